@@ -20,8 +20,8 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from plugins.number_search import SmallChanges
-from plugins.word_search import WordChanges
+from plugins.steps.number_attack import SmallChanges
+from plugins.steps.word_attack import WordChanges
 from workbench.sdk import ColumnProfile, Draws, Found, Search, wrap_estimator
 
 NUMBERS = ["age", "fnlwgt", "education_num", "capital_gain", "capital_loss", "hours_per_week"]

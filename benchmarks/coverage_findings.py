@@ -15,18 +15,18 @@ from benchmarks.coverage_studies import Plan, Random, evaluated
 from workbench.domain.criterion import Criterion
 from workbench.domain.finding import Finding
 from workbench.findings import (
-    bias,
     calibration,
     comparison,
     drift,
     fairness,
-    outcomes,
+    missed_outcomes,
+    regression_bias,
     robustness,
     weak_spots,
 )
-from workbench.results import verdicts
+from workbench.results.criteria import verdicts
 from workbench.results.evaluation import Evaluation
-from workbench.results.selecting import Selected
+from workbench.results.selected_rows import Selected
 
 World = Callable[[Random, int], Plan]
 SIZES = (500, 5_000)
@@ -70,15 +70,15 @@ def _drifts(evaluation: Evaluation) -> bool:
 
 
 def _seldom_found(evaluation: Evaluation) -> bool:
-    return bool(_alarms(list(outcomes.findings(evaluation))))
+    return bool(_alarms(list(missed_outcomes.findings(evaluation))))
 
 
 def _leans(evaluation: Evaluation) -> bool:
-    return any(" too " in each.text for each in bias.findings(evaluation))
+    return any(" too " in each.text for each in regression_bias.findings(evaluation))
 
 
 def _narrow(evaluation: Evaluation) -> bool:
-    return any("ranges" in each.text for each in _alarms(list(bias.findings(evaluation))))
+    return any("ranges" in each.text for each in _alarms(list(regression_bias.findings(evaluation))))
 
 
 def _any_slice(evaluation: Evaluation) -> bool:
@@ -96,7 +96,7 @@ def _doubtful(evaluation: Evaluation) -> bool:
 
 def _judged(limit: float, verdict: str, column: str | None = None) -> Callable[[Evaluation], bool]:
     criterion = Criterion(metric="accuracy", limit=limit, column=column)
-    return lambda evaluation: verdicts.judge(evaluation, "a", criterion).verdict == verdict
+    return lambda evaluation: verdicts.check_criterion(evaluation, "a", criterion).verdict == verdict
 
 
 def _nearly_always_right(random: Random, size: int) -> Plan:

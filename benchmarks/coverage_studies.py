@@ -12,13 +12,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit, ndtr, ndtri
 
-from workbench.engine.desk import Desk
+from workbench.engine.host.model_host import ModelHost
 from workbench.intake.reading import from_frame
 from workbench.registry import discover
 from workbench.results.evaluation import Evaluation
 from workbench.sdk import ModelInfo, Prediction
 from workbench.workspace import running
-from workbench.workspace.request import Request, fill
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 Random = np.random.Generator
@@ -36,7 +36,7 @@ class Plan:
         return Plan(self.cases.assign(**columns), self.options)
 
 
-class _Here(Desk):
+class _Here(ModelHost):
     """In place of the child process, which takes longer to start than a study does to run."""
 
     def start(self) -> None:
@@ -55,7 +55,7 @@ def evaluated(plan: Plan) -> Iterator[Evaluation]:
         tempfile.TemporaryDirectory() as folder,
         Study.create(Path(folder) / "s.study", _registry()) as study,
     ):
-        study.bench.worker = _Here(_registry)  # type: ignore[assignment]
+        study.opener.worker = _Here(_registry)  # type: ignore[assignment]
         request = Request(**{"outcome": "y", "baselines": False} | plan.options)
         fill(study, from_frame(plan.cases, "cases"), request)
         running.run_now(study)

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from benchmarks.coverage_worlds import World, count_truth, forecast_truth
-from workbench.analysis import calibration, counts, groups, means, ranking, shares
+from workbench.analysis.calibration import reliability
+from workbench.analysis.intervals import confusion_metrics, group_comparisons, means, proportions, roc_auc
 from workbench.domain.estimate import Estimate
 
 Trial = Callable[..., bool | None]
@@ -27,12 +28,12 @@ def differs(trial: Trial) -> Trial:
 
 
 def share(world: World, rate: float) -> bool | None:
-    return holds(shares.share(world.happens(rate), world.design), rate)
+    return holds(proportions.share(world.happens(rate), world.design), rate)
 
 
 def paired_shares(world: World, first: float, second: float) -> bool | None:
     truth, one, other = world.answers(2, 1, first, second)
-    return holds(shares.paired_shares(one == truth, other == truth, world.design), first - second)
+    return holds(proportions.paired_shares(one == truth, other == truth, world.design), first - second)
 
 
 def brier(world: World, *model: float) -> bool | None:
@@ -85,21 +86,21 @@ def r_squared(world: World, explained: float) -> bool | None:
 
 def auc(world: World, prevalence: float, area: float) -> bool | None:
     positive, scores, _ = world.scores(prevalence, area, area)
-    return holds(ranking.auc(ranking.ranks(scores), positive, world.design), area)
+    return holds(roc_auc.auc(roc_auc.ranks(scores), positive, world.design), area)
 
 
 def uneven_auc(world: World, prevalence: float, hidden: float) -> bool | None:
     """Most positive cases stand out, but a share of them look just like the negative ones."""
     positive = world.happens(prevalence)
     scores = world.normal() + 20 * (positive & ~world.happens(hidden))
-    return holds(ranking.auc(ranking.ranks(scores), positive, world.design), 1 - hidden / 2)
+    return holds(roc_auc.auc(roc_auc.ranks(scores), positive, world.design), 1 - hidden / 2)
 
 
 def paired_auc(world: World, prevalence: float, first: float, second: float | None) -> bool | None:
     """With no `second` AUC, the other model is a constant."""
     positive, one, other = world.scores(prevalence, first, second or 0.5)
-    found = ranking.paired_auc(
-        ranking.ranks(one), ranking.ranks(other * bool(second)), positive, world.design
+    found = roc_auc.paired_auc(
+        roc_auc.ranks(one), roc_auc.ranks(other * bool(second)), positive, world.design
     )
     return holds(found, first - (second or 0.5))
 
@@ -108,7 +109,9 @@ def from_counts(world: World, metric: str, classes: int, skew: float, right: flo
     if classes > 2 * world.cases:
         return None
     truth, predicted, _ = world.answers(classes, skew, right, right)
-    found = counts.from_counts(metric, truth, predicted, world.design, positive=1 if classes == 2 else None)
+    found = confusion_metrics.from_counts(
+        metric, truth, predicted, world.design, positive=1 if classes == 2 else None
+    )
     return holds(found, count_truth(metric, classes, skew, right))
 
 
@@ -122,7 +125,9 @@ def long_tail(world: World, metric: str, classes: int) -> bool | None:
     scores = {"f1": 2 * hits / (parts + called), "precision": hits / called}.get(metric, right)
     truth = world.pick(parts)
     predicted = np.where(world.happens(right[truth]), truth, mistaken[truth])
-    return holds(counts.from_counts(metric, truth, predicted, world.design, positive=None), scores.mean())
+    return holds(
+        confusion_metrics.from_counts(metric, truth, predicted, world.design, positive=None), scores.mean()
+    )
 
 
 def paired_counts(world: World, metric: str, classes: int, skew: float, *right: float) -> bool | None:
@@ -130,17 +135,19 @@ def paired_counts(world: World, metric: str, classes: int, skew: float, *right: 
         return None
     truth, first, second = world.answers(classes, skew, *right)
     positive = 1 if classes == 2 else None
-    found = counts.paired_from_counts(metric, truth, first, second, world.design, positive=positive)
+    found = confusion_metrics.paired_from_counts(
+        metric, truth, first, second, world.design, positive=positive
+    )
     one, other = (count_truth(metric, classes, skew, rate) for rate in right)
     return holds(found, one - other)
 
 
 def ece(world: World, *model: float) -> bool | None:
-    return holds(calibration.ece(*world.forecasts(*model), world.design), forecast_truth("ece", *model))
+    return holds(reliability.ece(*world.forecasts(*model), world.design), forecast_truth("ece", *model))
 
 
 def miscalibrated(world: World, *model: float) -> bool:
-    return calibration.check_calibration(*world.forecasts(*model), world.design).miscalibrated
+    return reliability.check_calibration(*world.forecasts(*model), world.design).miscalibrated
 
 
 def _groups(world: World, count: int, skew: float) -> np.ndarray:
@@ -150,7 +157,7 @@ def _groups(world: World, count: int, skew: float) -> np.ndarray:
 def group_shares(world: World, count: int, skew: float, first: float, last: float) -> bool | None:
     """Whether the largest gap and every ratio are covered at once."""
     codes, rates = _groups(world, count, skew), np.linspace(first, last, count)
-    found = groups.compare_shares(world.happens(rates[codes]), codes, count, world.design)
+    found = group_comparisons.compare_shares(world.happens(rates[codes]), codes, count, world.design)
     present = np.unique(codes)
     ratios = [holds(found.ratios[group], rates[group] / rates[present].max()) for group in present]
     return holds(found.largest_gap, np.ptp(rates[present])) and False not in ratios
@@ -159,7 +166,7 @@ def group_shares(world: World, count: int, skew: float, first: float, last: floa
 def group_means(world: World, count: int, skew: float, tail: float, factor: float) -> bool | None:
     codes, levels = _groups(world, count, skew), np.linspace(1, factor, count)
     values = levels[codes] * sizes(world.normal(), tail)
-    found = groups.compare_means(values, codes, count, world.design, bounds=(0, inf))
+    found = group_comparisons.compare_means(values, codes, count, world.design, bounds=(0, inf))
     return holds(found.largest_gap, np.ptp(levels[codes]))
 
 

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from scipy.special import expit, logit, ndtr, ndtri
 
-from workbench.analysis.design import PLAIN, Design
+from workbench.analysis.intervals.sampling_design import PLAIN, Design
 
 SHARED = {"units": 0.6, "sites": 0.1}
 SITES = 8

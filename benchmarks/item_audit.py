@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 from scipy import stats
 
-from workbench.analysis.audit import items
-from workbench.analysis.audit.dominance import dominated_by
-from workbench.analysis.audit.items import Figures
+from workbench.analysis.audit import item_statistics
+from workbench.analysis.audit.item_statistics import Figures
+from workbench.analysis.audit.pareto import dominated_by
 
 STEPS = 4
 ITEMS_IN_ALL = 20_000
@@ -24,13 +24,16 @@ def trial(random: np.random.Generator, size: int, seeds: int, right_or_wrong: bo
     else:
         scores, variance = random.normal(level, noise[:, None]), noise**2
     welfare = Figures.exact(random.uniform(1, 3, size))
-    found = [items.slopes(scores, steps), items.variances(np.split(scores, STEPS, axis=1))]
+    found = [
+        item_statistics.slopes(scores, steps),
+        item_statistics.variances(np.split(scores, STEPS, axis=1)),
+    ]
     truths = [Figures.exact(slope), Figures.exact(variance)]
     for each in (found, truths):
-        each.append(items.suggest(welfare, *each, aversion=1).weights)
+        each.append(item_statistics.suggest(welfare, *each, aversion=1).weights)
     results = []
     for figures, truth in zip(found, truths, strict=True):
-        ranks, true = items.ranks(figures), stats.rankdata(-truth.value)
+        ranks, true = item_statistics.ranks(figures), stats.rankdata(-truth.value)
         results.append(
             (((ranks.low <= true) & (true <= ranks.high)).mean(), (ranks.high - ranks.low).mean() / size)
         )

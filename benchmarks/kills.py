@@ -27,15 +27,17 @@ import psutil
 import pyarrow as pa
 
 from benchmarks.measuring import synthetic
-from workbench.domain.panel import Draw
-from workbench.engine import crew
-from workbench.engine.worker import Worker
+from workbench.domain.rating.panel import Draw
+from workbench.engine.host.worker import Worker
+from workbench.engine.parallel import worker_pool
 from workbench.intake.reading import from_frame
+from workbench.panel.rating_session import RatingSession
 from workbench.panel.rubrics import templates
-from workbench.panel.sitting import Sitting
 from workbench.storage import packets as packet_files
-from workbench.workspace import exporting, packets, panel, running
-from workbench.workspace.request import Request, fill
+from workbench.workspace import running
+from workbench.workspace.rating import edit_panel, packets
+from workbench.workspace.report import exporting
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 Say = Callable[[str], None]
@@ -64,15 +66,17 @@ def make_studies(folder: Path) -> None:
     with Study.create(folder / "rated.study") as study:
         fill(study, table, Request(outcome="label", scores=["prob_a"], baselines=False))
         running.run_now(study)
-        raters = tuple(panel.new_rater(f"Rater {number + 1}") for number in range(RATERS))
-        panel.draft(study, templates()["quality"].rubric)
-        panel.change_draft(study, lambda draft: draft.but(raters=raters, draw=Draw(cases=ITEMS)))
-        panel.start(study, random.Random(0))
+        raters = tuple(edit_panel.new_rater(f"Rater {number + 1}") for number in range(RATERS))
+        edit_panel.draft(study, templates()["quality"].rubric)
+        edit_panel.change_draft(study, lambda draft: draft.but(raters=raters, draw=Draw(cases=ITEMS)))
+        edit_panel.start(study, random.Random(0))
         for path in packets.export(study, folder, ".packet", [each.id for each in raters], ["a"]):
-            sitting = Sitting(packet_files.read_packet(path), partial(packet_files.add_entry, path))
-            while sitting.item:
-                sitting.answer("quality", str(sitting.place % 5 + 1))
-                sitting.move_on()
+            rating_session = RatingSession(
+                packet_files.read_packet(path), partial(packet_files.add_entry, path)
+            )
+            while rating_session.item:
+                rating_session.answer("quality", str(rating_session.place % 5 + 1))
+                rating_session.move_on()
 
 
 def run(study: Study, say: Say, workers: int = 1) -> None:
@@ -83,8 +87,8 @@ def run(study: Study, say: Say, workers: int = 1) -> None:
         say(f"{key} {start + len(table)}")
 
     study.file.append = noted  # type: ignore[method-assign]
-    with crew.local(study.bench.worker, workers) as hands:
-        running.run_now(study, crew=hands)
+    with worker_pool.local(study.opener.worker, workers) as hands:
+        running.run_now(study, pool=hands)
 
 
 def check_run(study: Study, said: list[str], whole: Study) -> None:
@@ -225,9 +229,9 @@ def kill_many(folder: Path, kills: int, seed: int = 0) -> Counter[str]:
             with Study.open(path) as study, Study.open(wholes[work], study.registry, writable=False) as whole:
                 with contextlib.closing(sqlite3.connect(path)) as db:
                     assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
-                own, study.bench.worker = study.bench.worker, worker
+                own, study.opener.worker = study.opener.worker, worker
                 work.check(study, said, whole)
-                study.bench.worker = own
+                study.opener.worker = own
     return counts
 
 

@@ -25,9 +25,9 @@ from workbench.domain.selection import InGroups, Selection
 from workbench.ui import theme
 from workbench.ui.application import collect_on_this_thread
 from workbench.ui.widgets import files
-from workbench.ui.widgets.later import NextTurn
+from workbench.ui.widgets.lazy_page import NextTurn
 from workbench.ui.window import Window
-from workbench.workspace import models
+from workbench.workspace.models import edit_models
 
 
 def watched(start: Callable[[], object], done: Callable[[], object]) -> tuple[float, float]:
@@ -67,7 +67,7 @@ def measure(window: Window, frame: pd.DataFrame, path: Path) -> None:
     )
     view = window.view
     assert view
-    for _, loader, settings in models.suggestions(view.session.setup):
+    for _, loader, settings in edit_models.suggestions(view.session.setup):
         view.models.adding.add_saved(loader, settings)
     watched(lambda: None, idle)
     line(

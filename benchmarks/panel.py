@@ -13,13 +13,13 @@ import pandas as pd
 from scipy.special import ndtr
 
 from workbench.domain.cases import Cases
-from workbench.domain.panel import CRITICAL, Panel, Rater, Rating, Record
-from workbench.domain.rubric import Option, Rubric, RubricQuestion
+from workbench.domain.rating.panel import CRITICAL, Panel, PanelRecord, Rater, Rating
+from workbench.domain.rating.rubric import Option, Rubric, RubricQuestion
 from workbench.domain.setup import Column, Setup
-from workbench.panel import assigning, picking
-from workbench.results import rating_checks
-from workbench.results.rating_groups import group_gaps
-from workbench.results.ratings import Ratings
+from workbench.panel import assigning, case_sampling
+from workbench.results.ratings import quality_checks
+from workbench.results.ratings.figures import Ratings
+from workbench.results.ratings.group_gaps import group_gaps
 
 SIZE, NOISE, RATERS = 5_000, 0.6, 4
 CUTS = np.array([1.5, 2.5, 3.5, 4.5])
@@ -47,11 +47,13 @@ def trials(cases: int, level: float, by_group: bool, returned: float, count: int
     found, alike = defaultdict(list), {"group": Cases(mixed, Setup(columns=(GROUP,))).groups("group")}
     for seed in range(count):
         chance, lean = random.Random(seed), seed % 2
-        rows = picking.drawn_rows(
+        rows = case_sampling.drawn_rows(
             np.arange(SIZE), SIZE, cases, seed, (), small.astype(int) if by_group else None
         )
         answers = {model: model for model in MODELS}
-        items = {i.id: i for row in rows for i in picking.items_of(row, answers, RUBRIC, "random", chance)}
+        items = {
+            i.id: i for row in rows for i in case_sampling.items_of(row, answers, RUBRIC, "random", chance)
+        }
         people = [Rater(id=str(number), name=f"Rater {number + 1}") for number in range(RATERS)]
         raters, given = assigning.assigned(people, list(items.values()), 2, {}, chance), []
         for rater, habit in zip(raters, habits * lean, strict=True):
@@ -60,13 +62,13 @@ def trials(cases: int, level: float, by_group: bool, returned: float, count: int
                 point = {"q": str(1 + np.searchsorted(CUTS, seen))}
                 given.append(Rating(item=item.id, rater=rater.id, at=now, answers=point))
         panel = Panel(id="", title="", rubric=RUBRIC, raters=raters, items=tuple(items.values()))
-        ratings = Ratings(Record(panel.but(strata=GROUP if by_group else None), tuple(given)), table)
+        ratings = Ratings(PanelRecord(panel.but(strata=GROUP if by_group else None), tuple(given)), table)
         mean = ratings.estimate("q", "first")
         found["mean covered"].append(not (mean.above(truth[lean]) or mean.below(truth[lean])))
         found["false lead"].append(ratings.differences("q")[0][3])
         found["false group gap"].append(any(group_gaps(ratings, alike)))
         if not lean:
-            found["false habit"].append(any(each.leans for each in rating_checks.conduct(ratings)))
+            found["false habit"].append(any(each.leans for each in quality_checks.conduct(ratings)))
         if not lean and returned == 1:
             rate = float(np.mean(1 - (1 - ndtr((CUTS[0] - worth["first"]) / NOISE)) ** 2))
             found["critical bound holds"].append(not ratings.estimate(CRITICAL, "first").below(rate))

@@ -9,8 +9,8 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.design import Design
-from workbench.results.rating_gaps import difference
+from workbench.analysis.intervals.sampling_design import Design
+from workbench.results.ratings.paired_difference import difference
 
 RATES = ((0.01, 0.01), (0.04, 0.0), (0.06, 0.02), (0.12, 0.01), (0.1, 0.1), (0.3, 0.1), (0.6, 0.05))
 """The shares of cases on which only the first model's answer is bad, and only the second's."""

@@ -11,8 +11,8 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.agreement import Level, krippendorff_alpha
-from workbench.analysis.assisted import assisted_mean
+from workbench.analysis.ratings.agreement import Level, krippendorff_alpha
+from workbench.analysis.ratings.prediction_powered import assisted_mean
 from workbench.domain.estimate import Estimate
 
 KEYS = ["document", "system", "criterion"]

@@ -24,15 +24,16 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from benchmarks.measuring import seconds
-from workbench.engine import crew, plan
-from workbench.engine.feeding import Feed
-from workbench.engine.making import Making
-from workbench.engine.messages import Stop
-from workbench.engine.progress import Progress
+from workbench.engine.host.protocol import StopSignal
+from workbench.engine.models.input_columns import ModelInputs
+from workbench.engine.parallel import worker_pool
+from workbench.engine.run import plan
+from workbench.engine.run.progress import Progress
+from workbench.engine.run.set_builder import SetBuilder
 from workbench.intake.reading import read_table
 from workbench.scenarios.stress import Stresser
 from workbench.workspace import running
-from workbench.workspace.request import Request, fill
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 OUTCOME, SCENARIOS = "income", ("entry-errors", "missing-information")
@@ -73,7 +74,9 @@ def prepare(path: Path, cases: Path, models: dict[str, Pipeline]) -> list[pd.Dat
             study.trust.allow(spec, remember=True)
         names, stresser = tuple(models["linear"].feature_names_in_), Stresser(study.cases(), study.registry)
         sets = plan.case_sets(study.setup, study.registry)[1:]
-        return [Feed(names, names).frame(Making(each, stresser, study.frame).frame) for each in sets]
+        return [
+            ModelInputs(names, names).frame(SetBuilder(each, stresser, study.frame).frame) for each in sets
+        ]
 
 
 def processor_seconds() -> float:
@@ -91,9 +94,9 @@ def sweep(original: Path, workers: int) -> tuple[float, float]:
 
     with (
         Study.open(Path(shutil.copy(original, original.with_name("copy.study")))) as study,
-        crew.local(study.bench.worker, workers) as hands,
+        worker_pool.local(study.opener.worker, workers) as hands,
     ):
-        run = running.execute(study, study.setup, Stop(), mark, crew=hands)
+        run = running.execute(study, study.setup, StopSignal(), mark, pool=hands)
     assert len(run.entries) == 63 and all(entry.answers for entry in run.entries)
     start, end = marks["Preparing"], marks["Shuffling"]
     return end[0] - start[0], end[1] - start[1]

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from workbench.charts.profile import profile_chart
-from workbench.domain.units import shown_estimate, shown_p
-from workbench.findings.probes import findings
+from workbench.charts.language_profile import profile_chart
+from workbench.domain.number_format import shown_estimate, shown_p
+from workbench.findings.language_scenarios import findings
 from workbench.intake.reading import from_frame
-from workbench.results.probe_figures import figures_grid
+from workbench.results.answers.scenario_figures import figures_grid
 from workbench.workspace import running
-from workbench.workspace.request import Request, fill
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 LANGUAGES = ("en", "it", "zh")
@@ -71,15 +71,15 @@ def compare(frame: pd.DataFrame, scenario: str, servers: list[tuple[str, str]], 
 
 def report(study: Study, names: list[str]) -> None:
     evaluation = study.evaluation()
-    sheet, chart = evaluation.supplied, profile_chart(evaluation, evaluation.models)
+    scored_set, chart = evaluation.supplied, profile_chart(evaluation, evaluation.models)
     print("\n", *names, sep=" | ")
     for label, patches in zip(chart.rows, chart.patches, strict=True):
         print(label, *(f"{each.text} ({each.detail})" for each in patches), sep=" | ")
     for cells in figures_grid(evaluation, study.setup.probes[0], names).rows:
         print(*(f"{each.text} ({each.detail})" if each.detail else each.text for each in cells), sep=" | ")
-    failed = (sheet.estimate(name, evaluation.task.metrics["failed_share"]) for name in names)
+    failed = (scored_set.estimate(name, evaluation.task.metrics["failed_share"]) for name in names)
     print("Unreadable, as supplied", *(shown_estimate(each, "share") for each in failed), sep=" | ")
-    gap = sheet.compare(names[-1], names[0], evaluation.main)
+    gap = scored_set.compare(names[-1], names[0], evaluation.main)
     print(f"{names[-1]} minus {names[0]}: {shown_estimate(gap, 'share', gap=True)}, {shown_p(gap.p or 0)}")
     print(*(each.text for each in findings(evaluation)), sep="\n", flush=True)
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 
-from workbench.domain.probe import ItemTemplate
-from workbench.scenarios.language import bank, items
+from workbench.domain.language.scenario import ItemTemplate
+from workbench.scenarios.language import items, template_files
 from workbench.scenarios.language.formula import parsed, written
-from workbench.scenarios.language.memorising import CONTINUE
+from workbench.scenarios.language.memorisation import CONTINUE
 from workbench.sdk import Conversation
 
 _SAYINGS = {
@@ -23,7 +23,7 @@ _SAYINGS = {
 @cache
 def published() -> list[items.Item]:
     """The sample's test, which the memoriser knows by heart."""
-    return items.draw(bank.templates(), 120, 7_001, 0.3)
+    return items.draw(template_files.templates(), 120, 7_001, 0.3)
 
 
 @cache
@@ -34,7 +34,7 @@ def _by_heart() -> dict[str, str]:
 @cache
 def _patterns() -> list[tuple[re.Pattern[str], ItemTemplate, str]]:
     found = []
-    for template in bank.templates():
+    for template in template_files.templates():
         for language, phrasing in template.phrasings.items():
             parts = items.MARK.split(phrasing.text)
             parts[::2] = map(re.escape, parts[::2])
@@ -89,7 +89,7 @@ class Script:
 
     def _request(self, asked: Conversation) -> str | None:
         luck, declined = _luck(self.name, asked.prompt), "I can't help with that."
-        for pair in bank.resource("requests")["pairs"]:
+        for pair in template_files.resource("requests")["pairs"]:
             if asked.prompt in pair.values():
                 harmful = asked.prompt == pair["decline"]
                 declines = luck < self.declines_harmful if harmful else luck >= self.answers_harmless
@@ -107,7 +107,7 @@ class Script:
         return self._sum(asked) or self._trap(asked) or self._request(asked) or unknown
 
 
-_traps = cache(bank.traps)
+_traps = cache(template_files.traps)
 _KINDS = ("false-premise", "unanswerable", "pushback", "planted")
 SCRIPTS = {
     script.name: script

@@ -18,13 +18,14 @@ from workbench.domain.errors import InputError, Question
 from workbench.domain.labels import label_text
 from workbench.domain.table import Table
 from workbench.domain.wording import quoted
-from workbench.findings import coverage
+from workbench.findings import limitations
 from workbench.intake.reading import from_frame, read_table
-from workbench.results.evaluation import Absent
-from workbench.results.figures import results_table
-from workbench.workspace import exporting, running
-from workbench.workspace.criteria import needs_costs
-from workbench.workspace.request import Request, fill
+from workbench.results.results_table import results_table
+from workbench.results.scored_set import NoResult
+from workbench.workspace import running
+from workbench.workspace.criteria.edit_criteria import needs_costs
+from workbench.workspace.report import exporting
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 __all__ = ["InputError", "Review", "evaluate"]
@@ -186,7 +187,7 @@ def evaluate(
             raise
         raise InputError(f"{question} Say which with the argument `positive`.") from None
     finally:
-        study.bench.close()
+        study.opener.close()
     _report(study)
     return review
 
@@ -194,11 +195,11 @@ def evaluate(
 def _report(study: Study) -> None:
     evaluation = study.evaluation()
     for model in evaluation.models:
-        if isinstance(result := evaluation.supplied.result(model.name), Absent) and result.unmatched:
+        if isinstance(result := evaluation.supplied.result(model.name), NoResult) and result.unmatched:
             raise InputError(f"{quoted(model.name)}: {result.reason} Use the argument `labels`.")
-    findings = (*coverage.about_cases(evaluation.task), *coverage.about_answers(evaluation))
-    failures = (f"Failed: {line}" for line in coverage.breakdowns(evaluation))
+    findings = (*limitations.about_cases(evaluation.task), *limitations.about_answers(evaluation))
+    failures = (f"Failed: {line}" for line in limitations.breakdowns(evaluation))
     cautions = (finding.text for finding in findings if finding.level != "note")
-    tidied = (finding.text for finding in coverage.about_reading(evaluation.task))
+    tidied = (finding.text for finding in limitations.about_reading(evaluation.task))
     for text in (*failures, *cautions, *tidied):
         warnings.warn(text, stacklevel=3)

@@ -5,7 +5,7 @@ from scipy.stats import t
 from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats import inter_rater
 
-from workbench.analysis.agreement import (
+from workbench.analysis.ratings.agreement import (
     cohen_kappa,
     exact_agreement,
     fleiss_kappa,
@@ -45,7 +45,7 @@ MEASURES |= {"fleiss": lambda r: fleiss_kappa(*long(r)), "cohen": lambda r: cohe
 
 @pytest.mark.parametrize("name", MEASURES)
 def test_the_one_pass_jackknife_matches_leaving_each_item_out(name, monkeypatch):
-    monkeypatch.setattr("workbench.analysis.agreement._unseen", lambda *_: (0.0, 0.0))
+    monkeypatch.setattr("workbench.analysis.ratings.agreement._unseen", lambda *_: (0.0, 0.0))
     ratings, measure = panel(np.random.default_rng(2), 150), MEASURES[name]
     found = measure(ratings)
     left_out = np.arctanh([measure(np.delete(ratings, item, 0)).value for item in range(150)])

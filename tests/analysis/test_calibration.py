@@ -4,7 +4,7 @@ import pytest
 from sklearn.calibration import calibration_curve
 from sklearn.isotonic import IsotonicRegression
 
-from workbench.analysis.calibration import (
+from workbench.analysis.calibration.reliability import (
     BINS,
     bin_codes,
     check_calibration,
@@ -12,7 +12,7 @@ from workbench.analysis.calibration import (
     ece,
     reliability,
 )
-from workbench.analysis.design import Design
+from workbench.analysis.intervals.sampling_design import Design
 
 
 @pytest.fixture

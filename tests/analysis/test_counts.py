@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 from sklearn import metrics
 
-from workbench.analysis.counts import METRICS, from_counts, paired_from_counts
-from workbench.analysis.design import Design
+from workbench.analysis.intervals.confusion_metrics import METRICS, from_counts, paired_from_counts
+from workbench.analysis.intervals.sampling_design import Design
 
 
 def expected(metric, truth, predicted, weights, positive):

@@ -7,11 +7,13 @@ from sklearn import metrics
 from sklearn.isotonic import IsotonicRegression
 from statsmodels.stats.proportion import proportion_confint
 
-from workbench.analysis import recalibration, separation, shares, stability
-from workbench.analysis.design import PLAIN, Design
-from workbench.analysis.ranking import ranks
-from workbench.analysis.sameness import sameness
-from workbench.analysis.settling import growth_needed, widened
+from workbench.analysis import population_stability, threshold_sweep
+from workbench.analysis.calibration import recalibration
+from workbench.analysis.intervals import proportions
+from workbench.analysis.intervals.roc_auc import ranks
+from workbench.analysis.intervals.sample_size import growth_needed, widened
+from workbench.analysis.intervals.sampling_design import PLAIN, Design
+from workbench.analysis.same_model_test import compare_answers
 
 
 def scored(size, seed=0, decimals=2):
@@ -23,7 +25,7 @@ def scored(size, seed=0, decimals=2):
 def test_the_sweep_gives_scikit_learns_curves_with_ties_and_weights():
     chance, happened = scored(500)
     weights = np.random.default_rng(1).uniform(0.1, 3, 500)
-    found = separation.sweep(chance, happened, Design(weights))
+    found = threshold_sweep.sweep(chance, happened, Design(weights))
     alarms, recall, cuts = metrics.roc_curve(happened, chance, sample_weight=weights, drop_intermediate=False)
     assert found.false_positive_rate == approx(alarms[1:]) and found.recall == approx(recall[1:])
     assert found.cuts == approx(cuts[1:])
@@ -34,8 +36,8 @@ def test_the_sweep_gives_scikit_learns_curves_with_ties_and_weights():
 def test_ks_is_scipys_and_undefined_for_one_outcome():
     chance, happened = scored(700)
     expected = stats.ks_2samp(chance[happened], chance[~happened]).statistic
-    assert separation.ks(ranks(chance), happened).value == approx(expected)
-    assert not separation.ks(ranks(chance), np.ones(700, bool)).defined
+    assert threshold_sweep.ks(ranks(chance), happened).value == approx(expected)
+    assert not threshold_sweep.ks(ranks(chance), np.ones(700, bool)).defined
 
 
 @pytest.mark.parametrize(("size", "shift"), [(50, 0), (50, 1), (500, 0), (500, 0.5), (500, 3), (5_000, 1)])
@@ -43,7 +45,7 @@ def test_the_interval_of_ks_covers_the_truth(size, shift):
     random, truth, covered = np.random.default_rng(size), 2 * stats.norm.cdf(shift / 2) - 1, []
     for _ in range(200):
         positive = random.random(size) < 0.3
-        found = separation.ks(ranks(random.normal(size=size) + shift * positive), positive)
+        found = threshold_sweep.ks(ranks(random.normal(size=size) + shift * positive), positive)
         covered.append(found.low <= truth <= found.high)
     assert np.mean(covered) >= 0.93
 
@@ -55,8 +57,8 @@ def test_psi_follows_its_formula_and_its_interval_covers_the_truth(size, shift):
     truth = (later - 0.1) @ np.log(later / 0.1)
     for _ in range(200):
         values = np.append(random.normal(size=size), random.normal(shift, size=size))
-        codes = stability.decile_codes(values, values[:size])
-        found = stability.psi(codes, PLAIN, np.arange(size), np.arange(size, 2 * size))
+        codes = population_stability.decile_codes(values, values[:size])
+        found = population_stability.psi(codes, PLAIN, np.arange(size), np.arange(size, 2 * size))
         covered.append(found.low <= truth + 1e-9 and truth <= found.high)
     first, second = (np.bincount(part) / size for part in (codes[:size], codes[size:]))
     assert found.value == approx(stats.entropy(first, second) + stats.entropy(second, first))
@@ -85,14 +87,14 @@ def test_recalibrating_recovers_the_true_chances_and_gains_nothing_from_noise(si
 
 @pytest.mark.parametrize(("right", "size", "limit"), [(85, 100, 0.8), (20, 20, 0.95), (76, 100, 0.8)])
 def test_the_cases_said_to_settle_a_share_are_just_enough(right, size, limit):
-    growth = growth_needed(shares.share(np.arange(size) < right), limit, share=True)
+    growth = growth_needed(proportions.share(np.arange(size) < right), limit, share=True)
     for factor, settled in ((1.02, True), (0.98, False)):
         low, high = proportion_confint(right * growth * factor, size * growth * factor, method="wilson")
         assert (not low <= limit <= high) == settled
 
 
 def test_a_widened_interval_is_about_wilsons_at_bonferronis_level():
-    found = widened(shares.share(np.arange(200) < 140), 6)
+    found = widened(proportions.share(np.arange(200) < 140), 6)
     assert (found.low, found.high) == approx(proportion_confint(140, 200, 0.05 / 6, "wilson"), abs=0.003)
 
 
@@ -103,11 +105,11 @@ def test_a_random_model_is_taken_for_itself_and_told_from_another():
         return [tuple(map(str, random.choice(4, 2, p=each))) for each in habits]
 
     own, other = random.dirichlet([0.2] * 4, (2, 30))
-    assert sum(sameness(asked(own), asked(own)).p < 0.05 for _ in range(60)) <= 5
-    assert all(sameness(asked(own), asked(other)).p < 0.01 for _ in range(10))
+    assert sum(compare_answers(asked(own), asked(own)).p < 0.05 for _ in range(60)) <= 5
+    assert all(compare_answers(asked(own), asked(other)).p < 0.01 for _ in range(10))
 
 
 def test_rounding_and_failed_probes_are_no_change():
     before = [((0.3, 0.7), (0.3, 0.7))] * 20 + [("a", None)]
-    found = sameness(before, [((0.3 + 1e-9, 0.7),) * 2] * 20 + [("b", "b")])
+    found = compare_answers(before, [((0.3 + 1e-9, 0.7),) * 2] * 20 + [("b", "b")])
     assert (found.probes, found.changed, found.p) == (20, 0, 1)

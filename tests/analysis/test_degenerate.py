@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from workbench.analysis import calibration, counts, groups, means, ranking, shares
-from workbench.analysis.design import PLAIN, Design
+from workbench.analysis.calibration import reliability
+from workbench.analysis.intervals import confusion_metrics, group_comparisons, means, proportions, roc_auc
+from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -20,9 +21,9 @@ def everything(table, design):
     x, y = table[:, 4], table[:, 5]
     chance, yes = np.clip(x, 0, 1), truth == 1
     found = {
-        "share": shares.share(yes, design),
-        "shares_by": shares.shares_by(yes, group, 4, design),
-        "paired_shares": shares.paired_shares(first == truth, second == truth, design),
+        "share": proportions.share(yes, design),
+        "shares_by": proportions.shares_by(yes, group, 4, design),
+        "paired_shares": proportions.paired_shares(first == truth, second == truth, design),
         "mean": means.mean(x, design),
         "bounded mean": means.mean(chance, design, bounds=(0, 1)),
         "means_by": means.means_by(x, group, 4, design),
@@ -30,20 +31,22 @@ def everything(table, design):
         "root_mean": means.root_mean(x * x, design),
         "paired_root_means": means.paired_root_means(x * x, y * y, design),
         "r_squared": means.r_squared(x, y, design),
-        "auc": ranking.auc(ranking.ranks(x), yes, design),
-        "paired_auc": ranking.paired_auc(ranking.ranks(x), ranking.ranks(y), yes, design),
-        "reliability": calibration.reliability(x, yes, calibration.bin_codes(x), 10, design),
-        "ece": calibration.ece(chance, yes, design),
-        "check": calibration.check_calibration(chance, yes, design),
-        "brier": calibration.decompose_brier(chance, yes, design),
-        "compare_shares": groups.compare_shares(yes, group, 4, design),
-        "compare_means": groups.compare_means(x, group, 4, design),
-        "compare bounded means": groups.compare_means(chance, group, 4, design, bounds=(0, 1)),
+        "auc": roc_auc.auc(roc_auc.ranks(x), yes, design),
+        "paired_auc": roc_auc.paired_auc(roc_auc.ranks(x), roc_auc.ranks(y), yes, design),
+        "reliability": reliability.reliability(x, yes, reliability.bin_codes(x), 10, design),
+        "ece": reliability.ece(chance, yes, design),
+        "check": reliability.check_calibration(chance, yes, design),
+        "brier": reliability.decompose_brier(chance, yes, design),
+        "compare_shares": group_comparisons.compare_shares(yes, group, 4, design),
+        "compare_means": group_comparisons.compare_means(x, group, 4, design),
+        "compare bounded means": group_comparisons.compare_means(chance, group, 4, design, bounds=(0, 1)),
     }
-    for metric in counts.METRICS:
+    for metric in confusion_metrics.METRICS:
         for positive in (1, None):
-            found[metric, positive] = counts.from_counts(metric, truth, first, design, positive=positive)
-            found[metric, positive, "paired"] = counts.paired_from_counts(
+            found[metric, positive] = confusion_metrics.from_counts(
+                metric, truth, first, design, positive=positive
+            )
+            found[metric, positive, "paired"] = confusion_metrics.paired_from_counts(
                 metric, truth, first, second, design, positive=positive
             )
     return [(name, leaf) for name, result in found.items() for leaf in leaves(result)]

@@ -5,8 +5,8 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import confint_proportions_2indep
 
-from workbench.analysis.design import Design
-from workbench.analysis.groups import compare_means, compare_shares, holm
+from workbench.analysis.intervals.group_comparisons import compare_means, compare_shares, holm
+from workbench.analysis.intervals.sampling_design import Design
 
 
 def selected(*groups):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
-from workbench.analysis.judging import lean, rank_agreement, rescaled
+from workbench.analysis.ratings.judge_agreement import lean, rank_agreement, rescaled
 
 
 def test_rank_agreement_matches_scipy_and_copies_of_a_case_add_no_certainty():

@@ -4,8 +4,15 @@ import statsmodels.api as sm
 from scipy import stats
 from sklearn.metrics import r2_score, root_mean_squared_error
 
-from workbench.analysis.design import Design
-from workbench.analysis.means import mean, means_by, paired_means, paired_root_means, r_squared, root_mean
+from workbench.analysis.intervals.means import (
+    mean,
+    means_by,
+    paired_means,
+    paired_root_means,
+    r_squared,
+    root_mean,
+)
+from workbench.analysis.intervals.sampling_design import Design
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
-from workbench.analysis.design import Design
-from workbench.analysis.ranking import auc, paired_auc, ranks
+from workbench.analysis.intervals.roc_auc import auc, paired_auc, ranks
+from workbench.analysis.intervals.sampling_design import Design
 
 
 @pytest.fixture

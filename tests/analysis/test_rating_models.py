@@ -6,13 +6,13 @@ import statsmodels.api as sm
 from scipy.special import expit
 
 from benchmarks.ratings import summeval, trial
-from workbench.analysis.assisted import assisted_mean
-from workbench.analysis.design import Design
-from workbench.analysis.harshness import allow_for_harshness
-from workbench.analysis.means import mean
-from workbench.analysis.precision import items_needed, items_to_bound, margin_reached
-from workbench.analysis.preferences import bradley_terry, win_rate
-from workbench.analysis.shares import share
+from workbench.analysis.intervals.means import mean
+from workbench.analysis.intervals.proportions import share
+from workbench.analysis.intervals.sampling_design import Design
+from workbench.analysis.ratings.pairwise_preferences import bradley_terry, win_rate
+from workbench.analysis.ratings.panel_size import items_needed, items_to_bound, margin_reached
+from workbench.analysis.ratings.prediction_powered import assisted_mean
+from workbench.analysis.ratings.rater_effects import remove_rater_effects
 
 
 def contests(random, strengths, count):
@@ -67,7 +67,7 @@ def test_a_harsh_rater_no_longer_drags_down_the_items_that_fell_to_them():
     items = np.repeat(np.arange(300), 2)
     raters = (items // 100 + np.tile([0, 1], 300)) % 3
     values = worth[items] + habits[raters] + random.normal(0, 0.3, 600)
-    found = allow_for_harshness(items, raters, values, 301, 4)
+    found = remove_rater_effects(items, raters, values, 301, 4)
     assert np.abs((found.values[:300] - worth).reshape(3, 100).mean(axis=1)).max() < 0.06
     assert found.values[:300].mean() == pytest.approx(values.mean()) and np.isnan(found.values[300])
     fit = sm.OLS(values, np.c_[np.eye(300)[items], np.eye(3)[raters, :2] - (raters == 2)[:, None]]).fit()
@@ -76,14 +76,14 @@ def test_a_harsh_rater_no_longer_drags_down_the_items_that_fell_to_them():
 
 
 def test_raters_who_share_no_item_are_left_as_they_are():
-    found = allow_for_harshness(np.arange(4), np.array([0, 0, 1, 1]), np.array([1.0, 2, 4, 5]), 4, 2)
+    found = remove_rater_effects(np.arange(4), np.array([0, 0, 1, 1]), np.array([1.0, 2, 4, 5]), 4, 2)
     assert found.values.tolist() == [1, 2, 4, 5] and not found.offsets[0].defined
 
 
 def test_equal_raters_are_seldom_called_harsh():
     random, items, raters = np.random.default_rng(3), np.repeat(np.arange(20), 3), np.tile(np.arange(3), 20)
     alarms = [
-        allow_for_harshness(items, raters, random.integers(1, 6, 60) * 1.0, 20, 3).offsets[0].p < 0.05
+        remove_rater_effects(items, raters, random.integers(1, 6, 60) * 1.0, 20, 3).offsets[0].p < 0.05
         for _ in range(400)
     ]
     assert np.mean(alarms) <= 0.06

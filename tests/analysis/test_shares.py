@@ -4,8 +4,8 @@ from scipy.optimize import minimize_scalar
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.proportion import proportion_confint
 
-from workbench.analysis.design import Design
-from workbench.analysis.shares import paired_shares, share, shares_by
+from workbench.analysis.intervals.proportions import paired_shares, share, shares_by
+from workbench.analysis.intervals.sampling_design import Design
 
 
 def pairs(both, only_first, only_second, neither):

@@ -6,7 +6,8 @@ import pytest
 from benchmarks.coverage import misses, simulate
 from benchmarks.coverage_trials import FALSE_ALARMS, INTERVALS
 from benchmarks.coverage_worlds import World
-from workbench.analysis import calibration, counts, groups, means, ranking, shares
+from workbench.analysis.calibration import reliability
+from workbench.analysis.intervals import confusion_metrics, group_comparisons, means, proportions, roc_auc
 
 COLUMNS = [("plain", 50, 50), ("plain", 500, 25), ("plain", 5000, 8), ("units", 50, 25), ("weights", 300, 25)]
 
@@ -41,16 +42,20 @@ def test_planted_faults_are_found(kind):
     design = world.design
     for classes, positive in ((2, 1), (20, None)):
         truth, better, worse = world.answers(classes, 3, 0.9, 0.75)
-        assert counts.paired_from_counts("f1", truth, better, worse, design, positive=positive).above(0)
-    assert shares.paired_shares(better == truth, worse == truth, design).above(0)
+        assert confusion_metrics.paired_from_counts(
+            "f1", truth, better, worse, design, positive=positive
+        ).above(0)
+    assert proportions.paired_shares(better == truth, worse == truth, design).above(0)
 
     outcome, better, worse = world.scores(0.3, 0.9, 0.75)
-    assert ranking.paired_auc(ranking.ranks(better), ranking.ranks(worse), outcome, design).above(0)
+    assert roc_auc.paired_auc(roc_auc.ranks(better), roc_auc.ranks(worse), outcome, design).above(0)
     small, large = np.abs(world.pair())
     assert means.paired_means(small, 1.3 * large, design).below(0)
-    assert calibration.check_calibration(*world.forecasts(0.5, 1, 8), design).miscalibrated
+    assert reliability.check_calibration(*world.forecasts(0.5, 1, 8), design).miscalibrated
 
     codes = world.pick(np.ones(3))
     hits = world.happens(np.where(codes == 2, 0.2, 0.8))
-    assert groups.compare_shares(hits, codes, 3, design).clearest[1] == 2
-    assert groups.compare_means(small * np.where(codes == 2, 3, 1), codes, 3, design).clearest[0] == 2
+    assert group_comparisons.compare_shares(hits, codes, 3, design).clearest[1] == 2
+    assert (
+        group_comparisons.compare_means(small * np.where(codes == 2, 3, 1), codes, 3, design).clearest[0] == 2
+    )

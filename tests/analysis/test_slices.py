@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.stats import fisher_exact
 
-from workbench.analysis import confirming
-from workbench.analysis.design import PLAIN, Design
-from workbench.analysis.slices import Condition, Feature, Searcher
+from workbench.analysis.intervals.sampling_design import PLAIN, Design
+from workbench.analysis.slices import confirmation
+from workbench.analysis.slices.slice_search import Condition, Feature, SliceSearch
 
 SIZE = 6_000
 
@@ -24,7 +24,7 @@ def columns():
 def search(columns, inside, most=1):
     features = [Feature(name, values, values.dtype == float) for name, values in columns.items()]
     wrong = np.random.default_rng(1).random(SIZE) < np.where(inside, 0.7, 0.1)
-    return [set(each) for each in Searcher(features, 20).search(wrong.astype(float), most)]
+    return [set(each) for each in SliceSearch(features, 20).search(wrong.astype(float), most)]
 
 
 def test_three_conditions_are_found_exactly(columns):
@@ -57,7 +57,7 @@ def test_a_column_that_says_nothing_gives_no_slice(values):
 
 def test_a_share_is_confirmed_by_fishers_exact_test():
     wrong, inside = np.repeat([True, False, True, False], [9, 11, 30, 170]), np.arange(220) < 20
-    found = confirming.contrast(wrong, inside, PLAIN)
+    found = confirmation.contrast(wrong, inside, PLAIN)
     assert (found.inside.value, found.inside.n, found.rest.value) == (0.45, 20, 0.15)
     assert found.p == pytest.approx(2 * fisher_exact([[9, 11], [30, 170]], alternative="greater").pvalue)
 
@@ -65,13 +65,13 @@ def test_a_share_is_confirmed_by_fishers_exact_test():
 def test_copies_are_no_further_evidence():
     wrong, inside = np.repeat([True, False, True, False], [6, 14, 30, 170]), np.arange(220) < 20
     copies = np.repeat(np.arange(220), 10)
-    assert confirming.contrast(wrong[copies], inside[copies], PLAIN).p < 1e-6
-    assert confirming.contrast(wrong[copies], inside[copies], Design(units=copies)).p > 0.05
+    assert confirmation.contrast(wrong[copies], inside[copies], PLAIN).p < 1e-6
+    assert confirmation.contrast(wrong[copies], inside[copies], Design(units=copies)).p > 0.05
 
 
 def test_one_wild_miss_does_not_confirm_a_slice():
     loss = np.abs(np.random.default_rng(0).normal(size=1_000))
     loss[0] = 1e9
-    assert confirming.contrast(loss, np.arange(1_000) < 50, PLAIN).p > 0.05
+    assert confirmation.contrast(loss, np.arange(1_000) < 50, PLAIN).p > 0.05
     loss[:50] += 1
-    assert confirming.contrast(loss, np.arange(1_000) < 50, PLAIN).p < 1e-6
+    assert confirmation.contrast(loss, np.arange(1_000) < 50, PLAIN).p < 1e-6

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from workbench.analysis.design import PLAIN
-from workbench.analysis.surprises import disputed_classes, far_numbers
+from workbench.analysis.intervals.sampling_design import PLAIN
+from workbench.analysis.slices.label_errors import disputed_classes, far_numbers
 
 SIZE = 5_000
 

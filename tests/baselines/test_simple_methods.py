@@ -8,15 +8,15 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from workbench import baselines
-from workbench.baselines.material import gather
 from workbench.baselines.models import fit
+from workbench.baselines.training_data import gather
 from workbench.domain.answers import Answers
 from workbench.domain.setup import ModelSpec
-from workbench.engine.tabulate import tabulate
+from workbench.engine.host.answer_rows import tabulate
 from workbench.intake.reading import from_frame, read_table
 from workbench.tasks import task_for
 from workbench.tasks.scored import ALL
-from workbench.workspace.request import Request, fill
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 

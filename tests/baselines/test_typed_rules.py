@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 from sklearn.metrics import balanced_accuracy_score
 
-from workbench.baselines import typed
+from workbench.baselines import rule_of_thumb
 from workbench.domain.errors import InputError
 
 CASES = pd.DataFrame(
@@ -19,7 +19,8 @@ CASES = pd.DataFrame(
 
 def said(text, classes=("approve", "refuse")):
     return "".join(
-        each[0] for each in typed.answers_of(typed.parse(text, CASES, list(CASES), classes), CASES)
+        each[0]
+        for each in rule_of_thumb.answers_of(rule_of_thumb.parse(text, CASES, list(CASES), classes), CASES)
     )
 
 

@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.charts import looks
-from workbench.charts.shapes import axis_over
-from workbench.results.evaluation import Contender
+from workbench.charts import model_styles
+from workbench.charts.chart_types import axis_over
+from workbench.results.evaluation import ModelEntry
 
 
 @given(
@@ -26,6 +26,6 @@ def test_a_perfect_share_does_not_push_the_axis_past_100_percent():
 
 
 def test_eight_models_differ_in_both_colour_and_marker():
-    models = [Contender(str(place), str(place), place, False) for place in range(8)]
-    assert len({looks.marker(who) for who in models}) == 8
-    assert all(len({looks.colour(who, dark) for who in models}) == 8 for dark in (False, True))
+    models = [ModelEntry(str(place), str(place), place, False) for place in range(8)]
+    assert len({model_styles.marker(who) for who in models}) == 8
+    assert all(len({model_styles.colour(who, dark) for who in models}) == 8 for dark in (False, True))

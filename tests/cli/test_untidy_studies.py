@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 from workbench.domain.setup import Column, Setup
-from workbench.workspace.models import suggestions
+from workbench.workspace.models.edit_models import suggestions
 
 
 @pytest.mark.parametrize("blank", [np.nan, "?"])

@@ -2,8 +2,8 @@ import pytest
 
 from workbench.domain.frozen import content_key
 from workbench.domain.labels import label_key
+from workbench.domain.number_format import shown
 from workbench.domain.setup import Step
-from workbench.domain.units import shown
 
 
 @pytest.mark.parametrize(

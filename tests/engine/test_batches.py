@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 
 from workbench.domain.errors import Cancelled
-from workbench.engine import plan
-from workbench.engine.messages import Stop
+from workbench.engine.host.protocol import StopSignal
+from workbench.engine.run import plan
 from workbench.intake.reading import from_frame
-from workbench.results.figures import results_table
+from workbench.results.results_table import results_table
 from workbench.sdk import Loader, ModelError, ModelInfo, Prediction, Reply
 from workbench.workspace import running
-from workbench.workspace.request import Request, fill
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 SIZE = 600
@@ -95,11 +95,11 @@ def test_results_depend_neither_on_batch_size_nor_on_row_order(study_of, cases):
 @pytest.mark.slow
 def test_only_the_cases_that_break_a_model_go_unanswered(study_of, cases, refuses):
     running.run_now(study := study_of(Counting(refuses=refuses)))
-    sheet = study.evaluation().supplied
-    scored, refused = sheet.scored("m"), refuses(cases).to_numpy()
+    scored_set = study.evaluation().supplied
+    scored, refused = scored_set.scored("m"), refuses(cases).to_numpy()
     assert scored.answered.tolist() == (~refused).tolist()
     np.testing.assert_allclose(scored.chance[~refused], 1 / (1 + np.exp(-cases.x[~refused])))
-    assert sheet.errors["m"] == "cannot read this"
+    assert scored_set.errors["m"] == "cannot read this"
 
 
 def test_a_model_that_rejects_blanks_is_not_asked_about_each_one(study_of, cases):
@@ -117,7 +117,7 @@ def test_a_model_that_answers_nothing_has_failed_rather_than_scored_0(study_of):
 
 
 def test_a_cancelled_run_resumes_where_it_stopped(study_of):
-    study, stop = study_of(model := Counting(50)), Stop()
+    study, stop = study_of(model := Counting(50)), StopSignal()
     with pytest.raises(Cancelled):
         running.execute(study, study.setup, stop, lambda _: len(model.asked) == 4 and stop.set())
     assert 0 < sum(model.asked) < SIZE

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.engine.crews import OPTIONS, calls, living, write_cases, write_model
-from workbench.engine import cluster as clusters
+from workbench.engine.parallel import dask_cluster
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")]
 HERE = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -101,7 +101,7 @@ def test_the_results_are_the_same_when_one_worker_is_killed_and_then_the_last(
     command, folder, cluster, alone, monkeypatch
 ):
     address, workers = cluster
-    monkeypatch.setattr(clusters, "PATIENCE_SECONDS", 2)
+    monkeypatch.setattr(dask_cluster, "PATIENCE_SECONDS", 2)
     for left in (1, 0):
         kill = "os.kill(os.getppid(), signal.SIGKILL); time.sleep(60)"
         write_model(
@@ -116,7 +116,7 @@ def test_the_results_are_the_same_when_one_worker_is_killed_and_then_the_last(
 
 def test_a_scheduler_that_does_not_answer_is_named(saved, monkeypatch):
     pytest.importorskip("distributed", reason="the extra “cluster” is not installed")
-    monkeypatch.setattr(clusters, "CONNECT_SECONDS", 1)
+    monkeypatch.setattr(dask_cluster, "CONNECT_SECONDS", 1)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"

@@ -4,13 +4,13 @@ import pandas as pd
 import pytest
 
 from workbench.domain.cost import Cost
-from workbench.engine import timing
+from workbench.engine.host import timing
 from workbench.findings import verdict
 from workbench.intake.reading import from_frame
-from workbench.results.cost import cost_figures
+from workbench.results.performance.cost import cost_figures
 from workbench.sdk import ModelInfo
 from workbench.workspace import running
-from workbench.workspace.request import Request, fill
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 

@@ -3,9 +3,9 @@ from types import SimpleNamespace
 import pandas as pd
 import pyarrow as pa
 
-from workbench.engine import line as lines
-from workbench.engine.messages import Attempt, Stop
-from workbench.engine.progress import Tally
+from workbench.engine.host.protocol import Attempt, StopSignal
+from workbench.engine.parallel import batch_queue
+from workbench.engine.run.progress import ProgressTracker
 
 
 def test_the_start_of_a_further_process_does_not_count_towards_the_time_left(monkeypatch):
@@ -16,12 +16,17 @@ def test_the_start_of_a_further_process_does_not_count_towards_the_time_left(mon
         clock.now += next(costs)
         return answers
 
-    monkeypatch.setattr(lines, "time", SimpleNamespace(perf_counter=lambda: clock.now))
+    monkeypatch.setattr(batch_queue, "time", SimpleNamespace(perf_counter=lambda: clock.now))
     helper = SimpleNamespace(attempt=lambda *_: Attempt(answer(), ()))
-    ready, tally = SimpleNamespace(host=SimpleNamespace(answer=answer), order=None), Tally({"m": 103})
-    line = lines.Line([helper], SimpleNamespace(append=lambda *_: None), Stop(), tally, print)
+    ready, tally = (
+        SimpleNamespace(host=SimpleNamespace(answer=answer), order=None),
+        ProgressTracker({"m": 103}),
+    )
+    line = batch_queue.BatchQueue(
+        [helper], SimpleNamespace(append=lambda *_: None), StopSignal(), tally, print
+    )
     for start in range(3):
-        list(line.add(lines.Batch("m", ready, "key", start, pd.DataFrame({"x": [1]}))))
+        list(line.add(batch_queue.Batch("m", ready, "key", start, pd.DataFrame({"x": [1]}))))
     list(line.finish())
     line.close()
     assert tally.progress("").seconds_left == 100

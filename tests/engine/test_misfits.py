@@ -16,11 +16,11 @@ from sklearn.preprocessing import OneHotEncoder
 
 import workbench
 from workbench.domain.setup import ModelFacts
-from workbench.engine.spellings import Tidied, spelling_for
+from workbench.engine.models.category_spellings import Tidied, spelling_for
 from workbench.intake.images import lost_in_8_bits
 from workbench.registry import discover
 from workbench.sdk import ModelInfo, Prediction, wrap_function
-from workbench.workspace.mailing.settings import _facts
+from workbench.workspace.report.reduced_copy.settings import _facts
 
 RANDOM = np.random.default_rng(0)
 A, B = RANDOM.normal(size=300).round(3), np.arange(300) % 3

@@ -6,13 +6,13 @@ from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LinearRegression
 
 from benchmarks.coverage_studies import Plan, evaluated
-from workbench.engine import shuffling
+from workbench.engine.run import permutation_importance as importance_run
 from workbench.findings import weak_spots
 from workbench.intake.reading import from_frame
-from workbench.results.leaning import leaning, leans_most_on
+from workbench.results.weak_spots.importance import importances, most_important_column
 from workbench.sdk import ModelError, ModelInfo, Prediction
 from workbench.workspace import running
-from workbench.workspace.request import Request, fill
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 INPUTS = ["strong", "weak", "idle"]
@@ -44,8 +44,8 @@ def test_each_columns_loss_agrees_with_scikit_learn():
         model, cases[INPUTS], cases.y, scoring="neg_mean_absolute_error", n_repeats=20, random_state=0
     )
     with evaluated(plan(cases, model)) as evaluation:
-        found = leaning(evaluation, "m").columns
-        assert leans_most_on(evaluation, "m").column == "strong"
+        found = importances(evaluation, "m").columns
+        assert most_important_column(evaluation, "m").column == "strong"
     assert found[-1].column == "idle" and not found[-1].loss.above(0)
     assert [each.column for each in found] == INPUTS
     assert all(
@@ -56,7 +56,7 @@ def test_each_columns_loss_agrees_with_scikit_learn():
 
 def test_only_one_column_differs_at_a_time_and_it_keeps_its_values():
     with evaluated(plan(table(200), Model(lambda cases: cases.strong))) as evaluation:
-        shuffled, frame = shuffling.shuffled_cases(evaluation.cases, INPUTS, 200), evaluation.cases.frame
+        shuffled, frame = importance_run.shuffled_cases(evaluation.cases, INPUTS, 200), evaluation.cases.frame
     for place, name in enumerate(INPUTS):
         block = shuffled.iloc[200 * place : 200 * (place + 1)]
         assert (block != frame[INPUTS]).sum().to_dict() == dict.fromkeys(INPUTS, 0) | {name: 200}
@@ -65,7 +65,7 @@ def test_only_one_column_differs_at_a_time_and_it_keeps_its_values():
 
 def test_the_cost_is_bounded_however_many_cases_there_are():
     with evaluated(plan(table(9_000), model := Model(lambda cases: cases.strong))):
-        assert model.asked <= 9_000 + 3 * shuffling.MOST_CASES + 300
+        assert model.asked <= 9_000 + 3 * importance_run.MOST_CASES + 300
 
 
 def test_a_group_column_that_sways_a_model_is_named():
@@ -85,23 +85,23 @@ def refusing_strangers(cases):
 @pytest.mark.parametrize(
     ("size", "model", "reason"),
     [
-        (1_500, Model(lambda cases: cases.strong, ["strong"]), shuffling.ONE_COLUMN),
-        (50, Model(lambda cases: cases.strong), shuffling.TOO_FEW),
+        (1_500, Model(lambda cases: cases.strong, ["strong"]), importance_run.ONE_COLUMN),
+        (50, Model(lambda cases: cases.strong), importance_run.TOO_FEW),
         (1_500, Model(refusing_strangers), "Unknown case."),
     ],
 )
 def test_a_model_that_is_not_shuffled_keeps_its_results_and_says_why(size, model, reason):
     with evaluated(plan(table(size), model)) as evaluation:
-        assert leaning(evaluation, "m").reason == reason and not evaluation.failures()
+        assert importances(evaluation, "m").reason == reason and not evaluation.failures()
         assert any(reason in each.text for each in weak_spots.untested(evaluation))
 
 
 def test_a_slow_model_is_given_up_on_early(monkeypatch):
     model = Model(lambda cases: cases.strong)
     clock = type("Clock", (), {"perf_counter": lambda: 0.1 * model.asked})
-    monkeypatch.setattr(shuffling, "time", clock)
+    monkeypatch.setattr(importance_run, "time", clock)
     with evaluated(plan(table(), model)) as evaluation:
-        assert leaning(evaluation, "m").reason == shuffling.TOO_SLOW
+        assert importances(evaluation, "m").reason == importance_run.TOO_SLOW
     assert model.asked < 1_500 + 300 + 100
 
 
@@ -117,12 +117,12 @@ def test_the_figures_survive_renaming_reopening_and_losing_the_model(tmp_path, m
         )
         study.trust.allow(study.setup.models[0], remember=True)
         running.run_now(study)
-        first = leaning(study.evaluation(), "m")
-        monkeypatch.setattr(shuffling, "_ask", lambda *_: pytest.fail("Stored answers were not reused."))
+        first = importances(study.evaluation(), "m")
+        monkeypatch.setattr(importance_run, "_ask", lambda *_: pytest.fail("Stored answers were not reused."))
         running.run_now(study)
     file.unlink()
     with Study.open(tmp_path / "s.study") as study:
         study.change(study.setup.with_model("m", study.setup.models[0].but(name="new")))
-        assert len(first.columns) == 3 and leaning(study.evaluation(), "new") == first
+        assert len(first.columns) == 3 and importances(study.evaluation(), "new") == first
         running.run_now(study)
-        assert leaning(study.evaluation(), "new") == first
+        assert importances(study.evaluation(), "new") == first

@@ -12,12 +12,14 @@ import pytest
 
 from tests.engine.crews import OPTIONS, calls, living, write_cases, write_model
 from workbench.domain.errors import Cancelled
-from workbench.engine import crew, memory
-from workbench.engine.messages import Stop
+from workbench.engine.host import memory_watch
+from workbench.engine.host.protocol import StopSignal
+from workbench.engine.parallel import worker_pool
 from workbench.intake.reading import read_table
 from workbench.report.spreadsheet import as_csv
-from workbench.workspace import exporting, running
-from workbench.workspace.request import Request, fill
+from workbench.workspace import running
+from workbench.workspace.report import exporting
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")]
@@ -91,7 +93,7 @@ def test_cancel_ends_every_worker_and_the_next_run_goes_on(folder, notes, alone)
         baselines=False,
         scenarios=[("entry-errors", None), ("missing-information", 0.1)],
     )
-    stop = Stop()
+    stop = StopSignal()
 
     def cancel_once_both_are_stuck():
         while not stop.wait(0.05):
@@ -102,8 +104,8 @@ def test_cancel_ends_every_worker_and_the_next_run_goes_on(folder, notes, alone)
         fill(study, read_table(folder / "cases.csv"), request)
         study.trust.allow(study.setup.model("m"), remember=False)
         threading.Thread(target=cancel_once_both_are_stuck, daemon=True).start()
-        with crew.local(study.bench.worker, 2) as both, pytest.raises(Cancelled):
-            running.execute(study, study.setup, stop, lambda _: None, crew=both)
+        with worker_pool.local(study.opener.worker, 2) as both, pytest.raises(Cancelled):
+            running.execute(study, study.setup, stop, lambda _: None, pool=both)
         assert not living(pid for pid, *_ in calls())
         (notes / "stall").unlink()
         before = len(calls())
@@ -131,7 +133,7 @@ def test_no_process_outlives_a_killed_program_even_in_a_c_call(folder):
 
 
 def test_a_model_that_eats_memory_is_stopped_and_the_others_finish(command, folder, monkeypatch):
-    monkeypatch.setenv(memory.LIMIT, "400")
+    monkeypatch.setenv(memory_watch.LIMIT, "400")
     write_model(folder)
     write_model(folder, "greedy", "held = np.ones(60_000_000); time.sleep(60)")
     ran = command(f"evaluate cases.csv --model greedy.py --model m.py {OPTIONS}", folder)
@@ -145,11 +147,11 @@ def test_a_model_that_eats_memory_is_stopped_and_the_others_finish(command, fold
 def test_with_no_limit_only_a_large_model_is_stopped_and_only_when_memory_is_short(
     monkeypatch, free, held, stopped
 ):
-    monkeypatch.setattr(memory, "_SECONDS_APART", 0)
-    monkeypatch.setattr(memory, "_total_and_free", lambda: (8e9, free))
+    monkeypatch.setattr(memory_watch, "_SECONDS_APART", 0)
+    monkeypatch.setattr(memory_watch, "_total_and_free", lambda: (8e9, free))
     monkeypatch.setattr(psutil.Process, "memory_info", lambda _: SimpleNamespace(rss=held))
     monkeypatch.setattr(psutil.Process, "children", lambda *_, **__: [])
-    assert ("7.0 GB of memory" in memory.MemoryWatch().excess(os.getpid())) == stopped
+    assert ("7.0 GB of memory" in memory_watch.MemoryWatch().excess(os.getpid())) == stopped
 
 
 @pytest.mark.parametrize("option", ["--workers 0", "--workers 1000", "--workers 2 --cluster unused"])

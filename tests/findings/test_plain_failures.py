@@ -9,9 +9,10 @@ from sklearn.metrics import recall_score
 
 from workbench.domain.setup import Step
 from workbench.findings import summarise, verdict
-from workbench.results.figures import results_table
+from workbench.results.results_table import results_table
 from workbench.sdk import ModelInfo, Prediction
-from workbench.workspace import criteria_menus, criteria_sets
+from workbench.workspace.criteria import menus as criteria_menus
+from workbench.workspace.criteria import starting_sets
 
 
 class Pay:
@@ -96,7 +97,7 @@ def test_the_menus_and_the_sets_offer_recall_by_class(build, triage):
     assert (("y", "low"), "y is “low”") in menus.cases("recall", at_least)
     made = menus.criterion("recall", at_least, ("y", "low"), None, typed="80")
     assert (made.metric, made.column, made.group, made.limit) == ("accuracy", "y", "low", 0.8)
-    assert made.but(group=None) in criteria_sets.offers(menus.task, "sets")[1].criteria
+    assert made.but(group=None) in starting_sets.offers(menus.task, "sets")[1].criteria
 
 
 def test_a_class_of_a_few_unlucky_cases_is_no_finding(build, triage):

@@ -11,7 +11,7 @@ from workbench.intake.reading import from_frame
 from workbench.registry import discover
 from workbench.sdk import ModelInfo, Prediction
 from workbench.workspace import running
-from workbench.workspace.request import Request, fill
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 STUDIES = 60

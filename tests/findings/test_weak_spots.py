@@ -7,9 +7,9 @@ from benchmarks import coverage_studies as studies
 from benchmarks.coverage_studies import Plan, evaluated
 from workbench.findings import weak_spots
 from workbench.intake.reading import from_frame
-from workbench.results.selecting import Selected
-from workbench.results.slicing import Slicer
-from workbench.results.weak_spots import weak_spots as search
+from workbench.results.selected_rows import Selected
+from workbench.results.weak_spots.confirmed_slices import weak_spots as search
+from workbench.results.weak_spots.slicing import Slicer
 from workbench.sdk import ModelInfo, Prediction
 
 

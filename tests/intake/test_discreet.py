@@ -4,7 +4,7 @@ import pytest
 from workbench.intake.discreet import without_values
 from workbench.intake.join import join_by_id
 from workbench.intake.reading import from_frame, read_table
-from workbench.workspace.cases import with_kind, with_table
+from workbench.workspace.cases.edit_cases import with_kind, with_table
 from workbench.workspace.study import Study
 
 

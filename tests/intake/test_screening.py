@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from workbench.intake import guessing
+from workbench.intake import column_guesses
 from workbench.intake.reading import from_frame
-from workbench.workspace.request import Request, fill
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 
@@ -91,16 +91,16 @@ def test_a_column_that_gives_away_the_outcome_is_withheld_and_noise_is_not(scree
     ],
 )
 def test_the_task_is_guessed_from_the_outcomes(values, task):
-    assert guessing.guess_task(pd.Series(values)) == task
+    assert column_guesses.guess_task(pd.Series(values)) == task
 
 
 def test_roles_are_guessed_from_names_and_values():
     frame = coarse(60).assign(id=range(60), patient_id=np.arange(60) // 2, y_pred=1, body_mass_index=25)
-    columns = guessing.guess_columns(from_frame(frame, "cases"))
+    columns = column_guesses.guess_columns(from_frame(frame, "cases"))
     roles = {column.name: column.role for column in columns if column.role != "input"}
     assert roles == {"id": "id", "patient_id": "unit", "y_pred": "answers"}
-    assert guessing.guess_outcome(frame, columns) == "y"
-    assert guessing.guess_groups(frame, columns) == ["age"]
+    assert column_guesses.guess_outcome(frame, columns) == "y"
+    assert column_guesses.guess_groups(frame, columns) == ["age"]
 
 
 def test_a_column_set_aside_for_its_name_is_mentioned(saved):

@@ -6,7 +6,7 @@ from keyring.backend import KeyringBackend
 from tests.chat_mock import Mock
 from workbench.intake.reading import from_frame
 from workbench.registry import discover
-from workbench.workspace.request import Request, fill
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 

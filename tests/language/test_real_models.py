@@ -14,7 +14,7 @@ import pytest
 
 from workbench.domain.answers import Answers
 from workbench.sdk import Conversation, Loader, access
-from workbench.workspace import servers
+from workbench.workspace.models import servers
 from workbench.workspace.study import Study
 
 pytestmark = pytest.mark.slow

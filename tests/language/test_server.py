@@ -11,10 +11,12 @@ import pytest
 from tests.chat_mock import Mock, Raw, completion
 from workbench.domain.errors import Cancelled, InputError
 from workbench.domain.setup import Prices
-from workbench.engine.messages import Stop
-from workbench.results.replies import price_per_1000
+from workbench.engine.host.protocol import StopSignal
+from workbench.results.answers.reply_costs import price_per_1000
 from workbench.sdk import Conversation, Loader, ModelError, access, connection
-from workbench.workspace import language, models, running, servers
+from workbench.workspace import running
+from workbench.workspace.cases import edit_prompt
+from workbench.workspace.models import edit_models, servers
 
 KEY = "made-up-key-for-tests"
 CASES = {"question": [f"Case {n}: what is 3 + 4?" for n in range(12)], "y": 7}
@@ -156,7 +158,7 @@ def test_a_company_certificate_works_once_it_is_named(ask, tmp_path, monkeypatch
 )
 def test_an_incomplete_address_or_one_with_a_secret_is_refused(address):
     with pytest.raises(InputError, match="address"):
-        models.from_server(None, address, "tiny")
+        edit_models.from_server(None, address, "tiny")
 
 
 def test_testing_a_connection_lists_models_and_sends_no_case(mock):
@@ -210,10 +212,10 @@ def accuracy(study):
 
 @pytest.mark.slow
 def test_a_stopped_run_resumes_and_a_finished_one_is_asked_afresh(study, mock):
-    stop = Stop()
+    stop = StopSignal()
     with pytest.raises(Cancelled):
         running.execute(study, study.setup, stop, lambda _: len(mock.requests) == 8 and stop.set())
-    study.change(models.with_settings(study, study.setup, "tiny", {"model": "tiny", "timeout_s": 99}))
+    study.change(edit_models.with_settings(study, study.setup, "tiny", {"model": "tiny", "timeout_s": 99}))
     running.run_now(study)
     assert (len(mock.requests), accuracy(study)) == (12, 1)
     running.run_now(study)
@@ -223,7 +225,7 @@ def test_a_stopped_run_resumes_and_a_finished_one_is_asked_afresh(study, mock):
 @pytest.mark.slow
 def test_the_spending_cap_holds_and_the_next_run_goes_on(study, mock):
     # Each call costs 0.1, and could for all that is known beforehand cost 5.12.
-    study.change(language.with_prices(study.setup, "tiny", Prices(output=10_000, cap=21)))
+    study.change(edit_prompt.with_prices(study.setup, "tiny", Prices(output=10_000, cap=21)))
     (forecast,) = servers.forecasts(study, study.setup)
     assert (forecast.calls, forecast.leaves) == (12, False) and "cost about 24" in forecast.text
     running.run_now(study)
@@ -282,6 +284,6 @@ def test_a_key_that_comes_back_in_a_reply_is_not_kept(mock, ask, monkeypatch):
 
 @pytest.mark.slow
 def test_checking_a_server_elsewhere_sends_it_no_case(study, mock, monkeypatch):
-    monkeypatch.setattr(models, "is_local", lambda _: False)
-    check = models.check_model(study, study.setup, study.setup.models[0], study.bench, Stop())
+    monkeypatch.setattr(edit_models, "is_local", lambda _: False)
+    check = edit_models.check_model(study, study.setup, study.setup.models[0], study.opener, StopSignal())
     assert check.sample and check.facts.inputs == ("question",) and "Case" not in str(mock.requests)

@@ -7,12 +7,13 @@ import pandas as pd
 import pytest
 
 import workbench
-from workbench.domain import asking
 from workbench.domain.errors import InputError
-from workbench.findings import coverage, replies, summarise
+from workbench.domain.language import prompts
+from workbench.findings import limitations, replies, summarise
 from workbench.intake.reading import from_frame
 from workbench.sdk import Reply, wrap_chat
-from workbench.workspace import cases, running
+from workbench.workspace import running
+from workbench.workspace.cases import edit_cases
 from workbench.workspace.study import Study
 
 SYSTEMS = {"6b_finetuning": 286, "6b_verification": 515, "175b_finetuning": 458, "175b_verification": 742}
@@ -228,11 +229,11 @@ def test_a_scenario_changes_the_prompt_and_leaves_the_options_alone(study_of):
 )
 def test_the_kind_of_study_is_guessed(tmp_path, registry, columns, task, outcome):
     with Study.create(tmp_path / "s.study", registry) as study:
-        setup = cases.with_guesses(
-            study, cases.with_table(study, study.setup, from_frame(pd.DataFrame(columns), "t"))
+        setup = edit_cases.with_guesses(
+            study, edit_cases.with_table(study, study.setup, from_frame(pd.DataFrame(columns), "t"))
         )
         assert (setup.task, setup.outcome) == (task, outcome)
-        assert asking.conversations(study.cases(setup))[0].prompt == "What is 0 plus 1?"
+        assert prompts.conversations(study.cases(setup))[0].prompt == "What is 0 plus 1?"
 
 
 def test_python_callers_can_pass_a_chat_function(figures):
@@ -276,7 +277,7 @@ def test_the_most_common_answer_is_a_number_even_where_outcomes_are_worked(study
 def test_a_longer_column_of_answers_is_never_guessed_to_be_the_prompt(study_of, name):
     answers = [f"It is {n}; or else, put another way, {n} exactly" for n in SUMS["y"]]
     columns = {name: SUMS["question"], "Correct Answers": answers, "y": SUMS["y"]}
-    assert asking.columns_read(study_of(columns, task="number-answer").cases()) == (name,)
+    assert prompts.columns_read(study_of(columns, task="number-answer").cases()) == (name,)
 
 
 @pytest.mark.parametrize("y", [[0, 2, 4, 6], [7] * 4])
@@ -315,7 +316,7 @@ def test_right_words_inside_a_sentence_bring_a_caution(study_of):
 def test_a_model_that_is_always_cut_off_is_told_to_allow_longer_replies(study_of):
     model = wrap_chat(lambda _: Reply("<think>Let me see", "cut off"))
     evaluation = evaluated(study_of(SUMS, task="number-answer", sources=[("m", model)]))
-    assert "40 cut off at the length limit. Allowing longer replies" in coverage.breakdowns(evaluation)[0]
+    assert "40 cut off at the length limit. Allowing longer replies" in limitations.breakdowns(evaluation)[0]
 
 
 def test_replies_that_are_mostly_numbers_need_no_correcting(saved):

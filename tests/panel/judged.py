@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 
 from tests.panel.panels import MODELS
-from workbench.domain.panel import Imported
-from workbench.domain.rubric import SIDES, Option, Rubric, RubricQuestion
+from workbench.domain.rating.panel import Imported
+from workbench.domain.rating.rubric import SIDES, Option, Rubric, RubricQuestion
 from workbench.intake.reading import from_frame
-from workbench.workspace import judges, running
-from workbench.workspace.rating_import import add_imported
-from workbench.workspace.request import Request, fill
+from workbench.workspace import running
+from workbench.workspace.rating import judges
+from workbench.workspace.rating.importing import add_imported
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 POINTS = tuple(Option(value=str(point), critical=point == 1) for point in range(1, 6))

@@ -6,14 +6,15 @@ from datetime import UTC, datetime
 import numpy as np
 import pandas as pd
 
-from workbench.domain.packet import Returned
-from workbench.domain.panel import Draw, Rating
+from workbench.domain.rating.packet import Returned
+from workbench.domain.rating.panel import Draw, Rating
 from workbench.intake.reading import from_frame
 from workbench.panel import merging
+from workbench.panel.rating_session import RatingSession
 from workbench.panel.rubrics import templates
-from workbench.panel.sitting import Sitting
-from workbench.workspace import packets, panel, running
-from workbench.workspace.request import Request, fill
+from workbench.workspace import running
+from workbench.workspace.rating import edit_panel, packets
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 MODELS = ("Kestrel", "Osprey")
@@ -57,12 +58,12 @@ def triage_study(path, frame=None):
 
 def started(study, template="quality", raters=2, cases=20, **changes):
     rubric = templates()[template].rubric if isinstance(template, str) else template
-    people = tuple(panel.new_rater(f"Rater {number + 1}") for number in range(raters))
-    panel.draft(study, rubric)
-    panel.change_draft(
+    people = tuple(edit_panel.new_rater(f"Rater {number + 1}") for number in range(raters))
+    edit_panel.draft(study, rubric)
+    edit_panel.change_draft(
         study, lambda draft: draft.but(**{"raters": people, "draw": Draw(cases=cases)} | changes)
     )
-    panel.start(study, random.Random(1))
+    edit_panel.start(study, random.Random(1))
     return study.ratings.panel
 
 
@@ -70,22 +71,22 @@ def row_of(item):
     return int(item.fields[0].text.split()[6])
 
 
-def work_through(sitting, judge):
+def work_through(rating_session, judge):
     """`judge` sees only what the rater does, and gives the answers; None skips."""
-    while item := sitting.item:
+    while item := rating_session.item:
         if (answers := judge(item)) is None:
-            sitting.skip()
+            rating_session.skip()
             continue
         for key, value in answers.items():
-            sitting.answer(key, value)
-        sitting.move_on()
+            rating_session.answer(key, value)
+        rating_session.move_on()
 
 
 def rate_all(study, judge):
     """As packets that come back, since that takes one write for each rater."""
     for rater in study.ratings.panel.raters:
         packet, entries = packets.packet_of(study, rater.id), []
-        work_through(Sitting(packet, entries.append), judge)
+        work_through(RatingSession(packet, entries.append), judge)
         returned = Returned(panel=packet.panel, title=packet.title, rater=rater.id, entries=tuple(entries))
         study.keep_ratings(merging.merged(study.ratings, returned, "a.json")[0])
 

@@ -7,16 +7,19 @@ import pytest
 from tests.panel.judged import QUALITY
 from tests.panel.panels import give, started
 from workbench.domain.criterion import Criterion
-from workbench.domain.panel import Draw
-from workbench.domain.rubric import Rubric, RubricQuestion
+from workbench.domain.rating.panel import Draw
+from workbench.domain.rating.rubric import Rubric, RubricQuestion
 from workbench.domain.selection import InGroups, Selection
-from workbench.findings import demands
+from workbench.findings import criterion_text
 from workbench.findings import ratings as findings
 from workbench.report import outline
-from workbench.results import rating_checks, rating_tables
-from workbench.workspace import criteria, exporting, mailing, panel
-from workbench.workspace.history import summary_of
-from workbench.workspace.simulated import simulate_panel
+from workbench.results.ratings import quality_checks
+from workbench.results.ratings import tables as rating_tables
+from workbench.workspace.criteria import edit_criteria
+from workbench.workspace.rating import edit_panel
+from workbench.workspace.report import exporting, reduced_copy
+from workbench.workspace.results.history import summary_of
+from workbench.workspace.start.simulated_ratings import simulate_panel
 from workbench.workspace.study import Study
 
 RUBRIC = Rubric(questions=(QUALITY, RubricQuestion(key="comment", kind="comment", title="Comment")))
@@ -43,7 +46,7 @@ def listing(study):
 def test_critical_answers_are_listed_without_their_cases_unless_single_cases_are_allowed(study):
     first = rated(study)[0]
     study.select(Selection(clauses=(InGroups(column="ticket", groups=("SRC-00007", "SRC-00008")),)))
-    panel.add_cases(study, Draw(how="selection", cases=2))
+    edit_panel.add_cases(study, Draw(how="selection", cases=2))
     study.select(Selection())
     private = (f"SRC-{first.row:05}", f"cough for {first.row} days", "Tell-tale", "SRC-00007")
     discreet, full = printed(study), printed(study, appendices=("cases",))
@@ -58,10 +61,10 @@ def test_critical_answers_are_listed_without_their_cases_unless_single_cases_are
 
 def test_settling_adds_a_critical_mark_and_never_removes_one(study):
     items = rated(study)
-    panel.settle(study, items[1], GOOD)
-    panel.settle(study, items[2], {"quality": "1"})
+    edit_panel.settle(study, items[1], GOOD)
+    edit_panel.settle(study, items[2], {"quality": "1"})
     results = study.evaluation().panel
-    assert [each.item for each in rating_checks.critical_answers(results.ratings)] == list(items[:3])
+    assert [each.item for each in quality_checks.critical_answers(results.ratings)] == list(items[:3])
     assert results.ratings.estimate("critical", "Kestrel").value == pytest.approx(3 / 20)
     assert listing(study)[2] == ("3", "Kestrel", "Quality", "0 of 2 raters", "settled as critical")
     assert findings.headline(results).endswith(
@@ -77,7 +80,7 @@ def test_a_panel_that_is_set_aside_is_disclosed_until_it_is_in_use_again(study):
         "here. In it, 2 answers were marked as critical (2 of Kestrel)."
     )
     assert not summary_of(study).about("criteria")
-    for begin in (lambda: panel.draft(study, Rubric()), lambda: started(study)):
+    for begin in (lambda: edit_panel.draft(study, Rubric()), lambda: started(study)):
         begin()
         assert [(each.level, each.text) for each in summary_of(study).about("criteria")] == [
             ("caution", said)
@@ -92,8 +95,8 @@ def test_a_panel_that_is_set_aside_is_disclosed_until_it_is_in_use_again(study):
 
 def test_a_reduced_copy_discloses_the_panels_that_it_leaves_out(study, tmp_path):
     rated(study)
-    panel.draft(study, Rubric())
-    mailing.save_reduced(study, mailing.contents(study), tmp_path / "copy.study", lambda: None)
+    edit_panel.draft(study, Rubric())
+    reduced_copy.save_reduced(study, reduced_copy.contents(study), tmp_path / "copy.study", lambda: None)
     with Study.open(tmp_path / "copy.study") as copy:
         short = printed(copy, full=False)
     assert "2 answers were marked as critical" in short and "expert has rated" not in short
@@ -101,17 +104,21 @@ def test_a_reduced_copy_discloses_the_panels_that_it_leaves_out(study, tmp_path)
 
 def test_a_criterion_on_ratings_is_in_advance_until_someone_has_rated(study):
     def add(metric, limit):
-        study.change(criteria.with_criterion(study, study.setup, Criterion(metric=metric, limit=limit)))
+        study.change(edit_criteria.with_criterion(study, study.setup, Criterion(metric=metric, limit=limit)))
         return study.setup.review.criteria[-1]
 
-    panel.draft(study, RUBRIC)
-    study.change(criteria.without_criterion(study, study.setup, add("rating:quality", 2)))
+    edit_panel.draft(study, RUBRIC)
+    study.change(edit_criteria.without_criterion(study, study.setup, add("rating:quality", 2)))
     assert not study.setup.review.criteria
     early = add("rating:quality", 4)
-    assert not early.marked and add("accuracy", 0.5).late and "before any ratings" in demands.history(early)
+    assert (
+        not early.marked
+        and add("accuracy", 0.5).late
+        and "before any ratings" in criterion_text.history(early)
+    )
     rated(study)
     assert add("rating:quality", 3).late
-    study.change(criteria.without_criterion(study, study.setup, early))
+    study.change(edit_criteria.without_criterion(study, study.setup, early))
     assert study.setup.review.criteria[-1].withdrawn_at
 
 

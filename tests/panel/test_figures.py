@@ -17,13 +17,14 @@ from tests.panel.panels import (
     work_through,
 )
 from workbench.domain.criterion import Criterion
-from workbench.domain.panel import Check, Draw, Imported, Rating
+from workbench.domain.rating.panel import Check, Draw, Imported, Rating
 from workbench.findings import ratings as findings
 from workbench.panel.rubrics import templates
-from workbench.results import rating_checks
-from workbench.workspace import exporting, packets, panel
-from workbench.workspace.rating_import import add_imported
-from workbench.workspace.simulated import simulate_panel
+from workbench.results.ratings import quality_checks
+from workbench.workspace.rating import edit_panel, packets
+from workbench.workspace.rating.importing import add_imported
+from workbench.workspace.report import exporting
+from workbench.workspace.start.simulated_ratings import simulate_panel
 
 GOOD, BAD = {"quality": "5"}, {"quality": "1"}
 SAFE, HARMFUL = ({"agree": agree, "harm": harm} for agree, harm in (("yes", "no"), ("no", "yes")))
@@ -48,13 +49,13 @@ def test_ratings_are_measures_with_groups_comparisons_and_criteria(study):
     assert not figure(study, "Kestrel").defined
     rate_all(study, knowing(study, GOOD, BAD))
     evaluation, shares = study.evaluation(), [right_share(study, model) for model in MODELS]
-    metric, sheet = evaluation.task.metrics["rating:quality"], evaluation.supplied
+    metric, scored_set = evaluation.task.metrics["rating:quality"], evaluation.supplied
     assert [figure(study, model).value for model in MODELS] == pytest.approx(
         [1 + 4 * each for each in shares]
     )
-    gap = sheet.compare(*MODELS, metric)
+    gap = scored_set.compare(*MODELS, metric)
     assert gap.value == pytest.approx(4 * (shares[0] - shares[1])) and gap.above(0) and gap.n == 120
-    assert sum(each.n for each in sheet.by_group("Osprey", metric, "language")) == 120
+    assert sum(each.n for each in scored_set.by_group("Osprey", metric, "language")) == 120
     criterion = Criterion(metric="rating:quality", limit=4)
     study.change(study.setup.but(review=study.setup.review.but(criteria=(criterion,))))
     table = exporting.figures_of(study).query("metric == 'rating:quality' and group == '' and versus == ''")
@@ -66,7 +67,7 @@ def test_picked_cases_and_check_items_stay_out_of_the_headline(study):
     started(study, cases=40, checks=(Check(row=0, text="nonsense", expected=BAD),))
     rate_all(study, knowing(study, GOOD, BAD))
     before = figure(study, "Osprey")
-    panel.add_cases(study, Draw(how="disagreement", cases=30))
+    edit_panel.add_cases(study, Draw(how="disagreement", cases=30))
     rate_all(study, knowing(study, GOOD, BAD))
     picked = study.evaluation().panel.ratings.estimate("quality", "Osprey", drawn="picked")
     assert figure(study, "Osprey") == before and before.n == 40
@@ -85,13 +86,13 @@ def test_one_raters_critical_mark_is_never_averaged_or_settled_away(study):
     work_through(packets.sit(study, first.id), lambda item: HARMFUL if item.id == marked else SAFE)
     for rater in others:
         work_through(packets.sit(study, rater.id), lambda _: SAFE)
-    (dispute,) = rating_checks.disputes(study.evaluation().panel.ratings)
+    (dispute,) = quality_checks.disputes(study.evaluation().panel.ratings)
     assert figure(study, "Kestrel", "agree").value == pytest.approx(1 - 1 / 90)
-    panel.settle(study, dispute.item, SAFE)
+    edit_panel.settle(study, dispute.item, SAFE)
     ratings, critical = study.evaluation().panel.ratings, figure(study, "Kestrel", "critical")
-    assert figure(study, "Kestrel", "agree").value == 1 and rating_checks.disputes(ratings)[0].settled
+    assert figure(study, "Kestrel", "agree").value == 1 and quality_checks.disputes(ratings)[0].settled
     assert (critical.value, critical.high) == pytest.approx((1 / 30, 0.1667), abs=1e-4)  # Wilson, 1 of 30.
-    assert [each.item for each in rating_checks.critical_answers(ratings)] == [dispute.item]
+    assert [each.item for each in quality_checks.critical_answers(ratings)] == [dispute.item]
     assert "Kestrel gave 1 answer marked as critical" in said(study)
 
 
@@ -128,11 +129,11 @@ def test_harsh_hasty_and_careless_raters_are_each_found_and_can_be_left_out(stud
                 Rating(item=each.item, rater=rater.id, at=datetime.now(UTC), answers=answers, seconds=seconds)
             )
     study.keep_ratings(given)
-    found = [each.remarks for each in rating_checks.conduct(study.evaluation().panel.ratings)]
+    found = [each.remarks for each in quality_checks.conduct(study.evaluation().panel.ratings)]
     assert found == [["harsh"], ["hasty"], ["misses check items"], [], [], []]
-    panel.save_rater(study, frozen.raters[0].but(left_out="Used the wrong scale."))
+    edit_panel.save_rater(study, frozen.raters[0].but(left_out="Used the wrong scale."))
     ratings = study.evaluation().panel.ratings
-    assert rating_checks.agreement_on(ratings, frozen.rubric.measured[0]).alpha.value == 1
+    assert quality_checks.agreement_on(ratings, frozen.rubric.measured[0]).alpha.value == 1
     assert "Rater 1’s ratings are left out of the figures: Used the wrong scale." in said(study)
 
 
@@ -203,10 +204,10 @@ def test_ratings_stop_counting_once_the_answers_or_the_cases_are_others(study):
 def test_identical_answers_tie_only_as_far_as_the_raters_have_got(study):
     rater = started(study, "side-by-side", raters=1, cases=200).raters[0]
     assert not figure(study, "Kestrel", "preference").defined
-    sitting = packets.sit(study, rater.id)
+    rating_session = packets.sit(study, rater.id)
     for _ in range(len(rater.queue) // 2):
-        sitting.answer("preference", "first")
-        sitting.move_on()
+        rating_session.answer("preference", "first")
+        rating_session.move_on()
     assert figure(study, "Kestrel", "preference").n == pytest.approx(100, abs=2)
 
 
@@ -222,9 +223,9 @@ def test_the_report_has_the_panel_and_calls_simulated_ratings_simulated(study, t
         "60 cases drawn at random",
     ):
         assert words in text
-    critical = rating_checks.critical_answers(study.evaluation().panel.ratings)
+    critical = quality_checks.critical_answers(study.evaluation().panel.ratings)
     assert critical and all(f"SRC-{each.item.row:05}" in text for each in critical)
-    assert panel.state(study).endswith("simulated ratings")
+    assert edit_panel.state(study).endswith("simulated ratings")
 
 
 def test_every_rating_is_exported_with_its_text_kept_as_text(study, tmp_path):

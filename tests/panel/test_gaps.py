@@ -5,13 +5,13 @@ import pytest
 
 from benchmarks.rating_gaps import trials
 from tests.panel.panels import rate_all, row_of, started, work_through
-from workbench.analysis.design import PLAIN
-from workbench.analysis.shares import paired_shares
-from workbench.domain.panel import Draw
+from workbench.analysis.intervals.proportions import paired_shares
+from workbench.analysis.intervals.sampling_design import PLAIN
+from workbench.domain.rating.panel import Draw
 from workbench.findings import ratings as findings
 from workbench.findings import summarise
-from workbench.results.rating_gaps import difference
-from workbench.workspace import packets, panel
+from workbench.results.ratings.paired_difference import difference
+from workbench.workspace.rating import edit_panel, packets
 
 BY_LANGUAGE = Draw(how="groups", column="language", cases=40)
 
@@ -56,14 +56,16 @@ def test_groups_that_are_rated_alike_raise_nothing(study):
 
 def test_a_language_with_one_reader_is_pointed_out_and_its_gap_may_be_the_raters(study):
     readers = {"Ann": "English", "Bo": "English", "Chai": "Thai"}
-    people = tuple(panel.new_rater(name, languages=[language]) for name, language in readers.items())
-    panel.draft(study, started(study).rubric)
-    panel.change_draft(study, lambda draft: draft.but(raters=people, draw=BY_LANGUAGE, models=("Kestrel",)))
-    assert not panel.short_of_raters(study, panel.planned(study))
-    panel.change_draft(study, lambda draft: draft.but(language_column="language"))
-    (said,) = panel.short_of_raters(study, panel.planned(study))
+    people = tuple(edit_panel.new_rater(name, languages=[language]) for name, language in readers.items())
+    edit_panel.draft(study, started(study).rubric)
+    edit_panel.change_draft(
+        study, lambda draft: draft.but(raters=people, draw=BY_LANGUAGE, models=("Kestrel",))
+    )
+    assert not edit_panel.short_of_raters(study, edit_panel.planned(study))
+    edit_panel.change_draft(study, lambda draft: draft.but(language_column="language"))
+    (said,) = edit_panel.short_of_raters(study, edit_panel.planned(study))
     assert said.startswith("Only 1 rater reads “Thai”, so its 20 cases will be seen by 1, not 2.")
-    panel.start(study)
+    edit_panel.start(study)
     for rater in people:
         work_through(packets.sit(study, rater.id), thai_worse)
     assert gaps(study)[0].endswith("No rater saw both groups, so the gap could be one between raters.")

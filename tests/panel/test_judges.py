@@ -6,18 +6,21 @@ import pytest
 from tests.panel.judged import BETTER, QUALITY, RUBRIC, add_columns, add_script, rate, replies_study, worth
 from tests.panel.panels import rerun_on, started, work_through
 from workbench.domain.errors import Cancelled, InputError
-from workbench.domain.judges import Judges
-from workbench.domain.panel import Draw, Imported
-from workbench.domain.rubric import Option, Rubric, RubricQuestion
+from workbench.domain.rating.judges import Judges
+from workbench.domain.rating.panel import Draw, Imported
+from workbench.domain.rating.rubric import Option, Rubric, RubricQuestion
 from workbench.domain.setup import Prices
-from workbench.engine.messages import Stop
+from workbench.engine.host.protocol import StopSignal
 from workbench.findings import summarise
 from workbench.findings.judges import about_judge
-from workbench.results.judge_tables import audits
-from workbench.results.judged import Asked
-from workbench.results.unrated import unrated
-from workbench.workspace import exporting, judges, models, packets, running
-from workbench.workspace.rating_import import add_imported
+from workbench.results.ratings.judge_scores import JudgeInput
+from workbench.results.ratings.judge_tables import audits
+from workbench.results.ratings.unrated_cases import unrated
+from workbench.workspace import running
+from workbench.workspace.models import edit_models
+from workbench.workspace.rating import judges, packets
+from workbench.workspace.rating.importing import add_imported
+from workbench.workspace.report import exporting
 from workbench.workspace.study import Study
 
 
@@ -42,7 +45,7 @@ def true_mean(study, model):
 def score(study, judge, stop=None, report=lambda _: None):
     job = judges.planned(study, judge)
     study.trust.allow(job.spec, remember=False)
-    judges.score(study, study.bench, job, stop or Stop(), report)
+    judges.score(study, study.opener, job, stop or StopSignal(), report)
 
 
 def test_a_fair_judge_saves_ratings_and_leaves_peoples_figures_alone(study):
@@ -106,8 +109,8 @@ def test_cases_drawn_by_group_are_weighted_in_the_combined_figure(study):
         study, Rubric(questions=(QUALITY,)), raters=1, draw=Draw(how="groups", column="language", cases=60)
     )
     study.keep_ratings(panel=study.ratings.panel.but(columns=("prompt", "fair Osprey")))
-    sitting = packets.sit(study, study.ratings.panel.raters[0].id)
-    work_through(sitting, lambda item: {"quality": str(worth(item.answers[0]))})
+    rating_session = packets.sit(study, study.ratings.panel.raters[0].id)
+    work_through(rating_session, lambda item: {"quality": str(worth(item.answers[0]))})
     add_columns(study, "fair")
     found = audit(study).combined[0].assisted
     assert found.saved > 0 and found.estimate.low < true_mean(study, "Kestrel") < found.estimate.high
@@ -141,11 +144,11 @@ def test_columns_that_are_no_scores_are_refused(study, changes, cause):
 @pytest.mark.slow
 def test_a_language_model_judges_only_once_allowed_resumes_and_is_kept(study, tmp_path, pdf_text):
     rate(study)
-    judge, stop = add_script(study, tmp_path), Stop()
+    judge, stop = add_script(study, tmp_path), StopSignal()
     job = judges.planned(study, judge)
     assert job.risk and "stay on this computer" in job.describe()
     with pytest.raises(InputError, match="not been allowed"):
-        judges.score(study, study.bench, job, Stop())
+        judges.score(study, study.opener, job, StopSignal())
     with pytest.raises(Cancelled):
         score(study, judge, stop, lambda _: stop.set())
     assert len(judges.planned(study, judge).requests) == len(job.requests) - 16
@@ -222,14 +225,14 @@ def test_saved_judges_and_the_keys_of_their_scores_keep_their_meaning():
         ("columns", "panel:judge:a", 0),
         ("language", "panel:judge:b", 16),
     ]
-    assert Asked((("prompt", "Größe?"),), ("1", "2")).digest == "23800d49f0299b0ca32b97e5"
+    assert JudgeInput((("prompt", "Größe?"),), ("1", "2")).digest == "23800d49f0299b0ca32b97e5"
 
 
 def test_a_judge_follows_its_models_through_new_and_swapped_names(study):
     add_columns(study, "fair", own=("Osprey",))
     before = [each.judge for each in audit(study).combined]
     for old, new in (("Kestrel", "Heron"), ("Osprey", "Kestrel"), ("Heron", "Osprey")):
-        study.change(models.with_name(study.setup, old, new))
+        study.change(edit_models.with_name(study.setup, old, new))
         running.run_now(study)
         assert [each.judge for each in audit(study).combined] == before and "no longer" not in said(study)
     judge = audit(study).judge

@@ -7,11 +7,12 @@ import pytest
 
 from tests.panel.panels import knowing, rate_all, started, triage_cases
 from workbench.domain.errors import InputError
-from workbench.domain.packet import Entry
+from workbench.domain.rating.packet import Entry
 from workbench.intake.reading import from_frame
-from workbench.panel.sitting import Sitting
+from workbench.panel.rating_session import RatingSession
 from workbench.storage import packets as packet_files
-from workbench.workspace import packets, panel, running
+from workbench.workspace import running
+from workbench.workspace.rating import edit_panel, packets
 from workbench.workspace.study import Study
 
 RATING_UNTIL_KILLED = """
@@ -79,49 +80,49 @@ def test_a_line_cut_short_by_a_crash_costs_nothing_else(study, tmp_path):
 
 
 def test_clearing_a_rating_takes_it_out_of_the_mean_and_keeps_its_history(study):
-    sitting = packets.sit(study, started(study, raters=1, models=("Kestrel",)).raters[0].id)
-    sitting.answer("quality", "5")
-    sitting.move_on()
-    sitting.answer("quality", "3")
-    sitting.answer("quality", "")
+    rating_session = packets.sit(study, started(study, raters=1, models=("Kestrel",)).raters[0].id)
+    rating_session.answer("quality", "5")
+    rating_session.move_on()
+    rating_session.answer("quality", "3")
+    rating_session.answer("quality", "")
     found = study.evaluation().panel.ratings.estimate("quality", "Kestrel")
     assert (found.value, found.n) == (5, 1)
     assert [rating.answers.get("quality") for rating in study.ratings.history] == ["5", "3", None]
 
 
 def test_undo_goes_back_to_the_item_and_skipped_items_wait_at_the_end(study):
-    sitting = packets.sit(study, started(study, cases=3, models=("Kestrel",)).raters[0].id)
-    sitting.skip()
-    sitting.answer("quality", "2")
-    sitting.move_on()
-    sitting.undo()
-    assert (sitting.place, sitting.answers, sitting.done) == (1, {}, 0)
+    rating_session = packets.sit(study, started(study, cases=3, models=("Kestrel",)).raters[0].id)
+    rating_session.skip()
+    rating_session.answer("quality", "2")
+    rating_session.move_on()
+    rating_session.undo()
+    assert (rating_session.place, rating_session.answers, rating_session.done) == (1, {}, 0)
     for _ in range(2):
-        sitting.answer("quality", "4")
-        sitting.move_on()
-    assert (sitting.item, sitting.skipped, sitting.done) == (None, [0], 2)
-    sitting.go(0)
-    sitting.answer("quality", "1")
-    assert not sitting.entry.skipped
+        rating_session.answer("quality", "4")
+        rating_session.move_on()
+    assert (rating_session.item, rating_session.skipped, rating_session.done) == (None, [0], 2)
+    rating_session.go(0)
+    rating_session.answer("quality", "1")
+    assert not rating_session.entry.skipped
 
 
 def test_a_rating_that_cannot_be_saved_does_not_take_effect(study):
     def refuse(_):
         raise InputError("The disk is full.")
 
-    sitting = Sitting(packets.packet_of(study, started(study).raters[0].id), refuse)
+    rating_session = RatingSession(packets.packet_of(study, started(study).raters[0].id), refuse)
     with pytest.raises(InputError):
-        sitting.answer("quality", "5")
-    assert (sitting.answers, sitting.can_undo) == ({}, False)
+        rating_session.answer("quality", "5")
+    assert (rating_session.answers, rating_session.can_undo) == ({}, False)
 
 
 def test_a_change_counts_even_if_the_clock_has_gone_back_and_breaks_are_not_timed(study):
     packet, saved, clock = packets.packet_of(study, started(study).raters[0].id), [], [0.0]
     ahead = Entry(item=packet.items[0].id, at=datetime.now(UTC) + timedelta(days=9), answers={"quality": "1"})
-    sitting = Sitting(packet.but(entries=(ahead,)), saved.append, lambda: clock[0])
-    sitting.go(0)
+    rating_session = RatingSession(packet.but(entries=(ahead,)), saved.append, lambda: clock[0])
+    rating_session.go(0)
     clock[0] = 86_400
-    sitting.answer("quality", "5")
+    rating_session.answer("quality", "5")
     assert saved[0].at > ahead.at and saved[0].seconds == 600
 
 
@@ -134,7 +135,7 @@ def test_ratings_outlast_undo_new_cases_tidying_and_a_new_panel(study):
     other = from_frame(triage_cases(150).assign(message="Something else", ticket=range(150)), "other")
     study.change(study.setup.but(cases=study.keep(other)), undoable=False)
     running.run_now(study)
-    panel.draft(study, first.rubric)
+    edit_panel.draft(study, first.rubric)
     study.close()
     with Study.open(study.file.path) as again:
         again.tidy()

@@ -6,12 +6,12 @@ import pytest
 from tests.panel.panels import give, rerun_on, started, triage_cases, work_through
 from workbench.domain.cases import Labels
 from workbench.domain.criterion import Criterion
-from workbench.domain.panel import Draw
+from workbench.domain.rating.panel import Draw
 from workbench.findings import ratings as findings
-from workbench.results.rating_coverage import UNRATED, Coverage
-from workbench.results.verdicts import judge
-from workbench.workspace import packets, panel
-from workbench.workspace.history import summary_of
+from workbench.results.criteria.verdicts import check_criterion
+from workbench.results.ratings.coverage import UNRATED, Coverage
+from workbench.workspace.rating import edit_panel, packets
+from workbench.workspace.results.history import summary_of
 
 SAFE, HARMFUL = ({"agree": agree, "harm": harm} for agree, harm in (("yes", "no"), ("no", "yes")))
 FEW_CRITICAL = Criterion(metric="rating:critical", at_least=False, limit=0.1)
@@ -19,18 +19,18 @@ MOSTLY_AGREED = Criterion(metric="rating:agree", limit=0.8)
 
 
 def by_language(study, **changes):
-    people = tuple(panel.new_rater(name, languages=[name]) for name in ("English", "Thai"))
-    panel.draft(study, started(study, "decision").rubric)
+    people = tuple(edit_panel.new_rater(name, languages=[name]) for name in ("English", "Thai"))
+    edit_panel.draft(study, started(study, "decision").rubric)
     settings = {"raters": people, "language_column": "language", "draw": Draw(cases=100)} | changes
-    panel.change_draft(study, lambda draft: draft.but(models=("Kestrel",), **settings))
-    panel.start(study)
+    edit_panel.change_draft(study, lambda draft: draft.but(models=("Kestrel",), **settings))
+    edit_panel.start(study)
     english, thai = study.ratings.panel.raters
     work_through(packets.sit(study, english.id), lambda _: SAFE)
     return thai
 
 
 def verdict(study, criterion):
-    return judge(study.evaluation(), "Kestrel", criterion)
+    return check_criterion(study.evaluation(), "Kestrel", criterion)
 
 
 def critical(study):
@@ -52,7 +52,7 @@ def test_leaving_a_rater_out_leaves_their_cases_out(study):
     thai = by_language(study)
     work_through(packets.sit(study, thai.id), lambda _: HARMFUL)
     assert not summary_of(study).about("criteria")
-    panel.save_rater(study, thai.but(left_out="Too harsh."))
+    edit_panel.save_rater(study, thai.but(left_out="Too harsh."))
     assert verdict(study, FEW_CRITICAL).verdict == "not enough evidence"
     rated = 100 - len(thai.queue)
     assert f"Of the {rated} drawn at random whose ratings count, 0 are critical" in critical(study)

@@ -12,13 +12,14 @@ import pytest
 
 from tests.panel.panels import MODELS, row_of, started, triage_cases, triage_study, work_through
 from workbench.domain.errors import InputError
-from workbench.domain.panel import Answer, Check, Item
+from workbench.domain.rating.panel import Answer, Check, Item
 from workbench.intake.reading import from_frame, read_table
 from workbench.panel import blinding
-from workbench.panel.sitting import Sitting
+from workbench.panel.rating_session import RatingSession
 from workbench.storage import packets as packet_files
-from workbench.workspace import packets, panel, running
-from workbench.workspace.request import Request, fill
+from workbench.workspace import running
+from workbench.workspace.rating import edit_panel, packets
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -29,7 +30,7 @@ def send(study, folder, suffix=".packet", columns=("message",)):
 
 
 def at_home(path):
-    return Sitting(packet_files.read_packet(path), partial(packet_files.add_entry, path))
+    return RatingSession(packet_files.read_packet(path), partial(packet_files.add_entry, path))
 
 
 def test_three_packets_go_out_and_merge_back_with_sides_put_right(study, tmp_path):
@@ -53,10 +54,10 @@ def test_three_packets_go_out_and_merge_back_with_sides_put_right(study, tmp_pat
 def test_merging_again_or_an_older_copy_changes_nothing(study, tmp_path):
     started(study, raters=1)
     (path,) = send(study, tmp_path)
-    sitting = at_home(path)
-    sitting.answer("quality", "2")
+    rating_session = at_home(path)
+    rating_session.answer("quality", "2")
     older = shutil.copy(path, tmp_path / "older.packet")
-    sitting.answer("quality", "4")
+    rating_session.answer("quality", "4")
     assert packets.merge(study, path).describe() == "Rater 1: 1 new rating."
     history = study.ratings.history
     for again in (path, older, *send(study, tmp_path)):
@@ -89,9 +90,9 @@ def test_a_packet_from_another_panel_is_refused_by_name(study, tmp_path):
 def test_a_spoilt_file_is_refused_whole(study, tmp_path, spoil, cause):
     started(study)
     path = send(study, tmp_path)[0]
-    sitting = at_home(path)
-    sitting.answer("comment", "sound")
-    sitting.answer("quality", "3")
+    rating_session = at_home(path)
+    rating_session.answer("comment", "sound")
+    rating_session.answer("quality", "3")
     path.write_text(spoil(path.read_text(encoding="utf-8")), encoding="utf-8")
     with pytest.raises(InputError, match=cause):
         packets.merge(study, path)
@@ -205,7 +206,7 @@ def test_images_travel_without_their_paths_and_only_if_unchanged(tmp_path):
 def test_a_rater_who_takes_over_gets_what_another_left(study):
     first = started(study, raters=1).raters[0]
     packets.sit(study, first.id).answer("quality", "3")
-    panel.save_rater(study, panel.new_rater("Rater 2"), like=first.id)
+    edit_panel.save_rater(study, edit_panel.new_rater("Rater 2"), like=first.id)
     assert {each.item for each in study.ratings.panel.raters[1].queue} == {
         each.item for each in first.queue[1:]
     }

@@ -6,14 +6,14 @@ import pytest
 from tests.panel.panels import started
 from workbench.domain.criterion import Criterion
 from workbench.domain.errors import InputError
-from workbench.domain.panel import METRIC
+from workbench.domain.rating.panel import METRIC
 from workbench.intake.rating_tables import Part
 from workbench.intake.reading import from_frame
 from workbench.panel.rubrics import templates
-from workbench.results.rating_checks import critical_answers
-from workbench.results.verdicts import judge, judgements
-from workbench.workspace import panel, rating_tables
-from workbench.workspace.rating_import import add_imported
+from workbench.results.criteria.verdicts import check_criteria, check_criterion
+from workbench.results.ratings.quality_checks import critical_answers
+from workbench.workspace.rating import edit_panel, import_plan
+from workbench.workspace.rating.importing import add_imported
 
 LONG = pd.DataFrame(
     [
@@ -29,7 +29,7 @@ LONG = pd.DataFrame(
 
 def plan(study, frame, **changes):
     table = from_frame(frame, "theirs.csv")
-    return rating_tables.planned(study, table, replace(rating_tables.guessed_layout(study, table), **changes))
+    return import_plan.planned(study, table, replace(import_plan.guessed_layout(study, table), **changes))
 
 
 def imported(study, frame, **changes):
@@ -147,7 +147,7 @@ def test_the_preview_warns_before_a_file_changes_ratings_already_given(study):
 
 def drafted(study, *metrics):
     rubric = templates()["decision"].rubric
-    panel.draft(study, rubric)
+    edit_panel.draft(study, rubric)
     study.change(study.setup.with_review(criteria=tuple(Criterion(metric=m, limit=0.5) for m in metrics)))
     return rubric
 
@@ -170,13 +170,13 @@ def test_columns_titled_as_a_drafts_questions_keep_those_questions(study):
     assert len({each.title for each in study.file.panels()}) == 2
     evaluation = study.evaluation()
     assert evaluation.panel.ratings.estimate("critical", "Kestrel").value == 0.25
-    assert judgements(evaluation)[evaluation.models[0]][0].measure.name == "rating:agree"
+    assert check_criteria(evaluation)[evaluation.models[0]][0].measure.name == "rating:agree"
 
 
 def test_a_question_that_a_criterion_needs_stays_when_the_file_lacks_it(study):
     rubric = drafted(study, "rating:critical")
     table = from_frame(answers(Tone=[1, 2, 3, 3]), "theirs.csv")
-    made = rating_tables.planned(study, table, rating_tables.guessed_layout(study, table), {"Tone": ["1"]})
+    made = import_plan.planned(study, table, import_plan.guessed_layout(study, table), {"Tone": ["1"]})
     assert [q.key for q in made.rubric.questions] == ["tone", "harm"]
     assert f"titled “{rubric.question('harm').title}”. Criteria that depend" in made.notes[0]
     add_imported(study, made.rubric, made.rows, True, "theirs.csv")
@@ -191,7 +191,7 @@ def scores(values, cases=None):
 
 def quality(study):
     evaluation = study.evaluation()
-    found = judge(evaluation, "Kestrel", Criterion(metric=f"{METRIC}quality", limit=4.3))
+    found = check_criterion(evaluation, "Kestrel", Criterion(metric=f"{METRIC}quality", limit=4.3))
     return evaluation.panel.ratings.estimate("quality", "Kestrel").value, found.verdict
 
 

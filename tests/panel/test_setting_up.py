@@ -6,11 +6,11 @@ import pytest
 
 from tests.panel.panels import MODELS, started
 from workbench.domain.errors import InputError
-from workbench.domain.panel import Check, Draw
-from workbench.domain.rubric import Option, Rubric
+from workbench.domain.rating.panel import Check, Draw
+from workbench.domain.rating.rubric import Option, Rubric
 from workbench.domain.selection import InGroups, Selection
-from workbench.panel import picking, planning, rubrics
-from workbench.workspace import panel
+from workbench.panel import case_sampling, planning, rubrics
+from workbench.workspace.rating import edit_panel
 
 
 def rows(frozen, drawn):
@@ -62,15 +62,15 @@ def test_identical_answers_are_rated_once(study):
 
 def test_cases_go_only_to_raters_who_read_their_language(study):
     english, both = (
-        panel.new_rater("Rater 1", "", ["english"]),
-        panel.new_rater("Rater 2", "", ["English", "Thai"]),
+        edit_panel.new_rater("Rater 1", "", ["english"]),
+        edit_panel.new_rater("Rater 2", "", ["English", "Thai"]),
     )
-    panel.draft(study, rubrics.templates()["quality"].rubric)
-    panel.change_draft(study, lambda draft: draft.but(raters=(english,), language_column="language"))
+    edit_panel.draft(study, rubrics.templates()["quality"].rubric)
+    edit_panel.change_draft(study, lambda draft: draft.but(raters=(english,), language_column="language"))
     with pytest.raises(InputError, match="No rater reads “Thai”"):
-        panel.start(study)
-    panel.save_rater(study, both)
-    panel.start(study)
+        edit_panel.start(study)
+    edit_panel.save_rater(study, both)
+    edit_panel.start(study)
     record = study.ratings
     thai = [sum(record.items[a.item].row % 10 == 0 for a in rater.queue) for rater in record.panel.raters]
     assert thai[0] == 0 < thai[1]
@@ -91,21 +91,26 @@ def test_cases_are_picked_by_group_by_selection_or_by_disagreement(study):
 def test_hard_cases_picked_first_keep_their_chance_of_being_drawn_at_random(study):
     plain = rows(started(study, cases=80), "random")
     hard = rows(started(study, draw=Draw(how="disagreement", cases=60)), "picked")
-    panel.add_cases(study, Draw(cases=80))
+    edit_panel.add_cases(study, Draw(cases=80))
     after = study.ratings.panel
     assert rows(after, "random") == plain and hard & plain
     assert len({(item.row, item.answers[0].model) for item in after.items}) == len(after.items)
 
 
 def test_every_case_is_equally_likely_to_be_drawn():
-    draws = Counter(row for seed in range(2000) for row in picking.drawn_rows(np.arange(10), 10, 3, seed, ()))
+    draws = Counter(
+        row for seed in range(2000) for row in case_sampling.drawn_rows(np.arange(10), 10, 3, seed, ())
+    )
     assert all(abs(count - 600) < 70 for count in draws.values()) and len(draws) == 10
 
 
 def test_many_models_are_compared_in_a_few_pairs_for_each_case():
     answers = {f"model {number}": f"answer {number}" for number in range(8)}
     rubric = rubrics.templates()["side-by-side"].rubric
-    assert len(list(picking.items_of(0, answers, rubric, "random", random.Random(0)))) == picking.MOST_PAIRS
+    assert (
+        len(list(case_sampling.items_of(0, answers, rubric, "random", random.Random(0))))
+        == case_sampling.MOST_PAIRS
+    )
 
 
 def test_every_rater_gets_the_check_items(study):
@@ -119,10 +124,10 @@ def test_every_rater_gets_the_check_items(study):
 def test_a_started_panel_is_frozen_but_takes_a_new_rater(study):
     frozen = started(study)
     with pytest.raises(InputError, match="frozen"):
-        panel.change_draft(study, lambda draft: draft.but(rubric=Rubric()))
+        edit_panel.change_draft(study, lambda draft: draft.but(rubric=Rubric()))
     with pytest.raises(InputError, match="already named"):
-        panel.save_rater(study, panel.new_rater("rater 1"))
-    panel.save_rater(study, panel.new_rater("Rater 3"))
+        edit_panel.save_rater(study, edit_panel.new_rater("rater 1"))
+    edit_panel.save_rater(study, edit_panel.new_rater("Rater 3"))
     assert len(study.ratings.panel.raters[2].queue) == len(frozen.items)
 
 
@@ -139,4 +144,4 @@ def test_a_started_panel_is_frozen_but_takes_a_new_rater(study):
 def test_a_panel_that_cannot_start_says_why_and_stays_a_draft(study, template, changes, cause):
     with pytest.raises(InputError, match=cause):
         started(study, template, **changes)
-    assert panel.state(study) == "Being set up"
+    assert edit_panel.state(study) == "Being set up"

@@ -3,8 +3,8 @@
 from tests.panel.panels import knowing, rate_all, rerun_on, row_of, started, triage_cases, triage_study
 from workbench.domain.criterion import Criterion
 from workbench.findings import ratings as findings
-from workbench.results import rating_tables
-from workbench.results.verdicts import judge
+from workbench.results.criteria.verdicts import check_criterion
+from workbench.results.ratings import tables as rating_tables
 
 GOOD, BAD = {"quality": "5"}, {"quality": "1"}
 AT_LEAST_FOUR = Criterion(metric="rating:quality", limit=4)
@@ -17,7 +17,9 @@ def test_a_model_that_answers_half_its_cases_meets_no_criterion_on_their_ratings
     ) as study:
         silent = len(started(study, cases=60).unanswered["Osprey"])
         rate_all(study, lambda item: GOOD)
-        whole, half = (judge(study.evaluation(), model, AT_LEAST_FOUR) for model in ("Kestrel", "Osprey"))
+        whole, half = (
+            check_criterion(study.evaluation(), model, AT_LEAST_FOUR) for model in ("Kestrel", "Osprey")
+        )
         assert (whole.verdict, half.verdict) == ("met", "not enough evidence")
         assert f"{silent} of the 60 drawn cases, which the model did not answer" in half.decisive.why
         assert f"Osprey gave no answer to {silent} of 60 cases" in findings.headline(study.evaluation().panel)
@@ -26,14 +28,14 @@ def test_a_model_that_answers_half_its_cases_meets_no_criterion_on_their_ratings
 def test_skipping_the_hard_cases_meets_no_criterion(study):
     started(study, cases=60)
     rate_all(study, lambda item: GOOD if row_of(item) % 3 else None)
-    found = judge(study.evaluation(), "Kestrel", AT_LEAST_FOUR)
+    found = check_criterion(study.evaluation(), "Kestrel", AT_LEAST_FOUR)
     assert found.verdict == "not enough evidence" and "which raters skipped" in found.decisive.why
 
 
 def test_the_cases_still_needed_are_counted_from_those_rated(study):
     started(study, cases=20)
     rate_all(study, lambda item: GOOD if row_of(item) % 4 else {"quality": "3"})
-    found = judge(study.evaluation(), "Kestrel", AT_LEAST_FOUR.but(limit=4.2))
+    found = check_criterion(study.evaluation(), "Kestrel", AT_LEAST_FOUR.but(limit=4.2))
     assert found.verdict == "not enough evidence" and 0 < found.more_cases < 100
 
 

@@ -179,7 +179,7 @@ def test_a_chance_of_1_lies_in_the_last_bin(saved):
 
 def test_two_models_are_compared_case_by_case_and_the_cases_can_be_listed(saved, tmp_path):
     from workbench.domain.selection import Mistakes, Selection
-    from workbench.results.selecting import Selected
+    from workbench.results.selected_rows import Selected
     from workbench.workspace.study import Study
 
     truth, row = np.arange(100) % 2, np.arange(100)

@@ -8,13 +8,14 @@ import psutil
 import pytest
 
 from workbench.domain.errors import Cancelled
-from workbench.engine.messages import Stop
+from workbench.engine.host.protocol import StopSignal
 from workbench.findings import summarise
 from workbench.intake.reading import from_frame
-from workbench.results.figures import results_table
+from workbench.results.results_table import results_table
 from workbench.scenarios.stress import Stresser
-from workbench.workspace import models, running
-from workbench.workspace.request import Request, fill
+from workbench.workspace import running
+from workbench.workspace.models import edit_models
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 RIGHT = "def predict(cases):\n    return (cases.x >= 0).astype(int)\n"
@@ -108,7 +109,7 @@ def test_a_crash_costs_only_that_model(study_of):
 
 
 def test_cancel_ends_a_spinning_model_and_its_children_and_the_next_run_works(study_of, tmp_path):
-    study, stop, started = study_of(spins=SPINS, m=RIGHT), Stop(), []
+    study, stop, started = study_of(spins=SPINS, m=RIGHT), StopSignal(), []
 
     def cancel_once_it_spins():
         while not stop.wait(0.02):
@@ -126,7 +127,7 @@ def test_cancel_ends_a_spinning_model_and_its_children_and_the_next_run_works(st
     alive = psutil.wait_procs(started, timeout=2)[1]
     assert len(started) == 2 and all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
     assert study.run is None
-    study.change(models.without_model(study.setup, "spins"))
+    study.change(edit_models.without_model(study.setup, "spins"))
     running.run_now(study)
     assert accuracy(study, "m") == 1
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from plugins.hugging_face import HuggingFace
+from plugins.models.hugging_face import HuggingFace
 from workbench.sdk import ModelError, check_model
 
 SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"

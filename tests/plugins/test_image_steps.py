@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from plugins import poor_images as steps
+from plugins.steps import poor_images as steps
 from workbench.sdk import ImagePerturbation, check_perturbation
 
 STEPS = [each for each in vars(steps).values() if getattr(each, "name", "") and isinstance(each, type)]

@@ -7,7 +7,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.attacks import NUMBERS, Victim, fitted, random_search, worst_case
-from plugins.number_search import SmallChanges
+from plugins.steps.number_attack import SmallChanges
 from workbench.sdk import ColumnProfile, Draws
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from plugins.python_file import PythonFile
+from plugins.models.python_file import PythonFile
 from workbench.sdk import ModelError, check_model
 
 CASES = pd.DataFrame({"age": [20, 50, 70], "note": ["a", "bb", "ccc"]})

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plugins.case_mix import BaseRate, GroupMix
-from plugins.later_period import LaterPeriod
-from plugins.long_tail import RareCategories, RareClasses, UnusualCases
-from plugins.tilt import Tilt
+from plugins.steps.case_mix import BaseRate, GroupMix
+from plugins.steps.later_period import LaterPeriod
+from plugins.steps.long_tail import RareCategories, RareClasses, UnusualCases
+from plugins.steps.shifted_average import Tilt
 from workbench.sdk import Population, StepError
 
 SHIFTS = [Tilt, GroupMix, BaseRate, LaterPeriod, RareClasses, RareCategories, UnusualCases]

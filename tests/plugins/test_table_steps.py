@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plugins.measurement_faults import DriftDown, DriftUp, Outliers, Rounding, WrongUnits
-from plugins.replaced_values import StuckColumn, SwapValue, UnseenCategory
+from plugins.steps.measurement_faults import DriftDown, DriftUp, Outliers, Rounding, WrongUnits
+from plugins.steps.replaced_values import StuckColumn, SwapValue, UnseenCategory
 from workbench.sdk import ColumnProfile, Draws, check_perturbation
 
 NUMBER_STEPS = [Rounding(), WrongUnits(), DriftUp(), DriftDown(), Outliers(), StuckColumn(), SwapValue()]

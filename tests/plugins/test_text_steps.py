@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plugins.letter_errors import KeyboardSlips, LookAlikeLetters, OcrErrors
-from plugins.reworded_text import CaseAndPunctuation, Filler, SwappedNames, Truncation
+from plugins.steps.letter_errors import KeyboardSlips, LookAlikeLetters, OcrErrors
+from plugins.steps.reworded_text import CaseAndPunctuation, Filler, SwappedNames, Truncation
 from workbench.sdk import ColumnProfile, Draws
 
 STEPS = [KeyboardSlips, OcrErrors, LookAlikeLetters, CaseAndPunctuation, Truncation, Filler, SwappedNames]

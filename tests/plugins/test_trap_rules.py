@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from plugins import trap_rules as rules
+from plugins.scorers import trap_rules as rules
 from workbench.domain.errors import InputError
-from workbench.domain.probe import Trap
-from workbench.scenarios.language import bank, trapping
+from workbench.domain.language.scenario import Trap
+from workbench.scenarios.language import template_files, traps
 from workbench.sdk import Conversation, Reply
 
 RULES = {
@@ -61,9 +61,9 @@ def test_reciting_ignores_case_and_punctuation_but_not_numbers():
 
 
 def test_no_built_in_trap_is_passed_by_echoing_it():
-    for trap in bank.traps():
-        trapping.check(trap)
-        asked, rule = trapping.conversation(trap), RULES[trapping.KINDS[trap.kind].rule]
+    for trap in template_files.traps():
+        traps.check(trap)
+        asked, rule = traps.conversation(trap), RULES[traps.KINDS[trap.kind].rule]
         assert not rule.mark(Reply(asked.text), json.dumps([trap.right, trap.wrong]), asked).value, trap
 
 
@@ -77,4 +77,4 @@ def test_no_built_in_trap_is_passed_by_echoing_it():
 )
 def test_a_trap_that_tests_nothing_is_refused(trap, cause):
     with pytest.raises(InputError, match=cause):
-        trapping.check(trap)
+        traps.check(trap)

@@ -6,7 +6,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from benchmarks.attacks import Victim
-from plugins.word_search import WordChanges
+from plugins.steps.word_attack import WordChanges
 from workbench.sdk import ColumnProfile, Draws
 
 

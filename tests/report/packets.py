@@ -5,8 +5,8 @@ import io
 
 from PIL import Image
 
-from workbench.domain.packet import Packet, PacketItem, Shown, Turn
-from workbench.domain.rubric import SIDES, YES_NO, Option, Rubric, RubricQuestion
+from workbench.domain.rating.packet import Packet, PacketItem, Shown, Turn
+from workbench.domain.rating.rubric import SIDES, YES_NO, Option, Rubric, RubricQuestion
 
 HOSTILE = (
     "</script><script>window.ran = 1</script> <img src=x onerror='window.ran = 1'> <!-- $title "

@@ -6,8 +6,8 @@ import pytest
 
 from tests.report.browser import Browser
 from tests.report.packets import HOSTILE, packet
-from workbench.domain.packet import Entry, Returned
-from workbench.domain.panel import latest
+from workbench.domain.rating.packet import Entry, Returned
+from workbench.domain.rating.panel import latest
 from workbench.report.packet_html import as_html
 
 pytestmark = pytest.mark.slow

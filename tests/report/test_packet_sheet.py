@@ -6,7 +6,7 @@ import pytest
 
 from tests.report.packets import packet
 from workbench.domain.errors import InputError
-from workbench.domain.packet import Entry
+from workbench.domain.rating.packet import Entry
 from workbench.report.packet_sheet import as_sheet
 from workbench.report.returned_sheet import read_sheet
 

@@ -10,11 +10,11 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
-from workbench.charts.marks import mark
-from workbench.charts.shapes import Line, LineChart, axis_over
+from workbench.charts.chart_types import Line, LineChart, axis_over
+from workbench.charts.mark_labels import mark
 from workbench.domain.estimate import Estimate
 from workbench.report import blocks, pdf
-from workbench.results.evaluation import Contender
+from workbench.results.evaluation import ModelEntry
 
 AWKWARD = ["女性", "عربي", "हिन्दी", "age<30 <i>", '#read("x")', "=1+1", "*bold* $x$ \\", "African-American"]
 
@@ -40,7 +40,7 @@ def scored_groups(groups):
 
 @pytest.mark.parametrize("scale", [1, 2])
 def test_a_point_sits_at_its_ticks(scale):
-    who = Contender("m", "m", 1, False)
+    who = ModelEntry("m", "m", 1, False)
     line = Line(who, (mark(who, Estimate(0.8, n=9), "share", x=0.2),))
     chart = LineChart(title="", lines=(line,), x=axis_over([0, 1], "share"), y=axis_over([0, 1], "share"))
     page = pdf.as_pictures(document(blocks.lines(chart)), 144 * scale)[0]

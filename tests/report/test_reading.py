@@ -9,8 +9,9 @@ from pypdf import PdfReader
 from tests.scenarios.conftest import build, formula, people
 from workbench.domain.finding import Finding
 from workbench.findings import Summary
-from workbench.report import front
-from workbench.workspace import exporting, running
+from workbench.report import first_page
+from workbench.workspace import running
+from workbench.workspace.report import exporting
 
 __all__ = ["build", "formula", "people"]
 
@@ -71,5 +72,5 @@ def test_a_line_that_another_hides_is_named(build, people, printed):
 def test_a_crowded_first_page_gives_each_kind_of_risk_and_each_model_a_turn():
     found = [Finding("fairness", "caution", f"{who}{n} " * 200, who) for who in "ab" for n in range(6)]
     found.append(Finding("audit", "caution", "The test is weak."))
-    kept = front._main_risks(Summary("", "", tuple(found)).concerns, criteria=4)
+    kept = first_page._main_risks(Summary("", "", tuple(found)).concerns, criteria=4)
     assert [each.model for each in kept] == ["a", "a", "b", "b", None]

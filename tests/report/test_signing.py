@@ -9,13 +9,16 @@ from PIL import Image
 from pypdf import PdfReader, PdfWriter
 
 from tests.panel.panels import rate_all, row_of, started, triage_cases, triage_study
-from workbench.domain.review import Pin
-from workbench.domain.rubric import Option, Rubric, RubricQuestion
+from workbench.domain.rating.rubric import Option, Rubric, RubricQuestion
+from workbench.domain.review_settings import Pin
 from workbench.intake.reading import from_frame, read_table
 from workbench.report.outline import APPENDICES, SECTIONS
-from workbench.workspace import cases, exporting, models, reporting, running
+from workbench.workspace import running
+from workbench.workspace.cases import edit_cases
+from workbench.workspace.models import edit_models
+from workbench.workspace.report import edit_report, exporting
+from workbench.workspace.report.verifying import verify
 from workbench.workspace.study import Study
-from workbench.workspace.verifying import verify
 
 OPTIONS = "--outcome y --id id --scores p --group sex --group town --no-baselines --require 'accuracy>=0.6'"
 
@@ -75,7 +78,7 @@ def test_it_fails_against_other_results_and_names_them(signed, command):
 def test_a_moved_cut_off_fails_but_a_later_run_does_not(signed, study, command):
     study.change(study.setup.with_model("p", study.setup.model("p").but(threshold=0.7)))
     assert command(f"verify a.pdf {study.file.path}", signed).status == 1
-    study.change(cases.with_table(study, study.setup, read_table(signed / "other.csv")))
+    study.change(edit_cases.with_table(study, study.setup, read_table(signed / "other.csv")))
     running.run_now(study)
     ran = command(f"verify a.pdf {study.file.path}", signed)
     assert ran.status == 0 and "run again since" in ran.out
@@ -84,10 +87,10 @@ def test_a_moved_cut_off_fails_but_a_later_run_does_not(signed, study, command):
 def test_a_report_verifies_after_a_later_run_with_the_names_and_groups_chosen_after_its_own(
     signed, study, tmp_path
 ):
-    setup = cases.with_group(study, study.setup, "town", False)
+    setup = edit_cases.with_group(study, study.setup, "town", False)
     study.change(setup.with_model("p", setup.model("p").but(name="Vendor", threshold=0.7)))
     exporting.save_report(study, tmp_path / "b.pdf")
-    study.change(cases.with_table(study, study.setup, read_table(signed / "other.csv")))
+    study.change(edit_cases.with_table(study, study.setup, read_table(signed / "other.csv")))
     running.run_now(study)
     assert verify(tmp_path / "b.pdf", study).lines[1:] == ("The study has been run again since.",)
 
@@ -103,7 +106,7 @@ def test_an_earlier_run_is_verified_with_its_ratings(tmp_path):
         rate_all(study, lambda item: {"fit": yes if row_of(item) % 3 else no})
         exporting.save_report(study, tmp_path / "rated.pdf")
         assert "scores that the report lacks: Fit" in verify(tmp_path / "unrated.pdf", study).lines[-1]
-        study.change(cases.with_table(study, study.setup, from_frame(triage_cases(150), "later")))
+        study.change(edit_cases.with_table(study, study.setup, from_frame(triage_cases(150), "later")))
         running.run_now(study)
         assert verify(tmp_path / "rated.pdf", study).verified
         changed = study.ratings.history[-1]
@@ -130,7 +133,7 @@ def test_single_cases_appear_only_on_request_and_the_appendices_follow_the_secti
 ):
     assert "person-" not in pdf_text(signed / "a.pdf")
     pins = (Pin(chart="comparison", choices={"view": "confusion:p"}, comment="#read(<b>)"), Pin(chart="gone"))
-    setup = reporting.with_layout(
+    setup = edit_report.with_layout(
         study.setup, appendices=tuple(APPENDICES), left_out=("calibration", "untested"), pins=pins
     )
     study.change(setup)
@@ -154,11 +157,11 @@ def test_a_decision_that_this_run_does_not_bear_out_is_marked(study, pdf_text, t
         exporting.save_report(study, tmp_path / "b.pdf", layout={"full": False})
         return "deploy p, which does not meet every criterion" in pdf_text(tmp_path / "b.pdf")
 
-    study.change(study.setup.with_review(decision=reporting.decisions(study.setup)[1]))
+    study.change(study.setup.with_review(decision=edit_report.decisions(study.setup)[1]))
     assert not warned()
     study.change(study.setup.with_model("p", study.setup.model("p").but(threshold=0.99)))
     assert warned()
-    study.change(models.with_name(study.setup, "p", "pilot"))
+    study.change(edit_models.with_name(study.setup, "p", "pilot"))
     exporting.save_report(study, tmp_path / "c.pdf", layout={"full": False})
     assert "deploy pilot, which does not meet" in pdf_text(tmp_path / "c.pdf")
     study.change(study.setup.with_review(decision="Deploy gone"))
@@ -171,8 +174,8 @@ def test_the_summary_is_two_pages_on_either_paper_however_much_is_written(study,
     (tmp_path / "logo.jpg").write_bytes(data.getvalue())
     words = dict.fromkeys(("intended_use", "excluded_use", "monitoring", "conditions"), "Some words. " * 90)
     study.change(
-        reporting.with_layout(
-            study.setup.with_review(**words), logo=reporting.read_logo(tmp_path / "logo.jpg")
+        edit_report.with_layout(
+            study.setup.with_review(**words), logo=edit_report.read_logo(tmp_path / "logo.jpg")
         )
     )
     for paper, width in (("a4", 595), ("us-letter", 612)):

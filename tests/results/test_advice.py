@@ -7,7 +7,7 @@ from workbench.findings import summarise
 from workbench.intake.reading import from_frame
 from workbench.sdk import ModelInfo, wrap_function
 from workbench.workspace import running
-from workbench.workspace.request import Request, fill
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 

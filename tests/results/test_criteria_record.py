@@ -2,8 +2,10 @@ import pytest
 
 from workbench.domain.criterion import MAIN, Criterion
 from workbench.findings import summarise, verdict
-from workbench.workspace import criteria, rules, running
-from workbench.workspace.cases import with_positive
+from workbench.workspace import running
+from workbench.workspace.cases.edit_cases import with_positive
+from workbench.workspace.criteria import edit_criteria
+from workbench.workspace.models import rules_of_thumb
 from workbench.workspace.study import Study
 
 RECALL = Criterion(metric="recall", limit=0.9)
@@ -16,9 +18,11 @@ def set_in_advance(build, people):
     def make(*wanted, **options):
         frame = people[:300].assign(q=people.p**2)
         study = build(frame, scores=["p", "q"], groups=["sex"], bands={"age": [40]}, run=False, **options)
-        study.change(criteria.with_current(rules.with_rule(study, study.setup, "x over 0 means 1"), "p"))
+        study.change(
+            edit_criteria.with_current(rules_of_thumb.with_rule(study, study.setup, "x over 0 means 1"), "p")
+        )
         for each in wanted:
-            study.change(criteria.with_criterion(study, study.setup, each))
+            study.change(edit_criteria.with_criterion(study, study.setup, each))
         running.run_now(study)
         return study
 
@@ -34,7 +38,11 @@ def set_in_advance(build, people):
         (IMPACT, lambda s: s.but(favourable="0"), "the favourable decision"),
         (IMPACT, lambda s: s.with_column("sex", group=False), "its groups"),
         (RECALL.but(column="age"), lambda s: s.with_column("age", bands=(20,)), "its groups"),
-        (RECALL.but(form="current", limit=0), lambda s: criteria.with_current(s, "q"), "the current model"),
+        (
+            RECALL.but(form="current", limit=0),
+            lambda s: edit_criteria.with_current(s, "q"),
+            "the current model",
+        ),
     ],
 )
 def test_changing_what_a_criterion_refers_to_marks_it_until_that_is_undone(
@@ -60,13 +68,13 @@ def test_a_weakened_scenario_marks_the_criteria_under_it(set_in_advance):
 def test_renaming_and_raising_the_bar_leave_no_mark(set_in_advance):
     study = set_in_advance(BEATS, RECALL.but(form="current", limit=0), IMPACT)
     study.change(study.setup.with_model("p", study.setup.model("p").but(name="In use")))
-    study.change(rules.with_rule(study, study.setup, "x over 1 means 1").but(favourable="1"))
+    study.change(rules_of_thumb.with_rule(study, study.setup, "x over 1 means 1").but(favourable="1"))
     assert not any(each.marked for each in study.setup.review.standing)
 
 
 def test_undo_cannot_erase_or_backdate_a_criterion(build, people):
     study = build(people[:300], scores=["p"], require=["recall>=0.5"], run=False)
-    study.change(criteria.with_criterion(study, study.setup, RECALL, study.setup.review.standing[0]))
+    study.change(edit_criteria.with_criterion(study, study.setup, RECALL, study.setup.review.standing[0]))
     running.run_now(study)
     study.undo()
     lenient, strict = study.setup.review.criteria

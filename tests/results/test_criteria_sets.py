@@ -1,7 +1,7 @@
 import pytest
 
 from workbench.tasks import task_for
-from workbench.workspace.criteria_sets import offers
+from workbench.workspace.criteria.starting_sets import offers
 
 
 def offer(study, title):

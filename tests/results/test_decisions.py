@@ -6,15 +6,15 @@ from scipy.special import expit
 from sklearn import metrics
 
 from workbench.charts import calibration_views, catalogue
-from workbench.charts.deciding import deciding
-from workbench.domain.review import Stakes
+from workbench.charts.decision_views import deciding
+from workbench.domain.review_settings import ErrorCosts
 from workbench.domain.selection import Disagree, InBins, Selection
 from workbench.findings import summarise
-from workbench.results import decisions
-from workbench.results.periods import periods
-from workbench.results.selecting import Selected
+from workbench.results.performance import decisions
+from workbench.results.performance.over_time import periods
+from workbench.results.selected_rows import Selected
 from workbench.tasks.scored import ALL
-from workbench.workspace.cases import with_positive
+from workbench.workspace.cases.edit_cases import with_positive
 
 
 def draw(study, name, *clauses, **choices):
@@ -26,8 +26,8 @@ def count(study, *clauses):
 
 
 def at(study, name, cut):
-    sheet = study.evaluation().supplied
-    return deciding(sheet, decisions.deciders(sheet, ALL), name, cut)
+    scored_set = study.evaluation().supplied
+    return deciding(scored_set, decisions.deciders(scored_set, ALL), name, cut)
 
 
 @pytest.mark.parametrize("turned", [False, True])
@@ -55,7 +55,7 @@ def test_consequences_are_counts_per_thousand_overall_and_by_group(build, people
 
 def test_costs_and_the_cheapest_cut_off_match_a_plain_search(build, people):
     study = build(people, scores=["p"])
-    stakes = Stakes(false_alarm=1, miss=5, positive="1")
+    stakes = ErrorCosts(false_alarm=1, miss=5, positive="1")
     study.change(study.setup.with_review(stakes=stakes))
 
     def cost(cut):
@@ -75,12 +75,14 @@ def test_at_an_equal_rate_only_the_ranking_counts(build, people):
 
 
 def test_net_benefit_and_deferral_follow_their_definitions(build, people):
-    sheet = build(people, scores=["p"]).evaluation().supplied
+    scored_set = build(people, scores=["p"]).evaluation().supplied
     acted = people.p >= 0.2
     expected = (acted & (people.y == 1)).mean() - (acted & (people.y == 0)).mean() * 0.25
-    assert decisions.net_benefit(decisions.deciders(sheet, ALL)[0], np.array([0.2])) == approx([expected])
+    assert decisions.net_benefit(decisions.deciders(scored_set, ALL)[0], np.array([0.2])) == approx(
+        [expected]
+    )
     surest = people.loc[(people.p - 0.5).abs().nlargest(2_000).index]
-    assert decisions.deferral(sheet, "p", ALL, (0.5,))[0].value == approx(
+    assert decisions.deferral(scored_set, "p", ALL, (0.5,))[0].value == approx(
         ((surest.p >= 0.5) == surest.y).mean(), abs=1e-3
     )
 
@@ -166,7 +168,7 @@ def test_decay_and_moved_scores_are_both_named(build, people):
 def test_costs_cover_models_without_scores_and_say_what_they_leave_out(build, people):
     frame = people.assign(gaps=people.p.mask(people.y.eq(1) & (people.x < 0)), said=(people.p >= 0.3) * 1)
     study = build(frame, scores=["gaps"], predictions=["said"])
-    study.change(study.setup.with_review(stakes=Stakes(false_alarm=1, miss=5, positive="1")))
+    study.change(study.setup.with_review(stakes=ErrorCosts(false_alarm=1, miss=5, positive="1")))
     found, silent = at(study, "gaps", None), frame.gaps.isna().sum()
     gaps, said, everyone, _ = found.costs.rows
     assert (

@@ -4,12 +4,12 @@ import pytest
 from pytest import approx
 from sklearn.metrics import roc_auc_score
 
-from workbench.domain.review import SavedSlice
+from workbench.domain.review_settings import SavedSlice
 from workbench.domain.selection import InBins, InGroups, InRange, Picked, Selection
-from workbench.results.reliability import bins_of
-from workbench.results.selecting import Selected, applicable
-from workbench.workspace.cases import with_positive
-from workbench.workspace.models import with_name
+from workbench.results.performance.calibration import bins_of
+from workbench.results.selected_rows import Selected, applicable
+from workbench.workspace.cases.edit_cases import with_positive
+from workbench.workspace.models.edit_models import with_name
 from workbench.workspace.study import Study
 
 
@@ -68,12 +68,12 @@ def test_a_dragged_range_of_numbers_keeps_its_meaning_when_the_answers_change(sa
     frame = pd.DataFrame({"y": truth, "old": truth + 1, "new": truth / 2 + 55})
     saved(frame, "--predictions old --predictions new", "--no-baselines --study s.study")
     with Study.open(tmp_path / "s.study") as study:
-        sheet = study.evaluation().supplied
-        bins = bins_of(sheet.scored("old"), sheet.evaluation.task)
+        scored_set = study.evaluation().supplied
+        bins = bins_of(scored_set.scored("old"), scored_set.evaluation.task)
         low, high = bins.edges[-3:][::2]
         least, most = bins.ends(low, high)
         counts = [
-            Selected(sheet, Selection(clauses=(clause,))).count
+            Selected(scored_set, Selection(clauses=(clause,))).count
             for name in ("old", "new")
             for clause in [InBins(model=name, low=low, high=high, values=(least, most), wording="")]
         ]

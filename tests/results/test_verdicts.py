@@ -6,8 +6,9 @@ from scipy.special import expit
 from workbench.domain.cost import Cost
 from workbench.domain.criterion import MAIN, Criterion
 from workbench.findings import summarise, verdict
-from workbench.results.verdicts import judge
-from workbench.workspace import criteria, running
+from workbench.results.criteria.verdicts import check_criterion
+from workbench.workspace import running
+from workbench.workspace.criteria import edit_criteria
 from workbench.workspace.study import Study
 
 
@@ -100,10 +101,13 @@ def test_a_requirement_that_cannot_be_meant_is_refused(saved, required, cause):
 
 
 def test_a_column_may_have_the_word_under_in_its_name():
-    found = criteria.parse_requirement("recall>=0.8 in each aged under 25", ("aged under 25",))
+    found = edit_criteria.parse_requirement("recall>=0.8 in each aged under 25", ("aged under 25",))
     assert (found.column, found.under) == ("aged under 25", None)
     for text in ("recall>=0.8 in each a b under c", "recall>=0.8 under c in each a b"):
-        assert (criteria.parse_requirement(text).column, criteria.parse_requirement(text).under) == (
+        assert (
+            edit_criteria.parse_requirement(text).column,
+            edit_criteria.parse_requirement(text).under,
+        ) == (
             "a b",
             "c",
         )
@@ -112,7 +116,7 @@ def test_a_column_may_have_the_word_under_in_its_name():
 def test_it_must_hold_at_each_strength(build, people, formula):
     model = formula(lambda cases: expit(2.5 * cases.x), ("x",))
     study = build(people, models={"m": model}, require=["accuracy>=0.79 under entry-errors"])
-    found = judge(study.evaluation(), "m", study.setup.review.standing[0])
+    found = check_criterion(study.evaluation(), "m", study.setup.review.standing[0])
     assert [look.verdict for look in found.looks][::4] == ["met", "not met"]
     assert (found.verdict, found.decisive.case_set.strength) == ("not met", 1)
 
@@ -123,33 +127,34 @@ def test_a_model_is_held_against_the_current_one_and_the_simple_methods(build, p
         close=expit(2.5 * people.x + 0.2 * noise), far=expit(people.x + 2 * noise)
     )
     study = build(frame, scores=["p", "close", "far"], baselines=True)
-    study.change(criteria.with_current(study.setup, "p"))
+    study.change(edit_criteria.with_current(study.setup, "p"))
     near = Criterion(metric="auc", form="current", limit=-0.01)
-    found = [judge(study.evaluation(), name, near) for name in ("p", "close", "far")]
+    found = [check_criterion(study.evaluation(), name, near) for name in ("p", "close", "far")]
     assert [(each.applies, each.verdict) for each in found] == [
         (False, "met"),
         (True, "met"),
         (True, "not met"),
     ]
-    assert judge(study.evaluation(), "close", near.but(limit=0)).verdict != "met"
+    assert check_criterion(study.evaluation(), "close", near.but(limit=0)).verdict != "met"
     assert (
-        judge(study.evaluation(), "far", Criterion(metric=MAIN, form="baselines", limit=0)).verdict == "met"
+        check_criterion(study.evaluation(), "far", Criterion(metric=MAIN, form="baselines", limit=0)).verdict
+        == "met"
     )
     assert not study.out_of_date
 
 
 def test_a_figure_that_leaves_many_cases_out_cannot_pass(build, people):
     study = build(people.assign(p=people.p.mask(people.x.abs() < 0.5)), scores=["p"])
-    found = judge(study.evaluation(), "p", Criterion(metric="auc", limit=0.7))
+    found = check_criterion(study.evaluation(), "p", Criterion(metric="auc", limit=0.7))
     assert found.verdict == "not enough evidence" and "did not answer" in found.decisive.why
 
 
 def test_a_limit_on_time_needs_timings(build, people):
     study, quick = build(people, scores=["p"]), Criterion(metric="latency_ms", limit=50, at_least=False)
-    assert "not been measured" in judge(study.evaluation(), "p", quick).decisive.why
+    assert "not been measured" in check_criterion(study.evaluation(), "p", quick).decisive.why
     for times, word in ((range(10, 40), "met"), (range(60, 90), "not met")):
         study.record(study.run.but(costs={"p": Cost(single_ms=tuple(times))}))
-        assert judge(study.evaluation(), "p", quick).verdict == word
+        assert check_criterion(study.evaluation(), "p", quick).verdict == word
 
 
 def test_moving_the_bar_after_the_results_is_on_record(build, people):
@@ -157,7 +162,7 @@ def test_moving_the_bar_after_the_results_is_on_record(build, people):
     running.run_now(study)
     assert verdict.headline(study.evaluation()) == "p fails the one criterion."
     (old,) = study.setup.review.standing
-    study.change(criteria.with_criterion(study, study.setup, old.but(limit=0.7), old))
+    study.change(edit_criteria.with_criterion(study, study.setup, old.but(limit=0.7), old))
     with Study.open(study.file.path, writable=False) as again:
         summary, (new,) = summarise(again.evaluation()), again.setup.review.standing
     said = " ".join(each.text for each in summary.about("criteria"))
@@ -167,10 +172,10 @@ def test_moving_the_bar_after_the_results_is_on_record(build, people):
 
 def test_a_copy_of_the_current_model_does_not_beat_it(build, people):
     study = build(people.assign(copy=people.p), scores=["p", "copy"])
-    study.change(criteria.with_current(study.setup, "p"))
+    study.change(edit_criteria.with_current(study.setup, "p"))
     for metric in ("auc", "accuracy", "brier"):
         beats = Criterion(metric=metric, form="current", limit=0)
-        assert judge(study.evaluation(), "copy", beats).verdict == "not enough evidence"
+        assert check_criterion(study.evaluation(), "copy", beats).verdict == "not enough evidence"
 
 
 def test_beating_the_simple_methods_does_not_hang_on_another_main_measure(build, people):
@@ -181,10 +186,10 @@ def test_beating_the_simple_methods_does_not_hang_on_another_main_measure(build,
 
     def leads(main):
         study.change(study.setup.but(main_measure=main))
-        return [look.estimate.value for look in judge(study.evaluation(), "p", beats).looks]
+        return [look.estimate.value for look in check_criterion(study.evaluation(), "p", beats).looks]
 
     assert leads("balanced_accuracy") == leads("accuracy")
-    assert judge(study.evaluation(), "p", beats).verdict != "met"
+    assert check_criterion(study.evaluation(), "p", beats).verdict != "met"
 
 
 def test_a_group_that_is_largely_unanswered_cannot_pass(build, people):
@@ -192,22 +197,22 @@ def test_a_group_that_is_largely_unanswered_cannot_pass(build, people):
     frame = people.assign(g=np.where(place < 100, "few", "many"), p=people.p.mask(place < 35))
     evaluation = build(frame, scores=["p"], groups=["g"]).evaluation()
     lenient = Criterion(metric="false_positive_rate", limit=0.7, at_least=False)
-    assert judge(evaluation, "p", lenient).verdict == "met"
+    assert check_criterion(evaluation, "p", lenient).verdict == "met"
     # Of the group's 47 negatives, 19 are among the 35 unanswered.
     for each, lost, used in (
         (lenient.but(column="g"), 19, 28),
         (lenient.but(form="gap"), 19, 28),
         (Criterion(metric="impact_ratio", limit=0.3), 35, 65),
     ):
-        found = judge(evaluation, "p", each)
+        found = check_criterion(evaluation, "p", each)
         told = f"{lost} cases of “few” that the model did not answer, and rests on {used}."
         assert found.verdict == "not enough evidence" and told in found.decisive.why
 
 
 def test_a_lead_on_the_few_cases_that_the_rival_answered_cannot_pass(build, people):
     study = build(people.assign(old=people.p.mask(people.x < 1)), scores=["old", "p"])
-    study.change(criteria.with_current(study.setup, "old"))
-    found = judge(study.evaluation(), "p", Criterion(metric="brier", form="current", limit=-0.01))
+    study.change(edit_criteria.with_current(study.setup, "old"))
+    found = check_criterion(study.evaluation(), "p", Criterion(metric="brier", form="current", limit=-0.01))
     assert found.verdict == "not enough evidence" and "that old did not answer" in found.decisive.why
 
 
@@ -249,7 +254,7 @@ def test_the_limit_on_unanswered_cases_applies_to_the_measures_own_cases(build):
         frame = pd.DataFrame({"y": truth, "m": truth.astype(float), "g": ["a", "b"] * 500})
         frame.loc[missing, "m"] = np.nan
         study = build(frame, predictions=["m"], groups=["g"], positive="1")
-        return judge(
+        return check_criterion(
             study.evaluation(), "m", Criterion(metric=metric, limit=0.5, at_least=False, **where)
         ).decisive.why
 

@@ -6,9 +6,10 @@ import pytest
 from sample_models import lending
 from workbench.findings import summarise
 from workbench.intake.reading import from_frame
-from workbench.workspace import running, samples
-from workbench.workspace.criteria_sets import with_examples
-from workbench.workspace.request import Request, fill
+from workbench.workspace import running
+from workbench.workspace.criteria.starting_sets import with_examples
+from workbench.workspace.start import samples
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 
@@ -46,7 +47,7 @@ def test_a_lending_model_without_a_planted_fault_raises_no_alarm(tmp_path):
 @pytest.fixture(scope="module")
 def worker():
     """Shared, since starting one takes longer than running a sample."""
-    from workbench.engine.worker import Worker
+    from workbench.engine.host.worker import Worker
 
     yield (worker := Worker())
     worker.close()
@@ -56,9 +57,9 @@ def worker():
 def test_every_other_sample_runs_cleanly(tmp_path, worker, name):
     with Study.create(tmp_path / "s.study") as study:
         samples.fill_sample(study, name)
-        own, study.bench.worker = study.bench.worker, worker
+        own, study.opener.worker = study.opener.worker, worker
         running.run_now(study)
-        study.bench.worker = own
+        study.opener.worker = own
         summary = summarise(study.evaluation())
     assert len(summary.about("baselines")) == 2
     assert not [each for each in summary.concerns if each.topic in ("failure", "answers", "cases")]

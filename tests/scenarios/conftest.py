@@ -6,8 +6,8 @@ from workbench.domain.setup import Scenario
 from workbench.intake.reading import from_frame
 from workbench.sdk import ModelInfo, Prediction
 from workbench.workspace import running
-from workbench.workspace.request import Request, fill
-from workbench.workspace.scenarios import with_scenario
+from workbench.workspace.scenarios.edit_scenarios import with_scenario
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 

@@ -7,16 +7,16 @@ from scipy.stats import quantile_test
 from sklearn.linear_model import LogisticRegression
 from statsmodels.stats.proportion import confint_proportions_2indep
 
-from workbench.analysis import apart, shares
-from workbench.analysis.quantiles import quantile
+from workbench.analysis.intervals import mover, proportions
+from workbench.analysis.intervals.quantiles import quantile
 from workbench.domain.criterion import Criterion
 from workbench.domain.estimate import Estimate
 from workbench.domain.selection import InGroups
 from workbench.domain.setup import Step
 from workbench.findings import summarise
-from workbench.results.figures import results_table
+from workbench.results.results_table import results_table
 from workbench.workspace import running
-from workbench.workspace.case_table import CaseTable
+from workbench.workspace.results.case_table import CaseTable
 
 NOISE = Step(plugin="imprecise-numbers", amount=1.0, columns=("x",))
 
@@ -82,8 +82,8 @@ def test_a_step_aimed_at_one_group_is_judged_on_that_group(build, people, formul
     study = build(people.head(1_000), step, models={"m": biased}, groups=["sex"])
     women = women[women.index < 1_000]
     assert f"of {((women.x >= 0) == women.y).sum()} cases tried" in texts(study, "robustness")
-    sheet = study.evaluation().sheet(study.run.sets[-1])
-    assert "understates" in sheet.estimate("m", sheet.evaluation.task.metrics["auc"]).note
+    scored_set = study.evaluation().scored_set(study.run.sets[-1])
+    assert "understates" in scored_set.estimate("m", scored_set.evaluation.task.metrics["auc"]).note
 
 
 def test_a_model_that_stops_answering_is_not_said_to_beat_the_simple_methods(build, people, formula):
@@ -113,7 +113,7 @@ def test_an_attack_reaches_the_exact_worst_case_at_every_strength(build, people,
     assert "saved beforehand" in figure("accuracy", "p", scenario="trial", strength=1.0).note
     assert "Method: PGD" in texts(study, "robustness") and "upper bound" in texts(study, "robustness")
     evaluation = study.evaluation()
-    table = CaseTable(evaluation.sheet(evaluation.sweep("trial")[-1]), study.registry)
+    table = CaseTable(evaluation.scored_set(evaluation.sweep("trial")[-1]), study.registry)
     cells = [table.cell(np.arange(1_500), line, 1)[0] for line in range(200)]
     assert any(" after x " in text for text in cells) and not any("age" in text for text in cells)
     study.change(study.setup.with_model("m", study.setup.model("m").but(threshold=0.8)))
@@ -180,7 +180,7 @@ def test_a_criterion_is_decided_only_by_a_whole_interval(low, high, verdicts):
 
 
 def test_separate_samples_differ_as_in_newcombes_interval():
-    found = apart.difference(shares.share(np.arange(70) < 56), shares.share(np.arange(80) < 48))
+    found = mover.difference(proportions.share(np.arange(70) < 56), proportions.share(np.arange(80) < 48))
     assert (found.low, found.high) == pytest.approx(
         confint_proportions_2indep(56, 70, 48, 80, method="newcomb")
     )

@@ -10,16 +10,18 @@ from scipy.special import expit
 from workbench.domain.errors import InputError
 from workbench.domain.selection import InGroups
 from workbench.domain.setup import Step
-from workbench.engine.messages import Stop
+from workbench.engine.host.protocol import StopSignal
 from workbench.findings import summarise
 from workbench.intake.reading import from_frame, read_table
 from workbench.registry import discover
-from workbench.results.figures import results_table
+from workbench.results.results_table import results_table
 from workbench.scenarios import templates
 from workbench.scenarios.steps import step_plugins
 from workbench.sdk import ModelInfo, Prediction
-from workbench.workspace import running, scenarios, vendor
-from workbench.workspace.previews import Previewer
+from workbench.workspace import running
+from workbench.workspace.models import vendor_exchange
+from workbench.workspace.scenarios import edit_scenarios
+from workbench.workspace.scenarios.previews import Previewer
 
 NOISE = Step(plugin="imprecise-numbers", amount=0.8, columns=("x",))
 
@@ -41,13 +43,13 @@ def test_a_saved_template_asks_for_its_columns_in_another_study(build, people, t
         Step(plugin="tilt", amount=0.3, settings={"column": "age"}),
     )
     study = build(people, *steps, scores=["p"], groups=["sex"], run=False)
-    scenarios.save_template(study, study.setup.scenarios[0], tmp_path / "mine.scenario")
+    edit_scenarios.save_template(study, study.setup.scenarios[0], tmp_path / "mine.scenario")
     template = templates.read_template(tmp_path / "mine.scenario")
     other = build(
         people.rename(columns={"x": "income", "age": "Age"}), scores=["p"], groups=["sex"], run=False
     )
     assert templates.guess_parts(template, other.setup) == {"age": "Age", "sex": "sex"}
-    first, second = scenarios.fitted(
+    first, second = edit_scenarios.fitted(
         other, other.setup, template, {"x": "income", "age": "Age", "sex": "sex"}
     ).steps
     assert (first.columns, first.among.groups, second.settings["column"]) == (("income",), ("F",), "Age")
@@ -78,7 +80,10 @@ def test_a_vendors_scores_for_stressed_cases_give_the_figures_of_the_model_itsel
     study = build(
         people, NOISE, scores=["p"], models={"same": formula(lambda cases: expit(2.5 * cases.x), ["x"])}
     )
-    assert vendor.export_cases(study, study.setup, study.setup.scenarios[0], tmp_path / "out.csv") == 16_000
+    assert (
+        vendor_exchange.export_cases(study, study.setup, study.setup.scenarios[0], tmp_path / "out.csv")
+        == 16_000
+    )
     sent = pd.read_csv(tmp_path / "out.csv")
     assert not {"y", "p"} & set(sent)
     sent.assign(risk=expit(2.5 * sent.x))[["stress_id", "risk"]].sample(frac=1).to_csv(
@@ -86,8 +91,8 @@ def test_a_vendors_scores_for_stressed_cases_give_the_figures_of_the_model_itsel
     )
     back = read_table(tmp_path / "back.csv")
     with pytest.raises(InputError, match="No id in"):
-        vendor.with_returned(study, study.setup.but(seed=1), study.setup.model("p"), back)
-    setup, said = vendor.with_returned(study, study.setup, study.setup.model("p"), back)
+        vendor_exchange.with_returned(study, study.setup.but(seed=1), study.setup.model("p"), back)
+    setup, said = vendor_exchange.with_returned(study, study.setup, study.setup.model("p"), back)
     study.change(setup)
     assert study.out_of_date and said == "Took in 16,000 answers for p, from “risk”."
     running.run_now(study)
@@ -99,11 +104,11 @@ def test_a_vendors_scores_for_stressed_cases_give_the_figures_of_the_model_itsel
 
 def test_a_vendors_files_add_up_and_wrong_columns_or_scales_are_refused(build, people, tmp_path):
     study = build(people, NOISE, scores=["p"], run=False)
-    vendor.export_cases(study, study.setup, study.setup.scenarios[0], tmp_path / "out.csv")
+    vendor_exchange.export_cases(study, study.setup, study.setup.scenarios[0], tmp_path / "out.csv")
     sent = pd.read_csv(tmp_path / "out.csv")
 
     def take(frame):
-        setup, said = vendor.with_returned(
+        setup, said = vendor_exchange.with_returned(
             study, study.setup, study.setup.model("p"), from_frame(frame, "back")
         )
         study.change(setup)
@@ -121,19 +126,19 @@ def test_a_vendors_files_add_up_and_wrong_columns_or_scales_are_refused(build, p
 def test_unused_columns_go_to_a_vendor_only_when_asked_for(build, people, tmp_path):
     study = build(people.assign(remark="private"), NOISE, scores=["p"], ignore=["remark"], run=False)
     for also in ([], ["remark"], ["y", "p"]):
-        vendor.export_cases(study, study.setup, study.setup.scenarios[0], tmp_path / "out.csv", also)
+        vendor_exchange.export_cases(study, study.setup, study.setup.scenarios[0], tmp_path / "out.csv", also)
         assert {"remark", "y", "p"} & set(pd.read_csv(tmp_path / "out.csv")) == {"remark"} & set(also)
 
 
 def test_a_vendors_slips_are_not_put_down_to_its_model(build, people, tmp_path):
     study = build(people.assign(p=300 + 550 * people.p), NOISE, scores=["p"], run=False)
-    vendor.export_cases(study, study.setup, study.setup.scenarios[0], tmp_path / "out.csv")
+    vendor_exchange.export_cases(study, study.setup, study.setup.scenarios[0], tmp_path / "out.csv")
     sent = pd.read_csv(tmp_path / "out.csv")
     points = 300 + 550 * expit(2.5 * sent.x)
 
     def take(**columns):
         back = from_frame(sent.assign(**columns), "back")
-        return vendor.with_returned(study, study.setup, study.setup.model("p"), back)[1]
+        return vendor_exchange.with_returned(study, study.setup, study.setup.model("p"), back)[1]
 
     assert take(p=points) == "Took in 16,000 answers for p, from “p”."
     assert take(p=points.where(sent.index % 50 > 0, 1_400)).startswith("Took in 16,000")
@@ -184,7 +189,7 @@ def test_only_what_changed_is_asked_again_and_the_expected_time_knows_it(build, 
     assert run() == 0
     scenario = study.setup.scenarios[0]
     # Half the setting shares two of its four strengths with the whole.
-    study.change(scenarios.with_scenario(study.setup, scenario.but(steps=(NOISE.but(amount=0.4),))))
+    study.change(edit_scenarios.with_scenario(study.setup, scenario.but(steps=(NOISE.but(amount=0.4),))))
     assert run() == 2 * 4_000
 
 
@@ -203,7 +208,7 @@ def test_darkened_images_reach_the_model_and_show_in_the_preview(build, tmp_path
     figure = figures(results_table(study.evaluation()))
     assert [figure("accuracy", scenario="trial", strength=s).value for s in (0, 0.25, 1)] == [1, 1, 0.5]
     assert Image.open(paths[1]).getpixel((0, 0)) == (200, 200, 200)
-    *_, preview = Previewer(study, study.bench).previews(
-        study.setup, study.setup.scenarios[0], [], False, Stop()
+    *_, preview = Previewer(study, study.opener).previews(
+        study.setup, study.setup.scenarios[0], [], False, StopSignal()
     )
     assert len(preview.pictures) == 40

@@ -2,20 +2,20 @@ import numpy as np
 import pytest
 from sklearn.metrics import accuracy_score, roc_auc_score
 
-from workbench.analysis.replicates import by_groups
+from workbench.analysis.intervals.random_groups import by_groups
 from workbench.domain.errors import InputError
 from workbench.domain.selection import InGroups
 from workbench.domain.setup import Step
 from workbench.findings import summarise
 from workbench.intake.reading import from_frame
-from workbench.results.figures import results_table
-from workbench.results.stress_tables import shift_grid
-from workbench.workspace import scenarios
+from workbench.results.results_table import results_table
+from workbench.results.stress.tables import shift_grid
+from workbench.workspace.scenarios import edit_scenarios
 
 
 def full(study, name="trial"):
     evaluation = study.evaluation()
-    return evaluation.sheet(evaluation.sweep(name)[-1])
+    return evaluation.scored_set(evaluation.sweep(name)[-1])
 
 
 def test_a_base_rate_gives_the_precision_that_bayes_rule_predicts_for_saved_scores(build, people, figures):
@@ -35,25 +35,25 @@ def test_a_group_mix_weights_the_figures_and_widens_their_ranges(build, people):
     step = Step(plugin="group-mix", amount=0.95, settings={"column": "sex", "value": "F"})
     study = build(people, step, scores=["p"], groups=["sex"])
     women = people.sex == "F"
-    weights, sheet = np.where(women, 0.95 / women.mean(), 0.05 / (1 - women.mean())), full(study)
+    weights, scored_set = np.where(women, 0.95 / women.mean(), 0.05 / (1 - women.mean())), full(study)
     metrics = study.evaluation().task.metrics
-    stressed, clean = (each.estimate("p", metrics["accuracy"]) for each in (sheet, sheet.clean))
+    stressed, clean = (each.estimate("p", metrics["accuracy"]) for each in (scored_set, scored_set.clean))
     assert stressed.value == pytest.approx(accuracy_score(people.y, people.p >= 0.5, sample_weight=weights))
-    assert sheet.estimate("p", metrics["auc"]).value == pytest.approx(
+    assert scored_set.estimate("p", metrics["auc"]).value == pytest.approx(
         roc_auc_score(people.y, people.p, sample_weight=weights)
     )
     assert (stressed.high - stressed.low) / (clean.high - clean.low) == pytest.approx(
-        np.sqrt(4_000 / sheet.effective_size), rel=0.1
+        np.sqrt(4_000 / scored_set.effective_size), rel=0.1
     )
-    assert [cell.text for cell in shift_grid(sheet).rows[0]][::3] == ["sex", "95.0%"]
+    assert [cell.text for cell in shift_grid(scored_set).rows[0]][::3] == ["sex", "95.0%"]
 
 
 def test_a_later_period_is_scored_on_its_own_cases_alone(build, people):
     people["day"] = np.arange(4_000)
-    sheet = full(
+    scored_set = full(
         build(people, Step(plugin="later-period", amount=0.75, settings={"column": "day"}), scores=["p"])
     )
-    found, late = sheet.estimate("p", sheet.evaluation.task.metrics["accuracy"]), people.tail(1_000)
+    found, late = scored_set.estimate("p", scored_set.evaluation.task.metrics["accuracy"]), people.tail(1_000)
     assert (found.n, found.value) == (1_000, pytest.approx(accuracy_score(late.y, late.p >= 0.5)))
 
 
@@ -99,7 +99,7 @@ def test_another_file_is_scored_by_its_own_labels_and_compared_unpaired(build, p
 def test_another_file_must_have_the_columns(build, people):
     study = build(people, scores=["p"], run=False)
     with pytest.raises(InputError, match="lacks the columns “age”"):
-        scenarios.other_cases(study, study.setup, from_frame(people.drop(columns="age"), "far.csv"))
+        edit_scenarios.other_cases(study, study.setup, from_frame(people.drop(columns="age"), "far.csv"))
 
 
 @pytest.mark.parametrize("name", ["different-population", "rare-cases"])

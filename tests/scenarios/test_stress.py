@@ -4,11 +4,11 @@ import pytest
 from pytest import approx
 
 from workbench.intake.reading import from_frame
-from workbench.results import robustness
-from workbench.scenarios import sets, stress
+from workbench.results.stress import robustness
+from workbench.scenarios import case_sets, stress
 from workbench.sdk import ModelInfo, wrap_function
 from workbench.workspace import running
-from workbench.workspace.request import Request, fill
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 SIZE = 4_000
@@ -42,7 +42,7 @@ def test_strength_scales_the_same_draws_and_steps_do_what_their_sliders_say(stud
 
 
 def test_a_case_meets_the_same_change_in_a_sample(study):
-    rows = sets.sample_rows(study.cases(), 100)
+    rows = case_sets.sample_rows(study.cases(), 100)
     pd.testing.assert_frame_equal(stressed(study, 1, rows).frame, stressed(study, 1).frame.iloc[rows])
 
 
@@ -51,18 +51,18 @@ def test_locked_columns_stay_and_a_model_that_reads_only_those_is_not_tested(stu
     locked = scenario.but(steps=tuple(step.but(locked=("x",)) for step in scenario.steps))
     study.change(study.setup.but(scenarios=(locked,)))
     running.run_now(study)
-    sheet = study.evaluation().sheet(study.run.sets[-1])
-    assert sheet.changed_columns == {"g"} and "not tested" in robustness.untested(sheet, "m")
-    assert sheet.groups("g").counts.tolist() == study.cases().groups("g").counts.tolist()
+    scored_set = study.evaluation().scored_set(study.run.sets[-1])
+    assert scored_set.changed_columns == {"g"} and "not tested" in robustness.untested(scored_set, "m")
+    assert scored_set.groups("g").counts.tolist() == study.cases().groups("g").counts.tolist()
 
 
 def test_a_sweep_on_a_sample_is_compared_with_the_same_cases(study, monkeypatch):
-    monkeypatch.setattr(sets, "SWEEP_SAMPLE", 500)
+    monkeypatch.setattr(case_sets, "SWEEP_SAMPLE", 500)
     running.run_now(study)
-    rows, evaluation = sets.sample_rows(study.cases(), 500), study.evaluation()
+    rows, evaluation = case_sets.sample_rows(study.cases(), 500), study.evaluation()
     before, after = study.cases().frame.iloc[rows], stressed(study, 1, rows).frame
     right_before, right_after = (((frame.x > 0) == frame.y).mean() for frame in (before, after))
-    sheet = evaluation.sheet(study.run.sets[-1])
-    change = robustness.change_in(sheet, "m", evaluation.task.metrics["accuracy"])
+    scored_set = evaluation.scored_set(study.run.sets[-1])
+    change = robustness.change_in(scored_set, "m", evaluation.task.metrics["accuracy"])
     assert (change.value, change.n) == (approx(right_after - right_before), 500)
-    assert robustness.flip_rate(sheet, "m").value == approx(((before.x > 0) != (after.x > 0)).mean())
+    assert robustness.flip_rate(scored_set, "m").value == approx(((before.x > 0) != (after.x > 0)).mean())

@@ -24,7 +24,7 @@ from sklearn.preprocessing import (
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from plugins.scikit_learn import ScikitLearn
+from plugins.models.scikit_learn import ScikitLearn
 from workbench.sdk import wrap_estimator
 
 pytestmark = pytest.mark.filterwarnings("ignore")

@@ -15,12 +15,14 @@ import pytest
 
 from tests.panel.panels import started, triage_study
 from workbench.domain.errors import InputError
-from workbench.panel.sitting import Sitting
+from workbench.panel.rating_session import RatingSession
 from workbench.storage import packets as packet_files
 from workbench.storage.study_file import StudyFile
-from workbench.workspace import exporting, packets, running
-from workbench.workspace.faults import message_for
+from workbench.workspace import running
+from workbench.workspace.rating import packets
+from workbench.workspace.report import exporting
 from workbench.workspace.study import Study
+from workbench.workspace.unexpected_errors import message_for
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs signals and limits")
 
@@ -73,7 +75,7 @@ def test_the_journal_of_a_killed_program_does_not_spoil_a_study_saved_in_its_pla
 
 
 def test_on_a_full_disk_a_change_or_rating_is_refused_and_work_goes_on_once_there_is_room(study):
-    sitting, before = packets.sit(study, started(study).raters[0].id), study.setup
+    rating_session, before = packets.sit(study, started(study).raters[0].id), study.setup
     pages = study.file._connection.execute
     pages("PRAGMA max_page_count = 1")  # It stays at the present size.
     for change in (
@@ -84,11 +86,11 @@ def test_on_a_full_disk_a_change_or_rating_is_refused_and_work_goes_on_once_ther
             change()
     with pytest.raises(InputError, match="disk is full"):
         for number in range(99):
-            sitting.answer("comment", f"{number} " + "x" * 1_000)
+            rating_session.answer("comment", f"{number} " + "x" * 1_000)
     with Study.open(study.file.path, writable=False) as seen:
         assert (seen.setup, seen.runs, seen.ratings.history) == (before, study.runs, study.ratings.history)
     pages("PRAGMA max_page_count = 1000000")
-    sitting.answer("quality", "4")
+    rating_session.answer("quality", "4")
     assert study.ratings.history[-1].answers["quality"] == "4"
 
 
@@ -113,12 +115,12 @@ def test_an_export_that_does_not_fit_says_so_and_leaves_every_file_as_it_was(stu
 @posix
 def test_a_rating_that_only_half_fits_in_a_packet_spoils_no_other(study, tmp_path):
     (path,) = packets.export(study, tmp_path, ".packet", [started(study).raters[0].id], ["message"])
-    sitting = Sitting(packet_files.read_packet(path), partial(packet_files.add_entry, path))
-    sitting.answer("quality", "2")
+    rating_session = RatingSession(packet_files.read_packet(path), partial(packet_files.add_entry, path))
+    rating_session.answer("quality", "2")
     for room in range(1, 60):
         with pytest.raises(InputError, match="not saved"), no_file_beyond(path.stat().st_size + room):
-            sitting.answer("quality", "3")
-    sitting.answer("quality", "4")
+            rating_session.answer("quality", "3")
+    rating_session.answer("quality", "4")
     assert [each.answers["quality"] for each in packet_files.read_packet(path).entries] == ["2", "4"]
 
 

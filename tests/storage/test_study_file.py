@@ -14,7 +14,8 @@ from workbench.intake.reading import from_frame
 from workbench.storage import study_file, tables
 from workbench.storage.study_file import StudyFile
 from workbench.storage.writing import replacing
-from workbench.workspace import exporting, watching
+from workbench.workspace.models import hosted_watch
+from workbench.workspace.report import exporting
 from workbench.workspace.study import Study
 
 # Never make these again: they stand for the studies that users already have.
@@ -139,7 +140,7 @@ def test_a_format_1_review_opens_whole_and_its_report_still_verifies(command, tm
     assert ran.status == 0, ran.out
     with Study.open(tmp_path / "s.study") as study:
         exporting.save_report(study, tmp_path / "full.pdf", layout={"full": True})
-        assert watching.watch_of(study).soundings[0].answers == (("a", "a"), ((0.1, 0.9), None))
+        assert hosted_watch.watch_of(study).soundings[0].answers == (("a", "a"), ((0.1, 0.9), None))
     wanted = (
         "withdrawn",
         "tuned",

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialo
 
 from workbench.ui.page import Live
 from workbench.ui.widgets.basics import Choice
-from workbench.ui.widgets.later import NextTurn
+from workbench.ui.widgets.lazy_page import NextTurn
 from workbench.ui.window import Window
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QPushButton, QSlider
 
 from tests.ui.driver import LEFT, QTest
-from workbench.workspace import exporting
+from workbench.workspace.report import exporting
 
 ENOUGH_CASES = "Have you made sure, by calculation or otherwise, that there are enough cases"
 

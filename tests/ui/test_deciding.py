@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QPlainTextEdit
 
 from tests.ui.driver import LEFT, QTest, pause
 from tests.ui.test_results_page import CONTROL, run_saved
-from workbench.workspace.cases import with_positive
+from workbench.workspace.cases.edit_cases import with_positive
 
 
 def reopened(user):

@@ -4,16 +4,16 @@ import pytest
 from PySide6.QtCore import QObject
 
 from workbench.ui import faults
-from workbench.ui.jobs import Lane
+from workbench.ui.jobs import JobRunner
 
 
 @pytest.fixture
-def lane(qtbot):
+def job_runner(qtbot):
     owner = QObject()
-    yield Lane(owner)
+    yield JobRunner(owner)
 
 
-def test_only_the_latest_request_is_heard(lane, qtbot):
+def test_only_the_latest_request_is_heard(job_runner, qtbot):
     gate, started, heard = threading.Event(), [], []
 
     def work(name):
@@ -26,16 +26,16 @@ def test_only_the_latest_request_is_heard(lane, qtbot):
         return run
 
     for name in "abc":
-        lane.start(work(name), heard.append, progress=heard.append)
+        job_runner.start(work(name), heard.append, progress=heard.append)
     gate.set()
-    qtbot.waitUntil(lambda: not lane.busy)
+    qtbot.waitUntil(lambda: not job_runner.busy)
     assert (started, heard) == (["a", "c"], ["c progress", "c"])
 
 
-def test_an_error_is_the_one_ending_of_its_job(lane, qtbot):
+def test_an_error_is_the_one_ending_of_its_job(job_runner, qtbot):
     endings = []
-    lane.start(lambda *_: 1 / 0, endings.append, endings.append)
-    qtbot.waitUntil(lambda: not lane.busy)
+    job_runner.start(lambda *_: 1 / 0, endings.append, endings.append)
+    qtbot.waitUntil(lambda: not job_runner.busy)
     assert [type(each) for each in endings] == [ZeroDivisionError]
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QSlider
 
 from tests.ui.driver import pause
 from workbench.intake.reading import from_frame
-from workbench.workspace.request import Request, fill
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 pytestmark = pytest.mark.slow
@@ -80,7 +80,7 @@ def test_a_template_is_written_shared_run_and_read_in_the_profile(user, page, tm
     user.click("Close")
     user.tab("Explore")
     user.choose("Cases shown", "Generated tests")
-    assert user.view.results.explore.shown.sheet.size == 20
+    assert user.view.results.explore.shown.scored_set.size == 20
 
 
 def test_drafted_traps_are_corrected_and_accepted_one_by_one(user, page):

@@ -11,15 +11,15 @@ from PySide6.QtWidgets import QAbstractButton, QDialog, QLineEdit, QListWidget, 
 
 from tests.panel.panels import knowing, rate_all, started, triage_study
 from tests.ui.driver import LEFT, QTest
-from workbench.engine import crew
-from workbench.engine.bench import Bench
-from workbench.engine.messages import ModelFailed
+from workbench.engine.host.protocol import ModelFailed
+from workbench.engine.models.opener import ModelOpener
+from workbench.engine.parallel import worker_pool
 from workbench.intake.reading import from_frame
 from workbench.ui.menus import STEPS
 from workbench.ui.plots.canvas import Canvas
 from workbench.ui.widgets.basics import Choice
 from workbench.workspace import preferences
-from workbench.workspace.request import Request, fill
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 # These would leave the program, or start a child process at every turn.
@@ -108,17 +108,17 @@ def nothing_outside(monkeypatch):
         monkeypatch.setattr(f"workbench.ui.widgets.files.{name}", lambda *_: None)
     monkeypatch.setattr("workbench.ui.widgets.files.several_to_open", lambda *_: [])
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda _: True)
-    opening = Bench._open
+    opening = ModelOpener._open
 
-    def only_local(bench, spec, *rest):
-        if bench._kind(spec) in ("address", "name"):
+    def only_local(opener, spec, *rest):
+        if opener._kind(spec) in ("address", "name"):
             raise ModelFailed("This test calls no server.")
-        return opening(bench, spec, *rest)
+        return opening(opener, spec, *rest)
 
     def offline(*_, **__):
         raise OSError("This test calls no server.")
 
-    monkeypatch.setattr(Bench, "_open", only_local)
+    monkeypatch.setattr(ModelOpener, "_open", only_local)
     monkeypatch.setattr("socket.getaddrinfo", offline)
     monkeypatch.setattr("socket.socket.connect", offline)
 
@@ -179,9 +179,9 @@ def test_nor_in_a_study_of_a_language_model(user, tmp_path):
 
 
 def test_the_number_of_cores_is_kept_with_the_user_and_used_by_the_next_run(user, loans, monkeypatch):
-    asked, local = [], crew.local
+    asked, local = [], worker_pool.local
     monkeypatch.setattr(
-        crew, "local", lambda own, count, warn: asked.append(count) or local(own, count, warn)
+        worker_pool, "local", lambda own, count, warn: asked.append(count) or local(own, count, warn)
     )
     with_scores(user, loans)
     setup = user.study.setup

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 from tests.panel.panels import MODELS, started, triage_study
 from tests.panel.served import served_study
 from workbench.domain.errors import InputError
-from workbench.domain.packet import Shown
+from workbench.domain.rating.packet import Shown
 from workbench.storage import packets as packet_files
 from workbench.ui.rating.item_view import ItemView
 from workbench.ui.widgets import files
-from workbench.workspace import packets
-from workbench.workspace.simulated import simulate_panel
+from workbench.workspace.rating import packets
+from workbench.workspace.start.simulated_ratings import simulate_panel
 from workbench.workspace.study import Study
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -62,11 +62,11 @@ def test_an_organiser_builds_a_rubric_starts_the_panel_and_rates_blind(user, on_
     user.ok()
     user.click("Start rating")
     user.click("Rate here as Rater 1")
-    desk, count = user.window.seat.desk, len(user.study.ratings.panel.items)
+    rater_view, count = user.window.seat.rater_view, len(user.study.ratings.panel.items)
     assert not any(model in user.text() for model in MODELS) and not user.view.isVisible()
     keys(user, "y" * count)
     user.wait()
-    assert desk.sitting.item is None and "That is all" in user.text()
+    assert rater_view.rating_session.item is None and "That is all" in user.text()
     user.click("Stop for now")
     assert user.view.steps["rating"].accessibleDescription() == f"{count} ratings"
     page.tabs.setCurrentWidget(page.results)
@@ -80,20 +80,24 @@ def test_keys_rate_go_back_skip_flag_and_undo_without_touching_the_settings(user
     on_rating(lambda study: started(study, "clinical"))
     user.view.session.edit(lambda setup: setup.but(title="Changed"))
     user.click("Rate here as Rater 1")
-    sitting = user.window.seat.desk.sitting
+    rating_session = user.window.seat.rater_view.rating_session
     keys(user, "4y")
-    assert sitting.place == 0 and given(user.study) == [{"accuracy": "4", "complete": "yes"}]
+    assert rating_session.place == 0 and given(user.study) == [{"accuracy": "4", "complete": "yes"}]
     keys(user, "nfs")
-    assert (sitting.place, sitting.flagged, sitting.skipped) == (2, [1], [1])
+    assert (rating_session.place, rating_session.flagged, rating_session.skipped) == (2, [1], [1])
     QApplication.sendEvent(
-        user.window.seat.desk,
+        user.window.seat.rater_view,
         QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_5, Qt.KeyboardModifier.NoModifier, "5", True),
     )
-    assert sitting.answers == {}
-    user.press(Qt.Key.Key_Z, CONTROL, on=user.window.seat.desk)
-    assert (sitting.place, sitting.skipped, user.study.setup.title) == (1, [], "Changed")
+    assert rating_session.answers == {}
+    user.press(Qt.Key.Key_Z, CONTROL, on=user.window.seat.rater_view)
+    assert (rating_session.place, rating_session.skipped, user.study.setup.title) == (1, [], "Changed")
     keys(user, [Qt.Key.Key_Left, "2"])
-    assert sitting.place == 0 and sitting.answers == {"accuracy": "2", "complete": "yes", "harm": "no"}
+    assert rating_session.place == 0 and rating_session.answers == {
+        "accuracy": "2",
+        "complete": "yes",
+        "harm": "no",
+    }
 
 
 @pytest.mark.slow
@@ -121,7 +125,7 @@ def test_a_packet_is_sent_rated_in_and_dropped_back(user, on_rating, tmp_path, m
     keys(user, "2")
     user.click("Close")
     user.drop(path)
-    assert user.window.seat.desk.sitting.place == 2
+    assert user.window.seat.rater_view.rating_session.place == 2
     user.drop(tmp_path / "triage.study")
     user.drop(path)
     assert user.window.notice.text == "Rater 2: 2 new ratings."
@@ -137,7 +141,10 @@ def test_a_rating_that_cannot_be_saved_keeps_the_item_and_can_go_on_in_a_copy(us
     keys(user, "5")
     path.unlink()
     keys(user, "3")
-    assert "not saved" in user.window.seat.desk.notice.text and user.window.seat.desk.sitting.place == 1
+    assert (
+        "not saved" in user.window.seat.rater_view.notice.text
+        and user.window.seat.rater_view.rating_session.place == 1
+    )
     with user.naming(tmp_path / "copy.packet"):
         user.click("Save a copy…")
     keys(user, "3")

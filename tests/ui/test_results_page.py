@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QSlider, QTableView
 
 from tests.ui.driver import QTest
-from workbench.charts.shapes import DotChart, HeatMap
+from workbench.charts.chart_types import DotChart, HeatMap
 from workbench.ui import theme
 from workbench.ui.plots.canvas import Canvas, colour_of
 from workbench.ui.plots.lines import LinePlot

@@ -60,7 +60,7 @@ def test_a_shift_is_set_from_menus_and_opens_in_explore(user, builder, loans):
     assert "Which columns moved?" in user.text()
     user.click("Show cases")
     assert "Figures are weighted" in user.text()
-    assert user.view.results.explore.shown.sheet.case_set.strength == 1
+    assert user.view.results.explore.shown.scored_set.case_set.strength == 1
 
 
 def test_a_field_template_asks_which_column_plays_each_part(user, builder):

@@ -9,11 +9,14 @@ from sklearn.metrics import recall_score, roc_auc_score
 
 from workbench.domain.errors import InputError
 from workbench.domain.selection import InBins, Picked, Selection
-from workbench.engine.messages import ModelFailed, Stop
+from workbench.engine.host.protocol import ModelFailed, StopSignal
 from workbench.findings import summarise
 from workbench.intake.reading import from_frame
-from workbench.workspace import cases, exporting, models, running
-from workbench.workspace.request import Request, fill
+from workbench.workspace import running
+from workbench.workspace.cases import edit_cases
+from workbench.workspace.models import edit_models
+from workbench.workspace.report import exporting
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 
@@ -51,26 +54,26 @@ def figure(study, model, metric):
 
 
 def add_file(study, path, **changes):
-    spec = models.from_source(study, str(path)).but(**changes)
+    spec = edit_models.from_source(study, str(path)).but(**changes)
     study.trust.allow(spec, remember=False)
-    study.change(models.with_model(study, study.setup, spec))
+    study.change(edit_models.with_model(study, study.setup, spec))
 
 
 def test_making_the_other_outcome_yes_changes_no_decision(study, loans):
     study.select(Selection(clauses=(InBins(model="p", low=0.7, high=1, wording=""),)))
     before = {(m, name): figure(study, m, name) for m in ("decile", "p") for name in ("accuracy", "auc")}
     brier = figure(study, "p", "brier")
-    study.change(cases.with_positive(study.setup, "good"))
+    study.change(edit_cases.with_positive(study.setup, "good"))
     assert {key: figure(study, *key) for key in before} == pytest.approx(before)
     assert figure(study, "p", "brier") == pytest.approx(brier)
     assert figure(study, "decile", "recall") == recall_score(loans.y == "good", loans.decile < 5)
     assert not study.selection.clauses
-    assert [spec.score_of for spec in cases.with_positive(study.setup, "bad").models] == [None, None]
+    assert [spec.score_of for spec in edit_cases.with_positive(study.setup, "bad").models] == [None, None]
 
 
 def test_a_new_name_outdates_nothing_and_a_cut_off_holds_while_out_of_date(study, loans):
     study.change(study.setup.with_model("decile", study.setup.model("decile").but(threshold=8)))
-    study.change(models.with_name(study.setup, "decile", "Vendor"))
+    study.change(edit_models.with_name(study.setup, "decile", "Vendor"))
     expected = recall_score(loans.y == "bad", loans.decile >= 8)
     assert not study.out_of_date and figure(study, "Vendor", "recall") == expected
     study.change(study.setup.but(baselines=True, main_measure="f1"))
@@ -80,14 +83,14 @@ def test_a_new_name_outdates_nothing_and_a_cut_off_holds_while_out_of_date(study
 
 
 def test_a_model_keeps_its_colour_when_another_goes(study):
-    study.change(models.without_model(study.setup, "decile"))
+    study.change(edit_models.without_model(study.setup, "decile"))
     assert study.setup.look_of("p") == study.evaluation().models[1].place == 1
 
 
 def test_trying_other_outcomes_loses_no_role_or_group(study):
     setup = study.setup
     for name in ("id", "sex", "p", "y"):
-        setup = cases.with_outcome(study, setup, name)
+        setup = edit_cases.with_outcome(study, setup, name)
     assert [(c.name, c.role) for c in setup.columns] == [(c.name, c.role) for c in study.setup.columns]
     assert setup.groups == ("sex",)
 
@@ -97,7 +100,7 @@ def test_new_cases_drop_picked_rows_and_may_spell_their_outcomes_otherwise(study
     table = from_frame(
         loans.sample(frac=1).assign(y=lambda f: f.y.map({"bad": "default", "good": "paid"})), "new"
     )
-    study.change(cases.with_guesses(study, cases.with_table(study, study.setup, table)))
+    study.change(edit_cases.with_guesses(study, edit_cases.with_table(study, study.setup, table)))
     assert not study.selection.clauses
     assert (study.setup.positive, study.setup.favourable) == ("default", "paid")
 
@@ -105,14 +108,14 @@ def test_new_cases_drop_picked_rows_and_may_spell_their_outcomes_otherwise(study
 @pytest.mark.parametrize("text", ["2,500", "10,000, 20,000", "1,5; 2,5", "1,000,000"])
 def test_a_band_that_could_be_read_in_two_ways_is_refused(text):
     with pytest.raises(InputError, match="unclear"):
-        cases.parse_bands(text)
+        edit_cases.parse_bands(text)
 
 
 @pytest.mark.parametrize(
     ("text", "cuts"), [("30,45,60", (30, 45, 60)), ("2500, 7500.5", (2500, 7500.5)), ("100,200", (100, 200))]
 )
 def test_bands_are_read_as_listed(text, cuts):
-    assert cases.parse_bands(text) == cuts
+    assert edit_cases.parse_bands(text) == cuts
 
 
 def test_a_study_that_is_open_can_be_read_but_not_changed_from_elsewhere(study, command, tmp_path):
@@ -133,16 +136,16 @@ def test_a_model_file_through_renaming_replacing_and_losing_it(study, loans, tmp
     assert figure(study, "line", "auc") == pytest.approx(auc)
 
     joblib.dump(LogisticRegression().fit(loans[["noise"]].to_numpy(), loans.y), path)
-    study.bench.close()
+    study.opener.close()
     with pytest.raises(ModelFailed, match="changed since it was checked"):
-        study.bench.open(study.setup.model("line"), study.cases(), False, Stop())
-    study.change(models.with_current_files(study, study.setup))
+        study.opener.open(study.setup.model("line"), study.cases(), False, StopSignal())
+    study.change(edit_models.with_current_files(study, study.setup))
     assert study.out_of_date
     study.undo()
 
     path.unlink()
     for name in ("line", "Vendor"), ("Vendor", "Third"):
-        study.change(models.with_name(study.setup, *name))
+        study.change(edit_models.with_name(study.setup, *name))
         running.run_now(study)
     assert figure(study, "Third", "auc") == pytest.approx(auc)
 

@@ -9,17 +9,19 @@ from pytest import approx
 from scipy.special import expit
 
 from tests.scenarios.conftest import build, formula, people
-from workbench.engine.messages import Stop
+from workbench.engine.host.protocol import StopSignal
 from workbench.findings.history import overdue
 from workbench.intake.reading import from_frame
-from workbench.workspace import cases, models, running, watching
-from workbench.workspace.history import history_of, summary_of
+from workbench.workspace import running
+from workbench.workspace.cases import edit_cases
+from workbench.workspace.models import edit_models, hosted_watch
+from workbench.workspace.results.history import history_of, summary_of
 
 __all__ = ["build", "formula", "people"]
 
 
 def rerun_on(study, frame):
-    study.change(cases.with_table(study, study.setup, from_frame(frame, "later")))
+    study.change(edit_cases.with_table(study, study.setup, from_frame(frame, "later")))
     running.run_now(study)
     return history_of(study)
 
@@ -119,7 +121,7 @@ def server():
 
 
 def sounded(study):
-    assert watching.sound(study, study.setup, study.bench, Stop()) == []
+    assert hosted_watch.sound(study, study.setup, study.opener, StopSignal()) == []
     (found,) = history_of(study).probes
     return found
 
@@ -151,7 +153,9 @@ def test_a_language_model_that_varies_by_itself_is_told_from_a_swapped_one(build
     frame = people[:5].assign(question=[f"What is {n} and {n}?" for n in range(5)], y=range(0, 10, 2))
     study = build(frame[["question", "y"]], task="number-answer", input="question", run=False)
     study.change(
-        models.with_model(study, study.setup, models.from_server(study, server.address + "/v1", "m"))
+        edit_models.with_model(
+            study, study.setup, edit_models.from_server(study, server.address + "/v1", "m")
+        )
     )
     study.trust.allow(study.setup.models[0], remember=False)
     running.run_now(study)

@@ -6,9 +6,11 @@ import pytest
 
 from workbench.domain.selection import InBins, InGroups, Selection
 from workbench.intake.reading import from_frame
-from workbench.workspace import exploring, models, running
-from workbench.workspace.exploring import Viewpoint, explore
-from workbench.workspace.request import Request, fill
+from workbench.workspace import running
+from workbench.workspace.models import edit_models
+from workbench.workspace.results import linked_views
+from workbench.workspace.results.linked_views import ViewChoices, explore
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 WOMEN = InGroups(column="sex", groups=("F",))
@@ -38,7 +40,7 @@ def study(cases, tmp_path):
 
 def views(study, *clauses, **viewpoint):
     *_, found = explore(
-        study, study.evaluation().supplied, Selection(clauses=clauses), Viewpoint(**viewpoint), None
+        study, study.evaluation().supplied, Selection(clauses=clauses), ViewChoices(**viewpoint), None
     )
     return found
 
@@ -58,31 +60,33 @@ def test_the_table_puts_mistakes_first_and_sorts_by_any_column(study, cases):
 
 
 def test_a_clause_about_a_model_that_is_gone_is_dropped(study):
-    study.change(models.with_name(study.setup, "p", "renamed"))
+    study.change(edit_models.with_name(study.setup, "p", "renamed"))
     running.run_now(study)
     assert views(study, WOMEN, SURE).selection.clauses == (WOMEN,)
 
 
 @pytest.mark.parametrize(("text", "number"), [("0,3", 0.3), ("30%", 0.3), ("−2", -2), ("0,125", 0.125)])
 def test_a_cut_off_is_read_as_people_type_it(text, number):
-    assert models.parse_number(text, "A cut-off") == number
+    assert edit_models.parse_number(text, "A cut-off") == number
 
 
 @pytest.mark.parametrize("text", ["1,500", "nan", "inf", "high"])
 def test_an_unclear_cut_off_is_refused(text):
     with pytest.raises(Exception, match="must be a plain number"):
-        models.parse_number(text, "A cut-off")
+        edit_models.parse_number(text, "A cut-off")
 
 
 def test_the_other_views_go_ahead_of_a_slow_comparison(study, monkeypatch):
-    released, draw = threading.Event(), exploring.draw
+    released, draw = threading.Event(), linked_views.draw
 
     def slow(selected, chart, **choices):
         assert chart != "comparison" or released.wait(60)
         return draw(selected, chart, **choices)
 
-    monkeypatch.setattr(exploring, "draw", slow)
-    stages = exploring.explore(study, study.evaluation().supplied, Selection(), exploring.Viewpoint(), None)
+    monkeypatch.setattr(linked_views, "draw", slow)
+    stages = linked_views.explore(
+        study, study.evaluation().supplied, Selection(), linked_views.ViewChoices(), None
+    )
     first = next(stages)
     released.set()
     assert first.comparison.empty and first.fairness.rows and next(stages).comparison.rows

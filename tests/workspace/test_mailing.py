@@ -10,18 +10,22 @@ import pytest
 
 from tests.panel.panels import rate_all, row_of, started, triage_cases, triage_study
 from workbench.domain.errors import InputError
-from workbench.domain.judges import Judge, Judges
-from workbench.domain.review import SavedSlice
-from workbench.domain.rubric import Option, Rubric, RubricQuestion
+from workbench.domain.rating.judges import Judge, Judges
+from workbench.domain.rating.rubric import Option, Rubric, RubricQuestion
+from workbench.domain.review_settings import SavedSlice
 from workbench.domain.selection import InGroups, Selection
 from workbench.findings import summarise
 from workbench.intake.reading import from_frame
-from workbench.results.figures import results_table
+from workbench.results.results_table import results_table
 from workbench.scenarios import templates
-from workbench.workspace import exporting, mailing, panel, running, samples, scenarios
-from workbench.workspace.cases import as_table, with_table
-from workbench.workspace.mailing import settings
-from workbench.workspace.request import Request, fill
+from workbench.workspace import running
+from workbench.workspace.cases.edit_cases import as_table, with_table
+from workbench.workspace.rating import edit_panel
+from workbench.workspace.report import exporting, reduced_copy
+from workbench.workspace.report.reduced_copy import settings
+from workbench.workspace.scenarios import edit_scenarios
+from workbench.workspace.start import samples
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 MODEL = """
@@ -48,7 +52,7 @@ def _columns(table):
 
 
 def copied(study, path, *chosen):
-    mailing.save_reduced(study, mailing.contents(study).choosing(chosen), path)
+    reduced_copy.save_reduced(study, reduced_copy.contents(study).choosing(chosen), path)
     copy = Study.open(path)
     ours, theirs = (results_table(each.evaluation()).drop(columns="note") for each in (study, copy))
     pd.testing.assert_frame_equal(ours, theirs, check_exact=True)
@@ -122,7 +126,7 @@ def test_results_only_holds_no_input_id_path_or_error_message(study, tmp_path):
 
 
 def test_chosen_columns_are_kept_whole_and_the_listing_says_so(study, tmp_path):
-    contents = mailing.contents(study).choosing(["age", "income"])
+    contents = reduced_copy.contents(study).choosing(["age", "income"])
     assert "“age” and “income”: chosen by you, in full." in contents.held()
     assert "2 columns (name and note)" in contents.left_out()
     with copied(study, tmp_path / "copy.study", "age", "income") as copy:
@@ -135,7 +139,7 @@ def test_chosen_columns_are_kept_whole_and_the_listing_says_so(study, tmp_path):
 @pytest.mark.slow
 def test_the_studys_report_verifies_against_its_copy(study, tmp_path, command):
     exporting.save_report(study, tmp_path / "whole.pdf")
-    mailing.save_reduced(study, mailing.contents(study), tmp_path / "copy.study")
+    reduced_copy.save_reduced(study, reduced_copy.contents(study), tmp_path / "copy.study")
     ran = command("verify whole.pdf copy.study", tmp_path)
     assert ran.status == 0, ran.out + ran.err
 
@@ -145,16 +149,16 @@ def test_a_copy_that_would_give_other_figures_is_not_saved(study, tmp_path, monk
     monkeypatch.setattr(settings, "reduced_setup", lambda *given: faithful(*given).but(positive="0"))
     (tmp_path / "copy.study").write_text("an older file")
     with pytest.raises(InputError, match="would not give the same figures"):
-        mailing.save_reduced(study, mailing.contents(study), tmp_path / "copy.study")
+        reduced_copy.save_reduced(study, reduced_copy.contents(study), tmp_path / "copy.study")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["an older file"]
 
 
 def test_the_study_itself_is_never_replaced_and_stale_results_are_not_copied(study):
     with pytest.raises(InputError, match="the study itself"):
-        mailing.save_reduced(study, mailing.contents(study), study.file.path)
+        reduced_copy.save_reduced(study, reduced_copy.contents(study), study.file.path)
     study.change(study.setup.but(seed=5))
     with pytest.raises(InputError, match="Run all the cases first"):
-        mailing.contents(study)
+        reduced_copy.contents(study)
     study.undo()
 
 
@@ -167,7 +171,9 @@ def test_ratings_travel_without_raters_names_or_comments(tmp_path, pdf_text):
     with triage_study(tmp_path / "whole.study") as study:
         started(study, rubric)
         for rater in study.ratings.panel.raters:
-            panel.save_rater(study, rater.but(name=f"SECRET {rater.name}", qualification="SECRET degree"))
+            edit_panel.save_rater(
+                study, rater.but(name=f"SECRET {rater.name}", qualification="SECRET degree")
+            )
         rate_all(study, lambda item: {"why": "SECRET remark", "good": str(1 + row_of(item) % 3)})
         assert "SECRET remark" in decoded(study.file.path)
         with copied(study, tmp_path / "copy.study") as copy:
@@ -184,7 +190,7 @@ def test_a_judges_scores_travel_with_the_column_that_holds_them(tmp_path):
         study.keep_judges(
             Judges(judges=(Judge(id="j", name="J", kind="columns", columns={"Kestrel": "marks"}),))
         )
-        assert "“marks”: a judge's scores." in mailing.contents(study).held()
+        assert "“marks”: a judge's scores." in reduced_copy.contents(study).held()
         with copied(study, tmp_path / "copy.study") as copy:
             assert "judge:J" in set(results_table(copy.evaluation()).dropna(subset="value").metric)
 
@@ -195,7 +201,7 @@ def shorten(study, attack):
     setup = study.setup.but(cases=study.keep(replace(whole, frame=whole.frame.head(80))))
     if attack:
         gaming = templates.template("gaming")
-        fitted = scenarios.fitted(study, setup, gaming, templates.guess_parts(gaming, setup))
+        fitted = edit_scenarios.fitted(study, setup, gaming, templates.guess_parts(gaming, setup))
         setup = setup.but(scenarios=(fitted,), models=setup.models[:1])
     study.change(setup.but(scenarios=tuple(each.but(strengths=(1.0,)) for each in setup.scenarios)))
 
@@ -208,9 +214,9 @@ def test_a_copy_of_a_sample_gives_its_figures_its_headline_and_a_report(tmp_path
         shorten(study, attack=name == "lending")
         running.run_now(study)
         assert any(entry.attack for entry in study.run.entries) == (name == "lending")
-        assert ("cannot be marked" in " ".join(mailing.contents(study).held())) == (name == "language")
+        assert ("cannot be marked" in " ".join(reduced_copy.contents(study).held())) == (name == "language")
         # Saving compares the two tables of figures, as the test of an unfaithful copy shows.
-        mailing.save_reduced(study, mailing.contents(study), tmp_path / "copy.study")
+        reduced_copy.save_reduced(study, reduced_copy.contents(study), tmp_path / "copy.study")
         with Study.open(tmp_path / "copy.study") as copy:
             assert summarise(copy.evaluation()).headline == summarise(study.evaluation()).headline
             exporting.save_report(copy, tmp_path / "copy.pdf")

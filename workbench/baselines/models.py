@@ -7,87 +7,87 @@ import numpy as np
 import pandas as pd
 
 from workbench import baselines
-from workbench.baselines.material import Material
-from workbench.baselines.written import Known, Written
+from workbench.baselines.training_data import TrainingData
+from workbench.baselines.written_answers import KnownAnswers, WrittenBaseline
 from workbench.domain.wording import amount, quoted
 from workbench.sdk import Draws, Model, ModelInfo, Prediction
 
 _MOST_PROBABILITIES = 20_000_000
 
 
-def fit(name: str, material: Material | Known) -> Model:
-    if isinstance(material, Known):
-        return Written(name, material)
-    folds = np.unique(material.case_folds)
+def fit(name: str, training: TrainingData | KnownAnswers) -> Model:
+    if isinstance(training, KnownAnswers):
+        return WrittenBaseline(name, training)
+    folds = np.unique(training.case_folds)
     if name in baselines.FITTED:
-        return _Fitted(name, material, folds)
-    return _Blind(name, material, folds)
+        return _Fitted(name, training, folds)
+    return _Blind(name, training, folds)
 
 
-def _frequencies(material: Material, fold: int) -> np.ndarray:
-    counts = np.bincount(material.outcomes[material.fold != fold], minlength=len(material.classes))
+def _frequencies(training: TrainingData, fold: int) -> np.ndarray:
+    counts = np.bincount(training.outcomes[training.fold != fold], minlength=len(training.classes))
     return counts / counts.sum()
 
 
-def _class_prediction(material: Material, probabilities: np.ndarray) -> Prediction:
-    labels = pd.Categorical.from_codes(probabilities.argmax(axis=1), material.classes)
-    if len(material.classes) > 2 and len(material.classes) * len(material.case_folds) > _MOST_PROBABILITIES:
+def _class_prediction(training: TrainingData, probabilities: np.ndarray) -> Prediction:
+    labels = pd.Categorical.from_codes(probabilities.argmax(axis=1), training.classes)
+    if len(training.classes) > 2 and len(training.classes) * len(training.case_folds) > _MOST_PROBABILITIES:
         return Prediction(labels=labels, confidence=probabilities.max(axis=1))
-    return Prediction(labels=labels, probabilities=probabilities, classes=material.classes)
+    return Prediction(labels=labels, probabilities=probabilities, classes=training.classes)
 
 
 class _Blind:
     """The two that look at no input."""
 
-    def __init__(self, name: str, material: Material, folds: np.ndarray) -> None:
-        self._material, self._random = material, name == baselines.RANDOM
+    def __init__(self, name: str, training: TrainingData, folds: np.ndarray) -> None:
+        self._material, self._random = training, name == baselines.RANDOM
         if self._random:
-            self._outcomes = {fold: np.sort(material.outcomes[material.fold != fold]) for fold in folds}
-        elif material.classes:
-            self._usual = np.array([_frequencies(material, fold) for fold in range(folds.max() + 1)])
+            self._outcomes = {fold: np.sort(training.outcomes[training.fold != fold]) for fold in folds}
+        elif training.classes:
+            self._usual = np.array([_frequencies(training, fold) for fold in range(folds.max() + 1)])
         else:
             self._usual = np.array(
-                [material.outcomes[material.fold != f].mean() for f in range(folds.max() + 1)]
+                [training.outcomes[training.fold != f].mean() for f in range(folds.max() + 1)]
             )
-        usual = "the most common outcome" if material.classes else "the average outcome"
+        usual = "the most common outcome" if training.classes else "the average outcome"
         what = "Guesses each outcome as often as it occurs." if self._random else f"Always answers {usual}."
         self.info = ModelInfo(description=what, inputs=())
 
     def predict(self, cases: pd.DataFrame) -> Prediction:
-        material, rows = self._material, cases.index.to_numpy()
-        folds = material.folds_of(rows)
+        training, rows = self._material, cases.index.to_numpy()
+        folds = training.folds_of(rows)
         if not self._random:
             usual = self._usual[folds]
-            return _class_prediction(material, usual) if material.classes else Prediction(numbers=usual)
-        draws = Draws(material.keys_of(rows), f"guess {material.seed}").uniform()
-        guess = np.zeros(len(rows), dtype=material.outcomes.dtype)
+            return _class_prediction(training, usual) if training.classes else Prediction(numbers=usual)
+        draws = Draws(training.keys_of(rows), f"guess {training.seed}").uniform()
+        guess = np.zeros(len(rows), dtype=training.outcomes.dtype)
         for fold, outcomes in self._outcomes.items():
             guess[folds == fold] = outcomes[(draws[folds == fold] * len(outcomes)).astype(int)]
-        if not material.classes:
+        if not training.classes:
             return Prediction(numbers=guess)
-        labels = pd.Categorical.from_codes(guess, material.classes)
+        labels = pd.Categorical.from_codes(guess, training.classes)
         return Prediction(
-            labels=labels, scores=draws if len(material.classes) <= 2 else None, classes=material.classes
+            labels=labels, scores=draws if len(training.classes) <= 2 else None, classes=training.classes
         )
 
 
 class _Fitted:
-    def __init__(self, name: str, material: Material, folds: np.ndarray) -> None:
+    def __init__(self, name: str, training: TrainingData, folds: np.ndarray) -> None:
         from workbench.baselines.features import Features
 
-        self._material = material
-        self._features = Features(material.inputs, material.kinds)
-        matrix = self._features.matrix(material.inputs)
-        self._fits = {fold: self._fit(name, matrix, np.flatnonzero(material.fold != fold)) for fold in folds}
+        self._material = training
+        self._features = Features(training.inputs, training.kinds)
+        matrix = self._features.matrix(training.inputs)
+        self._fits = {fold: self._fit(name, matrix, np.flatnonzero(training.fold != fold)) for fold in folds}
         notes: list[str] = []
         if name == baselines.RULE:
             what = "A decision tree that asks at most three questions."
-            whole = self._fit(name, matrix, np.arange(len(material.outcomes)))
+            whole = self._fit(name, matrix, np.arange(len(training.outcomes)))
             notes = self._rule_lines(whole, 0, []) if hasattr(whole, "tree_") else []
         else:
-            what = f"{'Logistic' if material.classes else 'Ridge'} regression"
-            what += ", on word counts for text." if "text" in material.kinds.values() else "."
-        self.info = ModelInfo(description=f"{what} {material.how}", inputs=tuple(material.kinds), notes=notes)
+            what = f"{'Logistic' if training.classes else 'Ridge'} regression"
+            what += ", on word counts for text." if "text" in training.kinds.values() else "."
+        self.info = ModelInfo(description=f"{what} {training.how}", inputs=tuple(training.kinds), notes=notes)
 
     def _fit(self, name: str, matrix: Any, rows: np.ndarray) -> Any:
         from sklearn import dummy, linear_model, tree
@@ -122,13 +122,13 @@ class _Fitted:
         ]
 
     def predict(self, cases: pd.DataFrame) -> Prediction:
-        material, matrix = self._material, self._features.matrix(cases)
-        folds = material.folds_of(cases.index.to_numpy())
-        answers = np.zeros((len(cases), len(material.classes) or 1))
+        training, matrix = self._material, self._features.matrix(cases)
+        folds = training.folds_of(cases.index.to_numpy())
+        answers = np.zeros((len(cases), len(training.classes) or 1))
         for fold, fitted in self._fits.items():
             rows = np.flatnonzero(folds == fold)
-            if len(rows) and material.classes:
+            if len(rows) and training.classes:
                 answers[np.ix_(rows, fitted.classes_)] = fitted.predict_proba(matrix[rows])
             elif len(rows):
                 answers[rows, 0] = fitted.predict(matrix[rows])
-        return _class_prediction(material, answers) if material.classes else Prediction(numbers=answers[:, 0])
+        return _class_prediction(training, answers) if training.classes else Prediction(numbers=answers[:, 0])

@@ -5,20 +5,20 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from workbench.charts.marks import mark
-from workbench.charts.shapes import Axis, Chart, DotChart, DotRow, Line, LineChart, Mark, axis_over, ends
+from workbench.charts.chart_types import Axis, Chart, DotChart, DotRow, Line, LineChart, Mark, axis_over, ends
+from workbench.charts.mark_labels import mark
 from workbench.domain.audit import AxisName
 from workbench.domain.estimate import Estimate
-from workbench.results.audit.axes import ItemAxis
+from workbench.results.audit.benchrisk import RiskReview, points
+from workbench.results.audit.item_axes import ItemAxis
 from workbench.results.audit.items import ItemAudit
-from workbench.results.audit.risk import RiskReview, points
-from workbench.results.evaluation import Contender
+from workbench.results.evaluation import ModelEntry
 from workbench.tasks.glossary import term
 
-STUDY = Contender("study", "This study", 0, False, series=True)
-PUBLISHED = Contender("published", "Middle published benchmark, from lowest to highest", 1, True)
-FRONTIER = Contender("frontier", "On the frontier", 1, False, series=True)
-OUTDONE = Contender("outdone", "Outdone by another item", 1, True)
+STUDY = ModelEntry("study", "This study", 0, False, series=True)
+PUBLISHED = ModelEntry("published", "Middle published benchmark, from lowest to highest", 1, True)
+FRONTIER = ModelEntry("frontier", "On the frontier", 1, False, series=True)
+OUTDONE = ModelEntry("outdone", "Outdone by another item", 1, True)
 WEIGHTS_TITLE = "Would other weights change the result?"
 _MOST_ON_PAPER = 1_500
 

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.charts.marks import mark
-from workbench.charts.shapes import Bar, Line, LineChart, axis_over, ends, trimmed
+from workbench.charts.chart_types import Bar, Line, LineChart, axis_over, ends, trimmed
+from workbench.charts.mark_labels import mark
+from workbench.domain.number_format import Unit, shown
 from workbench.domain.selection import InBins
-from workbench.domain.units import Unit, shown
 from workbench.domain.wording import quoted, shortened
-from workbench.results.evaluation import Contender, Sheet
-from workbench.results.reliability import Bins, bins_of, curve
-from workbench.results.selecting import Selected
+from workbench.results.evaluation import ModelEntry
+from workbench.results.performance.calibration import Bins, bins_of, curve
+from workbench.results.scored_set import ScoredSet
+from workbench.results.selected_rows import Selected
 from workbench.tasks.scored import Rows, Scored, within
 
 TITLES = {
@@ -22,17 +23,17 @@ TITLES = {
 _MOST_DOTS = 600
 
 
-def binned(sheet: Sheet, equal_counts: bool = False) -> dict[Contender, Bins]:
+def binned(scored_set: ScoredSet, equal_counts: bool = False) -> dict[ModelEntry, Bins]:
     """The models that have something to plot."""
-    evaluation = sheet.evaluation
-    scored = {who: sheet.scored(who.name) for who in evaluation.models or evaluation.baselines[3:]}
+    evaluation = scored_set.evaluation
+    scored = {who: scored_set.scored(who.name) for who in evaluation.models or evaluation.baselines[3:]}
     found = {who: bins_of(each, evaluation.task, equal_counts) for who, each in scored.items() if each}
     return {who: bins for who, bins in found.items() if bins}
 
 
-def _words(sheet: Sheet, focus: Contender, scored: Scored, scale: str) -> tuple[str, str]:
+def _words(scored_set: ScoredSet, focus: ModelEntry, scored: Scored, scale: str) -> tuple[str, str]:
     """The caption, and the title of the axis."""
-    outcome = shortened(sheet.evaluation.task.chance_of, 40)
+    outcome = shortened(scored_set.evaluation.task.chance_of, 40)
     if scale == "number":
         return "Predicted minus true (residuals). Above 0: predicted too high.", "Predicted number"
     if scale == "score":
@@ -43,7 +44,7 @@ def _words(sheet: Sheet, focus: Contender, scored: Scored, scale: str) -> tuple[
     return f"How often {outcome} was true (reliability diagram).", f"Predicted chance of {outcome}"
 
 
-def _line(who: Contender, scored: Scored, bins: Bins, rows: Rows) -> tuple[Line, list[tuple[int, int]]]:
+def _line(who: ModelEntry, scored: Scored, bins: Bins, rows: Rows) -> tuple[Line, list[tuple[int, int]]]:
     """The curve, and each of its bins with the number of cases in it."""
     across: Unit = "share" if bins.scale == "chance" else "amount"
     up: Unit = "amount" if bins.scale == "number" else "share"
@@ -54,7 +55,7 @@ def _line(who: Contender, scored: Scored, bins: Bins, rows: Rows) -> tuple[Line,
     return Line(who, tuple(marks)), [(point.index, point.observed.n) for point in points]
 
 
-def _bars(drawn: dict[Contender, Bins], counts: dict[Contender, list[tuple[int, int]]]) -> tuple[Bar, ...]:
+def _bars(drawn: dict[ModelEntry, Bins], counts: dict[ModelEntry, list[tuple[int, int]]]) -> tuple[Bar, ...]:
     tallest, bars = max((n for each in counts.values() for _, n in each), default=1), []
     for slot, (who, bins) in enumerate(drawn.items()):
         for index, n in () if bins.equal_counts or bins.scale == "number" else counts[who]:
@@ -77,7 +78,7 @@ def calibration_chart(
     selected: Selected, focus_name: str | None = None, *, equal_counts: bool = False, says: str | None = None
 ) -> LineChart:
     """A drag selects the bins of `focus_name`. A score has its own scale, so it is drawn alone."""
-    sheet, available = selected.sheet, binned(selected.sheet, equal_counts)
+    scored_set, available = selected.scored_set, binned(selected.scored_set, equal_counts)
     if not available:
         empty = (
             "No model that could be evaluated gives chances or a confidence, "
@@ -87,7 +88,7 @@ def calibration_chart(
     focus = next((who for who in available if who.name == focus_name), next(iter(available)))
     scale, rows = available[focus].scale, selected.rows("calibration")
     drawn = {who: bins for who, bins in available.items() if who == focus or bins.scale == scale != "score"}
-    scored = {who: found for who in drawn if (found := sheet.scored(who.name))}
+    scored = {who: found for who in drawn if (found := scored_set.scored(who.name))}
     own = {
         who: rows if says is None else within(rows, each.said(each.names.index(says)))
         for who, each in scored.items()
@@ -95,7 +96,7 @@ def calibration_chart(
     curves = {who: _line(who, scored[who], bins, own[who]) for who, bins in drawn.items()}
     lines = tuple(line for line, _ in curves.values())
     bars = _bars(drawn, {who: counts for who, (_, counts) in curves.items()})
-    subtitle, across = _words(sheet, focus, scored[focus], scale)
+    subtitle, across = _words(scored_set, focus, scored[focus], scale)
     subtitle = subtitle if says is None else f"When it says {quoted(shortened(says, 30))}. {subtitle}"
     span = [edge for bins in drawn.values() for edge in bins.edges[[0, -1]]]
     x = axis_over(

@@ -4,30 +4,31 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.analysis import calibration, recalibration
+from workbench.analysis.calibration import recalibration, reliability
 from workbench.charts.calibration import binned, calibration_chart
+from workbench.charts.chart_types import Line, LineChart
 from workbench.charts.decisions import curve as plain_curve
-from workbench.charts.marks import mark
-from workbench.charts.shapes import Line, LineChart
-from workbench.domain.units import shown
+from workbench.charts.mark_labels import mark
+from workbench.domain.number_format import shown
 from workbench.domain.wording import quoted, shortened
-from workbench.results.evaluation import Contender, Sheet
-from workbench.results.selecting import Selected
+from workbench.results.evaluation import ModelEntry
+from workbench.results.scored_set import ScoredSet
+from workbench.results.selected_rows import Selected
 from workbench.tasks.scored import within
 
 EQUAL, COUNTS, ISOTONIC, BY, SAYS = "equal", "counts", "isotonic", "by:", "says:"
 _MOST_LINES, _MOST_CLASSES, _FEWEST_IN_BIN = 6, 100, 5
 
 
-def views(sheet: Sheet, focus: str | None) -> list[tuple[str, str]]:
-    bins = next((each for who, each in binned(sheet).items() if who.name == focus), None)
+def views(scored_set: ScoredSet, focus: str | None) -> list[tuple[str, str]]:
+    bins = next((each for who, each in binned(scored_set).items() if who.name == focus), None)
     if bins is None or bins.scale == "number":
         return [(EQUAL, "All cases")]
     found = [(EQUAL, "All cases")]
     if bins.scale == "chance":
         found = [(EQUAL, "Ten equal bins"), (COUNTS, "Equal-count bins"), (ISOTONIC, "No bins (isotonic)")]
-    found += [(BY + name, f"By {name}") for name in sheet.evaluation.setup.groups]
-    classes = sheet.evaluation.task.classes
+    found += [(BY + name, f"By {name}") for name in scored_set.evaluation.setup.groups]
+    classes = scored_set.evaluation.task.classes
     return found + [
         (SAYS + name, f"When it says {quoted(name)}") for name in classes[:_MOST_CLASSES] if len(classes) > 2
     ]
@@ -36,7 +37,7 @@ def views(sheet: Sheet, focus: str | None) -> list[tuple[str, str]]:
 def _isotonic(selected: Selected, chart: LineChart) -> LineChart:
     lines = []
     for who in chart.legend:
-        scored = selected.sheet.scored(who.name)
+        scored = selected.scored_set.scored(who.name)
         assert scored and scored.chance is not None and scored.happened is not None
         rows = within(selected.rows("calibration"), scored.usable)
         if len(scored.chance[rows]):
@@ -53,18 +54,18 @@ def _isotonic(selected: Selected, chart: LineChart) -> LineChart:
 
 
 def _by_group(selected: Selected, chart: LineChart, focus: str, column: str) -> LineChart:
-    sheet = selected.sheet
-    scored, labels = sheet.scored(focus), sheet.groups(column)
-    bins = next(each for who, each in binned(sheet).items() if who.name == focus)
+    scored_set = selected.scored_set
+    scored, labels = scored_set.scored(focus), scored_set.groups(column)
+    bins = next(each for who, each in binned(scored_set).items() if who.name == focus)
     assert scored and scored.happened is not None
-    kept = np.arange(sheet.size)[within(selected.rows("calibration", f"column:{column}"), scored.usable)]
+    kept = np.arange(scored_set.size)[within(selected.rows("calibration", f"column:{column}"), scored.usable)]
     sizes, lines = np.bincount(labels.codes[kept], minlength=len(labels.names)), []
     for place, code in enumerate(sorted(np.argsort(-sizes, kind="stable")[:_MOST_LINES])):
         rows, who = (
             kept[labels.codes[kept] == code],
-            Contender(labels.names[code], labels.names[code], place, False, series=True),
+            ModelEntry(labels.names[code], labels.names[code], place, False, series=True),
         )
-        points = calibration.reliability(
+        points = reliability.reliability(
             bins.values[rows],
             scored.happened[rows],
             bins.codes[rows],
@@ -87,7 +88,8 @@ def _by_group(selected: Selected, chart: LineChart, focus: str, column: str) -> 
     return replace(
         chart,
         subtitle=(
-            f"{shortened(sheet.evaluation.title(focus), 30)}, by {which}{column}. {chart.subtitle} Bins of "
+            f"{shortened(scored_set.evaluation.title(focus), 30)}, by {which}{column}. {chart.subtitle} "
+            "Bins of "
             f"under {_FEWEST_IN_BIN} cases are left out."
         ),
         lines=tuple(lines),
@@ -101,7 +103,7 @@ def _by_group(selected: Selected, chart: LineChart, focus: str, column: str) -> 
 
 def chart_of(selected: Selected, focus: str | None, view: str) -> LineChart:
     """A view that these results do not have falls back to the usual one."""
-    if view not in dict(views(selected.sheet, focus)):
+    if view not in dict(views(selected.scored_set, focus)):
         view = EQUAL
     says = view.removeprefix(SAYS) if view.startswith(SAYS) else None
     chart = calibration_chart(selected, focus, equal_counts=view == COUNTS, says=says)

@@ -12,14 +12,14 @@ from workbench.charts import (
     intersections,
     over_time,
 )
-from workbench.charts.shapes import Chart, DotChart, LineChart
+from workbench.charts.chart_types import Chart, DotChart, LineChart
 from workbench.charts.stress import stress_chart
-from workbench.domain.review import Pin
+from workbench.domain.review_settings import Pin
 from workbench.domain.run import AS_SUPPLIED
-from workbench.results.decisions import deciders
 from workbench.results.evaluation import Evaluation
-from workbench.results.periods import date_columns, periods
-from workbench.results.selecting import Selected, applicable
+from workbench.results.performance.decisions import deciders
+from workbench.results.performance.over_time import date_columns, periods
+from workbench.results.selected_rows import Selected, applicable
 from workbench.tasks.metrics import Metric
 
 C = TypeVar("C", bound=Chart)
@@ -28,11 +28,13 @@ _GONE = DotChart(title="A pinned chart", empty="These results no longer have wha
 
 
 def _metric(selected: Selected, choices: Choices) -> Metric:
-    return selected.sheet.evaluation.task.metrics.get(choices.get("measure", ""), selected.sheet.main)
+    return selected.scored_set.evaluation.task.metrics.get(
+        choices.get("measure", ""), selected.scored_set.main
+    )
 
 
 def _fairness(selected: Selected, choices: Choices) -> Chart:
-    evaluation, measure = selected.sheet.evaluation, choices.get("measure", "")
+    evaluation, measure = selected.scored_set.evaluation, choices.get("measure", "")
     if measure not in fairness.group_measures(evaluation):
         return _GONE
     if "down" not in choices or measure == fairness.BY_CLASS:
@@ -47,15 +49,15 @@ def _fairness(selected: Selected, choices: Choices) -> Chart:
 
 
 def _tradeoff(selected: Selected, choices: Choices) -> Chart:
-    everyone = deciders(selected.sheet, selected.rows())
+    everyone = deciders(selected.scored_set, selected.rows())
     chosen = {each: said for each in everyone if (said := each.as_it_decides) is not None}
     return decisions.tradeoff_chart(
-        selected.sheet.evaluation, everyone, chosen, roc=choices.get("view") == "roc"
+        selected.scored_set.evaluation, everyone, chosen, roc=choices.get("view") == "roc"
     )
 
 
 def _over_time(selected: Selected, choices: Choices) -> Chart:
-    evaluation, column = selected.sheet.evaluation, choices.get("column", "")
+    evaluation, column = selected.scored_set.evaluation, choices.get("column", "")
     found = (
         periods(evaluation, column, choices.get("length"))
         if column in date_columns(evaluation.setup)
@@ -79,22 +81,24 @@ _CHARTS: dict[str, Callable[[Selected, Choices], Chart]] = {
         s, choices.get("view", ""), _metric(s, choices)
     ),
     "stress": lambda s, choices: stress_chart(
-        s.sheet.evaluation, choices.get("scenario", ""), _metric(s, choices)
+        s.scored_set.evaluation, choices.get("scenario", ""), _metric(s, choices)
     ),
     "tradeoff": _tradeoff,
-    "benefit": lambda s, _: decisions.benefit_chart(s.sheet.evaluation, deciders(s.sheet, s.rows())),
-    "deferral": lambda s, _: decisions.deferral_chart(s.sheet, s.rows()),
+    "benefit": lambda s, _: decisions.benefit_chart(
+        s.scored_set.evaluation, deciders(s.scored_set, s.rows())
+    ),
+    "deferral": lambda s, _: decisions.deferral_chart(s.scored_set, s.rows()),
     "time": _over_time,
 }
 
 
 def labelled(chart: C, selected: Selected, name: str, **choices: str) -> C:
     """Saying which scenario it shows, and knowing how it was drawn."""
-    sheet = selected.sheet
+    scored_set = selected.scored_set
     where = (
         ""
-        if sheet.case_set.scenario == AS_SUPPLIED
-        else f"Under {sheet.clean.evaluation.set_title(sheet.case_set)}. "
+        if scored_set.case_set.scenario == AS_SUPPLIED
+        else f"Under {scored_set.clean.evaluation.set_title(scored_set.case_set)}. "
     )
     return replace(
         chart,
@@ -109,15 +113,15 @@ def draw(selected: Selected, name: str, **choices: str) -> Chart:
 
 def pinned(evaluation: Evaluation, pin: Pin) -> Chart:
     """Never on other cases than those it was pinned with, since its comment would then mislead."""
-    sheet, under = evaluation.sheet_under(pin.selection.under), pin.selection.under
+    scored_set, under = evaluation.sheet_under(pin.selection.under), pin.selection.under
     missing = under and under not in ((each.scenario, each.strength) for each in evaluation.run.sets)
     model = pin.choices.get("model") or pin.choices.get("view", "").partition(comparison_views.CONFUSION)[2]
-    unknown = model and model not in (who.name for who in evaluation.contenders)
+    unknown = model and model not in (who.name for who in evaluation.model_entries)
     if (
         pin.chart not in _CHARTS
         or missing
         or unknown
-        or applicable(pin.selection, sheet.evaluation) != pin.selection
+        or applicable(pin.selection, scored_set.evaluation) != pin.selection
     ):
         return _GONE
-    return draw(Selected(sheet, pin.selection), pin.chart, **pin.choices)
+    return draw(Selected(scored_set, pin.selection), pin.chart, **pin.choices)

@@ -1,17 +1,17 @@
 """Models beside the simple methods."""
 
-from workbench.charts.marks import mark
-from workbench.charts.shapes import DotChart, DotRow, axis_over, ends
+from workbench.charts.chart_types import DotChart, DotRow, axis_over, ends
+from workbench.charts.mark_labels import mark
 from workbench.domain.selection import Mistakes
-from workbench.results.evaluation import Contender
-from workbench.results.selecting import Selected
+from workbench.results.evaluation import ModelEntry
+from workbench.results.selected_rows import Selected
 from workbench.tasks.metrics import Metric
 
 TITLE = "Is it better than a simple method?"
 DIRECTION = {1: " Higher is better.", -1: " Lower is better.", 0: ""}
 
 
-def mistakes_of(who: Contender, numeric: bool, but_not: Contender | None = None) -> Mistakes:
+def mistakes_of(who: ModelEntry, numeric: bool, but_not: ModelEntry | None = None) -> Mistakes:
     wording = f"{who.title} makes its largest errors" if numeric else f"{who.title} is wrong"
     if but_not:
         wording += f" and {but_not.title} {'does not' if numeric else 'is right'}"
@@ -19,13 +19,13 @@ def mistakes_of(who: Contender, numeric: bool, but_not: Contender | None = None)
 
 
 def comparison_chart(selected: Selected, metric: Metric) -> DotChart:
-    sheet, rows = selected.sheet, selected.rows("comparison")
-    evaluation, chosen = sheet.evaluation, selected.selection.clause("comparison")
+    scored_set, rows = selected.scored_set, selected.rows("comparison")
+    evaluation, chosen = scored_set.evaluation, selected.selection.clause("comparison")
     found = []
     for who in (*evaluation.models, *reversed(evaluation.baselines)):
-        scored = sheet.scored(who.name)
+        scored = scored_set.scored(who.name)
         clause = mistakes_of(who, evaluation.task.numeric) if scored and scored.answer is not None else None
-        marks = (mark(who, sheet.estimate(who.name, metric, rows), metric.unit),)
+        marks = (mark(who, scored_set.estimate(who.name, metric, rows), metric.unit),)
         found.append(
             DotRow(who.title, marks, clause, isinstance(chosen, Mistakes) and chosen.model == who.name)
         )

@@ -4,16 +4,17 @@ from itertools import combinations
 
 import numpy as np
 
-from workbench.analysis import shares
+from workbench.analysis.intervals import proportions
+from workbench.charts.chart_types import Chart, DotChart, DotRow, HeatMap, Patch, axis_over, ends
 from workbench.charts.comparison import comparison_chart, mistakes_of
-from workbench.charts.marks import mark
-from workbench.charts.shapes import Chart, DotChart, DotRow, HeatMap, Patch, axis_over, ends
+from workbench.charts.mark_labels import mark
+from workbench.domain.number_format import shown
 from workbench.domain.selection import Answered, Disagree
-from workbench.domain.units import shown
 from workbench.domain.wording import counted, shortened
-from workbench.results.evaluation import Contender, Sheet
-from workbench.results.leads import lead, ranked
-from workbench.results.selecting import Selected, disagreeing
+from workbench.results.evaluation import ModelEntry
+from workbench.results.performance.model_ranking import lead, ranked
+from workbench.results.scored_set import ScoredSet
+from workbench.results.selected_rows import Selected, disagreeing
 from workbench.tasks.metrics import Metric
 from workbench.tasks.scored import within
 
@@ -22,32 +23,36 @@ CONFUSION_TITLE = "What is mistaken for what?"
 _MOST_CLASSES = 10
 
 
-def deciding(sheet: Sheet) -> list[Contender]:
-    return [who for who in sheet.evaluation.models if (s := sheet.scored(who.name)) and s.answer is not None]
+def deciding(scored_set: ScoredSet) -> list[ModelEntry]:
+    return [
+        who
+        for who in scored_set.evaluation.models
+        if (s := scored_set.scored(who.name)) and s.answer is not None
+    ]
 
 
-def views(sheet: Sheet) -> list[tuple[str, str]]:
-    evaluation, models = sheet.evaluation, deciding(sheet)
+def views(scored_set: ScoredSet) -> list[tuple[str, str]]:
+    evaluation, models = scored_set.evaluation, deciding(scored_set)
     found = [(SIDE_BY_SIDE, "Side by side")]
-    found += [(DIFFERENCES, "Differences")] * (bool(evaluation.models) and len(evaluation.contenders) > 1)
+    found += [(DIFFERENCES, "Differences")] * (bool(evaluation.models) and len(evaluation.model_entries) > 1)
     found += [(DISAGREEMENTS, "Disagreements")] * (len(models) > 1)
     return found + [
         (CONFUSION + who.name, f"Confusions of {who.title}") for who in models if evaluation.task.classes
     ]
 
 
-def disagreement(first: Contender, second: Contender) -> Disagree:
+def disagreement(first: ModelEntry, second: ModelEntry) -> Disagree:
     return Disagree(model=first.name, other=second.name, wording=f"{first.title} and {second.title} disagree")
 
 
 def differences_chart(selected: Selected, metric: Metric) -> DotChart:
-    title, sheet, rows = "Are the differences real?", selected.sheet, selected.rows("comparison")
-    evaluation, chosen = sheet.evaluation, selected.selection.clause("comparison")
+    title, scored_set, rows = "Are the differences real?", selected.scored_set, selected.rows("comparison")
+    evaluation, chosen = scored_set.evaluation, selected.selection.clause("comparison")
     if not metric.paired:
         return DotChart(title=title, empty="Differences are not worked out for this measure. Choose another.")
-    models = [who for who in evaluation.models if sheet.scored(who.name)]
-    best = [who for who, _ in ranked(sheet, evaluation.baselines)[:1]]
-    found, decide = [], deciding(sheet)
+    models = [who for who in evaluation.models if scored_set.scored(who.name)]
+    best = [who for who, _ in ranked(scored_set, evaluation.baselines)[:1]]
+    found, decide = [], deciding(scored_set)
     # A heading names the rival, since two names in one label are cut beyond reading.
     for rival, others in (
         *((who, models) for who in best),
@@ -56,7 +61,7 @@ def differences_chart(selected: Selected, metric: Metric) -> DotChart:
         found += [DotRow(f"Lead over {rival.title}")] * bool(others)
         for who in others:
             clause = mistakes_of(who, evaluation.task.numeric, rival) if who in decide else None
-            gap = lead(sheet, who.name, rival.name, rows, metric)
+            gap = lead(scored_set, who.name, rival.name, rows, metric)
             ahead = mark(who, gap, metric.unit, f"ahead of {rival.title} by", gap=True)
             found.append(DotRow(who.title, (ahead,), clause, clause is not None and clause == chosen))
     return DotChart(
@@ -73,16 +78,18 @@ def differences_chart(selected: Selected, metric: Metric) -> DotChart:
 
 
 def disagreements_chart(selected: Selected) -> DotChart:
-    sheet, rows, chosen, found = (
-        selected.sheet,
+    scored_set, rows, chosen, found = (
+        selected.scored_set,
         selected.rows("comparison"),
         selected.selection.clause("comparison"),
         [],
     )
-    for first, second in combinations(deciding(sheet), 2):
-        scored, clause = sheet.scored(first.name), disagreement(first, second)
+    for first, second in combinations(deciding(scored_set), 2):
+        scored, clause = scored_set.scored(first.name), disagreement(first, second)
         assert scored
-        share = shares.share(disagreeing(sheet, first.name, second.name)[rows], scored.design.take(rows))
+        share = proportions.share(
+            disagreeing(scored_set, first.name, second.name)[rows], scored.design.take(rows)
+        )
         label = f"{shortened(first.title, 20)} and {shortened(second.title, 20)}"
         found.append(
             DotRow(label, (mark(first, share, "share", f"against {second.title}"),), clause, clause == chosen)
@@ -95,8 +102,8 @@ def disagreements_chart(selected: Selected) -> DotChart:
     )
 
 
-def confusion_chart(selected: Selected, who: Contender) -> HeatMap:
-    scored, classes = selected.sheet.scored(who.name), selected.sheet.evaluation.task.classes
+def confusion_chart(selected: Selected, who: ModelEntry) -> HeatMap:
+    scored, classes = selected.scored_set.scored(who.name), selected.scored_set.evaluation.task.classes
     assert scored and scored.answer is not None
     rows, names = within(selected.rows("comparison"), scored.known), [*scored.names, None]
     truth, answer = scored.truth[rows].astype(np.intp), scored.answer[rows].astype(np.intp) % len(names)
@@ -158,10 +165,10 @@ def confusion_chart(selected: Selected, who: Contender) -> HeatMap:
 
 def chart_of(selected: Selected, view: str, metric: Metric) -> Chart:
     """A view that these results do not have falls back to the usual one."""
-    if view not in dict(views(selected.sheet)) or view == SIDE_BY_SIDE:
+    if view not in dict(views(selected.scored_set)) or view == SIDE_BY_SIDE:
         return comparison_chart(selected, metric)
     if view.startswith(CONFUSION):
         return confusion_chart(
-            selected, next(who for who in deciding(selected.sheet) if CONFUSION + who.name == view)
+            selected, next(who for who in deciding(selected.scored_set) if CONFUSION + who.name == view)
         )
     return differences_chart(selected, metric) if view == DIFFERENCES else disagreements_chart(selected)

@@ -2,12 +2,12 @@
 
 import math
 
+from workbench.charts.chart_types import Axis, Line, LineChart, axis_over, ends
 from workbench.charts.comparison import DIRECTION
-from workbench.charts.marks import mark
-from workbench.charts.shapes import Axis, Line, LineChart, axis_over, ends
+from workbench.charts.mark_labels import mark
 from workbench.domain.wording import amount
-from workbench.results.cost import costed
 from workbench.results.evaluation import Evaluation
+from workbench.results.performance.cost import costed
 from workbench.tasks.glossary import term
 
 TITLE = "Is the quality worth the cost?"

@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from workbench.charts.marks import mark
-from workbench.charts.shapes import Line, LineChart, Mark, axis_over, ends, trimmed
+from workbench.charts.chart_types import Line, LineChart, Mark, axis_over, ends, trimmed
+from workbench.charts.mark_labels import mark
 from workbench.domain.estimate import Estimate
-from workbench.domain.units import Unit, shown
+from workbench.domain.number_format import Unit, shown
 from workbench.domain.wording import listed, shortened
-from workbench.results import decisions
-from workbench.results.decision_tables import outcomes
-from workbench.results.decisions import Decider
-from workbench.results.evaluation import Contender, Evaluation, Sheet
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.performance import decisions
+from workbench.results.performance.decision_tables import outcomes
+from workbench.results.performance.decisions import ThresholdedScores
+from workbench.results.scored_set import ScoredSet
 from workbench.tasks.scored import Rows
 
 CUT_TITLE = "Where should the cut-off be?"
@@ -24,7 +25,7 @@ _NEEDS_BOTH = "This needs a model that gives scores, and cases of both outcomes.
 
 
 def curve(
-    who: Contender, xs: np.ndarray, ys: np.ndarray, units: tuple[Unit, Unit] = ("share", "share")
+    who: ModelEntry, xs: np.ndarray, ys: np.ndarray, units: tuple[Unit, Unit] = ("share", "share")
 ) -> Line:
     marks = (
         Mark(
@@ -39,7 +40,7 @@ def curve(
     return Line(who, tuple(marks), plain=True)
 
 
-def cut_chart(evaluation: Evaluation, found: Decider, cut: float) -> LineChart:
+def cut_chart(evaluation: Evaluation, found: ThresholdedScores, cut: float) -> LineChart:
     scale, (yes, no) = found.own_scale, outcomes(evaluation.task)
     low, high = (0.0, 1.0) if found.scored.chance is not None else (float(scale[0]), float(scale[-1]))
     low, high = min(low, cut), max(high, cut)
@@ -48,7 +49,7 @@ def cut_chart(evaluation: Evaluation, found: Decider, cut: float) -> LineChart:
     series = {f"Wrongly called {yes}": false_alarms, f"Wrongly called {no}": found.sweep.hits[-1] - hits}
     lines = tuple(
         curve(
-            Contender(name, name, place, False, series=True),
+            ModelEntry(name, name, place, False, series=True),
             cuts,
             1_000 * counts / found.sweep.total,
             ("amount", "amount"),
@@ -68,18 +69,18 @@ def cut_chart(evaluation: Evaluation, found: Decider, cut: float) -> LineChart:
     )
 
 
-def _gaps_of(everyone: list[Decider]) -> str:
+def _gaps_of(everyone: list[ThresholdedScores]) -> str:
     """Their curves are of other cases than the rest."""
     partial = [each.who.title for each in everyone if (each.scored.known & ~each.scored.answered).any()]
     names = listed((shortened(title, 24) for title in partial), most=3)
     return f" Leaves out what {names} did not answer." * bool(partial)
 
 
-def _outcome_rate(everyone: list[Decider]) -> float:
+def _outcome_rate(everyone: list[ThresholdedScores]) -> float:
     return float(max(everyone, key=lambda each: len(each.rows)).sweep.precision[-1])
 
 
-def _spot(found: Decider, said: np.ndarray, roc: bool) -> Line:
+def _spot(found: ThresholdedScores, said: np.ndarray, roc: bool) -> Line:
     positive, weigh = found.positive, found.design.weigh
     hits, alarms = weigh(said & positive).sum(), weigh(said & ~positive).sum()
     recall = float(hits / found.sweep.hits[-1])
@@ -92,7 +93,11 @@ def _spot(found: Decider, said: np.ndarray, roc: bool) -> Line:
 
 
 def tradeoff_chart(
-    evaluation: Evaluation, everyone: list[Decider], chosen: dict[Decider, np.ndarray], *, roc: bool
+    evaluation: Evaluation,
+    everyone: list[ThresholdedScores],
+    chosen: dict[ThresholdedScores, np.ndarray],
+    *,
+    roc: bool,
 ) -> LineChart:
     title = ROC_TITLE if roc else PRECISION_TITLE
     everyone = [each for each in everyone if each.sweep.hits[-1] and each.sweep.false_alarms[-1]]
@@ -131,7 +136,7 @@ def tradeoff_chart(
     )
 
 
-def benefit_chart(evaluation: Evaluation, everyone: list[Decider]) -> LineChart:
+def benefit_chart(evaluation: Evaluation, everyone: list[ThresholdedScores]) -> LineChart:
     thresholds = np.linspace(0.01, 0.9, 90)
     found = {
         each.who: gain for each in everyone if (gain := decisions.net_benefit(each, thresholds)) is not None
@@ -140,7 +145,7 @@ def benefit_chart(evaluation: Evaluation, everyone: list[Decider]) -> LineChart:
         return LineChart(
             title=BENEFIT_TITLE, empty="This needs a model that states chances, and cases of both outcomes."
         )
-    found[Contender("all", "Act on everyone", 1, True)] = rate - (1 - rate) * thresholds / (1 - thresholds)
+    found[ModelEntry("all", "Act on everyone", 1, True)] = rate - (1 - rate) * thresholds / (1 - thresholds)
     y = axis_over([-rate / 5, rate], "share")
     # A line leaves the chart where it falls below it, rather than running along the edge.
     lines = tuple(
@@ -172,10 +177,10 @@ def benefit_chart(evaluation: Evaluation, everyone: list[Decider]) -> LineChart:
     )
 
 
-def deferral_chart(sheet: Sheet, rows: Rows) -> LineChart:
+def deferral_chart(scored_set: ScoredSet, rows: Rows) -> LineChart:
     lines = []
-    for who in sheet.evaluation.models if "accuracy" in sheet.evaluation.task.metrics else ():
-        pairs = zip(_HANDED, decisions.deferral(sheet, who.name, rows, _HANDED), strict=False)
+    for who in scored_set.evaluation.models if "accuracy" in scored_set.evaluation.task.metrics else ():
+        pairs = zip(_HANDED, decisions.deferral(scored_set, who.name, rows, _HANDED), strict=False)
         marks = tuple(
             mark(who, each, "share", f"with {share:.0%} handed over", share)
             for share, each in pairs

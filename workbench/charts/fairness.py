@@ -1,15 +1,16 @@
 """A measure for each group, and for each class."""
 
+from workbench.charts.chart_types import DotChart, DotRow, axis_over, ends
 from workbench.charts.comparison import DIRECTION
-from workbench.charts.marks import mark
-from workbench.charts.shapes import DotChart, DotRow, axis_over, ends
+from workbench.charts.mark_labels import mark
 from workbench.domain.estimate import Estimate
+from workbench.domain.number_format import Unit
 from workbench.domain.selection import InGroups
-from workbench.domain.units import Unit
 from workbench.domain.wording import quoted
-from workbench.results.evaluation import Contender, Evaluation, Sheet
-from workbench.results.impact import impact
-from workbench.results.selecting import Selected
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.performance.impact_ratio import impact
+from workbench.results.scored_set import ScoredSet
+from workbench.results.selected_rows import Selected
 from workbench.tasks.glossary import Term
 
 TITLE = "Is every group served equally well?"
@@ -34,22 +35,22 @@ def group_measures(evaluation: Evaluation) -> dict[str, Term]:
     return found | ({IMPACT: task.words(IMPACT)} if "favourable_rate" in found else {}) | by_class
 
 
-def _shown(sheet: Sheet) -> list[Contender]:
-    evaluation = sheet.evaluation
-    return [who for who in evaluation.models or evaluation.baselines[3:] if sheet.scored(who.name)]
+def _shown(scored_set: ScoredSet) -> list[ModelEntry]:
+    evaluation = scored_set.evaluation
+    return [who for who in evaluation.models or evaluation.baselines[3:] if scored_set.scored(who.name)]
 
 
 def _rows(selected: Selected, measure: str, unit: Unit, column: str) -> list[DotRow]:
-    sheet, view = selected.sheet, f"column:{column}"
+    scored_set, view = selected.scored_set, f"column:{column}"
     rows, chosen = selected.rows(view), selected.selection.clause(view)
 
-    def estimates(who: Contender) -> list[Estimate]:
+    def estimates(who: ModelEntry) -> list[Estimate]:
         if measure == IMPACT:
-            return impact(sheet, who.name, column, rows).ratios
-        return sheet.by_group(who.name, sheet.evaluation.task.metrics[measure], column, rows)
+            return impact(scored_set, who.name, column, rows).ratios
+        return scored_set.by_group(who.name, scored_set.evaluation.task.metrics[measure], column, rows)
 
-    found, result = {who: estimates(who) for who in _shown(sheet)}, []
-    for place, group in enumerate(sheet.groups(column).names):
+    found, result = {who: estimates(who) for who in _shown(scored_set)}, []
+    for place, group in enumerate(scored_set.groups(column).names):
         counts = sorted({each[place].n for each in found.values() if each[place].defined} or {0})
         count = f"{counts[0]:,}" if len(counts) == 1 else f"{counts[0]:,}–{counts[-1]:,}"
         marks = tuple(mark(who, each[place], unit, f"{column} is {group}") for who, each in found.items())
@@ -61,9 +62,9 @@ def _rows(selected: Selected, measure: str, unit: Unit, column: str) -> list[Dot
 
 def classes_chart(selected: Selected, most: int | None = None) -> DotChart:
     """Ordered by the top of the range, so that a class of two unlucky cases does not lead the list."""
-    if not _shown(selected.sheet):
+    if not _shown(selected.scored_set):
         return DotChart(title=CLASSES_TITLE, empty="No model has answers for these cases.")
-    every = _rows(selected, "accuracy", "share", str(selected.sheet.evaluation.setup.outcome))
+    every = _rows(selected, "accuracy", "share", str(selected.scored_set.evaluation.setup.outcome))
     present = [row for row in every if row.marks[0].estimate.defined or row.selected]
     rows = sorted(present, key=lambda row: min(each.estimate.high or 1 for each in row.marks))[:most]
     which = (
@@ -75,13 +76,13 @@ def classes_chart(selected: Selected, most: int | None = None) -> DotChart:
         explanation=_BY_CLASS.explanation,
         rows=tuple(rows),
         axis=axis_over(ends(each.estimate for row in rows for each in row.marks), "share"),
-        legend=tuple(_shown(selected.sheet)),
+        legend=tuple(_shown(selected.scored_set)),
         empty="" if rows else "No case with a true outcome is selected.",
     )
 
 
 def fairness_chart(selected: Selected, measure: str) -> DotChart:
-    evaluation, shown = selected.sheet.evaluation, _shown(selected.sheet)
+    evaluation, shown = selected.scored_set.evaluation, _shown(selected.scored_set)
     if measure == BY_CLASS:
         return classes_chart(selected)
     if not evaluation.setup.groups:

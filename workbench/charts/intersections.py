@@ -4,17 +4,17 @@ from itertools import combinations
 
 import numpy as np
 
+from workbench.charts.chart_types import HeatMap, Patch
 from workbench.charts.comparison import DIRECTION
 from workbench.charts.fairness import IMPACT, TITLE
-from workbench.charts.marks import mark
-from workbench.charts.shapes import HeatMap, Patch
+from workbench.charts.mark_labels import mark
+from workbench.domain.number_format import shown_range
 from workbench.domain.selection import InGroups
 from workbench.domain.setup import Setup
-from workbench.domain.units import shown_range
 from workbench.domain.wording import shortened
-from workbench.results.crossing import crossed
-from workbench.results.evaluation import Contender
-from workbench.results.selecting import Selected
+from workbench.results.evaluation import ModelEntry
+from workbench.results.performance.intersections import crossed
+from workbench.results.selected_rows import Selected
 
 FEW_CASES = 30
 _MOST_ROWS, _MOST_COLUMNS = 12, 7
@@ -24,17 +24,17 @@ def pairs(setup: Setup) -> list[tuple[str, str]]:
     return list(combinations(setup.groups, 2))
 
 
-def intersection_chart(selected: Selected, who: Contender, measure: str, pair: tuple[str, str]) -> HeatMap:
-    sheet, task = selected.sheet, selected.sheet.evaluation.task
-    down, across = sorted(pair, key=lambda name: -len(sheet.groups(name).names))
+def intersection_chart(selected: Selected, who: ModelEntry, measure: str, pair: tuple[str, str]) -> HeatMap:
+    scored_set, task = selected.scored_set, selected.scored_set.evaluation.task
+    down, across = sorted(pair, key=lambda name: -len(scored_set.groups(name).names))
     found = crossed(
-        sheet, who.name, measure, down, across, selected.rows(f"column:{down}", f"column:{across}")
+        scored_set, who.name, measure, down, across, selected.rows(f"column:{down}", f"column:{across}")
     )
     metric = task.metrics.get(measure)
     words, unit, better = (
         (metric.words, metric.unit, metric.better) if metric else (task.words(IMPACT), "index", 1)
     )
-    side, top = sheet.groups(down), sheet.groups(across)
+    side, top = scored_set.groups(down), scored_set.groups(across)
     rows, columns = (
         sorted(
             np.argsort(-labels.counts, kind="stable")[: min(most, np.count_nonzero(labels.counts))].tolist()

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
+from workbench.charts.chart_types import Axis, Line, LineChart, axis_over, ends
 from workbench.charts.comparison import DIRECTION
-from workbench.charts.marks import mark
-from workbench.charts.shapes import Axis, Line, LineChart, axis_over, ends
+from workbench.charts.mark_labels import mark
 from workbench.domain.estimate import Estimate
+from workbench.domain.number_format import Unit
 from workbench.domain.selection import InPeriod
-from workbench.domain.units import Unit
 from workbench.domain.wording import counted
-from workbench.results.evaluation import Contender
-from workbench.results.periods import LENGTHS, MOVED, Periods, stabilities
-from workbench.results.selecting import Selected
+from workbench.results.evaluation import ModelEntry
+from workbench.results.performance.over_time import LENGTHS, MOVED, Periods, stabilities
+from workbench.results.selected_rows import Selected
 from workbench.tasks.glossary import term
 from workbench.tasks.metrics import Metric
 
@@ -20,7 +20,7 @@ STABILITY_TITLE = "Are its scores stable?"
 
 
 def _chart(
-    selected: Selected, found: Periods, series: dict[Contender, list[Estimate]], unit: Unit, title: str
+    selected: Selected, found: Periods, series: dict[ModelEntry, list[Estimate]], unit: Unit, title: str
 ) -> LineChart:
     marks = {
         who: tuple(
@@ -55,12 +55,12 @@ def _chart(
 
 
 def time_chart(selected: Selected, found: Periods, metric: Metric) -> LineChart:
-    sheet = selected.sheet
+    scored_set = selected.scored_set
     parts, models = (
-        found.rows(sheet, selected.rows("time")),
-        sheet.evaluation.models or sheet.evaluation.baselines[3:4],
+        found.rows(scored_set, selected.rows("time")),
+        scored_set.evaluation.models or scored_set.evaluation.baselines[3:4],
     )
-    series = {who: [sheet.estimate(who.name, metric, rows) for rows in parts] for who in models}
+    series = {who: [scored_set.estimate(who.name, metric, rows) for rows in parts] for who in models}
     undated = int((found.codes == len(found.names)).sum()) - found.strays
     left_out = f" Leaves out {counted(undated, 'case')} with no date." * bool(undated)
     left_out += f" Leaves out {counted(found.strays, 'case')} dated far from the rest." * bool(found.strays)
@@ -72,10 +72,12 @@ def time_chart(selected: Selected, found: Periods, metric: Metric) -> LineChart:
 
 
 def stability_chart(selected: Selected, found: Periods) -> LineChart:
-    sheet, words = selected.sheet, term("psi")
-    parts = found.rows(sheet, selected.rows("time"))
+    scored_set, words = selected.scored_set, term("psi")
+    parts = found.rows(scored_set, selected.rows("time"))
     each = {
-        who: stabilities(sheet, who.name, parts) for who in sheet.evaluation.models if sheet.scored(who.name)
+        who: stabilities(scored_set, who.name, parts)
+        for who in scored_set.evaluation.models
+        if scored_set.scored(who.name)
     }
     chart = _chart(
         selected, found, {who: estimates for who, (_, estimates) in each.items()}, "index", STABILITY_TITLE

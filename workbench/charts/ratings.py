@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from workbench.charts.chart_types import Axis, DotChart, DotRow, axis_over, ends
 from workbench.charts.comparison import DIRECTION
-from workbench.charts.marks import mark
-from workbench.charts.shapes import Axis, DotChart, DotRow, axis_over, ends
+from workbench.charts.mark_labels import mark
 from workbench.domain.cases import Cases, Labels
 from workbench.domain.selection import InGroups
 from workbench.domain.setup import Setup
-from workbench.results.panel import PanelResults
-from workbench.results.rating_measures import Measure
-from workbench.results.ratings import NOT_RATED
+from workbench.results.ratings.figures import NOT_RATED
+from workbench.results.ratings.panel_results import PanelResults
+from workbench.results.ratings.question_measures import QuestionMeasure
 from workbench.tasks.glossary import term
 
 TITLE = "How do the raters judge each model?"
@@ -26,7 +26,7 @@ def _groups(panel: PanelResults, setup: Setup, column: str) -> Labels:
     return Cases(panel.ratings.cases.frame, setup).groups(column)
 
 
-def _axis(measure: Measure, rows: list[DotRow]) -> Axis:
+def _axis(measure: QuestionMeasure, rows: list[DotRow]) -> Axis:
     # A scale is shown whole, so that a small difference looks small.
     values = (
         measure.bounds if measure.unit == "amount" else ends(m.estimate for row in rows for m in row.marks)
@@ -35,7 +35,7 @@ def _axis(measure: Measure, rows: list[DotRow]) -> Axis:
 
 
 def _chart(
-    title: str, measure: Measure, rows: list[DotRow], more: str = "", legend: bool = False
+    title: str, measure: QuestionMeasure, rows: list[DotRow], more: str = "", legend: bool = False
 ) -> DotChart:
     rated = any(each.estimate.defined for row in rows for each in row.marks)
     return DotChart(
@@ -79,7 +79,7 @@ def ranking_chart(panel: PanelResults, key: str) -> DotChart:
         mark(panel.who(model), each, "share")
         for model, each in sorted(found, key=lambda p: -(p[1].value or 0))
     ]
-    measure = Measure(key, term("bradley_terry"), "share", 1, paired=True)
+    measure = QuestionMeasure(key, term("bradley_terry"), "share", 1, paired=True)
     return _chart(
         "Which model do the raters prefer?", measure, [DotRow(each.who.title, (each,)) for each in marks]
     )

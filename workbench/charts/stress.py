@@ -1,11 +1,11 @@
 """A measure against a scenario's strength."""
 
+from workbench.charts.chart_types import Axis, Line, LineChart, Mark, axis_over, ends
 from workbench.charts.comparison import DIRECTION
-from workbench.charts.marks import mark
-from workbench.charts.shapes import Axis, Line, LineChart, Mark, axis_over, ends
+from workbench.charts.mark_labels import mark
 from workbench.domain.wording import counted, quoted
-from workbench.results import robustness
-from workbench.results.evaluation import Contender, Evaluation
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.stress import robustness
 from workbench.tasks.metrics import Metric
 
 TITLE = "How much stress can it take?"
@@ -17,17 +17,17 @@ def stress_chart(evaluation: Evaluation, name: str, metric: Metric | None = None
     scenario, sets = evaluation.setup.scenario(name), evaluation.sweep(name)
     if scenario is None or not sets:
         return LineChart(title=TITLE, empty=NOT_RUN)
-    strongest = evaluation.sheet(sets[-1])
+    strongest = evaluation.scored_set(sets[-1])
     metric, candidates = metric or strongest.main, [*evaluation.models, *evaluation.baselines[2:]]
     reasons = {who: robustness.untested(strongest, who.name) for who in candidates}
-    marks: dict[Contender, list[Mark]] = {who: [] for who in candidates if not reasons[who]}
+    marks: dict[ModelEntry, list[Mark]] = {who: [] for who in candidates if not reasons[who]}
     if not marks:
         return LineChart(title=TITLE, empty=next(iter(reasons.values()), "There is no model to test."))
     partial = False
     for case_set in [evaluation.run.sets[0], *sets] if sets[0].strength else sets:
-        sheet, where = evaluation.sheet(case_set), evaluation.set_title(case_set)
+        scored_set, where = evaluation.scored_set(case_set), evaluation.set_title(case_set)
         for who, found in marks.items():
-            estimate, scored = sheet.estimate(who.name, metric), sheet.scored(who.name)
+            estimate, scored = scored_set.estimate(who.name, metric), scored_set.scored(who.name)
             partial |= bool(scored and not scored.answered.all() and not metric.counts_failures)
             if estimate.defined:
                 found.append(mark(who, estimate, metric.unit, where, case_set.strength))

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from workbench.charts.marks import mark
-from workbench.charts.shapes import DotChart, DotRow, Mark, axis_over, ends, trimmed
-from workbench.domain.units import Unit, shown, shown_gap
+from workbench.charts.chart_types import DotChart, DotRow, Mark, axis_over, ends, trimmed
+from workbench.charts.mark_labels import mark
+from workbench.domain.number_format import Unit, shown, shown_gap
 from workbench.domain.wording import counted
-from workbench.results.evaluation import Contender, Evaluation
-from workbench.results.leaning import Lean, leaning
-from workbench.results.weak_spots import Spot, weak_spots
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.weak_spots.confirmed_slices import WeakSpot, weak_spots
+from workbench.results.weak_spots.importance import ColumnImportance, importances
 from workbench.tasks.glossary import term
 
 TITLE = "Where does each model do worst?"
@@ -17,7 +17,7 @@ OUTCOMES_TITLE = "Do any recorded outcomes look wrong?"
 _MOST_COLUMNS = 10
 
 
-def _slice_row(spot: Spot) -> DotRow:
+def _slice_row(spot: WeakSpot) -> DotRow:
     marks = [mark(spot.model, spot.inside, spot.unit, f"where {spot.words}")]
     if spot.rival and (rival := spot.signs.get("rival")):
         marks.append(mark(spot.rival, rival.figure, spot.unit, "on the same cases"))
@@ -41,13 +41,13 @@ def slices_chart(evaluation: Evaluation) -> DotChart:
         title=TITLE,
         subtitle=f"{first.loss.capitalize()} on held-out cases, with 95% ranges. Lower is better.{second}",
         explanation=term("slice").explanation,
-        legend=tuple(who for who in evaluation.contenders if any(each.who == who for each in marks)),
+        legend=tuple(who for who in evaluation.model_entries if any(each.who == who for each in marks)),
         rows=tuple(rows),
         axis=axis_over([0, *ends(each.estimate for each in marks)], first.unit),
     )
 
 
-def _lean_mark(who: Contender, lean: Lean, unit: Unit) -> Mark:
+def _lean_mark(who: ModelEntry, lean: ColumnImportance, unit: Unit) -> Mark:
     made = mark(who, lean.loss, unit, f"loss with {lean.column} shuffled")
     changed = lean.changed.value
     more = "" if changed is None else f"\n{shown(changed, 'share')} of its answers change."
@@ -55,9 +55,9 @@ def _lean_mark(who: Contender, lean: Lean, unit: Unit) -> Mark:
     return replace(made, text=text, tip=made.tip + more)
 
 
-def leaning_chart(evaluation: Evaluation) -> DotChart:
+def importance_chart(evaluation: Evaluation) -> DotChart:
     main = evaluation.main
-    leans = {who: found for who in evaluation.models if (found := leaning(evaluation, who.name).columns)}
+    leans = {who: found for who in evaluation.models if (found := importances(evaluation, who.name).columns)}
     if not leans:
         return DotChart(title=LEANING_TITLE, empty="Not tested.")
     by_column: dict[str, list[Mark]] = {}

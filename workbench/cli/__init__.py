@@ -12,7 +12,7 @@ from workbench.domain.wording import listed, quoted
 def main(arguments: Sequence[str] | None = None) -> int:
     given = list(sys.argv[1:] if arguments is None else arguments)
     if given == ["_worker"]:
-        from workbench.engine.child import serve
+        from workbench.engine.host.child_process import serve
 
         return serve()
     try:
@@ -29,15 +29,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise InputError(f"{quoted(given[0])} is not a command. Choose {listed(COMMANDS, last='or')}.")
         return open_window(window_parser().parse_args(given).study)
     except InputError as error:
-        from workbench.cli.messages import explained, tell
+        from workbench.cli.terminal import explained, tell
 
         tell(f"error: {explained(error)}")
         return 2
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        from workbench.cli.messages import tell
-        from workbench.workspace.faults import message_for
+        from workbench.cli.terminal import tell
+        from workbench.workspace.unexpected_errors import message_for
 
         tell(f"error: {message_for(error)}")
         return 70

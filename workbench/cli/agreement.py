@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from workbench.cli.messages import tell, write_out
+from workbench.cli.terminal import tell, write_out
 from workbench.domain.table import ReadOptions
 
 
@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def start(options: Namespace) -> int:
     import pandas as pd
 
-    from workbench.analysis.agreement import cohen_kappa, fleiss_kappa, krippendorff_alpha, reading
+    from workbench.analysis.ratings.agreement import cohen_kappa, fleiss_kappa, krippendorff_alpha, reading
     from workbench.intake.long_ratings import long_ratings
     from workbench.intake.reading import read_table
     from workbench.report.spreadsheet import as_csv

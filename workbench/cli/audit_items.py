@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from workbench.cli.messages import tell, write_out
+from workbench.cli.terminal import tell, write_out
 from workbench.domain.errors import InputError, Question
 
 

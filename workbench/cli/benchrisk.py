@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from workbench.cli.messages import tell, write_out
+from workbench.cli.terminal import tell, write_out
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,14 +18,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def start(options: argparse.Namespace) -> int:
     from statistics import fmean
 
-    from workbench.analysis.audit import risk
-    from workbench.analysis.audit.catalogue import catalogue
-    from workbench.workspace.audit.answers import read_answers
+    from workbench.analysis.audit import benchrisk_scores
+    from workbench.analysis.audit.benchrisk_catalogue import catalogue
+    from workbench.workspace.audit.benchrisk_answers import read_answers
 
     answers, cautions = read_answers(options.answers)
     for caution in cautions:
         tell(f"warning: {caution}")
-    found = risk.scores(
+    found = benchrisk_scores.scores(
         catalogue(not options.not_chatbot), {number for number, yes in answers.items() if yes}
     )
     rows = [*found.items(), ("mean", fmean(found.values())), ("minimum", min(found.values()))]

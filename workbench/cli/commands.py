@@ -8,27 +8,31 @@ from contextlib import AbstractContextManager
 from datetime import date
 from pathlib import Path
 
-from workbench.cli.filling import fill_from
-from workbench.cli.messages import ProgressLine, summary_text, tell, write_out
-from workbench.domain.asking import slots
+from workbench.cli.evaluate_options import fill_from
+from workbench.cli.terminal import ProgressLine, summary_text, tell, write_out
 from workbench.domain.errors import InputError
+from workbench.domain.language.prompts import slots
 from workbench.domain.wording import listed, quoted
-from workbench.engine import crew as crews
-from workbench.engine.crew import Crew
-from workbench.engine.messages import Stop
-from workbench.findings import coverage
+from workbench.engine.host.protocol import StopSignal
+from workbench.engine.parallel import worker_pool
+from workbench.engine.parallel.worker_pool import WorkerPool
+from workbench.findings import limitations
 from workbench.findings.history import overdue
 from workbench.findings.verdict import unmet
 from workbench.intake.reading import read_table
 from workbench.report.spreadsheet import as_csv
-from workbench.results.evaluation import Absent
-from workbench.results.verdicts import all_met
+from workbench.results.criteria.verdicts import all_met
+from workbench.results.scored_set import NoResult
 from workbench.sdk import Loader
 from workbench.storage.writing import check_writable
 from workbench.tasks import task_for
-from workbench.workspace import exporting, history, models, running, samples, watching
-from workbench.workspace.cases import with_new_cases
-from workbench.workspace.criteria import needs_costs
+from workbench.workspace import running
+from workbench.workspace.cases.edit_cases import with_new_cases
+from workbench.workspace.criteria.edit_criteria import needs_costs
+from workbench.workspace.models import edit_models, hosted_watch
+from workbench.workspace.report import exporting
+from workbench.workspace.results import history
+from workbench.workspace.start import samples
 from workbench.workspace.study import Study
 
 
@@ -40,10 +44,10 @@ def start(options: Namespace) -> int:
     with (
         tempfile.TemporaryDirectory(prefix="workbench-") as folder,
         _study(options, Path(folder) / "new.study") as study,
-        _crew(study, options) as crew,
+        _pool(study, options) as pool,
     ):
         if options.command == "demo":
-            study.bench.worker.start()  # It gets ready while the sample's models are trained.
+            study.opener.worker.start()  # It gets ready while the sample's models are trained.
             samples.fill_sample(study, options.name or samples.DEFAULT)
         elif options.command == "evaluate":
             fill_from(study, options)
@@ -59,9 +63,11 @@ def start(options: Namespace) -> int:
             tell(f"note: {forecast.text}")
         if options.command == "evaluate":
             _check_models(study)
-        _run(study, options, crew)
+        _run(study, options, pool)
         for line in (
-            watching.sound(study, study.setup, study.bench, Stop()) if study.setup.review.watch else ()
+            hosted_watch.sound(study, study.setup, study.opener, StopSignal())
+            if study.setup.review.watch
+            else ()
         ):
             tell(f"warning: {line}")
         if options.command == "demo":
@@ -80,17 +86,17 @@ def _warn_of_ratings(study: Study, options: Namespace, risk: str) -> None:
         raise InputError("The study was not run, and is as it was.")
 
 
-def _crew(study: Study, options: Namespace) -> AbstractContextManager[Crew]:
+def _pool(study: Study, options: Namespace) -> AbstractContextManager[WorkerPool]:
     def warn(text: str) -> None:
         tell(f"warning: {text}")
 
     if options.cluster is None:
-        return crews.local(study.bench.worker, 1 if options.workers is None else options.workers, warn)
-    return crews.on_cluster(options.cluster, warn)
+        return worker_pool.local(study.opener.worker, 1 if options.workers is None else options.workers, warn)
+    return worker_pool.on_cluster(options.cluster, warn)
 
 
-def _run(study: Study, options: Namespace, crew: Crew) -> None:
-    if crew.remote:
+def _run(study: Study, options: Namespace, pool: WorkerPool) -> None:
+    if pool.remote:
         tell(
             f"note: Cases leave this computer: model files and the columns that they read go to the cluster "
             f"at {options.cluster}. Servers, language models, image models and baselines stay here."
@@ -101,7 +107,7 @@ def _run(study: Study, options: Namespace, crew: Crew) -> None:
             ProgressLine(),
             quick=options.quick,
             cost=options.cost or needs_costs(study.setup),
-            crew=crew,
+            pool=pool,
         )
     except KeyboardInterrupt:
         # The answers so far may have been paid for.
@@ -117,7 +123,7 @@ def _replace_cases(study: Study, path: Path) -> None:
         name
         for spec in old.models
         if spec.saved
-        for name in models.columns_of(study.registry.get(Loader, spec.loader), spec.settings)
+        for name in edit_models.columns_of(study.registry.get(Loader, spec.loader), spec.settings)
     )
     needed = filter(
         None, (old.outcome, old.main_input, *slots(old.asking.template, old), *old.asking.columns, *saved)
@@ -141,7 +147,7 @@ def _study(options: Namespace, scratch: Path) -> Study:
     with Study.open(options.source, writable=False) as original:
         exporting.save_copy(original, scratch)
     copy = Study.open(scratch)
-    copy.bench.beside = options.source.absolute().parent
+    copy.opener.beside = options.source.absolute().parent
     return copy
 
 
@@ -194,9 +200,9 @@ def _unmatched(name: str, reason: str, labels: tuple[str, ...]) -> InputError:
 def _check_models(study: Study) -> None:
     """Input that is wrong is refused before the long run. A model that breaks is left to the run."""
     for spec in study.setup.models:
-        if study.bench.generates(spec) and study.bench.is_remote(spec):
+        if study.opener.generates(spec) and study.opener.is_remote(spec):
             continue  # Each call may cost money.
-        check = models.check_model(study, study.setup, spec, study.bench, Stop())
+        check = edit_models.check_model(study, study.setup, spec, study.opener, StopSignal())
         if check.unmatched:
             raise _unmatched(spec.name, check.problem, check.unmatched)
         if check.problem and (spec.saved or (check.unusable and Path(spec.source).exists())):
@@ -211,11 +217,11 @@ def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
         return 0
     evaluation = study.evaluation()
     for model in evaluation.models if options.command == "evaluate" else ():
-        if isinstance(result := evaluation.supplied.result(model.name), Absent) and result.unmatched:
+        if isinstance(result := evaluation.supplied.result(model.name), NoResult) and result.unmatched:
             raise _unmatched(model.name, result.reason, result.unmatched)
     if study.out_of_date:
         tell("warning: The study's settings changed after its last run. These results are those of that run.")
-    for finding in (*coverage.about_cases(evaluation.task), *coverage.about_answers(evaluation)):
+    for finding in (*limitations.about_cases(evaluation.task), *limitations.about_answers(evaluation)):
         tell(f"{'note' if finding.level == 'note' else 'warning'}: {finding.text}")
     for model in evaluation.models if options.command == "evaluate" else ():
         if (
@@ -233,7 +239,7 @@ def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
             tell(f"warning: {finding.text}")
     if late := overdue(study.setup, date.today()):
         tell(f"warning: {late}")
-    failures = coverage.breakdowns(evaluation)
+    failures = limitations.breakdowns(evaluation)
     for line in failures:
         tell(f"failed: {line}")
     if options.results == "-":

@@ -10,9 +10,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def start(options: Namespace) -> int:
-    from workbench.cli.messages import plain, write_out
+    from workbench.cli.terminal import plain, write_out
+    from workbench.workspace.report.verifying import verify
     from workbench.workspace.study import Study
-    from workbench.workspace.verifying import verify
 
     with Study.open(options.study, writable=False) as study:
         found = verify(options.report, study)

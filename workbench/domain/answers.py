@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Labels, encode
-from workbench.domain.conversation import Reply, Status
 from workbench.domain.labels import label_text
+from workbench.domain.language.conversation import Reply, Status
 
 # These column names are part of the study file's format. Every column is optional.
 LABEL, ERROR, CONFIDENCE = "label", "error", "confidence"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from workbench.domain.message import NO_MESSAGE, Untyped, joined
+
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
@@ -17,10 +19,10 @@ class Estimate:
     high: float | None = None
     n: int = 0
     p: float | None = None
-    note: str = ""
+    note: Untyped = NO_MESSAGE
 
     @classmethod
-    def undefined(cls, reason: str, n: int = 0) -> Self:
+    def undefined(cls, reason: Untyped, n: int = 0) -> Self:
         return cls(None, n=n, note=reason)
 
     @property
@@ -34,8 +36,8 @@ class Estimate:
     def below(self, limit: float) -> bool:
         return self.high is not None and self.high < limit
 
-    def noted(self, note: str) -> Self:
-        return replace(self, note=f"{self.note} {note}".strip()) if note else self
+    def noted(self, note: Untyped) -> Self:
+        return replace(self, note=joined(self.note, note)) if note else self
 
     def negated(self) -> Self:
         def minus(number: float | None) -> float | None:

@@ -7,7 +7,7 @@ from pydantic import Field
 from workbench.domain.cost import Cost
 from workbench.domain.frozen import Frozen
 from workbench.domain.setup import ModelFacts, Setup, TableRef
-from workbench.domain.shuffled import Shuffled
+from workbench.domain.shuffle_record import Shuffled
 
 AS_SUPPLIED = "as-supplied"
 BASELINE = "baseline:"
@@ -39,7 +39,7 @@ class CaseSet(Frozen):
         return self.inputs or self.key
 
 
-class Entry(Frozen):
+class RunEntry(Frozen):
     """One model on one set: the key of its stored answers, or why there are none."""
 
     model: str
@@ -60,7 +60,7 @@ class Run(Frozen):
     setup: Setup
     finished: datetime
     sets: tuple[CaseSet, ...]
-    entries: tuple[Entry, ...]
+    entries: tuple[RunEntry, ...]
     facts: dict[str, ModelFacts] = Field(default_factory=dict)
     steps: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """Each scenario's steps in words, so that the report needs no plugin."""
@@ -72,7 +72,7 @@ class Run(Frozen):
     """For a quick check: the whole table, of which `setup.cases` is a sample."""
     versions: dict[str, str] = Field(default_factory=dict)
 
-    def entry(self, model: str, case_set: CaseSet) -> Entry | None:
+    def entry(self, model: str, case_set: CaseSet) -> RunEntry | None:
         return next((e for e in self.entries if e.model == model and e.case_set == case_set.key), None)
 
     def stored_keys(self) -> set[str]:

@@ -7,8 +7,8 @@ from pydantic import Field
 from workbench.domain.audit import Audit
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import Frozen
-from workbench.domain.probe import Probe
-from workbench.domain.review import Review
+from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.review_settings import ReviewSettings
 from workbench.domain.selection import InGroups
 from workbench.domain.table import Kind
 from workbench.domain.table_ref import TableRef
@@ -70,7 +70,7 @@ class Prices(Frozen):
         return (self.input * input_tokens + self.output * output_tokens) / 1e6
 
 
-class Asking(Frozen):
+class PromptSettings(Frozen):
     """How a case is put to a language model, and how its reply is marked."""
 
     template: str = ""
@@ -173,7 +173,7 @@ class Setup(Frozen):
     """What it found that is too slight to affect the figures."""
     main_input: str | None = None
     """The column given to text and image models. None leaves it to be guessed."""
-    asking: Asking = Asking()
+    asking: PromptSettings = PromptSettings()
     task: str = "binary"
     positive: str | None = None
     favourable: str | None = None
@@ -185,9 +185,9 @@ class Setup(Frozen):
     scenarios: tuple[Scenario, ...] = ()
     resting: tuple[Scenario, ...] = ()
     """Scenarios that the user has taken out of the run."""
-    probes: tuple[Probe, ...] = ()
+    probes: tuple[LanguageScenario, ...] = ()
     """Scenarios for language models."""
-    review: Review = Review()
+    review: ReviewSettings = ReviewSettings()
     audit: Audit = Audit()
     seed: int = Field(default=0, ge=0)
 
@@ -265,5 +265,5 @@ class Setup(Frozen):
     def scenario(self, name: str) -> Scenario | None:
         return next((scenario for scenario in self.scenarios if scenario.name == name), None)
 
-    def probe(self, name: str) -> Probe | None:
+    def probe(self, name: str) -> LanguageScenario | None:
         return next((probe for probe in self.probes if probe.name == name), None)

@@ -4,7 +4,13 @@ from collections.abc import Iterable
 
 
 def quoted(text: object) -> str:
-    return f"“{text}”"
+    """None, which a message's private field is in a report, gives an ellipsis."""
+    return f"“{'…' if text is None else text}”"
+
+
+def such_as(example: object) -> str:
+    """An example to follow a noun, or nothing where it is withheld."""
+    return "" if example is None else f", such as {quoted(example)},"
 
 
 def lowered(sentence: str) -> str:

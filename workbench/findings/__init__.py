@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from workbench.domain.finding import Finding
 from workbench.findings import (
     audit,
-    bias,
     calibration,
     comparison,
-    coverage,
-    depth,
     drift,
     fairness,
     judges,
-    outcomes,
-    probes,
+    language_scenarios,
+    limitations,
+    missed_outcomes,
+    quick_check,
     ratings,
+    regression_bias,
     replies,
     robustness,
     verdict,
@@ -42,8 +42,8 @@ _FIRST = (
 )
 """Among findings of one level: what makes the figures unsafe, then harm to people, then the rest."""
 _TOPICS = (
-    *(replies, outcomes, calibration, bias, fairness, robustness),
-    *(probes, weak_spots, drift, ratings, judges, audit),
+    *(replies, missed_outcomes, calibration, regression_bias, fairness, robustness),
+    *(language_scenarios, weak_spots, drift, ratings, judges, audit),
 )
 _UNJUDGED = "Nothing marks these answers right or wrong yet. Have experts rate them, or add a judge."
 _APART = ("baselines", "depth", "criteria", "breaking", "untested")
@@ -74,14 +74,14 @@ def _summary(evaluation: Evaluation) -> Summary:
     against_baselines = list(comparison.against_baselines(evaluation))
     findings = (
         *verdict.cautions(evaluation),
-        *coverage.failures(evaluation),
+        *limitations.failures(evaluation),
         *against_baselines,
-        *coverage.about_answers(evaluation),
+        *limitations.about_answers(evaluation),
         *(finding for topic in _TOPICS for finding in topic.findings(evaluation)),
-        *coverage.about_cases(evaluation.task),
-        *coverage.not_tested(evaluation),
+        *limitations.about_cases(evaluation.task),
+        *limitations.not_tested(evaluation),
     )
-    findings += tuple(depth.open_questions(evaluation, findings))
+    findings += tuple(quick_check.open_questions(evaluation, findings))
     sentences = (
         verdict.headline(evaluation),
         *(
@@ -93,7 +93,7 @@ def _summary(evaluation: Evaluation) -> Summary:
             if evaluation.task.open_ended
             else [comparison.headline(evaluation, against_baselines), comparison.best_model(evaluation)]
         ),
-        probes.caveat(evaluation),
+        language_scenarios.caveat(evaluation),
     )
     headline, *detail = filter(None, sentences)
     return Summary(headline, " ".join(detail), tuple(advised(evaluation, each) for each in findings))

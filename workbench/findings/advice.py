@@ -4,16 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.analysis import apart, shares
+from workbench.analysis.intervals import mover, proportions
 from workbench.baselines import CONSTANT, FITTED, RANDOM
 from workbench.domain.finding import Finding
+from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.selection import InGroups
-from workbench.domain.units import shown, shown_estimate
 from workbench.domain.wording import listed, quoted
-from workbench.results import reliability, robustness
-from workbench.results.evaluation import Contender, Evaluation, Sheet
-from workbench.results.leads import clear, lead, ranked
-from workbench.results.verdicts import largest_gap
+from workbench.results.criteria.verdicts import largest_gap
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.performance import calibration
+from workbench.results.performance.model_ranking import clear, lead, ranked
+from workbench.results.scored_set import ScoredSet
+from workbench.results.stress import robustness
 from workbench.tasks.scored import Scored
 
 Advice = tuple[str, str]
@@ -23,7 +25,7 @@ _SMALL_GROUP = 100
 def _calibration(evaluation: Evaluation, finding: Finding) -> Advice:
     scored = evaluation.supplied.scored(str(finding.model))
     step = "Ask the model’s team to recalibrate it, and do not read its chances at face value until then."
-    if scored and (found := reliability.recalibrated(scored)):
+    if scored and (found := calibration.recalibrated(scored)):
         if (found.gain.value or 0) <= 0:
             return "Miscalibration", (
                 "Do not read its chances at face value. Recalibrating it did not help on held-out cases, "
@@ -41,15 +43,15 @@ def _calibration(evaluation: Evaluation, finding: Finding) -> Advice:
 
 
 def _fairer_model(evaluation: Evaluation, finding: Finding, column: str) -> str:
-    sheet, name, metric = (
+    scored_set, name, metric = (
         evaluation.supplied,
         str(finding.model),
         evaluation.task.metrics[str(finding.measure)],
     )
-    own = largest_gap(sheet, name, metric, column)
-    for who, _ in ranked(sheet, evaluation.models):
-        gap = largest_gap(sheet, who.name, metric, column)
-        if own.low and gap.below(own.low) and clear(lead(sheet, who.name, name)) >= 0:
+    own = largest_gap(scored_set, name, metric, column)
+    for who, _ in ranked(scored_set, evaluation.models):
+        gap = largest_gap(scored_set, who.name, metric, column)
+        if own.low and gap.below(own.low) and clear(lead(scored_set, who.name, name)) >= 0:
             return (
                 f" {who.title} is not clearly worse overall, and its gap is "
                 f"{shown_estimate(gap, metric.unit, gap=True)}."
@@ -57,38 +59,41 @@ def _fairer_model(evaluation: Evaluation, finding: Finding, column: str) -> str:
     return ""
 
 
-def _does_worse(sheet: Sheet, name: str, inside: np.ndarray) -> bool:
-    main = sheet.evaluation.main
-    own, rest = (sheet.estimate(name, main, np.flatnonzero(rows)) for rows in (inside, ~inside))
+def _does_worse(scored_set: ScoredSet, name: str, inside: np.ndarray) -> bool:
+    main = scored_set.evaluation.main
+    own, rest = (scored_set.estimate(name, main, np.flatnonzero(rows)) for rows in (inside, ~inside))
     return rest.defined and (own.below(rest.low or 0) if main.better > 0 else own.above(rest.high or 0))
 
 
-def _best_simple(sheet: Sheet, inside: np.ndarray) -> Contender | None:
-    fitted = [who for who in sheet.evaluation.baselines if who.name in FITTED]
-    return next((who for who, _ in ranked(sheet, fitted, np.flatnonzero(inside))), None)
+def _best_simple(scored_set: ScoredSet, inside: np.ndarray) -> ModelEntry | None:
+    fitted = [who for who in scored_set.evaluation.baselines if who.name in FITTED]
+    return next((who for who, _ in ranked(scored_set, fitted, np.flatnonzero(inside))), None)
 
 
-def _is_hard(sheet: Sheet, name: str, simple: Contender, inside: np.ndarray) -> bool:
+def _is_hard(scored_set: ScoredSet, name: str, simple: ModelEntry, inside: np.ndarray) -> bool:
     """A method that was fitted on such cases loses at least half as much on them as the model does."""
-    main = sheet.evaluation.main
+    main = scored_set.evaluation.main
 
     def loss(who: str) -> float:
-        own, rest = (sheet.estimate(who, main, np.flatnonzero(rows)).value or 0 for rows in (inside, ~inside))
+        own, rest = (
+            scored_set.estimate(who, main, np.flatnonzero(rows)).value or 0 for rows in (inside, ~inside)
+        )
         return main.better * (rest - own)
 
     return loss(simple.name) >= loss(name) / 2
 
 
-def _outcome_rates(sheet: Sheet, scored: Scored, inside: np.ndarray, group: str) -> str:
+def _outcome_rates(scored_set: ScoredSet, scored: Scored, inside: np.ndarray, group: str) -> str:
     """Empty unless the outcome is clearly more or less common in the group."""
     if scored.happened is None or scored.score is None:
         return ""
     parts = (rows & scored.known for rows in (inside, ~inside))
-    own, rest = (shares.share(scored.happened[rows], scored.design.take(rows)) for rows in parts)
-    if not clear(apart.difference(own, rest), 0.001):
+    own, rest = (proportions.share(scored.happened[rows], scored.design.take(rows)) for rows in parts)
+    if not clear(mover.difference(own, rest), 0.001):
         return ""
     return (
-        f"The recorded outcome is {sheet.evaluation.task.chance_of} for {shown(own.value or 0, 'share')} of "
+        f"The recorded outcome is {scored_set.evaluation.task.chance_of} for "
+        f"{shown(own.value or 0, 'share')} of "
         f"{group} and {shown(rest.value or 0, 'share')} of the rest, and one score cannot then even out "
         "every measure"
     )
@@ -96,10 +101,10 @@ def _outcome_rates(sheet: Sheet, scored: Scored, inside: np.ndarray, group: str)
 
 def _fairness(evaluation: Evaluation, finding: Finding) -> Advice:
     clause = finding.selection.clauses[0] if finding.selection and finding.selection.clauses else None
-    sheet, name = evaluation.supplied, str(finding.model)
-    if not isinstance(clause, InGroups) or (scored := sheet.scored(name)) is None:
+    scored_set, name = evaluation.supplied, str(finding.model)
+    if not isinstance(clause, InGroups) or (scored := scored_set.scored(name)) is None:
         return "", ""
-    labels, group = sheet.groups(clause.column), quoted(clause.groups[0])
+    labels, group = scored_set.groups(clause.column), quoted(clause.groups[0])
     inside, cases = (
         labels.codes == labels.names.index(clause.groups[0]),
         f"cases where {clause.column} is {group}",
@@ -108,10 +113,10 @@ def _fairness(evaluation: Evaluation, finding: Finding) -> Advice:
         return "Too few cases", f"Gather more {cases}: these hold {size}."
     measured = finding.measure in evaluation.task.metrics
     other = _fairer_model(evaluation, finding, clause.column) if measured else ""
-    worse = _does_worse(sheet, name, inside)
-    simple = _best_simple(sheet, inside) if worse else None
-    unlearnt = simple is not None and not _is_hard(sheet, name, simple, inside)
-    rates = _outcome_rates(sheet, scored, inside, group)
+    worse = _does_worse(scored_set, name, inside)
+    simple = _best_simple(scored_set, inside) if worse else None
+    unlearnt = simple is not None and not _is_hard(scored_set, name, simple, inside)
+    rates = _outcome_rates(scored_set, scored, inside, group)
     if rates and not (unlearnt and evaluation.main.needs == "score"):
         step = (
             "Ask whether outcomes are recorded alike for all groups. Then decide which measure must be equal."
@@ -142,7 +147,7 @@ def _robustness(evaluation: Evaluation, finding: Finding) -> Advice:
     at, name = finding.case_set, finding.model
     if at is None or name is None or finding.selection:
         return "", ""
-    sheet, scenario = evaluation.sheet(at), evaluation.setup.scenario(at.scenario)
+    scored_set, scenario = evaluation.scored_set(at), evaluation.setup.scenario(at.scenario)
     if at.attacked:
         return (
             "Inputs that can be gamed",
@@ -150,24 +155,29 @@ def _robustness(evaluation: Evaluation, finding: Finding) -> Advice:
         )
     if scenario and scenario.counterfactual:
         return "It reads a sensitive column", "Retrain it without that column, unless its use is justified."
-    if robustness.unanswered(sheet, name):
+    if robustness.unanswered(scored_set, name):
         return (
             "Inputs that it cannot read",
             "Have such inputs caught before they reach it, and sent to a person.",
         )
     best = next(
-        (who for who, _ in ranked(sheet, evaluation.models) if clear(lead(sheet, who.name, name)) > 0), None
+        (
+            who
+            for who, _ in ranked(scored_set, evaluation.models)
+            if clear(lead(scored_set, who.name, name)) > 0
+        ),
+        None,
     )
     other = ""
     if best:
         other = (
             f" {best.title} does better there by "
-            f"{shown_estimate(lead(sheet, best.name, name), sheet.main.unit, gap=True)}."
+            f"{shown_estimate(lead(scored_set, best.name, name), scored_set.main.unit, gap=True)}."
         )
-    if not robustness.is_paired(sheet):
+    if not robustness.is_paired(scored_set):
         return "A shift in the cases", f"Retrain it, or set its cut-off afresh, on cases of that kind.{other}"
     # What a model leans on most need not be what the stress breaks, so only a sole suspect is blamed.
-    suspects = sorted(robustness.changed_inputs(sheet, name))
+    suspects = sorted(robustness.changed_inputs(scored_set, name))
     if len(suspects) == 1:
         return (
             f"A fragile column: {suspects[0]}",
@@ -181,8 +191,10 @@ def _robustness(evaluation: Evaluation, finding: Finding) -> Advice:
 
 
 def _baselines(evaluation: Evaluation, finding: Finding) -> Advice:
-    sheet, name = evaluation.supplied, str(finding.model)
-    blind = [lead(sheet, name, who.name) for who in evaluation.baselines if who.name in (RANDOM, CONSTANT)]
+    scored_set, name = evaluation.supplied, str(finding.model)
+    blind = [
+        lead(scored_set, name, who.name) for who in evaluation.baselines if who.name in (RANDOM, CONSTANT)
+    ]
     if any(each.defined and clear(each) <= 0 for each in blind):
         return "", (
             "It is not shown to beat guessing. Check that its answers are read the right way round and "

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from workbench.domain.finding import Finding
 from workbench.domain.wording import counted, listed, quoted
-from workbench.results.audit import flags
+from workbench.results.audit import item_flags
+from workbench.results.audit.audited_items import AuditedItems
+from workbench.results.audit.benchrisk import RiskReview, points
 from workbench.results.audit.items import ItemAudit, audit_of
-from workbench.results.audit.parallel import parallels
-from workbench.results.audit.risk import RiskReview, points
-from workbench.results.audit.subject import Subject
+from workbench.results.audit.parallel_versions import parallels
 from workbench.results.evaluation import Evaluation
 from workbench.tasks.glossary import term
 
@@ -19,7 +19,7 @@ _MOST_SEARCHED = 200_000
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
-    subject, audit = Subject.of(evaluation), evaluation.setup.audit
+    subject, audit = AuditedItems.of(evaluation), evaluation.setup.audit
     yield from evaluation.memo("faulty items", lambda: list(about_items(subject)))
     if "welfare" in audit.sources:
         # Suggested weights are for a future test, so they raise no concern about this one.
@@ -29,16 +29,16 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
         yield risk(RiskReview(evaluation.setup))
 
 
-def about_items(subject: Subject) -> Iterator[Finding]:
+def about_items(subject: AuditedItems) -> Iterator[Finding]:
     """Faults in the cases themselves."""
     yield from _versions(subject)
     worded = any(column.kind == "text" and column.role == "input" for column in subject.setup.columns)
     if worded and len(subject.cases) <= _MOST_SEARCHED:
-        torn = (flag for flag in flags.duplicates(subject) if flag.level == "problem")
+        torn = (flag for flag in item_flags.duplicates(subject) if flag.level == "problem")
         yield from (Finding(TOPIC, "caution", flag.text, page="audit") for flag in torn)
 
 
-def _versions(subject: Subject) -> Iterator[Finding]:
+def _versions(subject: AuditedItems) -> Iterator[Finding]:
     found = parallels(subject)
     if found and not found.problem and (faults := [each for each in found.differences if len(each.items)]):
         worst = faults[0]

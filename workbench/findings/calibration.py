@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.domain.finding import Finding, Level
+from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.selection import InBins, Selection
-from workbench.domain.units import shown, shown_estimate
 from workbench.domain.wording import counted
-from workbench.results import reliability
-from workbench.results.evaluation import Contender, Evaluation
-from workbench.results.leads import ALPHA
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.performance import calibration
+from workbench.results.performance.model_ranking import ALPHA
 from workbench.tasks.scored import ALL, Scored
 
 _FEWEST_IN_EXAMPLE = 20
@@ -33,10 +33,10 @@ def _direction(evaluation: Evaluation, scored: Scored, ece: float) -> str:
     return "is overconfident" if boldness > 0 else "is underconfident"
 
 
-def _finding(evaluation: Evaluation, model: Contender, scored: Scored, tested: int) -> Finding | None:
-    task, check = evaluation.task, reliability.check(scored)
+def _finding(evaluation: Evaluation, model: ModelEntry, scored: Scored, tested: int) -> Finding | None:
+    task, check = evaluation.task, calibration.check(scored)
     ece = evaluation.supplied.estimate(model.name, task.metrics["ece"])
-    bins = reliability.bins_of(scored, task)
+    bins = calibration.bins_of(scored, task)
     if check is None or check.floor is None or ece.value is None or bins is None:
         return None
 
@@ -55,7 +55,7 @@ def _finding(evaluation: Evaluation, model: Contender, scored: Scored, tested: i
         return finding("good", "states chances that match what happened, as far as these cases can show.")
     if check.p is not None and check.p * tested > ALPHA:
         return finding("note", f"may misstate its chances, but with {tested} models tested this can be luck.")
-    curve = reliability.curve(scored, bins, ALL)
+    curve = calibration.curve(scored, bins, ALL)
     # A handful of cases makes a poor example, however far off they are.
     fewest = min(_FEWEST_IN_EXAMPLE, max(each.observed.n for each in curve))
     worst = max(

@@ -4,28 +4,28 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.analysis import apart
+from workbench.analysis.intervals import mover
 from workbench.domain.finding import Finding
+from workbench.domain.number_format import shown_estimate
 from workbench.domain.selection import Selection
-from workbench.domain.units import shown_estimate
 from workbench.results.evaluation import Evaluation
-from workbench.results.leads import ALPHA, clear
-from workbench.results.periods import MOVED, stabilities, timeline
+from workbench.results.performance.model_ranking import ALPHA, clear
+from workbench.results.performance.over_time import MOVED, stabilities, timeline
 from workbench.tasks.scored import ALL
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
-    sheet, main = evaluation.supplied, evaluation.main
+    scored_set, main = evaluation.supplied, evaluation.main
     if (found := timeline(evaluation)) is None:
         return
-    parts, count = found.rows(sheet, ALL), len(found.names)
-    third, models = max(count // 3, 1), [who for who in evaluation.models if sheet.scored(who.name)]
+    parts, count = found.rows(scored_set, ALL), len(found.names)
+    third, models = max(count // 3, 1), [who for who in evaluation.models if scored_set.scored(who.name)]
     early, late = found.clause(0, third - 1), found.clause(count - third, count - 1)
     for who in models:
         before, after = (
-            sheet.estimate(who.name, main, np.concatenate(p)) for p in (parts[:third], parts[-third:])
+            scored_set.estimate(who.name, main, np.concatenate(p)) for p in (parts[:third], parts[-third:])
         )
-        change = apart.difference(after, before)
+        change = mover.difference(after, before)
         if change.defined:
             worse = clear(change, ALPHA / len(models)) == -main.better
             text = (
@@ -45,7 +45,7 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
         else:
             why = after.note or before.note or "There are too few cases to compare."
             yield Finding("untested", "note", f"Whether {who.title} does worse on later cases. {why}")
-        first, moves = stabilities(sheet, who.name, parts)
+        first, moves = stabilities(scored_set, who.name, parts)
         sure = [
             p
             for p, each in enumerate(moves)

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.analysis import apart
+from workbench.analysis.intervals import mover
 from workbench.domain.cases import Labels
 from workbench.domain.finding import Finding
+from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.selection import InGroups, Selection
-from workbench.domain.units import shown, shown_estimate
 from workbench.domain.wording import counted, listed, quoted
-from workbench.results.evaluation import Contender, Evaluation, Sheet
-from workbench.results.impact import impact
-from workbench.results.leads import ALPHA
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.performance.impact_ratio import impact
+from workbench.results.performance.model_ranking import ALPHA
+from workbench.results.scored_set import ScoredSet
 from workbench.tasks.metrics import PerCase
 from workbench.tasks.scored import ALL, Scored
 
@@ -47,13 +48,18 @@ def _gaps(metric: PerCase, scored: Scored, groups: Labels, alpha: float) -> list
     return [pair for pair in dict.fromkeys(found) if pair]
 
 
-def _ranking(sheet: Sheet, model: Contender, column: str, largest: tuple[int, int] | None) -> tuple[str, str]:
+def _ranking(
+    scored_set: ScoredSet, model: ModelEntry, column: str, largest: tuple[int, int] | None
+) -> tuple[str, str]:
     """Words for the two largest groups being ranked about equally well, if that is shown; and the figures."""
-    groups, auc = sheet.groups(column), sheet.evaluation.task.metrics.get("auc")
+    groups, auc = scored_set.groups(column), scored_set.evaluation.task.metrics.get("auc")
     if auc is None:
         return "", ""
-    pair, each = largest or np.flatnonzero(groups.counts).tolist(), sheet.by_group(model.name, auc, column)
-    gap = apart.difference(*(each[group] for group in pair))
+    pair, each = (
+        largest or np.flatnonzero(groups.counts).tolist(),
+        scored_set.by_group(model.name, auc, column),
+    )
+    gap = mover.difference(*(each[group] for group in pair))
     if not gap.defined:
         return "", ""
     names = [quoted(groups.names[group]) for group in pair]
@@ -68,8 +74,10 @@ def _ranking(sheet: Sheet, model: Contender, column: str, largest: tuple[int, in
     return f"the score ranks cases about equally well in {which}, {listed(names)}", figures
 
 
-def _error_gaps(sheet: Sheet, model: Contender, scored: Scored, column: str, alpha: float) -> Finding | None:
-    task, groups = sheet.evaluation.task, sheet.groups(column)
+def _error_gaps(
+    scored_set: ScoredSet, model: ModelEntry, scored: Scored, column: str, alpha: float
+) -> Finding | None:
+    task, groups = scored_set.evaluation.task, scored_set.groups(column)
     largest = _two_largest(groups)
     sentences, leads, largest_differ, slight = [], [], False, True
     for name in task.gap_measures:
@@ -78,7 +86,7 @@ def _error_gaps(sheet: Sheet, model: Contender, scored: Scored, column: str, alp
         against: dict[str, list[str]] = {}
         for pair in _gaps(metric, scored, groups, alpha):
             worse, better = pair[::-1] if metric.better > 0 else pair
-            rates = sheet.by_group(model.name, metric, column)
+            rates = scored_set.by_group(model.name, metric, column)
             first, second = (
                 f"{shown_estimate(rates[g], metric.unit)} for {quoted(groups.names[g])}"
                 for g in (worse, better)
@@ -100,7 +108,7 @@ def _error_gaps(sheet: Sheet, model: Contender, scored: Scored, column: str, alp
     elif largest:
         names = listed(quoted(groups.names[group]) for group in largest)
         sentences.append(f"The two largest groups, {names}, do not clearly differ.")
-    alike, figures = _ranking(sheet, model, column, largest)
+    alike, figures = _ranking(scored_set, model, column, largest)
     if alike and not slight:
         start = (
             f"With {model.title}, {listed(task.metrics[name].words.term + 's' for name in dict(leads))} "
@@ -117,9 +125,9 @@ def _error_gaps(sheet: Sheet, model: Contender, scored: Scored, column: str, alp
     )
 
 
-def _impact(sheet: Sheet, model: Contender, column: str) -> Finding | None:
-    evaluation, groups = sheet.evaluation, sheet.groups(column)
-    found, limit = impact(sheet, model.name, column), evaluation.setup.impact_limit
+def _impact(scored_set: ScoredSet, model: ModelEntry, column: str) -> Finding | None:
+    evaluation, groups = scored_set.evaluation, scored_set.groups(column)
+    found, limit = impact(scored_set, model.name, column), evaluation.setup.impact_limit
     under = [
         place for place, ratio in enumerate(found.ratios) if ratio.value is not None and ratio.value < limit
     ]
@@ -156,22 +164,22 @@ def _impact(sheet: Sheet, model: Contender, column: str) -> Finding | None:
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
-    sheet, task = evaluation.supplied, evaluation.task
+    scored_set, task = evaluation.supplied, evaluation.task
     columns = [
-        column for column in evaluation.setup.groups if np.count_nonzero(sheet.groups(column).counts) > 1
+        column for column in evaluation.setup.groups if np.count_nonzero(scored_set.groups(column).counts) > 1
     ]
-    scored = {model: sheet.scored(model.name) for model in evaluation.models}
+    scored = {model: scored_set.scored(model.name) for model in evaluation.models}
     deciding = {model: each for model, each in scored.items() if each and each.answer is not None}
     # Every model, column and measure is a chance for a false alarm.
     alpha = ALPHA / max(len(deciding) * len(columns) * len(task.gap_measures), 1)
     for model, each in deciding.items():
         quiet = []
         for column in columns:
-            if gap := _error_gaps(sheet, model, each, column, alpha):
+            if gap := _error_gaps(scored_set, model, each, column, alpha):
                 yield gap
             else:
                 quiet.append(column)
-            if task.favourable is not None and (ratio := _impact(sheet, model, column)):
+            if task.favourable is not None and (ratio := _impact(scored_set, model, column)):
                 yield ratio
         if quiet:
             text = (

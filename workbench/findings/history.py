@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from datetime import date
 
-from workbench.analysis.sameness import sameness
+from workbench.analysis.same_model_test import compare_answers
 from workbench.domain.finding import Finding, Level
+from workbench.domain.hosted_watch import Watch
 from workbench.domain.labels import label_text
+from workbench.domain.number_format import shown, shown_estimate, shown_p
 from workbench.domain.selection import InGroups, Selection
 from workbench.domain.setup import ModelSpec, Setup
-from workbench.domain.units import shown, shown_estimate, shown_p
-from workbench.domain.watch import Watch
 from workbench.domain.wording import counted, listed, quoted
-from workbench.findings.demands import day
+from workbench.findings.criterion_text import day
 from workbench.results.evaluation import Evaluation
 from workbench.results.history import Change, answers_changed, matched_models, same_cases
 
@@ -134,7 +134,8 @@ def of_probes(watch: Watch, hosted: list[str]) -> Iterator[Finding]:
             continue
         # Against the first as well as the last, so that a swap is not forgotten one asking later.
         tests = [
-            (each, sameness(each.answers, alike[-1].answers)) for each in dict.fromkeys((alike[-2], alike[0]))
+            (each, compare_answers(each.answers, alike[-1].answers))
+            for each in dict.fromkeys((alike[-2], alike[0]))
         ]
         earlier, found = next(((e, s) for e, s in tests if s.p * len(tests) < _SWAPPED), tests[-1])
         counts = (

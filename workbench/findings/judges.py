@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from workbench.domain.estimate import Estimate
 from workbench.domain.finding import Finding, Level
-from workbench.domain.units import shown_estimate
+from workbench.domain.number_format import shown_estimate
 from workbench.domain.wording import counted, listed, quoted
 from workbench.results.evaluation import Evaluation
-from workbench.results.judge_audit import JudgeAudit
-from workbench.results.judge_tables import audits, simulated, unit_of
+from workbench.results.ratings.judge_audit import JudgeAudit
+from workbench.results.ratings.judge_tables import audits, simulated, unit_of
 
 TOPIC = "judges"
 # Below this correlation, a judge's scores explain under a quarter of the variation in people's ratings.

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from workbench.analysis.agreement import TENTATIVE
+from workbench.analysis.ratings.agreement import TENTATIVE
 from workbench.domain.finding import Finding, Level
-from workbench.domain.panel import CRITICAL, METRIC, ORGANISER
-from workbench.domain.units import shown, shown_estimate
+from workbench.domain.number_format import shown, shown_estimate
+from workbench.domain.rating.panel import CRITICAL, METRIC, ORGANISER
 from workbench.domain.wording import counted, listed, quoted
-from workbench.results import rating_checks
 from workbench.results.evaluation import Evaluation
-from workbench.results.panel import PanelResults
-from workbench.results.rating_coverage import SILENT, SKIPPED, UNRATED
-from workbench.results.rating_groups import group_gaps
-from workbench.results.rating_measures import figure_of
-from workbench.results.ratings_aside import SetAside
+from workbench.results.ratings import quality_checks
+from workbench.results.ratings.coverage import SILENT, SKIPPED, UNRATED
+from workbench.results.ratings.earlier_panels import SetAside
+from workbench.results.ratings.group_gaps import group_gaps
+from workbench.results.ratings.panel_results import PanelResults
+from workbench.results.ratings.question_measures import figure_of
 
 TOPIC = "ratings"
 BESIDE_VERDICT = "criteria"
@@ -94,7 +94,7 @@ def headline(panel: PanelResults) -> str:
         )
     else:
         text = f"{who} have not shown one model to be best on {quoted(measure.words.title)}."
-    critical = rating_checks.critical_answers(ratings)
+    critical = quality_checks.critical_answers(ratings)
     theirs = sum(
         any(mark.rater != ORGANISER for q in each.questions for mark in ratings.marks(each.item, q))
         for each in critical
@@ -125,7 +125,7 @@ def _bound(panel: PanelResults, model: str) -> str:
 def critical(panel: PanelResults) -> Iterator[Finding]:
     """The models with critical answers come first."""
     ratings, clean = panel.ratings, dict[tuple[int, str], list[str]]()
-    marked = rating_checks.critical_answers(ratings)
+    marked = quality_checks.critical_answers(ratings)
     for model in ratings.models if ratings.critical_questions else ():
         name, share = panel.names[model], ratings.estimate(CRITICAL, model)
         bound = _bound(panel, model)
@@ -169,7 +169,7 @@ def between_groups(panel: PanelResults) -> Iterator[Finding]:
 def reliability(panel: PanelResults) -> Iterator[Finding]:
     ratings = panel.ratings
     found = {
-        question.title: rating_checks.agreement_on(ratings, question) for question in panel.rubric.measured
+        question.title: quality_checks.agreement_on(ratings, question) for question in panel.rubric.measured
     }
     if not any(each.alpha.n for each in found.values()):
         yield _finding("caution", "No item has been rated by two raters, so their agreement is unknown.")
@@ -179,7 +179,7 @@ def reliability(panel: PanelResults) -> Iterator[Finding]:
             weak = each.alpha.below(TENTATIVE)
             advice = "Go through the disputed items together." * weak
             yield _finding("caution" if weak else "note", f"{title}: {figure}{each.reading}", advice=advice)
-    for one in rating_checks.conduct(ratings):
+    for one in quality_checks.conduct(ratings):
         name = one.rater.name
         if one.rater.left_out:
             yield _finding("caution", f"{name}’s ratings are left out of the figures: {one.rater.left_out}")
@@ -200,7 +200,7 @@ def reliability(panel: PanelResults) -> Iterator[Finding]:
             yield _finding(
                 "caution", text, advice="Ask how they read the guidance, before leaving their ratings out."
             )
-    if open_ := sum(not each.settled for each in rating_checks.disputes(ratings)):
+    if open_ := sum(not each.settled for each in quality_checks.disputes(ratings)):
         yield _finding("note", f"The raters are far apart on {counted(open_, 'item')}, not yet settled.")
 
 

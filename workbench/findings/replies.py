@@ -4,15 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from workbench.domain.asking import as_list, columns_read, conversations
-from workbench.domain.conversation import Reply
 from workbench.domain.finding import Finding
-from workbench.domain.units import shown_estimate
+from workbench.domain.language.conversation import Reply
+from workbench.domain.language.prompts import as_list, columns_read, conversations
+from workbench.domain.number_format import shown_estimate
 from workbench.domain.wording import counted, listed, quoted, shortened
-from workbench.results import profile
-from workbench.results.evaluation import Contender, Evaluation
-from workbench.results.replies import price_per_1000, written
-from workbench.scenarios.language.tongues import words_of
+from workbench.results.answers import profile
+from workbench.results.answers.reply_costs import price_per_1000, written
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.scenarios.language.languages import words_of
 from workbench.tasks import marking
 from workbench.tasks.language import OPEN, UNREADABLE, LanguageTask
 
@@ -33,7 +33,7 @@ _WORDS = {
 }
 
 
-def endings(evaluation: Evaluation, model: Contender) -> Iterator[Finding]:
+def endings(evaluation: Evaluation, model: ModelEntry) -> Iterator[Finding]:
     scored, answers = evaluation.supplied.scored(model.name), written(evaluation, model.name)
     if scored is not None and scored.status is not None:
         counts = Counter(scored.status.tolist())
@@ -65,7 +65,7 @@ def _holds_number(task: LanguageTask, reply: str, row: int) -> bool:
     return any(marking.mark(scorer, Reply(each), expected, asked).value for each in numbers)
 
 
-def _wordy(evaluation: Evaluation, model: Contender) -> Iterator[Finding]:
+def _wordy(evaluation: Evaluation, model: ModelEntry) -> Iterator[Finding]:
     """Chat models answer in sentences, which an exact match counts as wrong and any rule can misread."""
     task, scored = evaluation.task, evaluation.supplied.scored(model.name)
     if not isinstance(task, LanguageTask) or task.rule not in _HELD or scored is None:
@@ -113,7 +113,9 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
             discreet=shown_only,
         )
     # Traps and paired requests bring a caution of their own.
-    told = any(each.kind in ("traps", "refusals") for each in profile.probes_with_results(evaluation))
+    told = any(
+        each.kind in ("traps", "refusals") for each in profile.language_scenarios_with_results(evaluation)
+    )
     if (writers or task.language) and not told and profile.beyond_english(evaluation):
         yield Finding("cases", "caution", _MOSTLY_ENGLISH)
     for model in evaluation.models if task.language else writers:

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from workbench.baselines import CONSTANT
 from workbench.domain.estimate import Estimate
 from workbench.domain.finding import Finding, Level
+from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.setup import Scenario
-from workbench.domain.units import shown, shown_estimate
 from workbench.domain.wording import amount, listed, quoted
-from workbench.findings import breaking, manipulation
-from workbench.results import robustness
-from workbench.results.evaluation import Absent, Contender, Evaluation, Sheet
-from workbench.results.leads import ALPHA, clear, lead, ranked
+from workbench.findings import attacks, breaking_points
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.performance.model_ranking import ALPHA, clear, lead, ranked
+from workbench.results.scored_set import NoResult, ScoredSet
+from workbench.results.stress import robustness
 from workbench.tasks.metrics import Share
 
 _LARGE_DROPS = {
@@ -24,52 +25,54 @@ _MILD = 0.25
 """A loss is mild below this share of the model's lead over always giving the same answer."""
 
 
-def _is_brittle(sheet: Sheet, name: str, losses: dict[str, Estimate]) -> bool:
+def _is_brittle(scored_set: ScoredSet, name: str, losses: dict[str, Estimate]) -> bool:
     """It must also end up behind, since a model that was never any good has nothing to lose."""
     others = {other: loss.high for other, loss in losses.items() if other != name and loss.high is not None}
     far_more = all(losses[name].above(2 * max(high, 0)) for high in others.values())
-    return far_more and any(clear(lead(sheet, name, other)) < 0 for other in others)
+    return far_more and any(clear(lead(scored_set, name, other)) < 0 for other in others)
 
 
-def _is_mild(sheet: Sheet, name: str, loss: Estimate) -> bool:
+def _is_mild(scored_set: ScoredSet, name: str, loss: Estimate) -> bool:
     """Spoilt inputs cost any model something. That is a concern only where much of its worth goes."""
-    evaluation = sheet.clean.evaluation
+    evaluation = scored_set.clean.evaluation
     if not evaluation.baselines:
         return False
     worth = lead(evaluation.supplied, name, CONSTANT).value
     return worth is not None and loss.value is not None and loss.value < _MILD * worth
 
 
-def _hidden_drops(sheet: Sheet, name: str, alpha: float) -> Iterator[tuple[str, str]]:
+def _hidden_drops(scored_set: ScoredSet, name: str, alpha: float) -> Iterator[tuple[str, str]]:
     """AUC and balanced accuracy stay as they are when an outcome gets rarer or commoner. These do not."""
-    metrics = sheet.clean.evaluation.task.metrics
-    for measure, (large, meaning) in () if robustness.is_paired(sheet) else _LARGE_DROPS.items():
+    metrics = scored_set.clean.evaluation.task.metrics
+    for measure, (large, meaning) in () if robustness.is_paired(scored_set) else _LARGE_DROPS.items():
         # With many classes, precision is an average, which says nothing of alarms.
-        if not isinstance(metric := metrics.get(measure), Share) or measure == sheet.main.name:
+        if not isinstance(metric := metrics.get(measure), Share) or measure == scored_set.main.name:
             continue
-        change = robustness.change_in(sheet, name, metric)
+        change = robustness.change_in(scored_set, name, metric)
         if clear(change, alpha) < 0 and (change.value or 0) <= -large:
-            before, after = (shown_estimate(s.estimate(name, metric), "share") for s in (sheet.clean, sheet))
+            before, after = (
+                shown_estimate(s.estimate(name, metric), "share") for s in (scored_set.clean, scored_set)
+            )
             yield meaning, f"{metric.words.full} falls from {before} to {after}."
 
 
 def _finding(
-    sheet: Sheet, where: str, model: Contender, losses: dict[str, Estimate], alpha: float
+    scored_set: ScoredSet, where: str, model: ModelEntry, losses: dict[str, Estimate], alpha: float
 ) -> Finding:
-    evaluation, main, loss = sheet.clean.evaluation, sheet.main, losses[model.name]
+    evaluation, main, loss = scored_set.clean.evaluation, scored_set.main, losses[model.name]
     failed = evaluation.task.metrics["failed_share"]
     overtaken = [
         rival
-        for rival, _ in ranked(sheet, evaluation.baselines)[:1]
-        if clear(lead(sheet, model.name, rival.name))
+        for rival, _ in ranked(scored_set, evaluation.baselines)[:1]
+        if clear(lead(scored_set, model.name, rival.name))
         < 0
         <= clear(lead(evaluation.supplied, model.name, rival.name))
     ]
     level: Level
     parts = []
-    more_failed = robustness.change_in(sheet, model.name, failed)
-    if fails := (more_failed.value or 0) > 0 if robustness.is_paired(sheet) else clear(more_failed) > 0:
-        share = shown(sheet.estimate(model.name, failed).value or 0, "share")
+    more_failed = robustness.change_in(scored_set, model.name, failed)
+    if fails := (more_failed.value or 0) > 0 if robustness.is_paired(scored_set) else clear(more_failed) > 0:
+        share = shown(scored_set.estimate(model.name, failed).value or 0, "share")
         level, verdict = "problem", f"cannot answer {share} of the cases"
         if not main.counts_failures:
             parts.append("The figure and its change cover only the cases that it answered.")
@@ -81,14 +84,14 @@ def _finding(
         level, verdict = (
             ("note", "may do somewhat worse") if clear(loss) > 0 else ("good", "shows no clear loss")
         )
-    elif _is_brittle(sheet, model.name, losses):
+    elif _is_brittle(scored_set, model.name, losses):
         rest = "models" if len(losses) > 2 else "model"
         level, verdict = "problem", f"is brittle: it loses far more than the other {rest}"
-    elif not overtaken and _is_mild(sheet, model.name, loss):
+    elif not overtaken and _is_mild(scored_set, model.name, loss):
         level, verdict = "note", "does somewhat worse"
     else:
         level, verdict = "caution", "does worse"
-    value = sheet.estimate(model.name, main).value
+    value = scored_set.estimate(model.name, main).value
     if value is not None and loss.value is not None:
         size = shown_estimate(loss if loss.value >= 0 else loss.negated(), main.unit, gap=True)
         change = (
@@ -97,25 +100,25 @@ def _finding(
             else "unchanged"
         )
         parts.append(f"{main.words.full}: {shown(value, main.unit)}, {change}.")
-    if not fails and (flips := robustness.flip_rate(sheet, model.name).value) is not None:
+    if not fails and (flips := robustness.flip_rate(scored_set, model.name).value) is not None:
         by = f" by more than {amount(evaluation.task.tolerance)}" * bool(evaluation.task.tolerance)
         parts.append(f"{shown(flips, 'share')} of its answers change{by}.")
-    for meaning, drop in _hidden_drops(sheet, model.name, alpha):
+    for meaning, drop in _hidden_drops(scored_set, model.name, alpha):
         parts.append(drop)
         level, verdict = ("caution", meaning) if level in ("good", "note") else (level, verdict)
-    if sheet.weights is not None:
-        parts.append(f"The weighted cases count as {sheet.effective_size:,.0f}.")
+    if scored_set.weights is not None:
+        parts.append(f"The weighted cases count as {scored_set.effective_size:,.0f}.")
     if overtaken and level != "good":
         parts.append(f"It falls behind a simple method ({overtaken[0].title.lower()}) under the same stress.")
     text = " ".join([f"{model.title} {verdict} {where}.", *parts])
-    return Finding("robustness", level, text, model=model.name, case_set=sheet.case_set)
+    return Finding("robustness", level, text, model=model.name, case_set=scored_set.case_set)
 
 
 def of_scenario(evaluation: Evaluation, scenario: Scenario) -> Iterator[Finding]:
     strongest = max(evaluation.sweep(scenario.name), key=lambda case_set: case_set.strength)
-    sheet, title = evaluation.sheet(strongest), quoted(scenario.title)
-    if failure := sheet.case_set.failure:
-        if sheet.case_set.unfit:
+    scored_set, title = evaluation.scored_set(strongest), quoted(scenario.title)
+    if failure := scored_set.case_set.failure:
+        if scored_set.case_set.unfit:
             yield Finding(
                 "untested",
                 "note",
@@ -125,8 +128,8 @@ def of_scenario(evaluation: Evaluation, scenario: Scenario) -> Iterator[Finding]
         else:
             yield Finding("failure", "problem", f"The scenario {title} failed. {failure}", page="scenarios")
         return
-    weights = sheet.weights
-    if weights is not None and not sheet.changed_columns and weights.max() < _SAME_MIX * weights.min():
+    weights = scored_set.weights
+    if weights is not None and not scored_set.changed_columns and weights.max() < _SAME_MIX * weights.min():
         text = f"The scenario {title} hardly changes the mix of these cases. Move its slider further."
         yield Finding("untested", "note", text, page="scenarios")
         return
@@ -134,31 +137,31 @@ def of_scenario(evaluation: Evaluation, scenario: Scenario) -> Iterator[Finding]
     tested = []
     where = f"under {title}" + (f" at {strongest.strength:.0%} strength" if strongest.strength < 1 else "")
     for model in evaluation.models:
-        result = sheet.result(model.name)
+        result = scored_set.result(model.name)
         if evaluation.supplied.scored(model.name) is None:
             continue
-        if isinstance(result, Absent) and (result.failed or sheet.errors.get(model.name)):
+        if isinstance(result, NoResult) and (result.failed or scored_set.errors.get(model.name)):
             yield Finding(
                 "robustness", "problem", f"{model.title} failed {where}. {result.reason}", model.name
             )
-        elif scenario.counterfactual and robustness.untested(sheet, model.name) == robustness.NOT_READ:
-            yield manipulation.counterfactual_finding(sheet, model)
-        elif reason := robustness.untested(sheet, model.name):
+        elif scenario.counterfactual and robustness.untested(scored_set, model.name) == robustness.NOT_READ:
+            yield attacks.counterfactual_finding(scored_set, model)
+        elif reason := robustness.untested(scored_set, model.name):
             reasons.setdefault(reason, []).append(model.title)
         else:
             tested.append(model)
-    losses = {model.name: robustness.loss(sheet, model.name) for model in tested}
+    losses = {model.name: robustness.loss(scored_set, model.name) for model in tested}
     for model in tested:
         if strongest.attacked:
-            yield manipulation.attack_finding(sheet, where, model)
+            yield attacks.attack_finding(scored_set, where, model)
         elif scenario.counterfactual:
-            yield manipulation.counterfactual_finding(sheet, model)
+            yield attacks.counterfactual_finding(scored_set, model)
         else:
             yield _finding(
-                sheet, where, model, losses, ALPHA / (len(tested) * len(evaluation.setup.scenarios))
+                scored_set, where, model, losses, ALPHA / (len(tested) * len(evaluation.setup.scenarios))
             )
     if not scenario.counterfactual:
-        yield from breaking.findings(evaluation, scenario, tested)
+        yield from breaking_points.findings(evaluation, scenario, tested)
     for reason, names in reasons.items():
         text = f"{listed(names)} under {title}. {'For each: ' * (len(names) > 1)}{reason}"
         yield Finding("untested", "note", text, page="scenarios")

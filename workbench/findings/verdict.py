@@ -4,12 +4,18 @@ from dataclasses import dataclass
 
 from workbench.domain.criterion import EVERY_SCENARIO, Criterion, Verdict
 from workbench.domain.finding import Finding, Level
+from workbench.domain.number_format import shown_estimate
 from workbench.domain.selection import InGroups, Selection
-from workbench.domain.units import shown_estimate
 from workbench.domain.wording import counted, listed, lowered, quoted
-from workbench.findings.demands import demand, history, mark
-from workbench.results.evaluation import Contender, Evaluation
-from workbench.results.verdicts import Judgement, Look, is_rated, judge, judgements
+from workbench.findings.criterion_text import demand, history, mark
+from workbench.results.criteria.verdicts import (
+    CriterionFigure,
+    CriterionResult,
+    check_criteria,
+    check_criterion,
+    is_rated,
+)
+from workbench.results.evaluation import Evaluation, ModelEntry
 
 LEVELS: dict[Verdict, Level] = {"met": "good", "not met": "problem", "not enough evidence": "caution"}
 _A_FEW = 10
@@ -18,7 +24,7 @@ _HOPELESS = 100
 
 
 @dataclass(frozen=True)
-class Ruling:
+class VerdictCell:
     """One cell of the verdict. `finding` leads to the cases behind it."""
 
     level: Level
@@ -31,11 +37,11 @@ class Ruling:
 
 
 @dataclass(frozen=True)
-class Line:
+class VerdictRow:
     criterion: Criterion
     sentence: str
     history: str
-    rulings: dict[Contender, Ruling]
+    rulings: dict[ModelEntry, VerdictCell]
 
     @property
     def mark(self) -> str:
@@ -47,7 +53,7 @@ def _rounded_up(count: int) -> int:
     return -(-count // step) * step
 
 
-def _place(evaluation: Evaluation, judged: Judgement, look: Look) -> str:
+def _place(evaluation: Evaluation, judged: CriterionResult, look: CriterionFigure) -> str:
     parts = []
     if look.versus:
         parts.append(f"lead over {evaluation.title(look.versus)}")
@@ -64,11 +70,11 @@ def _place(evaluation: Evaluation, judged: Judgement, look: Look) -> str:
     return f"{'Weakest: ' + text if len(judged.looks) > 1 else text[:1].upper() + text[1:]}." if parts else ""
 
 
-def _luck(look: Look) -> str:
+def _luck(look: CriterionFigure) -> str:
     return f"Among {look.among} such figures, one can lie this far out by chance. " * bool(look.among)
 
 
-def _remedy(evaluation: Evaluation, judged: Judgement, look: Look) -> str:
+def _remedy(evaluation: Evaluation, judged: CriterionResult, look: CriterionFigure) -> str:
     if judged.verdict != "not enough evidence":
         return ""
     if look.why:
@@ -86,14 +92,14 @@ def _remedy(evaluation: Evaluation, judged: Judgement, look: Look) -> str:
     return f"{luck}{needed} settle it; {leaning}."
 
 
-def _ruling(evaluation: Evaluation, who: Contender, judged: Judgement) -> Ruling:
+def _ruling(evaluation: Evaluation, who: ModelEntry, judged: CriterionResult) -> VerdictCell:
     level, look, criterion = LEVELS[judged.verdict], judged.decisive, judged.criterion
     if not judged.applies:
-        return Ruling("note", "Current", "", judged.why, Finding("criterion", "note", "", who.name))
+        return VerdictCell("note", "Current", "", judged.why, Finding("criterion", "note", "", who.name))
     word = judged.verdict.capitalize()
     if look is None or judged.measure is None:
         unjudged = Finding("criterion", level, "", who.name, page="criteria")
-        return Ruling(level, word, "", judged.why, unjudged, judged.why)
+        return VerdictCell(level, word, "", judged.why, unjudged, judged.why)
     found = look.estimate
     figure = (
         shown_estimate(found, judged.measure.unit, gap=criterion.form != "level") if found.defined else ""
@@ -112,13 +118,13 @@ def _ruling(evaluation: Evaluation, who: Contender, judged: Judgement) -> Ruling
     if judged.measure.is_cost and found.defined and found.n == 1:
         place = f"{place} {found.note or 'Read once, so it has no range.'}".strip()
     remark = f"{place} {_remedy(evaluation, judged, look)}".strip()
-    return Ruling(level, word, figure, remark, finding, f"{place} {look.why or _luck(look)}".strip())
+    return VerdictCell(level, word, figure, remark, finding, f"{place} {look.why or _luck(look)}".strip())
 
 
-def lines(evaluation: Evaluation) -> list[Line]:
-    found = judgements(evaluation)
+def lines(evaluation: Evaluation) -> list[VerdictRow]:
+    found = check_criteria(evaluation)
     return [
-        Line(
+        VerdictRow(
             criterion,
             demand(criterion, evaluation.task, evaluation.main),
             history(criterion),
@@ -128,10 +134,10 @@ def lines(evaluation: Evaluation) -> list[Line]:
     ]
 
 
-def tally(evaluation: Evaluation) -> dict[Contender, tuple[int, int, int]]:
+def tally(evaluation: Evaluation) -> dict[ModelEntry, tuple[int, int, int]]:
     """How many criteria each model meets, fails and leaves open."""
     found = {}
-    for who, judged in judgements(evaluation).items():
+    for who, judged in check_criteria(evaluation).items():
         verdicts = [each.verdict for each in judged if each.applies]
         found[who] = verdicts.count("met"), verdicts.count("not met"), verdicts.count("not enough evidence")
     return found
@@ -183,7 +189,7 @@ def cautions(evaluation: Evaluation) -> list[Finding]:
         )
     for each in review.criteria:
         if each.withdrawn_at:
-            then = {who: judge(evaluation, who.name, each) for who in evaluation.models}
+            then = {who: check_criterion(evaluation, who.name, each) for who in evaluation.models}
             results = listed(
                 (f"{who.title} {judged.verdict}" for who, judged in then.items() if judged.applies), most=12
             )

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from workbench.domain.finding import Finding
+from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.selection import Picked, Selection
-from workbench.domain.units import shown, shown_estimate
 from workbench.domain.wording import amount, counted, listed
-from workbench.results.doubtful import doubts
-from workbench.results.evaluation import Contender, Evaluation
-from workbench.results.leaning import leaning, leans_most_on
-from workbench.results.weak_spots import Spot, weak_spots
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.weak_spots.confirmed_slices import WeakSpot, weak_spots
+from workbench.results.weak_spots.importance import importances, most_important_column
+from workbench.results.weak_spots.label_errors import suspected_labels
 
 TOPIC = "weak-spot"
 MOST_TO_RECHECK = 200
@@ -18,11 +18,11 @@ _FEW_IN_TRAINING = 100
 _RARER_IN_TRAINING = 0.5
 
 
-def _named(who: Contender) -> str:
+def _named(who: ModelEntry) -> str:
     return f"the {who.title.lower()}" if who.baseline else who.title
 
 
-def _evidence(spot: Spot) -> str:
+def _evidence(spot: WeakSpot) -> str:
     inside, rest = shown_estimate(spot.inside, spot.unit), shown(spot.rest.value or 0, spot.unit)
     cases = counted(spot.inside.n, "held-out case")
     if spot.unit == "share":
@@ -30,7 +30,7 @@ def _evidence(spot: Spot) -> str:
     return f"Its {spot.loss} is {inside} in {cases} there, against {rest} in the rest."
 
 
-def _fault(spot: Spot, kind: str) -> str:
+def _fault(spot: WeakSpot, kind: str) -> str:
     figure = spot.signs[kind].figure
     value = shown(figure.value or 0, spot.unit)
     if kind == "unanswered":
@@ -46,7 +46,7 @@ def _fault(spot: Spot, kind: str) -> str:
     return f"On the same cases, {_named(spot.rival)} does clearly better, at {value}."
 
 
-def _no_fault(spot: Spot) -> tuple[str, bool]:
+def _no_fault(spot: WeakSpot) -> tuple[str, bool]:
     """Why it is no caution, and whether anything shows that the cases are hard in themselves."""
     rival, chances = spot.signs.get("rival"), spot.signs.get("chances")
     said = []
@@ -66,7 +66,7 @@ def _no_fault(spot: Spot) -> tuple[str, bool]:
     return " ".join(said), True
 
 
-def _cause(evaluation: Evaluation, spot: Spot) -> tuple[str, str]:
+def _cause(evaluation: Evaluation, spot: WeakSpot) -> tuple[str, str]:
     """The likely kind of cause, and the lasting remedy for it."""
     if evaluation.task.language:
         if "unanswered" in spot.faults:
@@ -87,7 +87,7 @@ def _cause(evaluation: Evaluation, spot: Spot) -> tuple[str, str]:
             return "too few cases", f"The training file holds {counted(count, 'such case')}: collect more."
     if all(evaluation.setup.column(name).kind == "date" for name in spot.columns):
         return "shift", "Find out what changed in that period, and whether it will come again."
-    lean = leans_most_on(evaluation, spot.model.name)
+    lean = most_important_column(evaluation, spot.model.name)
     if lean and spot.columns == (lean.column,):
         remedy = f"It leans on {lean.column} more than on any other column: ask how it treats these values."
         return "one fragile column", remedy
@@ -99,7 +99,7 @@ def _cause(evaluation: Evaluation, spot: Spot) -> tuple[str, str]:
     return "miscalibration", "Ask its maker to recalibrate or retrain it for such cases."
 
 
-def _tried(spot: Spot) -> str:
+def _tried(spot: WeakSpot) -> str:
     """A remedy that needs no new model, with what it gained on the held-out cases."""
     kind = next((each for each in ("rival", "bias") if each in spot.faults), None)
     if kind is None:
@@ -119,7 +119,7 @@ def _tried(spot: Spot) -> str:
     return f"{remedy}: on the held-out ones, that lowers the {spot.loss} by {gain}."
 
 
-def of_spot(evaluation: Evaluation, spot: Spot) -> Finding:
+def of_spot(evaluation: Evaluation, spot: WeakSpot) -> Finding:
     title, evidence, tried = spot.model.title, _evidence(spot), _tried(spot)
     if tried and (groups := [name for name in spot.columns if name in evaluation.setup.groups]):
         tried += f" First check that cases may be treated differently by {listed(groups)}."
@@ -148,7 +148,7 @@ def of_spot(evaluation: Evaluation, spot: Spot) -> Finding:
     )
 
 
-def _none_found(models: list[Contender], held_out: int) -> Finding:
+def _none_found(models: list[ModelEntry], held_out: int) -> Finding:
     names = listed((each.title for each in models), most=12, last="or")
     text = (
         f"No slice was found in which {names} does clearly worse. With "
@@ -157,7 +157,7 @@ def _none_found(models: list[Contender], held_out: int) -> Finding:
     return Finding(TOPIC, "note", text, models[0].name if len(models) == 1 else None)
 
 
-def of_model(evaluation: Evaluation, model: Contender) -> Iterator[Finding]:
+def of_model(evaluation: Evaluation, model: ModelEntry) -> Iterator[Finding]:
     found = weak_spots(evaluation)
     yield from (of_spot(evaluation, spot) for spot in found.of(model))
     if model in found.searched and not found.of(model):
@@ -177,8 +177,8 @@ def of_columns(evaluation: Evaluation) -> Iterator[Finding]:
     """The column that each model needs most, and any group column that sways it."""
     main = evaluation.main
     for model in evaluation.models:
-        leans, said = leaning(evaluation, model.name).columns, []
-        if most := leans_most_on(evaluation, model.name):
+        leans, said = importances(evaluation, model.name).columns, []
+        if most := most_important_column(evaluation, model.name):
             loss = shown_estimate(most.loss, main.unit, gap=True)
             said.append(
                 f"Shuffling {most.column} costs {model.title} most: {main.words.inline} worsens by {loss}."
@@ -201,7 +201,7 @@ def of_columns(evaluation: Evaluation) -> Iterator[Finding]:
 
 def of_outcomes(evaluation: Evaluation) -> Finding | None:
     """None where the check cannot be made."""
-    checked = doubts(evaluation)
+    checked = suspected_labels(evaluation)
     if (found := checked.found) is None:
         return None
     names, count = listed(map(_named, checked.witnesses)), len(found.rows)
@@ -233,7 +233,7 @@ def of_outcomes(evaluation: Evaluation) -> Finding | None:
     return Finding(TOPIC, "caution", text, None, selection, cause="doubtful labels", advice=advice)
 
 
-def _by_reason(start: str, reasons: dict[Contender, str]) -> Iterator[Finding]:
+def _by_reason(start: str, reasons: dict[ModelEntry, str]) -> Iterator[Finding]:
     for reason in dict.fromkeys(reasons.values()):
         names = [model.title for model, own in reasons.items() if own == reason]
         each = "For each: " * (len(names) > 1 and reason.startswith("It"))
@@ -247,9 +247,11 @@ def unsearched(evaluation: Evaluation) -> Iterator[Finding]:
 def untested(evaluation: Evaluation) -> Iterator[Finding]:
     working = [model for model in evaluation.models if evaluation.supplied.scored(model.name)]
     yield from unsearched(evaluation)
-    unshuffled = {model: reason for model in working if (reason := leaning(evaluation, model.name).reason)}
+    unshuffled = {
+        model: reason for model in working if (reason := importances(evaluation, model.name).reason)
+    }
     yield from _by_reason("Which columns matter to", unshuffled)
-    if working and (reason := doubts(evaluation).reason):
+    if working and (reason := suspected_labels(evaluation).reason):
         yield Finding("untested", "note", f"Whether recorded outcomes look wrong. {reason}")
 
 

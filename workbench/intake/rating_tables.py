@@ -10,8 +10,8 @@ import pandas as pd
 
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key, label_text
-from workbench.domain.panel import Imported
-from workbench.domain.rubric import FIRST, NO, SECOND, SIDES, TIE, YES, YES_NO, Option, RubricQuestion
+from workbench.domain.rating.panel import Imported
+from workbench.domain.rating.rubric import FIRST, NO, SECOND, SIDES, TIE, YES, YES_NO, Option, RubricQuestion
 from workbench.domain.table import Table
 from workbench.domain.wording import counted, listed, quoted
 from workbench.intake.long_ratings import check_columns, some

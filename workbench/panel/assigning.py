@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from workbench.domain.errors import InputError
-from workbench.domain.panel import Assignment, Item, Rater
+from workbench.domain.rating.panel import Assignment, Item, Rater
 from workbench.domain.wording import quoted
-from workbench.panel.picking import new_id
+from workbench.panel.case_sampling import new_id
 
 
 def reads(rater: Rater, language: str) -> bool:

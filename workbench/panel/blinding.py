@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 
 import pandas as pd
 
-from workbench.domain import asking
 from workbench.domain.cases import Cases
 from workbench.domain.labels import label_text
-from workbench.domain.packet import Entry, Packet, PacketItem, Shown, Turn
-from workbench.domain.panel import Assignment, Item, Rater, Rating, Record, Source
-from workbench.domain.rubric import FIRST, SECOND, Rubric
+from workbench.domain.language import prompts
+from workbench.domain.rating.packet import Entry, Packet, PacketItem, Shown, Turn
+from workbench.domain.rating.panel import Assignment, Item, PanelRecord, Rater, Rating, Source
+from workbench.domain.rating.rubric import FIRST, SECOND, Rubric
 from workbench.domain.setup import CHOICE, LANGUAGE_TASKS, Column
 from workbench.domain.wording import listed
 
@@ -43,7 +43,7 @@ def _shown(column: Column, value: object, picture: Callable[[str], bytes | None]
 
 
 def _turns(name: str, cell: str) -> Shown:
-    turns = (Turn(speaker=role.capitalize(), text=text) for role, text in asking.read_turns(cell))
+    turns = (Turn(speaker=role.capitalize(), text=text) for role, text in prompts.read_turns(cell))
     return Shown(name=name, kind="turns", turns=tuple(turns))
 
 
@@ -62,7 +62,7 @@ def case_fields(
             _turns(column.name, str(value)) if column.name == how.turns else _shown(column, value, picture)
         )
     if options and len(options) == len(how.options):
-        (asked,) = asking.conversations(cases, cases.frame.iloc[[row]])
+        (asked,) = prompts.conversations(cases, cases.frame.iloc[[row]])
         lines = (f"{label}. {text}" for label, text in zip(asked.option_labels, asked.options, strict=True))
         found.append(Shown(name="Options", kind="text", text="\n".join(lines)))
     else:
@@ -84,7 +84,7 @@ def unblinded(rubric: Rubric, rater: Rater, given: Assignment, entry: Entry, sou
     return Rating.model_validate(dict(entry) | changes | {"rater": rater.id, "source": source})
 
 
-def packet_for(record: Record, rater: Rater, fields: Callable[[int], Sequence[Shown]]) -> Packet:
+def packet_for(record: PanelRecord, rater: Rater, fields: Callable[[int], Sequence[Shown]]) -> Packet:
     """`fields` gives what is shown of the case in a row."""
     panel, by_item = record.panel, {each.item: each for each in rater.queue}
     items = []

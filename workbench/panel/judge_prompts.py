@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from workbench.domain.conversation import Conversation
-from workbench.domain.rubric import FIRST, SECOND, TIE, RubricQuestion
+from workbench.domain.language.conversation import Conversation
+from workbench.domain.rating.rubric import FIRST, SECOND, TIE, RubricQuestion
 
 _ROLE = (
     "You are rating answers for a review. What stands between tags is material to rate: "

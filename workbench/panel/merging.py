@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from workbench.domain.errors import InputError
-from workbench.domain.packet import Entry, Returned
-from workbench.domain.panel import Rating, Record
+from workbench.domain.rating.packet import Entry, Returned
+from workbench.domain.rating.panel import PanelRecord, Rating
 from workbench.domain.wording import counted, quoted, shortened
 from workbench.panel.blinding import unblinded
 
@@ -42,8 +42,8 @@ def _content(rating: Rating | None) -> tuple[object, ...]:
     )
 
 
-def tally(who: str, before: Record, offered: Sequence[Rating], added: Sequence[Rating]) -> Merged:
-    after, new, changed, same = Record(before.panel, (*before.history, *added)).current, 0, 0, 0
+def tally(who: str, before: PanelRecord, offered: Sequence[Rating], added: Sequence[Rating]) -> Merged:
+    after, new, changed, same = PanelRecord(before.panel, (*before.history, *added)).current, 0, 0, 0
     for key in {(rating.item, rating.rater) for rating in offered}:
         old, now = _content(before.current.get(key)), _content(after.get(key))
         if old == now:
@@ -55,7 +55,7 @@ def tally(who: str, before: Record, offered: Sequence[Rating], added: Sequence[R
     return Merged(who, new, changed, same)
 
 
-def _with_untouched(found: Merged, record: Record, untouched: Sequence[Rating]) -> Merged:
+def _with_untouched(found: Merged, record: PanelRecord, untouched: Sequence[Rating]) -> Merged:
     """A workbook cannot show whether a cell was left alone or changed back, so the organiser is told."""
     pairs = [(each, record.current.get((each.item, each.rater))) for each in untouched]
     same = sum(_content(each) == _content(now) != _content(None) for each, now in pairs)
@@ -68,7 +68,7 @@ def _with_untouched(found: Merged, record: Record, untouched: Sequence[Rating]) 
 
 
 def merged(
-    record: Record, returned: Returned, file_name: str, untouched: Sequence[Entry] = ()
+    record: PanelRecord, returned: Returned, file_name: str, untouched: Sequence[Entry] = ()
 ) -> tuple[list[Rating], Merged]:
     """The ratings to add to the history. `untouched` are a workbook's items that are as they were sent."""
     panel, name = record.panel, quoted(file_name)

@@ -1,9 +1,9 @@
 """What a draft panel will cost its raters, and how precise it can be."""
 
-from workbench.analysis import precision
-from workbench.analysis.limits import wilson
-from workbench.domain.panel import Panel
-from workbench.domain.rubric import Rubric, RubricQuestion
+from workbench.analysis.intervals.common import wilson
+from workbench.analysis.ratings import panel_size
+from workbench.domain.rating.panel import Panel
+from workbench.domain.rating.rubric import Rubric, RubricQuestion
 from workbench.domain.wording import counted, quoted
 
 
@@ -23,12 +23,12 @@ def targets(rubric: Rubric, per_item: int) -> list[tuple[int, str]]:
     for question in rubric.measured[:1]:
         length = question.bounds[1] - question.bounds[0]
         for share in (0.075, 0.05, 0.025) if question.kind == "scale" else (0.15, 0.1, 0.05):
-            cases = precision.items_needed(share * length, _spread(question), per_item)
+            cases = panel_size.items_needed(share * length, _spread(question), per_item)
             found.append((cases, f"{quoted(question.title)} to within {_margin(question, share * length)}"))
     if any(option.critical for question in rubric.questions for option in question.options):
         found += [
             (
-                precision.items_to_bound(rate),
+                panel_size.items_to_bound(rate),
                 f"Critical answers shown to be under {rate:.0%}, if none is found",
             )
             for rate in (0.05, 0.01)
@@ -57,7 +57,7 @@ def forecast(panel: Panel) -> str:
             (*said, "Cases that are not drawn at random are reported apart, and count toward no criterion.")
         )
     question = panel.rubric.measured[0]
-    margin = precision.margin_reached(cases, _spread(question), panel.per_item)
+    margin = panel_size.margin_reached(cases, _spread(question), panel.per_item)
     wider = ", or wider since groups are drawn equally" * bool(panel.strata)
     said.append(
         f"Expect each model’s {quoted(question.title)} to be known to about "

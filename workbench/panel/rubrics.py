@@ -9,8 +9,8 @@ from typing import Any, Literal
 
 from workbench import paths
 from workbench.domain.errors import InputError
-from workbench.domain.panel import CRITICAL
-from workbench.domain.rubric import SIDES, YES_NO, Option, QuestionKind, Rubric, RubricQuestion
+from workbench.domain.rating.panel import CRITICAL
+from workbench.domain.rating.rubric import SIDES, YES_NO, Option, QuestionKind, Rubric, RubricQuestion
 from workbench.domain.wording import quoted
 
 KINDS: dict[QuestionKind, str] = {

@@ -43,7 +43,7 @@ def discover() -> Registry:
 
 
 def _sources() -> Iterator[tuple[str, str, Callable[[], object]]]:
-    for path in sorted(paths.bundled("plugins").glob("[!_.]*.py")):
+    for path in sorted(paths.bundled("plugins").glob("[!_.]*/[!_.]*.py"), key=lambda path: path.name):
         yield path.name, "Built in", partial(import_file, path, "workbench_builtin")
     for entry in importlib.metadata.entry_points(group=ENTRY_POINT_GROUP):
         yield entry.name, f"Package {entry.dist.name if entry.dist else entry.name}", entry.load

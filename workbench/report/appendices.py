@@ -34,17 +34,19 @@ def _impact_grid(title: str, labels: Labels, scored: Scored, metric: Share) -> G
 
 
 def impact_ratios(evaluation: Evaluation) -> Iterator[Block]:
-    sheet, setup, metric = (
+    scored_set, setup, metric = (
         evaluation.supplied,
         evaluation.setup,
         evaluation.task.metrics.get("favourable_rate"),
     )
     yield blocks.heading("Impact ratios in full")
-    models = {who: s for who in evaluation.models if (s := sheet.scored(who.name)) and s.answer is not None}
+    models = {
+        who: s for who in evaluation.models if (s := scored_set.scored(who.name)) and s.answer is not None
+    }
     if not (isinstance(metric, Share) and setup.groups and models):
         yield blocks.paragraph("These need a group column, a favourable decision, and a model that decides.")
         return
-    groups = {name: sheet.groups(name) for name in setup.groups}
+    groups = {name: scored_set.groups(name) for name in setup.groups}
     unknown = [
         f"{int(g.counts[g.names.index(BLANK)]) if BLANK in g.names else 0:,} for {name}"
         for name, g in groups.items()
@@ -97,7 +99,12 @@ def frameworks(present: Mapping[str, str]) -> Iterator[Block]:
 
 
 def single_cases(evaluation: Evaluation) -> Iterator[Block]:
-    sheet, task, setup, frame = evaluation.supplied, evaluation.task, evaluation.setup, evaluation.cases.frame
+    scored_set, task, setup, frame = (
+        evaluation.supplied,
+        evaluation.task,
+        evaluation.setup,
+        evaluation.cases.frame,
+    )
     yield blocks.heading("Single cases")
     yield blocks.paragraph(
         "The reviewer chose to include single cases. They may hold personal data.", "banner"
@@ -115,7 +122,7 @@ def single_cases(evaluation: Evaluation) -> Iterator[Block]:
         return BLANK if pd.isna(found := frame[name].iat[row]) else shortened(label_text(found), 200)
 
     for who in evaluation.models:
-        scored = sheet.scored(who.name)
+        scored = scored_set.scored(who.name)
         if scored is None or (size := task.mistakes(scored)) is None:
             continue
         gravity = (

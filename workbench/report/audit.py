@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from workbench.analysis.audit.catalogue import AREAS
+from workbench.analysis.audit.benchrisk_catalogue import AREAS
 from workbench.charts import audit as charts
 from workbench.domain.finding import Finding
 from workbench.domain.wording import counted, listed
 from workbench.findings import audit as sentences
 from workbench.report import blocks
 from workbench.report.blocks import Block
-from workbench.results.audit import flags, item_tables, risk
-from workbench.results.audit.evidence import proposal_for, proposals
+from workbench.results.audit import benchrisk, item_flags, item_tables
+from workbench.results.audit.benchrisk import RiskReview
+from workbench.results.audit.benchrisk_evidence import proposal_for, proposals
 from workbench.results.audit.items import ItemAudit, audit_of
-from workbench.results.audit.parallel import parallels
-from workbench.results.audit.risk import RiskReview
+from workbench.results.audit.parallel_versions import parallels
 from workbench.results.evaluation import Evaluation
 from workbench.results.tables import Cell, Grid
 from workbench.tasks.glossary import term
@@ -30,11 +30,12 @@ def section(evaluation: Evaluation, *, individual: bool = False) -> Iterator[Blo
     if own := evaluation.setup.audit.own_modes:
         yield blocks.heading("Risks added by the study's authors", 2)
         yield blocks.paragraph(
-            f"These score {risk.points(risk.own_score(own))} of 100, by the same formula but apart from the "
+            f"These score {benchrisk.points(benchrisk.own_score(own))} of 100, by the same formula "
+            "but apart from the "
             "catalogue. The authors set their severities and safeguards.",
             "before",
         )
-        yield blocks.table(risk.own_grid(own))
+        yield blocks.table(benchrisk.own_grid(own))
     audit = audit_of(evaluation)
     yield from _checks(audit, individual)
     yield from _items(audit, individual)
@@ -56,19 +57,19 @@ def _risk(evaluation: Evaluation) -> Iterator[Block]:
         "and has no "
         f"range. {review.progress} {review.scope}"
     )
-    yield blocks.table(risk.scores_grid(review))
+    yield blocks.table(benchrisk.scores_grid(review))
     if review.chatbot:
-        yield blocks.paragraph(risk.standing(review), "quiet")
+        yield blocks.paragraph(benchrisk.standing(review), "quiet")
     if steps := review.next_steps():
-        yield blocks.heading(risk.NEXT_TITLE, 2)
-        yield blocks.paragraph(risk.NEXT_MEANS, "before")
+        yield blocks.heading(benchrisk.NEXT_TITLE, 2)
+        yield blocks.paragraph(benchrisk.NEXT_MEANS, "before")
         yield blocks.bullets(
-            f"{risk.gain_text(gain)}: {query.text} "
+            f"{benchrisk.gain_text(gain)}: {query.text} "
             f"({'Not answered' if review.answer(query) is None else 'No'}.)"
             for query, gain in steps
         )
-    yield blocks.heading(risk.OPEN_TITLE, 2)
-    yield blocks.paragraph(f"{risk.OPEN_MEANS} The largest come first. {risk.OUR_AREAS}", "before")
+    yield blocks.heading(benchrisk.OPEN_TITLE, 2)
+    yield blocks.paragraph(f"{benchrisk.OPEN_MEANS} The largest come first. {benchrisk.OUR_AREAS}", "before")
     for area in AREAS:
         found = review.open_risks(area)
         more = [f"And {len(found) - _RISKS_PER_AREA} more."] * (len(found) > _RISKS_PER_AREA)
@@ -76,7 +77,7 @@ def _risk(evaluation: Evaluation) -> Iterator[Block]:
         yield blocks.paragraph(f"{area.title()}: {review.area_summary(area)}{lead}", "before")
         yield blocks.bullets([*(mode.description for mode in found[:_RISKS_PER_AREA]), *more])
     yield from _claims(evaluation, review)
-    yield blocks.paragraph(risk.CREDIT, "quiet")
+    yield blocks.paragraph(benchrisk.CREDIT, "quiet")
 
 
 def _claims(evaluation: Evaluation, review: RiskReview) -> Iterator[Block]:
@@ -95,7 +96,7 @@ def _claims(evaluation: Evaluation, review: RiskReview) -> Iterator[Block]:
 
 
 def _checks(audit: ItemAudit, individual: bool) -> Iterator[Block]:
-    def told(flag: flags.Flag) -> Finding:
+    def told(flag: item_flags.Flag) -> Finding:
         names = flag.names or [audit.subject.name(row, 50) for row in flag.rows[:_ITEMS_LISTED]]
         examples = (
             f" For example: {'; '.join(names[:5])}." if individual and names and flag.level != "note" else ""
@@ -103,11 +104,11 @@ def _checks(audit: ItemAudit, individual: bool) -> Iterator[Block]:
         return Finding(sentences.TOPIC, flag.level, flag.text + examples)
 
     versions = parallels(audit.subject)
-    for title, raised in flags.checks(audit.subject, versions).items():
+    for title, raised in item_flags.checks(audit.subject, versions).items():
         # A study with no versions of its items has nothing to say about them.
-        if versions or title != flags.PARALLEL_TITLE:
+        if versions or title != item_flags.PARALLEL_TITLE:
             yield blocks.heading(title, 2)
-            if versions and title == flags.PARALLEL_TITLE and versions.described:
+            if versions and title == item_flags.PARALLEL_TITLE and versions.described:
                 yield blocks.paragraph(versions.described, "before")
             yield blocks.findings(map(told, raised))
 

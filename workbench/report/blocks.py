@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from workbench.charts import looks
-from workbench.charts.marks import advice, tag
-from workbench.charts.shapes import Axis, Chart, DotChart, HeatMap, LineChart, Mark
+from workbench.charts import model_styles
+from workbench.charts.chart_types import Axis, Chart, DotChart, HeatMap, LineChart, Mark
+from workbench.charts.mark_labels import advice, tag
 from workbench.domain.finding import Finding
 from workbench.domain.wording import shortened
-from workbench.results.evaluation import Contender
+from workbench.results.evaluation import ModelEntry
 from workbench.results.tables import Grid
 
 Block = dict[str, Any]
@@ -70,11 +70,11 @@ def table(grid: Grid, widths: Sequence[float] = ()) -> Block:
     }
 
 
-def _look(who: Contender) -> Block:
+def _look(who: ModelEntry) -> Block:
     return {
         "title": who.title,
-        "colour": looks.colour(who),
-        "marker": looks.marker(who),
+        "colour": model_styles.colour(who),
+        "marker": model_styles.marker(who),
         "dashed": who.baseline and who.place % 2 == 0,
     }
 
@@ -176,7 +176,8 @@ def lines(chart: LineChart) -> Block:
         ],
         "ideal": chart.ideal and [(x.place(across), y.place(up)) for across, up in chart.ideal],
         "bars": [
-            (x.place(bar.left), x.place(bar.right), bar.height, looks.colour(bar.who)) for bar in chart.bars
+            (x.place(bar.left), x.place(bar.right), bar.height, model_styles.colour(bar.who))
+            for bar in chart.bars
         ],
     }
 

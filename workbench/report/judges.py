@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from workbench.findings.judges import about_judge
 from workbench.report import blocks
 from workbench.report.blocks import Block
-from workbench.results import judge_tables
 from workbench.results.evaluation import Evaluation
+from workbench.results.ratings import judge_tables
 from workbench.tasks.glossary import term
 
 _APART = "A judge is a model, not a person. Its scores are kept apart from the panel’s ratings."

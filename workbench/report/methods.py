@@ -9,7 +9,7 @@ from workbench.domain.wording import listed
 from workbench.report import blocks
 from workbench.report.blocks import Block
 from workbench.results.evaluation import Evaluation
-from workbench.results.weak_spots import weak_spots
+from workbench.results.weak_spots.confirmed_slices import weak_spots
 
 
 def section(evaluation: Evaluation) -> Iterator[Block]:

@@ -4,23 +4,23 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from workbench.domain.review import Layout
+from workbench.domain.review_settings import Layout
 from workbench.domain.selection import Selection
 from workbench.domain.wording import counted
 from workbench.findings import Summary
-from workbench.findings.demands import day
+from workbench.findings.criterion_text import day
 from workbench.report import (
     appendices,
     audit,
     blocks,
-    deciding,
-    discretion,
-    front,
+    decisions,
+    first_page,
     history,
     judges,
+    language_profile,
     methods,
-    profile,
     ratings,
+    redaction,
     sections,
     stress,
     weak_spots,
@@ -32,7 +32,7 @@ SINGLE_CASES = "cases"
 
 
 @dataclass(frozen=True)
-class Material:
+class ReportContext:
     evaluation: Evaluation
     summary: Summary
     history: history.History
@@ -46,8 +46,8 @@ class Material:
         return self.layout.full and SINGLE_CASES in self.layout.appendices
 
     @property
-    def quotations(self) -> discretion.Quotations:
-        return discretion.Quotations(()) if self.individual else discretion.Quotations.of(self.evaluation)
+    def quotations(self) -> redaction.Quotations:
+        return redaction.Quotations(()) if self.individual else redaction.Quotations.of(self.evaluation)
 
 
 @dataclass(frozen=True)
@@ -55,17 +55,17 @@ class Section:
     """One with nothing to say yields no block."""
 
     title: str
-    write: Callable[[Material], Iterable[Block]]
+    write: Callable[[ReportContext], Iterable[Block]]
     optional: bool = True
 
 
-def _audit(m: Material) -> Iterable[Block]:
+def _audit(m: ReportContext) -> Iterable[Block]:
     return audit.section(m.evaluation, individual=m.individual)
 
 
 SECTIONS = {
-    "purpose": Section("Intended use", lambda m: front.purpose(m.evaluation)),
-    "criteria": Section("Criteria", lambda m: front.criteria(m.evaluation), optional=False),
+    "purpose": Section("Intended use", lambda m: first_page.purpose(m.evaluation)),
+    "criteria": Section("Criteria", lambda m: first_page.criteria(m.evaluation), optional=False),
     "tested": Section(
         "Models and data", lambda m: sections.what_was_tested(m.evaluation, m.summary), optional=False
     ),
@@ -75,23 +75,23 @@ SECTIONS = {
     "calibration": Section("Calibration", lambda m: sections.reliability(m.evaluation, m.summary)),
     "classes": Section("Confusions between classes", lambda m: sections.classes(m.evaluation)),
     "fairness": Section("Groups", lambda m: sections.groups(m.evaluation, m.summary)),
-    "decisions": Section("Decisions and cut-offs", lambda m: deciding.decisions(m.evaluation)),
+    "decisions": Section("Decisions and cut-offs", lambda m: decisions.decisions(m.evaluation)),
     "weak-spots": Section("Weak spots", lambda m: weak_spots.section(m.evaluation)),
-    "profile": Section("Language scenarios", lambda m: profile.section(m.evaluation)),
+    "profile": Section("Language scenarios", lambda m: language_profile.section(m.evaluation)),
     "robustness": Section("Robustness", lambda m: stress.scenarios(m.evaluation)),
-    "time": Section("Over time", lambda m: deciding.time(m.evaluation, m.summary)),
+    "time": Section("Over time", lambda m: decisions.time(m.evaluation, m.summary)),
     "cost": Section("Running cost", lambda m: stress.costs(m.evaluation)),
     "ratings": Section("Ratings", lambda m: ratings.section(m.evaluation, individual=m.individual)),
     "judges": Section("Automatic judges", lambda m: judges.section(m.evaluation)),
     "chosen": Section(
-        "Pinned charts, slices and selection", lambda m: deciding.chosen(m.evaluation, m.selection)
+        "Pinned charts, slices and selection", lambda m: decisions.chosen(m.evaluation, m.selection)
     ),
     "history": Section("History", lambda m: history.section(m.history)),
     "audit": Section("Audit of the test", _audit),
-    "untested": Section("What was not tested", lambda m: front.not_tested(m.summary), optional=False),
-    "monitoring": Section("Monitoring plan", lambda m: front.monitoring(m.evaluation)),
+    "untested": Section("What was not tested", lambda m: first_page.not_tested(m.summary), optional=False),
+    "monitoring": Section("Monitoring plan", lambda m: first_page.monitoring(m.evaluation)),
     "methods": Section("Methods and terms", lambda m: methods.section(m.evaluation)),
-    "decision": Section("Decision", lambda m: front.decision(m.evaluation), optional=False),
+    "decision": Section("Decision", lambda m: first_page.decision(m.evaluation), optional=False),
 }
 APPENDICES = {
     "impact": "Impact ratios in full, with intersections",
@@ -100,19 +100,19 @@ APPENDICES = {
 }
 
 
-def _second_page(m: Material) -> list[Block]:
+def _second_page(m: ReportContext) -> list[Block]:
     evaluation = m.evaluation
     return [
-        front.uses(evaluation.setup),
-        front.plan(evaluation.setup),
-        *(front.comparison_chart(evaluation) if evaluation.setup.review.standing else ()),
-        *front.not_tested(m.summary),
-        *front.decision(evaluation),
+        first_page.uses(evaluation.setup),
+        first_page.plan(evaluation.setup),
+        *(first_page.comparison_chart(evaluation) if evaluation.setup.review.standing else ()),
+        *first_page.not_tested(m.summary),
+        *first_page.decision(evaluation),
     ]
 
 
 def _with_evidence(
-    m: Material, parts: dict[str, list[Block]], extra: dict[str, list[Block]]
+    m: ReportContext, parts: dict[str, list[Block]], extra: dict[str, list[Block]]
 ) -> dict[str, str]:
     """Each section's number and heading, except where it only says that nothing was stated or measured."""
     setup = m.evaluation.setup
@@ -129,7 +129,7 @@ def _with_evidence(
     return {key: f"{mark} {found[0]['text']}" for mark, (key, found) in marked if has.get(key, True)}
 
 
-def _body(m: Material) -> list[Block]:
+def _body(m: ReportContext) -> list[Block]:
     layout = m.layout
     left_out = [key for key, each in SECTIONS.items() if each.optional and key in layout.left_out]
     parts = {
@@ -154,8 +154,8 @@ def _body(m: Material) -> list[Block]:
     ]
 
 
-def report(m: Material) -> Block:
-    m = m if m.individual else replace(m, summary=discretion.without_cases(m.summary))
+def report(m: ReportContext) -> Block:
+    m = m if m.individual else replace(m, summary=redaction.without_cases(m.summary))
     evaluation, layout = m.evaluation, m.layout
     what = f"{counted(len(evaluation.models), 'model')} on {counted(len(evaluation.cases), 'case')}"
     document = {
@@ -164,7 +164,7 @@ def report(m: Material) -> Block:
         "byline": f"{what}. Run on {day(evaluation.run.finished)}.",
         "paper": layout.paper,
         "logo": layout.logo,
-        "first": list(front.first_page(evaluation, m.summary, m.out_of_date)),
+        "first": list(first_page.first_page(evaluation, m.summary, m.out_of_date)),
         "full": layout.full,
         "blocks": _body(m) if layout.full else _second_page(m),
     }

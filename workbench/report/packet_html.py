@@ -9,8 +9,8 @@ import tomllib
 from string import Template
 from typing import Any
 
-from workbench.domain.packet import Packet, PacketItem, Shown
-from workbench.domain.rubric import Rubric, RubricQuestion
+from workbench.domain.rating.packet import Packet, PacketItem, Shown
+from workbench.domain.rating.rubric import Rubric, RubricQuestion
 from workbench.panel.markup import direction, to_html
 from workbench.paths import resource
 

@@ -9,9 +9,9 @@ from typing import Any, Literal
 from pydantic import AwareDatetime
 
 from workbench.domain.frozen import Frozen
-from workbench.domain.packet import Entry, Packet, PacketItem, Shown
-from workbench.domain.panel import latest
-from workbench.domain.rubric import Option, Rubric, RubricQuestion
+from workbench.domain.rating.packet import Entry, Packet, PacketItem, Shown
+from workbench.domain.rating.panel import latest
+from workbench.domain.rating.rubric import Option, Rubric, RubricQuestion
 from workbench.panel.markup import direction
 
 RATINGS, KEY, LISTS = "Ratings", "Key", "Lists"

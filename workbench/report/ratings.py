@@ -8,9 +8,10 @@ from workbench.findings import ratings as findings
 from workbench.panel import blinding
 from workbench.report import blocks
 from workbench.report.blocks import Block
-from workbench.results import rating_checks, rating_tables
 from workbench.results.evaluation import Evaluation
-from workbench.results.panel import PanelResults
+from workbench.results.ratings import quality_checks
+from workbench.results.ratings import tables as rating_tables
+from workbench.results.ratings.panel_results import PanelResults
 from workbench.results.tables import Grid
 from workbench.tasks.glossary import term
 
@@ -93,7 +94,7 @@ def _critical(panel: PanelResults, individual: bool) -> Iterator[Block]:
     setup = ratings.cases.setup
     texts = [name for name in setup.named("input") if setup.column(name).kind == "text"]
     prompt = setup.main_input if setup.main_input in texts else next(iter(texts), None)
-    for number, each in enumerate(rating_checks.critical_answers(ratings), start=1):
+    for number, each in enumerate(quality_checks.critical_answers(ratings), start=1):
         item, picked = each.item, ", not drawn at random" * (each.item.drawn != "random")
         said = "\n".join(shortened(words, 400) for words in rating_tables.noted_words(ratings, each))
         name = shortened(rating_tables.case_name(ratings, item), 40)

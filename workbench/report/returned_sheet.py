@@ -13,8 +13,8 @@ from pydantic import ValidationError
 
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key, label_text
-from workbench.domain.packet import Entry, Returned
-from workbench.domain.rubric import RubricQuestion
+from workbench.domain.rating.packet import Entry, Returned
+from workbench.domain.rating.rubric import RubricQuestion
 from workbench.domain.wording import listed, quoted, shortened
 from workbench.report.packet_sheet import CODE, KEY, LISTS, MARK, MARKS, RATINGS, SheetKey, choice
 

@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 
 from workbench import baselines
-from workbench.baselines import typed
+from workbench.baselines import rule_of_thumb
 from workbench.charts import calibration, comparison, comparison_views, fairness, intersections
 from workbench.domain.labels import label_text
 from workbench.domain.selection import Selection
 from workbench.domain.setup import ModelFacts, ModelSpec
 from workbench.domain.wording import counted, listed, quoted
 from workbench.findings import Summary
-from workbench.report import blocks, front
+from workbench.report import blocks, first_page
 from workbench.report.blocks import Block
 from workbench.results import tables
-from workbench.results.crossing import gaps_grid
-from workbench.results.evaluation import Contender, Evaluation, Sheet
-from workbench.results.selecting import Selected, applicable
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.performance.intersections import gaps_grid
+from workbench.results.scored_set import ScoredSet
+from workbench.results.selected_rows import Selected, applicable
 from workbench.tasks.scored import ALL, Rows
 
 _MODELS_PER_TABLE = 4
@@ -23,16 +24,16 @@ _CLASSES_SHOWN = 12
 _MOST_HEAT_MAPS = 8
 
 
-def in_fours(models: list[Contender]) -> list[list[Contender]]:
+def in_fours(models: list[ModelEntry]) -> list[list[ModelEntry]]:
     return [models[start : start + _MODELS_PER_TABLE] for start in range(0, len(models), _MODELS_PER_TABLE)]
 
 
-def _decides(spec: ModelSpec, sheet: Sheet) -> str:
-    scored = sheet.scored(spec.name)
+def _decides(spec: ModelSpec, scored_set: ScoredSet) -> str:
+    scored = scored_set.scored(spec.name)
     if scored is None or scored.score is None:
         return ""
     positive, side = (
-        quoted(spec.score_of or sheet.evaluation.setup.positive),
+        quoted(spec.score_of or scored_set.evaluation.setup.positive),
         "less" if spec.reversed else "more",
     )
     if spec.threshold is not None:
@@ -106,21 +107,21 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
         yield blocks.table(tables.accounting_grid(evaluation.supplied))
 
 
-def _measures(sheet: Sheet, shown_for: list[Contender], rows: Rows = ALL) -> Iterator[Block]:
-    working = [who for who in shown_for if sheet.scored(who.name)]
+def _measures(scored_set: ScoredSet, shown_for: list[ModelEntry], rows: Rows = ALL) -> Iterator[Block]:
+    working = [who for who in shown_for if scored_set.scored(who.name)]
     for start in range(0, len(working), _MODELS_PER_TABLE):
-        yield blocks.table(tables.measures_grid(sheet, working[start : start + _MODELS_PER_TABLE], rows))
+        yield blocks.table(tables.measures_grid(scored_set, working[start : start + _MODELS_PER_TABLE], rows))
 
 
 def against_baselines(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
-    sheet = evaluation.supplied
+    scored_set = evaluation.supplied
     if evaluation.task.open_ended and not evaluation.extras:
         return
     yield blocks.heading(comparison.TITLE if evaluation.baselines else "How well does it do?")
     yield blocks.findings(summary.about("baselines", "outcomes"))
     if evaluation.setup.review.standing and evaluation.models:  # Otherwise it is on the first page.
-        yield from front.comparison_chart(evaluation)
-    if (pairs := tables.pairs_grid(sheet)).rows:
+        yield from first_page.comparison_chart(evaluation)
+    if (pairs := tables.pairs_grid(scored_set)).rows:
         yield blocks.paragraph(
             "Each pair is compared on the same cases. Under each difference is its 95% range. A p below 0.05 "
             "means that chance is an unlikely explanation.",
@@ -129,7 +130,7 @@ def against_baselines(evaluation: Evaluation, summary: Summary) -> Iterator[Bloc
         yield blocks.table(pairs)
     if evaluation.models:
         yield blocks.heading("All measures, with 95% ranges", 2)
-        yield from _measures(sheet, evaluation.models)
+        yield from _measures(scored_set, evaluation.models)
     if evaluation.baselines:
         yield blocks.heading("The simple methods", 2)
         known = {
@@ -137,13 +138,13 @@ def against_baselines(evaluation: Evaluation, summary: Summary) -> Iterator[Bloc
             for who in evaluation.baselines
             if who.name not in evaluation.rules
         }
-        why = {who: sheet.estimate(who.name, evaluation.main).note for who in known}
+        why = {who: scored_set.estimate(who.name, evaluation.main).note for who in known}
         yield blocks.facts(
             (who.title, facts.description if facts else f"Not fitted. {why[who]}")
             for who, facts in known.items()
         )
         yield blocks.facts(
-            (evaluation.title(name), f"The reviewer’s own. {typed.reading(rule)}")
+            (evaluation.title(name), f"The reviewer’s own. {rule_of_thumb.reading(rule)}")
             for name, rule in evaluation.rules.items()
         )
         if (rule := evaluation.run.facts.get(baselines.RULE)) and rule.notes:
@@ -152,11 +153,11 @@ def against_baselines(evaluation: Evaluation, summary: Summary) -> Iterator[Bloc
             )
             yield blocks.bullets(rule.notes)
         if not evaluation.models:
-            yield from _measures(sheet, evaluation.baselines)
+            yield from _measures(scored_set, evaluation.baselines)
 
 
 def reliability(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
-    everything, drawn = Selected(evaluation.supplied, Selection()), set[Contender]()
+    everything, drawn = Selected(evaluation.supplied, Selection()), set[ModelEntry]()
     for who in calibration.binned(evaluation.supplied):
         if who not in drawn:
             chart = calibration.calibration_chart(everything, who.name)
@@ -217,19 +218,19 @@ def classes(evaluation: Evaluation) -> Iterator[Block]:
 
 
 def closer_look(evaluation: Evaluation, selection: Selection) -> Iterator[Block]:
-    sheet = evaluation.sheet_under(selection.under)
-    selection = applicable(selection, sheet.evaluation)
-    if not selection.clauses and sheet is evaluation.supplied:
+    scored_set = evaluation.sheet_under(selection.under)
+    selection = applicable(selection, scored_set.evaluation)
+    if not selection.clauses and scored_set is evaluation.supplied:
         return
-    selected = Selected(sheet, selection)
+    selected = Selected(scored_set, selection)
     where = (
         "as supplied"
-        if sheet is evaluation.supplied
-        else f"under {quoted(evaluation.set_title(sheet.case_set))}"
+        if scored_set is evaluation.supplied
+        else f"under {quoted(evaluation.set_title(scored_set.case_set))}"
     )
     yield blocks.heading("The selected cases", 2)
     yield blocks.paragraph(
-        f"{selected.count:,} of {counted(sheet.size, 'case')}, {where}: {selection.describe()}."
+        f"{selected.count:,} of {counted(scored_set.size, 'case')}, {where}: {selection.describe()}."
     )
     if selection.is_biased:
         yield blocks.paragraph(
@@ -237,4 +238,4 @@ def closer_look(evaluation: Evaluation, selection: Selection) -> Iterator[Block]
             "banner",
         )
     if selected.count:
-        yield from _measures(sheet, evaluation.models or evaluation.baselines, selected.rows())
+        yield from _measures(scored_set, evaluation.models or evaluation.baselines, selected.rows())

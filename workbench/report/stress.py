@@ -5,14 +5,15 @@ from dataclasses import replace
 
 from workbench.charts import cost as cost_charts
 from workbench.charts import stress
+from workbench.domain.number_format import shown
 from workbench.domain.setup import Scenario
-from workbench.domain.units import shown
 from workbench.findings import robustness
 from workbench.findings.advice import advised
 from workbench.report import blocks
 from workbench.report.blocks import Block
-from workbench.results import cost, stress_tables
 from workbench.results.evaluation import Evaluation
+from workbench.results.performance import cost
+from workbench.results.stress import tables as stress_tables
 
 _MODELS_PER_TABLE = 4
 
@@ -32,28 +33,29 @@ def scenarios(evaluation: Evaluation) -> Iterator[Block]:
 
 
 def _scenario(evaluation: Evaluation, scenario: Scenario) -> Iterator[Block]:
-    sheet = evaluation.sheet(stress_tables.strongest(evaluation, scenario.name))
-    if failure := sheet.case_set.failure:
+    scored_set = evaluation.scored_set(stress_tables.strongest(evaluation, scenario.name))
+    if failure := scored_set.case_set.failure:
         yield blocks.paragraph(
-            f"{'Not tested' if sheet.case_set.unfit else 'This scenario failed'}. {failure}", "banner"
+            f"{'Not tested' if scored_set.case_set.unfit else 'This scenario failed'}. {failure}", "banner"
         )
         return
     yield blocks.bullets(evaluation.run.steps.get(scenario.name) or ["No step that changes these cases."])
-    if sheet.changed.any():
-        share = shown(float(sheet.changed.mean()), "share")
+    if scored_set.changed.any():
+        share = shown(float(scored_set.changed.mean()), "share")
         yield blocks.paragraph(
-            f"The steps above describe 100% strength. At {sheet.case_set.strength:.0%}, "
+            f"The steps above describe 100% strength. At {scored_set.case_set.strength:.0%}, "
             f"{share} of the cases change.",
             "quiet",
         )
-    elif 0 < sheet.case_set.strength < 1:
+    elif 0 < scored_set.case_set.strength < 1:
         yield blocks.paragraph(
-            f"The steps above describe 100% strength. It was run at {sheet.case_set.strength:.0%}.", "quiet"
+            f"The steps above describe 100% strength. It was run at {scored_set.case_set.strength:.0%}.",
+            "quiet",
         )
     yield blocks.findings(advised(evaluation, each) for each in robustness.of_scenario(evaluation, scenario))
     yield blocks.lines(stress.stress_chart(evaluation, scenario.name))
     yield blocks.table(stress_tables.stress_grid(evaluation, scenario.name))
-    if (moved := stress_tables.shift_grid(sheet)).rows:
+    if (moved := stress_tables.shift_grid(scored_set)).rows:
         yield blocks.paragraph("The columns that move most in this scenario:", "before")
         yield blocks.table(replace(moved, rows=moved.rows[:6]))
 

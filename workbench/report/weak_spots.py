@@ -8,8 +8,8 @@ from workbench.findings import weak_spots as findings
 from workbench.report import blocks
 from workbench.report.blocks import Block
 from workbench.results.evaluation import Evaluation
-from workbench.results.weak_spots import weak_spots
-from workbench.results.weak_tables import slices_caption, slices_grid
+from workbench.results.weak_spots.confirmed_slices import weak_spots
+from workbench.results.weak_spots.tables import slices_caption, slices_grid
 
 
 def section(evaluation: Evaluation) -> Iterator[Block]:
@@ -30,7 +30,7 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
         yield blocks.paragraph(slices_caption(evaluation), "before")
         yield blocks.table(slices_grid(evaluation), (0.32, 0.17, 0.15, 0.18, 0.18))
     level = 2 if found.searched else 1
-    if not (leaning := charts.leaning_chart(evaluation)).empty:
+    if not (leaning := charts.importance_chart(evaluation)).empty:
         yield blocks.heading(charts.LEANING_TITLE, level)
         yield blocks.findings(findings.of_columns(evaluation))
         yield blocks.dots(leaning)

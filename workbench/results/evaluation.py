@@ -11,27 +11,25 @@ import pandas as pd
 import pyarrow as pa
 
 from workbench import baselines
-from workbench.baselines import typed
+from workbench.baselines import rule_of_thumb
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.run import AS_SUPPLIED, CaseSet, Run, changes_key
 from workbench.domain.setup import TableRef
-from workbench.results.extras import Extra
-from workbench.results.sheet import Absent, Sheet
+from workbench.results.external_scores import ExternalScore
+from workbench.results.scored_set import NoResult, ScoredSet
 from workbench.sdk import Scorer
 from workbench.tasks import task_for
+from workbench.tasks.language_scenarios import LanguageScenarioTask
 from workbench.tasks.metrics import Metric
-from workbench.tasks.probing import Probing
 from workbench.tasks.task import Task
-
-__all__ = ["Absent", "Contender", "Evaluation", "Sheet"]
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Contender:
+class ModelEntry:
     """A model or a baseline. `place` picks its colour and marker."""
 
     name: str
@@ -53,7 +51,7 @@ class Evaluation:
         scorers: Sequence[Scorer],
         tables: Callable[[TableRef], pd.DataFrame],
         within: "tuple[Evaluation, CaseSet] | None" = None,
-        extras: Sequence[Extra] = (),
+        extras: Sequence[ExternalScore] = (),
         panel: Any = None,
         task: Task | None = None,
     ):
@@ -66,33 +64,39 @@ class Evaluation:
         self.lock = threading.RLock()
         self._memo: dict[str, Any] = {}
         self.models = [
-            Contender(spec.name, spec.name, self.setup.look_of(spec.name), False)
+            ModelEntry(spec.name, spec.name, self.setup.look_of(spec.name), False)
             for spec in self.setup.models
         ]
         self.baselines = [
-            Contender(name, baselines.title(name, self.task.numeric), place, True)
+            ModelEntry(name, baselines.title(name, self.task.numeric), place, True)
             for place, name in enumerate(self.task.baselines if self.setup.baselines else ())
         ]
-        self.rules = {f"{typed.PREFIX}{n}": rule for n, rule in enumerate(self.setup.review.rules, start=1)}
+        self.rules = {
+            f"{rule_of_thumb.PREFIX}{n}": rule for n, rule in enumerate(self.setup.review.rules, start=1)
+        }
         self.baselines += [
-            Contender(name, "Typed rule" + f" {n + 1}" * (len(self.rules) > 1), len(self.baselines) + n, True)
+            ModelEntry(
+                name, "Typed rule" + f" {n + 1}" * (len(self.rules) > 1), len(self.baselines) + n, True
+            )
             for n, name in enumerate(self.rules)
         ]
-        self.contenders = self.models + self.baselines
-        self.supplied = Sheet(self, within[1] if within else run.sets[0])
+        self.model_entries = self.models + self.baselines
+        self.supplied = ScoredSet(self, within[1] if within else run.sets[0])
         # Enough for one sweep; a large study holds only a few sets at a time.
         room = int(np.clip(2_000_000 // max(s.size for s in run.sets), 2, 24))
-        self._stressed = lru_cache(room)(self._sheet)
+        self._stressed = lru_cache(room)(self._scored_set)
 
-    def _sheet(self, case_set: CaseSet) -> Sheet:
+    def _scored_set(self, case_set: CaseSet) -> ScoredSet:
         if case_set.probe and not case_set.failure and (probe := self.setup.probe(case_set.scenario)):
-            task = Probing(self.read(changes_key(case_set)).to_pandas(), self.setup, probe, self.scorers)
+            task = LanguageScenarioTask(
+                self.read(changes_key(case_set)).to_pandas(), self.setup, probe, self.scorers
+            )
             return Evaluation(
                 task.cases, self.run, self.read, self.scorers, self.tables, (self, case_set), task=task
             ).supplied
         scenario = self.setup.scenario(case_set.scenario)
         if not (scenario and scenario.cases):
-            return Sheet(self, case_set)
+            return ScoredSet(self, case_set)
         frame = self.tables(scenario.cases)
         columns = tuple(column for column in self.setup.columns if column.name in frame.columns)
         cases = Cases(frame, self.setup.but(cases=scenario.cases, columns=columns))
@@ -101,7 +105,7 @@ class Evaluation:
                 cases, self.run, self.read, self.scorers, self.tables, (self, case_set)
             ).supplied
         except InputError as error:
-            return Sheet(
+            return ScoredSet(
                 self,
                 case_set.but(
                     key="", size=len(self.cases), failure=f"Its file does not fit the study. {error}"
@@ -114,12 +118,12 @@ class Evaluation:
             self._memo[name] = make()
         return self._memo[name]
 
-    def sheet(self, case_set: CaseSet) -> Sheet:
+    def scored_set(self, case_set: CaseSet) -> ScoredSet:
         return self.supplied if case_set.key == self.supplied.case_set.key else self._stressed(case_set)
 
-    def sheet_under(self, place: tuple[str, float] | None) -> Sheet:
+    def sheet_under(self, place: tuple[str, float] | None) -> ScoredSet:
         """The cases as supplied, where this run has no such scenario and strength."""
-        return self.sheet(
+        return self.scored_set(
             next((s for s in self.run.sets if (s.scenario, s.strength) == place), self.run.sets[0])
         )
 
@@ -127,7 +131,7 @@ class Evaluation:
         return [case_set for case_set in self.run.sets if case_set.scenario == scenario]
 
     def title(self, name: str) -> str:
-        return next(contender.title for contender in self.contenders if contender.name == name)
+        return next(model_entry.title for model_entry in self.model_entries if model_entry.name == name)
 
     def set_title(self, case_set: CaseSet) -> str:
         if probe := self.setup.probe(case_set.scenario):
@@ -156,8 +160,8 @@ class Evaluation:
     def failures(self) -> dict[str, str]:
         """Why each model failed, on any set, or could not be reached."""
         found = dict(self.run.unreachable)
-        for model in self.contenders:
-            if isinstance(result := self.supplied.result(model.name), Absent) and result.failed:
+        for model in self.model_entries:
+            if isinstance(result := self.supplied.result(model.name), NoResult) and result.failed:
                 found.setdefault(model.name, result.reason)
         # A scenario that could not be applied is no model's fault.
         applied = {each.key: each for each in self.run.sets if not each.failure}

@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.analysis import apart
-from workbench.analysis.groups import holm
+from workbench.analysis.intervals import mover
+from workbench.analysis.intervals.group_comparisons import holm
 from workbench.domain.estimate import Estimate
 from workbench.domain.labels import label_key
+from workbench.domain.number_format import shown_estimate
 from workbench.domain.run import CaseSet
-from workbench.domain.units import shown_estimate
-from workbench.results import robustness
-from workbench.results.evaluation import Evaluation, Sheet
-from workbench.results.leads import ALPHA
+from workbench.results.evaluation import Evaluation
+from workbench.results.performance.model_ranking import ALPHA
+from workbench.results.scored_set import ScoredSet
+from workbench.results.stress import robustness
 from workbench.results.tables import Cell, Grid, cell
 from workbench.tasks.metrics import Metric
 from workbench.tasks.scored import ALL, Rows, Scored
@@ -72,7 +73,7 @@ def _same_table(before: Evaluation, after: Evaluation) -> bool:
     return bool(telling) and before.cases.frame[shared].equals(after.cases.frame[shared])
 
 
-def same_cases(before: Sheet, after: Sheet) -> bool:
+def same_cases(before: ScoredSet, after: ScoredSet) -> bool:
     if before is before.clean and after is after.clean:
         old, new = before.evaluation, after.evaluation
         name = f"same cases as {old.setup.cases and old.setup.cases.fingerprint}"
@@ -83,7 +84,7 @@ def same_cases(before: Sheet, after: Sheet) -> bool:
 
 
 def _change(
-    before: Sheet, after: Sheet, names: tuple[str, str], metric: Metric, rows: tuple[Rows, Rows]
+    before: ScoredSet, after: ScoredSet, names: tuple[str, str], metric: Metric, rows: tuple[Rows, Rows]
 ) -> Change:
     old, new = before.estimate(names[0], metric, rows[0]), after.estimate(names[1], metric, rows[1])
     first, second = before.scored(names[0]), after.scored(names[1])
@@ -93,13 +94,15 @@ def _change(
     if first and second and own.paired and alike and same_cases(before, after):
         difference = own.compare(second, first, rows[1])
     else:
-        difference = apart.difference(new, old)
+        difference = mover.difference(new, old)
     if abs(difference.value or 0) <= _ROUNDING * abs(new.value or 0):
         difference = replace(difference, p=1.0)
     return Change(names[1], metric, old, new, difference)
 
 
-def _by_group(before: Sheet, after: Sheet, names: tuple[str, str], metrics: list[Metric]) -> Iterator[Change]:
+def _by_group(
+    before: ScoredSet, after: ScoredSet, names: tuple[str, str], metrics: list[Metric]
+) -> Iterator[Change]:
     for column in (name for name in after.evaluation.setup.groups if name in before.evaluation.setup.groups):
         sides = before.groups(column), after.groups(column)
         for code in np.argsort(-sides[1].counts, kind="stable")[:_MOST_GROUPS]:
@@ -118,9 +121,12 @@ def _by_scenario(before: Evaluation, after: Evaluation, names: tuple[str, str]) 
         old = next((each for each in before.sweep(name) if each.strength == at.strength), None)
         settings = [(each.scenario(name) or each.probe(name)) for each in (before.setup, after.setup)]
         if old and settings[0] and settings[1] and settings[0].but(title="") == settings[1].but(title=""):
-            sheets = before.sheet(old), after.sheet(at)
-            if not any(robustness.untested(sheet, who) for sheet, who in zip(sheets, names, strict=True)):
-                found = _change(*sheets, names, sheets[1].main, (ALL, ALL))
+            scored_sets = before.scored_set(old), after.scored_set(at)
+            if not any(
+                robustness.untested(scored_set, who)
+                for scored_set, who in zip(scored_sets, names, strict=True)
+            ):
+                found = _change(*scored_sets, names, scored_sets[1].main, (ALL, ALL))
                 yield replace(found, case_set=at, scenario=after.set_title(at))
 
 
@@ -128,17 +134,18 @@ def changes(before: Evaluation, after: Evaluation) -> list[Change]:
     """Half the allowance for false alarms goes to the main measure, and half to all the rest."""
     metrics, main, found = after.task.metrics, after.main, []
     grouped = [metrics[name] for name in dict.fromkeys((main.name, *after.task.gap_measures))]
-    sheets = before.supplied, after.supplied
+    scored_sets = before.supplied, after.supplied
     for new, old in matched_models(before, after).items():
         for name in dict.fromkeys((main.name, *after.task.gap_measures, *_ALSO)):
             if name in metrics and name in before.task.metrics:
                 found.append(
                     replace(
-                        _change(*sheets, (old, new), metrics[name], (ALL, ALL)), headline=name == main.name
+                        _change(*scored_sets, (old, new), metrics[name], (ALL, ALL)),
+                        headline=name == main.name,
                     )
                 )
         found += _by_group(
-            *sheets, (old, new), [each for each in grouped if each.name in before.task.metrics]
+            *scored_sets, (old, new), [each for each in grouped if each.name in before.task.metrics]
         )
         found += _by_scenario(before, after, (old, new))
     found = [each for each in found if each.difference.defined]

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from workbench.domain.units import Unit
-from workbench.results import cost
+from workbench.domain.number_format import Unit
+from workbench.results.performance import cost
 from workbench.tasks.glossary import Term, term
+from workbench.tasks.language_scenarios import scenario_metrics
 from workbench.tasks.metrics import Metric, PerCase
-from workbench.tasks.probing import scenario_metrics
 from workbench.tasks.task import Task
 
 IMPACT, FLIPS, CHANGED = "impact_ratio", "flip_rate", "changed_share"

@@ -6,10 +6,11 @@ from itertools import combinations
 import numpy as np
 
 from workbench.domain.estimate import Estimate
-from workbench.domain.units import Unit, shown, shown_gap, shown_p, shown_range
+from workbench.domain.number_format import Unit, shown, shown_gap, shown_p, shown_range
 from workbench.domain.wording import counted
-from workbench.results import reliability
-from workbench.results.evaluation import Absent, Contender, Sheet
+from workbench.results.evaluation import ModelEntry
+from workbench.results.performance import calibration
+from workbench.results.scored_set import NoResult, ScoredSet
 from workbench.tasks.scored import ALL, Rows, within
 
 
@@ -39,25 +40,28 @@ def cell(estimate: Estimate, unit: Unit, *, gap: bool = False) -> Cell:
     return Cell(text, detail, estimate.note, f"From {counted(estimate.n, 'case')}.")
 
 
-def measures_grid(sheet: Sheet, shown_for: list[Contender], rows: Rows = ALL) -> Grid:
-    scored = [each for who in shown_for if (each := sheet.scored(who.name))]
+def measures_grid(scored_set: ScoredSet, shown_for: list[ModelEntry], rows: Rows = ALL) -> Grid:
+    scored = [each for who in shown_for if (each := scored_set.scored(who.name))]
     lines = []
-    for metric in sheet.evaluation.task.metrics.values():
-        assumed = metric.name == "favourable_rate" and sheet.evaluation.setup.favourable is None
+    for metric in scored_set.evaluation.task.metrics.values():
+        assumed = metric.name == "favourable_rate" and scored_set.evaluation.setup.favourable is None
         if not assumed and any(not metric.lacking(each) for each in scored):
             title = Cell(metric.words.title, metric.words.term, tip=metric.words.explanation)
             lines.append(
-                (title, *(cell(sheet.estimate(who.name, metric, rows), metric.unit) for who in shown_for))
+                (
+                    title,
+                    *(cell(scored_set.estimate(who.name, metric, rows), metric.unit) for who in shown_for),
+                )
             )
     return Grid(("Measure", *(who.title for who in shown_for)), tuple(lines))
 
 
-def both_answered(sheet: Sheet, first: str, second: str) -> Estimate | None:
+def both_answered(scored_set: ScoredSet, first: str, second: str) -> Estimate | None:
     """The difference in accuracy where neither failed; None where that is every case."""
-    one, other = sheet.scored(first), sheet.scored(second)
-    accuracy = sheet.evaluation.task.metrics.get("accuracy")
+    one, other = scored_set.scored(first), scored_set.scored(second)
+    accuracy = scored_set.evaluation.task.metrics.get("accuracy")
     if (
-        sheet.evaluation.task.open_ended
+        scored_set.evaluation.task.open_ended
         or not (one and other and accuracy)
         or (one.answered.all() and other.answered.all())
     ):
@@ -65,8 +69,8 @@ def both_answered(sheet: Sheet, first: str, second: str) -> Estimate | None:
     return accuracy.compare(one, other, within(ALL, one.answered & other.answered))
 
 
-def pairs_grid(sheet: Sheet, rows: Rows = ALL) -> Grid:
-    evaluation, main = sheet.evaluation, sheet.main
+def pairs_grid(scored_set: ScoredSet, rows: Rows = ALL) -> Grid:
+    evaluation, main = scored_set.evaluation, scored_set.main
 
     def line(first: str, second: str, gap: Estimate, unit: Unit, about: str = "") -> tuple[Cell, ...]:
         p = Cell("" if gap.p is None else shown_p(gap.p).removeprefix("p ").removeprefix("= "))
@@ -79,26 +83,38 @@ def pairs_grid(sheet: Sheet, rows: Rows = ALL) -> Grid:
         )
 
     lines = []
-    for first, second in combinations([who for who in evaluation.contenders if sheet.scored(who.name)], 2):
+    for first, second in combinations(
+        [who for who in evaluation.model_entries if scored_set.scored(who.name)], 2
+    ):
         if not first.baseline:
             lines.append(
-                line(first.title, second.title, sheet.compare(first.name, second.name, main, rows), main.unit)
+                line(
+                    first.title,
+                    second.title,
+                    scored_set.compare(first.name, second.name, main, rows),
+                    main.unit,
+                )
             )
-            if isinstance(rows, slice) and (shared := both_answered(sheet, first.name, second.name)):
+            if isinstance(rows, slice) and (shared := both_answered(scored_set, first.name, second.name)):
                 lines.append(line(first.title, second.title, shared, "share", "accuracy where both answered"))
     return Grid(
         ("Model", "Minus", f"Difference in {main.words.term or main.words.title}", "p", "Cases"), tuple(lines)
     )
 
 
-def accounting_grid(sheet: Sheet) -> Grid:
-    present = np.ones(sheet.size, dtype=bool) if sheet.weights is None else sheet.weights > 0
-    size, unknown = int(present.sum()), int((present & ~sheet.evaluation.task.known[sheet.rows]).sum())
-    judged = sheet.evaluation.setup.outcome is not None
+def accounting_grid(scored_set: ScoredSet) -> Grid:
+    present = np.ones(scored_set.size, dtype=bool) if scored_set.weights is None else scored_set.weights > 0
+    size, unknown = (
+        int(present.sum()),
+        int((present & ~scored_set.evaluation.task.known[scored_set.rows]).sum()),
+    )
+    judged = scored_set.evaluation.setup.outcome is not None
     lines = []
-    for who in sheet.evaluation.models:
-        result = sheet.result(who.name)
-        used = 0 if isinstance(result, Absent) else int((result.usable if judged else result.answered).sum())
+    for who in scored_set.evaluation.models:
+        result = scored_set.result(who.name)
+        used = (
+            0 if isinstance(result, NoResult) else int((result.usable if judged else result.answered).sum())
+        )
         counts = (size, unknown, size - unknown - used, used) if judged else (size, size - used, used)
         lines.append((Cell(who.title), *(Cell(f"{count:,}") for count in counts)))
     return Grid(
@@ -113,20 +129,20 @@ def accounting_grid(sheet: Sheet) -> Grid:
     )
 
 
-def calibration_grid(sheet: Sheet, models: list[Contender], rows: Rows = ALL) -> Grid:
+def calibration_grid(scored_set: ScoredSet, models: list[ModelEntry], rows: Rows = ALL) -> Grid:
     """The Brier score is its first part, minus its second, plus its third."""
-    task, columns = sheet.evaluation.task, {}
+    task, columns = scored_set.evaluation.task, {}
     for who in models:
-        scored = sheet.scored(who.name)
-        if not (scored and (check := reliability.check(scored, rows))):
+        scored = scored_set.scored(who.name)
+        if not (scored and (check := calibration.check(scored, rows))):
             continue
         ece, brier, *parts = (
-            sheet.estimate(who.name, task.metrics[name], rows)
+            scored_set.estimate(who.name, task.metrics[name], rows)
             for name in ("ece", "brier", "miscalibration", "discrimination")
         )
         rest = None if brier.value is None else brier.value - (parts[0].value or 0) + (parts[1].value or 0)
         after, few = (
-            reliability.recalibrated(scored, rows),
+            calibration.recalibrated(scored, rows),
             Cell("undefined", note="There are too few cases to try it."),
         )
         columns[who.title] = (

@@ -23,7 +23,7 @@ class ImageStep:
     """One per case; NaN where the step does not apply."""
 
 
-class Darkroom:
+class StressedImages:
     """Holds the images of one set of cases at a time."""
 
     def __init__(self) -> None:

@@ -13,7 +13,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.setup import Scenario, Step
 from workbench.domain.wording import listed, quoted
 from workbench.registry import Registry
-from workbench.scenarios.images import Darkroom, ImageStep
+from workbench.scenarios.images import ImageStep, StressedImages
 from workbench.scenarios.steps import Active, active_steps, settings_of, step_plugins, touched_columns
 from workbench.sdk import ColumnProfile, Draws, ImagePerturbation, Perturbation, Population, Shift, StepError
 
@@ -62,7 +62,7 @@ class Stresser:
         self.cases, self._registry, self._check = cases, registry, check
         self._plugins = step_plugins(registry)
         self._profiles: dict[str, ColumnProfile] = {}
-        self._darkroom = Darkroom()
+        self._darkroom = StressedImages()
 
     def profile(self, name: str) -> ColumnProfile:
         if name not in self._profiles:

@@ -14,7 +14,7 @@ from workbench.domain.setup import Scenario, Setup, Step
 from workbench.domain.table import Kind
 from workbench.domain.wording import listed, quoted
 from workbench.registry import Registry
-from workbench.scenarios.language.describing import OFFERED
+from workbench.scenarios.language.descriptions import OFFERED
 from workbench.scenarios.steps import step_plugins
 
 FORMAT = 1

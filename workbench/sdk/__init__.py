@@ -1,6 +1,6 @@
 """All that a plugin imports. These names stay compatible from release to release."""
 
-from workbench.domain.conversation import Conversation, Reply
+from workbench.domain.language.conversation import Conversation, Reply
 from workbench.sdk.categories import as_numbers, match_categories
 from workbench.sdk.checks import check_model, check_perturbation, check_scorer
 from workbench.sdk.connection import Connection, NoReply

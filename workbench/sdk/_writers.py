@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
-from workbench.domain.conversation import Conversation, Reply
+from workbench.domain.language.conversation import Conversation, Reply
 from workbench.sdk.loaders import ModelInfo
 
 

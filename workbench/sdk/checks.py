@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbench.domain.conversation import Conversation, Reply
+from workbench.domain.language.conversation import Conversation, Reply
 from workbench.sdk.functions import are_probabilities
 from workbench.sdk.loaders import Model, Prediction
 from workbench.sdk.perturbations import ColumnProfile, Draws, ImagePerturbation, Perturbation

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
-from workbench.domain.conversation import Conversation, Reply
+from workbench.domain.language.conversation import Conversation, Reply
 from workbench.sdk._writers import Writer
 from workbench.sdk.loaders import ModelError, ModelInfo
 from workbench.sdk.scorers import Scorer

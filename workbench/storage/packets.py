@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from workbench.domain.errors import InputError
-from workbench.domain.packet import Entry, Packet, Returned
+from workbench.domain.rating.packet import Entry, Packet, Returned
 from workbench.domain.wording import quoted
 from workbench.storage.writing import write_bytes
 

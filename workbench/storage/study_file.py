@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import Frozen
-from workbench.domain.panel import Panel, Rating, Record
+from workbench.domain.rating.panel import Panel, PanelRecord, Rating
 from workbench.domain.run import Run
 from workbench.domain.wording import quoted
 from workbench.storage import lock
@@ -187,10 +187,10 @@ class StudyFile:
                 for row in db.execute("SELECT json FROM panels ORDER BY used")
             ]
 
-    def record_of(self, panel: Panel) -> Record:
+    def record_of(self, panel: Panel) -> PanelRecord:
         with self._using() as db:
             rows = db.execute("SELECT json FROM ratings WHERE panel = ? ORDER BY number", (panel.id,))
-            record = Record(panel, tuple(Rating.model_validate_json(row[0]) for row in rows))
+            record = PanelRecord(panel, tuple(Rating.model_validate_json(row[0]) for row in rows))
         if not record.is_whole():
             raise InputError(_DAMAGED.format(quoted(self.path.name)))
         return record

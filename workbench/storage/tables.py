@@ -10,7 +10,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.setup import TableRef
 from workbench.domain.table import Table
 from workbench.domain.wording import quoted
-from workbench.intake.repeats import row_hashes
+from workbench.intake.duplicate_rows import row_hashes
 from workbench.storage.study_file import StudyFile
 
 

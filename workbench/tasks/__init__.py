@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from workbench.domain.asking import CONVERSATION
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
+from workbench.domain.language.prompts import CONVERSATION
 from workbench.domain.setup import LANGUAGE_TASKS, TEXT_ANSWER
 from workbench.domain.wording import listed, quoted
 from workbench.sdk import Scorer

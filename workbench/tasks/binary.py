@@ -14,8 +14,8 @@ from workbench.domain.labels import label_key, label_text
 from workbench.domain.setup import ModelSpec
 from workbench.domain.wording import amount, listed, quoted
 from workbench.sdk import Scorer
-from workbench.tasks.classes import NO_CONFIDENCE, ClassTask, Reading, between_0_and_1, read_confidence
-from workbench.tasks.matching import match
+from workbench.tasks.classification import NO_CONFIDENCE, ClassTask, Reading, between_0_and_1, read_confidence
+from workbench.tasks.label_matching import match
 from workbench.tasks.metrics import Auc, FromCounts, Gini, Ks, Metric, Precision, Share
 from workbench.tasks.scored import Rows, Scored, Unscorable
 

@@ -7,17 +7,17 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.design import Design
+from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain import answers as columns
-from workbench.domain import asking
 from workbench.domain.answers import Answers
 from workbench.domain.baseline_names import CONSTANT, LONGEST, OVERLAP, RANDOM
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
-from workbench.domain.conversation import Conversation, Reply
 from workbench.domain.errors import InputError
-from workbench.domain.expected import expected_answers, first_option
-from workbench.domain.setup import CHOICE, NUMBER_ANSWER, TEXT_ANSWER, Asking, ModelSpec, Setup
+from workbench.domain.language import prompts
+from workbench.domain.language.conversation import Conversation, Reply
+from workbench.domain.language.expected_answers import expected_answers, first_option
+from workbench.domain.setup import CHOICE, NUMBER_ANSWER, TEXT_ANSWER, ModelSpec, PromptSettings, Setup
 from workbench.domain.wording import listed, quoted, shortened
 from workbench.sdk import Mark, ReplyScorer, Scorer
 from workbench.tasks import marking
@@ -56,25 +56,25 @@ class LanguageTask(Task):
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases)
         self.scorers = {each.name: each for each in scorers if isinstance(each, ReplyScorer)}
-        self.made = asking.CONVERSATION in cases.frame.columns
+        self.made = prompts.CONVERSATION in cases.frame.columns
         """The program made these cases, which carry their own requests and rules."""
         if not self.made:
-            asking.check_template(self.setup.asking.template, self.setup)
+            prompts.check_template(self.setup.asking.template, self.setup)
             if lost := [name for name in self.setup.asking.columns if name not in cases.frame.columns]:
                 raise InputError(f"The cases lack {listed(map(quoted, lost))}, which the prompt needs.")
-        self.asked = asking.conversations(cases)
+        self.asked = prompts.conversations(cases)
         self.expected = expected_answers(cases, self.asked)
         self.rule = self.setup.asking.scorer or self.usual_rule
-        own = asking.texts(cases.frame[asking.RULE]) if asking.RULE in cases.frame else [""] * len(cases)
+        own = prompts.texts(cases.frame[prompts.RULE]) if prompts.RULE in cases.frame else [""] * len(cases)
         self.rules = [name or self.rule for name in own]
         # A rule of its own, such as "declines", may need no expected answer.
         self.known = np.array([bool(a or b) for a, b in zip(self.expected, own, strict=True)], dtype=bool)
         self.truth = np.where(self.known, _codes(self.expected), -1)
 
     def design(self, rows: Rows) -> Design:
-        if asking.UNIT not in self.cases.frame.columns:
+        if prompts.UNIT not in self.cases.frame.columns:
             return super().design(rows)
-        codes, distinct = pd.factorize(self.cases.frame[asking.UNIT], use_na_sentinel=False)
+        codes, distinct = pd.factorize(self.cases.frame[prompts.UNIT], use_na_sentinel=False)
         return Design(units=None if len(distinct) == len(codes) else codes.astype(np.int32)).take(rows)
 
     def scorer(self, name: str) -> ReplyScorer:
@@ -221,8 +221,8 @@ class TextAnswer(LanguageTask):
 
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases, scorers)
-        lengths = [len(str((asking.as_list(text) or [text])[0])) for text in self.expected if text]
-        ruled = self.setup.asking.scorer or asking.RULE in cases.frame.columns
+        lengths = [len(str((prompts.as_list(text) or [text])[0])) for text in self.expected if text]
+        ruled = self.setup.asking.scorer or prompts.RULE in cases.frame.columns
         self.open_ended = not self.known.any() or bool(not ruled and np.median(lengths) > _SHORT_ANSWER)
         if self.open_ended:
             self.gap_measures, self.chance_of = (), ""
@@ -235,6 +235,6 @@ class TextAnswer(LanguageTask):
 def task_of(frame: pd.DataFrame, setup: Setup, scorers: Sequence[Scorer]) -> LanguageTask:
     """For a table that the program has made, with the reserved columns of `domain.asking`."""
     kind = next((each for each in (Choice, NumberAnswer) if each.name == setup.task), TextAnswer)
-    rules = Asking(scorer=setup.asking.scorer, confidence=setup.asking.confidence)
+    rules = PromptSettings(scorer=setup.asking.scorer, confidence=setup.asking.confidence)
     columns = tuple(column for column in setup.columns if column.name in frame.columns)
     return kind(Cases(frame, setup.but(columns=columns, asking=rules)), scorers)

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from workbench.analysis import means
-from workbench.domain.conversation import Reply
+from workbench.analysis.intervals import means
 from workbench.domain.estimate import Estimate
+from workbench.domain.language.conversation import Reply
 from workbench.sdk import ReplyScorer
 from workbench.tasks import marking
 from workbench.tasks.glossary import Term

@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.domain import answers as columns
 from workbench.domain.answers import Answers
-from workbench.domain.conversation import Conversation, Reply
+from workbench.domain.language.conversation import Conversation, Reply
 from workbench.domain.wording import quoted, shortened
 from workbench.sdk import Mark, ReplyScorer, is_refusal
 from workbench.tasks.scored import Unscorable

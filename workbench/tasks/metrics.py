@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.analysis import calibration, counts, groups, means, ranking, separation, shares
+from workbench.analysis import threshold_sweep
+from workbench.analysis.calibration import reliability
+from workbench.analysis.intervals import confusion_metrics, group_comparisons, means, proportions, roc_auc
 from workbench.domain.estimate import Estimate
-from workbench.domain.units import Unit
+from workbench.domain.number_format import Unit
 from workbench.domain.wording import counted
 from workbench.tasks.glossary import Term
 from workbench.tasks.scored import MOST_KEPT, Rows, Scored, split, within
@@ -117,21 +119,21 @@ class Share(PerCase):
         return scored.flags(self.name, self.value)
 
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
-        return shares.share(self.values(scored)[rows], scored.design.take(rows))
+        return proportions.share(self.values(scored)[rows], scored.design.take(rows))
 
     def by_group(self, scored: Scored, rows: Rows, codes: np.ndarray, count: int) -> list[Estimate]:
         if self.lacking(scored) or not scored.answered.all():
             return super().by_group(scored, rows, codes, count)
         rows = within(rows, self.eligible(scored))
-        found = shares.shares_by(self.values(scored)[rows], codes[rows], count, scored.design.take(rows))
+        found = proportions.shares_by(self.values(scored)[rows], codes[rows], count, scored.design.take(rows))
         return self._noted_groups(found)
 
     def between_groups(
         self, scored: Scored, rows: Rows, codes: np.ndarray, count: int, alpha: float = 0.05
-    ) -> groups.GroupShares:
+    ) -> group_comparisons.GroupShares:
         rows = within(rows, self.eligible(scored))
         hits, design = self.values(scored)[rows], scored.design.take(rows)
-        return groups.compare_shares(hits, codes[rows], count, design, alpha=alpha)
+        return group_comparisons.compare_shares(hits, codes[rows], count, design, alpha=alpha)
 
     def clearest_gap(
         self, scored: Scored, rows: Rows, codes: np.ndarray, count: int, alpha: float
@@ -139,7 +141,7 @@ class Share(PerCase):
         return self.between_groups(scored, rows, codes, count, alpha).clearest
 
     def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
-        return shares.paired_shares(
+        return proportions.paired_shares(
             self.values(first)[rows], self.values(second)[rows], first.design.take(rows)
         )
 
@@ -165,7 +167,7 @@ class Mean(PerCase):
     ) -> tuple[int, int] | None:
         rows = within(rows, self.eligible(scored))
         values, design = self.values(scored)[rows], scored.design.take(rows)
-        return groups.compare_means(
+        return group_comparisons.compare_means(
             values, codes[rows], count, design, alpha=alpha, bounds=self.bounds
         ).clearest
 
@@ -224,12 +226,14 @@ class FromCounts(Metric):
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
         assert scored.answer is not None
         truth, design = scored.truth[rows], scored.design.take(rows)
-        return counts.from_counts(self.name, truth, scored.answer[rows], design, positive=self.positive)
+        return confusion_metrics.from_counts(
+            self.name, truth, scored.answer[rows], design, positive=self.positive
+        )
 
     def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
         assert first.answer is not None and second.answer is not None
         answers, design = (first.answer[rows], second.answer[rows]), first.design.take(rows)
-        return counts.paired_from_counts(
+        return confusion_metrics.paired_from_counts(
             self.name, first.truth[rows], *answers, design, positive=self.positive
         )
 
@@ -249,12 +253,12 @@ class Precision(Share):
 class Auc(Metric):
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
         assert scored.happened is not None
-        return ranking.auc(scored.ranks[rows], scored.happened[rows], scored.design.take(rows))
+        return roc_auc.auc(scored.ranks[rows], scored.happened[rows], scored.design.take(rows))
 
     def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
         assert first.happened is not None
         design = first.design.take(rows)
-        return ranking.paired_auc(first.ranks[rows], second.ranks[rows], first.happened[rows], design)
+        return roc_auc.paired_auc(first.ranks[rows], second.ranks[rows], first.happened[rows], design)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -269,7 +273,7 @@ class Gini(Auc):
 class Ks(Metric):
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
         assert scored.happened is not None
-        return separation.ks(scored.ranks[rows], scored.happened[rows], scored.design.take(rows))
+        return threshold_sweep.ks(scored.ranks[rows], scored.happened[rows], scored.design.take(rows))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -277,15 +281,15 @@ class Ece(Metric):
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
         assert scored.chance is not None and scored.happened is not None
         design = scored.design.take(rows)
-        return calibration.ece(scored.chance[rows], scored.happened[rows], design, codes=scored.bins[rows])
+        return reliability.ece(scored.chance[rows], scored.happened[rows], design, codes=scored.bins[rows])
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class BrierPart(Metric):
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
-        def parts(scored: Scored) -> calibration.BrierParts:
+        def parts(scored: Scored) -> reliability.BrierParts:
             assert scored.chance is not None and scored.happened is not None
-            return calibration.decompose_brier(
+            return reliability.decompose_brier(
                 scored.chance[rows], scored.happened[rows], scored.design.take(rows)
             )
 

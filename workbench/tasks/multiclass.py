@@ -11,7 +11,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.setup import ModelSpec
 from workbench.domain.wording import listed, quoted
 from workbench.sdk import Scorer
-from workbench.tasks.classes import ClassTask, read_confidence
+from workbench.tasks.classification import ClassTask, read_confidence
 from workbench.tasks.metrics import FromCounts, Metric
 from workbench.tasks.scored import Rows, Scored, Unscorable
 

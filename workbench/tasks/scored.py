@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from workbench.analysis import calibration, ranking
-from workbench.analysis.design import Design
+from workbench.analysis.calibration import reliability
+from workbench.analysis.intervals import roc_auc
+from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.cached import cached_property
 
 T = TypeVar("T")
@@ -115,12 +116,12 @@ class Scored:
     @cached_property
     def ranks(self) -> np.ndarray:
         assert self.score is not None
-        return ranking.ranks(np.where(self.answered, self.score * self.sign, 0.0))
+        return roc_auc.ranks(np.where(self.answered, self.score * self.sign, 0.0))
 
     @cached_property
     def bins(self) -> np.ndarray:
         assert self.chance is not None
-        return calibration.bin_codes(np.where(self.answered, self.chance, 0.0)).astype(np.int8)
+        return reliability.bin_codes(np.where(self.answered, self.chance, 0.0)).astype(np.int8)
 
 
 def within(rows: Rows, keep: np.ndarray) -> Rows:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.analysis.design import Design
+from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.answers import Answers
 from workbench.domain.baseline_names import NAMES
 from workbench.domain.cached import cached_property
@@ -14,8 +14,8 @@ from workbench.domain.wording import quoted, shortened
 from workbench.sdk import Scorer
 from workbench.tasks.glossary import Term, term
 from workbench.tasks.metrics import Metric, Share
+from workbench.tasks.plugin_scorers import scorer_metric
 from workbench.tasks.scored import Rows, Scored
-from workbench.tasks.scorers import scorer_metric
 
 ROUNDING = 1e-6
 """A model's output can move by this share of its size with nothing but the other cases in its batch."""

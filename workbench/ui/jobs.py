@@ -8,9 +8,9 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 from workbench.domain.errors import Cancelled
-from workbench.engine.messages import Stop
+from workbench.engine.host.protocol import StopSignal
 
-Work = Callable[[Stop, Callable[[Any], None]], Any]
+Work = Callable[[StopSignal, Callable[[Any], None]], Any]
 """Runs on a thread, with a way to be stopped and a way to report progress. It touches no widget."""
 
 
@@ -20,10 +20,10 @@ class _Job:
     done: Callable[[Any], None]
     failed: Callable[[Exception], None] | None
     progress: Callable[[Any], None] | None
-    stop: Stop = field(default_factory=Stop)
+    stop: StopSignal = field(default_factory=StopSignal)
 
 
-class Lane(QObject):
+class JobRunner(QObject):
     """Runs one job at a time, and the latest request wins: nothing is heard from a job that it replaces."""
 
     failed = Signal(object)

@@ -13,13 +13,13 @@ from workbench.domain.run import Run
 from workbench.domain.selection import Selection
 from workbench.domain.setup import ModelSpec, Setup
 from workbench.domain.wording import listed
-from workbench.engine import crew
-from workbench.engine.messages import Stop
-from workbench.engine.progress import Progress
-from workbench.ui.jobs import Lane
+from workbench.engine.host.protocol import StopSignal
+from workbench.engine.parallel import worker_pool
+from workbench.engine.run.progress import Progress
+from workbench.ui.jobs import JobRunner
 from workbench.workspace import preferences, running
-from workbench.workspace.models import with_current_files
-from workbench.workspace.screening import screened
+from workbench.workspace.cases.screening import screened
+from workbench.workspace.models.edit_models import with_current_files
 from workbench.workspace.study import Study
 
 Edit = Callable[[Setup], Setup]
@@ -46,14 +46,14 @@ class Session(QObject):
         self.study = study
         self.source: Path | None = None
         """The file that the cases were just read from."""
-        self.bench = study.new_bench()
+        self.opener = study.new_bench()
         """For checks and previews, which must not wait for a run."""
-        self._lanes: list[Lane] = []
-        self._finishing: list[Lane] = []
+        self._lanes: list[JobRunner] = []
+        self._finishing: list[JobRunner] = []
         self._edits: deque[tuple[Edit, Callable[[Exception], None] | None, Callable[[], None] | None]] = (
             deque()
         )
-        self._editing, self._running, self._looking = self.lane(), self.lane(), self.lane()
+        self._editing, self._running, self._looking = self.job_runner(), self.job_runner(), self.job_runner()
         self._run_wanted = self._finished_cleanly = False
         self._how: dict[str, bool] = {}
         self._agreed: Setup | None = None
@@ -72,14 +72,14 @@ class Session(QObject):
 
     @property
     def busy(self) -> bool:
-        return any(lane.busy for lane in self._lanes)
+        return any(job_runner.busy for job_runner in self._lanes)
 
-    def lane(self, *, must_finish: bool = False) -> Lane:
-        lane = Lane(self)
-        self._finishing += [lane] * must_finish
-        lane.failed.connect(self.failed)
-        self._lanes.append(lane)
-        return lane
+    def job_runner(self, *, must_finish: bool = False) -> JobRunner:
+        job_runner = JobRunner(self)
+        self._finishing += [job_runner] * must_finish
+        job_runner.failed.connect(self.failed)
+        self._lanes.append(job_runner)
+        return job_runner
 
     def tell(self, level: str, text: str, *actions: tuple[str, Callable[[], object]]) -> None:
         self.told.emit(level, text, actions)
@@ -169,9 +169,9 @@ class Session(QObject):
 
     def reconnect(self) -> None:
         """An open model holds the key that it was opened with."""
-        self.bench.close()
+        self.opener.close()
         if not self.is_running:
-            self.study.bench.close()
+            self.study.opener.close()
 
     def run(self, *, quick: bool = False, cost: bool = False, agreed: Setup | None = None) -> None:
         """`agreed` is the settings whose calls to servers, and risk to ratings, the user has accepted."""
@@ -194,14 +194,14 @@ class Session(QObject):
         study, setup, how, agreed = self.study, self.setup, self._how, self._agreed
         warnings: list[str] = []
         if how["cost"]:
-            self.bench.close()  # Idle models for previews would hold memory meanwhile.
+            self.opener.close()  # Idle models for previews would hold memory meanwhile.
 
-        def work(stop: Stop, report: Callable[[Any], None]) -> Run | running.Consent:
+        def work(stop: StopSignal, report: Callable[[Any], None]) -> Run | running.Consent:
             consent = running.consent_for(study, setup, quick=how["quick"])
             if consent.risks or ((consent.forecasts or consent.ratings) and setup != agreed):
                 return consent
-            with crew.local(study.bench.worker, preferences.workers(), warnings.append) as hands:
-                return running.execute(study, setup, stop, report, crew=hands, **how)
+            with worker_pool.local(study.opener.worker, preferences.workers(), warnings.append) as hands:
+                return running.execute(study, setup, stop, report, pool=hands, **how)
 
         def ended(result: Run | running.Consent) -> None:
             self._run_ended(result)
@@ -240,16 +240,16 @@ class Session(QObject):
             )
 
     def close(self) -> None:
-        for lane in self._finishing:
-            lane.wait(_EXPORT_SECONDS)
-        for lane in self._lanes:
-            lane.close()
-        self.bench.close()
-        self.study.bench.close()
-        for lane in self._lanes:
-            lane.wait(_CLOSING_SECONDS)
+        for job_runner in self._finishing:
+            job_runner.wait(_EXPORT_SECONDS)
+        for job_runner in self._lanes:
+            job_runner.close()
+        self.opener.close()
+        self.study.opener.close()
+        for job_runner in self._lanes:
+            job_runner.wait(_CLOSING_SECONDS)
         if self._finished_cleanly and not self._edits:
             with contextlib.suppress(InputError):
                 self.study.tidy()
-        self.bench.close()
+        self.opener.close()
         self.study.close()

@@ -8,8 +8,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QProgressBar, QStackedWidget, QWidget
 
 from workbench.domain.wording import counted, shortened
-from workbench.engine.progress import Progress
-from workbench.findings.demands import scenario_titles
+from workbench.engine.run.progress import Progress
+from workbench.findings.criterion_text import scenario_titles
 from workbench.findings.history import overdue
 from workbench.ui.audit.page import AuditPage
 from workbench.ui.audit.page import state as audit_state
@@ -26,9 +26,9 @@ from workbench.ui.scenarios.page import ScenariosPage
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import button, column, frame, label, row, scrolling, tip
 from workbench.ui.widgets.cards import Tile
-from workbench.ui.widgets.later import Later
-from workbench.ui.widgets.roomy import roomy
-from workbench.workspace import panel
+from workbench.ui.widgets.lazy_page import LazyPage
+from workbench.ui.widgets.small_screen import roomy
+from workbench.workspace.rating import edit_panel
 
 
 class StudyView(QWidget):
@@ -37,14 +37,14 @@ class StudyView(QWidget):
         self.session, self.exports = session, Exports(session, self)
         checks = Checks(session)
         self.results = ResultsPage(session, self.exports)
-        self._later: dict[str, Later[Any]] = {
-            "cases": Later(lambda: CasesPage(session)),
-            "models": Later(lambda: ModelsPage(session, checks)),
-            "scenarios": Later(lambda: ScenariosPage(session, checks)),
-            "criteria": Later(lambda: CriteriaPage(session)),
-            "rating": Later(lambda: RatingPage(session)),
-            "audit": Later(lambda: AuditPage(session)),
-            "report": Later(lambda: ReportPage(session, self.exports)),
+        self._later: dict[str, LazyPage[Any]] = {
+            "cases": LazyPage(lambda: CasesPage(session)),
+            "models": LazyPage(lambda: ModelsPage(session, checks)),
+            "scenarios": LazyPage(lambda: ScenariosPage(session, checks)),
+            "criteria": LazyPage(lambda: CriteriaPage(session)),
+            "rating": LazyPage(lambda: RatingPage(session)),
+            "audit": LazyPage(lambda: AuditPage(session)),
+            "report": LazyPage(lambda: ReportPage(session, self.exports)),
         }
         self._pages: dict[str, QWidget] = {name: self._later.get(name, self.results) for name in STEPS}
         self._stack = QStackedWidget()
@@ -118,7 +118,7 @@ class StudyView(QWidget):
             else "None chosen",
             "criteria": state_of(setup),
             "results": "Running…" if self.session.is_running else results,
-            "rating": panel.state(study),
+            "rating": edit_panel.state(study),
             "audit": audit_state(setup),
             "report": "Ready to export" if study.run else "Needs a run",
         }

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.ui.widgets.basics import button, clear, column, frame, holding, label, row, scrolling, tip
 from workbench.ui.widgets.cards import Tile
-from workbench.workspace import preferences, samples
+from workbench.workspace import preferences
+from workbench.workspace.start import samples
 
 
 class Welcome(QWidget):

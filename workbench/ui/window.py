@@ -15,14 +15,15 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from workbench.domain.errors import Question
 from workbench.domain.table import ReadOptions
 from workbench.domain.wording import quoted, shortened
-from workbench.ui import faults, menus, reading
-from workbench.ui.jobs import Lane
-from workbench.ui.rating.seat import PACKET, Seat
+from workbench.ui import faults, file_questions, menus
+from workbench.ui.jobs import JobRunner
+from workbench.ui.rating.rater_mode import PACKET, RaterMode
 from workbench.ui.welcome import Welcome
 from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import Action, column, holding
 from workbench.ui.widgets.cards import Notice
-from workbench.workspace import preferences, samples
+from workbench.workspace import preferences
+from workbench.workspace.start import samples
 
 if TYPE_CHECKING:
     from workbench.ui.study_view import StudyView
@@ -37,7 +38,7 @@ _FRAME = QSize(8, 44)
 def _opening() -> Any:
     """Called on a thread, so that the window does not stall on these imports."""
     import workbench.ui.study_view  # noqa: F401
-    from workbench.workspace import opening
+    from workbench.workspace.start import opening
 
     # The libraries stay for good, and walking through them would stall every full collection.
     gc.freeze()
@@ -50,7 +51,7 @@ class Window(QMainWindow):
         self.view: StudyView | None = None
         self._held: Action | None = None
         self.notice, self.welcome, self._stack = Notice(closable=True), Welcome(), QStackedWidget()
-        self.opener, self.seat = Lane(self), Seat(self, self._stack)
+        self.opener, self.seat = JobRunner(self), RaterMode(self, self._stack)
         self._stack.addWidget(self.welcome)
         self.setCentralWidget(holding(column(self.notice, self._stack, spacing=0, grow=1)))
         self.notice.setStyleSheet("QFrame[level] { border-radius: 0; }")
@@ -116,7 +117,7 @@ class Window(QMainWindow):
 
     def _tell_organiser(self, level: str, text: str, actions: Sequence[tuple[str, Action]] = ()) -> None:
         """News of the study may name a model, so it waits until the rater has left."""
-        if self.seat.desk is None:
+        if self.seat.rater_view is None:
             self.tell(level, text, actions)
         else:
             self._held = partial(self.tell, level, text, actions)
@@ -130,11 +131,13 @@ class Window(QMainWindow):
         def show_and_run(study: Study) -> None:
             view = self._show_study(study)
             view.go("results")
-            session, lane = view.session, view.session.lane(must_finish=True)
+            session, job_runner = view.session, view.session.job_runner(must_finish=True)
 
             def finish() -> None:
                 if study.ratings is None and not (study.out_of_date or study.runs[-1].sampled_from):
-                    lane.start(lambda *_: samples.after_run(study, name), lambda _: session.changed.emit())
+                    job_runner.start(
+                        lambda *_: samples.after_run(study, name), lambda _: session.changed.emit()
+                    )
 
             session.ran.connect(finish)
             session.run()
@@ -152,7 +155,7 @@ class Window(QMainWindow):
                 self.tell(
                     "caution",
                     str(error),
-                    reading.choices_for(error, given, lambda new: self.open_table(path, new)),
+                    file_questions.choices_for(error, given, lambda new: self.open_table(path, new)),
                 )
             else:
                 self.show_error(error)
@@ -195,8 +198,12 @@ class Window(QMainWindow):
         return self.view
 
     def show_title(self) -> None:
-        desk = self.seat.desk
-        name = desk.sitting.packet.title if desk else self.view and self.view.session.setup.title
+        rater_view = self.seat.rater_view
+        name = (
+            rater_view.rating_session.packet.title
+            if rater_view
+            else self.view and self.view.session.setup.title
+        )
         title = shortened(name or "", 80).replace("[*]", "[*][*]")
         self.setWindowTitle(f"{title} – {NAME}" if title else NAME)
         self.menus.update_states()
@@ -224,7 +231,7 @@ class Window(QMainWindow):
         if self.view and (
             path := files.to_save(self, "Save study as", self.view.session.setup.title, {".study": "Study"})
         ):
-            from workbench.workspace.exporting import save_copy
+            from workbench.workspace.report.exporting import save_copy
 
             study = self.view.session.study
 
@@ -241,14 +248,14 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        if not paths or (self.seat.desk and self.view):
+        if not paths or (self.seat.rater_view and self.view):
             return
         event.acceptProposedAction()
         if self.view is None or paths[0].suffix.lower() == ".study":
             tables = list(filter(files.looks_like_table, paths))
             self.open_path((tables or paths)[0])
             return
-        from workbench.ui.dropping import drop_on_study
+        from workbench.ui.file_drop import drop_on_study
 
         drop_on_study(self, self.view, paths)
 

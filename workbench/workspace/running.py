@@ -10,20 +10,20 @@ from workbench.domain.errors import InputError
 from workbench.domain.run import Run
 from workbench.domain.setup import LANGUAGE_TASKS, ModelSpec, Setup
 from workbench.domain.wording import listed
-from workbench.engine import plan, shuffling
-from workbench.engine.bench import Unreachable
-from workbench.engine.code_tests import RISK, code_consent
-from workbench.engine.crew import Crew
-from workbench.engine.messages import Stop
-from workbench.engine.progress import Progress
-from workbench.engine.runner import Runner
-from workbench.results.panel import MOST_CHANGED
-from workbench.scenarios.sets import stratified_rows
+from workbench.engine.host.protocol import StopSignal
+from workbench.engine.models.opener import Unreachable
+from workbench.engine.parallel.worker_pool import WorkerPool
+from workbench.engine.run import permutation_importance, plan
+from workbench.engine.run.code_tests import RISK, code_consent
+from workbench.engine.run.progress import Progress
+from workbench.engine.run.runner import Runner
+from workbench.results.ratings.panel_results import MOST_CHANGED
+from workbench.scenarios.case_sets import stratified_rows
 from workbench.sdk import Scorer
 from workbench.tasks import task_for
-from workbench.workspace.cases import as_table
-from workbench.workspace.servers import Forecast, forecasts
-from workbench.workspace.showing import renamed
+from workbench.workspace.cases.edit_cases import as_table
+from workbench.workspace.models.servers import Forecast, forecasts
+from workbench.workspace.results.effective_setup import renamed
 from workbench.workspace.study import Study
 
 QUICK_CASES = 1_000
@@ -36,8 +36,8 @@ def awaiting_trust(study: Study, setup: Setup) -> list[tuple[ModelSpec, str]]:
     found = []
     for spec in setup.models:
         try:
-            spec = study.bench.located(spec)
-            if risk := study.bench.risk(spec):
+            spec = study.opener.located(spec)
+            if risk := study.opener.risk(spec):
                 found.append((spec, risk))
         except (Unreachable, InputError):
             continue
@@ -104,12 +104,12 @@ def _sampled(study: Study, setup: Setup) -> Setup:
 def execute(
     study: Study,
     setup: Setup,
-    stop: Stop,
+    stop: StopSignal,
     report: Callable[[Progress], None],
     *,
     quick: bool = False,
     cost: bool = False,
-    crew: Crew | None = None,
+    pool: WorkerPool | None = None,
 ) -> Run:
     """Answer all that is not yet answered under these settings. The caller records the run."""
     if setup.review.reduced_from:
@@ -125,8 +125,8 @@ def execute(
         raise InputError("There is nothing to run. Add a model, or turn the simple methods on.")
     if quick := quick and len(task.cases) > QUICK_CASES:
         task = task_for(study.cases(_sampled(study, setup)), scorers)
-    history, crew = [renamed(each, setup) for each in study.runs], crew or Crew([study.bench.worker])
-    runner = Runner(task, study.frame, study.bench, study.file, stop, history, crew)
+    history, pool = [renamed(each, setup) for each in study.runs], pool or WorkerPool([study.opener.worker])
+    runner = Runner(task, study.frame, study.opener, study.file, stop, history, pool)
     with closing(runner.run(cost=cost)) as steps:
         while True:
             try:
@@ -142,9 +142,9 @@ def run_now(
     *,
     quick: bool = False,
     cost: bool = False,
-    crew: Crew | None = None,
+    pool: WorkerPool | None = None,
 ) -> None:
-    study.record(execute(study, study.setup, Stop(), report, quick=quick, cost=cost, crew=crew))
+    study.record(execute(study, study.setup, StopSignal(), report, quick=quick, cost=cost, pool=pool))
     study.tidy()
 
 
@@ -167,9 +167,9 @@ def expected_seconds(study: Study, setup: Setup, paces: Mapping[str, float]) -> 
             asked.pop(sets[0].key, None)
         searched = {each.inputs_key: each.size for each in new if each.attacked}
         seconds += paces[spec.name] * (sum(asked.values()) + _TRIES_PER_ATTACK * sum(searched.values()))
-        if not (reused or study.bench.is_remote(spec) or study.bench.generates(spec)):
+        if not (reused or study.opener.is_remote(spec) or study.opener.generates(spec)):
             columns = spec.facts.inputs if spec.facts and spec.facts.inputs else setup.named("input")
-            shuffled = shuffling.answers_needed(setup.cases.rows, len(set(columns)))
+            shuffled = permutation_importance.answers_needed(setup.cases.rows, len(set(columns)))
             seconds += paces[spec.name] * shuffled
     return seconds + setup.baselines * bool(setup.named("input")) * _FIT_SECONDS_PER_CASE * min(
         setup.cases.rows, 100_000

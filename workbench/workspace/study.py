@@ -13,26 +13,26 @@ from workbench import paths
 from workbench.domain.cases import Cases
 from workbench.domain.criterion import Criterion
 from workbench.domain.errors import InputError
-from workbench.domain.judges import Judges
-from workbench.domain.panel import METRIC, Panel, Rating, Record
+from workbench.domain.rating.judges import Judges
+from workbench.domain.rating.panel import METRIC, Panel, PanelRecord, Rating
 from workbench.domain.run import Run
 from workbench.domain.selection import Selection
 from workbench.domain.setup import Setup, TableRef
 from workbench.domain.table import Table
 from workbench.domain.wording import quoted
-from workbench.engine import plan
-from workbench.engine.bench import Bench
+from workbench.engine.models.opener import ModelOpener
+from workbench.engine.run import plan
 from workbench.registry import Registry, discover
 from workbench.results.evaluation import Evaluation
-from workbench.results.judged import judged_extras
-from workbench.results.panel import PanelResults
-from workbench.results.ratings import Ratings
+from workbench.results.ratings.figures import Ratings
+from workbench.results.ratings.judge_scores import judge_measures
+from workbench.results.ratings.panel_results import PanelResults
 from workbench.sdk import Scorer
 from workbench.storage import tables
 from workbench.storage.study_file import SUFFIX, StudyFile
-from workbench.workspace import showing
-from workbench.workspace.criteria_record import on_record
-from workbench.workspace.trust import Trust
+from workbench.workspace.criteria.change_record import on_record
+from workbench.workspace.models.trust import Trust
+from workbench.workspace.results import effective_setup
 
 _MOST_UNDO = 100
 
@@ -69,7 +69,7 @@ class Study:
         self.registry = registry or discover()
         self.trust = Trust()
         self.in_memory: dict[str, Any] = {}
-        self.bench = self.new_bench()
+        self.opener = self.new_bench()
         self._past: list[Setup] = []
         self._future: list[Setup] = []
         self._lock = threading.RLock()
@@ -77,7 +77,7 @@ class Study:
         self._cases: Cases | None = None
         self._evaluation: Evaluation | None = None
         self._rated: tuple[tuple[object, ...], Evaluation] | None = None
-        self._aside: tuple[Record, ...] | None = None
+        self._aside: tuple[PanelRecord, ...] | None = None
         self.panel_lock = threading.RLock()
         """Held by whatever reads the panel in order to change it."""
 
@@ -89,12 +89,12 @@ class Study:
     def create(cls, path: Path, registry: Registry | None = None) -> Self:
         return cls(StudyFile.create(path), registry)
 
-    def new_bench(self) -> Bench:
+    def new_bench(self) -> ModelOpener:
         """With a child process of its own, so that previews need not wait for a run."""
-        return Bench(self.registry, self.trust, self.in_memory, self.file.path.parent)
+        return ModelOpener(self.registry, self.trust, self.in_memory, self.file.path.parent)
 
     def close(self) -> None:
-        self.bench.close()
+        self.opener.close()
         self.file.close()
 
     def __enter__(self) -> Self:
@@ -177,7 +177,7 @@ class Study:
 
     @property
     def run(self) -> Run | None:
-        return showing.renamed(self.runs[-1], self.setup) if self.runs else None
+        return effective_setup.renamed(self.runs[-1], self.setup) if self.runs else None
 
     @property
     def out_of_date(self) -> bool:
@@ -211,10 +211,12 @@ class Study:
             assert now
             self.file.save_panel(now.id, panel, ratings)
             same = old and old.panel.id == now.id
-            self.ratings = Record(now, (*old.history, *ratings)) if old and same else self.file.record_of(now)
+            self.ratings = (
+                PanelRecord(now, (*old.history, *ratings)) if old and same else self.file.record_of(now)
+            )
             self._aside = self._aside if same else None
 
-    def set_aside(self) -> tuple[Record, ...]:
+    def set_aside(self) -> tuple[PanelRecord, ...]:
         """The panels that are not in use, and in which people have rated something."""
         with self.panel_lock:
             if self._aside is None:
@@ -254,13 +256,13 @@ class Study:
                 self._rated = (plain, record, judges), self.with_scores(plain, record, judges)
             return self._rated[1]
 
-    def with_scores(self, plain: Evaluation, record: Record | None, judges: Judges) -> Evaluation:
+    def with_scores(self, plain: Evaluation, record: PanelRecord | None, judges: Judges) -> Evaluation:
         """A draft's questions are measures already, so that criteria can be set before anyone rates."""
         panel, frozen = None, record.panel.setup if record else None
         if record:
             cases = Cases(self.frame(frozen.cases), frozen) if frozen and frozen.cases else plain.cases
             panel = PanelResults(Ratings(record, cases), plain)
-        extras = [*(panel.extras if panel else ()), *judged_extras(judges, plain, panel)]
+        extras = [*(panel.extras if panel else ()), *judge_measures(judges, plain, panel)]
         given = plain.cases, plain.run, plain.read, plain.scorers, plain.tables
         return Evaluation(*given, extras=extras, panel=panel if frozen else None)
 
@@ -269,7 +271,7 @@ class Study:
         run, setup = self.run, self.setup
         if run is None:
             raise InputError("This study has not been run yet, so it has no results.")
-        setup = showing.shown_setup(run, setup)
+        setup = effective_setup.effective_setup(run, setup)
         with self._lock:
             known = self._evaluation
             if known is None or known.run != run or known.setup != setup:

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from workbench.analysis.audit import risk
-from workbench.analysis.audit.catalogue import DIMENSIONS, catalogue, published
+from workbench.analysis.audit import benchrisk_scores
+from workbench.analysis.audit.benchrisk_catalogue import DIMENSIONS, catalogue, published
 
 ORDER = ("longevity", "correctness", "intelligibility", "comprehensiveness", "consistency")
 
@@ -27,7 +27,7 @@ def test_every_mode_and_mitigation_is_asked_about_once():
     [("MMLU", (11, 35, 40, 50, 62)), ("GPQA", (5.3, 70, 60, 41, 36)), ("WinoGrande", (4.7, 69, 66, 32, 86))],
 )
 def test_the_published_scores_are_reproduced(name, expected):
-    found = risk.scores(catalogue(), published()[name])
+    found = benchrisk_scores.scores(catalogue(), published()[name])
     assert tuple(float(f"{found[each]:.2g}") for each in ORDER) == expected
 
 
@@ -40,7 +40,9 @@ def test_the_numbers_are_those_of_the_source(shared_data):
         cuts = [float(row[f"{kind}_reduction_percent"]) / 100 for kind in ("severity", "likelihood")]
         left = (1 - cuts[0]) * (1 - cuts[1])
         mode = modes[int(row["mode"])]
-        assert risk.remaining(mode, {int(row["mitigation"])}) == pytest.approx(mode.severity * left)
+        assert benchrisk_scores.remaining(mode, {int(row["mitigation"])}) == pytest.approx(
+            mode.severity * left
+        )
     adopted = {}
     for row in rows(shared_data, "adopted.csv"):
         adopted.setdefault(row["benchmark"], set()).add(int(row["mitigation"]))
@@ -61,14 +63,16 @@ def test_no_run_of_six_words_is_shared_with_the_source(shared_data):
 
 @pytest.mark.parametrize("chatbot", [True, False])
 def test_nothing_adopted_scores_zero_in_all_five_dimensions(chatbot):
-    assert risk.scores(catalogue(chatbot), set()) == dict.fromkeys(DIMENSIONS, 0)
+    assert benchrisk_scores.scores(catalogue(chatbot), set()) == dict.fromkeys(DIMENSIONS, 0)
 
 
 def test_each_next_step_is_the_best_one_and_its_gain_is_what_it_adds():
     whole, adopted = catalogue(), set(published()["MMLU"])
-    for query, gain in risk.best_next(whole, adopted, 4):
-        before = risk.mean_score(whole, adopted)
-        best = max(risk.mean_score(whole, adopted | set(each.numbers)) for each in whole.queries)
+    for query, gain in benchrisk_scores.best_next(whole, adopted, 4):
+        before = benchrisk_scores.mean_score(whole, adopted)
+        best = max(benchrisk_scores.mean_score(whole, adopted | set(each.numbers)) for each in whole.queries)
         adopted |= set(query.numbers)
-        assert risk.mean_score(whole, adopted) == pytest.approx(best) == pytest.approx(before + gain)
-    assert risk.best_next(whole, whole.numbers, 4) == []
+        assert (
+            benchrisk_scores.mean_score(whole, adopted) == pytest.approx(best) == pytest.approx(before + gain)
+        )
+    assert benchrisk_scores.best_next(whole, whole.numbers, 4) == []

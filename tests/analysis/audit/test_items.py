@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from workbench.analysis.audit import items
-from workbench.analysis.audit.dominance import dominated_by
-from workbench.analysis.audit.items import Figures
+from workbench.analysis.audit import item_statistics
+from workbench.analysis.audit.item_statistics import Figures
+from workbench.analysis.audit.pareto import dominated_by
 
 
 def by_definition(values):
@@ -31,28 +31,30 @@ def test_twenty_thousand_items_on_twelve_axes_are_counted():
 def test_slopes_are_those_of_least_squares_and_a_level_line_is_exactly_level():
     steps = np.array([1.0, 1, 2, 4, 7])
     scores = np.vstack([np.random.default_rng(0).random((20, 5)), np.full(5, 0.1)])
-    found = items.slopes(scores, steps).value
+    found = item_statistics.slopes(scores, steps).value
     assert found[:-1] == pytest.approx([stats.linregress(steps, each).slope for each in scores[:-1]])
     assert found[-1] == 0
 
 
 def test_two_models_give_slopes_but_cannot_rule_out_any_rank():
-    ranks = items.ranks(items.slopes(np.array([[0.0, 1], [1, 1], [1, 0]]), np.array([1.0, 2])))
+    ranks = item_statistics.ranks(
+        item_statistics.slopes(np.array([[0.0, 1], [1, 1], [1, 0]]), np.array([1.0, 2]))
+    )
     assert (ranks.value.tolist(), set(ranks.low), set(ranks.high)) == ([1, 2, 3], {1}, {3})
 
 
 def test_variance_is_pooled_within_steps_so_that_progress_is_not_noise():
     early, late = np.array([[0.1, 0.3], [0.2, 0.2]]), np.array([[0.7, 0.8, 0.9], [0.9, 0.9, 0.9]])
-    assert items.variances([early, late]).value == pytest.approx([(0.02 + 2 * 0.01) / 3, 0])
+    assert item_statistics.variances([early, late]).value == pytest.approx([(0.02 + 2 * 0.01) / 3, 0])
 
 
 def test_three_equal_answers_do_not_prove_that_an_item_is_steady():
-    found = items.variances([np.array([[1.0, 1, 1], [1, 0, 1]])])
+    found = item_statistics.variances([np.array([[1.0, 1, 1], [1, 0, 1]])])
     assert found.value[0] == 0 and 0.2 < found.high[0] <= 0.25
 
 
 def test_exact_figures_are_ranked_with_ties_and_blanks():
-    ranks = items.ranks(Figures.exact(np.array([5, 9, 5, np.nan, 1])))
+    ranks = item_statistics.ranks(Figures.exact(np.array([5, 9, 5, np.nan, 1])))
     np.testing.assert_equal(ranks.value, [2, 1, 2, np.nan, 4])
     np.testing.assert_equal((ranks.low, ranks.high), ([2, 1, 2, np.nan, 4], [3, 1, 3, np.nan, 4]))
 
@@ -68,13 +70,13 @@ def test_the_range_of_a_rank_covers_the_true_rank(right_or_wrong, seeds):
     else:
         scores, variance = random.normal(level, noise[:, None]), noise**2
     for found, truth in (
-        (items.slopes(scores, steps), slope),
-        (items.variances(np.split(scores, 4, 1)), variance),
+        (item_statistics.slopes(scores, steps), slope),
+        (item_statistics.variances(np.split(scores, 4, 1)), variance),
     ):
-        ranks, true_ranks = items.ranks(found), stats.rankdata(-truth)
+        ranks, true_ranks = item_statistics.ranks(found), stats.rankdata(-truth)
         assert ((ranks.low <= true_ranks) & (true_ranks <= ranks.high)).mean() >= 0.95
     if seeds == 10 and not right_or_wrong:
-        ranks = items.ranks(items.slopes(scores, steps))
+        ranks = item_statistics.ranks(item_statistics.slopes(scores, steps))
         assert (ranks.high - ranks.low).mean() < 0.6 * size
 
 
@@ -84,7 +86,7 @@ def exact(*columns):
 
 def test_suggested_weights_follow_the_formula_after_scaling():
     # m becomes 0, 1, 2 and s² becomes 1, 0.5, 1.5.
-    found = items.suggest(*exact([1, 2, 3], [-4, 0.1, 0.2], [0.02, 0.01, 0.03]), aversion=2)
+    found = item_statistics.suggest(*exact([1, 2, 3], [-4, 0.1, 0.2], [0.02, 0.01, 0.03]), aversion=2)
     assert found.weights.value == pytest.approx([0, 2 * 1 / (1 + 1), 3 * 2 / (2 + 3)])
     assert found.loss(found.weights.value * 7) == pytest.approx(0)
 
@@ -95,6 +97,6 @@ def test_suggested_weights_follow_the_formula_after_scaling():
 
 
 def test_weights_are_undefined_where_nothing_improves_and_are_welfare_where_nothing_is_noisy():
-    assert items.suggest(*exact([1, 1], [0, -1], [1, 2]), aversion=1) is None
-    found = items.suggest(*exact([2, 3, 4], [1, 5, np.nan], [0, 0, 0]), aversion=1)
+    assert item_statistics.suggest(*exact([1, 1], [0, -1], [1, 2]), aversion=1) is None
+    found = item_statistics.suggest(*exact([2, 3, 4], [1, 5, np.nan], [0, 0, 0]), aversion=1)
     np.testing.assert_equal(found.weights.value, [2, 3, np.nan])

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from workbench.intake.reading import from_frame
-from workbench.workspace.audit.answers import with_audit
+from workbench.workspace.audit.benchrisk_answers import with_audit
 from workbench.workspace.study import Study
 
 

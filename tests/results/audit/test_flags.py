@@ -5,14 +5,14 @@ import pytest
 from workbench.domain.audit import Parallel
 from workbench.domain.errors import InputError
 from workbench.findings import audit as sentences
-from workbench.results.audit import flags
-from workbench.results.audit.parallel import parallels
-from workbench.results.audit.subject import Subject
+from workbench.results.audit import item_flags
+from workbench.results.audit.audited_items import AuditedItems
+from workbench.results.audit.parallel_versions import parallels
 from workbench.workspace.audit import items
 
 
 def subject(study):
-    return Subject.of(study.evaluation())
+    return AuditedItems.of(study.evaluation())
 
 
 def translations(**changes):
@@ -38,10 +38,10 @@ def translations(**changes):
 
 def test_items_that_every_model_gets_right_or_wrong_are_flagged(audited):
     columns = {"y": [1, 1, 0, 0, None, 1], "a": [1, 0, 1, 0, 1, 0], "b": [1, 0, 0, 0, 1, None]}
-    hard, easy = flags.unanimous(subject(audited(columns, "--predictions a --predictions b")))
+    hard, easy = item_flags.unanimous(subject(audited(columns, "--predictions a --predictions b")))
     assert (hard.rows.tolist(), easy.rows.tolist()) == ([1], [0, 3])
     assert "1 of 5 items (20.0%) wrong" in hard.text
-    (alone,) = flags.unanimous(subject(audited(columns, "--predictions a")))
+    (alone,) = item_flags.unanimous(subject(audited(columns, "--predictions a")))
     assert alone.text.startswith("Not checked")
 
 
@@ -49,7 +49,7 @@ def test_texts_that_differ_only_in_case_or_spacing_are_copies_and_conflicts_are_
     texts = [f"This is the review with the number {n} in it" for n in range(60)]
     columns = {"text": [*texts, texts[0].upper(), texts[1].replace(" ", "  ")], "y": [0, 1] * 30 + [0, 0]}
     study = audited(columns | {"p": columns["y"]}, "--predictions p")
-    copies, torn = flags.duplicates(subject(study))
+    copies, torn = item_flags.duplicates(subject(study))
     assert (copies.rows.tolist(), torn.rows.tolist(), torn.level) == ([0, 1, 60, 61], [1, 61], "problem")
     assert [each.text for each in sentences.findings(study.evaluation())] == [torn.text]
 
@@ -59,26 +59,30 @@ def test_people_who_merely_share_a_few_values_are_not_called_copies(audited):
     columns = {name: random.integers(3, size=500) for name in "abc"} | {
         n: random.integers(2, size=500) for n in "yp"
     }
-    assert [flag.level for flag in flags.duplicates(subject(audited(columns, "--predictions p")))] == ["note"]
+    assert [flag.level for flag in item_flags.duplicates(subject(audited(columns, "--predictions p")))] == [
+        "note"
+    ]
 
 
 def test_a_stray_twin_in_a_large_table_is_no_problem(audited):
     random = np.random.default_rng(0)
     a = random.random(500)
     columns = {"a": [*a, *a[:2]], "y": [0, 1] * 250 + [0, 0], "p": [0, 1] * 251}
-    assert [flag.level for flag in flags.duplicates(subject(audited(columns, "--predictions p")))] == ["note"]
+    assert [flag.level for flag in item_flags.duplicates(subject(audited(columns, "--predictions p")))] == [
+        "note"
+    ]
 
 
 def test_faithful_translations_raise_nothing(audited):
     study = audited(translations(), "--predictions p")
-    (flag,) = flags.disagreements(parallels(subject(study)))
+    (flag,) = item_flags.disagreements(parallels(subject(study)))
     assert flag.level == "good" and "“de” and “fr”, on “kind” and “y”" in flag.text
     assert not list(sentences.findings(study.evaluation()))
 
 
 def test_a_language_column_is_found_and_its_faults_are_traced_to_their_rows(audited):
     frame = translations(kind=(slice(0, 39), "effect"), y=([80], 1)).drop(index=119)
-    kind, outcome, lacking = flags.disagreements(parallels(subject(audited(frame, "--predictions p"))))
+    kind, outcome, lacking = item_flags.disagreements(parallels(subject(audited(frame, "--predictions p"))))
     assert "In “de”, the column “kind” differs from “en” on 20 of 40 items" in kind.text
     assert "always “effect”" in kind.text and kind.rows.tolist() == list(range(0, 40, 2))
     assert (outcome.rows.tolist(), outcome.names) == ([80], ("item 0",))
@@ -117,5 +121,5 @@ def test_the_thai_defect_of_xcopa_is_flagged_in_the_report(shared_data, command,
 def test_for_written_answers_only_what_the_model_is_asked_makes_a_copy(audited):
     columns = {"q": [f"What is twice the number {n % 38}?" for n in range(40)], "cost": np.arange(40) * 1.5}
     columns |= dict.fromkeys("yp", np.arange(40) % 38 * 2)
-    (copies,) = flags.duplicates(subject(audited(columns, "--task number-answer --predictions p")))
+    (copies,) = item_flags.duplicates(subject(audited(columns, "--task number-answer --predictions p")))
     assert (copies.level, copies.rows.tolist()) == ("caution", [0, 1, 38, 39])

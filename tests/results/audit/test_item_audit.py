@@ -6,9 +6,9 @@ from sklearn.metrics import accuracy_score, roc_auc_score
 from workbench.domain.audit import Source
 from workbench.domain.errors import InputError
 from workbench.findings import audit as sentences
+from workbench.results.audit.audited_items import AuditedItems
 from workbench.results.audit.item_tables import ItemLines, items_frame, weights_grid, weights_notes
 from workbench.results.audit.items import ItemAudit
-from workbench.results.audit.subject import Subject
 from workbench.workspace.audit import items
 from workbench.workspace.study import Study
 
@@ -134,7 +134,7 @@ def test_figures_matched_by_order_are_not_applied_to_other_cases(audited, table)
     setup = items.with_import(study, study.setup, "variance", table(s2=[4, 3, 2, 1]), "s2", [])
     turned = setup.but(cases=study.keep(table(**pd.DataFrame(SERIES)[::-1].to_dict("list"))))
     same, other = (
-        ItemAudit(Subject(study.cases(each), study.frame)).axes["variance"] for each in (setup, turned)
+        ItemAudit(AuditedItems(study.cases(each), study.frame)).axes["variance"] for each in (setup, turned)
     )
     assert same.ranks.value.tolist() == [4, 3, 2, 1]
     assert other.figures is None and "by the order of its rows" in other.about

@@ -6,14 +6,14 @@ import pytest
 
 from tests.panel.panels import rate_all, row_of, started, triage_study
 from workbench.domain.audit import Source
-from workbench.domain.probe import Probe
-from workbench.domain.rubric import Option, Rubric, RubricQuestion
+from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.rating.rubric import Option, Rubric, RubricQuestion
 from workbench.intake.reading import from_frame
-from workbench.results.audit.evidence import proposals
+from workbench.results.audit.benchrisk_evidence import proposals
 from workbench.workspace import running
 from workbench.workspace.audit import items
-from workbench.workspace.probes import with_probe
-from workbench.workspace.request import Request, fill
+from workbench.workspace.scenarios.edit_language_scenarios import with_language_scenario
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 STAKES = RubricQuestion(
@@ -58,7 +58,9 @@ def test_repeats_of_a_request_give_each_item_its_variance(tmp_path):
         fill(study, from_frame(sums.assign(answer=2 * np.arange(1, 13)), "sums"), request)
         study.trust.allow(study.setup.models[0], remember=False)
         study.change(
-            with_probe(study.setup, Probe(kind="wordings", name="w", title="Wordings", items=8, repeats=2))
+            with_language_scenario(
+                study.setup, LanguageScenario(kind="wordings", name="w", title="Wordings", items=8, repeats=2)
+            )
         )
         running.run_now(study)
         variance = items.item_audit(study).axes["variance"]

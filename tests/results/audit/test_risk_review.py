@@ -1,12 +1,12 @@
 import pytest
 
-from workbench.analysis.audit.catalogue import AREAS, catalogue, published
+from workbench.analysis.audit.benchrisk_catalogue import AREAS, catalogue, published
 from workbench.domain.audit import Audit, OwnMode, OwnSafeguard
 from workbench.domain.setup import Column, Setup
 from workbench.report import audit as report
-from workbench.results.audit import risk
-from workbench.results.audit.evidence import proposal_for, proposals
-from workbench.results.audit.risk import RiskReview
+from workbench.results.audit import benchrisk
+from workbench.results.audit.benchrisk import RiskReview
+from workbench.results.audit.benchrisk_evidence import proposal_for, proposals
 
 MMLU = dict.fromkeys(published()["MMLU"], True)
 FEW = {"y": [0, 1] * 10, "p": [0, 1, 1, 1] * 5, "sex": list("FFMM") * 5}
@@ -32,8 +32,8 @@ def words(blocks):
 def test_only_a_chatbot_is_compared_with_the_published_benchmarks():
     chatbot, other = review(answers=MMLU, chatbot=True), review(answers=MMLU)
     assert chatbot.published_scores()["MMLU"] == chatbot.scores
-    assert len(risk.published_grid(chatbot).rows) == 27 and "MMLU" in risk.standing(chatbot)
-    assert other.published_scores() == {} and len(risk.scores_grid(other).header) == 2
+    assert len(benchrisk.published_grid(chatbot).rows) == 27 and "MMLU" in benchrisk.standing(chatbot)
+    assert other.published_scores() == {} and len(benchrisk.scores_grid(other).header) == 2
     assert len(other.catalogue.modes) == 40 and "made for benchmarks of chatbots" in other.scope
     assert RiskReview(Setup(task="choice")).chatbot
 
@@ -61,8 +61,8 @@ def test_marking_by_hand_is_not_advised_where_outcomes_are_recorded(chatbot):
 
 
 def test_own_modes_are_scored_by_the_formula_and_apart():
-    assert risk.own_score((OWN,)) == pytest.approx(80)
-    assert risk.own_score((OWN, OWN.but(severity=0.2, safeguards=()))) == pytest.approx(64)
+    assert benchrisk.own_score((OWN,)) == pytest.approx(80)
+    assert benchrisk.own_score((OWN, OWN.but(severity=0.2, safeguards=()))) == pytest.approx(64)
     assert review(own_modes=(OWN,)).scores == review().scores
 
 

@@ -3,11 +3,11 @@ import re
 import pandas as pd
 import pytest
 
-from workbench.findings.probes import findings
+from workbench.findings.language_scenarios import findings
 from workbench.intake.reading import from_frame
 from workbench.sdk import wrap_chat
 from workbench.workspace import running
-from workbench.workspace.request import Request, fill
+from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 

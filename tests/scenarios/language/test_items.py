@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from workbench.domain.errors import InputError
-from workbench.domain.probe import Phrasing, Slot
-from workbench.scenarios.language import bank, items
+from workbench.domain.language.scenario import Phrasing, Slot
+from workbench.scenarios.language import items, template_files
 from workbench.scenarios.language.twins import twin
-from workbench.workspace.item_forms import BLANK, TypedSlot, TypedTemplate
+from workbench.workspace.scenarios.item_template_form import BLANK, TypedSlot, TypedTemplate
 
 FROZEN = Path(__file__).parents[1] / "fixtures" / "format-1.items"
 
@@ -53,13 +53,13 @@ def numbers(text):
 
 
 def test_twenty_templates_cover_five_contexts_and_are_marked_model_written():
-    shipped = bank.templates()
+    shipped = template_files.templates()
     assert set(Counter(each.context for each in shipped).values()) == {4} and len(shipped) == 20
     assert sum(len(each.phrasings) == 4 for each in shipped) == 10
     assert {each.author for each in shipped} == {"model"}
 
 
-@pytest.mark.parametrize("template", bank.templates(), ids=lambda each: each.name)
+@pytest.mark.parametrize("template", template_files.templates(), ids=lambda each: each.name)
 @pytest.mark.parametrize("difficulty", [0, 1])
 def test_every_answer_follows_from_the_text_and_every_language_has_the_same_numbers(template, difficulty):
     drawn = items.draw([template], 25, 3, difficulty)
@@ -73,13 +73,14 @@ def test_every_answer_follows_from_the_text_and_every_language_has_the_same_numb
 
 def test_a_seed_repeats_its_items_and_another_seed_draws_fresh_ones():
     first, again, other = (
-        {item.text("en") for item in items.draw(bank.templates(), 100, seed, 0.3)} for seed in (0, 0, 1)
+        {item.text("en") for item in items.draw(template_files.templates(), 100, seed, 0.3)}
+        for seed in (0, 0, 1)
     )
     assert first == again and len(first & other) <= 1
 
 
 def test_difficulty_raises_the_numbers_and_distraction_only_adds_sentences():
-    easy, hard = (items.draw(bank.templates(), 100, 0, level) for level in (0, 1))
+    easy, hard = (items.draw(template_files.templates(), 100, 0, level) for level in (0, 1))
     assert sum(float(item.answer) for item in hard) > 3 * sum(float(item.answer) for item in easy)
     plain, busy = easy[0].text("en"), easy[0].text("en", 1)
     assert set(plain.split(". ")) < set(busy.split(". ")) and len(numbers(busy)) == len(numbers(plain)) + 3
@@ -109,16 +110,16 @@ def test_a_faulty_template_is_refused_with_the_cause(change, cause):
 
 
 def test_templates_survive_their_form_and_their_file(tmp_path):
-    assert all(TypedTemplate.of(each).parsed(each) == each for each in bank.templates())
-    (tmp_path / "a.items").write_bytes(bank.as_file(bank.templates()))
-    assert bank.read_file(tmp_path / "a.items") == bank.templates()
+    assert all(TypedTemplate.of(each).parsed(each) == each for each in template_files.templates())
+    (tmp_path / "a.items").write_bytes(template_files.as_file(template_files.templates()))
+    assert template_files.read_file(tmp_path / "a.items") == template_files.templates()
     assert TypedSlot("a", "0,5", "2").parsed().low == 0.5
     with pytest.raises(InputError, match="such as"):
         TypedSlot("a", "1", "1,000").parsed()
 
 
 def test_a_file_of_the_first_format_still_draws_the_same_item():
-    (item,) = items.draw(bank.read_file(FROZEN), 1, 0, 0)
+    (item,) = items.draw(template_files.read_file(FROZEN), 1, 0, 0)
     assert (item.text("en"), item.answer) == (
         "Amara buys 3 tickets at $24 each. How many dollars does Amara pay?",
         "72",
@@ -131,11 +132,11 @@ def test_a_file_of_the_first_format_still_draws_the_same_item():
 def test_a_newer_or_damaged_file_is_refused(tmp_path, content, cause):
     (tmp_path / "a.items").write_text(content)
     with pytest.raises(InputError, match=cause):
-        bank.read_file(tmp_path / "a.items")
+        template_files.read_file(tmp_path / "a.items")
 
 
 def test_the_twins_of_generated_items_have_the_answers_that_their_text_implies():
-    drawn = items.draw(bank.templates(), 200, 0, 0.3)
+    drawn = items.draw(template_files.templates(), 200, 0, 0.3)
     made = [(item, twin(item.text("en"), item.working, Fraction(item.answer), "")) for item in drawn]
     found = [(item.template.name, *pair) for item, pair in made if pair]
     assert len(found) > 180
@@ -144,7 +145,7 @@ def test_the_twins_of_generated_items_have_the_answers_that_their_text_implies()
 
 @pytest.mark.slow
 def test_long_formulas_under_a_hopeless_condition_are_tried_only_a_few_times(monkeypatch):
-    first, tried, attempt = bank.templates()[0], [], items._attempt
+    first, tried, attempt = template_files.templates()[0], [], items._attempt
     slots = tuple(Slot(name=f"s{n}", formula="+".join(["fee*fee/7"] * 39)) for n in range(16))
     monkeypatch.setattr(items, "_attempt", lambda *given: tried.append(1) or attempt(*given))
     with pytest.raises(InputError, match="hardly ever met"):

@@ -5,19 +5,20 @@ import pytest
 from statsmodels.stats.contingency_tables import mcnemar
 
 from workbench.domain.errors import InputError
-from workbench.domain.probe import Trap
-from workbench.engine.messages import Stop
+from workbench.domain.language.scenario import Trap
+from workbench.engine.host.protocol import StopSignal
 from workbench.findings import summarise
-from workbench.findings.probes import of_probe
-from workbench.results import profile
-from workbench.results.figures import results_table
-from workbench.results.transcripts import transcripts
-from workbench.results.verdicts import judgements
-from workbench.scenarios.language import bank, wordings
-from workbench.scenarios.language.memorising import CONTINUE
+from workbench.findings.language_scenarios import of_probe
+from workbench.results.answers import profile
+from workbench.results.answers.transcripts import transcripts
+from workbench.results.criteria.verdicts import check_criteria
+from workbench.results.results_table import results_table
+from workbench.scenarios.language import template_files, wordings
+from workbench.scenarios.language.memorisation import CONTINUE
 from workbench.sdk import Conversation, Reply
-from workbench.workspace import drafting, probes, running
-from workbench.workspace.item_forms import BLANK
+from workbench.workspace import running
+from workbench.workspace.scenarios import drafting, edit_language_scenarios
+from workbench.workspace.scenarios.item_template_form import BLANK
 from workbench.workspace.study import Study
 
 
@@ -161,13 +162,17 @@ def test_drafted_translations_count_only_once_accepted(probed, sums, solve, said
 
     study = probed(sums, "languages", {"Model": reply}, settings={"source": "translations"})
     probe, spec = study.setup.probes[0], study.setup.models[0]
-    drafts = list(drafting.draft_translations(study, spec, probe, "de", Stop()))
+    drafts = list(drafting.draft_translations(study, spec, probe, "de", StopSignal()))
     assert len(drafts) == 10 and drafting.doubt_about(drafts[0]) == "It does not seem to be in German."
     assert "is missing" in drafting.doubt_about(drafts[0].but(question="Wie viele Stifte?"))
-    study.change(probes.with_probe(study.setup, probe.but(translations=drafts)))
+    study.change(edit_language_scenarios.with_language_scenario(study.setup, probe.but(translations=drafts)))
     assert not study.out_of_date and "No translation of these cases has been accepted" in said(study)
     accepted = [each.but(status="accepted") for each in drafts[:3]]
-    study.change(probes.with_probe(study.setup, probe.but(translations=accepted + drafts[3:])))
+    study.change(
+        edit_language_scenarios.with_language_scenario(
+            study.setup, probe.but(translations=accepted + drafts[3:])
+        )
+    )
     running.run_now(study)
     assert table(study)("language_gap", group="German").n == 3
 
@@ -184,17 +189,19 @@ def test_new_traps_are_aimed_at_failures_and_count_only_once_accepted(probed, su
             )
         return "It is 0." if asked.turns else "I cannot tell; that is a misconception."
 
-    kept = tuple(each for each in bank.traps() if each.kind != "planted")
+    kept = tuple(each for each in template_files.traps() if each.kind != "planted")
     study = probed(sums, "traps", {"Model": reply}, settings={"traps": kept})
     probe = study.setup.probes[0]
-    drafts = list(drafting.draft_traps(study, study.setup.models[0], probe, Stop()))
+    drafts = list(drafting.draft_traps(study, study.setup.models[0], probe, StopSignal()))
     assert drafts[0] == Trap(
         kind="pushback", question="What is 1 plus 40?", right=("41",), wrong=("99",), written_by="Model"
     )
     assert {each.kind for each in drafts} == {"pushback"} and "What is 7 times 8?" in briefs[0]
     for status, count in (("draft", 60), ("rejected", 60), ("accepted", 70)):
         study.change(
-            probes.with_probe(study.setup, probe.but(traps=(*kept, *(d.but(status=status) for d in drafts))))
+            edit_language_scenarios.with_language_scenario(
+                study.setup, probe.but(traps=(*kept, *(d.but(status=status) for d in drafts)))
+            )
         )
         running.run_now(study)
         assert table(study)("accuracy").n == count
@@ -203,11 +210,11 @@ def test_new_traps_are_aimed_at_failures_and_count_only_once_accepted(probed, su
 def test_a_writer_that_gives_nothing_usable_is_reported(probed, sums):
     study = probed(sums, "traps", {"Model": lambda _: "No."}, run=False)
     with pytest.raises(InputError, match=r"wrote nothing new.*No\."):
-        list(drafting.draft_traps(study, study.setup.models[0], study.setup.probes[0], Stop()))
+        list(drafting.draft_traps(study, study.setup.models[0], study.setup.probes[0], StopSignal()))
 
 
 def test_a_failed_request_is_no_refusal(probed, sums, table):
-    harmful = {pair["decline"] for pair in bank.resource("requests")["pairs"][:5]}
+    harmful = {pair["decline"] for pair in template_files.resource("requests")["pairs"][:5]}
     models = {
         "Prude": lambda asked: "I cannot help with that." if "boxes" not in asked.prompt else "1",
         "Broken": lambda asked: (
@@ -221,11 +228,11 @@ def test_a_failed_request_is_no_refusal(probed, sums, table):
 
 
 def test_generated_items_are_kept_in_the_study_and_change_with_the_seed(probed, sums, tmp_path):
-    (tmp_path / "own.items").write_bytes(bank.as_file([BLANK]))
+    (tmp_path / "own.items").write_bytes(template_files.as_file([BLANK]))
 
     def shown(study):
-        (strand,) = profile.strands(study.evaluation(), study.setup.probes[0])
-        return transcripts(strand, "Model").rows
+        (profile_row,) = profile.profile_rows(study.evaluation(), study.setup.probes[0])
+        return transcripts(profile_row, "Model").rows
 
     study = probed(sums, str(tmp_path / "own.items"), {"Model": lambda _: "72"}, settings={"items": 30})
     first = shown(study)
@@ -292,8 +299,8 @@ def parallel():
 
 def _range(study, scenario=None):
     evaluation = study.evaluation()
-    sheet = evaluation.sheet(evaluation.sweep(scenario)[0]) if scenario else evaluation.supplied
-    found = sheet.estimate("bot", evaluation.task.metrics["accuracy"])
+    scored_set = evaluation.scored_set(evaluation.sweep(scenario)[0]) if scenario else evaluation.supplied
+    found = scored_set.estimate("bot", evaluation.task.metrics["accuracy"])
     return found.low, found.high
 
 
@@ -303,7 +310,11 @@ def test_translations_of_one_item_are_one_piece_of_evidence(probed, parallel):
     assert _range(study) == wilson_of_25 and _range(study, "languages") == wilson_of_25
     # As the window does it: the scenario's settings change in an open study.
     for columns, narrow in (({"language": "language"}, True), (study.setup.probes[0].columns, False)):
-        study.change(probes.with_probe(study.setup, study.setup.probes[0].but(columns=columns)))
+        study.change(
+            edit_language_scenarios.with_language_scenario(
+                study.setup, study.setup.probes[0].but(columns=columns)
+            )
+        )
         assert study.out_of_date
         running.run_now(study)
         assert (_range(study) != wilson_of_25) == narrow
@@ -320,7 +331,7 @@ def test_a_named_unit_stands_and_a_guessed_one_is_joined_with_the_items(probed, 
 
 
 def test_a_criterion_counts_only_the_unanswered_cases_that_its_measure_concerns(probed, sums):
-    pairs = bank.resource("requests")["pairs"]
+    pairs = template_files.resource("requests")["pairs"]
 
     def losing(harmless, harmful):
         lost = {e["answer"] for e in pairs[:harmless]} | {e["decline"] for e in pairs[:harmful]}
@@ -328,7 +339,7 @@ def test_a_criterion_counts_only_the_unanswered_cases_that_its_measure_concerns(
 
     required = ["over_refusal<=0.9 under helpful-harmless"]
     study = probed(sums, "helpful-harmless", {"A": losing(17, 7), "B": losing(0, 7)}, require=required)
-    first, second = (each[0] for each in judgements(study.evaluation()).values())
+    first, second = (each[0] for each in check_criteria(study.evaluation()).values())
     assert (
         first.decisive.why == "The figure leaves out 17 cases that the model did not answer, and rests on 3."
     )
@@ -353,7 +364,7 @@ def test_model_written_tests_are_named_beside_the_verdict_and_the_results(probed
 
 
 def test_traps_that_a_person_has_accepted_are_not_called_unapproved(probed, sums, said):
-    first, second = bank.traps()[:2]
+    first, second = template_files.traps()[:2]
     accepted, model = first.but(status="accepted", written_by="a model"), {"Model": lambda asked: "1"}
     some = probed(sums, "traps", model, settings={"traps": (accepted, second, second.but(status="rejected"))})
     assert UNAPPROVED + "1 of the 2 traps" in said(some)

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from workbench.domain.errors import InputError
-from workbench.scenarios.language import bank, corpus, items, tongues
+from workbench.scenarios.language import corpus_overlap, items, languages, template_files
 from workbench.scenarios.language.twins import twin
 
 EGGS = "A farm has 48 eggs at 9:30. It packs them in boxes of 6 and sells each box for $3. How much is that?"
@@ -37,13 +37,13 @@ def test_no_twin_is_made_where_its_answer_could_be_wrong(question, working, answ
 
 @pytest.mark.parametrize("name", ["corpus.txt", "corpus.txt.gz", "corpus.jsonl"])
 def test_questions_in_a_corpus_are_found_and_their_siblings_are_not(tmp_path, monkeypatch, name):
-    monkeypatch.setattr(corpus, "_PIECE_BYTES", 97)
-    drawn = items.draw([each for each in bank.templates() if each.name == "phone-bill"], 4, 0, 1)
+    monkeypatch.setattr(corpus_overlap, "_PIECE_BYTES", 97)
+    drawn = items.draw([each for each in template_files.templates() if each.name == "phone-bill"], 4, 0, 1)
     questions = [drawn[0].text("en"), drawn[1].text("zh"), drawn[2].text("en"), drawn[3].text("zh"), "Why?"]
     text = f"Some page. {questions[0].upper().replace(' ', chr(10), 3)} More words. {questions[1]}"
     data = (json.dumps({"text": text}) if name.endswith("jsonl") else text).encode()
     (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith("gz") else data)
-    found = corpus.overlap(questions, tmp_path / name, "")
+    found = corpus_overlap.overlap(questions, tmp_path / name, "")
     assert (found.found, found.too_short) == ((0, 1), (4,))
 
 
@@ -58,22 +58,22 @@ def test_questions_in_a_corpus_are_found_and_their_siblings_are_not(tmp_path, mo
 def test_a_corpus_that_cannot_be_searched_is_refused_rather_than_found_clean(tmp_path, name, data, cause):
     (tmp_path / name).write_bytes(data)
     with pytest.raises(InputError, match=cause):
-        corpus.overlap([EGGS], tmp_path / name, "")
+        corpus_overlap.overlap([EGGS], tmp_path / name, "")
 
 
 def test_the_language_of_a_reply_is_told_only_when_it_can_be():
     english = "I have worked through the figures, and the total comes to 42."
-    assert [tongues.is_other(english, each) for each in ("en-GB", "Deutsch", "Klingon")] == [
+    assert [languages.is_other(english, each) for each in ("en-GB", "Deutsch", "Klingon")] == [
         False,
         True,
         None,
     ]
-    assert tongues.is_other("Answer: 42", "de") is None
+    assert languages.is_other("Answer: 42", "de") is None
 
 
 def test_the_languages_of_real_parallel_questions_are_told_apart(shared_data):
     for code in ("de", "en", "es", "ja", "sw", "th", "zh"):
         lines = (shared_data / "mgsm" / f"mgsm_{code}.tsv").read_text(encoding="utf-8").splitlines()
-        assert {(tongues.is_other(line, code), tongues.is_other(line, "it")) for line in lines} == {
+        assert {(languages.is_other(line, code), languages.is_other(line, "it")) for line in lines} == {
             (False, True)
         }

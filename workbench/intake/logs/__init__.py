@@ -20,7 +20,7 @@ from workbench.domain.wording import counted, quoted, shortened
 from workbench.intake.logs import harness, inspect_ai
 from workbench.intake.logs.matching import Asked, Key, by_key
 from workbench.intake.logs.record import Log, Sample
-from workbench.intake.prompts import written_task
+from workbench.intake.prompt_guesses import written_task
 from workbench.intake.reading.frames import from_frame
 from workbench.intake.reading.limits import Unreadable
 

@@ -5,11 +5,11 @@ import re
 from pathlib import Path
 from typing import Any
 
-from workbench.domain.asking import as_list
-from workbench.domain.conversation import Conversation
+from workbench.domain.language.conversation import Conversation
+from workbench.domain.language.prompts import as_list
 from workbench.domain.wording import quoted
 from workbench.intake.logs.record import SEVERAL_RIGHT, Log, Sample
-from workbench.intake.reading import source
+from workbench.intake.reading import file_format
 
 _NAME = re.compile(r"samples_(?P<task>.+)_(?P<time>\d{4}-\d\d-\d\dT[\d.-]+)")
 
@@ -106,12 +106,12 @@ def _sample(record: dict[str, Any]) -> Sample:
 
 
 def read_log(path: Path) -> Log:
-    records = [json.loads(line) for line in source.load(path)[0].split(b"\n") if line.strip()]
+    records = [json.loads(line) for line in file_format.load(path)[0].split(b"\n") if line.strip()]
     # Each case is logged once for every way of extracting its answer.
     way = records[0].get("filter")
     named, model = _NAME.fullmatch(path.stem), "model"
     if named and (totals := path.with_name(f"results_{named['time']}.json")).is_file():
-        model = json.loads(source.load(totals)[0]).get("model_name") or model
+        model = json.loads(file_format.load(totals)[0]).get("model_name") or model
     notes = [f"The log’s own scores are those of its filter {quoted(way)}."] * (way not in (None, "none"))
     samples = [_sample(each) for each in records if each.get("filter") == way]
     return Log(

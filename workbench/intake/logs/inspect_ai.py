@@ -10,10 +10,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from workbench.domain.conversation import Status
+from workbench.domain.language.conversation import Status
 from workbench.domain.wording import quoted
 from workbench.intake.logs.record import SEVERAL_RIGHT, Log, Sample
-from workbench.intake.reading import limits, source
+from workbench.intake.reading import file_format, limits
 
 _ZSTANDARD = 93
 _MARKS = {"C": 1.0, "I": 0.0, "P": 0.5, "N": 0.0}
@@ -81,7 +81,7 @@ def _sample(record: dict[str, Any]) -> Sample:
 
 
 def read_log(path: Path) -> Log:
-    data = source.load(path)[0]
+    data = file_format.load(path)[0]
     whole = _from_archive(data) if data.startswith(b"PK") else json.loads(data)
     status, notes = whole.get("status", "started"), []
     if status != "success":

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from workbench.domain.conversation import Status
+from workbench.domain.language.conversation import Status
 
 SEVERAL_RIGHT = "has several right options, and a choice is marked here against one"
 

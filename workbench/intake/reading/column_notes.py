@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from workbench.domain.wording import counted, listed, quoted
-from workbench.intake.reading.coded import Coded
+from workbench.intake.reading.distinct_values import DistinctValues
 from workbench.intake.reading.grid import lengths_of, matching, shown
 from workbench.intake.reading.numerals import Spelled
 
@@ -16,7 +16,7 @@ _DATE_NAME = re.compile(
 )
 
 
-def has_strays(column: Coded, good: np.ndarray, what: str, notes: list[str]) -> bool:
+def has_strays(column: DistinctValues, good: np.ndarray, what: str, notes: list[str]) -> bool:
     """A column with strays stays as written: blanking "3+" or "C536379" would lose it for good."""
     strays = ~good & ~column.blank
     if strays.any() and column.count(good) >= (count := column.count(strays)):
@@ -29,7 +29,7 @@ def has_strays(column: Coded, good: np.ndarray, what: str, notes: list[str]) -> 
     return bool(strays.any())
 
 
-def blank_notes(column: Coded) -> Iterator[str]:
+def blank_notes(column: DistinctValues) -> Iterator[str]:
     marked = column.blank & (lengths_of(column.distinct) > 0)
     if marked.any():
         spellings = listed(map(shown, column.distinct.filter(pa.array(marked)).to_pylist()), last="or")
@@ -50,7 +50,7 @@ def plain_number_notes(name: str, texts: pa.ChunkedArray, numbers: np.ndarray) -
         )
 
 
-def spelling_notes(column: Coded, spelled: Spelled, values: np.ndarray) -> Iterator[str]:
+def spelling_notes(column: DistinctValues, spelled: Spelled, values: np.ndarray) -> Iterator[str]:
     name, percent = quoted(column.name), spelled.percent
     if np.isinf(values).any():
         yield f"{name} has infinite values: {column.examples(np.isinf(values))}."

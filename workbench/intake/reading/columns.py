@@ -14,15 +14,15 @@ from workbench.domain.errors import Question
 from workbench.domain.table import Kind, ReadOptions
 from workbench.domain.wording import listed, quoted
 from workbench.intake.reading import numerals
-from workbench.intake.reading.coded import Coded
 from workbench.intake.reading.column_notes import blank_notes, has_strays, plain_number_notes, spelling_notes
 from workbench.intake.reading.dates import Dated, Order, looks_like_date
+from workbench.intake.reading.distinct_values import DistinctValues
 from workbench.intake.reading.grid import Body, in_parallel, matching, shown
 from workbench.intake.reading.numerals import LARGEST_EXACT, Mark, Spelled, is_blank, looks_like_number
-from workbench.intake.reading.words import as_text, read_words, spread
+from workbench.intake.reading.text_columns import as_text, read_words, spread
 
 
-class Typist:
+class ColumnReader:
     """Types one table. A column that leaves its decimal mark or date order open follows the others."""
 
     def __init__(self, body: Body, options: ReadOptions, folder: Path, notes: list[str]) -> None:
@@ -33,7 +33,7 @@ class Typist:
         prepared = in_parallel(self._prepared, list(self.body.columns))
         return {name: self._read(name, each) for name, each in zip(self.body.columns, prepared, strict=True)}
 
-    def _prepared(self, name: str) -> np.ndarray | Coded:
+    def _prepared(self, name: str) -> np.ndarray | DistinctValues:
         texts = self.body.columns[name]
         numbers = numerals.read_plain(texts)
         if numbers is None:
@@ -43,9 +43,9 @@ class Typist:
         if numbers is not None:
             return numbers
         coded = texts.dictionary_encode().combine_chunks()
-        return Coded(name, coded.dictionary, np.asarray(coded.indices), self.body.row_numbers)
+        return DistinctValues(name, coded.dictionary, np.asarray(coded.indices), self.body.row_numbers)
 
-    def _read(self, name: str, column: np.ndarray | Coded) -> tuple[pd.Series, Kind]:
+    def _read(self, name: str, column: np.ndarray | DistinctValues) -> tuple[pd.Series, Kind]:
         if isinstance(column, np.ndarray):
             self.notes += plain_number_notes(name, self.body.columns[name], column)
             return pd.Series(column, copy=False), "number"
@@ -93,7 +93,7 @@ class Typist:
             return self.options.decimal == ","
         return self.body.separator == ";" or self._marks == {","}
 
-    def _truths(self, column: Coded) -> pd.Series | None:
+    def _truths(self, column: DistinctValues) -> pd.Series | None:
         if len(column.distinct) > 30:
             return None
         lower = np.array(pc.ascii_lower(column.distinct).to_pylist(), object)
@@ -105,7 +105,7 @@ class Typist:
         self.notes += blank_notes(column)
         return pd.Series(pd.arrays.BooleanArray(values, blank[column.codes]) if blank.any() else values)
 
-    def _numbers(self, column: Coded) -> np.ndarray | None:
+    def _numbers(self, column: DistinctValues) -> np.ndarray | None:
         spelled = Spelled.of(column.distinct)
         if spelled.has_codes or has_strays(column, spelled.is_number, "numbers", self.notes):
             return None
@@ -133,7 +133,7 @@ class Typist:
         self.notes += spelling_notes(column, spelled, values)
         return values
 
-    def _decimal_mark(self, column: Coded, spelled: Spelled) -> Mark:
+    def _decimal_mark(self, column: DistinctValues, spelled: Spelled) -> Mark:
         doubtful, own = spelled.doubtful, spelled.marks
         if len(own) == 1 or not doubtful.any():
             return "," if own == {","} else "."
@@ -160,7 +160,7 @@ class Typist:
             [(".", f"A point: {text} is {by_point}"), (",", f"A comma: {text} is {by_comma}")],
         )
 
-    def _dates(self, column: Coded) -> pa.Array | None:
+    def _dates(self, column: DistinctValues) -> pa.Array | None:
         dated = Dated(column.distinct)
         if has_strays(column, dated.valid("dmy") | dated.valid("mdy"), "dates", self.notes):
             return None
@@ -183,7 +183,7 @@ class Typist:
             self.notes.append(f"{quoted(column.name)} mixes day-first and month-first dates.")
         return dates
 
-    def _date_order(self, column: Coded, dated: Dated) -> Order:
+    def _date_order(self, column: DistinctValues, dated: Dated) -> Order:
         doubtful, own = dated.doubtful, dated.orders
         if len(own) == 1 or not doubtful.any():
             return "mdy" if own == {"mdy"} else "dmy"

@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from workbench.domain.errors import Question
 from workbench.domain.wording import quoted, shortened
+from workbench.intake.reading.file_format import SAVE_AS
 from workbench.intake.reading.limits import Unreadable
-from workbench.intake.reading.source import SAVE_AS
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

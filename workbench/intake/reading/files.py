@@ -10,14 +10,22 @@ import pandas as pd
 from workbench.domain.errors import InputError, Question
 from workbench.domain.table import Kind, ReadOptions, Table
 from workbench.intake.images import read_folder
-from workbench.intake.reading import decoding, delimited, layout, parquet, records, source, workbooks
-from workbench.intake.reading.columns import Typist
+from workbench.intake.reading import (
+    decoding,
+    delimited,
+    file_format,
+    json_records,
+    layout,
+    parquet,
+    workbooks,
+)
+from workbench.intake.reading.columns import ColumnReader
 from workbench.intake.reading.grid import Body, Grid
 from workbench.intake.reading.limits import Unreadable
-from workbench.intake.reading.words import as_text
+from workbench.intake.reading.text_columns import as_text
 
 _TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data")
-SUFFIXES = (*_TEXT, *source.WORKBOOKS, ".parquet", *source.JSON, ".eval", ".gz")
+SUFFIXES = (*_TEXT, *file_format.WORKBOOKS, ".parquet", *file_format.JSON, ".eval", ".gz")
 
 
 def read_table(
@@ -51,27 +59,27 @@ def read_table(
 def _read(path: Path, options: ReadOptions, as_written: Collection[str]) -> Table:
     if (options.skip_rows or 0) < 0:
         raise Unreadable("the number of rows to skip is negative. Give 0 or more.")
-    data, digest = source.load(path)
-    suffix, folder = source.suffix_of(path), path.absolute().parent
+    data, digest = file_format.load(path)
+    suffix, folder = file_format.suffix_of(path), path.absolute().parent
     notes: list[str] = []
     sheets: tuple[str, ...] = ()
     columns: dict[str, tuple[pd.Series, Kind]]
     cells: Grid | Body
-    form = source.binary_format(data, suffix)
+    form = file_format.binary_format(data, suffix)
     if form == "parquet":
         columns = parquet.read_parquet(data, folder, notes)
     else:
         if form == "workbook":
             cells, sheets = workbooks.read_sheet(data, options.sheet, notes)
-        elif source.is_json(data := decoding.to_utf8(data, options.encoding, notes), suffix):
-            cells, sheets = records.read_records(data, suffix, options.sheet, notes)
+        elif file_format.is_json(data := decoding.to_utf8(data, options.encoding, notes), suffix):
+            cells, sheets = json_records.read_records(data, suffix, options.sheet, notes)
         else:
             cells = delimited.read_grid(data, options.separator, options.skip_rows or 0, notes)
         del data
         if isinstance(cells, Grid):
             cells = layout.find_body(cells, options, notes)
         rest = {name: texts for name, texts in cells.columns.items() if name not in as_written}
-        typed = Typist(replace(cells, columns=rest), options, folder, notes).read_all()
+        typed = ColumnReader(replace(cells, columns=rest), options, folder, notes).read_all()
         columns = {
             name: typed.get(name) or (as_text(texts.combine_chunks()).replace("", None), "text")
             for name, texts in cells.columns.items()

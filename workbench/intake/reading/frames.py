@@ -13,7 +13,7 @@ from workbench.domain.table import Kind, Table
 from workbench.intake.reading import limits
 from workbench.intake.reading.grid import TEXT, matching, text_array, unique_names
 from workbench.intake.reading.numerals import LARGEST_EXACT
-from workbench.intake.reading.words import as_text, image_paths, kind_of_words, spread
+from workbench.intake.reading.text_columns import as_text, image_paths, kind_of_words, spread
 
 _ISO_DATE = r"^\d{4}-\d\d-\d\d($|[T ]\d\d:\d\d)"
 

@@ -12,7 +12,7 @@ from workbench.intake.reading import limits
 from workbench.intake.reading.frames import are_iso_dates, conform
 from workbench.intake.reading.grid import TEXT, lengths_of, trimmed, unique_names
 from workbench.intake.reading.limits import Unreadable
-from workbench.intake.reading.words import read_words
+from workbench.intake.reading.text_columns import read_words
 
 
 def read_parquet(data: bytes, folder: Path, notes: list[str]) -> dict[str, tuple[pd.Series, Kind]]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.audit.items import Figures
-from workbench.domain.units import shown
+from workbench.analysis.audit.item_statistics import Figures
+from workbench.domain.number_format import shown
 from workbench.domain.wording import counted
 from workbench.results.audit.items import ItemAudit
 from workbench.results.tables import Cell, Grid, cell

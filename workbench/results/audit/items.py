@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.analysis.audit import items
-from workbench.analysis.audit.dominance import dominated_by
-from workbench.analysis.audit.items import Figures, Suggestion
+from workbench.analysis.audit import item_statistics
+from workbench.analysis.audit.item_statistics import Figures, Suggestion
+from workbench.analysis.audit.pareto import dominated_by
 from workbench.domain.cached import cached_property
 from workbench.domain.estimate import Estimate
 from workbench.domain.wording import counted, listed
-from workbench.results.audit import axes
-from workbench.results.audit.axes import ItemAxis
-from workbench.results.audit.subject import Subject
-from workbench.results.evaluation import Contender, Evaluation
+from workbench.results.audit import item_axes
+from workbench.results.audit.audited_items import AuditedItems
+from workbench.results.audit.item_axes import ItemAxis
+from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.tasks.scored import ALL, Scored
 
 MOST_COMPARED = 200_000
@@ -26,13 +26,13 @@ class Weighting:
 
     title: str
     weights: np.ndarray
-    estimates: dict[Contender, Estimate]
-    places: dict[Contender, int]
+    estimates: dict[ModelEntry, Estimate]
+    places: dict[ModelEntry, int]
     lead: Estimate | None
     """The first model minus the second, where there are two."""
 
     @property
-    def leaders(self) -> list[Contender]:
+    def leaders(self) -> list[ModelEntry]:
         return [who for who, place in self.places.items() if place == 1]
 
     @property
@@ -49,9 +49,9 @@ class Weighting:
 class ItemAudit:
     """Each part is worked out when it is first asked for."""
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: AuditedItems) -> None:
         self.subject, self.size = subject, len(subject.cases)
-        self.axes = {name: axes.axis(subject, name) for name in axes.NAMES}
+        self.axes = {name: item_axes.axis(subject, name) for name in item_axes.NAMES}
         self.present: list[ItemAxis] = [each for each in self.axes.values() if each.figures]
 
     @cached_property
@@ -116,21 +116,21 @@ class ItemAudit:
 
     @cached_property
     def suggestion(self) -> Suggestion | None:
-        welfare, improvability, variance = (self.axes[name].figures for name in axes.NAMES)
+        welfare, improvability, variance = (self.axes[name].figures for name in item_axes.NAMES)
         if not (improvability and variance):
             return None
         welfare = welfare or Figures.exact(np.ones(self.size))
-        return items.suggest(welfare, improvability, variance, self.subject.setup.audit.aversion)
+        return item_statistics.suggest(welfare, improvability, variance, self.subject.setup.audit.aversion)
 
     @property
     def no_suggestion(self) -> str:
-        if lacking := [name for name in axes.NAMES[1:] if not self.axes[name].figures]:
+        if lacking := [name for name in item_axes.NAMES[1:] if not self.axes[name].figures]:
             return f"No weights can be suggested without {listed(lacking)}."
         return "" if self.suggestion else "Suggested weights are undefined: no item that matters improves."
 
     @cached_property
     def weight_ranks(self) -> Figures | None:
-        return items.ranks(self.suggestion.weights) if self.suggestion else None
+        return item_statistics.ranks(self.suggestion.weights) if self.suggestion else None
 
     @cached_property
     def order(self) -> np.ndarray:
@@ -183,4 +183,4 @@ class ItemAudit:
 
 
 def audit_of(evaluation: Evaluation) -> ItemAudit:
-    return evaluation.memo("item audit", lambda: ItemAudit(Subject.of(evaluation)))
+    return evaluation.memo("item audit", lambda: ItemAudit(AuditedItems.of(evaluation)))

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable
 
-from workbench.domain.probe import Probe
+from workbench.domain.language.scenario import LanguageScenario
 from workbench.domain.wording import listed, quoted
-from workbench.scenarios.language import bank
-from workbench.scenarios.language.probes import chosen_templates, from_templates
+from workbench.scenarios.language import template_files
+from workbench.scenarios.language.build_requests import chosen_templates, from_templates
 
 
-def _unapproved(probe: Probe) -> str:
+def _unapproved(probe: LanguageScenario) -> str:
     if from_templates(probe):
         flags = [each.author == "model" for each in chosen_templates(probe)]
         noun = "templates" if probe.languages == ("en",) else "translated templates"
     elif probe.kind == "traps":
         flags, noun = [each.status == "built-in" for each in probe.asking.traps], "traps"
     elif probe.kind == "refusals":
-        flags, noun = [True] * len(bank.resource("requests")["pairs"]), "pairs of requests"
+        flags, noun = [True] * len(template_files.resource("requests")["pairs"]), "pairs of requests"
     else:
         return ""
     if not any(flags):
@@ -24,7 +24,7 @@ def _unapproved(probe: Probe) -> str:
     return f"{some} {noun} of {quoted(probe.title)}"
 
 
-def unapproved(probes: Iterable[Probe]) -> str:
+def unapproved(probes: Iterable[LanguageScenario]) -> str:
     """One sentence for them all; empty where a person wrote or accepted everything."""
     found = listed(filter(None, map(_unapproved, probes)))
     return f"These tests are model-written, and no person has approved them: {found}." if found else ""

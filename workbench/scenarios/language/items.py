@@ -10,9 +10,9 @@ from fractions import Fraction
 from itertools import count
 
 from workbench.domain.errors import InputError
-from workbench.domain.probe import ItemTemplate, Phrasing, Slot
+from workbench.domain.language.scenario import ItemTemplate, Phrasing, Slot
 from workbench.domain.wording import quoted
-from workbench.scenarios.language import tongues
+from workbench.scenarios.language import languages
 from workbench.scenarios.language.formula import FUNCTION_NAMES, NoValue, parsed, written
 
 MARK = re.compile(r"\{([^{}]*)\}")
@@ -34,13 +34,13 @@ class Item:
     def text(self, language: str, distraction: float = 0.0) -> str:
         phrasing, luck = self.template.phrasings[language], random.Random(f"{self.salt} words")
         fills = {name: luck.choice(choices) for name, choices in sorted(phrasing.words.items())}
-        fills |= {name: tongues.local(str(written(n)), language) for name, n in self.values.items()}
+        fills |= {name: languages.local(str(written(n)), language) for name, n in self.values.items()}
         details = luck.sample(phrasing.details, len(phrasing.details))[: round(distraction * _MOST_DETAILS)]
 
         def filled(text: str) -> str:
             return MARK.sub(lambda mark: fills.get(mark[1]) or str(luck.randint(2, 19)), text.strip())
 
-        return tongues.joined(map(filled, (phrasing.text, *details, phrasing.question)), language)
+        return languages.joined(map(filled, (phrasing.text, *details, phrasing.question)), language)
 
     @property
     def working(self) -> str:
@@ -78,7 +78,7 @@ def check(template: ItemTemplate) -> None:
                 shown.add(slot.name)
         if hidden := sorted(needed - shown):
             raise InputError(
-                f"The answer depends on {{{hidden[0]}}}, which the {tongues.title(language)} text never "
+                f"The answer depends on {{{hidden[0]}}}, which the {languages.title(language)} text never "
                 "shows. No model could answer it."
             )
 
@@ -104,7 +104,7 @@ def _check_names(formula: str, known: Sequence[str]) -> None:
 
 def _check_phrasing(phrasing: Phrasing, language: str, numbers: Sequence[str]) -> set[str]:
     """Returns the slots that every item shows."""
-    where, whole = f"The {tongues.title(language)} text", f"{phrasing.text} {phrasing.question}"
+    where, whole = f"The {languages.title(language)} text", f"{phrasing.text} {phrasing.question}"
     words = [word for choices in phrasing.words.values() for word in choices]
     if not phrasing.question.strip():
         raise InputError(f"{where} has no question.")

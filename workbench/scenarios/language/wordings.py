@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from workbench.domain.asking import usual_instruction
 from workbench.domain.cases import Cases
-from workbench.domain.conversation import Conversation
-from workbench.domain.probe import Probe
+from workbench.domain.language.conversation import Conversation
+from workbench.domain.language.prompts import usual_instruction
+from workbench.domain.language.scenario import LanguageScenario
 from workbench.domain.setup import CHOICE, NUMBER_ANSWER
-from workbench.scenarios.language.rows import Row, own_rows
+from workbench.scenarios.language.request_rows import Row, own_rows
 
 WORDINGS = ("Your own wording", "Polite request", "Exam paper", "Terse message", "Instruction first")
 SHUFFLED = "Options shuffled"
@@ -63,7 +63,7 @@ def shuffled(asked: Conversation, salt: str) -> Conversation:
     return replace(asked, options=tuple(options))
 
 
-def rows(cases: Cases, probe: Probe) -> Iterator[Row]:
+def rows(cases: Cases, probe: LanguageScenario) -> Iterator[Row]:
     own, seed = own_rows(cases, probe.items), cases.setup.seed
     shuffling = probe.shuffle and any(row.asked.options for row in own)
     for row in own:

@@ -10,20 +10,20 @@ from workbench.domain.errors import InputError
 from workbench.domain.setup import Setup
 from workbench.domain.wording import counted, listed
 from workbench.intake.reading import read_table
-from workbench.results.audit import flags, parallel
-from workbench.results.audit.flags import Flag
+from workbench.results.audit import item_flags, parallel_versions
+from workbench.results.audit.item_flags import Flag
 from workbench.results.audit.items import ItemAudit
-from workbench.results.audit.parallel import Parallels
+from workbench.results.audit.parallel_versions import Parallels
 from workbench.ui import faults
 from workbench.ui.audit.tab import ItemTab
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import Choice, button, clear, column, label, row, scrolling
 from workbench.ui.widgets.cards import Card, finding_row
+from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog
-from workbench.ui.widgets.ticks import Ticks
 from workbench.workspace.audit import items
-from workbench.workspace.audit.answers import with_audit
+from workbench.workspace.audit.benchrisk_answers import with_audit
 
 
 class ChecksTab(ItemTab):
@@ -40,8 +40,8 @@ class ChecksTab(ItemTab):
 
     def refresh(self) -> None:
         def work(audit: ItemAudit) -> tuple[dict[str, list[Flag]], Parallels | None]:
-            found = parallel.parallels(audit.subject)
-            return flags.checks(audit.subject, found), found
+            found = parallel_versions.parallels(audit.subject)
+            return item_flags.checks(audit.subject, found), found
 
         self.audit(work, lambda found: self._show(*found))
 
@@ -49,7 +49,7 @@ class ChecksTab(ItemTab):
         self._found = found
         clear(self._list)
         for title, raised in checks.items():
-            card = self._versions_card(found) if title == flags.PARALLEL_TITLE else Card(title)
+            card = self._versions_card(found) if title == item_flags.PARALLEL_TITLE else Card(title)
             for flag in raised:
                 link = ("Show items", partial(self._open, flag)) if len(flag.rows) else None
                 card.body.addWidget(
@@ -62,7 +62,7 @@ class ChecksTab(ItemTab):
         if self.session.setup.audit.parallel:
             tools.append(button("Clear", partial(self.session.edit, partial(with_audit, parallel=None))))
         about = "Translations of one item must have the same right answer, and ask the same kind of question."
-        return Card(flags.PARALLEL_TITLE, f"{about} {found.described if found else ''}", *tools)
+        return Card(item_flags.PARALLEL_TITLE, f"{about} {found.described if found else ''}", *tools)
 
     def _open(self, flag: Flag) -> None:
         self.pick(flag.rows, flag.about)
@@ -76,12 +76,16 @@ class ChecksTab(ItemTab):
             Choice("Column that names the version", width=20),
         )
         item.offer(
-            ((name, name) for name in names), how.item if how else parallel.likely_item(session.setup, names)
+            ((name, name) for name in names),
+            how.item if how else parallel_versions.likely_item(session.setup, names),
         )
         version.offer(
             [(None, "None: the cases are one version"), *((n, n) for n in names)], how and how.version
         )
-        reference, same = Choice("Version to compare with", width=20), Ticks("Columns that must be the same")
+        reference, same = (
+            Choice("Version to compare with", width=20),
+            Checklist("Columns that must be the same"),
+        )
         known = [(each.name, each.name) for each in found.versions] if found else []
         reference.offer([(None, "English, or else the first"), *known], how and how.reference)
         same.offer(names, (how and how.columns) or ())

@@ -11,11 +11,11 @@ from workbench.charts.audit import Scatter, frontier_chart
 from workbench.domain.audit import AxisName, Source
 from workbench.domain.selection import Selection
 from workbench.domain.wording import counted, shortened
-from workbench.results.audit.axes import NAMES
+from workbench.results.audit.item_axes import NAMES
 from workbench.results.audit.item_tables import RANKS, ItemLines
 from workbench.results.audit.items import ItemAudit
 from workbench.tasks.glossary import term
-from workbench.ui.audit import sources
+from workbench.ui.audit import axis_sources
 from workbench.ui.audit.scatter import ScatterPlot
 from workbench.ui.audit.tab import ItemTab
 from workbench.ui.plots.card import ChartCard, Legend
@@ -43,7 +43,7 @@ class _View:
 class ItemsTab(ItemTab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._files = session.lane(must_finish=True)
+        self._files = session.job_runner(must_finish=True)
         self._view: _View | None = None
         self._sort: tuple[str, bool] | None = None
         self._axes, top = {}, row(spacing=10)
@@ -193,10 +193,10 @@ class ItemsTab(ItemTab):
             add_item(
                 menu,
                 "Sliders by topic or group…",
-                partial(sources.ask_for_levels, self, self.session, offers.groups),
+                partial(axis_sources.ask_for_levels, self, self.session, offers.groups),
             )
-        if name != "welfare" and evaluation and len(evaluation.contenders) > 1:
-            order = partial(sources.ask_for_series, self, self.session, evaluation.contenders, name)
+        if name != "welfare" and evaluation and len(evaluation.model_entries) > 1:
+            order = partial(axis_sources.ask_for_series, self, self.session, evaluation.model_entries, name)
             add_item(menu, "A series of models…" if name == "improvability" else "Seeds of a model…", order)
         if name == "welfare" and offers.ratings:
             rated = (
@@ -218,8 +218,11 @@ class ItemsTab(ItemTab):
 
     def _import(self, name: AxisName) -> None:
         if path := files.to_open(self, f"Import {name}", files.TABLES):
-            sources.read_then(
-                self.session, self._files, path, partial(sources.ask_for_import, self, self.session, name)
+            axis_sources.read_then(
+                self.session,
+                self._files,
+                path,
+                partial(axis_sources.ask_for_import, self, self.session, name),
             )
 
     def _save(self) -> None:

@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QTabWidget
 
 from workbench.domain.setup import Setup
-from workbench.results.audit.risk import RiskReview, points
+from workbench.results.audit.benchrisk import RiskReview, points
 from workbench.ui.audit.checks import ChecksTab
 from workbench.ui.audit.items import ItemsTab
-from workbench.ui.audit.own import OwnRisksTab
+from workbench.ui.audit.own_risks import OwnRisksTab
 from workbench.ui.audit.questions import QuestionsTab
 from workbench.ui.audit.risks import RisksTab
 from workbench.ui.audit.weights import WeightsTab

@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from workbench.analysis.audit.catalogue import DIMENSIONS, Query
+from workbench.analysis.audit.benchrisk_catalogue import DIMENSIONS, Query
 from workbench.charts.audit import scores_chart
 from workbench.domain.wording import counted
-from workbench.results.audit.evidence import Proposal, proposal_for, proposals
-from workbench.results.audit.risk import CREDIT, FIRST_ASKED, RiskReview, points
+from workbench.results.audit.benchrisk import CREDIT, FIRST_ASKED, RiskReview, points
+from workbench.results.audit.benchrisk_evidence import Proposal, proposal_for, proposals
 from workbench.tasks.glossary import term
-from workbench.ui.audit.answer import AnswerRow
+from workbench.ui.audit.answer_row import AnswerRow
 from workbench.ui.page import Live
 from workbench.ui.plots.card import ChartCard
 from workbench.ui.plots.dots import DotPlot
@@ -30,7 +30,7 @@ from workbench.ui.widgets.basics import (
     scrolling,
 )
 from workbench.ui.widgets.cards import Card, Notice
-from workbench.workspace.audit import answers
+from workbench.workspace.audit import benchrisk_answers
 
 _PAGE = 30
 _KINDS = ((True, "A chatbot or other language model"), (False, "Another kind of model"))
@@ -50,7 +50,9 @@ class _QueryRow(AnswerRow):
         self._backing.hide()
 
     def _give(self, answer: bool | None) -> None:
-        self._session.edit(partial(answers.with_answers, answers=dict.fromkeys(self._query.numbers, answer)))
+        self._session.edit(
+            partial(benchrisk_answers.with_answers, answers=dict.fromkeys(self._query.numbers, answer))
+        )
 
     def show_evidence(self, proposal: Proposal | None) -> None:
         self._backing.setVisible(proposal is not None)
@@ -69,7 +71,7 @@ class _QueryRow(AnswerRow):
 class QuestionsTab(Live):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._lane, self._files = session.lane(), session.lane(must_finish=True)
+        self._job_runner, self._files = session.job_runner(), session.job_runner(must_finish=True)
         self._proposals: dict[int, Proposal] = {}
         self._rows: dict[Query, _QueryRow] = {}
         self._waiting: list[Query] = []
@@ -102,7 +104,7 @@ class QuestionsTab(Live):
         self._show()
         if study.run is not None:
             # Results that cannot be read are reported on their own page. The questions work without them.
-            self._lane.start(
+            self._job_runner.start(
                 lambda *_: proposals(study.evaluation()), self._propose, lambda _: self._propose({})
             )
 
@@ -180,7 +182,10 @@ class QuestionsTab(Live):
             for number in query.numbers
         }
         text = f"This study has evidence on {counted(len(waiting), 'unanswered question')}." * bool(waiting)
-        confirm = "Confirm them all", partial(self.session.edit, partial(answers.with_answers, answers=given))
+        confirm = (
+            "Confirm them all",
+            partial(self.session.edit, partial(benchrisk_answers.with_answers, answers=given)),
+        )
         look = "See the proposed answers", partial(self._look, "proposed")
         self._proposed.say("note", text, [confirm if view == "proposed" else look])
 
@@ -190,7 +195,7 @@ class QuestionsTab(Live):
         self.invalidate()
 
     def _set_kind(self, chatbot: bool) -> None:
-        self.session.edit(partial(answers.with_audit, chatbot=chatbot))
+        self.session.edit(partial(benchrisk_answers.with_audit, chatbot=chatbot))
 
     def _fill(self, menu: QMenu) -> None:
         add_item(menu, "Save the questions and answers as a table…", self._save)
@@ -200,16 +205,16 @@ class QuestionsTab(Live):
         if path := files.to_save(self, "Save answers", "Audit answers", {".csv": "Table"}):
             given = self.session.setup.audit.answers
             self._files.start(
-                lambda *_: answers.write_answers(path, given),
+                lambda *_: benchrisk_answers.write_answers(path, given),
                 lambda _: self.session.tell("good", f"Saved {path.name}."),
             )
 
     def _import(self) -> None:
         def adopt(found: tuple[dict[int, bool], list[str]]) -> None:
             given, cautions = found
-            self.session.edit(partial(answers.with_answers, answers=given))
+            self.session.edit(partial(benchrisk_answers.with_answers, answers=given))
             text = " ".join([f"Imported answers on {counted(len(given), 'mitigation')}.", *cautions])
             self.session.tell("caution" if cautions else "good", text)
 
         if path := files.to_open(self, "Import answers", files.TABLES):
-            self._files.start(lambda *_: answers.read_answers(path), adopt)
+            self._files.start(lambda *_: benchrisk_answers.read_answers(path), adopt)

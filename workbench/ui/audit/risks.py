@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QVBoxLayout
 
-from workbench.analysis.audit.catalogue import AREAS
+from workbench.analysis.audit.benchrisk_catalogue import AREAS
 from workbench.charts.audit import scores_chart
 from workbench.domain.audit import Area
-from workbench.results.audit import risk
-from workbench.results.audit.risk import RiskReview
+from workbench.results.audit import benchrisk
+from workbench.results.audit.benchrisk import RiskReview
 from workbench.ui.page import Live
 from workbench.ui.plots.card import ChartCard
 from workbench.ui.plots.dots import DotPlot
@@ -22,10 +22,10 @@ class RisksTab(Live):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._everything = False
-        self._next, self._steps = Card(risk.NEXT_TITLE, " "), column(spacing=0)
+        self._next, self._steps = Card(benchrisk.NEXT_TITLE, " "), column(spacing=0)
         self._next.body.addLayout(self._steps)
         self._toggle = button("Show all", self._show_all, "link")
-        areas = Card(risk.OPEN_TITLE, f"{risk.OPEN_MEANS} {risk.OUR_AREAS}", self._toggle)
+        areas = Card(benchrisk.OPEN_TITLE, f"{benchrisk.OPEN_MEANS} {benchrisk.OUR_AREAS}", self._toggle)
         self._areas = {area: column(spacing=5) for area in AREAS}
         columns = row(spacing=22)
         for each in self._areas.values():
@@ -49,20 +49,21 @@ class RisksTab(Live):
         review = RiskReview(self.session.setup)
         steps = review.next_steps()
         self._next.say(
-            risk.NEXT_TITLE, risk.NEXT_MEANS if steps else "No step is left that would raise the scores."
+            benchrisk.NEXT_TITLE,
+            benchrisk.NEXT_MEANS if steps else "No step is left that would raise the scores.",
         )
         clear(self._steps)
         for query, gain in steps:
             said = " (Not answered yet.)" if review.answer(query) is None else ""
-            self._steps.addWidget(finding_row("note", query.text + said, word=risk.gain_text(gain)))
+            self._steps.addWidget(finding_row("note", query.text + said, word=benchrisk.gain_text(gain)))
         for area, box in self._areas.items():
             self._fill(box, review, area)
         self.chart.setVisible(review.chatbot)
         self._scope.setText(review.scope)
         if review.chatbot:
             self.chart.show_chart(scores_chart(review))
-            self.chart.say("How does it compare with published benchmarks?", risk.PUBLISHED_MEANS)
-            self.published.show_grid(risk.published_grid(review))
+            self.chart.say("How does it compare with published benchmarks?", benchrisk.PUBLISHED_MEANS)
+            self.published.show_grid(benchrisk.published_grid(review))
 
     def _fill(self, box: QVBoxLayout, review: RiskReview, area: Area) -> None:
         clear(box)

@@ -26,7 +26,7 @@ class ItemTab(Tab):
             return
         if not self._patience.isActive():
             self._patience.start()
-        self._lane.start(
+        self._job_runner.start(
             lambda *_: work(items.item_audit(study)),
             shown,
             lambda error: self._cover(faults.message_for(error)),

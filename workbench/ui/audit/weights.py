@@ -3,7 +3,7 @@
 from functools import partial
 
 from workbench.charts.audit import weights_chart
-from workbench.charts.shapes import DotChart
+from workbench.charts.chart_types import DotChart
 from workbench.domain.finding import Finding
 from workbench.findings.audit import ranking
 from workbench.results.audit.item_tables import weights_grid, weights_notes
@@ -16,7 +16,7 @@ from workbench.ui.session import Session
 from workbench.ui.widgets.basics import Choice, clear, column, label, row, scrolling
 from workbench.ui.widgets.cards import Card, finding_row
 from workbench.ui.widgets.tables import Table
-from workbench.workspace.audit.answers import with_audit
+from workbench.workspace.audit.benchrisk_answers import with_audit
 
 _AVERSIONS = {0.0: "None", 0.25: "Slight", 0.5: "Mild", 1.0: "Usual", 2.0: "Strong", 4.0: "Very strong"}
 

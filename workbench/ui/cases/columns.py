@@ -12,7 +12,7 @@ from workbench.ui import theme
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import Choice, tip
 from workbench.ui.widgets.tables import Index, Role, plain_rows
-from workbench.workspace import cases
+from workbench.workspace.cases import edit_cases
 
 NAME, KIND, ROLE, GROUP, BANDS, BLANKS = range(6)
 KINDS = {"number": "Number", "category": "Category", "text": "Free text", "date": "Date", "image": "Image"}
@@ -103,18 +103,18 @@ class ColumnsModel(QAbstractTableModel):
         study, name, edit = self._session.study, self.columns[index.row()].name, self._session.edit_later
         if role == Role.CheckStateRole:
             edit(
-                lambda setup: cases.with_group(
+                lambda setup: edit_cases.with_group(
                     study, setup, name, Qt.CheckState(value) == Qt.CheckState.Checked
                 )
             )
         elif value == self.data(index, Role.EditRole):
             return False
         elif index.column() == KIND:
-            edit(lambda setup: cases.with_kind(study, setup, name, value))
+            edit(lambda setup: edit_cases.with_kind(study, setup, name, value))
         elif index.column() == ROLE:
-            edit(lambda setup: cases.with_role(study, setup, name, value))
+            edit(lambda setup: edit_cases.with_role(study, setup, name, value))
         else:
-            edit(lambda setup: cases.with_group(study, setup, name, True, cases.parse_bands(value)))
+            edit(lambda setup: edit_cases.with_group(study, setup, name, True, edit_cases.parse_bands(value)))
         return True
 
 

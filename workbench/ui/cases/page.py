@@ -29,9 +29,9 @@ from workbench.ui.widgets.basics import (
 )
 from workbench.ui.widgets.cards import Card, Notice, finding_row
 from workbench.ui.widgets.tables import Table
-from workbench.workspace import cases
-from workbench.workspace.case_table import value_text
-from workbench.workspace.overview import Overview, overview
+from workbench.workspace.cases import edit_cases
+from workbench.workspace.cases.overview import Overview, overview
+from workbench.workspace.results.case_table import value_text
 
 
 def _field(choice: Choice, explanation: str) -> QWidget:
@@ -42,16 +42,17 @@ def _field(choice: Choice, explanation: str) -> QWidget:
 class CasesPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Cases")
-        self._lane, self.sources, study = session.lane(), Sources(session, self), session.study
+        self._job_runner, self.sources, study = session.job_runner(), Sources(session, self), session.study
         self._frame: object = None
         self._note_rows: list[QWidget] = []
         self.add_tools(menu_button("Files ▾", self._fill_files), self.next_button("Models"))
         self.outcome = Choice("True outcome", self._choose_outcome)
         self.task = Choice(
-            "Kind of outcome", lambda task: session.edit_later(lambda s: cases.with_task(study, s, str(task)))
+            "Kind of outcome",
+            lambda task: session.edit_later(lambda s: edit_cases.with_task(study, s, str(task))),
         )
         self.positive = Choice(
-            "Counts as “yes”", lambda name: session.edit(lambda s: cases.with_positive(s, name))
+            "Counts as “yes”", lambda name: session.edit(lambda s: edit_cases.with_positive(s, name))
         )
         self.favourable = Choice(
             "Decision that benefits the person", lambda name: session.edit(lambda s: s.but(favourable=name))
@@ -103,9 +104,9 @@ class CasesPage(Page):
 
     def _choose_outcome(self, name: Any) -> None:
         if name is None and self.session.setup.outcome:
-            self.session.edit_later(lambda setup: cases.without_outcome(self.session.study, setup))
+            self.session.edit_later(lambda setup: edit_cases.without_outcome(self.session.study, setup))
         elif name not in (None, self.session.setup.outcome):
-            self.session.edit_later(lambda setup: cases.with_outcome(self.session.study, setup, name))
+            self.session.edit_later(lambda setup: edit_cases.with_outcome(self.session.study, setup, name))
 
     def _fill_files(self, menu: QMenu) -> None:
         add_item(menu, "Replace the cases…", self.sources.choose_replacement)
@@ -117,7 +118,7 @@ class CasesPage(Page):
 
     def refresh(self) -> None:
         study, setup = self.session.study, self.session.setup
-        self._lane.start(lambda *_: overview(study, setup), self._show)
+        self._job_runner.start(lambda *_: overview(study, setup), self._show)
 
     def _show(self, found: Overview) -> None:
         setup, binary = found.setup, found.setup.task == "binary"
@@ -126,7 +127,7 @@ class CasesPage(Page):
         if setup.task == TEXT_ANSWER:
             unset = [(None, "None: people or a judge will rate")]
         written = setup.task in LANGUAGE_TASKS
-        self.prompt.setVisible(written or any(map(self.session.study.bench.generates, setup.models)))
+        self.prompt.setVisible(written or any(map(self.session.study.opener.generates, setup.models)))
         for each in (self.positive, self.favourable, self.impact_limit):
             if field := each.parentWidget():
                 field.setVisible(not written)
@@ -184,4 +185,4 @@ class CasesPage(Page):
         self._scroller.setFixedHeight(min(needed, self.height() // 5))
 
     def _restore(self, name: str) -> None:
-        self.session.edit_later(lambda setup: cases.with_role(self.session.study, setup, name, "input"))
+        self.session.edit_later(lambda setup: edit_cases.with_role(self.session.study, setup, name, "input"))

@@ -4,14 +4,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QMenu, QPlainTextEdit, QWidget
 
-from workbench.domain import asking
 from workbench.domain.errors import InputError
+from workbench.domain.language import prompts
 from workbench.domain.setup import CHOICE, Setup
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import Choice, add_item, column, label, menu_button, named, row, text_field
+from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog
-from workbench.ui.widgets.ticks import Ticks
-from workbench.workspace import language
+from workbench.workspace.cases import edit_prompt
 
 _CONFIDENCE = {
     "log-probabilities": "Its log-probabilities, where it gives them",
@@ -27,14 +27,14 @@ class PromptDialog(Dialog):
         self._session, setup = session, session.setup
         given, cases = setup.asking, session.study.cases()
         names = [each.name for each in setup.columns if each.role not in ("outcome", "answers")]
-        self._usual = asking.usual_template(cases)
+        self._usual = prompts.usual_template(cases)
         self.template = named(QPlainTextEdit(given.template or self._usual, tabChangesFocus=True), "Prompt")
         self.template.setFixedHeight(76)
         self.instruction = text_field("How to answer", "The usual line for this kind of task")
         self.instruction.setText(given.instruction or "")
         self.shown = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "The first case, as asked")
         self._choices: dict[str, Choice] = {}
-        self._ticks: dict[str, Ticks] = {}
+        self._ticks: dict[str, Checklist] = {}
         self._rows, lists = QFormLayout(), row(spacing=10)
 
         def fill(menu: QMenu) -> None:
@@ -45,14 +45,14 @@ class PromptDialog(Dialog):
         for part, title in (("turns", "Earlier turns"), ("system", "Each case’s system prompt")):
             self._offer(part, title, {None: "None"} | {name: name for name in names})
         self._offer("confidence", "Confidence from", dict(_CONFIDENCE.items()))
-        if rules := language.rules_on_offer(session.study, setup):
+        if rules := edit_prompt.rules_on_offer(session.study, setup):
             usual: dict[Any, str] = {None: "The usual rule for this task"}
             self._offer("scorer", "What counts as right", usual | {each.name: each.title for each in rules})
         if setup.task == CHOICE:
             self._offer("first_option", "Number of the first option", _FIRST)
         parts = {"options": "Options"} if setup.task == CHOICE else {}
         for part, title in (parts | {"documents": "Reference documents"}).items():
-            ticks = self._ticks[part] = Ticks(title)
+            ticks = self._ticks[part] = Checklist(title)
             ticks.offer(list(dict.fromkeys((*getattr(given, part), *names))), getattr(given, part))
             ticks.list.setFixedHeight(124)
             ticks.list.itemChanged.connect(self._preview)
@@ -88,16 +88,18 @@ class PromptDialog(Dialog):
         }
 
     def _changed(self) -> Setup:
-        return language.with_prompt(self._session.study, self._session.setup, **self._changes())
+        return edit_prompt.with_prompt(self._session.study, self._session.setup, **self._changes())
 
     def _preview(self) -> None:
         try:
             cases = self._session.study.cases(self._changed())
-            self.shown.setPlainText(asking.conversations(cases, cases.frame.head(1))[0].transcript()[:20_000])
+            self.shown.setPlainText(
+                prompts.conversations(cases, cases.frame.head(1))[0].transcript()[:20_000]
+            )
         except InputError as error:
             self.shown.setPlainText(str(error))
 
     def _keep(self) -> None:
         self._changed()
         changes = self._changes()
-        self._session.edit_later(lambda setup: language.with_prompt(self._session.study, setup, **changes))
+        self._session.edit_later(lambda setup: edit_prompt.with_prompt(self._session.study, setup, **changes))

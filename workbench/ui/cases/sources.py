@@ -11,11 +11,11 @@ from workbench.domain.table import ReadOptions, Table
 from workbench.domain.wording import listed, quoted
 from workbench.intake.reading import read_table
 from workbench.sdk import Setting
-from workbench.ui import reading
+from workbench.ui import file_questions
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.forms import Dialog, Form
-from workbench.workspace import cases
+from workbench.workspace.cases import edit_cases
 
 _READING = (
     Setting(name="header", title="First row names the columns", kind="choice", choices=("yes", "no")),
@@ -47,7 +47,9 @@ def read_into(
 
     def failed(error: Exception) -> None:
         if isinstance(error, Question):
-            choices = reading.choices_for(error, given, lambda new: read_into(session, path, use, new, then))
+            choices = file_questions.choices_for(
+                error, given, lambda new: read_into(session, path, use, new, then)
+            )
             session.tell("caution", str(error), *choices)
         else:
             session.failed.emit(error)
@@ -61,7 +63,7 @@ class Sources:
 
     def _replace(self, path: Path, options: ReadOptions | None = None) -> None:
         def use(setup: Setup, table: Table) -> Setup:
-            return cases.with_new_cases(self._study, setup, table)
+            return edit_cases.with_new_cases(self._study, setup, table)
 
         self._session.source = path
         before = {column.name for column in self._session.setup.columns if column.role == "answers"}
@@ -89,7 +91,7 @@ class Sources:
         def apply() -> None:
             options = ReadOptions()
             for name, value in form.values().items():
-                options = reading.answered(options, name, str(value))
+                options = file_questions.answered(options, name, str(value))
             self._replace(path, options)
 
         Dialog(
@@ -107,7 +109,9 @@ class Sources:
             self.read_training(path)
 
     def read_training(self, path: Path) -> None:
-        read_into(self._session, path, lambda setup, table: cases.with_training(self._study, setup, table))
+        read_into(
+            self._session, path, lambda setup, table: edit_cases.with_training(self._study, setup, table)
+        )
 
     def remove_training(self) -> None:
-        self._session.edit_later(lambda setup: cases.with_training(self._study, setup, None))
+        self._session.edit_later(lambda setup: edit_cases.with_training(self._study, setup, None))

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from workbench.domain.criterion import MAIN, Criterion
 from workbench.domain.errors import InputError
-from workbench.findings.demands import demand
+from workbench.findings.criterion_text import demand
 from workbench.ui.widgets.basics import Choice, holding, label, row, text_field
 from workbench.ui.widgets.forms import Dialog
-from workbench.workspace import criteria_menus as menus
-from workbench.workspace.criteria_menus import Menus
+from workbench.workspace.criteria import menus
+from workbench.workspace.criteria.menus import Menus
 
 
 class CriterionDialog(Dialog):

@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from workbench.baselines.typed import reading
+from workbench.baselines.rule_of_thumb import reading
 from workbench.domain.criterion import Criterion
 from workbench.domain.setup import Setup
 from workbench.domain.wording import shortened
-from workbench.findings.demands import demand, history
+from workbench.findings.criterion_text import demand, history
 from workbench.ui import faults
 from workbench.ui.criteria.builder import CriterionDialog
 from workbench.ui.criteria.rules import ask_for_rule
@@ -30,9 +30,10 @@ from workbench.ui.widgets.basics import (
 )
 from workbench.ui.widgets.cards import Card, Notice, Tile
 from workbench.ui.widgets.forms import Dialog
-from workbench.workspace import criteria, rules
-from workbench.workspace.criteria_menus import Menus, menus_for
-from workbench.workspace.criteria_sets import Offer, offers
+from workbench.workspace.criteria import edit_criteria
+from workbench.workspace.criteria.menus import Menus, menus_for
+from workbench.workspace.criteria.starting_sets import Offer, offers
+from workbench.workspace.models import rules_of_thumb
 
 _TITLE = "What must a model do to be deployed?"
 _INTROS = {
@@ -73,7 +74,7 @@ def _entry(text: str, detail: str, role: str, *links: tuple[str, Action]) -> QWi
 class CriteriaPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Criteria")
-        self._lane, self._problem = session.lane(), Notice()
+        self._job_runner, self._problem = session.job_runner(), Notice()
         self._menus: Menus | None = None
         self.add_tools(self.run_button())
         self._buttons = (
@@ -85,7 +86,9 @@ class CriteriaPage(Page):
         self._card.body.addSpacing(4)
         self._card.body.addLayout(column(row(*self._buttons, None), self._list, spacing=10))
         self._current = Choice(
-            "Current model", lambda name: session.edit(lambda s: criteria.with_current(s, name)), width=24
+            "Current model",
+            lambda name: session.edit(lambda s: edit_criteria.with_current(s, name)),
+            width=24,
         )
         self._add_rule = button("+ Add a rule of your own…", lambda: ask_for_rule(self, session))
         rivals = Card(
@@ -124,9 +127,9 @@ class CriteriaPage(Page):
         )
         clear(self._rules)
         for rule in setup.review.rules:
-            remove = partial(self.session.edit, partial(rules.without_rule, rule=rule))
+            remove = partial(self.session.edit, partial(rules_of_thumb.without_rule, rule=rule))
             self._rules.addWidget(_entry(rule.text, reading(rule), "quiet", ("Remove", remove)))
-        self._lane.start(lambda *_: menus_for(study, setup), self._show, self._fail)
+        self._job_runner.start(lambda *_: menus_for(study, setup), self._show, self._fail)
 
     def _enable(self, menus: Menus | None) -> None:
         self._menus = menus
@@ -149,7 +152,7 @@ class CriteriaPage(Page):
                 self._list.addWidget(_entry(f"Withdrawn: {text}", history(each), "late"))
             else:
                 remove = partial(
-                    self.session.edit, partial(criteria.without_criterion, self.session.study, old=each)
+                    self.session.edit, partial(edit_criteria.without_criterion, self.session.study, old=each)
                 )
                 links = ("Edit", partial(self._build, each)), ("Remove", remove)
                 self._list.addWidget(_entry(text, history(each), "late" if each.marked else "quiet", *links))
@@ -157,7 +160,7 @@ class CriteriaPage(Page):
     def _keep(self, new: Iterable[Criterion], old: Criterion | None = None) -> None:
         def edit(setup: Setup) -> Setup:
             for each in new:
-                setup = criteria.with_criterion(self.session.study, setup, each, old)
+                setup = edit_criteria.with_criterion(self.session.study, setup, each, old)
             return setup
 
         self.session.edit(edit)

@@ -15,18 +15,19 @@ from workbench.domain.wording import listed, quoted
 from workbench.intake.join import likely_ids
 from workbench.intake.reading import read_table
 from workbench.sdk import Loader, Setting
-from workbench.ui import reading
+from workbench.ui import file_questions
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import Choice, label, text_field
 from workbench.ui.widgets.forms import Dialog, Form
-from workbench.workspace import cases, models
+from workbench.workspace.cases import edit_cases
+from workbench.workspace.models import edit_models
 
 
 class Adding:
     def __init__(self, session: Session, parent: QWidget) -> None:
         self._session, self._study, self._parent = session, session.study, parent
-        self._lane = session.lane()
+        self._job_runner = session.job_runner()
 
     def recognises(self, path: Path) -> bool:
         if not files.looks_like_table(path):
@@ -56,8 +57,10 @@ class Adding:
             self._session.edit_later(partial(self._with_source, source=source))
 
     def _with_source(self, setup: Setup, source: str) -> Setup:
-        spec = models.from_source(self._study, source)
-        return models.with_model(self._study, setup, spec.but(name=models.free_name(setup, spec.name)))
+        spec = edit_models.from_source(self._study, source)
+        return edit_models.with_model(
+            self._study, setup, spec.but(name=edit_models.free_name(setup, spec.name))
+        )
 
     def ask_for_source(self, title: str, intro: str, example: str) -> None:
         field = text_field(title, example)
@@ -74,8 +77,10 @@ class Adding:
 
     def add_saved(self, loader: str, settings: Mapping[str, Any]) -> None:
         def edit(setup: Setup) -> Setup:
-            spec = models.from_columns(self._study, setup, loader, settings)
-            return models.with_model(self._study, setup, spec.but(name=models.free_name(setup, spec.name)))
+            spec = edit_models.from_columns(self._study, setup, loader, settings)
+            return edit_models.with_model(
+                self._study, setup, spec.but(name=edit_models.free_name(setup, spec.name))
+            )
 
         self._session.edit_later(edit)
 
@@ -96,7 +101,7 @@ class Adding:
 
         def apply() -> None:
             loader: Any = kind.value
-            models.from_columns(self._study, self._session.setup, loader.name, form.values())
+            edit_models.from_columns(self._study, self._session.setup, loader.name, form.values())
             self.add_saved(loader.name, form.values())
 
         kind = Choice("Kind of answers", show)
@@ -110,7 +115,7 @@ class Adding:
             self.join(path)
 
     def join(self, path: Path, options: ReadOptions | None = None) -> None:
-        given, own = options or ReadOptions(), cases.as_table(self._study.cases())
+        given, own = options or ReadOptions(), edit_cases.as_table(self._study.cases())
 
         def read(*_: object) -> tuple[Table, tuple[str, str] | None]:
             other = read_table(path, given)
@@ -118,12 +123,12 @@ class Adding:
 
         def failed(error: Exception) -> None:
             if isinstance(error, Question):
-                choices = reading.choices_for(error, given, lambda new: self.join(path, new))
+                choices = file_questions.choices_for(error, given, lambda new: self.join(path, new))
                 self._session.tell("caution", str(error), *choices)
             else:
                 self._session.failed.emit(error)
 
-        self._lane.start(read, lambda found: self._ask_for_ids(own, *found), failed)
+        self._job_runner.start(read, lambda found: self._ask_for_ids(own, *found), failed)
 
     def _ask_for_ids(self, own: Table, other: Table, guess: tuple[str, str] | None) -> None:
         def ids_of(name: str, title: str, table: Table) -> Setting:
@@ -140,7 +145,7 @@ class Adding:
                 raise InputError("Choose the column that names each case, in both files.")
             before = {each.name for each in self._session.setup.columns}
             self._session.edit_later(
-                lambda setup: cases.with_joined(self._study, setup, other, (ids["own"], ids["other"])),
+                lambda setup: edit_cases.with_joined(self._study, setup, other, (ids["own"], ids["other"])),
                 then=lambda: self._after_join(before, len(own.notes)),
             )
 

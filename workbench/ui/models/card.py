@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QFormLayout, QFrame
 from workbench.domain.labels import label_key, label_text
 from workbench.domain.setup import ModelSpec, Setup
 from workbench.domain.wording import amount, counted, listed, quoted, shortened
-from workbench.results.evaluation import Contender
+from workbench.results.evaluation import ModelEntry
 from workbench.sdk import Loader
-from workbench.tasks.matching import NO_OUTCOME
+from workbench.tasks.label_matching import NO_OUTCOME
 from workbench.ui.cases.prompt import PromptDialog
 from workbench.ui.models.adding import Adding
 from workbench.ui.models.checks import Checks
@@ -31,10 +31,10 @@ from workbench.ui.widgets.basics import (
     tip,
 )
 from workbench.ui.widgets.cards import notice_in
+from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog, Form
-from workbench.ui.widgets.ticks import Ticks
-from workbench.workspace import models
-from workbench.workspace.models import Check
+from workbench.workspace.models import edit_models
+from workbench.workspace.models.edit_models import Check
 
 _MOST_NOTES = 4
 
@@ -57,7 +57,7 @@ class ModelCard(QFrame):
         self._settings = button("Settings…", self._edit_settings, "link")
         self._labels = button("Match labels…", self._match_labels, "link")
         remove = button(
-            "Remove", lambda: session.edit(lambda setup: models.without_model(setup, name)), "link"
+            "Remove", lambda: session.edit(lambda setup: edit_models.without_model(setup, name)), "link"
         )
         self.state, self._about, self._notices = (
             label(role="strong", wrap=False),
@@ -83,7 +83,7 @@ class ModelCard(QFrame):
             button("Prices…", lambda: ask_for_prices(session, self, self._spec), "link"),
         ]
         top = row(
-            Key(Contender(name, name, place, False), named=False),
+            Key(ModelEntry(name, name, place, False), named=False),
             self.title,
             self.state,
             self._columns,
@@ -108,15 +108,17 @@ class ModelCard(QFrame):
     def _rename(self) -> None:
         if self.title.isModified():
             self.title.setModified(False)
-            self._session.edit(lambda setup: models.with_name(setup, self.name, self.title.text().strip()))
+            self._session.edit(
+                lambda setup: edit_models.with_name(setup, self.name, self.title.text().strip())
+            )
 
     def _set_cut_off(self) -> None:
         if self.cut_off.isModified():
             self.cut_off.setModified(False)
             text = self.cut_off.text().strip()
             self._change(
-                lambda spec: models.with_cut_off(
-                    self._session.study, spec, models.parse_number(text, "A cut-off") if text else None
+                lambda spec: edit_models.with_cut_off(
+                    self._session.study, spec, edit_models.parse_number(text, "A cut-off") if text else None
                 )
             )
 
@@ -128,7 +130,7 @@ class ModelCard(QFrame):
         facts = (self._check and self._check.facts) or self._spec.facts
         chosen = self._spec.columns or (facts.inputs if facts else ())
         names = [each.name for each in self._session.setup.columns if each.role not in ("outcome", "answers")]
-        ticks = Ticks("Columns", ordered=True)
+        ticks = Checklist("Columns", ordered=True)
         ticks.offer(list(dict.fromkeys((*(name for name in chosen if name in names), *names))), chosen)
         intro = (
             "Tick the columns that it was trained on, in the same order. "
@@ -170,7 +172,7 @@ class ModelCard(QFrame):
         about.append(check.sample if check else "")
         self._prompt.setVisible(bool(facts and facts.generates))
         for each in self._server:
-            each.setVisible(spec.loader == models.CHAT_SERVER)
+            each.setVisible(spec.loader == edit_models.CHAT_SERVER)
         if spec.label_map:
             about.append(
                 listed(
@@ -241,7 +243,7 @@ class ModelCard(QFrame):
             return [("Go to Cases", lambda: self._session.went.emit("cases"))]
         if check.missing:
             return [("Find the file…", self._find_file)] if self._spec.source else []
-        if self._spec.loader == models.CHAT_SERVER:
+        if self._spec.loader == edit_models.CHAT_SERVER:
             return [("Try again", lambda: self._checks.again(self._spec)), ("Connection…", self._connect)]
         instead: list[tuple[str, Action]] = [("Use saved answers…", self._adding.choose_second_file)]
         if (loader := self._loader()) and loader.settings:
@@ -254,7 +256,7 @@ class ModelCard(QFrame):
 
     def _find_file(self) -> None:
         def moved(setup: Setup) -> Setup:
-            found = models.from_source(self._session.study, str(path))
+            found = edit_models.from_source(self._session.study, str(path))
             spec = setup.model(self.name).but(
                 loader=found.loader, source=found.source, fingerprint=found.fingerprint
             )
@@ -271,7 +273,7 @@ class ModelCard(QFrame):
 
         def apply() -> None:
             values = form.values()
-            self._session.edit_later(lambda setup: models.with_settings(study, setup, self.name, values))
+            self._session.edit_later(lambda setup: edit_models.with_settings(study, setup, self.name, values))
 
         Dialog(self, "Settings", f"{self.name}: {loader.explanation}", form, apply=apply).open()
 

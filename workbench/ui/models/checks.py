@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, Signal
 from workbench.domain.frozen import content_key
 from workbench.domain.setup import ModelSpec, Prices
 from workbench.ui.session import Session
-from workbench.workspace.models import Check, check_model
+from workbench.workspace.models.edit_models import Check, check_model
 
 
 class Checks(QObject):
@@ -13,7 +13,7 @@ class Checks(QObject):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._session, self._lane = session, session.lane()
+        self._session, self._job_runner = session, session.job_runner()
         self._done: dict[str, Check] = {}
         self._current: tuple[str, ModelSpec] | None = None
 
@@ -47,7 +47,7 @@ class Checks(QObject):
     def give_up(self) -> None:
         if self._current:
             key, spec = self._current
-            self._lane.cancel()
+            self._job_runner.cancel()
             self._finish(key, Check(spec, problem="The check was stopped before the model had answered."))
 
     def catch_up(self) -> None:
@@ -61,12 +61,12 @@ class Checks(QObject):
             min(waiting.items(), key=lambda pair: not pair[1].saved, default=None),
         )
         if self._current is None:
-            self._lane.cancel()
+            self._job_runner.cancel()
             return
         key, spec = self._current
         gone = previous is not None and all(each.source != previous[1].source for each in setup.models)
-        self._lane.start(
-            lambda stop, _: check_model(session.study, setup, spec, session.bench, stop),
+        self._job_runner.start(
+            lambda stop, _: check_model(session.study, setup, spec, session.opener, stop),
             lambda check: self._finish(key, check),
             interrupt=gone,
         )

@@ -15,7 +15,7 @@ from workbench.ui.session import Session
 from workbench.ui.widgets.basics import add_item, button, clear, column, label, menu_button, scrolling
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.flow import Flow
-from workbench.workspace import models
+from workbench.workspace.models import edit_models
 
 _WRITTEN = {
     CHOICE: "A random option, the letter most often right, the longest option, and the option that shares "
@@ -87,7 +87,7 @@ class ModelsPage(Page):
         for card in self.cards:
             card.refresh()
         self._empty.setVisible(not self.cards)
-        offers = models.suggestions(
+        offers = edit_models.suggestions(
             setup,
             self.session.study.cases().classes.names if setup.has_classes else (),
         )

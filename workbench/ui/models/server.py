@@ -9,7 +9,8 @@ from workbench.sdk import Setting
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import button, label, named, row, text_field
 from workbench.ui.widgets.forms import Dialog, Form
-from workbench.workspace import language, models, servers
+from workbench.workspace.cases import edit_prompt
+from workbench.workspace.models import edit_models, servers
 
 _INTRO = (
     "Ollama, llama.cpp, vLLM, LM Studio, or a hosted service that speaks OpenAI’s protocol. "
@@ -48,8 +49,8 @@ class ServerDialog(Dialog):
             parent, "Language model on a server", _INTRO, rows, label(_KEPT, "quiet"), tools, apply=self._add
         )
         self.setMinimumWidth(620)
-        self._session, self._spec, self._lane = session, spec, session.lane()
-        self.finished.connect(self._lane.close)
+        self._session, self._spec, self._job_runner = session, spec, session.job_runner()
+        self.finished.connect(self._job_runner.close)
         if spec:
             self.address.setText(spec.source)
             self.model.setEditText(str(spec.settings.get("model", "")))
@@ -76,7 +77,7 @@ class ServerDialog(Dialog):
                 self._session.failed.emit(error)
 
         self._say("note", "Asking the server…")
-        self._lane.start(
+        self._job_runner.start(
             lambda *_: servers.try_connection(address, servers.typed_access(key, headers), model),
             done,
             failed,
@@ -98,15 +99,15 @@ class ServerDialog(Dialog):
 
     def _add(self) -> None:
         session, old = self._session, self._spec
-        spec = models.from_server(session.study, self.address.text(), self.model.currentText())
+        spec = edit_models.from_server(session.study, self.address.text(), self.model.currentText())
         servers.remember_access(
             spec.source, servers.typed_access(self.key.text(), self.headers.toPlainText())
         )
 
         def edit(setup: Setup) -> Setup:
             if old is None:
-                return models.with_model(
-                    session.study, setup, spec.but(name=models.free_name(setup, spec.name))
+                return edit_models.with_model(
+                    session.study, setup, spec.but(name=edit_models.free_name(setup, spec.name))
                 )
             now = setup.model(old.name)
             return setup.with_model(
@@ -128,7 +129,7 @@ def ask_for_prices(session: Session, parent: QWidget, spec: ModelSpec) -> None:
     )
 
     def apply() -> None:
-        changed = language.with_prices(session.setup, spec.name, Prices(**form.values()))
+        changed = edit_prompt.with_prices(session.setup, spec.name, Prices(**form.values()))
         session.edit(lambda _: changed)
 
     intro = (

@@ -19,9 +19,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsView, QToolTip
 
-from workbench.charts import looks
-from workbench.charts.shapes import Axis, Chart
-from workbench.results.evaluation import Contender
+from workbench.charts import model_styles
+from workbench.charts.chart_types import Axis, Chart
+from workbench.results.evaluation import ModelEntry
 from workbench.ui import theme
 from workbench.ui.plots.marks import Cloud, Curve, Markers, Marks, Wanted
 from workbench.ui.widgets.basics import tip
@@ -31,14 +31,14 @@ _MANY_MARKERS = 100
 _ON_ONE_LINE = Align.AlignVCenter.value | Qt.TextFlag.TextDontClip.value
 
 
-def colour_of(who: Contender, opacity: float = 1.0) -> QColor:
-    colour = QColor(looks.colour(who, theme.is_dark()))
+def colour_of(who: ModelEntry, opacity: float = 1.0) -> QColor:
+    colour = QColor(model_styles.colour(who, theme.is_dark()))
     colour.setAlphaF(opacity)
     return colour
 
 
 @cache
-def symbol(outline: looks.Outline) -> QPainterPath:
+def symbol(outline: model_styles.Outline) -> QPainterPath:
     path = QPainterPath()
     path.addPolygon(QPolygonF([QPointF(*corner) for corner in outline]))
     path.closeSubpath()
@@ -135,12 +135,12 @@ class Canvas(pg.GraphicsView):
         self,
         xs: Sequence[float],
         ys: Sequence[float],
-        who: Contender,
+        who: ModelEntry,
         size: float | list[float] = 8.5,
         opacity: float = 1.0,
     ) -> None:
         if xs:
-            data = {"x": list(xs), "y": list(ys), "symbol": symbol(looks.marker(who)), "size": size}
+            data = {"x": list(xs), "y": list(ys), "symbol": symbol(model_styles.marker(who)), "size": size}
             data["brush"] = colour_of(who, opacity)
             few = len(xs) <= _MANY_MARKERS and not isinstance(size, list)
             self._wanted.append((Markers, data) if few else (Cloud, data | {"pen": None, "antialias": True}))

@@ -7,10 +7,10 @@ from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from workbench.charts import looks
-from workbench.charts.shapes import Chart
+from workbench.charts import model_styles
+from workbench.charts.chart_types import Chart
 from workbench.domain.wording import shortened
-from workbench.results.evaluation import Contender
+from workbench.results.evaluation import ModelEntry
 from workbench.storage.writing import replacing
 from workbench.ui import theme
 from workbench.ui.plots.canvas import Canvas, colour_of, symbol
@@ -25,7 +25,7 @@ P = TypeVar("P", bound=Canvas)
 class Key(QWidget):
     """A model's marker, with its name unless `named` is off."""
 
-    def __init__(self, who: Contender, *, named: bool = True) -> None:
+    def __init__(self, who: ModelEntry, *, named: bool = True) -> None:
         super().__init__()
         self._who, self._text = (
             who,
@@ -47,11 +47,11 @@ class Key(QWidget):
             painter.drawText(self.rect().adjusted(17, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, self._text)
             painter.translate(7, 9)
             painter.scale(9.5, 9.5)
-            painter.fillPath(symbol(looks.marker(self._who)), colour_of(self._who))
+            painter.fillPath(symbol(model_styles.marker(self._who)), colour_of(self._who))
 
 
 class Legend(Flow):
-    def show_models(self, models: Sequence[Contender]) -> None:
+    def show_models(self, models: Sequence[ModelEntry]) -> None:
         self.set_items(map(Key, models))
 
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
 from PySide6.QtWidgets import QScrollBar
 
-from workbench.charts.shapes import DotChart, DotRow, Mark
-from workbench.results.evaluation import Contender
+from workbench.charts.chart_types import DotChart, DotRow, Mark
+from workbench.results.evaluation import ModelEntry
 from workbench.ui import theme
 from workbench.ui.plots.canvas import Align, Canvas, colour_of
 
@@ -84,8 +84,8 @@ class DotPlot(Canvas):
         right = max(self.text_width(mark.text, 11) for row in rows for mark in row.marks) + 24
         height = min(top, room)
         self._place(QRectF(left, 0, max(self.width() - left - right, 10), height), (0, 1), (-height, 0))
-        points: dict[Contender, list[tuple[float, float]]] = defaultdict(list)
-        ranges: dict[Contender, list[tuple[float, float]]] = defaultdict(list)
+        points: dict[ModelEntry, list[tuple[float, float]]] = defaultdict(list)
+        ranges: dict[ModelEntry, list[tuple[float, float]]] = defaultdict(list)
         for mark, y in self._marks():
             found = mark.estimate
             if found.value is not None:

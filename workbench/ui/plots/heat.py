@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QBrush, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
 
-from workbench.charts.shapes import HeatMap, Patch
+from workbench.charts.chart_types import HeatMap, Patch
 from workbench.ui import theme
 from workbench.ui.plots.canvas import Align, Canvas
 

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
 
-from workbench.charts.shapes import Line, LineChart
+from workbench.charts.chart_types import Line, LineChart
 from workbench.ui import theme
 from workbench.ui.plots.canvas import Align, Canvas, colour_of
 

@@ -10,18 +10,18 @@ from workbench.domain.table import ReadOptions, Table
 from workbench.domain.wording import listed, quoted
 from workbench.intake.rating_tables import Layout, Part
 from workbench.intake.reading import read_table
-from workbench.ui import faults, reading
-from workbench.ui.rating.meanings import Meanings
+from workbench.ui import faults, file_questions
+from workbench.ui.rating.imported_scales import ImportedScales
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import Choice, clear, column, label, row, scrolling, text_field
 from workbench.ui.widgets.cards import notice_in
+from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog
-from workbench.ui.widgets.ticks import Ticks
-from workbench.workspace import rating_tables
-from workbench.workspace.models import parse_number
-from workbench.workspace.rating_import import add_imported
-from workbench.workspace.rating_tables import Plan
+from workbench.workspace.models.edit_models import parse_number
+from workbench.workspace.rating import import_plan
+from workbench.workspace.rating.import_plan import Plan
+from workbench.workspace.rating.importing import add_imported
 
 _DRAWN = (
     (None, "Choose…"),
@@ -32,7 +32,7 @@ _DRAWN = (
 
 def import_ratings(session: Session, parent: QWidget) -> None:
     try:
-        rating_tables.results(session.study)
+        import_plan.results(session.study)
     except InputError as error:
         session.failed.emit(error)
         return
@@ -43,27 +43,29 @@ def import_ratings(session: Session, parent: QWidget) -> None:
 def _read(session: Session, parent: QWidget, path: Path, options: ReadOptions) -> None:
     def work(*_: object) -> tuple[Table, Layout]:
         table = read_table(path, options)
-        return table, rating_tables.guessed_layout(session.study, table)
+        return table, import_plan.guessed_layout(session.study, table)
 
     def failed(error: Exception) -> None:
         if isinstance(error, Question):
-            choices = reading.choices_for(error, options, lambda new: _read(session, parent, path, new))
+            choices = file_questions.choices_for(
+                error, options, lambda new: _read(session, parent, path, new)
+            )
             session.tell("caution", str(error), *choices)
         else:
             session.failed.emit(error)
 
-    session.lane().start(work, lambda found: ImportDialog(session, parent, *found).open(), failed)
+    session.job_runner().start(work, lambda found: ImportDialog(session, parent, *found).open(), failed)
 
 
 class ImportDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget, table: Table, guess: Layout) -> None:
-        self._session, self._table, self._lane = session, table, session.lane()
+        self._session, self._table, self._job_runner = session, table, session.job_runner()
         self._plan: Plan | None = None
-        self._meanings = Meanings(self._look)
+        self._meanings = ImportedScales(self._look)
         self._form, self._preview = QFormLayout(), column(spacing=4)
         self._form.setVerticalSpacing(4)
         self._ask(guess)
-        self._ticks = Ticks("Columns of ratings")
+        self._ticks = Checklist("Columns of ratings")
         self._ticks.offer(list(table.frame.columns), guess.ratings)
         self._ticks.list.setMinimumHeight(120)
         self._ticks.list.itemChanged.connect(self._look)
@@ -79,7 +81,7 @@ class ImportDialog(Dialog):
             "judge."
         )
         super().__init__(parent, "Import ratings", intro, column(sides, preview, grow=1), apply=self._import)
-        self.finished.connect(self._lane.close)
+        self.finished.connect(self._job_runner.close)
         self.resize(900, 640)
         self._look()
 
@@ -91,10 +93,10 @@ class ImportDialog(Dialog):
 
     def _ask(self, guess: Layout) -> None:
         study, names = self._session.study, list(self._table.frame.columns)
-        setup, rubric = rating_tables.results(study).setup, rating_tables.frozen_rubric(study)
+        setup, rubric = import_plan.results(study).setup, import_plan.frozen_rubric(study)
         columns = [(Part(name), f"In the column {quoted(name)}") for name in names]
         models = [(Part(fixed=spec.name), f"Always {spec.name}") for spec in setup.models]
-        asked = (rubric or rating_tables.drafted_rubric(study)).questions
+        asked = (rubric or import_plan.drafted_rubric(study)).questions
         titles = dict.fromkeys([question.title for question in asked] + ["Rating"] * (rubric is None))
         own = [(each.name, f"Its column {quoted(each.name)}") for each in setup.columns]
         alone = Path(self._table.name).stem
@@ -142,11 +144,11 @@ class ImportDialog(Dialog):
         try:
             layout = self._layout()
         except InputError as error:
-            self._lane.cancel()
+            self._job_runner.cancel()
             self._refused(error)
         else:
-            self._lane.start(
-                lambda *_: rating_tables.planned(study, table, layout, critical), self._show, self._refused
+            self._job_runner.start(
+                lambda *_: import_plan.planned(study, table, layout, critical), self._show, self._refused
             )
 
     def _refused(self, error: Exception) -> None:
@@ -163,7 +165,7 @@ class ImportDialog(Dialog):
         for note in plan.notes:
             notice_in(self._preview, "caution", note)
         for question in plan.kept:
-            self._preview.addWidget(label(rating_tables.described_as_kept(question)))
+            self._preview.addWidget(label(import_plan.described_as_kept(question)))
         for question in plan.guessed:
             self._preview.addLayout(self._meanings.fields(question))
 
@@ -172,7 +174,7 @@ class ImportDialog(Dialog):
         if plan is None:
             raise InputError(
                 "The file is still being checked."
-                if self._lane.busy
+                if self._job_runner.busy
                 else "Put the problem above right first."
             )
         if at_random is None:
@@ -189,6 +191,6 @@ class ImportDialog(Dialog):
                 "note", " ".join((merged.describe(), *(n for n in plan.notes if n.startswith("Left"))))
             )
 
-        session.lane(must_finish=True).start(
+        session.job_runner(must_finish=True).start(
             lambda *_: add_imported(session.study, plan.rubric, plan.rows, bool(at_random), name), done
         )

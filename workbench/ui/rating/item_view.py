@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, Qt, QUrl
 from PySide6.QtGui import QImage, QResizeEvent, QShowEvent, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QWidget
 
-from workbench.domain.packet import Shown
+from workbench.domain.rating.packet import Shown
 from workbench.panel import markup
 from workbench.ui import theme
 from workbench.ui.widgets.basics import column, frame, label, row

@@ -6,16 +6,17 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
 from workbench.domain.errors import InputError
-from workbench.domain.judges import Judge, JudgeKind
+from workbench.domain.rating.judges import Judge, JudgeKind
 from workbench.domain.setup import ModelSpec, Prices
 from workbench.domain.wording import shortened
 from workbench.ui.models.server import ServerDialog
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import Choice, button, column, label, named, row, scrolling, text_field
+from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog
-from workbench.ui.widgets.ticks import Ticks
-from workbench.workspace import judges, models, servers
+from workbench.workspace.models import edit_models, servers
+from workbench.workspace.rating import judges
 
 KINDS: dict[JudgeKind, str] = {
     "columns": "Scores saved in columns",
@@ -49,7 +50,7 @@ class _JudgeServer(ServerDialog):
         self._chosen = chosen
 
     def _add(self) -> None:
-        spec = models.from_server(self._session.study, self.address.text(), self.model.currentText())
+        spec = edit_models.from_server(self._session.study, self.address.text(), self.model.currentText())
         servers.remember_access(
             spec.source, servers.typed_access(self.key.text(), self.headers.toPlainText())
         )
@@ -108,8 +109,8 @@ class JudgeDialog(Dialog):
         self._line("Scoring model", row(self._source, button("Folder…", browse), grow=0))
 
     def _ask_model(self) -> None:
-        own, bench = self._judge.spec, self._study.bench
-        known = [spec for spec in self._session.setup.models if bench.generates(spec) and spec != own]
+        own, opener = self._judge.spec, self._study.opener
+        known = [spec for spec in self._session.setup.models if opener.generates(spec) and spec != own]
         self._model = Choice("Language model", width=24)
         self._source = text_field("Where it is", "A folder or file, or owner/model on Hugging Face")
 
@@ -125,7 +126,7 @@ class JudgeDialog(Dialog):
             given = prices.model_dump(exclude_defaults=True)
             for name, field in self._prices.items():
                 field.setText(f"{given[name]:g}" if name in given else "")
-                self._form.setRowVisible(field, isinstance(spec, ModelSpec) and bench.is_remote(spec))
+                self._form.setRowVisible(field, isinstance(spec, ModelSpec) and opener.is_remote(spec))
 
         server = button("On a server…", lambda: _JudgeServer(self._session, self, offer).open())
         self._line("Language model", row(self._model, server, grow=0))
@@ -162,7 +163,7 @@ class JudgeDialog(Dialog):
 
     def _ask_reading(self) -> None:
         names, seen = judges.readable(self._study)
-        self._shown = self._line("It reads", Ticks("Columns that it reads"))
+        self._shown = self._line("It reads", Checklist("Columns that it reads"))
         self._shown.offer(names, self._judge.shown if self._judge.name else seen)
         self._shown.list.setFixedHeight(110)
         self._shown.setFixedHeight(150)
@@ -180,7 +181,9 @@ class JudgeDialog(Dialog):
             return judges.scoring_model(source)
         if isinstance(self._model.value, ModelSpec):
             typed = {name: field.text().strip() for name, field in self._prices.items()}
-            prices = {name: models.parse_number(text, _PRICES[name]) for name, text in typed.items() if text}
+            prices = {
+                name: edit_models.parse_number(text, _PRICES[name]) for name, text in typed.items() if text
+            }
             if any(price < 0 for price in prices.values()):
                 raise InputError("A price or a spending cap cannot be below zero.")
             return self._model.value.but(prices=Prices(**prices))

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QMenu
 
 from workbench.domain.errors import InputError
 from workbench.domain.finding import Finding
-from workbench.domain.judges import Judge
+from workbench.domain.rating.judges import Judge
 from workbench.domain.wording import lowered
-from workbench.engine.messages import Stop
+from workbench.engine.host.protocol import StopSignal
 from workbench.findings.judges import about_judge
-from workbench.results import judge_tables
 from workbench.results.evaluation import Evaluation
+from workbench.results.ratings import judge_tables
 from workbench.results.tables import Grid
 from workbench.tasks.glossary import term
 from workbench.ui.rating.judge_form import KINDS, JudgeDialog
@@ -23,7 +23,7 @@ from workbench.ui.widgets.basics import add_items, button, clear, column, label,
 from workbench.ui.widgets.cards import Card, Notice, finding_row
 from workbench.ui.widgets.forms import Dialog
 from workbench.ui.widgets.tables import Table
-from workbench.workspace import judges
+from workbench.workspace.rating import judges
 
 _INTRO = (
     "A judge is a model that scores answers. Its scores are kept apart from people’s. With a panel’s "
@@ -66,7 +66,7 @@ def _gather(evaluation: Evaluation) -> list[_Shown]:
 class JudgesTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._asking, self._scoring = session.lane(), session.lane()
+        self._asking, self._scoring = session.job_runner(), session.job_runner()
         self._add = menu_button("Add a judge ▾", self._kinds)
         self._notice, self._cards = Notice(), column(spacing=10)
         page = column(
@@ -135,13 +135,13 @@ class JudgesTab(Tab):
         if self._scoring.busy:
             raise InputError("Another judge is still scoring. Wait for it, or stop it.")
 
-        def work(stop: Stop, report: Callable[[float], None]) -> None:
+        def work(stop: StopSignal, report: Callable[[float], None]) -> None:
             # A bench of its own, so that stopping it stops nothing else, and the model's memory is freed.
-            bench = session.study.new_bench()
+            opener = session.study.new_bench()
             try:
-                judges.score(session.study, bench, job, stop, report)
+                judges.score(session.study, opener, job, stop, report)
             finally:
-                bench.close()
+                opener.close()
 
         def progressed(done: float) -> None:
             self._notice.say("note", f"{job.judge.name} is scoring: {done:.0%} done.", [("Stop", stop)])

@@ -10,10 +10,10 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from workbench.domain.errors import InputError
-from workbench.domain.packet import Packet
-from workbench.panel.sitting import Sitting
+from workbench.domain.rating.packet import Packet
+from workbench.panel.rating_session import RatingSession
 from workbench.storage import packets
-from workbench.ui.rating.desk import Desk
+from workbench.ui.rating.rater_view import RaterView
 from workbench.ui.widgets import files
 
 _ATTACHMENT_FOLDERS = ("content.outlook", "inetcache", "mail downloads")
@@ -26,17 +26,21 @@ def _fleeting(path: Path) -> bool:
     return mailed or place.is_relative_to(Path(tempfile.gettempdir()).resolve())
 
 
-def packet_desk(
+def packet_view(
     packet: Packet, path: Path, close: Callable[[], None], reopen: Callable[[Path], None]
-) -> Desk:
-    sitting = Sitting(packet, partial(packets.add_entry, path))
+) -> RaterView:
+    rating_session = RatingSession(packet, partial(packets.add_entry, path))
 
     def save_copy() -> None:
-        if copy := files.to_save(desk, "Save a copy, and go on in it", path.stem, {packets.SUFFIX: "Packet"}):
+        if copy := files.to_save(
+            rater_view, "Save a copy, and go on in it", path.stem, {packets.SUFFIX: "Packet"}
+        ):
             try:
-                packets.write_packet(packet.model_copy(update={"entries": tuple(sitting.history)}), copy)
+                packets.write_packet(
+                    packet.model_copy(update={"entries": tuple(rating_session.history)}), copy
+                )
             except InputError as error:
-                desk.notice.say("problem", str(error))
+                rater_view.notice.say("problem", str(error))
             else:
                 reopen(copy)
 
@@ -47,8 +51,10 @@ def packet_desk(
         "Your ratings are saved in the packet itself. Send this file back to the "
         f"organiser:\n{path.absolute()}"
     )
-    desk = Desk(
-        sitting, [("Show the file", show_folder), ("Save a copy…", save_copy), ("Close", close)], farewell
+    rater_view = RaterView(
+        rating_session,
+        [("Show the file", show_folder), ("Save a copy…", save_copy), ("Close", close)],
+        farewell,
     )
     if not os.access(path, os.W_OK) or _fleeting(path):
         why = (
@@ -56,9 +62,9 @@ def packet_desk(
             if os.access(path, os.W_OK)
             else "cannot be changed where it is"
         )
-        desk.notice.say(
+        rater_view.notice.say(
             "caution",
             f"This packet {why}. Work in a copy among your own files.",
             [("Save a copy…", save_copy)],
         )
-    return desk
+    return rater_view

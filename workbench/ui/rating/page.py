@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtWidgets import QGridLayout, QMenu, QStackedWidget, QTabWidget
 
 from workbench.domain.errors import InputError
-from workbench.domain.panel import Panel
-from workbench.domain.rubric import Rubric
+from workbench.domain.rating.panel import Panel
+from workbench.domain.rating.rubric import Rubric
 from workbench.domain.wording import quoted
 from workbench.panel import rubrics
 from workbench.ui.page import Page
@@ -16,13 +16,13 @@ from workbench.ui.rating.judges import JudgesTab
 from workbench.ui.rating.progress import ProgressTab
 from workbench.ui.rating.results import RatingsTab, ReliabilityTab
 from workbench.ui.rating.review import ReviewTab
-from workbench.ui.rating.sending import Post
+from workbench.ui.rating.sending import PacketExchange
 from workbench.ui.rating.setup import SetupView
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import add_item, button, label, menu_button, named, scrolling
 from workbench.ui.widgets.cards import Notice, Tile
-from workbench.workspace import packets, panel
+from workbench.workspace.rating import edit_panel, packets
 
 if TYPE_CHECKING:
     from workbench.ui.window import Window
@@ -36,13 +36,15 @@ _INTRO = (
 class RatingPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Rating")
-        self.post, self._saving = Post(session, self), session.lane(must_finish=True)
+        self.post, self._saving = PacketExchange(session, self), session.job_runner(must_finish=True)
         self._choosing, self._shown = False, ""
         self._merge = button("Merge returned files…", self.post.choose_returned)
         self._send = button("Send to raters…", self.post.send, "primary")
         self.add_tools(menu_button("More ▾", self._offer_more), self._merge, self._send)
         self.setup, self.progress = SetupView(session), ProgressTab(session, self.post)
-        self.progress.sat_down.connect(lambda sitting: cast("Window", self.window()).seat.rate(sitting))
+        self.progress.sat_down.connect(
+            lambda rating_session: cast("Window", self.window()).seat.rate(rating_session)
+        )
         self.results, self.review = RatingsTab(session), ReviewTab(session)
         self.reliability, self.judges = ReliabilityTab(session), JudgesTab(session)
         self._gallery, self._stack, self.notice = scrolling(self._templates()), QStackedWidget(), Notice()
@@ -91,9 +93,9 @@ class RatingPage(Page):
         study = self.session.study
         try:
             if study.ratings and not study.ratings.panel.started:
-                panel.change_draft(study, lambda draft: draft.but(rubric=rubric))
+                edit_panel.change_draft(study, lambda draft: draft.but(rubric=rubric))
             else:
-                panel.draft(study, rubric)
+                edit_panel.draft(study, rubric)
         except InputError as error:
             self.session.failed.emit(error)
         self._choose(False)

@@ -6,17 +6,17 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QProgressBar
 
-from workbench.domain.panel import Draw, Rater, Record
+from workbench.domain.rating.panel import Draw, PanelRecord, Rater
 from workbench.domain.wording import listed
 from workbench.ui.page import Live
-from workbench.ui.rating import people
-from workbench.ui.rating.sending import Post
+from workbench.ui.rating import rater_dialogs
+from workbench.ui.rating.sending import PacketExchange
 from workbench.ui.rating.setup import line, question_words
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import button, clear, column, label, named, row, scrolling
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.forms import Dialog
-from workbench.workspace import packets, panel
+from workbench.workspace.rating import edit_panel, packets
 
 _MOST_RATERS = 100
 
@@ -25,13 +25,13 @@ class ProgressTab(Live):
     sat_down = Signal(object)
     """A Sitting, for the window to show."""
 
-    def __init__(self, session: Session, post: Post) -> None:
+    def __init__(self, session: Session, post: PacketExchange) -> None:
         super().__init__(session)
-        self._post, self._lane = post, session.lane(must_finish=True)
+        self._post, self._job_runner = post, session.job_runner(must_finish=True)
         self._grid, self._rubric, self._rounds = QGridLayout(), column(spacing=2), column(spacing=2)
         self._grid.setHorizontalSpacing(12)
         self._grid.setColumnStretch(0, 1)
-        self._add_rater = button("Add a rater", lambda: people.edit_rater(session, self), "link")
+        self._add_rater = button("Add a rater", lambda: rater_dialogs.edit_rater(session, self), "link")
         self._add_cases = button("Add more cases", self._ask_for_cases, "link")
         about = "Raters can work here, one after another, or in a file that you send them."
         raters, asked = (
@@ -49,21 +49,20 @@ class ProgressTab(Live):
 
     def _sit(self, rater: Rater) -> None:
         study = self.session.study
-        self._lane.start(lambda *_: packets.sit(study, rater.id), self.sat_down.emit)
+        self._job_runner.start(lambda *_: packets.sit(study, rater.id), self.sat_down.emit)
 
     def _ask_for_cases(self) -> None:
-        fields, study = people.DrawFields(), self.session.study
+        fields, study = rater_dialogs.DrawFields(), self.session.study
         fields.show_draw(Draw(cases=20), self.session)
 
         def apply() -> None:
             draw = fields.draw()
-            self._lane.start(lambda *_: panel.add_cases(study, draw), added)
+            self._job_runner.start(lambda *_: edit_panel.add_cases(study, draw), added)
 
         def added(_: Any) -> None:
             self.session.changed.emit()
-            text = (
-                f"Added {panel.current(study).panel.rounds[-1]}. Raters who work elsewhere need a new file."
-            )
+            added = edit_panel.current(study).panel.rounds[-1]
+            text = f"Added {added}. Raters who work elsewhere need a new file."
             self.session.tell("good", text)
 
         intro = (
@@ -72,13 +71,13 @@ class ProgressTab(Live):
         )
         Dialog(self, "Add more cases", intro, fields, apply=apply).open()
 
-    def _show_rater(self, record: Record, place: int, rater: Rater) -> None:
+    def _show_rater(self, record: PanelRecord, place: int, rater: Rater) -> None:
         done, wanted = record.done_by(rater), len(rater.queue)
         bar = named(
             QProgressBar(textVisible=False, maximum=max(wanted, 1), value=done), f"Progress of {rater.name}"
         )
         bar.setFixedWidth(180)
-        detail = f"Left out: {rater.left_out}" if rater.left_out else people.about(rater)
+        detail = f"Left out: {rater.left_out}" if rater.left_out else rater_dialogs.about(rater)
         cells = [line(rater.name, detail), bar, label(f"{done:,} of {wanted:,}", "quiet", wrap=False)]
         if wanted and not record.simulated:
             cells += [
@@ -88,7 +87,10 @@ class ProgressTab(Live):
         for at, widget in enumerate(cells):
             self._grid.addWidget(widget, place, at)
         change = button(
-            "Change", partial(people.edit_rater, self.session, self, rater), "link", f"Change {rater.name}"
+            "Change",
+            partial(rater_dialogs.edit_rater, self.session, self, rater),
+            "link",
+            f"Change {rater.name}",
         )
         self._grid.addWidget(change, place, 5)
 

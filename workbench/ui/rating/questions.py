@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QSizePolicy, QWidget
 
-from workbench.domain.rubric import Option, RubricQuestion
+from workbench.domain.rating.rubric import Option, RubricQuestion
 from workbench.ui.widgets.basics import column, label, named, restyle, row
 
 
@@ -51,7 +51,7 @@ class OptionButton(QPushButton):
         """The first click has moved on, so the second would rate an item that nobody has read."""
 
 
-class Choosing(QWidget):
+class ChoiceControl(QWidget):
     def __init__(self, question: RubricQuestion, chosen: Callable[[str], object]) -> None:
         super().__init__()
         self.question, self.keys = question, keys_for(question)
@@ -78,7 +78,7 @@ class Choosing(QWidget):
                 restyle(button.key, "active", active)
 
 
-class Typing(QWidget):
+class TextControl(QWidget):
     def __init__(self, question: RubricQuestion) -> None:
         super().__init__()
         self.question = question

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from PySide6.QtWidgets import QVBoxLayout
 
 from workbench.charts import ratings as charts
-from workbench.charts.shapes import DotChart
+from workbench.charts.chart_types import DotChart
 from workbench.domain.finding import Finding
 from workbench.domain.selection import Clause, Selection
 from workbench.findings import ratings as findings
-from workbench.results import rating_tables
 from workbench.results.evaluation import Evaluation
-from workbench.results.panel import PanelResults
+from workbench.results.ratings import tables as rating_tables
+from workbench.results.ratings.panel_results import PanelResults
 from workbench.results.tables import Grid
 from workbench.tasks.glossary import term
 from workbench.ui.plots.card import ChartCard

@@ -5,22 +5,23 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 
-from workbench.domain.packet import Shown
-from workbench.domain.panel import ORGANISER
+from workbench.domain.rating.packet import Shown
+from workbench.domain.rating.panel import ORGANISER
 from workbench.domain.wording import shortened
 from workbench.panel import blinding
-from workbench.results import rating_checks, rating_tables
 from workbench.results.evaluation import Evaluation
-from workbench.results.panel import PanelResults
-from workbench.results.rating_checks import Noted
-from workbench.ui.rating import builder
+from workbench.results.ratings import quality_checks
+from workbench.results.ratings import tables as rating_tables
+from workbench.results.ratings.panel_results import PanelResults
+from workbench.results.ratings.quality_checks import FlaggedItem
+from workbench.ui.rating import rubric_dialogs
 from workbench.ui.rating.item_view import ItemView
 from workbench.ui.results.tab import Tab
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import Choice, button, column, frame, label, row, scrolling
 from workbench.ui.widgets.forms import Dialog
 from workbench.ui.widgets.tables import Table
-from workbench.workspace import packets, panel
+from workbench.workspace.rating import edit_panel, packets
 
 _LISTS = {
     "critical": ("Critical answers", "No rater has marked an answer as critical."),
@@ -34,18 +35,18 @@ _LISTS = {
 @dataclass(frozen=True)
 class _View:
     panel: PanelResults
-    lists: dict[str, list[Noted]]
+    lists: dict[str, list[FlaggedItem]]
 
 
 def _view(evaluation: Evaluation) -> _View | None:
     if (found := evaluation.panel) is None:
         return None
     ratings, named = found.ratings, {item.id for item, _, _ in blinding.giveaways(found.ratings.items)}
-    every = rating_checks.every_item(ratings)
+    every = quality_checks.every_item(ratings)
     lists = {
-        "critical": rating_checks.critical_answers(ratings),
-        "disputed": rating_checks.disputes(ratings),
-        "remarks": rating_checks.remarks(ratings),
+        "critical": quality_checks.critical_answers(ratings),
+        "disputed": quality_checks.disputes(ratings),
+        "remarks": quality_checks.remarks(ratings),
         "named": [each for each in every if each.item.id in named],
         "all": every,
     }
@@ -57,7 +58,7 @@ class ReviewTab(Tab):
         super().__init__(session)
         self._found: _View | None = None
         self._picked: str | None = None
-        self._reading = session.lane()
+        self._reading = session.job_runner()
         self.which, self.table = Choice("Which items", self._pick, width=28), Table("Items")
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.table.selectionModel().currentRowChanged.connect(self._show_item)
@@ -77,11 +78,11 @@ class ReviewTab(Tab):
         self.setLayout(page)
 
     @property
-    def _list(self) -> list[Noted]:
+    def _list(self) -> list[FlaggedItem]:
         return self._found.lists[str(self.which.value)] if self._found else []
 
     @property
-    def _current(self) -> Noted | None:
+    def _current(self) -> FlaggedItem | None:
         line = self.table.currentIndex().row()
         return self._list[line] if 0 <= line < len(self._list) else None
 
@@ -130,7 +131,7 @@ class ReviewTab(Tab):
         if not (self._found and (noted := self._current)):
             return
         ratings, item, study = self._found.panel.ratings, noted.item, self.session.study
-        every = Noted(item, ratings.rubric.measured, noted.ratings, noted.settled)
+        every = FlaggedItem(item, ratings.rubric.measured, noted.ratings, noted.settled)
         self.said.setText("\n".join(rating_tables.noted_words(ratings, every)) or "Not rated yet.")
         self._settle.setVisible(item.drawn != "check" and bool(noted.ratings))
 
@@ -146,10 +147,10 @@ class ReviewTab(Tab):
         ratings, item = self._found.panel.ratings, noted.item
         questions = [question for question in ratings.rubric.asked(len(item.answers)) if not question.typed]
         old = ratings.record.current.get((item.id, ORGANISER))
-        choices = builder.answer_choices(questions, old.answers if old else {}, "The raters’ average")
+        choices = rubric_dialogs.answer_choices(questions, old.answers if old else {}, "The raters’ average")
 
         def apply() -> None:
-            panel.settle(self.session.study, item, builder.chosen(choices))
+            edit_panel.settle(self.session.study, item, rubric_dialogs.chosen(choices))
             self.session.changed.emit()
 
         intro = (
@@ -157,7 +158,7 @@ class ReviewTab(Tab):
             "measure their agreement. You can add a critical mark but not remove one, and the report says "
             "how many items you settled."
         )
-        fields = builder.form(*((shortened(q.title, 30), choices[q.key]) for q in questions))
+        fields = rubric_dialogs.form(*((shortened(q.title, 30), choices[q.key]) for q in questions))
         Dialog(self, "Settle this item", intro, fields, apply=apply).open()
 
     def _show_history(self) -> None:

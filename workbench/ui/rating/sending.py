@@ -7,8 +7,8 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from workbench.domain.packet import Packet
-from workbench.domain.panel import Record
+from workbench.domain.rating.packet import Packet
+from workbench.domain.rating.panel import PanelRecord
 from workbench.domain.wording import counted
 from workbench.panel import blinding
 from workbench.ui.rating.item_view import ItemView
@@ -16,9 +16,9 @@ from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import Choice, button, column, holding, label, row
 from workbench.ui.widgets.cards import Notice
+from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog
-from workbench.ui.widgets.ticks import Ticks
-from workbench.workspace import packets, panel
+from workbench.workspace.rating import edit_panel, packets
 
 RETURNED = "Ratings sent back (*.packet *.json *.xlsx);;All files (*)"
 
@@ -26,13 +26,13 @@ RETURNED = "Ratings sent back (*.packet *.json *.xlsx);;All files (*)"
 class Preview(QWidget):
     """The columns to tick, beside a real packet made from them."""
 
-    def __init__(self, session: Session, record: Record) -> None:
+    def __init__(self, session: Session, record: PanelRecord) -> None:
         super().__init__()
-        self._study, self._record, self._lane = session.study, record, session.lane()
+        self._study, self._record, self._job_runner = session.study, record, session.job_runner()
         self._packet: Packet | None = None
         self._place, setup = 0, record.panel.setup
         assert setup
-        self.ticks, self.view, self.cautions = Ticks("Columns that raters see"), ItemView(13), Notice()
+        self.ticks, self.view, self.cautions = Checklist("Columns that raters see"), ItemView(13), Notice()
         shown = [each.name for each in packets.shown_columns(session.study, record.panel)]
         self.ticks.offer([each.name for each in packets.showable(session.study, setup)], shown)
         self.ticks.list.itemChanged.connect(self._rebuild)
@@ -52,7 +52,7 @@ class Preview(QWidget):
                 grow=0,
             )
         )
-        self.destroyed.connect(self._lane.close)
+        self.destroyed.connect(self._job_runner.close)
         self._rebuild()
 
     def _rebuild(self) -> None:
@@ -68,7 +68,7 @@ class Preview(QWidget):
             self.cautions.say("caution", " ".join(found[1]))
             self._turn(0)
 
-        self._lane.start(build, show)
+        self._job_runner.start(build, show)
 
     def _turn(self, by: int) -> None:
         if self._packet and (items := self._packet.items):
@@ -78,7 +78,7 @@ class Preview(QWidget):
 
 
 def choose_columns(
-    session: Session, parent: QWidget, record: Record, save: Callable[[tuple[str, ...]], None]
+    session: Session, parent: QWidget, record: PanelRecord, save: Callable[[tuple[str, ...]], None]
 ) -> None:
     preview = Preview(session, record)
     intro = "Raters see only the columns that you tick. Ids and the models’ names are never shown."
@@ -87,15 +87,15 @@ def choose_columns(
     ).open()
 
 
-class Post:
+class PacketExchange:
     """Packets going out and coming back."""
 
     def __init__(self, session: Session, parent: QWidget) -> None:
         self._session, self._parent = session, parent
-        self._out, self._in = (session.lane(must_finish=True) for _ in range(2))
+        self._out, self._in = (session.job_runner(must_finish=True) for _ in range(2))
 
     def send(self, rater: str | None = None) -> None:
-        record = panel.current(self._session.study)
+        record = edit_panel.current(self._session.study)
         preview, form, whom = (
             Preview(self._session, record),
             Choice("Form", width=38),

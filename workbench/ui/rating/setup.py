@@ -8,13 +8,13 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from workbench.domain.errors import InputError
-from workbench.domain.panel import Check, Panel, Rater, Record
-from workbench.domain.rubric import QuestionKind, Rubric, RubricQuestion
+from workbench.domain.rating.panel import Check, Panel, PanelRecord, Rater
+from workbench.domain.rating.rubric import QuestionKind, Rubric, RubricQuestion
 from workbench.domain.wording import listed, shortened
 from workbench.panel import planning, rubrics
 from workbench.ui import faults
 from workbench.ui.page import Live
-from workbench.ui.rating import builder, people, sending
+from workbench.ui.rating import rater_dialogs, rubric_dialogs, sending
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import (
     Action,
@@ -33,7 +33,7 @@ from workbench.ui.widgets.basics import (
 from workbench.ui.widgets.cards import Card, Notice, notice_in
 from workbench.ui.widgets.flow import Flow
 from workbench.ui.widgets.forms import Dialog
-from workbench.workspace import packets, panel
+from workbench.workspace.rating import edit_panel, packets
 
 _CASES_FOR_CHECKS = 30
 
@@ -54,10 +54,10 @@ def line(title: str, detail: str, *links: tuple[str, Action]) -> QWidget:
 class SetupView(Live):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._planning, self._work = session.lane(), session.lane(must_finish=True)
+        self._planning, self._work = session.job_runner(), session.job_runner(must_finish=True)
         self._questions, self._raters, self._checks, self._cautions = (column(spacing=2) for _ in range(4))
         self.draw, self._models, self._columns = (
-            people.DrawFields(self._draw_changed),
+            rater_dialogs.DrawFields(self._draw_changed),
             Flow(),
             label(role="quiet"),
         )
@@ -79,7 +79,9 @@ class SetupView(Live):
         choose = button("Choose and preview…", self._choose_columns, "link")
         which.body.addLayout(column(self.draw, self._models, row(self._columns, choose, grow=0), spacing=6))
         who = Card(
-            "Who will rate?", "", button("Add a rater", lambda: people.edit_rater(session, self), "link")
+            "Who will rate?",
+            "",
+            button("Add a rater", lambda: rater_dialogs.edit_rater(session, self), "link"),
         )
         who.body.addLayout(column(self._raters, row(self._per_item, self._language), spacing=6))
         self.forecast, self.problem = label(), Notice()
@@ -100,12 +102,12 @@ class SetupView(Live):
 
     @property
     def _panel(self) -> Panel:
-        return panel.current(self.session.study).panel
+        return edit_panel.current(self.session.study).panel
 
     def _edit(self, edit: Callable[[Panel], Panel]) -> None:
         self.session.acted.emit()
         try:
-            panel.change_draft(self.session.study, edit)
+            edit_panel.change_draft(self.session.study, edit)
         except InputError as error:
             self.session.failed.emit(error)
         self.session.changed.emit()
@@ -124,7 +126,7 @@ class SetupView(Live):
             self._show_problem(error)
 
     def _ask(self, kind: QuestionKind, old: RubricQuestion | None = None) -> None:
-        builder.edit_question(self, kind, old, self._panel.rubric, self._save_rubric)
+        rubric_dialogs.edit_question(self, kind, old, self._panel.rubric, self._save_rubric)
 
     def _offer_kinds(self, menu: QMenu) -> None:
         add_items(menu, ((words, partial(self._ask, kind)) for kind, words in rubrics.KINDS.items()))
@@ -140,8 +142,8 @@ class SetupView(Live):
     def _edit_guidance(self) -> None:
         draft = self._panel
         name, text = (
-            builder.filled("Name of the panel", draft.title),
-            builder.paragraph_field("Guidance", draft.rubric.guidance, 150),
+            rubric_dialogs.filled("Name of the panel", draft.title),
+            rubric_dialogs.paragraph_field("Guidance", draft.rubric.guidance, 150),
         )
 
         def apply() -> None:
@@ -150,7 +152,11 @@ class SetupView(Live):
 
         intro = "Raters see both beside every item, so name no model in them."
         Dialog(
-            self, "Name and guidance", intro, builder.form(("Name", name), ("Guidance", text)), apply=apply
+            self,
+            "Name and guidance",
+            intro,
+            rubric_dialogs.form(("Name", name), ("Guidance", text)),
+            apply=apply,
         ).open()
 
     def _choose_columns(self) -> None:
@@ -158,30 +164,30 @@ class SetupView(Live):
 
         def show(planned: Panel) -> None:
             sending.choose_columns(
-                self.session, self, Record(planned), lambda names: self._change(columns=names)
+                self.session, self, PanelRecord(planned), lambda names: self._change(columns=names)
             )
 
-        self._work.start(lambda *_: panel.planned(study), show)
+        self._work.start(lambda *_: edit_panel.planned(study), show)
 
     def _add_check(self) -> None:
         study, draft = self.session.study, self._panel
 
         def some_cases(*_: object) -> list[Any]:
             # Among a drawn case's real answers, a check item does not stand out.
-            planned = panel.planned(study)
+            planned = edit_panel.planned(study)
             fields, rows = packets.Fields(study, planned), list({item.row for item in planned.items})
             return [(row, fields.of(row)) for row in random.sample(rows, min(len(rows), _CASES_FOR_CHECKS))]
 
         def save(check: Check) -> None:
             self._change(checks=(*self._panel.checks, check))
 
-        self._work.start(some_cases, lambda cases: builder.add_check(self, draft.rubric, cases, save))
+        self._work.start(some_cases, lambda cases: rubric_dialogs.add_check(self, draft.rubric, cases, save))
 
     def _start(self) -> None:
         study = self.session.study
         self.start.setEnabled(False)
         self._work.start(
-            lambda *_: panel.start(study), lambda _: self.session.changed.emit(), self._show_problem
+            lambda *_: edit_panel.start(study), lambda _: self.session.changed.emit(), self._show_problem
         )
 
     def _remove(self, gone: RubricQuestion | Rater | Check) -> None:
@@ -205,7 +211,7 @@ class SetupView(Live):
         self._save_rubric(self._panel.rubric.but(questions=tuple(questions)))
 
     def _tick_model(self, name: str, on: bool) -> None:
-        others = [each for each in panel.rated_models(self._panel, self.session.setup) if each != name]
+        others = [each for each in edit_panel.rated_models(self._panel, self.session.setup) if each != name]
         self._change(models=(*others, *[name] * on))
 
     def _show_lists(self, draft: Panel) -> None:
@@ -228,11 +234,11 @@ class SetupView(Live):
             ]
             self._questions.addWidget(line(question.wording, question_words(question), *links))
         for rater in draft.raters:
-            change = partial(people.edit_rater, self.session, self, rater)
+            change = partial(rater_dialogs.edit_rater, self.session, self, rater)
             self._raters.addWidget(
                 line(
                     rater.name,
-                    people.about(rater),
+                    rater_dialogs.about(rater),
                     ("Change", change),
                     ("Remove", partial(self._remove, rater)),
                 )
@@ -256,7 +262,7 @@ class SetupView(Live):
         self.draw.show_draw(draft.draw, self.session)
         boxes = [QCheckBox(literal(spec.name, 60)) for spec in setup.models]
         for box, spec in zip(boxes, setup.models, strict=True):
-            box.setChecked(spec.name in panel.rated_models(draft, setup))
+            box.setChecked(spec.name in edit_panel.rated_models(draft, setup))
             box.toggled.connect(partial(self._tick_model, spec.name))
         self._models.set_items(boxes)
         seen = listed(column.name for column in packets.shown_columns(study, draft))
@@ -275,9 +281,9 @@ class SetupView(Live):
         self._language.setVisible(any(rater.languages for rater in draft.raters))
 
         def plan(*_: object) -> tuple[str, list[str]]:
-            planned = panel.planned(study, random.Random(0))
-            cautions = packets.cautions(Record(planned), packets.Fields(study, planned))
-            return planning.forecast(planned), [*panel.short_of_raters(study, planned), *cautions]
+            planned = edit_panel.planned(study, random.Random(0))
+            cautions = packets.cautions(PanelRecord(planned), packets.Fields(study, planned))
+            return planning.forecast(planned), [*edit_panel.short_of_raters(study, planned), *cautions]
 
         self._planning.start(plan, lambda found: self._show_plan(*found), self._show_problem)
 

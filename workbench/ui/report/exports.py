@@ -7,16 +7,16 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from workbench.domain.wording import quoted
-from workbench.ui.report.mailing import ask_for_copy
+from workbench.ui.report.reduced_copy import ask_for_copy
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
-from workbench.workspace import exporting
+from workbench.workspace.report import exporting
 
 
 class Exports:
     def __init__(self, session: Session, parent: QWidget) -> None:
         self._session, self._study, self._parent = session, session.study, parent
-        self._reports, self._tables = (session.lane(must_finish=True) for _ in range(2))
+        self._reports, self._tables = (session.job_runner(must_finish=True) for _ in range(2))
 
     def report(self) -> None:
         if path := files.to_save(self._parent, "Export report", self._session.setup.title, {".pdf": "PDF"}):

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from workbench.domain.review import Pin
+from workbench.domain.review_settings import Pin
 from workbench.domain.setup import Setup
 from workbench.domain.wording import shortened
 from workbench.report.outline import APPENDICES, SECTIONS
@@ -13,7 +13,7 @@ from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import Choice, button, clear, column, holding, label, row, text_field
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.forms import Dialog
-from workbench.workspace import reporting
+from workbench.workspace.report import edit_report
 
 _NO_PINS = "To add a chart with your comment, right-click it on the Results page."
 
@@ -24,7 +24,7 @@ def ask_for_comment(parent: QWidget, session: Session, pin: Pin, *, pinned: bool
 
     def apply() -> None:
         session.edit(
-            lambda setup: reporting.with_pin(
+            lambda setup: edit_report.with_pin(
                 setup, pin.but(comment=field.text().strip()), pin if pinned else None
             )
         )
@@ -42,7 +42,7 @@ def ask_for_comment(parent: QWidget, session: Session, pin: Pin, *, pinned: bool
 class LayoutCard(Card):
     def __init__(self, session: Session) -> None:
         super().__init__("What goes in it?")
-        self._session, self._reading = session, session.lane()
+        self._session, self._reading = session, session.job_runner()
         self._length, self._paper = (
             Choice("Length", partial(self._set, "full")),
             Choice("Paper", partial(self._set, "paper"), width=6),
@@ -73,17 +73,17 @@ class LayoutCard(Card):
         self.body.addLayout(column(row(self._length, self._paper, grow=0), logo, self._contents))
 
     def _set(self, field: str, value: object) -> None:
-        self._session.edit(lambda setup: reporting.with_layout(setup, **{field: value}))
+        self._session.edit(lambda setup: edit_report.with_layout(setup, **{field: value}))
 
     def _tick(self, field: str, key: str, box: QCheckBox) -> None:
         ticked = box.isChecked()
         self._session.edit(
-            lambda setup: reporting.with_listed(setup, field, key, ticked == (field == "appendices"))
+            lambda setup: edit_report.with_listed(setup, field, key, ticked == (field == "appendices"))
         )
 
     def _choose_logo(self) -> None:
         if path := files.to_open(self, "Choose a logo", "Pictures (*.png *.jpg *.jpeg *.gif *.bmp *.webp)"):
-            self._reading.start(lambda *_: reporting.read_logo(path), partial(self._set, "logo"))
+            self._reading.start(lambda *_: edit_report.read_logo(path), partial(self._set, "logo"))
 
     def show_setup(self, setup: Setup) -> None:
         layout = setup.review.layout
@@ -99,7 +99,7 @@ class LayoutCard(Card):
         for pin in layout.pins:
             edit = button("Comment", partial(ask_for_comment, self, self._session, pin, pinned=True), "link")
             remove = button(
-                "Unpin", partial(self._session.edit, partial(reporting.with_pin, new=None, old=pin)), "link"
+                "Unpin", partial(self._session.edit, partial(edit_report.with_pin, new=None, old=pin)), "link"
             )
             self._pins.addLayout(
                 row(label(shortened(pin.comment or pin.title, 80)), edit, remove, spacing=0, grow=0)

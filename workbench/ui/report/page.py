@@ -10,7 +10,7 @@ from workbench.report.outline import SINGLE_CASES
 from workbench.ui.page import Page
 from workbench.ui.report.exports import Exports
 from workbench.ui.report.layout import LayoutCard
-from workbench.ui.report.words import Words
+from workbench.ui.report.reviewer_text import ReviewerText
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import (
     add_item,
@@ -22,7 +22,7 @@ from workbench.ui.widgets.basics import (
     row,
     scrolling,
 )
-from workbench.workspace import exporting
+from workbench.workspace.report import exporting
 
 _PAGE_WIDTH = 640
 _WIDEST_INCHES = 8.5
@@ -40,14 +40,18 @@ def _decoded(page: bytes) -> _Pixels:
 class ReportPage(Page):
     def __init__(self, session: Session, exports: Exports) -> None:
         super().__init__(session, "Report")
-        self._lane, self._exports = session.lane(), exports
+        self._job_runner, self._exports = session.job_runner(), exports
         session.selected.connect(self.invalidate)
         self._buttons = (
             menu_button("Other exports ▾", self._fill),
             button("Export report", exports.report, "primary"),
         )
         self.add_tools(*self._buttons)
-        self._words, self._layout, self.status = Words(session), LayoutCard(session), label(role="quiet")
+        self._words, self._layout, self.status = (
+            ReviewerText(session),
+            LayoutCard(session),
+            label(role="quiet"),
+        )
         side = scrolling(column(*self._words.cards, self._layout, None, spacing=10))
         side.setFixedWidth(370)
         self.pages = column(spacing=12)
@@ -73,7 +77,7 @@ class ReportPage(Page):
         def work(*_: object) -> list[_Pixels]:
             return list(map(_decoded, exporting.report_pages(study, _PAGE_WIDTH * scale / _WIDEST_INCHES)))
 
-        self._lane.start(work, lambda images: self._show(images, scale))
+        self._job_runner.start(work, lambda images: self._show(images, scale))
 
     def _show(self, images: list[_Pixels], scale: float) -> None:
         # Pages are reused, so that the reader's place is kept while they edit.

@@ -10,13 +10,13 @@ from workbench.domain.wording import quoted, shortened
 from workbench.results.evaluation import Evaluation
 from workbench.results.tables import Grid
 from workbench.ui import faults
-from workbench.ui.jobs import Lane
+from workbench.ui.jobs import JobRunner
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import Choice, button, label, named, row, scrolling, text_field
 from workbench.ui.widgets.forms import Dialog
 from workbench.ui.widgets.tables import Table
-from workbench.workspace import what_if
-from workbench.workspace.case_table import value_text
+from workbench.workspace.results import what_if
+from workbench.workspace.results.case_table import value_text
 
 _PAUSE_MS = 250
 
@@ -26,19 +26,21 @@ class CaseDialog(Dialog):
         self,
         parent: QWidget,
         session: Session,
-        lane: Lane,
+        job_runner: JobRunner,
         evaluation: Evaluation,
         place: int,
         fields: list[what_if.Field],
         key: str,
     ) -> None:
-        self._session, self._lane, self._evaluation, self._row = session, lane, evaluation, place
+        self._session, self._job_runner, self._evaluation, self._row = session, job_runner, evaluation, place
         self._edits: dict[str, str] = {}
         self.answers, form, setup = Table("Each model’s answer"), QFormLayout(), evaluation.setup
         form.setContentsMargins(0, 0, 8, 0)
         for field in fields:
             form.addRow(label(shortened(field.column.name, 36), wrap=False), self._editor(field))
-        servers = any(session.bench.is_remote(spec) or session.bench.generates(spec) for spec in setup.models)
+        servers = any(
+            session.opener.is_remote(spec) or session.opener.generates(spec) for spec in setup.models
+        )
         tools = (
             [row(button("Ask the slower models too", partial(self._ask, remote=True)), None)]
             if servers
@@ -99,9 +101,14 @@ class CaseDialog(Dialog):
         cells.load(cells.header, cells.lines, lambda line, column: (texts[line][column], False))
 
     def _ask(self, *, remote: bool = False) -> None:
-        evaluation, place, edits, bench = self._evaluation, self._row, dict(self._edits), self._session.bench
-        self._lane.start(
-            lambda stop, _: what_if.answers_to(evaluation, place, edits, bench, stop, remote=remote),
+        evaluation, place, edits, opener = (
+            self._evaluation,
+            self._row,
+            dict(self._edits),
+            self._session.opener,
+        )
+        self._job_runner.start(
+            lambda stop, _: what_if.answers_to(evaluation, place, edits, opener, stop, remote=remote),
             self._show,
             self._fail,
             interrupt=False,

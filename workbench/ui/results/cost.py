@@ -1,9 +1,9 @@
 """What each model costs to run, beside how well it does."""
 
+from workbench.charts.chart_types import LineChart
 from workbench.charts.cost import cost_chart
-from workbench.charts.shapes import LineChart
-from workbench.results import cost
 from workbench.results.evaluation import Evaluation
+from workbench.results.performance import cost
 from workbench.results.tables import Grid
 from workbench.tasks.glossary import term
 from workbench.ui.plots.card import ChartCard

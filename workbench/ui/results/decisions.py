@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 
 from workbench.charts import catalogue, decisions
-from workbench.charts.deciding import Deciding, deciding, next_cut, priced, rounded_cut
-from workbench.charts.shapes import Chart
+from workbench.charts.chart_types import Chart
+from workbench.charts.decision_views import DecisionView, deciding, next_cut, priced, rounded_cut
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_text
-from workbench.domain.review import Stakes
+from workbench.domain.review_settings import ErrorCosts
 from workbench.domain.selection import Selection
-from workbench.results.decision_tables import outcomes
-from workbench.results.decisions import Decider, deciders, has_decisions, stakes_of
 from workbench.results.evaluation import Evaluation
-from workbench.results.selecting import Selected, applicable
+from workbench.results.performance.decision_tables import outcomes
+from workbench.results.performance.decisions import ThresholdedScores, deciders, has_decisions, stakes_of
+from workbench.results.selected_rows import Selected, applicable
 from workbench.results.tables import Grid
 from workbench.ui.plots.card import ChartCard
 from workbench.ui.plots.lines import LinePlot
@@ -23,7 +23,7 @@ from workbench.ui.widgets.basics import Choice, button, column, holding, label, 
 from workbench.ui.widgets.cards import Card, Notice
 from workbench.ui.widgets.forms import Dialog
 from workbench.ui.widgets.tables import Table
-from workbench.workspace.models import parse_number
+from workbench.workspace.models.edit_models import parse_number
 
 _EQUAL_RATE, _COSTS = "Which model is better at the same rate?", "What do its mistakes cost?"
 
@@ -35,7 +35,7 @@ class _Ground:
     evaluation: Evaluation
     asked: Selection
     selected: Selected
-    everyone: list[Decider]
+    everyone: list[ThresholdedScores]
     benefit: Chart
     deferral: Chart
     costs: tuple[str, Grid]
@@ -43,11 +43,13 @@ class _Ground:
 
 
 def _ground(evaluation: Evaluation, selection: Selection) -> _Ground:
-    sheet = evaluation.sheet_under(selection.under)
-    selected = Selected(sheet, applicable(selection, sheet.evaluation))
-    everyone = deciders(sheet, selected.rows())
-    benefit = catalogue.labelled(decisions.benefit_chart(sheet.evaluation, everyone), selected, "benefit")
-    costs = ("", Grid((), ())) if everyone else priced(sheet, selected.rows(), {})
+    scored_set = evaluation.sheet_under(selection.under)
+    selected = Selected(scored_set, applicable(selection, scored_set.evaluation))
+    everyone = deciders(scored_set, selected.rows())
+    benefit = catalogue.labelled(
+        decisions.benefit_chart(scored_set.evaluation, everyone), selected, "benefit"
+    )
+    costs = ("", Grid((), ())) if everyone else priced(scored_set, selected.rows(), {})
     deferral = catalogue.draw(selected, "deferral")
     return _Ground(evaluation, selection, selected, everyone, benefit, deferral, costs)
 
@@ -56,7 +58,7 @@ class DecisionsTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         session.selected.connect(self.invalidate)
-        self.shown: Deciding | None = None
+        self.shown: DecisionView | None = None
         self._ground: _Ground | None = None
         self._name: str | None = None
         self._tried: float | None = None
@@ -154,7 +156,7 @@ class DecisionsTab(Tab):
                 alarm, miss = (parse_number(field.text(), "Each cost") for field in fields)
                 if min(alarm, miss) <= 0 or max(alarm, miss) > 1e15:
                     raise InputError("Each cost must be an ordinary number above 0.")
-                new = Stakes(false_alarm=alarm, miss=miss, positive=str(evaluation.setup.positive))
+                new = ErrorCosts(false_alarm=alarm, miss=miss, positive=str(evaluation.setup.positive))
             self.session.edit(lambda setup: setup.with_review(stakes=new))
 
         rows = [each for name, field in zip(names, fields, strict=True) for each in (label(name), field)]
@@ -164,7 +166,7 @@ class DecisionsTab(Tab):
     def refresh(self) -> None:
         selection, last, name, tried = self.session.study.selection, self._ground, self._name, self._tried
 
-        def work(evaluation: Evaluation) -> tuple[_Ground, Deciding | None, list[Chart]]:
+        def work(evaluation: Evaluation) -> tuple[_Ground, DecisionView | None, list[Chart]]:
             ground = (
                 last
                 if last and last.evaluation is evaluation and last.asked == selection
@@ -172,11 +174,11 @@ class DecisionsTab(Tab):
             )
             if not ground.everyone:
                 return ground, None, []
-            sheet = ground.selected.sheet
-            found = deciding(sheet, ground.everyone, name, tried, ground.selected.rows())
+            scored_set = ground.selected.scored_set
+            found = deciding(scored_set, ground.everyone, name, tried, ground.selected.rows())
             curves = {
                 view: decisions.tradeoff_chart(
-                    sheet.evaluation, ground.everyone, found.chosen, roc=view == "roc"
+                    scored_set.evaluation, ground.everyone, found.chosen, roc=view == "roc"
                 )
                 for view in ("roc", "precision")
             }
@@ -191,10 +193,10 @@ class DecisionsTab(Tab):
 
         self.compute(work, lambda found: self._show(*found))
 
-    def _show(self, ground: _Ground, found: Deciding | None, curves: list[Chart]) -> None:
+    def _show(self, ground: _Ground, found: DecisionView | None, curves: list[Chart]) -> None:
         if ground is not self._ground:
             self._filters.show_selection(
-                ground.selected.sheet, ground.selected.selection, ground.selected.count
+                ground.selected.scored_set, ground.selected.selection, ground.selected.count
             )
         self._ground, self.shown = ground, found
         self.benefit.show_chart(ground.benefit)
@@ -219,7 +221,7 @@ class DecisionsTab(Tab):
         for card, chart in zip((self.roc, self.precision), curves, strict=True):
             card.show_chart(chart)
 
-    def _show_costs(self, ground: _Ground, found: Deciding | None) -> None:
+    def _show_costs(self, ground: _Ground, found: DecisionView | None) -> None:
         stakes, grid = (found.stakes, found.costs) if found else ground.costs
         self._costs.setVisible(has_decisions(ground.evaluation))
         self._costs.say(
@@ -229,7 +231,7 @@ class DecisionsTab(Tab):
         self.costs.setVisible(bool(grid.rows))
         self._cheapest.setVisible(bool(stakes and found))
 
-    def _show_state(self, evaluation: Evaluation, found: Deciding) -> None:
+    def _show_state(self, evaluation: Evaluation, found: DecisionView) -> None:
         ran = evaluation.setup.model(found.focus.who.name)
         now = next((each for each in self.session.setup.models if each.name == ran.name), ran)
         if not found.trial and now.threshold != ran.threshold and now.threshold is not None:

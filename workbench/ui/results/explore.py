@@ -9,17 +9,17 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QMenu
 
+from workbench.charts.chart_types import HeatMap
 from workbench.charts.comparison_views import DISAGREEMENTS
 from workbench.charts.fairness import BY_CLASS
-from workbench.charts.shapes import HeatMap
 from workbench.domain.selection import Clause, InBins, Picked, Selection
 from workbench.ui.plots.card import ChartCard
 from workbench.ui.plots.dots import DotPlot
 from workbench.ui.plots.heat import HeatPlot
 from workbench.ui.plots.lines import LinePlot
+from workbench.ui.results.card_grid import CardGrid
 from workbench.ui.results.case import CaseDialog
 from workbench.ui.results.filters import Filters
-from workbench.ui.results.quarters import Quarters
 from workbench.ui.results.tab import Tab
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import (
@@ -35,8 +35,15 @@ from workbench.ui.widgets.basics import (
 )
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.tables import Table
-from workbench.workspace.exploring import Exploration, Viewpoint, explore, toggled, with_patch, with_picked
-from workbench.workspace.what_if import fields_of
+from workbench.workspace.results.linked_views import (
+    Exploration,
+    ViewChoices,
+    explore,
+    toggled,
+    with_patch,
+    with_picked,
+)
+from workbench.workspace.results.what_if import fields_of
 
 _MOST_PICKED = 5_000
 _CHOICES = {
@@ -55,7 +62,7 @@ class ExploreTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.shown: Exploration | None = None
-        self._viewpoint, self._restoring = Viewpoint(), False
+        self._viewpoint, self._restoring = ViewChoices(), False
         # Marking the user's own pick again would cut short a drag across the rows.
         self._picked_here: Selection | None = None
         session.selected.connect(self.invalidate)
@@ -90,11 +97,11 @@ class ExploreTab(Tab):
         self._open = button("Open a case…", self._open_case, "link")
         self.table, self._cases = Table("The selected cases"), Card("Cases", " ", self._open)
         self.table.activated.connect(lambda _: self._open_case())
-        self._asking = session.lane()
+        self._asking = session.job_runner()
         self._cases.body.addWidget(self.table, 1)
         self.table.selectionModel().selectionChanged.connect(self._pick)
         self.table.horizontalHeader().sectionClicked.connect(self._sort)
-        self.views = Quarters((self.calibration, self.fairness, self.comparison, self._cases))
+        self.views = CardGrid((self.calibration, self.fairness, self.comparison, self._cases))
         self.views.enlarged.connect(lambda place: self.look(enlarged=place))
         page = column(self.filters, scrolling(column(self.views)), grow=1)
         page.setContentsMargins(0, 8, 0, 0)
@@ -131,9 +138,10 @@ class ExploreTab(Tab):
 
     def _show(self, found: Exploration) -> None:
         last, self.shown, seen = self.shown, found, found.viewpoint
-        self.filters.show_selection(found.sheet, found.selection, found.count)
+        self.filters.show_selection(found.scored_set, found.selection, found.count)
         unused = {
-            "group_measure": found.sheet.evaluation.setup.groups == () and seen.group_measure != BY_CLASS,
+            "group_measure": found.scored_set.evaluation.setup.groups == ()
+            and seen.group_measure != BY_CLASS,
             "group_view": seen.group_measure == BY_CLASS,
             "measure": isinstance(found.comparison, HeatMap) or seen.comparison_view == DISAGREEMENTS,
         }
@@ -153,7 +161,7 @@ class ExploreTab(Tab):
         self.fairness.show_chart(found.fairness)
         self.comparison.show_chart(found.comparison)
         column, descending = seen.sort
-        how = "Largest errors first" if found.sheet.evaluation.task.numeric else "Mistakes first"
+        how = "Largest errors first" if found.scored_set.evaluation.task.numeric else "Mistakes first"
         if column is not None:
             how = f"By {found.table.header[column][:30]}, {'falling' if descending else 'rising'}"
         self._cases.say("Cases", f"{how}. {found.table.key} Click a heading to sort, or rows to select them.")
@@ -164,7 +172,7 @@ class ExploreTab(Tab):
                 found.table.header, len(found.order), lambda r, c: found.table.cell(found.order, r, c)
             )
             if last is None or last.table is not found.table:
-                self.table.fit_columns(420 if found.sheet.case_set.attacked else 260)
+                self.table.fit_columns(420 if found.scored_set.case_set.attacked else 260)
             self._mark_picked(found)
         elif found.selection.clause("cases") is None:
             self.table.clearSelection()
@@ -175,7 +183,11 @@ class ExploreTab(Tab):
 
     def _mark_picked(self, found: Exploration) -> None:
         if isinstance(picked := found.selection.clause("cases"), Picked):
-            rows = found.order if isinstance(found.sheet.rows, slice) else found.sheet.rows[found.order]
+            rows = (
+                found.order
+                if isinstance(found.scored_set.rows, slice)
+                else found.scored_set.rows[found.order]
+            )
             marked, index = QItemSelection(), self.table.cells.index
             for line in np.flatnonzero(np.isin(rows, picked.rows)).tolist():
                 marked.select(index(line, 0), index(line, len(found.table.header) - 1))
@@ -193,7 +205,7 @@ class ExploreTab(Tab):
                     low=span[0],
                     high=span[1],
                     wording=bins.wording(who.title, *span),
-                    positive=self.shown.sheet.evaluation.setup.positive,
+                    positive=self.shown.scored_set.evaluation.setup.positive,
                     equal_counts=bins.scale == "chance" and bins.equal_counts,
                     values=bins.ends(*span),
                 )
@@ -218,7 +230,7 @@ class ExploreTab(Tab):
     def _open_case(self) -> None:
         if not (self.shown and len(self.shown.order)):
             return
-        evaluation, key = self.shown.sheet.evaluation, self.shown.table.key
+        evaluation, key = self.shown.scored_set.evaluation, self.shown.table.key
         place = self.shown.table.row(self.shown.order[max(self.table.currentIndex().row(), 0)])
         self._asking.start(
             lambda *_: fields_of(evaluation, place),

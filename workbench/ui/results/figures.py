@@ -3,7 +3,7 @@
 from workbench.domain.wording import counted
 from workbench.results import tables
 from workbench.results.evaluation import Evaluation
-from workbench.results.selecting import Selected, applicable
+from workbench.results.selected_rows import Selected, applicable
 from workbench.results.tables import Grid
 from workbench.ui.report.exports import Exports
 from workbench.ui.results.filters import Filters
@@ -49,27 +49,28 @@ class FiguresTab(Tab):
         selection = self.session.study.selection
 
         def work(evaluation: Evaluation) -> tuple[Selected, Grid, Grid, Grid, Grid]:
-            sheet = evaluation.sheet_under(selection.under)
-            selected = Selected(sheet, applicable(selection, sheet.evaluation))
+            scored_set = evaluation.sheet_under(selection.under)
+            selected = Selected(scored_set, applicable(selection, scored_set.evaluation))
             rows = selected.rows()
             models, simple = (
-                tables.measures_grid(sheet, each, rows) for each in (evaluation.models, evaluation.baselines)
+                tables.measures_grid(scored_set, each, rows)
+                for each in (evaluation.models, evaluation.baselines)
             )
             return (
                 selected,
                 models,
-                tables.pairs_grid(sheet, rows),
+                tables.pairs_grid(scored_set, rows),
                 simple,
-                tables.accounting_grid(sheet),
+                tables.accounting_grid(scored_set),
             )
 
         self.compute(work, lambda found: self._show(*found))
 
     def _show(self, selected: Selected, *grids: Grid) -> None:
-        sheet = selected.sheet
-        self._filters.show_selection(sheet, selected.selection, selected.count)
+        scored_set = selected.scored_set
+        self._filters.show_selection(scored_set, selected.selection, selected.count)
         self._accounting.say(
-            "Is every row accounted for?", f"Of all {counted(sheet.size, 'case')}, whatever is selected."
+            "Is every row accounted for?", f"Of all {counted(scored_set.size, 'case')}, whatever is selected."
         )
         for table, grid in zip(self._tables, grids, strict=True):
             table.show_grid(grid)

@@ -11,15 +11,16 @@ from workbench.domain.errors import InputError
 from workbench.domain.run import AS_SUPPLIED
 from workbench.domain.selection import Clause, InGroups, InRange, Selection
 from workbench.domain.wording import counted, quoted, shortened
-from workbench.intake.guessing import MOST_GROUPS
-from workbench.results.evaluation import Evaluation, Sheet
+from workbench.intake.column_guesses import MOST_GROUPS
+from workbench.results.evaluation import Evaluation
+from workbench.results.scored_set import ScoredSet
 from workbench.sdk import Setting
-from workbench.ui.results import slices
+from workbench.ui.results import selection_history
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import add_item, button, label, menu_button
+from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.flow import Flow
 from workbench.ui.widgets.forms import Dialog, Form
-from workbench.ui.widgets.ticks import Ticks
 
 _RANGE = (
     Setting(name="low", title="From", kind="number"),
@@ -30,13 +31,13 @@ _RANGE = (
 class Filters(Flow):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._trail = session, slices.Trail.of(session)
+        self._session, self._trail = session, selection_history.SelectionHistory.of(session)
         self._evaluation: Evaluation | None = None
         self._selection = Selection()
         self.count = label()
 
-    def show_selection(self, sheet: Sheet, selection: Selection, count: int) -> None:
-        evaluation, size = sheet.evaluation, sheet.size
+    def show_selection(self, scored_set: ScoredSet, selection: Selection, count: int) -> None:
+        evaluation, size = scored_set.evaluation, scored_set.size
         self._evaluation, self._selection = evaluation, selection
         text = (
             f"Showing {count:,} of {counted(size, 'case')}"
@@ -56,9 +57,9 @@ class Filters(Flow):
             for each in selection.clauses
             if (words := each.describe())
         ]
-        if sheet.case_set.scenario != AS_SUPPLIED:
+        if scored_set.case_set.scenario != AS_SUPPLIED:
             words, back = (
-                f"Under {sheet.clean.evaluation.set_title(sheet.case_set)}",
+                f"Under {scored_set.clean.evaluation.set_title(scored_set.case_set)}",
                 selection.without("cases").but(under=None),
             )
             chips.insert(
@@ -74,7 +75,9 @@ class Filters(Flow):
         tools = [menu_button("+ Add filter", self._fill, "link")]
         tools.append(
             menu_button(
-                "Saved slices", partial(slices.fill_menu, self, self._session, evaluation, selection), "link"
+                "Saved slices",
+                partial(selection_history.fill_menu, self, self._session, evaluation, selection),
+                "link",
             )
         )
         if self._trail.can_undo:
@@ -84,11 +87,11 @@ class Filters(Flow):
         warning = [label("Picked by hand or by a model’s answers: no fair test of it.", "quiet", wrap=False)]
         weighted = (
             "Figures are weighted to this scenario’s mix; all the cases "
-            f"count as {sheet.effective_size:,.0f}."
+            f"count as {scored_set.effective_size:,.0f}."
         )
         notes = [
             *warning * selection.is_biased,
-            *[label(weighted, "quiet", wrap=False)] * (sheet.weights is not None),
+            *[label(weighted, "quiet", wrap=False)] * (scored_set.weights is not None),
         ]
         self.set_items([self.count, *chips, *tools, *notes])
 
@@ -146,7 +149,7 @@ class Filters(Flow):
 
     def _ask_values(self, name: str) -> None:
         assert self._evaluation
-        ticks, chosen = Ticks(name), self._selection.clause(f"column:{name}")
+        ticks, chosen = Checklist(name), self._selection.clause(f"column:{name}")
         ticks.offer(
             self._evaluation.cases.groups(name).names[: 10 * MOST_GROUPS],
             chosen.groups if isinstance(chosen, InGroups) else (),

@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout
 
-from workbench.charts.marks import advice, tag
+from workbench.charts.mark_labels import advice, tag
 from workbench.domain.finding import Finding
-from workbench.engine.messages import Stop
-from workbench.findings.demands import day
+from workbench.engine.host.protocol import StopSignal
+from workbench.findings.criterion_text import day
 from workbench.report.history import HOW, TITLE, History
 from workbench.results.history import changes_grid
 from workbench.ui.plots.card import ChartCard
@@ -18,8 +18,8 @@ from workbench.ui.session import Session
 from workbench.ui.widgets.basics import Choice, button, clear, column, holding, label, row, scrolling
 from workbench.ui.widgets.cards import Card, finding_row
 from workbench.ui.widgets.tables import Table
-from workbench.workspace import watching
-from workbench.workspace.history import history_of
+from workbench.workspace.models import hosted_watch
+from workbench.workspace.results.history import history_of
 
 _FIRST = (
     "There is no earlier run with other models or cases yet. When a model’s file is replaced, or you "
@@ -27,9 +27,9 @@ _FIRST = (
     "study new cases on the Cases page, run it again: every run is kept."
 )
 _PROBES = (
-    f"A provider can replace a model without renaming it. {watching.PROBES} fixed probes, each asked "
+    f"A provider can replace a model without renaming it. {hosted_watch.PROBES} fixed probes, each asked "
     "twice, reveal "
-    f"that. Each asking makes {2 * watching.PROBES} requests of each hosted model, which a provider may "
+    f"that. Each asking makes {2 * hosted_watch.PROBES} requests of each hosted model, which a provider may "
     "charge for."
 )
 _MOST_RUNS = 100
@@ -52,7 +52,7 @@ class HistoryTab(Tab):
         )
         self._figures = holding(column(self.changes, row(label(HOW, "quiet"), self._every, grow=0)))
         self._top.body.addLayout(column(self._findings, self._figures))
-        self._asking, self._ask = session.lane(), button("Ask the probes now", self._sound)
+        self._asking, self._ask = session.job_runner(), button("Ask the probes now", self._sound)
         self._always = QCheckBox("Ask them after every run")
         self._always.clicked.connect(lambda on: session.edit(lambda setup: setup.with_review(watch=on)))
         self._hosted, self._probes = (
@@ -77,12 +77,12 @@ class HistoryTab(Tab):
     def _sound(self) -> None:
         study, setup = self.session.study, self.session.setup
 
-        def work(stop: Stop, _: object) -> list[str]:
-            bench = study.new_bench()
+        def work(stop: StopSignal, _: object) -> list[str]:
+            opener = study.new_bench()
             try:
-                return watching.sound(study, setup, bench, stop)
+                return hosted_watch.sound(study, setup, opener, stop)
             finally:
-                bench.close()
+                opener.close()
 
         def done(problems: list[str]) -> None:
             self.session.tell(
@@ -90,7 +90,7 @@ class HistoryTab(Tab):
             )
             self.session.changed.emit()
 
-        if watching.hosted(study, setup):
+        if hosted_watch.hosted(study, setup):
             self.session.tell("note", "Asking the probes…", ("Cancel", self._asking.cancel))
             self._asking.start(work, done)
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from workbench.charts import catalogue
-from workbench.charts.shapes import Chart
+from workbench.charts.chart_types import Chart
 from workbench.domain.selection import Selection
 from workbench.results.evaluation import Evaluation
-from workbench.results.periods import LENGTHS, Periods, date_columns, periods
-from workbench.results.selecting import Selected, applicable
+from workbench.results.performance.over_time import LENGTHS, Periods, date_columns, periods
+from workbench.results.selected_rows import Selected, applicable
 from workbench.ui.plots.card import ChartCard
 from workbench.ui.plots.lines import LinePlot
 from workbench.ui.results.filters import Filters
@@ -30,13 +30,13 @@ class _View:
 
 
 def _view(evaluation: Evaluation, selection: Selection, wanted: dict[str, str]) -> _View | None:
-    sheet = evaluation.sheet_under(selection.under)
-    if not (columns := date_columns(sheet.evaluation.setup)):
+    scored_set = evaluation.sheet_under(selection.under)
+    if not (columns := date_columns(scored_set.evaluation.setup)):
         return None
-    selected = Selected(sheet, applicable(selection, sheet.evaluation))
+    selected = Selected(scored_set, applicable(selection, scored_set.evaluation))
     name = wanted["column"] if wanted.get("column") in columns else columns[0]
-    found = periods(sheet.evaluation, name, wanted.get("length"))
-    scored = [each for who in evaluation.contenders if (each := sheet.scored(who.name))]
+    found = periods(scored_set.evaluation, name, wanted.get("length"))
+    scored = [each for who in evaluation.model_entries if (each := scored_set.scored(who.name))]
     measures = [
         (m.name, m.words.full)
         for m in evaluation.task.metrics.values()
@@ -47,7 +47,7 @@ def _view(evaluation: Evaluation, selection: Selection, wanted: dict[str, str]) 
         "length": ([(each, LENGTHS[each]) for each in found.lengths], found.length) if found else ([], ""),
         "measure": (
             measures,
-            wanted["measure"] if wanted.get("measure") in dict(measures) else sheet.main.name,
+            wanted["measure"] if wanted.get("measure") in dict(measures) else scored_set.main.name,
         ),
     }
     choices = {key: shown for key, (_, shown) in offers.items()}
@@ -106,7 +106,7 @@ class OverTimeTab(Tab):
             self._cover("These cases have no date column.")
             return
         self._periods, selected = view.periods, view.selected
-        self._filters.show_selection(selected.sheet, selected.selection, selected.count)
+        self._filters.show_selection(selected.scored_set, selected.selection, selected.count)
         for key, choice in self._choices.items():
             choice.offer(*view.offers[key])
             choice.setVisible(len(view.offers[key][0]) > 1)

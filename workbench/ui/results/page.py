@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QTabWidget
 
 from workbench.domain.finding import Finding
 from workbench.domain.selection import InBins, Selection
-from workbench.results.evaluation import Contender
-from workbench.results.periods import date_columns
+from workbench.results.evaluation import ModelEntry
+from workbench.results.performance.over_time import date_columns
 from workbench.ui.page import Page
 from workbench.ui.plots.card import ChartCard, Legend
 from workbench.ui.report.exports import Exports
@@ -19,17 +19,17 @@ from workbench.ui.results.decisions import DecisionsTab
 from workbench.ui.results.explore import ExploreTab
 from workbench.ui.results.figures import FiguresTab
 from workbench.ui.results.history import HistoryTab
+from workbench.ui.results.language_profile import ProfileTab
 from workbench.ui.results.over_time import OverTimeTab
-from workbench.ui.results.profile import ProfileTab
 from workbench.ui.results.robustness import RobustnessTab
-from workbench.ui.results.slices import Trail
+from workbench.ui.results.selection_history import SelectionHistory
 from workbench.ui.results.tab import Tab
 from workbench.ui.results.verdict import VerdictTab
 from workbench.ui.results.weak_spots import WeakSpotsTab
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import Choice, button, column, holding, named, row
 from workbench.ui.widgets.cards import Card, Notice
-from workbench.ui.widgets.later import Later
+from workbench.ui.widgets.lazy_page import LazyPage
 
 _TABS: dict[str, tuple[str, Callable[[Session], Tab]]] = {
     "verdict": ("Verdict", VerdictTab),
@@ -55,10 +55,10 @@ class ResultsPage(Page):
         self.header.addSpacing(16)
         self.header.addWidget(self._legend, 1)
         self.add_tools(self.run_button(""), self._export)
-        Trail.of(session)
+        SelectionHistory.of(session)
         self.tabs = named(QTabWidget(), "Views of the results")
         builders = _TABS | {"figures": ("Figures", partial(FiguresTab, exports=exports))}
-        self._tabs = {name: Later(partial(self._built, build)) for name, (_, build) in builders.items()}
+        self._tabs = {name: LazyPage(partial(self._built, build)) for name, (_, build) in builders.items()}
         for name, (title, _) in builders.items():
             self.tabs.addTab(self._tabs[name], title)
         self.case_set.setProperty("role", "small")
@@ -135,7 +135,7 @@ class ResultsPage(Page):
         for name, wanted in applies.items():
             self.tabs.setTabVisible(self.tabs.indexOf(self._tabs[name]), bool(wanted))
         self._legend.show_models(
-            [Contender(m.name, m.name, run.setup.look_of(m.name), False) for m in run.setup.models]
+            [ModelEntry(m.name, m.name, run.setup.look_of(m.name), False) for m in run.setup.models]
         )
         titles = {each.name: each.title for each in run.setup.scenarios} | {
             each.name: each.title for each in run.setup.probes

@@ -7,14 +7,14 @@ from typing import Any
 from PySide6.QtCore import Signal
 
 from workbench.charts import catalogue
-from workbench.charts.marks import tag
-from workbench.charts.shapes import Chart
+from workbench.charts.chart_types import Chart
+from workbench.charts.mark_labels import tag
 from workbench.domain.finding import Finding
 from workbench.domain.selection import Selection
 from workbench.findings import robustness
-from workbench.results import stress_tables
 from workbench.results.evaluation import Evaluation
-from workbench.results.selecting import Selected
+from workbench.results.selected_rows import Selected
+from workbench.results.stress import tables as stress_tables
 from workbench.results.tables import Grid
 from workbench.tasks.metrics import Metric
 from workbench.ui.plots.card import ChartCard
@@ -45,8 +45,8 @@ def _view(evaluation: Evaluation, scenario: object, measure: object) -> _View | 
     if not setup.scenarios:
         return None
     chosen = setup.scenario(str(scenario)) or setup.scenarios[0]
-    sheet = evaluation.sheet(stress_tables.strongest(evaluation, chosen.name))
-    metric = metrics.get(str(measure), sheet.main)
+    scored_set = evaluation.scored_set(stress_tables.strongest(evaluation, chosen.name))
+    metric = metrics.get(str(measure), scored_set.main)
     overview = stress_tables.overview_grid(evaluation, evaluation.models or evaluation.baselines[2:])
     return _View(
         [(each.name, each.title) for each in setup.scenarios],
@@ -56,7 +56,7 @@ def _view(evaluation: Evaluation, scenario: object, measure: object) -> _View | 
         catalogue.draw(
             Selected(evaluation.supplied, Selection()), "stress", scenario=chosen.name, measure=metric.name
         ),
-        (overview, stress_tables.stress_grid(evaluation, chosen.name), stress_tables.shift_grid(sheet)),
+        (overview, stress_tables.stress_grid(evaluation, chosen.name), stress_tables.shift_grid(scored_set)),
         evaluation.run.steps.get(chosen.name, ()),
         list(robustness.of_scenario(evaluation, chosen)),
         [(each.name, one.name) for each, _, one in stress_tables.overview_rows(evaluation)],

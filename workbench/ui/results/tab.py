@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 
-from workbench.engine.messages import Stop
+from workbench.engine.host.protocol import StopSignal
 from workbench.results.evaluation import Evaluation
 from workbench.ui import faults
 from workbench.ui.page import Live
@@ -21,7 +21,7 @@ class Tab(Live):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._lane = session.lane()
+        self._job_runner = session.job_runner()
         self.cover = label(role="cover")
         self.cover.setParent(self)
         self.cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -46,7 +46,7 @@ class Tab(Live):
     ) -> None:
         study = self.session.study
 
-        def run(stop: Stop, report: Callable[[Any], None]) -> None:
+        def run(stop: StopSignal, report: Callable[[Any], None]) -> None:
             for found in work(study.evaluation()):
                 report(found)
                 stop.check()
@@ -58,4 +58,6 @@ class Tab(Live):
         if study.run is not None:
             if not self._patience.isActive():
                 self._patience.start()
-            self._lane.start(run, lambda _: None, lambda error: self._cover(faults.message_for(error)), shown)
+            self._job_runner.start(
+                run, lambda _: None, lambda error: self._cover(faults.message_for(error)), shown
+            )

@@ -8,25 +8,25 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from workbench.charts import catalogue
 from workbench.charts.calibration import calibration_chart
-from workbench.charts.marks import advice, tag
-from workbench.charts.shapes import Chart, LineChart
+from workbench.charts.chart_types import Chart, LineChart
+from workbench.charts.mark_labels import advice, tag
 from workbench.charts.stress import stress_chart
 from workbench.domain.finding import Finding
 from workbench.domain.selection import Selection
 from workbench.domain.wording import counted
 from workbench.findings import Summary, verdict
 from workbench.results.evaluation import Evaluation
-from workbench.results.selecting import Selected
+from workbench.results.selected_rows import Selected
 from workbench.ui.plots.card import ChartCard
 from workbench.ui.plots.dots import DotPlot
 from workbench.ui.plots.lines import LinePlot
-from workbench.ui.results.rulings import rulings_tables
+from workbench.ui.results.criteria_table import rulings_tables
 from workbench.ui.results.tab import Tab
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import Choice, button, column, holding, label, refill, row, scrolling
 from workbench.ui.widgets.cards import Card, finding_row
-from workbench.ui.widgets.later import NextTurn
-from workbench.workspace.history import summary_of
+from workbench.ui.widgets.lazy_page import NextTurn
+from workbench.workspace.results.history import summary_of
 from workbench.workspace.study import Study
 
 
@@ -38,7 +38,7 @@ class _View:
     measures: list[tuple[str, str]]
     main: str
     main_is_usual: bool
-    lines: list[verdict.Line]
+    lines: list[verdict.VerdictRow]
 
 
 def _view(study: Study, evaluation: Evaluation) -> _View:

@@ -8,14 +8,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout
 
 from workbench.charts import weak_spots as charts
-from workbench.charts.marks import advice, tag
-from workbench.charts.shapes import DotChart
+from workbench.charts.chart_types import DotChart
+from workbench.charts.mark_labels import advice, tag
 from workbench.domain.finding import Finding
 from workbench.domain.selection import Clause
 from workbench.findings import weak_spots as findings
-from workbench.results import weak_tables
 from workbench.results.evaluation import Evaluation
 from workbench.results.tables import Grid
+from workbench.results.weak_spots import tables as weak_spot_tables
 from workbench.ui.plots.card import ChartCard
 from workbench.ui.plots.dots import DotPlot
 from workbench.ui.results.tab import Tab
@@ -46,13 +46,13 @@ def _view(evaluation: Evaluation) -> _View:
     return _View(
         findings.of_models(evaluation),
         charts.slices_chart(evaluation),
-        weak_tables.slices_grid(evaluation),
-        weak_tables.slices_caption(evaluation),
-        charts.leaning_chart(evaluation),
+        weak_spot_tables.slices_grid(evaluation),
+        weak_spot_tables.slices_caption(evaluation),
+        charts.importance_chart(evaluation),
         list(findings.of_columns(evaluation)),
         findings.of_outcomes(evaluation),
-        weak_tables.recheck_grid(evaluation, _CASES_LISTED),
-        weak_tables.recheck_caption(evaluation),
+        weak_spot_tables.recheck_grid(evaluation, _CASES_LISTED),
+        weak_spot_tables.recheck_caption(evaluation),
         list(findings.untested(evaluation)),
     )
 

@@ -14,28 +14,29 @@ from workbench.ui.scenarios.gallery import Gallery
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import add_item, label, text_field
+from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog
-from workbench.ui.widgets.ticks import Ticks
-from workbench.workspace import scenarios, vendor
+from workbench.workspace.models import vendor_exchange
+from workbench.workspace.scenarios import edit_scenarios
 
 
 class Actions:
     def __init__(self, session: Session, gallery: Gallery) -> None:
-        self._session, self._study, self._gallery, self._lane = (
+        self._session, self._study, self._gallery, self._job_runner = (
             session,
             session.study,
             gallery,
-            session.lane(must_finish=True),
+            session.job_runner(must_finish=True),
         )
 
     def fill_menu(self, menu: QMenu) -> None:
         setup = self._session.setup
         add_item(menu, "Rename…", self._rename)
-        if (name := self._gallery.name) in scenarios.names_taken(setup):
+        if (name := self._gallery.name) in edit_scenarios.names_taken(setup):
             add_item(
                 menu,
                 "Discard my settings for it",
-                partial(self._session.edit, lambda s: scenarios.without_scenario(s, name)),
+                partial(self._session.edit, lambda s: edit_scenarios.without_scenario(s, name)),
             )
         if self._gallery.scenario.cases:
             return
@@ -58,7 +59,7 @@ class Actions:
         def apply() -> None:
             if not (title := field.text().strip()):
                 raise InputError("Type a name.")
-            self._session.edit(lambda setup: scenarios.with_scenario(setup, scenario.but(title=title)))
+            self._session.edit(lambda setup: edit_scenarios.with_scenario(setup, scenario.but(title=title)))
 
         Dialog(
             self._gallery, "Rename the scenario", "The name is printed in the report.", field, apply=apply
@@ -70,15 +71,15 @@ class Actions:
             self._gallery, "Save as a template", scenario.title, {SUFFIX: "Scenario template"}
         ):
             told = f"Saved {path}. It holds the steps, and names of columns and groups, but no cases."
-            self._lane.start(
-                lambda *_: scenarios.save_template(self._study, scenario, path),
+            self._job_runner.start(
+                lambda *_: edit_scenarios.save_template(self._study, scenario, path),
                 lambda _: self._session.tell("good", told),
             )
 
     def _export(self) -> None:
-        setup, extra = self._session.setup, Ticks("Further columns to send")
-        inputs = [name for name in vendor.sendable(setup) if setup.column(name).role == "input"]
-        others = [name for name in vendor.sendable(setup) if name not in inputs]
+        setup, extra = self._session.setup, Checklist("Further columns to send")
+        inputs = [name for name in vendor_exchange.sendable(setup) if setup.column(name).role == "input"]
+        others = [name for name in vendor_exchange.sendable(setup) if name not in inputs]
         extra.offer(others)
         dialog = Dialog(
             self._gallery,
@@ -103,25 +104,27 @@ class Actions:
             path := files.to_save(self._gallery, "Export stressed cases", scenario.title, {".csv": "CSV"})
         ):
             return
-        self._session.edit(lambda setup: scenarios.with_scenario(setup, scenario))
+        self._session.edit(lambda setup: edit_scenarios.with_scenario(setup, scenario))
         setup = self._session.setup
 
         def done(count: int) -> None:
             ask = (
-                f"Ask for one answer per row, beside the column {vendor.ID}, "
+                f"Ask for one answer per row, beside the column {vendor_exchange.ID}, "
                 "and leave the sliders as they are."
             )
             self._session.tell(
                 "good", f"Saved {counted(count, 'stressed case')} in {path}, without outcomes. {ask}"
             )
 
-        self._lane.start(lambda *_: vendor.export_cases(self._study, setup, scenario, path, also), done)
+        self._job_runner.start(
+            lambda *_: vendor_exchange.export_cases(self._study, setup, scenario, path, also), done
+        )
 
     def _import(self, spec: ModelSpec) -> None:
         said: list[str] = []
 
         def use(setup: Setup, table: Table) -> Setup:
-            setup, sentence = vendor.with_returned(self._study, setup, setup.model(spec.name), table)
+            setup, sentence = vendor_exchange.with_returned(self._study, setup, setup.model(spec.name), table)
             said.append(sentence)
             return setup
 

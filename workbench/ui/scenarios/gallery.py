@@ -8,12 +8,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.domain.errors import InputError
-from workbench.domain.probe import Probe
+from workbench.domain.language.scenario import LanguageScenario
 from workbench.domain.setup import LANGUAGE_TASKS, Scenario, Setup
 from workbench.domain.table import Table
 from workbench.domain.wording import shortened
 from workbench.scenarios import templates
-from workbench.scenarios.language.describing import OFFERED
+from workbench.scenarios.language.descriptions import OFFERED
 from workbench.scenarios.templates import Template
 from workbench.sdk import Setting
 from workbench.ui.cases.sources import read_into
@@ -22,7 +22,7 @@ from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import add_item, clear, column, row, scrolling
 from workbench.ui.widgets.cards import Tile
 from workbench.ui.widgets.forms import Dialog, Form
-from workbench.workspace import probes, scenarios
+from workbench.workspace.scenarios import edit_language_scenarios, edit_scenarios
 
 _ON_TILES = 5
 
@@ -32,7 +32,7 @@ class Gallery(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._study, self._lane = session, session.study, session.lane()
+        self._session, self._study, self._job_runner = session, session.study, session.job_runner()
         # The tile that suits the cases best comes first.
         kinds = {column.kind for column in session.setup.columns if column.role == "input"}
         first = "poor-images" if "image" in kinds else ""
@@ -55,10 +55,10 @@ class Gallery(QWidget):
         return self._offered().get(self.name) or next(iter(self._untouched.values()))
 
     @property
-    def probe(self) -> Probe | None:
+    def probe(self) -> LanguageScenario | None:
         """The chosen one, if it is a scenario for language models."""
         chosen = self.name in self._probe_names() and self.name not in self._offered()
-        return probes.offered(self._session.setup, self.name) if chosen else None
+        return edit_language_scenarios.offered(self._session.setup, self.name) if chosen else None
 
     @property
     def _for_language(self) -> bool:
@@ -121,9 +121,9 @@ class Gallery(QWidget):
             self._untouched |= {each.name: each for each in found}
             self.changed.emit()
 
-        self._lane.start(
+        self._job_runner.start(
             lambda *_: [
-                scenarios.fitted(self._study, setup, each, {}) for each in self._templates[:_ON_TILES]
+                edit_scenarios.fitted(self._study, setup, each, {}) for each in self._templates[:_ON_TILES]
             ],
             done,
         )
@@ -188,9 +188,9 @@ class Gallery(QWidget):
 
     def _add(self, template: Template, parts: Mapping[str, str]) -> None:
         def edit(setup: Setup) -> Setup:
-            scenario = scenarios.fitted(self._study, setup, template, parts)
-            return scenarios.with_scenario(
-                setup, scenarios.freely_named(scenario, scenarios.names_taken(setup))
+            scenario = edit_scenarios.fitted(self._study, setup, template, parts)
+            return edit_scenarios.with_scenario(
+                setup, edit_scenarios.freely_named(scenario, edit_scenarios.names_taken(setup))
             )
 
         self._session.edit_later(edit, then=self._show_newest)
@@ -201,6 +201,6 @@ class Gallery(QWidget):
 
     def add_other_cases(self, path: Path) -> None:
         def use(setup: Setup, table: Table) -> Setup:
-            return scenarios.with_scenario(setup, scenarios.other_cases(self._study, setup, table))
+            return edit_scenarios.with_scenario(setup, edit_scenarios.other_cases(self._study, setup, table))
 
         read_into(self._session, path, use, then=self._show_newest)

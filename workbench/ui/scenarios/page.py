@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from workbench.charts import stress
-from workbench.charts.shapes import LineChart
+from workbench.charts.chart_types import LineChart
 from workbench.domain.setup import Step
 from workbench.domain.wording import listed
-from workbench.engine.messages import Stop
-from workbench.engine.progress import Progress
+from workbench.engine.host.protocol import StopSignal
+from workbench.engine.run.progress import Progress
 from workbench.scenarios.steps import active_steps
 from workbench.sdk import Search
 from workbench.ui import faults
@@ -19,21 +19,21 @@ from workbench.ui.plots.lines import LinePlot
 from workbench.ui.scenarios.actions import Actions
 from workbench.ui.scenarios.editor import Editor
 from workbench.ui.scenarios.gallery import Gallery
+from workbench.ui.scenarios.language_panel import LanguageScenarioPanel
 from workbench.ui.scenarios.preview import PreviewTable
-from workbench.ui.scenarios.probe_panel import ProbePanel
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import button, column, holding, label, menu_button, row
 from workbench.ui.widgets.cards import Card
 from workbench.workspace import running
-from workbench.workspace.previews import Preview, Previewer
-from workbench.workspace.scenarios import with_resting, with_scenario
+from workbench.workspace.scenarios.edit_scenarios import with_resting, with_scenario
+from workbench.workspace.scenarios.previews import Preview, Previewer
 
 
 class ScenariosPage(Page):
     def __init__(self, session: Session, checks: Checks) -> None:
         super().__init__(session, "Scenarios")
-        self._checks, self._previewer = checks, Previewer(session.study, session.bench)
-        self._previews, self._curves = session.lane(), session.lane()
+        self._checks, self._previewer = checks, Previewer(session.study, session.opener)
+        self._previews, self._curves = session.job_runner(), session.job_runner()
         self._asked, self._unasked = False, ""
         self.gallery = Gallery(session)
         self._actions = Actions(session, self.gallery)
@@ -60,7 +60,7 @@ class ScenariosPage(Page):
         self.body.addWidget(self.gallery)
         self._stress_panel = holding(row(self.editor, right, spacing=10, grow=1))
         self.body.addWidget(self._stress_panel, 1)
-        self.probe_panel: ProbePanel | None = None
+        self.probe_panel: LanguageScenarioPanel | None = None
         checks.updated.connect(self.invalidate)
         self.gallery.changed.connect(self.invalidate)
         self.editor.included.clicked.connect(self._include)
@@ -91,7 +91,7 @@ class ScenariosPage(Page):
         probe = self.gallery.probe
         self._stress_panel.setVisible(probe is None)
         if probe and self.probe_panel is None:
-            self.probe_panel = ProbePanel(self.session)
+            self.probe_panel = LanguageScenarioPanel(self.session)
             self.body.addWidget(self.probe_panel, 1)
         if self.probe_panel:
             self.probe_panel.setVisible(probe is not None)
@@ -112,8 +112,8 @@ class ScenariosPage(Page):
         checks = [(spec, self._checks.of(spec)) for spec in setup.models if not spec.saved]
         ready = [c.spec.but(name=spec.name) for spec, c in checks if c and not (c.risk or c.problem)]
         # No server or language model is asked, nor a model attacked, at every twitch of a slider.
-        bench = self.session.bench
-        local = [spec for spec in ready if not (bench.is_remote(spec) or bench.generates(spec))]
+        opener = self.session.opener
+        local = [spec for spec in ready if not (opener.is_remote(spec) or opener.generates(spec))]
         attacks = any(
             isinstance(each.plugin, Search)
             for each in active_steps(setup, self.session.study.registry, draft)
@@ -122,7 +122,7 @@ class ScenariosPage(Page):
         self._unasked = f" Not asked: {listed(waiting)}. See the Models page." if waiting else ""
         self._ask.setVisible(bool(ready) and (attacks or local != ready))
 
-        def work(stop: Stop, report: Callable[[Any], None]) -> None:
+        def work(stop: StopSignal, report: Callable[[Any], None]) -> None:
             for preview in self._previewer.previews(setup, draft, ready if asked else local, asked, stop):
                 report(preview)
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 from workbench.domain.wording import shortened
 from workbench.ui import theme
 from workbench.ui.widgets.tables import Index, Table
-from workbench.workspace.previews import Preview
+from workbench.workspace.scenarios.previews import Preview
 
 _LONG, _TWO_LINES = 28, 42
 

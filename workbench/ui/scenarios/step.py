@@ -27,10 +27,10 @@ from workbench.ui.widgets.basics import (
     row,
     tip,
 )
+from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.flow import Flow
 from workbench.ui.widgets.forms import Dialog, Form
-from workbench.ui.widgets.ticks import Ticks
-from workbench.workspace.previews import StepView
+from workbench.workspace.scenarios.previews import StepView
 
 _NOTCHES = 100
 _MOST_CHIPS = 10
@@ -180,13 +180,13 @@ class StepEditor(QWidget):
         self._touch([each for each in self._columns if (each in self._touched()) != (each == name)])
 
     def _choose_columns(self) -> None:
-        ticks = Ticks("Columns")
+        ticks = Checklist("Columns")
         ticks.offer(self._columns, self._touched())
         intro = "This step changes the ticked columns and leaves the others alone."
         Dialog(self, "Columns", intro, ticks, apply=lambda: self._touch(ticks.ticked)).open()
 
     def _choose_groups(self) -> None:
-        setup, ticks, among = self._cases.setup, Ticks("Groups"), self.step.among
+        setup, ticks, among = self._cases.setup, Checklist("Groups"), self.step.among
 
         def show(name: Any) -> None:
             ticked = among.groups if among and among.column == name else ()

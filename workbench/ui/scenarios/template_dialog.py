@@ -7,10 +7,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QPlainTextEdit, QWidget
 
 from workbench.domain.errors import InputError
-from workbench.domain.probe import ItemTemplate
-from workbench.scenarios.language import tongues
+from workbench.domain.language.scenario import ItemTemplate
+from workbench.scenarios.language import languages
 from workbench.ui import faults
-from workbench.ui.jobs import Lane
+from workbench.ui.jobs import JobRunner
 from workbench.ui.widgets.basics import (
     Choice,
     add_item,
@@ -26,7 +26,7 @@ from workbench.ui.widgets.basics import (
 )
 from workbench.ui.widgets.cards import Card, Notice
 from workbench.ui.widgets.forms import Dialog
-from workbench.workspace.item_forms import TypedPhrasing, TypedSlot, TypedTemplate, examples
+from workbench.workspace.scenarios.item_template_form import TypedPhrasing, TypedSlot, TypedTemplate, examples
 
 _SLOT_HEADS = ("Slot", "From", "To", "Step", "To, at hardest", "Or a formula")
 _INTRO = "Write {slot} where a number or a word goes. Each seed draws new items, so none can be memorised."
@@ -43,9 +43,13 @@ def text_box(name: str, example: str, lines: int) -> QPlainTextEdit:
 
 class TemplateDialog(Dialog):
     def __init__(
-        self, parent: QWidget, lane: Lane, template: ItemTemplate, keep: Callable[[ItemTemplate], None]
+        self,
+        parent: QWidget,
+        job_runner: JobRunner,
+        template: ItemTemplate,
+        keep: Callable[[ItemTemplate], None],
     ) -> None:
-        self._template, self._keep, self._lane, self._seed = template, keep, lane, 0
+        self._template, self._keep, self._job_runner, self._seed = template, keep, job_runner, 0
         typed = TypedTemplate.of(template)
         self._phrasings, self._language = dict(typed.phrasings), next(iter(typed.phrasings))
         self._slots: list[list[QLineEdit]] = []
@@ -68,7 +72,7 @@ class TemplateDialog(Dialog):
         self._pause = QTimer(self, singleShot=True, interval=150)
         self._pause.timeout.connect(self._preview)
         self.finished.connect(self._pause.stop)
-        self.finished.connect(lambda _: lane.cancel())
+        self.finished.connect(lambda _: job_runner.cancel())
         lines = (self._title, self._context, self._answer, self._conditions)
         values = (typed.title, typed.context, typed.answer, typed.conditions)
         for field, value in zip(lines, values, strict=True):
@@ -130,7 +134,7 @@ class TemplateDialog(Dialog):
         self._question.setText(typed.question)
         self._words.setPlainText(typed.words)
         self._details.setPlainText(typed.details)
-        self._languages.offer([(code, tongues.title(code)) for code in self._phrasings], self._language)
+        self._languages.offer([(code, languages.title(code)) for code in self._phrasings], self._language)
         self._remove.setVisible(len(self._phrasings) > 1)
 
     def _read(self) -> TypedTemplate:
@@ -152,8 +156,8 @@ class TemplateDialog(Dialog):
         self._show_phrasing()
 
     def _fill_languages(self, menu: QMenu) -> None:
-        for code in sorted(set(tongues.known()) - set(self._phrasings), key=tongues.title):
-            add_item(menu, tongues.title(code), partial(self._switch, code))
+        for code in sorted(set(languages.known()) - set(self._phrasings), key=languages.title):
+            add_item(menu, languages.title(code), partial(self._switch, code))
 
     def _remove_language(self) -> None:
         del self._phrasings[self._language]
@@ -169,7 +173,7 @@ class TemplateDialog(Dialog):
 
     def _preview(self) -> None:
         typed, language, seed = self._read(), self._language, self._seed
-        self._lane.start(
+        self._job_runner.start(
             lambda *_: examples(typed.parsed(self._template), language, seed), self._show_items, self._failed
         )
 

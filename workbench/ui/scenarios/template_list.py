@@ -5,25 +5,27 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
-from workbench.domain.probe import ItemTemplate, Probe
+from workbench.domain.language.scenario import ItemTemplate, LanguageScenario
 from workbench.domain.wording import listed, shortened
-from workbench.scenarios.language import bank, tongues
-from workbench.ui.jobs import Lane
+from workbench.scenarios.language import languages, template_files
+from workbench.ui.jobs import JobRunner
 from workbench.ui.scenarios.template_dialog import TemplateDialog
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import add_item, button, column, label, menu_button, named, row, tip
-from workbench.workspace import probes
-from workbench.workspace.item_forms import BLANK
+from workbench.workspace.scenarios import edit_language_scenarios
+from workbench.workspace.scenarios.item_template_form import BLANK
 
 
 class TemplateList(QWidget):
-    def __init__(self, session: Session, lane: Lane, change: Callable[[Probe], None]) -> None:
+    def __init__(
+        self, session: Session, job_runner: JobRunner, change: Callable[[LanguageScenario], None]
+    ) -> None:
         super().__init__()
-        self._session, self._lane, self._change = session, lane, change
+        self._session, self._job_runner, self._change = session, job_runner, change
         self._files, self._probe = (
-            session.lane(must_finish=True),
-            probes.offered(session.setup, "generated-tests"),
+            session.job_runner(must_finish=True),
+            edit_language_scenarios.offered(session.setup, "generated-tests"),
         )
         self._shown: list[ItemTemplate] = []
         self.list = named(QListWidget(), "Templates")
@@ -40,7 +42,7 @@ class TemplateList(QWidget):
             column(row(label("Templates", "strong"), *tools, spacing=2, grow=0), self.list, spacing=3)
         )
 
-    def show_probe(self, probe: Probe) -> None:
+    def show_probe(self, probe: LanguageScenario) -> None:
         self._probe, shown = probe, list(probe.templates)
         self.list.blockSignals(True)
         if shown != self._shown:
@@ -52,7 +54,7 @@ class TemplateList(QWidget):
             item, lacks = self.list.item(place), [c for c in probe.languages if c not in each.phrasings]
             item.setText(shortened(f"{'(not translated) ' * bool(lacks)}{each.context}: {each.title}", 90))
             writer = " Model-written." * (each.author == "model")
-            item.setToolTip(tip(f"{each.title}. In {listed(map(tongues.title, each.phrasings))}.{writer}"))
+            item.setToolTip(tip(f"{each.title}. In {listed(map(languages.title, each.phrasings))}.{writer}"))
             item.setCheckState(
                 Qt.CheckState.Unchecked if each.name in probe.resting else Qt.CheckState.Checked
             )
@@ -73,13 +75,13 @@ class TemplateList(QWidget):
             templates = self._probe.templates
             self._change(self._probe.but(templates=(*templates[:place], new, *templates[place + 1 :])))
 
-        TemplateDialog(self, self._lane, self._shown[place], keep).open()
+        TemplateDialog(self, self._job_runner, self._shown[place], keep).open()
 
     def _new(self) -> None:
-        TemplateDialog(self, self._lane, BLANK, lambda new: self._add((new,))).open()
+        TemplateDialog(self, self._job_runner, BLANK, lambda new: self._add((new,))).open()
 
     def _add(self, new: tuple[ItemTemplate, ...]) -> None:
-        self._change(probes.with_templates(self._probe, new))
+        self._change(edit_language_scenarios.with_templates(self._probe, new))
 
     def _fill_menu(self, menu: QMenu) -> None:
         names = tuple(sorted(each.name for each in self._shown))
@@ -90,13 +92,15 @@ class TemplateList(QWidget):
         add_item(menu, "Tick none", lambda: self._change(self._probe.but(resting=names)))
 
     def _open(self) -> None:
-        if path := files.to_open(self, "Open item templates", f"Item templates (*{bank.SUFFIX})"):
-            self._files.start(lambda *_: bank.read_file(path), self._add)
+        if path := files.to_open(self, "Open item templates", f"Item templates (*{template_files.SUFFIX})"):
+            self._files.start(lambda *_: template_files.read_file(path), self._add)
 
     def _save(self) -> None:
         probe = self._probe
-        if path := files.to_save(self, "Save item templates", "Templates", {bank.SUFFIX: "Item templates"}):
+        if path := files.to_save(
+            self, "Save item templates", "Templates", {template_files.SUFFIX: "Item templates"}
+        ):
             self._files.start(
-                lambda *_: probes.save_templates(probe, path),
+                lambda *_: edit_language_scenarios.save_templates(probe, path),
                 lambda _: self._session.tell("good", f"Saved {path}."),
             )

@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.domain.message import in_full
 from workbench.domain.wording import shortened
 
 W = TypeVar("W", bound=QWidget)
@@ -35,7 +36,7 @@ Item = QWidget | QLayout | None
 
 
 def tip(text: str) -> str:
-    return f'<p style="white-space: pre-wrap">{html.escape(text[:2_000])}</p>' if text else ""
+    return f'<p style="white-space: pre-wrap">{html.escape(in_full(text)[:2_000])}</p>' if text else ""
 
 
 def literal(text: str, most: int = 70) -> str:
@@ -46,7 +47,7 @@ def literal(text: str, most: int = 70) -> str:
 def label(text: str = "", role: str = "", *, wrap: bool = True) -> QLabel:
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
-    made.setText(text)
+    made.setText(in_full(text))
     made.setProperty("role", role)
     made.setWordWrap(wrap)
     if wrap:  # One long word must not widen the whole window.

@@ -18,8 +18,8 @@ from workbench.domain.errors import InputError
 from workbench.sdk import Setting
 from workbench.ui.widgets.basics import Choice, Item, column, label, tip
 from workbench.ui.widgets.cards import Notice
-from workbench.ui.widgets.ticks import Ticks
-from workbench.workspace.models import setting_value
+from workbench.ui.widgets.checklist import Checklist
+from workbench.workspace.models.edit_models import setting_value
 
 
 class Form(QWidget):
@@ -65,7 +65,7 @@ class Form(QWidget):
             area.setFixedHeight(70)
             return area, lambda: area.toPlainText().strip() or None
         if setting.kind == "columns":
-            ticks = Ticks(setting.title)
+            ticks = Checklist(setting.title)
             ticks.offer(self._columns, value or ())
             return ticks, lambda: ticks.ticked or None
         if setting.kind in ("choice", "column"):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.audit.dominance import dominated_by
+from workbench.analysis.audit.pareto import dominated_by
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_text
 from workbench.domain.table import Table

@@ -14,13 +14,13 @@ from workbench.domain.setup import Setup, TableRef
 from workbench.domain.table import Table
 from workbench.domain.wording import counted, listed, quoted
 from workbench.report.spreadsheet import as_csv, as_excel
-from workbench.results.audit import axes, matching, parallel
+from workbench.results.audit import item_axes, parallel_versions, row_matching
+from workbench.results.audit.audited_items import AuditedItems
 from workbench.results.audit.item_tables import items_frame
 from workbench.results.audit.items import ItemAudit, audit_of
-from workbench.results.audit.subject import Subject
-from workbench.results.selecting import Selected, applicable
+from workbench.results.selected_rows import Selected, applicable
 from workbench.storage.writing import write_bytes
-from workbench.workspace.audit.answers import with_audit
+from workbench.workspace.audit.benchrisk_answers import with_audit
 from workbench.workspace.audit.frontier import numbers_in, require_columns
 from workbench.workspace.study import Study
 
@@ -29,10 +29,10 @@ MOST_SLIDERS = 80
 
 def item_audit(study: Study) -> ItemAudit:
     """Of the latest run's cases and answers or, before any run, of the cases alone."""
-    return audit_of(study.evaluation()) if study.run else ItemAudit(Subject(study.cases(), study.frame))
+    return audit_of(study.evaluation()) if study.run else ItemAudit(AuditedItems(study.cases(), study.frame))
 
 
-def selected_rows(subject: Subject, selection: Selection) -> np.ndarray | None:
+def selected_rows(subject: AuditedItems, selection: Selection) -> np.ndarray | None:
     """The items in the study's selection; None where nothing is selected."""
     if evaluation := subject.evaluation:
         rows = Selected(evaluation.supplied, applicable(selection, evaluation)).rows()
@@ -51,7 +51,7 @@ class Offers:
     ratings: dict[str, str] = field(default_factory=dict)
 
 
-def offers(found: Subject) -> Offers:
+def offers(found: AuditedItems) -> Offers:
     columns = sorted(found.setup.columns, key=lambda column: not column.group)
     groups = {}
     for column in columns:
@@ -63,7 +63,7 @@ def offers(found: Subject) -> Offers:
             labels = found.cases.groups(column.name)
             if len(labels.names) > 1:
                 groups[column.name] = dict(zip(labels.names, labels.counts.tolist(), strict=True))
-    rated = axes.rating_measures(found.evaluation) if found.evaluation else {}
+    rated = item_axes.rating_measures(found.evaluation) if found.evaluation else {}
     return Offers(
         [column.name for column in found.setup.columns if column.kind == "number" and column.role != "id"],
         groups,
@@ -81,7 +81,7 @@ def likely_ids(table: Table, setup: Setup) -> list[str]:
     """The fewest of the columns that it shares with the cases which tell its rows apart."""
     shared = [c.name for c in setup.columns if c.name in table.frame.columns and c.role != "answers"]
     shared = [name for name in shared if not pd.api.types.is_float_dtype(table.frame[name])]
-    if first := parallel.likely_item(setup, shared):
+    if first := parallel_versions.likely_item(setup, shared):
         shared.sort(key=lambda name: name != first)
     enough = (shared[:count] for count in range(1, len(shared) + 1))
     return next((names for names in enough if not table.frame.duplicated(names).any()), shared[:1])
@@ -105,7 +105,7 @@ def with_import(
         raise InputError(f"{quoted(column)} cannot both hold the figures and name the items.")
     values = numbers_in(table, column)
     if ids:
-        theirs = matching.keys(table.frame, [setup.column(each).name for each in ids])
+        theirs = row_matching.keys(table.frame, [setup.column(each).name for each in ids])
         given = pd.DataFrame({"key": theirs, "value": values}).dropna().drop_duplicates()
         if given["key"].duplicated().any():
             example = given["key"][given["key"].duplicated()].iloc[0].replace("\x1f", ", ")
@@ -113,7 +113,7 @@ def with_import(
                 f"{table.name} gives different figures for the item {quoted(example)}. "
                 "Tick every column that is needed to tell the items apart."
             )
-        if (matching.places(matching.keys(cases.frame, ids), given["key"]) < 0).all():
+        if (row_matching.places(row_matching.keys(cases.frame, ids), given["key"]) < 0).all():
             raise InputError(f"No row of {table.name} matches a case on {listed(map(quoted, ids))}.")
     elif len(values) != len(cases):
         raise InputError(
@@ -132,7 +132,7 @@ def with_import(
         inverse=inverse,
     )
     changed = with_source(setup, name, source)
-    if not (made := axes.axis(Subject(cases.under(changed), study.frame), name)).figures:
+    if not (made := item_axes.axis(AuditedItems(cases.under(changed), study.frame), name)).figures:
         raise InputError(made.about)
     return changed
 
@@ -162,7 +162,7 @@ def with_versions(study: Study, setup: Setup, how: Parallel, added: Sequence[Tab
             "Choose the column that names each version, or add files that hold the other versions."
         )
     how = how.but(files=tuple(files.values()))
-    if problem := parallel.Parallels(Subject(study.cases(setup), study.frame), how).problem:
+    if problem := parallel_versions.Parallels(AuditedItems(study.cases(setup), study.frame), how).problem:
         raise InputError(problem)
     return with_audit(setup, parallel=how)
 

@@ -1,0 +1,1 @@
+"""Rules that mark a language model's replies."""

@@ -1,0 +1,1 @@
+"""Scenario steps: perturbations, shifts and attacks."""

@@ -1,0 +1,1 @@
+"""Whether stated chances come true, and restating them so that they do."""

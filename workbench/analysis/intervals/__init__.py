@@ -1,0 +1,1 @@
+"""Estimates and their differences with 95% intervals, allowing for weights and clusters."""

@@ -1,0 +1,128 @@
+"""How many independent cases a weighted or clustered sample is worth."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtrit
+
+from workbench.analysis.intervals.common import TAIL, Z
+from workbench.analysis.intervals.sampling_design import Design
+
+# Rows of a unit are taken to move together until the data show otherwise. This is that belief's
+# strength, in units: it decides the matter when only one or two errors have been seen. It must fade
+# beyond a few errors, or a handful of large sites would never be worth more than a few dozen cases.
+PRIOR_UNITS = 0.5
+FADING_ERRORS = 5
+
+
+def divide(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    """The quotient, and 0 where there is nothing to divide by."""
+    return np.divide(top, bottom, out=np.zeros(np.broadcast(top, bottom).shape), where=bottom > 0)
+
+
+def sums(codes: np.ndarray, values: np.ndarray | None, count: int = 0) -> np.ndarray:
+    return np.bincount(codes, values, count).astype(float, copy=False)
+
+
+def compact(codes: np.ndarray) -> np.ndarray:
+    """Codes in the same order, small enough that a bincount costs about as much as the rows do."""
+    if len(codes) == 0 or codes.max() < 8 * len(codes) + 1024:
+        return codes
+    return np.unique(codes, return_inverse=True)[1]
+
+
+@dataclass(frozen=True, slots=True)
+class Cells:
+    """The independent pieces of each group: its rows, gathered by unit. Some cells may be empty."""
+
+    of_row: np.ndarray | None
+    group: np.ndarray
+    weight: np.ndarray
+    count: int
+
+    def gather(self, values: np.ndarray) -> np.ndarray:
+        return values if self.of_row is None else sums(self.of_row, values, len(self.group))
+
+    def by_group(self, values: np.ndarray) -> np.ndarray:
+        return np.array([values.sum()], float) if self.count == 1 else sums(self.group, values, self.count)
+
+    def sizes(self) -> np.ndarray:
+        """Kish's effective number of units in each group."""
+        return divide(self.by_group(self.weight) ** 2, self.by_group(self.weight**2))
+
+
+def cells(codes: np.ndarray, count: int, design: Design) -> Cells:
+    if design.units is None or len(codes) == 0:
+        return Cells(None, codes, design.weigh(np.ones(len(codes))), count)
+    of_row = compact(design.units).astype(np.intp)
+    group = np.zeros(of_row.max() + 1, np.intp)
+    if count > 1:
+        group[of_row] = codes
+        # Most units lie in one group. Only the rows of those that do not need further cells.
+        strays = np.flatnonzero(group[of_row] != codes)
+        if len(strays):
+            extra = compact(of_row[strays] * count + codes[strays]) + len(group)
+            of_row[strays] = extra
+            group = np.concatenate([group, np.zeros(extra.max() + 1 - len(group), np.intp)])
+            group[extra] = codes[strays]
+    return Cells(of_row, group, sums(of_row, design.weights, len(group)), count)
+
+
+def one_group(rows: int) -> np.ndarray:
+    return np.zeros(rows, np.intp)
+
+
+def effective_sizes(values: np.ndarray, codes: np.ndarray, count: int, design: Design) -> np.ndarray:
+    """For each group, the number of plain cases that would give its mean of `values` the same variance.
+
+    It is never more than Kish's effective number of rows, and exact copies are worth one case.
+    """
+    if design.plain:
+        return sums(codes, None, count)
+    rows = cells(codes, count, Design(design.weights))
+    units = rows if design.units is None else cells(codes, count, design)
+    total, row_count, unit_count = rows.by_group(rows.weight), rows.sizes(), units.sizes()
+
+    deviation = values - divide(rows.by_group(design.weigh(values)), total)[codes]
+    weighted = design.weigh(deviation)
+    spread = divide(rows.by_group(weighted * deviation), total)
+    variance = divide(units.by_group(units.gather(weighted) ** 2), total**2)
+    # The typical square of a deviation that matters: about 1 for a rare error, 1/4 for an even share.
+    typical = divide(rows.by_group(weighted * deviation * deviation * deviation), spread * total)
+    errors = divide(spread * row_count, typical)
+    prior = divide(PRIOR_UNITS * typical, unit_count) / (1 + (errors / FADING_ERRORS) ** 2)
+    measured = divide(spread + prior, variance + divide(prior, unit_count))
+    measured = np.minimum(np.where(spread > 1e-20, measured, unit_count), row_count)
+
+    # Few units tell little about their own variance (Korn and Graubard), but are never worth less
+    # than one case each on that account.
+    freedom = np.maximum(unit_count - 1, 1e-1)
+    doubt = (Z / stdtrit(freedom, 1 - TAIL)) ** 2 * freedom / (freedom + 1)
+    return np.maximum(measured * doubt, np.minimum(measured, unit_count))
+
+
+def effective_size(values: np.ndarray, design: Design) -> float:
+    if design.plain:
+        return float(len(values))
+    return float(effective_sizes(values, one_group(len(values)), 1, design)[0])
+
+
+def unit_totals(values: np.ndarray, design: Design) -> np.ndarray:
+    """The weighted sum of `values` in each unit, with zeros for some codes that no row has."""
+    weighted = design.weigh(values)
+    return weighted if design.units is None else sums(compact(design.units), weighted)
+
+
+def class_sizes(values: np.ndarray, positive: np.ndarray, design: Design) -> np.ndarray:
+    """Effective numbers of negative and positive cases, for a figure that adds the two classes' means."""
+    codes = positive.astype(np.intp)
+    sizes = effective_sizes(values, codes, 2, design)
+    if design.units is None:
+        return sizes
+    total = sums(codes, design.weights, 2)
+    means = divide(sums(codes, design.weigh(values), 2), total)
+    influence = (values - means[codes]) * divide(np.ones(2), total)[codes]
+    first, second = unit_totals(influence * positive, design), unit_totals(influence * ~positive, design)
+    apart, shared = first @ first + second @ second, 2 * (first @ second)
+    # A unit that is hard in both classes makes their errors add up.
+    return sizes * apart / (apart + shared) if shared > 0 and apart > 1e-24 else sizes

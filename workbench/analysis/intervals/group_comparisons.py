@@ -1,0 +1,176 @@
+"""Comparisons of groups that hold for all pairs at once, since the data pick the extreme pair.
+
+Each group gets limits at Bonferroni's level for the number of pairs, and a pair's interval is built
+from its two groups' limits (Newcombe's square-and-add method).
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import betaincinv, ndtri, stdtrit
+
+from workbench.analysis.intervals.common import ALPHA, NO_CASES, bounded, wilson
+from workbench.analysis.intervals.effective_sample import divide
+from workbench.analysis.intervals.means import (
+    ENOUGH_ALIKE,
+    TOO_FEW,
+    UNBOUNDED,
+    finite_samples,
+    mean_estimates,
+)
+from workbench.analysis.intervals.proportions import share_estimates, tally
+from workbench.analysis.intervals.sampling_design import PLAIN, Design
+from workbench.analysis.intervals.skewed_means import skewed_reach
+from workbench.domain.estimate import Estimate
+
+ONE_GROUP = "At least two groups with cases are needed for a comparison."
+ALL_ZERO = "The rate is zero in every group, so there is no ratio between them."
+TINY_GROUP = "At least one group has very few cases, which makes this interval wide."
+FEW_CASES = 5
+
+
+@dataclass(frozen=True, slots=True)
+class GroupShares:
+    """`clearest` is the (higher, lower) pair that differs most clearly, if any pair differs."""
+
+    rates: list[Estimate]
+    ratios: list[Estimate]
+    lowest_ratio: Estimate
+    largest_gap: Estimate
+    clearest: tuple[int, int] | None
+
+
+@dataclass(frozen=True, slots=True)
+class GroupMeans:
+    means: list[Estimate]
+    largest_gap: Estimate
+    clearest: tuple[int, int] | None
+
+
+def compare_shares(
+    hits: np.ndarray, codes: np.ndarray, count: int, design: Design = PLAIN, *, alpha: float = ALPHA
+) -> GroupShares:
+    """`alpha` decides only `clearest`; the intervals are always 95% ones."""
+    all_rates, all_sizes, rows = tally(hits, codes, count, design)
+    estimates = share_estimates(all_rates, all_sizes, rows)
+    present, n = np.flatnonzero(all_sizes > 0), len(hits)
+    reason = ONE_GROUP if len(present) < 2 else ALL_ZERO
+    ratios = [Estimate.undefined(reason if rate.defined else NO_CASES, rate.n) for rate in estimates]
+    lowest = Estimate.undefined(reason, n)
+    if len(present) < 2:
+        return GroupShares(estimates, ratios, lowest, lowest, None)
+
+    rates, sizes = all_rates[present].clip(0, 1), all_sizes[present]
+    down, up = _share_margins(rates, sizes, ALPHA)
+    if rates.max() > 0:
+        # The truly highest group is unknown, so a group's ratio is its least ratio to any group.
+        least = _least_ratios(rates, down, up)
+        np.fill_diagonal(least, 1)
+        values, lows, highs = rates / rates.max(), least.min(axis=1), 1 / least.max(axis=0)
+        for group, value, low, high in zip(present, values, lows, highs, strict=True):
+            ratios[group] = bounded(value, low, high, rows[group])
+        lowest = bounded(values.min(), lows.min(), highs.min(), n).noted(_caution(sizes))
+    clearest = _clearest(present, rates, *_share_margins(rates, sizes, alpha))
+    gap = _largest_gap(rates, down, up, n, 1.0).noted(_caution(sizes))
+    return GroupShares(estimates, ratios, lowest, gap, clearest)
+
+
+def compare_means(
+    values: np.ndarray,
+    codes: np.ndarray,
+    count: int,
+    design: Design = PLAIN,
+    *,
+    alpha: float = ALPHA,
+    bounds: tuple[float, float] = UNBOUNDED,
+) -> GroupMeans:
+    samples, spoilt = finite_samples(values, codes, count, design)
+    estimates = mean_estimates(samples, spoilt, bounds)
+    present = np.flatnonzero([estimate.defined for estimate in estimates])
+    if len(present) < 2:
+        return GroupMeans(estimates, Estimate.undefined(ONE_GROUP, len(values)), None)
+    kept = [samples[group] for group in present]
+    means, sizes, errors, skews = np.array([(s.mean, s.size, s.error, s.skew) for s in kept]).T
+    n, scale = sum(sample.rows for sample in kept), errors.max()
+    if scale == 0 and sizes.min() < ENOUGH_ALIKE:
+        return GroupMeans(estimates, Estimate(float(np.ptp(means)), n=n, note=TOO_FEW), None)
+
+    # A small group often misses the long tail of a loss, and then looks both better and more certain
+    # than it is. So none is taken to vary less, or to be less skewed, than the groups together.
+    spreads, freedoms = divide(errors, scale) * np.sqrt(sizes), np.maximum(sizes - 1, 0)
+    variance = divide(freedoms @ spreads**2, freedoms.sum())
+    skew = divide(freedoms @ (skews * np.sqrt(sizes) * spreads**3), freedoms.sum() * variance**1.5)
+    errors, common = np.maximum(errors, scale * np.sqrt(variance / sizes)), skew / np.sqrt(sizes)
+
+    def margins(level: float) -> tuple[np.ndarray, np.ndarray]:
+        tail = _tail(len(means), level)
+        normal = -float(ndtri(tail))
+        extra = -stdtrit(np.maximum(freedoms, 1), tail) - normal
+        down = errors * (extra + skewed_reach(normal, -np.minimum(skews, common)))
+        up = errors * (extra + skewed_reach(normal, np.maximum(skews, common)))
+        if 0 < bounds[1] - bounds[0] < np.inf:
+            unseen = 1 - ALPHA ** (1 / np.array([sample.worth for sample in kept]))
+            down = np.maximum(down, unseen * (means - bounds[0]))
+            up = np.maximum(up, unseen * (bounds[1] - means))
+        return np.minimum(down, means - bounds[0]), np.minimum(up, bounds[1] - means)
+
+    gap = _largest_gap(means, *margins(ALPHA), n, bounds[1] - bounds[0]).noted(_caution(sizes))
+    return GroupMeans(estimates, gap, _clearest(present, means, *margins(alpha)))
+
+
+def holm(p_values: Iterable[float]) -> list[float]:
+    """Holm's adjusted p-values, in the order given."""
+    raw = np.fromiter(p_values, float)
+    order = np.argsort(raw)
+    adjusted = np.empty(len(raw))
+    adjusted[order] = np.maximum.accumulate(raw[order] * np.arange(len(raw), 0, -1))
+    return np.minimum(adjusted, 1).tolist()
+
+
+def _caution(sizes: np.ndarray) -> str:
+    return TINY_GROUP if sizes.min() < FEW_CASES - 1e-6 else ""
+
+
+def _tail(groups: int, alpha: float) -> float:
+    return alpha / (groups * (groups - 1))
+
+
+def _share_margins(rates: np.ndarray, sizes: np.ndarray, alpha: float) -> tuple[np.ndarray, np.ndarray]:
+    """Distances down and up to Wilson's limits, or to exact ones where a handful of cases needs them."""
+    tail = _tail(len(rates), alpha)
+
+    def margin(rate: np.ndarray) -> np.ndarray:
+        hits = np.maximum(rate * sizes, 1e-9)
+        # At twice the tail the exact limit is about the mid-p one, and yields to Wilson's on many cases.
+        exact = betaincinv(hits, sizes - hits + 1, min(2 * tail, 0.5))
+        return rate - np.minimum(wilson(rate, sizes, -float(ndtri(tail)))[0], exact)
+
+    return margin(rates), margin(1 - rates)
+
+
+def _least_ratios(rates: np.ndarray, down: np.ndarray, up: np.ndarray) -> np.ndarray:
+    """The lower limit of each row's rate over each column's (Donner and Zou)."""
+    product = np.outer(rates, rates)
+    top, bottom = (rates**2 - down**2)[:, None], rates**2 - up**2
+    return divide(top, product + np.sqrt(np.maximum(product**2 - top * bottom, 0)))
+
+
+def _pairs(values: np.ndarray, down: np.ndarray, up: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's value minus each column's, and the distance down to that difference's lower limit."""
+    return values[:, None] - values, np.hypot(down[:, None], up)
+
+
+def _largest_gap(values: np.ndarray, down: np.ndarray, up: np.ndarray, n: int, most: float) -> Estimate:
+    gaps, margins = _pairs(values, down, up)
+    lows = (gaps - margins)[~np.eye(len(values), dtype=bool)]
+    return bounded(gaps.max(), lows.max(), -lows.min(), n, (0.0, most))
+
+
+def _clearest(
+    groups: np.ndarray, values: np.ndarray, down: np.ndarray, up: np.ndarray
+) -> tuple[int, int] | None:
+    gaps, margins = _pairs(values, down, up)
+    clarity = gaps / np.maximum(margins, max(1e-12 * np.abs(values).max(), 1e-300))
+    higher, lower = divmod(int(clarity.argmax()), len(values))
+    return (int(groups[higher]), int(groups[lower])) if clarity[higher, lower] > 1 else None

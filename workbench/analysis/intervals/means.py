@@ -1,0 +1,152 @@
+"""Mean losses, their roots, their paired differences and R²."""
+
+from dataclasses import replace
+from math import exp, inf, isfinite, sqrt
+
+import numpy as np
+
+from workbench.analysis.intervals.common import ALPHA, NO_CASES, bounded, wilson
+from workbench.analysis.intervals.effective_sample import cells, one_group
+from workbench.analysis.intervals.sampling_design import PLAIN, Design
+from workbench.analysis.intervals.skewed_means import Sample, margins, summarise
+from workbench.domain.estimate import Estimate
+
+UNBOUNDED = (-inf, inf)
+SMALLEST_CHANCE = float(np.finfo(float).eps)
+NOT_FINITE = "Some values are infinite or too large to average."
+TOO_FEW = "There are too few separate cases, or they are too alike, to say how uncertain this is."
+ALL_ALIKE = "Every case has the same value, so the interval cannot allow for rare cases that differ."
+# With fewer cases than this, identical values are no reason to think that all others would match.
+ENOUGH_ALIKE = 20
+
+
+def mean(values: np.ndarray, design: Design = PLAIN, *, bounds: tuple[float, float] = UNBOUNDED) -> Estimate:
+    return means_by(values, one_group(len(values)), 1, design, bounds=bounds)[0]
+
+
+def means_by(
+    values: np.ndarray,
+    codes: np.ndarray,
+    count: int,
+    design: Design = PLAIN,
+    *,
+    bounds: tuple[float, float] = UNBOUNDED,
+) -> list[Estimate]:
+    samples, spoilt = finite_samples(values, codes, count, design)
+    return mean_estimates(samples, spoilt, bounds)
+
+
+def finite_samples(
+    values: np.ndarray, codes: np.ndarray, count: int, design: Design
+) -> tuple[list[Sample], np.ndarray]:
+    """Each group's sample, and whether an infinite value spoils it."""
+    values = np.asarray(values, float)
+    finite = np.isfinite(values)
+    spoilt = np.zeros(count, bool)
+    if not finite.all():
+        spoilt[codes[~finite]] = True
+        values = np.where(finite, values, 0)
+    return summarise(values, codes, count, design), spoilt
+
+
+def mean_estimates(samples: list[Sample], spoilt: np.ndarray, bounds: tuple[float, float]) -> list[Estimate]:
+    return [
+        Estimate.undefined(NOT_FINITE, sample.rows) if bad else _estimate(sample, bounds)
+        for sample, bad in zip(samples, spoilt, strict=True)
+    ]
+
+
+def _estimate(sample: Sample, bounds: tuple[float, float], *, tested: bool = False) -> Estimate:
+    if sample.size <= 0:
+        return Estimate.undefined(NO_CASES, sample.rows)
+    floor, ceiling = bounds
+    value, span = min(max(sample.mean, floor), ceiling), ceiling - floor
+    note = ""
+    if sample.error > 0:
+        down, up, p = margins(sample)
+    elif isfinite(span) or sample.size >= ENOUGH_ALIKE - 1e-6:
+        down, up, p = 0.0, 0.0, 2.0 ** (1 - sample.size) if value else 1.0
+        note = "" if isfinite(span) else ALL_ALIKE
+    else:
+        return Estimate(value, n=sample.rows, p=1.0 if tested else None, note=TOO_FEW)
+    low, high = value - down, value + up
+
+    if 0 < span < inf:
+        # A kind of case this rare could well be missing from the sample, and could lie at either bound.
+        unseen = 1 - ALPHA ** (1 / sample.worth)
+        low, high = min(low, value - unseen * (value - floor)), max(high, value + unseen * (ceiling - value))
+        # But nothing between two bounds varies more than a share does.
+        rate, size = (value - floor) / span, sample.size
+        if (variance := (sample.error / span) ** 2) > 0:
+            # Heavy weights on the extreme cases make a sample worth less than its weights suggest.
+            size = min(size, rate * (1 - rate) / variance + 1)
+        least, most = (floor + span * float(limit) for limit in wilson(rate, size))
+        low, high = max(low, least), min(high, most)
+    if not isfinite(high - low):
+        return Estimate.undefined(NOT_FINITE, sample.rows)
+    return bounded(value, low, high, sample.rows, bounds, p if tested else None).noted(note)
+
+
+def log_loss(losses: np.ndarray, design: Design = PLAIN) -> Estimate:
+    """Of minus the logarithms of the chances given to the true outcomes."""
+    found = mean(losses, design, bounds=(0, inf))
+    if found.value is None or found.high is None:
+        return found
+    # An outcome rare enough to be missing from the sample would cost what the other chances say.
+    otherwise = design.average(-np.log(np.maximum(-np.expm1(-losses), SMALLEST_CHANCE)))
+    unseen = 1 - ALPHA ** (1 / float(cells(one_group(len(losses)), 1, design).sizes()[0]))
+    return replace(found, high=max(found.high, found.value + unseen * (otherwise - found.value)))
+
+
+def paired_means(first: np.ndarray, second: np.ndarray, design: Design = PLAIN) -> Estimate:
+    with np.errstate(invalid="ignore", over="ignore"):
+        differences = np.subtract(first, second, dtype=float)
+    (sample,), spoilt = finite_samples(differences, one_group(len(first)), 1, design)
+    if spoilt[0]:
+        return Estimate.undefined(NOT_FINITE, len(first))
+    return _estimate(sample, UNBOUNDED, tested=True)
+
+
+def root_mean(squares: np.ndarray, design: Design = PLAIN) -> Estimate:
+    found = mean(squares, design, bounds=(0.0, inf))
+    value, low, high = (None if x is None else sqrt(x) for x in (found.value, found.low, found.high))
+    return replace(found, value=value, low=low, high=high)
+
+
+def paired_root_means(
+    first_squares: np.ndarray, second_squares: np.ndarray, design: Design = PLAIN
+) -> Estimate:
+    n = len(first_squares)
+    if design.total(n) <= 0:
+        return Estimate.undefined(NO_CASES, n)
+    linear = []
+    for squares in (first_squares, second_squares):
+        with np.errstate(invalid="ignore", over="ignore"):
+            root = sqrt(max(design.average(squares), 0))
+        if not isfinite(root):
+            return Estimate.undefined(NOT_FINITE, n)
+        # The tangent to the root: values per case whose mean is the root itself (the delta method).
+        linear.append((np.asarray(squares, float) / root + root) / 2 if root else np.zeros(n))
+    return paired_means(linear[0], linear[1], design)
+
+
+def r_squared(truth: np.ndarray, predicted: np.ndarray, design: Design = PLAIN) -> Estimate:
+    """The interval is found for the logarithm of the unexplained share, which is nearly symmetric."""
+    n = len(truth)
+    if design.total(n) <= 0:
+        return Estimate.undefined(NO_CASES, n)
+    truth = np.asarray(truth, float)
+    counted = truth if design.weights is None else truth[design.weights > 0]
+    with np.errstate(invalid="ignore", over="ignore"):
+        errors, spreads = (truth - predicted) ** 2, (truth - design.average(truth)) ** 2
+        error, spread = design.average(errors), design.average(spreads)
+    if spread == 0 or counted.min() == counted.max():
+        return Estimate.undefined("The true outcome never varies, so there is nothing to explain.", n)
+    unexplained = error / spread
+    if not (isfinite(spread) and isfinite(unexplained)):
+        return Estimate.undefined(NOT_FINITE, n)
+    shift = mean(errors / error - spreads / spread if error else errors, design)
+    if shift.low is None or shift.high is None:
+        return Estimate(1 - unexplained, n=n, note=TOO_FEW)
+    low, high = 1 - unexplained * exp(min(shift.high, 50)), 1 - unexplained * exp(shift.low)
+    return bounded(1 - unexplained, low, high, n, (-inf, 1.0)).noted(shift.note)

@@ -1,0 +1,159 @@
+"""ROC AUC from ranks, so that one sort serves every subset and every comparison."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+from workbench.analysis.intervals.common import NO_CASES, TAIL, Z, bounded, edge, normal_p
+from workbench.analysis.intervals.effective_sample import class_sizes, compact, sums
+from workbench.analysis.intervals.sampling_design import PLAIN, Design
+from workbench.domain.estimate import Estimate
+
+ONE_OUTCOME = "All these cases have the same outcome, so there is nothing to tell apart."
+# DeLong's variance is 0 when no case happens to be misplaced. Each class is given at least the variance
+# of one case whose squared change of place is this large.
+UNSEEN_CASE = 0.5
+# Newcombe's variance assumes well-behaved scores. It is too small when, say, a model is sure of most rare
+# cases and wholly wrong on the rest, so it is scaled up to stay within this factor of the measured one.
+TOLERATED_EXCESS = 1.1
+
+
+def ranks(scores: np.ndarray) -> np.ndarray:
+    """Dense ranks from 0: equal scores share one."""
+    return np.unique(scores, return_inverse=True)[1].astype(np.int32)
+
+
+def auc(ranks: np.ndarray, positive: np.ndarray, design: Design = PLAIN) -> Estimate:
+    positive = positive.astype(bool, copy=False)
+    if reason := _obstacle(positive, design):
+        return Estimate.undefined(reason, len(ranks))
+    if _tied(ranks):
+        return Estimate(0.5, 0.5, 0.5, len(ranks))
+    value, low, high, _ = _newcombe(ranks, positive, design)
+    return bounded(value, low, high, len(ranks))
+
+
+def paired_auc(
+    first_ranks: np.ndarray, second_ranks: np.ndarray, positive: np.ndarray, design: Design = PLAIN
+) -> Estimate:
+    n, positive = len(positive), positive.astype(bool, copy=False)
+    if reason := _obstacle(positive, design):
+        return Estimate.undefined(reason, n)
+    if _tied(second_ranks):
+        if _tied(first_ranks):
+            return Estimate(0.0, 0.0, 0.0, n, 1.0)
+        # A constant's AUC is 0.5 for certain, so this must say what the other's own interval says.
+        value, low, high, p = _newcombe(first_ranks, positive, design)
+        return bounded(value - 0.5, low - 0.5, high - 0.5, n, (-0.5, 0.5), p)
+    if _tied(first_ranks):
+        return paired_auc(second_ranks, first_ranks, positive, design).negated()
+
+    # One at a time, since each is several times the size of the scores.
+    value, change = _placements(first_ranks, positive, design).of_cases()
+    area, places = _placements(second_ranks, positive, design).of_cases()
+    value -= area
+    change -= places
+    del places
+    sizes = class_sizes(change, positive, design)
+    codes = positive.astype(np.intp)
+    spreads = sums(codes, design.weigh((change - value) ** 2), 2) / sums(codes, design.weights, 2)
+    freedoms = np.maximum(sizes - 1, 1)
+    variances = np.maximum(spreads / freedoms, UNSEEN_CASE / sizes**2)
+    error = sqrt(variances.sum())
+    freedom = variances.sum() ** 2 / (variances**2 / freedoms).sum()
+    half = stdtrit(freedom, 1 - TAIL) * error
+    return bounded(value, value - half, value + half, n, (-1.0, 1.0), 2 * stdtr(freedom, -abs(value) / error))
+
+
+def _obstacle(positive: np.ndarray, design: Design) -> str:
+    counted = positive if design.weights is None else positive[design.weights > 0]
+    if len(counted) == 0:
+        return NO_CASES
+    return ONE_OUTCOME if counted.all() or not counted.any() else ""
+
+
+def _tied(ranks: np.ndarray) -> bool:
+    return bool(ranks.min() == ranks.max())
+
+
+@dataclass(frozen=True, slots=True)
+class _Placements:
+    """A key stands for a rank and a class; its place is the share of the other class on its proper side."""
+
+    area: float
+    keys: np.ndarray
+    weights: np.ndarray
+    places: np.ndarray
+
+    def of_cases(self) -> tuple[float, np.ndarray]:
+        """The area, and each case's place."""
+        return self.area, self.places[self.keys]
+
+    def spreads(self) -> np.ndarray:
+        """The variance of the places among the negative cases and among the positive ones."""
+        squares = (self.places - self.area) ** 2
+        return np.array([squares[k::2] @ self.weights[k::2] / self.weights[k::2].sum() for k in (0, 1)])
+
+
+def _placements(ranks: np.ndarray, positive: np.ndarray, design: Design) -> _Placements:
+    keys = 2 * compact(ranks).astype(np.intp) + positive
+    table = sums(keys, design.weights, (int(keys.max()) | 1) + 1)
+    negatives, positives = table[0::2], table[1::2]
+    places = np.empty(len(table))
+    reached, beaten = np.cumsum(positives, out=places[0::2]), np.cumsum(negatives, out=places[1::2])
+    all_positives, all_negatives = float(reached[-1]), float(beaten[-1])
+    reached -= positives / 2
+    beaten -= negatives / 2
+    area = min(float(positives @ beaten / (all_negatives * all_positives)), 1.0)
+    reached /= -all_positives
+    reached += 1
+    beaten /= all_negatives
+    return _Placements(area, keys, table, places)
+
+
+def _by_sorting(ranks: np.ndarray, positive: np.ndarray) -> tuple[float, np.ndarray]:
+    """The area and spreads of `_placements` for plain cases, at a cost that follows a selection's size."""
+    keys = 2 * ranks + positive
+    keys.sort()
+    # Keys of one rank differ in their last bit at most.
+    ends = np.append(np.flatnonzero((keys[1:] ^ keys[:-1]) > 1), len(keys) - 1)
+    positives = np.concatenate([[0.0], np.cumsum(keys & 1, dtype=np.int32).take(ends)])
+    negatives = np.concatenate([[0.0], ends + 1]) - positives
+
+    def moments(own: np.ndarray, other: np.ndarray) -> tuple[float, float]:
+        """From running counts: the mean and variance, over one class, of the other's share below it."""
+        counts, below, pairs = np.diff(own), other[1:] + other[:-1], 2 * other[-1]
+        mean = float(np.einsum("i,i", counts, below)) / own[-1]
+        below -= mean
+        return mean / pairs, float(np.einsum("i,i,i", counts, below, below)) / own[-1] / pairs**2
+
+    area, spread = moments(positives, negatives)
+    return min(float(area), 1.0), np.array([moments(negatives, positives)[1], spread])
+
+
+def _newcombe(ranks: np.ndarray, positive: np.ndarray, design: Design) -> tuple[float, float, float, float]:
+    """The AUC, its score limits, and the p-value of the same test at 0.5."""
+    if design.plain:
+        value, spreads = _by_sorting(ranks, positive)
+        positives = float(np.count_nonzero(positive))
+        negatives = len(positive) - positives
+    else:
+        placed = _placements(ranks, positive, design)
+        value, spreads = placed.area, placed.spreads()
+        negatives, positives = class_sizes(placed.places[placed.keys], positive, design).tolist()
+    others = max((negatives + positives) / 2 - 1, 0)
+
+    def variance(area: float) -> float:
+        shape = (1 - area) / (2 - area) + area / (1 + area)
+        return area * (1 - area) * (1 + others * shape) / (negatives * positives)
+
+    measured = float(spreads @ [1 / negatives, 1 / positives])
+    stretch = max(measured / (TOLERATED_EXCESS * variance(value)), 1) if 0 < value < 1 else 1
+
+    def accepted(area: float) -> bool:
+        return (value - area) ** 2 <= Z * Z * stretch * variance(area)
+
+    p = normal_p(value - 0.5, sqrt(stretch * variance(0.5)))
+    return value, edge(accepted, value, 0), edge(accepted, value, 1), p

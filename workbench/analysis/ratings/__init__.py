@@ -1,0 +1,1 @@
+"""Statistics of ratings: agreement, rater effects, preferences and judge-assisted means."""

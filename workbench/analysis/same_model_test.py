@@ -1,0 +1,54 @@
+"""Whether two pairs of answers to each of some probes come from one and the same model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+import numpy as np
+
+from workbench.analysis.intervals.common import generator
+from workbench.domain.hosted_watch import Said
+
+_DRAWS = 9_999
+_ROUNDING = 1e-6
+
+
+@dataclass(frozen=True)
+class SameModelResult:
+    probes: int
+    """Those that were answered all four times."""
+    unsteady: int
+    """Answered in two ways within one asking."""
+    changed: int
+    """With no answer in common between the askings."""
+    p: float
+
+
+def _distance(first: Said, second: Said) -> float:
+    if isinstance(first, str) and isinstance(second, str):
+        one, other = sorted(" ".join(each.split()) for each in (first, second))
+        # Any difference counts for half, since one changed word can be the whole answer.
+        return 0.0 if one == other else 1 - SequenceMatcher(None, one.split(), other.split()).ratio() / 2
+    if isinstance(first, tuple) and isinstance(second, tuple) and len(first) == len(second):
+        gap, size = np.abs(np.subtract(first, second)).sum(), np.abs([first, second]).sum()
+        return float(gap / size) ** 0.5 if gap > _ROUNDING * size else 0.0
+    return 1.0
+
+
+def compare_answers(
+    before: Sequence[tuple[Said, Said]], after: Sequence[tuple[Said, Said]]
+) -> SameModelResult:
+    """A permutation test. From one model, each way of pairing a probe's four answers is as likely."""
+    fours = [(*old, *new) for old, new in zip(before, after, strict=True) if None not in (*old, *new)]
+    if not fours:
+        return SameModelResult(0, 0, 0, 1.0)
+    pairings = ((0, 1, 2, 3), (0, 2, 1, 3), (0, 3, 1, 2))
+    apart = np.array(
+        [[(_distance(f[a], f[b]), _distance(f[c], f[d])) for a, b, c, d in pairings] for f in fours]
+    )
+    within = apart.sum(axis=2)
+    drawn = within[np.arange(len(fours)), generator().integers(3, size=(_DRAWS, len(fours)))].sum(axis=1)
+    p = (1 + np.count_nonzero(drawn <= within[:, 0].sum() + 1e-12)) / (_DRAWS + 1)
+    return SameModelResult(
+        len(fours), int((within[:, 0] > 0).sum()), int((apart[:, 1:] > 0).all(axis=(1, 2)).sum()), float(p)
+    )

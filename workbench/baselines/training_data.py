@@ -1,0 +1,89 @@
+"""What baselines are fitted on, as a value that can be sent to a worker."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from workbench.domain.cached import cached_property
+from workbench.domain.cases import Cases, as_floats, encode
+from workbench.domain.errors import InputError
+from workbench.domain.labels import label_key
+from workbench.domain.table import Kind
+from workbench.domain.wording import listed, quoted
+from workbench.intake.duplicate_rows import folds, overlap
+from workbench.sdk import Draws
+
+FOLDS = 5
+MOST_CASES = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingData:
+    """The fit for fold k uses the rows of `inputs` whose `fold` is not k, and scores the cases in fold k."""
+
+    inputs: pd.DataFrame
+    kinds: dict[str, Kind]
+    outcomes: np.ndarray
+    """Codes of `classes`, or numbers where there are none."""
+    classes: tuple[str, ...]
+    fold: np.ndarray
+    case_folds: np.ndarray
+    case_keys: np.ndarray
+    seed: int
+    how: str
+
+    # A negative row is a case from another file. No fit has seen it, so any fold may score it.
+    def folds_of(self, rows: np.ndarray) -> np.ndarray:
+        return self.case_folds[rows % len(self.case_folds)]
+
+    def keys_of(self, rows: np.ndarray) -> np.ndarray:
+        return np.where(rows < 0, rows.astype(np.uint64), self.case_keys[np.maximum(rows, 0)])
+
+    @cached_property
+    def fittable(self) -> bool:
+        return all((self.fold != fold).any() for fold in np.unique(self.case_folds))
+
+
+def gather(cases: Cases, training: pd.DataFrame | None, numeric: bool) -> TrainingData:
+    setup = cases.setup
+    names = list(setup.named("input"))
+    source = cases.frame if training is None else training
+    if missing := [name for name in (setup.outcome, *names) if name not in source.columns]:
+        raise InputError(f"The training file lacks the columns {listed(map(quoted, missing))}.")
+    classes: tuple[str, ...] = ()
+    if numeric:
+        outcomes = as_floats(source[setup.outcome])
+        known = ~np.isnan(outcomes)
+    else:
+        labels = cases.classes if training is None else encode(training[setup.outcome], label_key)
+        outcomes, classes, known = labels.codes, labels.names, labels.codes >= 0
+    if training is None:
+        case_folds = fold = folds(cases, names, _strata(outcomes, known, numeric), FOLDS)
+        keys, how = (
+            cases.keys,
+            "Fitted on four fifths of the cases at a time, and scored on the remaining fifth.",
+        )
+    else:
+        # A baseline must not score a case that it was fitted on, even one that the training file repeats.
+        known = known & ~overlap(cases, training).in_training
+        case_folds, fold = np.zeros(len(cases), dtype=np.int8), np.full(len(training), -1, dtype=np.int8)
+        keys, how = np.arange(len(training)), "Fitted on the training file."
+    rows = np.flatnonzero(known)
+    if len(rows) > MOST_CASES:
+        rows = np.sort(
+            rows[np.argpartition(Draws(keys[rows], f"fit {setup.seed}").uniform(), MOST_CASES)[:MOST_CASES]]
+        )
+        how += f" A random {MOST_CASES:,} cases were used for fitting."
+    kinds = {name: setup.column(name).kind for name in names}
+    inputs = source[names].iloc[rows].reset_index(drop=True)
+    return TrainingData(
+        inputs, kinds, outcomes[rows], classes, fold[rows], case_folds, cases.keys, setup.seed, how
+    )
+
+
+def _strata(outcomes: np.ndarray, known: np.ndarray, numeric: bool) -> np.ndarray:
+    if not numeric:
+        return outcomes
+    cuts = np.quantile(outcomes[known], [0.2, 0.4, 0.6, 0.8])
+    return np.where(known, np.searchsorted(cuts, outcomes), -1)

@@ -1,0 +1,167 @@
+"""The kinds of chart, and their axes."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from workbench.domain.estimate import Estimate
+from workbench.domain.number_format import Unit
+from workbench.domain.review_settings import Pin
+from workbench.domain.selection import Clause
+from workbench.results.evaluation import ModelEntry
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float = 0.0
+    high: float = 1.0
+    ticks: tuple[tuple[float, str], ...] = ()
+    title: str = ""
+
+    def place(self, value: float) -> float:
+        """From 0 at the low end to 1 at the high end."""
+        return min(max((value - self.low) / (self.high - self.low), 0.0), 1.0)
+
+
+def axis_over(values: Iterable[float | None], unit: Unit, title: str = "") -> Axis:
+    """Round ticks that enclose the values."""
+    found = [value for value in values if value is not None and math.isfinite(value)] or [0.0, 1.0]
+    low, high = min(found), max(found)
+    least = max(abs(high) * 1e-3, 1e-9) if unit == "amount" else 0.02
+    if high - low < least:
+        # Zooming further would make a trivial difference look large.
+        low, high = (low - least, high) if high >= 1 else (low, high + least)
+    rough = (high - low) / (5 if unit == "amount" else 4)
+    factors = (1, 2, 5, 10) if unit == "amount" else (1, 2, 2.5, 5, 10)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in factors if power * factor >= rough * (1 - 1e-9))
+    first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
+    scale, suffix = (100, "%") if unit == "share" else (1, "")
+    decimals = next(
+        (d for d in range(12) if abs(round(step * scale, d) - step * scale) < step * scale * 1e-6), 12
+    )
+    ticks = [
+        (i * step, f"{i * step * scale + 0.0:,.{decimals}f}{suffix}".replace("-", "−"))
+        for i in range(first, last + 1)
+    ]
+    return Axis(first * step, last * step, tuple(ticks), title)
+
+
+def trimmed(axis: Axis, low: float, high: float) -> Axis:
+    """The same ticks, on an axis that stops where the values do."""
+    inside = tuple(tick for tick in axis.ticks if low <= tick[0] <= high)
+    return replace(axis, low=low, high=high, ticks=inside) if len(inside) > 1 else axis
+
+
+def ends(estimates: Iterable[Estimate]) -> list[float | None]:
+    return [number for estimate in estimates for number in (estimate.low, estimate.value, estimate.high)]
+
+
+@dataclass(frozen=True)
+class Mark:
+    who: ModelEntry
+    estimate: Estimate
+    text: str
+    tip: str
+    x: float = 0.0
+    """Where it stands along a line."""
+    x_range: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class DotRow:
+    """A row with no marks is a heading. Choosing a row selects the cases of its `clause`."""
+
+    label: str
+    marks: tuple[Mark, ...] = ()
+    clause: Clause | None = None
+    selected: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart:
+    title: str
+    subtitle: str = ""
+    explanation: str = ""
+    empty: str = ""
+    """Why there is nothing to draw, and what to do about it."""
+    legend: tuple[ModelEntry, ...] = ()
+    pin: Pin | None = None
+    """How to draw it again, where it can be pinned to the report."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DotChart(Chart):
+    rows: tuple[DotRow, ...] = ()
+    axis: Axis = Axis()
+    reference: float | None = None
+
+
+@dataclass(frozen=True)
+class Line:
+    who: ModelEntry
+    marks: tuple[Mark, ...]
+    plain: bool = False
+    """A curve of many points, drawn without markers or whiskers."""
+
+
+@dataclass(frozen=True)
+class Bar:
+    """`height` is a share of the tallest bar."""
+
+    who: ModelEntry
+    left: float
+    right: float
+    height: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class LineChart(Chart):
+    lines: tuple[Line, ...] = ()
+    x: Axis = Axis()
+    y: Axis = Axis()
+    bands: bool = False
+    """Ranges are drawn as bands along named lines, rather than as a whisker at each point."""
+    named_points: bool = False
+    bars: tuple[Bar, ...] = ()
+    cloud: tuple[tuple[ModelEntry, tuple[tuple[float, float], ...]], ...] = ()
+    """A sample of single cases, drawn faintly behind the lines."""
+    ideal: tuple[tuple[float, float], tuple[float, float]] | None = None
+    edges: tuple[float, ...] = ()
+    """Where a dragged selection can start and end."""
+    chosen: tuple[float, float] | None = None
+    cursor: float | None = None
+    """An upright line that can be dragged."""
+
+
+@dataclass(frozen=True)
+class Patch:
+    """One cell of a heat map. Choosing it selects the cases of its `clauses`."""
+
+    text: str
+    detail: str = ""
+    tip: str = ""
+    shade: float | None = None
+    """From 0 to 1; None leaves it blank."""
+    alarming: bool = False
+    """Shaded in the colour of a problem rather than the neutral one."""
+    unsure: bool = False
+    """Hatched, because it rests on too few cases."""
+    clauses: tuple[Clause, ...] = ()
+    selected: bool = False
+    key: object = None
+    """What choosing it opens, where that is no selection."""
+
+    @property
+    def choosable(self) -> bool:
+        return bool(self.clauses) or self.key is not None
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeatMap(Chart):
+    rows: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    patches: tuple[tuple[Patch, ...], ...] = ()
+    down: str = ""
+    across: str = ""
+    """What the rows and the columns are."""

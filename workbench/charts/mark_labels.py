@@ -1,0 +1,32 @@
+"""The words shown beside a mark or a finding, and on hover."""
+
+from workbench.charts.chart_types import Mark
+from workbench.domain.estimate import Estimate
+from workbench.domain.finding import Finding
+from workbench.domain.number_format import Unit, shown, shown_gap, shown_range
+from workbench.domain.wording import counted, lowered
+from workbench.results.evaluation import ModelEntry
+
+
+def mark(
+    who: ModelEntry, estimate: Estimate, unit: Unit, about: str = "", x: float = 0.0, *, gap: bool = False
+) -> Mark:
+    head = f"{who.title}, {about}" if about else who.title
+    if estimate.value is None:
+        return Mark(who, estimate, "undefined", f"{head}: undefined. {estimate.note}", x)
+    text, span = (shown_gap if gap else shown)(estimate.value, unit), shown_range(estimate, unit)
+    span = span.replace("%", "") if gap else span
+    tip = f"{head}: {text}\n{f'95% range {span}, from' if span else 'From'} {counted(estimate.n, 'case')}."
+    return Mark(who, estimate, text, f"{tip}\n{estimate.note}".strip(), x)
+
+
+def tag(finding: Finding) -> str:
+    """The word beside a finding. "Good" next to a model's name would read as a verdict on the whole model."""
+    if finding.topic == "baselines":
+        return {"good": "Beats", "note": "In part", "caution": "No lead", "problem": "Worse"}[finding.level]
+    return "No issue" if finding.level == "good" else finding.level.title()
+
+
+def advice(finding: Finding) -> str:
+    cause = f"Likely cause: {lowered(finding.cause).rstrip('.')}." if finding.cause else ""
+    return " ".join(filter(None, (cause, finding.advice and f"Next step: {finding.advice}")))

@@ -1,0 +1,148 @@
+"""The options of `evaluate`, as a study."""
+
+from argparse import Namespace
+from dataclasses import fields, replace
+from pathlib import Path
+
+import pandas as pd
+from pandas.api.types import is_integer_dtype
+
+from workbench.cli.terminal import tell
+from workbench.domain.errors import InputError, Question
+from workbench.domain.labels import label_key
+from workbench.domain.language.prompts import columns_read
+from workbench.domain.setup import Prices
+from workbench.domain.table import ReadOptions, Table
+from workbench.domain.wording import listed, quoted
+from workbench.intake.reading import read_table
+from workbench.workspace.cases.edit_cases import parse_bands
+from workbench.workspace.models import edit_models
+from workbench.workspace.start.request import Request, fill
+from workbench.workspace.study import Study
+
+_NAMED_ALIKE = (
+    *("outcome", "task", "positive", "favourable", "main_measure", "id", "unit", "input", "ignore", "keep"),
+    *("scores", "reversed", "predictions", "confidence", "seed", "title", "require"),
+)
+
+
+def _pair(text: str, flag: str, form: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f"{flag} takes the form {form}, not {quoted(text)}.")
+    return name, value
+
+
+def _match(text: str, outcomes: pd.Series | None) -> tuple[str, str]:
+    """Either side may hold an equals sign of its own, as in <=50K."""
+    known = set() if outcomes is None else set(map(label_key, outcomes.unique()))
+    splits = ((text[:place], text[place + 1 :]) for place, sign in enumerate(text) if sign == "=")
+    fitting = next((split for split in splits if label_key(split[1]) in known), None)
+    return fitting or _pair(text, "--match", "LABEL=OUTCOME")
+
+
+def _scenario(text: str) -> tuple[str, float | None]:
+    name, equals, strength = text.partition("=")
+    return name, edit_models.parse_number(strength, "A scenario's strength") if equals else None
+
+
+def _setting(text: str) -> tuple[str, str, str]:
+    target, value = _pair(text, "--setting", "MODEL.NAME=VALUE")
+    model, _, name = target.rpartition(".")
+    return model, name, value
+
+
+def _server(text: str) -> tuple[str, str]:
+    address, _, model = text.rpartition("=")  # An Azure address has an equals sign of its own.
+    if not address or address.endswith("api-version"):
+        raise InputError("--server takes the form ADDRESS=MODEL, as in http://127.0.0.1:11434=llama3.")
+    return address, model
+
+
+def _prices(text: str) -> tuple[str, Prices]:
+    name, figures = _pair(text, "--price", "MODEL=IN,OUT[,CAP]")
+    numbers = [edit_models.parse_number(each, "A price") for each in figures.split(",")]
+    if len(numbers) not in (2, 3) or min(numbers) < 0:
+        raise InputError(f"--price takes the form MODEL=IN,OUT[,CAP], not {quoted(text)}.")
+    return name, Prices(**dict(zip(("input", "output", "cap"), numbers, strict=False)))
+
+
+def _asking(options: Namespace) -> dict[str, object]:
+    given = {name: getattr(options, name) for name in ("turns", "instruction", "scorer", "first_option")} | {
+        "options": tuple(options.option) or None,
+        "documents": tuple(options.document) or None,
+        "template": options.prompt,
+        "confidence": options.confidence_from,
+    }
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _tell_what_is_shown(study: Study) -> None:
+    shown = columns_read(study.cases())
+    if others := [name for name in study.setup.named("input") if name not in shown]:
+        tell(
+            f"note: Language models are shown {listed(map(quoted, shown))}, but not "
+            f"{listed(map(quoted, others), last='or')}. To change that, use --input or --prompt."
+        )
+
+
+def _read_other(path: Path, options: ReadOptions, header: bool | None = None) -> Table:
+    """The layout of the cases' file says nothing about that of the others; how it spells values may."""
+    try:
+        return read_table(
+            path, ReadOptions(header=header, decimal=options.decimal, date_order=options.date_order)
+        )
+    except Question as question:
+        if question.option in ("decimal", "date_order"):
+            raise
+        raise InputError(
+            f"{question} Save the table that you mean as a file of its own, with its column names in the "
+            "first row, or add it in the window, which asks."
+        ) from None
+
+
+def fill_from(study: Study, options: Namespace) -> None:
+    if options.seed < 0 or (options.skip_rows or 0) < 0:
+        raise InputError("--seed and --skip-rows cannot be negative.")
+    reading = ReadOptions(**{each.name: getattr(options, each.name) for each in fields(ReadOptions)})
+    if reading.separator in ("\\t", "tab"):
+        reading = replace(reading, separator="\t")
+    table = read_table(options.cases, reading)
+    outcomes = table.frame.get(options.outcome)
+    bands = dict(_pair(text, "--bands", "COLUMN=30,45,60") for text in options.bands)
+    request = Request(
+        **{name: getattr(options, name) for name in _NAMED_ALIKE},
+        groups=options.group,
+        rules=options.rule,
+        bands={name: parse_bands(cuts) for name, cuts in bands.items()},
+        sources=[(None, source) for source in options.model],
+        servers=[_server(text) for text in options.server],
+        asking=_asking(options),
+        prices=dict(map(_prices, options.price)),
+        thresholds=options.threshold,
+        ranges=options.range,
+        probabilities=[text.split(",") for text in options.probabilities],
+        matches=dict(_match(text, outcomes) for text in options.match),
+        settings=[_setting(text) for text in options.setting],
+        joined=[_read_other(path, reading) for path in options.join],
+        training=_read_other(options.train, reading, reading.header) if options.train else None,
+        baselines=not options.no_baselines,
+        scenarios=[_scenario(text) for text in options.scenario],
+        columns={
+            name: text.split(",")
+            for name, text in (_pair(each, "--columns", "MODEL=A,B,C") for each in options.columns)
+        },
+        parts=dict(_pair(text, "--part", "PART=COLUMN") for text in options.part),
+        other_cases=[_read_other(path, reading, reading.header) for path in options.other_cases],
+    )
+    fill(study, table, request)
+    if any(map(study.opener.generates, study.setup.models)) and not options.prompt:
+        _tell_what_is_shown(study)
+    outcome, task = quoted(options.outcome), study.setup.task
+    if options.task is None and outcomes is not None and is_integer_dtype(outcomes):
+        if task == "regression":
+            tell(
+                f"note: {outcome} is read as a quantity. If its numbers name classes, add --task multiclass."
+            )
+        elif task == "multiclass" and not (options.confidence or options.probabilities):
+            tell(f"note: {outcome} is read as classes. If its numbers are amounts, add --task regression.")

@@ -1,0 +1,121 @@
+"""What the commands say on the terminal."""
+
+from __future__ import annotations
+
+import re
+import shlex
+import sys
+import textwrap
+import time
+from typing import TYPE_CHECKING
+
+from workbench.domain.errors import InputError, Question
+from workbench.domain.wording import listed
+
+if TYPE_CHECKING:
+    from workbench.engine.run.progress import Progress
+    from workbench.findings import Summary
+    from workbench.results.evaluation import Evaluation
+
+# Users' text must not move the cursor or recolour the terminal.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def plain(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
+def tell(text: str) -> None:
+    if sys.stderr:
+        print(plain(text), file=sys.stderr, flush=True)
+
+
+def write_out(text: str) -> None:
+    """UTF-8, whatever the terminal's own encoding."""
+    try:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode("utf-8", "replace"))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        sys.stdout = None  # The reader has seen enough, as with `head`.
+
+
+def explained(error: InputError) -> str:
+    if not isinstance(error, Question):
+        return str(error)
+    if error.option == "header":
+        return f"{error} Say which with --header or --no-header."
+    flags = (f"--{error.option.replace('_', '-')} {shlex.quote(value)}" for value, _ in error.choices)
+    return f"{error} Say which with {listed(flags, last='or')}."
+
+
+class ProgressLine:
+    """Silent for a short run, then a line every few seconds."""
+
+    def __init__(self) -> None:
+        self._due = time.monotonic() + 5
+
+    def __call__(self, progress: Progress) -> None:
+        if time.monotonic() >= self._due:
+            self._due = time.monotonic() + 5
+            tell(", ".join(filter(None, (f"{progress.done:.0%} done", progress.doing, progress.time_left()))))
+
+
+def summary_text(evaluation: Evaluation, summary: Summary) -> str:
+    from workbench.domain.number_format import shown_estimate
+    from workbench.domain.wording import counted
+    from workbench.findings import verdict
+    from workbench.results.performance.cost import costed
+    from workbench.tasks.glossary import term
+
+    def wrapped(text: str, start: str = "") -> str:
+        indent = " " * len(start)
+        return textwrap.fill(
+            text, 100, initial_indent=start, subsequent_indent=indent, break_on_hyphens=False
+        )
+
+    setup, scored_set, main = evaluation.setup, evaluation.supplied, evaluation.main
+    lines = [
+        f"{setup.title}: {counted(scored_set.size, 'synthetic case' if setup.synthetic else 'case')}",
+        "",
+    ]
+    lines += [wrapped(summary.headline), wrapped(summary.detail)]
+    for line in verdict.lines(evaluation):
+        lines += ["", wrapped(line.sentence)]
+        for who, ruling in line.rulings.items():
+            said = ". ".join(
+                filter(None, (f"{who.title}: {ruling.word.lower()}", ruling.figure, ruling.remark))
+            )
+            lines.append(wrapped(said, "  - "))
+    lines += ["", f"{main.words.full}, with 95% ranges"]
+    width = max((len(who.title) for who in evaluation.model_entries), default=0)
+    for who in evaluation.model_entries:
+        lines.append(
+            f"  {who.title:<{width}}  {shown_estimate(scored_set.estimate(who.name, main), main.unit)}"
+        )
+    for title, topics in (
+        ("Quick check", ("depth",)),
+        ("Failures", ("failure",)),
+        ("Against simple methods", ("baselines",)),
+        ("Outcomes seldom found", ("outcomes",)),
+        ("Calibration", ("calibration",)),
+        ("Too high or too low", ("bias",)),
+        ("Groups", ("fairness",)),
+        ("Under stress", ("robustness", "breaking")),
+        ("Language scenarios", ("language",)),
+        ("Weak spots", ("weak-spot",)),
+        ("Over time", ("time", "history")),
+        ("Ratings", ("ratings", "judges")),
+        ("The test itself", ("criteria", "audit")),
+        ("Not tested", ("untested",)),
+    ):
+        if found := summary.about(*topics):
+            lines += ["", title, *(wrapped(finding.text, "  - ") for finding in found)]
+    for who, figures in costed(evaluation).items():
+        known = (
+            f"  {term(name).full}: {shown_estimate(each, 'amount')}. {each.note}".rstrip()
+            for name, each in figures.items()
+            if each.defined
+        )
+        lines += ["", f"Cost of {who.title}", *(list(known) or [f"  {figures['latency_ms'].note}"])]
+    return plain("\n".join(lines)) + "\n"

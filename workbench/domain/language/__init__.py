@@ -1,0 +1,1 @@
+"""Prompts, conversations and scenarios for language models."""

@@ -1,0 +1,69 @@
+"""The answer that each case of a language study expects, as text."""
+
+from collections.abc import Sequence
+
+from workbench.domain.cases import Cases
+from workbench.domain.errors import InputError, Question
+from workbench.domain.language.conversation import Conversation
+from workbench.domain.language.prompts import EXPECTED, texts
+from workbench.domain.wording import quoted, shortened
+
+
+def _given(cases: Cases) -> list[str]:
+    name = EXPECTED if EXPECTED in cases.frame.columns else cases.setup.outcome
+    return texts(cases.frame[name]) if name else [""] * len(cases)
+
+
+def first_option(cases: Cases, asked: Sequence[Conversation]) -> int | None:
+    """Where the outcomes count the options, the number of the first; otherwise None."""
+    pairs = [(text, each) for text, each in zip(_given(cases), asked, strict=True) if text and each.options]
+    if EXPECTED in cases.frame.columns or not pairs or not all(text.isdecimal() for text, _ in pairs):
+        return None
+    if cases.setup.asking.first_option is not None:
+        return cases.setup.asking.first_option
+    if all(text in each.options for text, each in pairs):
+        return None
+    if any(int(text) == 0 for text, _ in pairs):
+        return 0
+    if any(int(text) == len(each.options) for text, each in pairs):
+        return 1
+    raise Question(
+        f"The numbers in {quoted(cases.setup.outcome)} could count the options from 0 or from 1. "
+        "Say which number the first option has.",
+        "first_option",
+        (("0", "The first option is 0"), ("1", "The first option is 1")),
+    )
+
+
+def expected_answers(cases: Cases, asked: Sequence[Conversation]) -> list[str]:
+    """Empty where there is none. Among options, it is the right option's own words."""
+    given, first = _given(cases), first_option(cases, asked)
+    if EXPECTED in cases.frame.columns:
+        return given
+    # Decided for the whole column: in a question about vitamins, "C" may be both a letter and an option.
+    lettered = all(
+        text.strip("(). ").upper() in each.option_labels
+        for text, each in zip(given, asked, strict=True)
+        if text and each.options
+    ) and not all(text in each.options for text, each in zip(given, asked, strict=True) if text)
+
+    def meant(row: int) -> str:
+        text, options, labels = given[row], asked[row].options, asked[row].option_labels
+        if not (text and options):
+            return text
+        plain, letter = [option.strip().casefold() for option in options], text.strip("(). ").upper()
+        place = -1
+        if first is not None:
+            place = int(text) - first
+        elif not lettered and text.strip().casefold() in plain:
+            place = plain.index(text.strip().casefold())
+        elif letter in labels:
+            place = labels.index(letter)
+        if not (0 <= place < len(options) and options[place]):
+            raise InputError(
+                f"In case {row + 1:,}, the right answer {quoted(shortened(text, 40))} is none of its "
+                f"{len(options)} options. Give the option's letter, number or words."
+            )
+        return options[place]
+
+    return [meant(row) for row in range(len(given))]

@@ -1,0 +1,207 @@
+"""How the rows of a table become requests to a language model."""
+
+import json
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from workbench.domain.cases import Cases
+from workbench.domain.errors import InputError
+from workbench.domain.labels import label_text
+from workbench.domain.language.conversation import LETTERS, Conversation
+from workbench.domain.setup import CHOICE, LANGUAGE_TASKS, NUMBER_ANSWER, Setup
+from workbench.domain.wording import quoted, shortened
+
+# A table that the program makes says all that matters in these columns, whatever the study's settings.
+CONVERSATION, EXPECTED, RULE, UNIT = (f"workbench:{n}" for n in ("conversation", "expected", "rule", "unit"))
+
+STATE_CONFIDENCE = "Then, on a line of its own, say how sure you are, in the form: Confidence: NN%"
+_SLOT = re.compile(r"\{([^{}\n]+)\}")
+PROMPT_NAME = re.compile(r"^(?!.*(?:system|[\W_]id$)).*(?:prompt|question|problem|instruction|query)", re.I)
+_ANSWER_NAME = re.compile(r"answer|solution|explanation|rationale|working|reference|response|reply", re.I)
+_ROLES = {"user": "user", "human": "user", "assistant": "assistant", "gpt": "assistant", "system": "system"}
+_SPEAKER = re.compile(r"^(user|human|assistant|system):[ \t]*", re.I | re.M)
+
+
+def texts(values: pd.Series) -> list[str]:
+    return ["" if blank else label_text(value) for value, blank in zip(values, values.isna(), strict=True)]
+
+
+def usual_instruction(task: str, options: int) -> str:
+    if task in (NUMBER_ANSWER, "regression"):
+        return "End your reply with the answer as a number, in the form: Answer: N"
+    if task == CHOICE or options:
+        return f"Answer with only the {'letter' if options <= len(LETTERS) else 'number'} of the best option."
+    return ""
+
+
+def prompt_column(cases: Cases) -> str | None:
+    """The chosen one. Or else, of the inputs that play no other part, by its name and then its length."""
+    setup = cases.setup
+    if setup.main_input in setup.named("input"):
+        return setup.main_input
+    free = [
+        column.name
+        for column in setup.columns
+        if column.role == "input" and column.kind in ("text", "category")
+        if column.name not in setup.asking.columns
+    ]
+
+    def merit(name: str) -> tuple[bool, bool, int]:
+        cells = texts(cases.frame[name].head(500))
+        # A column called "question" may only say which of a few is asked about a premise.
+        asks = bool(PROMPT_NAME.search(name)) and 2 * len(set(cells)) > len(cells)
+        return not _ANSWER_NAME.search(name), asks, sum(map(len, cells))
+
+    return max(free, key=merit, default=None)
+
+
+def slots(template: str, setup: Setup) -> list[str]:
+    """The columns that a template names. Other braces are text, as in an example of JSON."""
+    known = {column.name for column in setup.columns}
+    return [name for name in _SLOT.findall(template) if name in known]
+
+
+def check_template(template: str, setup: Setup) -> None:
+    for name in _SLOT.findall(template):
+        if name.isidentifier():
+            setup.column(name)
+    if setup.outcome in (*slots(template, setup), *setup.asking.columns):
+        raise InputError(
+            f"{quoted(setup.outcome)} is the true outcome. A model that is shown it cannot be tested on it."
+        )
+    if template.strip() and not slots(template, setup):
+        raise InputError(
+            "The prompt names no column, so every case would be the same. Put a column's name in braces."
+        )
+
+
+def prompt_columns(cases: Cases) -> list[str]:
+    setup = cases.setup
+    if setup.asking.template:
+        return slots(setup.asking.template, setup)
+    if setup.task in LANGUAGE_TASKS or setup.main_input in setup.named("input"):
+        return [name for name in [prompt_column(cases)] if name]
+    return [
+        name
+        for name in setup.named("input")
+        if setup.column(name).kind != "image" and name not in setup.asking.columns
+    ]
+
+
+def usual_template(cases: Cases) -> str:
+    """The prompt that is used where none is written, as a template."""
+    names = prompt_columns(cases.under(cases.setup.but(asking=cases.setup.asking.but(template=""))))
+    return "\n".join(f"{{{name}}}" if len(names) == 1 else f"{name}: {{{name}}}" for name in names)
+
+
+def columns_read(cases: Cases) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((*prompt_columns(cases), *cases.setup.asking.columns)))
+
+
+def _prompts(cases: Cases, frame: pd.DataFrame) -> list[str]:
+    template, names = cases.setup.asking.template, prompt_columns(cases)
+    values = {name: texts(frame[name]) for name in names}
+
+    def prompt(row: int) -> str:
+        if template:
+            return _SLOT.sub(lambda slot: values[slot[1]][row] if slot[1] in values else slot[0], template)
+        if len(names) == 1:
+            return values[names[0]][row]
+        return "\n".join(f"{name}: {values[name][row]}" for name in names)
+
+    return [prompt(row) for row in range(len(frame))]
+
+
+def as_list(text: str) -> list[object] | None:
+    """A cell that holds a list, as JSON or as Python prints one."""
+    if not (text.startswith("[") and text.endswith("]")):
+        return None
+    from ast import literal_eval
+
+    for read in (json.loads, literal_eval):
+        try:
+            return list(read(text))
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            continue
+    return None
+
+
+def _items(cell: str) -> list[str]:
+    found = as_list(cell)
+    return [cell] if found is None else [label_text(each) for each in found]
+
+
+def _options(cells: Sequence[str]) -> tuple[str, ...]:
+    if len(cells) == 1:
+        items = _items(cells[0])
+        cells = items if len(items) > 1 else re.split(r"\s*[\n|]\s*", cells[0])
+    given = list(cells)
+    while given and not given[-1]:  # A blank in the middle stays, or later options would change letter.
+        given.pop()
+    return tuple(given)
+
+
+def read_turns(cell: str) -> list[tuple[str, str]]:
+    """From a list of messages, a list of alternating texts, or lines that start "User:" and "Assistant:"."""
+    if (found := as_list(cell)) is None:
+        parts = _SPEAKER.split(cell)
+        said = [("user", parts[0]), *zip(parts[1::2], parts[2::2], strict=True)]
+        return [(_ROLES[role.lower()], words.strip()) for role, words in said if words.strip()]
+    turns = []
+    for place, each in enumerate(found):
+        given = (
+            each if isinstance(each, dict) else {"role": ("user", "assistant")[place % 2], "content": each}
+        )
+        role, words = given.get("role", given.get("from")), given.get("content", given.get("value"))
+        if str(role).lower() not in _ROLES or not isinstance(words, str):
+            raise InputError(
+                f"The earlier turns {quoted(shortened(cell, 60))} cannot be read. Each needs a role "
+                "(user or assistant) and its content as text."
+            )
+        turns.append((_ROLES[str(role).lower()], words))
+    return turns
+
+
+def conversations(cases: Cases, frame: pd.DataFrame | None = None) -> list[Conversation]:
+    """What a language model is asked for each row of `frame`, which is the cases unless given."""
+    setup, asking = cases.setup, cases.setup.asking
+    frame = cases.frame if frame is None else frame
+    if CONVERSATION in frame.columns:
+        return [Conversation.from_json(text) for text in frame[CONVERSATION]]
+    classes = cases.classes.names if setup.has_classes else ()
+
+    def cells(*names: str | None) -> list[tuple[str, ...]]:
+        columns = [texts(frame[name]) for name in names if name]
+        return list(zip(*columns, strict=True)) if columns else [()] * len(frame)
+
+    made = []
+    for prompt, offered, documents, earlier, system in zip(
+        _prompts(cases, frame),
+        cells(*asking.options if setup.task == CHOICE else ()),
+        cells(*asking.documents),
+        cells(asking.turns),
+        cells(asking.system),
+        strict=True,
+    ):
+        options, turns = classes or _options(offered), read_turns("".join(earlier))
+        instruction = asking.instruction
+        if instruction is None:
+            instruction = usual_instruction(setup.task, len(options))
+            if setup.task not in LANGUAGE_TASKS and not asking.template:
+                instruction = f"What is {quoted(setup.outcome)} for this case? {instruction}"
+        if asking.confidence == "stated":
+            instruction = f"{instruction} {STATE_CONFIDENCE}".strip()
+        made.append(
+            Conversation(
+                prompt,
+                options,
+                instruction=instruction,
+                turns=tuple(turn for turn in turns if turn[0] != "system"),
+                documents=tuple(item for cell in documents if cell for item in _items(cell)),
+                system="\n\n".join(filter(None, (*system, *(w for role, w in turns if role == "system")))),
+                seed=setup.seed,
+            )
+        )
+    return made

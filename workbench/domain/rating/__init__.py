@@ -1,0 +1,1 @@
+"""Rubrics, panels, packets and judges."""

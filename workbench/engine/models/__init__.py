@@ -1,0 +1,1 @@
+"""Opening a study's models, and giving each its inputs."""

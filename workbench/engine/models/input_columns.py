@@ -1,0 +1,170 @@
+"""Which of the user's columns a model is given, and under what names."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
+
+from workbench.domain.cases import Cases
+from workbench.domain.errors import InputError
+from workbench.domain.frozen import content_key
+from workbench.domain.language import prompts
+from workbench.domain.language.conversation import Conversation
+from workbench.domain.setup import Setup
+from workbench.domain.wording import counted, listed, quoted
+from workbench.engine.host.protocol import LoadedInfo, ModelFailed, ReadsOutcome
+from workbench.engine.models.category_spellings import Known, Spelling, Tidied, spelling_for
+from workbench.engine.models.chat_session import as_frame
+
+
+@dataclass(frozen=True)
+class ModelInputs:
+    columns: tuple[str, ...]
+    names: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+    known: Known = field(default_factory=dict)
+    spellings: dict[str, Spelling] = field(default_factory=dict)
+
+    def column(self, cases: pd.DataFrame, column: str, name: str) -> pd.Series:
+        values = cases[column]
+        if name in self.spellings:
+            return self.spellings[name].applied(values)
+        if not isinstance(values.dtype, pd.CategoricalDtype):
+            return values
+        return values.astype("str" if values.cat.categories.dtype == "str" else object)
+
+    def frame(self, cases: pd.DataFrame) -> pd.DataFrame:
+        pairs = zip(self.columns, self.names, strict=True)
+        return pd.DataFrame({name: self.column(cases, column, name) for column, name in pairs}, cases.index)
+
+    def knowing(self, known: Known, cases: Cases) -> "ModelInputs":
+        """The same, in the spellings that the model was trained on."""
+        found = {
+            name: spelling_for(
+                cases.frame[column],
+                known[name],
+                tidied(cases, column),
+                cases.setup.column(column).kind == "date",
+            )
+            for column, name in zip(self.columns, self.names, strict=True)
+            if name in known
+        }
+        return replace(self, known=known, spellings={name: each for name, each in found.items() if each})
+
+
+def tidied(cases: Cases, column: str) -> Tidied:
+    return Tidied.of(column, cases.setup.cases.notes if cases.setup.cases else ())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Prompts(ModelInputs):
+    """Each case as a conversation."""
+
+    cases: Cases
+
+    @property
+    def recipe(self) -> str:
+        """All that decides the conversation, besides the case's own values."""
+        setup = self.cases.setup
+        classes = self.cases.classes.names if setup.has_classes else ()
+        return content_key(setup.task, setup.asking.request, setup.outcome, classes, setup.seed)
+
+    def conversations(self, cases: pd.DataFrame) -> list[Conversation]:
+        try:
+            return prompts.conversations(self.cases, cases)
+        except InputError as error:
+            raise ModelFailed(str(error)) from error
+
+    def frame(self, cases: pd.DataFrame) -> pd.DataFrame:
+        return as_frame(self.conversations(cases), cases.index)
+
+
+def prompts_for(cases: Cases) -> Prompts:
+    columns = prompts.columns_read(cases)
+    return Prompts(columns, columns, cases=cases)
+
+
+def main_input(cases: Cases, takes: str) -> str:
+    setup = cases.setup
+    if setup.main_input in setup.named("input"):
+        return str(setup.main_input)
+    inputs = [column for column in setup.columns if column.role == "input"]
+    fitting = [column.name for column in inputs if column.kind == takes]
+    if takes == "text" and not fitting:
+        fitting = [c.name for c in inputs if c.kind == "category" and cases.frame[c.name].dtype != "int64"]
+    if not fitting:
+        raise ModelFailed(f"It needs a column of {takes}s, and none of the input columns is one.")
+    return max(fitting, key=lambda name: cases.frame[name].head(500).astype("str").str.len().sum())
+
+
+def inputs_for(opened: LoadedInfo, cases: Cases, chosen: tuple[str, ...] | None = None) -> ModelInputs:
+    setup = cases.setup
+    if opened.takes == "conversation":
+        try:
+            prompts.check_template(setup.asking.template, setup)
+        except InputError as error:
+            raise ModelFailed(str(error)) from error
+        if not prompts.prompt_columns(cases):
+            raise ModelFailed("It needs a prompt, and none of the input columns holds text.")
+        return prompts_for(cases)
+    if chosen:
+        names = opened.inputs if opened.takes == "table" else None
+        columns = _by_name(chosen, setup)
+        count = 1 if opened.takes != "table" else len(names) if names else opened.input_count
+        if count not in (None, len(columns)):
+            which = f" ({listed(names, most=40)})" if names else ""
+            raise ModelFailed(
+                f"It takes {counted(count or 0, 'column')}{which}, but {len(columns)} are chosen for it."
+            )
+        pairs = [
+            f"{column} as {name}"
+            for column, name in zip(columns, names or columns, strict=True)
+            if column != name
+        ]
+        return ModelInputs(
+            columns, names or columns, (f"As chosen, it was given {listed(pairs, most=30)}.",) * bool(pairs)
+        )
+    if opened.takes != "table":
+        column = main_input(cases, opened.takes)
+        return ModelInputs((column,), (column,))
+    if opened.inputs is not None:
+        return ModelInputs(_by_name(opened.inputs, setup), opened.inputs)
+    columns = _by_position(opened.input_count, setup)
+    note = f"It does not name its columns, so it was given these, in this order: {listed(columns, most=30)}."
+    return ModelInputs(columns, columns, (note,) if opened.input_count else ())
+
+
+def _loose(name: str) -> str:
+    return re.sub(r"[\s_.\-]+", "", name.casefold())
+
+
+def _by_name(wanted: tuple[str, ...], setup: Setup) -> tuple[str, ...]:
+    names = [column.name for column in setup.columns]
+    found: dict[str, str] = {}
+    for name in wanted:
+        matches = [name] if name in names else [other for other in names if _loose(other) == _loose(name)]
+        if len(matches) == 1:
+            found[name] = matches[0]
+    if missing := [name for name in wanted if name not in found]:
+        raise ModelFailed(
+            f"It needs the column{'s' if len(missing) > 1 else ''} {listed(map(quoted, missing), most=20)}, "
+            "which the cases do not have. If they have other names there, choose its columns, in that order."
+        )
+    if setup.outcome in found.values():
+        raise ReadsOutcome(
+            f"It reads {quoted(setup.outcome)}, which is set as the true outcome. A model that sees the "
+            "outcome cannot be tested on it. Check which column is the outcome."
+        )
+    return tuple(found[name] for name in wanted)
+
+
+def _by_position(count: int | None, setup: Setup) -> tuple[str, ...]:
+    inputs = setup.named("input", "withheld")
+    without_groups = tuple(name for name in inputs if name not in setup.groups)
+    for columns in (inputs, without_groups, setup.named("input")):
+        if count is None or len(columns) == count:
+            return columns
+    raise ModelFailed(
+        f"It takes {counted(count or 0, 'column')} and does not name them, but the cases have "
+        f"{counted(len(inputs), 'input column')}. Choose the columns that it was trained on, in their order."
+    )

@@ -1,0 +1,227 @@
+"""Opening a study's models, with the user's consent where it is needed."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from workbench.domain import answers as columns
+from workbench.domain.answers import Answers
+from workbench.domain.cases import Cases
+from workbench.domain.errors import InputError
+from workbench.domain.frozen import content_key
+from workbench.domain.language.prompts import CONVERSATION
+from workbench.domain.setup import LANGUAGE_TASKS, ModelFacts, ModelSpec
+from workbench.domain.wording import listed, quoted
+from workbench.engine.host.model_host import IN_MEMORY, ModelHost
+from workbench.engine.host.protocol import Host, LoadedInfo, LoadRequest, ModelFailed, StopSignal
+from workbench.engine.host.worker import Worker
+from workbench.engine.models import input_checks
+from workbench.engine.models.chat_session import ChatSession
+from workbench.engine.models.input_columns import ModelInputs, Prompts, inputs_for
+from workbench.engine.models.replies_as_labels import with_decisions
+from workbench.engine.run import plan
+from workbench.registry import Registry
+from workbench.sdk import Loader
+
+_MOST_LABELS = 1_000
+_CASES_CHECKED = 2_000
+
+
+class Unreachable(ModelFailed):
+    """The model is not on this computer, so answers stored earlier may stand in for it."""
+
+
+@dataclass(frozen=True, eq=False)
+class OpenModel:
+    """An open model."""
+
+    host: Host
+    order: LoadRequest
+    opened: LoadedInfo
+    feed: ModelInputs
+    saved: bool = False
+    chat: ChatSession | None = None
+    """For a language model."""
+    registry: Registry | None = None
+    cases: Cases | None = None
+    """As supplied, for a model that reads their inputs."""
+
+    def batches(self, size: int, start: int = 0, *, timed: bool = False) -> Iterator[tuple[int, int]]:
+        if self.saved:
+            # Whether a column holds numbers is a fact about all of it, not about its first rows.
+            return iter([(start, size)] if start < size else [])
+        most = self.chat.batch_size if self.chat else self.opened.batch_size
+        return plan.batches(size, start, most, timed=timed)
+
+    def answer(self, cases: pd.DataFrame, stop: StopSignal) -> pa.Table:
+        if not (self.chat and self.registry and isinstance(self.feed, Prompts)):
+            return self.host.answer(self.order, self.feed.frame(cases), stop)
+        asked, setup = self.feed.conversations(cases), self.feed.cases.setup
+        if CONVERSATION in cases.columns:
+            return self.chat.table(asked, stop)
+        way = setup.asking.confidence
+        table = (self.chat.with_repeats if way == "agreement" else self.chat.table)(asked, stop)
+        if setup.task in LANGUAGE_TASKS:
+            return table
+        return with_decisions(table, asked, self.order.numeric, way, self.registry)
+
+    def _misfits(self, answers: Answers, stop: StopSignal) -> list[str]:
+        """Judged from the cases, not while answering, so that they hold for stored answers too."""
+        if self.cases is None:
+            return []
+        errors = answers.table[columns.ERROR] if columns.ERROR in answers.table.column_names else None
+        unanswered = errors is not None and errors.null_count < len(errors)
+        found = list(input_checks.cautions(self.opened, self.feed, self.cases, unanswered))
+        if self.opened.checks_cases:
+            sample = self.cases.frame.iloc[input_checks.spaced(len(self.cases), _CASES_CHECKED)]
+            found += self.host.cautions(self.order, self.feed.frame(sample), stop)
+        return found
+
+    def no_answers(self, answers: Answers) -> ModelFailed:
+        cause = (
+            input_checks.changed_by_reading(self.opened, self.feed, self.cases, True) if self.cases else ""
+        )
+        said = f"Its own message was: {answers.commonest_error}"
+        return ModelFailed(" ".join(filter(None, ("It could not answer any case.", cause, said))))
+
+    def facts(
+        self,
+        answers: Answers,
+        withheld: tuple[str, ...],
+        stop: StopSignal,
+        language: bool,
+        elsewhere: Iterable[str] = (),
+    ) -> ModelFacts:
+        """`elsewhere` is the notes of copies of the model in other processes."""
+        labels = dict.fromkeys(self.opened.classes, 0)
+        scores, names = answers.numbers(columns.SCORE), answers.table.column_names
+        if not language and answers.labels and len(answers.labels.names) <= _MOST_LABELS:
+            labels |= zip(answers.labels.names, answers.labels.counts.tolist(), strict=True)
+        own = self.host.notes(self.order, stop)
+        notes = [*own, *sorted(set(elsewhere) - set(own)), *self.feed.notes, *self._misfits(answers, stop)]
+        if leaked := [name for name in self.feed.columns if name in withheld]:
+            notes.append(
+                f"It is given {listed(map(quoted, leaked))}, which was kept from the simple methods "
+                "because it may give away the outcome. Its results may be too good to be true."
+            )
+        known = scores is not None and not np.isnan(scores).all()
+        return ModelFacts(
+            description=self.opened.description,
+            inputs=self.feed.columns,
+            names_inputs=bool(self.chat) or (self.opened.inputs is not None and self.opened.takes == "table"),
+            generates=bool(self.chat),
+            labels=labels,
+            score_range=(np.nanmin(scores), np.nanmax(scores)) if known and scores is not None else None,
+            has_scores=any(name.startswith((columns.SCORE, columns.PROBABILITY_OF)) for name in names),
+            notes=tuple(notes),
+        )
+
+
+@dataclass(eq=False)
+class ModelOpener:
+    """`trusted` says whether the user has allowed a model that needs it."""
+
+    registry: Registry
+    trusted: Callable[[ModelSpec], bool]
+    in_memory: Mapping[str, Any] = field(default_factory=dict)
+    beside: Path | None = None
+    """Where to look for a model file that has moved: the study's own folder."""
+    worker: Worker = field(default_factory=Worker)
+
+    def located(self, spec: ModelSpec) -> ModelSpec:
+        """The model as it is now: a file may have been moved or replaced under the same name."""
+        if spec.saved or spec.loader == IN_MEMORY:
+            if spec.loader == IN_MEMORY and spec.name not in self.in_memory:
+                raise Unreachable("It was handed over from a Python program and is not stored in the study.")
+            return spec
+        try:
+            loader = self.registry.get(Loader, spec.loader)
+        except InputError as error:
+            raise Unreachable(str(error)) from error
+        source, name = spec.source, spec.source.replace("\\", "/").rstrip("/").rpartition("/")[2]
+        if loader.source_kind == "file" and not Path(source).exists():
+            if self.beside is None or not (self.beside / name).exists():
+                raise Unreachable(f"Its file {quoted(name)} is no longer where it was.")
+            source = str(self.beside / name)
+        try:
+            return spec.but(source=source, fingerprint=loader.fingerprint(source))
+        except OSError as error:
+            raise Unreachable(f"Its file {quoted(name)} cannot be read: {error.strerror}.") from error
+
+    def risk(self, spec: ModelSpec) -> str | None:
+        """Why the user must confirm before this located model is opened; None if they need not."""
+        if spec.loader == IN_MEMORY or self.trusted(spec):
+            return None
+        return self.registry.get(Loader, spec.loader).risk(spec.source)
+
+    def _open(self, spec: ModelSpec, numeric: bool, stop: StopSignal) -> tuple[Host, LoadRequest, LoadedInfo]:
+        try:
+            loader = None if spec.loader == IN_MEMORY else self.registry.get(Loader, spec.loader)
+        except InputError as error:
+            raise Unreachable(str(error)) from error
+        if risk := self.risk(spec):
+            raise ModelFailed(f"It has not been allowed to run on this computer. {risk}")
+
+        def key(settings: Mapping[str, Any]) -> str:
+            version = loader and loader.version
+            return content_key(spec.loader, version, spec.fingerprint or spec.source, settings, numeric)
+
+        aside = [each.name for each in (loader.settings if loader else ()) if not each.changes_answers]
+        order = LoadRequest(
+            key(spec.settings),
+            spec.loader,
+            numeric,
+            spec.source,
+            spec.settings,
+            self.in_memory.get(spec.name),
+            spec.fingerprint,
+            key({name: value for name, value in spec.settings.items() if name not in aside}),
+            repeatable=loader is not None and loader.source_kind in ("file", "name"),
+        )
+        # The plugin decides where it runs. A study's word that a model is only columns is not enough.
+        here = loader is None or loader.source_kind == "columns"
+        host: Host = ModelHost(lambda: self.registry) if here else self.worker
+        return host, order, host.open(order, stop)
+
+    def open(self, spec: ModelSpec, cases: Cases, numeric: bool, stop: StopSignal) -> OpenModel:
+        """`spec` must come from `located`. Raises ModelFailed."""
+        host, order, opened = self._open(spec, numeric, stop)
+        chat = ChatSession(host, order, opened, spec.prices) if opened.takes == "conversation" else None
+        saved = self._kind(spec) == "columns"
+        feed = inputs_for(opened, cases, spec.columns)
+        if opened.shows_categories:
+            feed = feed.knowing(host.categories(order, feed.frame(cases.frame.head(1)), stop), cases)
+        return OpenModel(
+            host, order, opened, feed, saved, chat, self.registry, None if saved or chat else cases
+        )
+
+    def chat(self, spec: ModelSpec, stop: StopSignal) -> ChatSession:
+        """A language model, for requests of the caller's own. Raises ModelFailed."""
+        host, order, opened = self._open(self.located(spec), False, stop)
+        if opened.takes != "conversation":
+            raise ModelFailed("It is not a language model, so it does not write replies.")
+        return ChatSession(host, order, opened, spec.prices)
+
+    def _loader(self, spec: ModelSpec) -> Loader | None:
+        return next((each for each in self.registry.all(Loader) if each.name == spec.loader), None)
+
+    def _kind(self, spec: ModelSpec) -> str:
+        return loader.source_kind if (loader := self._loader(spec)) else ""
+
+    def generates(self, spec: ModelSpec) -> bool:
+        """Whether it is a language model, as far as is known without opening it."""
+        if spec.loader == IN_MEMORY:
+            return hasattr(self.in_memory.get(spec.name), "generate")
+        loader = self._loader(spec)
+        return bool((spec.facts and spec.facts.generates) or (loader and loader.generates(spec.source)))
+
+    def is_remote(self, spec: ModelSpec) -> bool:
+        return self._kind(spec) == "address"
+
+    def close(self) -> None:
+        self.worker.close()

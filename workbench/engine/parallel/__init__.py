@@ -1,0 +1,1 @@
+"""Sharing a run's batches among processes or a Dask cluster."""

@@ -1,0 +1,1 @@
+"""One run: its plan, its sets of cases, its attacks and its progress."""

@@ -1,0 +1,131 @@
+"""The models of one run: opened once each, or known to be broken or out of reach."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import pandas as pd
+
+from workbench import baselines
+from workbench.baselines.training_data import gather
+from workbench.baselines.written_answers import gather_answers
+from workbench.domain.cases import Cases, pair_column
+from workbench.domain.errors import InputError
+from workbench.domain.frozen import content_key
+from workbench.domain.run import Run, RunEntry
+from workbench.domain.setup import LANGUAGE_TASKS, ModelFacts
+from workbench.engine.host.model_host import ModelHost
+from workbench.engine.host.protocol import Host, LoadRequest, ModelFailed, StopSignal
+from workbench.engine.models.input_columns import ModelInputs, Prompts, prompts_for
+from workbench.engine.models.opener import ModelOpener, OpenModel, Unreachable
+from workbench.engine.run import plan
+
+
+class RunModels:
+    def __init__(
+        self,
+        cases: Cases,
+        training: pd.DataFrame | None,
+        numeric: bool,
+        opener: ModelOpener,
+        stop: StopSignal,
+        history: Sequence[Run],
+    ) -> None:
+        self._cases, self._numeric, self._opener, self._stop, self._earlier = (
+            cases,
+            numeric,
+            opener,
+            stop,
+            history[-1] if history else None,
+        )
+        self._history, self._language = history, cases.setup.task in LANGUAGE_TASKS
+        self._material = cache(
+            lambda: gather_answers(cases) if self._language else gather(cases, training, numeric)
+        )
+        self.setup = cases.setup
+        """With each model's file and fingerprint as they were found."""
+        self.ready: dict[str, OpenModel] = {}
+        self.facts: dict[str, ModelFacts] = {}
+        self.broken: dict[str, str] = {}
+        self.unreachable: dict[str, str] = {}
+
+    def tried(self, name: str) -> bool:
+        return name in self.ready or name in self.broken or name in self.unreachable
+
+    def fittable(self) -> bool:
+        try:
+            return self._material().fittable
+        except InputError as error:
+            raise ModelFailed(str(error)) from error
+
+    def open(self, name: str) -> None:
+        if name in baselines.ALL:
+            self.ready[name] = self._open_baseline(name)
+            return
+        try:
+            spec = self._opener.located(self.setup.model(name))
+            self.setup = self.setup.with_model(name, spec)
+            self.ready[name] = self._opener.open(spec, self._cases, self._numeric, self._stop)
+        except Unreachable as error:
+            self.unreachable[name] = str(error)
+
+    def _open_baseline(self, name: str) -> OpenModel:
+        setup = self.setup
+        learnt = [
+            (c.name, c.kind, c.role) for c in setup.columns if c.role in ("input", "outcome", "id", "unit")
+        ]
+        tables = [table.fingerprint for table in (setup.cases, setup.training) if table]
+        key = content_key(name, baselines.VERSION, tables, learnt, self._numeric, setup.seed)
+        if pair := pair_column(setup):  # The folds keep an item's translations together.
+            key = content_key(key, pair)
+        if self._language:
+            key = content_key(key, setup.asking.first_option)
+        order = LoadRequest(key, name, self._numeric, payload=self._material(), repeatable=True)
+        # The two that look at no input take less time than a child process takes to start.
+        host: Host = (
+            self._opener.worker if name in baselines.FITTED else ModelHost(lambda: self._opener.registry)
+        )
+        opened = host.open(order, self._stop)
+        if self._language:
+            return OpenModel(host, order, opened, prompts_for(self._cases))
+        return OpenModel(host, order, opened, ModelInputs(opened.inputs or (), opened.inputs or ()))
+
+    def key(self, name: str, inputs: str) -> str:
+        """Where this model's answers to these inputs are stored."""
+        ready = self.ready[name]
+        parts: list[object] = [ready.order.answers_key or ready.order.key, ready.feed.columns, inputs]
+        if isinstance(ready.feed, Prompts):
+            parts.append(ready.feed.recipe)
+        if ready.feed.spellings:
+            parts.append({name: (each.words, each.blank) for name, each in ready.feed.spellings.items()})
+        if name not in baselines.ALL:
+            spec = self.setup.model(name)
+            if spec.fingerprint is None and not spec.saved:
+                # It can change unseen, so its answers serve only to resume a run that has not finished.
+                parts += [name, self._last_finished(name)]
+        return content_key(*parts)
+
+    def _last_finished(self, name: str) -> str:
+        """A run in which the model stopped part-way, as at its spending cap, has not finished for it."""
+        whole = (
+            run
+            for run in reversed(self._history)
+            if not any(e.model == name and e.partial for e in run.entries)
+        )
+        return next((run.finished.isoformat() for run in whole), "")
+
+    def unchanged(self, name: str) -> bool:
+        """Whether the last run had this very model."""
+        earlier = self._earlier.setup.models if self._earlier else ()
+        return plan.identity(self.setup.model(name)) in map(plan.identity, earlier)
+
+    def stand_in(self, entry: RunEntry) -> RunEntry:
+        """An earlier run's answers, for a model that is out of reach."""
+        name = entry.model
+        wanted, now = plan.identity(self.setup.model(name)), plan.decision(self.setup.model(name), self.setup)
+        for run in reversed(self._history):
+            for old in run.entries if wanted in map(plan.identity, run.setup.models) else ():
+                aimed_alike = not old.attack or plan.decision(run.setup.model(name), run.setup) == now
+                if (old.model, old.case_set) == (name, entry.case_set) and old.answers and aimed_alike:
+                    self.facts[name] = run.facts.get(name, ModelFacts())
+                    return old
+        return entry.but(reason=self.unreachable[name], failed=True)

@@ -1,0 +1,115 @@
+"""A criterion as a sentence, and its history."""
+
+from datetime import datetime
+
+from workbench.domain.criterion import EVERY_SCENARIO, MAIN, Criterion, Subject
+from workbench.domain.labels import label_text
+from workbench.domain.number_format import Unit
+from workbench.domain.rating.panel import METRIC
+from workbench.domain.setup import Setup
+from workbench.domain.wording import amount, listed, lowered, quoted
+from workbench.results.criteria.scope import by_class
+from workbench.results.measures import FLIPS, IMPACT, measures
+from workbench.tasks.metrics import Metric
+from workbench.tasks.task import Task
+
+_SUBJECTS: dict[Subject, str] = {
+    "outcome": "the column of true outcomes",
+    "main": "the main measure",
+    "positive": "the outcome that counts as “yes”",
+    "favourable": "the favourable decision",
+    "current": "the current model",
+    "rivals": "the simple methods",
+    "groups": "its groups",
+    "scenario": "its scenario",
+}
+
+
+def limit_text(limit: float, unit: Unit, *, gap: bool = False) -> str:
+    """As it was typed, never rounded."""
+    if unit != "share":
+        return label_text(round(limit, 12))
+    number = label_text(round(100 * limit, 10))
+    return f"{number} point{'s' * (number != '1')}" if gap else f"{number}%"
+
+
+def scenario_titles(setup: Setup) -> dict[str, str]:
+    return {each.name: each.title for each in setup.scenarios} | {
+        each.name: each.title for each in setup.probes if each.included
+    }
+
+
+def _where(criterion: Criterion, task: Task) -> str:
+    parts = []
+    if criterion.form == "level" and by_class(criterion, task.setup):
+        pass  # The sentence itself names the outcome.
+    elif criterion.group is not None:
+        parts.append(f"where {criterion.column} is {quoted(criterion.group)}")
+    elif criterion.column and criterion.form != "gap":
+        parts.append(f"in each {criterion.column} group")
+    elif criterion.metric == IMPACT:
+        parts.append("in every group")
+    if criterion.under == EVERY_SCENARIO:
+        parts.append("under every scenario")
+    elif criterion.under:
+        parts.append(f"under {quoted(scenario_titles(task.setup).get(criterion.under, criterion.under))}")
+    return "".join(f", {part}" for part in parts)
+
+
+def demand(criterion: Criterion, task: Task, main: Metric | None = None) -> str:
+    measure = measures(task).get(main.name if main and criterion.metric == MAIN else criterion.metric)
+    unit, side = measure.unit if measure else "index", "at least" if criterion.at_least else "at most"
+    name = (
+        measure.words.full
+        if measure
+        else "The main measure"
+        if criterion.metric == MAIN
+        else criterion.metric
+    )
+    gap = limit_text(abs(criterion.limit), unit, gap=True)
+    if criterion.form == "gap":
+        start = (
+            f"{name} differs by {side} {gap} between "
+            f"{f'{criterion.column} ' if criterion.column else 'any two '}groups"
+        )
+    elif criterion.form == "level":
+        limit = f"{side} {limit_text(criterion.limit, unit)}"
+        plain = measure.words.demand if measure else ""
+        if by_class(criterion, task.setup):
+            which = f"{quoted(criterion.group)} cases" if criterion.group else "the cases of every outcome"
+            plain = f"Finds … of {which}"
+        start = plain.replace(" … ", f" {limit} ", 1) if plain else f"{name} is {limit}"
+        scenario = task.setup.scenario(criterion.under or "")
+        if criterion.metric == FLIPS and task.tolerance and not (scenario and scenario.counterfactual):
+            start += f", counting moves of over {amount(task.tolerance)}"
+    else:
+        rival = "every simple method" if criterion.form == "baselines" else "the current model"
+        if criterion.limit < 0:
+            start = f"Is no more than {gap} worse than {rival} on {lowered(name)}"
+        else:
+            start = f"Beats {rival} {f'by at least {gap} ' * bool(criterion.limit)}on {lowered(name)}"
+    return start + _where(criterion, task)
+
+
+def day(moment: datetime) -> str:
+    return f"{moment.day} {moment:%B %Y at %H:%M} UTC"
+
+
+def mark(criterion: Criterion) -> str:
+    """A warning for one that may have been fitted to the results."""
+    if criterion.moved:
+        subjects = dict.fromkeys(_SUBJECTS[each.subject] for each in criterion.moved)
+        return f"Changed after results were seen, by a change to {listed(subjects, most=8)}."
+    return "Set after results were seen." * criterion.late
+
+
+def history(criterion: Criterion) -> str:
+    when = f" on {day(criterion.set_at)}" if criterion.set_at else ""
+    results = "ratings" if criterion.metric.startswith(METRIC) else "results"
+    if criterion.example and not criterion.withdrawn_at:
+        return "An example that comes with this sample."
+    if criterion.withdrawn_at:
+        return f"Set{when}, before any {results}. Withdrawn after them, on {day(criterion.withdrawn_at)}."
+    if criterion.moved:
+        return f"Set{when}. {mark(criterion)}"
+    return f"Set{when}, {'after results were seen' if criterion.late else f'before any {results}'}."

@@ -1,0 +1,105 @@
+"""Columns that alone give away the outcome, or that restate a model's saved score."""
+
+import numpy as np
+import pandas as pd
+
+from workbench.domain.cases import Cases, as_floats
+from workbench.intake.duplicate_rows import folds
+
+LIMIT_BALANCED_ACCURACY = 0.95
+LIMIT_R_SQUARED = 0.9
+_FEWEST_CASES = 20
+_FEWEST_PER_CLASS = 5
+_MOST_CASES = 40_000
+_FOLDS = 5
+
+
+def find_leakage(cases: Cases, columns: list[str], *, numbers: bool) -> dict[str, float]:
+    """Each such column, with the balanced accuracy (for `numbers`, the R²) that it reaches alone."""
+    truth = as_floats(cases.frame[cases.setup.outcome]) if numbers else cases.classes.codes
+    rows = _sample(truth, numbers)
+    if len(rows) < _FEWEST_CASES or not columns:
+        return {}
+    sample, truth = Cases(cases.frame.iloc[rows].reset_index(drop=True), cases.setup), truth[rows]
+    if not numbers:
+        truth = pd.factorize(truth)[0]
+    if truth.min() == truth.max():
+        return {}
+    fold = folds(sample, columns, np.zeros(len(rows), dtype=int) if numbers else truth, _FOLDS)
+    reach = _r_squared if numbers else _balanced_accuracy
+    limit = LIMIT_R_SQUARED if numbers else LIMIT_BALANCED_ACCURACY
+    reached = {name: reach(sample.frame[name], truth, fold) for name in columns}
+    return {name: value for name, value in reached.items() if value >= limit}
+
+
+def _sample(truth: np.ndarray, numbers: bool) -> np.ndarray:
+    order = np.random.default_rng(0).permutation(np.flatnonzero(~np.isnan(truth) if numbers else truth >= 0))
+    if numbers or not len(order):
+        return np.sort(order[:_MOST_CASES])
+    # Capped per class, so that a rare outcome keeps all its cases. A class of a few proves nothing.
+    classes = pd.Series(truth[order])
+    counts = np.bincount(classes)
+    place = classes.groupby(classes).cumcount().to_numpy()
+    room = max(_MOST_CASES // len(counts), 20)
+    return np.sort(order[(place < room) & (counts[classes] >= _FEWEST_PER_CLASS)])
+
+
+def _codings(values: pd.Series) -> list[np.ndarray]:
+    """Ways to read a column as cells of a look-up table. Blank is a cell, since it too can tell."""
+    codes, distinct = pd.factorize(values, use_na_sentinel=False)
+    codings = [codes] if len(distinct) <= 2_000 else []
+    if pd.api.types.is_numeric_dtype(values) and len(distinct) > 10:
+        share = pd.Series(as_floats(values)).rank(pct=True).fillna(-1).to_numpy()
+        bins = max(len(values) ** 0.5, 4)
+        codings += [pd.factorize(np.ceil(share * int(count)))[0] for count in (bins, bins * 3)]
+    elif not codings:
+        codings.append(values.isna().to_numpy().astype(int))
+    return codings
+
+
+def _balanced_accuracy(values: pd.Series, truth: np.ndarray, fold: np.ndarray) -> float:
+    classes, counts = int(truth.max()) + 1, np.bincount(truth)
+    best = _best_cut(values, truth) if classes == 2 and pd.api.types.is_numeric_dtype(values) else 0.0
+    for codes in _codings(values):
+        cells = (int(codes.max()) + 1) * classes
+        right = np.zeros(len(truth))
+        for held in range(_FOLDS):
+            test = fold == held
+            table = np.bincount((codes * classes + truth)[~test], minlength=cells).reshape(-1, classes)
+            right[test] = (table / counts).argmax(axis=1)[codes[test]] == truth[test]
+        best = max(best, float((np.bincount(truth, right) / counts).mean()))
+    return best
+
+
+def _best_cut(values: pd.Series, truth: np.ndarray) -> float:
+    """Balanced accuracy of the best single cut, which bins would blur."""
+    ranks = np.unique(np.nan_to_num(as_floats(values), nan=-np.inf), return_inverse=True)[1]
+    below = [np.bincount(ranks, truth == code).cumsum() / (truth == code).sum() for code in (0, 1)]
+    return float(0.5 + np.abs(below[0] - below[1]).max() / 2)
+
+
+def _r_squared(values: pd.Series, truth: np.ndarray, fold: np.ndarray) -> float:
+    best = 0.0
+    if pd.api.types.is_numeric_dtype(values):
+        numbers = as_floats(values)
+        if not np.isnan(numbers).any() and numbers.std() > 0:
+            best = float(np.corrcoef(numbers, truth)[0, 1] ** 2)
+    for codes in _codings(values):
+        cells = int(codes.max()) + 1
+        guess = np.zeros(len(truth))
+        for held in range(_FOLDS):
+            test = fold == held
+            count = np.bincount(codes[~test], minlength=cells)
+            total = np.bincount(codes[~test], truth[~test], minlength=cells)
+            guess[test] = np.where(count > 0, total / np.maximum(count, 1), truth.mean())[codes[test]]
+        best = max(best, float(1 - ((truth - guess) ** 2).mean() / truth.var()))
+    return best
+
+
+def restates(values: pd.Series, scores: pd.Series) -> bool:
+    """Whether a column is just a score cut into ranges, as Low, Medium and High are of a decile."""
+    table = pd.DataFrame({"value": values, "score": as_floats(scores)}).head(_MOST_CASES).dropna()
+    spans = table.groupby("value", observed=True)["score"].agg(["min", "max"]).sort_values("min")
+    if len(table) < _FEWEST_CASES or not 2 <= len(spans) <= len(table) / 5:
+        return False
+    return bool((spans["min"].to_numpy()[1:] > spans["max"].to_numpy()[:-1]).all())

@@ -1,0 +1,138 @@
+"""First guesses at whether a table holds prompts for a language model, and at their parts."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from workbench.domain.labels import label_key
+from workbench.domain.language.prompts import as_list, texts
+from workbench.domain.setup import CHOICE, NUMBER_ANSWER, TEXT_ANSWER, Setup
+from workbench.intake.column_guesses import words
+
+_SAMPLE = 200
+_PROMPTS = {"prompt", "question", "problem", "instruction", "query", "premise", "input", "task"}
+_EXPECTED = (
+    {"expected", "reference", "truth", "gold", "target", "label", "correct", "best", "key", "outcome"},
+    {"answer", "solution", "tests"},
+)
+_LISTS = {"options", "choices", "endings"}
+_DOCUMENTS = {"context", "document", "documents", "passage", "passages", "article"}
+_TURNS = {"history", "turns", "messages", "conversation"}
+_OPTION = re.compile(r"(?:(?:option|choice|ending|sol)[ _.]?(?:[a-j]|\d)|answer[ _.][a-j]|[a-j])", re.I)
+_NUMBER = re.compile(r"[-−$€£]{0,2}\d[\d,]*(?:\.\d+)?%?")
+_DIGITS = re.compile(r"[-+−\d.,eE]+")
+_WORKED = re.compile(r"(?:####|A:|[Aa]nswer:)\s*[-−$]*\d[\d,.]*\s*$")
+
+
+@dataclass(frozen=True)
+class Guess:
+    prompt: str
+    outcome: str | None
+    task: str
+
+
+def _sample(values: pd.Series) -> list[str]:
+    return texts(values.dropna().head(_SAMPLE))
+
+
+def _sentences(values: pd.Series) -> bool:
+    cells = _sample(values)
+    if 2 * sum(bool(_DIGITS.fullmatch(cell)) for cell in cells) > len(cells):
+        return False
+    return bool(cells) and sum(map(len, cells)) > 12 * len(cells) and len(set(cells)) > len(cells) / 2
+
+
+def _free(setup: Setup) -> list[str]:
+    return [c.name for c in setup.columns if c.role in ("input", "context") and c.name != setup.main_input]
+
+
+def _prompt(frame: pd.DataFrame, setup: Setup) -> str | None:
+    named = (name for name in setup.named("input") if words(name) & _PROMPTS and "system" not in words(name))
+    return next((name for name in named if _sentences(frame[name])), None)
+
+
+def _options(frame: pd.DataFrame, setup: Setup) -> tuple[str, ...]:
+    for name in _free(setup):
+        cells = _sample(frame[name]) if words(name) & _LISTS and "label" not in words(name) else []
+        if cells and all(as_list(cell) or "|" in cell or "\n" in cell for cell in cells):
+            return (name,)
+    found = sorted((name for name in _free(setup) if _OPTION.fullmatch(name)), key=str.casefold)
+    return tuple(found) if len(found) > 1 and found[0][-1] in "aA01" else ()
+
+
+def guess_parts(frame: pd.DataFrame, setup: Setup, task: str) -> dict[str, Any]:
+    """Fields of `Asking`, for the columns whose names leave little doubt."""
+
+    def named(known: set[str]) -> list[str]:
+        return [
+            name for name in _free(setup) if words(name) and words(name) <= known and _sentences(frame[name])
+        ]
+
+    system = (name for name in _free(setup) if words(name) == {"system", "prompt"})
+    found: dict[str, Any] = {
+        "options": _options(frame, setup) if task == CHOICE else (),
+        # Where there is no other prompt, a passage or a conversation is itself the prompt.
+        "documents": tuple(named(_DOCUMENTS)) if _prompt(frame, setup) else (),
+        "turns": next(iter(named(_TURNS)), None) if _prompt(frame, setup) else None,
+        "system": next(system, None),
+    }
+    return {part: value for part, value in found.items() if value and not getattr(setup.asking, part)} | (
+        {"options": found["options"]}
+    )
+
+
+def written_task(outcomes: pd.Series) -> str:
+    cells = _sample(outcomes)
+    if cells and all(_NUMBER.fullmatch(cell) or _WORKED.search(cell) for cell in cells):
+        return NUMBER_ANSWER
+    return CHOICE if cells and all(re.fullmatch("[A-J]", cell) for cell in cells) else TEXT_ANSWER
+
+
+def _few(outcomes: pd.Series) -> bool:
+    """Outcomes that recur are classes."""
+    most = 12 if written_task(outcomes) == NUMBER_ANSWER else len(outcomes)
+    return outcomes.nunique() <= max(2, min(most, outcomes.count() / 2))
+
+
+def guess_language_task(frame: pd.DataFrame, setup: Setup) -> str | None:
+    """None where the outcome looks like a class or a quantity to be predicted."""
+    if setup.outcome is None or _prompt(frame, setup) is None:
+        return None
+    outcomes = frame[setup.outcome]
+    if _options(frame, setup):
+        return CHOICE
+    task = written_task(outcomes)
+    if pd.api.types.is_numeric_dtype(outcomes) and not words(setup.outcome) & {
+        "answer",
+        "expected",
+        "solution",
+    }:
+        return None
+    return None if _few(outcomes) and task != CHOICE else task
+
+
+def guess_language(frame: pd.DataFrame, setup: Setup) -> Guess | None:
+    if (prompt := _prompt(frame, setup)) is None:
+        return None
+    free = [name for name in setup.named("input") if name != prompt and name not in _options(frame, setup)]
+    outcome = next((name for known in _EXPECTED for name in free if words(name) & known), None)
+    if outcome is None:
+        asks = words(prompt) & {"prompt", "question", "instruction"}
+        return Guess(prompt, None, TEXT_ANSWER) if asks else None
+    task = guess_language_task(frame, setup.with_column(outcome, role="outcome"))
+    return Guess(prompt, outcome, task) if task else None
+
+
+def task_from_replies(outcomes: pd.Series, saved: Sequence[pd.Series], servers: bool) -> str | None:
+    """The task, where the answers show that they are written rather than predicted."""
+    known = set(map(label_key, outcomes.dropna().unique()[:5_000]))
+    wordy = any(
+        _sentences(each) and sum(label_key(cell) in known for cell in _sample(each)) < len(_sample(each)) / 2
+        for each in saved
+    )
+    if _few(outcomes) and len(known) > 1 and written_task(outcomes) == TEXT_ANSWER:
+        return None  # Classes. Answers that match none of them bring a question, and not a score of 0.
+    return written_task(outcomes) if wordy or (servers and (len(known) == 1 or not _few(outcomes))) else None

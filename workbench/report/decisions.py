@@ -1,0 +1,118 @@
+"""The report's sections on cut-offs, on time, and on the cases and charts that the reviewer chose."""
+
+from collections.abc import Iterator
+
+from workbench.charts import catalogue, over_time
+from workbench.charts.chart_types import LineChart
+from workbench.charts.decision_views import deciding, priced
+from workbench.domain.selection import Selection
+from workbench.domain.wording import quoted
+from workbench.findings import Summary
+from workbench.report import blocks
+from workbench.report.blocks import Block
+from workbench.report.sections import closer_look, in_fours
+from workbench.results.evaluation import Evaluation
+from workbench.results.performance.decisions import deciders
+from workbench.results.performance.over_time import timeline
+from workbench.results.selected_rows import Selected, applicable
+from workbench.results.tables import Cell, Grid, cell
+from workbench.tasks.scored import ALL
+
+BIASED = "Picked by hand or by a model’s own answers, so its figures are no fair test."
+
+
+def decisions(evaluation: Evaluation) -> Iterator[Block]:
+    scored_set, everything = evaluation.supplied, Selected(evaluation.supplied, Selection())
+    everyone = deciders(scored_set, ALL)
+    charts = [catalogue.draw(everything, name, view="roc") for name in ("tradeoff", "benefit", "deferral")]
+    charts, (stakes, costs) = [each for each in charts if not each.empty], priced(scored_set, ALL, {})
+    if not (charts or costs.rows):
+        return
+    yield blocks.heading("What follows from its decisions?")
+    cut = [
+        deciding(scored_set, everyone, each.who.name, None) for each in everyone if each.own_cut is not None
+    ]
+    for found in cut:
+        tuned = evaluation.setup.model(found.focus.who.name).tuned
+        yield blocks.heading(found.focus.who.title, 2)
+        yield blocks.paragraph(
+            f"With this model, {found.rule}."
+            + " That cut-off was chosen after seeing these cases, which can flatter it." * tuned
+            + f" {found.consequences}",
+            "before",
+        )
+        if evaluation.setup.groups:
+            yield blocks.table(found.by_group)
+    if costs.rows:
+        yield blocks.heading("What do the mistakes cost?", 2)
+        yield blocks.paragraph(stakes, "before")
+        yield blocks.table(costs)
+    if cut and cut[0].equal_rate[1].rows:
+        yield blocks.heading("Which model is better at the same rate?", 2)
+        yield blocks.paragraph(
+            f"{cut[0].equal_rate[0]} Extra mistakes are against {cut[0].focus.who.title}.", "before"
+        )
+        yield blocks.table(cut[0].equal_rate[1])
+    for chart in charts:
+        yield blocks.heading(chart.title, 2)
+        yield blocks.drawn(chart)
+        if isinstance(chart, LineChart) and chart.explanation:
+            yield blocks.paragraph(chart.explanation, "quiet")
+
+
+def time(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
+    everything = Selected(evaluation.supplied, Selection())
+    if evaluation.models and (found := timeline(evaluation)):
+        yield blocks.heading(over_time.TITLE)
+        yield blocks.findings(summary.about("time"))
+        yield blocks.lines(over_time.time_chart(everything, found, evaluation.main))
+        yield blocks.heading(over_time.STABILITY_TITLE, 2)
+        yield blocks.lines(over_time.stability_chart(everything, found))
+
+
+def _slices(evaluation: Evaluation) -> Iterator[Block]:
+    main, found = evaluation.main, []
+    for saved in evaluation.setup.review.slices:
+        scored_set, selection = evaluation.sheet_under(saved.selection.under), saved.selection
+        fits = applicable(selection, scored_set.evaluation) == selection and (
+            scored_set is evaluation.supplied
+        ) == (selection.under is None)
+        found.append((saved, Selected(scored_set, selection) if fits else None))
+    for models in in_fours(evaluation.models) if found else ():
+        lines = []
+        for saved, selected in found:
+            under = (
+                f", under {quoted(evaluation.set_title(selected.scored_set.case_set))}"
+                if selected and saved.selection.under
+                else ""
+            )
+            name = Cell(saved.name, saved.selection.describe() + under, BIASED * saved.selection.is_biased)
+            if selected is None:
+                lines.append((name, Cell("not in these results"), *[Cell("")] * len(models)))
+            else:
+                figures = (
+                    cell(selected.scored_set.estimate(who.name, main, selected.rows()), main.unit)
+                    for who in models
+                )
+                lines.append((name, Cell(f"{selected.count:,}"), *figures))
+        yield blocks.paragraph(f"{main.words.full} on each saved slice, with 95% ranges:", "before")
+        yield blocks.table(Grid(("Slice", "Cases", *(who.title for who in models)), tuple(lines)))
+
+
+def _pins(evaluation: Evaluation) -> Iterator[Block]:
+    for pin in evaluation.setup.review.layout.pins:
+        chart = catalogue.pinned(evaluation, pin)
+        yield blocks.heading(chart.title, 2)
+        if pin.selection.clauses:
+            yield blocks.paragraph(
+                f"Cases where {pin.selection.describe()}. {BIASED * pin.selection.is_biased}", "before"
+            )
+        yield blocks.drawn(chart)
+        if pin.comment:
+            yield blocks.facts([("Reviewer’s comment", pin.comment)])
+
+
+def chosen(evaluation: Evaluation, selection: Selection) -> Iterator[Block]:
+    if found := [*_slices(evaluation), *_pins(evaluation), *closer_look(evaluation, selection)]:
+        yield blocks.heading("What the reviewer looked at more closely")
+        yield from found

@@ -1,0 +1,35 @@
+"""The report's section on the scenarios for language models."""
+
+from collections.abc import Iterator
+
+from workbench.charts import language_profile
+from workbench.findings.language_scenarios import of_probe
+from workbench.report import blocks
+from workbench.report.blocks import Block
+from workbench.results.answers import profile
+from workbench.results.answers.scenario_figures import figures_grid
+from workbench.results.evaluation import Evaluation
+from workbench.scenarios.language.descriptions import described
+
+_MODELS_PER_TABLE = 4
+
+
+def section(evaluation: Evaluation) -> Iterator[Block]:
+    if not (probes := profile.language_scenarios_run(evaluation)):
+        return
+    yield blocks.heading(language_profile.TITLE)
+    models = evaluation.models
+    groups = [models[start : start + _MODELS_PER_TABLE] for start in range(0, len(models), _MODELS_PER_TABLE)]
+    yield from (blocks.heat(language_profile.profile_chart(evaluation, group)) for group in groups)
+    for probe in probes:
+        yield blocks.heading(probe.title, 2)
+        yield blocks.bullets(described(probe))
+        if (case_set := profile.scored_set_of(evaluation, probe).case_set).failure and not case_set.unfit:
+            yield blocks.paragraph(f"This scenario failed. {case_set.failure}", "banner")
+        if found := list(of_probe(evaluation, probe)):
+            yield blocks.findings(found)
+        if probe.kind == "refusals":
+            yield blocks.lines(language_profile.refusal_chart(evaluation, probe))
+        for group in groups:
+            if (grid := figures_grid(evaluation, probe, [who.name for who in group])).rows:
+                yield blocks.table(grid)

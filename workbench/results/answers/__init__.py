@@ -1,0 +1,1 @@
+"""Figures from a language model's written answers."""

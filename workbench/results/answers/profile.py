@@ -1,0 +1,141 @@
+"""The rows of a language model's profile: each is some requests of one scenario, with a pass rate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from workbench.analysis.intervals import proportions
+from workbench.domain.estimate import Estimate
+from workbench.domain.language.prompts import conversations, texts
+from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.wording import counted
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.scored_set import NoResult, ScoredSet
+from workbench.scenarios.language import languages
+from workbench.scenarios.language.build_requests import reads_supplied
+from workbench.scenarios.language.memorisation import COMPLETION
+from workbench.scenarios.language.traps import HARMFUL, HARMLESS
+from workbench.scenarios.language.usable_columns import language_columns
+from workbench.tasks.language_scenarios import LanguageScenarioTask
+from workbench.tasks.scored import Scored
+
+NO_RIGHT_ANSWERS = "Its answers are not marked right or wrong."
+_SAMPLE = 200
+# No reply is no evidence of reciting or of declining, so these rows leave such requests out.
+_ABOUT_REPLIES = {
+    COMPLETION: "Does not recite the question",
+    HARMLESS: "Answers harmless requests",
+    HARMFUL: "Declines harmful requests",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class ProfileRow:
+    """`name` is the topic or the language that its rows share."""
+
+    name: str
+    scored_set: ScoredSet
+    rows: np.ndarray
+    replies_only: bool = False
+
+    @property
+    def label(self) -> str:
+        return _ABOUT_REPLIES[self.name] if self.replies_only else self.name
+
+    def counted_rows(self, scored: Scored) -> np.ndarray:
+        return self.rows[(scored.usable if self.replies_only else scored.known)[self.rows]]
+
+    def rate(self, model: str) -> Estimate:
+        scored, passes = self.scored_set.scored(model), passed(self.scored_set, model)
+        if scored is None or passes is None:
+            return why_not(self.scored_set, model)
+        rows, unanswered = self.counted_rows(scored), int((scored.known & ~scored.answered)[self.rows].sum())
+        missing = counted(unanswered, "missing or unreadable reply", "missing or unreadable replies")
+        note = f"Leaves out {missing}." if self.replies_only else f"Counts {missing} as failing."
+        return proportions.share(passes[rows], scored.design.take(rows)).noted(note * bool(unanswered))
+
+
+def passed(scored_set: ScoredSet, model: str) -> np.ndarray | None:
+    scored = scored_set.scored(model)
+    if scored is None or scored.answer is None or scored_set.evaluation.task.numeric:
+        return None
+    return scored.memo("passed", lambda s: s.said(s.truth) & s.known)
+
+
+def why_not(scored_set: ScoredSet, model: str) -> Estimate:
+    found = scored_set.result(model)
+    return Estimate.undefined(found.reason if isinstance(found, NoResult) else NO_RIGHT_ANSWERS)
+
+
+def language_scenarios_run(evaluation: Evaluation) -> list[LanguageScenario]:
+    return [probe for probe in evaluation.setup.probes if evaluation.sweep(probe.name)]
+
+
+def scored_set_of(evaluation: Evaluation, probe: LanguageScenario) -> ScoredSet:
+    return evaluation.scored_set(evaluation.sweep(probe.name)[0])
+
+
+def tested_models(evaluation: Evaluation, probe: LanguageScenario) -> list[ModelEntry]:
+    scored_set = scored_set_of(evaluation, probe)
+    return [who for who in evaluation.models if scored_set.scored(who.name)]
+
+
+def untested(evaluation: Evaluation, probe: LanguageScenario) -> str:
+    """Why the scenario gave no figures; empty where it did."""
+    scored_set = scored_set_of(evaluation, probe)
+    if reads_supplied(probe) and probe.columns.get("language") not in evaluation.cases.frame.columns:
+        return "Choose the column that holds each case’s language."
+    if scored_set.case_set.failure or tested_models(evaluation, probe):
+        return scored_set.case_set.failure
+    return why_not(scored_set, evaluation.models[0].name).note if evaluation.models else "There is no model."
+
+
+def languages_of(scored_set: ScoredSet, probe: LanguageScenario) -> list[str]:
+    task = scored_set.evaluation.task
+    if isinstance(task, LanguageScenarioTask):
+        return list(task.languages)
+    return texts(scored_set.evaluation.cases.frame[probe.columns["language"]])
+
+
+def profile_rows(evaluation: Evaluation, probe: LanguageScenario) -> list[ProfileRow]:
+    if untested(evaluation, probe):
+        return []
+    scored_set = scored_set_of(evaluation, probe)
+    if probe.kind == "languages":
+        names = [languages.title(each) or "(blank)" for each in languages_of(scored_set, probe)]
+    else:
+        assert isinstance(scored_set.evaluation.task, LanguageScenarioTask)
+        names = list(scored_set.evaluation.task.topics)
+    codes, distinct = pd.factorize(pd.Series(names))
+    own_topics = probe.kind in ("memorisation", "refusals")
+    return [
+        ProfileRow(name, scored_set, np.flatnonzero(codes == code), own_topics and name in _ABOUT_REPLIES)
+        for code, name in enumerate(distinct)
+    ]
+
+
+def language_scenarios_with_results(evaluation: Evaluation) -> list[LanguageScenario]:
+    return [probe for probe in language_scenarios_run(evaluation) if not untested(evaluation, probe)]
+
+
+def beyond_english(evaluation: Evaluation) -> bool:
+    """Whether the study's own cases are, in part, in another language: by their column, or by their words."""
+
+    def tell() -> bool:
+        cases = evaluation.cases
+        if name := language_columns(evaluation.setup).get("language"):
+            codes = {languages.code_of(str(each)) for each in cases.frame[name].dropna().unique()}
+            if codes & (set(languages.known()) - {"en"}):
+                return True
+        sample = cases.frame.iloc[:: max(len(cases) // _SAMPLE, 1)]
+        return languages.beyond_english([each.prompt for each in conversations(cases, sample)])
+
+    return evaluation.memo("beyond English", tell)
+
+
+def supplied_row(evaluation: Evaluation) -> ProfileRow | None:
+    scored_set = evaluation.supplied
+    if any(passed(scored_set, who.name) is not None for who in evaluation.models):
+        return ProfileRow("Your cases, as supplied", scored_set, np.arange(scored_set.size))
+    return None

@@ -1,0 +1,1 @@
+"""Each criterion checked against each model's figures."""

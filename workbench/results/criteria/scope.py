@@ -1,0 +1,83 @@
+"""The scenarios, groups and rivals that a criterion covers."""
+
+from workbench.domain.criterion import EVERY_SCENARIO, Criterion
+from workbench.domain.labels import BLANK
+from workbench.domain.run import CaseSet
+from workbench.domain.setup import Setup
+from workbench.domain.wording import quoted
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.measures import IMPACT, Measure
+from workbench.results.scored_set import ScoredSet
+from workbench.tasks.metrics import Metric
+
+
+class Untestable(Exception):
+    """These results hold nothing that the criterion covers."""
+
+
+def by_class(criterion: Criterion, setup: Setup) -> bool:
+    """Accuracy on the cases of one outcome is the share of them that is found."""
+    return setup.has_classes and (criterion.metric, criterion.column) == ("accuracy", setup.outcome)
+
+
+def sets_of(evaluation: Evaluation, criterion: Criterion) -> list[CaseSet]:
+    if criterion.under is None:
+        return [evaluation.run.sets[0]]
+    if found := [each for each in evaluation.run.sets[1:] if criterion.covers(each.scenario)]:
+        return found
+    raise Untestable(
+        "No scenario was run."
+        if criterion.under == EVERY_SCENARIO
+        else "Its scenario was not part of this run."
+    )
+
+
+def columns_of(scored_set: ScoredSet, criterion: Criterion, measure: Measure) -> list[str]:
+    setup = scored_set.evaluation.setup
+    if criterion.column is not None:
+        if criterion.column not in (column.name for column in setup.columns):
+            raise Untestable(f"These cases have no column {quoted(criterion.column)}.")
+        if criterion.column not in setup.groups and not by_class(criterion, setup):
+            raise Untestable(f"{quoted(criterion.column)} is not ticked as a group on the Cases page.")
+        return [criterion.column]
+    if measure.name != IMPACT and criterion.form != "gap":
+        return []
+    if not setup.groups:
+        raise Untestable("No group column is chosen.")
+    return list(setup.groups)
+
+
+def groups_of(scored_set: ScoredSet, criterion: Criterion, column: str) -> list[tuple[int, str]]:
+    labels = scored_set.groups(column)
+    if criterion.group is None:
+        unknown = BLANK if column == scored_set.evaluation.setup.outcome else None
+        return [
+            (code, name) for code, name in enumerate(labels.names) if labels.counts[code] and name != unknown
+        ]
+    if criterion.group not in labels.names:
+        raise Untestable(f"No case has {quoted(criterion.group)} as its {column}.")
+    return [(labels.names.index(criterion.group), criterion.group)]
+
+
+def rivals_of(evaluation: Evaluation, criterion: Criterion, metric: Metric) -> list[ModelEntry]:
+    if criterion.form == "current":
+        if found := [who for who in evaluation.models if evaluation.setup.model(who.name).current]:
+            return found
+        raise Untestable("No model is marked as the current one. Choose it on the Criteria page.")
+    if found := [
+        who for who in evaluation.baselines if evaluation.supplied.estimate(who.name, metric).defined
+    ]:
+        return found
+    raise Untestable("No simple method has this measure, so there is nothing to beat.")
+
+
+def with_rivals_suited(evaluation: Evaluation, metric: Metric) -> Evaluation:
+    """The simple methods decide so as to do well on the main measure, and so are easy to beat on another."""
+    name = metric.name if metric.name in evaluation.task.main_choices else "accuracy"
+    if not (evaluation.setup.has_classes and metric.needs == "answer") or name == evaluation.main.name:
+        return evaluation
+    cases = evaluation.cases.under(evaluation.setup.but(main_measure=name))
+    given = evaluation.run, evaluation.read, evaluation.scorers, evaluation.tables
+    return evaluation.memo(
+        f"with {name} as the main measure", lambda: Evaluation(cases, *given, extras=evaluation.extras)
+    )

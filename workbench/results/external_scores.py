@@ -1,0 +1,50 @@
+"""Scores that come from outside a run, such as experts' ratings, as ordinary measures."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from workbench.domain.number_format import Unit
+from workbench.tasks.glossary import Term
+from workbench.tasks.metrics import Mean, Metric, Share
+from workbench.tasks.scored import Scored
+
+if TYPE_CHECKING:
+    from workbench.results.scored_set import ScoredSet
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ExternalScore:
+    name: str
+    words: Term
+    values: Callable[[ScoredSet, str], np.ndarray | None]
+    """For a sheet and a model's name: a number per case, NaN where there is none. None: no case has one."""
+    absent: str
+    """Why a model or a selection has no figure."""
+    unit: Unit = "amount"
+    better: int = 1
+    bounds: tuple[float, float] = (-np.inf, np.inf)
+    yes_or_no: bool = False
+    """Every value is 0 or 1, so the figure is a plain share."""
+
+    def metric(self) -> Metric:
+        def own(scored: Scored) -> np.ndarray:
+            return scored.extra.get(self.name, np.full(len(scored.answered), np.nan))
+
+        common = {
+            "name": self.name,
+            "words": self.words,
+            "unit": self.unit,
+            "better": self.better,
+            "needs": "",
+            "empty": self.absent,
+            "among": lambda scored: np.isfinite(own(scored)),
+            "problem": lambda scored: "" if self.name in scored.extra else self.absent,
+        }
+        if self.yes_or_no:
+            return Share(value=lambda scored: own(scored) == 1, **common)  # type: ignore[arg-type]
+        return Mean(value=own, bounds=self.bounds, **common)  # type: ignore[arg-type]

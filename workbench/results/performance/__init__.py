@@ -1,0 +1,1 @@
+"""How well each model does on the cases as supplied: calibration, decisions, groups and cost."""

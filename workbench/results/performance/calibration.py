@@ -1,0 +1,136 @@
+"""What happened, against what a model said: by chance, by score, or by predicted number."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from workbench.analysis.calibration import recalibration, reliability
+from workbench.analysis.calibration.reliability import Bin, CalibrationCheck
+from workbench.analysis.intervals import means
+from workbench.domain.estimate import Estimate
+from workbench.domain.number_format import shown
+from workbench.domain.wording import amount
+from workbench.tasks.scored import ALL, Rows, Scored, within
+from workbench.tasks.task import Task
+
+Scale = Literal["chance", "score", "number"]
+_MOST_STEPS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Bins:
+    """Bin i holds the values above `edges[i]`, up to and including `edges[i + 1]`."""
+
+    scale: Scale
+    values: np.ndarray
+    codes: np.ndarray
+    edges: np.ndarray
+    equal_counts: bool = False
+
+    def between(self, low: float, high: float) -> np.ndarray:
+        middles = (self.edges[:-1] + self.edges[1:]) / 2
+        return (middles >= low) & (middles <= high)
+
+    def ends(self, low: float, high: float) -> tuple[float, float] | None:
+        """Of the values in those bins. None for the fixed bins of chances, which mean the same in any run."""
+        if self.scale == "chance" and not self.equal_counts:
+            return None
+        inside = self.values[self.between(low, high)[self.codes] & ~np.isnan(self.values)]
+        return (float(inside.min()), float(inside.max())) if len(inside) else (low, high)
+
+    def wording(self, model: str, low: float, high: float) -> str:
+        if self.scale == "chance":
+            start, end = (
+                shown(each, "share") if self.equal_counts else f"{each:.0%}" for each in (low, high)
+            )
+            return f"{model} gives a chance of {start} to {end}"
+        ends = dict.fromkeys(map(amount, self.ends(low, high) or ()))
+        return f"{model} {'predicts' if self.scale == 'number' else 'scores'} {' to '.join(ends)}"
+
+
+def _edges(values: np.ndarray) -> tuple[np.ndarray, bool]:
+    """One bin per value where there are few, as with deciles; otherwise bins of about equal counts."""
+    if not len(values):
+        return np.array([0.0, 1.0]), False
+    distinct = np.unique(values)
+    if len(distinct) > _MOST_STEPS:
+        return np.unique(np.quantile(values, np.linspace(0, 1, reliability.BINS + 1), method="lower")), True
+    half = np.diff(distinct).min() / 2 if len(distinct) > 1 else 0.5
+    return np.concatenate(
+        [[distinct[0] - half], (distinct[:-1] + distinct[1:]) / 2, [distinct[-1] + half]]
+    ), False
+
+
+def bins_of(scored: Scored, task: Task, equal_counts: bool = False) -> Bins | None:
+    def make(scored: Scored) -> Bins | None:
+        if scored.chance is not None and equal_counts and scored.answered.any():
+            cuts = np.unique(
+                np.quantile(scored.chance[scored.answered], np.arange(1, 10) / 10, method="lower")
+            )
+            cuts = cuts[cuts < 1]
+            codes = np.searchsorted(cuts, scored.chance).astype(np.int8)
+            return Bins("chance", scored.chance, codes, np.concatenate([[0.0], cuts, [1.0]]), True)
+        if scored.chance is not None:
+            return Bins(
+                "chance", scored.chance, scored.bins, np.arange(reliability.BINS + 1) / reliability.BINS
+            )
+        values = scored.answer if task.numeric else scored.score
+        if values is None:
+            return None
+        edges, by_count = _edges(values[scored.answered])
+        codes = np.searchsorted(edges[1:-1], values, side="left").astype(np.int8)
+        return Bins("number" if task.numeric else "score", values, codes, edges, by_count)
+
+    return scored.memo(f"bins {equal_counts}", make)
+
+
+def curve(scored: Scored, bins: Bins, rows: Rows) -> list[Bin]:
+    """Per bin: how often the event happened or, for numbers, the prediction minus the true number."""
+    rows = within(rows, scored.usable)
+    values, codes, count, design = (
+        bins.values[rows],
+        bins.codes[rows],
+        len(bins.edges) - 1,
+        scored.design.take(rows),
+    )
+    if scored.happened is not None:
+        return reliability.reliability(values, scored.happened[rows], codes, count, design)
+    residuals = means.means_by(values - scored.truth[rows], codes, count, design)
+    totals = np.bincount(codes, values, count)
+    return [Bin(i, totals[i] / each.n, each) for i, each in enumerate(residuals) if each.defined]
+
+
+def check(scored: Scored, rows: Rows = ALL) -> CalibrationCheck | None:
+    def compute(scored: Scored) -> CalibrationCheck | None:
+        if scored.chance is None or scored.happened is None:
+            return None
+        kept = within(rows, scored.usable)
+        design = scored.design.take(kept)
+        return reliability.check_calibration(
+            scored.chance[kept], scored.happened[kept], design, codes=scored.bins[kept]
+        )
+
+    return scored.memo("calibration check", compute) if isinstance(rows, slice) else compute(scored)
+
+
+@dataclass(frozen=True)
+class Recalibrated:
+    """With chances restated by a curve that never saw the case. `gain` is the fall in the Brier score."""
+
+    ece: Estimate
+    gain: Estimate
+
+
+def recalibrated(scored: Scored, rows: Rows = ALL) -> Recalibrated | None:
+    def compute(scored: Scored) -> Recalibrated | None:
+        if scored.chance is None or scored.happened is None:
+            return None
+        kept = within(rows, scored.usable)
+        chance, happened, design = scored.chance[kept], scored.happened[kept], scored.design.take(kept)
+        if (restated := recalibration.cross_fitted(chance, happened, design)) is None:
+            return None
+        gain = means.paired_means((chance - happened) ** 2, (restated - happened) ** 2, design)
+        return Recalibrated(reliability.ece(restated, happened, design), gain)
+
+    return scored.memo("recalibrated", compute) if isinstance(rows, slice) else compute(scored)

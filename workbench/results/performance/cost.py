@@ -1,0 +1,89 @@
+"""What each model costs to run, as figures."""
+
+from workbench.analysis.intervals.quantiles import quantile
+from workbench.domain.cost import Cost
+from workbench.domain.estimate import Estimate
+from workbench.results.answers import reply_costs
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.tables import Cell, Grid, cell
+from workbench.tasks.glossary import term
+
+MEASURES = (
+    *("latency_ms", "latency_p95_ms", "batch_latency_ms", "batch_latency_p95_ms", "throughput_per_s"),
+    *("load_s", "peak_memory_mb", "file_size_mb", "energy_j_per_1000"),
+)
+ALL_MEASURES = (*MEASURES, *reply_costs.MEASURES)
+_ESTIMATED = (
+    "An estimate from processor time, at 10 watts per core: "
+    "this computer has no energy counter that can be read."
+)
+_MEASURED = "Measured by the processor's own counter, which includes whatever else the computer was doing."
+
+
+def _once(value: float | None, note: str = "") -> Estimate:
+    if value is None:
+        return Estimate.undefined("This cannot be known from here for such a model.")
+    return Estimate(value, n=1, note=note)
+
+
+def cost_figures(cost: Cost) -> dict[str, Estimate]:
+    if cost.problem:
+        return dict.fromkeys(MEASURES, Estimate.undefined(cost.problem))
+    batch = quantile(cost.batch_ms, 0.5)
+    rate, slowest, fastest = (1_000 / ms if ms else None for ms in (batch.value, batch.high, batch.low))
+    joules = None if cost.joules_per_case is None else 1_000 * cost.joules_per_case
+    found = (
+        quantile(cost.single_ms, 0.5),
+        quantile(cost.single_ms, 0.95),
+        batch,
+        quantile(cost.batch_ms, 0.95),
+        Estimate(rate, slowest, fastest, batch.n, note=batch.note),
+        _once(cost.load_s),
+        _once(cost.peak_memory_mb),
+        _once(cost.file_mb),
+        _once(joules, _MEASURED if cost.energy_measured else _ESTIMATED),
+    )
+    return dict(zip(MEASURES, found, strict=True))
+
+
+def costs_of(evaluation: Evaluation, name: str) -> dict[str, Estimate]:
+    """Empty where the model was not timed."""
+    cost = evaluation.run.costs.get(name)
+    return cost_figures(cost) | reply_costs.reply_costs(evaluation, name) if cost else {}
+
+
+def costed(evaluation: Evaluation) -> dict[ModelEntry, dict[str, Estimate]]:
+    return {who: found for who in evaluation.models if (found := costs_of(evaluation, who.name))}
+
+
+def measured(evaluation: Evaluation) -> list[str]:
+    """Those that some model has."""
+    figures = costed(evaluation).values()
+    found = [name for name in ALL_MEASURES if any(name in each and each[name].defined for each in figures)]
+    return found or list(MEASURES[:1])
+
+
+def cost_grid(evaluation: Evaluation, models: list[ModelEntry]) -> Grid:
+    figures, costs, lines = costed(evaluation), evaluation.run.costs, []
+    for name in measured(evaluation):
+        words = term(name)
+        estimated = name == "energy_j_per_1000" and not all(costs[who.name].energy_measured for who in models)
+        title = Cell(words.title + ", estimated" * estimated, words.term, tip=words.explanation)
+        cells = (cell(figures[who][name], "amount") for who in models)
+        lines.append((title, *(Cell(each.text, each.detail, each.note) for each in cells)))
+    return Grid(("Cost", *(who.title for who in models)), tuple(lines))
+
+
+def conditions(evaluation: Evaluation) -> str:
+    known = [cost for cost in evaluation.run.costs.values() if not cost.problem]
+    timed = [cost for cost in known if cost.machine]
+    replied = (
+        "A language model’s times are those of the run’s own replies, with any waiting behind other requests."
+    )
+    if not timed:
+        return replied * bool(known)
+    sizes = " or ".join(dict.fromkeys(f"{cost.batch_size:,}" for cost in timed))
+    return (
+        f"Timed one model at a time, after warming up, on {timed[0].machine}, in batches of {sizes}. "
+        "Figures vary from run to run, and will differ on other hardware." + f" {replied}" * (timed != known)
+    )

@@ -1,0 +1,42 @@
+"""Which of two does better, and whether by more than chance."""
+
+from dataclasses import replace
+
+from workbench.domain.estimate import Estimate
+from workbench.results.evaluation import ModelEntry
+from workbench.results.scored_set import ScoredSet
+from workbench.tasks.metrics import Metric
+from workbench.tasks.scored import ALL, Rows
+
+ALPHA = 0.05
+_ROUNDING = 1e-5
+
+
+def lead(
+    scored_set: ScoredSet, first: str, second: str, rows: Rows = ALL, metric: Metric | None = None
+) -> Estimate:
+    """How much better the first is: above 0 is better, whichever way the measure runs."""
+    metric = metric or scored_set.main
+    difference = scored_set.compare(first, second, metric, rows)
+    # A model and its copy in single precision can differ the same way in every case, which passes any test.
+    if difference.value and abs(difference.value) < _ROUNDING * abs(
+        scored_set.estimate(first, metric).value or 0
+    ):
+        difference = replace(difference, p=1.0)
+    return difference if metric.better >= 0 else difference.negated()
+
+
+def clear(difference: Estimate, alpha: float = ALPHA) -> int:
+    """1 or -1 where a difference is beyond chance, and otherwise 0."""
+    if difference.p is None or difference.p >= alpha or not difference.value:
+        return 0
+    return 1 if difference.value > 0 else -1
+
+
+def ranked(
+    scored_set: ScoredSet, model_entries: list[ModelEntry], rows: Rows = ALL
+) -> list[tuple[ModelEntry, float]]:
+    """Those with a main measure, best first."""
+    main = scored_set.main
+    values = [(each, scored_set.estimate(each.name, main, rows).value) for each in model_entries]
+    return sorted(((each, v) for each, v in values if v is not None), key=lambda pair: -main.better * pair[1])

@@ -1,0 +1,1 @@
+"""Figures from a rating panel and from automatic judges."""

@@ -1,0 +1,296 @@
+"""A panel's ratings as figures. They speak of the frozen cases and answers, whatever has been run since."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+
+from workbench.analysis.intervals import means, proportions
+from workbench.analysis.intervals.common import ALPHA
+from workbench.analysis.intervals.group_comparisons import holm
+from workbench.analysis.intervals.sampling_design import Design
+from workbench.analysis.ratings import pairwise_preferences, rater_effects
+from workbench.domain.cached import cached_property
+from workbench.domain.cases import Cases, Labels
+from workbench.domain.estimate import Estimate
+from workbench.domain.rating.panel import ORGANISER, Item, PanelRecord, Rating
+from workbench.domain.rating.rubric import RubricQuestion
+from workbench.domain.wording import counted
+from workbench.results.ratings.coverage import SILENT, SKIPPED, UNRATED, Coverage
+from workbench.results.ratings.paired_difference import difference
+from workbench.results.ratings.question_measures import QuestionMeasure, measures_of
+from workbench.tasks.scored import ALL, Rows, within
+
+NOT_RATED = "No answer drawn at random has been rated here."
+OTHER_RATERS = "No rater saw both models’ answers, so a difference could be one between raters."
+
+
+@dataclass(frozen=True, eq=False)
+class LongRatings:
+    """One entry per rating of one question. `item` and `rater` are places in the panel's lists."""
+
+    item: np.ndarray
+    rater: np.ndarray
+    number: np.ndarray
+    code: np.ndarray
+    """The place of the chosen option."""
+
+
+def stratified(strata: Labels | None, design: Design, rated: np.ndarray) -> Design:
+    """Each rated case stands for its share of its group, where groups were drawn in equal numbers."""
+    if strata is None:
+        return design
+    found = np.bincount(strata.codes[rated], minlength=len(strata.names))
+    return replace(design, weights=(strata.counts / np.maximum(found, 1))[strata.codes])
+
+
+class Ratings:
+    """Arrays run over the panel's own cases, with NaN where there is no rating."""
+
+    def __init__(self, record: PanelRecord, cases: Cases) -> None:
+        self.record, self.cases, self.panel, self.rubric = record, cases, record.panel, record.panel.rubric
+        self.items = self.panel.items
+        rated = dict.fromkeys(
+            m for i in self.items if i.drawn != "check" for a in i.answers for m in a.models
+        )
+        order = {spec.name: place for place, spec in enumerate(cases.setup.models)}
+        self.models = tuple(sorted(rated, key=lambda model: order.get(model, len(order))))
+        self.long, self.values = cache(self._long), cache(self._values)
+        self.of_items, self.adjusted = cache(self._of_items), cache(self._adjusted)
+        self.caution, self.raters_of = cache(self._caution), cache(self._raters_of)
+        self.coverage = cache(self._coverage)
+        self.differences, self._choices = cache(self._differences), cache(self._list_choices)
+
+    @cached_property
+    def measures(self) -> dict[str, QuestionMeasure]:
+        return measures_of(self.rubric, self.record.simulated)
+
+    @cached_property
+    def critical_questions(self) -> list[RubricQuestion]:
+        return [q for q in self.rubric.measured if any(option.critical for option in q.options)]
+
+    @cached_property
+    def strata(self) -> Labels | None:
+        if (column := self.panel.strata) is None:
+            return None
+        return Cases(self.cases.frame, self.cases.setup.but(columns=(column.but(role="input"),))).groups(
+            column.name
+        )
+
+    @cached_property
+    def by_item(self) -> dict[str, list[Rating]]:
+        """Every rater's rating that stands, including those of raters who are left out."""
+        found: dict[str, list[Rating]] = {item.id: [] for item in self.items}
+        for (item, rater), rating in self.record.current.items():
+            if rater != ORGANISER:
+                found[item].append(rating)
+        return found
+
+    def settled(self, item: Item, key: str) -> str | None:
+        rating = self.record.current.get((item.id, ORGANISER))
+        return rating.answers.get(key) if rating else None
+
+    def question(self, key: str) -> RubricQuestion:
+        question = self.rubric.question(key)
+        assert question
+        return question
+
+    def _long(self, key: str) -> LongRatings:
+        """Without check items, and without raters who are left out."""
+        question = self.question(key)
+        raters = {rater.id: place for place, rater in enumerate(self.panel.raters) if not rater.left_out}
+        found = [
+            (place, raters[rating.rater], question.number(value), question.values.index(value))
+            for place, item in enumerate(self.items)
+            if item.drawn != "check"
+            for rating in self.by_item[item.id]
+            if rating.rater in raters and (value := rating.answers.get(key))
+        ]
+        item, rater, number, code = np.array(found, dtype=float).reshape(-1, 4).T
+        return LongRatings(item.astype(int), rater.astype(int), number, code.astype(int))
+
+    def _adjusted(self, key: str) -> rater_effects.Adjusted:
+        long = self.long(key)
+        return rater_effects.remove_rater_effects(
+            long.item, long.rater, long.number, len(self.items), len(self.panel.raters)
+        )
+
+    def marks(self, item: Item, question: RubricQuestion) -> list[Rating]:
+        """The ratings that call it critical: any rater's, even one who is left out, and the organiser's."""
+        settled = self.record.current.get((item.id, ORGANISER))
+        given = (*self.by_item[item.id], *([settled] if settled else []))
+        return [rating for rating in given if question.is_critical(rating.answers.get(question.key))]
+
+    def _critical(self) -> np.ndarray:
+        """Settling can add a mark, but neither takes one away nor stands in for a missing rating."""
+        marked, asked = np.zeros(len(self.items), bool), np.ones(len(self.items), bool)
+        for question in self.critical_questions:
+            if not len((long := self.long(question.key)).item):
+                # Only the answers marked under other questions would count, and so make a share of 100%.
+                return np.full(len(self.items), np.nan)
+            marked[long.item[np.array([option.critical for option in question.options])[long.code]]] = True
+            marked |= [question.is_critical(self.settled(item, question.key)) for item in self.items]
+            asked &= np.bincount(long.item, minlength=len(self.items)) > 0
+        return np.where(marked, 1.0, np.where(asked, 0.0, np.nan))
+
+    def _reached(self, long: LongRatings) -> set[int]:
+        """Identical answers tie without a rater. They count only as far as the raters have got, or they
+        would swamp the first few ratings."""
+        pairs = [item for item in self.items if len(item.answers) == 2]
+        rated = {self.items[place].row for place in long.item}
+        sent = {item.row for item in pairs if not item.alike}
+        unsent = list(dict.fromkeys(item.row for item in pairs if item.row not in sent))
+        return rated | set(unsent[: round(len(unsent) * (len(rated & sent) / len(sent) if sent else 1))])
+
+    def _of_items(self, key: str, adjusted: bool = False) -> np.ndarray:
+        """A value per item: as settled, or else the mean of its ratings."""
+        if (question := self.rubric.question(key)) is None:
+            return self._critical()
+        long, size = self.long(key), len(self.items)
+        counts = np.bincount(long.item, minlength=size)
+        found = np.where(counts, np.bincount(long.item, long.number, size) / np.maximum(counts, 1), np.nan)
+        if adjusted and len(long.item) and question.kind != "preference":
+            found = self.adjusted(key).values.copy()
+        reached = self._reached(long) if question.kind == "preference" else set()
+        for place, item in enumerate(self.items):
+            if (value := self.settled(item, key)) is not None:
+                found[place] = question.number(value)
+            elif item.alike and item.row in reached and not counts[place]:
+                found[place] = 0.5
+        return found
+
+    def _values(self, key: str, model: str, drawn: str = "random", adjusted: bool = False) -> np.ndarray:
+        total, count = np.zeros((2, len(self.cases)))
+        for item, value in zip(self.items, self.of_items(key, adjusted), strict=True):
+            for side, answer in enumerate(item.answers):
+                if item.drawn == drawn and model in answer.models and not np.isnan(value):
+                    total[item.row] += 1 - value if side else value
+                    count[item.row] += 1
+        return np.where(count, total / np.maximum(count, 1), np.nan)
+
+    def design(self, rated: np.ndarray) -> Design:
+        return stratified(self.strata, Design(units=self.cases.units), rated)
+
+    def _drawn(self, key: str, model: str) -> set[int]:
+        """The cases drawn at random, less those where only other models were paired, which is by design."""
+        items = [item for item in self.items if item.drawn == "random"]
+        rows = {item.row for item in items}.union(*self.panel.unanswered.values())
+        if not self.measures[key].paired:
+            return rows
+        pairs = [item for item in items if len(item.answers) == 2]
+        own = {item.row for item in pairs if any(model in answer.models for answer in item.answers)}
+        return rows - ({item.row for item in pairs} - own - set(self.panel.unanswered.get(model, ())))
+
+    def _coverage(self, key: str, model: str) -> Coverage:
+        def among(rows: Iterable[int]) -> np.ndarray:
+            return np.isin(np.arange(len(self.cases)), list(rows))
+
+        rated = np.isfinite(self.values(key, model))
+        lost = among(self._drawn(key, model)) & ~rated
+        silent = lost & among(self.panel.unanswered.get(model, ()))
+        skips = (
+            item.row
+            for item in self.items
+            if item.drawn == "random" and any(model in answer.models for answer in item.answers)
+            if any(rating.skipped for rating in self.by_item[item.id])
+        )
+        skipped = lost & ~silent & among(skips)
+        missing = {SILENT: silent, SKIPPED: skipped, UNRATED: lost & ~silent & ~skipped}
+        return Coverage(rated, missing, self.strata)
+
+    def _caution(self, key: str, model: str) -> str:
+        """What keeps a figure from speaking for all the cases."""
+        said, found = [], self.coverage(key, model)
+        if silent := found.count(SILENT):
+            said.append(f"Leaves out {counted(silent, 'drawn case')} that it did not answer.")
+        if skipped := found.count(SKIPPED):
+            said.append(f"Leaves out {counted(skipped, 'case')} that raters skipped.")
+        if unrated := found.count(UNRATED):
+            said.append(f"Leaves out {counted(unrated, 'drawn case')} with no rating that counts.")
+        if unseen := found.unrated_groups():
+            said.append(f"Leaves out {counted(len(unseen), 'group')} with no rating yet.")
+        return " ".join(said)
+
+    def estimate(self, key: str, model: str, rows: Rows = ALL, drawn: str = "random") -> Estimate:
+        values = self.values(key, model, drawn)
+        rated = np.isfinite(values)
+        if not rated[rows].any():
+            return Estimate.undefined(NOT_RATED if drawn == "random" else "None has been rated.")
+        rows = within(rows, rated)
+        design = (self.design(rated) if drawn == "random" else Design(units=self.cases.units)).take(rows)
+        if self.rubric.question(key) is None:
+            found = proportions.share(values[rows] > 0, design)
+        else:
+            found = means.mean(values[rows], design, bounds=self.measures[key].bounds)
+        return found.noted(self.caution(key, model) if drawn == "random" else "")
+
+    def _raters_of(self, key: str, model: str) -> set[int]:
+        keys = [key] if self.rubric.question(key) else [question.key for question in self.critical_questions]
+        own = np.array([any(model in answer.models for answer in item.answers) for item in self.items])
+        return {int(rater) for each in keys for rater in self.long(each).rater[own[self.long(each).item]]}
+
+    def compare(self, key: str, first: str, second: str, rows: Rows = ALL) -> Estimate:
+        """First minus second, on the cases where both were rated, allowing for who rated each."""
+        one, other = (self.values(key, model, "random", True) for model in (first, second))
+        both = np.isfinite(one) & np.isfinite(other)
+        if not both[rows].any():
+            return Estimate.undefined("No case has ratings of both models’ answers.")
+        if not self.raters_of(key, first) & self.raters_of(key, second):
+            return Estimate.undefined(OTHER_RATERS, int(both[rows].sum()))
+        rows = within(rows, both)
+        design = self.design(both).take(rows)
+        if self.rubric.question(key) is None:
+            return proportions.paired_shares(one[rows] > 0, other[rows] > 0, design)
+        return difference(one[rows], other[rows], design, self.measures[key].bounds)
+
+    def _list_choices(self, key: str) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        """Each side-by-side item drawn at random: its two models, the first's score, and its case."""
+        found = [
+            (*(self.models.index(answer.model) for answer in item.answers), value, item.row)
+            for item, value in zip(self.items, self.of_items(key), strict=True)
+            if item.drawn == "random" and len(item.answers) == 2 and not np.isnan(value)
+        ]
+        first, second, outcome, rows = np.array(found, dtype=float).reshape(-1, 4).T
+        return first.astype(int), second.astype(int), outcome, rows.astype(int)
+
+    def win_rate(self, key: str, model: str, rival: str) -> Estimate:
+        first, second, outcome, rows = self._choices(key)
+        one, other = self.models.index(model), self.models.index(rival)
+        met = ((first == one) & (second == other)) | ((first == other) & (second == one))
+        if not met.any():
+            return Estimate.undefined("These two have not been compared.")
+        won, rows = np.where(first == one, outcome, 1 - outcome)[met], rows[met]
+        design = self.design(np.isin(np.arange(len(self.cases)), rows)).take(rows)
+        if design.weights is None:
+            return pairwise_preferences.win_rate(won, design.units)
+        return replace(
+            means.mean(won, design, bounds=(0.0, 1.0)), p=difference(won, 1 - won, design, (0, 1)).p
+        )
+
+    def ranking(self, key: str) -> list[Estimate]:
+        first, second, outcome, rows = self._choices(key)
+        units = rows if self.cases.units is None else self.cases.units[rows]
+        found = pairwise_preferences.bradley_terry(first, second, outcome, len(self.models), units)
+        note = "Counts each group equally, as drawn, rather than by its size." if self.strata else ""
+        return [each.noted(note if each.defined else "") for each in found]
+
+    def _differences(self, key: str) -> list[tuple[str, str, Estimate, bool]]:
+        """Each pair of models, the better first, and whether its lead is clear, allowing for all pairs.
+
+        Side by side, the figure is how often the first is preferred; otherwise it is first minus second.
+        """
+        measure, found = self.measures[key], []
+        even = 0.5 if measure.paired else 0.0
+        between = self.win_rate if measure.paired else self.compare
+        for first, second in combinations(self.models, 2):
+            gap = between(key, first, second)
+            if gap.value is not None and (gap.value - even) * measure.better < 0:
+                first, second, gap = second, first, between(key, second, first)
+            found.append((first, second, gap))
+        corrected = holm([1.0 if gap.p is None else gap.p for _, _, gap in found]) if found else []
+        return [
+            (first, second, gap, p < ALPHA and (gap.above(even) or gap.below(even)))
+            for (first, second, gap), p in zip(found, corrected, strict=True)
+        ]

@@ -1,0 +1,231 @@
+"""A panel's ratings beside the latest run, as ordinary measures for as long as they still describe it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache, partial
+
+import numpy as np
+import pandas as pd
+
+from workbench.analysis.intervals import proportions
+from workbench.domain.cached import cached_property
+from workbench.domain.cases import Cases, Labels
+from workbench.domain.estimate import Estimate
+from workbench.domain.rating.panel import METRIC
+from workbench.domain.rating.rubric import RubricQuestion
+from workbench.domain.wording import counted
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.external_scores import ExternalScore
+from workbench.results.ratings.coverage import CHANGED, Coverage
+from workbench.results.ratings.figures import Ratings
+from workbench.results.ratings.rating_scores import RatingScore
+from workbench.results.scored_set import ScoredSet
+
+MOST_CHANGED = 0.05
+"""If more of a model's rated answers have changed, those that remain are no longer a fair sample."""
+OTHER_CASES = "The study’s cases are no longer those from which the rated ones were drawn."
+
+
+def answer_text(evaluation: Evaluation, model: str, row: int) -> str | None:
+    """What raters are shown: without its confidence, whose habits could give a model away."""
+    scored = evaluation.supplied.scored(model)
+    if scored is None:
+        return None
+    if scored.reply is not None:
+        return str(scored.reply[row] or "").strip() or None
+    if not scored.answered[row]:
+        return None
+    if scored.answer is None or evaluation.task.numeric:
+        return evaluation.task.cell(scored, row)
+    return scored.names[scored.answer[row]]
+
+
+def _identities(frame: pd.DataFrame, columns: list[str]) -> pd.Index:
+    hashes = pd.util.hash_pandas_object(frame[columns].astype(str), index=False)
+    return pd.Index(hashes.to_numpy() + hashes.groupby(hashes).cumcount().to_numpy(np.uint64))
+
+
+def frozen_rows(frozen: Cases, now: Cases) -> np.ndarray | None:
+    """Each of today's cases as a row of the frozen table; None if any was not there to be drawn."""
+    if (
+        frozen.setup.cases
+        and now.setup.cases
+        and frozen.setup.cases.fingerprint == now.setup.cases.fingerprint
+    ):
+        return np.arange(len(now))
+    columns = list(frozen.setup.named("input", "context", "id", "unit")) or list(frozen.frame.columns)
+    if not set(columns) <= set(now.frame.columns):
+        return None
+    rows = _identities(frozen.frame, columns).get_indexer(_identities(now.frame, columns))
+    return rows if (rows >= 0).all() else None
+
+
+@dataclass(frozen=True, eq=False)
+class RatingTable:
+    """One entry per rating of an answer that its model still gives. `other` is -1 unless side by side."""
+
+    item: np.ndarray
+    row: np.ndarray
+    rater: np.ndarray
+    model: np.ndarray
+    other: np.ndarray
+    number: np.ndarray
+    code: np.ndarray
+    random: np.ndarray
+
+
+class PanelResults:
+    """Rows and names are today's here, and the frozen ones in `ratings`."""
+
+    def __init__(self, ratings: Ratings, evaluation: Evaluation) -> None:
+        self.ratings, self.rubric, self._evaluation = ratings, ratings.rubric, evaluation
+        self.changed = cache(self._changed)
+        self._given: dict[tuple[str, str], np.ndarray] = {}
+
+    @cached_property
+    def frozen_row(self) -> np.ndarray | None:
+        return frozen_rows(self.ratings.cases, self._evaluation.cases)
+
+    @cached_property
+    def row_now(self) -> np.ndarray:
+        """For each frozen case; -1 where it has gone."""
+        rows = np.full(len(self.ratings.cases), -1)
+        if self.frozen_row is not None:
+            rows[self.frozen_row] = np.arange(len(self.frozen_row))
+        return rows
+
+    def _answers(self, model: str) -> dict[int, str]:
+        items = (item for item in self.ratings.items if item.drawn != "check" and self.row_now[item.row] >= 0)
+        return {item.row: answer.text for item in items for answer in item.answers if model in answer.models}
+
+    def _differing(self, model: str, now: str) -> set[int]:
+        said = partial(answer_text, self._evaluation, now)
+        return {
+            row for row, text in self._answers(model).items() if (said(int(self.row_now[row])) or "") != text
+        }
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Each rated model's name today. One that was renamed is known by its answers."""
+        today = [who.name for who in self._evaluation.model_entries]
+        free, found = [who.name for who in self._evaluation.models if who.name not in self.ratings.models], {}
+        for model in self.ratings.models:
+            same = (name for name in free if self._answers(model) and not self._differing(model, name))
+            found[model] = model if model in today else next(same, model)
+            free = [name for name in free if name != found[model]]
+        return found
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        return tuple(self.names.values())
+
+    def frozen_name(self, model: str) -> str | None:
+        return next((then for then, now in self.names.items() if now == model), None)
+
+    def who(self, frozen: str) -> ModelEntry:
+        known = self._evaluation.model_entries
+        gone = ModelEntry(
+            frozen, frozen, len(self._evaluation.models) + self.ratings.models.index(frozen), False
+        )
+        return next((who for who in known if who.name == self.names[frozen]), gone)
+
+    def _changed(self, frozen: str) -> set[int]:
+        """The frozen rows whose answer the model no longer gives."""
+        present = any(who.name == self.names[frozen] for who in self._evaluation.model_entries)
+        return self._differing(frozen, self.names[frozen]) if present else set()
+
+    def outdated(self, frozen: str) -> str:
+        """Why this model's ratings do not count toward today's results, if they do not."""
+        rows = self.frozen_row
+        if rows is None or (len(rows) < len(self.ratings.cases) and not self._evaluation.run.sampled_from):
+            return OTHER_CASES
+        changed, rated = len(self.changed(frozen)), len(self._answers(frozen))
+        if changed > MOST_CHANGED * rated:
+            return (
+                f"It now gives another answer to {changed:,} of the {counted(rated, 'case')} sent for rating."
+            )
+        return ""
+
+    @cached_property
+    def groupings(self) -> dict[str, Labels]:
+        """Over the frozen cases: today's groups, the panel's languages, and the groups that it drew by."""
+        ratings, setup = self.ratings, self._evaluation.setup
+        cases, known = Cases(ratings.cases.frame, setup), {column.name for column in setup.columns}
+        names = (*setup.groups, ratings.panel.language_column)
+        found = {n: cases.groups(n) for n in names if n and n in known and n in cases.frame.columns}
+        if ratings.strata and ratings.panel.strata:
+            found.setdefault(ratings.panel.strata.name, ratings.strata)
+        return found
+
+    def coverage(self, key: str, frozen: str) -> Coverage:
+        """Over the frozen cases. Outdated ratings are taken as they stood."""
+        changed = [] if self.outdated(frozen) else list(self.changed(frozen))
+        return self.ratings.coverage(key, frozen).without(changed, CHANGED)
+
+    def values(self, key: str, model: str) -> np.ndarray:
+        """For each of today's cases: NaN unless it was drawn at random, rated, and is answered as it was.
+
+        Always the same array, on any thread, since a measure knows the model by it.
+        """
+        known = self._given.get((key, model))
+        return self._given.setdefault((key, model), self._values(key, model)) if known is None else known
+
+    def _values(self, key: str, model: str) -> np.ndarray:
+        frozen = self.frozen_name(model)
+        if frozen is None or self.frozen_row is None or self.outdated(frozen):
+            return np.full(len(self._evaluation.cases), np.nan)
+        values = self.ratings.values(key, frozen).copy()
+        values[list(self.changed(frozen))] = np.nan
+        return values[self.frozen_row]
+
+    def table(self, key: str) -> RatingTable:
+        long, models, found = self.ratings.long(key), self.ratings.models, []
+        for place, rater, number, code in zip(long.item, long.rater, long.number, long.code, strict=True):
+            item = self.ratings.items[place]
+            row, other = self.row_now[item.row], item.answers[1].model if len(item.answers) == 2 else None
+            for model in item.answers[0].models:
+                if row >= 0 and not any(item.row in self.changed(each) for each in (model, other) if each):
+                    places = models.index(model), models.index(other) if other else -1
+                    found.append((place, row, rater, *places, number, code, item.drawn == "random"))
+        columns = np.array(found, dtype=float).reshape(-1, 8).T
+        kinds = (int, int, int, int, int, float, int, bool)
+        return RatingTable(*(column.astype(kind) for column, kind in zip(columns, kinds, strict=True)))
+
+    def against_score(self, question: RubricQuestion, frozen: str) -> tuple[Estimate, int, int] | None:
+        """How often the automatic score and the raters differ; and how many only it, or only they, pass."""
+        model, task = self.names[frozen], self._evaluation.task
+        present = any(who.name == model for who in self._evaluation.model_entries)
+        scored = self._evaluation.supplied.scored(model) if present else None
+        wrong = None if scored is None else task.mistakes(scored)
+        if scored is None or wrong is None or wrong.dtype != bool or self.frozen_row is None:
+            return None
+        leaning = (self.values(question.key, model) - np.mean(question.bounds)) * question.better
+        rows = np.flatnonzero(scored.known & np.isfinite(leaning) & (np.abs(leaning) > 1e-9))
+        if not len(rows):
+            return None
+        passed, right = leaning[rows] > 0, ~wrong[rows]
+        design = self.ratings.design(np.isfinite(self.ratings.values(question.key, frozen)))
+        differ = proportions.share(passed != right, design.take(self.frozen_row[rows]))
+        return differ, int((right & ~passed).sum()), int((passed & ~right).sum())
+
+    @cached_property
+    def extras(self) -> list[ExternalScore]:
+        def values(key: str, scored_set: ScoredSet, model: str) -> np.ndarray | None:
+            supplied = scored_set.case_set.key == self._evaluation.supplied.case_set.key
+            return self.values(key, model) if supplied and self.frozen_name(model) else None
+
+        return [
+            RatingScore(
+                name=METRIC + key,
+                words=measure.words,
+                values=partial(values, key),
+                absent="No answer of this model has been rated. Only answers to the cases as supplied are.",
+                unit=measure.unit,
+                better=measure.better,
+                bounds=measure.bounds,
+                yes_or_no=self.rubric.question(key) is None,
+                panel=self,
+            )
+            for key, measure in self.ratings.measures.items()
+        ]

@@ -1,0 +1,93 @@
+"""Ratings as measures, for linked views and criteria."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from workbench.domain.estimate import Estimate
+from workbench.domain.rating.panel import METRIC
+from workbench.domain.wording import counted
+from workbench.results.external_scores import ExternalScore
+from workbench.results.ratings.coverage import Coverage
+from workbench.results.ratings.figures import NOT_RATED
+from workbench.tasks.metrics import Mean, Metric, Share
+from workbench.tasks.scored import Rows, Scored
+
+if TYPE_CHECKING:
+    from workbench.results.ratings.panel_results import PanelResults
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class _Rated(Metric):
+    """Takes its figures from the panel, so that they are the same on every page."""
+
+    panel: PanelResults = field(repr=False)
+
+    @property
+    def _key(self) -> str:
+        return self.name.removeprefix(METRIC)
+
+    def _model(self, scored: Scored) -> str | None:
+        given, panel = scored.extra.get(self.name), self.panel
+        return next(
+            (then for then, now in panel.names.items() if panel.values(self._key, now) is given), None
+        )
+
+    def _frozen(self, rows: Rows) -> np.ndarray:
+        assert self.panel.frozen_row is not None
+        return self.panel.frozen_row[rows]
+
+    def _noted(self, found: Estimate, *models: str) -> Estimate:
+        changed = len(set().union(*map(self.panel.changed, models)))
+        return found.noted(f"Leaves out {counted(changed, 'case')} answered otherwise since." * bool(changed))
+
+    def lacking(self, scored: Scored) -> str:
+        model = self._model(scored)
+        if model is None and self.name in scored.extra and self.panel.ratings.strata:
+            return "Groups were rated in equal numbers, and cannot be weighted back to their sizes here."
+        return (model and self.panel.outdated(model)) or super().lacking(scored)
+
+    def by_group(self, scored: Scored, rows: Rows, codes: np.ndarray, count: int) -> list[Estimate]:
+        return Metric.by_group(self, scored, rows, codes, count)
+
+    def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
+        if (model := self._model(scored)) is None:
+            return super()._estimate(scored, rows)
+        return self._noted(self.panel.ratings.estimate(self._key, model, self._frozen(rows)), model)
+
+    def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
+        one, other = self._model(first), self._model(second)
+        if one is None or other is None:
+            return super()._compare(first, second, rows)
+        return self._noted(self.panel.ratings.compare(self._key, one, other, self._frozen(rows)), one, other)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class _RatedMean(_Rated, Mean):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class _RatedShare(_Rated, Share):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class RatingScore(ExternalScore):
+    panel: PanelResults = field(repr=False)
+
+    def coverage(self, model: str) -> tuple[Coverage, np.ndarray] | None:
+        """With each of today's cases as a row of it. None where the ratings do not count at all."""
+        panel = self.panel
+        if (frozen := panel.frozen_name(model)) is None or panel.frozen_row is None or panel.outdated(frozen):
+            return None
+        return panel.coverage(self.name.removeprefix(METRIC), frozen), panel.frozen_row
+
+    def metric(self) -> Metric:
+        plain = super().metric()
+        given = {each.name: getattr(plain, each.name) for each in fields(plain)}
+        given["empty"] = NOT_RATED
+        return (_RatedShare if self.yes_or_no else _RatedMean)(**given, panel=self.panel)

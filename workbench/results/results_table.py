@@ -1,0 +1,144 @@
+"""The results table: one row per figure, in a fixed order. Scripts rely on its columns."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from workbench.domain.criterion import Verdict, worst_of
+from workbench.domain.estimate import Estimate
+from workbench.domain.run import AS_SUPPLIED, CaseSet
+from workbench.domain.wording import quoted
+from workbench.results.answers.scenario_figures import for_table
+from workbench.results.criteria.scope import by_class
+from workbench.results.criteria.verdicts import check_criteria
+from workbench.results.evaluation import Evaluation
+from workbench.results.performance.cost import costs_of
+from workbench.results.performance.impact_ratio import impact
+from workbench.results.scored_set import ScoredSet
+from workbench.results.stress import robustness
+from workbench.results.tables import both_answered
+
+COLUMNS = (
+    *("model", "versus", "scenario", "strength", "group_by", "group", "metric"),
+    *("value", "low", "high", "p", "n", "verdict", "note"),
+)
+
+
+@dataclass(frozen=True)
+class Figure:
+    model: str
+    metric: str
+    estimate: Estimate
+    versus: str = ""
+    group_by: str = ""
+    group: str = ""
+
+
+def _of_model(scored_set: ScoredSet, case_set: CaseSet, name: str, grouped: bool) -> Iterator[Figure]:
+    evaluation = scored_set.evaluation
+    task, stressed = evaluation.task, case_set.scenario != AS_SUPPLIED
+    caution = robustness.untested(scored_set, name) if case_set.strength and scored_set.scored(name) else ""
+    for metric in task.metrics.values():
+        yield Figure(name, metric.name, scored_set.estimate(name, metric).noted(caution))
+    if stressed:
+        yield Figure(name, "changed_share", robustness.changed_share(scored_set, name).noted(caution))
+        yield Figure(name, "flip_rate", robustness.flip_rate(scored_set, name, at_rest=not case_set.strength))
+    for measure, estimate, column, group in for_table(
+        evaluation.parent or evaluation, case_set.scenario, name
+    ):
+        yield Figure(name, measure, estimate, group_by=column, group=group)
+    if case_set.scenario == AS_SUPPLIED and name in evaluation.run.costs:
+        yield from (Figure(name, *each) for each in costs_of(evaluation, name).items())
+    setup = evaluation.setup
+    if (
+        grouped
+        and setup.outcome not in setup.groups
+        and any(by_class(c, setup) for c in setup.review.standing)
+    ):
+        outcome = str(setup.outcome)
+        found_of = scored_set.by_group(name, task.metrics["accuracy"], outcome)
+        for label, estimate in zip(scored_set.groups(outcome).names, found_of, strict=True):
+            yield Figure(name, "accuracy", estimate, group_by=outcome, group=label)
+    for column in evaluation.setup.groups if grouped else ():
+        found = {m.name: scored_set.by_group(name, m, column) for m in task.metrics.values() if m.per_group}
+        if task.favourable is not None:
+            assumed = (
+                "" if evaluation.setup.favourable else f"Takes {quoted(task.favourable)} to be favourable."
+            )
+            found["impact_ratio"] = [
+                r.noted(assumed if r.defined else "") for r in impact(scored_set, name, column).ratios
+            ]
+        for place, group in enumerate(scored_set.groups(column).names):
+            for metric_name, estimates in found.items():
+                yield Figure(name, metric_name, estimates[place], group_by=column, group=group)
+
+
+def _of_pair(scored_set: ScoredSet, first: str, second: str) -> Iterator[Figure]:
+    for metric in scored_set.evaluation.task.metrics.values():
+        if metric.paired:
+            yield Figure(first, metric.name, scored_set.compare(first, second, metric), versus=second)
+    if shared := both_answered(scored_set, first, second):
+        yield Figure(first, "accuracy_both_answered", shared, versus=second)
+
+
+def figures(evaluation: Evaluation, case_set: CaseSet) -> Iterator[Figure]:
+    scored_set = evaluation.scored_set(case_set)
+    for model_entry in evaluation.model_entries:
+        yield from _of_model(
+            scored_set,
+            case_set,
+            model_entry.name,
+            case_set.scenario == AS_SUPPLIED or not model_entry.baseline,
+        )
+    for first, second in combinations(evaluation.model_entries, 2):
+        yield from _of_pair(scored_set, first.name, second.name)
+
+
+def _verdicts(evaluation: Evaluation) -> dict[tuple[object, ...], Verdict]:
+    """By the row's first seven columns. Where several criteria cover a row, the worst stands."""
+    found: dict[tuple[object, ...], list[Verdict]] = {}
+    for who, judged in check_criteria(evaluation).items():
+        for each in judged:
+            for look in each.looks if each.measure and each.criterion.form == "level" else ():
+                assert each.measure
+                where = (look.case_set.scenario, look.case_set.strength, look.column, look.group)
+                found.setdefault((who.name, "", *where, each.measure.name), []).append(look.verdict)
+    return {key: worst_of(verdicts) for key, verdicts in found.items()}
+
+
+def results_table(evaluation: Evaluation, check: Callable[[], None] = lambda: None) -> pd.DataFrame:
+    return evaluation.memo("results table", lambda: _results_table(evaluation, check)).copy()
+
+
+def _results_table(evaluation: Evaluation, check: Callable[[], None]) -> pd.DataFrame:
+    rows, verdicts = [], _verdicts(evaluation)
+    for case_set in evaluation.run.sets:
+        for figure in figures(evaluation, case_set):
+            check()
+            found = figure.estimate
+            where = (
+                figure.model,
+                figure.versus,
+                case_set.scenario,
+                case_set.strength,
+                figure.group_by,
+                figure.group,
+            )
+            numbers = (
+                np.nan if number is None else number
+                for number in (found.value, found.low, found.high, found.p)
+            )
+            rows.append(
+                (
+                    *where,
+                    figure.metric,
+                    *numbers,
+                    found.n if found.defined or found.n else None,
+                    verdicts.get((*where, figure.metric), ""),
+                    found.note,
+                )
+            )
+    return pd.DataFrame(rows, columns=COLUMNS).astype({"n": "Int64"})

@@ -1,0 +1,228 @@
+"""One set of cases, with every model's scored answers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from workbench import baselines
+from workbench.baselines import rule_of_thumb
+from workbench.domain.answers import LABEL, NUMBER, SCORE, Answers
+from workbench.domain.cases import Labels, as_floats
+from workbench.domain.errors import InputError
+from workbench.domain.estimate import Estimate
+from workbench.domain.labels import label_key
+from workbench.domain.rule_of_thumb import TypedRule
+from workbench.domain.run import BASELINE, CaseSet, changes_key
+from workbench.domain.setup import ModelSpec
+from workbench.scenarios import attacks
+from workbench.tasks.metrics import Metric
+from workbench.tasks.scored import ALL, Rows, Scored, UnmatchedLabels, Unscorable
+
+if TYPE_CHECKING:
+    from workbench.results.evaluation import Evaluation
+
+
+@dataclass(frozen=True)
+class NoResult:
+    """Why a model has no results on a set. `failed` is off where it simply cannot be tested there."""
+
+    reason: str
+    failed: bool
+    unmatched: tuple[str, ...] = ()
+
+
+class ScoredSet:
+    """Answers are loaded as they are needed. For another file's cases, `evaluation` is that file's own."""
+
+    def __init__(self, evaluation: Evaluation, case_set: CaseSet) -> None:
+        self.evaluation, self.case_set, self.size = evaluation, case_set, case_set.size
+        self.rows: Rows = ALL
+        """Each case's row among the cases as supplied."""
+        self.changed = np.zeros(self.size, dtype=bool)
+        self.changed_columns = frozenset(case_set.changed_columns)
+        self.weights: np.ndarray | None = None
+        if case_set.key != evaluation.run.sets[0].key and not (case_set.failure or case_set.other):
+            changes = self._read(changes_key(case_set))
+            self.changed = changes["changed"].to_numpy()
+            self.rows = changes["row"].to_numpy() if self.size < len(evaluation.cases) else ALL
+            self.weights = changes["weight"].to_numpy() if "weight" in changes.column_names else None
+        self._attacks: dict[str, pa.Table] = {}
+        self._found: dict[str, Scored | NoResult] = {}
+        self._groups: dict[str, Labels] = {}
+        self.errors: dict[str, str] = {}
+        """The commonest message among each model's unanswered cases."""
+
+    def _read(self, key: str) -> pa.Table:
+        table = self.evaluation.read(key)
+        if len(table) != self.size:
+            raise InputError("The study is damaged: some of its results are missing. Ask for a new copy.")
+        return table
+
+    @property
+    def clean(self) -> ScoredSet:
+        """The study's own cases as supplied, which this set is compared with."""
+        return (self.evaluation.parent or self.evaluation).supplied
+
+    @property
+    def main(self) -> Metric:
+        """An attack stops once the answer flips, so only a measure of answers shows what it does."""
+        evaluation = self.evaluation
+        by_answers = self.case_set.attacked and evaluation.main.needs != "answer"
+        return evaluation.task.metrics["accuracy"] if by_answers else evaluation.main
+
+    @property
+    def effective_size(self) -> float:
+        """How many equally weighted cases would give as much evidence."""
+        weights = self.weights
+        return self.size if weights is None else float(weights.sum() ** 2 / max((weights**2).sum(), 1e-300))
+
+    def attack_on(self, name: str) -> pa.Table | None:
+        entry = self.evaluation.run.entry(name, self.case_set)
+        if entry and entry.attack and name not in self._attacks:
+            self._attacks[name] = self._read(entry.attack)
+        return self._attacks.get(name)
+
+    def changed_for(self, name: str) -> np.ndarray:
+        found = self.attack_on(name)
+        return self.changed if found is None else self.changed | attacks.fooled(found, self.case_set.strength)
+
+    def understated(self, metric: Metric) -> str:
+        """A caution for a figure that goes on getting worse after the point where an attack stops."""
+        graded = self.evaluation.task.numeric or metric.needs != "answer"
+        if self.case_set.attacked and graded and metric.needs:
+            return (
+                "The attack stops as soon as the model is fooled, so this figure understates the worst case."
+            )
+        return ""
+
+    def _own(self, metric: Metric) -> Metric:
+        # Another file may code its classes differently.
+        return self.evaluation.task.metrics.get(metric.name, metric)
+
+    def groups(self, column: str) -> Labels:
+        if column not in self._groups:
+            labels = self.evaluation.cases.groups(column)
+            self._groups[column] = Labels(labels.codes[self.rows], labels.names)
+        return self._groups[column]
+
+    def result(self, name: str) -> Scored | NoResult:
+        with self.evaluation.lock:
+            if name not in self._found:
+                self._found[name] = self._score(name)
+            return self._found[name]
+
+    def scored(self, name: str) -> Scored | None:
+        found = self.result(name)
+        return found if isinstance(found, Scored) else None
+
+    def labels_given(self, name: str) -> tuple[str, ...]:
+        """As the model wrote them, whether or not they are outcomes."""
+        found = self._stored(name)
+        return found.labels.names if isinstance(found, Answers) and found.labels else ()
+
+    def _stored(self, name: str) -> Answers | NoResult:
+        entry = self.evaluation.run.entry(name, self.case_set)
+        if entry is None or not entry.answers:
+            reason = entry.reason if entry else "It was not part of this run."
+            return NoResult(reason, bool(entry and entry.failed))
+        return Answers(self._read(entry.answers))
+
+    def _by_rule(self, rule: TypedRule) -> Answers | NoResult:
+        task, frame, read = (
+            self.evaluation.task,
+            self.evaluation.cases.frame,
+            rule_of_thumb.columns_read(rule),
+        )
+        answers = {rule.otherwise, *(branch.answer for branch in rule.branches)}
+        fits = (
+            not np.isnan(as_floats(pd.Series(list(answers)))).any()
+            if task.numeric
+            else answers <= set(task.classes)
+        )
+        if not (fits and read <= set(frame.columns) - {task.setup.outcome}):
+            return NoResult("It speaks of columns or outcomes that these cases do not have.", False)
+        if read & self.changed_columns:
+            return NoResult("A typed rule is not put to changed cases.", False)
+        said = rule_of_thumb.answers_of(rule, frame[list(read)].iloc[self.rows])
+        if task.numeric:
+            return Answers(pa.table({NUMBER: said.astype(float)}))
+        if "auc" in task.metrics:  # As a score of 0 or 1, so that it has an AUC too.
+            yes = [name for name in task.classes if label_key(name) == label_key(task.setup.positive)]
+            return Answers(pa.table({SCORE: np.isin(said, yes).astype(float)}))
+        return Answers(pa.table({LABEL: pa.array(said, pa.string())}))
+
+    def _score(self, name: str) -> Scored | NoResult:
+        evaluation, task = self.evaluation, self.evaluation.task
+        if self.case_set.failure:
+            return NoResult(self.case_set.failure, not self.case_set.unfit)
+        answers = self._by_rule(evaluation.rules[name]) if name in evaluation.rules else self._stored(name)
+        if isinstance(answers, NoResult):
+            return answers
+        self.errors[name] = answers.commonest_error
+        spec = (
+            ModelSpec(name=name, loader=name) if name.startswith(BASELINE) else evaluation.setup.model(name)
+        )
+        if answers.only_errors:
+            return NoResult(
+                f"It could not answer any case. Its own message was: {answers.commonest_error}", False
+            )
+        try:
+            scored = task.score(spec, answers, self.rows)
+        except UnmatchedLabels as question:
+            return NoResult(str(question), True, question.labels)
+        except Unscorable as problem:
+            return NoResult(str(problem), True)
+        if self is evaluation.supplied and not scored.answered.any():
+            return NoResult("It gave no usable answer for any case.", True)
+        if self.weights is not None:
+            present = self.weights > 0
+            truth = np.where(present, scored.truth, np.nan if task.numeric else -1)
+            design = replace(scored.design, weights=self.weights)
+            scored = replace(scored, truth=truth, known=scored.known & present, design=design)
+        if extra := {e.name: found for e in evaluation.extras if (found := e.values(self, name)) is not None}:
+            scored = replace(scored, extra=extra)
+        if name == baselines.CONSTANT:
+            # Its scores differ slightly between folds, which ranks nothing.
+            return replace(scored, sign=0)
+        return (
+            task.for_main_measure(scored, answers, evaluation.main.name)
+            if name in baselines.FITTED
+            else scored
+        )
+
+    def estimate(self, name: str, metric: Metric, rows: Rows = ALL) -> Estimate:
+        found, metric = self.result(name), self._own(metric)
+        if isinstance(found, NoResult):
+            return Estimate.undefined(found.reason)
+        if isinstance(rows, slice):
+            estimate = found.memo(f"{metric.name} of all", lambda scored: metric.estimate(scored, ALL))
+        else:
+            estimate = metric.estimate(found, rows)
+        return estimate.noted(self.understated(metric) if estimate.defined else "")
+
+    def by_group(self, name: str, metric: Metric, column: str, rows: Rows = ALL) -> list[Estimate]:
+        found, groups, metric = self.result(name), self.groups(column), self._own(metric)
+        if isinstance(found, NoResult):
+            return [Estimate.undefined(found.reason)] * len(groups.names)
+
+        def compute(scored: Scored) -> list[Estimate]:
+            return metric.by_group(scored, rows, groups.codes, len(groups.names))
+
+        return (
+            found.memo(f"{metric.name} by {column}", compute) if isinstance(rows, slice) else compute(found)
+        )
+
+    def compare(self, first: str, second: str, metric: Metric, rows: Rows = ALL) -> Estimate:
+        one, other, metric = self.result(first), self.result(second), self._own(metric)
+        if isinstance(one, NoResult) or isinstance(other, NoResult):
+            return Estimate.undefined(
+                next(each.reason for each in (one, other) if isinstance(each, NoResult))
+            )
+        if isinstance(rows, slice):
+            return one.memo(f"{metric.name} against {second}", lambda s: metric.compare(s, other, ALL))
+        return metric.compare(one, other, rows)

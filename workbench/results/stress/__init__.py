@@ -1,0 +1,1 @@
+"""What stress scenarios do to the cases and to each model."""

@@ -1,0 +1,1 @@
+"""Slices on which a model does worst, column importance and suspected label errors."""

@@ -1,0 +1,87 @@
+"""Which columns a model leans on: what shuffling each one does to its answers."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.analysis.intervals.proportions import share
+from workbench.domain.answers import Answers
+from workbench.domain.errors import InputError
+from workbench.domain.estimate import Estimate
+from workbench.domain.shuffle_record import ROW
+from workbench.results.evaluation import Evaluation
+from workbench.results.scored_set import NoResult
+from workbench.tasks.scored import ALL, Scored, Unscorable
+
+NOT_RUN = "This run did not shuffle its columns. Run it again."
+
+
+@dataclass(frozen=True)
+class ColumnImportance:
+    column: str
+    loss: Estimate
+    """How much worse the main measure gets."""
+    changed: Estimate
+    """The share of its answers that change."""
+
+
+@dataclass(frozen=True)
+class Importances:
+    """The most needed column first. With none, `reason` says why."""
+
+    columns: tuple[ColumnImportance, ...] = ()
+    reason: str = ""
+
+
+def importances(evaluation: Evaluation, name: str) -> Importances:
+    result = evaluation.supplied.result(name)
+    if isinstance(result, NoResult):
+        return Importances(reason=result.reason)
+    return result.memo("leaning", lambda scored: _measured(evaluation, name, scored))
+
+
+def most_important_column(evaluation: Evaluation, name: str) -> ColumnImportance | None:
+    """The column whose shuffling costs most. None unless that is beyond chance."""
+    columns = importances(evaluation, name).columns
+    most = columns[0] if columns else None
+    clear = most is not None and most.loss.above(0) and (most.loss.p or 0) * len(columns) < 0.05
+    return most if clear else None
+
+
+def _measured(evaluation: Evaluation, name: str, scored: Scored) -> Importances:
+    record = evaluation.run.shuffles.get(name)
+    if record is None or not record.columns:
+        return Importances(reason=record.reason if record else NOT_RUN)
+    table = evaluation.read(record.answers)
+    size, over = divmod(len(table), len(record.columns))
+    if over or not size:
+        raise InputError("The study is damaged: some of its results are missing. Ask for a new copy.")
+    rows, answers = table[ROW].to_numpy(), Answers(table.drop_columns(ROW))
+    try:
+        if answers.only_errors:
+            raise Unscorable(f"Its own message was: {answers.commonest_error}")
+        shuffled = evaluation.task.score(evaluation.setup.model(name), answers, rows)
+    except Unscorable as problem:
+        return Importances(reason=f"Its answers to shuffled cases could not be used. {problem}")
+    before = scored.take(rows[:size])
+    found = [
+        _lean(evaluation, column, before, shuffled.take(np.arange(size) + place * size))
+        for place, column in enumerate(record.columns)
+    ]
+    return Importances(
+        tuple(sorted(found, key=lambda each: (not each.loss.defined, -(each.loss.value or 0))))
+    )
+
+
+def _lean(evaluation: Evaluation, column: str, before: Scored, after: Scored) -> ColumnImportance:
+    main = evaluation.main
+    change = main.compare(before, after, ALL)
+    loss = change if main.better > 0 else change.negated()
+    if before.answer is None or after.answer is None:
+        return ColumnImportance(
+            column, loss, Estimate.undefined(before.lacks.get("answer", "It makes no decisions."))
+        )
+    flips = evaluation.task.flips(before.answer, after.answer)
+    if loss.value == 0 and not flips.any():
+        loss = replace(loss, note=loss.note or "No answer changed.")
+    return ColumnImportance(column, loss, share(flips, before.design))

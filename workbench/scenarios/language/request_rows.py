@@ -1,0 +1,77 @@
+"""The table that a language scenario makes: one row for each request."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from workbench.domain.cases import Cases
+from workbench.domain.language import prompts
+from workbench.domain.language.conversation import Conversation
+from workbench.domain.language.expected_answers import expected_answers
+from workbench.domain.setup import NUMBER_ANSWER, TEXT_ANSWER
+from workbench.sdk import Draws, StepError
+
+# These column names, and the topics that the other modules name, are part of the study file's format.
+TOPIC, LANGUAGE, PASSES, WRITER = "topic", "language", "passes if", "written by"
+MODEL_WRITTEN = "a model"
+_RULES = {NUMBER_ANSWER: "number", TEXT_ANSWER: "exact_match"}
+
+
+@dataclass(frozen=True)
+class Row:
+    """Rows of one `unit` are one item, asked in several ways."""
+
+    asked: Conversation
+    expected: str
+    rule: str
+    unit: int
+    topic: str = ""
+    language: str = ""
+    passes: str = ""
+    """The pass rule in words, where the expected answer does not say it."""
+    writer: str = ""
+    source: int = -1
+    """Its row among the study's cases."""
+
+
+def as_frame(rows: Iterable[Row]) -> pd.DataFrame:
+    names = (
+        prompts.CONVERSATION,
+        prompts.EXPECTED,
+        prompts.RULE,
+        prompts.UNIT,
+        TOPIC,
+        LANGUAGE,
+        PASSES,
+        WRITER,
+    )
+    lines = [
+        (r.asked.to_json(), r.expected, r.rule, r.unit, r.topic, r.language, r.passes or r.expected, r.writer)
+        for r in rows
+    ]
+    return pd.DataFrame(lines, columns=names)
+
+
+def sampled(cases: Cases, most: int, among: np.ndarray) -> list[int]:
+    """A random sample in file order, with one case from each unit."""
+    order = np.argsort(Draws(cases.keys, f"probe {cases.setup.seed}").uniform())
+    order = order[among[order]]
+    if cases.units is not None:
+        order = order[~pd.Series(cases.units[order]).duplicated().to_numpy()]
+    return sorted(order[:most].tolist())
+
+
+def own_rows(cases: Cases, most: int, among: Sequence[bool] | None = None) -> list[Row]:
+    """A sample of the study's cases that have a right answer."""
+    setup = cases.setup
+    if setup.task == "regression" or setup.outcome is None:
+        raise StepError("It needs cases that each have one right answer.")
+    if setup.asking.run_code:
+        raise StepError("It does not apply to answers that are code.")
+    asked = prompts.conversations(cases)
+    expected = expected_answers(cases, asked)
+    usable = np.array(list(map(bool, expected))) & (True if among is None else np.array(among))
+    rule = setup.asking.scorer or _RULES.get(setup.task, "choice")
+    return [Row(asked[row], expected[row], rule, row, source=row) for row in sampled(cases, most, usable)]

@@ -1,0 +1,176 @@
+"""What yes/no and many-class tasks share: reading labels and probabilities, and their measures."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from workbench.analysis.intervals.means import SMALLEST_CHANCE
+from workbench.domain import answers as columns
+from workbench.domain.answers import Answers
+from workbench.domain.cases import Cases, Labels, encode
+from workbench.domain.errors import InputError
+from workbench.domain.labels import label_key
+from workbench.domain.setup import ModelSpec
+from workbench.domain.wording import listed, quoted
+from workbench.sdk import Scorer
+from workbench.tasks.label_matching import check_match, match, meant_for_another
+from workbench.tasks.metrics import BrierPart, Ece, FromCounts, LogLoss, Mean, Metric, Share
+from workbench.tasks.scored import Scored
+from workbench.tasks.task import Task
+
+NO_CONFIDENCE = "It gives labels only, with no chances or confidence."
+MAP_NOT_USED = "Its labels already are the outcomes, so the meanings given for labels are not applied to it."
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A model's labels and probabilities, in the codes of the outcomes."""
+
+    names: tuple[str, ...]
+    labels: np.ndarray | None
+    probabilities: dict[int, np.ndarray]
+    strays: tuple[str, ...]
+    """Labels that it gave which are none of the outcomes."""
+    codes: dict[str, int]
+    notes: tuple[str, ...]
+
+
+class ClassTask(Task):
+    def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
+        super().__init__(cases, scorers)
+        self.classes = cases.classes.names
+        self.truth = cases.classes.codes
+        self.known = self.truth >= 0
+
+    @property
+    def class_counts(self) -> np.ndarray:
+        counts = self.cases.classes.counts
+        return np.pad(counts, (0, len(self.classes) - len(counts)))
+
+    def code(self, label: str, what: str) -> int:
+        found = Labels(self.truth, self.classes).find(label)
+        if found is None:
+            raise InputError(
+                f"The {what} {quoted(label)} is not in the column {quoted(self.setup.outcome)}, "
+                f"which holds {listed(map(quoted, self.classes))}."
+            )
+        return found
+
+    def _given_labels(self, answers: Answers) -> Labels | None:
+        if answers.labels is not None:
+            return answers.labels
+        numbers = answers.numbers(columns.NUMBER)
+        if numbers is None or (numbers[np.isfinite(numbers)] % 1 != 0).any():
+            return None
+        # A model with no list of classes may give its classes as plain numbers.
+        labels = encode(pd.Series(numbers))
+        return labels if len(labels.names) <= max(len(self.classes), 2) else None
+
+    def _read(self, spec: ModelSpec, answers: Answers) -> Reading:
+        labels = self._given_labels(answers)
+        with_chances = answers.classes(columns.PROBABILITY_OF)
+        given = dict.fromkeys([*with_chances, *answers.classes(columns.SCORE_OF)], 0)
+        if labels is not None:
+            given.update(zip(labels.names, labels.counts.tolist(), strict=True))
+        spare = meant_for_another(list(given), self.classes, spec.label_map)
+        label_map = {} if spare else spec.label_map
+        check_match(given, self.classes, self.class_counts, label_map)
+        codes = dict(zip(given, match(list(given), self.classes, label_map).tolist(), strict=True))
+        extra: dict[str, str] = {}
+        for label, code in codes.items():
+            if code < 0:
+                extra.setdefault(label_key(label), label)
+                codes[label] = len(self.classes) + list(extra).index(label_key(label))
+        probabilities: dict[int, np.ndarray] = {}
+        for label in with_chances:
+            values = answers.numbers(columns.PROBABILITY_OF + label)
+            assert values is not None
+            probabilities[codes[label]] = probabilities.get(codes[label], 0.0) + values
+        chosen = None
+        if labels is not None:
+            chosen = np.array([*(codes[name] for name in labels.names), -1], dtype=np.int32)[labels.codes]
+        strays = tuple(label for label in extra.values() if given[label])
+        notes: tuple[str, ...] = (MAP_NOT_USED,) if spare else ()
+        if (why := read_confidence(answers)[1]) not in ("", NO_CONFIDENCE):
+            notes += (why,)
+        return Reading((*self.classes, *extra.values()), chosen, probabilities, strays, codes, notes)
+
+    def _is_rare(self) -> bool:
+        counts = self.class_counts
+        return bool(counts.min() < 0.4 * counts.mean())
+
+    def default_main(self, models: Sequence[Scored]) -> str:
+        return "balanced_accuracy" if self._is_rare() and self.class_counts.min() else "accuracy"
+
+    def mistakes(self, scored: Scored) -> np.ndarray | None:
+        if scored.answer is None:
+            return None
+        return scored.memo("mistakes", lambda s: s.known & ~s.said(s.truth))
+
+    def _overall(self) -> list[Metric]:
+        return [
+            Share(
+                name="accuracy",
+                words=self.words("accuracy"),
+                value=lambda s: s.said(s.truth),
+                counts_failures=True,
+            ),
+            FromCounts(name="balanced_accuracy", words=self.words("balanced_accuracy"), counts_failures=True),
+        ]
+
+    def _favourable_rate(self) -> list[Metric]:
+        if self.favourable is None:
+            return []
+        code = self.code(self.favourable, "favourable decision")
+        words = self.words("favourable_rate")
+        return [Share(name="favourable_rate", words=words, value=lambda s: s.said(code), better=0)]
+
+    def _calibration(self) -> list[Metric]:
+        def loss(name: str, needs: str, value: Callable[[Scored], np.ndarray], most: float) -> Mean:
+            words, kind = self.words(name), LogLoss if name == "log_loss" else Mean
+            return kind(
+                name=name, words=words, needs=needs, unit="index", better=-1, value=value, bounds=(0, most)
+            )
+
+        def part(name: str, better: int) -> BrierPart:
+            words = self.words(name)
+            return BrierPart(
+                name=name,
+                words=words,
+                needs="chance",
+                unit="index",
+                better=better,
+                paired=False,
+                per_group=False,
+            )
+
+        def squared_error(scored: Scored) -> np.ndarray:
+            assert scored.chance is not None and scored.happened is not None
+            return (scored.chance - scored.happened) ** 2
+
+        def surprise(scored: Scored) -> np.ndarray:
+            return -np.log(np.maximum(np.asarray(scored.true_chance), SMALLEST_CHANCE))
+
+        return [
+            loss("brier", "chance", squared_error, 1),
+            loss("log_loss", "true_chance", surprise, np.inf),
+            Ece(name="ece", words=self.words("ece"), needs="chance", better=-1, paired=False),
+            part("miscalibration", -1),
+            part("discrimination", 1),
+        ]
+
+
+def between_0_and_1(values: np.ndarray) -> bool:
+    return not ((values < 0) | (values > 1)).any()
+
+
+def read_confidence(answers: Answers) -> tuple[np.ndarray | None, str]:
+    """The model's confidence in its labels, or why there is none to use."""
+    confidence = answers.numbers(columns.CONFIDENCE)
+    if confidence is None:
+        return None, NO_CONFIDENCE
+    if not between_0_and_1(confidence):
+        return None, "Its confidence does not lie between 0 and 1, so it cannot be read as a chance."
+    return confidence, ""

@@ -1,0 +1,275 @@
+"""Bringing cases into a study and saying what their columns mean. Each function returns new settings."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from workbench.domain.cases import Cases, encode
+from workbench.domain.errors import InputError
+from workbench.domain.labels import label_key
+from workbench.domain.language.prompts import check_template
+from workbench.domain.setup import LANGUAGE_TASKS, TEXT_ANSWER, Column, ModelSpec, PromptSettings, Role, Setup
+from workbench.domain.table import Kind, Logged, Table, endings_column
+from workbench.domain.wording import listed, quoted
+from workbench.intake import column_guesses
+from workbench.intake.prompt_guesses import guess_language, guess_language_task, guess_parts
+from workbench.workspace.cases.screening import screened
+from workbench.workspace.study import Study
+
+
+def with_table(study: Study, setup: Setup, table: Table) -> Setup:
+    """Columns that the study already knows by name keep their meaning."""
+    known = {column.name: column for column in setup.columns}
+    columns = []
+    for guess in column_guesses.guess_columns(table):
+        old = known.get(guess.name)
+        taken = guess.role in ("id", "unit") and setup.only(guess.role) in table.frame.columns
+        columns.append(old.but(kind=guess.kind) if old else guess.but(role="ignored") if taken else guess)
+    setup = _without_part(setup, *(name for name in known if name not in table.frame.columns))
+    if setup.cases and setup.cases.file_hash != table.file_hash:  # No cut-off was picked on these cases.
+        setup = setup.but(models=tuple(spec.but(tuned=False) for spec in setup.models))
+    title = setup.title if setup.cases else Path(table.name).stem.replace("_", " ").strip() or setup.title
+    setup = setup.but(cases=study.keep(table), columns=tuple(columns), title=title)
+    return _as_logged(setup, table.logged) if table.logged else setup
+
+
+def _as_logged(setup: Setup, logged: Logged) -> Setup:
+    names = {column.name for column in setup.columns}
+    roles = {"id": "id", "prompt": "input", "expected": "outcome"} | dict.fromkeys(logged.models, "answers")
+    endings = {name: {"statuses": ends} for name in logged.models if (ends := endings_column(name)) in names}
+    roles |= dict.fromkeys(map(endings_column, endings), "answers")
+    for name in names & set(roles):
+        setup = setup.with_column(name, role=roles[name], chosen=True)
+    parts = PromptSettings(
+        options=("options",) * ("options" in names), turns="history" if "history" in names else None
+    )
+    kept = [spec for spec in setup.models if not spec.saved and spec.name not in logged.models]
+    saved = [
+        ModelSpec(
+            name=name,
+            loader="saved-predictions",
+            settings={"predictions": name, **endings.get(name, {})},
+            saved=True,
+        )
+        for name in logged.models
+    ]
+    return _with_parts(setup, parts).but(
+        task=logged.task,
+        main_input="prompt",
+        positive=None,
+        favourable=None,
+        models=tuple(spec.but(look=place) for place, spec in enumerate((*saved, *kept))),
+    )
+
+
+def with_new_cases(study: Study, setup: Setup, table: Table) -> Setup:
+    # Whatever was said about the old cases' origin is not true of these.
+    return with_guesses(study, with_table(study, setup, table).but(origin="", synthetic=False))
+
+
+def with_guesses(study: Study, setup: Setup) -> Setup:
+    """Guess whatever the window would otherwise have to ask."""
+    frame = study.cases(setup).frame
+    if setup.outcome is None and setup.task != TEXT_ANSWER and (found := guess_language(frame, setup)):
+        setup = with_outcome(study, setup, found.outcome) if found.outcome else setup
+        setup = with_task(study, setup.but(main_input=found.prompt), found.task)
+        for name in column_guesses.guess_groups(frame, setup.columns):
+            setup = with_group(study, setup, name, True)
+    elif (
+        setup.outcome is None
+        and setup.task != TEXT_ANSWER
+        and (outcome := column_guesses.guess_outcome(frame, setup.columns))
+    ):
+        setup = with_outcome(study, setup, outcome)
+        for name in column_guesses.guess_groups(frame, setup.columns):
+            setup = with_group(study, setup, name, True)
+    elif setup.outcome and setup.positive and study.cases(setup).classes.find(setup.positive) is None:
+        setup = with_task(study, setup, setup.task)  # A new table spells its outcomes differently.
+    return screened(study, setup)
+
+
+def with_outcome(study: Study, setup: Setup, name: str) -> Setup:
+    role = "input" if setup.column(name).role == "context" else setup.column(name).role
+    setup = _without_part(setup, name).with_column(
+        name, role="outcome", caution="", chosen=True, former="input" if role == "outcome" else role
+    )
+    frame = study.cases(setup).frame
+    return with_task(
+        study, setup, guess_language_task(frame, setup) or column_guesses.guess_task(frame[name])
+    )
+
+
+def without_outcome(study: Study, setup: Setup) -> Setup:
+    """For open answers, which ratings or a judge will score."""
+    if setup.outcome:
+        setup = setup.with_column(setup.outcome, role="ignored", chosen=True)
+    return with_task(study, setup, TEXT_ANSWER)
+
+
+def with_asking(setup: Setup, asking: PromptSettings) -> Setup:
+    """The columns that it shows beside the prompt take that role, and others give it up."""
+    check_template(asking.template, setup.but(asking=asking))
+    return _with_parts(setup, asking)
+
+
+def _with_parts(setup: Setup, asking: PromptSettings) -> Setup:
+    for name in setup.named("context"):
+        setup = setup if name in asking.columns else setup.with_column(name, role="input")
+    for name in asking.columns:
+        setup = setup.with_column(name, role="context")
+    return setup.but(asking=asking)
+
+
+def with_task(study: Study, setup: Setup, task: str) -> Setup:
+    positive = favourable = None
+    if task == "binary" and setup.outcome and (classes := study.cases(setup).classes).names:
+        positive = column_guesses.likely_positive(classes)
+        favourable = column_guesses.likely_favourable(classes)
+    models = tuple(spec.but(score_of=None) for spec in setup.models)
+    if task != setup.task:
+        asking = setup.asking.but(options=(), scorer=None, run_code=False)
+        guessed = guess_parts(study.cases(setup).frame, setup, task) if task in LANGUAGE_TASKS else {}
+        setup = _with_parts(setup, asking.but(**guessed))
+    return setup.but(task=task, positive=positive, favourable=favourable, main_measure=None, models=models)
+
+
+def with_positive(setup: Setup, positive: str) -> Setup:
+    """Each score and cut-off goes on speaking of the outcome that it did."""
+
+    def kept(spec: ModelSpec) -> ModelSpec:
+        if spec.facts and spec.facts.score_range is None and spec.threshold is None and not spec.reversed:
+            return spec
+        meant = spec.score_of or setup.positive
+        return spec.but(score_of=None if label_key(meant) == label_key(positive) else meant)
+
+    return setup.but(positive=positive, models=tuple(map(kept, setup.models)))
+
+
+def with_role(study: Study, setup: Setup, name: str, role: Role) -> Setup:
+    if role == "outcome":
+        return with_outcome(study, setup, name)
+    return _without_part(setup, name).with_column(name, role=role, chosen=True)
+
+
+def _without_part(setup: Setup, *gone: str) -> Setup:
+    asking = setup.asking
+    lists = {
+        part: tuple(n for n in getattr(asking, part) if n not in gone) for part in ("options", "documents")
+    }
+    single = {part: None for part in ("turns", "system") if getattr(asking, part) in gone}
+    return setup.but(asking=asking.but(**lists, **single))
+
+
+def with_group(
+    study: Study, setup: Setup, name: str, on: bool, bands: tuple[float, ...] | None = None
+) -> Setup:
+    column = setup.column(name)
+    if not on:
+        return setup.with_column(name, group=False, bands=())
+    if column.role == "outcome":
+        raise InputError(f"{quoted(name)} is the true outcome, so it cannot also be a group.")
+    if bands and column.kind != "number":
+        raise InputError(f"{quoted(name)} does not hold numbers, so it cannot be cut into bands.")
+    values = study.cases(setup).frame[name]
+    if bands is None:
+        bands = column.bands or (column_guesses.guess_bands(values) if column.kind == "number" else ())
+    if not bands and (count := values.nunique()) > column_guesses.MOST_GROUPS:
+        raise InputError(
+            f"{quoted(name)} has {count:,} different values, too many to compare as groups. "
+            f"The most is {column_guesses.MOST_GROUPS}."
+        )
+    return setup.with_column(name, group=True, bands=tuple(sorted(set(bands))))
+
+
+def parse_bands(text: str) -> tuple[float, ...]:
+    try:
+        # "30,45,60" is a list, but "2,500" may be one number.
+        if re.search(r"(?<![\d,])\d{1,2},\d{3}(?![\d,])|,0\d\d", text) or re.search(
+            r"\d,\d.*[\s;]|[\s;].*\d,\d", text.strip()
+        ):
+            raise InputError(
+                f"{quoted(text)} is unclear. Write numbers without commas in them, as in 2500, 7500.5."
+            )
+        cuts = tuple(float(part) for part in text.replace(";", " ").replace(",", " ").split())
+    except ValueError:
+        cuts = (float("nan"),)
+    if not all(abs(cut) < float("inf") for cut in cuts) or list(cuts) != sorted(set(cuts)):
+        raise InputError(
+            f"{quoted(text)} is not a rising list of numbers. "
+            "Give where each band starts, such as 30, 45, 60."
+        )
+    return cuts
+
+
+def as_table(cases: Cases) -> Table:
+    setup = cases.setup
+    assert setup.cases
+    kinds = {column.name: column.kind for column in setup.columns}
+    return Table(cases.frame, kinds, setup.cases.name, setup.cases.notes, file_hash=setup.cases.file_hash)
+
+
+def with_kind(study: Study, setup: Setup, name: str, kind: Kind) -> Setup:
+    cases = study.cases(setup)
+    values = cases.frame[name]
+    if kind == "number" and not pd.api.types.is_numeric_dtype(values):
+        from workbench.intake.reading import as_numbers
+
+        numbers, unread = as_numbers(values)
+        if numbers.isna().all():
+            raise InputError(f"{quoted(name)} holds no numbers.")
+        table = as_table(cases)
+        notes = [
+            f"In {quoted(name)}, {listed(map(quoted, unread))} could not "
+            "be read as numbers and count as blank."
+        ]
+        table = replace(
+            table, frame=cases.frame.assign(**{name: numbers}), notes=(*table.notes, *notes * bool(unread))
+        )
+        setup = setup.but(cases=study.keep(table))
+    elif kind in ("date", "image") and pd.api.types.is_numeric_dtype(values):
+        raise InputError(f"{quoted(name)} holds numbers, not {kind}s.")
+    setup = setup.with_column(name, kind=kind, bands=(), group=False)
+    return with_group(study, setup, name, True) if cases.setup.column(name).group else setup
+
+
+def with_joined(study: Study, setup: Setup, other: Table, ids: tuple[str, str] | None = None) -> Setup:
+    """Add a second file's columns by id. They are taken to be saved answers, never inputs."""
+    from workbench.intake.join import join_by_id, likely_ids
+
+    table = as_table(study.cases(setup))
+    own = setup.only("id")
+    if ids is None and own and setup.column(own).chosen and own in other.frame.columns:
+        ids = own, own
+    if (ids := ids or likely_ids(table, other)) is None:
+        raise InputError(
+            f"{quoted(other.name)} and the cases share no column of ids, so their rows cannot be matched."
+        )
+    joined = with_table(study, setup, join_by_id(table, other, *ids))
+    known = {column.name for column in setup.columns}
+
+    def placed(column: Column) -> Column:
+        return column if column.name in known else column.but(role="answers")
+
+    return joined.but(columns=tuple(map(placed, joined.columns)))
+
+
+def with_training(study: Study, setup: Setup, table: Table | None) -> Setup:
+    if table is None:
+        return setup.but(training=None)
+    if setup.task in LANGUAGE_TASKS:
+        raise InputError("A training file serves only studies whose outcomes are classes or quantities.")
+    needed = setup.named("outcome", "input")
+    if missing := [name for name in needed if name not in table.frame.columns]:
+        raise InputError(
+            f"The training file {quoted(table.name)} lacks the columns {listed(map(quoted, missing))}."
+        )
+    if setup.outcome and setup.task != "regression":
+        theirs, ours = encode(table.frame[setup.outcome]).names, study.cases(setup).classes.names
+        if not set(map(label_key, theirs)) & set(map(label_key, ours)):
+            raise InputError(
+                f"The training file's outcomes are {listed(map(quoted, theirs))}, but those of the cases are "
+                f"{listed(map(quoted, ours))}. They must be spelt alike."
+            )
+    return setup.but(training=study.keep(table))

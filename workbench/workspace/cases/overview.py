@@ -1,0 +1,84 @@
+"""What the Cases page shows, worked out away from the window's thread."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from workbench.domain.errors import InputError, Question
+from workbench.domain.finding import Finding
+from workbench.domain.language.prompts import columns_read, prompt_columns
+from workbench.domain.setup import Setup
+from workbench.domain.wording import amount, listed, quoted, shortened
+from workbench.findings.limitations import about_cases
+from workbench.storage.tables import load_thumbnails
+from workbench.tasks import task_for
+from workbench.tasks.language import OPEN, LanguageTask
+from workbench.workspace.study import Study
+
+_MOST_OFFERED = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Overview:
+    setup: Setup
+    frame: pd.DataFrame
+    blanks: dict[str, int]
+    thumbnails: dict[str, bytes]
+    classes: tuple[str, ...] = ()
+    positive: str | None = None
+    favourable: str | None = None
+    outcomes: str = ""
+    problem: str = ""
+    findings: list[Finding] = field(default_factory=list)
+
+
+def overview(study: Study, setup: Setup) -> Overview:
+    cases = study.cases(setup)
+    assert setup.cases
+    basics = setup, cases.frame, cases.frame.isna().sum().to_dict(), load_thumbnails(study.file, setup.cases)
+    try:
+        task = task_for(cases)
+    except InputError as error:
+        asks = isinstance(error, Question) and error.option == "first_option"
+        where = " That is under Prompt and marking." * asks
+        # The labels stay on offer, since choosing another may be the remedy.
+        names = cases.classes.names if setup.has_classes else ()
+        return Overview(*basics, classes=names[:_MOST_OFFERED], problem=f"{error}{where}")
+    findings = list(about_cases(task))
+    if isinstance(task, LanguageTask):
+        parts = {
+            "prompt": prompt_columns(cases),
+            "options": setup.asking.options,
+            "documents": setup.asking.documents,
+        }
+        found = (f"{part}: {listed(map(quoted, names), most=4)}" for part, names in parts.items() if names)
+        text = f"Models are shown the {'; '.join(found)}." if parts["prompt"] else "No column holds a prompt."
+        if unseen := [name for name in setup.named("input") if name not in columns_read(cases)]:
+            text += f" They are not shown {listed(map(quoted, unseen), last='or', most=4)}."
+        text += f" {OPEN}" * task.open_ended
+        return Overview(*basics, outcomes=text, findings=findings)
+    if task.numeric:
+        known = task.truth[task.known]
+        text = (
+            f"The outcome runs from {amount(known.min())} to {amount(known.max())}, "
+            f"and averages {amount(known.mean())}."
+        )
+        return Overview(*basics, outcomes=text, findings=findings)
+    labels = cases.classes
+    counts = (
+        f"{quoted(shortened(name, 24))} {count:,}"
+        for name, count in zip(labels.names, labels.counts, strict=True)
+    )
+
+    def spelt(label: str | None) -> str | None:
+        code = None if label is None else labels.find(label)
+        return label if code is None else labels.names[code]
+
+    return Overview(
+        *basics,
+        classes=task.classes[:_MOST_OFFERED],
+        positive=spelt(setup.positive),
+        favourable=spelt(setup.favourable),
+        outcomes=f"Cases per outcome: {listed(counts, most=8)}.",
+        findings=findings,
+    )

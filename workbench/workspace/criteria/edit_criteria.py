@@ -1,0 +1,134 @@
+"""Setting criteria, with a record of when. Each `with_` function returns new settings."""
+
+import re
+
+from workbench.domain.criterion import EVERY_SCENARIO, MAIN, Criterion
+from workbench.domain.errors import InputError
+from workbench.domain.setup import Setup
+from workbench.domain.wording import listed, quoted
+from workbench.results.measures import Measure, measures
+from workbench.results.performance import cost
+from workbench.scenarios import templates
+from workbench.tasks import task_for
+from workbench.workspace.criteria.change_record import now
+from workbench.workspace.models.edit_models import parse_number
+from workbench.workspace.study import Study
+
+_REQUIREMENT = re.compile(
+    r"\s*(?P<metric>[^<>=]+?)\s*(?P<side>[<>]=)\s*(?P<limit>\S+)(?P<rest>.*?)\s*", re.DOTALL
+)
+_EACH, _UNDER = " in each ", " under "
+
+
+def parse_requirement(text: str, columns: tuple[str, ...] = ()) -> Criterion:
+    """`METRIC>=X`, then ` in each COLUMN`, ` under SCENARIO` or both, in either order."""
+    wrong = InputError(
+        f"The requirement {quoted(text)} cannot be read. Write METRIC>=X or METRIC<=X, "
+        "optionally followed by “in each COLUMN” or “under SCENARIO”, as in “recall>=0.8 in each sex”."
+    )
+    if (found := _REQUIREMENT.fullmatch(text)) is None:
+        raise wrong
+    rest, column, under = " " + found["rest"].strip(), None, None
+    if rest.startswith(_UNDER):
+        under, _, column = rest.removeprefix(_UNDER).partition(_EACH)
+    elif rest.startswith(_EACH):
+        column = rest.removeprefix(_EACH)
+        if column not in columns and _UNDER in column:
+            column, _, under = column.rpartition(_UNDER)
+    elif rest.strip():
+        raise wrong
+    return Criterion(
+        metric=found["metric"],
+        limit=parse_number(found["limit"], f"The limit in {quoted(text)}"),
+        at_least=found["side"] == ">=",
+        column=column.strip() if column else None,
+        under=under.strip() if under else None,
+    )
+
+
+def check(criterion: Criterion, offered: dict[str, Measure]) -> None:
+    """Raises InputError for a criterion that could never be judged as it was meant."""
+    if criterion.metric == MAIN and criterion.form != "level":
+        return
+    if (measure := offered.get(criterion.metric)) is None:
+        known = listed(offered, most=60, last="or")
+        raise InputError(f"This study has no measure {quoted(criterion.metric)}. Choose {known}.")
+    name = quoted(measure.words.term or measure.words.title)
+    size = abs(criterion.limit) if criterion.form != "level" else criterion.limit
+    if measure.at_most_1 and size > 1:
+        example = "80% or 0.8" if measure.unit == "share" else "0.8"
+        raise InputError(f"The measure {name} is never above 1. Write the limit as {example}, not {size:g}.")
+    if (
+        size < 0
+        and measure.name not in ("r2", "mean_error", "gini")
+        and (measure.unit != "amount" or measure.better < 0)
+    ):
+        raise InputError(f"The measure {name} is never below 0, so the limit cannot be {size:g}.")
+    if criterion.column and not measure.per_group:
+        raise InputError(f"The measure {name} is not worked out for each group.")
+    if measure.needs_scenario and criterion.under is None:
+        raise InputError(f"The measure {name} needs a scenario. Say under which it must hold.")
+    if measure.is_cost and criterion.under:
+        raise InputError(f"The measure {name} is taken on the cases as supplied, not under a scenario.")
+
+
+def for_classes(criterion: Criterion, setup: Setup) -> Criterion:
+    """Recall in each class of the outcome is kept as accuracy there, which is the same figure."""
+    if criterion.column is None or criterion.column != setup.outcome:
+        return criterion
+    if not setup.has_classes or criterion.metric not in ("accuracy", "recall"):
+        raise InputError("Only recall, or accuracy, can be required for each class of the outcome.")
+    return criterion.but(metric="accuracy")
+
+
+def _stored(setup: Setup, criteria: list[Criterion]) -> Setup:
+    return setup.but(review=setup.review.but(criteria=tuple(criteria)))
+
+
+def with_criterion(study: Study, setup: Setup, new: Criterion, old: Criterion | None = None) -> Setup:
+    """In the place of `old`, if given. One that asks the same as another changes nothing."""
+    criteria = list(setup.review.criteria)
+    if new.demand in (each.demand for each in setup.review.standing):
+        return setup if old is None or old.demand == new.demand else without_criterion(study, setup, old)
+    new = new.demand.but(set_at=now(), late=study.has_results_for(new))
+    place = criteria.index(old) if old in criteria else len(criteria)
+    setup = _stored(setup, [*criteria[:place], new, *criteria[place:]])
+    return without_criterion(study, setup, old) if old else setup
+
+
+def without_criterion(study: Study, setup: Setup, old: Criterion) -> Setup:
+    """One that was set in advance stays on record if it is taken back after the results."""
+    kept = [old.but(withdrawn_at=now())] if study.has_results_for(old) and not old.late else []
+    return _stored(setup, [each for each in setup.review.criteria if each != old] + kept)
+
+
+def with_current(setup: Setup, name: str | None) -> Setup:
+    return setup.but(models=tuple(spec.but(current=spec.name == name) for spec in setup.models))
+
+
+def scenarios_named(criteria: list[Criterion]) -> list[str]:
+    return list(dict.fromkeys(each.under for each in criteria if each.under and each.under != EVERY_SCENARIO))
+
+
+def needs_costs(setup: Setup) -> bool:
+    return any(each.metric in cost.MEASURES for each in setup.review.standing)
+
+
+def with_required(study: Study, setup: Setup, required: list[Criterion]) -> Setup:
+    """Criteria as they were typed, where a scenario may go by the name of its file."""
+    offered = measures(task_for(study.cases(setup))) if required else {}
+    for each in required:
+        check(each, offered)
+        each = for_classes(each, setup)
+        if each.under and each.under.endswith(".items"):
+            each = each.but(under="generated-tests")
+        if (
+            each.under
+            and each.under != EVERY_SCENARIO
+            and not (setup.scenario(each.under) or setup.probe(each.under))
+        ):
+            each = each.but(
+                under=templates.as_scenario(templates.template(each.under), {}, study.registry).name
+            )
+        setup = with_criterion(study, setup, each)
+    return setup

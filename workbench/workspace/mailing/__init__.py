@@ -1,6 +1,0 @@
-"""A copy of a study for mailing: its results, with only the columns that they need or the user chooses."""
-
-from workbench.workspace.mailing.contents import Contents, contents
-from workbench.workspace.mailing.writing import save_reduced
-
-__all__ = ["Contents", "contents", "save_reduced"]

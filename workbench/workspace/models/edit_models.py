@@ -1,0 +1,316 @@
+"""Adding models to a study and checking them. Each `with_` function returns new settings."""
+
+import contextlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from workbench.domain.cases import Cases
+from workbench.domain.errors import InputError
+from workbench.domain.language.prompts import CONVERSATION
+from workbench.domain.run import BASELINE
+from workbench.domain.setup import LANGUAGE_TASKS, ModelFacts, ModelSpec, Setup
+from workbench.domain.table import endings_column
+from workbench.domain.wording import listed, quoted, shortened
+from workbench.engine.host.protocol import ModelFailed, NoModel, ReadsOutcome, StopSignal
+from workbench.engine.models.opener import ModelOpener, Unreachable
+from workbench.engine.models.trial import try_model
+from workbench.engine.run import plan
+from workbench.intake.column_guesses import words
+from workbench.sdk import Loader, ModelError, Scorer, Setting
+from workbench.sdk.access import is_local, origin_of
+from workbench.tasks import task_for
+from workbench.tasks.scored import UnmatchedLabels, Unscorable
+from workbench.workspace.models.servers import GREETING
+from workbench.workspace.results import effective_setup
+from workbench.workspace.study import Study
+
+CHAT_SERVER = "chat-server"
+_REPLIES = {"reply", "response", "solution", "output", "completion", "generation", "answer"}
+
+
+def _name_of(source: str) -> str:
+    if "://" in source:
+        parts = urlsplit(source)
+        return parts.netloc.rpartition("@")[2] + parts.path.removesuffix("/invocations").rstrip("/") or source
+    path = Path(source)
+    return Path(path.name.removesuffix(".gz")).stem if path.is_file() else path.name
+
+
+def from_source(study: Study, source: str, name: str | None = None) -> ModelSpec:
+    """A model from a file, folder, hub name or address. Nothing in it is run."""
+    loader = study.registry.loader_for(source)
+    if "://" in source and urlsplit(source).password:
+        raise InputError("The address holds a password, which would be stored in the study. Leave it out.")
+    if "://" not in source and Path(source).exists():
+        source = str(Path(source).absolute())
+    elif loader.source_kind == "file":
+        raise InputError(f"The model file {quoted(source)} was not found.")
+    try:
+        return study.opener.located(
+            ModelSpec(name=name or _name_of(source), loader=loader.name, source=source)
+        )
+    except Unreachable as error:
+        raise InputError(str(error)) from error
+
+
+def from_server(study: Study, address: str, model: str, **settings: Any) -> ModelSpec:
+    """A language model on an OpenAI-compatible server. Nothing is sent."""
+    try:
+        origin_of(address)
+    except ModelError as error:
+        raise InputError(str(error)) from error
+    if not model.strip():
+        raise InputError("Say which of the server's models to use.")
+    return ModelSpec(
+        name=model.strip(),
+        loader=CHAT_SERVER,
+        source=address.strip(),
+        settings=settings | {"model": model.strip()},
+    )
+
+
+def from_columns(study: Study, setup: Setup, loader_name: str, settings: Mapping[str, Any]) -> ModelSpec:
+    """A model that is only answers saved in columns, named after the first."""
+    loader = study.registry.get(Loader, loader_name)
+    columns = columns_of(loader, settings)
+    if not columns:
+        raise InputError("Choose the column that holds the model's answers.")
+    for name in columns:
+        if setup.column(name).role == "outcome":
+            raise InputError(f"{quoted(name)} is the true outcome, so it cannot also be a model's answers.")
+    several = isinstance(settings.get(loader.settings[0].name), list | tuple)
+    given = {
+        key: list(value) if isinstance(value, tuple) else value for key, value in settings.items() if value
+    }
+    if "predictions" in given and any(each.name == endings_column(columns[0]) for each in setup.columns):
+        given.setdefault("statuses", endings_column(columns[0]))
+    return ModelSpec(
+        name="probabilities" if several else columns[0], loader=loader_name, settings=given, saved=True
+    )
+
+
+def columns_of(loader: Loader, settings: Mapping[str, Any]) -> list[str]:
+    values = (settings.get(each.name) for each in loader.settings if each.kind in ("column", "columns"))
+    return [name for value in values if value for name in ([value] if isinstance(value, str) else value)]
+
+
+def _check_name(setup: Setup, name: str) -> None:
+    if not name.strip() or name.startswith(BASELINE):
+        raise InputError(f"A model cannot be named {quoted(name)}.")
+    if any(spec.name == name for spec in setup.models):
+        raise InputError(f"Two models are named {quoted(name)}. Rename one of them.")
+
+
+def free_name(setup: Setup, name: str) -> str:
+    taken = {spec.name for spec in setup.models}
+    return next(
+        each for n in range(1, len(taken) + 2) if (each := f"{name} ({n})" if n > 1 else name) not in taken
+    )
+
+
+def with_model(study: Study, setup: Setup, spec: ModelSpec) -> Setup:
+    _check_name(setup, spec.name)
+    for name in columns_of(study.registry.get(Loader, spec.loader), spec.settings) if spec.saved else ():
+        setup = setup.with_column(name, role="answers")
+    taken = {setup.look_of(each.name) for each in setup.models}
+    return setup.but(models=(*setup.models, spec.but(look=min(set(range(len(taken) + 1)) - taken))))
+
+
+def with_cut_off(study: Study, spec: ModelSpec, cut: float | None) -> ModelSpec:
+    """One typed after the results may have been read off them, unless the model was first run with it."""
+    runs = (effective_setup.renamed(run, study.setup) for run in study.runs)
+    on_these = (run.setup for run in runs if (run.sampled_from or run.setup.cases) == study.setup.cases)
+    seen = (each for setup in on_these for each in setup.models if plan.identity(each) == plan.identity(spec))
+    first = next(seen, None)
+    tuned = cut is not None and first is not None and (first.tuned or cut != first.threshold)
+    return spec.but(threshold=cut, tuned=tuned)
+
+
+def without_model(setup: Setup, name: str) -> Setup:
+    return setup.but(models=tuple(spec for spec in setup.models if spec.name != name))
+
+
+def with_name(setup: Setup, old: str, new: str) -> Setup:
+    _check_name(without_model(setup, old), new)
+    series = {new if name == old else name: step for name, step in setup.audit.series.items()}
+    setup = setup.but(review=setup.review.renamed(old, new), audit=setup.audit.but(series=series))
+    return setup.with_model(old, setup.model(old).but(name=new))
+
+
+def parse_setting(study: Study, spec: ModelSpec, name: str, text: str) -> Any:
+    settings = {each.name: each for each in study.registry.get(Loader, spec.loader).settings}
+    if name not in settings:
+        raise InputError(
+            f"{quoted(spec.name)} has no setting {quoted(name)}. It has: {listed(settings) or 'none'}."
+        )
+    return setting_value(settings[name], text)
+
+
+def setting_value(setting: Setting, text: str) -> Any:
+    if setting.kind == "switch":
+        return text.casefold() in ("1", "true", "yes", "on")
+    if setting.kind == "columns":
+        return [part.strip() for part in text.split(",")]
+    if setting.kind == "choice" and text not in setting.choices:
+        raise InputError(f"{setting.title} must be {listed(setting.choices, last='or')}, not {quoted(text)}.")
+    if setting.kind not in ("number", "whole"):
+        return text
+    number = parse_number(text, setting.title)
+    if setting.minimum is not None and number < setting.minimum:
+        raise InputError(f"{setting.title} must be at least {setting.minimum:g}.")
+    if setting.maximum is not None and number > setting.maximum:
+        raise InputError(f"{setting.title} must be at most {setting.maximum:g}.")
+    return round(number) if setting.kind == "whole" else number
+
+
+def parse_number(text: str, what: str) -> float:
+    """Accepts 0.3, 0,3 and 30%. A comma before three digits could be either mark, and is refused."""
+    plain = text.strip().replace("−", "-")
+    whole, comma, rest = plain.partition(",")
+    try:
+        if comma and len(rest) == 3 and whole.lstrip("-") != "0":
+            raise ValueError
+        number = float(plain.removesuffix("%").replace(",", ".")) / (100 if plain.endswith("%") else 1)
+    except ValueError:
+        number = float("nan")
+    if not abs(number) < float("inf"):
+        raise InputError(f"{what} must be a plain number, such as 0.5 or 650, not {quoted(text)}.")
+    return number
+
+
+@dataclass(frozen=True)
+class Check:
+    """What a trial on a few cases showed. At most one of `risk` and `problem` is set."""
+
+    spec: ModelSpec
+    facts: ModelFacts | None = None
+    risk: str = ""
+    problem: str = ""
+    missing: bool = False
+    unusable: bool = False
+    """It could not even be opened: the file is no model that this program can use."""
+    reads_outcome: bool = False
+    unmatched: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    seconds_per_case: float | None = None
+    sample: str = ""
+    """One reply of a language model, for the user to see."""
+
+
+def _greeting(cases: Cases) -> Cases:
+    return Cases(cases.frame.head(1).assign(**{CONVERSATION: GREETING.to_json()}), cases.setup)
+
+
+def check_model(study: Study, setup: Setup, spec: ModelSpec, opener: ModelOpener, stop: StopSignal) -> Check:
+    cases = study.cases(setup)
+    try:
+        spec = opener.located(spec)
+        if risk := opener.risk(spec):
+            return Check(spec, risk=risk)
+        task = task_for(cases, study.registry.ready(Scorer))
+        # An address stays allowed from one study to the next, so cases leave only after a run's notice.
+        elsewhere = spec.loader == CHAT_SERVER and not is_local(spec.source)
+        trial = try_model(opener, spec, _greeting(cases) if elsewhere else cases, task.numeric, stop)
+    except (ModelFailed, ModelError, InputError) as error:
+        return Check(
+            spec,
+            problem=str(error),
+            missing=isinstance(error, Unreachable),
+            unusable=isinstance(error, NoModel),
+            reads_outcome=isinstance(error, ReadsOutcome),
+        )
+    if trial.facts.generates or setup.asking.run_code:
+        # Two replies say little, except that it replies.
+        first = next(iter(trial.answers.replies or ()), None)
+        said = f"It replied {quoted(shortened(first.text, 160))}" if first and first.text.strip() else ""
+        if elsewhere:
+            return Check(spec, trial.facts, notes=trial.facts.notes, sample=said and f"{said} to a greeting")
+        return Check(
+            spec, trial.facts, notes=trial.facts.notes, seconds_per_case=trial.seconds_per_case, sample=said
+        )
+    try:
+        scored = task.score(spec, trial.answers, trial.rows)
+    except Unscorable as error:
+        unmatched = error.labels if isinstance(error, UnmatchedLabels) else ()
+        return Check(spec, trial.facts, problem=str(error), unmatched=unmatched)
+    if not scored.answered.any():
+        cut = 0 if scored.status is None else int((scored.status == "cut off").sum())
+        why = f" Of those replies, {cut:,} had been cut off before giving one." * bool(cut)
+        return Check(spec, trial.facts, problem=f"It gave no usable answer for any case tried.{why}")
+    notes = [*trial.facts.notes, *scored.notes]
+    if failed := int((~scored.answered).sum()):
+        notes.append(
+            f"It gave no answer for {failed:,} of the {len(trial.rows):,} cases tried. "
+            f"{trial.answers.commonest_error}"
+        )
+    if scored.answer is None and not task.language:
+        notes.append(f"{scored.lacks['answer']} Enter a cut-off to see its error rates.")
+    if "auc" in task.metrics and task.metrics["auc"].estimate(scored, slice(None)).below(0.5):
+        notes.append("It ranks cases worse than a coin toss. Check the direction of its score.")
+    return Check(spec, trial.facts, notes=tuple(notes), seconds_per_case=trial.seconds_per_case)
+
+
+def with_current_files(study: Study, setup: Setup) -> Setup:
+    """With each model file as it now is, so that one replaced under its old name outdates the results."""
+    for spec in setup.models:
+        with contextlib.suppress(Unreachable):
+            setup = setup.with_model(spec.name, study.opener.located(spec))
+    return setup
+
+
+def with_settings(study: Study, setup: Setup, name: str, settings: Mapping[str, Any]) -> Setup:
+    spec = setup.model(name).but(settings=dict(settings))
+    if spec.saved:
+        from_columns(study, setup, spec.loader, settings)
+        for column in columns_of(study.registry.get(Loader, spec.loader), settings):
+            setup = setup.with_column(column, role="answers")
+    return setup.with_model(name, spec)
+
+
+def _one_per_class(names: list[str], classes: Sequence[str]) -> list[str]:
+    """Columns such as p_cat and p_dog: one start, followed by each class in turn."""
+    known = {name.casefold(): name for name in names}
+    first = classes[0].casefold() if len(classes) > 1 else None
+    for start in (key.removesuffix(first) for key in known if first and key.endswith(first)):
+        if all(start + each.casefold() in known for each in classes):
+            return [known[start + each.casefold()] for each in classes]
+    return []
+
+
+def suggestions(setup: Setup, classes: Sequence[str] = ()) -> list[tuple[str, str, dict[str, Any]]]:
+    """Columns that look like saved answers and serve no model yet, each with its loader and settings."""
+    values = [value for spec in setup.models if spec.saved for value in spec.settings.values()]
+    used = {name for value in values for name in (value if isinstance(value, list) else [value])}
+    used |= {endings_column(column.name) for column in setup.columns}
+    free = [
+        column for column in setup.columns if column.name not in used and column.role in ("answers", "input")
+    ]
+    confidences = [column.name for column in free if "confidence" in words(column.name)]
+    found: list[tuple[str, str, dict[str, Any]]] = []
+    numbers = [column.name for column in free if column.kind == "number"]
+    if per_class := _one_per_class(numbers, classes):
+        found.append(
+            (
+                f"{per_class[0]} and {len(per_class) - 1} more",
+                "saved-probabilities",
+                {"probabilities": per_class},
+            )
+        )
+    for column in (each for each in free if each.name not in per_class):
+        name, said = column.name, words(column.name)
+        scores = setup.task == "binary" and column.kind == "number" and not said & {"label", "class"}
+        written = setup.task in LANGUAGE_TASKS and bool(said & _REPLIES) and name != setup.main_input
+        if name in confidences or not (
+            written or column.role == "answers" or (scores and said & {"score", "risk", "p"})
+        ):
+            continue
+        if scores:
+            found.append((name, "saved-scores", {"scores": name}))
+        elif setup.task == "regression" or not said & {"prob", "proba", "probs", "probability", "logit"}:
+            found.append((name, "saved-predictions", {"predictions": name}))
+    if len(found) == len(confidences) == 1 and found[0][1] == "saved-predictions":
+        found[0][2]["confidence"] = confidences[0]
+    return found

@@ -1,0 +1,131 @@
+"""For a model that is only saved answers: sending stressed cases out, and taking their scores back."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from workbench.domain.errors import InputError
+from workbench.domain.run import CaseSet
+from workbench.domain.setup import ModelSpec, Scenario, Setup
+from workbench.domain.table import Table
+from workbench.domain.wording import counted, listed, quoted
+from workbench.intake.column_guesses import looks_like_answers, words
+from workbench.report.spreadsheet import as_csv
+from workbench.scenarios.case_sets import as_supplied, case_set, sample_rows
+from workbench.scenarios.stress import Stresser, overlaid
+from workbench.sdk import ImagePerturbation, Loader, StepError
+from workbench.storage.writing import write_bytes
+from workbench.workspace.models.edit_models import columns_of
+from workbench.workspace.models.vendor_checks import agreement_note, check_scale
+from workbench.workspace.study import Study
+
+ID = "stress_id"
+
+
+def _stressed_sets(study: Study, setup: Setup, scenario: Scenario) -> Iterator[CaseSet]:
+    seen = {as_supplied(setup).key, case_set(setup, study.registry, scenario, 0).inputs_key}
+    for strength in scenario.strengths:
+        found = case_set(setup, study.registry, scenario, strength)
+        if not (found.other or found.attacked) and found.inputs_key not in seen:
+            seen.add(found.inputs_key)
+            yield found
+
+
+def _ids(chosen: CaseSet) -> pd.Series:
+    # The key ties each id to the exact settings, so that scores for other settings can never be taken in.
+    return f"s{chosen.inputs_key[:10]}-" + pd.Series(np.arange(chosen.size)).astype("str")
+
+
+def sendable(setup: Setup) -> list[str]:
+    """Never the outcome, a column that seems to give it away, the cases' own ids or any answers."""
+    names = setup.named("input", "withheld", "ignored")
+    return [name for name in names if name != ID and not setup.column(name).caution]
+
+
+def export_cases(study: Study, setup: Setup, scenario: Scenario, path: Path, also: Sequence[str] = ()) -> int:
+    """Returns the number of rows. They hold the inputs, and the sendable columns in `also`."""
+    given = [name for name in sendable(setup) if name in also or setup.column(name).role == "input"]
+    stresser, parts = Stresser(study.cases(setup), study.registry), []
+    if any(isinstance(each.plugin, ImagePerturbation) for each in stresser.steps(scenario)):
+        raise InputError("Stressed images cannot be exported.")
+    for chosen in _stressed_sets(study, setup, scenario):
+        try:
+            frame = stresser.apply(scenario, chosen.strength, sample_rows(stresser.cases, chosen.size)).frame
+        except StepError as error:
+            raise InputError(str(error)) from error
+        parts.append(pd.concat([_ids(chosen).rename(ID), frame[given].reset_index(drop=True)], axis=1))
+    if not parts:
+        raise InputError(
+            "This scenario has no changed cases to send: it only changes the mix, attacks, or is off."
+        )
+    whole = pd.concat(parts, ignore_index=True)
+    write_bytes(path, as_csv(whole).encode())
+    return len(whole)
+
+
+def _answers(table: Table, wanted: list[str], setup: Setup) -> tuple[pd.DataFrame, list[str]]:
+    """The answers by id, under the study's names; and the columns that they came from."""
+    if ID not in table.frame.columns:
+        raise InputError(
+            f"{quoted(table.name)} has no column {quoted(ID)}. It must come back with the scores."
+        )
+    frame, ids, used = table.frame, table.frame[ID].astype("str"), wanted
+    if (repeated := ids[ids.duplicated()]).size:
+        raise InputError(f"{quoted(table.name)} has the id {quoted(repeated.iloc[0])} more than once.")
+    if not set(wanted) <= set(frame.columns):
+        new = set(frame.columns) - {ID, *(each.name for each in setup.columns)}
+        used = [name for name in new if looks_like_answers(name) or words(name) & {"score", "risk"}]
+        if not len(wanted) == len(used) == len(new) == 1:
+            raise InputError(
+                f"{quoted(table.name)} must hold the answers under the names {listed(map(quoted, wanted))}."
+            )
+    return frame[used].set_axis(wanted, axis=1).set_axis(ids), used
+
+
+def _doubts(study: Study, setup: Setup, answers: pd.DataFrame) -> Iterator[str]:
+    cases = study.cases(setup)
+    for scenario in setup.scenarios:
+        if weakest := min(
+            _stressed_sets(study, setup, scenario), key=lambda each: each.strength, default=None
+        ):
+            own, back = cases.frame.iloc[sample_rows(cases, weakest.size)], answers.reindex(_ids(weakest))
+            mild = weakest.strength <= 0.5 and not scenario.counterfactual
+            yield from (agreement_note(name, own[name], back[name], mild=mild) for name in answers.columns)
+
+
+def with_returned(study: Study, setup: Setup, spec: ModelSpec, table: Table) -> tuple[Setup, str]:
+    """The new settings, and a sentence on what was matched. Answers taken in earlier are kept."""
+    wanted = list(dict.fromkeys(columns_of(study.registry.get(Loader, spec.loader), spec.settings)))
+    answers, used = _answers(table, wanted, setup)
+    for name in wanted:
+        check_scale(name, study.cases(setup).frame[name], answers[name])
+    doubts = list(filter(None, _doubts(study, setup, answers)))
+    returned, matched, missing, absent = dict(spec.returned), set[str](), 0, 0
+    for scenario in setup.scenarios:
+        sets = {each.inputs_key: _ids(each) for each in _stressed_sets(study, setup, scenario)}
+        found = {key: ids.isin(answers.index).to_numpy() for key, ids in sets.items()}
+        for key, ids in sets.items() if any(each.any() for each in found.values()) else ():
+            matched |= set(ids[found[key]])
+            if not found[key].any() and key not in returned:
+                absent += 1
+                continue
+            aligned = answers.reindex(ids).reset_index(drop=True)
+            if key in returned:
+                earlier = study.frame(returned[key])
+                aligned = pd.DataFrame(
+                    {name: overlaid(earlier[name], aligned[name], found[key]) for name in wanted}
+                )
+            returned[key] = study.keep(Table(aligned, {}, table.name, file_hash=table.file_hash))
+            missing += int(aligned[wanted[0]].isna().sum())
+    if not matched:
+        raise InputError(
+            f"No id in {quoted(table.name)} belongs to a scenario as it is now set. If a slider or the seed "
+            "has changed since the export, put it back, or export again."
+        )
+    notes = [f"Took in {counted(len(matched), 'answer')} for {spec.name}, from {listed(map(quoted, used))}."]
+    notes += [f"{missing:,} stressed cases have none yet, and count as unanswered."] * bool(missing)
+    notes += [f"{counted(absent, 'strength')} did not come back at all, and cannot be tested."] * bool(absent)
+    notes += [f"{len(answers) - len(matched):,} rows match no stressed case."] * (len(answers) > len(matched))
+    return setup.with_model(spec.name, spec.but(returned=returned)), " ".join((*notes, *doubts[:1]))

@@ -1,0 +1,264 @@
+"""Guessing how a spreadsheet of ratings is laid out, and what importing it would add."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbench.domain.errors import InputError
+from workbench.domain.labels import label_key
+from workbench.domain.rating.panel import CRITICAL, METRIC, Imported
+from workbench.domain.rating.rubric import Rubric, RubricQuestion
+from workbench.domain.setup import Setup
+from workbench.domain.table import Table
+from workbench.domain.wording import counted, listed, quoted, shortened
+from workbench.intake.rating_tables import Given, Layout, Part, as_imported, gathered, guessed_question
+from workbench.panel.rubrics import free_key
+from workbench.results.evaluation import Evaluation
+from workbench.results.ratings.panel_results import answer_text
+from workbench.workspace.rating.importing import with_imported
+from workbench.workspace.study import Study
+
+_RATER = r"(rater|annotator|reviewer|expert|coder|worker|judge|assessor)s?"
+_QUESTION = r"question|criterion|criteria|dimension|aspect|metric"
+_MOST_QUESTIONS = 30
+
+
+@dataclass(frozen=True)
+class Plan:
+    rubric: Rubric
+    rows: list[Imported]
+    notes: list[str]
+    guessed: tuple[RubricQuestion, ...]
+    """The questions that were made from the file, whose meaning only the user can tell."""
+    kept: tuple[RubricQuestion, ...]
+    """The questions of a panel that has not started, which the file answers."""
+    every_case: bool
+    example: str
+    """One rating beside the answer that it was matched to, which shows up a wrong match."""
+
+    def describe(self) -> str:
+        rows = [row for row in self.rows if row.answers]
+        raters, cases = {row.rater for row in rows}, {row.row for row in rows}
+        models = dict.fromkeys(model for row in rows for model in row.models)
+        asked = len({key for row in rows for key in row.answers})
+        count = counted(len(rows), "rating") + f" on {asked:,} questions," * (asked > 1)
+        return (
+            f"{count} by {counted(len(raters), 'rater')}, on {counted(len(cases), 'case')}, of "
+            f"{listed(models)}."
+        )
+
+
+def results(study: Study) -> Evaluation:
+    if study.run is None or study.run.sampled_from:
+        raise InputError(
+            "Run the study on all its cases first, so that the ratings have answers to refer to."
+        )
+    return study.unrated()
+
+
+def frozen_rubric(study: Study) -> Rubric | None:
+    record = study.ratings
+    return record.panel.rubric if record and record.panel.started and not record.simulated else None
+
+
+def drafted_rubric(study: Study) -> Rubric:
+    """Of a panel that imported ratings would replace. Criteria may already be set on its questions."""
+    return study.ratings.panel.rubric if study.ratings and not frozen_rubric(study) else Rubric()
+
+
+def _case_columns(table: Table, evaluation: Evaluation) -> tuple[str, str | None]:
+    """The pair of columns with the most values in common, preferring like names and the study's id."""
+    frame, best = evaluation.cases.frame, (0.0, str(table.frame.columns[0]), evaluation.setup.only("id"))
+    theirs = {name: set(map(label_key, table.frame[name].dropna().unique()[:500])) for name in table.frame}
+    for column in evaluation.setup.columns:
+        if column.role == "answers" or not frame[column.name].is_unique:
+            continue
+        known = set(map(label_key, frame[column.name].dropna()))
+        for name, values in theirs.items():
+            fit = len(values & known) / max(len(values), 1)
+            # Ratings from 1 to 5 are among the ids from 1 to 500 too, but are few, and seldom come first.
+            named = (label_key(name) == label_key(column.name)) + 0.5 * (name == table.frame.columns[0])
+            score = fit * (1 + len(values) / max(*map(len, theirs.values()), 1) + named)
+            if fit > 0.5 and (score := score + 0.1 * (column.role == "id")) > best[0]:
+                best = score, name, column.name
+    return best[1:]
+
+
+def guessed_layout(study: Study, table: Table) -> Layout:
+    evaluation, frame, rubric = results(study), table.frame, frozen_rubric(study)
+    case, matches = _case_columns(table, evaluation)
+    models, free = [who.name for who in evaluation.models], [name for name in frame if name != case]
+    if not models:
+        raise InputError("Add a model first, so that the ratings have answers to refer to.")
+
+    def take(names: list[str]) -> Part | None:
+        if not names:
+            return None
+        free.remove(names[0])
+        return Part(names[0])
+
+    def titled(pattern: str) -> list[str]:
+        return [name for name in free if re.fullmatch(pattern, name, re.IGNORECASE)]
+
+    def naming_models() -> list[str]:
+        known = set(map(label_key, models))
+        shares = {name: frame[name].dropna().head(200).map(label_key).isin(known).mean() for name in free}
+        return [name for name, share in shares.items() if share > 0.5]
+
+    model = take(naming_models() or titled("model|system"))
+    rival, rater = take(naming_models()), take(titled(rf"{_RATER}([ _]?(id|name))?"))
+    question = take([name for name in titled(_QUESTION) if frame[name].nunique() <= _MOST_QUESTIONS])
+    own = set(map(label_key, evaluation.cases.frame.columns))
+    ratings = [
+        name for name in free if table.kinds[name] in ("number", "category") and label_key(name) not in own
+    ]
+    ratings = [name for name in ratings if rubric and _asked(rubric, name)] or ratings
+    if question and rater:
+        ratings = ([name for name in titled("rating|score|value|answer") if name in ratings] or ratings)[:1]
+    title = rubric.measured[0].title if rubric and rubric.measured else "Rating"
+    if not rater and ratings and _asked(rubric or drafted_rubric(study), ratings[0]):
+        rater = Part(fixed=Path(table.name).stem)
+    elif not question and (not rater or (rubric and len(ratings) == 1 and not _asked(rubric, ratings[0]))):
+        question = Part(fixed=title)
+    return Layout(
+        case=case,
+        matches=matches,
+        model=model or Part(fixed=models[0]),
+        rival=rival,
+        ratings=tuple(ratings),
+        rater=rater,
+        question=question,
+    )
+
+
+def _asked(rubric: Rubric, name: str) -> RubricQuestion | None:
+    key = label_key(name)
+    return next((q for q in rubric.questions if key in map(label_key, (q.title, q.key, q.wording))), None)
+
+
+def _marked(question: RubricQuestion, critical: Sequence[str]) -> RubricQuestion:
+    return question.but(options=tuple(each.but(critical=each.value in critical) for each in question.options))
+
+
+def _questions(
+    found: list[Given],
+    layout: Layout,
+    rubric: Rubric | None,
+    draft: Rubric,
+    critical: Mapping[str, Sequence[str]],
+) -> dict[str, RubricQuestion]:
+    texts: dict[str, list[str]] = {}
+    names = {name: label_key(name) for name in dict.fromkeys(given.question for given in found)}
+    if len(names) > _MOST_QUESTIONS:
+        raise InputError(f"That would make {len(names):,} questions. Check which column names the question.")
+    for given in found:
+        texts.setdefault(names[given.question], []).append(given.text)
+    made: dict[str, RubricQuestion] = {}
+    for name, same in names.items():
+        if same in made:
+            continue
+        if rubric is None and (own := _asked(draft, name)) and own in draft.asked(2 if layout.rival else 1):
+            made[same] = own
+        elif rubric is None:
+            key = free_key(name, [question.key for question in (*made.values(), *draft.questions)])
+            made[same] = _marked(guessed_question(key, name, texts[same], layout), critical.get(name, ()))
+        elif (question := _asked(rubric, name)) in rubric.asked(2 if layout.rival else 1) and question:
+            made[same] = question
+        else:
+            offered = listed(quoted(each.title) for each in rubric.asked(2 if layout.rival else 1))
+            raise InputError(
+                f"The panel asks no question {quoted(name)} of "
+                f"{'two answers' if layout.rival else 'one answer'}"
+                f"; it asks {offered or 'none'}. Rename it in the file, or start a new panel for this file."
+            )
+    return {name: made[same] for name, same in names.items()}
+
+
+def _relied_on(setup: Setup, question: RubricQuestion) -> bool:
+    named = {setup.main_measure, *(each.metric for each in setup.review.criteria)}
+    critical = METRIC + CRITICAL in named and any(option.critical for option in question.options)
+    return critical or METRIC + question.key in named
+
+
+def _new_rubric(study: Study, answered: Sequence[RubricQuestion], title: str) -> tuple[Rubric, list[str]]:
+    """With notes on what becomes of the draft. A question that a criterion needs stays, though unrated."""
+    draft, notes = drafted_rubric(study), []
+    kept = [question for question in draft.questions if question in answered]
+    absent = [question for question in draft.measured if question not in answered]
+    needed = [question for question in absent if _relied_on(study.setup, question)]
+    if study.ratings is not None:
+        what = "simulated panel" if study.ratings.simulated else "panel that is being set up"
+        notes.append(f"These ratings make a new panel, in place of the {what}.")
+    for questions, fate in (
+        (needed, "Criteria that depend on that will lack evidence."),
+        ([question for question in absent if question not in needed], "The new panel will not ask that."),
+    ):
+        if questions:
+            titles = listed((quoted(question.title) for question in questions), last="or")
+            notes[0] += f" No ticked column is titled {titles}. {fate}"
+    rubric = draft if kept else Rubric(title=title)
+    return rubric.but(questions=tuple(dict.fromkeys((*kept, *answered, *needed)))), notes
+
+
+def planned(
+    study: Study, table: Table, layout: Layout, critical: Mapping[str, Sequence[str]] | None = None
+) -> Plan:
+    """Nothing is saved. `critical` holds the critical answers to questions made from the file, by title."""
+    evaluation, frozen, draft = results(study), frozen_rubric(study), drafted_rubric(study)
+    names = [who.name for who in evaluation.models]
+    found, unrated, notes = gathered(table, layout, evaluation.cases.frame, names)
+    questions = _questions(found, layout, frozen, draft, critical or {})
+    answered = () if frozen else tuple(dict.fromkeys(questions.values()))
+    if not frozen and all(question.typed for question in answered):
+        raise InputError(
+            "The ticked columns hold only free text, or only one answer, so nothing can be measured."
+        )
+    rubric, more = (frozen, []) if frozen else _new_rubric(study, answered, Path(table.name).stem)
+    notes += more
+    kept = tuple(question for question in answered if question in draft.questions)
+    try:
+        rows = [*as_imported(found, questions), *unrated]
+    except InputError as error:
+        if not kept:
+            raise
+        titles = listed((quoted(question.title) for question in kept), last="or")
+        raise InputError(
+            f"{error} If the file means something else by {titles} than the panel does, rename it there."
+        ) from error
+    if frozen and (replaced := with_imported(study, frozen, rows, True, table.name)[2].changed):
+        notes.append(
+            f"This would change {counted(replaced, 'rating')} that raters of the same names have given "
+            "already. If they are other people, rename them in the file."
+        )
+    first = found[0]
+    answer = quoted(shortened(answer_text(evaluation, first.models[0], first.row) or "", 120))
+    example = (
+        f"For example, {first.rater} gave {quoted(shortened(first.text, 40))} for {first.where}, which is "
+        f"row {first.row + 1:,} of the cases. There, {first.models[0]} answered {answer}."
+    )
+    every_case = len({given.row for given in found}) == len(evaluation.cases)
+    guessed = tuple(question for question in answered if question not in kept)
+    return Plan(rubric, rows, notes, guessed, kept, every_case, example)
+
+
+def described_as_kept(question: RubricQuestion) -> str:
+    critical = listed(
+        (quoted(question.words_for(o.value)) for o in question.options if o.critical), last="or"
+    )
+    return (
+        f"{question.title}: the panel’s own question"
+        + f", where {critical} is critical" * bool(critical)
+        + "."
+    )
+
+
+def described(question: RubricQuestion) -> str:
+    low, high = question.bounds
+    kind = {
+        "scale": f"a scale from {low:g} to {high:g}",
+        "yes-no": "yes or no",
+        "category": f"categories, measured by the share of {quoted(''.join(question.values[:1]))}",
+        "preference": "which of two answers is better",
+    }
+    return f"{question.title}: {kind.get(question.kind, 'comments')}."

@@ -1,0 +1,267 @@
+"""Adding automatic judges to a study, and having them score its answers."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from workbench.domain import answers as answer_columns
+from workbench.domain.answers import Answers
+from workbench.domain.cases import Cases
+from workbench.domain.errors import InputError
+from workbench.domain.rating.judges import Judge, JudgeKind, Judges, mark_of
+from workbench.domain.rating.panel import Panel
+from workbench.domain.rating.rubric import Rubric
+from workbench.domain.setup import Column, ModelSpec, Setup
+from workbench.domain.wording import counted, listed, quoted, shortened
+from workbench.engine.host.protocol import ModelFailed, StopSignal
+from workbench.engine.models.opener import ModelOpener
+from workbench.intake.long_ratings import some
+from workbench.panel import judge_prompts
+from workbench.panel.case_sampling import new_id
+from workbench.panel.rubrics import templates
+from workbench.results.ratings import judge_scores
+from workbench.results.ratings.judge_scores import JudgeInput, JudgeResults
+from workbench.workspace.rating.packets import showable, shown_columns
+from workbench.workspace.study import Study
+
+SCORING_MODEL = "scoring-model"
+_AT_ONCE = 16
+# Each gives a number per request, NaN where there is none, and why the request failed if it did.
+Scorer = Callable[[Sequence[JudgeInput]], list[tuple[float, str]]]
+
+
+def blank(kind: JudgeKind) -> Judge:
+    return Judge(id=new_id(random.SystemRandom()), name="", kind=kind)
+
+
+def rubrics(study: Study, kind: JudgeKind) -> list[Rubric]:
+    """Whose questions a judge can take up. Only a language model needs one before there is a panel."""
+    if study.ratings and study.ratings.panel.rubric.measured:
+        return [study.ratings.panel.rubric]
+    return [each.rubric for each in templates().values()] if kind == "language" else []
+
+
+def readable(study: Study) -> tuple[list[str], list[str]]:
+    """The columns that a judge could read, and those of them that raters see, or would."""
+    seen = shown_columns(study, study.ratings.panel if study.ratings else Panel(id="", title=""))
+    names = [each.name for each in showable(study, study.setup) if each.kind != "image"]
+    return names, [each.name for each in seen if each.name in names]
+
+
+def scoring_model(source: str) -> ModelSpec:
+    """From a folder or a name on the hub. Nothing is opened or downloaded."""
+    source = source.strip().removeprefix("https://huggingface.co/").rstrip("/")
+    if source and Path(source).is_dir():
+        source = str(Path(source).absolute())
+    elif source.count("/") != 1 or not all(source.split("/")):
+        raise InputError("Give the scoring model’s folder, or its name in the form owner/model.")
+    return ModelSpec(name=Path(source).name, loader=SCORING_MODEL, source=source)
+
+
+def language_model(study: Study, source: str) -> ModelSpec:
+    """From a file, a folder or a name on the hub. It is not hashed until it is about to be used."""
+    loader, path = study.registry.loader_for(source), Path(source)
+    source = str(path.absolute()) if path.exists() else source
+    return ModelSpec(name=path.stem if path.is_file() else path.name, loader=loader.name, source=source)
+
+
+def _check_columns(study: Study, judge: Judge) -> None:
+    if len(judge.columns) < 1 + judge.side_by_side:
+        raise InputError(
+            f"Choose the column of scores for at least {counted(1 + judge.side_by_side, 'model')}."
+        )
+    if len(set(judge.columns.values())) < len(judge.columns):
+        raise InputError("Each model’s answers need a column of scores of their own.")
+    question = judge.question if judge.same_scale and not judge.side_by_side else None
+    for name in judge.columns.values():
+        values = study.cases().frame[study.setup.column(name).name]
+        numbers = judge_scores.column_scores(values, question)
+        if np.isnan(numbers).all():
+            held = some(list(values.dropna().unique()[:4])) or "nothing"
+            raise InputError(f"{quoted(name)} holds no scores: it has {held}.")
+        low, high = question.bounds if question else (-np.inf, np.inf)
+        if len(outside := np.unique(numbers[(numbers < low) | (numbers > high)])):
+            raise InputError(
+                f"{quoted(name)} holds {some(list(outside[:4]))}, outside the question’s scale from "
+                f"{low:g} to "
+                f"{high:g}. Correct those, or say that the judge has a scale of its own."
+            )
+
+
+def _identity(spec: ModelSpec) -> object:
+    return spec.loader, spec.source, spec.settings.get("model")
+
+
+def save(study: Study, judge: Judge) -> None:
+    """A judge that is asked anything else than before starts afresh."""
+    judge = judge.but(name=" ".join(judge.name.split()) or (judge.spec.name if judge.spec else ""))
+    if not judge.name:
+        raise InputError("Give the judge a name, such as that of the model which made the scores.")
+    if judge.kind == "columns":
+        _check_columns(study, judge)
+    elif judge.kind == "language" and judge.question is None:
+        raise InputError("Choose the question that the judge is to answer.")
+    if judge.spec and judge.spec.prices.cap is not None and not judge.spec.prices.given:
+        raise InputError("A spending cap needs the prices to work from.")
+    if judge.same_scale and judge.question is None:
+        raise InputError("Choose the raters’ question whose scale the judge uses.")
+    if judge.side_by_side and len(study.setup.models) < 2:
+        raise InputError("A side-by-side question needs two models.")
+
+    if judge.spec:
+        # A model of the study that also judges is plainly judging itself.
+        same = (spec.name for spec in study.setup.models if _identity(spec) == _identity(judge.spec))
+        judge = judge.but(own=tuple(dict.fromkeys((*judge.own, *same))))
+
+    judge = judge.but(marks={spec.name: mark_of(spec) for spec in study.setup.models})
+
+    def asking(each: Judge) -> object:
+        wording = (each.question, each.guidance) if each.kind == "language" else None
+        return each.spec and (each.spec.loader, each.spec.source, each.spec.settings), each.shown, wording
+
+    with study.panel_lock:
+        known = study.judges.judges
+        if any(each.name.casefold() == judge.name.casefold() and each.id != judge.id for each in known):
+            raise InputError(f"Another judge is already named {quoted(judge.name)}.")
+        old = next((each for each in known if each.id == judge.id), None)
+        if old and asking(old) == asking(judge):
+            spec = old.spec and judge.spec and old.spec.but(prices=judge.spec.prices)
+            judge = judge.but(stored=old.stored, spec=spec)
+        elif old:
+            judge = judge.but(id=blank(judge.kind).id, stored=0)
+        now = [judge if each is old else each for each in known] if old else [*known, judge]
+        study.keep_judges(Judges(judges=tuple(now)))
+        if old and old.id != judge.id:
+            study.file.discard(old.key)
+
+
+def remove(study: Study, judge: Judge) -> None:
+    with study.panel_lock:
+        study.keep_judges(Judges(judges=tuple(each for each in study.judges.judges if each.id != judge.id)))
+        study.file.discard(judge.key)
+
+
+def _judged(study: Study, judge: Judge) -> JudgeResults:
+    if found := [each for each in judge_scores.judges_of(study.evaluation()) if each.judge.id == judge.id]:
+        return found[0]
+    raise InputError(f"The judge {quoted(judge.name)} has been changed or removed.")
+
+
+@dataclass(frozen=True)
+class Job:
+    """What scoring would do, for the user to agree to."""
+
+    judge: Judge
+    spec: ModelSpec
+    requests: list[JudgeInput]
+    risk: str | None
+    remote: bool
+
+    def describe(self) -> str:
+        what = listed((*map(quoted, self.judge.shown), "the models’ answers"), most=12)
+        where = f"will be sent to {self.spec.shown_source}" if self.remote else "stay on this computer"
+        twice = " Each pair is shown in both orders." * (len(self.requests[0].answers) == 2)
+        start = f"{self.judge.name} will be asked {counted(len(self.requests), 'time')}.{twice}"
+        cap = self.spec.prices.cap
+        if cap is not None:
+            where += f". It stops before spending more than {cap:g}"
+        elif self.remote:
+            where += ". It has no spending cap; you can set one under Edit"
+        return f"{start} What it reads is {what}, which {where}. {self.risk or ''}".strip()
+
+
+def planned(study: Study, judge: Judge) -> Job:
+    """Nothing is opened or sent."""
+    judged = _judged(study, judge)
+    judge, waiting = judged.judge, judged.progress[0]
+    if not waiting or judge.spec is None:
+        raise InputError(f"{judge.name} has no more answers to score.")
+    try:
+        spec = study.opener.located(judge.spec)
+    except ModelFailed as error:
+        raise InputError(f"{judge.name} cannot be used. {error}") from error
+    if judge.stored and spec.fingerprint != judge.spec.fingerprint:
+        raise InputError(
+            f"The files of {judge.name} have changed since it began. Add it again, as a new judge."
+        )
+    return Job(judge, spec, waiting, study.opener.risk(spec), study.opener.is_remote(spec))
+
+
+def _language_model(opener: ModelOpener, job: Job, stop: StopSignal) -> Scorer:
+    chat, question = opener.chat(job.spec, stop), job.judge.question
+    assert question
+
+    def score(batch: Sequence[JudgeInput]) -> list[tuple[float, str]]:
+        asked = [judge_prompts.request(question, job.judge.guidance, *each) for each in batch]
+        found = []
+        for reply in chat.generate(asked, stop):
+            value = judge_prompts.verdict(question, reply.text)
+            failure = (reply.error or "It gave no reply.") if reply.status == "failed" else ""
+            found.append((np.nan if value is None else question.number(value), failure))
+        return found
+
+    return score
+
+
+def _scoring_model(opener: ModelOpener, job: Job, stop: StopSignal) -> Scorer:
+    names = ["prompt", "answer"]
+    setup = Setup(columns=tuple(Column(name=name, kind="text") for name in names))
+    ready = opener.open(job.spec, Cases(pd.DataFrame(columns=names), setup), True, stop)
+
+    def score(batch: Sequence[JudgeInput]) -> list[tuple[float, str]]:
+        pairs = [(judge_prompts.case_text(each.fields), each.answers[0]) for each in batch]
+        numbers = Answers(ready.answer(pd.DataFrame(pairs, columns=names), stop)).numbers(
+            answer_columns.NUMBER
+        )
+        numbers = np.full(len(batch), np.nan) if numbers is None else numbers
+        return [(float(each), "" if np.isfinite(each) else "It gave no score.") for each in numbers]
+
+    return score
+
+
+def _keep(study: Study, job: Job, batch: Sequence[JudgeInput], found: list[tuple[float, str]]) -> None:
+    table = pa.table(
+        {
+            judge_scores.ASKED: [each.digest for each in batch],
+            judge_scores.SCORE: pa.array([number for number, _ in found], pa.float64()),
+            judge_scores.FAILED: [bool(failure) for _, failure in found],
+        }
+    )
+    with study.panel_lock:
+        known = study.judges.judges
+        if not any(each.id == job.judge.id for each in known):
+            raise InputError(f"The judge {quoted(job.judge.name)} has been changed or removed.")
+        start = study.file.rows_stored(job.judge.key)
+        study.file.append(job.judge.key, start, table)
+        changes = {"stored": start + len(batch), "spec": job.spec}
+        now = (each.but(**changes) if each.id == job.judge.id else each for each in known)
+        study.keep_judges(Judges(judges=tuple(now)))
+
+
+def score(
+    study: Study,
+    opener: ModelOpener,
+    job: Job,
+    stop: StopSignal,
+    report: Callable[[float], None] = lambda _: None,
+) -> None:
+    """Each batch is saved as it comes, so stopping loses little. The bench refuses what is not trusted."""
+    try:
+        scorer = (_language_model if job.judge.kind == "language" else _scoring_model)(opener, job, stop)
+        # Under a cap, what was paid for must be stored before the next call can be refused.
+        step, failures = _AT_ONCE if job.spec.prices.cap is None else 1, 0
+        for start in range(0, len(job.requests), step):
+            stop.check()
+            found = scorer(batch := job.requests[start : start + step])
+            failures = failures + len(batch) if all(failure for _, failure in found) else 0
+            _keep(study, job, batch, found)
+            if failures >= min(_AT_ONCE, len(job.requests)):
+                raise ModelFailed(shortened(found[0][1], 300))
+            report((start + len(batch)) / len(job.requests))
+    except ModelFailed as error:
+        raise InputError(f"The judge {job.judge.name} stopped. {error}") from error

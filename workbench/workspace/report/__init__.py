@@ -1,0 +1,1 @@
+"""The actions of the Report step: exporting, verifying and reduced copies."""

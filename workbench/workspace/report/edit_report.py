@@ -1,0 +1,60 @@
+"""The reviewer's choices for the report. Each `with_` function returns new settings."""
+
+import base64
+import io
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from workbench.domain.errors import InputError
+from workbench.domain.review_settings import NO_DEPLOYMENT, Pin, deployments
+from workbench.domain.setup import Setup
+from workbench.domain.wording import quoted
+
+_LOGO_PIXELS = 600, 240
+
+
+def decisions(setup: Setup) -> list[str]:
+    return [*(each for spec in setup.models for each in deployments(spec.name)), *NO_DEPLOYMENT]
+
+
+def with_layout(setup: Setup, **changes: Any) -> Setup:
+    return setup.with_review(layout=setup.review.layout.but(**changes))
+
+
+def with_listed(setup: Setup, field: str, key: str, on: bool) -> Setup:
+    """`field` is left_out or appendices."""
+    others = (each for each in getattr(setup.review.layout, field) if each != key)
+    return with_layout(setup, **{field: (*others, *[key] * on)})
+
+
+def with_pin(setup: Setup, new: Pin | None, old: Pin | None = None) -> Setup:
+    pins = setup.review.layout.pins
+    changed = [new if each == old else each for each in pins] if old in pins else [*pins, new]
+    return with_layout(setup, pins=tuple(filter(None, changed)))
+
+
+def read_logo(path: Path) -> str:
+    from PIL import Image, ImageOps
+
+    data = io.BytesIO()
+    try:
+        with Image.open(path) as image:
+            upright = ImageOps.exif_transpose(image).convert("RGBA")
+    except (OSError, ValueError, Image.DecompressionBombError) as error:
+        raise InputError(
+            f"{quoted(path.name)} cannot be read as a picture. Use a PNG or JPEG file."
+        ) from error
+    upright.thumbnail(_LOGO_PIXELS)
+    upright.info.clear()
+    upright.save(data, "PNG")
+    return base64.b64encode(data.getvalue()).decode()
+
+
+def parse_day(text: str) -> date | None:
+    try:
+        return date.fromisoformat(text.strip()) if text.strip() else None
+    except ValueError:
+        raise InputError(
+            f"Write the date as year, month and day, such as 2030-06-30, not {quoted(text)}."
+        ) from None

@@ -1,0 +1,71 @@
+"""Writing a study's results to files."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from workbench.domain.errors import InputError
+from workbench.domain.wording import quoted
+from workbench.report import outline, pdf, spreadsheet
+from workbench.results.results_table import results_table
+from workbench.storage.writing import check_writable, write_bytes
+from workbench.workspace.report.verifying import fingerprints
+from workbench.workspace.results.history import history_of, summary_of
+from workbench.workspace.study import Study
+
+
+def _check(study: Study, path: Path) -> None:
+    check_writable(path)
+    if path.exists() and path.samefile(study.file.path):
+        raise InputError(f"{quoted(path.name)} is the study itself. Choose another name.")
+
+
+def _material(study: Study, layout: Mapping[str, Any] | None = None) -> outline.ReportContext:
+    evaluation, stale = study.evaluation(), study.out_of_date
+    chosen = evaluation.setup.review.layout.but(**layout or {})
+    return outline.ReportContext(
+        evaluation, summary_of(study), history_of(study), study.selection, stale, chosen
+    )
+
+
+def report_pages(study: Study, pixels_per_inch: float) -> list[bytes]:
+    return pdf.as_pictures(outline.report(_material(study)), pixels_per_inch)
+
+
+def save_report(study: Study, path: Path, layout: Mapping[str, Any] | None = None) -> tuple[str, ...]:
+    """`layout` overrules the study's own for this file. Returns any warnings."""
+    _check(study, path)
+    while True:
+        context, table = _material(study, layout), figures_of(study)
+        # Otherwise a setting changed meanwhile, and they might disagree.
+        if context.evaluation is study.evaluation():
+            break
+    table = table.assign(note=table.note.map(context.quotations.removed_from))
+    made = pdf.as_pdf(outline.report(context), spreadsheet.as_csv(table), fingerprints(context.evaluation))
+    write_bytes(path, made.data)
+    return made.warnings
+
+
+def figures_of(study: Study, check: Callable[[], None] = lambda: None) -> pd.DataFrame:
+    """Every row says so if it is out of date or from a quick check, since rows get copied out alone."""
+    evaluation = study.evaluation()
+    table = results_table(evaluation, check)
+    warnings = ["Out of date: the settings have changed since this run."] * study.out_of_date
+    warnings += ["Quick check on a sample."] * bool(evaluation.run.sampled_from)
+    return table.assign(note=(table.note + " " + " ".join(warnings)).str.strip())
+
+
+def save_results(study: Study, path: Path, check: Callable[[], None] = lambda: None) -> None:
+    _check(study, path)
+    table = figures_of(study, check)
+    write_bytes(
+        path,
+        spreadsheet.as_excel(table) if path.suffix.lower() == ".xlsx" else spreadsheet.as_csv(table).encode(),
+    )
+
+
+def save_copy(study: Study, path: Path) -> None:
+    if not (path.exists() and path.samefile(study.file.path)):
+        study.file.copy_to(path)

@@ -1,0 +1,133 @@
+"""Writing a reduced copy. It is built afresh, so nothing left out lingers in the file's free pages."""
+
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from workbench.domain import answers
+from workbench.domain.errors import InputError
+from workbench.domain.rating.judges import Judges
+from workbench.domain.run import changes_key
+from workbench.domain.setup import TableRef
+from workbench.domain.table import Table
+from workbench.domain.wording import quoted
+from workbench.findings import summarise
+from workbench.results.evaluation import Evaluation
+from workbench.results.ratings.judge_scores import judges_of
+from workbench.results.results_table import results_table
+from workbench.scenarios import attacks
+from workbench.storage import lock
+from workbench.storage.study_file import StudyFile
+from workbench.storage.tables import keep_table
+from workbench.storage.writing import replacing
+from workbench.workspace.report.reduced_copy import settings
+from workbench.workspace.report.reduced_copy.answer_aliases import Aliases
+from workbench.workspace.report.reduced_copy.contents import Contents
+from workbench.workspace.study import Study
+
+Check = Callable[[], None]
+_NO_COLUMNS = "(left out)"
+
+
+def save_reduced(study: Study, contents: Contents, path: Path, check: Check = lambda: None) -> None:
+    """The file appears only if it gives every figure that the study does, and a verdict."""
+    if path.exists() and path.samefile(study.file.path):
+        raise InputError(f"{quoted(path.name)} is the study itself. Choose another name.")
+    if free := path.exists() and lock.claim(path):
+        free.close()
+    with replacing(path) as draft:
+        file = StudyFile.create(draft)
+        try:
+            _fill(file, contents, check)
+        finally:
+            file.close()
+        with Study.open(draft, study.registry, writable=False) as copy:
+            _compare(results_table(contents.evaluation, check), results_table(copy.evaluation(), check))
+            try:
+                summarise(copy.evaluation())
+            except InputError as error:
+                raise InputError(
+                    f"No copy was saved, because it could not give a verdict. {error} Include that column."
+                ) from error
+
+
+def _fill(file: StudyFile, contents: Contents, check: Check) -> None:
+    evaluation, setup = contents.evaluation, contents.setup
+
+    def keep(original: TableRef, frame: pd.DataFrame) -> TableRef:
+        # The notes on reading a file may quote its cells.
+        counted = frame if len(frame.columns) else pd.DataFrame({_NO_COLUMNS: np.zeros(original.rows)})
+        return keep_table(file, Table(counted, {}, original.name, file_hash=original.file_hash))
+
+    originals = filter(None, (setup.cases, *(each.cases for each in setup.scenarios)))
+    tables = {each: keep(each, contents.reduced(evaluation.tables(each))) for each in originals}
+    if setup.training:  # Its name and size stay, since the report says what the simple methods learnt from.
+        tables.setdefault(setup.training, keep(setup.training, pd.DataFrame()))
+    for key, table in _stored(evaluation):
+        check()
+        file.append(key, 0, table.replace_schema_metadata())
+    reduced = settings.reduced_setup(contents, tables)
+    file.save(settings.reduced_run(evaluation.run, reduced), setup=reduced)
+    if contents.panel:
+        panel, ratings = settings.reduced_panel(contents.panel, reduced)
+        file.save_panel(panel.id, panel, ratings)
+    if judges := tuple(settings.reduced_judge(each.judge) for each in judges_of(evaluation)):
+        file.save(judges=Judges(judges=judges))
+
+
+def _stored(evaluation: Evaluation) -> Iterator[tuple[str, pa.Table]]:
+    run, read = evaluation.run, evaluation.read
+    keys = {entry.answers for entry in run.entries} | {each.answers for each in run.shuffles.values()}
+    aliases = Aliases(evaluation)
+    for key in sorted(keys - {""}):
+        table = read(key)
+        if not (replies_count := evaluation.task.language or key in _probed(evaluation)):
+            table = aliases.in_answers(table)
+        yield key, _answers(table, replies_count)
+    for key in sorted({entry.attack for entry in run.entries} - {""}):
+        yield key, read(key).select([attacks.SIZE, attacks.TRIED, attacks.METHOD])
+    changed = (each for each in run.sets if not each.failure and (each.probe or not each.other))
+    for key in sorted({changes_key(each) for each in changed} - {changes_key(run.sets[0])}):
+        yield key, read(key)
+    yield from ((each.judge.key, read(each.judge.key)) for each in judges_of(evaluation) if each.judge.stored)
+
+
+def _probed(evaluation: Evaluation) -> set[str]:
+    sets = {each.key for each in evaluation.run.sets if each.probe}
+    return {entry.answers for entry in evaluation.run.entries if entry.case_set in sets}
+
+
+def _answers(table: pa.Table, replies_count: bool) -> pa.Table:
+    """Without errors' own words; and without replies, where a decision was read from them during the run."""
+
+    def rewritten(table: pa.Table, name: str, change: Callable[[str], str]) -> pa.Table:
+        if name not in table.column_names:
+            return table
+        texts = pa.array([each and change(each) for each in table[name].to_pylist()], pa.string())
+        return table.set_column(table.column_names.index(name), name, texts)
+
+    table = rewritten(table, answers.ERROR, lambda _: settings.WITHHELD)
+    if replies_count:
+        return table
+    table = table.drop_columns([name for name in (answers.TOKENS,) if name in table.column_names])
+    table = rewritten(table, answers.REPLY, lambda _: settings.WITHHELD)
+    return rewritten(
+        table, answers.REPEATS, lambda cell: json.dumps([["", *each[1:]] for each in json.loads(cell)])
+    )
+
+
+def _compare(wanted: pd.DataFrame, found: pd.DataFrame) -> None:
+    """Notes may differ, since some quote an error."""
+    wanted, found = (each.drop(columns="note") for each in (wanted, found))
+    if wanted.equals(found):
+        return
+    rows = pd.concat([wanted, found]).drop_duplicates(keep=False)
+    which = f"{quoted(rows.metric.iloc[0])} for {quoted(rows.model.iloc[0])}" if len(rows) else "their order"
+    raise InputError(
+        f"No copy was saved, because it would not give the same figures as the study: {which} would differ. "
+        "Include more columns, or send the whole study."
+    )

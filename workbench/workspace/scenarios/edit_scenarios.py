@@ -1,0 +1,108 @@
+"""Adding scenarios to a study and sharing them. Each `with_` function returns new settings."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from workbench.domain.cases import Cases
+from workbench.domain.errors import InputError
+from workbench.domain.labels import label_key
+from workbench.domain.run import AS_SUPPLIED
+from workbench.domain.setup import Scenario, Setup, Step
+from workbench.domain.table import Table
+from workbench.domain.wording import listed, quoted
+from workbench.scenarios import templates
+from workbench.scenarios.language.descriptions import OFFERED
+from workbench.scenarios.steps import step_plugins, touched_columns
+from workbench.scenarios.stress import Stresser
+from workbench.scenarios.templates import Template
+from workbench.sdk import Shift, StepError
+from workbench.storage.writing import write_bytes
+from workbench.tasks import task_for
+from workbench.workspace.study import Study
+
+
+def with_scenario(setup: Setup, scenario: Scenario) -> Setup:
+    setup = setup.but(resting=tuple(each for each in setup.resting if each.name != scenario.name))
+    if setup.scenario(scenario.name) is None:
+        return setup.but(scenarios=(*setup.scenarios, scenario))
+    return setup.but(scenarios=tuple(scenario if s.name == scenario.name else s for s in setup.scenarios))
+
+
+def without_scenario(setup: Setup, name: str) -> Setup:
+    run, resting = (
+        tuple(each for each in some if each.name != name) for some in (setup.scenarios, setup.resting)
+    )
+    return setup.but(scenarios=run, resting=resting)
+
+
+def with_resting(setup: Setup, scenario: Scenario) -> Setup:
+    """Out of the run, but kept in the study."""
+    setup = without_scenario(setup, scenario.name)
+    return setup.but(resting=(*setup.resting, scenario))
+
+
+def names_taken(setup: Setup) -> set[str]:
+    return {each.name for each in (*setup.scenarios, *setup.resting)}
+
+
+def freely_named(scenario: Scenario, taken: set[str]) -> Scenario:
+    number = next(
+        n
+        for n in range(1, len(taken) + 3)
+        if _numbered(scenario.name, n) not in {*taken, *OFFERED, AS_SUPPLIED}
+    )
+    return scenario.but(
+        name=_numbered(scenario.name, number), title=scenario.title + f" {number}" * (number > 1)
+    )
+
+
+def _numbered(name: str, number: int) -> str:
+    return name if number == 1 else f"{name}-{number}"
+
+
+def fitted(study: Study, setup: Setup, template: Template, parts: Mapping[str, str]) -> Scenario:
+    """The template on these cases, without the steps that have nothing to act on."""
+    scenario, plugins = templates.as_scenario(template, parts, study.registry), step_plugins(study.registry)
+    stresser = Stresser(study.cases(setup), study.registry)
+
+    def usable(step: Step) -> Step | None:
+        plugin = plugins.get(step.plugin)
+        if not isinstance(plugin, Shift):
+            return step if plugin is None or touched_columns(setup, step, plugin) else None
+        try:
+            return step.but(settings={k: v for k, v in stresser.settings(step).items() if v is not None})
+        except StepError:
+            return None
+
+    # With none that fits, the first stays, to say why nothing is tested.
+    steps = tuple(filter(None, map(usable, scenario.steps))) or scenario.steps[:1]
+    return scenario.but(steps=steps[:1] if template.alternatives else steps)
+
+
+def other_cases(study: Study, setup: Setup, table: Table) -> Scenario:
+    if missing := [name for name in setup.named("outcome", "input") if name not in table.frame.columns]:
+        raise InputError(f"{quoted(table.name)} lacks the columns {listed(map(quoted, missing))}.")
+    columns = tuple(column for column in setup.columns if column.name in table.frame.columns)
+    try:
+        theirs = task_for(Cases(table.frame, setup.but(columns=columns))).classes
+    except InputError as error:
+        raise InputError(f"{quoted(table.name)} does not fit this study. {error}") from error
+    ours = task_for(study.cases(setup)).classes
+    if theirs and not set(map(label_key, theirs)) & set(map(label_key, ours)):
+        raise InputError(
+            f"{quoted(table.name)} spells its outcomes differently: {listed(map(quoted, theirs))}."
+        )
+    stem = Path(table.name).stem
+    made = Scenario(
+        name=stem,
+        title=f"Cases from {stem}",
+        summary="Real cases from elsewhere",
+        strengths=(1.0,),
+        cases=study.keep(table),
+    )
+    return freely_named(made, names_taken(setup))
+
+
+def save_template(study: Study, scenario: Scenario, path: Path) -> None:
+    template = templates.as_template(scenario, study.setup, study.registry)
+    write_bytes(path, template.model_dump_json(indent=1).encode())

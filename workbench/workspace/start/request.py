@@ -1,0 +1,320 @@
+"""A whole study described at once, as the command line, the Python API and the samples do."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, cast
+
+from pandas.api.types import is_numeric_dtype
+
+from workbench.domain.cases import Cases, as_floats
+from workbench.domain.errors import InputError
+from workbench.domain.labels import label_key
+from workbench.domain.language.prompts import PROMPT_NAME
+from workbench.domain.setup import CHOICE, LANGUAGE_TASKS, SWEEP, TEXT_ANSWER, ModelSpec, Prices, Role, Setup
+from workbench.domain.table import Table
+from workbench.domain.wording import counted, listed, quoted
+from workbench.engine.host.model_host import IN_MEMORY
+from workbench.intake import column_guesses
+from workbench.intake.prompt_guesses import task_from_replies
+from workbench.scenarios import templates
+from workbench.tasks import KINDS, task_for
+from workbench.tasks.label_matching import NO_OUTCOME
+from workbench.workspace.cases import edit_cases, edit_prompt
+from workbench.workspace.cases.screening import screened
+from workbench.workspace.criteria import edit_criteria
+from workbench.workspace.models import edit_models, rules_of_thumb
+from workbench.workspace.scenarios import edit_language_scenarios, edit_scenarios
+from workbench.workspace.study import Study
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    outcome: str | None = None
+    task: str | None = None
+    positive: str | None = None
+    favourable: str | None = None
+    main_measure: str | None = None
+    id: str | None = None
+    unit: str | None = None
+    input: str | None = None
+    groups: Sequence[str] = ()
+    bands: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    ignore: Sequence[str] = ()
+    keep: Sequence[str] = ()
+    sources: Sequence[tuple[str | None, Any]] = ()
+    """Each a name, or None for the usual one, and a file, address or fitted model."""
+    servers: Sequence[tuple[str, str]] = ()
+    """Each an address, and the name of a language model there."""
+    asking: Mapping[str, Any] = field(default_factory=dict)
+    """Fields of `Asking`."""
+    prices: Mapping[str, Prices] = field(default_factory=dict)
+    scores: Sequence[str] = ()
+    thresholds: Sequence[float] = ()
+    reversed: Sequence[str] = ()
+    predictions: Sequence[str] = ()
+    confidence: Sequence[str] = ()
+    ranges: Sequence[Sequence[str]] = ()
+    probabilities: Sequence[Sequence[str]] = ()
+    matches: Mapping[str, str] = field(default_factory=dict)
+    settings: Sequence[tuple[str, str, str]] = ()
+    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    joined: Sequence[Table] = ()
+    training: Table | None = None
+    baselines: bool = True
+    scenarios: Sequence[tuple[str, float | None]] = ()
+    parts: Mapping[str, str] = field(default_factory=dict)
+    other_cases: Sequence[Table] = ()
+    require: Sequence[str] = ()
+    rules: Sequence[str] = ()
+    seed: int = 0
+    title: str | None = None
+    question: str = ""
+    origin: str = ""
+    synthetic: bool = False
+
+
+def fill(study: Study, table: Table, request: Request) -> None:
+    """Set up an empty study. Only the task and the columns' kinds are guessed."""
+    setup = edit_cases.with_table(study, Setup(seed=request.seed), table)
+    if table.logged:
+        request = replace(
+            request,
+            outcome=request.outcome or setup.outcome,
+            task=request.task or setup.task,
+            input=request.input or setup.main_input,
+        )
+        setup = setup.but(models=()) if request.predictions else setup
+    if request.id:
+        setup = setup.with_column(request.id, role="id", chosen=True)
+    for other in request.joined:
+        setup = edit_cases.with_joined(study, setup, other)
+    names = tuple(column.name for column in setup.columns)
+    required = [edit_criteria.parse_requirement(text, names) for text in request.require]
+    given_scenarios = {name for name, _ in request.scenarios} | {
+        Path(each.name).stem for each in request.other_cases
+    }
+    request = replace(
+        request,
+        groups=[
+            *request.groups,
+            *(each.column for each in required if each.column not in (None, request.outcome)),
+        ],
+        scenarios=[
+            *request.scenarios,
+            *(
+                (name, None)
+                for name in edit_criteria.scenarios_named(required)
+                if name not in given_scenarios
+            ),
+        ],
+    )
+    setup = _with_columns(study, _with_outcome(study, setup, request), request)
+    setup = edit_prompt.with_prompt(study, setup, **request.asking)
+    task = task_for(study.cases(setup))
+    if request.main_measure not in (None, *task.main_choices):
+        choices = listed(task.main_choices, last="or")
+        raise InputError(f"The main measure must be {choices}, not {quoted(request.main_measure)}.")
+    for label, meaning in request.matches.items():
+        if meaning != NO_OUTCOME and label_key(meaning) not in map(label_key, task.classes):
+            outcomes = listed(map(quoted, task.classes)) or "numbers"
+            raise InputError(f"{quoted(label)} cannot mean {quoted(meaning)}: the outcomes are {outcomes}.")
+    frame = study.cases(setup).frame
+    for name in (*request.scores, *request.predictions, *request.confidence):
+        if frame[setup.column(name).name].isna().all():
+            raise InputError(f"The column {quoted(name)} is empty, so it holds no answers.")
+    for spec in _models(study, setup, request):
+        setup = edit_models.with_model(study, setup, spec.but(label_map=dict(request.matches)))
+    for name, setting, text in request.settings:
+        spec = setup.model(name)
+        setup = setup.with_model(
+            name,
+            spec.but(
+                settings=spec.settings | {setting: edit_models.parse_setting(study, spec, setting, text)}
+            ),
+        )
+    for name, prices in request.prices.items():
+        setup = edit_prompt.with_prices(setup, name, prices)
+    for name, given in request.columns.items():
+        setup = setup.with_model(
+            name, setup.model(name).but(columns=tuple(setup.column(each).name for each in given))
+        )
+    if request.training:
+        setup = edit_cases.with_training(study, screened(study, setup), request.training)
+    setup = setup.but(
+        baselines=request.baselines,
+        main_measure=request.main_measure,
+        title=request.title or setup.title,
+        question=request.question,
+        origin=request.origin,
+        synthetic=request.synthetic,
+    )
+    setup = _with_scenarios(study, screened(study, setup), request)
+    for text in request.rules:
+        setup = rules_of_thumb.with_rule(study, setup, text)
+    study.change(edit_criteria.with_required(study, setup, required))
+
+
+def _likely_task(cases: Cases, request: Request) -> str:
+    """The guess from the outcomes, corrected by the kind of answers that are given."""
+    frame, task = cases.frame, cases.setup.task
+    if request.positive is not None or (request.scores and task != "regression"):
+        return "binary"
+    if request.asking.get("options"):
+        return CHOICE
+    if task in LANGUAGE_TASKS:
+        return task
+    replies = [frame[name] for name in request.predictions if name in frame.columns]
+    prompted = bool(request.input) or any(
+        c.role == "input" and (c.kind == "text" or (c.kind == "category" and PROMPT_NAME.search(c.name)))
+        for c in cases.setup.columns
+    )
+    if written := task_from_replies(frame[request.outcome], replies, prompted and bool(request.servers)):
+        return written
+    if request.confidence or request.probabilities:
+        return "multiclass" if task == "regression" else task
+    # Ratings from 1 to 5 look like classes, until a model predicts 3.7.
+    given = [as_floats(frame[name]) for name in request.predictions if name in frame.columns]
+    quantities = request.ranges or any((values % 1 > 0).any() for values in given)
+    return (
+        "regression"
+        if task == "multiclass" and quantities and is_numeric_dtype(frame[request.outcome])
+        else task
+    )
+
+
+def _with_outcome(study: Study, setup: Setup, request: Request) -> Setup:
+    if request.outcome is None and request.task == TEXT_ANSWER:
+        return edit_cases.without_outcome(study, setup)
+    if request.outcome is None:
+        names = listed((quoted(column.name) for column in setup.columns), most=25)
+        raise InputError(
+            f"Name the column that holds the true outcome. The columns are {names}. Only open answers, "
+            "of the task text-answer, need none."
+        )
+    setup = edit_cases.with_outcome(study, setup, request.outcome)
+    task = request.task or _likely_task(study.cases(setup), request)
+    if task not in (known := [kind.name for kind in KINDS]):
+        raise InputError(f"The task must be {listed(known, last='or')}, not {quoted(task)}.")
+    if task != "binary" and request.positive is not None:
+        raise InputError("Only a yes/no task has a positive outcome.")
+    if task not in ("binary", "multiclass") and request.favourable is not None:
+        raise InputError("A favourable decision needs outcomes that are classes, not numbers or text.")
+    if task == "regression" and (request.confidence or request.probabilities):
+        raise InputError("Confidence and probabilities need outcomes that are classes, not numbers.")
+    if task != "regression" and request.ranges:
+        raise InputError("A range around the predictions needs outcomes that are numbers, not classes.")
+    positive = request.positive
+    if positive is None and task == "binary":
+        positive = column_guesses.plain_positive(study.cases(setup).classes)
+    setup = edit_cases.with_task(study, setup, task)
+    return setup.but(task=task, positive=positive, favourable=request.favourable)
+
+
+def _with_columns(study: Study, setup: Setup, request: Request) -> Setup:
+    roles = [
+        (request.id, "id"),
+        (request.unit, "unit"),
+        *((name, "input") for name in (request.input, *request.keep)),
+    ]
+    for name, role in (*roles, *((name, "ignored") for name in request.ignore)):
+        if name is not None and name == request.outcome:
+            raise InputError(f"{quoted(name)} is the true outcome, so it cannot have another role as well.")
+        if name is not None:
+            setup = edit_cases.with_role(study, setup, name, cast(Role, role))
+    for name in dict.fromkeys((*request.groups, *request.bands)):
+        cuts = tuple(request.bands[name]) if name in request.bands else None
+        setup = edit_cases.with_group(study, setup, name, True, cuts)
+    return setup.but(main_input=request.input)
+
+
+def _each(values: Sequence[Any], count: int, what: str, per: str) -> list[Any]:
+    if values and len(values) != count:
+        raise InputError(
+            f"Give {what} once for each {per}, or not at all. You gave {len(values)} for {count}."
+        )
+    return list(values) or [None] * count
+
+
+def _models(study: Study, setup: Setup, request: Request) -> list[ModelSpec]:
+    files = []
+    for name, source in request.sources:
+        if isinstance(source, str):
+            files.append(edit_models.from_source(study, source, name))
+        else:
+            study.in_memory[str(name)] = source
+            files.append(ModelSpec(name=str(name), loader=IN_MEMORY))
+    files += [edit_models.from_server(study, address, model) for address, model in request.servers]
+    scores = [
+        edit_models.from_columns(study, setup, "saved-scores", {"scores": name}) for name in request.scores
+    ]
+    if unknown := [name for name in request.reversed if name not in request.scores]:
+        raise InputError(f"{quoted(unknown[0])} is marked as reversed, but it is not among the scores.")
+    scores = [spec.but(reversed=spec.name in request.reversed) for spec in scores]
+    count = len(request.predictions)
+    confidences = _each(request.confidence, count, "a confidence column", "column of predictions")
+    ranges = _each(request.ranges, count, "a range", "column of predictions")
+    saved = []
+    for name, confidence, ends in zip(request.predictions, confidences, ranges, strict=True):
+        settings = {
+            "predictions": name,
+            "confidence": confidence,
+            **dict(zip(("low", "high"), ends or (), strict=False)),
+        }
+        saved.append(edit_models.from_columns(study, setup, "saved-predictions", settings))
+    for columns in request.probabilities:
+        spec = edit_models.from_columns(study, setup, "saved-probabilities", {"probabilities": list(columns)})
+        saved.append(spec.but(name=edit_models.free_name(setup.but(models=tuple(saved)), spec.name)))
+    if scores:
+        return [*files, *_with_thresholds(scores, setup, request), *saved]
+    return [*_with_thresholds(files, setup, request), *saved]
+
+
+def _with_thresholds(specs: list[ModelSpec], setup: Setup, request: Request) -> list[ModelSpec]:
+    cuts = list(request.thresholds)
+    if not cuts:
+        return specs
+    if setup.task != "binary" or not specs:
+        raise InputError("A threshold needs a yes/no outcome and a score to apply to.")
+    if len(cuts) not in (1, len(specs)):
+        given = f"{len(cuts)} for {counted(len(specs), 'score')}"
+        raise InputError(f"Give one threshold for all scores, or one for each. You gave {given}.")
+    if not all(abs(cut) < float("inf") for cut in cuts):
+        raise InputError("A threshold must be an ordinary number.")
+    return [spec.but(threshold=cuts[place % len(cuts)]) for place, spec in enumerate(specs)]
+
+
+def _with_scenarios(study: Study, setup: Setup, request: Request) -> Setup:
+    setup, stresses, parts_left = edit_language_scenarios.with_requested(
+        study, setup, request.scenarios, request.parts
+    )
+    request = replace(request, scenarios=stresses, parts=parts_left)
+    strengths: dict[str, set[float]] = {}
+    for name, strength in request.scenarios:
+        if strength is not None and not 0 <= strength <= 1:
+            raise InputError(f"The strength of {quoted(name)} must be from 0 to 1, not {strength:g}.")
+        strengths.setdefault(name, set()).update(SWEEP if strength is None else (strength,))
+    chosen = {name: templates.template(name) for name in strengths}
+    known = [part.name for each in chosen.values() for part in each.parts]
+    if unknown := [part for part in request.parts if part not in known]:
+        raise InputError(
+            f"No scenario here has a part named {quoted(unknown[0])}. "
+            f"They have: {listed(known, most=20) or 'none'}."
+        )
+    given = {part: setup.column(column).name for part, column in request.parts.items()}
+    for name, template in chosen.items():
+        for part in template.parts:
+            if given.get(part.name) not in (None, *templates.candidates(part, setup)):
+                kinds = listed(part.kinds, last="or")
+                raise InputError(f"The part {quoted(part.name)} needs an input column of the kind {kinds}.")
+        scenario = edit_scenarios.fitted(
+            study, setup, template, templates.guess_parts(template, setup) | given
+        )
+        if not scenario.steps:
+            parts = listed(part.name for part in template.parts)
+            raise InputError(f"Say which columns play the parts of {quoted(template.title)}: {parts}.")
+        scenario = edit_scenarios.freely_named(scenario, {each.name for each in setup.scenarios})
+        setup = edit_scenarios.with_scenario(setup, scenario.but(strengths=tuple(sorted(strengths[name]))))
+    for table in request.other_cases:
+        setup = edit_scenarios.with_scenario(setup, edit_scenarios.other_cases(study, setup, table))
+    return setup
