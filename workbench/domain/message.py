@@ -187,8 +187,10 @@ class Kind(Generic[P]):
         bound.apply_defaults()
         # A generator could be worded only once.
         fields = {k: tuple(v) if isinstance(v, Iterator) else v for k, v in bound.arguments.items()}
-        full = self._wording(**{name: _each(value, _revealed) for name, value in fields.items()})
-        public = self._wording(**_public(fields, private)) if fields else full
+        revealed = {name: _each(value, _revealed) for name, value in fields.items()}
+        full = public = self._wording(**revealed)
+        if private or any(revealed[name] is not fields[name] for name in fields):
+            public = self._wording(**_public(fields, private))
         return Message(str(public), str(full), self.name, self.severity, fields, private)
 
 
