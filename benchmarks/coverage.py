@@ -1,6 +1,6 @@
 """How often each interval covers the truth, and how often a finding appears where there is none.
 
-Run `python -m benchmarks.coverage`. It prints the tables of docs/statistics.md, and names every miss.
+Run `python -m benchmarks.coverage`. It prints the tables of docs/reference/statistics.md, and each miss.
 """
 
 import argparse

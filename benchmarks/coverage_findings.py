@@ -1,6 +1,6 @@
 """How often each kind of finding appears in whole studies: with no fault, and with one planted.
 
-Run `python -m benchmarks.coverage_findings`. It prints that table of docs/statistics.md.
+Run `python -m benchmarks.coverage_findings`. It prints that table of docs/reference/statistics.md.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""Coverage of alpha, and of the judge-assisted mean on SummEval, as quoted in docs/rating-methods.md.
+"""Coverage of alpha, and of the judge-assisted mean on SummEval, for docs/reference/rating-methods.md.
 
 python benchmarks/ratings.py FOLDER [DRAWS], where FOLDER holds summeval_experts.csv and summeval_judges.csv.
 """

@@ -12,7 +12,7 @@ CASES = pd.DataFrame({"x": [1, 2, 3, 4] * 10, "y": ["good", "good", "bad", "bad"
 
 
 def test_the_documented_example_runs_and_its_study_opens_without_the_models(command, tmp_path, figures):
-    page = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[1] / "docs/reference/python.md").read_text(encoding="utf-8")
     names = {}
     with chdir(tmp_path):
         exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)

@@ -17,7 +17,7 @@ def examples(page):
 
 
 def test_the_example_plugins_are_found_and_pass_the_example_checks(tmp_path, monkeypatch):
-    *plugins, checks = examples("plugins.md")
+    *plugins, checks = examples("how-to/plugins.md")
     paths.plugin_folder().mkdir(parents=True)
     for number, text in enumerate(plugins):
         (paths.plugin_folder() / f"example_{number}.py").write_text(text, encoding="utf-8")
@@ -35,5 +35,5 @@ def test_the_example_plugins_are_found_and_pass_the_example_checks(tmp_path, mon
 def test_the_example_python_file_conforms(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     source = tmp_path / "model.py"
-    source.write_text(*examples("models.md"), encoding="utf-8")
+    source.write_text(*examples("how-to/models.md"), encoding="utf-8")
     check_model(discover().loader_for(str(source)).load(str(source), {}), CASES)

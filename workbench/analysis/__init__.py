@@ -1,1 +1,1 @@
-"""Pure statistics: arrays in, estimates with 95% intervals out. The methods are in docs/statistics.md."""
+"""Pure statistics: arrays in, estimates with 95% intervals out. Methods: docs/reference/statistics.md."""

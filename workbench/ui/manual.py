@@ -1,7 +1,7 @@
 """The manual, read from the same pages that are in docs/."""
 
 import re
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from markdown_it import MarkdownIt
 from PySide6.QtCore import Qt, QUrl
@@ -14,6 +14,11 @@ from workbench.ui.widgets.basics import button, column, named, row, text_field
 
 INDEX = "index.md"
 _PICTURE_WIDTH = 780
+
+
+def pages() -> dict[str, Path]:
+    """By file name, which no two share, so that a link needs no folder to be followed."""
+    return {path.name: path for path in paths.bundled("docs").rglob("*.md")}
 
 
 def anchor(heading: str) -> str:
@@ -40,8 +45,7 @@ class _Pages(QTextBrowser):
             )
             picture.setDevicePixelRatio(scale)
             return picture
-        path = folder / file
-        return as_html((path if path.is_file() else folder / INDEX).read_text(encoding="utf-8"))
+        return as_html(pages().get(file, folder / INDEX).read_text(encoding="utf-8"))
 
 
 class Manual(QDialog):

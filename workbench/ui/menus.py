@@ -43,7 +43,7 @@ class Menus:
         self._view_menu(bar.addMenu("&View"))
         help_menu = bar.addMenu("&Help")
         self._add(help_menu, "&Manual", "F1", partial(self._manual, "index.md"))
-        self._add(help_menu, "A &first review", None, partial(self._manual, "first-review.md"))
+        self._add(help_menu, "A &first review", None, partial(self._manual, "credit.md"))
         self._add(help_menu, "For &raters", None, partial(self._manual, "raters.md"))
         self._add(help_menu, "&Terms explained", None, lambda: self._dialog("show_terms"))
         self._add(help_menu, "&About", None, lambda: self._dialog("show_about"))
