@@ -17,6 +17,7 @@ from typing import IO, Any
 from launching import ROOT, Problem, tell
 
 _RECORD, _LOCK = "workbench-setup.json", "workbench-setup.lock"
+_PURE_PYTHON_WITHOUT_WHEEL = ("odfpy", "rouge-score")
 
 
 class Environment:
@@ -121,13 +122,13 @@ class Environment:
 
     def _install(self, extras: list[str]) -> None:
         project = f".[{','.join(extras)}]" if extras else "."
-        # Compiling would fail slowly and obscurely on most computers. odfpy has no wheel, but is pure Python.
-        wheels = ("--only-binary", ":all:", "--no-binary", "odfpy")
+        # Compiling would fail slowly and obscurely on most computers.
+        wheels = ("--only-binary", ":all:", "--no-binary", ",".join(_PURE_PYTHON_WITHOUT_WHEEL))
         pip = ("-m", "pip", "--disable-pip-version-check", "--no-input", "install", "--compile", *wheels)
         if not _run(self.python, *pip, "--constraint", "constraints.txt", "--editable", project):
             raise Problem(
                 "The packages could not be installed; pip's reason is above. Check the network connection "
-                "and the free disk space, and run this again. docs/install.md lists the systems it runs on."
+                "and the free disk space, and run this again. docs/how-to/install.md lists the systems."
             )
         # Relative, since an older Python on Windows misreads a path with accents in this file.
         for link in self._site_packages("*evaluation_workbench*.pth"):
