@@ -4,11 +4,13 @@ import shlex
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import settings
 
 from workbench.domain.cached import cached_property
+from workbench.domain.message import Message, in_full
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -58,6 +60,7 @@ class Ran:
     status: int
     out: str
     err: str
+    messages: list[Message]
 
     @cached_property
     def figure(self):
@@ -83,14 +86,22 @@ class Ran:
 @pytest.fixture(scope="session")
 def command():
     """Runs `workbench` with a line of arguments, in a folder."""
-    from workbench.cli import main
+    from workbench.cli import main, terminal
 
     def command(line, folder):
         out, err = io.TextIOWrapper(io.BytesIO(), encoding="utf-8"), io.StringIO()
-        with chdir(folder), redirect_stdout(out), redirect_stderr(err):
+        with (
+            chdir(folder),
+            redirect_stdout(out),
+            redirect_stderr(err),
+            mock.patch.object(terminal, "in_full", wraps=in_full) as shown,
+        ):
             status = main(shlex.split(line))
         out.seek(0)
-        return Ran(status, out.read(), err.getvalue())
+        told = (call.args[0] for call in shown.call_args_list)
+        return Ran(
+            status, out.read(), err.getvalue(), [each for each in told if isinstance(each, Message) and each]
+        )
 
     return command
 

@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         from workbench.cli.terminal import explained, tell
 
-        tell(f"error: {explained(error)}")
+        tell(explained(error), "error")
         return 2
     except KeyboardInterrupt:
         return 130
@@ -39,5 +39,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from workbench.cli.terminal import tell
         from workbench.workspace.unexpected_errors import message_for
 
-        tell(f"error: {message_for(error)}")
+        tell(message_for(error), "error")
         return 70

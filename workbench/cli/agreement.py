@@ -37,7 +37,7 @@ def start(options: Namespace) -> int:
     )
     found = long_ratings(table, options.item, options.rater, options.rating, options.level)
     for note in (*table.notes, *found.notes):
-        tell(f"note: {note}")
+        tell(note, "note")
     alpha = krippendorff_alpha(found.items, found.values, options.level)
     figures = {"krippendorff_alpha": alpha}
     # The kappas know only whether two ratings match, so they apply to categories alone.
@@ -46,7 +46,7 @@ def start(options: Namespace) -> int:
         if found.raters.max() == 1:
             kappas["cohen_kappa"] = cohen_kappa(found.of(0), found.of(1))
         figures |= {name: kappa for name, kappa in kappas.items() if kappa.defined}
-    tell(f"note: {reading(alpha)}")
+    tell(reading(alpha), "note")
     rows = [(name, each.value, each.low, each.high, each.n) for name, each in figures.items()]
     write_out(as_csv(pd.DataFrame(rows, columns=["metric", "value", "low", "high", "n"])))
     return 0

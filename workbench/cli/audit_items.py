@@ -39,8 +39,8 @@ def start(options: argparse.Namespace) -> int:
         raise InputError(f"{question} Save it as a plain CSV file in UTF-8 and try again.") from None
     counts, cautions = dominance_table(table, options.id, options.higher, options.lower)
     for note in table.notes:
-        tell(f"note: {note}")
+        tell(note, "note")
     for caution in cautions:
-        tell(f"warning: {caution}")
+        tell(caution, "warning")
     write_out(as_csv(counts))
     return 0

@@ -24,7 +24,7 @@ def start(options: argparse.Namespace) -> int:
 
     answers, cautions = read_answers(options.answers)
     for caution in cautions:
-        tell(f"warning: {caution}")
+        tell(caution, "warning")
     found = benchrisk_scores.scores(
         catalogue(not options.not_chatbot), {number for number, yes in answers.items() if yes}
     )

@@ -1,6 +1,5 @@
 """The commands that run without a window."""
 
-import shlex
 import sys
 import tempfile
 from argparse import Namespace
@@ -8,10 +7,12 @@ from contextlib import AbstractContextManager
 from datetime import date
 from pathlib import Path
 
+from workbench.cli import messages
 from workbench.cli.evaluate_options import fill_from
 from workbench.cli.terminal import ProgressLine, summary_text, tell, write_out
 from workbench.domain.errors import InputError
 from workbench.domain.language.prompts import slots
+from workbench.domain.message import untyped
 from workbench.domain.wording import listed, quoted
 from workbench.engine.host.protocol import StopSignal
 from workbench.engine.parallel import worker_pool
@@ -60,7 +61,7 @@ def start(options: Namespace) -> int:
         if consent.ratings:
             _warn_of_ratings(study, options, consent.ratings)
         for forecast in consent.forecasts:
-            tell(f"note: {forecast.text}")
+            tell(forecast.text, "note")
         if options.command == "evaluate":
             _check_models(study)
         _run(study, options, pool)
@@ -69,7 +70,7 @@ def start(options: Namespace) -> int:
             if study.setup.review.watch
             else ()
         ):
-            tell(f"warning: {line}")
+            tell(line, "warning")
         if options.command == "demo":
             samples.after_run(study, options.name or samples.DEFAULT)
         return _finish(study, options, ran=True)
@@ -88,7 +89,7 @@ def _warn_of_ratings(study: Study, options: Namespace, risk: str) -> None:
 
 def _pool(study: Study, options: Namespace) -> AbstractContextManager[WorkerPool]:
     def warn(text: str) -> None:
-        tell(f"warning: {text}")
+        tell(text, "warning")
 
     if options.cluster is None:
         return worker_pool.local(study.opener.worker, 1 if options.workers is None else options.workers, warn)
@@ -192,11 +193,6 @@ def _agrees(question: str) -> bool:
     return sys.stdin.readline().strip().casefold() in ("y", "yes")
 
 
-def _unmatched(name: str, reason: str, labels: tuple[str, ...]) -> InputError:
-    flags = (f"--match {shlex.quote(f'{label}=OUTCOME')}" for label in labels)
-    return InputError(f"{name}: {reason} Add {listed(flags, most=4)}.")
-
-
 def _check_models(study: Study) -> None:
     """Input that is wrong is refused before the long run. A model that breaks is left to the run."""
     for spec in study.setup.models:
@@ -204,9 +200,9 @@ def _check_models(study: Study) -> None:
             continue  # Each call may cost money.
         check = edit_models.check_model(study, study.setup, spec, study.opener, StopSignal())
         if check.unmatched:
-            raise _unmatched(spec.name, check.problem, check.unmatched)
+            raise InputError(messages.unmatched_labels(spec.name, untyped(check.problem), check.unmatched))
         if check.problem and (spec.saved or (check.unusable and Path(spec.source).exists())):
-            raise InputError(f"{spec.name}: {check.problem}")
+            raise InputError(messages.unusable_model(spec.name, untyped(check.problem)))
 
 
 def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
@@ -218,30 +214,30 @@ def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
     evaluation = study.evaluation()
     for model in evaluation.models if options.command == "evaluate" else ():
         if isinstance(result := evaluation.supplied.result(model.name), NoResult) and result.unmatched:
-            raise _unmatched(model.name, result.reason, result.unmatched)
+            raise InputError(messages.unmatched_labels(model.name, untyped(result.reason), result.unmatched))
     if study.out_of_date:
         tell("warning: The study's settings changed after its last run. These results are those of that run.")
     for finding in (*limitations.about_cases(evaluation.task), *limitations.about_answers(evaluation)):
-        tell(f"{'note' if finding.level == 'note' else 'warning'}: {finding.text}")
+        tell(finding.text, "note" if finding.level == "note" else "warning")
     for model in evaluation.models if options.command == "evaluate" else ():
         if (
             (scored := evaluation.supplied.scored(model.name))
             and scored.answer is None
             and scored.reply is None
         ):
-            tell(f"note: {model.title}: {scored.lacks['answer']} Add --threshold to see its error rates.")
+            tell(messages.no_threshold(model.title, untyped(scored.lacks["answer"])), "note")
     for name, reason in {each.scenario: each.failure for each in evaluation.run.sets if each.unfit}.items():
-        tell(f"warning: {name} was not tested. {reason}")
+        tell(messages.scenario_not_tested(name, untyped(reason)), "warning")
     if whole := evaluation.run.sampled_from:
         tell(f"warning: This is a quick check on {len(evaluation.cases):,} of {whole.rows:,} cases.")
     for finding in history.history_of(study).probes if study.setup.review.watch else ():
         if finding.level in ("problem", "caution"):
-            tell(f"warning: {finding.text}")
+            tell(finding.text, "warning")
     if late := overdue(study.setup, date.today()):
-        tell(f"warning: {late}")
+        tell(late, "warning")
     failures = limitations.breakdowns(evaluation)
     for line in failures:
-        tell(f"failed: {line}")
+        tell(line, "failed")
     if options.results == "-":
         write_out(as_csv(exporting.figures_of(study)))
     elif options.results:
@@ -250,7 +246,7 @@ def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
     if options.paper:
         layout["paper"] = "us-letter" if options.paper == "letter" else "a4"
     for warning in exporting.save_report(study, options.report, layout) if options.report else ():
-        tell(f"warning: {warning}")
+        tell(warning, "warning")
     if not (options.study or options.report or options.results):
         write_out(summary_text(evaluation, history.summary_of(study)))
     for line in unmet(evaluation):

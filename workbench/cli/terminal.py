@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-import shlex
 import sys
 import textwrap
 import time
 from typing import TYPE_CHECKING
 
+from workbench.cli import messages
 from workbench.domain.errors import InputError, Question
-from workbench.domain.wording import listed
+from workbench.domain.message import Message, in_full
 
 if TYPE_CHECKING:
     from workbench.engine.run.progress import Progress
@@ -22,12 +22,14 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def plain(text: str) -> str:
-    return _CONTROL.sub(" ", text)
+    """As the terminal shows it: a message in full, and no control characters."""
+    return _CONTROL.sub(" ", in_full(text))
 
 
-def tell(text: str) -> None:
+def tell(text: str, label: str = "") -> None:
+    """A line on standard error, after a label such as “warning”."""
     if sys.stderr:
-        print(plain(text), file=sys.stderr, flush=True)
+        print(f"{label}: {plain(text)}" if label else plain(text), file=sys.stderr, flush=True)
 
 
 def write_out(text: str) -> None:
@@ -40,13 +42,10 @@ def write_out(text: str) -> None:
         sys.stdout = None  # The reader has seen enough, as with `head`.
 
 
-def explained(error: InputError) -> str:
+def explained(error: InputError) -> Message:
     if not isinstance(error, Question):
-        return str(error)
-    if error.option == "header":
-        return f"{error} Say which with --header or --no-header."
-    flags = (f"--{error.option.replace('_', '-')} {shlex.quote(value)}" for value, _ in error.choices)
-    return f"{error} Say which with {listed(flags, last='or')}."
+        return error.message
+    return messages.question(error.message, error.option, tuple(value for value, _ in error.choices))
 
 
 class ProgressLine:
@@ -71,7 +70,7 @@ def summary_text(evaluation: Evaluation, summary: Summary) -> str:
     def wrapped(text: str, start: str = "") -> str:
         indent = " " * len(start)
         return textwrap.fill(
-            text, 100, initial_indent=start, subsequent_indent=indent, break_on_hyphens=False
+            plain(text), 100, initial_indent=start, subsequent_indent=indent, break_on_hyphens=False
         )
 
     setup, scored_set, main = evaluation.setup, evaluation.supplied, evaluation.main
@@ -84,7 +83,7 @@ def summary_text(evaluation: Evaluation, summary: Summary) -> str:
         lines += ["", wrapped(line.sentence)]
         for who, ruling in line.rulings.items():
             said = ". ".join(
-                filter(None, (f"{who.title}: {ruling.word.lower()}", ruling.figure, ruling.remark))
+                filter(None, (f"{who.title}: {ruling.word.lower()}", ruling.figure, plain(ruling.remark)))
             )
             lines.append(wrapped(said, "  - "))
     lines += ["", f"{main.words.full}, with 95% ranges"]
@@ -113,9 +112,9 @@ def summary_text(evaluation: Evaluation, summary: Summary) -> str:
             lines += ["", title, *(wrapped(finding.text, "  - ") for finding in found)]
     for who, figures in costed(evaluation).items():
         known = (
-            f"  {term(name).full}: {shown_estimate(each, 'amount')}. {each.note}".rstrip()
+            f"  {term(name).full}: {shown_estimate(each, 'amount')}. {plain(each.note)}".rstrip()
             for name, each in figures.items()
             if each.defined
         )
-        lines += ["", f"Cost of {who.title}", *(list(known) or [f"  {figures['latency_ms'].note}"])]
+        lines += ["", f"Cost of {who.title}", *(list(known) or [f"  {plain(figures['latency_ms'].note)}"])]
     return plain("\n".join(lines)) + "\n"
