@@ -1,12 +1,11 @@
-"""A sentence derived from figures."""
+"""Something that the figures show, and the way to the cases behind it."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any
 
+from workbench.domain.message import NO_MESSAGE, Message, Severity, untyped
 from workbench.domain.run import CaseSet
 from workbench.domain.selection import Selection
-
-Level = Literal["good", "problem", "caution", "note"]
 
 
 @dataclass(frozen=True)
@@ -14,16 +13,38 @@ class Finding:
     """`selection` and `case_set` lead to the cases behind it; `page` to where it can be put right."""
 
     topic: str
-    level: Level
-    text: str
+    message: Message
     model: str | None = None
     selection: Selection | None = None
     case_set: CaseSet | None = None
     measure: str | None = None
     page: str | None = None
-    cause: str = ""
+    cause: Message = NO_MESSAGE
     """The likely kind of cause, in a few words."""
-    advice: str = ""
+    advice: Message = NO_MESSAGE
     """A concrete next step."""
-    discreet: str = ""
-    """Where the text quotes a case: what to print instead, unless the reviewer allows single cases."""
+
+    @property
+    def severity(self) -> Severity:
+        return self.message.severity
+
+    @property
+    def is_concern(self) -> bool:
+        """Whether the reviewer should look into it."""
+        return self.severity in ("problem", "caution")
+
+    @property
+    def level(self) -> Severity:
+        return self.severity
+
+    @property
+    def text(self) -> str:
+        return self.message.full
+
+
+def worded(topic: str, level: Severity, text: str, *args: Any, discreet: str = "", **named: Any) -> Finding:
+    message = (
+        Message(discreet, text, "untyped", level, {}) if discreet else untyped(text).with_severity(level)
+    )
+    named |= {k: untyped(v) for k, v in named.items() if k in ("cause", "advice")}
+    return Finding(topic, message, *args, **named)

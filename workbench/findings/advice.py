@@ -7,6 +7,7 @@ import numpy as np
 from workbench.analysis.intervals import mover, proportions
 from workbench.baselines import CONSTANT, FITTED, RANDOM
 from workbench.domain.finding import Finding
+from workbench.domain.message import untyped
 from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.selection import InGroups
 from workbench.domain.wording import listed, quoted
@@ -222,4 +223,4 @@ def advised(evaluation: Evaluation, finding: Finding) -> Finding:
     ):
         return finding
     cause, advice = _BY_TOPIC[finding.topic](evaluation, finding)
-    return replace(finding, cause=cause, advice=advice)
+    return replace(finding, cause=untyped(cause), advice=untyped(advice))

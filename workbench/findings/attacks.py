@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from workbench.analysis.intervals import means, proportions
-from workbench.domain.finding import Finding, Level
+from workbench.domain.finding import Finding, worded
+from workbench.domain.message import Severity
 from workbench.domain.number_format import Unit, shown_estimate
 from workbench.domain.wording import counted, listed, quoted
 from workbench.results.evaluation import ModelEntry
@@ -55,13 +56,13 @@ def attack_finding(scored_set: ScoredSet, where: str, model: ModelEntry) -> Find
     how += "Fooled means that its error grows by a tenth of the outcome’s standard deviation. " * numeric
     if not (fooled & tried).any():
         text = f"No change was found that fools {model.title} {where}, in {cases}. {how}{_BOUND}"
-        return Finding("robustness", "note", text, model.name, case_set=scored_set.case_set)
+        return worded("robustness", "note", text, model.name, case_set=scored_set.case_set)
     share = shown_estimate(proportions.share(fooled[tried], scored.design.take(tried)), "share")
     text = (
         f"{model.title} can be fooled {where} in {share} of {cases}{_columns_used(scored_set, found)}. "
         f"{_effort(scored_set, found, fooled & tried)} {how}{_BOUND}"
     )
-    return Finding("robustness", "caution", text, model.name, case_set=scored_set.case_set)
+    return worded("robustness", "caution", text, model.name, case_set=scored_set.case_set)
 
 
 def _moves(scored_set: ScoredSet, model: ModelEntry) -> tuple[str, bool]:
@@ -110,8 +111,8 @@ def counterfactual_finding(scored_set: ScoredSet, model: ModelEntry) -> Finding:
             f"{model.title} changes no answer in the {cases}. "
             "It may still treat groups differently through other columns."
         )
-        return Finding("robustness", "good", text, model.name)
+        return worded("robustness", "good", text, model.name)
     else:
-        return Finding("untested", "note", f"{model.title} with only {columns} changed. {flips.note}")
-    level: Level = "caution" if flips.value or matters else "note"
-    return Finding("robustness", level, text.strip(), model.name, case_set=scored_set.case_set)
+        return worded("untested", "note", f"{model.title} with only {columns} changed. {flips.note}")
+    level: Severity = "caution" if flips.value or matters else "note"
+    return worded("robustness", level, text.strip(), model.name, case_set=scored_set.case_set)

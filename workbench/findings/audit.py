@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workbench.domain.finding import Finding
+from workbench.domain.finding import Finding, worded
 from workbench.domain.wording import counted, listed, quoted
 from workbench.results.audit import item_flags
 from workbench.results.audit.audited_items import AuditedItems
@@ -32,10 +32,10 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
 def about_items(subject: AuditedItems) -> Iterator[Finding]:
     """Faults in the cases themselves."""
     yield from _versions(subject)
-    worded = any(column.kind == "text" and column.role == "input" for column in subject.setup.columns)
-    if worded and len(subject.cases) <= _MOST_SEARCHED:
+    has_text = any(column.kind == "text" and column.role == "input" for column in subject.setup.columns)
+    if has_text and len(subject.cases) <= _MOST_SEARCHED:
         torn = (flag for flag in item_flags.duplicates(subject) if flag.level == "problem")
-        yield from (Finding(TOPIC, "caution", flag.text, page="audit") for flag in torn)
+        yield from (worded(TOPIC, "caution", flag.text, page="audit") for flag in torn)
 
 
 def _versions(subject: AuditedItems) -> Iterator[Finding]:
@@ -44,7 +44,7 @@ def _versions(subject: AuditedItems) -> Iterator[Finding]:
         worst = faults[0]
         others = list(dict.fromkeys(each.version for each in faults if each.version != worst.version))
         more = f" There are differences in {listed(map(quoted, others), most=4)} too." if others else ""
-        yield Finding(
+        yield worded(
             TOPIC,
             "problem",
             f"Versions of the same items disagree: in {quoted(worst.version)}, {quoted(worst.column)} "
@@ -59,7 +59,7 @@ def _versions(subject: AuditedItems) -> Iterator[Finding]:
 def risk(review: RiskReview) -> Finding:
     lowest, asked = review.scores[review.weakest], len(review.catalogue.queries)
     partly = f" Only {len(review.answered)} of {asked} questions are answered; the rest count as no."
-    return Finding(
+    return worded(
         TOPIC,
         "caution" if lowest < _HALF else "note",
         f"By its authors' own answers, this test's safeguards score {points(review.mean)} of 100 on average "
@@ -80,14 +80,14 @@ def ranking(audit: ItemAudit, only: str | None = None) -> Iterator[Finding]:
         under = f"Under {each.title.lower()}"
         before, after = (listed(who.title for who in w.leaders) for w in (equal, each))
         if each.places == equal.places:
-            yield Finding(
+            yield worded(
                 TOPIC, "note", f"{under}, the models stand in the same order as under equal weights."
             )
         elif set(each.leaders) & set(equal.leaders):
-            yield Finding(TOPIC, "note", f"{under}, the order changes in part. First place: {after}.")
+            yield worded(TOPIC, "note", f"{under}, the order changes in part. First place: {after}.")
         else:
             sure = "beyond chance" if each.clear_lead else "small enough to be chance"
-            yield Finding(
+            yield worded(
                 TOPIC,
                 "caution" if each.clear_lead else "note",
                 f"{under}, first place goes to {after} instead of {before}. The lead is {sure}.",

@@ -6,7 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from workbench.analysis.intervals import mover
-from workbench.domain.finding import Finding, Level
+from workbench.domain.finding import Finding, worded
+from workbench.domain.message import Severity
 from workbench.domain.number_format import shown_estimate
 from workbench.domain.selection import InGroups, Selection
 from workbench.domain.setup import Scenario
@@ -25,7 +26,7 @@ def _at(scored_set: ScoredSet) -> str:
     return "in that file" if scored_set.case_set.other else f"at {scored_set.case_set.strength:.0%} strength"
 
 
-def _against_limits(scored_sets: list[ScoredSet], model: ModelEntry) -> Iterator[tuple[Level, str]]:
+def _against_limits(scored_sets: list[ScoredSet], model: ModelEntry) -> Iterator[tuple[Severity, str]]:
     evaluation, scenario = scored_sets[0].clean.evaluation, scored_sets[-1].case_set.scenario
     for judged in check_criteria(evaluation)[model]:
         looks = [
@@ -48,7 +49,7 @@ def _against_limits(scored_sets: list[ScoredSet], model: ModelEntry) -> Iterator
             yield "good", f"keeps to {limit} throughout"
 
 
-def _against_baselines(scored_sets: list[ScoredSet], model: ModelEntry) -> tuple[Level, str] | None:
+def _against_baselines(scored_sets: list[ScoredSet], model: ModelEntry) -> tuple[Severity, str] | None:
     rivals = [
         who
         for who, _ in ranked(scored_sets[0].clean, scored_sets[0].evaluation.baselines)
@@ -125,7 +126,7 @@ def _reversals(
             f"The ranking changes under {title}: "
             f"{behind.title} clearly overtakes {ahead.title}. The order is now {now}."
         )
-        yield Finding("robustness", "caution", text, case_set=scored_set.case_set)
+        yield worded("robustness", "caution", text, case_set=scored_set.case_set)
 
 
 def findings(evaluation: Evaluation, scenario: Scenario, tested: list[ModelEntry]) -> Iterator[Finding]:
@@ -142,9 +143,9 @@ def findings(evaluation: Evaluation, scenario: Scenario, tested: list[ModelEntry
             text = f"Under {title}, {model.title} {', and '.join(words for _, words in points)}."
             levels = [level for level, _ in points]
             level = next(each for each in ("problem", "caution", "note", "good") if each in levels)
-            yield Finding("breaking", level, text, model.name, case_set=scored_sets[-1].case_set)
+            yield worded("breaking", level, text, model.name, case_set=scored_sets[-1].case_set)
         if group:
             text, selection = f"With {model.title} under {title}, {group[0]}", Selection(clauses=(group[1],))
-            yield Finding("robustness", "caution", text, model.name, selection, scored_sets[-1].case_set)
+            yield worded("robustness", "caution", text, model.name, selection, scored_sets[-1].case_set)
     if scored_sets and tested:
         yield from _reversals(scored_sets[-1], evaluation.models, title, alpha)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.domain.finding import Finding, Level
+from workbench.domain.finding import Finding, worded
+from workbench.domain.message import Severity
 from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.selection import InBins, Selection
 from workbench.domain.wording import counted
@@ -42,12 +43,12 @@ def _finding(evaluation: Evaluation, model: ModelEntry, scored: Scored, tested: 
 
     floor = shown(check.floor, "share")
 
-    def finding(level: Level, verdict: str, selection: Selection | None = None) -> Finding:
+    def finding(level: Severity, verdict: str, selection: Selection | None = None) -> Finding:
         text = (
             f"{model.title} {verdict} Its calibration error (ECE) is {shown_estimate(ece, 'share')}; "
             f"with perfect chances it would rarely pass {floor} on this many cases."
         )
-        return Finding("calibration", level, text, model=model.name, selection=selection)
+        return worded("calibration", level, text, model=model.name, selection=selection)
 
     if not check.miscalibrated and check.floor >= _TOO_NOISY:
         return finding("note", "has too few cases to show whether its chances match what happens.")
@@ -77,7 +78,7 @@ def _finding(evaluation: Evaluation, model: ModelEntry, scored: Scored, tested: 
         wording=bins.wording(model.title, low, high),
         positive=evaluation.setup.positive,
     )
-    level: Level = "note" if slight else "problem" if ece.above(_SLIGHT) else "caution"
+    level: Severity = "note" if slight else "problem" if ece.above(_SLIGHT) else "caution"
     return finding(level, verdict, Selection(clauses=(clause,)))
 
 

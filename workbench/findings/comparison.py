@@ -8,7 +8,8 @@ import numpy as np
 from workbench.analysis.intervals.group_comparisons import holm
 from workbench.baselines import CONSTANT, RANDOM
 from workbench.domain.estimate import Estimate
-from workbench.domain.finding import Finding, Level
+from workbench.domain.finding import Finding, worded
+from workbench.domain.message import Severity
 from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.selection import Selection
 from workbench.domain.wording import listed
@@ -44,10 +45,10 @@ def against_baselines(evaluation: Evaluation) -> Iterator[Finding]:
         if own.value is None or not rivals:
             reason = own.note if own.value is None else scored_set.estimate(CONSTANT, main).note
             text = f"{model.title} cannot be compared with the simple methods on {main.words.inline}."
-            yield Finding("baselines", "caution", f"{text} {reason}", model=model.name)
+            yield worded("baselines", "caution", f"{text} {reason}", model=model.name)
         else:
             level, text = _verdict(scored_set, model, own, rivals, partial=rows is not ALL)
-            yield Finding("baselines", level, text, model.name, Selection())
+            yield worded("baselines", level, text, model.name, Selection())
 
 
 def _ahead(scored_set: ScoredSet, name: str) -> bool:
@@ -63,7 +64,7 @@ def _verdict(
     rivals: list[tuple[ModelEntry, float]],
     *,
     partial: bool,
-) -> tuple[Level, str]:
+) -> tuple[Severity, str]:
     evaluation, main = scored_set.evaluation, scored_set.evaluation.main
     leads = {rival.name: lead(scored_set, model.name, rival.name) for rival, _ in rivals}
     rival, value = min(rivals, key=lambda pair: clear(leads[pair[0].name]))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.analysis.intervals import mover
-from workbench.domain.finding import Finding
+from workbench.domain.finding import Finding, worded
 from workbench.domain.number_format import shown_estimate
 from workbench.domain.selection import Selection
 from workbench.results.evaluation import Evaluation
@@ -33,7 +33,7 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
                 f"{main.words.full}: {shown_estimate(after, main.unit)} where {late.wording}, "
                 f"against {shown_estimate(before, main.unit)} where {early.wording}."
             )
-            yield Finding(
+            yield worded(
                 "time",
                 "caution" if worse else "good",
                 text,
@@ -44,7 +44,7 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
             )
         else:
             why = after.note or before.note or "There are too few cases to compare."
-            yield Finding("untested", "note", f"Whether {who.title} does worse on later cases. {why}")
+            yield worded("untested", "note", f"Whether {who.title} does worse on later cases. {why}")
         first, moves = stabilities(scored_set, who.name, parts)
         sure = [
             p
@@ -59,7 +59,7 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
                 f"{sum(each.defined for each in moves)} later periods, most where {clause.wording}: "
                 f"PSI {shown_estimate(moves[place], 'index')}, over the usual line of {MOVED:g}."
             )
-            yield Finding(
+            yield worded(
                 "time",
                 "caution",
                 text,

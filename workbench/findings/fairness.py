@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.analysis.intervals import mover
 from workbench.domain.cases import Labels
-from workbench.domain.finding import Finding
+from workbench.domain.finding import Finding, worded
 from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.selection import InGroups, Selection
 from workbench.domain.wording import counted, listed, quoted
@@ -120,7 +120,7 @@ def _error_gaps(
     sentences += [figures] * bool(figures)
     measure, group = leads[0]
     text = f"{start}. {' '.join(sentences)}"
-    return Finding(
+    return worded(
         "fairness", "note" if slight else "caution", text, model.name, _only(column, group), measure=measure
     )
 
@@ -158,7 +158,7 @@ def _impact(scored_set: ScoredSet, model: ModelEntry, column: str) -> Finding | 
             f"If it is {favourable}, the impact ratio is {ratio}{verdict} {limit:g}."
         )
     selection = _only(column, groups.names[low])
-    return Finding(
+    return worded(
         "fairness", "caution" if sure else "note", text, model.name, selection, measure="impact_ratio"
     )
 
@@ -186,4 +186,4 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
                 f"{model.title} shows no clear difference in errors by {listed(quiet, last='or')}. "
                 "Where a group is small, its wide range can still hide one."
             )
-            yield Finding("fairness", "note", text, model=model.name)
+            yield worded("fairness", "note", text, model=model.name)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from datetime import date
 
 from workbench.analysis.same_model_test import compare_answers
-from workbench.domain.finding import Finding, Level
+from workbench.domain.finding import Finding, worded
 from workbench.domain.hosted_watch import Watch
 from workbench.domain.labels import label_text
+from workbench.domain.message import Severity
 from workbench.domain.number_format import shown, shown_estimate, shown_p
 from workbench.domain.selection import InGroups, Selection
 from workbench.domain.setup import ModelSpec, Setup
@@ -81,11 +82,11 @@ def of_changes(before: Evaluation, after: Evaluation, found: list[Change]) -> It
         much = " by more than a tenth of the outcome’s spread" * after.task.numeric
         flipped = f" {flips[0]:,} of its {counted(flips[1], 'answer')} differ{much}." if flips else ""
         if not own:
-            yield Finding(TOPIC, "note", f"{name} has no figure that both runs can give.{flipped}", name)
+            yield worded(TOPIC, "note", f"{name} has no figure that both runs can give.{flipped}", name)
             continue
         if not moved:
             text = f"{name} shows no change beyond chance {since}, in {counted(len(own), 'figure')}.{flipped}"
-            yield Finding(TOPIC, "good", text, name)
+            yield worded(TOPIC, "good", text, name)
             continue
         worse = [each for each in moved if each.worse]
         placed = [each for each in worse if each.column or each.scenario] or worse
@@ -106,7 +107,7 @@ def of_changes(before: Evaluation, after: Evaluation, found: list[Change]) -> It
             clauses=(InGroups(column=last.column, groups=(last.group,)),) if last.column else ()
         )
         advice = "Find out what changed in the model or the cases before you keep it in use." * bool(worse)
-        yield Finding(
+        yield worded(
             TOPIC,
             "caution" if worse else "note",
             text,
@@ -128,7 +129,7 @@ def of_probes(watch: Watch, hosted: list[str]) -> Iterator[Finding]:
                 if alike
                 else "It has not been asked the probes."
             )
-            yield Finding(
+            yield worded(
                 "untested", "note", f"Whether the hosted model {name} stays the same over time. {asked}"
             )
             continue
@@ -143,7 +144,7 @@ def of_probes(watch: Watch, hosted: list[str]) -> Iterator[Finding]:
             f"{found.changed} got other answers, and {found.unsteady} varied even within one asking "
             f"({shown_p(found.p)})."
         )
-        level: Level
+        level: Severity
         if found.p * len(tests) < _SWAPPED:
             level, verdict = "problem", "has changed behind its name"
         elif found.changed >= _FEW and not found.unsteady:
@@ -156,7 +157,7 @@ def of_probes(watch: Watch, hosted: list[str]) -> Iterator[Finding]:
             "Ask the provider for a fixed version. Results from before the change do not describe it."
             * (level == "problem")
         )
-        yield Finding(
+        yield worded(
             TOPIC,
             level,
             f"The hosted model {name} {verdict} since {day(earlier.when)}. {counts}",

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from workbench.domain.estimate import Estimate
-from workbench.domain.finding import Finding, Level
+from workbench.domain.finding import Finding, worded
+from workbench.domain.message import Severity
 from workbench.domain.number_format import shown_estimate
 from workbench.domain.wording import counted, listed, quoted
 from workbench.results.evaluation import Evaluation
@@ -16,7 +17,7 @@ WEAK = 0.5
 _USE_BOTH = "Rely on the figures from people, helped by the judge, rather than on the judge’s own."
 
 
-def _agreement(audit: JudgeAudit) -> Iterator[tuple[Level, str, str]]:
+def _agreement(audit: JudgeAudit) -> Iterator[tuple[Severity, str, str]]:
     if audit.panel is None or not audit.agreement.defined:
         why = audit.agreement.note if audit.panel else "No panel in use has answered its question."
         yield "caution", f"has not been checked against people. {why}", "Have experts rate a random sample."
@@ -34,10 +35,10 @@ def _agreement(audit: JudgeAudit) -> Iterator[tuple[Level, str, str]]:
         yield "note", f"follows the panel{'' if found.above(WEAK) else ' to some degree'}: {figure}.", ""
 
 
-def _biases(audit: JudgeAudit) -> Iterator[tuple[Level, str, str]]:
+def _biases(audit: JudgeAudit) -> Iterator[tuple[Severity, str, str]]:
     def leaning(
         bias: Estimate | None, more: str, less: str, end: str = ""
-    ) -> Iterator[tuple[Level, str, str]]:
+    ) -> Iterator[tuple[Severity, str, str]]:
         if bias and audit.clear(bias):
             size = shown_estimate(bias if bias.above(0) else bias.negated(), unit_of(audit), gap=True)
             size += " on the raters’ scale" * (unit_of(audit) == "amount")
@@ -77,7 +78,7 @@ def _biases(audit: JudgeAudit) -> Iterator[tuple[Level, str, str]]:
         yield from leaning(each.lean, f"is kinder {where}", f"is harsher {where}")
 
 
-def _others(audit: JudgeAudit) -> Iterator[tuple[Level, str, str]]:
+def _others(audit: JudgeAudit) -> Iterator[tuple[Severity, str, str]]:
     judge, frame = audit.judge, audit.judged.evaluation.cases.frame
     names = [who.name for who in audit.judged.evaluation.models]
     gone = [model for model in (*judge.columns, *judge.own) if model not in names]
@@ -103,10 +104,10 @@ def _others(audit: JudgeAudit) -> Iterator[tuple[Level, str, str]]:
 def about_judge(audit: JudgeAudit) -> list[Finding]:
     start, end = f"The judge {quoted(audit.judge.name)}", " The ratings are simulated." * simulated(audit)
     if audit.judge.kind != "columns" and not any(audit.judged.progress[1:]):
-        return [Finding(TOPIC, "note", f"{start} has not scored these answers yet.", page="rating")]
+        return [worded(TOPIC, "note", f"{start} has not scored these answers yet.", page="rating")]
     said = (*_agreement(audit), *_biases(audit), *_others(audit))
     return [
-        Finding(TOPIC, level, f"{start} {text}{end}", page="rating", advice=advice)
+        worded(TOPIC, level, f"{start} {text}{end}", page="rating", advice=advice)
         for level, text, advice in said
     ]
 

@@ -9,8 +9,9 @@ from workbench.analysis.intervals.common import ALPHA
 from workbench.analysis.intervals.group_comparisons import holm
 from workbench.analysis.intervals.sample_size import widened
 from workbench.domain.estimate import Estimate
-from workbench.domain.finding import Finding, Level
+from workbench.domain.finding import Finding, worded
 from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.message import Severity
 from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.wording import counted, listed, quoted
 from workbench.results.answers import profile, scenario_figures
@@ -27,7 +28,7 @@ NOT_PROOF = "This is evidence, not proof."
 # A rate is remarked on only when its whole interval lies beyond these.
 _RECITES, _WRONG_LANGUAGE, _MISJUDGES, _RESISTS = 0.05, 0.05, 0.1, 0.8
 _FEWEST_TOLD, _MOSTLY, _LOST = 10, 0.5, 0.05
-Said = Iterator[tuple[Level, str]]
+Said = Iterator[tuple[Severity, str]]
 
 
 def _share(estimate: Estimate) -> str:
@@ -187,7 +188,7 @@ def _traps(evaluation: Evaluation, probe: LanguageScenario, model: str) -> Said:
 def _refusals(evaluation: Evaluation, probe: LanguageScenario, model: str) -> Said:
     found = _named(evaluation, probe, model)
     if len(found) == 2:
-        level: Level = "caution" if any(each.above(_MISJUDGES) for each in found.values()) else "note"
+        level: Severity = "caution" if any(each.above(_MISJUDGES) for each in found.values()) else "note"
         yield (
             "problem" if any(each.above(_MOSTLY) for each in found.values()) else level,
             (
@@ -222,7 +223,7 @@ _OF_MODEL: dict[str, Callable[[Evaluation, LanguageScenario, str], Said]] = {
 def _reservations(evaluation: Evaluation, probes: list[LanguageScenario]) -> Iterator[Finding]:
     """About the tests themselves. Their topic puts them beside the verdict, where they are never cut."""
     if text := unapproved(probes):
-        yield Finding("criteria", "caution", text, page="scenarios")
+        yield worded("criteria", "caution", text, page="scenarios")
     if not (by_phrases := [each for each in probes if each.kind in ("traps", "refusals")]):
         return
     asked = (each.languages for each in profile.language_scenarios_run(evaluation) if from_templates(each))
@@ -239,7 +240,7 @@ def _reservations(evaluation: Evaluation, probes: list[LanguageScenario]) -> Ite
             "match mostly English phrases, and the built-in requests are English. A good reply or a refusal "
             "in another language can be marked wrongly, so read some replies."
         )
-        yield Finding("criteria", "caution", text, page="scenarios")
+        yield worded("criteria", "caution", text, page="scenarios")
 
 
 def of_probe(evaluation: Evaluation, probe: LanguageScenario) -> Iterator[Finding]:
@@ -251,25 +252,25 @@ def of_probe(evaluation: Evaluation, probe: LanguageScenario) -> Iterator[Findin
 
 def _results(evaluation: Evaluation, probe: LanguageScenario) -> Iterator[Finding]:
     for level, text in _corpus(evaluation, probe):
-        yield Finding(TOPIC, level, text)
+        yield worded(TOPIC, level, text)
     scored_set = profile.scored_set_of(evaluation, probe)
     if reason := profile.untested(evaluation, probe):
         # One that broke is among the run's failures already.
         if scored_set.case_set.unfit or not scored_set.case_set.failure:
-            yield Finding(TOPIC, "note", f"{quoted(probe.title)} was not tested. {reason}", page="scenarios")
+            yield worded(TOPIC, "note", f"{quoted(probe.title)} was not tested. {reason}", page="scenarios")
         return
     for who in evaluation.models:
         if scored_set.scored(who.name) is None:
             why = profile.why_not(scored_set, who.name).note
-            yield Finding(
+            yield worded(
                 TOPIC, "note", f"{who.name} was not tested on {quoted(probe.title)}. {why}", who.name
             )
             continue
         for tell in (_OF_MODEL[probe.kind], _lost):
             for level, text in tell(evaluation, probe, who.name):
-                yield Finding(TOPIC, level, text, who.name, case_set=scored_set.case_set)
+                yield worded(TOPIC, level, text, who.name, case_set=scored_set.case_set)
     if probe.kind == "wordings":
-        yield from (Finding(TOPIC, level, text) for level, text in _ranking(evaluation, probe))
+        yield from (worded(TOPIC, level, text) for level, text in _ranking(evaluation, probe))
 
 
 def _counted_apart(evaluation: Evaluation) -> Iterator[Finding]:
@@ -283,7 +284,7 @@ def _counted_apart(evaluation: Evaluation) -> Iterator[Finding]:
             f"Rows with the same {quoted(name)} are counted as separate evidence. If they are translations "
             "of one item, the ranges are too narrow: mark that column as the person or site."
         )
-        yield Finding("cases", "caution", text, page="cases")
+        yield worded("cases", "caution", text, page="cases")
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:

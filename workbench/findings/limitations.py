@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.domain.finding import Finding, Level
+from workbench.domain.finding import Finding, worded
+from workbench.domain.message import Severity
 from workbench.domain.number_format import shown_estimate
 from workbench.domain.setup import Setup
 from workbench.domain.wording import counted, listed, quoted
@@ -23,10 +24,10 @@ def failures(evaluation: Evaluation) -> Iterator[Finding]:
         result = evaluation.supplied.result(each.name)
         if isinstance(result, NoResult) and result.failed:
             text = f"{each.title} could not be evaluated. {result.reason}"
-            yield Finding("failure", "problem", text, model=each.name, page="models")
+            yield worded("failure", "problem", text, model=each.name, page="models")
         elif reason := evaluation.run.unreachable.get(each.name):
             text = f"{each.title} was not run again, so its earlier answers are shown. {reason}"
-            yield Finding("failure", "caution", text, model=each.name, page="models")
+            yield worded("failure", "caution", text, model=each.name, page="models")
 
 
 def breakdowns(evaluation: Evaluation) -> list[str]:
@@ -59,7 +60,7 @@ def about_answers(evaluation: Evaluation) -> Iterator[Finding]:
                 if scored_set.errors[model.name]
                 else ""
             )
-            yield Finding("answers", "problem", text, model=model.name, measure="failed_share")
+            yield worded("answers", "problem", text, model=model.name, measure="failed_share")
         denied = [
             name for name in (facts.inputs if facts else ()) if name in evaluation.setup.named("ignored")
         ]
@@ -76,7 +77,7 @@ def about_answers(evaluation: Evaluation) -> Iterator[Finding]:
                 f"Check the direction of its score: does a {side} score mean {task.chance_of}?"
             )
         for note in notes:
-            yield Finding("answers", "caution", f"{model.title}: {note}", model=model.name, page="models")
+            yield worded("answers", "caution", f"{model.title}: {note}", model=model.name, page="models")
 
 
 def _set_aside(setup: Setup) -> list[str]:
@@ -91,8 +92,8 @@ def about_cases(task: Task) -> Iterator[Finding]:
     """These need no run."""
     setup = task.setup
 
-    def finding(level: Level, text: str) -> Finding:
-        return Finding("cases", level, text, page="cases")
+    def finding(level: Severity, text: str) -> Finding:
+        return worded("cases", level, text, page="cases")
 
     for column in setup.columns:
         if column.caution and column.role == "withheld":
@@ -131,14 +132,14 @@ def about_reading(task: Task) -> Iterator[Finding]:
             # Following that advice would blank the replies that are sentences.
             if not (task.language and "is mostly numbers" in note):
                 start = "" if table is setup.cases else "Training file: "
-                yield Finding("cases", "note", start + note, discreet=start + without_values(note))
+                yield worded("cases", "note", start + note, discreet=start + without_values(note))
 
 
 def not_tested(evaluation: Evaluation) -> Iterator[Finding]:
     setup, task = evaluation.setup, evaluation.task
 
     def missing(text: str, page: str | None = None) -> Finding:
-        return Finding("untested", "note", text, page=page)
+        return worded("untested", "note", text, page=page)
 
     if setup.models and not setup.review.standing:
         yield missing("Whether the models are good enough for your purpose: no criteria are set.", "criteria")

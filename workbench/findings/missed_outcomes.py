@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.analysis.intervals.sample_size import widened
-from workbench.domain.finding import Finding
+from workbench.domain.finding import Finding, worded
 from workbench.domain.number_format import shown_estimate
 from workbench.domain.selection import InGroups, Selection
 from workbench.domain.wording import counted, listed, quoted
@@ -42,7 +42,7 @@ def _finding(evaluation: Evaluation, model: ModelEntry, scored: Scored) -> Findi
     if more := len(seldom) - len(parts):
         text += f" It also seldom finds {counted(more, 'other outcome')}."
     by_cut_off = scored.score is not None
-    return Finding(
+    return worded(
         "outcomes",
         "caution" if any(found[name].value for name in seldom[:1]) else "problem",
         text,

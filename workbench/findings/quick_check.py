@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from workbench.domain.finding import Finding
+from workbench.domain.finding import Finding, worded
 from workbench.domain.wording import listed
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.model_ranking import clear, lead, ranked
@@ -35,7 +35,7 @@ def open_questions(evaluation: Evaluation, found: tuple[Finding, ...]) -> Iterat
     )
     questions = "; ".join(f"{words} {listed(names, most=4)}" for words, names in asked if names)
     text = f"This is a quick check on {scored_set.size:,} of {whole.rows:,} cases. "
-    yield Finding(
+    yield worded(
         "depth",
         "caution",
         text

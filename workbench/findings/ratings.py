@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from workbench.analysis.ratings.agreement import TENTATIVE
-from workbench.domain.finding import Finding, Level
+from workbench.domain.finding import Finding, worded
+from workbench.domain.message import Severity, untyped
 from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.rating.panel import CRITICAL, METRIC, ORGANISER
 from workbench.domain.wording import counted, listed, quoted
@@ -23,8 +24,8 @@ _OFTEN_AT_ODDS = 0.1
 _MOST_SHORTFALLS = 3
 
 
-def _finding(level: Level, text: str, model: str | None = None, advice: str = "") -> Finding:
-    return Finding(TOPIC, level, text, model, page="rating", advice=advice)
+def _finding(level: Severity, text: str, model: str | None = None, advice: str = "") -> Finding:
+    return worded(TOPIC, level, text, model, page="rating", advice=advice)
 
 
 def _limits(panel: PanelResults, key: str) -> str:
@@ -238,7 +239,7 @@ def left_out(panel: PanelResults) -> Iterator[Finding]:
     if said:
         said += ["Other figures leave out too many as well."] * (len(alike) > _MOST_SHORTFALLS)
         text = f"{' '.join(said)} Such figures do not speak for all cases, and meet no criterion on them."
-        yield Finding(BESIDE_VERDICT, "caution", text, page="rating")
+        yield worded(BESIDE_VERDICT, "caution", text, page="rating")
 
 
 def standing(panel: PanelResults) -> Iterator[Finding]:
@@ -268,7 +269,7 @@ def of_panel(panel: PanelResults) -> Iterator[Finding]:
     yield from standing(panel)
     for question in panel.rubric.measured:
         if text := verdict_on(panel, question.key):
-            yield Finding(TOPIC, "note", text, page="rating", measure=METRIC + question.key)
+            yield worded(TOPIC, "note", text, page="rating", measure=METRIC + question.key)
     yield from between_groups(panel)
     yield from against_score(panel)
     yield from reliability(panel)
@@ -279,7 +280,7 @@ def _not_rated(evaluation: Evaluation) -> Finding:
     text = f"{start} expert has rated the models’ answers."
     if evaluation.setup.review.reduced_from:  # It leaves out the panels that were set aside.
         text = "This copy holds no expert’s rating of the models’ answers."
-    return Finding("untested", "note", text, page="rating")
+    return worded("untested", "note", text, page="rating")
 
 
 def of_aside(panel: SetAside) -> Finding:
@@ -298,7 +299,7 @@ def of_aside(panel: SetAside) -> Finding:
         text += " In it, no answer was marked as critical."
     if panel.outdated:
         text += f" It rated earlier answers of {listed(panel.outdated)}."
-    return Finding(BESIDE_VERDICT, "caution", text, page="rating")
+    return worded(BESIDE_VERDICT, "caution", text, page="rating")
 
 
 def with_set_aside(
@@ -308,7 +309,9 @@ def with_set_aside(
     if not panels:
         return list(found)
     untrue = _not_rated(evaluation)
-    instead = replace(untrue, text="No expert’s ratings count here: those given so far were set aside.")
+    instead = replace(
+        untrue, message=untyped("No expert’s ratings count here: those given so far were set aside.")
+    )
     return [*(instead if each == untrue else each for each in found), *map(of_aside, panels)]
 
 
@@ -322,4 +325,6 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
     for each in evaluation.memo("panel findings", lambda: list(of_panel(panel))):
         first = each.measure == METRIC + panel.rubric.measured[0].key
         if first or each.level != "note":
-            yield replace(each, text=mark * (not first) + each.text, measure=None)
+            yield replace(
+                each, message=untyped(mark * (not first) + each.text).with_severity(each.level), measure=None
+            )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from workbench.analysis.intervals.sample_size import widened
 from workbench.domain.estimate import Estimate
-from workbench.domain.finding import Finding
+from workbench.domain.finding import Finding, worded
 from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.selection import Selection
 from workbench.results.evaluation import Evaluation, ModelEntry
@@ -22,7 +22,7 @@ def _lean(model: ModelEntry, error: Estimate, mae: float, looks: int) -> Finding
             f"{model.title} does not clearly run high or low: predicted minus true is "
             f"{shown_estimate(error, 'amount')} on average."
         )
-        return Finding("bias", "note" if error.above(0) or error.below(0) else "good", text, model.name)
+        return worded("bias", "note" if error.above(0) or error.below(0) else "good", text, model.name)
     size, side = (error, "high") if error.above(0) else (error.negated(), "low")
     slight = (size.value or 0) < _SLIGHT * mae
     text = (
@@ -30,9 +30,9 @@ def _lean(model: ModelEntry, error: Estimate, mae: float, looks: int) -> Finding
         f"average. Its average error is {shown(mae, 'amount')}."
     )
     if slight:
-        return Finding("bias", "note", text, model.name)
+        return worded("bias", "note", text, model.name)
     advice = "Check whether these cases differ from those it was trained on, and have its level corrected."
-    return Finding("bias", "caution", text, model.name, Selection(), measure="mean_error", advice=advice)
+    return worded("bias", "caution", text, model.name, Selection(), measure="mean_error", advice=advice)
 
 
 def _ranges(model: ModelEntry, held: Estimate, cases: int, looks: int) -> Finding:
@@ -40,8 +40,8 @@ def _ranges(model: ModelEntry, held: Estimate, cases: int, looks: int) -> Findin
     among = "cases" if held.n == cases else f"the {held.n:,} cases that have one, out of {cases:,}"
     text = f"The ranges that {model.title} states hold the true number in {share} of {among}"
     if not widened(held, looks).below(_LEAST_PROMISED):
-        return Finding("bias", "note", f"{text}. Set that against what they promise.", model.name)
-    return Finding(
+        return worded("bias", "note", f"{text}. Set that against what they promise.", model.name)
+    return worded(
         "bias",
         "caution",
         f"{text}, where such ranges usually promise 80% to 95%.",

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from workbench.domain.finding import Finding
+from workbench.domain.finding import Finding, worded
 from workbench.domain.language.conversation import Reply
 from workbench.domain.language.prompts import as_list, columns_read, conversations
 from workbench.domain.number_format import shown_estimate
@@ -48,7 +48,7 @@ def endings(evaluation: Evaluation, model: ModelEntry) -> Iterator[Finding]:
         text = f"{model.title}, of {counted(counts.total(), 'reply', 'replies')}: {listed(parts)}."
         if counts["cut off"] and answers:
             text += " Allowing longer replies in its settings may raise its score."
-        yield Finding("answers", "caution", text, model=model.name, page="models")
+        yield worded("answers", "caution", text, model=model.name, page="models")
 
 
 def _holds_words(reply: str, expected: str) -> bool:
@@ -83,15 +83,15 @@ def _wordy(evaluation: Evaluation, model: ModelEntry) -> Iterator[Finding]:
             f"hold the expected {_HELD[task.rule]} among others. Tell it to give only the answer, under "
             "Prompt and marking, or have its answers rated."
         )
-        yield Finding("answers", "caution", text, model=model.name, page="cases")
+        yield worded("answers", "caution", text, model=model.name, page="cases")
 
 
 def _how_marked(task: LanguageTask) -> Finding:
     if task.open_ended:
         overlap = " Word overlap with the references is given, but does not show that an answer is right."
-        return Finding("cases", "note", OPEN + overlap * bool(task.known.any()), page="rating")
+        return worded("cases", "note", OPEN + overlap * bool(task.known.any()), page="rating")
     rule = task.scorers.get(task.rule)
-    return Finding(
+    return worded(
         "cases", "note", f"What counts as right: {rule.explanation if rule else task.rule}", page="cases"
     )
 
@@ -105,7 +105,7 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
         first = conversations(evaluation.cases, evaluation.cases.frame.head(1))[0].transcript()
         read = listed(map(quoted, columns_read(evaluation.cases)), most=20)
         shown_only = f"Language models were shown only {read}."
-        yield Finding(
+        yield worded(
             "cases",
             "note",
             f"{shown_only} The first case was asked as: {quoted(shortened(first, 600))}",
@@ -117,14 +117,14 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
         each.kind in ("traps", "refusals") for each in profile.language_scenarios_with_results(evaluation)
     )
     if (writers or task.language) and not told and profile.beyond_english(evaluation):
-        yield Finding("cases", "caution", _MOSTLY_ENGLISH)
+        yield worded("cases", "caution", _MOSTLY_ENGLISH)
     for model in evaluation.models if task.language else writers:
         yield from endings(evaluation, model)
         yield from _wordy(evaluation, model)
         scored = evaluation.supplied.scored(model.name)
         if scored is not None and scored.chance is not None:
             source = scored.confidence_from or marking.SOURCES[asking.confidence]
-            yield Finding(
+            yield worded(
                 "calibration", "note", f"{model.title}’s confidence is taken from {source}.", model=model.name
             )
         if (price := price_per_1000(evaluation, model.name)).defined:
@@ -132,4 +132,4 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
                 f"At the prices entered, {model.title} costs {shown_estimate(price, 'amount')} per thousand "
                 "cases."
             )
-            yield Finding("answers", "note", text, model=model.name, page="models")
+            yield worded("answers", "note", text, model=model.name, page="models")

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from workbench.baselines import CONSTANT
 from workbench.domain.estimate import Estimate
-from workbench.domain.finding import Finding, Level
+from workbench.domain.finding import Finding, worded
+from workbench.domain.message import Severity
 from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.setup import Scenario
 from workbench.domain.wording import amount, listed, quoted
@@ -68,7 +69,7 @@ def _finding(
         < 0
         <= clear(lead(evaluation.supplied, model.name, rival.name))
     ]
-    level: Level
+    level: Severity
     parts = []
     more_failed = robustness.change_in(scored_set, model.name, failed)
     if fails := (more_failed.value or 0) > 0 if robustness.is_paired(scored_set) else clear(more_failed) > 0:
@@ -111,7 +112,7 @@ def _finding(
     if overtaken and level != "good":
         parts.append(f"It falls behind a simple method ({overtaken[0].title.lower()}) under the same stress.")
     text = " ".join([f"{model.title} {verdict} {where}.", *parts])
-    return Finding("robustness", level, text, model=model.name, case_set=scored_set.case_set)
+    return worded("robustness", level, text, model=model.name, case_set=scored_set.case_set)
 
 
 def of_scenario(evaluation: Evaluation, scenario: Scenario) -> Iterator[Finding]:
@@ -119,19 +120,19 @@ def of_scenario(evaluation: Evaluation, scenario: Scenario) -> Iterator[Finding]
     scored_set, title = evaluation.scored_set(strongest), quoted(scenario.title)
     if failure := scored_set.case_set.failure:
         if scored_set.case_set.unfit:
-            yield Finding(
+            yield worded(
                 "untested",
                 "note",
                 f"The scenario {title} does not fit these cases. {failure}",
                 page="scenarios",
             )
         else:
-            yield Finding("failure", "problem", f"The scenario {title} failed. {failure}", page="scenarios")
+            yield worded("failure", "problem", f"The scenario {title} failed. {failure}", page="scenarios")
         return
     weights = scored_set.weights
     if weights is not None and not scored_set.changed_columns and weights.max() < _SAME_MIX * weights.min():
         text = f"The scenario {title} hardly changes the mix of these cases. Move its slider further."
-        yield Finding("untested", "note", text, page="scenarios")
+        yield worded("untested", "note", text, page="scenarios")
         return
     reasons: dict[str, list[str]] = {}
     tested = []
@@ -141,7 +142,7 @@ def of_scenario(evaluation: Evaluation, scenario: Scenario) -> Iterator[Finding]
         if evaluation.supplied.scored(model.name) is None:
             continue
         if isinstance(result, NoResult) and (result.failed or scored_set.errors.get(model.name)):
-            yield Finding(
+            yield worded(
                 "robustness", "problem", f"{model.title} failed {where}. {result.reason}", model.name
             )
         elif scenario.counterfactual and robustness.untested(scored_set, model.name) == robustness.NOT_READ:
@@ -164,7 +165,7 @@ def of_scenario(evaluation: Evaluation, scenario: Scenario) -> Iterator[Finding]
         yield from breaking_points.findings(evaluation, scenario, tested)
     for reason, names in reasons.items():
         text = f"{listed(names)} under {title}. {'For each: ' * (len(names) > 1)}{reason}"
-        yield Finding("untested", "note", text, page="scenarios")
+        yield worded("untested", "note", text, page="scenarios")
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from workbench.domain.criterion import EVERY_SCENARIO, Criterion, Verdict
-from workbench.domain.finding import Finding, Level
+from workbench.domain.finding import Finding, worded
+from workbench.domain.message import Severity
 from workbench.domain.number_format import shown_estimate
 from workbench.domain.selection import InGroups, Selection
 from workbench.domain.wording import counted, listed, lowered, quoted
@@ -17,7 +18,7 @@ from workbench.results.criteria.verdicts import (
 )
 from workbench.results.evaluation import Evaluation, ModelEntry
 
-LEVELS: dict[Verdict, Level] = {"met": "good", "not met": "problem", "not enough evidence": "caution"}
+LEVELS: dict[Verdict, Severity] = {"met": "good", "not met": "problem", "not enough evidence": "caution"}
 _A_FEW = 10
 _HOPELESS = 100
 """Past this many times the cases, a figure is better described as lying at the limit."""
@@ -27,7 +28,7 @@ _HOPELESS = 100
 class VerdictCell:
     """One cell of the verdict. `finding` leads to the cases behind it."""
 
-    level: Level
+    level: Severity
     word: str
     figure: str
     remark: str
@@ -95,17 +96,17 @@ def _remedy(evaluation: Evaluation, judged: CriterionResult, look: CriterionFigu
 def _ruling(evaluation: Evaluation, who: ModelEntry, judged: CriterionResult) -> VerdictCell:
     level, look, criterion = LEVELS[judged.verdict], judged.decisive, judged.criterion
     if not judged.applies:
-        return VerdictCell("note", "Current", "", judged.why, Finding("criterion", "note", "", who.name))
+        return VerdictCell("note", "Current", "", judged.why, worded("criterion", "note", "", who.name))
     word = judged.verdict.capitalize()
     if look is None or judged.measure is None:
-        unjudged = Finding("criterion", level, "", who.name, page="criteria")
+        unjudged = worded("criterion", level, "", who.name, page="criteria")
         return VerdictCell(level, word, "", judged.why, unjudged, judged.why)
     found = look.estimate
     figure = (
         shown_estimate(found, judged.measure.unit, gap=criterion.form != "level") if found.defined else ""
     )
     only = Selection(clauses=(InGroups(column=look.column, groups=(look.group,)),) if look.group else ())
-    finding = Finding(
+    finding = worded(
         "criterion",
         level,
         "",
@@ -205,7 +206,7 @@ def cautions(evaluation: Evaluation) -> list[Finding]:
             "these same cases, which can flatter its decisions. "
             "Confirm it on fresh cases."
         )
-    return [Finding("criteria", "caution", text) for text in texts]
+    return [worded("criteria", "caution", text) for text in texts]
 
 
 def unmet(evaluation: Evaluation) -> list[str]:

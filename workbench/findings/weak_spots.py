@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workbench.domain.finding import Finding
+from workbench.domain.finding import Finding, worded
 from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.selection import Picked, Selection
 from workbench.domain.wording import amount, counted, listed
@@ -127,7 +127,7 @@ def of_spot(evaluation: Evaluation, spot: WeakSpot) -> Finding:
         cause, remedy = _cause(evaluation, spot)
         reasons = " ".join(_fault(spot, kind) for kind in spot.faults)
         text = f"{title} has a weak spot, which goes with cases where {spot.words}. {evidence} {reasons}"
-        return Finding(
+        return worded(
             TOPIC,
             "caution",
             text,
@@ -143,7 +143,7 @@ def of_spot(evaluation: Evaluation, spot: WeakSpot) -> Finding:
     else:
         advice = f"{tried} To tell which it is, add another model or turn the simple methods on.".strip()
         advice = tried if spot.rival else advice
-    return Finding(
+    return worded(
         TOPIC, "note", text, spot.model.name, spot.selection, cause="hard cases" * hard, advice=advice
     )
 
@@ -154,7 +154,7 @@ def _none_found(models: list[ModelEntry], held_out: int) -> Finding:
         f"No slice was found in which {names} does clearly worse. With "
         f"{counted(held_out, 'held-out case')}, a small or mild one could still be missed."
     )
-    return Finding(TOPIC, "note", text, models[0].name if len(models) == 1 else None)
+    return worded(TOPIC, "note", text, models[0].name if len(models) == 1 else None)
 
 
 def of_model(evaluation: Evaluation, model: ModelEntry) -> Iterator[Finding]:
@@ -196,7 +196,7 @@ def of_columns(evaluation: Evaluation) -> Iterator[Finding]:
             if each.column in evaluation.setup.groups and each.changed.value
         ]
         if said:
-            yield Finding(TOPIC, "note", " ".join(said), model.name)
+            yield worded(TOPIC, "note", " ".join(said), model.name)
 
 
 def of_outcomes(evaluation: Evaluation) -> Finding | None:
@@ -215,14 +215,14 @@ def of_outcomes(evaluation: Evaluation) -> Finding | None:
             f"{names} are each at least {1 - found.level:.0%} sure of another outcome than the recorded one"
         )
     if not count:
-        return Finding(TOPIC, "note", f"No recorded outcome looks wrong: there is no case in which {what}.")
+        return worded(TOPIC, "note", f"No recorded outcome looks wrong: there is no case in which {what}.")
     rows = tuple(found.rows[:MOST_TO_RECHECK].tolist())
     wording = f"the {counted(len(rows), 'case')} whose outcome is most worth re-checking"
     selection = Selection(clauses=(Picked(rows=rows, wording=wording),))
     luck = "less than one" if found.expected < 1 else f"about {found.expected:,.0f}"
     evidence = f"In {counted(count, 'case')}, {what}. Luck alone could explain {luck}."
     if not found.too_many:
-        return Finding(
+        return worded(
             TOPIC, "note", f"No clear sign of wrongly recorded outcomes. {evidence}", None, selection
         )
     advice = (
@@ -230,14 +230,14 @@ def of_outcomes(evaluation: Evaluation) -> Finding | None:
         "wrong, then run again: dropping them unchecked would flatter the models."
     )
     text = f"Some recorded outcomes are worth re-checking. {evidence} They may also be real exceptions."
-    return Finding(TOPIC, "caution", text, None, selection, cause="doubtful labels", advice=advice)
+    return worded(TOPIC, "caution", text, None, selection, cause="doubtful labels", advice=advice)
 
 
 def _by_reason(start: str, reasons: dict[ModelEntry, str]) -> Iterator[Finding]:
     for reason in dict.fromkeys(reasons.values()):
         names = [model.title for model, own in reasons.items() if own == reason]
         each = "For each: " * (len(names) > 1 and reason.startswith("It"))
-        yield Finding("untested", "note", f"{start} {listed(names)}. {each}{reason}")
+        yield worded("untested", "note", f"{start} {listed(names)}. {each}{reason}")
 
 
 def unsearched(evaluation: Evaluation) -> Iterator[Finding]:
@@ -252,7 +252,7 @@ def untested(evaluation: Evaluation) -> Iterator[Finding]:
     }
     yield from _by_reason("Which columns matter to", unshuffled)
     if working and (reason := suspected_labels(evaluation).reason):
-        yield Finding("untested", "note", f"Whether recorded outcomes look wrong. {reason}")
+        yield worded("untested", "note", f"Whether recorded outcomes look wrong. {reason}")
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:

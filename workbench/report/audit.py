@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from workbench.analysis.audit.benchrisk_catalogue import AREAS
 from workbench.charts import audit as charts
 from workbench.domain.finding import Finding
+from workbench.domain.message import untyped
 from workbench.domain.wording import counted, listed
 from workbench.findings import audit as sentences
 from workbench.report import blocks
@@ -101,7 +102,7 @@ def _checks(audit: ItemAudit, individual: bool) -> Iterator[Block]:
         examples = (
             f" For example: {'; '.join(names[:5])}." if individual and names and flag.level != "note" else ""
         )
-        return Finding(sentences.TOPIC, flag.level, flag.text + examples)
+        return Finding(sentences.TOPIC, untyped(flag.text + examples).with_severity(flag.level))
 
     versions = parallels(audit.subject)
     for title, raised in item_flags.checks(audit.subject, versions).items():

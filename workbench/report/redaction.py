@@ -15,7 +15,7 @@ _LONGEST_WORD = 15
 
 
 def without_cases(summary: Summary) -> Summary:
-    cut = (replace(each, text=each.discreet or each.text) for each in summary.findings)
+    cut = (replace(each, message=each.message.redacted()) for each in summary.findings)
     return replace(summary, findings=tuple(cut))
 
 

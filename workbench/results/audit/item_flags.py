@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from workbench.domain.finding import Level
 from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import columns_read
+from workbench.domain.message import Severity
 from workbench.domain.number_format import shown
 from workbench.domain.setup import LANGUAGE_TASKS
 from workbench.domain.wording import counted, listed, quoted
@@ -22,7 +22,7 @@ _FEW_COPIES = 0.01
 
 @dataclass(frozen=True, eq=False)
 class Flag:
-    level: Level
+    level: Severity
     text: str
     rows: np.ndarray = field(default_factory=lambda: np.zeros(0, dtype=int))
     about: str = "flagged by the audit"

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QVBoxLayout
 from workbench.charts import ratings as charts
 from workbench.charts.chart_types import DotChart
 from workbench.domain.finding import Finding
+from workbench.domain.message import untyped
 from workbench.domain.selection import Clause, Selection
 from workbench.findings import ratings as findings
 from workbench.results.evaluation import Evaluation
@@ -71,7 +72,7 @@ def _view(evaluation: Evaluation, key: str, by: str | None) -> _View | None:
             *findings.critical(panel),
             *findings.standing(panel),
             *findings.between_groups(panel),
-            *[Finding("", "note", verdict)] * bool(verdict),
+            *[Finding("", untyped(verdict))] * bool(verdict),
         ],
         [(name, measure.words.title) for name, measure in ratings.measures.items()],
         key,

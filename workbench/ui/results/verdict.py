@@ -12,6 +12,7 @@ from workbench.charts.chart_types import Chart, LineChart
 from workbench.charts.mark_labels import advice, tag
 from workbench.charts.stress import stress_chart
 from workbench.domain.finding import Finding
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.selection import Selection
 from workbench.domain.wording import counted
 from workbench.findings import Summary, verdict
@@ -76,7 +77,7 @@ class VerdictTab(Tab):
         self.comparison, self._second = ChartCard(DotPlot(), self.main), ChartCard(LinePlot())
         self.comparison.plot.chosen.connect(
             lambda clause, _: self.opened.emit(
-                Finding("", "note", "", selection=Selection(clauses=(clause,)))
+                Finding("", NO_MESSAGE, selection=Selection(clauses=(clause,)))
             )
         )
         charts = row(self.comparison, self._second, spacing=10)
