@@ -1,12 +1,13 @@
 """What it took to run one model, as measured."""
 
 from workbench.domain.frozen import Frozen
+from workbench.domain.message import NO_MESSAGE, Untyped
 
 
 class Cost(Frozen):
     """None marks what cannot be known, such as a server's memory."""
 
-    problem: str = ""
+    problem: Untyped = NO_MESSAGE
     single_ms: tuple[float, ...] = ()
     batch_ms: tuple[float, ...] = ()
     """Per case, for each batch."""

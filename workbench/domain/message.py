@@ -158,8 +158,12 @@ def _plain(value: Any) -> Any:
 def _restored(value: Any) -> Any:
     if isinstance(value, list):
         return tuple(map(_restored, value))
-    is_message = isinstance(value, dict) and value.keys() == NO_MESSAGE.stored().keys()
-    return Message.from_stored(value) if is_message else value
+    return Message.from_stored(value) if is_stored_message(value) else value
+
+
+def is_stored_message(value: object) -> bool:
+    """Whether this part of some JSON is a message."""
+    return isinstance(value, dict) and value.keys() == NO_MESSAGE.stored().keys()
 
 
 def _is_private(annotation: object) -> bool:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from workbench.domain.cost import Cost
 from workbench.domain.frozen import Frozen
+from workbench.domain.message import NO_MESSAGE, Message, Untyped
 from workbench.domain.setup import ModelFacts, Setup, TableRef
 from workbench.domain.shuffle_record import Shuffled
 
@@ -30,7 +31,7 @@ class CaseSet(Frozen):
     probe: bool = False
     """Made by a scenario for language models."""
     changed_columns: tuple[str, ...] = ()
-    failure: str = ""
+    failure: Message = NO_MESSAGE
     unfit: bool = False
     """The failure is only that the scenario does not suit these cases, so it is "not tested"."""
 
@@ -51,7 +52,7 @@ class RunEntry(Frozen):
     """The key of its replies as they came, where `answers` adds the results of running their code."""
     partial: str = ""
     """The key of what it had answered before it failed, from which the next run goes on."""
-    reason: str = ""
+    reason: Message = NO_MESSAGE
     failed: bool = False
     """The model or the scenario broke. Otherwise a reason says why the pair cannot be tested."""
 
@@ -64,7 +65,7 @@ class Run(Frozen):
     facts: dict[str, ModelFacts] = Field(default_factory=dict)
     steps: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """Each scenario's steps in words, so that the report needs no plugin."""
-    unreachable: dict[str, str] = Field(default_factory=dict)
+    unreachable: dict[str, Untyped] = Field(default_factory=dict)
     """Models that could not be found, and why. Answers stored earlier stand in for them."""
     costs: dict[str, Cost] = Field(default_factory=dict)
     shuffles: dict[str, Shuffled] = Field(default_factory=dict)

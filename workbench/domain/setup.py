@@ -8,6 +8,7 @@ from workbench.domain.audit import Audit
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import Frozen
 from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.message import NO_MESSAGE, Message, Untyped
 from workbench.domain.review_settings import ReviewSettings
 from workbench.domain.selection import InGroups
 from workbench.domain.table import Kind
@@ -29,7 +30,7 @@ class Column(Frozen):
     group: bool = False
     bands: tuple[float, ...] = ()
     """Where a number column is cut into groups; each cut starts a band."""
-    caution: str = ""
+    caution: Message = NO_MESSAGE
     chosen: bool = False
     """The user set the role, so no guess may change it."""
     former: Role = "input"
@@ -52,7 +53,7 @@ class ModelFacts(Frozen):
     has_scores: bool = False
     generates: bool = False
     """It is a language model, which writes replies."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Untyped, ...] = ()
 
 
 class Prices(Frozen):
@@ -167,9 +168,9 @@ class Setup(Frozen):
     cases: TableRef | None = None
     training: TableRef | None = None
     columns: tuple[Column, ...] = ()
-    cautions: tuple[str, ...] = ()
+    cautions: tuple[Message, ...] = ()
     """What screening the cases found, other than about single columns."""
-    remarks: tuple[str, ...] = ()
+    remarks: tuple[Message, ...] = ()
     """What it found that is too slight to affect the figures."""
     main_input: str | None = None
     """The column given to text and image models. None leaves it to be guessed."""

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from workbench.domain.message import Message
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -51,7 +53,7 @@ class Table:
     frame: pd.DataFrame
     kinds: Mapping[str, Kind]
     name: str
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     sheets: tuple[str, ...] = ()
     file_hash: str = ""
     logged: Logged | None = None

@@ -1,6 +1,7 @@
 """The name by which settings point to a table."""
 
 from workbench.domain.frozen import Frozen
+from workbench.domain.message import Message
 
 
 class TableRef(Frozen):
@@ -10,4 +11,4 @@ class TableRef(Frozen):
     fingerprint: str
     rows: int
     file_hash: str = ""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()

@@ -13,6 +13,7 @@ import pandas as pd
 from PIL import Image, ImageOps
 
 from workbench.domain.errors import InputError
+from workbench.domain.message import untyped
 from workbench.domain.table import Table
 from workbench.domain.wording import counted, listed, quoted
 
@@ -65,7 +66,13 @@ def read_folder(path: Path) -> Table:
             f"The folder {root.name} cannot be read: some file names are garbled. Rename those files."
         ) from None
     frame["label"] = frame["label"].astype("category")
-    return Table(frame, {"image": "image", "label": "category"}, root.name, tuple(notes), file_hash=digest)
+    return Table(
+        frame,
+        {"image": "image", "label": "category"},
+        root.name,
+        tuple(map(untyped, notes)),
+        file_hash=digest,
+    )
 
 
 def _files(root: Path) -> list[Path]:

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.domain.errors import InputError
+from workbench.domain.message import untyped
 from workbench.domain.table import Table
 from workbench.domain.wording import counted, listed, quoted, shortened
 
@@ -109,7 +110,7 @@ def join_by_id(cases: Table, other: Table, cases_id: str, other_id: str) -> Tabl
         cases,
         frame=pd.concat([cases.frame, taken], axis=1),
         kinds={**cases.kinds, **{new: other.kinds[old] for old, new in names.items()}},
-        notes=(*cases.notes, *notes),
+        notes=(*cases.notes, *map(untyped, notes)),
         file_hash=hashlib.sha256(
             f"{cases.file_hash} {other.file_hash} {cases_id} {other_id}".encode()
         ).hexdigest(),

@@ -15,6 +15,7 @@ import pyarrow as pa
 
 from workbench.domain.errors import InputError, Question
 from workbench.domain.labels import label_order
+from workbench.domain.message import untyped
 from workbench.domain.table import Logged, Table, endings_column
 from workbench.domain.wording import counted, quoted, shortened
 from workbench.intake.logs import harness, inspect_ai
@@ -190,7 +191,7 @@ def read_logs(paths: list[Path], name: str, wanted: str | None) -> Table:
     tasks = tuple(dict.fromkeys(log.task for log in every))
     return replace(
         from_frame(frame, name),
-        notes=tuple(dict.fromkeys(notes)),
+        notes=tuple(dict.fromkeys(map(untyped, notes))),
         sheets=tasks if len(tasks) > 1 else (),
         logged=Logged(task, tuple(models)),
     )

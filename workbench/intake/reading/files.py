@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from workbench.domain.errors import InputError, Question
+from workbench.domain.message import untyped
 from workbench.domain.table import Kind, ReadOptions, Table
 from workbench.intake.images import read_folder
 from workbench.intake.reading import (
@@ -86,4 +87,4 @@ def _read(path: Path, options: ReadOptions, as_written: Collection[str]) -> Tabl
         }
     frame = pd.DataFrame({name: values for name, (values, _) in columns.items()}, copy=False)
     kinds = {name: kind for name, (_, kind) in columns.items()}
-    return Table(frame, kinds, path.name, tuple(dict.fromkeys(notes)), sheets, digest.result())
+    return Table(frame, kinds, path.name, tuple(dict.fromkeys(map(untyped, notes))), sheets, digest.result())

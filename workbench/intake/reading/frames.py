@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from pandas.api import types
 
 from workbench.domain.errors import InputError
+from workbench.domain.message import untyped
 from workbench.domain.table import Kind, Table
 from workbench.intake.reading import limits
 from workbench.intake.reading.grid import TEXT, matching, text_array, unique_names
@@ -34,7 +35,7 @@ def from_frame(frame: pd.DataFrame, name: str) -> Table:
     for place, label in enumerate(unique_names(labels, notes)):
         values = frame.iloc[:, place].reset_index(drop=True)
         columns[label], kinds[label] = conform(label, values, Path.cwd(), notes)
-    return Table(pd.DataFrame(columns), kinds, name, tuple(notes))
+    return Table(pd.DataFrame(columns), kinds, name, tuple(map(untyped, notes)))
 
 
 def conform(name: str, values: pd.Series, folder: Path, notes: list[str]) -> tuple[pd.Series, Kind]:

@@ -10,6 +10,7 @@ from workbench.domain.cases import Cases, encode
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import check_template
+from workbench.domain.message import untyped
 from workbench.domain.setup import LANGUAGE_TASKS, TEXT_ANSWER, Column, ModelSpec, PromptSettings, Role, Setup
 from workbench.domain.table import Kind, Logged, Table, endings_column
 from workbench.domain.wording import listed, quoted
@@ -225,7 +226,9 @@ def with_kind(study: Study, setup: Setup, name: str, kind: Kind) -> Setup:
             "be read as numbers and count as blank."
         ]
         table = replace(
-            table, frame=cases.frame.assign(**{name: numbers}), notes=(*table.notes, *notes * bool(unread))
+            table,
+            frame=cases.frame.assign(**{name: numbers}),
+            notes=(*table.notes, *map(untyped, notes * bool(unread))),
         )
         setup = setup.but(cases=study.keep(table))
     elif kind in ("date", "image") and pd.api.types.is_numeric_dtype(values):
