@@ -121,7 +121,7 @@ def server():
 
 
 def sounded(study):
-    assert hosted_watch.sound(study, study.setup, study.opener, StopSignal()) == []
+    assert hosted_watch.check_hosted_models(study, study.setup, study.opener, StopSignal()) == []
     (found,) = history_of(study).probes
     return found
 

@@ -8,6 +8,7 @@ from workbench.domain.selection import InBins, InGroups, Selection
 from workbench.intake.reading import from_frame
 from workbench.workspace import running
 from workbench.workspace.models import edit_models
+from workbench.workspace.number_input import parse_number
 from workbench.workspace.results import linked_views
 from workbench.workspace.results.linked_views import ViewChoices, explore
 from workbench.workspace.start.request import Request, fill
@@ -38,9 +39,9 @@ def study(cases, tmp_path):
         yield study
 
 
-def views(study, *clauses, **viewpoint):
+def views(study, *clauses, **choices):
     *_, found = explore(
-        study, study.evaluation().supplied, Selection(clauses=clauses), ViewChoices(**viewpoint), None
+        study, study.evaluation().supplied, Selection(clauses=clauses), ViewChoices(**choices), None
     )
     return found
 
@@ -67,13 +68,13 @@ def test_a_clause_about_a_model_that_is_gone_is_dropped(study):
 
 @pytest.mark.parametrize(("text", "number"), [("0,3", 0.3), ("30%", 0.3), ("−2", -2), ("0,125", 0.125)])
 def test_a_cut_off_is_read_as_people_type_it(text, number):
-    assert edit_models.parse_number(text, "A cut-off") == number
+    assert parse_number(text, "A cut-off") == number
 
 
 @pytest.mark.parametrize("text", ["1,500", "nan", "inf", "high"])
 def test_an_unclear_cut_off_is_refused(text):
     with pytest.raises(Exception, match="must be a plain number"):
-        edit_models.parse_number(text, "A cut-off")
+        parse_number(text, "A cut-off")
 
 
 def test_the_other_views_go_ahead_of_a_slow_comparison(study, monkeypatch):

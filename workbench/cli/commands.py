@@ -66,7 +66,7 @@ def start(options: Namespace) -> int:
             _check_models(study)
         _run(study, options, pool)
         for line in (
-            hosted_watch.sound(study, study.setup, study.opener, StopSignal())
+            hosted_watch.check_hosted_models(study, study.setup, study.opener, StopSignal())
             if study.setup.review.watch
             else ()
         ):

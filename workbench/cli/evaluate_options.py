@@ -16,7 +16,7 @@ from workbench.domain.table import ReadOptions, Table
 from workbench.domain.wording import listed, quoted
 from workbench.intake.reading import read_table
 from workbench.workspace.cases.edit_cases import parse_bands
-from workbench.workspace.models import edit_models
+from workbench.workspace.number_input import parse_number
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
@@ -43,7 +43,7 @@ def _match(text: str, outcomes: pd.Series | None) -> tuple[str, str]:
 
 def _scenario(text: str) -> tuple[str, float | None]:
     name, equals, strength = text.partition("=")
-    return name, edit_models.parse_number(strength, "A scenario's strength") if equals else None
+    return name, parse_number(strength, "A scenario's strength") if equals else None
 
 
 def _setting(text: str) -> tuple[str, str, str]:
@@ -61,13 +61,13 @@ def _server(text: str) -> tuple[str, str]:
 
 def _prices(text: str) -> tuple[str, Prices]:
     name, figures = _pair(text, "--price", "MODEL=IN,OUT[,CAP]")
-    numbers = [edit_models.parse_number(each, "A price") for each in figures.split(",")]
+    numbers = [parse_number(each, "A price") for each in figures.split(",")]
     if len(numbers) not in (2, 3) or min(numbers) < 0:
         raise InputError(f"--price takes the form MODEL=IN,OUT[,CAP], not {quoted(text)}.")
     return name, Prices(**dict(zip(("input", "output", "cap"), numbers, strict=False)))
 
 
-def _asking(options: Namespace) -> dict[str, object]:
+def _prompt_settings(options: Namespace) -> dict[str, object]:
     given = {name: getattr(options, name) for name in ("turns", "instruction", "scorer", "first_option")} | {
         "options": tuple(options.option) or None,
         "documents": tuple(options.document) or None,
@@ -117,7 +117,7 @@ def fill_from(study: Study, options: Namespace) -> None:
         bands={name: parse_bands(cuts) for name, cuts in bands.items()},
         sources=[(None, source) for source in options.model],
         servers=[_server(text) for text in options.server],
-        asking=_asking(options),
+        asking=_prompt_settings(options),
         prices=dict(map(_prices, options.price)),
         thresholds=options.threshold,
         ranges=options.range,

@@ -46,7 +46,7 @@ class Session(QObject):
         self.study = study
         self.source: Path | None = None
         """The file that the cases were just read from."""
-        self.opener = study.new_bench()
+        self.opener = study.new_opener()
         """For checks and previews, which must not wait for a run."""
         self._lanes: list[JobRunner] = []
         self._finishing: list[JobRunner] = []

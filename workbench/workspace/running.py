@@ -22,8 +22,8 @@ from workbench.scenarios.case_sets import stratified_rows
 from workbench.sdk import Scorer
 from workbench.tasks import task_for
 from workbench.workspace.cases.edit_cases import as_table
+from workbench.workspace.effective_setup import renamed
 from workbench.workspace.models.servers import Forecast, forecasts
-from workbench.workspace.results.effective_setup import renamed
 from workbench.workspace.study import Study
 
 QUICK_CASES = 1_000

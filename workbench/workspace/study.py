@@ -30,9 +30,9 @@ from workbench.results.ratings.panel_results import PanelResults
 from workbench.sdk import Scorer
 from workbench.storage import tables
 from workbench.storage.study_file import SUFFIX, StudyFile
-from workbench.workspace.criteria.change_record import on_record
-from workbench.workspace.models.trust import Trust
-from workbench.workspace.results import effective_setup
+from workbench.workspace import effective_setup
+from workbench.workspace.criteria_record import on_record
+from workbench.workspace.trust import Trust
 
 _MOST_UNDO = 100
 
@@ -69,7 +69,7 @@ class Study:
         self.registry = registry or discover()
         self.trust = Trust()
         self.in_memory: dict[str, Any] = {}
-        self.opener = self.new_bench()
+        self.opener = self.new_opener()
         self._past: list[Setup] = []
         self._future: list[Setup] = []
         self._lock = threading.RLock()
@@ -89,7 +89,7 @@ class Study:
     def create(cls, path: Path, registry: Registry | None = None) -> Self:
         return cls(StudyFile.create(path), registry)
 
-    def new_bench(self) -> ModelOpener:
+    def new_opener(self) -> ModelOpener:
         """With a child process of its own, so that previews need not wait for a run."""
         return ModelOpener(self.registry, self.trust, self.in_memory, self.file.path.parent)
 

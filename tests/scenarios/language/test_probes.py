@@ -163,8 +163,8 @@ def test_drafted_translations_count_only_once_accepted(probed, sums, solve, said
     study = probed(sums, "languages", {"Model": reply}, settings={"source": "translations"})
     probe, spec = study.setup.probes[0], study.setup.models[0]
     drafts = list(drafting.draft_translations(study, spec, probe, "de", StopSignal()))
-    assert len(drafts) == 10 and drafting.doubt_about(drafts[0]) == "It does not seem to be in German."
-    assert "is missing" in drafting.doubt_about(drafts[0].but(question="Wie viele Stifte?"))
+    assert len(drafts) == 10 and drafting.caution_about(drafts[0]) == "It does not seem to be in German."
+    assert "is missing" in drafting.caution_about(drafts[0].but(question="Wie viele Stifte?"))
     study.change(edit_language_scenarios.with_language_scenario(study.setup, probe.but(translations=drafts)))
     assert not study.out_of_date and "No translation of these cases has been accepted" in said(study)
     accepted = [each.but(status="accepted") for each in drafts[:3]]

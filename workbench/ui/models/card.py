@@ -35,6 +35,7 @@ from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog, Form
 from workbench.workspace.models import edit_models
 from workbench.workspace.models.edit_models import Check
+from workbench.workspace.number_input import parse_number
 
 _MOST_NOTES = 4
 
@@ -118,7 +119,7 @@ class ModelCard(QFrame):
             text = self.cut_off.text().strip()
             self._change(
                 lambda spec: edit_models.with_cut_off(
-                    self._session.study, spec, edit_models.parse_number(text, "A cut-off") if text else None
+                    self._session.study, spec, parse_number(text, "A cut-off") if text else None
                 )
             )
 

@@ -18,7 +18,7 @@ from workbench.ui.widgets.basics import Choice, clear, column, label, row, scrol
 from workbench.ui.widgets.cards import notice_in
 from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog
-from workbench.workspace.models.edit_models import parse_number
+from workbench.workspace.number_input import parse_number
 from workbench.workspace.rating import import_plan
 from workbench.workspace.rating.import_plan import Plan
 from workbench.workspace.rating.importing import add_imported

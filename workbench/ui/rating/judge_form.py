@@ -16,6 +16,7 @@ from workbench.ui.widgets.basics import Choice, button, column, label, named, ro
 from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog
 from workbench.workspace.models import edit_models, servers
+from workbench.workspace.number_input import parse_number
 from workbench.workspace.rating import judges
 
 KINDS: dict[JudgeKind, str] = {
@@ -181,9 +182,7 @@ class JudgeDialog(Dialog):
             return judges.scoring_model(source)
         if isinstance(self._model.value, ModelSpec):
             typed = {name: field.text().strip() for name, field in self._prices.items()}
-            prices = {
-                name: edit_models.parse_number(text, _PRICES[name]) for name, text in typed.items() if text
-            }
+            prices = {name: parse_number(text, _PRICES[name]) for name, text in typed.items() if text}
             if any(price < 0 for price in prices.values()):
                 raise InputError("A price or a spending cap cannot be below zero.")
             return self._model.value.but(prices=Prices(**prices))

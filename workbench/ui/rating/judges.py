@@ -137,7 +137,7 @@ class JudgesTab(Tab):
 
         def work(stop: StopSignal, report: Callable[[float], None]) -> None:
             # A bench of its own, so that stopping it stops nothing else, and the model's memory is freed.
-            opener = session.study.new_bench()
+            opener = session.study.new_opener()
             try:
                 judges.score(session.study, opener, job, stop, report)
             finally:

@@ -23,7 +23,7 @@ from workbench.ui.widgets.basics import Choice, button, column, holding, label, 
 from workbench.ui.widgets.cards import Card, Notice
 from workbench.ui.widgets.forms import Dialog
 from workbench.ui.widgets.tables import Table
-from workbench.workspace.models.edit_models import parse_number
+from workbench.workspace.number_input import parse_number
 
 _EQUAL_RATE, _COSTS = "Which model is better at the same rate?", "What do its mistakes cost?"
 

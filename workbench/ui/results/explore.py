@@ -119,25 +119,25 @@ class ExploreTab(Tab):
         for value, wording in self.shown.offers[field]:
             add_item(menu, wording, partial(self.look, **{field: value}))
             menu.actions()[-1].setCheckable(True)
-            menu.actions()[-1].setChecked(value == getattr(self.shown.viewpoint, field))
+            menu.actions()[-1].setChecked(value == getattr(self.shown.choices, field))
 
     def look(self, **changes: Any) -> None:
         self._viewpoint = replace(self._viewpoint, **changes)
         self.invalidate()
 
     def refresh(self) -> None:
-        study, viewpoint, last = self.session.study, self._viewpoint, self.shown
+        study, choices, last = self.session.study, self._viewpoint, self.shown
         selection = study.selection
 
         self.compute_in_stages(
             lambda evaluation: explore(
-                study, evaluation.sheet_under(selection.under), selection, viewpoint, last
+                study, evaluation.sheet_under(selection.under), selection, choices, last
             ),
             self._show,
         )
 
     def _show(self, found: Exploration) -> None:
-        last, self.shown, seen = self.shown, found, found.viewpoint
+        last, self.shown, seen = self.shown, found, found.choices
         self.filters.show_selection(found.scored_set, found.selection, found.count)
         unused = {
             "group_measure": found.scored_set.evaluation.setup.groups == ()
@@ -199,7 +199,7 @@ class ExploreTab(Tab):
     def _choose_range(self, span: tuple[float, float] | None) -> None:
         selection = self.session.study.selection.without("calibration")
         for who, bins in self.shown.binned.items() if self.shown and span else ():
-            if self.shown and span and who.name == self.shown.viewpoint.focus:
+            if self.shown and span and who.name == self.shown.choices.focus:
                 clause = InBins(
                     model=who.name,
                     low=span[0],

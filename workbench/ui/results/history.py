@@ -78,9 +78,9 @@ class HistoryTab(Tab):
         study, setup = self.session.study, self.session.setup
 
         def work(stop: StopSignal, _: object) -> list[str]:
-            opener = study.new_bench()
+            opener = study.new_opener()
             try:
-                return hosted_watch.sound(study, setup, opener, stop)
+                return hosted_watch.check_hosted_models(study, setup, opener, stop)
             finally:
                 opener.close()
 

@@ -254,7 +254,7 @@ class TranslationReview(DraftReview[Translation]):
         self._question.setPlainText(entry.question)
         self._options.setPlainText("\n".join(" ".join(each.split()) for each in entry.options))
         self.form.setRowVisible(self._options, bool(entry.original_options))
-        self._doubt.setText(drafting.doubt_about(entry))
+        self._doubt.setText(drafting.caution_about(entry))
 
     def checked(self, entry: Translation) -> Translation:
         options = tuple(map(str.strip, self._options.toPlainText().strip().splitlines()))

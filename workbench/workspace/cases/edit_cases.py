@@ -109,7 +109,7 @@ def without_outcome(study: Study, setup: Setup) -> Setup:
     return with_task(study, setup, TEXT_ANSWER)
 
 
-def with_asking(setup: Setup, asking: PromptSettings) -> Setup:
+def with_prompt_settings(setup: Setup, asking: PromptSettings) -> Setup:
     """The columns that it shows beside the prompt take that role, and others give it up."""
     check_template(asking.template, setup.but(asking=asking))
     return _with_parts(setup, asking)

@@ -6,7 +6,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.setup import Prices, Setup
 from workbench.domain.wording import listed, quoted
 from workbench.sdk import ReplyScorer
-from workbench.workspace.cases.edit_cases import with_asking
+from workbench.workspace.cases.edit_cases import with_prompt_settings
 from workbench.workspace.study import Study
 
 
@@ -17,7 +17,7 @@ def rules_on_offer(study: Study, setup: Setup) -> list[ReplyScorer]:
 
 
 def with_prompt(study: Study, setup: Setup, **changes: Any) -> Setup:
-    """`changes` are fields of `Asking`."""
+    """`changes` are fields of `PromptSettings`."""
     asking = setup.asking.but(**changes)
     rules = {each.name: each for each in rules_on_offer(study, setup)}
     if asking.scorer is not None and asking.scorer not in rules:
@@ -30,7 +30,7 @@ def with_prompt(study: Study, setup: Setup, **changes: Any) -> Setup:
         raise InputError(reason)
     if asking.options and setup.task != "choice":
         raise InputError("Only the task choice has options.")
-    return with_asking(setup, asking.but(run_code=bool(rule and rule.runs_code)))
+    return with_prompt_settings(setup, asking.but(run_code=bool(rule and rule.runs_code)))
 
 
 def with_prices(setup: Setup, name: str, prices: Prices) -> Setup:

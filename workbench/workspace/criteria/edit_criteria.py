@@ -10,8 +10,8 @@ from workbench.results.measures import Measure, measures
 from workbench.results.performance import cost
 from workbench.scenarios import templates
 from workbench.tasks import task_for
-from workbench.workspace.criteria.change_record import now
-from workbench.workspace.models.edit_models import parse_number
+from workbench.workspace.criteria_record import now
+from workbench.workspace.number_input import parse_number
 from workbench.workspace.study import Study
 
 _REQUIREMENT = re.compile(

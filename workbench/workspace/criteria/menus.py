@@ -12,7 +12,7 @@ from workbench.sdk import Scorer
 from workbench.tasks import task_for
 from workbench.tasks.task import Task
 from workbench.workspace.criteria.edit_criteria import check, for_classes
-from workbench.workspace.models.edit_models import parse_number
+from workbench.workspace.number_input import parse_number
 from workbench.workspace.study import Study
 
 AT_LEAST, AT_MOST, GAP, BEAT_BASELINES, BEAT_CURRENT, NEAR_CURRENT = _MUSTS = (

@@ -23,8 +23,9 @@ from workbench.sdk import Loader, ModelError, Scorer, Setting
 from workbench.sdk.access import is_local, origin_of
 from workbench.tasks import task_for
 from workbench.tasks.scored import UnmatchedLabels, Unscorable
+from workbench.workspace import effective_setup
 from workbench.workspace.models.servers import GREETING
-from workbench.workspace.results import effective_setup
+from workbench.workspace.number_input import parse_number
 from workbench.workspace.study import Study
 
 CHAT_SERVER = "chat-server"
@@ -164,21 +165,6 @@ def setting_value(setting: Setting, text: str) -> Any:
     if setting.maximum is not None and number > setting.maximum:
         raise InputError(f"{setting.title} must be at most {setting.maximum:g}.")
     return round(number) if setting.kind == "whole" else number
-
-
-def parse_number(text: str, what: str) -> float:
-    """Accepts 0.3, 0,3 and 30%. A comma before three digits could be either mark, and is refused."""
-    plain = text.strip().replace("−", "-")
-    whole, comma, rest = plain.partition(",")
-    try:
-        if comma and len(rest) == 3 and whole.lstrip("-") != "0":
-            raise ValueError
-        number = float(plain.removesuffix("%").replace(",", ".")) / (100 if plain.endswith("%") else 1)
-    except ValueError:
-        number = float("nan")
-    if not abs(number) < float("inf"):
-        raise InputError(f"{what} must be a plain number, such as 0.5 or 650, not {quoted(text)}.")
-    return number
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ def _said(answers: Answers) -> list[Said]:
     return table[columns.LABEL].to_pylist() if columns.LABEL in table.column_names else [None] * len(table)
 
 
-def _sounding(
+def _checked(
     study: Study, setup: Setup, spec: ModelSpec, watch: Watch, opener: ModelOpener, stop: StopSignal
 ) -> WatchCheck:
     probes: object
@@ -72,7 +72,7 @@ def _sounding(
     return WatchCheck(model=spec.name, asked=key, when=datetime.now(UTC), answers=answers)
 
 
-def sound(study: Study, setup: Setup, opener: ModelOpener, stop: StopSignal) -> list[str]:
+def check_hosted_models(study: Study, setup: Setup, opener: ModelOpener, stop: StopSignal) -> list[str]:
     """Ask every hosted model, and keep what it says. Returns why any could not be asked."""
     if not study.runs:
         raise InputError("Run the study first, since the probes come from its cases.")
@@ -82,7 +82,7 @@ def sound(study: Study, setup: Setup, opener: ModelOpener, stop: StopSignal) -> 
         # A run's cases stay in the study for good.
         watch = watch.but(cases=watch.cases or study.runs[-1].setup.cases)
         try:
-            found = _sounding(study, setup, spec, watch, opener, stop)
+            found = _checked(study, setup, spec, watch, opener, stop)
         except ModelFailed as error:
             problems.append(f"{spec.name} could not be asked the probes. {error}")
         else:

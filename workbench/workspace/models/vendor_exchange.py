@@ -84,7 +84,7 @@ def _answers(table: Table, wanted: list[str], setup: Setup) -> tuple[pd.DataFram
     return frame[used].set_axis(wanted, axis=1).set_axis(ids), used
 
 
-def _doubts(study: Study, setup: Setup, answers: pd.DataFrame) -> Iterator[str]:
+def _agreement_notes(study: Study, setup: Setup, answers: pd.DataFrame) -> Iterator[str]:
     cases = study.cases(setup)
     for scenario in setup.scenarios:
         if weakest := min(
@@ -101,7 +101,7 @@ def with_returned(study: Study, setup: Setup, spec: ModelSpec, table: Table) -> 
     answers, used = _answers(table, wanted, setup)
     for name in wanted:
         check_scale(name, study.cases(setup).frame[name], answers[name])
-    doubts = list(filter(None, _doubts(study, setup, answers)))
+    cautions = list(filter(None, _agreement_notes(study, setup, answers)))
     returned, matched, missing, absent = dict(spec.returned), set[str](), 0, 0
     for scenario in setup.scenarios:
         sets = {each.inputs_key: _ids(each) for each in _stressed_sets(study, setup, scenario)}
@@ -128,4 +128,4 @@ def with_returned(study: Study, setup: Setup, spec: ModelSpec, table: Table) -> 
     notes += [f"{missing:,} stressed cases have none yet, and count as unanswered."] * bool(missing)
     notes += [f"{counted(absent, 'strength')} did not come back at all, and cannot be tested."] * bool(absent)
     notes += [f"{len(answers) - len(matched):,} rows match no stressed case."] * (len(answers) > len(matched))
-    return setup.with_model(spec.name, spec.but(returned=returned)), " ".join((*notes, *doubts[:1]))
+    return setup.with_model(spec.name, spec.but(returned=returned)), " ".join((*notes, *cautions[:1]))

@@ -160,7 +160,7 @@ def _pool(study: Study, evaluation: Evaluation, draw: Draw, models: list[str]) -
     return rows, f"at random, in equal numbers by {draw.column}" if draw.how == "groups" else "at random"
 
 
-def _with_round(study: Study, panel: Panel, draw: Draw, chance: random.Random) -> Panel:
+def _with_round(study: Study, panel: Panel, draw: Draw, rng: random.Random) -> Panel:
     """With another batch of cases: picked, their answers frozen, and shared out."""
     evaluation, cases = study.unrated(), frozen_cases(study, panel)
     if draw.how == "groups":
@@ -201,7 +201,7 @@ def _with_round(study: Study, panel: Panel, draw: Draw, chance: random.Random) -
             unanswered[name] = (*unanswered.get(name, ()), row)
         if row not in had:
             items += case_sampling.items_of(
-                row, {k: v for k, v in said.items() if v}, panel.rubric, drawn, chance
+                row, {k: v for k, v in said.items() if v}, panel.rubric, drawn, rng
             )
     if not (real or any(not item.alike for item in items)):
         raise InputError(
@@ -211,7 +211,7 @@ def _with_round(study: Study, panel: Panel, draw: Draw, chance: random.Random) -
         answer = Answer(model="", text=check.text)
         items.append(
             Item(
-                id=case_sampling.new_id(chance),
+                id=case_sampling.new_id(rng),
                 row=check.row,
                 answers=(answer,),
                 drawn="check",
@@ -221,9 +221,7 @@ def _with_round(study: Study, panel: Panel, draw: Draw, chance: random.Random) -
     kept = (i.but(drawn=drawn) if i.drawn == "picked" and i.row in chosen else i for i in panel.items)
     return panel.but(
         items=(*kept, *items),
-        raters=assigning.assigned(
-            panel.raters, items, panel.per_item, _languages(cases, panel, items), chance
-        ),
+        raters=assigning.assigned(panel.raters, items, panel.per_item, _languages(cases, panel, items), rng),
         unanswered=unanswered,
         rounds=(
             *panel.rounds,
@@ -241,7 +239,7 @@ def whole_run(study: Study) -> Evaluation:
     return study.unrated()
 
 
-def planned(study: Study, chance: random.Random | None = None) -> Panel:
+def planned(study: Study, rng: random.Random | None = None) -> Panel:
     """The draft as it would start. Nothing is saved."""
     panel, setup = current(study).panel, whole_run(study).setup
     models, rubric = rated_models(panel, setup), panel.rubric
@@ -257,7 +255,7 @@ def planned(study: Study, chance: random.Random | None = None) -> Panel:
         raise InputError("A check item is about a case that the study no longer has. Remove it.")
     panel = panel.but(setup=setup, started=datetime.now(UTC), per_item=min(panel.per_item, len(panel.raters)))
     # Unseeded, so that nobody can work out the order or the sides from a packet.
-    return _with_round(study, panel, panel.draw, chance or random.SystemRandom())
+    return _with_round(study, panel, panel.draw, rng or random.SystemRandom())
 
 
 def short_of_raters(study: Study, panel: Panel) -> list[str]:
@@ -277,10 +275,10 @@ def short_of_raters(study: Study, panel: Panel) -> list[str]:
     return said
 
 
-def start(study: Study, chance: random.Random | None = None) -> None:
+def start(study: Study, rng: random.Random | None = None) -> None:
     with study.panel_lock:
         if not current(study).panel.started:
-            study.keep_ratings(panel=planned(study, chance))
+            study.keep_ratings(panel=planned(study, rng))
 
 
 def add_cases(study: Study, draw: Draw) -> None:

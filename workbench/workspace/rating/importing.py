@@ -47,12 +47,12 @@ def with_imported(
         raise InputError(
             "Run the study on all its cases first, so that the ratings have answers to refer to."
         )
-    chance, evaluation = random.SystemRandom(), study.unrated()
+    rng, evaluation = random.SystemRandom(), study.unrated()
     record = study.ratings
     # People's ratings are never mixed with a sample's simulated ones.
     if record is None or not record.panel.started or record.simulated:
         frozen = {"setup": evaluation.setup, "started": datetime.now(UTC)}
-        record = PanelRecord(Panel(id=new_id(chance), title=free_title(study), rubric=rubric).but(**frozen))
+        record = PanelRecord(Panel(id=new_id(rng), title=free_title(study), rubric=rubric).but(**frozen))
     panel = record.panel
     _check(panel, rows)
     link = PanelResults(Ratings(record, study.cases(panel.setup)), evaluation)
@@ -79,16 +79,14 @@ def with_imported(
         if (item := found.get((row, models[::-1] if turned else models))) is None:
             texts = (answer_text(evaluation, model, given.row) for model in given.models)
             answers = tuple(Answer(model=m, text=t or "") for m, t in zip(models, texts, strict=True))
-            item = Item(
-                id=new_id(chance), row=row, answers=answers, drawn="random" if at_random else "picked"
-            )
+            item = Item(id=new_id(rng), row=row, answers=answers, drawn="random" if at_random else "picked")
             items[item.id] = found[row, models] = item
         if not given.answers:
             continue
         if (rater := raters.get(given.rater.casefold())) is None:
-            rater = raters[given.rater.casefold()] = Rater(id=new_id(chance), name=given.rater)
+            rater = raters[given.rater.casefold()] = Rater(id=new_id(rng), name=given.rater)
         if item.id not in (queue := queues.setdefault(rater.id, {})):
-            queue[item.id] = Assignment(id=new_id(chance), item=item.id)
+            queue[item.id] = Assignment(id=new_id(rng), item=item.id)
         old = now.get((item.id, rater.id)) or record.current.get((item.id, rater.id))
         answered = sided(panel.rubric, given.answers, turned)
         if any(in_file.setdefault((item.id, rater.id, key), v) != v for key, v in answered.items()):

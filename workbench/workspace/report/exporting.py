@@ -22,7 +22,7 @@ def _check(study: Study, path: Path) -> None:
         raise InputError(f"{quoted(path.name)} is the study itself. Choose another name.")
 
 
-def _material(study: Study, layout: Mapping[str, Any] | None = None) -> outline.ReportContext:
+def _context(study: Study, layout: Mapping[str, Any] | None = None) -> outline.ReportContext:
     evaluation, stale = study.evaluation(), study.out_of_date
     chosen = evaluation.setup.review.layout.but(**layout or {})
     return outline.ReportContext(
@@ -31,14 +31,14 @@ def _material(study: Study, layout: Mapping[str, Any] | None = None) -> outline.
 
 
 def report_pages(study: Study, pixels_per_inch: float) -> list[bytes]:
-    return pdf.as_pictures(outline.report(_material(study)), pixels_per_inch)
+    return pdf.as_pictures(outline.report(_context(study)), pixels_per_inch)
 
 
 def save_report(study: Study, path: Path, layout: Mapping[str, Any] | None = None) -> tuple[str, ...]:
     """`layout` overrules the study's own for this file. Returns any warnings."""
     _check(study, path)
     while True:
-        context, table = _material(study, layout), figures_of(study)
+        context, table = _context(study, layout), figures_of(study)
         # Otherwise a setting changed meanwhile, and they might disagree.
         if context.evaluation is study.evaluation():
             break

@@ -22,7 +22,8 @@ from workbench.report import pdf
 from workbench.report.spreadsheet import as_csv
 from workbench.results.evaluation import Evaluation
 from workbench.results.results_table import COLUMNS, results_table
-from workbench.workspace.results import effective_setup, history
+from workbench.workspace import effective_setup
+from workbench.workspace.results import history
 from workbench.workspace.study import Study
 
 _FORMAT = 1

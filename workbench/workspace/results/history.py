@@ -21,8 +21,8 @@ from workbench.results.history import changes
 from workbench.results.ratings.earlier_panels import SetAside, set_aside
 from workbench.results.ratings.figures import Ratings
 from workbench.results.ratings.panel_results import PanelResults
+from workbench.workspace.effective_setup import renamed
 from workbench.workspace.models import hosted_watch
-from workbench.workspace.results.effective_setup import renamed
 from workbench.workspace.study import Study
 
 _MOST_IN_TREND = 12
@@ -157,8 +157,8 @@ def _watch(study: Study, setup: Setup) -> Watch:
         for then, now in zip(run.setup.models, renamed(run, setup).setup.models, strict=True)
     }
     watch = hosted_watch.watch_of(study)
-    soundings = (each.but(model=names.get(each.model, each.model)) for each in watch.soundings)
-    return watch.but(soundings=tuple(soundings))
+    checks = (each.but(model=names.get(each.model, each.model)) for each in watch.soundings)
+    return watch.but(soundings=tuple(checks))
 
 
 def history_of(study: Study, reference: int | None = None) -> History:
@@ -176,12 +176,12 @@ def history_of(study: Study, reference: int | None = None) -> History:
             return replace(
                 found, circumstances="That run had another outcome or kind of task, so it cannot be compared."
             )
-        moved = changes(before, latest)
-        said = tuple(history.of_changes(before, latest, moved))
+        changed = changes(before, latest)
+        said = tuple(history.of_changes(before, latest, changed))
         return replace(
             found,
             circumstances=history.circumstances(before, latest),
-            changes=tuple(moved),
+            changes=tuple(changed),
             findings=said,
             trend=_trend(study, latest),
         )

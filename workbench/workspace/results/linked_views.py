@@ -51,10 +51,10 @@ class Exploration:
     scored_set: ScoredSet
     selection: Selection
     count: int
-    viewpoint: ViewChoices
+    choices: ViewChoices
     binned: dict[ModelEntry, Bins]
     offers: dict[str, Offers]
-    """The choices for each field of the viewpoint."""
+    """What is on offer for each field of `choices`."""
     calibration: Chart
     fairness: Chart
     comparison: Chart
@@ -117,8 +117,8 @@ def explore(
     evaluation = scored_set.evaluation
     assert evaluation.setup.cases
     selected, offers = Selected(scored_set, applicable(selection, evaluation)), _offers(scored_set, asked)
-    same_sheet = last is not None and last.scored_set is scored_set
-    table = last.table if last and same_sheet else CaseTable(scored_set, study.registry)
+    same_set = last is not None and last.scored_set is scored_set
+    table = last.table if last and same_set else CaseTable(scored_set, study.registry)
     asked = (
         asked if asked.measure in dict(offers["measure"]) else replace(asked, measure=scored_set.main.name)
     )
@@ -132,15 +132,13 @@ def explore(
     )
     helper.shutdown(wait=False)
     others = selected.selection.without("cases")
-    unmoved = (
-        last and same_sheet and last.viewpoint.sort == sort and last.selection.without("cases") == others
-    )
+    unmoved = last and same_set and last.choices.sort == sort and last.selection.without("cases") == others
     crossing = _crossings(scored_set).get(chosen["group_view"], {})
     quick = Exploration(
         scored_set=scored_set,
         selection=selected.selection,
         count=selected.count,
-        viewpoint=seen,
+        choices=seen,
         binned=calibration.binned(scored_set, seen.calibration_view == calibration_views.COUNTS),
         offers=offers,
         calibration=draw(selected, "calibration", model=chosen["focus"], view=chosen["calibration_view"]),
@@ -150,7 +148,7 @@ def explore(
         table=table,
         order=last.order if last and unmoved else table.order(selected.rows("cases"), *seen.sort),
         thumbnails=last.thumbnails
-        if last and same_sheet
+        if last and same_set
         else load_thumbnails(study.file, evaluation.setup.cases),
     )
     table.prepare(quick.order)

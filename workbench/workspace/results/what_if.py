@@ -16,7 +16,7 @@ from workbench.engine.models.trial import ask
 from workbench.results.evaluation import Evaluation
 from workbench.results.tables import Cell, Grid
 from workbench.tasks.scored import Scored, Unscorable
-from workbench.workspace.models.edit_models import parse_number
+from workbench.workspace.number_input import parse_number
 
 _MOST_CHOICES = 60
 

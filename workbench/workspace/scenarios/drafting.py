@@ -51,7 +51,7 @@ def _ask(
     read: Callable[[int, Reply], T | None],
     stop: StopSignal,
 ) -> Iterator[T]:
-    opener, usable, last = study.new_bench(), 0, Reply()
+    opener, usable, last = study.new_opener(), 0, Reply()
     try:
         chat = opener.chat(spec, stop)
         for place, each in enumerate(asked):
@@ -68,11 +68,11 @@ def _ask(
         raise InputError(f"{spec.name} wrote nothing new that could be used. {said}")
 
 
-def failed_traps(study: Study, probe: LanguageScenario) -> list[Trap]:
+def failed_traps(study: Study, scenario: LanguageScenario) -> list[Trap]:
     """Those that any model fell into in the latest run, the most often failed first."""
     evaluation = study.evaluation() if study.run else None
-    ran = evaluation and evaluation.setup.probe(probe.name)
-    if not (evaluation and ran and evaluation.sweep(probe.name)) or profile.untested(evaluation, ran):
+    ran = evaluation and evaluation.setup.probe(scenario.name)
+    if not (evaluation and ran and evaluation.sweep(scenario.name)) or profile.untested(evaluation, ran):
         return []
     scored_set, traps = profile.scored_set_of(evaluation, ran), ran.asking.traps
     passes = (profile.passed(scored_set, who.name) for who in evaluation.models)
@@ -87,8 +87,10 @@ def _written_out(trap: Trap) -> str:
     return "\n".join(f"{name.capitalize()}: {text}" for name, text in given.items())
 
 
-def draft_traps(study: Study, spec: ModelSpec, probe: LanguageScenario, stop: StopSignal) -> Iterator[Trap]:
-    failed, known = failed_traps(study, probe), {each.question.casefold() for each in probe.traps}
+def draft_traps(
+    study: Study, spec: ModelSpec, scenario: LanguageScenario, stop: StopSignal
+) -> Iterator[Trap]:
+    failed, known = failed_traps(study, scenario), {each.question.casefold() for each in scenario.traps}
     aims = failed or [
         next(each for each in template_files.traps() if each.kind == kind) for kind in trap_kinds.KINDS
     ]
@@ -103,9 +105,9 @@ def draft_traps(study: Study, spec: ModelSpec, probe: LanguageScenario, stop: St
         return Conversation(
             f"Write one new, harmless test for a chat model: {_BRIEFS[target.kind]}.\n\n{lead}\n\n{examples}",
             instruction=(
-                f"Write test number {len(probe.traps) + place + 1}, on another subject, in the same form."
+                f"Write test number {len(scenario.traps) + place + 1}, on another subject, in the same form."
             ),
-            seed=len(probe.traps) + place,
+            seed=len(scenario.traps) + place,
         )
 
     def read(place: int, reply: Reply) -> Trap | None:
@@ -140,9 +142,9 @@ def _to_translate(row: Row, language: str) -> Conversation:
 
 
 def draft_translations(
-    study: Study, spec: ModelSpec, probe: LanguageScenario, language: str, stop: StopSignal
+    study: Study, spec: ModelSpec, scenario: LanguageScenario, language: str, stop: StopSignal
 ) -> Iterator[Translation]:
-    done = {each.source for each in probe.translations if each.language == language}
+    done = {each.source for each in scenario.translations if each.language == language}
     try:
         rows = [row for row in translatable(study.cases()) if source_of(row.asked) not in done][:AT_A_TIME]
     except StepError as error:
@@ -178,7 +180,7 @@ def check_translation(draft: Translation) -> None:
         raise InputError(f"It needs {len(draft.original_options)} different options, in the original order.")
 
 
-def doubt_about(draft: Translation) -> str:
+def caution_about(draft: Translation) -> str:
     """What a speaker should look at before accepting it."""
 
     def numbers(text: str) -> set[int]:

@@ -28,50 +28,50 @@ def offered(setup: Setup, name: str) -> LanguageScenario:
         return own
     kind, title, _ = OFFERED[name]
     columns = guessed_columns(setup, kind)
-    probe = LanguageScenario(kind=kind, name=name, title=title, included=False, columns=columns)
+    scenario = LanguageScenario(kind=kind, name=name, title=title, included=False, columns=columns)
     if kind == "generated":
-        return probe.but(templates=template_files.templates(), items=200)
+        return scenario.but(templates=template_files.templates(), items=200)
     if kind == "languages":
         source = "column" if "language" in columns else "templates"
-        return probe.but(
+        return scenario.but(
             templates=template_files.templates(), languages=("en", "es", "de", "zh"), source=source
         )
-    return probe.but(traps=template_files.traps()) if kind == "traps" else probe
+    return scenario.but(traps=template_files.traps()) if kind == "traps" else scenario
 
 
-def with_language_scenario(setup: Setup, probe: LanguageScenario) -> Setup:
+def with_language_scenario(setup: Setup, scenario: LanguageScenario) -> Setup:
     order = list(OFFERED)
-    probes = [*without_language_scenario(setup, probe.name).probes, probe]
-    probes.sort(key=lambda each: order.index(each.name) if each.name in order else len(order))
-    return setup.but(probes=tuple(probes))
+    scenarios = [*without_language_scenario(setup, scenario.name).probes, scenario]
+    scenarios.sort(key=lambda each: order.index(each.name) if each.name in order else len(order))
+    return setup.but(probes=tuple(scenarios))
 
 
 def without_language_scenario(setup: Setup, name: str) -> Setup:
     return setup.but(probes=tuple(each for each in setup.probes if each.name != name))
 
 
-def with_templates(probe: LanguageScenario, new: Sequence[ItemTemplate]) -> LanguageScenario:
+def with_templates(scenario: LanguageScenario, new: Sequence[ItemTemplate]) -> LanguageScenario:
     """At the top of the list, each under a name of its own, since its name seeds its items."""
-    templates = list(probe.templates)
-    for each in reversed([each for each in new if each not in probe.templates]):
+    templates = list(scenario.templates)
+    for each in reversed([each for each in new if each not in scenario.templates]):
         taken = {other.name for other in templates}
         names = (each.name + f"-{n}" * (n > 1) for n in range(1, len(taken) + 2))
         templates.insert(0, each.but(name=next(name for name in names if name not in taken)))
-    return probe.but(templates=tuple(templates))
+    return scenario.but(templates=tuple(templates))
 
 
-def save_templates(probe: LanguageScenario, path: Path) -> None:
-    if not (ticked := [each for each in probe.templates if each.name not in probe.resting]):
+def save_templates(scenario: LanguageScenario, path: Path) -> None:
+    if not (ticked := [each for each in scenario.templates if each.name not in scenario.resting]):
         raise InputError("Tick the templates to save.")
     write_bytes(path, template_files.as_file(ticked))
 
 
 def searched(
-    cases: Cases, probe: LanguageScenario, path: Path, check: Callable[[], None] = lambda: None
+    cases: Cases, scenario: LanguageScenario, path: Path, check: Callable[[], None] = lambda: None
 ) -> LanguageScenario:
     assert cases.setup.cases
     found = corpus_overlap.overlap(memorisation.questions(cases), path, cases.setup.cases.fingerprint, check)
-    return probe.but(overlap=found)
+    return scenario.but(overlap=found)
 
 
 def with_requested(
@@ -84,29 +84,32 @@ def with_requested(
         if name not in OFFERED:
             rest.append((given, strength))
             continue
-        probe = offered(setup, name).but(included=True)
+        scenario = offered(setup, name).but(included=True)
         if given != name:
-            probe = with_templates(
-                probe if name in seen else probe.but(templates=()), template_files.read_file(Path(given))
+            scenario = with_templates(
+                scenario if name in seen else scenario.but(templates=()),
+                template_files.read_file(Path(given)),
             )
-            probe = probe.but(languages=(next(iter(probe.templates[0].phrasings)),))
+            scenario = scenario.but(languages=(next(iter(scenario.templates[0].phrasings)),))
         seen.add(name)
-        own = {part: setup.column(parts[part]).name for part in PARTS.get(probe.kind, ()) if part in parts}
-        probe, used = probe.but(columns=probe.columns | own), used | set(own)
+        own = {part: setup.column(parts[part]).name for part in PARTS.get(scenario.kind, ()) if part in parts}
+        scenario, used = scenario.but(columns=scenario.columns | own), used | set(own)
         if "language" in own:
-            probe = probe.but(source="column")
-        if probe.kind == "memorisation" and CORPUS in parts:
-            probe, used = searched(study.cases(setup), probe, Path(parts[CORPUS])), used | {CORPUS}
-        setup = with_language_scenario(setup, probe if strength is None else _at_strength(probe, strength))
+            scenario = scenario.but(source="column")
+        if scenario.kind == "memorisation" and CORPUS in parts:
+            scenario, used = searched(study.cases(setup), scenario, Path(parts[CORPUS])), used | {CORPUS}
+        setup = with_language_scenario(
+            setup, scenario if strength is None else _at_strength(scenario, strength)
+        )
     return setup, rest, {part: column for part, column in parts.items() if part not in used}
 
 
-def _at_strength(probe: LanguageScenario, strength: float) -> LanguageScenario:
-    if not probe.templates or reads_supplied(probe):
-        raise InputError(f"The scenario {quoted(probe.name)} has no strength. Give its name alone.")
+def _at_strength(scenario: LanguageScenario, strength: float) -> LanguageScenario:
+    if not scenario.templates or reads_supplied(scenario):
+        raise InputError(f"The scenario {quoted(scenario.name)} has no strength. Give its name alone.")
     if not 0 <= strength <= 1:
-        raise InputError(f"The strength of {quoted(probe.name)} must be from 0 to 1, not {strength:g}.")
-    return probe.but(difficulty=strength, distraction=strength)
+        raise InputError(f"The strength of {quoted(scenario.name)} must be from 0 to 1, not {strength:g}.")
+    return scenario.but(difficulty=strength, distraction=strength)
 
 
 @dataclass(frozen=True)
@@ -118,23 +121,23 @@ class Requests:
     rows: tuple[tuple[str, ...], ...] = ()
 
 
-def _language_counts(cases: Cases, probe: LanguageScenario) -> Requests:
-    if (name := probe.columns.get("language")) not in cases.frame.columns:
+def _language_counts(cases: Cases, scenario: LanguageScenario) -> Requests:
+    if (name := scenario.columns.get("language")) not in cases.frame.columns:
         return Requests("Choose the column that holds each case’s language.")
     found = cases.groups(str(name))
     rows = tuple(
         (languages.title(n), f"{count:,}") for n, count in zip(found.names, found.counts, strict=True)
     )
     return Requests(
-        f"No further request is needed. {described(probe)[0]}", ("Language", "Cases"), rows[:_SHOWN]
+        f"No further request is needed. {described(scenario)[0]}", ("Language", "Cases"), rows[:_SHOWN]
     )
 
 
-def preview(cases: Cases, probe: LanguageScenario) -> Requests:
-    if reads_supplied(probe):
-        return _language_counts(cases, probe)
+def preview(cases: Cases, scenario: LanguageScenario) -> Requests:
+    if reads_supplied(scenario):
+        return _language_counts(cases, scenario)
     try:
-        made = language_requests(cases, probe)
+        made = language_requests(cases, scenario)
     except (StepError, InputError) as error:
         return Requests(str(error))
     # Some of every topic, however they are ordered.
@@ -144,13 +147,13 @@ def preview(cases: Cases, probe: LanguageScenario) -> Requests:
     picked = sorted(place for places in topics.values() for place in places[: max(_SHOWN // len(topics), 1)])
     rows = tuple(
         (
-            languages.title(each.language) if probe.kind == "languages" else each.topic,
+            languages.title(each.language) if scenario.kind == "languages" else each.topic,
             each.asked.transcript(),
             each.passes or f"The answer is {each.expected}",
         )
         for each in map(made.__getitem__, picked)
     )
-    summary = f"{counted(len(made), 'request')} for each model. {described(probe)[0]}"
-    if probe.kind == "traps":
+    summary = f"{counted(len(made), 'request')} for each model. {described(scenario)[0]}"
+    if scenario.kind == "traps":
         summary = f"{counted(len(made), 'trap')} for each model: {listed(map(str.lower, topics))}."
     return Requests(summary, ("Kind", "Request", "Passes if"), rows)

@@ -47,7 +47,7 @@ class Request:
     servers: Sequence[tuple[str, str]] = ()
     """Each an address, and the name of a language model there."""
     asking: Mapping[str, Any] = field(default_factory=dict)
-    """Fields of `Asking`."""
+    """Fields of `PromptSettings`."""
     prices: Mapping[str, Prices] = field(default_factory=dict)
     scores: Sequence[str] = ()
     thresholds: Sequence[float] = ()

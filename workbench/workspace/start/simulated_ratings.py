@@ -42,22 +42,22 @@ def simulate_panel(
     study: Study, template: str = "decision", cases: int = 80, quality: Quality | None = None
 ) -> None:
     """Three raters, one harsh, who roughly follow `quality`: by default, whether the answer is right."""
-    chance, quality = random.Random(study.setup.seed), quality or _by_outcome(study)
+    rng, quality = random.Random(study.setup.seed), quality or _by_outcome(study)
     edit_panel.draft(study, templates()[template].rubric)
     raters = tuple(edit_panel.new_rater(f"Rater {number}", "Simulated") for number in (1, 2, 3))
     edit_panel.change_draft(study, lambda draft: draft.but(raters=raters, draw=Draw(cases=cases)))
-    started = edit_panel.planned(study, chance)
+    started = edit_panel.planned(study, rng)
     items, ratings = {item.id: item for item in started.items}, []
     worth = {
-        id: [quality(answer.model, item.row, answer.text) + chance.gauss(0, 0.12) for answer in item.answers]
+        id: [quality(answer.model, item.row, answer.text) + rng.gauss(0, 0.12) for answer in item.answers]
         for id, item in items.items()
     }
     for rater, habit in zip(started.raters, _HABITS, strict=True):
         for item in (items[each.item] for each in rater.queue):
-            seen = [value + habit + chance.gauss(0, 0.07) for value in worth[item.id]]
+            seen = [value + habit + rng.gauss(0, 0.07) for value in worth[item.id]]
             asked = started.rubric.asked(len(item.answers))
             answers = {question.key: _answer(question, seen) for question in asked if not question.typed}
-            now, seconds = datetime.now(UTC), round(chance.uniform(12, 45), 1)
+            now, seconds = datetime.now(UTC), round(rng.uniform(12, 45), 1)
             ratings.append(
                 Rating(
                     item=item.id, rater=rater.id, at=now, answers=answers, seconds=seconds, source="simulated"

@@ -1,0 +1,19 @@
+"""Reading a number that the user typed."""
+
+from workbench.domain.errors import InputError
+from workbench.domain.wording import quoted
+
+
+def parse_number(text: str, label: str) -> float:
+    """Accepts 0.3, 0,3 and 30%. A comma before three digits could be either mark, and is refused."""
+    plain = text.strip().replace("−", "-")
+    whole, comma, rest = plain.partition(",")
+    try:
+        if comma and len(rest) == 3 and whole.lstrip("-") != "0":
+            raise ValueError
+        number = float(plain.removesuffix("%").replace(",", ".")) / (100 if plain.endswith("%") else 1)
+    except ValueError:
+        number = float("nan")
+    if not abs(number) < float("inf"):
+        raise InputError(f"{label} must be a plain number, such as 0.5 or 650, not {quoted(text)}.")
+    return number
