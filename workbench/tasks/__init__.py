@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.language.prompts import CONVERSATION
-from workbench.domain.setup import LANGUAGE_TASKS, TEXT_ANSWER
 from workbench.domain.wording import listed, quoted
 from workbench.sdk import Scorer
 from workbench.tasks.binary import Binary
@@ -14,20 +13,20 @@ from workbench.tasks.multiclass import Multiclass
 from workbench.tasks.regression import Regression
 from workbench.tasks.task import Task
 
-KINDS: tuple[type[Task], ...] = (Binary, Multiclass, Regression, Choice, NumberAnswer, TextAnswer)
+TASKS: dict[str, type[Task]] = {each.traits.name: each for each in (Binary, Multiclass, Regression, Choice, NumberAnswer, TextAnswer)}
+KINDS = tuple(each.traits for each in TASKS.values())
 
 
 def task_for(cases: Cases, scorers: Sequence[Scorer] = ()) -> Task:
     """Raises InputError, with the remedy, while the study is not ready to be scored."""
     setup = cases.setup
-    if CONVERSATION in cases.frame.columns and setup.task not in LANGUAGE_TASKS:
+    if CONVERSATION in cases.frame.columns and not setup.traits.language:
         return TextAnswer(cases, scorers)
-    if setup.outcome is None and setup.task != TEXT_ANSWER and CONVERSATION not in cases.frame.columns:
+    if setup.outcome is None and not setup.traits.outcome_optional and CONVERSATION not in cases.frame.columns:
         raise InputError("Choose the column that holds the true outcome.")
     if setup.outcome and cases.frame[setup.outcome].isna().all():
         raise InputError(f"The outcome column {quoted(setup.outcome)} is empty.")
-    for kind in KINDS:
-        if kind.name == setup.task:
-            return kind(cases, scorers)
-    known = listed((kind.name for kind in KINDS), last="or")
+    if setup.task in TASKS:
+        return TASKS[setup.task](cases, scorers)
+    known = listed(TASKS, last="or")
     raise InputError(f"This version cannot evaluate the task {quoted(setup.task)}. It handles {known}.")

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.domain.task_traits import BINARY
 from workbench.domain import answers as columns
 from workbench.domain.answers import Answers
 from workbench.domain.cached import cached_property
@@ -37,8 +38,7 @@ def _turned(scored: Scored) -> Scored:
 
 
 class Binary(ClassTask):
-    name = "binary"
-    title = "Yes or no"
+    traits = BINARY
     main_choices = ("auc", "accuracy", "balanced_accuracy", "f1", "brier")
     gap_measures = ("false_positive_rate", "false_negative_rate")
 

@@ -49,6 +49,9 @@ class ClassTask(Task):
         counts = self.cases.classes.counts
         return np.pad(counts, (0, len(self.classes) - len(counts)))
 
+    def strata(self) -> np.ndarray:
+        return self.truth
+
     def code(self, label: str, what: str) -> int:
         found = Labels(self.truth, self.classes).find(label)
         if found is None:

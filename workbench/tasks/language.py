@@ -7,6 +7,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from workbench.domain.task_traits import CHOICE, NUMBER_ANSWER, TEXT_ANSWER
+from workbench.tasks.answer_key import AnswerKey
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain import answers as columns
 from workbench.domain.answers import Answers
@@ -17,7 +19,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.language import prompts
 from workbench.domain.language.conversation import Conversation, Reply
 from workbench.domain.language.expected_answers import expected_answers, first_option
-from workbench.domain.setup import CHOICE, NUMBER_ANSWER, TEXT_ANSWER, ModelSpec, PromptSettings, Setup
+from workbench.domain.setup import ModelSpec, PromptSettings, Setup
 from workbench.domain.wording import listed, quoted, shortened
 from workbench.sdk import Mark, ReplyScorer, Scorer
 from workbench.tasks import marking
@@ -46,41 +48,33 @@ def _objects(values: Iterable[object]) -> np.ndarray:
 
 
 class LanguageTask(Task):
-    language = True
     main_choices: tuple[str, ...] = ("accuracy",)
     gap_measures: tuple[str, ...] = ("accuracy",)
     chance_of = "its answer"
-    baselines: tuple[str, ...] = (RANDOM, CONSTANT)
-    usual_rule: str
+    answer_key: AnswerKey
 
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases)
-        self.scorers = {each.name: each for each in scorers if isinstance(each, ReplyScorer)}
-        self.made = prompts.CONVERSATION in cases.frame.columns
-        """The program made these cases, which carry their own requests and rules."""
-        if not self.made:
+        # Cases that the program made carry their own requests and rules.
+        if prompts.CONVERSATION not in cases.frame.columns:
             prompts.check_template(self.setup.asking.template, self.setup)
             if lost := [name for name in self.setup.asking.columns if name not in cases.frame.columns]:
                 raise InputError(f"The cases lack {listed(map(quoted, lost))}, which the prompt needs.")
-        self.asked = prompts.conversations(cases)
-        self.expected = expected_answers(cases, self.asked)
-        self.rule = self.setup.asking.scorer or self.usual_rule
+        asked = prompts.conversations(cases)
+        expected = expected_answers(cases, asked)
+        rule = self.setup.asking.scorer or self.traits.reply_scorer
         own = prompts.texts(cases.frame[prompts.RULE]) if prompts.RULE in cases.frame else [""] * len(cases)
-        self.rules = [name or self.rule for name in own]
+        plugins = {each.name: each for each in scorers if isinstance(each, ReplyScorer)}
+        self.answer_key = AnswerKey(asked, expected, [name or rule for name in own], rule, plugins)
         # A rule of its own, such as "declines", may need no expected answer.
-        self.known = np.array([bool(a or b) for a, b in zip(self.expected, own, strict=True)], dtype=bool)
-        self.truth = np.where(self.known, _codes(self.expected), -1)
+        self.known = np.array([bool(a or b) for a, b in zip(expected, own, strict=True)], dtype=bool)
+        self.truth = np.where(self.known, _codes(expected), -1)
 
     def design(self, rows: Rows) -> Design:
         if prompts.UNIT not in self.cases.frame.columns:
             return super().design(rows)
         codes, distinct = pd.factorize(self.cases.frame[prompts.UNIT], use_na_sentinel=False)
         return Design(units=None if len(distinct) == len(codes) else codes.astype(np.int32)).take(rows)
-
-    def scorer(self, name: str) -> ReplyScorer:
-        if name not in self.scorers:
-            raise Unscorable(f"The scorer {quoted(name)} is not on this computer. Ask for that plugin.")
-        return self.scorers[name]
 
     def _as_answered(self, asked: Conversation, reply: Reply, spec: ModelSpec) -> Conversation:
         return asked
@@ -89,9 +83,9 @@ class LanguageTask(Task):
         if answers.replies is None:
             raise Unscorable("It gives scores, but this study needs written answers.")
         replies, places = marking.with_refusals(answers.replies), np.arange(len(self.cases))[rows]
-        expected = [self.expected[row] for row in places]
+        expected = [self.answer_key.expected[row] for row in places]
         asked = [
-            self._as_answered(self.asked[r], each, spec) for r, each in zip(places, replies, strict=True)
+            self._as_answered(self.answer_key.asked[r], each, spec) for r, each in zip(places, replies, strict=True)
         ]
         losses = answers.numbers(columns.PROMPT_LOSS)
         basics = Scored(
@@ -110,7 +104,7 @@ class LanguageTask(Task):
         )
         if self.open_ended:
             return basics
-        scorers = [self.scorer(self.rules[row]) for row in places]
+        scorers = [self.answer_key.scorer(self.answer_key.rules[row]) for row in places]
         marks = self._marks(answers, replies, scorers, expected, asked)
         right = np.array([found.value == 1 for found in marks], dtype=bool) & basics.known
         read = np.array([found.answer is not None for found in marks], dtype=bool) | right
@@ -174,22 +168,20 @@ class LanguageTask(Task):
         return f"{why} ← {reply}" if (reply := " ".join(scored.reply[row].split())) else why
 
     def _metrics(self) -> list[Metric]:
-        return language_metrics(self)
+        return language_metrics(self, self.answer_key)
 
 
 class Choice(LanguageTask):
-    name = CHOICE
-    title = "A choice among options"
-    usual_rule = "choice"
+    traits = CHOICE
 
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases, scorers)
-        if any(each.options for each in self.asked):
+        if any(each.options for each in self.answer_key.asked):
             self.baselines = (*self.baselines, LONGEST, OVERLAP)
 
     @cached_property
     def _first(self) -> int | None:
-        return first_option(self.cases, self.asked)
+        return first_option(self.cases, self.answer_key.asked)
 
     def _as_answered(self, asked: Conversation, reply: Reply, spec: ModelSpec) -> Conversation:
         """Saved answers may count the options as the outcomes do."""
@@ -199,14 +191,12 @@ class Choice(LanguageTask):
 
 
 class NumberAnswer(LanguageTask):
-    name = NUMBER_ANSWER
-    title = "A written answer: a number"
-    usual_rule = "number"
+    traits = NUMBER_ANSWER
 
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases, scorers)
-        for row, (text, rule) in enumerate(zip(self.expected, self.rules, strict=True)):
-            if text and rule == self.usual_rule and not any(map(str.isdecimal, text)):
+        for row, (text, rule) in enumerate(zip(self.answer_key.expected, self.answer_key.rules, strict=True)):
+            if text and rule == self.traits.reply_scorer and not any(map(str.isdecimal, text)):
                 raise InputError(
                     f"The outcome {quoted(self.setup.outcome)} must hold a number for this kind of task, "
                     f"but case {row + 1:,} has {quoted(shortened(text, 40))}."
@@ -214,27 +204,25 @@ class NumberAnswer(LanguageTask):
 
 
 class TextAnswer(LanguageTask):
-    name = TEXT_ANSWER
-    title = "A written answer: text"
-    usual_rule = "exact_match"
+    traits = TEXT_ANSWER
     main_choices: tuple[str, ...] = ("accuracy", "token_f1", "rouge_l")
 
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases, scorers)
-        lengths = [len(str((prompts.as_list(text) or [text])[0])) for text in self.expected if text]
+        lengths = [len(str((prompts.as_list(text) or [text])[0])) for text in self.answer_key.expected if text]
         ruled = self.setup.asking.scorer or prompts.RULE in cases.frame.columns
         self.open_ended = not self.known.any() or bool(not ruled and np.median(lengths) > _SHORT_ANSWER)
         if self.open_ended:
             self.gap_measures, self.chance_of = (), ""
         if self.open_ended or self.setup.asking.run_code:
             self.baselines = ()
-        if not self.known.any() or self.setup.asking.run_code or (scorers and "rouge_l" not in self.scorers):
+        if not self.known.any() or self.setup.asking.run_code or (scorers and "rouge_l" not in self.answer_key.scorers):
             self.main_choices = ("accuracy",)
 
 
 def task_of(frame: pd.DataFrame, setup: Setup, scorers: Sequence[Scorer]) -> LanguageTask:
-    """For a table that the program has made, with the reserved columns of `domain.asking`."""
-    kind = next((each for each in (Choice, NumberAnswer) if each.name == setup.task), TextAnswer)
+    """For a table that the program has made, with the reserved columns of `domain.language.prompts`."""
+    kind = next((each for each in (Choice, NumberAnswer) if each.traits == setup.traits), TextAnswer)
     rules = PromptSettings(scorer=setup.asking.scorer, confidence=setup.asking.confidence)
     columns = tuple(column for column in setup.columns if column.name in frame.columns)
     return kind(Cases(frame, setup.but(columns=columns, asking=rules)), scorers)

@@ -1,13 +1,13 @@
 """The measures of written answers."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from workbench.tasks.answer_key import AnswerKey
+from workbench.tasks.task import Task
 from workbench.analysis.intervals import means
 from workbench.domain.estimate import Estimate
 from workbench.domain.language.conversation import Reply
@@ -16,9 +16,6 @@ from workbench.tasks import marking
 from workbench.tasks.glossary import Term
 from workbench.tasks.metrics import BrierPart, Ece, Mean, Metric, Share
 from workbench.tasks.scored import Rows, Scored, Unscorable
-
-if TYPE_CHECKING:
-    from workbench.tasks.language import LanguageTask
 
 _TERMS = {"token_f1": "token F1", "rouge_l": "ROUGE-L"}
 _MISHAPS = {"cut_off_share": "cut off", "empty_share": "empty", "refused_share": "refused"}
@@ -42,12 +39,12 @@ class Perplexity(Metric):
         return replace(loss, value=value, low=low, high=high)
 
 
-def _graded(task: LanguageTask, scorer: ReplyScorer) -> Metric:
+def _graded(key: AnswerKey, scorer: ReplyScorer) -> Metric:
     def apply(scored: Scored) -> tuple[np.ndarray, str]:
         assert scored.reply is not None and scored.row is not None
         try:
             marks = [
-                marking.mark(scorer, Reply(text), task.expected[row], task.asked[row]).value
+                marking.mark(scorer, Reply(text), key.expected[row], key.asked[row]).value
                 for text, row in zip(scored.reply, scored.row, strict=True)
             ]
         except Unscorable as error:
@@ -70,7 +67,7 @@ def _graded(task: LanguageTask, scorer: ReplyScorer) -> Metric:
     )
 
 
-def _calibration(task: LanguageTask) -> list[Metric]:
+def _calibration(task: Task) -> list[Metric]:
     def squared_error(scored: Scored) -> np.ndarray:
         assert scored.chance is not None and scored.happened is not None
         return (scored.chance - scored.happened) ** 2
@@ -97,7 +94,7 @@ def _calibration(task: LanguageTask) -> list[Metric]:
     ]
 
 
-def language_metrics(task: LanguageTask) -> list[Metric]:
+def language_metrics(task: Task, key: AnswerKey) -> list[Metric]:
     def counted(scored: Scored) -> np.ndarray:
         return scored.known if task.known.any() else np.ones(len(scored.known), dtype=bool)
 
@@ -114,7 +111,7 @@ def language_metrics(task: LanguageTask) -> list[Metric]:
         )
 
     code = task.setup.asking.run_code
-    graded = [each for each in task.scorers.values() if each.graded and task.name in each.tasks]
+    graded = [each for each in key.scorers.values() if each.graded and task.traits.takes_plugin(each.tasks)]
     return [
         Share(
             name="accuracy",
@@ -122,7 +119,7 @@ def language_metrics(task: LanguageTask) -> list[Metric]:
             value=lambda s: s.said(s.truth),
             counts_failures=True,
         ),
-        *(_graded(task, each) for each in graded if task.known.any() and not code),
+        *(_graded(key, each) for each in graded if task.known.any() and not code),
         *(_calibration(task) if task.chance_of else ()),
         Perplexity(
             name="perplexity",

@@ -9,7 +9,7 @@ from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.language import prompts
 from workbench.domain.language.scenario import LanguageScenario
-from workbench.domain.setup import TEXT_ANSWER, Column, PromptSettings, Setup
+from workbench.domain.setup import Column, PromptSettings, Setup
 from workbench.scenarios.language import languages as known_languages
 from workbench.scenarios.language import request_rows
 from workbench.scenarios.language.memorisation import COMPLETION, TWIN
@@ -59,9 +59,8 @@ class LanguageScenarioTask(TextAnswer):
         self, frame: pd.DataFrame, setup: Setup, probe: LanguageScenario, scorers: Sequence[Scorer]
     ) -> None:
         self.probe = probe
-        self.topics, self.languages = (
-            frame[name].to_numpy(object) for name in (request_rows.TOPIC, request_rows.LANGUAGE)
-        )
+        self.tags = {name: frame[name].to_numpy(object) for name in (request_rows.TOPIC, request_rows.LANGUAGE)}
+        self.topics, self.languages = self.tags.values()
         columns = [
             Column(name=REQUEST, kind="text"),
             Column(name=request_rows.PASSES, kind="text", role="outcome"),
@@ -71,7 +70,7 @@ class LanguageScenarioTask(TextAnswer):
                 if frame[name].ne("").any()
             ),
         ]
-        own = setup.but(columns=tuple(columns), task=TEXT_ANSWER, asking=PromptSettings(), main_input=REQUEST)
+        own = setup.but(columns=tuple(columns), task=self.traits.name, asking=PromptSettings(), main_input=REQUEST)
         texts = [prompts.Conversation.from_json(each).transcript() for each in frame[prompts.CONVERSATION]]
         titles = [known_languages.title(each) for each in self.languages]
         super().__init__(Cases(frame.assign(**{REQUEST: texts, request_rows.LANGUAGE: titles}), own), scorers)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.domain.task_traits import MULTICLASS
 from workbench.domain.answers import Answers
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
@@ -35,8 +36,7 @@ def _chance_of(probabilities: Mapping[int, np.ndarray], codes: np.ndarray) -> np
 
 
 class Multiclass(ClassTask):
-    name = "multiclass"
-    title = "One of several classes"
+    traits = MULTICLASS
     main_choices = ("accuracy", "balanced_accuracy", "f1")
     gap_measures = ("accuracy",)
     chance_of = "its answer"

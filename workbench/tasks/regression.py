@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from workbench.domain.task_traits import REGRESSION
 from workbench.domain import answers as columns
 from workbench.domain.answers import Answers
 from workbench.domain.cases import Cases, as_floats
@@ -35,9 +36,7 @@ def _ranged(scored: Scored) -> np.ndarray:
 
 
 class Regression(Task):
-    name = "regression"
-    title = "A number"
-    numeric = True
+    traits = REGRESSION
     main_choices = ("mae", "rmse")
     gap_measures = ("mae", "mean_error")
 
@@ -84,6 +83,9 @@ class Regression(Task):
             lacks={"low": "It gives no range around its predictions."},
             notes=notes,
         )
+
+    def strata(self) -> np.ndarray:
+        return np.searchsorted(np.nanquantile(self.truth, [0.25, 0.5, 0.75]), self.truth)
 
     def default_main(self, models: Sequence[Scored]) -> str:
         return "mae"

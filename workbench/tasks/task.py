@@ -1,9 +1,12 @@
 """What differs between kinds of task, behind one interface."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 import numpy as np
 
+from workbench.domain.task_traits import TaskTraits
+from workbench.tasks.answer_key import AnswerKey
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.answers import Answers
 from workbench.domain.baseline_names import NAMES
@@ -24,15 +27,13 @@ ROUNDING = 1e-6
 class Task:
     """Creating one checks that the outcome column suits it, and raises InputError if not."""
 
-    name: str
-    title: str
-    numeric = False
-    """Answers are quantities rather than classes."""
-    language = False
-    """Answers are written, and marked by a scorer."""
+    traits: ClassVar[TaskTraits]
     open_ended = False
     """Nothing marks an answer right or wrong, so ratings or a judge must."""
-    baselines: tuple[str, ...] = NAMES
+    answer_key: AnswerKey | None = None
+    """Where answers are written."""
+    tags: Mapping[str, np.ndarray] = {}
+    """The topic and the language of each request, where a scenario made them."""
     classes: tuple[str, ...] = ()
     main_choices: tuple[str, ...]
     gap_measures: tuple[str, ...]
@@ -47,7 +48,21 @@ class Task:
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         self.cases = cases
         self.setup = cases.setup
-        self._scorers = [scorer for scorer in scorers if self.name in scorer.tasks]
+        self._scorers = [scorer for scorer in scorers if self.traits.takes_plugin(scorer.tasks)]
+        self.baselines = self.traits.baselines
+        """Those that apply to these cases."""
+
+    @property
+    def numeric(self) -> bool:
+        return self.traits.numeric
+
+    @property
+    def language(self) -> bool:
+        return self.traits.language
+
+    def strata(self) -> np.ndarray:
+        """A code for each case's kind of outcome, which a sample keeps in proportion."""
+        return np.zeros(len(self.cases), dtype=int)
 
     def score(self, spec: ModelSpec, answers: Answers, rows: Rows) -> Scored:
         """Read the answers to the cases in `rows`. Raises Unscorable."""
