@@ -47,7 +47,7 @@ def _decides(spec: ModelSpec, scored_set: ScoredSet) -> str:
 def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
     setup, task, run = evaluation.setup, evaluation.task, evaluation.run
     assert setup.cases
-    outcome = f"{quoted(setup.outcome)} ({task.title.lower()})" if setup.outcome else "None is recorded."
+    outcome = f"{quoted(setup.outcome)} ({task.traits.title.lower()})" if setup.outcome else "None is recorded."
     if task.classes:
         counts = dict(zip(evaluation.cases.classes.names, evaluation.cases.classes.counts, strict=True))
         outcome += ". " + listed(
@@ -63,7 +63,7 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
             ("File’s SHA-256", setup.cases.file_hash),
             ("Fingerprint", setup.review.reduced_from or setup.cases.fingerprint),
             ("True outcome", outcome),
-            ("Counts as “yes”", task.chance_of if setup.task == "binary" else ""),
+            ("Counts as “yes”", task.chance_of if setup.traits.positive_class else ""),
             ("Inputs", listed(setup.named("input"), most=40) or "None"),
             (
                 "Not used as inputs",

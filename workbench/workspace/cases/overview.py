@@ -45,7 +45,7 @@ def overview(study: Study, setup: Setup) -> Overview:
         names = cases.classes.names if setup.has_classes else ()
         return Overview(*basics, classes=names[:_MOST_OFFERED], problem=f"{error}{where}")
     findings = list(about_cases(task))
-    if isinstance(task, LanguageTask):
+    if task.language:
         parts = {
             "prompt": prompt_columns(cases),
             "options": setup.asking.options,

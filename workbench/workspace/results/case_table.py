@@ -9,7 +9,6 @@ from workbench.domain.cases import encode
 from workbench.domain.errors import InputError
 from workbench.domain.labels import BLANK, label_text
 from workbench.domain.number_format import shown
-from workbench.domain.setup import CHOICE
 from workbench.domain.wording import shortened
 from workbench.registry import Registry
 from workbench.results.scored_set import ScoredSet
@@ -137,8 +136,8 @@ class CaseTable:
         position = int(order[line])
         if (name := self.columns[column]) is None:
             return self._answer(column - self._first_model, position)
-        if name == self._task.setup.outcome and self._task.name == CHOICE:
-            return str(self._task.expected[self.row(position)] or BLANK), False  # type: ignore[attr-defined]
+        if name == self._task.setup.outcome and self._task.traits.options and (key := self._task.answer_key):
+            return str(key.expected[self.row(position)] or BLANK), False
         start = line - line % _BLOCK
         return self._texts(tuple(order[start : start + _BLOCK].tolist()), name)[line - start], False
 
