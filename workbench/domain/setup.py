@@ -4,6 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
+from workbench.domain.task_traits import BINARY, TaskTraits, traits_of
 from workbench.domain.audit import Audit
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import Frozen
@@ -175,7 +176,7 @@ class Setup(Frozen):
     main_input: str | None = None
     """The column given to text and image models. None leaves it to be guessed."""
     asking: PromptSettings = PromptSettings()
-    task: str = "binary"
+    task: str = BINARY.name
     positive: str | None = None
     favourable: str | None = None
     main_measure: str | None = None
@@ -210,8 +211,12 @@ class Setup(Frozen):
         return self.only("outcome")
 
     @property
+    def traits(self) -> TaskTraits:
+        return traits_of(self.task)
+
+    @property
     def has_classes(self) -> bool:
-        return self.outcome is not None and self.task in ("binary", "multiclass")
+        return self.outcome is not None and self.traits.classes
 
     @property
     def groups(self) -> tuple[str, ...]:

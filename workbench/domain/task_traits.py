@@ -7,8 +7,6 @@ scoring in `workbench.tasks`, so that every layer can read them without loading 
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from workbench.domain.baseline_names import CONSTANT, NAMES, RANDOM
-
 
 @dataclass(frozen=True, kw_only=True)
 class TaskTraits:
@@ -37,7 +35,6 @@ class TaskTraits:
     """The plugin that reads a language model's reply, unless the user chooses another."""
     plugins_of: str | None = None
     """Another task, whose scorers and scenario steps suit this one too."""
-    baselines: tuple[str, ...] = NAMES
     about_baselines: str = "A random guess, the most common answer, a three-question rule and a linear model (baselines)."
 
     @property
@@ -71,7 +68,6 @@ CHOICE = TaskTraits(
     language=True,
     options=True,
     one_right_answer=True,
-    baselines=(RANDOM, CONSTANT),
     about_baselines="A random option, the letter most often right, the longest option, and the option that "
     "shares the most words with the question (baselines). None of them understands the question.",
 )
@@ -82,7 +78,6 @@ NUMBER_ANSWER = TaskTraits(
     one_right_answer=True,
     asks_for_number=True,
     reply_scorer="number",
-    baselines=(RANDOM, CONSTANT),
     about_baselines=_ABOUT_WRITTEN_BASELINES,
 )
 TEXT_ANSWER = TaskTraits(
@@ -91,7 +86,6 @@ TEXT_ANSWER = TaskTraits(
     language=True,
     outcome_optional=True,
     reply_scorer="exact_match",
-    baselines=(RANDOM, CONSTANT),
     about_baselines=_ABOUT_WRITTEN_BASELINES,
 )
 

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from workbench.tasks.answer_key import AnswerKey
+from workbench.tasks.task import Task
 from workbench.domain.finding import Finding, worded
 from workbench.domain.language.conversation import Reply
 from workbench.domain.language.prompts import as_list, columns_read, conversations
@@ -56,11 +58,11 @@ def _holds_words(reply: str, expected: str) -> bool:
     return any(f" {' '.join(words_of(str(each)))} " in said for each in as_list(expected) or [expected])
 
 
-def _holds_number(task: LanguageTask, reply: str, row: int) -> bool:
+def _holds_number(key: AnswerKey, reply: str, row: int) -> bool:
     """Not where it ends by announcing another: the expected number was then a step of its working."""
     if _ANNOUNCES.search(reply[-80:]):
         return False
-    scorer, expected, asked = task.scorer(task.rule), task.expected[row], task.asked[row]
+    scorer, expected, asked = key.scorer(key.rule), key.expected[row], key.asked[row]
     numbers = set(_NUMERAL.findall(reply.rpartition("</think>")[2]))
     return any(marking.mark(scorer, Reply(each), expected, asked).value for each in numbers)
 
@@ -68,38 +70,38 @@ def _holds_number(task: LanguageTask, reply: str, row: int) -> bool:
 def _wordy(evaluation: Evaluation, model: ModelEntry) -> Iterator[Finding]:
     """Chat models answer in sentences, which an exact match counts as wrong and any rule can misread."""
     task, scored = evaluation.task, evaluation.supplied.scored(model.name)
-    if not isinstance(task, LanguageTask) or task.rule not in _HELD or scored is None:
+    if (key := task.answer_key) is None or key.rule not in _HELD or scored is None:
         return
     if (wrong := task.mistakes(scored)) is None or scored.reply is None or scored.row is None:
         return
     near = sum(
-        _holds_number(task, reply, row) if task.rule == "number" else _holds_words(reply, task.expected[row])
+        _holds_number(key, reply, row) if key.rule == "number" else _holds_words(reply, key.expected[row])
         for reply, row in zip(scored.reply[wrong], scored.row[wrong], strict=True)
         if reply.strip()
     )
     if near > _NOTABLE * scored.known.sum():
         text = (
             f"{model.title} may be better than its score: {near:,} of its {int(wrong.sum()):,} wrong answers "
-            f"hold the expected {_HELD[task.rule]} among others. Tell it to give only the answer, under "
+            f"hold the expected {_HELD[key.rule]} among others. Tell it to give only the answer, under "
             "Prompt and marking, or have its answers rated."
         )
         yield worded("answers", "caution", text, model=model.name, page="cases")
 
 
-def _how_marked(task: LanguageTask) -> Finding:
+def _how_marked(task: Task, key: AnswerKey) -> Finding:
     if task.open_ended:
         overlap = " Word overlap with the references is given, but does not show that an answer is right."
         return worded("cases", "note", OPEN + overlap * bool(task.known.any()), page="rating")
-    rule = task.scorers.get(task.rule)
+    rule = key.scorers.get(key.rule)
     return worded(
-        "cases", "note", f"What counts as right: {rule.explanation if rule else task.rule}", page="cases"
+        "cases", "note", f"What counts as right: {rule.explanation if rule else key.rule}", page="cases"
     )
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
     task, asking = evaluation.task, evaluation.setup.asking
-    if isinstance(task, LanguageTask):
-        yield _how_marked(task)
+    if task.answer_key:
+        yield _how_marked(task, task.answer_key)
     writers = [model for model in evaluation.models if written(evaluation, model.name)]
     if writers:
         first = conversations(evaluation.cases, evaluation.cases.frame.head(1))[0].transcript()

@@ -51,6 +51,7 @@ class LanguageTask(Task):
     main_choices: tuple[str, ...] = ("accuracy",)
     gap_measures: tuple[str, ...] = ("accuracy",)
     chance_of = "its answer"
+    baselines: tuple[str, ...] = (RANDOM, CONSTANT)
     answer_key: AnswerKey
 
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
@@ -66,6 +67,7 @@ class LanguageTask(Task):
         own = prompts.texts(cases.frame[prompts.RULE]) if prompts.RULE in cases.frame else [""] * len(cases)
         plugins = {each.name: each for each in scorers if isinstance(each, ReplyScorer)}
         self.answer_key = AnswerKey(asked, expected, [name or rule for name in own], rule, plugins)
+        self.rule, self.expected, self.asked = rule, expected, asked
         # A rule of its own, such as "declines", may need no expected answer.
         self.known = np.array([bool(a or b) for a, b in zip(expected, own, strict=True)], dtype=bool)
         self.truth = np.where(self.known, _codes(expected), -1)

@@ -34,6 +34,7 @@ class Task:
     """Where answers are written."""
     tags: Mapping[str, np.ndarray] = {}
     """The topic and the language of each request, where a scenario made them."""
+    baselines: tuple[str, ...] = NAMES
     classes: tuple[str, ...] = ()
     main_choices: tuple[str, ...]
     gap_measures: tuple[str, ...]
@@ -49,8 +50,6 @@ class Task:
         self.cases = cases
         self.setup = cases.setup
         self._scorers = [scorer for scorer in scorers if self.traits.takes_plugin(scorer.tasks)]
-        self.baselines = self.traits.baselines
-        """Those that apply to these cases."""
 
     @property
     def numeric(self) -> bool:
