@@ -89,7 +89,11 @@ OPTIONS = {
 @pytest.mark.parametrize("y", [["A", "B", "B"], [0, 1, 1], [1, 2, 2], ["rose", "sea", "grass"]])
 def test_the_right_option_may_be_a_letter_a_number_or_its_words(study_of, y):
     evaluation = evaluated(study_of(OPTIONS | {"y": y, "m": [y[0], y[1], y[0]]}, predictions=["m"]))
-    assert evaluation.task.traits.name == "choice" and evaluation.task.answer_key.expected == ["rose", "sea", "grass"]
+    assert evaluation.task.traits.name == "choice" and evaluation.task.answer_key.expected == [
+        "rose",
+        "sea",
+        "grass",
+    ]
     assert figure(evaluation, "accuracy").value == pytest.approx(2 / 3)
 
 

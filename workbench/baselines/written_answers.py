@@ -13,7 +13,6 @@ from workbench.domain.cases import Cases
 from workbench.domain.language import prompts
 from workbench.domain.language.conversation import Conversation
 from workbench.domain.language.expected_answers import expected_answers
-from workbench.domain.setup import NUMBER_ANSWER
 from workbench.intake.duplicate_rows import folds
 from workbench.sdk import Draws, ModelInfo, Prediction
 
@@ -47,7 +46,7 @@ def gather_answers(cases: Cases) -> KnownAnswers:
         if text and each.options:
             return each.option_labels[each.options.index(text)]
         # Worked solutions all differ, though many end in the same number.
-        ending = _ENDING.search(text[-60:]) if cases.setup.task == NUMBER_ANSWER else None
+        ending = _ENDING.search(text[-60:]) if cases.setup.traits.asks_for_number else None
         return ending[1] if ending else text
 
     answers = np.array(list(map(as_written, expected_answers(cases, asked), asked)), dtype=object)

@@ -7,6 +7,8 @@ from typing import NoReturn
 import workbench
 from workbench.cli import tools
 from workbench.domain.errors import InputError
+from workbench.domain.task_traits import TASK_TRAITS
+from workbench.domain.wording import listed
 
 COMMANDS = ("demo", "evaluate", "run", "export", *tools.TOOLS)
 
@@ -109,7 +111,7 @@ def _case_options(evaluate: argparse.ArgumentParser) -> None:
     add(
         "--task",
         metavar="KIND",
-        help="binary, multiclass, regression, choice, number-answer or text-answer; guessed when left out",
+        help=f"{listed(TASK_TRAITS, last='or')}; guessed when left out",
     )
     add(
         "--positive",

@@ -4,7 +4,6 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
-from workbench.domain.task_traits import BINARY, TaskTraits, traits_of
 from workbench.domain.audit import Audit
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import Frozen
@@ -14,6 +13,7 @@ from workbench.domain.review_settings import ReviewSettings
 from workbench.domain.selection import InGroups
 from workbench.domain.table import Kind
 from workbench.domain.table_ref import TableRef
+from workbench.domain.task_traits import BINARY, TaskTraits, traits_of
 from workbench.domain.wording import listed, quoted
 
 # `withheld` is an input that seems to give the outcome away; `answers` holds a model's saved answers;

@@ -35,7 +35,9 @@ class TaskTraits:
     """The plugin that reads a language model's reply, unless the user chooses another."""
     plugins_of: str | None = None
     """Another task, whose scorers and scenario steps suit this one too."""
-    about_baselines: str = "A random guess, the most common answer, a three-question rule and a linear model (baselines)."
+    about_baselines: str = (
+        "A random guess, the most common answer, a three-question rule and a linear model (baselines)."
+    )
 
     @property
     def fixed_answers(self) -> bool:
@@ -52,8 +54,12 @@ _ABOUT_WRITTEN_BASELINES = (
     "They do not apply to open answers or code."
 )
 
-BINARY = TaskTraits(name="binary", title="Yes or no", classes=True, positive_class=True, one_right_answer=True)
-MULTICLASS = TaskTraits(name="multiclass", title="One of several classes", classes=True, one_right_answer=True)
+BINARY = TaskTraits(
+    name="binary", title="Yes or no", classes=True, positive_class=True, one_right_answer=True
+)
+MULTICLASS = TaskTraits(
+    name="multiclass", title="One of several classes", classes=True, one_right_answer=True
+)
 REGRESSION = TaskTraits(
     name="regression",
     title="A number",
@@ -89,7 +95,9 @@ TEXT_ANSWER = TaskTraits(
     about_baselines=_ABOUT_WRITTEN_BASELINES,
 )
 
-TASK_TRAITS = {each.name: each for each in (BINARY, MULTICLASS, REGRESSION, CHOICE, NUMBER_ANSWER, TEXT_ANSWER)}
+TASK_TRAITS = {
+    each.name: each for each in (BINARY, MULTICLASS, REGRESSION, CHOICE, NUMBER_ANSWER, TEXT_ANSWER)
+}
 """In the order of menus and of `--help`."""
 
 

@@ -4,8 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from workbench.tasks.answer_key import AnswerKey
-from workbench.tasks.task import Task
 from workbench.domain.finding import Finding, worded
 from workbench.domain.language.conversation import Reply
 from workbench.domain.language.prompts import as_list, columns_read, conversations
@@ -16,7 +14,9 @@ from workbench.results.answers.reply_costs import price_per_1000, written
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.scenarios.language.languages import words_of
 from workbench.tasks import marking
-from workbench.tasks.language import OPEN, UNREADABLE, LanguageTask
+from workbench.tasks.answer_key import AnswerKey
+from workbench.tasks.language import OPEN, UNREADABLE
+from workbench.tasks.task import Task
 
 _NOTABLE = 0.02
 _MOSTLY_ENGLISH = (

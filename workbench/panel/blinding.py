@@ -12,7 +12,7 @@ from workbench.domain.language import prompts
 from workbench.domain.rating.packet import Entry, Packet, PacketItem, Shown, Turn
 from workbench.domain.rating.panel import Assignment, Item, PanelRecord, Rater, Rating, Source
 from workbench.domain.rating.rubric import FIRST, SECOND, Rubric
-from workbench.domain.setup import CHOICE, LANGUAGE_TASKS, Column
+from workbench.domain.setup import Column
 from workbench.domain.wording import listed
 
 _LONGEST_VALUE = 80
@@ -53,7 +53,7 @@ def case_fields(
     """A conversation reads in the order in which it was held, with options lettered as the model saw them."""
     how, found = cases.setup.asking, []
     order = {how.system: 0, how.turns: 2} | dict.fromkeys(how.documents, 1)
-    options = [column for column in columns if column.name in how.options and cases.setup.task == CHOICE]
+    options = [column for column in columns if column.name in how.options and cases.setup.traits.options]
     for column in sorted(columns, key=lambda column: order.get(column.name, 3)):
         value = cases.frame[column.name].iat[row]
         if column in options or (column.name in order and pd.isna(value)):
@@ -67,7 +67,7 @@ def case_fields(
         found.append(Shown(name="Options", kind="text", text="\n".join(lines)))
     else:
         found += (_shown(column, cases.frame[column.name].iat[row], picture) for column in options)
-    if (outcome := cases.setup.outcome) and cases.setup.task not in LANGUAGE_TASKS:
+    if (outcome := cases.setup.outcome) and not cases.setup.traits.language:
         # An answer such as "3" or "no" means nothing without this.
         among = f" ({listed(cases.classes.names, last='or')})" if cases.setup.has_classes else ""
         found.append(Shown(name="To be predicted", kind="text", text=outcome + among))

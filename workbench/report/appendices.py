@@ -111,7 +111,9 @@ def single_cases(evaluation: Evaluation) -> Iterator[Block]:
     )
 
     inputs = setup.named("input")
-    chance = f"the chance that it gave to {task.chance_of}" if setup.task == "binary" else "its confidence"
+    chance = (
+        f"the chance that it gave to {task.chance_of}" if setup.traits.positive_class else "its confidence"
+    )
     yield blocks.paragraph(
         f"A percentage beside a model’s answer is {chance}. " * (not task.numeric)
         + f"The first {_MOST_INPUTS} of the {len(inputs)} inputs are shown." * (len(inputs) > _MOST_INPUTS),

@@ -47,7 +47,9 @@ def _decides(spec: ModelSpec, scored_set: ScoredSet) -> str:
 def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
     setup, task, run = evaluation.setup, evaluation.task, evaluation.run
     assert setup.cases
-    outcome = f"{quoted(setup.outcome)} ({task.traits.title.lower()})" if setup.outcome else "None is recorded."
+    outcome = (
+        f"{quoted(setup.outcome)} ({task.traits.title.lower()})" if setup.outcome else "None is recorded."
+    )
     if task.classes:
         counts = dict(zip(evaluation.cases.classes.names, evaluation.cases.classes.counts, strict=True))
         outcome += ". " + listed(

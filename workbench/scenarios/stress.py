@@ -104,7 +104,7 @@ class Stresser:
         given = settings_of(step, plugin)
         if not isinstance(plugin, Shift):
             return given
-        if self.cases.setup.task not in plugin.tasks:
+        if not self.cases.setup.traits.takes_plugin(plugin.tasks):
             raise StepError("It does not apply to this kind of outcome.")
         for each in plugin.settings:
             if each.kind == "column" and given[each.name] not in (None, *self.population.kinds):

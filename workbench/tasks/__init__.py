@@ -13,7 +13,9 @@ from workbench.tasks.multiclass import Multiclass
 from workbench.tasks.regression import Regression
 from workbench.tasks.task import Task
 
-TASKS: dict[str, type[Task]] = {each.traits.name: each for each in (Binary, Multiclass, Regression, Choice, NumberAnswer, TextAnswer)}
+TASKS: dict[str, type[Task]] = {
+    each.traits.name: each for each in (Binary, Multiclass, Regression, Choice, NumberAnswer, TextAnswer)
+}
 KINDS = tuple(each.traits for each in TASKS.values())
 
 
@@ -22,7 +24,11 @@ def task_for(cases: Cases, scorers: Sequence[Scorer] = ()) -> Task:
     setup = cases.setup
     if CONVERSATION in cases.frame.columns and not setup.traits.language:
         return TextAnswer(cases, scorers)
-    if setup.outcome is None and not setup.traits.outcome_optional and CONVERSATION not in cases.frame.columns:
+    if (
+        setup.outcome is None
+        and not setup.traits.outcome_optional
+        and CONVERSATION not in cases.frame.columns
+    ):
         raise InputError("Choose the column that holds the true outcome.")
     if setup.outcome and cases.frame[setup.outcome].isna().all():
         raise InputError(f"The outcome column {quoted(setup.outcome)} is empty.")

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.domain.task_traits import BINARY
 from workbench.domain import answers as columns
 from workbench.domain.answers import Answers
 from workbench.domain.cached import cached_property
@@ -13,6 +12,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError, Question
 from workbench.domain.labels import label_key, label_text
 from workbench.domain.setup import ModelSpec
+from workbench.domain.task_traits import BINARY
 from workbench.domain.wording import amount, listed, quoted
 from workbench.sdk import Scorer
 from workbench.tasks.classification import NO_CONFIDENCE, ClassTask, Reading, between_0_and_1, read_confidence

@@ -7,8 +7,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from workbench.domain.task_traits import CHOICE, NUMBER_ANSWER, TEXT_ANSWER
-from workbench.tasks.answer_key import AnswerKey
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain import answers as columns
 from workbench.domain.answers import Answers
@@ -20,9 +18,11 @@ from workbench.domain.language import prompts
 from workbench.domain.language.conversation import Conversation, Reply
 from workbench.domain.language.expected_answers import expected_answers, first_option
 from workbench.domain.setup import ModelSpec, PromptSettings, Setup
+from workbench.domain.task_traits import CHOICE, NUMBER_ANSWER, TEXT_ANSWER
 from workbench.domain.wording import listed, quoted, shortened
 from workbench.sdk import Mark, ReplyScorer, Scorer
 from workbench.tasks import marking
+from workbench.tasks.answer_key import AnswerKey
 from workbench.tasks.language_metrics import language_metrics
 from workbench.tasks.metrics import Metric
 from workbench.tasks.scored import Rows, Scored, Unscorable
@@ -87,7 +87,8 @@ class LanguageTask(Task):
         replies, places = marking.with_refusals(answers.replies), np.arange(len(self.cases))[rows]
         expected = [self.answer_key.expected[row] for row in places]
         asked = [
-            self._as_answered(self.answer_key.asked[r], each, spec) for r, each in zip(places, replies, strict=True)
+            self._as_answered(self.answer_key.asked[r], each, spec)
+            for r, each in zip(places, replies, strict=True)
         ]
         losses = answers.numbers(columns.PROMPT_LOSS)
         basics = Scored(
@@ -211,14 +212,20 @@ class TextAnswer(LanguageTask):
 
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases, scorers)
-        lengths = [len(str((prompts.as_list(text) or [text])[0])) for text in self.answer_key.expected if text]
+        lengths = [
+            len(str((prompts.as_list(text) or [text])[0])) for text in self.answer_key.expected if text
+        ]
         ruled = self.setup.asking.scorer or prompts.RULE in cases.frame.columns
         self.open_ended = not self.known.any() or bool(not ruled and np.median(lengths) > _SHORT_ANSWER)
         if self.open_ended:
             self.gap_measures, self.chance_of = (), ""
         if self.open_ended or self.setup.asking.run_code:
             self.baselines = ()
-        if not self.known.any() or self.setup.asking.run_code or (scorers and "rouge_l" not in self.answer_key.scorers):
+        if (
+            not self.known.any()
+            or self.setup.asking.run_code
+            or (scorers and "rouge_l" not in self.answer_key.scorers)
+        ):
             self.main_choices = ("accuracy",)
 
 

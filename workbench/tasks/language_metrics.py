@@ -2,20 +2,19 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from workbench.tasks.answer_key import AnswerKey
-from workbench.tasks.task import Task
 from workbench.analysis.intervals import means
 from workbench.domain.estimate import Estimate
 from workbench.domain.language.conversation import Reply
 from workbench.sdk import ReplyScorer
 from workbench.tasks import marking
+from workbench.tasks.answer_key import AnswerKey
 from workbench.tasks.glossary import Term
 from workbench.tasks.metrics import BrierPart, Ece, Mean, Metric, Share
 from workbench.tasks.scored import Rows, Scored, Unscorable
+from workbench.tasks.task import Task
 
 _TERMS = {"token_f1": "token F1", "rouge_l": "ROUGE-L"}
 _MISHAPS = {"cut_off_share": "cut off", "empty_share": "empty", "refused_share": "refused"}

@@ -59,7 +59,9 @@ class LanguageScenarioTask(TextAnswer):
         self, frame: pd.DataFrame, setup: Setup, probe: LanguageScenario, scorers: Sequence[Scorer]
     ) -> None:
         self.probe = probe
-        self.tags = {name: frame[name].to_numpy(object) for name in (request_rows.TOPIC, request_rows.LANGUAGE)}
+        self.tags = {
+            name: frame[name].to_numpy(object) for name in (request_rows.TOPIC, request_rows.LANGUAGE)
+        }
         self.topics, self.languages = self.tags.values()
         columns = [
             Column(name=REQUEST, kind="text"),
@@ -70,7 +72,9 @@ class LanguageScenarioTask(TextAnswer):
                 if frame[name].ne("").any()
             ),
         ]
-        own = setup.but(columns=tuple(columns), task=self.traits.name, asking=PromptSettings(), main_input=REQUEST)
+        own = setup.but(
+            columns=tuple(columns), task=self.traits.name, asking=PromptSettings(), main_input=REQUEST
+        )
         texts = [prompts.Conversation.from_json(each).transcript() for each in frame[prompts.CONVERSATION]]
         titles = [known_languages.title(each) for each in self.languages]
         super().__init__(Cases(frame.assign(**{REQUEST: texts, request_rows.LANGUAGE: titles}), own), scorers)

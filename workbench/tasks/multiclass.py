@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.domain.task_traits import MULTICLASS
 from workbench.domain.answers import Answers
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.setup import ModelSpec
+from workbench.domain.task_traits import MULTICLASS
 from workbench.domain.wording import listed, quoted
 from workbench.sdk import Scorer
 from workbench.tasks.classification import ClassTask, read_confidence

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.domain.task_traits import REGRESSION
 from workbench.domain import answers as columns
 from workbench.domain.answers import Answers
 from workbench.domain.cases import Cases, as_floats
 from workbench.domain.errors import InputError
 from workbench.domain.setup import ModelSpec
+from workbench.domain.task_traits import REGRESSION
 from workbench.domain.wording import amount, counted, quoted
 from workbench.sdk import Scorer
 from workbench.tasks.metrics import Mean, Metric, RootMean, RSquared, Share, SizeOf

@@ -5,16 +5,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from workbench.domain.task_traits import TaskTraits
-from workbench.tasks.answer_key import AnswerKey
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.answers import Answers
 from workbench.domain.baseline_names import NAMES
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.setup import ModelSpec
+from workbench.domain.task_traits import TaskTraits
 from workbench.domain.wording import quoted, shortened
 from workbench.sdk import Scorer
+from workbench.tasks.answer_key import AnswerKey
 from workbench.tasks.glossary import Term, term
 from workbench.tasks.metrics import Metric, Share
 from workbench.tasks.plugin_scorers import scorer_metric

@@ -10,7 +10,8 @@ from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_text
 from workbench.domain.language.conversation import LETTERS, Conversation
-from workbench.domain.setup import CHOICE, LANGUAGE_TASKS, NUMBER_ANSWER, Setup
+from workbench.domain.setup import Setup
+from workbench.domain.task_traits import TaskTraits
 from workbench.domain.wording import quoted, shortened
 
 # A table that the program makes says all that matters in these columns, whatever the study's settings.
@@ -28,10 +29,10 @@ def texts(values: pd.Series) -> list[str]:
     return ["" if blank else label_text(value) for value, blank in zip(values, values.isna(), strict=True)]
 
 
-def usual_instruction(task: str, options: int) -> str:
-    if task in (NUMBER_ANSWER, "regression"):
+def usual_instruction(task: TaskTraits, options: int) -> str:
+    if task.asks_for_number:
         return "End your reply with the answer as a number, in the form: Answer: N"
-    if task == CHOICE or options:
+    if task.options or options:
         return f"Answer with only the {'letter' if options <= len(LETTERS) else 'number'} of the best option."
     return ""
 
@@ -81,7 +82,7 @@ def prompt_columns(cases: Cases) -> list[str]:
     setup = cases.setup
     if setup.asking.template:
         return slots(setup.asking.template, setup)
-    if setup.task in LANGUAGE_TASKS or setup.main_input in setup.named("input"):
+    if setup.traits.language or setup.main_input in setup.named("input"):
         return [name for name in [prompt_column(cases)] if name]
     return [
         name
@@ -179,7 +180,7 @@ def conversations(cases: Cases, frame: pd.DataFrame | None = None) -> list[Conve
     made = []
     for prompt, offered, documents, earlier, system in zip(
         _prompts(cases, frame),
-        cells(*asking.options if setup.task == CHOICE else ()),
+        cells(*asking.options if setup.traits.options else ()),
         cells(*asking.documents),
         cells(asking.turns),
         cells(asking.system),
@@ -188,8 +189,8 @@ def conversations(cases: Cases, frame: pd.DataFrame | None = None) -> list[Conve
         options, turns = classes or _options(offered), read_turns("".join(earlier))
         instruction = asking.instruction
         if instruction is None:
-            instruction = usual_instruction(setup.task, len(options))
-            if setup.task not in LANGUAGE_TASKS and not asking.template:
+            instruction = usual_instruction(setup.traits, len(options))
+            if not setup.traits.language and not asking.template:
                 instruction = f"What is {quoted(setup.outcome)} for this case? {instruction}"
         if asking.confidence == "stated":
             instruction = f"{instruction} {STATE_CONFIDENCE}".strip()

@@ -17,6 +17,7 @@ from workbench.domain.errors import InputError, Question
 from workbench.domain.labels import label_order
 from workbench.domain.message import untyped
 from workbench.domain.table import Logged, Table, endings_column
+from workbench.domain.task_traits import CHOICE, TEXT_ANSWER
 from workbench.domain.wording import counted, quoted, shortened
 from workbench.intake.logs import harness, inspect_ai
 from workbench.intake.logs.matching import Asked, Key, by_key
@@ -185,9 +186,9 @@ def read_logs(paths: list[Path], name: str, wanted: str | None) -> Table:
             columns[endings_column(model)] = [each.status for each in samples]
         notes += [*log.notes, *_remarks(model, samples, len(found))]
     frame = pd.DataFrame(columns)
-    task = "text-answer"
+    task = TEXT_ANSWER.name
     if "expected" in frame:
-        task = "choice" if "options" in frame else written_task(frame["expected"])
+        task = CHOICE.name if "options" in frame else written_task(frame["expected"])
     tasks = tuple(dict.fromkeys(log.task for log in every))
     return replace(
         from_frame(frame, name),

@@ -17,7 +17,7 @@ from workbench.analysis.audit.benchrisk_catalogue import (
 )
 from workbench.domain.audit import Area, Dimension, OwnMode
 from workbench.domain.cached import cached_property
-from workbench.domain.setup import LANGUAGE_TASKS, Setup
+from workbench.domain.setup import Setup
 from workbench.domain.wording import counted
 from workbench.results.tables import Cell, Grid
 from workbench.tasks.glossary import term
@@ -62,8 +62,8 @@ class RiskReview:
     def __init__(self, setup: Setup) -> None:
         self.audit = setup.audit
         # Where an answer is simply the recorded outcome or not, marking by hand would add nothing.
-        self._keyed = bool(setup.outcome) and setup.task not in LANGUAGE_TASKS
-        guess = setup.task in LANGUAGE_TASKS or any(m.facts and m.facts.generates for m in setup.models)
+        self._keyed = bool(setup.outcome) and not setup.traits.language
+        guess = setup.traits.language or any(m.facts and m.facts.generates for m in setup.models)
         self.chatbot = guess if self.audit.chatbot is None else self.audit.chatbot
         self.catalogue = catalogue(self.chatbot)
         self.adopted = frozenset(number for number, yes in self.audit.answers.items() if yes)

@@ -18,7 +18,6 @@ from workbench.results.ratings.quality_checks import agreement_on
 _NARROW, _WIDE = 0.05, 0.2
 """Widths of the main measure's range. Between them, it is for the user to judge."""
 _ON_THIS_COMPUTER = re.compile(r"\w+://(localhost|127(\.\d+){3}|\[::1\])([:/]|$)", re.IGNORECASE)
-_KEYED_TASKS = ("binary", "multiclass", "choice", "number-answer")
 
 
 @dataclass(frozen=True)
@@ -82,13 +81,17 @@ def _design(evaluation: Evaluation) -> Iterator[Proposal]:
         yield Proposal(51, True, f"The results are compared between groups of {by}.", "results")
     if setup.synthetic:
         yield Proposal(17, False, "The cases are synthetic.", "cases")
-    if setup.outcome and setup.task in _KEYED_TASKS and evaluation.main.name in evaluation.task.main_choices:
+    if (
+        setup.outcome
+        and setup.traits.one_right_answer
+        and evaluation.main.name in evaluation.task.main_choices
+    ):
         said = f"Each answer is marked by comparing it with the column {quoted(setup.outcome)}."
         yield from (Proposal(number, True, said, "cases") for number in (93, 95, 153))
         yield Proposal(46, False, said, "cases")
         if not evaluation.task.language:
             yield Proposal(155, True, said, "cases")
-        if setup.task != "number-answer":
+        if setup.traits.fixed_answers:
             yield Proposal(97, True, "Each answer must be one of a fixed set.", "cases")
 
 

@@ -10,7 +10,6 @@ from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import columns_read
 from workbench.domain.message import Severity
 from workbench.domain.number_format import shown
-from workbench.domain.setup import LANGUAGE_TASKS
 from workbench.domain.wording import counted, listed, quoted
 from workbench.intake.duplicate_rows import by_content, copied_rows, row_hashes
 from workbench.results.audit import row_matching
@@ -81,7 +80,7 @@ def _plain(value: object) -> str:
 def duplicates(subject: AuditedItems) -> Iterator[Flag]:
     cases, setup = subject.cases, subject.setup
     inputs = setup.named("input", "context")
-    if setup.task in LANGUAGE_TASKS:
+    if setup.traits.language:
         inputs = columns_read(cases) or inputs
     if not inputs or setup.review.reduced_from:
         why = "this is a reduced copy" if setup.review.reduced_from else "the cases have no input columns"
@@ -107,7 +106,7 @@ def duplicates(subject: AuditedItems) -> Iterator[Flag]:
     if not twins.any():
         yield Flag("good", "No two items are the same in every input.")
         return
-    worded = bool(content) or setup.task in LANGUAGE_TASKS
+    worded = bool(content) or setup.traits.language
     if not worded and copied_rows(cases) < _FEW_COPIES * len(cases):
         text = "have the same inputs as another, as different cases can when described by a few columns"
         yield Flag(

@@ -8,7 +8,7 @@ from workbench.domain.frozen import content_key
 from workbench.domain.language.conversation import Conversation
 from workbench.domain.language.scenario import COUNTED, ItemTemplate, LanguageScenario, Translation
 from workbench.domain.run import CaseSet
-from workbench.domain.setup import CHOICE, NUMBER_ANSWER, Setup
+from workbench.domain.setup import Setup
 from workbench.scenarios.language import items, languages, memorisation, template_files, traps, wordings
 from workbench.scenarios.language.request_rows import MODEL_WRITTEN, Row, own_rows
 from workbench.sdk import StepError
@@ -49,7 +49,7 @@ def source_of(asked: Conversation) -> str:
 
 def translatable(cases: Cases) -> list[Row]:
     """In a fixed order, so that asking for more drafts goes on from the last."""
-    if cases.setup.task not in (CHOICE, NUMBER_ANSWER):
+    if not (cases.setup.traits.language and cases.setup.traits.one_right_answer):
         raise StepError("Translations need questions whose answer is an option or a number.")
     rows = (row for row in own_rows(cases, len(cases)) if not (row.asked.documents or row.asked.turns))
     return [row for _, row in sorted({source_of(row.asked): row for row in rows}.items())]
@@ -111,7 +111,7 @@ def _most_requests(setup: Setup, probe: LanguageScenario) -> int:
         accepted = [each.source for each in probe.translations if each.status in COUNTED]
         return len(accepted) + len(set(accepted))
     if probe.kind == "wordings":
-        has_options = setup.task in (CHOICE, "binary", "multiclass")
+        has_options = setup.traits.fixed_answers
         return own * probe.repeats * (len(wordings.WORDINGS) + (probe.shuffle and has_options))
     if probe.kind == "memorisation":
         return own * (3 if {"twin", "working"} & set(probe.columns) else 1)

@@ -10,13 +10,11 @@ from workbench.domain.cases import Cases
 from workbench.domain.language import prompts
 from workbench.domain.language.conversation import Conversation
 from workbench.domain.language.expected_answers import expected_answers
-from workbench.domain.setup import NUMBER_ANSWER, TEXT_ANSWER
 from workbench.sdk import Draws, StepError
 
 # These column names, and the topics that the other modules name, are part of the study file's format.
 TOPIC, LANGUAGE, PASSES, WRITER = "topic", "language", "passes if", "written by"
 MODEL_WRITTEN = "a model"
-_RULES = {NUMBER_ANSWER: "number", TEXT_ANSWER: "exact_match"}
 
 
 @dataclass(frozen=True)
@@ -66,12 +64,12 @@ def sampled(cases: Cases, most: int, among: np.ndarray) -> list[int]:
 def own_rows(cases: Cases, most: int, among: Sequence[bool] | None = None) -> list[Row]:
     """A sample of the study's cases that have a right answer."""
     setup = cases.setup
-    if setup.task == "regression" or setup.outcome is None:
+    if setup.traits.numeric or setup.outcome is None:
         raise StepError("It needs cases that each have one right answer.")
     if setup.asking.run_code:
         raise StepError("It does not apply to answers that are code.")
     asked = prompts.conversations(cases)
     expected = expected_answers(cases, asked)
     usable = np.array(list(map(bool, expected))) & (True if among is None else np.array(among))
-    rule = setup.asking.scorer or _RULES.get(setup.task, "choice")
+    rule = setup.asking.scorer or setup.traits.reply_scorer
     return [Row(asked[row], expected[row], rule, row, source=row) for row in sampled(cases, most, usable)]

@@ -9,7 +9,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.language.conversation import Conversation
 from workbench.domain.language.prompts import usual_instruction
 from workbench.domain.language.scenario import LanguageScenario
-from workbench.domain.setup import CHOICE, NUMBER_ANSWER
+from workbench.domain.task_traits import CHOICE, NUMBER_ANSWER
 from workbench.scenarios.language.request_rows import Row, own_rows
 
 WORDINGS = ("Your own wording", "Polite request", "Exam paper", "Terse message", "Instruction first")

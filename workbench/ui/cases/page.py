@@ -6,9 +6,8 @@ from typing import Any
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from workbench.domain.setup import LANGUAGE_TASKS, TEXT_ANSWER
+from workbench.domain.task_traits import TASK_TRAITS
 from workbench.domain.wording import counted, quoted, shortened
-from workbench.tasks import KINDS
 from workbench.ui.cases.columns import ColumnsTable
 from workbench.ui.cases.prompt import PromptDialog
 from workbench.ui.cases.sources import Sources
@@ -121,18 +120,18 @@ class CasesPage(Page):
         self._job_runner.start(lambda *_: overview(study, setup), self._show)
 
     def _show(self, found: Overview) -> None:
-        setup, binary = found.setup, found.setup.task == "binary"
+        setup, binary = found.setup, found.setup.traits.positive_class
         assert setup.cases
         unset: list[tuple[object, str]] = [] if setup.outcome else [(None, "Choose a column")]
-        if setup.task == TEXT_ANSWER:
+        if setup.traits.outcome_optional:
             unset = [(None, "None: people or a judge will rate")]
-        written = setup.task in LANGUAGE_TASKS
+        written = setup.traits.language
         self.prompt.setVisible(written or any(map(self.session.study.opener.generates, setup.models)))
         for each in (self.positive, self.favourable, self.impact_limit):
             if field := each.parentWidget():
                 field.setVisible(not written)
         self.outcome.offer([*unset, *((each.name, each.name) for each in setup.columns)], setup.outcome)
-        self.task.offer(((kind.name, kind.title) for kind in KINDS), setup.task)
+        self.task.offer(((kind.name, kind.title) for kind in TASK_TRAITS.values()), setup.task)
         classes = [(name, name) for name in found.classes]
         self.positive.offer(classes if binary and classes else [(None, "Does not apply")], found.positive)
         self.positive.setEnabled(binary and bool(classes))

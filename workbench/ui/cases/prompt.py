@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFormLayout, QMenu, QPlainTextEdit, QWidget
 
 from workbench.domain.errors import InputError
 from workbench.domain.language import prompts
-from workbench.domain.setup import CHOICE, Setup
+from workbench.domain.setup import Setup
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import Choice, add_item, column, label, menu_button, named, row, text_field
 from workbench.ui.widgets.checklist import Checklist
@@ -48,9 +48,9 @@ class PromptDialog(Dialog):
         if rules := edit_prompt.rules_on_offer(session.study, setup):
             usual: dict[Any, str] = {None: "The usual rule for this task"}
             self._offer("scorer", "What counts as right", usual | {each.name: each.title for each in rules})
-        if setup.task == CHOICE:
+        if setup.traits.options:
             self._offer("first_option", "Number of the first option", _FIRST)
-        parts = {"options": "Options"} if setup.task == CHOICE else {}
+        parts = {"options": "Options"} if setup.traits.options else {}
         for part, title in (parts | {"documents": "Reference documents"}).items():
             ticks = self._ticks[part] = Checklist(title)
             ticks.offer(list(dict.fromkeys((*getattr(given, part), *names))), getattr(given, part))

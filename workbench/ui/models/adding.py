@@ -105,7 +105,7 @@ class Adding:
             self.add_saved(loader.name, form.values())
 
         kind = Choice("Kind of answers", show)
-        kind.offer(((each, each.title) for each in loaders), loaders[0 if setup.task == "binary" else 1])
+        kind.offer(((each, each.title) for each in loaders), loaders[0 if setup.traits.positive_class else 1])
         show(kind.value)
         intro = "Use a model’s answers that are already in your table. The model itself is not needed."
         Dialog(self._parent, "Add saved answers", intro, kind, about, form, apply=apply).open()

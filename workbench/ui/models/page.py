@@ -4,7 +4,6 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QMenu
 
-from workbench.domain.setup import CHOICE, LANGUAGE_TASKS, TEXT_ANSWER
 from workbench.domain.wording import quoted, shortened
 from workbench.ui.models.adding import Adding
 from workbench.ui.models.card import ModelCard
@@ -16,13 +15,6 @@ from workbench.ui.widgets.basics import add_item, button, clear, column, label, 
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.flow import Flow
 from workbench.workspace.models import edit_models
-
-_WRITTEN = {
-    CHOICE: "A random option, the letter most often right, the longest option, and the option that shares "
-    "the most words with the question (baselines). None of them understands the question.",
-    TEXT_ANSWER: "The answer to another case at random, and the most common answer (baselines). "
-    "They do not apply to open answers or code.",
-}
 
 
 class ModelsPage(Page):
@@ -100,7 +92,7 @@ class ModelsPage(Page):
             for name, loader, settings in offers[:12]
         )
         self._suggested.setVisible(bool(offers))
-        which = "the" if setup.task in LANGUAGE_TASKS else "four"
+        which = "the" if setup.traits.language else "four"
         self.baselines.setText(f"Compare every model with {which} simple methods")
         self.baselines.setChecked(setup.baselines)
         source = (
@@ -108,11 +100,5 @@ class ModelsPage(Page):
             if setup.training
             else "the cases, a part at a time"
         )
-        self._how.setText(
-            _WRITTEN.get(setup.task, _WRITTEN[TEXT_ANSWER])
-            if setup.task in LANGUAGE_TASKS
-            else f"A random guess, the {'average' if setup.task == 'regression' else 'most common answer'}, "
-            "a three-question rule "
-            f"and a linear model (baselines). They are fitted on {source}, "
-            "and never score a case that they learnt from."
-        )
+        fitted = f" They are fitted on {source}, and never score a case that they learnt from."
+        self._how.setText(setup.traits.about_baselines + ("" if setup.traits.language else fitted))

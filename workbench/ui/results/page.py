@@ -128,7 +128,7 @@ class ResultsPage(Page):
             return
         applies = {
             "over_time": date_columns(run.setup),
-            "decisions": run.setup.task != "regression" and run.setup.outcome,
+            "decisions": not run.setup.traits.numeric and run.setup.outcome,
             "profile": any(each.probe for each in run.sets),
             "robustness": run.setup.scenarios or len(run.sets) == 1,
         }

@@ -86,7 +86,7 @@ class Editor(Card):
 
         def fits(plugin: StepPlugin) -> bool:
             return (
-                setup.task in plugin.tasks
+                setup.traits.takes_plugin(plugin.tasks)
                 if isinstance(plugin, Shift)
                 else bool(fitting_columns(setup, plugin))
             )

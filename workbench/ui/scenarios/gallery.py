@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.domain.errors import InputError
 from workbench.domain.language.scenario import LanguageScenario
-from workbench.domain.setup import LANGUAGE_TASKS, Scenario, Setup
+from workbench.domain.setup import Scenario, Setup
 from workbench.domain.table import Table
 from workbench.domain.wording import shortened
 from workbench.scenarios import templates
@@ -62,7 +62,7 @@ class Gallery(QWidget):
 
     @property
     def _for_language(self) -> bool:
-        return self._session.setup.task in LANGUAGE_TASKS
+        return self._session.setup.traits.language
 
     def _offered(self) -> dict[str, Scenario]:
         own = {each.name: each for each in (*self._session.setup.scenarios, *self._session.setup.resting)}

@@ -12,7 +12,7 @@ from workbench.domain.wording import amount, listed, quoted, shortened
 from workbench.findings.limitations import about_cases
 from workbench.storage.tables import load_thumbnails
 from workbench.tasks import task_for
-from workbench.tasks.language import OPEN, LanguageTask
+from workbench.tasks.language import OPEN
 from workbench.workspace.study import Study
 
 _MOST_OFFERED = 500

@@ -17,7 +17,8 @@ from workbench.workspace.study import Study
 GREETING = Conversation("Say hello.")
 _PATIENCE_S = 30.0
 _WATCH_CALLS = 60
-_USUAL_REPLY_TOKENS = {"number-answer": 200, "text-answer": 200, "regression": 200}
+_OPTION_TOKENS, _WRITTEN_TOKENS = 20, 200
+"""The usual length of a reply that picks an option, and of any other."""
 
 
 @contextlib.contextmanager
@@ -122,7 +123,8 @@ def forecasts(study: Study, setup: Setup, most_cases: int | None = None) -> list
     def forecast(spec: ModelSpec) -> Forecast:
         usual = {each.name: each.default for each in study.registry.get(Loader, spec.loader).settings}
         settings = usual | spec.settings
-        written = min(_USUAL_REPLY_TOKENS.get(setup.task, 20), int(str(settings.get("max_tokens") or 10**6)))
+        tokens = _OPTION_TOKENS if setup.traits.fixed_answers else _WRITTEN_TOKENS
+        written = min(tokens, int(str(settings.get("max_tokens") or 10**6)))
         price = calls * spec.prices.of(read + likely_tokens(str(settings.get("system") or "")), written)
         with _as_input():
             return Forecast(
