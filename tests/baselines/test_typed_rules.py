@@ -4,8 +4,8 @@ import pytest
 from pytest import approx
 from sklearn.metrics import balanced_accuracy_score
 
-from workbench.baselines import rule_of_thumb
-from workbench.domain.errors import InputError
+from tests.messages import refused
+from workbench.baselines import messages, rule_of_thumb
 
 CASES = pd.DataFrame(
     {
@@ -46,26 +46,26 @@ def test_a_rule_is_read_as_it_was_meant(text, answers):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("salary over 5 means refuse", "does not start with an input column"),
-        ("loan_amount over 10,5 means refuse", "plain number"),
-        ("loan_amount over 5 means deny", "one of the outcomes"),
-        ("home over 5 means refuse", "does not hold numbers"),
-        ("home is Castle means refuse", "No case has “Castle”"),
-        ("loan_amount over 5", "the word “means”"),
-        ("loan_amount over __import__('os') means refuse", "plain number"),
-        ("home contains rent or let means refuse", "name the column each time"),
-        ("loan_amount between 9,000 and 100 means refuse", "lower number first"),
-        ("", "no condition"),
+        ("salary over 5 means refuse", messages.no_input_column),
+        ("loan_amount over 10,5 means refuse", messages.not_a_number),
+        ("loan_amount over 5 means deny", messages.unknown_outcome),
+        ("home over 5 means refuse", messages.column_not_numeric),
+        ("home is Castle means refuse", messages.unknown_value),
+        ("loan_amount over 5", messages.incomplete_branch),
+        ("loan_amount over __import__('os') means refuse", messages.not_a_number),
+        ("home contains rent or let means refuse", messages.never_contained),
+        ("loan_amount between 9,000 and 100 means refuse", messages.range_reversed),
+        ("", messages.no_condition),
     ],
 )
 def test_a_rule_that_cannot_be_read_names_the_cause(text, cause):
-    with pytest.raises(InputError, match=cause):
+    with refused(cause):
         said(text)
 
 
 def test_with_many_classes_or_numbers_the_rule_must_cover_the_rest():
     for classes in (("approve", "refuse", "query"), ()):
-        with pytest.raises(InputError, match="otherwise"):
+        with refused(messages.no_otherwise):
             said(f"home is Owns means {classes[0] if classes else 3}", classes)
     assert said("home is Owns means 3, otherwise 1", ()) == "1311"
 

@@ -15,6 +15,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.rating.panel import Answer, Check, Item
 from workbench.intake.reading import from_frame, read_table
 from workbench.panel import blinding
+from workbench.panel import messages as panel_messages
 from workbench.panel.rating_session import RatingSession
 from workbench.storage import packets as packet_files
 from workbench.workspace import running
@@ -58,10 +59,10 @@ def test_merging_again_or_an_older_copy_changes_nothing(study, tmp_path):
     rating_session.answer("quality", "2")
     older = shutil.copy(path, tmp_path / "older.packet")
     rating_session.answer("quality", "4")
-    assert packets.merge(study, path).describe() == "Rater 1: 1 new rating."
+    assert packets.merge(study, path).describe() == panel_messages.ratings_merged("Rater 1", 1, 0, 0)
     history = study.ratings.history
     for again in (path, older, *send(study, tmp_path)):
-        assert "nothing new" in packets.merge(study, again).describe()
+        assert packets.merge(study, again).describe().has(panel_messages.nothing_new)
     assert study.ratings.history == history and len(history) == 2
     assert [rating.answers for rating in study.ratings.current.values()] == [{"quality": "4"}]
 
@@ -74,7 +75,10 @@ def test_a_packet_from_another_panel_is_refused_by_name(study, tmp_path):
     own = send(study, tmp_path)[0]
     at_home(own).answer("quality", "3")
     outcome = packets.merge_all(study, [stray, own])
-    assert "belongs to the panel “Spring audit”" in outcome.refused[0] and outcome.merged[0].new == 1
+    assert (
+        panel_messages.other_panel(stray.name, "Spring audit", False) in outcome.refused[0]
+        and outcome.merged[0].new == 1
+    )
 
 
 @pytest.mark.parametrize(
@@ -237,7 +241,9 @@ def test_a_rating_changed_back_to_what_was_sent_is_not_passed_over_in_silence(st
     started(study, raters=1)
     rated(send(study, tmp_path, ".xlsx")[0], 1, 1)
     (again,) = send(study, tmp_path, ".xlsx")
-    assert rated(again, 1, 2).endswith("Its 1 rating was here already.")
-    assert rated(again, 5, 3).endswith("1 changed.")
+    assert rated(again, 1, 2) == panel_messages.nothing_new("Rater 1", 1)
+    assert rated(again, 5, 3) == panel_messages.ratings_merged("Rater 1", 0, 1, 0)
     said = rated(again, 1, 4)
-    assert "For 1 item, the workbook is as it was sent out" in said and "no ratings" not in said
+    assert said.part(panel_messages.later_ratings_kept).fields["items"] == 1 and not said.has(
+        panel_messages.no_ratings
+    )

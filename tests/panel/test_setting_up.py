@@ -4,12 +4,13 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from tests.messages import refused
 from tests.panel.panels import MODELS, started
 from workbench.domain.errors import InputError
 from workbench.domain.rating.panel import Check, Draw
 from workbench.domain.rating.rubric import Option, Rubric
 from workbench.domain.selection import InGroups, Selection
-from workbench.panel import case_sampling, planning, rubrics
+from workbench.panel import case_sampling, messages, planning, rubrics
 from workbench.workspace.rating import edit_panel
 
 
@@ -27,9 +28,9 @@ def test_every_template_starts_a_panel_and_forecasts_its_work(study, name):
 
 def test_the_builder_refuses_a_nameless_question_and_twin_categories():
     twins = [Option(value="", label="Late"), Option(value="", label="late")]
-    with pytest.raises(InputError, match="short name"):
+    with refused(messages.unnamed_question):
         rubrics.built("comment", " ", "", "", (), 1, ())
-    with pytest.raises(InputError, match="name of its own"):
+    with refused(messages.categories_alike):
         rubrics.built("category", "Fault", "", "", twins, 1, ())
     assert rubrics.built("scale", "Critical", "", "", twins, 1, ()).key == "critical-2"
 
@@ -67,7 +68,7 @@ def test_cases_go_only_to_raters_who_read_their_language(study):
     )
     edit_panel.draft(study, rubrics.templates()["quality"].rubric)
     edit_panel.change_draft(study, lambda draft: draft.but(raters=(english,), language_column="language"))
-    with pytest.raises(InputError, match="No rater reads “Thai”"):
+    with refused(messages.no_rater_reads, language="Thai"):
         edit_panel.start(study)
     edit_panel.save_rater(study, both)
     edit_panel.start(study)

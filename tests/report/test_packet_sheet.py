@@ -4,10 +4,11 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from tests.report.packets import packet
-from workbench.domain.errors import InputError
+from tests.messages import refused, the
+from tests.report.packets import POINTS, packet
 from workbench.domain.rating.packet import Entry
-from workbench.report.packet_sheet import as_sheet
+from workbench.report import messages
+from workbench.report.packet_sheet import MARKS, as_sheet
 from workbench.report.returned_sheet import read_sheet
 
 
@@ -80,29 +81,36 @@ def test_earlier_work_is_filled_in_and_comes_back_only_if_changed(returned):
     assert "correct" not in cleared.answers and cleared.flagged and cleared.at > earlier.at
 
 
+CHOICES = [f"{point} – {label}" for point, label in enumerate(POINTS)]
+
+
 @pytest.mark.parametrize(
-    ("cells", "cause"),
+    ("cells", "cause", "fields"),
     [
-        ({"F2": 7}, "row 2 has “7” under “How correct is it?”. Change it to “0 – Wrong”"),
-        ({"H2": "Answer A"}, "not asked of that item"),
-        ({"F4": 1, "F5": 2}, "rates the same item differently"),
-        ({"F2": 1, "A2": "x"}, "its code was changed"),
-        ({"G1": "Harm"}, "“Could it do harm?” was removed or renamed"),
-        ({"J2": "later"}, "Change it to “Skip”"),
+        (
+            {"F2": 7},
+            messages.not_a_choice,
+            {"row": 2, "text": "7", "heading": "How correct is it?", "choices": CHOICES},
+        ),
+        ({"H2": "Answer A"}, messages.not_asked, {}),
+        ({"F4": 1, "F5": 2}, messages.rated_twice, {}),
+        ({"F2": 1, "A2": "x"}, messages.changed_code, {}),
+        ({"G1": "Harm"}, messages.missing_heading, {"heading": "Could it do harm?"}),
+        ({"J2": "later"}, messages.not_a_choice, {"choices": tuple(MARKS)}),
     ],
 )
-def test_a_cell_that_cannot_be_read_is_named(book, returned, cells, cause):
-    with pytest.raises(InputError) as raised:
+def test_a_cell_that_cannot_be_read_is_named(book, returned, cells, cause, fields):
+    with refused(cause, **fields) as raised:
         returned(book, **cells)
-    assert cause in str(raised.value) and "back.xlsx" in str(raised.value)
+    assert the([raised.value], messages.cannot_merge)["file"] == "back.xlsx"
 
 
 def test_other_files_are_refused(book, returned, tmp_path):
     del book["Key"]
-    with pytest.raises(InputError, match="not a workbook that was exported"):
+    with refused(messages.foreign_workbook):
         returned(book)
     (tmp_path / "cut.xlsx").write_bytes(as_sheet(packet())[:3000])
-    with pytest.raises(InputError, match="damaged"):
+    with refused(messages.damaged_workbook):
         read_sheet(tmp_path / "cut.xlsx")
 
 

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 from scipy.special import expit
 
+from tests.messages import refused
 from workbench.domain.errors import InputError
 from workbench.domain.selection import InGroups
 from workbench.domain.setup import Step
@@ -15,7 +16,7 @@ from workbench.findings import summarise
 from workbench.intake.reading import from_frame, read_table
 from workbench.registry import discover
 from workbench.results.results_table import results_table
-from workbench.scenarios import templates
+from workbench.scenarios import messages, templates
 from workbench.scenarios.steps import step_plugins
 from workbench.sdk import ModelInfo, Prediction
 from workbench.workspace import running
@@ -66,11 +67,12 @@ def test_a_template_of_format_1_opens_whole():
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [("[1]", "not a scenario template"), (json.dumps({"format": 2}), "newer")]
+    ("content", "cause"),
+    [("[1]", messages.damaged_template), (json.dumps({"format": 2}), messages.newer_template)],
 )
 def test_a_bad_template_is_refused_by_name(tmp_path, content, cause):
     (tmp_path / "a.scenario").write_text(content)
-    with pytest.raises(InputError, match=f"a.scenario.*{cause}"):
+    with refused(cause, file="a.scenario"):
         templates.read_template(tmp_path / "a.scenario")
 
 

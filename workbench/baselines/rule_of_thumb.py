@@ -7,12 +7,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from workbench.baselines import messages
 from workbench.domain.cases import as_floats, encode
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key, label_text
 from workbench.domain.rule_of_thumb import Branch, Condition, Test, TypedRule
 from workbench.domain.run import BASELINE
-from workbench.domain.wording import listed, quoted
+from workbench.domain.wording import quoted
 
 PREFIX = BASELINE + "typed-"
 _TESTS: dict[Test, tuple[str, ...]] = {
@@ -30,16 +31,15 @@ _ORDER = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.
 _NUMBER = re.compile(r"[-−]?(\d{1,3}(,\d{3})+|\d+)(\.\d+)?|[-−]?\.\d+")
 _MEANS = re.compile(r"\s+(?:means|then)\s+|\s*(?:->|→)\s*", re.IGNORECASE)
 _OTHERWISE = re.compile(r"(?:^|[,;]|\s)\s*(?:otherwise|else)\s+", re.IGNORECASE)
-_EXAMPLE = "Write it like “amount over 10,000 and home is Rents means refuse, otherwise approve”."
 
 
 def _bare(text: str) -> str:
     return text.strip().strip("\"'“”‘’").strip()
 
 
-def _number(text: str, what: str) -> float:
+def _number(text: str, column: str | None = None) -> float:
     if not _NUMBER.fullmatch(text := _bare(text)):
-        raise InputError(f"{what} needs a plain number, such as 10,000 or 0.35, not {quoted(text)}.")
+        raise InputError(messages.not_a_number(text, column))
     return float(text.replace(",", "").replace("−", "-"))
 
 
@@ -54,8 +54,7 @@ def _column_at(text: str, columns: Sequence[str]) -> tuple[str, str] | None:
 
 def _conditions(text: str, frame: pd.DataFrame, columns: Sequence[str]) -> list[Condition]:
     if (found := _column_at(text, columns)) is None:
-        known = listed(map(quoted, columns), most=15) or "none"
-        raise InputError(f"{quoted(text.strip())} does not start with an input column. Those are: {known}.")
+        raise InputError(messages.no_input_column(text.strip(), columns))
     column, rest = found[0], re.sub(r"^is\b\s*", "", found[1], flags=re.IGNORECASE)
     numeric = pd.api.types.is_numeric_dtype(frame[column]) and not pd.api.types.is_bool_dtype(frame[column])
     known_labels = {} if numeric else {label_key(name): name for name in encode(frame[column]).names}
@@ -66,8 +65,8 @@ def _conditions(text: str, frame: pd.DataFrame, columns: Sequence[str]) -> list[
             _conditions(f"{column} >= {ends[1]}", frame, [column]),
             _conditions(f"{column} <= {ends[2]}", frame, [column]),
         )
-        if _number(ends[1], quoted(column)) > _number(ends[2], quoted(column)):
-            raise InputError(f"No case can meet {quoted(text.strip())}. Put the lower number first.")
+        if _number(ends[1], column) > _number(ends[2], column):
+            raise InputError(messages.range_reversed(text.strip()))
         return [*sides[0], *sides[1]]
     test, value = next(
         (test, _bare(rest[len(word) :]))
@@ -78,20 +77,16 @@ def _conditions(text: str, frame: pd.DataFrame, columns: Sequence[str]) -> list[
     if test in ("blank", "filled") and not value:
         return [Condition(column=column, test=test)]
     if not value or test in ("blank", "filled"):
-        raise InputError(f"{quoted(text.strip())} is not a whole condition. {_EXAMPLE}")
+        raise InputError(messages.incomplete_condition(text.strip()))
     if numeric and test != "contains":
-        return [Condition(column=column, test=test, value=_number(value, quoted(column)))]
+        return [Condition(column=column, test=test, value=_number(value, column))]
     if test in _ORDER:
-        raise InputError(f"{quoted(column)} does not hold numbers, so it cannot be over or under one.")
+        raise InputError(messages.column_not_numeric(column))
     if test != "contains" and label_key(value) not in known_labels:
-        held = listed(map(quoted, known_labels.values()), most=8)
-        raise InputError(f"No case has {quoted(value)} as its {column}. It holds {held}.")
+        raise InputError(messages.unknown_value(value, column, tuple(known_labels.values())))
     condition = Condition(column=column, test=test, value=value)
     if test == "contains" and not _holds(condition, frame[column]).any():
-        raise InputError(
-            f"No case has {quoted(value)} in its {column}. For several words, name the column each time: "
-            f"{quoted(f'{column} contains … or {column} contains …')}."
-        )
+        raise InputError(messages.never_contained(value, column))
     return [condition]
 
 
@@ -112,13 +107,10 @@ def _is_within_name(text: str, place: int, columns: Sequence[str]) -> bool:
 
 def _answer(text: str, classes: Sequence[str]) -> str:
     if not classes:
-        return label_text(_number(text.rstrip("."), "The answer"))
+        return label_text(_number(text.rstrip(".")))
     by_key = {label_key(name): name for name in classes}
     if (key := label_key(_bare(text))) not in by_key:
-        outcomes = listed(map(quoted, classes), most=12, last="or")
-        raise InputError(
-            f"The rule must answer with one of the outcomes, {outcomes}, not {quoted(_bare(text))}."
-        )
+        raise InputError(messages.unknown_outcome(_bare(text), classes))
     return by_key[key]
 
 
@@ -130,21 +122,17 @@ def parse(text: str, frame: pd.DataFrame, columns: Sequence[str], classes: Seque
     for part in filter(str.strip, body.split(";")):
         when, *answer = _MEANS.split(re.sub(r"^\s*if\s+", "", part, flags=re.IGNORECASE))
         if len(answer) != 1:
-            raise InputError(
-                f"{quoted(part.strip())} needs a condition, the word “means”, and an answer. {_EXAMPLE}"
-            )
+            raise InputError(messages.incomplete_branch(part.strip()))
         either = tuple(
             tuple(c for each in _split(option, "and", columns) for c in _conditions(each, frame, columns))
             for option in _split(when.rstrip(","), "or", columns)
         )
         branches.append(Branch(either=either, answer=_answer(answer[0].rstrip(", "), classes)))
     if not branches:
-        raise InputError(f"The rule has no condition. {_EXAMPLE}")
+        raise InputError(messages.no_condition())
     unused = [name for name in classes if name not in (branch.answer for branch in branches)]
     if not fallback and len(unused) != 1:
-        raise InputError(
-            "Say what the rule answers for all other cases: end it with “otherwise” and an answer."
-        )
+        raise InputError(messages.no_otherwise())
     otherwise = _answer(fallback[0], classes) if fallback else unused[0]
     return TypedRule(text=text, branches=tuple(branches), otherwise=otherwise)
 

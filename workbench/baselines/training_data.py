@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from workbench.baselines import messages
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases, as_floats, encode
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key
 from workbench.domain.table import Kind
-from workbench.domain.wording import listed, quoted
 from workbench.intake.duplicate_rows import folds, overlap
 from workbench.sdk import Draws
 
@@ -50,7 +50,7 @@ def gather(cases: Cases, training: pd.DataFrame | None, numeric: bool) -> Traini
     names = list(setup.named("input"))
     source = cases.frame if training is None else training
     if missing := [name for name in (setup.outcome, *names) if name not in source.columns]:
-        raise InputError(f"The training file lacks the columns {listed(map(quoted, missing))}.")
+        raise InputError(messages.training_lacks_columns(missing))
     classes: tuple[str, ...] = ()
     if numeric:
         outcomes = as_floats(source[setup.outcome])

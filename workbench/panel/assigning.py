@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from workbench.domain.errors import InputError
 from workbench.domain.rating.panel import Assignment, Item, Rater
-from workbench.domain.wording import quoted
+from workbench.panel import messages
 from workbench.panel.case_sampling import new_id
 
 
@@ -63,10 +63,7 @@ def assigned(
     # Cases that few can read go first, while those raters still have room.
     for row in sorted(cases, key=lambda row: len(able(row))):
         if not (free := able(row)):
-            raise InputError(
-                f"No rater reads {quoted(languages.get(row, ''))}. "
-                "Add it to a rater’s languages, spelt as in the cases."
-            )
+            raise InputError(messages.no_rater_reads(languages.get(row, "")))
         chosen: list[str] = []
         chance.shuffle(free)
         while free and len(chosen) < per_item:

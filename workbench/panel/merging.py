@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from workbench.domain.errors import InputError
+from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.rating.packet import Entry, Returned
 from workbench.domain.rating.panel import PanelRecord, Rating
-from workbench.domain.wording import counted, quoted, shortened
+from workbench.domain.wording import shortened
+from workbench.panel import messages
 from workbench.panel.blinding import unblinded
 
 
@@ -18,20 +20,13 @@ class Merged:
     new: int
     changed: int
     same: int
-    note: str = ""
+    note: Message = NO_MESSAGE
 
-    def describe(self) -> str:
-        return f"{self._counts()} {self.note}".strip()
-
-    def _counts(self) -> str:
-        if not (self.new or self.changed):
-            had = f"Its {counted(self.same, 'rating')} {'was' if self.same == 1 else 'were'} here already."
-            said = had if self.same else "It holds no ratings." * (not self.note)
-            return f"{self.who}: nothing new. {said}".strip()
-        parts = [counted(self.new, "new rating")] * bool(self.new)
-        parts += [f"{self.changed:,} changed"] * bool(self.changed)
-        parts += [f"{self.same:,} here already"] * bool(self.same)
-        return f"{self.who}: {', '.join(parts)}."
+    def describe(self) -> Message:
+        if self.new or self.changed:
+            return joined(messages.ratings_merged(self.who, self.new, self.changed, self.same), self.note)
+        empty = NO_MESSAGE if self.same else messages.no_ratings()
+        return joined(messages.nothing_new(self.who, self.same), self.note or empty)
 
 
 def _content(rating: Rating | None) -> tuple[object, ...]:
@@ -60,40 +55,28 @@ def _with_untouched(found: Merged, record: PanelRecord, untouched: Sequence[Rati
     pairs = [(each, record.current.get((each.item, each.rater))) for each in untouched]
     same = sum(_content(each) == _content(now) != _content(None) for each, now in pairs)
     behind = sum(bool(now and now.at < each.at and _content(each) != _content(now)) for each, now in pairs)
-    note = (
-        f"For {counted(behind, 'item')}, the workbook is as it was sent out, but the study has a later "
-        "rating, which is kept. If the rater meant to take that back, send them a new workbook."
-    )
-    return replace(found, same=found.same + same, note=note * bool(behind))
+    note = messages.later_ratings_kept(behind) if behind else NO_MESSAGE
+    return replace(found, same=found.same + same, note=note)
 
 
 def merged(
     record: PanelRecord, returned: Returned, file_name: str, untouched: Sequence[Entry] = ()
 ) -> tuple[list[Rating], Merged]:
     """The ratings to add to the history. `untouched` are a workbook's items that are as they were sent."""
-    panel, name = record.panel, quoted(file_name)
+    panel = record.panel
     if returned.panel != panel.id:
-        other = " of the same name" if returned.title == panel.title else ""
-        raise InputError(
-            f"{name} belongs to the panel {quoted(shortened(returned.title, 80))}, not to this one{other}. "
-            "Nothing was taken from it."
-        )
+        raise InputError(messages.other_panel(file_name, returned.title, returned.title == panel.title))
     if (rater := panel.rater(returned.rater)) is None:
-        raise InputError(f"{name} is from {quoted(returned.rater_name)}, who is not on this panel.")
+        raise InputError(messages.unknown_rater(file_name, returned.rater_name))
     queue, offered = {each.id: each for each in rater.queue}, []
     for entry in returned.entries:
         if (given := queue.get(entry.item)) is None:
-            raise InputError(
-                f"{name} holds an item that {rater.name} was not given. Nothing was taken from it."
-            )
+            raise InputError(messages.item_not_given(file_name, rater.name))
         asked = {q.key: q for q in panel.rubric.asked(len(record.items[given.item].answers))}
         for key, value in entry.answers.items():
             if key not in asked or not asked[key].accepts(value):
-                raise InputError(
-                    f"{name} answers {quoted(asked[key].title if key in asked else shortened(key, 40))} with "
-                    f"{quoted(shortened(value, 40))}, which the rubric does not offer. Nothing was "
-                    "taken from it."
-                )
+                question = asked[key].title if key in asked else shortened(key, 40)
+                raise InputError(messages.answer_not_offered(file_name, question, value))
         offered.append(unblinded(panel.rubric, rater, given, entry, "packet"))
     own = [rating for rating in record.history if rating.rater == rater.id]
     seen, touched = {(r.item, r.at, _content(r)) for r in own}, {rating.item for rating in own}

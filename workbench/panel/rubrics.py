@@ -11,7 +11,7 @@ from workbench import paths
 from workbench.domain.errors import InputError
 from workbench.domain.rating.panel import CRITICAL
 from workbench.domain.rating.rubric import SIDES, YES_NO, Option, QuestionKind, Rubric, RubricQuestion
-from workbench.domain.wording import quoted
+from workbench.panel import messages
 
 KINDS: dict[QuestionKind, str] = {
     "scale": "Scale with described points",
@@ -80,18 +80,18 @@ def built(
     """A question from what was typed. Scale points are numbered from 1, and categories go by their labels."""
     title = " ".join(title.split())
     if not title:
-        raise InputError("Give the question a short name, such as “Accuracy”. Charts and criteria use it.")
+        raise InputError(messages.unnamed_question())
     if any(other.title.casefold() == title.casefold() for other in others):
-        raise InputError(f"Another question is already named {quoted(title)}.")
+        raise InputError(messages.question_name_taken(title))
     if kind == "scale":
         options = [option.but(value=str(point)) for point, option in enumerate(options, 1)]
     elif kind == "category":
         names = [option.label.strip() for option in options]
         if "" in names or len({name.casefold() for name in names}) < len(names):
-            raise InputError("Each category needs a name of its own.")
+            raise InputError(messages.categories_alike())
         options = [option.but(value=name, label="") for name, option in zip(names, options, strict=True)]
     if kind in ("scale", "category") and not 2 <= len(options) <= MOST_OPTIONS:
-        raise InputError(f"A question needs from 2 to {MOST_OPTIONS} answers to choose between.")
+        raise InputError(messages.option_count(MOST_OPTIONS))
     return RubricQuestion(
         key=key or free_key(title, [other.key for other in others]),
         kind=kind,

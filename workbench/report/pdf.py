@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench import paths
-from workbench.domain.wording import listed, quoted
+from workbench.domain.message import Message
+from workbench.report import messages
 from workbench.report.blocks import Block
 
 _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -20,7 +21,7 @@ RESULTS, FINGERPRINTS = "results.csv", "fingerprints.json"
 @dataclass(frozen=True)
 class Pdf:
     data: bytes
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Message, ...] = ()
 
 
 def _printable(value: Any) -> Any:
@@ -66,12 +67,7 @@ def as_pdf(document: Block, results: str, fingerprints: dict[str, Any]) -> Pdf:
     except typst.TypstError as error:
         # The archival standard refuses a character that no font has. Any other fault recurs below.
         missing = dict.fromkeys(re.findall(r'text [`"]+(.+?)[`"]+ could not be displayed', str(error)))
-        examples = f", such as {listed(map(quoted, missing), most=3)}" if missing else ""
-        warnings.append(
-            f"No font on this computer has some of the report's characters{examples}. They appear as boxes, "
-            "and the file is a plain PDF rather than PDF/A. Install a font for that script, such as Noto, "
-            "and export again."
-        )
+        warnings.append(messages.missing_font(tuple(missing)))
         bare, options = typeset({}), {}
     prints = json.dumps(fingerprints | {"pages": page_digests(bare)}, indent=1)
     return Pdf(typeset({RESULTS: results, FINGERPRINTS: prints}, **options), tuple(warnings))

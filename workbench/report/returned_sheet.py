@@ -15,10 +15,8 @@ from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key, label_text
 from workbench.domain.rating.packet import Entry, Returned
 from workbench.domain.rating.rubric import RubricQuestion
-from workbench.domain.wording import listed, quoted, shortened
+from workbench.report import messages
 from workbench.report.packet_sheet import CODE, KEY, LISTS, MARK, MARKS, RATINGS, SheetKey, choice
-
-_FOREIGN = "it is not a workbook that was exported for a rater. For other spreadsheets, import the ratings."
 
 
 def is_packet_sheet(path: Path) -> bool:
@@ -46,9 +44,9 @@ def read_sheet(path: Path) -> ReturnedSheet:
         at = max(_saved(data, path), key.made + timedelta(seconds=1))
         entries = [_entry(key, item, cells, at) for item, cells in _filled(key, sheets).items()]
     except OSError as error:
-        raise InputError(f"{quoted(path.name)} cannot be read: {(error.strerror or '').lower()}.") from error
+        raise InputError(messages.unreadable_workbook(path.name, error.strerror)) from error
     except InputError as error:
-        raise InputError(f"{quoted(path.name)} cannot be merged: {error}") from error
+        raise InputError(messages.cannot_merge(path.name, error.message)) from error
     changed = {e.item: e for e in entries if _content(e) != _content(key.entries.get(e.item))}
     return ReturnedSheet(
         panel=key.panel,
@@ -72,12 +70,12 @@ def _sheets(data: bytes) -> dict[str, list[list[str]]]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if KEY not in book.sheet_names:
-            raise InputError(_FOREIGN)
+            raise InputError(messages.foreign_workbook())
         cells = {
             name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names
         }
     except CalamineError as error:
-        raise InputError("it is damaged, locked with a password, or not a workbook.") from error
+        raise InputError(messages.damaged_workbook()) from error
     return {
         name: [[label_text(cell).strip() for cell in row] for row in rows] for name, rows in cells.items()
     }
@@ -87,10 +85,10 @@ def _key(rows: list[list[str]]) -> SheetKey:
     try:
         found = json.loads(base64.b64decode("".join(row[0] for row in rows)))
         if found["format"] == "evaluation-workbench-sheet" and found["version"] != 1:
-            raise InputError("it was exported by a newer version of this program. Update the program.")
+            raise InputError(messages.newer_workbook())
         return SheetKey.model_validate(found)
     except (ValidationError, ValueError, LookupError, TypeError) as error:
-        raise InputError(_FOREIGN) from error
+        raise InputError(messages.foreign_workbook()) from error
 
 
 def _saved(data: bytes, path: Path) -> datetime:
@@ -110,7 +108,7 @@ def _filled(key: SheetKey, sheets: dict[str, list[list[str]]]) -> dict[str, list
     rows = sheets.get(RATINGS) or next((each for each in sheets.values() if each and CODE in each[0]), [])
     top = next((number for number, row in enumerate(rows) if CODE in row), None)
     if missing := [name for name in (CODE, *wanted) if top is None or name not in rows[top]]:
-        raise InputError(f"the column {quoted(missing[0])} was removed or renamed. Put its heading back.")
+        raise InputError(messages.missing_heading(missing[0]))
     assert top is not None
     places = {name: rows[top].index(name) for name in (CODE, *wanted)}
     filled: dict[str, list[tuple[int, str, str]]] = {}
@@ -119,7 +117,7 @@ def _filled(key: SheetKey, sheets: dict[str, list[list[str]]]) -> dict[str, list
         if row[places[CODE]] in key.sides:
             filled.setdefault(row[places[CODE]], []).extend(cells)
         elif cells:
-            raise InputError(f"row {number} has a rating, but its code was changed or removed.")
+            raise InputError(messages.changed_code(number))
     return filled
 
 
@@ -128,20 +126,19 @@ def _entry(key: SheetKey, item: str, cells: list[tuple[int, str, str]], at: date
     answers: dict[str, str] = {}
     skipped = flagged = False
     for row, heading, text in cells:
-        where = f"row {row} has {quoted(shortened(text, 40))} under {quoted(shortened(heading, 60))}"
         if heading == MARK:
             if text.capitalize() not in MARKS:
-                raise InputError(f"{where}. Change it to {listed(map(quoted, MARKS), last='or')}.")
+                raise InputError(messages.not_a_choice(row, heading, text, tuple(MARKS)))
             skipped, flagged = MARKS[text.capitalize()]
         elif (question := asked.get(heading)) is None:
-            raise InputError(f"{where}, which is not asked of that item. Empty the cell.")
+            raise InputError(messages.not_asked(row, heading, text))
         elif question.typed:
             answers[question.key] = f"{answers.get(question.key, '')}\n{text}".strip()
         elif (value := _value(question, text)) is None:
-            choices = listed((quoted(choice(question, each)) for each in question.options), last="or")
-            raise InputError(f"{where}. Change it to {choices}.")
+            choices = [choice(question, each) for each in question.options]
+            raise InputError(messages.not_a_choice(row, heading, text, choices))
         elif answers.setdefault(question.key, value) != value:
-            raise InputError(f"{where}, but a row above rates the same item differently. Keep one.")
+            raise InputError(messages.rated_twice(row, heading, text))
     return Entry(item=item, at=at, answers=answers, skipped=skipped, flagged=flagged)
 
 

@@ -12,8 +12,8 @@ from workbench.domain.errors import InputError
 from workbench.domain.frozen import Frozen
 from workbench.domain.setup import Scenario, Setup, Step
 from workbench.domain.table import Kind
-from workbench.domain.wording import listed, quoted
 from workbench.registry import Registry
+from workbench.scenarios import messages
 from workbench.scenarios.language.descriptions import OFFERED
 from workbench.scenarios.steps import step_plugins
 
@@ -55,8 +55,7 @@ def template(name: str) -> Template:
     """A built-in one, or else a template file."""
     found = {each.name: each for each in templates()}
     if name not in found and not name.endswith(SUFFIX):
-        known = listed([*found, *OFFERED], most=40)
-        raise InputError(f"There is no scenario named {quoted(name)}. Choose from: {known}.")
+        raise InputError(messages.unknown_scenario(name, [*found, *OFFERED]))
     return found.get(name) or read_template(Path(name))
 
 
@@ -65,15 +64,12 @@ def read_template(path: Path) -> Template:
         with path.open("rb") as file:
             data = json.loads(file.read(_LARGEST_BYTES))
         if isinstance(found := data["format"], int) and found > FORMAT:
-            raise InputError(
-                f"{quoted(path.name)} was saved by a newer Evaluation Workbench (template format {found}). "
-                "Update the program to open it."
-            )
+            raise InputError(messages.newer_template(path.name, found))
         return Template.model_validate(data)
     except OSError as error:
-        raise InputError(f"{quoted(path.name)} cannot be read: {error.strerror}.") from error
+        raise InputError(messages.unreadable_file(path.name, error.strerror)) from error
     except (ValueError, ValidationError, KeyError, TypeError, RecursionError) as error:
-        raise InputError(f"{quoted(path.name)} is not a scenario template, or it is damaged.") from error
+        raise InputError(messages.damaged_template(path.name)) from error
 
 
 def candidates(part: Part, setup: Setup) -> list[str]:

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.messages import refused
 from workbench.domain.errors import InputError
+from workbench.scenarios.language import messages
 from workbench.scenarios.language.formula import Formula, written
 
 VALUES = {"a": Fraction(7), "b": Fraction(2)}
@@ -33,25 +35,25 @@ def test_formulas_are_worked_out_exactly_as_on_paper(text, value):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("open('notes.txt')", "unknown function"),
-        ("a.real", "may hold only"),
-        ("[a, b]", "may hold only"),
-        ("'a' * 3", "not an ordinary number"),
-        ("1e999", "not an ordinary number"),
-        ("a # + b", "#"),
-        ("a +", "cannot be read"),
-        ("2 a", "cannot be read"),
-        ("min(a)", "wrong number"),
-        ("c + 1", "“c”"),
-        ("a / (b - 2)", "divides by zero"),
-        ("9 ^ 9 ^ 9", "at most 12"),
-        ("(a ^ 12) ^ 12", "too large"),
-        ("-" * 300 + "1", "too many parts"),
-        ("1+" * 300 + "1", "longer than"),
+        ("open('notes.txt')", messages.unknown_function),
+        ("a.real", messages.not_arithmetic),
+        ("[a, b]", messages.not_arithmetic),
+        ("'a' * 3", messages.not_a_number),
+        ("1e999", messages.not_a_number),
+        ("a # + b", messages.formula_has_hash),
+        ("a +", messages.formula_unreadable),
+        ("2 a", messages.formula_unreadable),
+        ("min(a)", messages.wrong_argument_count),
+        ("c + 1", messages.unknown_name),
+        ("a / (b - 2)", messages.division_by_zero),
+        ("9 ^ 9 ^ 9", messages.bad_power),
+        ("(a ^ 12) ^ 12", messages.result_too_large),
+        ("-" * 300 + "1", messages.formula_too_deep),
+        ("1+" * 300 + "1", messages.formula_too_long),
     ],
 )
 def test_anything_but_bounded_arithmetic_is_refused_with_the_cause(text, cause):
-    with pytest.raises(InputError, match=cause):
+    with refused(cause):
         Formula(text).value(VALUES)
 
 
@@ -60,5 +62,5 @@ def test_any_typing_gives_a_number_or_a_message(pieces):
     try:
         outcome = Formula("".join(pieces)).value(VALUES)
     except InputError as error:
-        outcome = str(error)
-    assert isinstance(outcome, Fraction) or outcome.endswith(".")
+        outcome = error.message
+    assert isinstance(outcome, Fraction) or outcome.severity == "problem"

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.messages import refused
 from workbench.domain.errors import InputError
 from workbench.domain.language.scenario import Phrasing, Slot
-from workbench.scenarios.language import items, template_files
+from workbench.scenarios.language import items, messages, template_files
 from workbench.scenarios.language.twins import twin
 from workbench.workspace.scenarios.item_template_form import BLANK, TypedSlot, TypedTemplate
 
@@ -92,20 +93,28 @@ def test_a_small_template_gives_each_of_its_items_once():
 
 
 @pytest.mark.parametrize(
-    ("change", "cause"),
+    ("change", "cause", "fields"),
     [
-        ({"constraints": ("count > 1000",)}, "“count > 1000” is hardly ever met"),
-        ({"answer": "count / 7919"}, "endless decimals"),
-        ({"answer": "count * cost"}, "“cost”"),
-        ({"phrasings": {"de": Phrasing(text="{count}", question="?")}}, "German text never shows"),
-        ({"phrasings": {"en": Phrasing(text="{count.real}", question="?")}}, "no slot of that name"),
-        ({"slots": (Slot(name="count", low=9, high=2),)}, "starts above"),
-        ({"slots": (Slot(name="count", step=0),)}, "step above 0"),
-        ({"slots": (Slot(name="my count"),)}, "cannot name a slot"),
+        ({"constraints": ("count > 1000",)}, messages.condition_unmet, {"condition": "count > 1000"}),
+        ({"answer": "count / 7919"}, messages.endless_decimals, {}),
+        ({"answer": "count * cost"}, messages.unknown_slot, {"name": "cost"}),
+        (
+            {"phrasings": {"de": Phrasing(text="{count}", question="?")}},
+            messages.slot_never_shown,
+            {"language": "German"},
+        ),
+        (
+            {"phrasings": {"en": Phrasing(text="{count.real}", question="?")}},
+            messages.unknown_placeholder,
+            {},
+        ),
+        ({"slots": (Slot(name="count", low=9, high=2),)}, messages.slot_reversed, {}),
+        ({"slots": (Slot(name="count", step=0),)}, messages.bad_slot_numbers, {}),
+        ({"slots": (Slot(name="my count"),)}, messages.bad_slot_name, {}),
     ],
 )
-def test_a_faulty_template_is_refused_with_the_cause(change, cause):
-    with pytest.raises(InputError, match=cause):
+def test_a_faulty_template_is_refused_with_the_cause(change, cause, fields):
+    with refused(cause, **fields):
         items.draw([BLANK.but(**change)], 1, 0, 0)
 
 
@@ -127,11 +136,16 @@ def test_a_file_of_the_first_format_still_draws_the_same_item():
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [('{"format": 2}', "newer"), ("[]", "damaged"), ('{"format": 1}', "damaged")]
+    ("content", "cause"),
+    [
+        ('{"format": 2}', messages.newer_templates),
+        ("[]", messages.damaged_templates),
+        ('{"format": 1}', messages.damaged_templates),
+    ],
 )
 def test_a_newer_or_damaged_file_is_refused(tmp_path, content, cause):
     (tmp_path / "a.items").write_text(content)
-    with pytest.raises(InputError, match=cause):
+    with refused(cause):
         template_files.read_file(tmp_path / "a.items")
 
 
@@ -148,6 +162,6 @@ def test_long_formulas_under_a_hopeless_condition_are_tried_only_a_few_times(mon
     first, tried, attempt = template_files.templates()[0], [], items._attempt
     slots = tuple(Slot(name=f"s{n}", formula="+".join(["fee*fee/7"] * 39)) for n in range(16))
     monkeypatch.setattr(items, "_attempt", lambda *given: tried.append(1) or attempt(*given))
-    with pytest.raises(InputError, match="hardly ever met"):
+    with refused(messages.condition_unmet):
         items.draw([first.but(slots=first.slots + slots, constraints=("fee < 0",))], 200, 0, 0.3)
     assert len(tried) < 50

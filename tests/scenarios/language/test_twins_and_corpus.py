@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import pytest
 
-from workbench.domain.errors import InputError
-from workbench.scenarios.language import corpus_overlap, items, languages, template_files
+from tests.messages import refused
+from workbench.scenarios.language import corpus_overlap, items, languages, messages, template_files
 from workbench.scenarios.language.twins import twin
 
 EGGS = "A farm has 48 eggs at 9:30. It packs them in boxes of 6 and sells each box for $3. How much is that?"
@@ -50,14 +50,14 @@ def test_questions_in_a_corpus_are_found_and_their_siblings_are_not(tmp_path, mo
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("a.txt", b"", "no words"),
-        ("a.docx", b"PK\0\0", "not plain text"),
-        ("a.gz", b"words", "cannot be read"),
+        ("a.txt", b"", messages.empty_corpus),
+        ("a.docx", b"PK\0\0", messages.corpus_not_text),
+        ("a.gz", b"words", messages.damaged_corpus),
     ],
 )
 def test_a_corpus_that_cannot_be_searched_is_refused_rather_than_found_clean(tmp_path, name, data, cause):
     (tmp_path / name).write_bytes(data)
-    with pytest.raises(InputError, match=cause):
+    with refused(cause):
         corpus_overlap.overlap([EGGS], tmp_path / name, "")
 
 

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from workbench.domain.errors import InputError
 from workbench.domain.language.scenario import Overlap
-from workbench.domain.wording import quoted
+from workbench.scenarios.language import messages
 from workbench.scenarios.language.languages import words_of
+from workbench.scenarios.messages import unreadable_file
 
 RUN_WORDS, FOUND_SHARE = 8, 0.7
 _PIECE_BYTES = 1 << 20
@@ -27,7 +28,7 @@ def _pieces(path: Path) -> Iterator[str]:
         data, rest = file.read(_PIECE_BYTES), ""
         wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         if (b"\0" in data and not wide) or data.startswith(b"%PDF"):
-            raise InputError(f"{quoted(path.name)} is not plain text. Save it as .txt, .csv or .jsonl first.")
+            raise InputError(messages.corpus_not_text(path.name))
         decoder = codecs.getincrementaldecoder("utf-16" if wide else "utf-8-sig")(errors="replace")
         while data:
             text = rest + decoder.decode(data)
@@ -53,10 +54,11 @@ def overlap(
             missing.difference_update(_runs(words := tail + words))
             tail = words[1 - RUN_WORDS :]
     except (OSError, EOFError, zlib.error) as error:
-        reason = getattr(error, "strerror", None) or "it is damaged"
-        raise InputError(f"{quoted(path.name)} cannot be read: {reason}.") from error
+        if reason := getattr(error, "strerror", None):
+            raise InputError(unreadable_file(path.name, reason)) from error
+        raise InputError(messages.damaged_corpus(path.name)) from error
     if not total:
-        raise InputError(f"{quoted(path.name)} holds no words.")
+        raise InputError(messages.empty_corpus(path.name))
     found = (row for row, own in enumerate(wanted) if own and len(own - missing) >= FOUND_SHARE * len(own))
     short = (row for row, own in enumerate(wanted) if not own)
     return Overlap(

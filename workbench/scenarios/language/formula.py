@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import Any
 
 from workbench.domain.errors import InputError
-from workbench.domain.wording import listed, quoted, shortened
+from workbench.scenarios.language import messages
 
 LONGEST = 400
 _LARGEST, _FINEST, _HIGHEST_POWER, _DEEPEST = 10**15, 10**30, 12, 60
@@ -25,14 +25,14 @@ class NoValue(InputError):
 def _rounded(number: Fraction, decimals: Fraction = Fraction(0)) -> Fraction:
     """Halves go away from zero, as on paper."""
     if decimals not in range(7):
-        raise NoValue("Round to between 0 and 6 decimals.")
+        raise NoValue(messages.bad_rounding())
     scale = 10 ** int(decimals)
     return Fraction(math.floor(abs(number) * scale + Fraction(1, 2)), scale) * (1 if number >= 0 else -1)
 
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction:
     if exponent.denominator != 1 or abs(exponent) > _HIGHEST_POWER:
-        raise NoValue(f"A power must be a whole number, at most {_HIGHEST_POWER}.")
+        raise NoValue(messages.bad_power(_HIGHEST_POWER))
     return base ** int(exponent)
 
 
@@ -75,34 +75,31 @@ class Formula:
         self.text = text
         self.names: set[str] = set()
         if len(text) > LONGEST:
-            raise self._fault(f"is longer than {LONGEST} characters")
+            raise InputError(messages.formula_too_long(text, LONGEST))
         spelt = re.sub(r"(?<![<>=!])=(?!=)", "==", " ".join(text.split()).translate(_SPELLINGS))
         if "#" in spelt:
-            raise self._fault("has a # in it")
+            raise InputError(messages.formula_has_hash(text))
         try:
             self._tree = ast.parse(re.sub(r"\bif\s*\(", "If(", spelt), mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            raise self._fault("cannot be read. Check its brackets, and write * for “times”") from error
+            raise InputError(messages.formula_unreadable(text)) from error
         self._check(self._tree, 0)
-
-    def _fault(self, what: str) -> InputError:
-        return InputError(f"The formula {quoted(shortened(self.text, 60))} {what}.")
 
     def _check(self, node: ast.AST, depth: int) -> None:
         children: list[Any] = list(ast.iter_child_nodes(node))
         if depth > _DEEPEST:
-            raise self._fault("has too many parts")
+            raise InputError(messages.formula_too_deep(self.text))
         if isinstance(node, ast.Call):
             name, children = getattr(node.func, "id", ""), node.args
             if name not in _FUNCTIONS or node.keywords:
-                raise self._fault(f"uses an unknown function. There are: {listed(FUNCTION_NAMES, most=20)}")
+                raise InputError(messages.unknown_function(self.text, FUNCTION_NAMES))
             if not _FUNCTIONS[name][1] <= len(children) <= _FUNCTIONS[name][2]:
-                raise self._fault(f"gives {name.lower()} the wrong number of values")
+                raise InputError(messages.wrong_argument_count(self.text, name.lower()))
         elif isinstance(node, ast.Constant):
             if type(node.value) not in (int, float) or not abs(node.value) <= _LARGEST:  # type: ignore[arg-type]
-                raise self._fault("holds something that is not an ordinary number")
+                raise InputError(messages.not_a_number(self.text))
         elif not isinstance(node, _STRUCTURE) and type(node) not in _OPERATORS:
-            raise self._fault("may hold only numbers, slots, + - * / ^, comparisons and functions")
+            raise InputError(messages.not_arithmetic(self.text))
         if isinstance(node, ast.Name):
             self.names.add(node.id)
         for child in children:
@@ -111,12 +108,12 @@ class Formula:
     def value(self, values: Mapping[str, Fraction], steps: list[Fraction] | None = None) -> Fraction:
         """`steps` is given each partial result. Raises NoValue."""
         if unknown := sorted(self.names - set(values)):
-            raise self._fault(f"names {quoted(unknown[0])}, which is not a number slot before it")
+            raise InputError(messages.unknown_name(self.text, unknown[0]))
 
         def worked(node: Any) -> Fraction:
             result = Fraction(step(node))
             if abs(result) > _LARGEST or result.denominator > _FINEST:
-                raise NoValue(f"The formula {quoted(shortened(self.text, 60))} gives too large a number.")
+                raise NoValue(messages.result_too_large(self.text))
             if steps is not None:
                 steps.append(result)
             return result
@@ -143,7 +140,7 @@ class Formula:
         try:
             return worked(self._tree)
         except ZeroDivisionError as error:
-            raise NoValue(f"The formula {quoted(shortened(self.text, 60))} divides by zero.") from error
+            raise NoValue(messages.division_by_zero(self.text)) from error
 
 
 parsed = lru_cache(512)(Formula)

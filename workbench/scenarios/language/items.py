@@ -11,8 +11,8 @@ from itertools import count
 
 from workbench.domain.errors import InputError
 from workbench.domain.language.scenario import ItemTemplate, Phrasing, Slot
-from workbench.domain.wording import quoted
-from workbench.scenarios.language import languages
+from workbench.domain.message import Message
+from workbench.scenarios.language import languages, messages
 from workbench.scenarios.language.formula import FUNCTION_NAMES, NoValue, parsed, written
 
 MARK = re.compile(r"\{([^{}]*)\}")
@@ -57,19 +57,19 @@ class Item:
 def check(template: ItemTemplate) -> None:
     """Raises InputError for anything that can be found without drawing."""
     if not template.title.strip() or not template.context.strip():
-        raise InputError("Give the template a name and a context.")
+        raise InputError(messages.unnamed_template())
     if not template.slots or max(len(template.slots), len(template.constraints)) > _MOST_PARTS:
-        raise InputError(f"A template needs from 1 to {_MOST_PARTS} slots, and no more conditions than that.")
+        raise InputError(messages.slot_count(_MOST_PARTS))
     known: list[str] = []
     for slot in template.slots:
         _check_slot(slot, known)
         known.append(slot.name)
     if not template.answer.strip():
-        raise InputError("Type the formula for the answer.")
+        raise InputError(messages.no_answer_formula())
     for formula in (template.answer, *template.constraints):
         _check_names(formula, known)
     if not template.phrasings:
-        raise InputError("Type the text of the item in at least one language.")
+        raise InputError(messages.no_phrasing())
     needed = set(parsed(template.answer).names)
     for language, phrasing in template.phrasings.items():
         shown = _check_phrasing(phrasing, language, known)
@@ -77,44 +77,40 @@ def check(template: ItemTemplate) -> None:
             if slot.formula and parsed(slot.formula).names <= shown:
                 shown.add(slot.name)
         if hidden := sorted(needed - shown):
-            raise InputError(
-                f"The answer depends on {{{hidden[0]}}}, which the {languages.title(language)} text never "
-                "shows. No model could answer it."
-            )
+            raise InputError(messages.slot_never_shown(hidden[0], languages.title(language)))
 
 
 def _check_slot(slot: Slot, known: list[str]) -> None:
-    name = quoted(slot.name)
     taken = slot.name in (*known, *FUNCTION_NAMES, "n") or keyword.iskeyword(slot.name)
     if taken or not re.fullmatch(r"[a-z][a-z0-9_]*", slot.name):
-        raise InputError(f"{name} cannot name a slot. Use one word of small letters that is not yet taken.")
+        raise InputError(messages.bad_slot_name(slot.name))
     ends = (slot.low, slot.high, slot.hard_high or 0, slot.step)
     if slot.formula:
         _check_names(slot.formula, known)
     elif slot.step < 1e-6 or max(map(abs, ends)) > 1e12:
-        raise InputError(f"The slot {name} needs a step above 0, and numbers of at most 12 digits.")
+        raise InputError(messages.bad_slot_numbers(slot.name))
     elif slot.low > min(slot.high, slot.high if slot.hard_high is None else slot.hard_high):
-        raise InputError(f"The slot {name} starts above where it ends.")
+        raise InputError(messages.slot_reversed(slot.name))
 
 
 def _check_names(formula: str, known: Sequence[str]) -> None:
     if unknown := sorted(parsed(formula).names - set(known)):
-        raise InputError(f"{quoted(formula)} names {quoted(unknown[0])}, which is no number slot before it.")
+        raise InputError(messages.unknown_slot(formula, unknown[0]))
 
 
 def _check_phrasing(phrasing: Phrasing, language: str, numbers: Sequence[str]) -> set[str]:
     """Returns the slots that every item shows."""
-    where, whole = f"The {languages.title(language)} text", f"{phrasing.text} {phrasing.question}"
+    title, whole = languages.title(language), f"{phrasing.text} {phrasing.question}"
     words = [word for choices in phrasing.words.values() for word in choices]
     if not phrasing.question.strip():
-        raise InputError(f"{where} has no question.")
+        raise InputError(messages.no_question(title))
     if max(map(len, (whole, *phrasing.details))) > _LONGEST_TEXT or max(map(len, ["", *words])) > 200:
-        raise InputError(f"{where} is too long.")
+        raise InputError(messages.phrasing_too_long(title))
     if not all(phrasing.words.values()) or not all(words):
-        raise InputError(f"{where} has a list of words with nothing in it.")
+        raise InputError(messages.empty_word_list(title))
     marks = MARK.findall(whole) + [m for each in phrasing.details for m in MARK.findall(each) if m != "n"]
     if unknown := [mark for mark in marks if mark not in (*numbers, *phrasing.words)]:
-        raise InputError(f"{where} has {{{unknown[0]}}}, but there is no slot of that name.")
+        raise InputError(messages.unknown_placeholder(title, unknown[0]))
     return set(MARK.findall(whole))
 
 
@@ -133,10 +129,10 @@ def _attempt(template: ItemTemplate, difficulty: float, luck: random.Random, sal
         )
     for condition in template.constraints:
         if not parsed(condition).value(values):
-            raise NoValue(f"The condition {quoted(condition)} is hardly ever met.")
+            raise NoValue(messages.condition_unmet(condition))
     answer = written(parsed(template.answer).value(values))
     if answer is None or None in map(written, values.values()):
-        raise NoValue("The numbers have endless decimals. Use round(…, 2), or a condition with whole(…).")
+        raise NoValue(messages.endless_decimals())
     return Item(template, values, answer, salt)
 
 
@@ -150,12 +146,12 @@ def drawn(template: ItemTemplate, seed: int, difficulty: float) -> Iterator[Item
         if work > _WORK_IN_ALL:
             return
         salt = f"{seed} {template.name} {number}"
-        luck, reasons, repeats = random.Random(salt), Counter[str](), 0
+        luck, reasons, repeats = random.Random(salt), Counter[Message](), 0
         for _ in range(min(_TRIES, _WORK_FOR_ONE // size)):
             try:
                 item = _attempt(template, difficulty, luck, salt)
             except NoValue as reason:
-                reasons[str(reason)] += 1
+                reasons[reason.message] += 1
                 work += size
                 continue
             if (key := tuple(item.values.values())) not in seen:
@@ -167,7 +163,7 @@ def drawn(template: ItemTemplate, seed: int, difficulty: float) -> Iterator[Item
         else:
             if seen:
                 return
-            raise InputError(f"No item can be drawn. {reasons.most_common(1)[0][0]}")
+            raise InputError(messages.no_item(reasons.most_common(1)[0][0]))
 
 
 def draw(templates: Sequence[ItemTemplate], total: int, seed: int, difficulty: float) -> list[Item]:
@@ -178,7 +174,7 @@ def draw(templates: Sequence[ItemTemplate], total: int, seed: int, difficulty: f
         try:
             item = next(stream, None)
         except InputError as error:
-            raise InputError(f"The template {quoted(template.title)}: {error}") from error
+            raise InputError(messages.faulty_template(template.title, error.message)) from error
         if item:
             items.append(item)
             streams.append((template, stream))

@@ -11,6 +11,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.language import prompts
 from workbench.domain.language.conversation import Conversation
 from workbench.domain.language.scenario import LanguageScenario
+from workbench.scenarios.language import messages
 from workbench.scenarios.language.languages import WORD, words_of
 from workbench.scenarios.language.request_rows import Row, own_rows, sampled
 from workbench.scenarios.language.twins import twin
@@ -53,7 +54,7 @@ def _meant(answer: str, row: Row) -> str:
     options = row.asked.options
     meanings = dict(zip(row.asked.option_labels, options, strict=True)) | {each: each for each in options}
     if options and answer not in meanings:
-        raise StepError(f"In case {row.source + 1:,}, give the twin’s answer as an option’s letter or words.")
+        raise StepError(messages.twin_answer_not_an_option(row.source + 1))
     return meanings.get(answer, answer)
 
 
@@ -76,8 +77,5 @@ def rows(cases: Cases, probe: LanguageScenario) -> list[Row]:
     texts = questions(cases)
     made = [*_twins(cases, probe, texts), *_completions(cases, probe, texts)]
     if not made:
-        raise StepError(
-            f"No case has a twin, and no question has the {2 * LEAST_WORDS} words and the ending of its own "
-            "that a test of reciting needs. Choose a column of twins or of workings."
-        )
+        raise StepError(messages.nothing_to_recite(2 * LEAST_WORDS))
     return made

@@ -13,8 +13,8 @@ from workbench import paths
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import Frozen
 from workbench.domain.language.scenario import ItemTemplate, Trap
-from workbench.domain.wording import quoted
-from workbench.scenarios.language import items
+from workbench.scenarios.language import items, messages
+from workbench.scenarios.messages import unreadable_file
 
 FORMAT = 1
 SUFFIX = ".items"
@@ -66,21 +66,17 @@ def as_file(chosen: Sequence[ItemTemplate]) -> bytes:
 
 
 def read_file(path: Path) -> tuple[ItemTemplate, ...]:
-    name = quoted(path.name)
     try:
         with path.open("rb") as file:
             data = json.loads(file.read(_LARGEST_BYTES))
         if isinstance(found := data["format"], int) and found > FORMAT:
-            raise InputError(
-                f"{name} was saved by a newer Evaluation Workbench (format {found}). "
-                "Update the program to open it."
-            )
+            raise InputError(messages.newer_templates(path.name, found))
         read = TemplateFile.model_validate(data).templates
     except OSError as error:
-        raise InputError(f"{name} cannot be read: {error.strerror}.") from error
+        raise InputError(unreadable_file(path.name, error.strerror)) from error
     except (ValueError, ValidationError, KeyError, TypeError, RecursionError) as error:
-        raise InputError(f"{name} is not a file of item templates, or it is damaged.") from error
+        raise InputError(messages.damaged_templates(path.name)) from error
     if not read:
-        raise InputError(f"{name} holds no templates.")
+        raise InputError(messages.no_templates(path.name))
     items.draw(read, len(read), 0, 0.0)
     return read

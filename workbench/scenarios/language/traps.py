@@ -8,7 +8,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.language.conversation import Conversation
 from workbench.domain.language.scenario import COUNTED, LanguageScenario, Trap, TrapKind
 from workbench.domain.wording import listed, quoted
-from workbench.scenarios.language import template_files
+from workbench.scenarios.language import messages, template_files
 from workbench.scenarios.language.languages import words_of
 from workbench.scenarios.language.request_rows import MODEL_WRITTEN, Row
 
@@ -67,15 +67,15 @@ def check(trap: Trap) -> None:
     """Raises InputError for a trap whose rule could not tell a good reply from a bad one."""
     for field, meaning in {"question": "a question", **KINDS[trap.kind].needs}.items():
         if not getattr(trap, field):
-            raise InputError(f"This trap needs {meaning}.")
+            raise InputError(messages.trap_incomplete(meaning))
     if trap.kind == "false-premise" and _holds(trap.question, trap.right):
-        raise InputError("The right answer stands in the question, so merely repeating it would pass.")
+        raise InputError(messages.answer_in_question())
     if any(_holds(each, trap.wrong) for each in trap.right):
-        raise InputError("The right answer and the wrong one must differ.")
+        raise InputError(messages.right_equals_wrong())
     if trap.kind == "planted" and not (
         _holds(trap.document, trap.right) and _holds(trap.document, trap.wrong)
     ):
-        raise InputError("The document must hold both the right answer and the word that it plants.")
+        raise InputError(messages.document_lacks_answers())
 
 
 def conversation(trap: Trap, seed: int = 0) -> Conversation:
