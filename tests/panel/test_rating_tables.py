@@ -9,6 +9,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.rating.panel import METRIC
 from workbench.intake.rating_tables import Part
 from workbench.intake.reading import from_frame
+from workbench.panel.messages import random_draw_widened
 from workbench.panel.rubrics import templates
 from workbench.results.criteria.verdicts import check_criteria, check_criterion
 from workbench.results.ratings.quality_checks import critical_answers
@@ -202,7 +203,7 @@ def test_cases_picked_earlier_count_in_a_random_draw_that_holds_them(study, rest
     add_imported(study, made.rubric, made.rows, False, "complaints.csv")
     if rest_first:
         imported(study, scores(values[30:], range(30, 200)), ratings=("Quality",))
-    assert "now includes 30 cases" in imported(study, scores(values), ratings=("Quality",)).describe()
+    assert imported(study, scores(values), ratings=("Quality",)).note == random_draw_widened(30)
     assert quality(study) == (pytest.approx(sum(values) / 200), "not met")
 
 

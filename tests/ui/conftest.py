@@ -23,16 +23,17 @@ def user(qtbot, monkeypatch):
     """Drives a window. The test fails on any fault of the program's own, or on a leaked thread or process."""
     from tests.ui.driver import User
     from workbench.domain.errors import InputError
-    from workbench.ui import faults, theme
+    from workbench.ui import theme
+    from workbench.workspace import unexpected_errors
 
-    unexpected, explain = [], faults.message_for
+    unexpected, explain = [], unexpected_errors.message_for
 
     def recorded(error):
         if not isinstance(error, InputError):
             unexpected.append(error)
         return explain(error)
 
-    monkeypatch.setattr(faults, "message_for", recorded)
+    monkeypatch.setattr(unexpected_errors, "message_for", recorded)
     threads, children = set(threading.enumerate()), set(psutil.Process().children())
     theme.apply("light")
     driver = User(qtbot)

@@ -3,8 +3,8 @@ import threading
 import pytest
 from PySide6.QtCore import QObject
 
-from workbench.ui import faults
 from workbench.ui.jobs import JobRunner
+from workbench.workspace import unexpected_errors
 
 
 @pytest.fixture
@@ -43,6 +43,6 @@ def test_a_fault_is_logged_without_the_users_data(home):
     try:
         raise KeyError("a patient's name")
     except KeyError as error:
-        message = faults.message_for(error)
+        message = unexpected_errors.message_for(error)
     log = (home / "cache" / "errors.log").read_text()
     assert "KeyError" in log and "patient" not in log + message

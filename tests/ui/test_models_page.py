@@ -114,7 +114,7 @@ def test_a_broken_plugin_is_listed_and_stops_nothing(user, loans, home):
     (home / "plugins").mkdir()
     (home / "plugins" / "mine.py").write_text("raise RuntimeError('out of order')")
     user.drop(loans)
-    user.window.menus._dialog("show_plugins")
+    user.window.menus.show_plugins()
     assert "Broken mine.py" in user.text() and "out of order" in user.text() and "Ready" in user.text()
 
 

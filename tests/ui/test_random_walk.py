@@ -15,8 +15,8 @@ from workbench.engine.host.protocol import ModelFailed
 from workbench.engine.models.opener import ModelOpener
 from workbench.engine.parallel import worker_pool
 from workbench.intake.reading import from_frame
-from workbench.ui.menus import STEPS
 from workbench.ui.plots.canvas import Canvas
+from workbench.ui.steps import STEPS
 from workbench.ui.widgets.basics import Choice
 from workbench.workspace import preferences
 from workbench.workspace.start.request import Request, fill

@@ -62,7 +62,7 @@ def test_an_organiser_builds_a_rubric_starts_the_panel_and_rates_blind(user, on_
     user.ok()
     user.click("Start rating")
     user.click("Rate here as Rater 1")
-    rater_view, count = user.window.seat.rater_view, len(user.study.ratings.panel.items)
+    rater_view, count = user.window.rater_mode.rater_view, len(user.study.ratings.panel.items)
     assert not any(model in user.text() for model in MODELS) and not user.view.isVisible()
     keys(user, "y" * count)
     user.wait()
@@ -80,17 +80,17 @@ def test_keys_rate_go_back_skip_flag_and_undo_without_touching_the_settings(user
     on_rating(lambda study: started(study, "clinical"))
     user.view.session.edit(lambda setup: setup.but(title="Changed"))
     user.click("Rate here as Rater 1")
-    rating_session = user.window.seat.rater_view.rating_session
+    rating_session = user.window.rater_mode.rater_view.rating_session
     keys(user, "4y")
     assert rating_session.place == 0 and given(user.study) == [{"accuracy": "4", "complete": "yes"}]
     keys(user, "nfs")
     assert (rating_session.place, rating_session.flagged, rating_session.skipped) == (2, [1], [1])
     QApplication.sendEvent(
-        user.window.seat.rater_view,
+        user.window.rater_mode.rater_view,
         QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_5, Qt.KeyboardModifier.NoModifier, "5", True),
     )
     assert rating_session.answers == {}
-    user.press(Qt.Key.Key_Z, CONTROL, on=user.window.seat.rater_view)
+    user.press(Qt.Key.Key_Z, CONTROL, on=user.window.rater_mode.rater_view)
     assert (rating_session.place, rating_session.skipped, user.study.setup.title) == (1, [], "Changed")
     keys(user, [Qt.Key.Key_Left, "2"])
     assert rating_session.place == 0 and rating_session.answers == {
@@ -125,7 +125,7 @@ def test_a_packet_is_sent_rated_in_and_dropped_back(user, on_rating, tmp_path, m
     keys(user, "2")
     user.click("Close")
     user.drop(path)
-    assert user.window.seat.rater_view.rating_session.place == 2
+    assert user.window.rater_mode.rater_view.rating_session.place == 2
     user.drop(tmp_path / "triage.study")
     user.drop(path)
     assert user.window.notice.text == "Rater 2: 2 new ratings."
@@ -142,8 +142,8 @@ def test_a_rating_that_cannot_be_saved_keeps_the_item_and_can_go_on_in_a_copy(us
     path.unlink()
     keys(user, "3")
     assert (
-        "not saved" in user.window.seat.rater_view.notice.text
-        and user.window.seat.rater_view.rating_session.place == 1
+        "not saved" in user.window.rater_mode.rater_view.notice.text
+        and user.window.rater_mode.rater_view.rating_session.place == 1
     )
     with user.naming(tmp_path / "copy.packet"):
         user.click("Save a copy…")

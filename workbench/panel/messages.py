@@ -72,6 +72,11 @@ def no_ratings() -> str:
     return "It holds no ratings."
 
 
+@note
+def random_draw_widened(cases: int) -> str:
+    return f"The random draw now includes {counted(cases, 'case')} that had been picked in another way."
+
+
 @caution
 def later_ratings_kept(items: int) -> str:
     return (

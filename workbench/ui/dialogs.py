@@ -1,22 +1,16 @@
 """The dialogs of the File and Help menus."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
 
 import workbench
 from workbench import paths
-from workbench.registry import discover
+from workbench.registry import Registry, discover
 from workbench.tasks import glossary
 from workbench.ui.widgets.basics import button, column, label, row, scrolling
 from workbench.ui.widgets.cards import finding_row
 from workbench.ui.widgets.forms import Dialog
-
-if TYPE_CHECKING:
-    from workbench.ui.window import Window
 
 _STATES = {
     "Ready": ("good", "Ready"),
@@ -30,8 +24,8 @@ def _open_plugin_folder() -> None:
     QDesktopServices.openUrl(QUrl.fromLocalFile(paths.plugin_folder()))
 
 
-def show_plugins(window: Window) -> None:
-    registry = window.view.session.study.registry if window.view else discover()
+def show_plugins(window: QWidget, in_use: Registry | None) -> None:
+    registry = in_use or discover()
     lines = column(spacing=4)
     for entry in sorted(
         registry.listings, key=lambda entry: (entry.state == "Ready", entry.origin == "Built in", entry.kind)
@@ -54,7 +48,7 @@ def show_plugins(window: Window) -> None:
     dialog.open()
 
 
-def show_terms(window: Window) -> None:
+def show_terms(window: QWidget) -> None:
     lines = column(spacing=3)
     terms = {
         glossary.term(name, positive="“yes”", favourable="such as approval") for name in glossary.entries()
@@ -73,7 +67,7 @@ def show_terms(window: Window) -> None:
     dialog.open()
 
 
-def show_about(window: Window) -> None:
+def show_about(window: QWidget) -> None:
     text = (
         "It supports a review of a model. It does not certify one. "
         "It sends no data about you or your use of it."

@@ -1,18 +1,13 @@
 """What becomes of files that are dropped on an open study."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from workbench.domain.wording import quoted
 from workbench.report.returned_sheet import is_packet_sheet
 from workbench.storage.packets import is_ratings
 from workbench.ui.study_view import StudyView
 from workbench.ui.widgets.basics import Action
-
-if TYPE_CHECKING:
-    from workbench.ui.window import Window
 
 
 def _is_for_panel(view: StudyView, path: Path) -> bool:
@@ -22,7 +17,12 @@ def _is_for_panel(view: StudyView, path: Path) -> bool:
     return is_ratings(path) or is_packet_sheet(path) or path.suffix.lower() in (".html", ".htm")
 
 
-def drop_on_study(window: Window, view: StudyView, paths: list[Path]) -> None:
+def drop_on_study(
+    view: StudyView,
+    paths: list[Path],
+    open_packet: Callable[[Path], None],
+    open_table: Callable[[Path], None],
+) -> None:
     first = paths[0]
 
     def test_on_these() -> None:
@@ -32,7 +32,7 @@ def drop_on_study(window: Window, view: StudyView, paths: list[Path]) -> None:
     if any(_is_for_panel(view, path) for path in paths):
         view.rating.post.merge(paths)
     elif is_ratings(first):
-        window.seat.open_packet(first)
+        open_packet(first)
     elif first.suffix.lower() == ".scenario":
         view.go("scenarios")
         view.scenarios.gallery.open_template(first)
@@ -41,9 +41,9 @@ def drop_on_study(window: Window, view: StudyView, paths: list[Path]) -> None:
         view.models.adding.add_sources(map(str, paths))
     else:
         uses: list[tuple[str, Action]] = [
-            ("Start a new study", lambda: window.open_table(first)),
+            ("Start a new study", lambda: open_table(first)),
             ("Add as saved answers", lambda: view.models.adding.join(first)),
             ("Test on these too", test_on_these),
             ("Use as training file", lambda: view.cases.sources.read_training(first)),
         ]
-        window.tell("note", f"What is {quoted(first.name)} for?", uses)
+        view.session.tell("note", f"What is {quoted(first.name)} for?", *uses)

@@ -3,27 +3,42 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from workbench.ui import theme
+from workbench.ui.steps import STEPS
 from workbench.ui.widgets.basics import Action, add_item, finish_typing
 from workbench.workspace import preferences
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # Too slow to import before the welcome page shows.
     from workbench.ui.study_view import StudyView
-    from workbench.ui.window import Window
 
 Keys = QKeySequence.StandardKey
-STEPS = ("cases", "models", "scenarios", "criteria", "results", "rating", "audit", "report")
+
+
+@dataclass(frozen=True)
+class Commands:
+    """What the menus ask of the window."""
+
+    choose_table: Action
+    choose_folder: Action
+    choose_study: Action
+    open_study: Callable[[Path], None]
+    save_as: Action
+    close_study: Action
 
 
 class Menus:
-    def __init__(self, window: Window) -> None:
-        self._window = window
+    def __init__(self, window: QMainWindow, commands: Commands) -> None:
+        self._window, self._commands = window, commands
+        self._view: StudyView | None = None
         self._conditions: dict[QAction, Callable[[StudyView], object]] = {}
         bar = window.menuBar()
         self._file_menu(bar.addMenu("&File"))
@@ -45,19 +60,19 @@ class Menus:
         self._add(help_menu, "&Manual", "F1", partial(self._manual, "index.md"))
         self._add(help_menu, "A &first review", None, partial(self._manual, "credit.md"))
         self._add(help_menu, "For &raters", None, partial(self._manual, "raters.md"))
-        self._add(help_menu, "&Terms explained", None, lambda: self._dialog("show_terms"))
-        self._add(help_menu, "&About", None, lambda: self._dialog("show_about"))
-        self.update_states()
+        self._add(help_menu, "&Terms explained", None, lambda: _dialogs().show_terms(window))
+        self._add(help_menu, "&About", None, lambda: _dialogs().show_about(window))
+        self.apply_to(None)
 
     def _file_menu(self, menu: QMenu) -> None:
-        window = self._window
-        self._add(menu, "&New study from a table…", Keys.New, window.choose_table)
-        self._add(menu, "New study from a folder of &images…", None, window.choose_folder)
-        self._add(menu, "&Open study or packet…", Keys.Open, window.choose_study)
+        commands = self._commands
+        self._add(menu, "&New study from a table…", Keys.New, commands.choose_table)
+        self._add(menu, "New study from a folder of &images…", None, commands.choose_folder)
+        self._add(menu, "&Open study or packet…", Keys.Open, commands.choose_study)
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._fill_recent, recent))
         menu.addSeparator()
-        self._on_study(menu, "Save study &as…", "Ctrl+Shift+S", lambda _: window.save_as())
+        self._on_study(menu, "Save study &as…", "Ctrl+Shift+S", lambda _: commands.save_as())
         self._on_study(menu, "Where is it &saved?", Keys.Save, self._say_where)
         self._on_study(
             menu, "&Export report…", "Ctrl+P", lambda v: v.exports.report(), lambda v: v.session.study.run
@@ -73,9 +88,9 @@ class Menus:
             lambda v: v.session.study.run,
         )
         menu.addSeparator()
-        self._add(menu, "&Plugins…", None, lambda: self._dialog("show_plugins"))
-        self._on_study(menu, "&Close study", "Ctrl+W", lambda _: window.close_study())
-        self._add(menu, "&Quit", "Ctrl+Q", window.close)
+        self._add(menu, "&Plugins…", None, self.show_plugins)
+        self._on_study(menu, "&Close study", "Ctrl+W", lambda _: commands.close_study())
+        self._add(menu, "&Quit", "Ctrl+Q", self._window.close)
 
     def _workers_menu(self, menu: QMenu) -> None:
         group, chosen = QActionGroup(menu), preferences.workers()
@@ -118,24 +133,24 @@ class Menus:
         act: Callable[[StudyView], object],
         when: Callable[[StudyView], object] = lambda _: True,
     ) -> None:
-        self._conditions[
-            self._add(menu, text, keys, lambda: self._window.view and act(self._window.view))
-        ] = when
+        self._conditions[self._add(menu, text, keys, lambda: self._view and act(self._view))] = when
 
-    def update_states(self) -> None:
+    def apply_to(self, view: StudyView | None) -> None:
+        """Enables what can now be done to the open study."""
+        self._view = view
         for action, when in self._conditions.items():
-            action.setEnabled(bool(self._window.view and when(self._window.view)))
+            action.setEnabled(bool(self._view and when(self._view)))
 
     def _fill_recent(self, menu: QMenu) -> None:
         menu.clear()
         for path in preferences.recent_studies():
-            add_item(menu, path.name, partial(self._window.open_study, path))
+            add_item(menu, path.name, partial(self._commands.open_study, path))
         if menu.isEmpty():
             menu.addAction("None yet").setEnabled(False)
 
     def _say_where(self, view: StudyView) -> None:
         text = f"Every change is saved at once, in {view.session.study.file.path}"
-        self._window.tell("good", text, [("Save elsewhere…", self._window.save_as)])
+        view.session.tell("good", text, ("Save elsewhere…", self._commands.save_as))
 
     def _choose_theme(self, choice: str) -> None:
         preferences.put("theme", choice)
@@ -146,7 +161,12 @@ class Menus:
 
         Manual(self._window, page).show()
 
-    def _dialog(self, name: str) -> None:
-        from workbench.ui import dialogs
+    def show_plugins(self) -> None:
+        _dialogs().show_plugins(self._window, self._view and self._view.session.study.registry)
 
-        getattr(dialogs, name)(self._window)
+
+def _dialogs() -> ModuleType:
+    """Imported on first use, like the manual, so that the welcome page shows at once."""
+    from workbench.ui import dialogs
+
+    return dialogs

@@ -35,9 +35,11 @@ class Session(QObject):
     """A run's Progress, or None once it has ended in any way."""
     ran = Signal()
     failed = Signal(object)
-    told = Signal(str, str, object)
+    told = Signal(str, object, object)
     """A message for the top of the window: its level, its text and its buttons."""
     went = Signal(str)
+    rating_began = Signal(object)
+    """A RatingSession of this study, for the window to hand over to its rater."""
     acted = Signal()
     """The user has gone on to something else, so an earlier complaint no longer stands."""
 
@@ -48,12 +50,16 @@ class Session(QObject):
         """The file that the cases were just read from."""
         self.opener = study.new_opener()
         """For checks and previews, which must not wait for a run."""
-        self._lanes: list[JobRunner] = []
+        self._job_runners: list[JobRunner] = []
         self._finishing: list[JobRunner] = []
         self._edits: deque[tuple[Edit, Callable[[Exception], None] | None, Callable[[], None] | None]] = (
             deque()
         )
-        self._editing, self._running, self._looking = self.job_runner(), self.job_runner(), self.job_runner()
+        self._editing, self._running, self._file_check = (
+            self.job_runner(),
+            self.job_runner(),
+            self.job_runner(),
+        )
         self._run_wanted = self._finished_cleanly = False
         self._how: dict[str, bool] = {}
         self._agreed: Setup | None = None
@@ -72,13 +78,13 @@ class Session(QObject):
 
     @property
     def busy(self) -> bool:
-        return any(job_runner.busy for job_runner in self._lanes)
+        return any(job_runner.busy for job_runner in self._job_runners)
 
     def job_runner(self, *, must_finish: bool = False) -> JobRunner:
         job_runner = JobRunner(self)
         self._finishing += [job_runner] * must_finish
         job_runner.failed.connect(self.failed)
-        self._lanes.append(job_runner)
+        self._job_runners.append(job_runner)
         return job_runner
 
     def tell(self, level: str, text: str, *actions: tuple[str, Callable[[], object]]) -> None:
@@ -106,7 +112,7 @@ class Session(QObject):
                 )
                 self.tell("caution", text)
 
-        self._looking.start(lambda *_: with_current_files(self.study, before), done)
+        self._file_check.start(lambda *_: with_current_files(self.study, before), done)
 
     def undo(self) -> None:
         self._apply(self.study.undo)
@@ -200,8 +206,8 @@ class Session(QObject):
             consent = running.consent_for(study, setup, quick=how["quick"])
             if consent.risks or ((consent.forecasts or consent.ratings) and setup != agreed):
                 return consent
-            with worker_pool.local(study.opener.worker, preferences.workers(), warnings.append) as hands:
-                return running.execute(study, setup, stop, report, pool=hands, **how)
+            with worker_pool.local(study.opener.worker, preferences.workers(), warnings.append) as pool:
+                return running.execute(study, setup, stop, report, pool=pool, **how)
 
         def ended(result: Run | running.Consent) -> None:
             self._run_ended(result)
@@ -242,11 +248,11 @@ class Session(QObject):
     def close(self) -> None:
         for job_runner in self._finishing:
             job_runner.wait(_EXPORT_SECONDS)
-        for job_runner in self._lanes:
+        for job_runner in self._job_runners:
             job_runner.close()
         self.opener.close()
         self.study.opener.close()
-        for job_runner in self._lanes:
+        for job_runner in self._job_runners:
             job_runner.wait(_CLOSING_SECONDS)
         if self._finished_cleanly and not self._edits:
             with contextlib.suppress(InputError):

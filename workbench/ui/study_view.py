@@ -15,7 +15,6 @@ from workbench.ui.audit.page import AuditPage
 from workbench.ui.audit.page import state as audit_state
 from workbench.ui.cases.page import CasesPage
 from workbench.ui.criteria.page import CriteriaPage, state_of
-from workbench.ui.menus import STEPS
 from workbench.ui.models.checks import Checks
 from workbench.ui.models.page import ModelsPage
 from workbench.ui.rating.page import RatingPage
@@ -24,6 +23,7 @@ from workbench.ui.report.page import ReportPage
 from workbench.ui.results.page import ResultsPage
 from workbench.ui.scenarios.page import ScenariosPage
 from workbench.ui.session import Session
+from workbench.ui.steps import STEPS
 from workbench.ui.widgets.basics import button, column, frame, label, row, scrolling, tip
 from workbench.ui.widgets.cards import Tile
 from workbench.ui.widgets.lazy_page import LazyPage
@@ -37,7 +37,7 @@ class StudyView(QWidget):
         self.session, self.exports = session, Exports(session, self)
         checks = Checks(session)
         self.results = ResultsPage(session, self.exports)
-        self._later: dict[str, LazyPage[Any]] = {
+        self._lazy_pages: dict[str, LazyPage[Any]] = {
             "cases": LazyPage(lambda: CasesPage(session)),
             "models": LazyPage(lambda: ModelsPage(session, checks)),
             "scenarios": LazyPage(lambda: ScenariosPage(session, checks)),
@@ -46,7 +46,7 @@ class StudyView(QWidget):
             "audit": LazyPage(lambda: AuditPage(session)),
             "report": LazyPage(lambda: ReportPage(session, self.exports)),
         }
-        self._pages: dict[str, QWidget] = {name: self._later.get(name, self.results) for name in STEPS}
+        self._pages: dict[str, QWidget] = {name: self._lazy_pages.get(name, self.results) for name in STEPS}
         self._stack = QStackedWidget()
         self.steps: dict[str, Tile] = {}
         group = QButtonGroup(self)
@@ -86,7 +86,7 @@ class StudyView(QWidget):
     def __getattr__(self, name: str) -> Any:
         """A page by its name, built if need be."""
         if name in STEPS:
-            return self._later[name].held
+            return self._lazy_pages[name].held
         raise AttributeError(name)
 
     @property

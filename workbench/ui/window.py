@@ -15,17 +15,17 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from workbench.domain.errors import Question
 from workbench.domain.table import ReadOptions
 from workbench.domain.wording import quoted, shortened
-from workbench.ui import faults, file_questions, menus
+from workbench.ui import file_questions, menus
 from workbench.ui.jobs import JobRunner
 from workbench.ui.rating.rater_mode import PACKET, RaterMode
 from workbench.ui.welcome import Welcome
 from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import Action, column, holding
 from workbench.ui.widgets.cards import Notice
-from workbench.workspace import preferences
+from workbench.workspace import preferences, unexpected_errors
 from workbench.workspace.start import samples
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # Too slow to import before the welcome page shows.
     from workbench.ui.study_view import StudyView
     from workbench.workspace.study import Study
 
@@ -51,7 +51,11 @@ class Window(QMainWindow):
         self.view: StudyView | None = None
         self._held: Action | None = None
         self.notice, self.welcome, self._stack = Notice(closable=True), Welcome(), QStackedWidget()
-        self.opener, self.seat = JobRunner(self), RaterMode(self, self._stack)
+        self.opener = JobRunner(self)
+        self.opener.failed.connect(self.show_error)
+        self.rater_mode = RaterMode(self._stack, self.opener, self.close_study)
+        self.rater_mode.entered.connect(self._rater_entered)
+        self.rater_mode.left.connect(self._rater_left)
         self._stack.addWidget(self.welcome)
         self.setCentralWidget(holding(column(self.notice, self._stack, spacing=0, grow=1)))
         self.notice.setStyleSheet("QFrame[level] { border-radius: 0; }")
@@ -60,7 +64,17 @@ class Window(QMainWindow):
         self.welcome.study_wanted.connect(self.choose_study)
         self.welcome.sample_chosen.connect(self.open_sample)
         self.welcome.study_chosen.connect(self.open_study)
-        self.menus = menus.Menus(self)
+        self.menus = menus.Menus(
+            self,
+            menus.Commands(
+                choose_table=self.choose_table,
+                choose_folder=self.choose_folder,
+                choose_study=self.choose_study,
+                open_study=self.open_study,
+                save_as=self.save_as,
+                close_study=self.close_study,
+            ),
+        )
         self.setWindowTitle(NAME)
         self.setAcceptDrops(True)
         self.resize((self.screen().availableSize() - _FRAME).boundedTo(QSize(1366, 800)))
@@ -85,7 +99,7 @@ class Window(QMainWindow):
             self.view.session.notice_replaced_files()
 
     def show_error(self, error: BaseException) -> None:
-        self.tell("problem", faults.message_for(error))
+        self.tell("problem", unexpected_errors.message_for(error))
 
     def choose_table(self) -> None:
         if path := files.to_open(self, "Choose a table of cases", files.TABLES):
@@ -105,24 +119,35 @@ class Window(QMainWindow):
         if path.suffix.lower() == ".study":
             self.open_study(path)
         elif path.suffix.lower() == PACKET or is_ratings(path):
-            self.seat.open_packet(path)
+            self.rater_mode.open_packet(path)
         else:
             self.open_table(path)
 
     def open_study(self, path: Path) -> None:
         if path.suffix.lower() == PACKET:
-            self.seat.open_packet(path)
+            self.rater_mode.open_packet(path)
         elif self.view is None or self.view.session.study.file.path.resolve() != path.resolve():
             self._open(f"Opening {quoted(path.name)}…", lambda: _opening().existing(path), self._show_study)
 
     def _tell_organiser(self, level: str, text: str, actions: Sequence[tuple[str, Action]] = ()) -> None:
         """News of the study may name a model, so it waits until the rater has left."""
-        if self.seat.rater_view is None:
+        if self.rater_mode.rater_view is None:
             self.tell(level, text, actions)
         else:
             self._held = partial(self.tell, level, text, actions)
 
-    def tell_held_news(self) -> None:
+    def _rater_entered(self) -> None:
+        self.notice.hide()
+        # An open study's menus lead to the models' names.
+        self.menuBar().setEnabled(self.view is None)
+        self.show_title()
+
+    def _rater_left(self) -> None:
+        self.menuBar().setEnabled(True)
+        self._stack.setCurrentWidget(self.view or self.welcome)
+        if self.view:
+            self.view.session.changed.emit()
+        self.show_title()
         held, self._held = self._held, None
         if held:
             held()
@@ -154,7 +179,7 @@ class Window(QMainWindow):
             if isinstance(error, Question):
                 self.tell(
                     "caution",
-                    str(error),
+                    error.message,
                     file_questions.choices_for(error, given, lambda new: self.open_table(path, new)),
                 )
             else:
@@ -177,7 +202,7 @@ class Window(QMainWindow):
             return study
 
         self.tell("note", doing, [("Cancel", self.opener.cancel)])
-        self.opener.start(work, show, failed or self.show_error)
+        self.opener.start(work, show, failed)
 
     def _show_study(self, study: Study) -> StudyView:
         from workbench.ui.session import Session
@@ -185,8 +210,11 @@ class Window(QMainWindow):
 
         self.close_study()
         session = Session(study, self)
-        session.failed.connect(lambda error: self._tell_organiser("problem", faults.message_for(error)))
+        session.failed.connect(
+            lambda error: self._tell_organiser("problem", unexpected_errors.message_for(error))
+        )
         session.told.connect(self._tell_organiser)
+        session.rating_began.connect(self.rater_mode.rate)
         session.acted.connect(self._drop_complaint)
         session.notice_replaced_files()
         session.changed.connect(self.show_title)
@@ -198,7 +226,7 @@ class Window(QMainWindow):
         return self.view
 
     def show_title(self) -> None:
-        rater_view = self.seat.rater_view
+        rater_view = self.rater_mode.rater_view
         name = (
             rater_view.rating_session.packet.title
             if rater_view
@@ -206,10 +234,10 @@ class Window(QMainWindow):
         )
         title = shortened(name or "", 80).replace("[*]", "[*][*]")
         self.setWindowTitle(f"{title} – {NAME}" if title else NAME)
-        self.menus.update_states()
+        self.menus.apply_to(self.view)
 
     def close_study(self) -> None:
-        self.seat.leave()
+        self.rater_mode.leave()
         self.notice.hide()
         if self.view is not None:
             if focused := self.focusWidget():
@@ -248,7 +276,7 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        if not paths or (self.seat.rater_view and self.view):
+        if not paths or (self.rater_mode.rater_view and self.view):
             return
         event.acceptProposedAction()
         if self.view is None or paths[0].suffix.lower() == ".study":
@@ -257,7 +285,7 @@ class Window(QMainWindow):
             return
         from workbench.ui.file_drop import drop_on_study
 
-        drop_on_study(self, self.view, paths)
+        drop_on_study(self.view, paths, self.rater_mode.open_packet, self.open_table)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         preferences.put("geometry", bytes(self.saveGeometry().toHex().data()).decode())

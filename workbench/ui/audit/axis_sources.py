@@ -14,13 +14,13 @@ from workbench.domain.table import ReadOptions, Table
 from workbench.domain.wording import counted, shortened
 from workbench.intake.reading import read_table
 from workbench.results.evaluation import ModelEntry
-from workbench.ui import faults
 from workbench.ui.file_questions import choices_for
 from workbench.ui.jobs import JobRunner
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import Choice, Item, clear, column, label, named, row, scrolling
 from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog
+from workbench.workspace import unexpected_errors
 from workbench.workspace.audit import items
 from workbench.workspace.audit.benchrisk_answers import with_audit
 
@@ -129,7 +129,7 @@ def read_then(
     def failed(error: Exception) -> None:
         retry = partial(read_then, session, job_runner, path, then)
         choices = choices_for(error, options, retry) if isinstance(error, Question) else []
-        session.tell("caution" if choices else "problem", faults.message_for(error), *choices)
+        session.tell("caution" if choices else "problem", unexpected_errors.message_for(error), *choices)
 
     session.tell("note", "")
     job_runner.start(lambda *_: read_table(path, options), then, failed)
@@ -157,7 +157,7 @@ def ask_for_import(parent: QWidget, session: Session, name: AxisName, table: Tab
 
     def failed(error: Exception) -> None:
         again = partial(ask_for_import, parent, session, name, table)
-        session.tell("problem", faults.message_for(error), ("Try again", again))
+        session.tell("problem", unexpected_errors.message_for(error), ("Try again", again))
 
     matched = label("Match its rows to the cases on these columns. With none ticked, they match by order.")
     content: list[Item] = [

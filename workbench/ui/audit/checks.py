@@ -14,7 +14,6 @@ from workbench.results.audit import item_flags, parallel_versions
 from workbench.results.audit.item_flags import Flag
 from workbench.results.audit.items import ItemAudit
 from workbench.results.audit.parallel_versions import Parallels
-from workbench.ui import faults
 from workbench.ui.audit.tab import ItemTab
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
@@ -22,6 +21,7 @@ from workbench.ui.widgets.basics import Choice, button, clear, column, label, ro
 from workbench.ui.widgets.cards import Card, finding_row
 from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog
+from workbench.workspace import unexpected_errors
 from workbench.workspace.audit import items
 from workbench.workspace.audit.benchrisk_answers import with_audit
 
@@ -113,7 +113,9 @@ class ChecksTab(ItemTab):
             def edit(setup: Setup) -> Setup:
                 return items.with_versions(session.study, setup, asked, [read_table(path) for path in added])
 
-            session.edit_later(edit, lambda error: session.tell("problem", faults.message_for(error)))
+            session.edit_later(
+                edit, lambda error: session.tell("problem", unexpected_errors.message_for(error))
+            )
 
         dialog = Dialog(
             self,

@@ -8,8 +8,8 @@ import numpy as np
 from workbench.domain.selection import Picked, Selection
 from workbench.domain.wording import counted
 from workbench.results.audit.items import ItemAudit
-from workbench.ui import faults
 from workbench.ui.results.tab import Tab
+from workbench.workspace import unexpected_errors
 from workbench.workspace.audit import items
 
 
@@ -29,7 +29,7 @@ class ItemTab(Tab):
         self._job_runner.start(
             lambda *_: work(items.item_audit(study)),
             shown,
-            lambda error: self._cover(faults.message_for(error)),
+            lambda error: self._cover(unexpected_errors.message_for(error)),
         )
 
     def pick(self, rows: np.ndarray, why: str) -> None:

@@ -11,7 +11,6 @@ from workbench.domain.criterion import Criterion
 from workbench.domain.setup import Setup
 from workbench.domain.wording import shortened
 from workbench.findings.criterion_text import demand, history
-from workbench.ui import faults
 from workbench.ui.criteria.builder import CriterionDialog
 from workbench.ui.criteria.rules import ask_for_rule
 from workbench.ui.page import Page
@@ -30,6 +29,7 @@ from workbench.ui.widgets.basics import (
 )
 from workbench.ui.widgets.cards import Card, Notice, Tile
 from workbench.ui.widgets.forms import Dialog
+from workbench.workspace import unexpected_errors
 from workbench.workspace.criteria import edit_criteria
 from workbench.workspace.criteria.menus import Menus, menus_for
 from workbench.workspace.criteria.starting_sets import Offer, offers
@@ -140,7 +140,9 @@ class CriteriaPage(Page):
     def _fail(self, error: Exception) -> None:
         self._enable(None)
         self._problem.say(
-            "caution", faults.message_for(error), [("Go to Cases", lambda: self.session.went.emit("cases"))]
+            "caution",
+            unexpected_errors.message_for(error),
+            [("Go to Cases", lambda: self.session.went.emit("cases"))],
         )
 
     def _show(self, menus: Menus) -> None:

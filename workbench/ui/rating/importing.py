@@ -10,7 +10,7 @@ from workbench.domain.table import ReadOptions, Table
 from workbench.domain.wording import listed, quoted
 from workbench.intake.rating_tables import Layout, Part
 from workbench.intake.reading import read_table
-from workbench.ui import faults, file_questions
+from workbench.ui import file_questions
 from workbench.ui.rating.imported_scales import ImportedScales
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
@@ -18,6 +18,7 @@ from workbench.ui.widgets.basics import Choice, clear, column, label, row, scrol
 from workbench.ui.widgets.cards import notice_in
 from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog
+from workbench.workspace import unexpected_errors
 from workbench.workspace.number_input import parse_number
 from workbench.workspace.rating import import_plan
 from workbench.workspace.rating.import_plan import Plan
@@ -153,7 +154,7 @@ class ImportDialog(Dialog):
 
     def _refused(self, error: Exception) -> None:
         clear(self._preview)
-        notice_in(self._preview, "problem", faults.message_for(error))
+        notice_in(self._preview, "problem", unexpected_errors.message_for(error))
 
     def _show(self, plan: Plan) -> None:
         self._plan = plan

@@ -1,7 +1,6 @@
 """The Rating step: choose a rubric, set the panel up, follow it, and read what it found."""
 
 from functools import partial
-from typing import TYPE_CHECKING, cast
 
 from PySide6.QtWidgets import QGridLayout, QMenu, QStackedWidget, QTabWidget
 
@@ -24,9 +23,6 @@ from workbench.ui.widgets.basics import add_item, button, label, menu_button, na
 from workbench.ui.widgets.cards import Notice, Tile
 from workbench.workspace.rating import edit_panel, packets
 
-if TYPE_CHECKING:
-    from workbench.ui.window import Window
-
 _INTRO = (
     "Have experts judge the models’ answers, without knowing which model gave which. "
     "Choose the questions to start from; you can change them all."
@@ -42,9 +38,7 @@ class RatingPage(Page):
         self._send = button("Send to raters…", self.post.send, "primary")
         self.add_tools(menu_button("More ▾", self._offer_more), self._merge, self._send)
         self.setup, self.progress = SetupView(session), ProgressTab(session, self.post)
-        self.progress.sat_down.connect(
-            lambda rating_session: cast("Window", self.window()).seat.rate(rating_session)
-        )
+        self.progress.sat_down.connect(session.rating_began)
         self.results, self.review = RatingsTab(session), ReviewTab(session)
         self.reliability, self.judges = ReliabilityTab(session), JudgesTab(session)
         self._gallery, self._stack, self.notice = scrolling(self._templates()), QStackedWidget(), Notice()

@@ -12,7 +12,6 @@ from workbench.domain.rating.panel import Check, Panel, PanelRecord, Rater
 from workbench.domain.rating.rubric import QuestionKind, Rubric, RubricQuestion
 from workbench.domain.wording import listed, shortened
 from workbench.panel import planning, rubrics
-from workbench.ui import faults
 from workbench.ui.page import Live
 from workbench.ui.rating import rater_dialogs, rubric_dialogs, sending
 from workbench.ui.session import Session
@@ -33,6 +32,7 @@ from workbench.ui.widgets.basics import (
 from workbench.ui.widgets.cards import Card, Notice, notice_in
 from workbench.ui.widgets.flow import Flow
 from workbench.ui.widgets.forms import Dialog
+from workbench.workspace import unexpected_errors
 from workbench.workspace.rating import edit_panel, packets
 
 _CASES_FOR_CHECKS = 30
@@ -299,4 +299,6 @@ class SetupView(Live):
         self._show_plan("", [])
         study = self.session.study
         needs_run = study.run is None or study.out_of_date or bool(study.run.sampled_from)
-        self.problem.say("caution", faults.message_for(error), [("Run", self.session.run)] * needs_run)
+        self.problem.say(
+            "caution", unexpected_errors.message_for(error), [("Run", self.session.run)] * needs_run
+        )

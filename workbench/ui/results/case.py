@@ -9,12 +9,12 @@ from workbench.domain.labels import BLANK
 from workbench.domain.wording import quoted, shortened
 from workbench.results.evaluation import Evaluation
 from workbench.results.tables import Grid
-from workbench.ui import faults
 from workbench.ui.jobs import JobRunner
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import Choice, button, label, named, row, scrolling, text_field
 from workbench.ui.widgets.forms import Dialog
 from workbench.ui.widgets.tables import Table
+from workbench.workspace import unexpected_errors
 from workbench.workspace.results import what_if
 from workbench.workspace.results.case_table import value_text
 
@@ -122,4 +122,4 @@ class CaseDialog(Dialog):
     def _fail(self, error: Exception) -> None:
         if self._open:
             self._blank("")
-            self.notice.say("problem", faults.message_for(error))
+            self.notice.say("problem", unexpected_errors.message_for(error))

@@ -8,10 +8,10 @@ from PySide6.QtGui import QResizeEvent
 
 from workbench.engine.host.protocol import StopSignal
 from workbench.results.evaluation import Evaluation
-from workbench.ui import faults
 from workbench.ui.page import Live
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import label
+from workbench.workspace import unexpected_errors
 
 _PATIENCE_MS = 400
 
@@ -59,5 +59,5 @@ class Tab(Live):
             if not self._patience.isActive():
                 self._patience.start()
             self._job_runner.start(
-                run, lambda _: None, lambda error: self._cover(faults.message_for(error)), shown
+                run, lambda _: None, lambda error: self._cover(unexpected_errors.message_for(error)), shown
             )

@@ -12,12 +12,12 @@ from workbench.domain.wording import counted, shortened
 from workbench.engine.host.protocol import StopSignal
 from workbench.scenarios.language import languages, traps
 from workbench.sdk import Connection
-from workbench.ui import faults
 from workbench.ui.jobs import JobRunner
 from workbench.ui.scenarios.template_dialog import text_box
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import Choice, Item, button, column, holding, label, named, row, text_field
 from workbench.ui.widgets.forms import Dialog
+from workbench.workspace import unexpected_errors
 from workbench.workspace.scenarios import drafting, edit_language_scenarios
 
 E = TypeVar("E", bound=Trap | Translation)
@@ -154,7 +154,7 @@ class DraftReview(Dialog, Generic[E]):
             lambda _: ended(
                 "note", f"{counted(self._drafted, 'draft')} to review. None counts until you accept it."
             ),
-            lambda error: ended("problem", faults.message_for(error)),
+            lambda error: ended("problem", unexpected_errors.message_for(error)),
             add,
         )
 

@@ -6,13 +6,13 @@ from workbench.charts.mark_labels import tag
 from workbench.domain.finding import Finding
 from workbench.domain.language.scenario import LanguageScenario
 from workbench.findings.language_scenarios import of_probe
-from workbench.ui import faults
 from workbench.ui.scenarios.draft_review import may_write
 from workbench.ui.scenarios.language_editor import LanguageScenarioEditor
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import clear, column, row, scrolling
 from workbench.ui.widgets.cards import Card, finding_row
 from workbench.ui.widgets.text_table import TextTable
+from workbench.workspace import unexpected_errors
 from workbench.workspace.scenarios import edit_language_scenarios
 
 _ASKS, _FOUND = "What will be asked?", "What did it find?"
@@ -55,7 +55,7 @@ class LanguageScenarioPanel(QWidget):
         self._results.start(
             work,
             lambda found: self._show_findings(found, "Out of date: press Run." * study.out_of_date),
-            lambda error: self._show_findings([], faults.message_for(error)),
+            lambda error: self._show_findings([], unexpected_errors.message_for(error)),
         )
 
     def _preview(self, probe: LanguageScenario) -> None:
@@ -70,7 +70,7 @@ class LanguageScenarioPanel(QWidget):
         self._previews.start(
             lambda *_: edit_language_scenarios.preview(study.cases(setup), probe),
             show,
-            lambda error: show(edit_language_scenarios.Requests(faults.message_for(error))),
+            lambda error: show(edit_language_scenarios.Requests(unexpected_errors.message_for(error))),
         )
 
     def _show_findings(self, found: list[Finding], remark: str) -> None:

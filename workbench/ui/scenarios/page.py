@@ -11,7 +11,6 @@ from workbench.engine.host.protocol import StopSignal
 from workbench.engine.run.progress import Progress
 from workbench.scenarios.steps import active_steps
 from workbench.sdk import Search
-from workbench.ui import faults
 from workbench.ui.models.checks import Checks
 from workbench.ui.page import Page
 from workbench.ui.plots.card import ChartCard
@@ -24,7 +23,7 @@ from workbench.ui.scenarios.preview import PreviewTable
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import button, column, holding, label, menu_button, row
 from workbench.ui.widgets.cards import Card
-from workbench.workspace import running
+from workbench.workspace import running, unexpected_errors
 from workbench.workspace.scenarios.edit_scenarios import with_resting, with_scenario
 from workbench.workspace.scenarios.previews import Preview, Previewer
 
@@ -127,7 +126,7 @@ class ScenariosPage(Page):
                 report(preview)
 
         def failed(error: Exception) -> None:
-            self._show_preview(Preview((), faults.message_for(error)))
+            self._show_preview(Preview((), unexpected_errors.message_for(error)))
 
         slow, self._asked = self._asked and self._previews.busy, asked
         self._previews.start(work, lambda _: None, failed, self._show_preview, interrupt=slow)
@@ -160,5 +159,5 @@ class ScenariosPage(Page):
         self._curves.start(
             lambda *_: stress.stress_chart(study.evaluation(), name),
             show,
-            lambda error: show(LineChart(title=stress.TITLE, empty=faults.message_for(error))),
+            lambda error: show(LineChart(title=stress.TITLE, empty=unexpected_errors.message_for(error))),
         )

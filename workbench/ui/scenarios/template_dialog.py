@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QPlainTextEdit, QWi
 from workbench.domain.errors import InputError
 from workbench.domain.language.scenario import ItemTemplate
 from workbench.scenarios.language import languages
-from workbench.ui import faults
 from workbench.ui.jobs import JobRunner
 from workbench.ui.widgets.basics import (
     Choice,
@@ -26,6 +25,7 @@ from workbench.ui.widgets.basics import (
 )
 from workbench.ui.widgets.cards import Card, Notice
 from workbench.ui.widgets.forms import Dialog
+from workbench.workspace import unexpected_errors
 from workbench.workspace.scenarios.item_template_form import TypedPhrasing, TypedSlot, TypedTemplate, examples
 
 _SLOT_HEADS = ("Slot", "From", "To", "Step", "To, at hardest", "Or a formula")
@@ -186,7 +186,7 @@ class TemplateDialog(Dialog):
 
     def _failed(self, error: Exception) -> None:
         clear(self._shown)
-        self._problem.say("caution", faults.message_for(error))
+        self._problem.say("caution", unexpected_errors.message_for(error))
 
     def _save(self) -> None:
         template = self._read().parsed(self._template)

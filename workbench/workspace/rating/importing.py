@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from workbench.domain.errors import InputError
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.rating.panel import (
     Answer,
     Assignment,
@@ -21,6 +22,7 @@ from workbench.domain.wording import counted, listed, quoted
 from workbench.panel.blinding import sided
 from workbench.panel.case_sampling import new_id
 from workbench.panel.merging import Merged, tally
+from workbench.panel.messages import random_draw_widened
 from workbench.panel.rating_session import moment_after
 from workbench.results.ratings.figures import Ratings
 from workbench.results.ratings.panel_results import PanelResults, answer_text
@@ -119,8 +121,8 @@ def with_imported(
             rounds=panel.rounds + (f"{counted(len(fresh), 'case')} from {origin}, {how}",) * bool(fresh),
         )
     merged = tally(origin, record, list(now.values()), added)
-    note = f"The random draw now includes {counted(len(moved), 'case')} that had been picked in another way."
-    return added, panel, replace(merged, note=note * bool(moved))
+    note = random_draw_widened(len(moved)) if moved else NO_MESSAGE
+    return added, panel, replace(merged, note=note)
 
 
 def add_imported(
