@@ -138,11 +138,11 @@ def fill_from(study: Study, options: Namespace) -> None:
     fill(study, table, request)
     if any(map(study.opener.generates, study.setup.models)) and not options.prompt:
         _tell_what_is_shown(study)
-    outcome, task = quoted(options.outcome), study.setup.task
+    outcome, task = quoted(options.outcome), study.setup.traits
     if options.task is None and outcomes is not None and is_integer_dtype(outcomes):
-        if task == "regression":
+        if task.numeric:
             tell(
                 f"note: {outcome} is read as a quantity. If its numbers name classes, add --task multiclass."
             )
-        elif task == "multiclass" and not (options.confidence or options.probabilities):
+        elif task.classes and not task.positive_class and not (options.confidence or options.probabilities):
             tell(f"note: {outcome} is read as classes. If its numbers are amounts, add --task regression.")

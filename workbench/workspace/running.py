@@ -4,11 +4,9 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from workbench.domain.errors import InputError
 from workbench.domain.run import Run
-from workbench.domain.setup import LANGUAGE_TASKS, ModelSpec, Setup
+from workbench.domain.setup import ModelSpec, Setup
 from workbench.domain.wording import listed
 from workbench.engine.host.protocol import StopSignal
 from workbench.engine.models.opener import Unreachable
@@ -91,13 +89,8 @@ def consent_for(study: Study, setup: Setup, *, quick: bool) -> Consent:
 
 def _sampled(study: Study, setup: Setup) -> Setup:
     cases = study.cases(setup)
-    truth = task_for(cases).truth
-    if setup.task in LANGUAGE_TASKS:
-        truth = np.zeros(len(cases), dtype=int)
-    outcomes = (
-        truth if truth.dtype.kind == "i" else np.searchsorted(np.nanquantile(truth, [0.25, 0.5, 0.75]), truth)
-    )
-    frame = cases.frame.iloc[stratified_rows(cases, outcomes, QUICK_CASES)].reset_index(drop=True)
+    strata = task_for(cases).strata()
+    frame = cases.frame.iloc[stratified_rows(cases, strata, QUICK_CASES)].reset_index(drop=True)
     return setup.but(cases=study.keep(replace(as_table(cases), frame=frame)))
 
 

@@ -193,7 +193,7 @@ class ModelCard(QFrame):
             bool(facts and facts.labels) and setup.has_classes and not (facts and facts.generates)
         )
         for widget in self._scoring:
-            widget.setVisible(bool(facts and facts.has_scores) and setup.task == "binary")
+            widget.setVisible(bool(facts and facts.has_scores) and setup.traits.positive_class)
         span = facts.score_range if facts else None
         self.cut_off.setPlaceholderText("0.5" if span and 0 <= span[0] <= span[1] <= 1 else "not set")
         if not self.cut_off.isModified():
@@ -205,7 +205,7 @@ class ModelCard(QFrame):
         if span:
             scores = f"Its scores run from {amount(span[0])} to {amount(span[1])}."
         self._means.setText(scores)
-        if facts and facts.has_scores and setup.task == "binary" and setup.outcome:
+        if facts and facts.has_scores and setup.traits.positive_class and setup.outcome:
             classes, meant = self._session.study.cases().classes, spec.score_of or setup.positive or ""
             names = dict.fromkeys(
                 classes.names if classes.find(meant) is not None else (meant, *classes.names)

@@ -11,8 +11,9 @@ from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import check_template
 from workbench.domain.message import untyped
-from workbench.domain.setup import LANGUAGE_TASKS, TEXT_ANSWER, Column, ModelSpec, PromptSettings, Role, Setup
+from workbench.domain.setup import Column, ModelSpec, PromptSettings, Role, Setup
 from workbench.domain.table import Kind, Logged, Table, endings_column
+from workbench.domain.task_traits import TEXT_ANSWER, traits_of
 from workbench.domain.wording import listed, quoted
 from workbench.intake import column_guesses
 from workbench.intake.prompt_guesses import guess_language, guess_language_task, guess_parts
@@ -73,14 +74,18 @@ def with_new_cases(study: Study, setup: Setup, table: Table) -> Setup:
 def with_guesses(study: Study, setup: Setup) -> Setup:
     """Guess whatever the window would otherwise have to ask."""
     frame = study.cases(setup).frame
-    if setup.outcome is None and setup.task != TEXT_ANSWER and (found := guess_language(frame, setup)):
+    if (
+        setup.outcome is None
+        and not setup.traits.outcome_optional
+        and (found := guess_language(frame, setup))
+    ):
         setup = with_outcome(study, setup, found.outcome) if found.outcome else setup
         setup = with_task(study, setup.but(main_input=found.prompt), found.task)
         for name in column_guesses.guess_groups(frame, setup.columns):
             setup = with_group(study, setup, name, True)
     elif (
         setup.outcome is None
-        and setup.task != TEXT_ANSWER
+        and not setup.traits.outcome_optional
         and (outcome := column_guesses.guess_outcome(frame, setup.columns))
     ):
         setup = with_outcome(study, setup, outcome)
@@ -106,7 +111,7 @@ def without_outcome(study: Study, setup: Setup) -> Setup:
     """For open answers, which ratings or a judge will score."""
     if setup.outcome:
         setup = setup.with_column(setup.outcome, role="ignored", chosen=True)
-    return with_task(study, setup, TEXT_ANSWER)
+    return with_task(study, setup, TEXT_ANSWER.name)
 
 
 def with_prompt_settings(setup: Setup, asking: PromptSettings) -> Setup:
@@ -125,13 +130,13 @@ def _with_parts(setup: Setup, asking: PromptSettings) -> Setup:
 
 def with_task(study: Study, setup: Setup, task: str) -> Setup:
     positive = favourable = None
-    if task == "binary" and setup.outcome and (classes := study.cases(setup).classes).names:
+    if traits_of(task).positive_class and setup.outcome and (classes := study.cases(setup).classes).names:
         positive = column_guesses.likely_positive(classes)
         favourable = column_guesses.likely_favourable(classes)
     models = tuple(spec.but(score_of=None) for spec in setup.models)
     if task != setup.task:
         asking = setup.asking.but(options=(), scorer=None, run_code=False)
-        guessed = guess_parts(study.cases(setup).frame, setup, task) if task in LANGUAGE_TASKS else {}
+        guessed = guess_parts(study.cases(setup).frame, setup, task) if traits_of(task).language else {}
         setup = _with_parts(setup, asking.but(**guessed))
     return setup.but(task=task, positive=positive, favourable=favourable, main_measure=None, models=models)
 
@@ -261,14 +266,14 @@ def with_joined(study: Study, setup: Setup, other: Table, ids: tuple[str, str] |
 def with_training(study: Study, setup: Setup, table: Table | None) -> Setup:
     if table is None:
         return setup.but(training=None)
-    if setup.task in LANGUAGE_TASKS:
+    if setup.traits.language:
         raise InputError("A training file serves only studies whose outcomes are classes or quantities.")
     needed = setup.named("outcome", "input")
     if missing := [name for name in needed if name not in table.frame.columns]:
         raise InputError(
             f"The training file {quoted(table.name)} lacks the columns {listed(map(quoted, missing))}."
         )
-    if setup.outcome and setup.task != "regression":
+    if setup.has_classes:
         theirs, ours = encode(table.frame[setup.outcome]).names, study.cases(setup).classes.names
         if not set(map(label_key, theirs)) & set(map(label_key, ours)):
             raise InputError(

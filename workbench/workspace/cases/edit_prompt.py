@@ -12,7 +12,9 @@ from workbench.workspace.study import Study
 
 def rules_on_offer(study: Study, setup: Setup) -> list[ReplyScorer]:
     return [
-        each for each in study.registry.ready(ReplyScorer) if setup.task in each.tasks and not each.graded
+        each
+        for each in study.registry.ready(ReplyScorer)
+        if setup.traits.takes_plugin(each.tasks) and not each.graded
     ]
 
 
@@ -28,7 +30,7 @@ def with_prompt(study: Study, setup: Setup, **changes: Any) -> Setup:
     rule = rules.get(asking.scorer or "")
     if rule and (reason := rule.unavailable()):
         raise InputError(reason)
-    if asking.options and setup.task != "choice":
+    if asking.options and not setup.traits.options:
         raise InputError("Only the task choice has options.")
     return with_prompt_settings(setup, asking.but(run_code=bool(rule and rule.runs_code)))
 

@@ -11,7 +11,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.language.prompts import CONVERSATION
 from workbench.domain.run import BASELINE
-from workbench.domain.setup import LANGUAGE_TASKS, ModelFacts, ModelSpec, Setup
+from workbench.domain.setup import ModelFacts, ModelSpec, Setup
 from workbench.domain.table import endings_column
 from workbench.domain.wording import listed, quoted, shortened
 from workbench.engine.host.protocol import ModelFailed, NoModel, ReadsOutcome, StopSignal
@@ -287,15 +287,15 @@ def suggestions(setup: Setup, classes: Sequence[str] = ()) -> list[tuple[str, st
         )
     for column in (each for each in free if each.name not in per_class):
         name, said = column.name, words(column.name)
-        scores = setup.task == "binary" and column.kind == "number" and not said & {"label", "class"}
-        written = setup.task in LANGUAGE_TASKS and bool(said & _REPLIES) and name != setup.main_input
+        scores = setup.traits.positive_class and column.kind == "number" and not said & {"label", "class"}
+        written = setup.traits.language and bool(said & _REPLIES) and name != setup.main_input
         if name in confidences or not (
             written or column.role == "answers" or (scores and said & {"score", "risk", "p"})
         ):
             continue
         if scores:
             found.append((name, "saved-scores", {"scores": name}))
-        elif setup.task == "regression" or not said & {"prob", "proba", "probs", "probability", "logit"}:
+        elif setup.traits.numeric or not said & {"prob", "proba", "probs", "probability", "logit"}:
             found.append((name, "saved-predictions", {"predictions": name}))
     if len(found) == len(confidences) == 1 and found[0][1] == "saved-predictions":
         found[0][2]["confidence"] = confidences[0]

@@ -11,14 +11,23 @@ from workbench.domain.cases import Cases, as_floats
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import PROMPT_NAME
-from workbench.domain.setup import CHOICE, LANGUAGE_TASKS, SWEEP, TEXT_ANSWER, ModelSpec, Prices, Role, Setup
+from workbench.domain.setup import SWEEP, ModelSpec, Prices, Role, Setup
 from workbench.domain.table import Table
+from workbench.domain.task_traits import (
+    BINARY,
+    CHOICE,
+    MULTICLASS,
+    REGRESSION,
+    TASK_TRAITS,
+    TaskTraits,
+    traits_of,
+)
 from workbench.domain.wording import counted, listed, quoted
 from workbench.engine.host.model_host import IN_MEMORY
 from workbench.intake import column_guesses
 from workbench.intake.prompt_guesses import task_from_replies
 from workbench.scenarios import templates
-from workbench.tasks import KINDS, task_for
+from workbench.tasks import task_for
 from workbench.tasks.label_matching import NO_OUTCOME
 from workbench.workspace.cases import edit_cases, edit_prompt
 from workbench.workspace.cases.screening import screened
@@ -155,14 +164,14 @@ def fill(study: Study, table: Table, request: Request) -> None:
     study.change(edit_criteria.with_required(study, setup, required))
 
 
-def _likely_task(cases: Cases, request: Request) -> str:
+def _likely_task(cases: Cases, request: Request) -> TaskTraits:
     """The guess from the outcomes, corrected by the kind of answers that are given."""
-    frame, task = cases.frame, cases.setup.task
-    if request.positive is not None or (request.scores and task != "regression"):
-        return "binary"
+    frame, task = cases.frame, cases.setup.traits
+    if request.positive is not None or (request.scores and not task.numeric):
+        return BINARY
     if request.asking.get("options"):
         return CHOICE
-    if task in LANGUAGE_TASKS:
+    if task.language:
         return task
     replies = [frame[name] for name in request.predictions if name in frame.columns]
     prompted = bool(request.input) or any(
@@ -170,21 +179,18 @@ def _likely_task(cases: Cases, request: Request) -> str:
         for c in cases.setup.columns
     )
     if written := task_from_replies(frame[request.outcome], replies, prompted and bool(request.servers)):
-        return written
+        return traits_of(written)
     if request.confidence or request.probabilities:
-        return "multiclass" if task == "regression" else task
+        return MULTICLASS if task.numeric else task
     # Ratings from 1 to 5 look like classes, until a model predicts 3.7.
     given = [as_floats(frame[name]) for name in request.predictions if name in frame.columns]
     quantities = request.ranges or any((values % 1 > 0).any() for values in given)
-    return (
-        "regression"
-        if task == "multiclass" and quantities and is_numeric_dtype(frame[request.outcome])
-        else task
-    )
+    graded = task.classes and not task.positive_class and is_numeric_dtype(frame[request.outcome])
+    return REGRESSION if graded and quantities else task
 
 
 def _with_outcome(study: Study, setup: Setup, request: Request) -> Setup:
-    if request.outcome is None and request.task == TEXT_ANSWER:
+    if request.outcome is None and request.task and traits_of(request.task).outcome_optional:
         return edit_cases.without_outcome(study, setup)
     if request.outcome is None:
         names = listed((quoted(column.name) for column in setup.columns), most=25)
@@ -193,19 +199,20 @@ def _with_outcome(study: Study, setup: Setup, request: Request) -> Setup:
             "of the task text-answer, need none."
         )
     setup = edit_cases.with_outcome(study, setup, request.outcome)
-    task = request.task or _likely_task(study.cases(setup), request)
-    if task not in (known := [kind.name for kind in KINDS]):
+    task = request.task or _likely_task(study.cases(setup), request).name
+    traits = traits_of(task)
+    if task not in (known := list(TASK_TRAITS)):
         raise InputError(f"The task must be {listed(known, last='or')}, not {quoted(task)}.")
-    if task != "binary" and request.positive is not None:
+    if not traits.positive_class and request.positive is not None:
         raise InputError("Only a yes/no task has a positive outcome.")
-    if task not in ("binary", "multiclass") and request.favourable is not None:
+    if not traits.classes and request.favourable is not None:
         raise InputError("A favourable decision needs outcomes that are classes, not numbers or text.")
-    if task == "regression" and (request.confidence or request.probabilities):
+    if traits.numeric and (request.confidence or request.probabilities):
         raise InputError("Confidence and probabilities need outcomes that are classes, not numbers.")
-    if task != "regression" and request.ranges:
+    if not traits.numeric and request.ranges:
         raise InputError("A range around the predictions needs outcomes that are numbers, not classes.")
     positive = request.positive
-    if positive is None and task == "binary":
+    if positive is None and traits.positive_class:
         positive = column_guesses.plain_positive(study.cases(setup).classes)
     setup = edit_cases.with_task(study, setup, task)
     return setup.but(task=task, positive=positive, favourable=request.favourable)
@@ -274,7 +281,7 @@ def _with_thresholds(specs: list[ModelSpec], setup: Setup, request: Request) -> 
     cuts = list(request.thresholds)
     if not cuts:
         return specs
-    if setup.task != "binary" or not specs:
+    if not setup.traits.positive_class or not specs:
         raise InputError("A threshold needs a yes/no outcome and a score to apply to.")
     if len(cuts) not in (1, len(specs)):
         given = f"{len(cuts)} for {counted(len(specs), 'score')}"
