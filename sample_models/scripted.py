@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 
-from workbench.domain.language.scenario import ItemTemplate
+from workbench.domain.language_scenario import ItemTemplate
 from workbench.scenarios.language import items, template_files
 from workbench.scenarios.language.formula import parsed, written
 from workbench.scenarios.language.memorisation import CONTINUE

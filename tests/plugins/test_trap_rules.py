@@ -4,7 +4,7 @@ import pytest
 
 from plugins.scorers import trap_rules as rules
 from workbench.domain.errors import InputError
-from workbench.domain.language.scenario import Trap
+from workbench.domain.language_scenario import Trap
 from workbench.scenarios.language import template_files, traps
 from workbench.sdk import Conversation, Reply
 

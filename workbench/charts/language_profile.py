@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from workbench.charts.chart_types import HeatMap, Line, LineChart, Patch, axis_over
 from workbench.charts.mark_labels import mark
-from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.number_format import shown_estimate, shown_range
 from workbench.results.answers import profile
 from workbench.results.answers.profile import ProfileRow

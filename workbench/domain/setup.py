@@ -4,17 +4,17 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
+from workbench.domain import messages
 from workbench.domain.audit import Audit
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import Frozen
-from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.message import NO_MESSAGE, Message, Untyped
 from workbench.domain.review_settings import ReviewSettings
 from workbench.domain.selection import InGroups
 from workbench.domain.table import Kind
 from workbench.domain.table_ref import TableRef
 from workbench.domain.task_traits import BINARY, TaskTraits, traits_of
-from workbench.domain.wording import listed, quoted
 
 # `withheld` is an input that seems to give the outcome away; `answers` holds a model's saved answers;
 # `context` is shown to a language model beside the prompt, and scenarios leave it alone.
@@ -197,8 +197,7 @@ class Setup(Frozen):
         for column in self.columns:
             if column.name == name:
                 return column
-        known = listed((quoted(column.name) for column in self.columns), most=25)
-        raise InputError(f"There is no column named {quoted(name)}. The columns are {known}.")
+        raise InputError(messages.unknown_column(name, [column.name for column in self.columns]))
 
     def named(self, *roles: Role) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns if column.role in roles)
@@ -241,8 +240,7 @@ class Setup(Frozen):
         for model in self.models:
             if model.name == name:
                 return model
-        known = listed(quoted(model.name) for model in self.models) or "none"
-        raise InputError(f"There is no model named {quoted(name)}. The models are: {known}.")
+        raise InputError(messages.unknown_model(name, [model.name for model in self.models]))
 
     def with_review(self, **changes: Any) -> Self:
         return self.but(review=self.review.but(**changes))

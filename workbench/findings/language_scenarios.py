@@ -10,7 +10,7 @@ from workbench.analysis.intervals.group_comparisons import holm
 from workbench.analysis.intervals.sample_size import widened
 from workbench.domain.estimate import Estimate
 from workbench.domain.finding import Finding, worded
-from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.message import Severity
 from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.wording import counted, listed, quoted

@@ -8,7 +8,7 @@ import pandas as pd
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.language import prompts
-from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.setup import Column, PromptSettings, Setup
 from workbench.scenarios.language import languages as known_languages
 from workbench.scenarios.language import request_rows

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from workbench.domain.criterion import MAIN, Criterion, Referent, Subject
 from workbench.domain.labels import label_key
-from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.setup import Scenario, Setup
 from workbench.engine.run import plan
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.panel.panels import rate_all, row_of, started, triage_study
 from workbench.domain.audit import Source
-from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.rating.rubric import Option, Rubric, RubricQuestion
 from workbench.intake.reading import from_frame
 from workbench.results.audit.benchrisk_evidence import proposals

@@ -7,7 +7,7 @@ import pytest
 
 from tests.messages import refused
 from workbench.domain.errors import InputError
-from workbench.domain.language.scenario import Phrasing, Slot
+from workbench.domain.language_scenario import Phrasing, Slot
 from workbench.scenarios.language import items, messages, template_files
 from workbench.scenarios.language.twins import twin
 from workbench.workspace.scenarios.item_template_form import BLANK, TypedSlot, TypedTemplate

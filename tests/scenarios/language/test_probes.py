@@ -5,7 +5,7 @@ import pytest
 from statsmodels.stats.contingency_tables import mcnemar
 
 from workbench.domain.errors import InputError
-from workbench.domain.language.scenario import Trap
+from workbench.domain.language_scenario import Trap
 from workbench.engine.host.protocol import StopSignal
 from workbench.findings import summarise
 from workbench.findings.language_scenarios import of_probe

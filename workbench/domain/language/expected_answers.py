@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from workbench.domain import messages
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError, Question
 from workbench.domain.language.conversation import Conversation
 from workbench.domain.language.prompts import EXPECTED, texts
-from workbench.domain.wording import quoted, shortened
 
 
 def _given(cases: Cases) -> list[str]:
@@ -28,8 +28,7 @@ def first_option(cases: Cases, asked: Sequence[Conversation]) -> int | None:
     if any(int(text) == len(each.options) for text, each in pairs):
         return 1
     raise Question(
-        f"The numbers in {quoted(cases.setup.outcome)} could count the options from 0 or from 1. "
-        "Say which number the first option has.",
+        messages.first_option_unclear(cases.setup.outcome),
         "first_option",
         (("0", "The first option is 0"), ("1", "The first option is 1")),
     )
@@ -60,10 +59,7 @@ def expected_answers(cases: Cases, asked: Sequence[Conversation]) -> list[str]:
         elif letter in labels:
             place = labels.index(letter)
         if not (0 <= place < len(options) and options[place]):
-            raise InputError(
-                f"In case {row + 1:,}, the right answer {quoted(shortened(text, 40))} is none of its "
-                f"{len(options)} options. Give the option's letter, number or words."
-            )
+            raise InputError(messages.answer_not_an_option(row + 1, text, len(options)))
         return options[place]
 
     return [meant(row) for row in range(len(given))]

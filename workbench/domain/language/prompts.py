@@ -6,13 +6,14 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from workbench.domain import messages
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_text
 from workbench.domain.language.conversation import LETTERS, Conversation
 from workbench.domain.setup import Setup
 from workbench.domain.task_traits import TaskTraits
-from workbench.domain.wording import quoted, shortened
+from workbench.domain.wording import quoted
 
 # A table that the program makes says all that matters in these columns, whatever the study's settings.
 CONVERSATION, EXPECTED, RULE, UNIT = (f"workbench:{n}" for n in ("conversation", "expected", "rule", "unit"))
@@ -69,13 +70,9 @@ def check_template(template: str, setup: Setup) -> None:
         if name.isidentifier():
             setup.column(name)
     if setup.outcome in (*slots(template, setup), *setup.asking.columns):
-        raise InputError(
-            f"{quoted(setup.outcome)} is the true outcome. A model that is shown it cannot be tested on it."
-        )
+        raise InputError(messages.prompt_shows_outcome(setup.outcome))
     if template.strip() and not slots(template, setup):
-        raise InputError(
-            "The prompt names no column, so every case would be the same. Put a column's name in braces."
-        )
+        raise InputError(messages.prompt_names_no_column())
 
 
 def prompt_columns(cases: Cases) -> list[str]:
@@ -157,10 +154,7 @@ def read_turns(cell: str) -> list[tuple[str, str]]:
         )
         role, words = given.get("role", given.get("from")), given.get("content", given.get("value"))
         if str(role).lower() not in _ROLES or not isinstance(words, str):
-            raise InputError(
-                f"The earlier turns {quoted(shortened(cell, 60))} cannot be read. Each needs a role "
-                "(user or assistant) and its content as text."
-            )
+            raise InputError(messages.unreadable_turns(cell))
         turns.append((_ROLES[str(role).lower()], words))
     return turns
 

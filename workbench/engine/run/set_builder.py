@@ -10,7 +10,7 @@ import pyarrow as pa
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.errors import Cancelled, InputError
-from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.run import CaseSet, Run, changes_key
 from workbench.domain.setup import Scenario, TableRef
 from workbench.domain.wording import shortened

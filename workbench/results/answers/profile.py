@@ -8,7 +8,7 @@ import pandas as pd
 from workbench.analysis.intervals import proportions
 from workbench.domain.estimate import Estimate
 from workbench.domain.language.prompts import conversations, texts
-from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.wording import counted
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.scored_set import NoResult, ScoredSet

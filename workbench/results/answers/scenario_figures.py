@@ -12,7 +12,7 @@ from workbench.analysis.intervals.common import ALPHA
 from workbench.analysis.intervals.group_comparisons import holm
 from workbench.domain.estimate import Estimate
 from workbench.domain.language.prompts import UNIT
-from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.language_scenario import LanguageScenario
 from workbench.results.answers import profile
 from workbench.results.answers.profile import ProfileRow, passed
 from workbench.results.evaluation import Evaluation

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.wording import listed, quoted
 from workbench.scenarios.language import template_files
 from workbench.scenarios.language.build_requests import chosen_templates, from_templates

@@ -6,7 +6,7 @@ from dataclasses import replace
 from workbench.domain.cases import Cases, pair_column
 from workbench.domain.frozen import content_key
 from workbench.domain.language.conversation import Conversation
-from workbench.domain.language.scenario import COUNTED, ItemTemplate, LanguageScenario, Translation
+from workbench.domain.language_scenario import COUNTED, ItemTemplate, LanguageScenario, Translation
 from workbench.domain.run import CaseSet
 from workbench.domain.setup import Setup
 from workbench.scenarios.language import items, languages, memorisation, template_files, traps, wordings

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from workbench.domain.errors import InputError
-from workbench.domain.language.scenario import Overlap
+from workbench.domain.language_scenario import Overlap
 from workbench.scenarios.language import messages
 from workbench.scenarios.language.languages import words_of
 from workbench.scenarios.messages import unreadable_file

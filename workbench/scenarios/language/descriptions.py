@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from workbench.domain.language.scenario import LanguageScenario, Overlap, ProbeKind, Trap
+from workbench.domain.language_scenario import LanguageScenario, Overlap, ProbeKind, Trap
 from workbench.domain.wording import counted, listed, quoted
 from workbench.scenarios.language import languages as known_languages
 from workbench.scenarios.language import template_files

@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import count
 
 from workbench.domain.errors import InputError
-from workbench.domain.language.scenario import ItemTemplate, Phrasing, Slot
+from workbench.domain.language_scenario import ItemTemplate, Phrasing, Slot
 from workbench.domain.message import Message
 from workbench.scenarios.language import languages, messages
 from workbench.scenarios.language.formula import FUNCTION_NAMES, NoValue, parsed, written

@@ -10,7 +10,7 @@ import numpy as np
 from workbench.domain.cases import Cases
 from workbench.domain.language import prompts
 from workbench.domain.language.conversation import Conversation
-from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.language_scenario import LanguageScenario
 from workbench.scenarios.language import messages
 from workbench.scenarios.language.languages import WORD, words_of
 from workbench.scenarios.language.request_rows import Row, own_rows, sampled

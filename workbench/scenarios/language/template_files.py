@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from workbench import paths
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import Frozen
-from workbench.domain.language.scenario import ItemTemplate, Trap
+from workbench.domain.language_scenario import ItemTemplate, Trap
 from workbench.scenarios.language import items, messages
 from workbench.scenarios.messages import unreadable_file
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from workbench.domain.errors import InputError
 from workbench.domain.language.conversation import Conversation
-from workbench.domain.language.scenario import COUNTED, LanguageScenario, Trap, TrapKind
+from workbench.domain.language_scenario import COUNTED, LanguageScenario, Trap, TrapKind
 from workbench.domain.wording import listed, quoted
 from workbench.scenarios.language import messages, template_files
 from workbench.scenarios.language.languages import words_of

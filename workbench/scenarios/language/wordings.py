@@ -8,7 +8,7 @@ from dataclasses import replace
 from workbench.domain.cases import Cases
 from workbench.domain.language.conversation import Conversation
 from workbench.domain.language.prompts import usual_instruction
-from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.task_traits import CHOICE, NUMBER_ANSWER
 from workbench.scenarios.language.request_rows import Row, own_rows
 

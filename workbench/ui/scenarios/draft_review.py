@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar, cast
 from PySide6.QtWidgets import QFormLayout, QListWidget, QWidget
 
 from workbench.domain.errors import InputError
-from workbench.domain.language.scenario import LanguageScenario, Status, Translation, Trap
+from workbench.domain.language_scenario import LanguageScenario, Status, Translation, Trap
 from workbench.domain.setup import ModelSpec
 from workbench.domain.wording import counted, shortened
 from workbench.engine.host.protocol import StopSignal

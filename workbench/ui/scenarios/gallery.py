@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.domain.errors import InputError
-from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.setup import Scenario, Setup
 from workbench.domain.table import Table
 from workbench.domain.wording import shortened

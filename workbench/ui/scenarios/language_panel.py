@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.charts.mark_labels import tag
 from workbench.domain.finding import Finding
-from workbench.domain.language.scenario import LanguageScenario
+from workbench.domain.language_scenario import LanguageScenario
 from workbench.findings.language_scenarios import of_probe
 from workbench.ui.scenarios.draft_review import may_write
 from workbench.ui.scenarios.language_editor import LanguageScenarioEditor

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QPlainTextEdit, QWidget
 
 from workbench.domain.errors import InputError
-from workbench.domain.language.scenario import ItemTemplate
+from workbench.domain.language_scenario import ItemTemplate
 from workbench.scenarios.language import languages
 from workbench.ui.jobs import JobRunner
 from workbench.ui.widgets.basics import (

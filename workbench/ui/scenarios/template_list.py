@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
-from workbench.domain.language.scenario import ItemTemplate, LanguageScenario
+from workbench.domain.language_scenario import ItemTemplate, LanguageScenario
 from workbench.domain.wording import listed, shortened
 from workbench.scenarios.language import languages, template_files
 from workbench.ui.jobs import JobRunner

@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.domain.errors import InputError
 from workbench.domain.language.conversation import LETTERS, Conversation, Reply
-from workbench.domain.language.scenario import LanguageScenario, Translation, Trap, TrapKind
+from workbench.domain.language_scenario import LanguageScenario, Translation, Trap, TrapKind
 from workbench.domain.setup import ModelSpec
 from workbench.domain.wording import shortened
 from workbench.engine.host.protocol import ModelFailed, StopSignal

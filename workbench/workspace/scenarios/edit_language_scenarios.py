@@ -6,7 +6,7 @@ from pathlib import Path
 
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
-from workbench.domain.language.scenario import ItemTemplate, LanguageScenario
+from workbench.domain.language_scenario import ItemTemplate, LanguageScenario
 from workbench.domain.setup import Setup
 from workbench.domain.wording import counted, listed, quoted
 from workbench.engine.run.set_builder import language_requests

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from workbench.domain.errors import InputError
-from workbench.domain.language.scenario import ItemTemplate, Phrasing, Slot
+from workbench.domain.language_scenario import ItemTemplate, Phrasing, Slot
 from workbench.domain.wording import quoted
 from workbench.scenarios.language import items
 

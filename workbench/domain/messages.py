@@ -1,0 +1,50 @@
+"""Why a name, a prompt or an expected answer cannot be used."""
+
+from collections.abc import Sequence
+
+from workbench.domain.message import Private, caution, problem
+from workbench.domain.wording import listed, quoted, shortened
+
+
+@problem
+def unknown_column(name: str, known: Sequence[str]) -> str:
+    return f"There is no column named {quoted(name)}. The columns are {listed(map(quoted, known), most=25)}."
+
+
+@problem
+def unknown_model(name: str, known: Sequence[str]) -> str:
+    return f"There is no model named {quoted(name)}. The models are: {listed(map(quoted, known)) or 'none'}."
+
+
+@problem
+def prompt_shows_outcome(column: str | None) -> str:
+    return f"{quoted(column)} is the true outcome. A model that is shown it cannot be tested on it."
+
+
+@problem
+def prompt_names_no_column() -> str:
+    return "The prompt names no column, so every case would be the same. Put a column's name in braces."
+
+
+@problem
+def unreadable_turns(cell: Private[str]) -> str:
+    return (
+        f"The earlier turns {quoted(cell and shortened(cell, 60))} cannot be read. Each needs a role "
+        "(user or assistant) and its content as text."
+    )
+
+
+@caution
+def first_option_unclear(column: str | None) -> str:
+    return (
+        f"The numbers in {quoted(column)} could count the options from 0 or from 1. "
+        "Say which number the first option has."
+    )
+
+
+@problem
+def answer_not_an_option(case: int, answer: Private[str], options: int) -> str:
+    return (
+        f"In case {case:,}, the right answer {quoted(answer and shortened(answer, 40))} is none of its "
+        f"{options} options. Give the option's letter, number or words."
+    )
