@@ -5,6 +5,7 @@ from scipy.stats import t
 from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats import inter_rater
 
+from workbench.analysis import messages
 from workbench.analysis.ratings.agreement import (
     cohen_kappa,
     exact_agreement,
@@ -60,7 +61,7 @@ def test_the_kappas_match_statsmodels_and_scikit_learn():
     assert fleiss_kappa(*long(ratings)).value == pytest.approx(inter_rater.fleiss_kappa(table))
     assert cohen_kappa(*ratings.T[:2]).value == pytest.approx(cohen_kappa_score(*ratings.T[:2]))
     ratings[0, 0] = np.nan
-    assert "same number" in fleiss_kappa(*long(ratings)).note
+    assert fleiss_kappa(*long(ratings)).note.has(messages.unequal_rating_counts)
     assert cohen_kappa(*ratings.T[:2]).n == 79
 
 
@@ -70,9 +71,9 @@ def test_exact_agreement_counts_matching_pairs():
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_alpha_is_undefined_without_overlap_or_variation(level):
-    assert "rated twice" in krippendorff_alpha(np.arange(5), np.arange(5.0), level).note
+    assert krippendorff_alpha(np.arange(5), np.arange(5.0), level).note.has(messages.none_rated_twice)
     assert not krippendorff_alpha(np.array([]), np.array([]), level).defined
-    assert "the same" in krippendorff_alpha(*long(np.full((9, 2), 4.0)), level).note
+    assert krippendorff_alpha(*long(np.full((9, 2), 4.0)), level).note.has(messages.all_ratings_alike)
 
 
 @pytest.mark.parametrize("name", MEASURES)
@@ -88,9 +89,9 @@ def test_a_continuous_scale_with_thousands_of_distinct_values_is_measured():
 
 
 def test_the_reading_follows_the_interval_and_not_the_value():
-    assert "not yet clear" in reading(Estimate(0.9, 0.4, 0.98))
-    assert "rely on their" in reading(Estimate(0.9, 0.85, 0.95))
-    assert "too little" in reading(Estimate(0.4, 0.3, 0.5))
+    assert reading(Estimate(0.9, 0.4, 0.98)).has(messages.agreement_unclear)
+    assert reading(Estimate(0.9, 0.85, 0.95)).has(messages.agreement_reliable)
+    assert reading(Estimate(0.4, 0.3, 0.5)).has(messages.agreement_low)
 
 
 @pytest.mark.slow

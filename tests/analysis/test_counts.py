@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 from sklearn import metrics
 
+from workbench.analysis import messages
 from workbench.analysis.intervals.confusion_metrics import METRICS, from_counts, paired_from_counts
 from workbench.analysis.intervals.sampling_design import Design
 
@@ -87,4 +88,6 @@ def test_sparse_classes_bring_a_caution(metric):
 def test_an_average_over_hundreds_of_sparse_classes_has_no_interval():
     truth = np.arange(900) % 300
     found = from_counts("f1", truth, truth, positive=None)
-    assert (found.value, found.low, found.high) == (1, None, None) and "no trustworthy interval" in found.note
+    assert (found.value, found.low, found.high) == (1, None, None) and found.note.has(
+        messages.too_sparse_for_interval
+    )

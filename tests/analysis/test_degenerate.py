@@ -98,7 +98,7 @@ def test_every_figure_is_sound_or_undefined_with_a_reason(rows, weighted, cluste
         for number in (found.value, found.low, found.high, found.p):
             assert number is None or (type(number) is float and math.isfinite(number)), name
         if found.low is None:
-            assert found.high is None and found.note.endswith("."), name
+            assert found.high is None and found.note.kind, name
             continue
         assert found.low <= found.value <= found.high, name
         if found.p is not None:

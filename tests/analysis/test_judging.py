@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
+from workbench.analysis import messages
 from workbench.analysis.ratings.judge_agreement import lean, rank_agreement, rescaled
 
 
@@ -53,5 +54,5 @@ def test_a_planted_taste_for_length_is_found(planted):
 
 def test_a_feature_that_few_answers_have_is_not_tested():
     values = np.arange(40.0)
-    assert "Too few" in lean(values, values, (values < 3) * 1.0, np.arange(40)).note
-    assert "Too few" in lean(values, values, (values >= 3) * 1.0, np.arange(40)).note
+    assert lean(values, values, (values < 3) * 1.0, np.arange(40)).note.has(messages.few_answers_differ)
+    assert lean(values, values, (values >= 3) * 1.0, np.arange(40)).note.has(messages.few_answers_differ)

@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
+from workbench.analysis import messages
 from workbench.analysis.intervals.roc_auc import auc, paired_auc, ranks
 from workbench.analysis.intervals.sampling_design import Design
 
@@ -69,7 +70,7 @@ def test_perfect_separation_of_four_cases_proves_nothing():
 
 def test_one_outcome_has_no_auc():
     found = auc(np.arange(2), np.zeros(2, bool))
-    assert not found.defined and "same outcome" in found.note
+    assert not found.defined and found.note.has(messages.one_class_to_rank)
 
 
 def test_the_cost_follows_the_subset_and_not_its_ranks():

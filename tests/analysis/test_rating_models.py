@@ -6,6 +6,7 @@ import statsmodels.api as sm
 from scipy.special import expit
 
 from benchmarks.ratings import summeval, trial
+from workbench.analysis import messages
 from workbench.analysis.intervals.means import mean
 from workbench.analysis.intervals.proportions import share
 from workbench.analysis.intervals.sampling_design import Design
@@ -40,7 +41,7 @@ def test_a_model_that_never_lost_has_a_finite_and_uncertain_strength():
 
 def test_models_that_never_met_are_not_ranked():
     found = bradley_terry(np.array([0, 2]), np.array([1, 3]), np.ones(2), 4)
-    assert all("cannot be ranked" in each.note for each in found)
+    assert all(each.note.has(messages.models_not_linked) for each in found)
 
 
 def test_raters_who_repeat_one_another_add_no_certainty():

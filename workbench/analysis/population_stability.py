@@ -5,6 +5,7 @@ from math import sqrt
 import numpy as np
 from scipy.special import chdtrc, chndtr
 
+from workbench.analysis import messages
 from workbench.analysis.intervals.common import TAIL, bounded, edge
 from workbench.analysis.intervals.effective_sample import effective_size, sums
 from workbench.analysis.intervals.sampling_design import Design
@@ -25,7 +26,7 @@ def psi(codes: np.ndarray, design: Design, reference: np.ndarray, later: np.ndar
     the noncentral form of that.
     """
     if min(len(reference), len(later)) < FEWEST:
-        return Estimate.undefined(f"A period needs at least {FEWEST} cases for this.", len(later))
+        return Estimate.undefined(messages.period_too_small(FEWEST), len(later))
     count, shares, noise = int(codes.max()) + 1, [], 0.0
     totals = [sums(codes[rows], design.take(rows).weights, count) for rows in (reference, later)]
     used = totals[0] + totals[1] > 0

@@ -5,9 +5,9 @@ from math import log, sqrt
 
 import numpy as np
 
+from workbench.analysis import messages
 from workbench.analysis.intervals.common import TAIL, Z, bounded
 from workbench.analysis.intervals.effective_sample import compact, divide, effective_sizes, sums
-from workbench.analysis.intervals.roc_auc import ONE_OUTCOME
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
 
@@ -65,7 +65,7 @@ def ks(ranks: np.ndarray, positive: np.ndarray, design: Design = PLAIN) -> Estim
     n, keys = len(ranks), 2 * compact(ranks).astype(np.intp) + positive
     reached = sums(keys, design.weights, (int(keys.max(initial=0)) | 1) + 1).reshape(-1, 2).cumsum(axis=0)
     if not reached[-1].all():
-        return Estimate.undefined(ONE_OUTCOME, n)
+        return Estimate.undefined(messages.one_class_to_rank(), n)
     gaps = np.abs(np.diff(reached / reached[-1], axis=1))
     value = float(gaps.max())
     sizes = effective_sizes(keys // 2 > gaps.argmax(), positive.astype(np.intp), 2, design)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from workbench.domain.message import NO_MESSAGE, Untyped, joined
+from workbench.domain.message import NO_MESSAGE, Message, Untyped, joined, untyped
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,11 +19,11 @@ class Estimate:
     high: float | None = None
     n: int = 0
     p: float | None = None
-    note: Untyped = NO_MESSAGE
+    note: Message = NO_MESSAGE
 
     @classmethod
     def undefined(cls, reason: Untyped, n: int = 0) -> Self:
-        return cls(None, n=n, note=reason)
+        return cls(None, n=n, note=untyped(reason))
 
     @property
     def defined(self) -> bool:

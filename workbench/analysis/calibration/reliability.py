@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.analysis.intervals.common import ALPHA, NO_CASES, bounded, generator, wilson
+from workbench.analysis import messages
+from workbench.analysis.intervals.common import ALPHA, bounded, generator, wilson
 from workbench.analysis.intervals.effective_sample import (
     compact,
     divide,
@@ -15,11 +16,10 @@ from workbench.analysis.intervals.effective_sample import (
 from workbench.analysis.intervals.proportions import share, shares_by
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import NO_MESSAGE, Message
 
 BINS = 10
 DRAWS = 1999
-NOT_CHANCES = "These scores are not all between 0 and 1, so they cannot be read as chances."
-NO_INTERVAL = "This part has no interval, because it is fitted to these same cases and runs high on few."
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,17 +126,17 @@ def decompose_brier(chance: np.ndarray, happened: np.ndarray, design: Design = P
     assert rate.value is not None and rate.low is not None and rate.high is not None
     uncertainty, *ends = (x * (1 - x) for x in (rate.value, rate.low, rate.high))
     return BrierParts(
-        Estimate(max(brier - recalibrated, 0.0), n=n, note=NO_INTERVAL),
-        Estimate(max(uncertainty - recalibrated, 0.0), n=n, note=NO_INTERVAL),
+        Estimate(max(brier - recalibrated, 0.0), n=n, note=messages.fitted_in_sample()),
+        Estimate(max(uncertainty - recalibrated, 0.0), n=n, note=messages.fitted_in_sample()),
         bounded(uncertainty, min(ends), 0.25 if rate.low <= 0.5 <= rate.high else max(ends), n),
     )
 
 
-def _obstacle(chance: np.ndarray, design: Design) -> str:
+def _obstacle(chance: np.ndarray, design: Design) -> Message:
     if design.total(len(chance)) <= 0:
-        return NO_CASES
+        return messages.no_cases()
     # Summed or single-precision probabilities can pass 1 by a rounding error.
-    return NOT_CHANCES if chance.min() < -1e-6 or chance.max() > 1 + 1e-6 else ""
+    return messages.not_probabilities() if chance.min() < -1e-6 or chance.max() > 1 + 1e-6 else NO_MESSAGE
 
 
 class _Bins:

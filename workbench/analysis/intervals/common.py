@@ -10,7 +10,6 @@ from workbench.domain.estimate import Estimate
 ALPHA = 0.05
 TAIL = ALPHA / 2
 Z = float(ndtri(1 - TAIL))
-NO_CASES = "There are no cases to measure this on."
 
 
 def generator() -> np.random.Generator:

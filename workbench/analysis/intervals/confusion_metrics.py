@@ -2,16 +2,13 @@
 
 import numpy as np
 
+from workbench.analysis import messages
 from workbench.analysis.intervals import dirichlet, macro_averages
-from workbench.analysis.intervals.common import NO_CASES
 from workbench.analysis.intervals.proportions import paired_shares, share
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
 
 METRICS = ("balanced_accuracy", "f1", "precision", "recall")
-ONE_CLASS = "All these cases have the same outcome, so the outcomes cannot be balanced."
-NO_POSITIVES = "None of these cases has the positive outcome."
-NONE_PREDICTED = "The positive outcome was not predicted for any of these cases."
 
 
 def from_counts(
@@ -40,12 +37,12 @@ def _measure(
         raise ValueError(f"unknown metric {metric!r}")
     n = len(truth)
     if design.total(n) <= 0:
-        return Estimate.undefined(NO_CASES, n)
+        return Estimate.undefined(messages.no_cases(), n)
 
     if metric == "balanced_accuracy":
         present = np.flatnonzero(np.bincount(truth, design.weights))
         if len(present) < 2:
-            return Estimate.undefined(ONE_CLASS, n)
+            return Estimate.undefined(messages.one_class_to_balance(), n)
         if len(present) > 2:
             return macro_averages.estimate(metric, truth, models, design)
         return dirichlet.estimate(metric, truth == present[1], [m == truth for m in models], design)
@@ -55,11 +52,11 @@ def _measure(
     actual, called = truth == positive, [model == positive for model in models]
     if metric == "precision":
         if not all(design.weigh(calls).any() for calls in called):
-            return Estimate.undefined(NONE_PREDICTED)
+            return Estimate.undefined(messages.no_predicted_positives())
         if len(models) == 1:
             return share(actual[called[0]], design.take(called[0]))
     elif not design.weigh(actual).any():
-        return Estimate.undefined(NO_POSITIVES, 0 if metric == "recall" else n)
+        return Estimate.undefined(messages.no_positives(), 0 if metric == "recall" else n)
     if metric == "recall":
         if len(models) == 1:
             return share(called[0][actual], design.take(actual))

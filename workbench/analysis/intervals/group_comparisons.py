@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import betaincinv, ndtri, stdtrit
 
-from workbench.analysis.intervals.common import ALPHA, NO_CASES, bounded, wilson
+from workbench.analysis import messages
+from workbench.analysis.intervals.common import ALPHA, bounded, wilson
 from workbench.analysis.intervals.effective_sample import divide
 from workbench.analysis.intervals.means import (
     ENOUGH_ALIKE,
-    TOO_FEW,
     UNBOUNDED,
     finite_samples,
     mean_estimates,
@@ -23,10 +23,8 @@ from workbench.analysis.intervals.proportions import share_estimates, tally
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.analysis.intervals.skewed_means import skewed_reach
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import NO_MESSAGE, Message
 
-ONE_GROUP = "At least two groups with cases are needed for a comparison."
-ALL_ZERO = "The rate is zero in every group, so there is no ratio between them."
-TINY_GROUP = "At least one group has very few cases, which makes this interval wide."
 FEW_CASES = 5
 
 
@@ -55,8 +53,10 @@ def compare_shares(
     all_rates, all_sizes, rows = tally(hits, codes, count, design)
     estimates = share_estimates(all_rates, all_sizes, rows)
     present, n = np.flatnonzero(all_sizes > 0), len(hits)
-    reason = ONE_GROUP if len(present) < 2 else ALL_ZERO
-    ratios = [Estimate.undefined(reason if rate.defined else NO_CASES, rate.n) for rate in estimates]
+    reason = messages.one_group() if len(present) < 2 else messages.all_rates_zero()
+    ratios = [
+        Estimate.undefined(reason if rate.defined else messages.no_cases(), rate.n) for rate in estimates
+    ]
     lowest = Estimate.undefined(reason, n)
     if len(present) < 2:
         return GroupShares(estimates, ratios, lowest, lowest, None)
@@ -89,12 +89,14 @@ def compare_means(
     estimates = mean_estimates(samples, spoilt, bounds)
     present = np.flatnonzero([estimate.defined for estimate in estimates])
     if len(present) < 2:
-        return GroupMeans(estimates, Estimate.undefined(ONE_GROUP, len(values)), None)
+        return GroupMeans(estimates, Estimate.undefined(messages.one_group(), len(values)), None)
     kept = [samples[group] for group in present]
     means, sizes, errors, skews = np.array([(s.mean, s.size, s.error, s.skew) for s in kept]).T
     n, scale = sum(sample.rows for sample in kept), errors.max()
     if scale == 0 and sizes.min() < ENOUGH_ALIKE:
-        return GroupMeans(estimates, Estimate(float(np.ptp(means)), n=n, note=TOO_FEW), None)
+        return GroupMeans(
+            estimates, Estimate(float(np.ptp(means)), n=n, note=messages.too_few_for_interval()), None
+        )
 
     # A small group often misses the long tail of a loss, and then looks both better and more certain
     # than it is. So none is taken to vary less, or to be less skewed, than the groups together.
@@ -128,8 +130,8 @@ def holm(p_values: Iterable[float]) -> list[float]:
     return np.minimum(adjusted, 1).tolist()
 
 
-def _caution(sizes: np.ndarray) -> str:
-    return TINY_GROUP if sizes.min() < FEW_CASES - 1e-6 else ""
+def _caution(sizes: np.ndarray) -> Message:
+    return messages.tiny_group() if sizes.min() < FEW_CASES - 1e-6 else NO_MESSAGE
 
 
 def _tail(groups: int, alpha: float) -> float:

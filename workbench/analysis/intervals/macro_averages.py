@@ -10,6 +10,7 @@ from math import sqrt
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
+from workbench.analysis import messages
 from workbench.analysis.intervals.common import TAIL, Z, bounded, wilson
 from workbench.analysis.intervals.effective_sample import (
     cells,
@@ -22,14 +23,8 @@ from workbench.analysis.intervals.effective_sample import (
 )
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import NO_MESSAGE
 
-SPARSE = (
-    "Many outcomes have only a few cases and others may be missing, so with more cases this average "
-    "over outcomes could move outside its interval."
-)
-NO_INTERVAL = (
-    "So many outcomes have only a few cases that no trustworthy interval can be given for this average."
-)
 FEW_PER_CLASS = 5
 MANY_CLASSES = 100
 _F1_OF_ONE_CASE = 3 - 2 * sqrt(2)
@@ -57,7 +52,7 @@ def estimate(metric: str, truth: np.ndarray, models: list[np.ndarray], design: D
     if len(models) == 1:
         if sparse and np.count_nonzero(rows) >= MANY_CLASSES:
             # Over so many classes the noise averages out and the bias does not: an interval would mislead.
-            return Estimate(averages[0].value, n=n, note=NO_INTERVAL)
+            return Estimate(averages[0].value, n=n, note=messages.too_sparse_for_interval())
         found = _single(averages[0], n, freedom)
         if sparse:
             if design.units is not None:  # One person's rows of a class are one sighting of it.
@@ -65,7 +60,7 @@ def estimate(metric: str, truth: np.ndarray, models: list[np.ndarray], design: D
             found = _with_long_tail(found, metric, rows[rows > 0])
     else:
         found = _paired(averages[0], averages[1], n, freedom)
-    return found.noted(SPARSE if sparse else "")
+    return found.noted(messages.sparse_classes() if sparse else NO_MESSAGE)
 
 
 def _single(average: _Average, n: int, freedom: float) -> Estimate:

@@ -5,17 +5,16 @@ from math import exp, inf, isfinite, sqrt
 
 import numpy as np
 
-from workbench.analysis.intervals.common import ALPHA, NO_CASES, bounded, wilson
+from workbench.analysis import messages
+from workbench.analysis.intervals.common import ALPHA, bounded, wilson
 from workbench.analysis.intervals.effective_sample import cells, one_group
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.analysis.intervals.skewed_means import Sample, margins, summarise
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import NO_MESSAGE
 
 UNBOUNDED = (-inf, inf)
 SMALLEST_CHANCE = float(np.finfo(float).eps)
-NOT_FINITE = "Some values are infinite or too large to average."
-TOO_FEW = "There are too few separate cases, or they are too alike, to say how uncertain this is."
-ALL_ALIKE = "Every case has the same value, so the interval cannot allow for rare cases that differ."
 # With fewer cases than this, identical values are no reason to think that all others would match.
 ENOUGH_ALIKE = 20
 
@@ -51,24 +50,24 @@ def finite_samples(
 
 def mean_estimates(samples: list[Sample], spoilt: np.ndarray, bounds: tuple[float, float]) -> list[Estimate]:
     return [
-        Estimate.undefined(NOT_FINITE, sample.rows) if bad else _estimate(sample, bounds)
+        Estimate.undefined(messages.not_finite(), sample.rows) if bad else _estimate(sample, bounds)
         for sample, bad in zip(samples, spoilt, strict=True)
     ]
 
 
 def _estimate(sample: Sample, bounds: tuple[float, float], *, tested: bool = False) -> Estimate:
     if sample.size <= 0:
-        return Estimate.undefined(NO_CASES, sample.rows)
+        return Estimate.undefined(messages.no_cases(), sample.rows)
     floor, ceiling = bounds
     value, span = min(max(sample.mean, floor), ceiling), ceiling - floor
-    note = ""
+    note = NO_MESSAGE
     if sample.error > 0:
         down, up, p = margins(sample)
     elif isfinite(span) or sample.size >= ENOUGH_ALIKE - 1e-6:
         down, up, p = 0.0, 0.0, 2.0 ** (1 - sample.size) if value else 1.0
-        note = "" if isfinite(span) else ALL_ALIKE
+        note = NO_MESSAGE if isfinite(span) else messages.all_values_alike()
     else:
-        return Estimate(value, n=sample.rows, p=1.0 if tested else None, note=TOO_FEW)
+        return Estimate(value, n=sample.rows, p=1.0 if tested else None, note=messages.too_few_for_interval())
     low, high = value - down, value + up
 
     if 0 < span < inf:
@@ -83,7 +82,7 @@ def _estimate(sample: Sample, bounds: tuple[float, float], *, tested: bool = Fal
         least, most = (floor + span * float(limit) for limit in wilson(rate, size))
         low, high = max(low, least), min(high, most)
     if not isfinite(high - low):
-        return Estimate.undefined(NOT_FINITE, sample.rows)
+        return Estimate.undefined(messages.not_finite(), sample.rows)
     return bounded(value, low, high, sample.rows, bounds, p if tested else None).noted(note)
 
 
@@ -103,7 +102,7 @@ def paired_means(first: np.ndarray, second: np.ndarray, design: Design = PLAIN) 
         differences = np.subtract(first, second, dtype=float)
     (sample,), spoilt = finite_samples(differences, one_group(len(first)), 1, design)
     if spoilt[0]:
-        return Estimate.undefined(NOT_FINITE, len(first))
+        return Estimate.undefined(messages.not_finite(), len(first))
     return _estimate(sample, UNBOUNDED, tested=True)
 
 
@@ -118,13 +117,13 @@ def paired_root_means(
 ) -> Estimate:
     n = len(first_squares)
     if design.total(n) <= 0:
-        return Estimate.undefined(NO_CASES, n)
+        return Estimate.undefined(messages.no_cases(), n)
     linear = []
     for squares in (first_squares, second_squares):
         with np.errstate(invalid="ignore", over="ignore"):
             root = sqrt(max(design.average(squares), 0))
         if not isfinite(root):
-            return Estimate.undefined(NOT_FINITE, n)
+            return Estimate.undefined(messages.not_finite(), n)
         # The tangent to the root: values per case whose mean is the root itself (the delta method).
         linear.append((np.asarray(squares, float) / root + root) / 2 if root else np.zeros(n))
     return paired_means(linear[0], linear[1], design)
@@ -134,19 +133,19 @@ def r_squared(truth: np.ndarray, predicted: np.ndarray, design: Design = PLAIN) 
     """The interval is found for the logarithm of the unexplained share, which is nearly symmetric."""
     n = len(truth)
     if design.total(n) <= 0:
-        return Estimate.undefined(NO_CASES, n)
+        return Estimate.undefined(messages.no_cases(), n)
     truth = np.asarray(truth, float)
     counted = truth if design.weights is None else truth[design.weights > 0]
     with np.errstate(invalid="ignore", over="ignore"):
         errors, spreads = (truth - predicted) ** 2, (truth - design.average(truth)) ** 2
         error, spread = design.average(errors), design.average(spreads)
     if spread == 0 or counted.min() == counted.max():
-        return Estimate.undefined("The true outcome never varies, so there is nothing to explain.", n)
+        return Estimate.undefined(messages.constant_outcome(), n)
     unexplained = error / spread
     if not (isfinite(spread) and isfinite(unexplained)):
-        return Estimate.undefined(NOT_FINITE, n)
+        return Estimate.undefined(messages.not_finite(), n)
     shift = mean(errors / error - spreads / spread if error else errors, design)
     if shift.low is None or shift.high is None:
-        return Estimate(1 - unexplained, n=n, note=TOO_FEW)
+        return Estimate(1 - unexplained, n=n, note=messages.too_few_for_interval())
     low, high = 1 - unexplained * exp(min(shift.high, 50)), 1 - unexplained * exp(shift.low)
     return bounded(1 - unexplained, low, high, n, (-inf, 1.0)).noted(shift.note)

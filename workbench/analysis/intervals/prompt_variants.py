@@ -8,7 +8,8 @@ from itertools import combinations
 import numpy as np
 from scipy.special import betaincinv, ndtri
 
-from workbench.analysis.intervals.common import ALPHA, NO_CASES
+from workbench.analysis import messages
+from workbench.analysis.intervals.common import ALPHA
 from workbench.domain.estimate import Estimate
 
 
@@ -16,7 +17,7 @@ def worst(rates: np.ndarray) -> Estimate:
     """The lowest rate of any way. Repeats count as one case, which errs on the wide side."""
     cases, ways = rates.shape
     if not cases:
-        return Estimate.undefined(NO_CASES)
+        return Estimate.undefined(messages.no_cases())
     passed = float(rates.sum(axis=0).min())
     # Clopper and Pearson. Picking the lowest can only mislead downwards, so only the top is corrected.
     low = betaincinv(passed, cases - passed + 1, ALPHA / 2) if passed > 0 else 0.0
@@ -28,7 +29,7 @@ def spread(rates: np.ndarray) -> Estimate:
     """The highest rate minus the lowest, from Bonett and Price's paired intervals, with Bonferroni."""
     cases, ways = rates.shape
     if not cases or ways < 2:
-        return Estimate.undefined(NO_CASES if not cases else "The cases were asked in one way only.")
+        return Estimate.undefined(messages.no_cases() if not cases else messages.one_prompt_variant())
     pairs = list(combinations(range(ways), 2))
     gaps = np.stack([rates[:, one] - rates[:, other] for one, other in pairs], axis=1)
     gaps = np.vstack([gaps, np.ones(len(pairs)), -np.ones(len(pairs))])

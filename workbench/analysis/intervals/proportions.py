@@ -5,7 +5,8 @@ from math import sqrt
 import numpy as np
 from scipy.special import betainc
 
-from workbench.analysis.intervals.common import NO_CASES, Z, bounded, edge, wilson
+from workbench.analysis import messages
+from workbench.analysis.intervals.common import Z, bounded, edge, wilson
 from workbench.analysis.intervals.effective_sample import divide, effective_size, effective_sizes, sums
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
@@ -14,7 +15,7 @@ from workbench.domain.estimate import Estimate
 def share(hits: np.ndarray, design: Design = PLAIN) -> Estimate:
     n = len(hits)
     if design.total(n) <= 0:
-        return Estimate.undefined(NO_CASES, n)
+        return Estimate.undefined(messages.no_cases(), n)
     rate = np.count_nonzero(hits) / n if design.weights is None else design.average(hits)
     return bounded(rate, *wilson(rate, effective_size(hits, design)), n)
 
@@ -40,7 +41,7 @@ def tally(
 def share_estimates(rates: np.ndarray, sizes: np.ndarray, rows: np.ndarray) -> list[Estimate]:
     lows, highs = wilson(rates, np.where(sizes > 0, sizes, 1))
     return [
-        bounded(rate, low, high, n) if size > 0 else Estimate.undefined(NO_CASES, int(n))
+        bounded(rate, low, high, n) if size > 0 else Estimate.undefined(messages.no_cases(), int(n))
         for rate, low, high, size, n in zip(rates, lows, highs, sizes, rows, strict=True)
     ]
 
@@ -49,7 +50,7 @@ def paired_shares(first: np.ndarray, second: np.ndarray, design: Design = PLAIN)
     """The exact McNemar test with Tango's interval, stretched to 0 where only the test is in doubt."""
     n = len(first)
     if design.total(n) <= 0:
-        return Estimate.undefined(NO_CASES, n)
+        return Estimate.undefined(messages.no_cases(), n)
     change = first.astype(np.int8) - second.astype(np.int8)
     size = effective_size(change, design)
     won, lost = design.average(change > 0), design.average(change < 0)

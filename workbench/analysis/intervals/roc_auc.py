@@ -6,12 +6,13 @@ from math import sqrt
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from workbench.analysis.intervals.common import NO_CASES, TAIL, Z, bounded, edge, normal_p
+from workbench.analysis import messages
+from workbench.analysis.intervals.common import TAIL, Z, bounded, edge, normal_p
 from workbench.analysis.intervals.effective_sample import class_sizes, compact, sums
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import NO_MESSAGE, Message
 
-ONE_OUTCOME = "All these cases have the same outcome, so there is nothing to tell apart."
 # DeLong's variance is 0 when no case happens to be misplaced. Each class is given at least the variance
 # of one case whose squared change of place is this large.
 UNSEEN_CASE = 0.5
@@ -67,11 +68,11 @@ def paired_auc(
     return bounded(value, value - half, value + half, n, (-1.0, 1.0), 2 * stdtr(freedom, -abs(value) / error))
 
 
-def _obstacle(positive: np.ndarray, design: Design) -> str:
+def _obstacle(positive: np.ndarray, design: Design) -> Message:
     counted = positive if design.weights is None else positive[design.weights > 0]
     if len(counted) == 0:
-        return NO_CASES
-    return ONE_OUTCOME if counted.all() or not counted.any() else ""
+        return messages.no_cases()
+    return messages.one_class_to_rank() if counted.all() or not counted.any() else NO_MESSAGE
 
 
 def _tied(ranks: np.ndarray) -> bool:

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from scipy.special import stdtrit
 
+from workbench.analysis import messages
 from workbench.analysis.intervals.common import TAIL, bounded, wilson
 from workbench.analysis.intervals.means import mean
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import Message
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -19,9 +21,6 @@ if TYPE_CHECKING:
 Level = Literal["nominal", "ordinal", "interval", "ratio"]
 # Krippendorff's conventions for relying on ratings, and for drawing tentative conclusions from them.
 RELIABLE, TENTATIVE = 0.8, 0.667
-NO_OVERLAP = "No item was rated twice, so there is nothing to compare."
-NO_VARIATION = "Every rating is the same, so agreement cannot be told from chance."
-TOO_FEW = "Too few items were rated twice to say how uncertain this is."
 # The ratio level compares every value with every other; this many pairs are held at a time.
 _BLOCK = 2_000_000
 # A sample can easily miss a kind of item of which it should hold this many.
@@ -49,7 +48,9 @@ class _Tally:
     def problem(self) -> Estimate | None:
         if len(self.values) > 1:
             return None
-        return Estimate.undefined(NO_VARIATION if self.items else NO_OVERLAP, self.items)
+        return Estimate.undefined(
+            messages.all_ratings_alike() if self.items else messages.none_rated_twice(), self.items
+        )
 
 
 def _tally(items: np.ndarray, values: np.ndarray) -> _Tally:
@@ -71,7 +72,7 @@ def krippendorff_alpha(items: np.ndarray, values: np.ndarray, level: Level) -> E
     if problem := tally.problem():
         return problem
     if level == "ratio" and tally.values[0] < 0:
-        return Estimate.undefined("A ratio scale cannot have values below zero.", tally.items)
+        return Estimate.undefined(messages.negative_on_ratio_scale(), tally.items)
     within, reach = _distances(tally, level)
     observed, expected, ratings = within / (tally.sizes - 1), tally.totals @ reach, tally.sizes.sum()
     value = 1 - (ratings - 1) * observed.sum() / expected
@@ -144,7 +145,7 @@ def _with_interval(value: float, left_out: np.ndarray, tally: _Tally, level: Lev
     """The jackknife over items, on Fisher's z."""
     count = tally.items
     if count < 3 or value <= -1:
-        return Estimate(float(value), n=count, note=TOO_FEW)
+        return Estimate(float(value), n=count, note=messages.few_rated_twice())
     down, up = _unseen(tally, level) if count <= _UNSEEN_MATTER_UP_TO else (0.0, 0.0)
     low, high = value - down, value + up
     if value >= 1 - 1e-12:
@@ -185,7 +186,7 @@ def fleiss_kappa(items: np.ndarray, values: np.ndarray) -> Estimate:
         return problem
     ratings = tally.sizes.sum()
     if np.ptp(tally.sizes) or ratings != np.isfinite(np.asarray(values, float)).sum():
-        return Estimate.undefined("Fleiss’ kappa needs the same number of ratings for every item.")
+        return Estimate.undefined(messages.unequal_rating_counts())
     differing, squares = 1 - tally.matching(), tally.totals @ tally.totals
     value = 1 - differing.mean() / (1 - squares / ratings**2)
     squares_left = squares - 2 * (tally.counts @ tally.totals) + tally.counts.power(2).sum(axis=1)
@@ -214,20 +215,20 @@ def exact_agreement(items: np.ndarray, values: np.ndarray) -> Estimate:
     """The chance that two ratings of one item are equal."""
     tally = _tally(items, values)
     if not tally.items:
-        return Estimate.undefined(NO_OVERLAP)
+        return Estimate.undefined(messages.none_rated_twice())
     return mean(tally.matching(), bounds=(0.0, 1.0))
 
 
-def reading(alpha: Estimate) -> str:
+def reading(alpha: Estimate) -> Message:
     """What alpha means for the reader, judged on the whole interval."""
     if alpha.low is None or alpha.high is None:
         return alpha.note
     if alpha.low >= RELIABLE:
-        return "The raters agree well enough to rely on their ratings."
+        return messages.agreement_reliable()
     if alpha.low >= TENTATIVE:
-        return "The raters agree well enough for cautious conclusions."
+        return messages.agreement_tentative()
     if alpha.high >= TENTATIVE:
-        return "It is not yet clear whether the raters agree well enough. More shared items would settle it."
+        return messages.agreement_unclear()
     if alpha.low > 0:
-        return "The raters agree more than by chance, but too little to rely on any single rating."
-    return "The raters have not been shown to agree more than by chance. Check that the guidance is clear."
+        return messages.agreement_low()
+    return messages.agreement_not_shown()

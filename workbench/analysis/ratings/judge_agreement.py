@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
+from workbench.analysis import messages
 from workbench.analysis.intervals.common import TAIL, bounded
 from workbench.analysis.intervals.means import UNBOUNDED
 from workbench.domain.estimate import Estimate
 
 FEWEST = 10
-TOO_FEW = f"It takes {FEWEST} cases that both people and the judge have scored."
-NO_VARIATION = "The ratings or the scores never vary here."
 
 
 def _codes(units: np.ndarray) -> tuple[np.ndarray, int]:
@@ -24,9 +23,9 @@ def rank_agreement(first: np.ndarray, second: np.ndarray, units: np.ndarray) -> 
     """Spearman's correlation, with a jackknife over cases on Fisher's z. `n` counts the cases."""
     codes, count = _codes(units)
     if count < FEWEST:
-        return Estimate.undefined(TOO_FEW, count)
+        return Estimate.undefined(messages.few_scored_by_both(FEWEST), count)
     if np.ptp(first) == 0 or np.ptp(second) == 0:
-        return Estimate.undefined(NO_VARIATION, count)
+        return Estimate.undefined(messages.ratings_or_scores_constant(), count)
     x, y = (pd.Series(each).rank().to_numpy() / (len(each) + 1) - 0.5 for each in (first, second))
     sums = np.stack([np.bincount(codes, each) for each in (None, x, y, x * x, y * y, x * y)])
     size, sx, sy, xx, yy, xy = np.c_[sums.sum(axis=1), sums.sum(axis=1)[:, None] - sums]
@@ -71,15 +70,15 @@ def lean(scores: np.ndarray, ratings: np.ndarray, feature: np.ndarray, units: np
     """
     codes, count = _codes(units)
     if count < FEWEST:
-        return Estimate.undefined(TOO_FEW, count)
+        return Estimate.undefined(messages.few_scored_by_both(FEWEST), count)
     usual = np.median(feature)
     if (
         min(len(np.unique(codes[side])) for side in (feature != usual, feature <= usual, feature >= usual))
         < 5
     ):
-        return Estimate.undefined("Too few of the rated answers differ in this.", count)
+        return Estimate.undefined(messages.few_answers_differ(), count)
     if np.ptp(scores) == 0 or np.ptp(ratings) == 0:
-        return Estimate.undefined(NO_VARIATION, count)
+        return Estimate.undefined(messages.ratings_or_scores_constant(), count)
     value = float(np.cov(scores - ratings, feature)[0, 1] / np.var(feature, ddof=1))
     forward, (backward, error) = (
         _slope(scores, feature, ratings, codes),

@@ -5,14 +5,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit, stdtrit
 
+from workbench.analysis import messages
 from workbench.analysis.intervals.common import ALPHA, TAIL, bounded
 from workbench.analysis.intervals.means import mean, paired_means
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.estimate import Estimate
-
-NOT_COMPARED = "This model has not been compared with another."
-NOT_LINKED = "Some models were never compared with the others, even indirectly, so they cannot be ranked."
-TOO_FEW = "Too few cases were compared to say how uncertain this is."
 
 
 def win_rate(outcome: np.ndarray, units: np.ndarray | None = None) -> Estimate:
@@ -40,7 +37,7 @@ def bradley_terry(
     units = np.arange(len(outcome)) if units is None else np.unique(units[given], return_inverse=True)[1]
     played = np.bincount(first, minlength=count) + np.bincount(second, minlength=count)
     present = np.flatnonzero(played)
-    found = [Estimate.undefined(NOT_COMPARED)] * count
+    found = [Estimate.undefined(messages.model_not_compared())] * count
     if not len(present):
         return found
     first, second, size = np.searchsorted(present, first), np.searchsorted(present, second), len(present)
@@ -49,7 +46,7 @@ def bradley_terry(
     np.add.at(wins, (second, first), 1 - outcome)
     met = (wins + wins.T) > 0
     if connected_components(met)[0] > 1:
-        return [Estimate.undefined(NOT_LINKED, int(n)) if n else found[0] for n in played]
+        return [Estimate.undefined(messages.models_not_linked(), int(n)) if n else found[0] for n in played]
     # About one imagined tie per model keeps the strength of a model that never lost finite.
     imagined = met * (size / met.sum())
     strengths, inverse = _fit(wins + imagined / 2)
@@ -68,7 +65,7 @@ def bradley_terry(
     for place, model in enumerate(present):
         strength, n = strengths[place], int(played[model])
         if cases[place] < 2:
-            found[model] = Estimate(float(expit(strength)), n=n, note=TOO_FEW)
+            found[model] = Estimate(float(expit(strength)), n=n, note=messages.few_comparisons())
             continue
         reach = stdtrit(cases[place] - 1, 1 - TAIL) * np.sqrt(variances[place])
         found[model] = bounded(expit(strength), expit(strength - reach), expit(strength + reach), n)

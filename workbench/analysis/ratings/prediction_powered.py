@@ -10,11 +10,13 @@ from math import inf, isfinite, sqrt
 import numpy as np
 from scipy.special import stdtrit
 
+from workbench.analysis import messages
 from workbench.analysis.intervals.common import ALPHA, TAIL, bounded, generator, wilson
 from workbench.analysis.intervals.means import UNBOUNDED, mean
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.analysis.intervals.skewed_means import RESAMPLES, SMALLEST_ERROR
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import NO_MESSAGE, Message
 
 # With fewer, the judge's weight is too uncertain for its help to be believed.
 FEWEST_RATED = 30
@@ -47,27 +49,25 @@ def assisted_mean(
     rated, judged, units = np.isfinite(ratings), np.isfinite(scores), design.units
     alone = mean(ratings[rated], design.take(rated), bounds=bounds)
 
-    def unaided(reason: str) -> Assisted:
+    def unaided(reason: Message) -> Assisted:
         return Assisted(alone.noted(reason), alone, int(judged.sum()))
 
     if not alone.defined:
-        return unaided("")
+        return unaided(NO_MESSAGE)
     if not (judged & ~rated).any():
-        return unaided("The judge scored nothing that people did not rate, so it adds nothing.")
+        return unaided(messages.judge_scored_nothing_more())
     groups = np.unique(np.arange(len(rated))[rated] if units is None else units[rated], return_inverse=True)[
         1
     ]
     if groups.max() + 1 < FEWEST_RATED:
-        return unaided(f"The judge is not used until people have rated {FEWEST_RATED} cases drawn at random.")
+        return unaided(messages.judge_awaits_ratings(FEWEST_RATED))
     if not (judged & rated).any() or np.ptp(scores[judged & rated]) == 0 or np.ptp(ratings[rated]) == 0:
-        return unaided("The ratings or the judge’s scores never vary, so the judge adds nothing.")
+        return unaided(messages.judge_or_ratings_constant())
     if rated.sum() - np.unique(ratings[rated], return_counts=True)[1].max() < FEWEST_UNUSUAL:
-        return unaided("Too few ratings differ from the usual one to tell how well the judge spots them.")
+        return unaided(messages.few_unusual_ratings())
     gaps = float((~judged[~rated]).mean())
     if gaps - (~judged[rated]).mean() > 3 * sqrt(gaps * (1 - gaps) / rated.sum()) + 0.02:
-        return unaided(
-            "The judge left out far more of the unrated cases than of the rated, so it is not used."
-        )
+        return unaided(messages.judge_skipped_unrated())
 
     # Dropping items that the judge failed on would bias the mean. Any stand-in score keeps it valid.
     scores = np.where(judged, scores - scores[judged].mean(), 0.0)
@@ -87,13 +87,13 @@ def assisted_mean(
     sums = sums[:, np.lexsort(sums.round(9))]
     value, error, weight = (float(x[0]) for x in _fit(sums[:, None], rest.mean(), rest_variance))
     if weight <= 0:
-        return unaided("The judge does not track people’s ratings here, so it adds nothing.")
+        return unaided(messages.judge_does_not_track())
     down, up = _reach(sums, rest_variance, error)
     low, high = _within(bounds, value, value - down * error, value + up * error, sums[0])
     found = bounded(value, low, high, alone.n, bounds)
     assert found.low is not None and found.high is not None
     if alone.low is None or alone.high is None or found.high <= found.low:
-        return unaided("")
+        return unaided(NO_MESSAGE)
     # By the errors too, so that the judge gets no credit for a mere difference between the kinds of interval.
     own_error = float(_fit(sums[:, None], 0.0, inf)[1][0])
     gain = min((alone.high - alone.low) / (found.high - found.low), own_error / max(error, 1e-12)) ** 2 - 1

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
+from workbench.analysis import messages
 from workbench.analysis.intervals.common import TAIL, bounded
 from workbench.analysis.intervals.means import UNBOUNDED
 from workbench.domain.estimate import Estimate
-
-ALONE = "This rater shares too few items with others to be compared with them."
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +49,8 @@ def remove_rater_effects(
     shared = np.bincount(raters, sizes[items] > 1, rater_count).astype(int)
     if freedom < 1:
         return Adjusted(
-            np.where(sizes > 0, by_item(values), np.nan), [Estimate.undefined(ALONE, int(n)) for n in shared]
+            np.where(sizes > 0, by_item(values), np.nan),
+            [Estimate.undefined(messages.rater_shares_few_items(), int(n)) for n in shared],
         )
 
     noise = residuals @ residuals / freedom
@@ -79,7 +79,7 @@ def _shrunk(
 
 def _offset(value: float, error: float, shared: int, freedom: int) -> Estimate:
     if shared < 3:
-        return Estimate.undefined(ALONE, int(shared))
+        return Estimate.undefined(messages.rater_shares_few_items(), int(shared))
     freedom = min(freedom, shared - 1)
     value = 0.0 if abs(value) < 1e-12 else value
     reach = stdtrit(freedom, 1 - TAIL) * error

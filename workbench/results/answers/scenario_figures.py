@@ -13,6 +13,7 @@ from workbench.analysis.intervals.group_comparisons import holm
 from workbench.domain.estimate import Estimate
 from workbench.domain.language.prompts import UNIT
 from workbench.domain.language_scenario import LanguageScenario
+from workbench.domain.message import untyped
 from workbench.results.answers import profile
 from workbench.results.answers.profile import ProfileRow, passed
 from workbench.results.evaluation import Evaluation
@@ -71,7 +72,7 @@ def gap(first: ProfileRow, second: ProfileRow, model: str, items: pd.Series | No
             rows, twins = pairs["index_x"].to_numpy(), pairs["index_y"].to_numpy()
             return proportions.paired_shares(passes[rows], passes[twins], scored.design.take(rows))
     found = mover.difference(first.rate(model), second.rate(model))
-    return replace(found, note=UNPAIRED) if found.defined else found
+    return replace(found, note=untyped(UNPAIRED)) if found.defined else found
 
 
 def _languages(strands: list[ProfileRow], probe: LanguageScenario, model: str) -> Iterator[ScenarioFigure]:

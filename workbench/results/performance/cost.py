@@ -3,6 +3,7 @@
 from workbench.analysis.intervals.quantiles import quantile
 from workbench.domain.cost import Cost
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import untyped
 from workbench.results.answers import reply_costs
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.tables import Cell, Grid, cell
@@ -23,7 +24,7 @@ _MEASURED = "Measured by the processor's own counter, which includes whatever el
 def _once(value: float | None, note: str = "") -> Estimate:
     if value is None:
         return Estimate.undefined("This cannot be known from here for such a model.")
-    return Estimate(value, n=1, note=note)
+    return Estimate(value, n=1, note=untyped(note))
 
 
 def cost_figures(cost: Cost) -> dict[str, Estimate]:

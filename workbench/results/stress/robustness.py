@@ -4,6 +4,7 @@ import numpy as np
 
 from workbench.analysis.intervals import mover, proportions, random_groups
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import untyped
 from workbench.domain.wording import amount
 from workbench.results.scored_set import NoResult, ScoredSet
 from workbench.tasks.metrics import Metric
@@ -34,11 +35,13 @@ def changed_share(scored_set: ScoredSet, name: str) -> Estimate:
     if isinstance(found := scored_set.result(name), NoResult):
         return Estimate.undefined(found.reason)
     if scored_set.case_set.other:
-        return Estimate(1.0, n=scored_set.size, note="These are other cases altogether.")
+        return Estimate(1.0, n=scored_set.size, note=untyped("These are other cases altogether."))
     if scored_set.weights is not None and not changes_inputs(scored_set):
         moved = float(np.abs(scored_set.weights / scored_set.weights.mean() - 1).mean() / 2)
         return Estimate(
-            moved, n=scored_set.size, note="No value changes: this is the share of the mix that is replaced."
+            moved,
+            n=scored_set.size,
+            note=untyped("No value changes: this is the share of the mix that is replaced."),
         )
     return proportions.share(scored_set.changed_for(name), found.design)
 

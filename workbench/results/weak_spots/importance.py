@@ -8,6 +8,7 @@ from workbench.analysis.intervals.proportions import share
 from workbench.domain.answers import Answers
 from workbench.domain.errors import InputError
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import untyped
 from workbench.domain.shuffle_record import ROW
 from workbench.results.evaluation import Evaluation
 from workbench.results.scored_set import NoResult
@@ -83,5 +84,5 @@ def _lean(evaluation: Evaluation, column: str, before: Scored, after: Scored) ->
         )
     flips = evaluation.task.flips(before.answer, after.answer)
     if loss.value == 0 and not flips.any():
-        loss = replace(loss, note=loss.note or "No answer changed.")
+        loss = replace(loss, note=loss.note or untyped("No answer changed."))
     return ColumnImportance(column, loss, share(flips, before.design))
