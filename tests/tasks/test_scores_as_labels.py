@@ -4,10 +4,11 @@ import pyarrow as pa
 import pytest
 
 import workbench
+from tests.messages import refused
 from workbench.domain import answers as columns
 from workbench.domain.answers import Answers
 from workbench.domain.setup import ModelSpec
-from workbench.tasks.scored import Unscorable
+from workbench.tasks import messages
 
 ROWS = np.arange(100)
 
@@ -30,14 +31,14 @@ def score():
 @pytest.mark.parametrize(
     ("spec", "remedy"),
     [
-        ({}, "answers=scores"),
-        ({"loader": "python-file"}, "answers=scores"),
-        ({"loader": "saved-predictions", "saved": True}, "Add the column as scores"),
-        ({"loader": "onnx"}, "Ask its team"),
+        ({}, "setting"),
+        ({"loader": "python-file"}, "setting"),
+        ({"loader": "saved-predictions", "saved": True}, "column"),
+        ({"loader": "onnx"}, "team"),
     ],
 )
 def test_scores_are_not_read_as_classes_and_the_remedy_fits_the_source(score, labels, spec, remedy):
-    with pytest.raises(Unscorable, match=remedy):
+    with refused(messages.scores_as_labels, remedy=remedy):
         score(labels, **spec)
 
 

@@ -15,7 +15,8 @@ from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.scenarios.language.languages import words_of
 from workbench.tasks import marking
 from workbench.tasks.answer_key import AnswerKey
-from workbench.tasks.language import OPEN, UNREADABLE
+from workbench.tasks.language import UNREADABLE
+from workbench.tasks.messages import open_answers
 from workbench.tasks.task import Task
 
 _NOTABLE = 0.02
@@ -91,7 +92,7 @@ def _wordy(evaluation: Evaluation, model: ModelEntry) -> Iterator[Finding]:
 def _how_marked(task: Task, key: AnswerKey) -> Finding:
     if task.open_ended:
         overlap = " Word overlap with the references is given, but does not show that an answer is right."
-        return worded("cases", "note", OPEN + overlap * bool(task.known.any()), page="rating")
+        return worded("cases", "note", open_answers() + overlap * bool(task.known.any()), page="rating")
     rule = key.scorers.get(key.rule)
     return worded(
         "cases", "note", f"What counts as right: {rule.explanation if rule else key.rule}", page="cases"

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.language.prompts import CONVERSATION
-from workbench.domain.wording import listed, quoted
 from workbench.sdk import Scorer
+from workbench.tasks import messages
 from workbench.tasks.binary import Binary
 from workbench.tasks.language import Choice, NumberAnswer, TextAnswer
 from workbench.tasks.multiclass import Multiclass
@@ -16,7 +16,6 @@ from workbench.tasks.task import Task
 TASKS: dict[str, type[Task]] = {
     each.traits.name: each for each in (Binary, Multiclass, Regression, Choice, NumberAnswer, TextAnswer)
 }
-KINDS = tuple(each.traits for each in TASKS.values())
 
 
 def task_for(cases: Cases, scorers: Sequence[Scorer] = ()) -> Task:
@@ -29,10 +28,9 @@ def task_for(cases: Cases, scorers: Sequence[Scorer] = ()) -> Task:
         and not setup.traits.outcome_optional
         and CONVERSATION not in cases.frame.columns
     ):
-        raise InputError("Choose the column that holds the true outcome.")
+        raise InputError(messages.no_outcome_column())
     if setup.outcome and cases.frame[setup.outcome].isna().all():
-        raise InputError(f"The outcome column {quoted(setup.outcome)} is empty.")
+        raise InputError(messages.outcome_empty(setup.outcome))
     if setup.task in TASKS:
         return TASKS[setup.task](cases, scorers)
-    known = listed(TASKS, last="or")
-    raise InputError(f"This version cannot evaluate the task {quoted(setup.task)}. It handles {known}.")
+    raise InputError(messages.unknown_task(setup.task, list(TASKS)))

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from workbench.domain.language.conversation import Conversation
-from workbench.domain.wording import quoted
 from workbench.sdk import ReplyScorer
+from workbench.tasks import messages
 from workbench.tasks.scored import Unscorable
 
 
@@ -22,5 +22,5 @@ class AnswerKey:
 
     def scorer(self, name: str) -> ReplyScorer:
         if name not in self.scorers:
-            raise Unscorable(f"The scorer {quoted(name)} is not on this computer. Ask for that plugin.")
+            raise Unscorable(messages.scorer_missing(name))
         return self.scorers[name]

@@ -10,22 +10,24 @@ from workbench.domain.answers import Answers
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError, Question
-from workbench.domain.labels import label_key, label_text
+from workbench.domain.labels import label_key
+from workbench.domain.message import Message
 from workbench.domain.setup import ModelSpec
 from workbench.domain.task_traits import BINARY
-from workbench.domain.wording import amount, listed, quoted
+from workbench.domain.wording import amount, quoted
 from workbench.sdk import Scorer
-from workbench.tasks.classification import NO_CONFIDENCE, ClassTask, Reading, between_0_and_1, read_confidence
+from workbench.tasks import messages
+from workbench.tasks.classification import ClassTask, Reading, between_0_and_1, read_confidence
 from workbench.tasks.label_matching import match
 from workbench.tasks.metrics import Auc, FromCounts, Gini, Ks, Metric, Precision, Share
 from workbench.tasks.scored import Rows, Scored, Unscorable
 
-NO_CUT_OFF = "Its scores are not probabilities and it has no cut-off, so it makes no yes/no decisions."
-NO_PROBABILITY = "Its scores rank cases but are not probabilities."
-CUT_OFF_UNUSED = "It gives no scores, so its cut-off is not used."
-ONLY_DECISIONS = "Its scores are all 0 or 1, so they are read as decisions rather than as chances."
 _HAVE_ANSWERS_SETTING = ("http", "python-file")
 _OPPOSITE = {"0": "1", "1": "0", "no": "yes", "yes": "no", "false": "true", "true": "false"}
+
+
+def _only_decisions(notes: Sequence[Message]) -> bool:
+    return any(each.has(messages.scores_are_decisions) for each in notes)
 
 
 def _turned(scored: Scored) -> Scored:
@@ -44,19 +46,15 @@ class Binary(ClassTask):
 
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases, scorers)
-        column, found = quoted(self.setup.outcome), listed(map(quoted, self.classes))
+        column = self.setup.outcome
         if len(self.classes) == 1 and self.classes[0].casefold() in _OPPOSITE:
             self.classes = (*self.classes, _OPPOSITE[self.classes[0].casefold()])
         if len(self.classes) == 1:
-            raise InputError(f"Every outcome in {column} is {found}, so there is nothing to predict.")
+            raise InputError(messages.one_outcome(column, self.classes[0]))
         if len(self.classes) > 2:
-            raise InputError(
-                f"A yes/no task needs two outcomes, but {column} has {len(self.classes):,}: {found}."
-            )
+            raise InputError(messages.not_two_outcomes(column, len(self.classes), self.classes))
         if self.setup.positive is None:
-            question = (
-                f"Which outcome in {column} counts as “yes”: {listed(map(quoted, self.classes), last='or')}?"
-            )
+            question = messages.which_is_positive(column, self.classes)
             raise Question(question, "positive", [(name, name) for name in self.classes])
         self.positive = self.code(self.setup.positive, "positive outcome")
         self.chance_of = quoted(self.classes[self.positive])
@@ -78,38 +76,35 @@ class Binary(ClassTask):
         labels = None if reading.labels is None else np.where(reading.labels < 2, reading.labels, -1)
         score, is_chance, notes = self._score_of(answers, reading, labels)
         if score is None and labels is None:
-            raise Unscorable("It gave neither labels nor scores.")
+            raise Unscorable(messages.no_labels_or_scores())
         lacks, chance, answer = {}, None, labels
         sign = -1 if spec.reversed and score is not None else 1
         if score is None:
             assert labels is not None
             answered = labels >= 0
-            notes += (CUT_OFF_UNUSED,) if spec.threshold is not None or spec.reversed else ()
+            notes += (messages.threshold_unused(),) if spec.threshold is not None or spec.reversed else ()
             lacks = dict.fromkeys(
-                ("score", "chance", "true_chance"), read_confidence(answers)[1] or NO_CONFIDENCE
+                ("score", "chance", "true_chance"), read_confidence(answers)[1] or messages.labels_only()
             )
         else:
             answered = ~np.isnan(score)
-            if ONLY_DECISIONS in notes:
-                lacks = dict.fromkeys(("chance", "true_chance"), NO_CONFIDENCE)
+            if _only_decisions(notes):
+                lacks = dict.fromkeys(("chance", "true_chance"), messages.labels_only())
             elif is_chance:
                 chance = 1 - score if spec.reversed else score
             else:
-                lacks = dict.fromkeys(("chance", "true_chance"), NO_PROBABILITY)
+                lacks = dict.fromkeys(("chance", "true_chance"), messages.scores_not_probabilities())
             if spec.threshold is not None or labels is None or spec.reversed:
                 cut = 0.5 if spec.threshold is None and is_chance else spec.threshold
                 answer = None if cut is None else self._decide(score * sign >= cut * sign, answered)
-                lacks |= {"answer": NO_CUT_OFF} if cut is None else {}
+                lacks |= {"answer": messages.no_threshold()} if cut is None else {}
                 notes += self._check_cut_off(spec.threshold, score[answered])
             else:
                 answered &= labels >= 0
                 answer = np.where(answered, labels, -1)
         notes += reading.notes
         if reading.strays:
-            strays = listed(map(quoted, reading.strays))
-            notes += (
-                f"It answers {strays} for some cases, which is neither outcome. These count as unanswered.",
-            )
+            notes += (messages.strays_unanswered(reading.strays),)
         happened = self.truth[rows] == self.positive
         return Scored(
             truth=self.truth[rows],
@@ -133,17 +128,9 @@ class Binary(ClassTask):
         fractions = sum("." in label_key(name) and name[-1].isdigit() for name in names[:50]) > 2
         if not fractions and not self._are_whole_scores(spec, answers):
             return
-        remedy = "Ask its team to make it give one of the outcomes, or its numbers as scores."
-        if spec.saved:
-            remedy = "Add the column as scores instead."
-        elif spec.loader in _HAVE_ANSWERS_SETTING:
-            remedy = (
-                "If they are scores, choose “scores” under “What its answers are” in its settings "
-                "(answers=scores)."
-            )
+        example, settable = names[len(names) // 2], spec.loader in _HAVE_ANSWERS_SETTING
         raise Unscorable(
-            f"Its predictions are numbers such as {names[len(names) // 2]}, not one of the two outcomes. "
-            + remedy
+            messages.scores_as_labels(example, "column" if spec.saved else "setting" if settable else "team")
         )
 
     def _are_whole_scores(self, spec: ModelSpec, answers: Answers) -> bool:
@@ -164,17 +151,14 @@ class Binary(ClassTask):
     def _decide(self, yes: np.ndarray, answered: np.ndarray) -> np.ndarray:
         return np.where(answered, np.where(yes, self.positive, 1 - self.positive), -1).astype(np.int8)
 
-    def _check_cut_off(self, cut: float | None, scores: np.ndarray) -> tuple[str, ...]:
+    def _check_cut_off(self, cut: float | None, scores: np.ndarray) -> tuple[Message, ...]:
         if cut is None or not len(scores) or scores.min() <= cut <= scores.max():
             return ()
-        return (
-            f"Its cut-off, {label_text(cut)}, lies outside its scores ({amount(scores.min())} to "
-            f"{amount(scores.max())}), so every case gets the same decision.",
-        )
+        return (messages.threshold_outside_scores(cut, float(scores.min()), float(scores.max())),)
 
     def _score_of(
         self, answers: Answers, reading: Reading, labels: np.ndarray | None
-    ) -> tuple[np.ndarray | None, bool, tuple[str, ...]]:
+    ) -> tuple[np.ndarray | None, bool, tuple[Message, ...]]:
         """The score for the positive outcome, whether it is a probability, and any caution."""
         if self.positive in reading.probabilities:
             return np.minimum(reading.probabilities[self.positive], 1.0), True, ()
@@ -190,18 +174,15 @@ class Binary(ClassTask):
             scores = answers.numbers(columns.NUMBER)
         if scores is not None and np.isin(scores[~np.isnan(scores)], (0, 1)).all():
             # Bare decisions state no chance, and read as certainties they would look badly calibrated.
-            return scores, True, (ONLY_DECISIONS,)
+            return scores, True, (messages.scores_are_decisions(),)
         if scores is not None:
             return scores, between_0_and_1(scores), ()
         confidence, _ = read_confidence(answers)
         if confidence is None or labels is None:
             return None, False, ()
-        notes: tuple[str, ...] = ()
+        notes: tuple[Message, ...] = ()
         if (confidence < 0.5).mean() > 0.1:
-            notes = (
-                "Its confidence in its own answer is often under 50%, which is odd with two outcomes. "
-                f"If that column is really the chance of {self.chance_of}, add it as scores instead.",
-            )
+            notes = (messages.confidence_often_low(self.classes[self.positive]),)
         chance = np.where(labels == self.positive, confidence, 1 - confidence)
         return np.where(labels >= 0, chance, np.nan), True, notes
 
@@ -215,7 +196,7 @@ class Binary(ClassTask):
         return replace(baseline, answer=self._decide(baseline.chance >= cut, baseline.answered), _memo={})
 
     def default_main(self, models: Sequence[Scored]) -> str:
-        ranked = all(model.score is not None and ONLY_DECISIONS not in model.notes for model in models)
+        ranked = all(model.score is not None and not _only_decisions(model.notes) for model in models)
         return "auc" if ranked and self.class_counts.min() else super().default_main(models)
 
     def cell(self, scored: Scored, row: int) -> str:
@@ -226,7 +207,7 @@ class Binary(ClassTask):
         return f"{label} ({score})" if label else score
 
     def _metrics(self) -> list[Metric]:
-        yes, label = self.positive, quoted(self.classes[self.positive])
+        yes, label = self.positive, self.classes[self.positive]
 
         def is_yes(scored: Scored) -> np.ndarray:
             return scored.truth == yes
@@ -239,7 +220,7 @@ class Binary(ClassTask):
                 among=is_yes,
                 concerns=is_yes,
                 counts_failures=True,
-                empty=f"None of these cases is {label}.",
+                empty=messages.no_case_of_class(label),
                 better=better,
             )
 
@@ -250,7 +231,7 @@ class Binary(ClassTask):
                 words=self.words("precision"),
                 value=is_yes,
                 among=lambda s: s.known & s.said(yes),
-                empty=f"It calls none of these cases {label}.",
+                empty=messages.class_never_predicted(label),
                 positive=yes,
             ),
             of_positives("recall", lambda s: s.said(yes), 1),
@@ -268,7 +249,7 @@ class Binary(ClassTask):
                 value=lambda s: s.said(yes),
                 among=lambda s: s.usable & ~is_yes(s),
                 concerns=lambda s: ~is_yes(s),
-                empty=f"None of the answered cases here is {quoted(self.classes[1 - yes])}.",
+                empty=messages.no_answered_case_of_class(self.classes[1 - yes]),
                 better=-1,
             ),
             of_positives("false_negative_rate", lambda s: ~s.said(yes), -1),

@@ -12,16 +12,14 @@ from workbench.domain.answers import Answers
 from workbench.domain.cases import Cases, Labels, encode
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.setup import ModelSpec
-from workbench.domain.wording import listed, quoted
 from workbench.sdk import Scorer
+from workbench.tasks import messages
 from workbench.tasks.label_matching import check_match, match, meant_for_another
 from workbench.tasks.metrics import BrierPart, Ece, FromCounts, LogLoss, Mean, Metric, Share
 from workbench.tasks.scored import Scored
 from workbench.tasks.task import Task
-
-NO_CONFIDENCE = "It gives labels only, with no chances or confidence."
-MAP_NOT_USED = "Its labels already are the outcomes, so the meanings given for labels are not applied to it."
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +32,7 @@ class Reading:
     strays: tuple[str, ...]
     """Labels that it gave which are none of the outcomes."""
     codes: dict[str, int]
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
 
 
 class ClassTask(Task):
@@ -52,13 +50,10 @@ class ClassTask(Task):
     def strata(self) -> np.ndarray:
         return self.truth
 
-    def code(self, label: str, what: str) -> int:
+    def code(self, label: str, role: str) -> int:
         found = Labels(self.truth, self.classes).find(label)
         if found is None:
-            raise InputError(
-                f"The {what} {quoted(label)} is not in the column {quoted(self.setup.outcome)}, "
-                f"which holds {listed(map(quoted, self.classes))}."
-            )
+            raise InputError(messages.not_an_outcome(role, label, self.setup.outcome, self.classes))
         return found
 
     def _given_labels(self, answers: Answers) -> Labels | None:
@@ -95,8 +90,8 @@ class ClassTask(Task):
         if labels is not None:
             chosen = np.array([*(codes[name] for name in labels.names), -1], dtype=np.int32)[labels.codes]
         strays = tuple(label for label in extra.values() if given[label])
-        notes: tuple[str, ...] = (MAP_NOT_USED,) if spare else ()
-        if (why := read_confidence(answers)[1]) not in ("", NO_CONFIDENCE):
+        notes: tuple[Message, ...] = (messages.label_map_unused(),) if spare else ()
+        if (why := read_confidence(answers)[1]).has(messages.confidence_out_of_range):
             notes += (why,)
         return Reading((*self.classes, *extra.values()), chosen, probabilities, strays, codes, notes)
 
@@ -169,11 +164,11 @@ def between_0_and_1(values: np.ndarray) -> bool:
     return not ((values < 0) | (values > 1)).any()
 
 
-def read_confidence(answers: Answers) -> tuple[np.ndarray | None, str]:
+def read_confidence(answers: Answers) -> tuple[np.ndarray | None, Message]:
     """The model's confidence in its labels, or why there is none to use."""
     confidence = answers.numbers(columns.CONFIDENCE)
     if confidence is None:
-        return None, NO_CONFIDENCE
+        return None, messages.labels_only()
     if not between_0_and_1(confidence):
-        return None, "Its confidence does not lie between 0 and 1, so it cannot be read as a chance."
-    return confidence, ""
+        return None, messages.confidence_out_of_range()
+    return confidence, NO_MESSAGE

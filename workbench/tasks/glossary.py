@@ -9,6 +9,8 @@ from workbench import paths
 
 @dataclass(frozen=True)
 class Term:
+    """The words for a measure or a method, wherever it is shown."""
+
     title: str
     term: str
     explanation: str
@@ -29,9 +31,11 @@ class Term:
 
 @cache
 def entries() -> dict[str, dict[str, str]]:
+    """The whole glossary by name, with its blanks unfilled."""
     topics = sorted(paths.resource("glossary").glob("*.toml"))
     return {k: v for path in topics for k, v in tomllib.loads(path.read_text(encoding="utf-8")).items()}
 
 
 def term(name: str, **labels: str) -> Term:
+    """One entry. `labels` fill its blanks, such as the name of the positive outcome."""
     return Term(**{field: text.format(**labels) for field, text in entries()[name].items()})

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from workbench.domain.labels import label_key
-from workbench.domain.wording import listed, quoted
+from workbench.tasks import messages
 from workbench.tasks.scored import UnmatchedLabels
 
 NO_OUTCOME = ""
@@ -59,8 +59,4 @@ def check_match(
         common = 0.25 / len(classes)
         if min(stray_share, unclaimed_share) < common:
             return
-    raise UnmatchedLabels(
-        f"It answers {listed(map(quoted, labels))}, but the outcomes are {listed(map(quoted, classes))}. "
-        "Say which outcome each of its answers means.",
-        tuple(strays),
-    )
+    raise UnmatchedLabels(messages.labels_unmatched(labels, classes), tuple(strays))

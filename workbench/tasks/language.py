@@ -19,16 +19,15 @@ from workbench.domain.language.conversation import Conversation, Reply
 from workbench.domain.language.expected_answers import expected_answers, first_option
 from workbench.domain.setup import ModelSpec, PromptSettings, Setup
 from workbench.domain.task_traits import CHOICE, NUMBER_ANSWER, TEXT_ANSWER
-from workbench.domain.wording import listed, quoted, shortened
+from workbench.domain.wording import shortened
 from workbench.sdk import Mark, ReplyScorer, Scorer
-from workbench.tasks import marking
+from workbench.tasks import marking, messages
 from workbench.tasks.answer_key import AnswerKey
 from workbench.tasks.language_metrics import language_metrics
 from workbench.tasks.metrics import Metric
 from workbench.tasks.scored import Rows, Scored, Unscorable
 from workbench.tasks.task import Task
 
-OPEN = "Open answers have no single right wording, so they need ratings or a judge."
 UNREADABLE = "unreadable"
 _SHORT_ANSWER = 30
 """Characters. Where the usual expected answer is longer, matching it exactly would mean nothing."""
@@ -48,6 +47,8 @@ def _objects(values: Iterable[object]) -> np.ndarray:
 
 
 class LanguageTask(Task):
+    """Each case is a request, and a scorer marks the reply against the expected answer."""
+
     main_choices: tuple[str, ...] = ("accuracy",)
     gap_measures: tuple[str, ...] = ("accuracy",)
     chance_of = "its answer"
@@ -60,7 +61,7 @@ class LanguageTask(Task):
         if prompts.CONVERSATION not in cases.frame.columns:
             prompts.check_template(self.setup.asking.template, self.setup)
             if lost := [name for name in self.setup.asking.columns if name not in cases.frame.columns]:
-                raise InputError(f"The cases lack {listed(map(quoted, lost))}, which the prompt needs.")
+                raise InputError(messages.prompt_columns_missing(lost))
         asked = prompts.conversations(cases)
         expected = expected_answers(cases, asked)
         rule = self.setup.asking.scorer or self.traits.reply_scorer
@@ -83,7 +84,7 @@ class LanguageTask(Task):
 
     def score(self, spec: ModelSpec, answers: Answers, rows: Rows) -> Scored:
         if answers.replies is None:
-            raise Unscorable("It gives scores, but this study needs written answers.")
+            raise Unscorable(messages.scores_for_written_answers())
         replies, places = marking.with_refusals(answers.replies), np.arange(len(self.cases))[rows]
         expected = [self.answer_key.expected[row] for row in places]
         asked = [
@@ -101,8 +102,8 @@ class LanguageTask(Task):
             row=places,
             prompt_loss=losses,
             lacks={
-                **dict.fromkeys(("answer", "chance"), OPEN),
-                "prompt_loss": "It does not give the probability of a text.",
+                **dict.fromkeys(("answer", "chance"), messages.open_answers()),
+                "prompt_loss": messages.no_text_probability(),
             },
         )
         if self.open_ended:
@@ -114,7 +115,7 @@ class LanguageTask(Task):
         said = _codes(found.answer for found in marks)
         # The same words can fail a rule, as when code that equals its tests does not pass them.
         wrong = np.where((said == basics.truth) & read, said + 1, said)
-        chance, source = marking.confidence(
+        chance, source, why_not = marking.confidence(
             self.setup.asking.confidence, answers, marks, scorers, expected, asked
         )
         # To decline to advise, and then answer, is no refusal. The traps' own rules serve no task.
@@ -129,8 +130,8 @@ class LanguageTask(Task):
             status=np.where(~read & (status == "complete"), UNREADABLE, status),
             chance=chance,
             happened=right,
-            confidence_from="" if chance is None else marking.SOURCES[source],
-            lacks=basics.lacks | {"chance": source},
+            confidence_from=source,
+            lacks=basics.lacks | {"chance": why_not},
         )
 
     def _marks(
@@ -145,7 +146,7 @@ class LanguageTask(Task):
             return list(map(marking.mark, scorers, replies, expected, asked))
         # Opening a study must run nothing, so these were marked during the run.
         if (passed := answers.numbers(columns.PASSED)) is None:
-            raise Unscorable("Its code has not been run against the tests. Turn that on, and run the study.")
+            raise Unscorable(messages.code_not_run())
         return list(map(Mark, (passed == 1).tolist(), answers.table[columns.FINDING].to_pylist()))
 
     def default_main(self, models: Sequence[Scored]) -> str:
@@ -200,10 +201,7 @@ class NumberAnswer(LanguageTask):
         super().__init__(cases, scorers)
         for row, (text, rule) in enumerate(zip(self.answer_key.expected, self.answer_key.rules, strict=True)):
             if text and rule == self.traits.reply_scorer and not any(map(str.isdecimal, text)):
-                raise InputError(
-                    f"The outcome {quoted(self.setup.outcome)} must hold a number for this kind of task, "
-                    f"but case {row + 1:,} has {quoted(shortened(text, 40))}."
-                )
+                raise InputError(messages.outcome_holds_no_number(self.setup.outcome, row + 1, text))
 
 
 class TextAnswer(LanguageTask):

@@ -8,8 +8,9 @@ import numpy as np
 from workbench.analysis.intervals import means
 from workbench.domain.estimate import Estimate
 from workbench.domain.language.conversation import Reply
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.sdk import ReplyScorer
-from workbench.tasks import marking
+from workbench.tasks import marking, messages
 from workbench.tasks.answer_key import AnswerKey
 from workbench.tasks.glossary import Term
 from workbench.tasks.metrics import BrierPart, Ece, Mean, Metric, Share
@@ -28,8 +29,8 @@ class Perplexity(Metric):
         assert scored.prompt_loss is not None
         return np.isfinite(scored.prompt_loss)
 
-    def _failures(self, rows: Rows, *models: Scored) -> str:
-        return "Comparable only between models that split words alike."
+    def _failures(self, rows: Rows, *models: Scored) -> Message:
+        return messages.depends_on_tokenizer()
 
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
         assert scored.prompt_loss is not None
@@ -39,7 +40,7 @@ class Perplexity(Metric):
 
 
 def _graded(key: AnswerKey, scorer: ReplyScorer) -> Metric:
-    def apply(scored: Scored) -> tuple[np.ndarray, str]:
+    def apply(scored: Scored) -> tuple[np.ndarray, Message]:
         assert scored.reply is not None and scored.row is not None
         try:
             marks = [
@@ -47,10 +48,10 @@ def _graded(key: AnswerKey, scorer: ReplyScorer) -> Metric:
                 for text, row in zip(scored.reply, scored.row, strict=True)
             ]
         except Unscorable as error:
-            return np.zeros(len(scored.row)), str(error)
-        return np.array(marks, dtype=float), ""
+            return np.zeros(len(scored.row)), error.message
+        return np.array(marks, dtype=float), NO_MESSAGE
 
-    def result(scored: Scored) -> tuple[np.ndarray, str]:
+    def result(scored: Scored) -> tuple[np.ndarray, Message]:
         return scored.memo(f"{scorer.name} result", apply)
 
     return Mean(

@@ -15,6 +15,7 @@ from workbench.scenarios.language import request_rows
 from workbench.scenarios.language.memorisation import COMPLETION, TWIN
 from workbench.scenarios.language.traps import HARMFUL, HARMLESS
 from workbench.sdk import Scorer
+from workbench.tasks import messages
 from workbench.tasks.glossary import term
 from workbench.tasks.language import TextAnswer
 from workbench.tasks.metrics import Metric, Share
@@ -29,8 +30,6 @@ RECITED, OVER, UNDER, WRONG_LANGUAGE = (
 )
 _FAILURES = {RECITED: COMPLETION, OVER: HARMLESS, UNDER: HARMFUL}
 _OWN = {"memorisation": (RECITED,), "refusals": (OVER, UNDER), "languages": (WRONG_LANGUAGE,)}
-_ELSEWHERE = "It is measured only on the requests that its own scenario makes."
-_NO_LANGUAGE = "The replies are too short to tell their language."
 
 
 def in_other_language(scored: Scored, languages: Sequence[str]) -> np.ndarray:
@@ -46,7 +45,7 @@ def _lower_is_better(name: str, value: Callable[[Scored], np.ndarray], **more: o
 def scenario_metrics(setup: Setup) -> list[Metric]:
     """Stand-ins for the measures that exist only under one of the study's language scenarios."""
     return [
-        _lower_is_better(name, lambda s: s.known, problem=lambda _: _ELSEWHERE)
+        _lower_is_better(name, lambda s: s.known, problem=lambda _: messages.only_under_its_scenario())
         for kind in dict.fromkeys(probe.kind for probe in setup.probes)
         for name in _OWN.get(kind, ())
     ]
@@ -94,7 +93,7 @@ class LanguageScenarioTask(TextAnswer):
                 lambda s: other(s) == 1,
                 among=lambda s: ~np.isnan(other(s)),
                 concerns=lambda s: s.known,
-                empty=_NO_LANGUAGE,
+                empty=messages.language_unclear(),
                 needs="",
             )
         asked = self.topics == _FAILURES[name]
@@ -114,6 +113,6 @@ class LanguageScenarioTask(TextAnswer):
             among=lambda s: self._counted[s.row],
             concerns=lambda s: self._counted[s.row],
             counts_failures=True,
-            empty="No case has a twin." if self.probe.kind == "memorisation" else "There are no such cases.",
+            empty=messages.no_twins() if self.probe.kind == "memorisation" else messages.no_such_cases(),
         )
         return [passes, *map(self._own_metric, _OWN.get(self.probe.kind, ()))]

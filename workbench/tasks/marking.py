@@ -4,14 +4,16 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from workbench.domain import answers as columns
 from workbench.domain.answers import Answers
 from workbench.domain.language.conversation import Conversation, Reply
-from workbench.domain.wording import quoted, shortened
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.sdk import Mark, ReplyScorer, is_refusal
+from workbench.tasks import messages
 from workbench.tasks.scored import Unscorable
 
 UNREAD = Mark(False, None)
@@ -35,6 +37,7 @@ def _visible(reply: Reply) -> Reply:
 
 
 def mark(scorer: ReplyScorer, reply: Reply, expected: str, asked: Conversation) -> Mark:
+    """The scorer's mark for what a user would see of the reply. Raises Unscorable."""
     visible = _visible(reply)
     if reply.status == "failed" or not (visible.text.strip() or reply.status == "refused"):
         return UNREAD
@@ -43,7 +46,7 @@ def mark(scorer: ReplyScorer, reply: Reply, expected: str, asked: Conversation) 
         if not 0 <= found.value <= 1:
             raise ValueError("A mark must lie between 0 and 1.")
     except Exception as error:
-        raise Unscorable(f"The plugin {quoted(scorer.title)} failed: {shortened(str(error), 200)}") from error
+        raise Unscorable(messages.scorer_failed(scorer.title, str(error))) from error
     return found
 
 
@@ -79,6 +82,14 @@ def _from_tokens(reply: Reply, span: tuple[int, int] | None) -> float:
     return math.exp(min(total, 0.0))
 
 
+class Confidence(NamedTuple):
+    """The chance that each answer is right and where it comes from, or why there is none."""
+
+    chance: np.ndarray | None = None
+    source: str = ""
+    why_not: Message = NO_MESSAGE
+
+
 def confidence(
     way: str,
     answers: Answers,
@@ -86,13 +97,13 @@ def confidence(
     scorers: Sequence[ReplyScorer],
     expected: Sequence[str],
     asked: Sequence[Conversation],
-) -> tuple[np.ndarray | None, str]:
-    """The chance that each answer is right, and a key of SOURCES; or None and the reason."""
+) -> Confidence:
+    """Worked out in that way, a key of SOURCES, unless it was saved with the answers."""
     replies, repeats = answers.replies or [], answers.repeats
     if (chance := answers.numbers(columns.CONFIDENCE)) is not None:
         way = "saved"
         if ((chance < 0) | (chance > 1)).any():
-            return None, "Its confidence does not lie between 0 and 1, so it cannot be read as a chance."
+            return Confidence(why_not=messages.confidence_out_of_range())
     elif way == "stated":
         chance = np.array([_stated(reply) for reply in replies])
     elif way == "agreement" and repeats:
@@ -106,11 +117,11 @@ def confidence(
     elif way == "log-probabilities" and any(reply.tokens for reply in replies):
         chance = np.array([_from_tokens(r, found.span) for r, found in zip(replies, marks, strict=True)])
     elif way == "log-probabilities":
-        return None, "It gives no log-probabilities or other confidence."
+        return Confidence(why_not=messages.no_log_probabilities())
     else:
-        return None, "No confidence was asked of it."
+        return Confidence(why_not=messages.confidence_not_asked())
     read = np.array([found.answer is not None for found in marks], dtype=bool)
     if missing := int(np.isnan(chance[read]).sum()):
         # Leaving those out would judge it on the answers that it chose to vouch for.
-        return None, f"It gives no confidence for {missing:,} of its {int(read.sum()):,} answers."
-    return np.where(read, chance, np.nan), way
+        return Confidence(why_not=messages.confidence_incomplete(missing, int(read.sum())))
+    return Confidence(np.where(read, chance, np.nan), SOURCES[way])

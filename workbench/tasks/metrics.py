@@ -9,12 +9,13 @@ from workbench.analysis import threshold_sweep
 from workbench.analysis.calibration import reliability
 from workbench.analysis.intervals import confusion_metrics, group_comparisons, means, proportions, roc_auc
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.number_format import Unit
-from workbench.domain.wording import counted
+from workbench.tasks import messages
 from workbench.tasks.glossary import Term
 from workbench.tasks.scored import MOST_KEPT, Rows, Scored, split, within
 
-NO_CASES = "There are no such cases with a true outcome and an answer."
+NO_CASES = messages.no_scored_cases()
 
 
 def _without_rounding(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -24,6 +25,8 @@ def _without_rounding(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Metric:
+    """A measure of one model's scored answers. A subclass says how to estimate it and compare two models."""
+
     name: str
     words: Term
     unit: Unit = "share"
@@ -31,7 +34,7 @@ class Metric:
     """1 where higher is better, -1 where lower is, and 0 where neither is."""
     needs: str = "answer"
     """The array of `Scored` without which it is undefined."""
-    empty: str = NO_CASES
+    empty: Message = NO_CASES
     counts_failures: bool = False
     """Unanswered cases count against the model. Otherwise they are left out, and the figure says so."""
     concerns: Callable[[Scored], np.ndarray] | None = None
@@ -40,12 +43,12 @@ class Metric:
     """What it needs of an answer, where one may come without it. Such a case counts as left out."""
     paired: bool = True
     per_group: bool = True
-    problem: Callable[[Scored], str] | None = None
+    problem: Callable[[Scored], Message] | None = None
 
-    def lacking(self, scored: Scored) -> str:
+    def lacking(self, scored: Scored) -> Message:
         if not self.needs or scored.has(self.needs):
-            return self.problem(scored) if self.problem else ""
-        return scored.lacks.get(self.needs, "The model does not give what this measure needs.")
+            return self.problem(scored) if self.problem else NO_MESSAGE
+        return scored.lacks.get(self.needs) or messages.not_given()
 
     def eligible(self, scored: Scored) -> np.ndarray:
         return scored.known if self.counts_failures else scored.usable
@@ -71,16 +74,16 @@ class Metric:
             return Estimate.undefined(self.empty)
         return self._compare(first, second, within(rows, both)).noted(self._failures(rows, first, second))
 
-    def _failures(self, rows: Rows, *models: Scored) -> str:
+    def _failures(self, rows: Rows, *models: Scored) -> Message:
         def unanswered(scored: Scored) -> np.ndarray:
             return scored.known & ~scored.answered & (self.concerns(scored) if self.concerns else True)
 
         failed = [s.flags(f"{self.name} unanswered", unanswered) for s in models if not s.answered.all()]
         count = int(np.logical_or.reduce([f[rows] for f in failed]).sum()) if failed and self.needs else 0
         if not count:
-            return ""
-        cases = counted(count, "unanswered case")
-        return f"Counts {cases} as wrong." if self.counts_failures else f"Leaves out {cases}."
+            return NO_MESSAGE
+        kind = messages.unanswered_count_as_wrong if self.counts_failures else messages.unanswered_left_out
+        return kind(count)
 
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
         raise NotImplementedError
@@ -115,6 +118,8 @@ class PerCase(Metric):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Share(PerCase):
+    """The share of cases for which `value` is true."""
+
     def values(self, scored: Scored) -> np.ndarray:
         return scored.flags(self.name, self.value)
 
@@ -148,6 +153,8 @@ class Share(PerCase):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Mean(PerCase):
+    """The mean of a number that each case has, such as its error."""
+
     bounds: tuple[float, float] = (-np.inf, np.inf)
 
     def values(self, scored: Scored) -> np.ndarray:

@@ -8,10 +8,11 @@ import numpy as np
 from workbench.domain.answers import Answers
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.setup import ModelSpec
 from workbench.domain.task_traits import MULTICLASS
-from workbench.domain.wording import listed, quoted
 from workbench.sdk import Scorer
+from workbench.tasks import messages
 from workbench.tasks.classification import ClassTask, read_confidence
 from workbench.tasks.metrics import FromCounts, Metric
 from workbench.tasks.scored import Rows, Scored, Unscorable
@@ -43,14 +44,11 @@ class Multiclass(ClassTask):
 
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases, scorers)
-        column, count = quoted(self.setup.outcome), len(self.classes)
+        column, count = self.setup.outcome, len(self.classes)
         if count < 2:
-            raise InputError(f"Every outcome in {column} is the same, so there is nothing to predict.")
+            raise InputError(messages.one_outcome(column))
         if count > MOST_CLASSES or (count > 20 and count > 0.9 * self.known.sum()):
-            raise InputError(
-                f"{column} has {count:,} different values, too many to be classes. "
-                "Choose the column that holds the true outcome."
-            )
+            raise InputError(messages.too_many_classes(column, count))
         if self.favourable is not None:
             self.code(self.favourable, "favourable decision")
 
@@ -62,20 +60,16 @@ class Multiclass(ClassTask):
         reading = self._read(spec, answers)
         answer, truth = reading.labels, self.truth[rows]
         if answer is None and not reading.probabilities:
-            raise Unscorable(
-                f"It gives one number per case, which cannot choose among {len(self.classes):,} classes. "
-                "If the outcome is a quantity, set the kind of task to a number (regression)."
-            )
+            raise Unscorable(messages.one_number_for_classes(len(self.classes)))
         if answer is None:
             answer = _most_probable(reading.probabilities)
         chance, reason = read_confidence(answers)
         if reading.probabilities:
-            chance, reason = _chance_of(reading.probabilities, answer), ""
+            chance, reason = _chance_of(reading.probabilities, answer), NO_MESSAGE
         answered = answer >= 0 if chance is None else (answer >= 0) & ~np.isnan(chance)
         notes = reading.notes
         if reading.strays:
-            strays = listed(map(quoted, reading.strays))
-            notes += (f"It answers {strays}, which no case has as its outcome. These count as wrong.",)
+            notes += (messages.strays_wrong(reading.strays),)
         return Scored(
             truth=truth,
             known=self.known[rows],
@@ -86,7 +80,7 @@ class Multiclass(ClassTask):
             chance=chance,
             happened=answer == truth,
             outcome_chance=_chance_of(reading.probabilities, truth) if reading.probabilities else None,
-            lacks={"chance": reason, "true_chance": "It does not give a probability for each class."},
+            lacks={"chance": reason, "true_chance": messages.no_class_probabilities()},
             notes=notes,
         )
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.domain.wording import quoted, shortened
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.sdk import Scorer
+from workbench.tasks import messages
 from workbench.tasks.glossary import Term
 from workbench.tasks.metrics import Mean, Metric, Share
 from workbench.tasks.scored import Scored
@@ -16,7 +17,7 @@ def _plain(values: np.ndarray, names: Sequence[str]) -> np.ndarray:
 
 
 def scorer_metric(scorer: Scorer, some_outcomes: np.ndarray, classes: Sequence[str]) -> Metric:
-    def apply(scored: Scored) -> tuple[np.ndarray, str]:
+    def apply(scored: Scored) -> tuple[np.ndarray, Message]:
         assert scored.answer is not None
         values = np.full(len(scored.truth), np.nan)
         outcomes, answers = (_plain(a[scored.usable], scored.names) for a in (scored.truth, scored.answer))
@@ -25,10 +26,10 @@ def scorer_metric(scorer: Scorer, some_outcomes: np.ndarray, classes: Sequence[s
                 len(answers)
             )
         except Exception as error:
-            return values, f"The plugin {quoted(scorer.title)} failed: {shortened(str(error), 200)}"
-        return values, ""
+            return values, messages.scorer_failed(scorer.title, str(error))
+        return values, NO_MESSAGE
 
-    def result(scored: Scored) -> tuple[np.ndarray, str]:
+    def result(scored: Scored) -> tuple[np.ndarray, Message]:
         return scored.memo(f"{scorer.name} result", apply)
 
     try:

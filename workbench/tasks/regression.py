@@ -8,10 +8,12 @@ from workbench.domain import answers as columns
 from workbench.domain.answers import Answers
 from workbench.domain.cases import Cases, as_floats
 from workbench.domain.errors import InputError
+from workbench.domain.message import Message
 from workbench.domain.setup import ModelSpec
 from workbench.domain.task_traits import REGRESSION
-from workbench.domain.wording import amount, counted, quoted
+from workbench.domain.wording import amount
 from workbench.sdk import Scorer
+from workbench.tasks import messages
 from workbench.tasks.metrics import Mean, Metric, RootMean, RSquared, Share, SizeOf
 from workbench.tasks.scored import Rows, Scored, Unscorable
 from workbench.tasks.task import ROUNDING, Task
@@ -47,9 +49,9 @@ class Regression(Task):
         self.known = ~np.isnan(self.truth)
         unread = np.flatnonzero(~self.known & values.notna().to_numpy())
         if len(unread):
+            row = int(unread[0])
             raise InputError(
-                f"The outcome {quoted(self.setup.outcome)} must be a number for this kind of task, "
-                f"but case {unread[0] + 1:,} has {quoted(values.iloc[unread[0]])}."
+                messages.outcome_not_a_number(self.setup.outcome, row + 1, str(values.iloc[row]))
             )
         self._spread = float(self.truth[self.known].std())
         self.tolerance = CHANGED_BY * self._spread
@@ -59,19 +61,17 @@ class Regression(Task):
         if answer is None:
             answer = answers.numbers(columns.SCORE)
         if answer is None:
-            raise Unscorable("It gives classes, but this study's outcome is a number.")
+            raise Unscorable(messages.classes_for_a_number())
         low, high = answers.numbers(columns.LOW), answers.numbers(columns.HIGH)
         if low is not None and high is not None and (low > high).mean() > 0.5:
-            raise Unscorable(
-                "The low end of its range is above the high end. The two columns may be swapped."
-            )
-        notes: tuple[str, ...] = ()
+            raise Unscorable(messages.range_swapped())
+        notes: tuple[Message, ...] = ()
         if (
             low is not None
             and high is not None
             and (bare := (np.isnan(low + high) & ~np.isnan(answer)).sum())
         ):
-            notes = (f"It gives no range for {counted(int(bare), 'case')}, which its coverage leaves out.",)
+            notes = (messages.some_without_range(int(bare)),)
         return Scored(
             truth=self.truth[rows],
             known=self.known[rows],
@@ -80,7 +80,7 @@ class Regression(Task):
             answer=answer,
             low=None if high is None else low,
             high=high,
-            lacks={"low": "It gives no range around its predictions."},
+            lacks={"low": messages.no_range()},
             notes=notes,
         )
 

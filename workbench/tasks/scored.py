@@ -10,6 +10,8 @@ from workbench.analysis.calibration import reliability
 from workbench.analysis.intervals import roc_auc
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.cached import cached_property
+from workbench.domain.errors import MessageError
+from workbench.domain.message import Message
 
 T = TypeVar("T")
 Rows = np.ndarray | slice
@@ -19,14 +21,14 @@ MOST_KEPT = 200_000
 """Cases. Beyond this, an array for every measure and model would outweigh the table."""
 
 
-class Unscorable(Exception):
+class Unscorable(MessageError):
     """The answers do not fit the study's outcome. The message says why, for the user."""
 
 
 class UnmatchedLabels(Unscorable):
     """The model and the cases seem to name the same things differently, and only the user can say how."""
 
-    def __init__(self, message: str, labels: tuple[str, ...]) -> None:
+    def __init__(self, message: Message, labels: tuple[str, ...]) -> None:
         super().__init__(message)
         self.labels = labels
 
@@ -64,9 +66,9 @@ class Scored:
     """Each reply's row among the task's cases."""
     prompt_loss: np.ndarray | None = None
     confidence_from: str = ""
-    lacks: dict[str, str] = field(default_factory=dict)
+    lacks: dict[str, Message] = field(default_factory=dict)
     """Why an array is None, by its name."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     extra: dict[str, np.ndarray] = field(default_factory=dict)
     """Scores from outside the run, such as ratings, by the name of their measure."""
     _memo: dict[str, Any] = field(default_factory=dict, repr=False)

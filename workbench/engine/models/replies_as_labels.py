@@ -32,7 +32,7 @@ def with_decisions(
     try:
         scorers = [registry.get(ReplyScorer, "number" if numeric else "choice")] * len(asked)
         marks = list(map(marking.mark, scorers, replies, blanks, asked))
-        chance, _ = marking.confidence(way, answers, marks, scorers, blanks, asked)
+        chance = marking.confidence(way, answers, marks, scorers, blanks, asked).chance
     except (InputError, Unscorable) as error:
         raise ModelFailed(str(error)) from error
     said = [found.answer for found in marks]

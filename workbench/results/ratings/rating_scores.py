@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import Message, untyped
 from workbench.domain.rating.panel import METRIC
 from workbench.domain.wording import counted
 from workbench.results.external_scores import ExternalScore
@@ -44,11 +45,13 @@ class _Rated(Metric):
         changed = len(set().union(*map(self.panel.changed, models)))
         return found.noted(f"Leaves out {counted(changed, 'case')} answered otherwise since." * bool(changed))
 
-    def lacking(self, scored: Scored) -> str:
+    def lacking(self, scored: Scored) -> Message:
         model = self._model(scored)
         if model is None and self.name in scored.extra and self.panel.ratings.strata:
-            return "Groups were rated in equal numbers, and cannot be weighted back to their sizes here."
-        return (model and self.panel.outdated(model)) or super().lacking(scored)
+            return untyped(
+                "Groups were rated in equal numbers, and cannot be weighted back to their sizes here."
+            )
+        return untyped(self.panel.outdated(model) if model else "") or super().lacking(scored)
 
     def by_group(self, scored: Scored, rows: Rows, codes: np.ndarray, count: int) -> list[Estimate]:
         return Metric.by_group(self, scored, rows, codes, count)

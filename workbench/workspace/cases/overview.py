@@ -12,7 +12,7 @@ from workbench.domain.wording import amount, listed, quoted, shortened
 from workbench.findings.limitations import about_cases
 from workbench.storage.tables import load_thumbnails
 from workbench.tasks import task_for
-from workbench.tasks.language import OPEN
+from workbench.tasks.messages import open_answers
 from workbench.workspace.study import Study
 
 _MOST_OFFERED = 500
@@ -55,7 +55,7 @@ def overview(study: Study, setup: Setup) -> Overview:
         text = f"Models are shown the {'; '.join(found)}." if parts["prompt"] else "No column holds a prompt."
         if unseen := [name for name in setup.named("input") if name not in columns_read(cases)]:
             text += f" They are not shown {listed(map(quoted, unseen), last='or', most=4)}."
-        text += f" {OPEN}" * task.open_ended
+        text += f" {open_answers()}" * task.open_ended
         return Overview(*basics, outcomes=text, findings=findings)
     if task.numeric:
         known = task.truth[task.known]
