@@ -1,11 +1,16 @@
-"""Why a baseline cannot be fitted, or a typed rule cannot be read."""
+"""What a baseline learnt, why it cannot be fitted, or why a typed rule cannot be read."""
 
 from collections.abc import Sequence
 
-from workbench.domain.message import Private, problem
+from workbench.domain.message import Private, note, problem
 from workbench.domain.wording import listed, quoted
 
 _EXAMPLE = "Write it like “amount over 10,000 and home is Rents means refuse, otherwise approve”."
+
+
+@note
+def tree_leaf(conditions: Sequence[str], answer: str) -> str:
+    return f"If {' and '.join(conditions)}: {answer}" if conditions else f"Always {answer}"
 
 
 @problem

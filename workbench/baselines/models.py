@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from workbench.baselines import messages
+from workbench.domain.message import Message
 from workbench import baselines
 from workbench.baselines.training_data import TrainingData
 from workbench.baselines.written_answers import KnownAnswers, WrittenBaseline
@@ -40,7 +42,7 @@ class _Blind:
     """The two that look at no input."""
 
     def __init__(self, name: str, training: TrainingData, folds: np.ndarray) -> None:
-        self._material, self._random = training, name == baselines.RANDOM
+        self._training, self._random = training, name == baselines.RANDOM
         if self._random:
             self._outcomes = {fold: np.sort(training.outcomes[training.fold != fold]) for fold in folds}
         elif training.classes:
@@ -54,7 +56,7 @@ class _Blind:
         self.info = ModelInfo(description=what, inputs=())
 
     def predict(self, cases: pd.DataFrame) -> Prediction:
-        training, rows = self._material, cases.index.to_numpy()
+        training, rows = self._training, cases.index.to_numpy()
         folds = training.folds_of(rows)
         if not self._random:
             usual = self._usual[folds]
@@ -75,11 +77,11 @@ class _Fitted:
     def __init__(self, name: str, training: TrainingData, folds: np.ndarray) -> None:
         from workbench.baselines.features import Features
 
-        self._material = training
+        self._training = training
         self._features = Features(training.inputs, training.kinds)
         matrix = self._features.matrix(training.inputs)
         self._fits = {fold: self._fit(name, matrix, np.flatnonzero(training.fold != fold)) for fold in folds}
-        notes: list[str] = []
+        notes: list[Message] = []
         if name == baselines.RULE:
             what = "A decision tree that asks at most three questions."
             whole = self._fit(name, matrix, np.arange(len(training.outcomes)))
@@ -92,7 +94,7 @@ class _Fitted:
     def _fit(self, name: str, matrix: Any, rows: np.ndarray) -> Any:
         from sklearn import dummy, linear_model, tree
 
-        outcomes, numeric = self._material.outcomes[rows], not self._material.classes
+        outcomes, numeric = self._training.outcomes[rows], not self._training.classes
         if name == baselines.RULE:
             kind = tree.DecisionTreeRegressor if numeric else tree.DecisionTreeClassifier
             estimator = kind(max_depth=3, min_samples_leaf=min(5, max(len(rows) // 10, 1)), random_state=0)
@@ -106,15 +108,15 @@ class _Fitted:
             warnings.simplefilter("ignore")
             return estimator.fit(matrix[rows], outcomes)
 
-    def _rule_lines(self, fitted: Any, node: int, path: list[str]) -> list[str]:
+    def _rule_lines(self, fitted: Any, node: int, path: list[str]) -> list[Message]:
         tree = fitted.tree_
         if tree.children_left[node] < 0:
             value = tree.value[node][0]
             answer = amount(value[0])
-            if self._material.classes:
-                label = self._material.classes[fitted.classes_[value.argmax()]]
+            if self._training.classes:
+                label = self._training.classes[fitted.classes_[value.argmax()]]
                 answer = f"{quoted(label)} ({value.max():.0%} of such cases)"
-            return [f"If {' and '.join(path)}: {answer}" if path else f"Always {answer}"]
+            return [messages.tree_leaf(path, answer)]
         wording, cut = self._features.wordings[tree.feature[node]], tree.threshold[node]
         return [
             *self._rule_lines(fitted, tree.children_left[node], [*path, wording(cut, False)]),
@@ -122,7 +124,7 @@ class _Fitted:
         ]
 
     def predict(self, cases: pd.DataFrame) -> Prediction:
-        training, matrix = self._material, self._features.matrix(cases)
+        training, matrix = self._training, self._features.matrix(cases)
         folds = training.folds_of(cases.index.to_numpy())
         answers = np.zeros((len(cases), len(training.classes) or 1))
         for fold, fitted in self._fits.items():

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from workbench.charts import messages
 from workbench.charts.chart_types import Axis, Chart, DotChart, DotRow, Line, LineChart, Mark, axis_over, ends
 from workbench.charts.mark_labels import mark
 from workbench.domain.audit import AxisName
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import joined
 from workbench.results.audit.benchrisk import RiskReview, points
 from workbench.results.audit.item_axes import ItemAxis
 from workbench.results.audit.items import ItemAudit
@@ -85,7 +87,7 @@ def frontier_chart(audit: ItemAudit, across: AxisName, up: AxisName, *, by_rank:
         nothing = np.zeros((0, 2))
         return Scatter(
             title=title,
-            empty=audit.no_frontier + " Use “Set” above." * (len(audit.present) < 2),
+            empty=joined(audit.no_frontier, *[messages.set_an_axis()] * (len(audit.present) < 2)),
             spots=nothing,
             on_frontier=nothing[:, 0] > 0,
             spot_of=spot_of,
@@ -134,10 +136,9 @@ def on_paper(chart: Scatter) -> LineChart:
 def weights_chart(audit: ItemAudit) -> DotChart:
     evaluation = audit.subject.evaluation
     if evaluation is None:
-        return DotChart(title=WEIGHTS_TITLE, empty="Run the study to see the models under other weights.")
+        return DotChart(title=WEIGHTS_TITLE, empty=messages.weights_not_run())
     if not audit.weightings:
-        text = "This needs a model with results, and some items with welfare above 0. Set it under Items."
-        return DotChart(title=WEIGHTS_TITLE, empty=text)
+        return DotChart(title=WEIGHTS_TITLE, empty=messages.needs_welfare())
     main = evaluation.main
     rows = (
         DotRow(

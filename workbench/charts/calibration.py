@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.charts import messages
 from workbench.charts.chart_types import Bar, Line, LineChart, axis_over, ends, trimmed
 from workbench.charts.mark_labels import mark
 from workbench.domain.number_format import Unit, shown
@@ -20,6 +21,7 @@ TITLES = {
     "score": "Does the risk follow the score?",
     "number": "Does it predict too high or low?",
 }
+BARS_LEGEND = " (bars: number of cases)"
 _MOST_DOTS = 600
 
 
@@ -80,11 +82,7 @@ def calibration_chart(
     """A drag selects the bins of `focus_name`. A score has its own scale, so it is drawn alone."""
     scored_set, available = selected.scored_set, binned(selected.scored_set, equal_counts)
     if not available:
-        empty = (
-            "No model that could be evaluated gives chances or a confidence, "
-            "so there is no calibration to check."
-        )
-        return LineChart(title=TITLES["chance"], empty=empty)
+        return LineChart(title=TITLES["chance"], empty=messages.no_chances())
     focus = next((who for who in available if who.name == focus_name), next(iter(available)))
     scale, rows = available[focus].scale, selected.rows("calibration")
     drawn = {who: bins for who, bins in available.items() if who == focus or bins.scale == scale != "score"}
@@ -99,9 +97,7 @@ def calibration_chart(
     subtitle, across = _words(scored_set, focus, scored[focus], scale)
     subtitle = subtitle if says is None else f"When it says {quoted(shortened(says, 30))}. {subtitle}"
     span = [edge for bins in drawn.values() for edge in bins.edges[[0, -1]]]
-    x = axis_over(
-        span, "share" if scale == "chance" else "amount", across + " (bars: number of cases)" * bool(bars)
-    )
+    x = axis_over(span, "share" if scale == "chance" else "amount", across + BARS_LEGEND * bool(bars))
     x = x if scale == "chance" else trimmed(x, float(min(span)), float(max(span)))
     chosen = selected.selection.clause("calibration")
     chart = LineChart(

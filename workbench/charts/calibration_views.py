@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.analysis.calibration import recalibration, reliability
-from workbench.charts.calibration import binned, calibration_chart
+from workbench.charts import messages
+from workbench.charts.calibration import BARS_LEGEND, binned, calibration_chart
 from workbench.charts.chart_types import Line, LineChart
 from workbench.charts.decisions import curve as plain_curve
 from workbench.charts.mark_labels import mark
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.number_format import shown
 from workbench.domain.wording import quoted, shortened
 from workbench.results.evaluation import ModelEntry
@@ -94,10 +96,10 @@ def _by_group(selected: Selected, chart: LineChart, focus: str, column: str) -> 
         ),
         lines=tuple(lines),
         bars=(),
-        x=replace(chart.x, title=chart.x.title.partition(" (bars")[0]),
+        x=replace(chart.x, title=chart.x.title.removesuffix(BARS_LEGEND)),
         bands=True,
         legend=tuple(line.who for line in lines),
-        empty="" if lines else "No group has enough cases here to draw.",
+        empty=NO_MESSAGE if lines else messages.groups_too_small(),
     )
 
 

@@ -10,6 +10,7 @@ from workbench.charts import (
     decisions,
     fairness,
     intersections,
+    messages,
     over_time,
 )
 from workbench.charts.chart_types import Chart, DotChart, LineChart
@@ -24,7 +25,7 @@ from workbench.tasks.metrics import Metric
 
 C = TypeVar("C", bound=Chart)
 Choices = Mapping[str, str]
-_GONE = DotChart(title="A pinned chart", empty="These results no longer have what this chart showed.")
+_GONE = DotChart(title="A pinned chart", empty=messages.pinned_chart_gone())
 
 
 def _metric(selected: Selected, choices: Choices) -> Metric:
@@ -64,9 +65,7 @@ def _over_time(selected: Selected, choices: Choices) -> Chart:
         else None
     )
     if found is None:
-        return LineChart(
-            title=over_time.TITLE, empty="This needs a column of dates that span at least two periods."
-        )
+        return LineChart(title=over_time.TITLE, empty=messages.needs_dates())
     if choices.get("view") == "stability":
         return over_time.stability_chart(selected, found)
     return over_time.time_chart(selected, found, _metric(selected, choices))

@@ -1,7 +1,9 @@
 """Models beside the simple methods."""
 
+from workbench.charts import messages
 from workbench.charts.chart_types import DotChart, DotRow, axis_over, ends
 from workbench.charts.mark_labels import mark
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.selection import Mistakes
 from workbench.results.evaluation import ModelEntry
 from workbench.results.selected_rows import Selected
@@ -36,5 +38,5 @@ def comparison_chart(selected: Selected, metric: Metric) -> DotChart:
         explanation=metric.words.explanation,
         rows=tuple(found),
         axis=axis_over(ends(row.marks[0].estimate for row in found), metric.unit),
-        empty="" if found else "Add a model, or turn the simple methods on.",
+        empty=NO_MESSAGE if found else messages.nothing_to_compare(),
     )

@@ -5,9 +5,11 @@ from itertools import combinations
 import numpy as np
 
 from workbench.analysis.intervals import proportions
+from workbench.charts import messages
 from workbench.charts.chart_types import Chart, DotChart, DotRow, HeatMap, Patch, axis_over, ends
 from workbench.charts.comparison import comparison_chart, mistakes_of
 from workbench.charts.mark_labels import mark
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.number_format import shown
 from workbench.domain.selection import Answered, Disagree
 from workbench.domain.wording import counted, shortened
@@ -49,7 +51,7 @@ def differences_chart(selected: Selected, metric: Metric) -> DotChart:
     title, scored_set, rows = "Are the differences real?", selected.scored_set, selected.rows("comparison")
     evaluation, chosen = scored_set.evaluation, selected.selection.clause("comparison")
     if not metric.paired:
-        return DotChart(title=title, empty="Differences are not worked out for this measure. Choose another.")
+        return DotChart(title=title, empty=messages.no_differences())
     models = [who for who in evaluation.models if scored_set.scored(who.name)]
     best = [who for who, _ in ranked(scored_set, evaluation.baselines)[:1]]
     found, decide = [], deciding(scored_set)
@@ -73,7 +75,7 @@ def differences_chart(selected: Selected, metric: Metric) -> DotChart:
         rows=tuple(found),
         axis=axis_over([0, *ends(each.estimate for row in found for each in row.marks)], metric.unit),
         reference=0.0,
-        empty="" if found else "There are no two with answers to compare.",
+        empty=NO_MESSAGE if found else messages.no_pair(),
     )
 
 

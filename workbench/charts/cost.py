@@ -2,6 +2,7 @@
 
 import math
 
+from workbench.charts import messages
 from workbench.charts.chart_types import Axis, Line, LineChart, axis_over, ends
 from workbench.charts.comparison import DIRECTION
 from workbench.charts.mark_labels import mark
@@ -29,7 +30,7 @@ def cost_chart(evaluation: Evaluation, measure: str) -> LineChart:
             about = f"{words.title.lower()} {amount(cost)}"
             lines.append(Line(who, (mark(who, quality, main.unit, about, math.log10(cost)),)))
     if not lines:
-        return LineChart(title=TITLE, empty="No model has both this cost and a main measure.")
+        return LineChart(title=TITLE, empty=messages.no_cost())
     return LineChart(
         title=TITLE,
         subtitle=f"{main.words.full}, with 95% ranges.{DIRECTION[main.better]}",

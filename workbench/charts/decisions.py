@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from workbench.charts import messages
 from workbench.charts.chart_types import Line, LineChart, Mark, axis_over, ends, trimmed
 from workbench.charts.mark_labels import mark
 from workbench.domain.estimate import Estimate
@@ -21,7 +22,6 @@ BENEFIT_TITLE = "Is acting on it better than on all or none?"
 DEFERRAL_TITLE = "What if a person takes the unsure cases?"
 _POINTS = 120
 _HANDED = (0.0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
-_NEEDS_BOTH = "This needs a model that gives scores, and cases of both outcomes."
 
 
 def curve(
@@ -102,7 +102,7 @@ def tradeoff_chart(
     title = ROC_TITLE if roc else PRECISION_TITLE
     everyone = [each for each in everyone if each.sweep.hits[-1] and each.sweep.false_alarms[-1]]
     if not everyone:
-        return LineChart(title=title, empty=_NEEDS_BOTH)
+        return LineChart(title=title, empty=messages.needs_scores())
     yes, lines = outcomes(evaluation.task)[0], []
     for each in everyone:
         swept, places = each.sweep, each.sweep.spread_out(_POINTS)
@@ -142,9 +142,7 @@ def benefit_chart(evaluation: Evaluation, everyone: list[ThresholdedScores]) -> 
         each.who: gain for each in everyone if (gain := decisions.net_benefit(each, thresholds)) is not None
     }
     if not found or not (rate := _outcome_rate(everyone)):
-        return LineChart(
-            title=BENEFIT_TITLE, empty="This needs a model that states chances, and cases of both outcomes."
-        )
+        return LineChart(title=BENEFIT_TITLE, empty=messages.needs_chances())
     found[ModelEntry("all", "Act on everyone", 1, True)] = rate - (1 - rate) * thresholds / (1 - thresholds)
     y = axis_over([-rate / 5, rate], "share")
     # A line leaves the chart where it falls below it, rather than running along the edge.
@@ -188,7 +186,7 @@ def deferral_chart(scored_set: ScoredSet, rows: Rows) -> LineChart:
         )
         lines += [Line(who, marks)] if marks else []
     if not lines:
-        return LineChart(title=DEFERRAL_TITLE, empty="No model here both decides and says how sure it is.")
+        return LineChart(title=DEFERRAL_TITLE, empty=messages.needs_confidence())
     return LineChart(
         title=DEFERRAL_TITLE,
         subtitle=(

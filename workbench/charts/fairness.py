@@ -1,9 +1,11 @@
 """A measure for each group, and for each class."""
 
+from workbench.charts import messages
 from workbench.charts.chart_types import DotChart, DotRow, axis_over, ends
 from workbench.charts.comparison import DIRECTION
 from workbench.charts.mark_labels import mark
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.number_format import Unit
 from workbench.domain.selection import InGroups
 from workbench.domain.wording import quoted
@@ -63,7 +65,7 @@ def _rows(selected: Selected, measure: str, unit: Unit, column: str) -> list[Dot
 def classes_chart(selected: Selected, most: int | None = None) -> DotChart:
     """Ordered by the top of the range, so that a class of two unlucky cases does not lead the list."""
     if not _shown(selected.scored_set):
-        return DotChart(title=CLASSES_TITLE, empty="No model has answers for these cases.")
+        return DotChart(title=CLASSES_TITLE, empty=messages.no_answers())
     every = _rows(selected, "accuracy", "share", str(selected.scored_set.evaluation.setup.outcome))
     present = [row for row in every if row.marks[0].estimate.defined or row.selected]
     rows = sorted(present, key=lambda row: min(each.estimate.high or 1 for each in row.marks))[:most]
@@ -77,7 +79,7 @@ def classes_chart(selected: Selected, most: int | None = None) -> DotChart:
         rows=tuple(rows),
         axis=axis_over(ends(each.estimate for row in rows for each in row.marks), "share"),
         legend=tuple(_shown(selected.scored_set)),
-        empty="" if rows else "No case with a true outcome is selected.",
+        empty=NO_MESSAGE if rows else messages.no_outcome_selected(),
     )
 
 
@@ -86,11 +88,9 @@ def fairness_chart(selected: Selected, measure: str) -> DotChart:
     if measure == BY_CLASS:
         return classes_chart(selected)
     if not evaluation.setup.groups:
-        return DotChart(
-            title=TITLE, empty="No group column is chosen. Tick one, such as sex or age, on the Cases page."
-        )
+        return DotChart(title=TITLE, empty=messages.no_group_column())
     if not shown:
-        return DotChart(title=TITLE, empty="No model has answers for these cases.")
+        return DotChart(title=TITLE, empty=messages.no_answers())
     metric = None if measure == IMPACT else evaluation.task.metrics[measure]
     words, unit = (metric.words, metric.unit) if metric else (evaluation.task.words(IMPACT), "index")
     rows = [

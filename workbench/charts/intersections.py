@@ -4,10 +4,12 @@ from itertools import combinations
 
 import numpy as np
 
+from workbench.charts import messages
 from workbench.charts.chart_types import HeatMap, Patch
 from workbench.charts.comparison import DIRECTION
 from workbench.charts.fairness import IMPACT, TITLE
 from workbench.charts.mark_labels import mark
+from workbench.domain.message import joined
 from workbench.domain.number_format import shown_range
 from workbench.domain.selection import InGroups
 from workbench.domain.setup import Setup
@@ -46,7 +48,7 @@ def intersection_chart(selected: Selected, who: ModelEntry, measure: str, pair: 
         each for each in drawn if each.defined
     ]
     if not sure:
-        return HeatMap(title=TITLE, empty=f"{who.title}: {drawn[0].note}")
+        return HeatMap(title=TITLE, empty=messages.undefined_for(who.title, joined(drawn[0].note)))
     # Only the part of a gap that the two ranges leave open is shaded strongly, so that chance stays pale.
     side_up = -1 if better > 0 else 1
     spans = {

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from workbench.charts import messages
 from workbench.charts.chart_types import HeatMap, Line, LineChart, Patch, axis_over
 from workbench.charts.mark_labels import mark
 from workbench.domain.language_scenario import LanguageScenario
@@ -20,7 +21,6 @@ REFUSALS = "Is it helpful, and is it harmless?"
 NO_RANK = (
     "Share of replies that pass, with 95% ranges. Redder is weaker. The rows are not added into one rank."
 )
-NOT_RUN = "Put a scenario for language models in the run, on the Scenarios page, and press Run."
 _FEW = 10
 _SECTIONS = {"generated": "Fresh items", "wordings": "Wording", "traps": "Trap", "languages": "Language"}
 
@@ -53,7 +53,7 @@ def labelled_rows(evaluation: Evaluation) -> list[tuple[str, ProfileRow]]:
 def profile_chart(evaluation: Evaluation, models: Sequence[ModelEntry]) -> HeatMap:
     rows = labelled_rows(evaluation)
     if not (profile.language_scenarios_run(evaluation) and rows and models):
-        return HeatMap(title=TITLE, empty=NOT_RUN)
+        return HeatMap(title=TITLE, empty=messages.no_language_scenario())
     return HeatMap(
         title=TITLE,
         subtitle=f"{NO_RANK} {unapproved(profile.language_scenarios_with_results(evaluation))}".strip(),
@@ -75,7 +75,7 @@ def refusal_chart(evaluation: Evaluation, probe: LanguageScenario) -> LineChart:
             across = over.low or 0.0, over.high or 0.0
             lines.append(Line(who, (replace(mark(who, under, "share", about, over.value), x_range=across),)))
     if not lines:
-        return LineChart(title=REFUSALS, empty="No model replied to both kinds of request.")
+        return LineChart(title=REFUSALS, empty=messages.no_refusal_pair())
     return LineChart(
         title=REFUSALS,
         subtitle=f"Up: {under_words.inline}, with 95% ranges. Bottom left is best.",

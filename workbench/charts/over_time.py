@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from workbench.charts import messages
 from workbench.charts.chart_types import Axis, Line, LineChart, axis_over, ends
 from workbench.charts.comparison import DIRECTION
 from workbench.charts.mark_labels import mark
@@ -33,7 +34,7 @@ def _chart(
     lines, count = tuple(Line(who, each) for who, each in marks.items() if each), len(found.names)
     if not lines:
         notes = [each.note for estimates in series.values() for each in estimates]
-        return LineChart(title=title, empty=notes[-1] if notes else "No model has answers for these cases.")
+        return LineChart(title=title, empty=notes[-1] if notes else messages.no_answers())
     clause, chosen = selected.selection.clause("time"), None
     if (
         isinstance(clause, InPeriod)

@@ -6,6 +6,7 @@ from workbench.charts.chart_types import Axis, DotChart, DotRow, axis_over, ends
 from workbench.charts.comparison import DIRECTION
 from workbench.charts.mark_labels import mark
 from workbench.domain.cases import Cases, Labels
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.selection import InGroups
 from workbench.domain.setup import Setup
 from workbench.results.ratings.figures import NOT_RATED
@@ -46,7 +47,7 @@ def _chart(
         axis=_axis(measure, rows),
         reference=0.5 if measure.paired else None,
         legend=tuple(each.who for each in rows[0].marks) if legend and rows else (),
-        empty="" if rated else NOT_RATED,
+        empty=NO_MESSAGE if rated else NOT_RATED,
     )
 
 

@@ -1,28 +1,29 @@
 """A measure against a scenario's strength."""
 
+from workbench.charts import messages
 from workbench.charts.chart_types import Axis, Line, LineChart, Mark, axis_over, ends
 from workbench.charts.comparison import DIRECTION
 from workbench.charts.mark_labels import mark
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.wording import counted, quoted
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.stress import robustness
 from workbench.tasks.metrics import Metric
 
 TITLE = "How much stress can it take?"
-NOT_RUN = "Press Run to draw each model’s curve under this scenario."
 _TWO_FILES = Axis(-0.25, 1.05, ((0.0, "As supplied"), (1.0, "The other file")))
 
 
 def stress_chart(evaluation: Evaluation, name: str, metric: Metric | None = None) -> LineChart:
     scenario, sets = evaluation.setup.scenario(name), evaluation.sweep(name)
     if scenario is None or not sets:
-        return LineChart(title=TITLE, empty=NOT_RUN)
+        return LineChart(title=TITLE, empty=messages.stress_not_run())
     strongest = evaluation.scored_set(sets[-1])
     metric, candidates = metric or strongest.main, [*evaluation.models, *evaluation.baselines[2:]]
     reasons = {who: robustness.untested(strongest, who.name) for who in candidates}
     marks: dict[ModelEntry, list[Mark]] = {who: [] for who in candidates if not reasons[who]}
     if not marks:
-        return LineChart(title=TITLE, empty=next(iter(reasons.values()), "There is no model to test."))
+        return LineChart(title=TITLE, empty=next(iter(reasons.values()), messages.no_model()))
     partial = False
     for case_set in [evaluation.run.sets[0], *sets] if sets[0].strength else sets:
         scored_set, where = evaluation.scored_set(case_set), evaluation.set_title(case_set)
@@ -58,5 +59,5 @@ def stress_chart(evaluation: Evaluation, name: str, metric: Metric | None = None
         ideal=None if limit is None else ((x.low, limit), (x.high, limit)),
         bands=True,
         legend=tuple(line.who for line in lines),
-        empty="" if lines else "This measure is undefined for every model here.",
+        empty=NO_MESSAGE if lines else messages.undefined_for_all(),
     )

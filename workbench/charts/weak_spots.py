@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from workbench.charts import messages
 from workbench.charts.chart_types import DotChart, DotRow, Mark, axis_over, ends, trimmed
 from workbench.charts.mark_labels import mark
 from workbench.domain.number_format import Unit, shown, shown_gap
@@ -28,7 +29,7 @@ def slices_chart(evaluation: Evaluation) -> DotChart:
     """A row's clause is the first of its slice's selection."""
     found = weak_spots(evaluation)
     if not found.spots:
-        return DotChart(title=TITLE, empty="No slice was found." if found.searched else "Not tested.")
+        return DotChart(title=TITLE, empty=messages.no_slice() if found.searched else messages.not_tested())
     rows, first = [], found.spots[0]
     for model in found.searched:
         if spots := found.of(model):
@@ -59,7 +60,7 @@ def importance_chart(evaluation: Evaluation) -> DotChart:
     main = evaluation.main
     leans = {who: found for who in evaluation.models if (found := importances(evaluation, who.name).columns)}
     if not leans:
-        return DotChart(title=LEANING_TITLE, empty="Not tested.")
+        return DotChart(title=LEANING_TITLE, empty=messages.not_tested())
     by_column: dict[str, list[Mark]] = {}
     for who, found in leans.items():
         for lean in found:

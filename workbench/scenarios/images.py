@@ -34,7 +34,7 @@ class StressedImages:
         for path in self._folder.iterdir() if self._folder else ():
             path.unlink(missing_ok=True)
 
-    def develop(self, paths: pd.Series, steps: Sequence[ImageStep], check: Callable[[], None]) -> pd.Series:
+    def write(self, paths: pd.Series, steps: Sequence[ImageStep], check: Callable[[], None]) -> pd.Series:
         if self._folder is None:
             self._folder = Path(tempfile.mkdtemp(prefix="workbench-images-"))
             weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)

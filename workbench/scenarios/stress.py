@@ -13,6 +13,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.setup import Scenario, Step
 from workbench.domain.wording import listed, quoted
 from workbench.registry import Registry
+from workbench.scenarios import messages
 from workbench.scenarios.images import ImageStep, StressedImages
 from workbench.scenarios.steps import Active, active_steps, settings_of, step_plugins, touched_columns
 from workbench.sdk import ColumnProfile, Draws, ImagePerturbation, Perturbation, Population, Shift, StepError
@@ -62,7 +63,7 @@ class Stresser:
         self.cases, self._registry, self._check = cases, registry, check
         self._plugins = step_plugins(registry)
         self._profiles: dict[str, ColumnProfile] = {}
-        self._darkroom = StressedImages()
+        self._images = StressedImages()
 
     def profile(self, name: str) -> ColumnProfile:
         if name not in self._profiles:
@@ -74,7 +75,7 @@ class Stresser:
     def population(self) -> Population:
         cases, setup = self.cases, self.cases.setup
         if setup.outcome is None:
-            raise StepError("Choose the true outcome first.")
+            raise StepError(messages.no_outcome())
 
         def labels(name: str) -> pd.Series:
             found = cases.classes if name == setup.outcome else cases.groups(name)
@@ -105,10 +106,10 @@ class Stresser:
         if not isinstance(plugin, Shift):
             return given
         if not self.cases.setup.traits.takes_plugin(plugin.tasks):
-            raise StepError("It does not apply to this kind of outcome.")
+            raise StepError(messages.unsuited_task())
         for each in plugin.settings:
             if each.kind == "column" and given[each.name] not in (None, *self.population.kinds):
-                raise StepError(f"The cases have no column {quoted(given[each.name])}.")
+                raise StepError(messages.missing_column(given[each.name]))
         return plugin.complete(self.population, given)
 
     def has_label(self, step: Step) -> bool:
@@ -144,7 +145,7 @@ class Stresser:
             return np.ones(len(rows), dtype=bool)
         groups = self.cases.groups(step.among.column)
         if gone := [name for name in step.among.groups if name not in groups.names]:
-            raise StepError(f"The column {quoted(step.among.column)} has no group {quoted(gone[0])}.")
+            raise StepError(messages.missing_group(step.among.column, gone[0]))
         return np.array([name in step.among.groups for name in groups.names])[groups.codes[rows]]
 
     def draws(self, active: Active, rows: np.ndarray, column: str = "") -> Draws:
@@ -176,10 +177,8 @@ class Stresser:
                     )
                 after[name] = overlaid(values, result, where)
         if images:
-            self._darkroom.clear()
-            after |= {
-                n: self._darkroom.develop(before[n], steps, self._check) for n, steps in pictures.items()
-            }
+            self._images.clear()
+            after |= {n: self._images.write(before[n], steps, self._check) for n, steps in pictures.items()}
         return compared(before, after)
 
     def weights(self, scenario: Scenario, strength: float) -> np.ndarray | None:
@@ -189,7 +188,7 @@ class Stresser:
             return None
         product = np.prod([self._weights(each, strength) for each in shifts], axis=0)
         if not product.any():
-            raise StepError("Together, its steps leave no case.")
+            raise StepError(messages.steps_leave_no_case())
         return None if np.ptp(product) < 1e-9 else product / product.mean()
 
     def _weights(self, active: Active, strength: float) -> np.ndarray:
@@ -205,5 +204,5 @@ class Stresser:
         # Within chosen groups the mix changes, while those groups keep their share of all cases.
         where = self.applies_to(step, np.arange(len(found)))
         if not found[where].any():
-            raise StepError(f"The step {quoted(plugin.title)} leaves no case.")
+            raise StepError(messages.step_leaves_no_case(plugin.title))
         return np.where(where, 1 - way + way * found / found[where].mean(), 1.0)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 import workbench
 from workbench import paths
+from workbench.domain.message import in_full
 from workbench.registry import Registry, discover
 from workbench.tasks import glossary
 from workbench.ui.widgets.basics import button, column, label, row, scrolling
@@ -30,7 +31,7 @@ def show_plugins(window: QWidget, in_use: Registry | None) -> None:
     for entry in sorted(
         registry.listings, key=lambda entry: (entry.state == "Ready", entry.origin == "Built in", entry.kind)
     ):
-        about = entry.problem or (entry.plugin.explanation if entry.plugin else "")
+        about = in_full(entry.problem) or (entry.plugin.explanation if entry.plugin else "")
         level, word = _STATES[entry.state]
         lines.addWidget(
             finding_row(level, f"{entry.title} · {entry.kind} · {entry.origin}\n{about}".strip(), word=word)

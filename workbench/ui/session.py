@@ -9,13 +9,14 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from workbench.domain.errors import InputError
+from workbench.domain.message import joined
 from workbench.domain.run import Run
 from workbench.domain.selection import Selection
 from workbench.domain.setup import ModelSpec, Setup
-from workbench.domain.wording import listed
 from workbench.engine.host.protocol import StopSignal
 from workbench.engine.parallel import worker_pool
 from workbench.engine.run.progress import Progress
+from workbench.ui import messages
 from workbench.ui.jobs import JobRunner
 from workbench.workspace import preferences, running
 from workbench.workspace.cases.screening import screened
@@ -106,11 +107,7 @@ class Session(QObject):
                 self.notice_replaced_files()
             elif replaced:
                 self._apply(lambda: self.study.change(after, undoable=False))
-                text = (
-                    f"The file of {listed(replaced)} has changed since it was added or run. "
-                    "Any results are for the old one."
-                )
-                self.tell("caution", text)
+                self.tell("caution", messages.model_file_changed(replaced))
 
         self._file_check.start(lambda *_: with_current_files(self.study, before), done)
 
@@ -183,9 +180,7 @@ class Session(QObject):
         """`agreed` is the settings whose calls to servers, and risk to ratings, the user has accepted."""
         run = self.study.run
         if quick and run and not (run.sampled_from or self.study.out_of_date):
-            self.tell(
-                "note", "The results of the full run are up to date, so a quick check would add nothing."
-            )
+            self.tell("note", messages.quick_check_needless())
         elif not self.is_running:
             self.tell("note", "")
             self._how = {"quick": quick, "cost": cost}
@@ -212,7 +207,7 @@ class Session(QObject):
         def ended(result: Run | running.Consent) -> None:
             self._run_ended(result)
             if warnings:
-                self.tell("note", " ".join(warnings))
+                self.tell("note", joined(*warnings))
 
         def failed(error: Exception) -> None:
             self.progressed.emit(None)
@@ -241,9 +236,7 @@ class Session(QObject):
             self._run_wanted = False
             self._running.cancel()
             self.progressed.emit(None)
-            self.tell(
-                "note", "The run was cancelled. Answers so far are kept, and the next run goes on from there."
-            )
+            self.tell("note", messages.run_cancelled())
 
     def close(self) -> None:
         for job_runner in self._finishing:

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from workbench.domain.errors import Question
 from workbench.domain.table import ReadOptions
 from workbench.domain.wording import quoted, shortened
-from workbench.ui import file_questions, menus
+from workbench.ui import file_questions, menus, messages
 from workbench.ui.jobs import JobRunner
 from workbench.ui.rating.rater_mode import PACKET, RaterMode
 from workbench.ui.welcome import Welcome
@@ -252,9 +252,7 @@ class Window(QMainWindow):
 
     def save_as(self) -> None:
         if self.view and self.view.session.is_running:
-            self.tell(
-                "caution", "Wait for the run to finish, or cancel it, before saving the study elsewhere."
-            )
+            self.tell("caution", messages.busy_running())
             return
         if self.view and (
             path := files.to_save(self, "Save study as", self.view.session.setup.title, {".study": "Study"})

@@ -9,7 +9,15 @@ from workbench.domain.language.conversation import Conversation
 from workbench.domain.language_scenario import COUNTED, ItemTemplate, LanguageScenario, Translation
 from workbench.domain.run import CaseSet
 from workbench.domain.setup import Setup
-from workbench.scenarios.language import items, languages, memorisation, template_files, traps, wordings
+from workbench.scenarios.language import (
+    items,
+    languages,
+    memorisation,
+    messages,
+    template_files,
+    traps,
+    wordings,
+)
 from workbench.scenarios.language.request_rows import MODEL_WRITTEN, Row, own_rows
 from workbench.sdk import StepError
 
@@ -34,7 +42,7 @@ def chosen_templates(probe: LanguageScenario) -> list[ItemTemplate]:
 
 def _generated(probe: LanguageScenario, seed: int) -> Iterator[Row]:
     if not probe.languages or not (templates := chosen_templates(probe)):
-        raise StepError("No ticked template has all the chosen languages. Tick others, or fewer languages.")
+        raise StepError(messages.no_template_in_languages())
     for unit, item in enumerate(items.draw(templates, probe.items, seed, probe.difficulty)):
         for language in probe.languages:
             text, how = item.text(language, probe.distraction), languages.instruction(language, "number")
@@ -50,7 +58,7 @@ def source_of(asked: Conversation) -> str:
 def translatable(cases: Cases) -> list[Row]:
     """In a fixed order, so that asking for more drafts goes on from the last."""
     if not (cases.setup.traits.language and cases.setup.traits.one_right_answer):
-        raise StepError("Translations need questions whose answer is an option or a number.")
+        raise StepError(messages.untranslatable())
     rows = (row for row in own_rows(cases, len(cases)) if not (row.asked.documents or row.asked.turns))
     return [row for _, row in sorted({source_of(row.asked): row for row in rows}.items())]
 
@@ -79,18 +87,18 @@ def _instructed(row: Row) -> Row:
 
 def requests(cases: Cases, probe: LanguageScenario) -> list[Row]:
     """Raises StepError where the scenario does not suit the cases, and InputError where it is faulty."""
-    seed, none = cases.setup.seed, "No case has a right answer."
+    seed, none = cases.setup.seed, messages.no_right_answer()
     if from_templates(probe):
         made = list(_generated(probe, seed))
     elif probe.kind == "languages":
         made = list(_translated(cases, probe.translations, probe.original))
-        none = "No translation of these cases has been accepted yet."
+        none = messages.no_accepted_translation()
     elif probe.kind == "wordings":
         made = list(wordings.rows(cases, probe))
     elif probe.kind == "memorisation":
         made = memorisation.rows(cases, probe)
     elif probe.kind == "traps":
-        made, none = list(traps.trap_rows(probe, seed)), "No trap has been accepted yet."
+        made, none = list(traps.trap_rows(probe, seed)), messages.no_accepted_trap()
     else:
         made = list(traps.request_rows(seed))
     if not made:

@@ -10,6 +10,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.language import prompts
 from workbench.domain.language.conversation import Conversation
 from workbench.domain.language.expected_answers import expected_answers
+from workbench.scenarios.language import messages
 from workbench.sdk import Draws, StepError
 
 # These column names, and the topics that the other modules name, are part of the study file's format.
@@ -65,9 +66,9 @@ def own_rows(cases: Cases, most: int, among: Sequence[bool] | None = None) -> li
     """A sample of the study's cases that have a right answer."""
     setup = cases.setup
     if setup.traits.numeric or setup.outcome is None:
-        raise StepError("It needs cases that each have one right answer.")
+        raise StepError(messages.needs_right_answers())
     if setup.asking.run_code:
-        raise StepError("It does not apply to answers that are code.")
+        raise StepError(messages.unsuited_to_code())
     asked = prompts.conversations(cases)
     expected = expected_answers(cases, asked)
     usable = np.array(list(map(bool, expected))) & (True if among is None else np.array(among))

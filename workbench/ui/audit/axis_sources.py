@@ -14,6 +14,7 @@ from workbench.domain.table import ReadOptions, Table
 from workbench.domain.wording import counted, shortened
 from workbench.intake.reading import read_table
 from workbench.results.evaluation import ModelEntry
+from workbench.ui import messages
 from workbench.ui.file_questions import choices_for
 from workbench.ui.jobs import JobRunner
 from workbench.ui.session import Session
@@ -64,7 +65,7 @@ def ask_for_levels(parent: QWidget, session: Session, groups: dict[str, dict[str
     def apply() -> None:
         levels = {group: slider.value() * _NOTCH for group, slider in sliders.items()}
         if not any(levels.values()):
-            raise InputError("At least one group must matter. Move a slider above 0.")
+            raise InputError(messages.no_group_matters())
         chosen = Source(kind="groups", name=str(by.value), levels=levels)
         session.edit(partial(items.with_source, name="welfare", source=chosen))
 
@@ -99,7 +100,7 @@ def ask_for_series(
     def apply() -> None:
         chosen = {name: each.value for name, each in choices.items() if isinstance(each.value, int)}
         if len(chosen) == 1:
-            raise InputError("One model makes no series. Give a step to at least two, or to none.")
+            raise InputError(messages.series_of_one())
         steps = list(chosen.values())
         # Whatever this series can supply takes the place of figures that were imported.
         supplies = {"improvability": len(set(steps)) > 1, "variance": len(set(steps)) < len(steps)}
@@ -140,7 +141,7 @@ def ask_for_import(parent: QWidget, session: Session, name: AxisName, table: Tab
     guess = items.likely_ids(table, setup)
     numbers = [each for each, kind in table.kinds.items() if kind == "number"]
     if not numbers:
-        session.tell("problem", f"{table.name} has no column of numbers.")
+        session.tell("problem", messages.no_number_column(table.name))
         return
     figures, ids = Choice("Column of figures", width=24), Checklist("Columns that name the item")
     figures.offer(

@@ -14,6 +14,7 @@ from workbench.results.audit import item_flags, parallel_versions
 from workbench.results.audit.item_flags import Flag
 from workbench.results.audit.items import ItemAudit
 from workbench.results.audit.parallel_versions import Parallels
+from workbench.ui import messages
 from workbench.ui.audit.tab import ItemTab
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
@@ -104,9 +105,7 @@ class ChecksTab(ItemTab):
 
         def apply() -> None:
             if not (version.value or kept or added):
-                raise InputError(
-                    "Choose the column that names each version, or add files with the other versions."
-                )
+                raise InputError(messages.no_versions())
             given = {"item": item.value, "version": version.value, "reference": reference.value}
             asked = Parallel.model_validate({**given, "files": kept, "columns": tuple(same.ticked) or None})
 

@@ -10,6 +10,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.wording import counted
 from workbench.results.audit.benchrisk import own_score, points
 from workbench.tasks.glossary import term
+from workbench.ui import messages
 from workbench.ui.audit.answer_row import AnswerRow
 from workbench.ui.page import Live
 from workbench.ui.session import Session
@@ -83,7 +84,7 @@ class _ModeForm(QWidget):
 
     def mode(self) -> OwnMode:
         if not self._description.text().strip():
-            raise InputError("Say what could go wrong.")
+            raise InputError(messages.undescribed_risk())
         safeguards = (
             OwnSafeguard(
                 question=question.text().strip(),

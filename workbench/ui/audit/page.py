@@ -2,8 +2,10 @@
 
 from PySide6.QtWidgets import QTabWidget
 
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.setup import Setup
 from workbench.results.audit.benchrisk import RiskReview, points
+from workbench.ui import messages
 from workbench.ui.audit.checks import ChecksTab
 from workbench.ui.audit.items import ItemsTab
 from workbench.ui.audit.own_risks import OwnRisksTab
@@ -14,8 +16,6 @@ from workbench.ui.page import Page
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import label, named
 from workbench.ui.widgets.cards import Notice
-
-_STALE = "The settings have changed since the last run. This shows the cases and answers of that run."
 
 
 def state(setup: Setup) -> str:
@@ -55,4 +55,8 @@ class AuditPage(Page):
     def refresh(self) -> None:
         of_items = self.tabs.currentWidget() in (self.items, self.weights, self.checks)
         stale = of_items and self.session.study.out_of_date
-        self._stale_notice.say("caution", _STALE * stale, [("Run again", self.session.run)])
+        self._stale_notice.say(
+            "caution",
+            messages.audit_out_of_date() if stale else NO_MESSAGE,
+            [("Run again", self.session.run)],
+        )

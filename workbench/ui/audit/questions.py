@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QMenu
 
 from workbench.analysis.audit.benchrisk_catalogue import DIMENSIONS, Query
 from workbench.charts.audit import scores_chart
+from workbench.domain.message import in_full, joined
 from workbench.domain.wording import counted
 from workbench.results.audit.benchrisk import CREDIT, FIRST_ASKED, RiskReview, points
 from workbench.results.audit.benchrisk_evidence import Proposal, proposal_for, proposals
 from workbench.tasks.glossary import term
+from workbench.ui import messages
 from workbench.ui.audit.answer_row import AnswerRow
 from workbench.ui.page import Live
 from workbench.ui.plots.card import ChartCard
@@ -60,7 +62,7 @@ class _QueryRow(AnswerRow):
             word, against = "yes" if proposal.answer else "no", self.answer == (not proposal.answer)
             start = "Confirmed" if self.answer == proposal.answer else f"Proposed: {word}"
             self._evidence.setText(
-                f"{f'The study suggests {word}' if against else start}. {proposal.evidence}"
+                f"{f'The study suggests {word}' if against else start}. {in_full(proposal.evidence)}"
             )
             self._page = proposal.page
             level = "caution" if against else "note"
@@ -213,7 +215,7 @@ class QuestionsTab(Live):
         def adopt(found: tuple[dict[int, bool], list[str]]) -> None:
             given, cautions = found
             self.session.edit(partial(benchrisk_answers.with_answers, answers=given))
-            text = " ".join([f"Imported answers on {counted(len(given), 'mitigation')}.", *cautions])
+            text = joined(messages.audit_answers_imported(len(given)), *cautions)
             self.session.tell("caution" if cautions else "good", text)
 
         if path := files.to_open(self, "Import answers", files.TABLES):

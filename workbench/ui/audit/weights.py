@@ -5,6 +5,7 @@ from functools import partial
 from workbench.charts.audit import weights_chart
 from workbench.charts.chart_types import DotChart
 from workbench.domain.finding import Finding
+from workbench.domain.message import in_full
 from workbench.findings.audit import ranking
 from workbench.results.audit.item_tables import weights_grid, weights_notes
 from workbench.results.audit.items import ItemAudit
@@ -57,10 +58,10 @@ class WeightsTab(ItemTab):
         self._legend.show_models(chart.legend)
         clear(self._findings)
         for finding in found:
-            self._findings.addWidget(finding_row(finding.level, finding.text))
+            self._findings.addWidget(finding_row(finding.severity, finding.message))
         self._card.setVisible(grid is not None)
         for each in (self._aversion, self._aversion_title):
             each.setVisible(suggested)
         if grid:
             self.table.show_grid(grid)
-            self._notes.setText("\n".join(notes))
+            self._notes.setText("\n".join(map(in_full, notes)))

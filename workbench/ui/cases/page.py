@@ -167,9 +167,9 @@ class CasesPage(Page):
         withheld = [each for each in found.setup.columns if each.role == "withheld" and each.caution]
         self._note_rows = [finding_row("note", found.setup.origin)] if found.setup.origin else []
         for finding in found.findings:
-            name = next((each.name for each in withheld if finding.text.startswith(each.caution)), None)
+            name = next((each.name for each in withheld if each.caution in finding.message.walk()), None)
             link = ("Use it anyway", partial(self._restore, name)) if name else None
-            self._note_rows.append(finding_row(finding.level, finding.text, link))
+            self._note_rows.append(finding_row(finding.severity, finding.message, link))
         for each in self._note_rows:
             self._notes.addWidget(each)
             each.show()

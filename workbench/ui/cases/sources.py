@@ -8,10 +8,9 @@ from PySide6.QtWidgets import QWidget
 from workbench.domain.errors import Question
 from workbench.domain.setup import Setup
 from workbench.domain.table import ReadOptions, Table
-from workbench.domain.wording import listed, quoted
 from workbench.intake.reading import read_table
 from workbench.sdk import Setting
-from workbench.ui import file_questions
+from workbench.ui import file_questions, messages
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.forms import Dialog, Form
@@ -50,7 +49,7 @@ def read_into(
             choices = file_questions.choices_for(
                 error, given, lambda new: read_into(session, path, use, new, then)
             )
-            session.tell("caution", str(error), *choices)
+            session.tell("caution", error.message, *choices)
         else:
             session.failed.emit(error)
 
@@ -70,11 +69,7 @@ class Sources:
 
         def warn() -> None:
             if lost := sorted(before - {column.name for column in self._session.setup.columns}):
-                text = (
-                    f"The new table lacks the saved answers {listed(map(quoted, lost))}. "
-                    "Add their file again on the Models page."
-                )
-                self._session.tell("caution", text, ("Undo", self._session.undo))
+                self._session.tell("caution", messages.saved_answers_lost(lost), ("Undo", self._session.undo))
 
         read_into(self._session, path, use, options, warn)
 

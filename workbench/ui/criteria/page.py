@@ -11,6 +11,7 @@ from workbench.domain.criterion import Criterion
 from workbench.domain.setup import Setup
 from workbench.domain.wording import shortened
 from workbench.findings.criterion_text import demand, history
+from workbench.ui import messages
 from workbench.ui.criteria.builder import CriterionDialog
 from workbench.ui.criteria.rules import ask_for_rule
 from workbench.ui.page import Page
@@ -176,9 +177,7 @@ class CriteriaPage(Page):
         task, tiles = self._menus.task, column(spacing=6)
         if kind == "guide" and not task.setup.groups:
             go = "Go to Cases", lambda: self.session.went.emit("cases")
-            self.session.tell(
-                "caution", "First tick a group column, such as sex or age, on the Cases page.", go
-            )
+            self.session.tell("caution", messages.needs_group_column(), go)
             return
 
         def take(offer: Offer) -> None:

@@ -9,13 +9,14 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from workbench.domain.errors import InputError, Question
+from workbench.domain.message import joined
 from workbench.domain.setup import Setup
 from workbench.domain.table import ReadOptions, Table
-from workbench.domain.wording import listed, quoted
+from workbench.domain.wording import quoted
 from workbench.intake.join import likely_ids
 from workbench.intake.reading import read_table
 from workbench.sdk import Loader, Setting
-from workbench.ui import file_questions
+from workbench.ui import file_questions, messages
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import Choice, label, text_field
@@ -67,9 +68,9 @@ class Adding:
 
         def apply() -> None:
             if not (source := field.text().strip()):
-                raise InputError(f"Type it in, in the form {example}")
+                raise InputError(messages.source_missing(example))
             if ("://" in source) != ("://" in example):
-                raise InputError(f"That does not have the form {example}")
+                raise InputError(messages.source_malformed(example))
             self._study.registry.loader_for(source)
             self.add_sources([source])
 
@@ -124,7 +125,7 @@ class Adding:
         def failed(error: Exception) -> None:
             if isinstance(error, Question):
                 choices = file_questions.choices_for(error, given, lambda new: self.join(path, new))
-                self._session.tell("caution", str(error), *choices)
+                self._session.tell("caution", error.message, *choices)
             else:
                 self._session.failed.emit(error)
 
@@ -142,7 +143,7 @@ class Adding:
 
         def apply() -> None:
             if len(ids := form.values()) < 2:
-                raise InputError("Choose the column that names each case, in both files.")
+                raise InputError(messages.no_id_column())
             before = {each.name for each in self._session.setup.columns}
             self._session.edit_later(
                 lambda setup: edit_cases.with_joined(self._study, setup, other, (ids["own"], ids["other"])),
@@ -155,7 +156,7 @@ class Adding:
     def _after_join(self, before: set[str], old_notes: int) -> None:
         setup = self._session.setup
         assert setup.cases
-        added = listed(quoted(each.name) for each in setup.columns if each.name not in before)
+        added = [each.name for each in setup.columns if each.name not in before]
         self._session.went.emit("models")
-        self._session.tell("note", " ".join((f"Added the columns {added}.", *setup.cases.notes[old_notes:])))
+        self._session.tell("note", joined(messages.columns_added(added), *setup.cases.notes[old_notes:]))
         self.ask_for_columns()

@@ -6,11 +6,13 @@ from typing import Any
 from PySide6.QtWidgets import QFormLayout, QFrame
 
 from workbench.domain.labels import label_key, label_text
+from workbench.domain.message import joined
 from workbench.domain.setup import ModelSpec, Setup
 from workbench.domain.wording import amount, counted, listed, quoted, shortened
 from workbench.results.evaluation import ModelEntry
 from workbench.sdk import Loader
 from workbench.tasks.label_matching import NO_OUTCOME
+from workbench.ui import messages
 from workbench.ui.cases.prompt import PromptDialog
 from workbench.ui.models.adding import Adding
 from workbench.ui.models.checks import Checks
@@ -228,7 +230,7 @@ class ModelCard(QFrame):
         elif check is None:
             notice_in(self._notices, "note", "Trying it on a few cases…", [("Stop", self._checks.give_up)])
         elif check.risk:
-            text = f"{check.risk} Allow it only if you trust where it came from."
+            text = joined(check.risk, messages.allow_if_trusted())
             notice_in(self._notices, "caution", text, [("Allow", lambda: self._session.allow(check.spec))])
         elif check.problem:
             notice_in(

@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.domain.frozen import content_key
 from workbench.domain.setup import ModelSpec, Prices
+from workbench.ui import messages
 from workbench.ui.session import Session
 from workbench.workspace.models.edit_models import Check, check_model
 
@@ -48,7 +49,7 @@ class Checks(QObject):
         if self._current:
             key, spec = self._current
             self._job_runner.cancel()
-            self._finish(key, Check(spec, problem="The check was stopped before the model had answered."))
+            self._finish(key, Check(spec, problem=messages.check_stopped()))
 
     def catch_up(self) -> None:
         session, setup = self._session, self._session.setup

@@ -72,7 +72,7 @@ class ServerDialog(Dialog):
 
         def failed(error: Exception) -> None:
             if isinstance(error, InputError):
-                self._say("problem", str(error))
+                self._say("problem", error.message)
             else:
                 self._session.failed.emit(error)
 
@@ -93,7 +93,7 @@ class ServerDialog(Dialog):
         try:
             servers.forget_access(self.address.text())
         except InputError as error:
-            self._say("problem", str(error))
+            self._say("problem", error.message)
         else:
             self._say("note", "The keyring now holds nothing for this address.")
 

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsVie
 
 from workbench.charts import model_styles
 from workbench.charts.chart_types import Axis, Chart
+from workbench.domain.message import in_full
 from workbench.results.evaluation import ModelEntry
 from workbench.ui import theme
 from workbench.ui.plots.marks import Cloud, Curve, Markers, Marks, Wanted
@@ -98,7 +99,7 @@ class Canvas(pg.GraphicsView):
             return
         self.chart = chart
         self.setAccessibleName(chart.title)
-        self.setAccessibleDescription(chart.empty or chart.subtitle)
+        self.setAccessibleDescription(in_full(chart.empty or chart.subtitle))
         self.redraw()
 
     def redraw(self) -> None:
@@ -209,7 +210,7 @@ class Canvas(pg.GraphicsView):
             painter.setFont(self.sized(13))
             painter.setPen(theme.colour("quiet"))
             where = QRectF(self.rect()).adjusted(24, 0, -24, 0)
-            painter.drawText(where, Align.AlignCenter | Qt.TextFlag.TextWordWrap, self.chart.empty)
+            painter.drawText(where, Align.AlignCenter | Qt.TextFlag.TextWordWrap, in_full(self.chart.empty))
         elif self.chart:
             self._paint_over(painter)
 

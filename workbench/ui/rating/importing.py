@@ -6,11 +6,12 @@ from typing import Any
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from workbench.domain.errors import InputError, Question
+from workbench.domain.message import joined
 from workbench.domain.table import ReadOptions, Table
-from workbench.domain.wording import listed, quoted
+from workbench.domain.wording import quoted
 from workbench.intake.rating_tables import Layout, Part
 from workbench.intake.reading import read_table
-from workbench.ui import file_questions
+from workbench.ui import file_questions, messages
 from workbench.ui.rating.imported_scales import ImportedScales
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
@@ -51,7 +52,7 @@ def _read(session: Session, parent: QWidget, path: Path, options: ReadOptions) -
             choices = file_questions.choices_for(
                 error, options, lambda new: _read(session, parent, path, new)
             )
-            session.tell("caution", str(error), *choices)
+            session.tell("caution", error.message, *choices)
         else:
             session.failed.emit(error)
 
@@ -125,7 +126,7 @@ class ImportDialog(Dialog):
     def _layout(self) -> Layout:
         ends = [end.text().strip() for end in self._ends]
         if any(ends) and not all(ends):
-            raise InputError("Give both ends of the scale, or neither.")
+            raise InputError(messages.half_a_scale())
         chosen: dict[str, Any] = {
             name: getattr(self, f"_{name}").value
             for name in ("case", "matches", "model", "rival", "rater", "question")
@@ -173,24 +174,16 @@ class ImportDialog(Dialog):
     def _import(self) -> None:
         session, plan, at_random, name = self._session, self._plan, self._drawn.value, self._table.name
         if plan is None:
-            raise InputError(
-                "The file is still being checked."
-                if self._job_runner.busy
-                else "Put the problem above right first."
-            )
+            raise InputError(messages.still_checking() if self._job_runner.busy else messages.problem_above())
         if at_random is None:
-            raise InputError(
-                "Say how the rated cases were picked. Only a random sample speaks for all cases."
-            )
+            raise InputError(messages.sampling_unstated())
 
-        if undecided := [quoted(each.title) for each in plan.guessed if self._meanings.undecided(each)]:
-            raise InputError(f"Say which answer is the good one for {listed(undecided)}.")
+        if undecided := [each.title for each in plan.guessed if self._meanings.undecided(each)]:
+            raise InputError(messages.good_answer_unstated(undecided))
 
         def done(merged: Any) -> None:
             session.changed.emit()
-            session.tell(
-                "note", " ".join((merged.describe(), *(n for n in plan.notes if n.startswith("Left"))))
-            )
+            session.tell("note", joined(merged.describe(), *(n for n in plan.notes if n.startswith("Left"))))
 
         session.job_runner(must_finish=True).start(
             lambda *_: add_imported(session.study, plan.rubric, plan.rows, bool(at_random), name), done

@@ -9,6 +9,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.rating.judges import Judge, JudgeKind
 from workbench.domain.setup import ModelSpec, Prices
 from workbench.domain.wording import shortened
+from workbench.ui import messages
 from workbench.ui.models.server import ServerDialog
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
@@ -184,10 +185,10 @@ class JudgeDialog(Dialog):
             typed = {name: field.text().strip() for name, field in self._prices.items()}
             prices = {name: parse_number(text, _PRICES[name]) for name, text in typed.items() if text}
             if any(price < 0 for price in prices.values()):
-                raise InputError("A price or a spending cap cannot be below zero.")
+                raise InputError(messages.negative_price())
             return self._model.value.but(prices=Prices(**prices))
         if not source or "://" in source:
-            raise InputError("Say where the language model is on this computer, or choose “On a server”.")
+            raise InputError(messages.judge_source_missing())
         return judges.language_model(self._study, source)
 
     def _save(self) -> None:

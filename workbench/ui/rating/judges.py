@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from workbench.domain.errors import InputError
 from workbench.domain.finding import Finding
+from workbench.domain.message import in_full
 from workbench.domain.rating.judges import Judge
 from workbench.domain.wording import lowered
 from workbench.engine.host.protocol import StopSignal
@@ -16,6 +17,7 @@ from workbench.results.evaluation import Evaluation
 from workbench.results.ratings import judge_tables
 from workbench.results.tables import Grid
 from workbench.tasks.glossary import term
+from workbench.ui import messages
 from workbench.ui.rating.judge_form import KINDS, JudgeDialog
 from workbench.ui.results.tab import Tab
 from workbench.ui.session import Session
@@ -100,7 +102,7 @@ class JudgesTab(Tab):
             card = Card(f"{judge.name} (a model)", each.about, *tools)
             self._cards.addWidget(card)
             for finding in each.findings:
-                card.body.addWidget(finding_row(finding.level, finding.text))
+                card.body.addWidget(finding_row(finding.severity, finding.message))
             for title, explanation, grid in (grid for grid in each.grids if grid[2].rows):
                 card.body.addSpacing(8)
                 card.body.addWidget(label(title, "strong"))
@@ -109,7 +111,7 @@ class JudgesTab(Tab):
                 card.body.addWidget(table := Table(f"{title} {judge.name}"))
                 table.show_grid(grid)
                 for note in dict.fromkeys(cell.note for line in grid.rows for cell in line if cell.note):
-                    card.body.addWidget(label(f"* {note}", "quiet"))
+                    card.body.addWidget(label(f"* {in_full(note)}", "quiet"))
 
     def _edit(self, judge: Judge) -> None:
         JudgeDialog(self.session, self, judge).open()
@@ -133,7 +135,7 @@ class JudgesTab(Tab):
     def _score(self, job: judges.Job) -> None:
         session = self.session
         if self._scoring.busy:
-            raise InputError("Another judge is still scoring. Wait for it, or stop it.")
+            raise InputError(messages.judge_busy())
 
         def work(stop: StopSignal, report: Callable[[float], None]) -> None:
             # A bench of its own, so that stopping it stops nothing else, and the model's memory is freed.
@@ -155,7 +157,7 @@ class JudgesTab(Tab):
         def stop() -> None:
             self._scoring.cancel()
             ended()
-            session.tell("note", f"{job.judge.name} was stopped. Its scores so far are kept.")
+            session.tell("note", messages.judge_stopped(job.judge.name))
 
         session.allow(*[job.spec] * bool(job.risk))
         self._scoring.start(work, ended, ended, progressed)

@@ -13,6 +13,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.rating.packet import Packet
 from workbench.panel.rating_session import RatingSession
 from workbench.storage import packets
+from workbench.ui import messages
 from workbench.ui.rating.rater_view import RaterView
 from workbench.ui.widgets import files
 
@@ -40,7 +41,7 @@ def packet_view(
                     packet.model_copy(update={"entries": tuple(rating_session.history)}), copy
                 )
             except InputError as error:
-                rater_view.notice.say("problem", str(error))
+                rater_view.notice.say("problem", error.message)
             else:
                 reopen(copy)
 
@@ -56,15 +57,6 @@ def packet_view(
         [("Show the file", show_folder), ("Save a copy…", save_copy), ("Close", close)],
         farewell,
     )
-    if not os.access(path, os.W_OK) or _fleeting(path):
-        why = (
-            "is in a temporary folder, which may be emptied"
-            if os.access(path, os.W_OK)
-            else "cannot be changed where it is"
-        )
-        rater_view.notice.say(
-            "caution",
-            f"This packet {why}. Work in a copy among your own files.",
-            [("Save a copy…", save_copy)],
-        )
+    if not (writable := os.access(path, os.W_OK)) or _fleeting(path):
+        rater_view.notice.say("caution", messages.packet_at_risk(writable), [("Save a copy…", save_copy)])
     return rater_view

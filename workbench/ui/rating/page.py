@@ -9,6 +9,7 @@ from workbench.domain.rating.panel import Panel
 from workbench.domain.rating.rubric import Rubric
 from workbench.domain.wording import quoted
 from workbench.panel import rubrics
+from workbench.ui import messages
 from workbench.ui.page import Page
 from workbench.ui.rating.importing import import_ratings
 from workbench.ui.rating.judges import JudgesTab
@@ -137,14 +138,10 @@ class RatingPage(Page):
         for each in (self._merge, self._send):
             each.setVisible(running and not (record and record.simulated))
         if record and self._choosing:
-            kept = (
-                "stays in the study and is disclosed in the report, but only the new one counts"
-                if record.panel.started
-                else "keeps its raters and cases"
-            )
-            self.notice.say("note", f"The present panel {kept}.", [("Cancel", partial(self._choose, False))])
+            kept = messages.panel_replaced(bool(record.panel.started))
+            self.notice.say("note", kept, [("Cancel", partial(self._choose, False))])
         elif record and record.simulated:
-            text = "These ratings are simulated: a program made them up for this sample."
+            text = messages.ratings_simulated()
             self.notice.say("caution", text, [("Start a real panel", partial(self._choose, True))])
         else:
             self.notice.hide()

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.domain.errors import InputError
 from workbench.domain.rating.panel import Draw, Rater
-from workbench.domain.wording import listed, quoted
+from workbench.domain.wording import listed
+from workbench.ui import messages
 from workbench.ui.rating.rubric_dialogs import filled, form
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import Choice, label, row, text_field
@@ -78,9 +79,7 @@ class DrawFields(QWidget):
     def draw(self) -> Draw:
         text = self.count.text().strip().replace(",", "")
         if not (text.isdecimal() and len(text) < 9 and 1 <= int(text) <= MOST_CASES):
-            raise InputError(
-                f"The number of cases must be from 1 to {MOST_CASES:,}, not {quoted(self.count.text())}."
-            )
+            raise InputError(messages.bad_case_count(self.count.text(), MOST_CASES))
         way = self._how.value
         assert isinstance(way, tuple)
         return Draw(how=way[0], column=way[1], cases=int(text))

@@ -118,7 +118,7 @@ class RaterView(QWidget):
                     self.status.setText(f"Saved: {each.question.title}.")
                     self._undo.setEnabled(True)
         except InputError as error:
-            self.notice.say("problem", str(error))
+            self.notice.say("problem", error.message)
             return False
         return True
 
@@ -135,7 +135,7 @@ class RaterView(QWidget):
         try:
             action()
         except InputError as error:
-            self.notice.say("problem", str(error))
+            self.notice.say("problem", error.message)
             self._show_answers()
             return
         if self.notice.property("level") == "problem":

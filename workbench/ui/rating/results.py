@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QVBoxLayout
 from workbench.charts import ratings as charts
 from workbench.charts.chart_types import DotChart
 from workbench.domain.finding import Finding
-from workbench.domain.message import untyped
+from workbench.domain.message import joined
 from workbench.domain.selection import Clause, Selection
 from workbench.findings import ratings as findings
 from workbench.results.evaluation import Evaluation
@@ -41,7 +41,7 @@ class _GridCard(Card):
 def _fill(lines: QVBoxLayout, found: list[Finding]) -> None:
     clear(lines)
     for each in found:
-        lines.addWidget(finding_row(each.level, f"{each.text} {each.advice}".strip()))
+        lines.addWidget(finding_row(each.severity, joined(each.message, each.advice)))
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def _view(evaluation: Evaluation, key: str, by: str | None) -> _View | None:
             *findings.critical(panel),
             *findings.standing(panel),
             *findings.between_groups(panel),
-            *[Finding("", untyped(verdict))] * bool(verdict),
+            *[Finding("", joined(verdict))] * bool(verdict),
         ],
         [(name, measure.words.title) for name, measure in ratings.measures.items()],
         key,
@@ -179,7 +179,7 @@ class ReliabilityTab(Tab):
                 return [], []
             grids = rating_tables.agreement_grid(panel.ratings), rating_tables.raters_grid(panel.ratings)
             said = [*findings.reliability(panel), *findings.against_score(panel)]
-            return sorted(said, key=lambda each: each.level == "note"), [
+            return sorted(said, key=lambda each: each.severity == "note"), [
                 *grids,
                 rating_tables.score_grid(panel),
             ]

@@ -12,6 +12,7 @@ from workbench.domain.rating.rubric import Option, QuestionKind, Rubric, RubricQ
 from workbench.domain.wording import shortened
 from workbench.panel import rubrics
 from workbench.tasks.glossary import term
+from workbench.ui import messages
 from workbench.ui.rating.item_view import ItemView
 from workbench.ui.widgets.basics import Choice, button, clear, holding, label, named, row, text_field, tip
 from workbench.ui.widgets.forms import Dialog
@@ -169,9 +170,7 @@ def add_check(
 
     def apply() -> None:
         if not text.toPlainText().strip() or not chosen(choices):
-            raise InputError(
-                "Write an answer to the case, and say how at least one question should be answered."
-            )
+            raise InputError(messages.incomplete_check())
         save(Check(row=cases[place[0]][0], text=text.toPlainText().strip(), expected=chosen(choices)))
 
     show()

@@ -7,6 +7,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
+from workbench.domain.message import joined
 from workbench.domain.rating.packet import Packet
 from workbench.domain.rating.panel import PanelRecord
 from workbench.domain.wording import counted
@@ -65,7 +66,7 @@ class Preview(QWidget):
 
         def show(found: tuple[Packet, list[str]]) -> None:
             self._packet = found[0]
-            self.cautions.say("caution", " ".join(found[1]))
+            self.cautions.say("caution", joined(*found[1]))
             self._turn(0)
 
         self._job_runner.start(build, show)
@@ -142,6 +143,6 @@ class PacketExchange:
         def done(outcome: packets.Outcome) -> None:
             session.changed.emit()
             level = "good" if not outcome.refused else "caution" if outcome.merged else "problem"
-            session.tell(level, " ".join((*outcome.refused, *(each.describe() for each in outcome.merged))))
+            session.tell(level, joined(*outcome.refused, *(each.describe() for each in outcome.merged)))
 
         self._in.start(lambda *_: packets.merge_all(session.study, paths), done)

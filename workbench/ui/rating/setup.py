@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from workbench.domain.errors import InputError
+from workbench.domain.message import joined
 from workbench.domain.rating.panel import Check, Panel, PanelRecord, Rater
 from workbench.domain.rating.rubric import QuestionKind, Rubric, RubricQuestion
 from workbench.domain.wording import listed, shortened
@@ -293,7 +294,7 @@ class SetupView(Live):
         self.problem.hide()
         clear(self._cautions)
         if cautions:
-            notice_in(self._cautions, "caution", " ".join(cautions))
+            notice_in(self._cautions, "caution", joined(*cautions))
 
     def _show_problem(self, error: Exception) -> None:
         self._show_plan("", [])

@@ -6,7 +6,9 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
+from workbench.domain.message import joined
 from workbench.domain.wording import quoted
+from workbench.ui import messages
 from workbench.ui.report.reduced_copy import ask_for_copy
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
@@ -38,8 +40,8 @@ class Exports:
         ask_for_copy(self._parent, self._session)
 
     def _saved(self, path: Path, warnings: tuple[str, ...] = ()) -> None:
-        warnings += ("It is marked as out of date.",) * self._study.out_of_date
-        text = " ".join((f"Saved {path}.", *warnings))
+        warnings += (messages.marked_out_of_date(),) * self._study.out_of_date
+        text = joined(messages.saved(path), *warnings)
         self._session.tell(
             "caution" if warnings else "good",
             text,

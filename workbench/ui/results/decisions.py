@@ -14,6 +14,7 @@ from workbench.results.performance.decision_tables import outcomes
 from workbench.results.performance.decisions import ThresholdedScores, deciders, has_decisions, stakes_of
 from workbench.results.selected_rows import Selected, applicable
 from workbench.results.tables import Grid
+from workbench.ui import messages
 from workbench.ui.plots.card import ChartCard
 from workbench.ui.plots.lines import LinePlot
 from workbench.ui.results.filters import Filters
@@ -126,7 +127,7 @@ class DecisionsTab(Tab):
             try:
                 self._try(parse_number(self._field.text(), "The cut-off"))
             except InputError as error:
-                self._state.say("problem", str(error))
+                self._state.say("problem", error.message)
 
     def _try_cheapest(self) -> None:
         if self.shown and self._ground and (stakes := stakes_of(self._ground.evaluation)):
@@ -155,7 +156,7 @@ class DecisionsTab(Tab):
             if any(field.text().strip() for field in fields):
                 alarm, miss = (parse_number(field.text(), "Each cost") for field in fields)
                 if min(alarm, miss) <= 0 or max(alarm, miss) > 1e15:
-                    raise InputError("Each cost must be an ordinary number above 0.")
+                    raise InputError(messages.bad_cost())
                 new = ErrorCosts(false_alarm=alarm, miss=miss, positive=str(evaluation.setup.positive))
             self.session.edit(lambda setup: setup.with_review(stakes=new))
 
@@ -235,21 +236,13 @@ class DecisionsTab(Tab):
         ran = evaluation.setup.model(found.focus.who.name)
         now = next((each for each in self.session.setup.models if each.name == ran.name), ran)
         if not found.trial and now.threshold != ran.threshold and now.threshold is not None:
-            text = (
-                f"The cut-off is now {label_text(now.threshold)}, from the next run on. Shown: {found.rule}."
-            )
+            text = messages.cut_off_pending(label_text(now.threshold), found.rule)
             self._state.say("caution", text, [("Run again", self.session.run)])
         elif found.trial:
-            text = (
-                f"Only a trial: {found.rule}. If you use it, the results and the report mark it as tuned on "
-                "these cases."
-            )
+            text = messages.cut_off_on_trial(found.rule)
             back = [("Go back", lambda: self._try(None))] if found.focus.own_cut is not None else []
             self._state.say("caution", text, [("Use this cut-off", self._adopt), *back])
         elif ran.tuned:
-            self._state.say(
-                "caution",
-                f"In use: {found.rule}. It was chosen after seeing these cases, which can flatter it.",
-            )
+            self._state.say("caution", messages.cut_off_tuned(found.rule))
         else:
-            self._state.say("note", f"In use: {found.rule}.")
+            self._state.say("note", messages.cut_off_in_use(found.rule))

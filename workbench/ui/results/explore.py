@@ -13,6 +13,7 @@ from workbench.charts.chart_types import HeatMap
 from workbench.charts.comparison_views import DISAGREEMENTS
 from workbench.charts.fairness import BY_CLASS
 from workbench.domain.selection import Clause, InBins, Picked, Selection
+from workbench.ui import messages
 from workbench.ui.plots.card import ChartCard
 from workbench.ui.plots.dots import DotPlot
 from workbench.ui.plots.heat import HeatPlot
@@ -216,9 +217,7 @@ class ExploreTab(Tab):
         if self.shown and not self._restoring:
             lines = self.table.selected_lines(_MOST_PICKED + 1)
             if _MOST_PICKED < len(lines) < self.table.cells.lines:
-                self.session.tell(
-                    "note", f"At most {_MOST_PICKED:,} rows can be picked by hand. Use a filter for more."
-                )
+                self.session.tell("note", messages.too_many_picked(_MOST_PICKED))
             rows = (
                 []
                 if len(lines) > _MOST_PICKED

@@ -15,6 +15,7 @@ from workbench.intake.column_guesses import MOST_GROUPS
 from workbench.results.evaluation import Evaluation
 from workbench.results.scored_set import ScoredSet
 from workbench.sdk import Setting
+from workbench.ui import messages
 from workbench.ui.results import selection_history
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import add_item, button, label, menu_button
@@ -136,7 +137,7 @@ class Filters(Flow):
         def apply() -> None:
             ends = form.values()
             if not ends or (len(ends) == 2 and ends["low"] > ends["high"]):
-                raise InputError("Give one end or both, the lower one first.")
+                raise InputError(messages.bad_range())
             self._add(InRange(column=name, **ends))
 
         Dialog(
@@ -157,7 +158,7 @@ class Filters(Flow):
 
         def apply() -> None:
             if not ticks.ticked:
-                raise InputError("Tick at least one value.")
+                raise InputError(messages.no_value_ticked())
             self._add(InGroups(column=name, groups=tuple(ticks.ticked)))
 
         Dialog(

@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QCheckBox, QVBoxLayout
 
 from workbench.charts.mark_labels import advice, tag
 from workbench.domain.finding import Finding
+from workbench.domain.message import joined
 from workbench.engine.host.protocol import StopSignal
 from workbench.findings.criterion_text import day
 from workbench.report.history import HOW, TITLE, History
 from workbench.results.history import changes_grid
+from workbench.ui import messages
 from workbench.ui.plots.card import ChartCard
 from workbench.ui.plots.lines import LinePlot
 from workbench.ui.results.tab import Tab
@@ -85,9 +87,7 @@ class HistoryTab(Tab):
                 opener.close()
 
         def done(problems: list[str]) -> None:
-            self.session.tell(
-                "problem" if problems else "good", " ".join(problems) or "The probes were asked. See History."
-            )
+            self.session.tell("problem" if problems else "good", joined(*problems) or messages.probes_asked())
             self.session.changed.emit()
 
         if hosted_watch.hosted(study, setup):
@@ -103,7 +103,7 @@ class HistoryTab(Tab):
         clear(lines)
         for each in findings:
             link = ("Show cases", partial(self.opened.emit, each)) if each.selection else None
-            lines.addWidget(finding_row(each.level, each.text, link, tag(each), advice(each)))
+            lines.addWidget(finding_row(each.severity, each.message, link, tag(each), advice(each)))
 
     def _show(self, past: History) -> None:
         earlier = [(n, f"Against run {n + 1}, {day(run.finished)}") for n, run in enumerate(past.runs[:-1])][

@@ -93,7 +93,7 @@ class ProfileTab(Tab):
     def _add(self, part: _Part) -> None:
         self._parts.addWidget(card := Card(part.title))
         for finding in part.findings:
-            card.body.addWidget(finding_row(finding.level, finding.text, None, tag(finding)))
+            card.body.addWidget(finding_row(finding.severity, finding.message, None, tag(finding)))
         if part.grid.rows:
             card.body.addWidget(table := Table(f"Figures of {part.title}"))
             table.show_grid(part.grid)

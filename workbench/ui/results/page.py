@@ -7,9 +7,11 @@ from typing import Any
 from PySide6.QtWidgets import QTabWidget
 
 from workbench.domain.finding import Finding
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.selection import InBins, Selection
 from workbench.results.evaluation import ModelEntry
 from workbench.results.performance.over_time import date_columns
+from workbench.ui import messages
 from workbench.ui.page import Page
 from workbench.ui.plots.card import ChartCard, Legend
 from workbench.ui.report.exports import Exports
@@ -111,18 +113,11 @@ class ResultsPage(Page):
             )
         else:
             self._waiting.say("No results yet", "Check the cases, add your models, and press Run.")
-        text = (
-            "Out of date: the settings have changed since this run. "
-            "These results keep the settings that they ran with."
-        )
+        text = messages.results_out_of_date()
         again = "Run again" if study.out_of_date else "Run all the cases"
         if not study.out_of_date:
             whole, part = (run.sampled_from, run.setup.cases) if run else (None, None)
-            text = (
-                f"Quick check: these results rest on {part.rows:,} of {whole.rows:,} cases."
-                if whole and part
-                else ""
-            )
+            text = messages.quick_check(part.rows, whole.rows) if whole and part else NO_MESSAGE
         self.stale.say("caution", text, [] if running else [(again, self.session.run)])
         if run is None:
             return

@@ -140,4 +140,4 @@ class RobustnessTab(Tab):
         clear(self._findings)
         for finding in view.findings:
             link = ("Show cases", partial(self.opened.emit, finding)) if finding.case_set else None
-            self._findings.addWidget(finding_row(finding.level, finding.text, link, tag(finding)))
+            self._findings.addWidget(finding_row(finding.severity, finding.message, link, tag(finding)))

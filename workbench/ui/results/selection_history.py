@@ -9,9 +9,10 @@ from workbench.domain.errors import InputError
 from workbench.domain.review_settings import SavedSlice
 from workbench.domain.selection import Selection
 from workbench.domain.setup import Setup
-from workbench.domain.wording import quoted, shortened
+from workbench.domain.wording import shortened
 from workbench.results.evaluation import Evaluation
 from workbench.results.selected_rows import applicable
+from workbench.ui import messages
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import add_item, text_field
 from workbench.ui.widgets.forms import Dialog
@@ -67,9 +68,9 @@ def _save(parent: QWidget, session: Session, selection: Selection) -> None:
 
     def apply() -> None:
         if not (name := field.text().strip()):
-            raise InputError("Give the slice a name.")
+            raise InputError(messages.unnamed_slice())
         if any(each.name == name for each in session.setup.review.slices):
-            raise InputError(f"A slice is already named {quoted(name)}.")
+            raise InputError(messages.slice_name_taken(name))
         saved = SavedSlice(name=name, selection=selection)
         session.edit(lambda setup: setup.with_review(slices=(*setup.review.slices, saved)))
 
@@ -84,9 +85,7 @@ def fill_menu(
         if applicable(saved.selection, evaluation) == saved.selection:
             session.select(saved.selection)
         else:
-            session.tell(
-                "caution", f"{quoted(saved.name)} speaks of groups or models that these results do not have."
-            )
+            session.tell("caution", messages.slice_out_of_date(saved.name))
 
     slices = session.setup.review.slices
     for each in slices:

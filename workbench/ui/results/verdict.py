@@ -18,6 +18,7 @@ from workbench.domain.wording import counted
 from workbench.findings import Summary, verdict
 from workbench.results.evaluation import Evaluation
 from workbench.results.selected_rows import Selected
+from workbench.ui import messages
 from workbench.ui.plots.card import ChartCard
 from workbench.ui.plots.dots import DotPlot
 from workbench.ui.plots.lines import LinePlot
@@ -134,7 +135,7 @@ class VerdictTab(Tab):
         rows = self._rows(first)
         if not view.lines:
             ask = "Set criteria", partial(self.session.went.emit, "criteria")
-            rows.append(finding_row("note", "No criteria are set, so there is no pass or fail.", ask))
+            rows.append(finding_row("note", messages.no_criteria(), ask))
         refill(self._verdicts, rows)
         none = "The other tests raised no further concern. See also what was not tested."
         refill(self._concerns, self._rows(concerns) or [label(none, "quiet")])
@@ -153,5 +154,5 @@ class VerdictTab(Tab):
                 link = "Show cases", partial(self.opened.emit, finding)
             elif finding.page:
                 link = f"Go to {finding.page.title()}", partial(self.session.went.emit, finding.page)
-            rows.append(finding_row(finding.level, finding.text, link, tag(finding), advice(finding)))
+            rows.append(finding_row(finding.severity, finding.message, link, tag(finding), advice(finding)))
         return rows

@@ -102,12 +102,14 @@ class WeakSpotsTab(Tab):
         clear(lines)
         for finding in found:
             link = ("Show cases", partial(self.opened.emit, finding)) if finding.selection else None
-            lines.addWidget(finding_row(finding.level, finding.text, link, tag(finding), advice(finding)))
+            lines.addWidget(
+                finding_row(finding.severity, finding.message, link, tag(finding), advice(finding))
+            )
         return lines.count() > 0
 
     def _show(self, view: _View) -> None:
         self._found = view.found
-        notes = [each for each in view.found if each.level == "note" and each.selection]
+        notes = [each for each in view.found if each.severity == "note" and each.selection]
         self._fill(self._cautions, (each for each in view.found if each not in notes))
         self._top.say("Does any model have a weak spot?", _answer(view))
         self._top.show()
@@ -136,7 +138,7 @@ def _answer(view: _View) -> str:
         "Slices of up to three conditions are searched for in half of the cases, and checked on the other, "
         "held-out half. A condition goes with the mistakes; it need not cause them."
     )
-    if any(each.level == "caution" for each in view.found):
+    if any(each.severity == "caution" for each in view.found):
         return how
     if any(each.selection for each in view.found):
         return f"Mistakes are more common in the slices below, but no model is shown to be at fault. {how}"

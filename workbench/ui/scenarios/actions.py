@@ -9,6 +9,7 @@ from workbench.domain.setup import ModelSpec, Setup
 from workbench.domain.table import Table
 from workbench.domain.wording import counted, listed, quoted
 from workbench.scenarios.templates import SUFFIX
+from workbench.ui import messages
 from workbench.ui.cases.sources import read_into
 from workbench.ui.scenarios.gallery import Gallery
 from workbench.ui.session import Session
@@ -58,7 +59,7 @@ class Actions:
 
         def apply() -> None:
             if not (title := field.text().strip()):
-                raise InputError("Type a name.")
+                raise InputError(messages.unnamed_scenario())
             self._session.edit(lambda setup: edit_scenarios.with_scenario(setup, scenario.but(title=title)))
 
         Dialog(

@@ -124,7 +124,7 @@ class DraftReview(Dialog, Generic[E]):
         try:
             entry = self.checked(entries[place]) if status == "accepted" else entries[place]
         except InputError as error:
-            self.notice.say("problem", str(error))
+            self.notice.say("problem", error.message)
             return
         self.notice.say("note", "")
         writer = entry.written_by or ("a model" if entry.status == "built-in" else "")

@@ -16,6 +16,7 @@ from workbench.scenarios import templates
 from workbench.scenarios.language.descriptions import OFFERED
 from workbench.scenarios.templates import Template
 from workbench.sdk import Setting
+from workbench.ui import messages
 from workbench.ui.cases.sources import read_into
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
@@ -177,7 +178,7 @@ class Gallery(QWidget):
 
         def apply() -> None:
             if not templates.as_scenario(template, form.values(), self._study.registry).steps:
-                raise InputError("Choose a column for at least one part.")
+                raise InputError(messages.no_part_chosen())
             self._add(template, form.values())
 
         intro = "Which of your columns plays each part? Steps for a part that is not set are left out."

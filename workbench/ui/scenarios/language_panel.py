@@ -5,7 +5,9 @@ from PySide6.QtWidgets import QWidget
 from workbench.charts.mark_labels import tag
 from workbench.domain.finding import Finding
 from workbench.domain.language_scenario import LanguageScenario
+from workbench.domain.message import joined
 from workbench.findings.language_scenarios import of_probe
+from workbench.ui import messages
 from workbench.ui.scenarios.draft_review import may_write
 from workbench.ui.scenarios.language_editor import LanguageScenarioEditor
 from workbench.ui.session import Session
@@ -64,7 +66,7 @@ class LanguageScenarioPanel(QWidget):
 
         def show(found: edit_language_scenarios.Requests) -> None:
             needs = not writers and len(found.header) > 2
-            self.preview_card.say(_ASKS, found.summary + " Add a language model on the Models page." * needs)
+            self.preview_card.say(_ASKS, joined(found.summary, *[messages.add_language_model()] * needs))
             self.requests.show_passages(found.header, found.rows, (1.1, 4.4, 1.7))
 
         self._previews.start(
@@ -77,5 +79,7 @@ class LanguageScenarioPanel(QWidget):
         self.found_card.say(_FOUND, remark)
         self._area.setVisible(bool(found))
         clear(self._findings)
-        for finding in sorted(found, key=lambda each: (each.level != "problem", each.level != "caution")):
-            self._findings.addWidget(finding_row(finding.level, finding.text, None, tag(finding)))
+        for finding in sorted(
+            found, key=lambda each: (each.severity != "problem", each.severity != "caution")
+        ):
+            self._findings.addWidget(finding_row(finding.severity, finding.message, None, tag(finding)))

@@ -5,12 +5,15 @@ from typing import Any
 
 from workbench.charts import stress
 from workbench.charts.chart_types import LineChart
+from workbench.charts.messages import stress_not_run
+from workbench.domain.message import in_full
 from workbench.domain.setup import Step
 from workbench.domain.wording import listed
 from workbench.engine.host.protocol import StopSignal
 from workbench.engine.run.progress import Progress
 from workbench.scenarios.steps import active_steps
 from workbench.sdk import Search
+from workbench.ui import messages
 from workbench.ui.models.checks import Checks
 from workbench.ui.page import Page
 from workbench.ui.plots.card import ChartCard
@@ -135,7 +138,7 @@ class ScenariosPage(Page):
         changed = any(new is not None for cells in preview.rows for _, new in cells)
         saved = changed and any(spec.saved for spec in self.session.setup.models)
         tail = " Saved answers cannot react: under More, export the cases for a vendor to score." * saved
-        self.preview_card.say("Preview", preview.summary + tail + self._unasked)
+        self.preview_card.say("Preview", in_full(preview.summary) + tail + self._unasked)
         self.preview.show_preview(preview)
         for editor, view in zip(self.editor.editors, preview.steps, strict=False):
             editor.show_view(view)
@@ -144,10 +147,8 @@ class ScenariosPage(Page):
         study, name = self.session.study, self.gallery.name
         if study.run is None or study.setup.scenario(name) is None:
             self._curves.cancel()
-            absent = (
-                "This scenario is not in the run. Tick “In the run” or move a slider, and then press Run."
-            )
-            empty = stress.NOT_RUN if study.setup.scenario(name) else absent
+
+            empty = stress_not_run() if study.setup.scenario(name) else messages.scenario_not_in_run()
             self.curve.show_chart(LineChart(title=stress.TITLE, empty=empty))
             return
 

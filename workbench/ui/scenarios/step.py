@@ -15,6 +15,7 @@ from workbench.domain.setup import Step
 from workbench.domain.wording import counted, shortened
 from workbench.scenarios.steps import StepPlugin, fitting_columns, touched_columns
 from workbench.sdk import Setting, Shift
+from workbench.ui import messages
 from workbench.ui.widgets.basics import (
     Choice,
     button,
@@ -194,7 +195,7 @@ class StepEditor(QWidget):
 
         def apply() -> None:
             if which.value and not ticks.ticked:
-                raise InputError("Tick at least one group.")
+                raise InputError(messages.no_group_ticked())
             self._change(
                 among=InGroups(column=str(which.value), groups=tuple(ticks.ticked)) if which.value else None
             )

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QMenu, QPlainTextEdit, QWi
 from workbench.domain.errors import InputError
 from workbench.domain.language_scenario import ItemTemplate
 from workbench.scenarios.language import languages
+from workbench.ui import messages
 from workbench.ui.jobs import JobRunner
 from workbench.ui.widgets.basics import (
     Choice,
@@ -192,6 +193,6 @@ class TemplateDialog(Dialog):
         template = self._read().parsed(self._template)
         texts = [(each.text, each.question) for each in template.phrasings.values()]
         if len(set(texts)) < len(texts):
-            raise InputError("Two languages have the same text. Translate one of them, or remove it.")
+            raise InputError(messages.untranslated_text())
         examples(template, self._language, 0, 1)
         self._keep(template)

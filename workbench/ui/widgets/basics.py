@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.domain.message import in_full
+from workbench.domain.message import Message, in_full
 from workbench.domain.wording import shortened
 
 W = TypeVar("W", bound=QWidget)
@@ -44,10 +44,24 @@ def literal(text: str, most: int = 70) -> str:
     return shortened(text, most).replace("&", "&&")
 
 
-def label(text: str = "", role: str = "", *, wrap: bool = True) -> QLabel:
-    made = QLabel()
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    made.setText(in_full(text))
+class Label(QLabel):
+    """Plain text. A message is shown in full, since the window is the user's own, and is kept."""
+
+    def __init__(self, text: str = "", most: int | None = None) -> None:
+        super().__init__()
+        self._most = most
+        self.message: Message | None = None
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        self.message = text if isinstance(text, Message) else None
+        whole = in_full(text)
+        super().setText(shortened(whole, self._most) if self._most and len(whole) > self._most else whole)
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = True, most: int | None = None) -> Label:
+    made = Label(text, most)
     made.setProperty("role", role)
     made.setWordWrap(wrap)
     if wrap:  # One long word must not widen the whole window.

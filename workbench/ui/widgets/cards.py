@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
 
+from workbench.domain.message import Message
 from workbench.domain.wording import shortened
 from workbench.ui.widgets.basics import (
     Action,
@@ -70,7 +71,7 @@ class Tile(QPushButton):
 
     def set_detail(self, detail: str) -> None:
         self._detail.setText(detail)
-        self.setAccessibleDescription(detail)
+        self.setAccessibleDescription(self._detail.text())
 
     def sizeHint(self) -> QSize:
         return self._box.sizeHint()
@@ -85,7 +86,7 @@ class Notice(QFrame):
     def __init__(self, *, closable: bool = False) -> None:
         super().__init__()
         self._closable = closable
-        self._text = label()
+        self._text = label(most=900)
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._buttons = row(spacing=6)
         box = row(self._text, self._buttons, grow=0)
@@ -97,10 +98,14 @@ class Notice(QFrame):
     def text(self) -> str:
         return "" if self.isHidden() else self._text.text()
 
+    @property
+    def message(self) -> Message | None:
+        return None if self.isHidden() else self._text.message
+
     def say(self, level: str, text: str, actions: Sequence[tuple[str, Action]] = ()) -> "Notice":
         clear(self._buttons)
-        self._text.setText(text if len(text) < 900 else shortened(text, 900))
-        self.setAccessibleName(text)
+        self._text.setText(text)
+        self.setAccessibleName(self._text.text())
         restyle(self, "level", level)
         if len(actions) > 4:
             self._buttons.addWidget(menu_button("Choose ▾", lambda menu: add_items(menu, actions)))

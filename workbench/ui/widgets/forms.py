@@ -111,6 +111,6 @@ class Dialog(QDialog):
             assert self._apply
             self._apply()
         except InputError as error:
-            self.notice.say("problem", str(error))
+            self.notice.say("problem", error.message)
         else:
             self.accept()

@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QContextMenuEvent, QIcon, QKeyEvent, QKeySequence, QPixmap
 from PySide6.QtWidgets import QApplication, QMenu, QTableView
 
+from workbench.domain.message import in_full
 from workbench.domain.wording import shortened
 from workbench.report.spreadsheet import defused
 from workbench.results.tables import Grid
@@ -21,20 +22,25 @@ _ROWS_MEASURED = 25
 
 
 class Cells(QAbstractTableModel):
-    """`cell` gives a cell's text and whether to flag it."""
+    """A table model that asks a function for each cell."""
 
     def __init__(self) -> None:
         super().__init__()
         self.header: Sequence[str] = ()
         self.lines = 0
-        self.cell: Callable[[int, int], tuple[str, bool]] = lambda line, column: ("", False)
+        self._cell: Callable[[int, int], tuple[str, bool]] = lambda line, column: ("", False)
         self.hint: Callable[[int, int], str] | None = None
         self.thumbnails: dict[str, bytes] = {}
 
     def load(self, header: Sequence[str], lines: int, cell: Callable[[int, int], tuple[str, bool]]) -> None:
         self.beginResetModel()
-        self.header, self.lines, self.cell = header, lines, cell
+        self.header, self.lines, self._cell = header, lines, cell
         self.endResetModel()
+
+    def cell(self, line: int, column: int) -> tuple[str, bool]:
+        """A cell's text, with any message in full, and whether to flag it."""
+        text, flagged = self._cell(line, column)
+        return in_full(text), flagged
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else self.lines
@@ -113,13 +119,12 @@ class Table(QTableView):
 
         def text(line: int, column: int) -> tuple[str, bool]:
             cell = grid.rows[line][column]
-            return cell.text + (f" ({cell.detail})" if cell.detail else "") + (
-                f", {cell.after}" if cell.after else ""
-            ) + (" *" if cell.note else ""), False
+            parts = cell.text, cell.detail and f" ({in_full(cell.detail)})", cell.after and f", {cell.after}"
+            return "".join(map(in_full, parts)) + " *" * bool(cell.note), False
 
         self.cells.load(grid.header, len(grid.rows), text)
         self.cells.hint = lambda r, c: "\n".join(
-            filter(None, (text(r, c)[0], grid.rows[r][c].note, grid.rows[r][c].tip))
+            filter(None, (text(r, c)[0], in_full(grid.rows[r][c].note), in_full(grid.rows[r][c].tip)))
         )
         self.fit_columns(420)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
