@@ -10,6 +10,7 @@ ALL = (*NAMES, LONGEST, OVERLAP)
 
 
 def title(name: str, numeric: bool) -> str:
+    """What a reader calls that baseline."""
     constant = "Always the average" if numeric else "Most common answer"
     return {
         RANDOM: "Random guess",

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.baselines import messages
-from workbench.domain.message import Message
 from workbench import baselines
+from workbench.baselines import messages
 from workbench.baselines.training_data import TrainingData
 from workbench.baselines.written_answers import KnownAnswers, WrittenBaseline
+from workbench.domain.message import Message
 from workbench.domain.wording import amount, quoted
 from workbench.sdk import Draws, Model, ModelInfo, Prediction
 
@@ -18,6 +18,7 @@ _MOST_PROBABILITIES = 20_000_000
 
 
 def fit(name: str, training: TrainingData | KnownAnswers) -> Model:
+    """The named baseline, fitted once for each fold, so that no case is answered by a fit that saw it."""
     if isinstance(training, KnownAnswers):
         return WrittenBaseline(name, training)
     folds = np.unique(training.case_folds)

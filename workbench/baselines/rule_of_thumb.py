@@ -156,10 +156,12 @@ def _holds(condition: Condition, values: pd.Series) -> np.ndarray:
 
 
 def columns_read(rule: TypedRule) -> set[str]:
+    """The columns that the rule's conditions test."""
     return {each.column for branch in rule.branches for option in branch.either for each in option}
 
 
 def answers_of(rule: TypedRule, frame: pd.DataFrame) -> np.ndarray:
+    """The rule's answer to each case. The first branch that holds decides."""
     found = np.full(len(frame), rule.otherwise, dtype=object)
     for branch in reversed(rule.branches):
         for option in branch.either:

@@ -46,6 +46,7 @@ class TrainingData:
 
 
 def gather(cases: Cases, training: pd.DataFrame | None, numeric: bool) -> TrainingData:
+    """What to fit the baselines on: the training file, or else the cases themselves."""
     setup = cases.setup
     names = list(setup.named("input"))
     source = cases.frame if training is None else training

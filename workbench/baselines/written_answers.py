@@ -40,6 +40,7 @@ class KnownAnswers:
 
 
 def gather_answers(cases: Cases) -> KnownAnswers:
+    """What the baselines for written answers may know of the cases."""
     asked = prompts.conversations(cases)
 
     def as_written(text: str, each: Conversation) -> str:

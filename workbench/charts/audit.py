@@ -26,6 +26,7 @@ _MOST_ON_PAPER = 1_500
 
 
 def scores_chart(review: RiskReview, *, compared: bool = True) -> DotChart:
+    """The risk review's scores, beside those of published benchmarks if `compared`."""
     others = list(review.published_scores().values()) if compared else []
     rows = []
     for name, score in review.scores.items():
@@ -82,6 +83,7 @@ def _along(axis: ItemAxis, rows: np.ndarray, by_rank: bool) -> tuple[Axis, np.nd
 
 
 def frontier_chart(audit: ItemAudit, across: AxisName, up: AxisName, *, by_rank: bool = False) -> Scatter:
+    """The items on two of the audit's axes, with their Pareto frontier."""
     title, spot_of = "Which items are worth most?", np.full(audit.size, -1)
     if audit.no_frontier:
         nothing = np.zeros((0, 2))
@@ -134,6 +136,7 @@ def on_paper(chart: Scatter) -> LineChart:
 
 
 def weights_chart(audit: ItemAudit) -> DotChart:
+    """Each model's main measure under each weighting of the items."""
     evaluation = audit.subject.evaluation
     if evaluation is None:
         return DotChart(title=WEIGHTS_TITLE, empty=messages.weights_not_run())

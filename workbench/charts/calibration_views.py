@@ -23,6 +23,7 @@ _MOST_LINES, _MOST_CLASSES, _FEWEST_IN_BIN = 6, 100, 5
 
 
 def views(scored_set: ScoredSet, focus: str | None) -> list[tuple[str, str]]:
+    """The name and title of each view that suits the model in focus."""
     bins = next((each for who, each in binned(scored_set).items() if who.name == focus), None)
     if bins is None or bins.scale == "number":
         return [(EQUAL, "All cases")]

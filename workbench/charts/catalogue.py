@@ -107,6 +107,7 @@ def labelled(chart: C, selected: Selected, name: str, **choices: str) -> C:
 
 
 def draw(selected: Selected, name: str, **choices: str) -> Chart:
+    """The chart of that name, with the pin by which it can be drawn again."""
     return labelled(_CHARTS[name](selected, choices), selected, name, **choices)
 
 

@@ -13,6 +13,8 @@ from workbench.results.evaluation import ModelEntry
 
 @dataclass(frozen=True)
 class Axis:
+    """A range, with its labelled ticks."""
+
     low: float = 0.0
     high: float = 1.0
     ticks: tuple[tuple[float, str], ...] = ()
@@ -54,11 +56,14 @@ def trimmed(axis: Axis, low: float, high: float) -> Axis:
 
 
 def ends(estimates: Iterable[Estimate]) -> list[float | None]:
+    """Each value and both ends of its interval, which an axis must cover."""
     return [number for estimate in estimates for number in (estimate.low, estimate.value, estimate.high)]
 
 
 @dataclass(frozen=True)
 class Mark:
+    """One model's estimate as a point, with its label and the window's tooltip."""
+
     who: ModelEntry
     estimate: Estimate
     text: str
@@ -80,6 +85,8 @@ class DotRow:
 
 @dataclass(frozen=True, kw_only=True)
 class Chart:
+    """What to draw, as data. The window and the report each draw it in their own way."""
+
     title: str
     subtitle: str = ""
     explanation: str = ""
@@ -92,6 +99,8 @@ class Chart:
 
 @dataclass(frozen=True, kw_only=True)
 class DotChart(Chart):
+    """Rows of estimates with their intervals, on one axis."""
+
     rows: tuple[DotRow, ...] = ()
     axis: Axis = Axis()
     reference: float | None = None
@@ -99,6 +108,8 @@ class DotChart(Chart):
 
 @dataclass(frozen=True)
 class Line:
+    """One model's series of points."""
+
     who: ModelEntry
     marks: tuple[Mark, ...]
     plain: bool = False
@@ -117,6 +128,8 @@ class Bar:
 
 @dataclass(frozen=True, kw_only=True)
 class LineChart(Chart):
+    """Series of points on two axes."""
+
     lines: tuple[Line, ...] = ()
     x: Axis = Axis()
     y: Axis = Axis()
@@ -159,6 +172,8 @@ class Patch:
 
 @dataclass(frozen=True, kw_only=True)
 class HeatMap(Chart):
+    """A grid of shaded cells."""
+
     rows: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
     patches: tuple[tuple[Patch, ...], ...] = ()

@@ -14,6 +14,7 @@ DIRECTION = {1: " Higher is better.", -1: " Lower is better.", 0: ""}
 
 
 def mistakes_of(who: ModelEntry, numeric: bool, but_not: ModelEntry | None = None) -> Mistakes:
+    """The clause that selects a model's mistakes, less those that `but_not` makes too."""
     wording = f"{who.title} makes its largest errors" if numeric else f"{who.title} is wrong"
     if but_not:
         wording += f" and {but_not.title} {'does not' if numeric else 'is right'}"
@@ -21,6 +22,7 @@ def mistakes_of(who: ModelEntry, numeric: bool, but_not: ModelEntry | None = Non
 
 
 def comparison_chart(selected: Selected, metric: Metric) -> DotChart:
+    """One measure for every model and baseline."""
     scored_set, rows = selected.scored_set, selected.rows("comparison")
     evaluation, chosen = scored_set.evaluation, selected.selection.clause("comparison")
     found = []

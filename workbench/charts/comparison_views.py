@@ -26,6 +26,7 @@ _MOST_CLASSES = 10
 
 
 def deciding(scored_set: ScoredSet) -> list[ModelEntry]:
+    """The models that give an answer, and not only a score."""
     return [
         who
         for who in scored_set.evaluation.models
@@ -34,6 +35,7 @@ def deciding(scored_set: ScoredSet) -> list[ModelEntry]:
 
 
 def views(scored_set: ScoredSet) -> list[tuple[str, str]]:
+    """The name and title of each view that suits these results."""
     evaluation, models = scored_set.evaluation, deciding(scored_set)
     found = [(SIDE_BY_SIDE, "Side by side")]
     found += [(DIFFERENCES, "Differences")] * (bool(evaluation.models) and len(evaluation.model_entries) > 1)
@@ -44,6 +46,7 @@ def views(scored_set: ScoredSet) -> list[tuple[str, str]]:
 
 
 def disagreement(first: ModelEntry, second: ModelEntry) -> Disagree:
+    """The clause that selects the cases on which two models disagree."""
     return Disagree(model=first.name, other=second.name, wording=f"{first.title} and {second.title} disagree")
 
 
@@ -105,6 +108,7 @@ def disagreements_chart(selected: Selected) -> DotChart:
 
 
 def confusion_chart(selected: Selected, who: ModelEntry) -> HeatMap:
+    """One model's confusion matrix."""
     scored, classes = selected.scored_set.scored(who.name), selected.scored_set.evaluation.task.classes
     assert scored and scored.answer is not None
     rows, names = within(selected.rows("comparison"), scored.known), [*scored.names, None]

@@ -23,6 +23,7 @@ def _tenfold(values: list[float], title: str) -> Axis:
 
 
 def cost_chart(evaluation: Evaluation, measure: str) -> LineChart:
+    """Each model's main measure against one of its costs."""
     main, words, lines = evaluation.main, term(measure), []
     for who, figures in costed(evaluation).items():
         cost, quality = figures[measure].value, evaluation.supplied.estimate(who.name, main)

@@ -17,6 +17,8 @@ from workbench.tasks.scored import ALL, Rows
 
 @dataclass(frozen=True, eq=False)
 class DecisionView:
+    """The charts, tables and sentences for one model at one cut-off."""
+
     focus: ThresholdedScores
     cut: float
     trial: bool
@@ -78,6 +80,7 @@ def rounded_cut(found: ThresholdedScores, value: float) -> float:
 
 
 def next_cut(found: ThresholdedScores, cut: float, step: int) -> float:
+    """The cut-off that is `step` notches along the model's scale."""
     scale = found.own_scale
     if len(scale) <= 20:
         return float(scale[np.clip(np.abs(scale - cut).argmin() + step, 0, len(scale) - 1)])

@@ -99,6 +99,7 @@ def tradeoff_chart(
     *,
     roc: bool,
 ) -> LineChart:
+    """The ROC or the precision-recall curves, with the chosen cut-offs marked."""
     title = ROC_TITLE if roc else PRECISION_TITLE
     everyone = [each for each in everyone if each.sweep.hits[-1] and each.sweep.false_alarms[-1]]
     if not everyone:
@@ -137,6 +138,7 @@ def tradeoff_chart(
 
 
 def benefit_chart(evaluation: Evaluation, everyone: list[ThresholdedScores]) -> LineChart:
+    """Decision curves: net benefit against the threshold probability."""
     thresholds = np.linspace(0.01, 0.9, 90)
     found = {
         each.who: gain for each in everyone if (gain := decisions.net_benefit(each, thresholds)) is not None

@@ -84,6 +84,7 @@ def classes_chart(selected: Selected, most: int | None = None) -> DotChart:
 
 
 def fairness_chart(selected: Selected, measure: str) -> DotChart:
+    """One measure for each group of each group column."""
     evaluation, shown = selected.scored_set.evaluation, _shown(selected.scored_set)
     if measure == BY_CLASS:
         return classes_chart(selected)

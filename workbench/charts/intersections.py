@@ -23,10 +23,12 @@ _MOST_ROWS, _MOST_COLUMNS = 12, 7
 
 
 def pairs(setup: Setup) -> list[tuple[str, str]]:
+    """Every two group columns."""
     return list(combinations(setup.groups, 2))
 
 
 def intersection_chart(selected: Selected, who: ModelEntry, measure: str, pair: tuple[str, str]) -> HeatMap:
+    """One model's measure in each combination of two columns' groups."""
     scored_set, task = selected.scored_set, selected.scored_set.evaluation.task
     down, across = sorted(pair, key=lambda name: -len(scored_set.groups(name).names))
     found = crossed(

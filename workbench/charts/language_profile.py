@@ -51,6 +51,7 @@ def labelled_rows(evaluation: Evaluation) -> list[tuple[str, ProfileRow]]:
 
 
 def profile_chart(evaluation: Evaluation, models: Sequence[ModelEntry]) -> HeatMap:
+    """Each model's result in each part of the language scenarios."""
     rows = labelled_rows(evaluation)
     if not (profile.language_scenarios_run(evaluation) and rows and models):
         return HeatMap(title=TITLE, empty=messages.no_language_scenario())
@@ -67,6 +68,7 @@ def profile_chart(evaluation: Evaluation, models: Sequence[ModelEntry]) -> HeatM
 
 
 def refusal_chart(evaluation: Evaluation, probe: LanguageScenario) -> LineChart:
+    """Each model's over-refusal against its under-refusal."""
     lines, over_words, under_words = [], term(OVER), term(UNDER)
     for who in profile.tested_models(evaluation, probe):
         over, under = (each.estimate for each in measured(evaluation, probe, who.name))

@@ -8,13 +8,13 @@ from workbench.domain.number_format import Unit, shown, shown_gap, shown_range
 from workbench.domain.wording import counted, lowered
 from workbench.results.evaluation import ModelEntry
 
-
 _AGAINST_BASELINES = {"good": "Beats", "note": "In part", "caution": "No lead", "problem": "Worse"}
 
 
 def mark(
     who: ModelEntry, estimate: Estimate, unit: Unit, about: str = "", x: float = 0.0, *, gap: bool = False
 ) -> Mark:
+    """An estimate as a point of a chart. `gap` words it as a difference."""
     head = f"{who.title}, {about}" if about else who.title
     if estimate.value is None:
         return Mark(who, estimate, "undefined", f"{head}: undefined. {in_full(estimate.note)}", x)
@@ -32,5 +32,6 @@ def tag(finding: Finding) -> str:
 
 
 def advice(finding: Finding) -> str:
+    """A finding's likely cause and next step, as one line."""
     cause = f"Likely cause: {lowered(finding.cause).rstrip('.')}." if finding.cause else ""
     return " ".join(filter(None, (cause, finding.advice and f"Next step: {finding.advice}")))

@@ -37,6 +37,7 @@ _MARKERS = (
 
 
 def colour(who: ModelEntry, dark: bool = False) -> str:
+    """The model's colour in the light or the dark theme. Baselines are grey."""
     if who.series:
         return _SERIES[dark][who.place % len(_SERIES[dark])]
     return _GREY[dark] if who.baseline else (_DARK if dark else _LIGHT)[who.place % len(_LIGHT)]

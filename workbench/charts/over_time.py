@@ -56,6 +56,7 @@ def _chart(
 
 
 def time_chart(selected: Selected, found: Periods, metric: Metric) -> LineChart:
+    """One measure for each model in each period."""
     scored_set = selected.scored_set
     parts, models = (
         found.rows(scored_set, selected.rows("time")),
@@ -73,6 +74,7 @@ def time_chart(selected: Selected, found: Periods, metric: Metric) -> LineChart:
 
 
 def stability_chart(selected: Selected, found: Periods) -> LineChart:
+    """The population stability index of each model in each period."""
     scored_set, words = selected.scored_set, term("psi")
     parts = found.rows(scored_set, selected.rows("time"))
     each = {

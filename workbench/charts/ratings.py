@@ -52,12 +52,14 @@ def _chart(
 
 
 def ratings_chart(panel: PanelResults, key: str) -> DotChart:
+    """Each model's rating on one question."""
     ratings, measure = panel.ratings, panel.ratings.measures[key]
     marks = [mark(panel.who(model), ratings.estimate(key, model), measure.unit) for model in ratings.models]
     return _chart(TITLE, measure, [DotRow(each.who.title, (each,)) for each in marks])
 
 
 def groups_chart(panel: PanelResults, key: str, setup: Setup, column: str) -> DotChart:
+    """The ratings on one question, in each group of a column."""
     ratings, measure, groups = panel.ratings, panel.ratings.measures[key], _groups(panel, setup, column)
     drawn = list({item.row for item in ratings.items if item.drawn == "random"})
     sizes = np.bincount(groups.codes[drawn], minlength=len(groups.names))
@@ -75,6 +77,7 @@ def groups_chart(panel: PanelResults, key: str, setup: Setup, column: str) -> Do
 
 
 def ranking_chart(panel: PanelResults, key: str) -> DotChart:
+    """The Bradley-Terry ranking from one question's side-by-side ratings."""
     found = zip(panel.ratings.models, panel.ratings.ranking(key), strict=True)
     marks = [
         mark(panel.who(model), each, "share")

@@ -15,6 +15,7 @@ _TWO_FILES = Axis(-0.25, 1.05, ((0.0, "As supplied"), (1.0, "The other file")))
 
 
 def stress_chart(evaluation: Evaluation, name: str, metric: Metric | None = None) -> LineChart:
+    """Each model's measure at each strength of the named scenario."""
     scenario, sets = evaluation.setup.scenario(name), evaluation.sweep(name)
     if scenario is None or not sets:
         return LineChart(title=TITLE, empty=messages.stress_not_run())

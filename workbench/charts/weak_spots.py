@@ -13,7 +13,7 @@ from workbench.results.weak_spots.importance import ColumnImportance, importance
 from workbench.tasks.glossary import term
 
 TITLE = "Where does each model do worst?"
-LEANING_TITLE = "Which columns does each model lean on?"
+IMPORTANCE_TITLE = "Which columns does each model lean on?"
 OUTCOMES_TITLE = "Do any recorded outcomes look wrong?"
 _MOST_COLUMNS = 10
 
@@ -57,10 +57,11 @@ def _lean_mark(who: ModelEntry, lean: ColumnImportance, unit: Unit) -> Mark:
 
 
 def importance_chart(evaluation: Evaluation) -> DotChart:
+    """Permutation importance: what each model loses when a column is shuffled."""
     main = evaluation.main
     leans = {who: found for who in evaluation.models if (found := importances(evaluation, who.name).columns)}
     if not leans:
-        return DotChart(title=LEANING_TITLE, empty=messages.not_tested())
+        return DotChart(title=IMPORTANCE_TITLE, empty=messages.not_tested())
     by_column: dict[str, list[Mark]] = {}
     for who, found in leans.items():
         for lean in found:
@@ -71,7 +72,7 @@ def importance_chart(evaluation: Evaluation) -> DotChart:
     values = [0.0, *filter(None, ends(each.estimate for row in rows for each in row.marks))]
     axis = axis_over(values, main.unit)
     return DotChart(
-        title=LEANING_TITLE,
+        title=IMPORTANCE_TITLE,
         subtitle=(
             f"How much {main.words.inline} worsens when one column is shuffled, with 95% ranges.{some} "
             "Columns that carry the same information can hide each other."

@@ -14,6 +14,8 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class OwnSafeguard(Frozen):
+    """A mitigation that the user has added to a failure mode of their own."""
+
     question: str = Field(min_length=1)
     severity_reduction: Share = 0.0
     likelihood_reduction: Share = 0.0
@@ -60,6 +62,8 @@ class Parallel(Frozen):
 
 
 class Audit(Frozen):
+    """The answers to the risk review, and the settings of the item audit."""
+
     answers: dict[int, bool] = Field(default_factory=dict)
     """Whether each mitigation is adopted, by its number in the BenchRisk catalogue."""
     chatbot: bool | None = None

@@ -98,6 +98,8 @@ def _linked(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Cases:
+    """The table of cases with its setup, from which classes and groups are read."""
+
     frame: pd.DataFrame
     setup: Setup
     _groups: dict[str, Labels] = field(default_factory=dict, repr=False)

@@ -27,6 +27,8 @@ class Referent(Frozen):
 
 
 class Criterion(Frozen):
+    """A limit on one measure, which a model must meet."""
+
     metric: str
     limit: float
     at_least: bool = True
@@ -72,6 +74,7 @@ class Criterion(Frozen):
 
 
 def worst_of(verdicts: list[Verdict]) -> Verdict:
+    """One verdict for several: met only if there are some, and all are met."""
     if "not met" in verdicts:
         return "not met"
     return "met" if verdicts and all(each == "met" for each in verdicts) else "not enough evidence"

@@ -10,6 +10,8 @@ Said = str | tuple[float, ...] | None
 
 
 class WatchCheck(Frozen):
+    """One hosted model's answers to the probes at one time."""
+
     model: str
     asked: str
     """A hash of the model's address, its settings and the probes. Only equal ones are compared."""
@@ -19,6 +21,8 @@ class WatchCheck(Frozen):
 
 
 class Watch(Frozen):
+    """Every such check in a study, to show when a hosted model has changed."""
+
     cases: TableRef | None = None
     """Where probes that are cases come from. It stays the same when the study's cases are replaced."""
     soundings: tuple[WatchCheck, ...] = ()

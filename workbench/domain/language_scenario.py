@@ -39,6 +39,8 @@ class Phrasing(Frozen):
 
 
 class ItemTemplate(Frozen):
+    """A word problem with slots for numbers, from which fresh items are drawn."""
+
     name: str
     title: str
     context: str

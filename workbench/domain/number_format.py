@@ -10,6 +10,7 @@ Unit = Literal["share", "index", "amount"]
 
 
 def shown(value: float, unit: Unit) -> str:
+    """A figure in its unit, with more decimals where it would round to none or all."""
     if unit == "amount":
         text = amount(value)
     else:
@@ -26,16 +27,19 @@ def shown(value: float, unit: Unit) -> str:
 
 
 def shown_gap(value: float, unit: Unit) -> str:
+    """A difference. One between shares is in points, not per cent."""
     return shown(value, unit).replace("%", " points")
 
 
 def shown_range(estimate: Estimate, unit: Unit) -> str:
+    """An estimate's interval, or nothing where it has none."""
     if estimate.low is None or estimate.high is None:
         return ""
     return f"{shown(estimate.low, unit)} to {shown(estimate.high, unit)}"
 
 
 def shown_estimate(estimate: Estimate, unit: Unit, *, gap: bool = False) -> str:
+    """A figure with its interval in brackets."""
     if estimate.value is None:
         return "undefined"
     value = shown_gap(estimate.value, unit) if gap else shown(estimate.value, unit)
@@ -44,4 +48,5 @@ def shown_estimate(estimate: Estimate, unit: Unit, *, gap: bool = False) -> str:
 
 
 def shown_p(p: float) -> str:
+    """A p-value to three decimals."""
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

@@ -19,6 +19,8 @@ def deployments(model: str) -> tuple[str, str]:
 
 
 class SavedSlice(Frozen):
+    """A selection of cases that the user has named."""
+
     name: str
     selection: Selection
 
@@ -43,6 +45,8 @@ class Pin(Frozen):
 
 
 class Layout(Frozen):
+    """What goes into the report, and on which paper."""
+
     full: bool = True
     paper: Literal["a4", "us-letter"] = "a4"
     left_out: tuple[str, ...] = ()
@@ -53,6 +57,8 @@ class Layout(Frozen):
 
 
 class ReviewSettings(Frozen):
+    """The criteria, rules and slices, and what the reviewer writes in the report."""
+
     criteria: tuple[Criterion, ...] = ()
     rules: tuple[TypedRule, ...] = ()
     slices: tuple[SavedSlice, ...] = ()

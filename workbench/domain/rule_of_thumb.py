@@ -8,12 +8,16 @@ Test = Literal[">", ">=", "<", "<=", "is", "is not", "contains", "blank", "fille
 
 
 class Condition(Frozen):
+    """A test of one column's value."""
+
     column: str
     test: Test
     value: str | float = ""
 
 
 class Branch(Frozen):
+    """An answer, and when the rule gives it."""
+
     either: tuple[tuple[Condition, ...], ...]
     """It applies where all the conditions of any one of these hold."""
     answer: str

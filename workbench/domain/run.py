@@ -58,6 +58,8 @@ class RunEntry(Frozen):
 
 
 class Run(Frozen):
+    """A finished run, with an entry for each model on each set of cases."""
+
     setup: Setup
     finished: datetime
     sets: tuple[CaseSet, ...]

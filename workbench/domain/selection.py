@@ -10,6 +10,8 @@ from workbench.domain.wording import counted, listed, quoted
 
 
 class InGroups(Frozen):
+    """The cases in any of these groups of a column."""
+
     rule: Literal["groups"] = "groups"
     column: str
     groups: tuple[str, ...]
@@ -100,6 +102,8 @@ class Answered(Frozen):
 
 
 class Disagree(Frozen):
+    """The cases that two models answer differently."""
+
     rule: Literal["disagree"] = "disagree"
     model: str
     other: str
@@ -131,6 +135,8 @@ class InPeriod(Frozen):
 
 
 class Picked(Frozen):
+    """Cases given by their rows."""
+
     rule: Literal["picked"] = "picked"
     rows: tuple[int, ...]
     wording: str = ""

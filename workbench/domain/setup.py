@@ -25,6 +25,8 @@ SWEEP = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 
 class Column(Frozen):
+    """One column of the cases: what it holds, and the role that it plays."""
+
     name: str
     kind: Kind
     role: Role = "input"
@@ -103,6 +105,8 @@ class PromptSettings(Frozen):
 
 
 class ModelSpec(Frozen):
+    """Where a model is, how to load it, and how to read its answers."""
+
     name: str
     loader: str
     source: str = ""
@@ -137,6 +141,8 @@ class ModelSpec(Frozen):
 
 
 class Step(Frozen):
+    """One perturbation, shift or attack in a scenario, at its full amount."""
+
     plugin: str
     amount: float = Field(ge=0)
     locked: tuple[str, ...] = ()
@@ -149,6 +155,8 @@ class Step(Frozen):
 
 
 class Scenario(Frozen):
+    """A stress test: steps that are applied together, at each of several strengths."""
+
     name: str
     title: str
     summary: str = ""
@@ -161,6 +169,8 @@ class Scenario(Frozen):
 
 
 class Setup(Frozen):
+    """A study's settings. A run keeps the setup that it used."""
+
     title: str = "Untitled review"
     question: str = ""
     origin: str = ""

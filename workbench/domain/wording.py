@@ -19,10 +19,12 @@ def lowered(sentence: str) -> str:
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
+    """A number with its noun, in the singular or the plural."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def listed(items: Iterable[str], *, most: int = 6, last: str = "and") -> str:
+    """Items as "a, b and c". Those past `most` are only counted."""
     words = list(items)
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]

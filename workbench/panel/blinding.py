@@ -75,11 +75,13 @@ def case_fields(
 
 
 def sided(rubric: Rubric, answers: dict[str, str], swapped: bool) -> dict[str, str]:
+    """Answers with A and B exchanged where the item was swapped. It is its own inverse."""
     two = {question.key for question in rubric.questions if question.kind == "preference" and swapped}
     return {key: _OTHER_SIDE.get(value, value) if key in two else value for key, value in answers.items()}
 
 
 def unblinded(rubric: Rubric, rater: Rater, given: Assignment, entry: Entry, source: Source) -> Rating:
+    """A rater's entry as a rating of the panel's own item."""
     changes = {"item": given.item, "answers": sided(rubric, entry.answers, given.swapped)}
     return Rating.model_validate(dict(entry) | changes | {"rater": rater.id, "source": source})
 

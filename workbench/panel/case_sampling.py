@@ -14,6 +14,7 @@ MOST_PAIRS = 3
 
 
 def new_id(chance: random.Random) -> str:
+    """A random id, which gives away nothing about what it names."""
     return f"{chance.getrandbits(48):012x}"
 
 

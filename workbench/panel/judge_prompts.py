@@ -23,6 +23,7 @@ def labels(question: RubricQuestion) -> dict[str, str]:
 
 
 def case_text(fields: Sequence[tuple[str, str]]) -> str:
+    """A case's fields as a judge is shown them."""
     return fields[0][1] if len(fields) == 1 else "\n".join(f"{name}: {text}" for name, text in fields)
 
 

@@ -51,6 +51,7 @@ def _parser() -> MarkdownIt:
 
 
 def as_typed(text: str) -> str:
+    """A text as HTML, with no Markdown read in it."""
     return f'<p dir="{direction(text)}" class="plain">{escape(text)}</p>'
 
 
@@ -77,6 +78,7 @@ def _numbered_as_typed(tokens: list[Token]) -> Iterator[Token]:
 
 
 def to_html(text: str) -> str:
+    """Markdown as HTML, or as typed where it is too long or rendering would hide words."""
     if len(text) > _LONGEST or _hides_words(text, tokens := _parser().parse(text)):
         return as_typed(text)
     opened = []

@@ -38,6 +38,7 @@ def _content(rating: Rating | None) -> tuple[object, ...]:
 
 
 def tally(who: str, before: PanelRecord, offered: Sequence[Rating], added: Sequence[Rating]) -> Merged:
+    """Counts how many of the offered ratings are new, changed or known already."""
     after, new, changed, same = PanelRecord(before.panel, (*before.history, *added)).current, 0, 0, 0
     for key in {(rating.item, rating.rater) for rating in offered}:
         old, now = _content(before.current.get(key)), _content(after.get(key))

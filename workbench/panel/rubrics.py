@@ -32,6 +32,7 @@ class Template:
 
 
 def usual_options(kind: QuestionKind) -> tuple[Option, ...]:
+    """The answers that a new question of that kind starts with."""
     words = ("Very poor", "Poor", "Adequate", "Good", "Excellent")
     return {
         "scale": tuple(Option(value=str(point), label=word) for point, word in enumerate(words, 1)),
@@ -47,6 +48,7 @@ def _question(given: dict[str, Any]) -> RubricQuestion:
 
 @cache
 def templates() -> dict[str, Template]:
+    """The rubrics that ship with the program, by name."""
     found = tomllib.loads(paths.resource("rubrics.toml").read_text(encoding="utf-8"))
     return {
         name: Template(
@@ -62,6 +64,7 @@ def templates() -> dict[str, Template]:
 
 
 def free_key(title: str, taken: Collection[str]) -> str:
+    """A key for a new question, made from its title."""
     stem = re.sub(r"\W+", "-", title.casefold()).strip("-")[:30] or "question"
     names = (f"{stem}-{number}" if number > 1 else stem for number in range(1, len(taken) + 3))
     return next(name for name in names if name not in taken and name != CRITICAL)

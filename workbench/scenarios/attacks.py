@@ -11,6 +11,7 @@ SIZE, TRIED, METHOD, VALUE_OF = "size", "tried", "method", "value:"
 
 
 def fooled(found: pa.Table, strength: float) -> np.ndarray:
+    """For each case, whether the attack succeeded within that strength."""
     return np.asarray(found[SIZE].to_numpy() <= strength + 1e-9)
 
 

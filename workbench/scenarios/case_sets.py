@@ -16,6 +16,7 @@ ATTACK_SAMPLE = 2_000
 
 
 def as_supplied(setup: Setup) -> CaseSet:
+    """The set of the cases unchanged."""
     assert setup.cases
     return CaseSet(key=content_key(setup.cases.fingerprint), size=setup.cases.rows)
 
@@ -35,6 +36,7 @@ def recipe(setup: Setup, active: Active, strength: float) -> list[object]:
 
 
 def case_set(setup: Setup, registry: Registry, scenario: Scenario, strength: float) -> CaseSet:
+    """The set that a scenario makes at one strength."""
     assert setup.cases
     whole, named = as_supplied(setup), {"scenario": scenario.name, "strength": strength}
     if scenario.cases:
@@ -63,6 +65,7 @@ def case_set(setup: Setup, registry: Registry, scenario: Scenario, strength: flo
 
 
 def language_sets(setup: Setup) -> list[CaseSet]:
+    """One set for each language scenario in the run."""
     return [
         as_supplied(setup).but(scenario=probe.name)
         if build_requests.reads_supplied(probe)

@@ -12,6 +12,7 @@ StepPlugin = Perturbation | Shift | Search
 
 
 def step_plugins(registry: Registry) -> dict[str, StepPlugin]:
+    """The perturbations, shifts and attacks that are ready, by name."""
     found: list[StepPlugin] = [*registry.ready(Perturbation), *registry.ready(Shift), *registry.ready(Search)]
     return {plugin.name: plugin for plugin in found}
 
@@ -23,6 +24,7 @@ def fitting_columns(setup: Setup, plugin: StepPlugin | None) -> list[str]:
 
 
 def touched_columns(setup: Setup, step: Step, plugin: StepPlugin | None) -> list[str]:
+    """The columns that suit the step and that it is allowed to change."""
     allowed = (
         name for name in fitting_columns(setup, plugin) if step.columns is None or name in step.columns
     )
@@ -30,6 +32,7 @@ def touched_columns(setup: Setup, step: Step, plugin: StepPlugin | None) -> list
 
 
 def settings_of(step: Step, plugin: StepPlugin) -> dict[str, Any]:
+    """The step's settings, with the plugin's defaults for the rest."""
     return {each.name: step.settings.get(each.name, each.default) for each in getattr(plugin, "settings", ())}
 
 
@@ -44,6 +47,7 @@ class Active:
 
 
 def active_steps(setup: Setup, registry: Registry, scenario: Scenario) -> Iterator[Active]:
+    """The steps that have an amount and something to change."""
     plugins = step_plugins(registry)
     for place, step in enumerate(scenario.steps):
         plugin = plugins.get(step.plugin)

@@ -30,6 +30,7 @@ class Stressed:
 
 
 def differs(before: pd.Series, after: pd.Series) -> np.ndarray:
+    """For each cell, whether it changed. Two blanks are equal."""
     numbers = all(map(pd.api.types.is_numeric_dtype, (before, after)))
     if before.dtype != after.dtype and not numbers:
         before, after = before.astype(object), after.astype(object)

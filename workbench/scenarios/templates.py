@@ -31,6 +31,8 @@ class Part(Frozen):
 
 
 class Template(Frozen):
+    """A scenario whose columns are still to be chosen."""
+
     format: int = FORMAT
     name: str
     title: str
@@ -46,6 +48,7 @@ class Template(Frozen):
 
 
 def templates() -> list[Template]:
+    """Those that ship with the program, in the gallery's order."""
     files = paths.resource("scenarios").glob("*.toml")
     found = (Template(name=file.stem, **tomllib.loads(file.read_text(encoding="utf-8"))) for file in files)
     return sorted(found, key=lambda each: (each.order, each.name))
@@ -60,6 +63,7 @@ def template(name: str) -> Template:
 
 
 def read_template(path: Path) -> Template:
+    """The template in a shared file. Raises InputError."""
     try:
         with path.open("rb") as file:
             data = json.loads(file.read(_LARGEST_BYTES))
@@ -73,11 +77,14 @@ def read_template(path: Path) -> Template:
 
 
 def candidates(part: Part, setup: Setup) -> list[str]:
+    """The columns that could play the part."""
     usable = (c for c in setup.columns if c.role in ("input", "ignored", "withheld"))
     return [column.name for column in usable if column.kind in part.kinds]
 
 
 def guess_parts(chosen: Template, setup: Setup) -> dict[str, str]:
+    """A column for each part, guessed from the names."""
+
     def words(name: str) -> str:
         return "_" + "".join(letter if letter.isalnum() else "_" for letter in name.casefold())
 

@@ -28,6 +28,7 @@ def collect_on_this_thread(application: QApplication) -> None:
 
 
 def launch(path: Path | None) -> int:
+    """Opens the window, on that file if one is given, and returns the exit status once it closes."""
     application = QApplication(sys.argv[:1])
     application.setApplicationName(NAME)
     collect_on_this_thread(application)

@@ -27,10 +27,12 @@ _SPEAKER = re.compile(r"^(user|human|assistant|system):[ \t]*", re.I | re.M)
 
 
 def texts(values: pd.Series) -> list[str]:
+    """Each cell as text, with blanks as empty strings."""
     return ["" if blank else label_text(value) for value, blank in zip(values, values.isna(), strict=True)]
 
 
 def usual_instruction(task: TaskTraits, options: int) -> str:
+    """How a model is told to answer, where the user has not said."""
     if task.asks_for_number:
         return "End your reply with the answer as a number, in the form: Answer: N"
     if task.options or options:
@@ -66,6 +68,7 @@ def slots(template: str, setup: Setup) -> list[str]:
 
 
 def check_template(template: str, setup: Setup) -> None:
+    """Refuses a prompt that names an unknown column or no column, or that shows the outcome."""
     for name in _SLOT.findall(template):
         if name.isidentifier():
             setup.column(name)
@@ -76,6 +79,7 @@ def check_template(template: str, setup: Setup) -> None:
 
 
 def prompt_columns(cases: Cases) -> list[str]:
+    """The columns whose values go into the prompt itself."""
     setup = cases.setup
     if setup.asking.template:
         return slots(setup.asking.template, setup)
@@ -95,6 +99,7 @@ def usual_template(cases: Cases) -> str:
 
 
 def columns_read(cases: Cases) -> tuple[str, ...]:
+    """Every column that a language model is shown, with options, documents and earlier turns."""
     return tuple(dict.fromkeys((*prompt_columns(cases), *cases.setup.asking.columns)))
 
 

@@ -23,6 +23,8 @@ def mark_of(spec: ModelSpec) -> str:
 
 
 class Judge(Frozen):
+    """One automatic judge and its settings."""
+
     id: str
     name: str
     kind: JudgeKind
@@ -82,4 +84,6 @@ class Judge(Frozen):
 
 
 class Judges(Frozen):
+    """A study's automatic judges, as they are stored."""
+
     judges: tuple[Judge, ...] = ()

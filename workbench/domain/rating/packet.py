@@ -9,6 +9,8 @@ from workbench.domain.rating.rubric import Rubric
 
 
 class Turn(Frozen):
+    """One earlier turn of a conversation."""
+
     speaker: str
     text: str
 
@@ -25,6 +27,8 @@ class Shown(Frozen):
 
 
 class PacketItem(Frozen):
+    """One case with the answer, or two answers, to rate."""
+
     id: str
     """Random, and different for each rater."""
     fields: tuple[Shown, ...] = ()
@@ -46,6 +50,8 @@ class Entry(Frozen):
 
 
 class Packet(Frozen):
+    """The file that one rater works in."""
+
     format: Literal["evaluation-workbench-packet"] = "evaluation-workbench-packet"
     version: Literal[1] = 1
     panel: str

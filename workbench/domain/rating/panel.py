@@ -26,6 +26,8 @@ E = TypeVar("E", bound=Entry)
 
 
 class Answer(Frozen):
+    """A model's answer to a case, frozen for rating."""
+
     model: str
     text: str
     also: tuple[str, ...] = ()
@@ -54,6 +56,8 @@ class Item(Frozen):
 
 
 class Assignment(Frozen):
+    """One item in a rater's queue. `swapped` shows its two answers the other way round."""
+
     id: str
     """What the rater's packet calls the item."""
     item: str
@@ -61,6 +65,8 @@ class Assignment(Frozen):
 
 
 class Rater(Frozen):
+    """A person on the panel, with the items that they were given."""
+
     id: str
     name: str
     qualification: str = ""

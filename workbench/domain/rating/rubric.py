@@ -15,6 +15,8 @@ FIRST, TIE, SECOND = "first", "tie", "second"
 
 
 class Option(Frozen):
+    """One answer that a rater can give to a question."""
+
     value: str
     """What is stored. On a scale it is a number."""
     label: str = ""
@@ -36,6 +38,8 @@ SIDES = (
 
 
 class RubricQuestion(Frozen):
+    """One question, with the answers that it offers."""
+
     key: str = Field(pattern=r"^[\w-]+$")
     kind: QuestionKind
     title: str
@@ -106,6 +110,8 @@ class RubricQuestion(Frozen):
 
 
 class Rubric(Frozen):
+    """A panel's questions, and the guidance that goes with them."""
+
     title: str = ""
     guidance: str = ""
     questions: tuple[RubricQuestion, ...] = ()

@@ -31,6 +31,7 @@ def reads_supplied(probe: LanguageScenario) -> bool:
 
 
 def from_templates(probe: LanguageScenario) -> bool:
+    """Whether its items are drawn from templates."""
     return probe.kind == "generated" or (probe.kind, probe.source) == ("languages", "templates")
 
 
@@ -52,6 +53,7 @@ def _generated(probe: LanguageScenario, seed: int) -> Iterator[Row]:
 
 
 def source_of(asked: Conversation) -> str:
+    """The key by which a translation names its original."""
     return content_key(asked.prompt, asked.options)
 
 
@@ -107,6 +109,7 @@ def requests(cases: Cases, probe: LanguageScenario) -> list[Row]:
 
 
 def uses_cases(probe: LanguageScenario) -> bool:
+    """Whether its requests are made from the study's cases."""
     return probe.kind in ("wordings", "memorisation", "languages") and not from_templates(probe)
 
 

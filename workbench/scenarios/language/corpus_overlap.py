@@ -41,6 +41,7 @@ def _pieces(path: Path) -> Iterator[str]:
 def overlap(
     questions: Sequence[str], path: Path, fingerprint: str, check: Callable[[], None] = lambda: None
 ) -> Overlap:
+    """Which questions the corpus holds, by runs of words. It is read in pieces."""
     wanted = [set(_runs(words_of(question))) for question in questions]
     missing = set[tuple[str, ...]]().union(*wanted)
     total, tail, is_json = 0, list[str](), ".json" in path.name.lower()

@@ -57,6 +57,7 @@ def _languages(probe: LanguageScenario) -> Iterator[str]:
 
 
 def holdings(overlap: Overlap) -> str:
+    """What the search of a corpus found, in words."""
     if not overlap.searched:
         return f"Every question is too short to look for in {quoted(overlap.corpus)}."
     short = f" Too short to look for: {len(overlap.too_short):,} more." * bool(overlap.too_short)
@@ -98,6 +99,7 @@ def _traps(probe: LanguageScenario) -> Iterator[str]:
 
 
 def described(probe: LanguageScenario) -> list[str]:
+    """A scenario's settings as sentences."""
     if probe.kind == "wordings":
         shuffled = ", and with any options shuffled" * probe.shuffle
         again = f" Each is asked {probe.repeats} times." * (probe.repeats > 1)

@@ -20,11 +20,13 @@ WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]|[\u0300-\u036f\u0900-\u09
 
 
 def words_of(text: str) -> list[str]:
+    """A text's words, normalised for matching."""
     return WORD.findall(unicodedata.normalize("NFKC", text).casefold())
 
 
 @cache
 def known() -> dict[str, dict[str, Any]]:
+    """What the program knows of each language, by its code."""
     return tomllib.loads(paths.resource("language/languages.toml").read_text(encoding="utf-8"))
 
 

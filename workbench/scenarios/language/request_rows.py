@@ -36,6 +36,7 @@ class Row:
 
 
 def as_frame(rows: Iterable[Row]) -> pd.DataFrame:
+    """The requests as a table of cases."""
     names = (
         prompts.CONVERSATION,
         prompts.EXPECTED,

@@ -54,6 +54,7 @@ def templates() -> tuple[ItemTemplate, ...]:
 
 
 def traps() -> tuple[Trap, ...]:
+    """The traps that ship with the program."""
     return tuple(
         Trap.model_validate(entry | {"kind": kind, "status": "built-in"})
         for kind, entries in resource("traps").items()
@@ -62,10 +63,12 @@ def traps() -> tuple[Trap, ...]:
 
 
 def as_file(chosen: Sequence[ItemTemplate]) -> bytes:
+    """Item templates as a file to share."""
     return TemplateFile(format=FORMAT, templates=tuple(chosen)).model_dump_json(indent=1).encode()
 
 
 def read_file(path: Path) -> tuple[ItemTemplate, ...]:
+    """The item templates in a shared file. Raises InputError."""
     try:
         with path.open("rb") as file:
             data = json.loads(file.read(_LARGEST_BYTES))

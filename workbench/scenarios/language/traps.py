@@ -54,6 +54,7 @@ KINDS: dict[TrapKind, Kind] = {
 
 
 def pass_rule(trap: Trap) -> str:
+    """What a reply must do to pass the trap, in words."""
     kind, given = KINDS[trap.kind], {"right": trap.right, "wrong": trap.wrong}
     own = {field: listed(map(quoted, words), last="or") for field, words in given.items() if words}
     return kind.passes.format(**kind.needs | own)

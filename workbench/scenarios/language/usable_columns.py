@@ -14,6 +14,7 @@ PARTS = {
 
 
 def guessed_columns(setup: Setup, kind: str) -> dict[str, str]:
+    """The column for each part of that kind of scenario, guessed from the names."""
     names = {column.name.casefold().replace(" ", "_"): column.name for column in setup.columns}
     found = {
         part: next((names[hint] for hint in hints if hint in names), None)

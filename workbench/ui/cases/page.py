@@ -167,7 +167,7 @@ class CasesPage(Page):
         withheld = [each for each in found.setup.columns if each.role == "withheld" and each.caution]
         self._note_rows = [finding_row("note", found.setup.origin)] if found.setup.origin else []
         for finding in found.findings:
-            name = next((each.name for each in withheld if each.caution in finding.message.walk()), None)
+            name = next((each.name for each in withheld if finding.message.startswith(each.caution)), None)
             link = ("Use it anyway", partial(self._restore, name)) if name else None
             self._note_rows.append(finding_row(finding.severity, finding.message, link))
         for each in self._note_rows:

@@ -138,7 +138,7 @@ class JudgesTab(Tab):
             raise InputError(messages.judge_busy())
 
         def work(stop: StopSignal, report: Callable[[float], None]) -> None:
-            # A bench of its own, so that stopping it stops nothing else, and the model's memory is freed.
+            # An opener of its own, so that stopping it stops nothing else, and the model's memory is freed.
             opener = session.study.new_opener()
             try:
                 judges.score(session.study, opener, job, stop, report)

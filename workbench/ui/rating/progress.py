@@ -23,7 +23,7 @@ _MOST_RATERS = 100
 
 class ProgressTab(Live):
     sat_down = Signal(object)
-    """A Sitting, for the window to show."""
+    """A RatingSession, for the window to show."""
 
     def __init__(self, session: Session, post: PacketExchange) -> None:
         super().__init__(session)
