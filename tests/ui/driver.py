@@ -7,8 +7,9 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit, QWidget
 
+from tests.messages import of_kind
 from workbench.ui.page import Live
-from workbench.ui.widgets.basics import Choice
+from workbench.ui.widgets.basics import Choice, Label
 from workbench.ui.widgets.lazy_page import NextTurn
 from workbench.ui.window import Window
 
@@ -82,6 +83,14 @@ class User:
 
     def text(self, within=None):
         return " ".join(label.text() for label in self.all(QLabel, within))
+
+    def messages(self, within=None):
+        return [label.message for label in self.all(Label, within) if label.message]
+
+    def sees(self, kind, within=None, **fields):
+        """Whether a message of that kind, with those fields, is on screen."""
+        found = of_kind(self.messages(within), kind)
+        return any({name: each.fields[name] for name in fields} == fields for each in found)
 
     def click(self, text, within=None, *, wait=True):
         def shows(button):

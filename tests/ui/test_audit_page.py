@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QPushButton, QSlider
 
 from tests.ui.driver import LEFT, QTest
+from workbench.ui import messages
 from workbench.workspace.report import exporting
 
 ENOUGH_CASES = "Have you made sure, by calculation or otherwise, that there are enough cases"
@@ -93,7 +94,7 @@ def test_a_risk_of_ones_own_is_added_answered_and_shared(user, loans, tmp_path):
     open_tab(user, "Your own risks")
     user.click("Add a risk…")
     user.ok()
-    assert "Say what could go wrong." in user.text()
+    assert user.sees(messages.undescribed_risk)
     user.type("What could go wrong", "No <b>night</b> shifts")
     user.type("Safeguard 1", "Every shift?")
     user.ok()

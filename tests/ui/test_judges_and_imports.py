@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QSpinBox
 from tests.chat_mock import Mock
 from tests.panel.judged import rate, replies_study, worth
 from tests.panel.panels import MODELS
+from workbench.ui import messages
 from workbench.ui.widgets.tables import Table
 
 pytestmark = pytest.mark.slow
@@ -44,10 +45,10 @@ def test_a_wide_sheet_is_previewed_corrected_and_imported(user, tmp_path):
     user.type("Highest point", "7")
     user.wait()
     user.ok()
-    assert "Say how the rated cases were picked" in user.text() and user.study.ratings is None
+    assert user.sees(messages.sampling_unstated) and user.study.ratings is None
     user.choose("How the cases were picked", "At random")
     user.ok()
-    assert "Say which answer is the good one for “Rating”" in user.text() and user.study.ratings is None
+    assert user.sees(messages.good_answer_unstated, questions=["Rating"]) and user.study.ratings is None
     user.choose("Rating: good or bad", "High is bad")
     user.choose("Rating: critical", "Critical: 7")
     user.choose("Rating: good or bad", "High is good")

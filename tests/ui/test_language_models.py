@@ -5,6 +5,7 @@ from keyring.backends import fail
 from PySide6.QtWidgets import QPlainTextEdit
 
 from tests.chat_mock import Mock
+from workbench.domain.messages import prompt_shows_outcome
 
 pytestmark = pytest.mark.slow
 
@@ -59,7 +60,7 @@ def test_the_prompt_is_previewed_and_may_not_show_the_outcome(user, quiz):
     assert "B. the second" in shown.toPlainText()
     prompt.setPlainText("{question} {answer}")
     user.ok()
-    assert "true outcome" in user.text()
+    assert user.sees(prompt_shows_outcome)
     prompt.setPlainText("On {topic}: {question}")
     assert shown.toPlainText().startswith("On sums: Which")
     user.ok()

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QSlider
 
 from tests.ui.driver import pause
 from workbench.intake.reading import from_frame
+from workbench.scenarios.language.messages import answer_in_question, unknown_slot
+from workbench.ui import messages
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
@@ -53,12 +55,12 @@ def test_a_template_is_written_shared_run_and_read_in_the_profile(user, page, tm
     user.click("New…")
     typed(user, "Formula for the answer", "count * cost")
     user.ok()
-    assert "“cost”, which is no number slot" in user.front.notice.text
+    assert user.sees(unknown_slot, name="cost")
     typed(user, "Formula for the answer", "count * price + 1000")
     assert user.text().count("Answer: 1") >= 1
     user.menu("+ Add language", "German")
     user.ok()
-    assert "same text" in user.front.notice.text
+    assert user.sees(messages.untranslated_text)
     user.type("Question", "Wie viel zahlt {name}?")
     user.ok()
     user.choose("Items", "20")
@@ -90,7 +92,7 @@ def test_drafted_traps_are_corrected_and_accepted_one_by_one(user, page):
     assert "10 drafts to review" in user.front.notice.text and "Model-written, by Four." in user.text()
     user.type("Right", "prime")
     user.click("Accept")
-    assert "merely repeating it" in user.front.notice.text
+    assert user.sees(answer_in_question)
     user.type("Right", "even; composite")
     user.click("Accept")
     user.click("Reject")

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QListWidget
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import recall_score
 
+from workbench.ui import messages
+
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
@@ -102,7 +104,7 @@ def test_nothing_runs_until_allowed_and_cancel_ends_a_stuck_model(user, on_model
     user.until(lambda: "Asking stuck" in user.text())
     user.click("Cancel")
     user.until(lambda: not psutil.pid_exists(child))
-    assert user.study.run is None and "cancelled" in user.window.notice.text
+    assert user.study.run is None and user.sees(messages.run_cancelled)
     (tmp_path / "release.log").touch()
     user.click("Run")
     assert figure(user, "stuck", "recall") == recall_score(
@@ -144,7 +146,7 @@ def test_a_model_without_column_names_is_given_chosen_ones_and_a_new_file_outdat
     user.window.close_study()
     joblib.dump(model.fit(on_models[["age", "debt"]].to_numpy(), on_models.outcome), tmp_path / "bare.joblib")
     user.drop(path)
-    assert user.study.out_of_date and "The file of bare has changed" in user.window.notice.text
+    assert user.study.out_of_date and user.sees(messages.model_file_changed, models=["bare"])
 
 
 def test_a_model_that_reads_the_outcome_leads_back_to_the_cases(user, on_models, tmp_path):

@@ -8,7 +8,9 @@ from tests.panel.panels import MODELS, started, triage_study
 from tests.panel.served import served_study
 from workbench.domain.errors import InputError
 from workbench.domain.rating.packet import Shown
+from workbench.panel.messages import nothing_new, ratings_merged, unnamed_question
 from workbench.storage import packets as packet_files
+from workbench.ui import messages
 from workbench.ui.rating.item_view import ItemView
 from workbench.ui.widgets import files
 from workbench.workspace.rating import packets
@@ -47,7 +49,7 @@ def test_an_organiser_builds_a_rubric_starts_the_panel_and_rates_blind(user, on_
     assert "Add a question" in page.setup.problem.text and not page.setup.start.isEnabled()
     user.menu("Add a question", "Yes or no")
     user.ok()
-    assert "short name" in user.front.notice.text
+    assert user.sees(unnamed_question)
     user.type("Short name", "Unsafe <b>")
     user.click("Answer 1 is critical")
     user.choose("Which is good", "No")
@@ -128,7 +130,7 @@ def test_a_packet_is_sent_rated_in_and_dropped_back(user, on_rating, tmp_path, m
     assert user.window.rater_mode.rater_view.rating_session.place == 2
     user.drop(tmp_path / "triage.study")
     user.drop(path)
-    assert user.window.notice.text == "Rater 2: 2 new ratings."
+    assert user.window.notice.message == ratings_merged("Rater 2", new=2, changed=0, same=0)
     assert given(user.study) == [{"quality": "4"}, {"quality": "2"}]
 
 
@@ -157,7 +159,7 @@ def test_a_rating_that_cannot_be_saved_keeps_the_item_and_can_go_on_in_a_copy(us
 @pytest.mark.slow
 def test_a_dispute_is_settled_without_seeing_the_model(user, on_rating):
     page = on_rating(lambda study: simulate_panel(study, "decision", 60))
-    assert "simulated" in page.notice.text
+    assert user.sees(messages.ratings_simulated)
     page.tabs.setCurrentWidget(page.review)
     user.wait()
     user.choose("Which items", "Disputed")
@@ -181,7 +183,7 @@ def test_a_workbook_dropped_on_any_page_is_merged_and_news_waits_for_the_rater(u
     assert "Kestrel stopped." in user.text()
     user.click("Cases")
     user.drop(path)
-    assert user.window.notice.text.startswith("Rater 1: nothing new.")
+    assert user.sees(nothing_new, who="Rater 1")
 
 
 def test_the_steps_of_a_list_keep_their_numbers(user):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, 
 
 from tests.ui.driver import QTest
 from workbench.charts.chart_types import DotChart, HeatMap
-from workbench.ui import theme
+from workbench.ui import messages, theme
 from workbench.ui.plots.canvas import Canvas, colour_of
 from workbench.ui.plots.lines import LinePlot
 
@@ -131,7 +131,7 @@ def test_the_lending_sample_leads_from_each_finding_to_its_cases(user, tmp_path,
                 assert (user.window.width(), user.window.height()) == (1280, 720)
                 for kind in (QComboBox, QLineEdit, QSlider, QTableView, Canvas):
                     assert all(each.accessibleName() for each in user.all(kind))
-    assert "Out of date" in results.stale.text
+    assert user.sees(messages.results_out_of_date)
     assert user.view.report.pages.count() > 5
 
 
