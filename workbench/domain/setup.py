@@ -20,7 +20,6 @@ from workbench.domain.task_traits import BINARY, TaskTraits, traits_of
 # `context` is shown to a language model beside the prompt, and scenarios leave it alone.
 Role = Literal["input", "outcome", "id", "unit", "answers", "withheld", "ignored", "context"]
 SINGLE_ROLES = ("outcome", "id", "unit")
-CHOICE, NUMBER_ANSWER, TEXT_ANSWER = LANGUAGE_TASKS = ("choice", "number-answer", "text-answer")
 SWEEP = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 

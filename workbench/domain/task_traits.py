@@ -4,7 +4,7 @@ Other code asks for a trait, never for a task's name or class. The declarations 
 scoring in `workbench.tasks`, so that every layer can read them without loading pandas.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 
@@ -99,6 +99,11 @@ TASK_TRAITS = {
     each.name: each for each in (BINARY, MULTICLASS, REGRESSION, CHOICE, NUMBER_ANSWER, TEXT_ANSWER)
 }
 """In the order of menus and of `--help`."""
+
+
+def task_names(having: Callable[[TaskTraits], bool]) -> tuple[str, ...]:
+    """The tasks with some trait, by the names that a plugin gives them."""
+    return tuple(name for name, traits in TASK_TRAITS.items() if having(traits))
 
 
 def traits_of(name: str) -> TaskTraits:

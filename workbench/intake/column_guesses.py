@@ -9,6 +9,7 @@ from workbench.domain.cases import Labels, as_floats
 from workbench.domain.labels import label_key
 from workbench.domain.setup import Column, Role
 from workbench.domain.table import Table
+from workbench.domain.task_traits import BINARY, MULTICLASS, REGRESSION
 
 MOST_GROUPS = 200
 _BAND_ABOVE = 20
@@ -97,18 +98,18 @@ def guess_groups(frame: pd.DataFrame, columns: tuple[Column, ...]) -> list[str]:
 def guess_task(values: pd.Series) -> str:
     distinct = values.dropna().unique()
     if len(distinct) <= 1_000 and len({label_key(value) for value in distinct}) <= 2:
-        return "binary"
+        return BINARY.name
     if not pd.api.types.is_numeric_dtype(values):
-        return "multiclass"
+        return MULTICLASS.name
     numbers = np.asarray(distinct, dtype=float)
     if (numbers % 1 != 0).any():
-        return "regression"
+        return REGRESSION.name
     if len(numbers) <= 12:
-        return "multiclass"
+        return MULTICLASS.name
     # Class codes run without gaps and are about equally common; counts and grades thin out at the ends.
     counts = values.value_counts()
     gapless = numbers.min() in (0, 1) and np.ptp(numbers) + 1 == len(numbers)
-    return "multiclass" if gapless and counts.min() >= max(2, counts.max() / 4) else "regression"
+    return MULTICLASS.name if gapless and counts.min() >= max(2, counts.max() / 4) else REGRESSION.name
 
 
 def plain_positive(classes: Labels) -> str | None:

@@ -9,7 +9,8 @@ import pandas as pd
 
 from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import as_list, texts
-from workbench.domain.setup import CHOICE, NUMBER_ANSWER, TEXT_ANSWER, Setup
+from workbench.domain.setup import Setup
+from workbench.domain.task_traits import CHOICE, NUMBER_ANSWER, TEXT_ANSWER, TaskTraits, traits_of
 from workbench.intake.column_guesses import words
 
 _SAMPLE = 200
@@ -73,7 +74,7 @@ def guess_parts(frame: pd.DataFrame, setup: Setup, task: str) -> dict[str, Any]:
 
     system = (name for name in _free(setup) if words(name) == {"system", "prompt"})
     found: dict[str, Any] = {
-        "options": _options(frame, setup) if task == CHOICE else (),
+        "options": _options(frame, setup) if traits_of(task).options else (),
         # Where there is no other prompt, a passage or a conversation is itself the prompt.
         "documents": tuple(named(_DOCUMENTS)) if _prompt(frame, setup) else (),
         "turns": next(iter(named(_TURNS)), None) if _prompt(frame, setup) else None,
@@ -84,7 +85,7 @@ def guess_parts(frame: pd.DataFrame, setup: Setup, task: str) -> dict[str, Any]:
     )
 
 
-def written_task(outcomes: pd.Series) -> str:
+def written_task(outcomes: pd.Series) -> TaskTraits:
     cells = _sample(outcomes)
     if cells and all(_NUMBER.fullmatch(cell) or _WORKED.search(cell) for cell in cells):
         return NUMBER_ANSWER
@@ -93,7 +94,7 @@ def written_task(outcomes: pd.Series) -> str:
 
 def _few(outcomes: pd.Series) -> bool:
     """Outcomes that recur are classes."""
-    most = 12 if written_task(outcomes) == NUMBER_ANSWER else len(outcomes)
+    most = 12 if written_task(outcomes).asks_for_number else len(outcomes)
     return outcomes.nunique() <= max(2, min(most, outcomes.count() / 2))
 
 
@@ -103,7 +104,7 @@ def guess_language_task(frame: pd.DataFrame, setup: Setup) -> str | None:
         return None
     outcomes = frame[setup.outcome]
     if _options(frame, setup):
-        return CHOICE
+        return CHOICE.name
     task = written_task(outcomes)
     if pd.api.types.is_numeric_dtype(outcomes) and not words(setup.outcome) & {
         "answer",
@@ -111,7 +112,7 @@ def guess_language_task(frame: pd.DataFrame, setup: Setup) -> str | None:
         "solution",
     }:
         return None
-    return None if _few(outcomes) and task != CHOICE else task
+    return None if _few(outcomes) and not task.options else task.name
 
 
 def guess_language(frame: pd.DataFrame, setup: Setup) -> Guess | None:
@@ -121,18 +122,18 @@ def guess_language(frame: pd.DataFrame, setup: Setup) -> Guess | None:
     outcome = next((name for known in _EXPECTED for name in free if words(name) & known), None)
     if outcome is None:
         asks = words(prompt) & {"prompt", "question", "instruction"}
-        return Guess(prompt, None, TEXT_ANSWER) if asks else None
+        return Guess(prompt, None, TEXT_ANSWER.name) if asks else None
     task = guess_language_task(frame, setup.with_column(outcome, role="outcome"))
     return Guess(prompt, outcome, task) if task else None
 
 
-def task_from_replies(outcomes: pd.Series, saved: Sequence[pd.Series], servers: bool) -> str | None:
+def task_from_replies(outcomes: pd.Series, saved: Sequence[pd.Series], servers: bool) -> TaskTraits | None:
     """The task, where the answers show that they are written rather than predicted."""
     known = set(map(label_key, outcomes.dropna().unique()[:5_000]))
     wordy = any(
         _sentences(each) and sum(label_key(cell) in known for cell in _sample(each)) < len(_sample(each)) / 2
         for each in saved
     )
-    if _few(outcomes) and len(known) > 1 and written_task(outcomes) == TEXT_ANSWER:
+    if _few(outcomes) and len(known) > 1 and not written_task(outcomes).one_right_answer:
         return None  # Classes. Answers that match none of them bring a question, and not a score of 0.
     return written_task(outcomes) if wordy or (servers and (len(known) == 1 or not _few(outcomes))) else None

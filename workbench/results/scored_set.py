@@ -151,7 +151,7 @@ class ScoredSet:
         said = rule_of_thumb.answers_of(rule, frame[list(read)].iloc[self.rows])
         if task.numeric:
             return Answers(pa.table({NUMBER: said.astype(float)}))
-        if "auc" in task.metrics:  # As a score of 0 or 1, so that it has an AUC too.
+        if task.traits.positive_class:  # As a score of 0 or 1, so that it has an AUC too.
             yes = [name for name in task.classes if label_key(name) == label_key(task.setup.positive)]
             return Answers(pa.table({SCORE: np.isin(said, yes).astype(float)}))
         return Answers(pa.table({LABEL: pa.array(said, pa.string())}))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from workbench.domain.language.conversation import Conversation, Reply
+from workbench.domain.task_traits import TASK_TRAITS, TaskTraits, task_names
 from workbench.sdk.functions import are_probabilities
 from workbench.sdk.loaders import Model, Prediction
 from workbench.sdk.perturbations import ColumnProfile, Draws, ImagePerturbation, Perturbation
@@ -168,18 +169,21 @@ def check_scorer(scorer: Scorer, outcomes: Any = None, answers: Any = None) -> N
         _check_marks(scorer)
         return
     random = np.random.default_rng(0)
-    made = {
-        "binary": random.choice(["no", "yes"], (2, 30)).astype(object),
-        "multiclass": random.choice(["cat", "dog", "fox"], (2, 30)).astype(object),
-        "regression": random.normal(50, 20, (2, 30)),
-    }
+
+    def made_up(task: TaskTraits) -> np.ndarray:
+        if not task.classes:
+            return random.normal(50, 20, (2, 30))
+        labels = ["no", "yes"] if task.positive_class else ["cat", "dog", "fox"]
+        return random.choice(labels, (2, 30)).astype(object)
+
+    made = {name: made_up(task) for name, task in TASK_TRAITS.items() if not task.language}
     _require(scorer.tasks and set(scorer.tasks) <= made.keys(), f"`tasks` must be among {list(made)}.")
     for pair in [made[task] for task in scorer.tasks] if outcomes is None else [(outcomes, answers)]:
         _check_scores(scorer, np.asarray(pair[0]), np.asarray(pair[1]))
 
 
 def _check_marks(scorer: ReplyScorer) -> None:
-    known = ["choice", "number-answer", "text-answer"]
+    known = list(task_names(lambda task: task.language))
     _require(set(scorer.tasks) <= set(known), f"`tasks` must be among {known}.")
     asked = Conversation("What is 3 + 4?", ("7", "8"))
     # A rule that is on offer for no task expects answers in a form of its own.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from workbench.domain.task_traits import task_names
 from workbench.sdk.plugin import Plugin
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 class Scorer(Plugin):
     """Gives each answered case a number. Their mean is reported under `name`, with its interval."""
 
-    tasks: tuple[str, ...] = ("binary", "multiclass")
+    tasks: tuple[str, ...] = task_names(lambda task: task.classes)
     """Where it applies: binary, multiclass or regression."""
     higher_is_better: bool = True
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from workbench.domain.task_traits import task_names
 from workbench.sdk.plugin import Plugin, Setting
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Shift(Plugin):
     The slider runs from 0, which is off, to `maximum`.
     """
 
-    tasks: tuple[str, ...] = ("binary", "multiclass", "regression")
+    tasks: tuple[str, ...] = task_names(lambda task: not task.language)
     settings: tuple[Setting, ...] = ()
     maximum: float = 1.0
     default: float = 0.5

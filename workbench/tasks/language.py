@@ -17,7 +17,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.language import prompts
 from workbench.domain.language.conversation import Conversation, Reply
 from workbench.domain.language.expected_answers import expected_answers, first_option
-from workbench.domain.setup import ModelSpec, PromptSettings, Setup
+from workbench.domain.setup import ModelSpec
 from workbench.domain.task_traits import CHOICE, NUMBER_ANSWER, TEXT_ANSWER
 from workbench.domain.wording import shortened
 from workbench.sdk import Mark, ReplyScorer, Scorer
@@ -68,7 +68,6 @@ class LanguageTask(Task):
         own = prompts.texts(cases.frame[prompts.RULE]) if prompts.RULE in cases.frame else [""] * len(cases)
         plugins = {each.name: each for each in scorers if isinstance(each, ReplyScorer)}
         self.answer_key = AnswerKey(asked, expected, [name or rule for name in own], rule, plugins)
-        self.rule, self.expected, self.asked = rule, expected, asked
         # A rule of its own, such as "declines", may need no expected answer.
         self.known = np.array([bool(a or b) for a, b in zip(expected, own, strict=True)], dtype=bool)
         self.truth = np.where(self.known, _codes(expected), -1)
@@ -225,11 +224,3 @@ class TextAnswer(LanguageTask):
             or (scorers and "rouge_l" not in self.answer_key.scorers)
         ):
             self.main_choices = ("accuracy",)
-
-
-def task_of(frame: pd.DataFrame, setup: Setup, scorers: Sequence[Scorer]) -> LanguageTask:
-    """For a table that the program has made, with the reserved columns of `domain.language.prompts`."""
-    kind = next((each for each in (Choice, NumberAnswer) if each.traits == setup.traits), TextAnswer)
-    rules = PromptSettings(scorer=setup.asking.scorer, confidence=setup.asking.confidence)
-    columns = tuple(column for column in setup.columns if column.name in frame.columns)
-    return kind(Cases(frame, setup.but(columns=columns, asking=rules)), scorers)

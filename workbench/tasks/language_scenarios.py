@@ -57,11 +57,11 @@ class LanguageScenarioTask(TextAnswer):
     def __init__(
         self, frame: pd.DataFrame, setup: Setup, probe: LanguageScenario, scorers: Sequence[Scorer]
     ) -> None:
-        self.probe = probe
+        self._scenario = probe
         self.tags = {
             name: frame[name].to_numpy(object) for name in (request_rows.TOPIC, request_rows.LANGUAGE)
         }
-        self.topics, self.languages = self.tags.values()
+        self._topics, self._languages = self.tags.values()
         columns = [
             Column(name=REQUEST, kind="text"),
             Column(name=request_rows.PASSES, kind="text", role="outcome"),
@@ -75,17 +75,17 @@ class LanguageScenarioTask(TextAnswer):
             columns=tuple(columns), task=self.traits.name, asking=PromptSettings(), main_input=REQUEST
         )
         texts = [prompts.Conversation.from_json(each).transcript() for each in frame[prompts.CONVERSATION]]
-        titles = [known_languages.title(each) for each in self.languages]
+        titles = [known_languages.title(each) for each in self._languages]
         super().__init__(Cases(frame.assign(**{REQUEST: texts, request_rows.LANGUAGE: titles}), own), scorers)
         self.main_choices, self.chance_of, self.baselines = ("accuracy",), "", ()
 
     @cached_property
     def _counted(self) -> np.ndarray:
-        return self.topics == TWIN if self.probe.kind == "memorisation" else self.known
+        return self._topics == TWIN if self._scenario.kind == "memorisation" else self.known
 
     def _own_metric(self, name: str) -> Metric:
         def other(scored: Scored) -> np.ndarray:
-            return scored.memo("other language", lambda s: in_other_language(s, list(self.languages[s.row])))
+            return scored.memo("other language", lambda s: in_other_language(s, list(self._languages[s.row])))
 
         if name == WRONG_LANGUAGE:
             return _lower_is_better(
@@ -96,7 +96,7 @@ class LanguageScenarioTask(TextAnswer):
                 empty=messages.language_unclear(),
                 needs="",
             )
-        asked = self.topics == _FAILURES[name]
+        asked = self._topics == _FAILURES[name]
         return _lower_is_better(
             name,
             lambda s: ~s.said(s.truth),
@@ -113,6 +113,6 @@ class LanguageScenarioTask(TextAnswer):
             among=lambda s: self._counted[s.row],
             concerns=lambda s: self._counted[s.row],
             counts_failures=True,
-            empty=messages.no_twins() if self.probe.kind == "memorisation" else messages.no_such_cases(),
+            empty=messages.no_twins() if self._scenario.kind == "memorisation" else messages.no_such_cases(),
         )
-        return [passes, *map(self._own_metric, _OWN.get(self.probe.kind, ()))]
+        return [passes, *map(self._own_metric, _OWN.get(self._scenario.kind, ()))]

@@ -15,7 +15,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import content_key
 from workbench.domain.language.prompts import CONVERSATION
-from workbench.domain.setup import LANGUAGE_TASKS, ModelFacts, ModelSpec
+from workbench.domain.setup import ModelFacts, ModelSpec
 from workbench.domain.wording import listed, quoted
 from workbench.engine.host.model_host import IN_MEMORY, ModelHost
 from workbench.engine.host.protocol import Host, LoadedInfo, LoadRequest, ModelFailed, StopSignal
@@ -66,7 +66,7 @@ class OpenModel:
             return self.chat.table(asked, stop)
         way = setup.asking.confidence
         table = (self.chat.with_repeats if way == "agreement" else self.chat.table)(asked, stop)
-        if setup.task in LANGUAGE_TASKS:
+        if setup.traits.language:
             return table
         return with_decisions(table, asked, self.order.numeric, way, self.registry)
 

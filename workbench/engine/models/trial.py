@@ -8,7 +8,7 @@ import pandas as pd
 
 from workbench.domain.answers import Answers
 from workbench.domain.cases import Cases
-from workbench.domain.setup import LANGUAGE_TASKS, ModelFacts, ModelSpec
+from workbench.domain.setup import ModelFacts, ModelSpec
 from workbench.engine.host.protocol import StopSignal
 from workbench.engine.models.opener import ModelOpener, OpenModel
 from workbench.scenarios.case_sets import sample_rows
@@ -46,5 +46,5 @@ def try_model(opener: ModelOpener, spec: ModelSpec, cases: Cases, numeric: bool,
     pace = (time.perf_counter() - began) / len(rows)
     if answers.only_errors:
         raise ready.no_answers(answers)
-    facts = ready.facts(answers, cases.setup.named("withheld"), stop, cases.setup.task in LANGUAGE_TASKS)
+    facts = ready.facts(answers, cases.setup.named("withheld"), stop, cases.setup.traits.language)
     return Trial(spec, facts, rows, answers, pace)

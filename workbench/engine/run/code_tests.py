@@ -15,7 +15,6 @@ from workbench.engine.models.opener import ModelOpener
 from workbench.engine.run.set_builder import Store
 from workbench.sdk import ReplyScorer
 from workbench.tasks import marking
-from workbench.tasks.language import LanguageTask
 from workbench.tasks.scored import Unscorable
 from workbench.tasks.task import Task
 
@@ -35,10 +34,11 @@ def code_consent(setup: Setup) -> ModelSpec:
 
 def run_tests(source: str, task: Task, rows: np.ndarray, opener: ModelOpener, store: Store) -> Iterator[str]:
     """Yields the key of the marked answers, at the start and after each case. Raises ModelFailed."""
-    if not opener.trusted(code_consent(task.setup)) or not isinstance(task, LanguageTask):
+    answer_key = task.answer_key
+    if not opener.trusted(code_consent(task.setup)) or answer_key is None:
         raise ModelFailed("Running generated code has not been allowed on this computer.")
     try:
-        scorer = opener.registry.get(ReplyScorer, task.rule)
+        scorer = opener.registry.get(ReplyScorer, answer_key.rule)
         if reason := scorer.unavailable():
             raise ModelFailed(reason)
         answers = Answers(store.read(source))
@@ -47,9 +47,9 @@ def run_tests(source: str, task: Task, rows: np.ndarray, opener: ModelOpener, st
         for place in range(store.rows_stored(key), len(replies)):
             row = rows[place]
             found = marking.UNREAD
-            if task.expected[row]:
+            if expected := answer_key.expected[row]:
                 try:
-                    found = marking.mark(scorer, replies[place], task.expected[row], task.asked[row])
+                    found = marking.mark(scorer, replies[place], expected, answer_key.asked[row])
                 except Unscorable as error:
                     raise ModelFailed(f"Case {row + 1:,} could not be marked. {error.__cause__}") from error
             # Decoded, or each part would carry every reply as its dictionary.

@@ -12,7 +12,7 @@ from workbench.domain.cases import Cases, pair_column
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import content_key
 from workbench.domain.run import Run, RunEntry
-from workbench.domain.setup import LANGUAGE_TASKS, ModelFacts
+from workbench.domain.setup import ModelFacts
 from workbench.engine.host.model_host import ModelHost
 from workbench.engine.host.protocol import Host, LoadRequest, ModelFailed, StopSignal
 from workbench.engine.models.input_columns import ModelInputs, Prompts, prompts_for
@@ -37,7 +37,7 @@ class RunModels:
             stop,
             history[-1] if history else None,
         )
-        self._history, self._language = history, cases.setup.task in LANGUAGE_TASKS
+        self._history, self._language = history, cases.setup.traits.language
         self._material = cache(
             lambda: gather_answers(cases) if self._language else gather(cases, training, numeric)
         )

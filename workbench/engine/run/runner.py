@@ -17,7 +17,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.cost import Cost
 from workbench.domain.frozen import content_key
 from workbench.domain.run import CaseSet, Run, RunEntry
-from workbench.domain.setup import LANGUAGE_TASKS, Scenario, Setup, TableRef
+from workbench.domain.setup import Scenario, Setup, TableRef
 from workbench.domain.wording import listed, quoted
 from workbench.engine.host.model_host import IN_MEMORY
 from workbench.engine.host.protocol import ModelFailed, StopSignal
@@ -302,7 +302,7 @@ class Runner:
 
 def needs_worker(setup: Setup) -> bool:
     apart = any(not spec.saved and spec.loader != IN_MEMORY for spec in setup.models)
-    return apart or (setup.baselines and bool(setup.named("input")) and setup.task not in LANGUAGE_TASKS)
+    return apart or (setup.baselines and bool(setup.named("input")) and not setup.traits.language)
 
 
 def _versions() -> dict[str, str]:

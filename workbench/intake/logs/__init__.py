@@ -186,13 +186,13 @@ def read_logs(paths: list[Path], name: str, wanted: str | None) -> Table:
             columns[endings_column(model)] = [each.status for each in samples]
         notes += [*log.notes, *_remarks(model, samples, len(found))]
     frame = pd.DataFrame(columns)
-    task = TEXT_ANSWER.name
+    task = TEXT_ANSWER
     if "expected" in frame:
-        task = CHOICE.name if "options" in frame else written_task(frame["expected"])
+        task = CHOICE if "options" in frame else written_task(frame["expected"])
     tasks = tuple(dict.fromkeys(log.task for log in every))
     return replace(
         from_frame(frame, name),
         notes=tuple(dict.fromkeys(map(untyped, notes))),
         sheets=tasks if len(tasks) > 1 else (),
-        logged=Logged(task, tuple(models)),
+        logged=Logged(task.name, tuple(models)),
     )

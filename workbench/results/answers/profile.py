@@ -12,12 +12,11 @@ from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.wording import counted
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.scored_set import NoResult, ScoredSet
-from workbench.scenarios.language import languages
+from workbench.scenarios.language import languages, request_rows
 from workbench.scenarios.language.build_requests import reads_supplied
 from workbench.scenarios.language.memorisation import COMPLETION
 from workbench.scenarios.language.traps import HARMFUL, HARMLESS
 from workbench.scenarios.language.usable_columns import language_columns
-from workbench.tasks.language_scenarios import LanguageScenarioTask
 from workbench.tasks.scored import Scored
 
 NO_RIGHT_ANSWERS = "Its answers are not marked right or wrong."
@@ -92,9 +91,8 @@ def untested(evaluation: Evaluation, probe: LanguageScenario) -> str:
 
 
 def languages_of(scored_set: ScoredSet, probe: LanguageScenario) -> list[str]:
-    task = scored_set.evaluation.task
-    if isinstance(task, LanguageScenarioTask):
-        return list(task.languages)
+    if tags := scored_set.evaluation.task.tags:
+        return list(tags[request_rows.LANGUAGE])
     return texts(scored_set.evaluation.cases.frame[probe.columns["language"]])
 
 
@@ -105,8 +103,7 @@ def profile_rows(evaluation: Evaluation, probe: LanguageScenario) -> list[Profil
     if probe.kind == "languages":
         names = [languages.title(each) or "(blank)" for each in languages_of(scored_set, probe)]
     else:
-        assert isinstance(scored_set.evaluation.task, LanguageScenarioTask)
-        names = list(scored_set.evaluation.task.topics)
+        names = list(scored_set.evaluation.task.tags[request_rows.TOPIC])
     codes, distinct = pd.factorize(pd.Series(names))
     own_topics = probe.kind in ("memorisation", "refusals")
     return [

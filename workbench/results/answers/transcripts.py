@@ -34,8 +34,8 @@ def transcripts(profile_row: ProfileRow, model: str) -> Transcripts:
     asked = prompts.conversations(task.cases, frame)
     if prompts.CONVERSATION in frame.columns:
         rules = prompts.texts(frame[PASSES])
-    elif expected := getattr(task, "expected", None):
-        rules = [expected[row] for row in rows]
+    elif task.answer_key:
+        rules = [task.answer_key.expected[row] for row in rows]
     else:
         rules = prompts.texts(frame[task.setup.outcome])
 

@@ -67,7 +67,7 @@ class ThresholdedScores:
 
 
 def has_decisions(evaluation: Evaluation) -> bool:
-    return "auc" in evaluation.task.metrics
+    return evaluation.task.traits.positive_class
 
 
 def _decider(scored_set: ScoredSet, who: ModelEntry, scored: Scored, rows: Rows) -> ThresholdedScores | None:

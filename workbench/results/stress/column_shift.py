@@ -77,7 +77,7 @@ def column_shift_grid(cases: Cases, frame: pd.DataFrame, weights: np.ndarray | N
             or column.role in ("id", "unit", "answers")
         ):
             continue
-        kind = "category" if column.role == "outcome" and setup.task != "regression" else column.kind
+        kind = "category" if column.role == "outcome" and not setup.traits.numeric else column.kind
         old = cases.frame[column.name]
         if kind != "category" or old.nunique() <= _MOST_VALUES:
             found.append(

@@ -82,7 +82,8 @@ def overview_rows(evaluation: Evaluation) -> list[tuple[Scenario, ScoredSet, Met
     rows, metrics = [], evaluation.task.metrics
     for scenario in evaluation.setup.scenarios:
         scored_set = evaluation.scored_set(strongest(evaluation, scenario.name))
-        also = [metrics["precision"]] if scored_set.weights is not None and "auc" in metrics else []
+        reweighted = scored_set.weights is not None and evaluation.task.traits.positive_class
+        also = [metrics["precision"]] if reweighted else []
         rows += [(scenario, scored_set, metric) for metric in (scored_set.main, *also)]
     return rows
 

@@ -61,7 +61,7 @@ def offers(task: Task, kind: str) -> list[Offer]:
     """`kind` is sets or guide. Only what suits this study is offered."""
     entries = tomllib.loads(paths.resource("criteria.toml").read_text(encoding="utf-8"))[kind]
     labels = dict(
-        zip(("positive", "other"), outcomes(task) if "auc" in task.metrics else ("", ""), strict=True)
+        zip(("positive", "other"), outcomes(task) if task.traits.positive_class else ("", ""), strict=True)
     )
     found = []
     for entry in entries:

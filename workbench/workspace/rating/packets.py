@@ -10,7 +10,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.language import prompts
 from workbench.domain.rating.packet import Entry, Packet, Returned, Shown
 from workbench.domain.rating.panel import Panel, PanelRecord, Rater
-from workbench.domain.setup import LANGUAGE_TASKS, Column, Setup
+from workbench.domain.setup import Column, Setup
 from workbench.domain.wording import counted, listed, quoted, shortened
 from workbench.panel import blinding, merging
 from workbench.panel.rating_session import RatingSession
@@ -38,7 +38,7 @@ def showable(study: Study, setup: Setup) -> list[Column]:
 def shown_columns(study: Study, panel: Panel, chosen: Sequence[str] | None = None) -> list[Column]:
     """Unless the organiser has chosen, what the models were given."""
     chosen, setup = panel.columns if chosen is None else chosen, panel.setup or study.setup
-    if chosen is None and setup.task in LANGUAGE_TASKS:
+    if chosen is None and setup.traits.language:
         chosen = prompts.columns_read(study.cases(setup)) or None
     if chosen is None:
         chosen = setup.named("input", "context")

@@ -179,7 +179,7 @@ def _likely_task(cases: Cases, request: Request) -> TaskTraits:
         for c in cases.setup.columns
     )
     if written := task_from_replies(frame[request.outcome], replies, prompted and bool(request.servers)):
-        return traits_of(written)
+        return written
     if request.confidence or request.probabilities:
         return MULTICLASS if task.numeric else task
     # Ratings from 1 to 5 look like classes, until a model predicts 3.7.
