@@ -56,7 +56,8 @@ def modules() -> list[str]:
     # Plugins and recipes are loaded by path, so they travel as data and their imports go unseen.
     found = {name for path in _bundled_files() if path.suffix == ".py" for name in _imported_by(path)}
     found |= {name for name in sys.stdlib_module_names if importlib.util.find_spec(name)}
-    found.update(_by_file("workbench"), _by_file("skops"))
+    # Parts of chardet are compiled, which hides what they import.
+    found.update(_by_file("workbench"), _by_file("skops"), _by_file("chardet"))
     for package in _WHOLE:
         found.update(hooks.collect_submodules(package, filter=_wanted, on_error="ignore"))
     return sorted(name for name in found if name.partition(".")[0] not in LEFT_OUT)
@@ -67,7 +68,7 @@ def data() -> list[tuple[str, str]]:
     found = [
         (str(path), str("workbench/_bundled" / path.parent.relative_to(ROOT))) for path in _bundled_files()
     ]
-    for package in ("workbench", "sklearn", "skops", "xgboost", "lightgbm", "py3langid"):
+    for package in ("workbench", "sklearn", "skops", "xgboost", "lightgbm", "py3langid", "chardet"):
         found += hooks.collect_data_files(package, excludes=["**/tests", "**/*.pyx", "**/*.pxd"])
     # Versions are read from these when the program runs, and they carry each package's licence.
     xgboost = "xgboost" if sys.platform == "darwin" else "xgboost-cpu"

@@ -3,6 +3,9 @@ import io
 
 import pytest
 
+from tests.messages import the
+from workbench.intake.messages import ratings
+
 PLAIN = "--item item --rater rater --rating rating"
 
 
@@ -33,7 +36,7 @@ def test_krippendorffs_example_gives_its_published_values(command, shared_data, 
 def test_summevals_experts_agree_as_computed_elsewhere(command, shared_data):
     line = "agreement summeval_experts.csv --rater rater --rating score --level interval"
     line += " --item document --item system"
-    assert "“criterion”" in command(line, shared_data / "ratings").err
+    assert "criterion" in the(command(line, shared_data / "ratings").messages, ratings.rated_twice)["telling"]
     alpha = rows(command(f"{line} --item criterion", shared_data / "ratings"))["krippendorff_alpha"]
     assert (round(float(alpha["value"]), 4), alpha["n"]) == (0.7187, "6400")
 
@@ -51,7 +54,7 @@ def test_categories_match_however_they_are_typed_and_get_the_kappas(agreement):
 def test_a_blank_rating_is_missing_and_is_counted(agreement, level, blank):
     ran = agreement(f"1,a,1|1,b,1|2,a,2|2,b,2|3,a,1|3,b,{blank}", level)
     assert (rows(ran)["krippendorff_alpha"]["value"], rows(ran)["krippendorff_alpha"]["n"]) == ("1.0", "2")
-    assert "1 row with no rating" in ran.err
+    assert the(ran.messages, ratings.unrated_rows)["count"] == 1
 
 
 def test_true_and_false_are_ratings(agreement):
@@ -67,18 +70,38 @@ def test_an_undefined_alpha_is_empty_with_its_reason(agreement):
 @pytest.mark.parametrize(
     ("lines", "level", "options", "cause"),
     [
-        ("1,a,1|1,a,2|1,b,2", "nominal", PLAIN, "Rater “a” rated item “1” more than once"),
-        ("1,a,good|1,b,poor", "ordinal", PLAIN, "holds “good” and “poor”"),
-        ("1,a,-1|1,b,2", "ratio", PLAIN, "starts at zero"),
-        ("1,a,1|,b,2", "interval", PLAIN, "“item” is blank for 1 rating"),
-        ("1,a,|1,b,", "interval", PLAIN, "holds no ratings"),
-        ("1,a,1|1,b,2", "interval", "--item case --rater rater --rating rating", "no column “case”"),
-        ("1,a,1|1,b,2", "interval", "--item item --rater item --rating rating", "used twice"),
+        (
+            "1,a,1|1,a,2|1,b,2",
+            "nominal",
+            PLAIN,
+            ratings.rated_twice("a", [ratings.case_named("item", "1")], 1, []),
+        ),
+        (
+            "1,a,good|1,b,poor",
+            "ordinal",
+            PLAIN,
+            ratings.level_needs_numbers("rating", "ordinal", ["good", "poor"]),
+        ),
+        ("1,a,-1|1,b,2", "ratio", PLAIN, ratings.negative_ratio("rating", -1)),
+        ("1,a,1|,b,2", "interval", PLAIN, ratings.blank_beside_ratings("item", 1)),
+        ("1,a,|1,b,", "interval", PLAIN, ratings.empty_rating_column("rating")),
+        (
+            "1,a,1|1,b,2",
+            "interval",
+            "--item case --rater rater --rating rating",
+            ratings.no_such_column("r.csv", "case", ["item", "rater", "rating"]),
+        ),
+        (
+            "1,a,1|1,b,2",
+            "interval",
+            "--item item --rater item --rating rating",
+            ratings.column_used_twice("item"),
+        ),
     ],
 )
 def test_untidy_input_gets_one_message_that_names_the_cause(agreement, lines, level, options, cause):
     ran = agreement(lines, level, options)
-    assert (ran.status, ran.out) == (2, "") and cause in ran.err and ran.err.count("\n") == 1
+    assert (ran.status, ran.out) == (2, "") and cause in ran.messages and ran.err.count("\n") == 1
 
 
 def test_items_and_raters_are_told_apart_as_written(agreement):

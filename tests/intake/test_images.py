@@ -3,8 +3,9 @@ import io
 import pytest
 from PIL import Image
 
-from workbench.domain.errors import InputError
+from tests.messages import refused, the
 from workbench.intake.images import read_folder, thumbnail
+from workbench.intake.messages import files
 from workbench.intake.reading import read_table
 
 
@@ -23,21 +24,21 @@ def test_a_folder_for_each_class(tmp_path):
         "label": ["cat", "dog"],
     }
     assert table.kinds == {"image": "image", "label": "category"}
-    assert "cover.png" in table.notes[0]
-    assert "list.txt" in table.notes[1]
+    assert the(table.notes, files.loose_images)["example"].name == "cover.png"
+    assert the(table.notes, files.other_files)["example"].name == "list.txt"
 
 
 @pytest.mark.parametrize(
-    ("names", "cause"),
+    ("names", "kind", "fields"),
     [
-        ([], "no images"),
-        (["a.png"], "not sorted"),
-        (["train/cat/a.png", "test/cat/b.png"], "not into classes"),
+        ([], files.no_class_folders, {"has_images": False}),
+        (["a.png"], files.no_class_folders, {"has_images": True}),
+        (["train/cat/a.png", "test/cat/b.png"], files.folder_of_splits, {"splits": ["test", "train"]}),
     ],
 )
-def test_other_folders_are_refused(tmp_path, names, cause):
+def test_other_folders_are_refused(tmp_path, names, kind, fields):
     make(tmp_path, *names)
-    with pytest.raises(InputError, match=cause):
+    with refused(kind, **fields):
         read_folder(tmp_path)
 
 

@@ -1,10 +1,13 @@
 import pandas as pd
 import pytest
 
-from workbench.domain.errors import InputError, Question
+from tests.messages import refused, the
+from workbench.domain.errors import Question
 from workbench.domain.table import Table
 from workbench.intake.join import join_by_id, likely_ids
+from workbench.intake.messages import joins
 from workbench.intake.reading import from_frame
+from workbench.intake.reading.messages.structure import no_header
 
 
 def cases(**columns):
@@ -17,20 +20,20 @@ def other(**columns):
 
 def test_rows_follow_the_cases_and_every_mismatch_is_reported():
     ours = cases(id=[1, 2, 3, 3], label=["a", "b", "c", "c"])
-    ours = Table(ours.frame, ours.kinds, ours.name, notes=("Earlier.",))
+    ours = Table(ours.frame, ours.kinds, ours.name, notes=(no_header(),))
     theirs = other(case=[3, 9, 1, 1], label=["z", "y", "x", "x"], ok=[True, True, False, False])
     table = join_by_id(ours, theirs, "id", "case")
     assert (table.name, list(table.kinds)) == ("cases.csv", ["id", "label", "model.label", "ok"])
     assert table.frame["model.label"].dropna().to_dict() == {0: "x", 2: "z", 3: "z"}
     assert table.frame["ok"].dtype == "boolean"
-    assert table.notes[0] == "Earlier."
-    for words in (
-        ["no row for 1 case", "“2”"],
-        ["1 row", "“9”"],
-        ["model.csv repeats", "“1”"],
-        ["cases.csv repeats"],
+    assert table.notes[0] == no_header()
+    for kind, file, named in (
+        (joins.unmatched_cases, "model.csv", "2"),
+        (joins.unmatched_rows, "model.csv", "9"),
+        (joins.repeated_row_ids, "model.csv", "1"),
+        (joins.repeated_case_ids, "cases.csv", "3"),
     ):
-        assert any(all(word in note for word in words) for note in table.notes), words
+        assert the(table.notes, kind) == {"file": file, "count": 1, "ids": [named]}
 
 
 @pytest.mark.parametrize("ids", [["8", "7"], [8.0, 7.0], ["8.0", " 7"], ["008", "007"]])
@@ -59,16 +62,16 @@ def test_images_match_by_the_end_of_their_path():
 
 
 @pytest.mark.parametrize(
-    ("theirs", "column", "message"),
+    ("theirs", "column", "kind", "fields"),
     [
-        (other(id=[1, 1], p=[0.1, 0.2]), "id", "same id but different values: “1”"),
-        (other(id=[5, 6], p=[0.1, 0.2]), "id", "No id in model.csv matches"),
-        (other(id=[None, None], p=[0.1, 0.2]), "id", "No id in model.csv matches"),
-        (other(id=[1, 2]), "key", "no column “key”"),
+        (other(id=[1, 1], p=[0.1, 0.2]), "id", joins.conflicting_rows, {"ids": ["1"]}),
+        (other(id=[5, 6], p=[0.1, 0.2]), "id", joins.no_id_matches, {"file": "model.csv"}),
+        (other(id=[None, None], p=[0.1, 0.2]), "id", joins.no_id_matches, {"file": "model.csv"}),
+        (other(id=[1, 2]), "key", joins.no_id_column, {"column": "key"}),
     ],
 )
-def test_refusals(theirs, column, message):
-    with pytest.raises(InputError, match=message) as caught:
+def test_refusals(theirs, column, kind, fields):
+    with refused(kind, **fields) as caught:
         join_by_id(cases(id=[1, 2]), theirs, "id", column)
     assert not isinstance(caught.value, Question)
 

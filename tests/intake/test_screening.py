@@ -2,7 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.messages import the
 from workbench.intake import column_guesses
+from workbench.intake.messages.screening import cases_in_training, repeated_rows
 from workbench.intake.reading import from_frame
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
@@ -39,32 +41,32 @@ def test_people_with_equal_profiles_are_neither_copies_nor_leaks(screen, count):
 
 
 @pytest.mark.parametrize(
-    ("cases", "warning"),
+    ("cases", "fields"),
     [
-        (pd.concat([fine(500), fine(500)[:20]]), "20 of 520 rows repeat"),
-        (fine(500).sample(500, replace=True, random_state=0), "of 500 rows repeat"),
-        (pd.concat([coarse(1_000)] * 2), "of 2,000 rows repeat"),
-        (pd.concat([fine(100)] * 2).assign(id=range(200)), "repeat an earlier row in all but “id”"),
+        (pd.concat([fine(500), fine(500)[:20]]), {"count": 20, "total": 520}),
+        (fine(500).sample(500, replace=True, random_state=0), {"total": 500}),
+        (pd.concat([coarse(1_000)] * 2), {"total": 2_000}),
+        (pd.concat([fine(100)] * 2).assign(id=range(200)), {"apart_from": "id"}),
     ],
     ids=["a few copies", "drawn with replacement", "a coarse table twice", "copies given new ids"],
 )
-def test_copies_are_warned_of(screen, cases, warning):
+def test_copies_are_warned_of(screen, cases, fields):
     (caution,) = screen(cases).cautions
-    assert warning in caution
+    assert fields.items() <= the([caution], repeated_rows).items()
 
 
 def test_a_stray_copy_is_only_noted_and_not_at_all_where_ids_differ(screen):
     cases = pd.concat([fine(1_000), fine(1_000)[:1]])
-    assert not screen(cases).cautions and "1 of 1,001 rows repeats" in screen(cases).remarks[0]
+    assert not screen(cases).cautions and screen(cases).remarks == (
+        repeated_rows(1, 1_001, None, serious=False),
+    )
     assert not screen(cases.assign(id=range(1_001))).remarks
 
 
 def test_cases_in_the_training_file_are_counted(screen):
-    assert (
-        "30 of 200 cases also appear"
-        in screen(fine(200), pd.concat([fine(500, 1), fine(200)[:30]])).cautions[0]
-    )
-    assert "500 of 500 cases also appear" in screen(coarse(2_000)[:500], coarse(2_000)).cautions[0]
+    some = screen(fine(200), pd.concat([fine(500, 1), fine(200)[:30]]))
+    assert some.cautions == (cases_in_training(30, 200, serious=True),)
+    assert screen(coarse(2_000)[:500], coarse(2_000)).cautions[0] == cases_in_training(500, 500, serious=True)
 
 
 def test_a_column_that_gives_away_the_outcome_is_withheld_and_noise_is_not(screen):

@@ -3,11 +3,13 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
+from tests.messages import of_kind, refused
 from tests.panel.panels import started
 from workbench.domain.criterion import Criterion
 from workbench.domain.errors import InputError
 from workbench.domain.rating.panel import METRIC
-from workbench.intake.rating_tables import Part
+from workbench.intake.messages import ratings
+from workbench.intake.rating_tables import ColumnOrValue
 from workbench.intake.reading import from_frame
 from workbench.panel.messages import random_draw_widened
 from workbench.panel.rubrics import templates
@@ -99,7 +101,10 @@ def test_cases_can_be_named_by_row_number_and_strangers_are_counted(study):
     )
     made = plan(study, frame, case="n", matches=None)
     assert [row.row for row in made.rows] == [0, 199]
-    assert "1 rating of cases" in made.notes[0] and "“Heron”" in made.notes[1]
+    assert [each.fields for each in of_kind(made.notes[:2], ratings.ratings_left_out)] == [
+        {"count": 1, "unknown": "cases", "names": ["201"]},
+        {"count": 1, "unknown": "models", "names": ["Heron"]},
+    ]
 
 
 def test_a_started_panel_keeps_its_own_rubric(study):
@@ -110,27 +115,37 @@ def test_a_started_panel_keeps_its_own_rubric(study):
     assert plan(study, frame).rows[0].answers == {question.key: question.values[1]}
     with pytest.raises(InputError, match="asks no question “Clarity”"):
         plan(study, LONG)
-    with pytest.raises(InputError, match=r"with “17” for ticket “SRC-00001”\. It must be"):
+    with refused(ratings.unknown_answer, answer="17", case=ratings.case_named("ticket", "SRC-00001")):
         plan(study, frame.assign(**{question.title: 17}))
 
 
 @pytest.mark.parametrize(
-    ("frame", "changes", "cause"),
+    ("frame", "changes", "kind", "fields"),
     [
-        (LONG, {"question": None}, "in two ways"),
-        (LONG, {"scale": (1, 4)}, "“5”, outside the scale"),
-        (LONG, {"ratings": ()}, "Tick the columns"),
-        (LONG, {"matches": "notes"}, "no ratings to import"),
-        (LONG, {"rival": Part(fixed="Kestrel")}, "compared with itself"),
-        (LONG.assign(ref="Thai"), {"case": "ref", "matches": "language"}, "stands for 20 cases"),
-        (LONG.assign(score=["4?", *LONG.score[1:].astype(str)]), {}, "also holds “4?”"),
-        (LONG.assign(rater=[None, *LONG.rater[1:]]), {}, "has no rater"),
+        (LONG, {"question": None}, ratings.conflicting_answers, {}),
+        (LONG, {"scale": (1, 4)}, ratings.outside_scale, {"points": [5]}),
+        (LONG, {"ratings": ()}, ratings.no_columns_ticked, {}),
+        (LONG, {"matches": "notes"}, ratings.nothing_to_import, {}),
+        (LONG, {"rival": ColumnOrValue(fixed="Kestrel")}, ratings.compared_with_itself, {}),
+        (
+            LONG.assign(ref="Thai"),
+            {"case": "ref", "matches": "language"},
+            ratings.ambiguous_case,
+            {"count": 20},
+        ),
+        (
+            LONG.assign(score=["4?", *LONG.score[1:].astype(str)]),
+            {},
+            ratings.words_among_points,
+            {"words": ["4?"]},
+        ),
+        (LONG.assign(rater=[None, *LONG.rater[1:]]), {}, ratings.incomplete_rating, {"lacks": "rater"}),
     ],
 )
-def test_a_file_that_does_not_fit_is_refused_with_the_cause(study, frame, changes, cause):
-    with pytest.raises(InputError) as raised:
+def test_a_file_that_does_not_fit_is_refused_with_the_cause(study, frame, changes, kind, fields):
+    with refused(kind, **fields):
         plan(study, frame, **changes)
-    assert cause in str(raised.value) and study.ratings is None
+    assert study.ratings is None
 
 
 def test_two_ratings_of_an_answer_that_the_panel_rates_once_are_refused_rather_than_one_lost(study):

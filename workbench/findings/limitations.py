@@ -10,7 +10,7 @@ from workbench.domain.number_format import shown_estimate
 from workbench.domain.setup import Setup
 from workbench.domain.wording import counted, listed, quoted
 from workbench.findings.replies import endings
-from workbench.intake.discreet import without_values
+from workbench.intake.reading.messages.values import mostly_numbers
 from workbench.results.answers import profile
 from workbench.results.evaluation import Evaluation
 from workbench.results.scored_set import NoResult
@@ -130,9 +130,9 @@ def about_reading(task: Task) -> Iterator[Finding]:
     for table in (setup.cases, setup.training):
         for note in table.notes if table else ():
             # Following that advice would blank the replies that are sentences.
-            if not (task.language and "is mostly numbers" in note):
+            if not (task.language and note.has(mostly_numbers)):
                 start = "" if table is setup.cases else "Training file: "
-                yield worded("cases", "note", start + note, discreet=start + without_values(note))
+                yield worded("cases", "note", start + note.full, discreet=start + note)
 
 
 def not_tested(evaluation: Evaluation) -> Iterator[Finding]:

@@ -30,10 +30,12 @@ _UNWELCOME = {"bad", "default", "defaulted", "fraud", "denied", "rejected", "ref
 
 
 def words(name: str) -> set[str]:
+    """The words of a column's name, in lower case, however they are joined."""
     return set(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
 
 
 def looks_like_answers(name: str) -> bool:
+    """Whether a column's name suggests a model's saved predictions."""
     return bool(words(name) & _ANSWERS) or name.casefold() in {"y_hat", "y_score", "model_score"}
 
 
@@ -72,6 +74,8 @@ def _guess_role(name: str, values: pd.Series, kind: str) -> Role:
 
 
 def guess_outcome(frame: pd.DataFrame, columns: tuple[Column, ...]) -> str | None:
+    """The column most likely to hold the true outcome, by its name, its values and its place."""
+
     def merit(place: int) -> tuple[int, bool, int]:
         name = columns[place].name
         by_name = 2 if words(name) & _SURE_OUTCOME else int(bool(words(name) & _LIKELY_OUTCOME))
@@ -88,6 +92,7 @@ def guess_outcome(frame: pd.DataFrame, columns: tuple[Column, ...]) -> str | Non
 
 
 def guess_groups(frame: pd.DataFrame, columns: tuple[Column, ...]) -> list[str]:
+    """A few columns, such as sex or age, by which results are usually compared."""
     named = [c for c in columns if words(c.name) & _GROUPS and c.role in ("input", "withheld")]
     ready = [c.name for c in named if c.kind in ("category", "number") and 2 <= frame[c.name].nunique() <= 12]
     if not any("age" in words(name) for name in ready):
@@ -96,6 +101,7 @@ def guess_groups(frame: pd.DataFrame, columns: tuple[Column, ...]) -> list[str]:
 
 
 def guess_task(values: pd.Series) -> str:
+    """The name of the task that these outcomes suggest."""
     distinct = values.dropna().unique()
     if len(distinct) <= 1_000 and len({label_key(value) for value in distinct}) <= 2:
         return BINARY.name

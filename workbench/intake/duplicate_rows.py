@@ -168,7 +168,7 @@ def overlap(cases: Cases, training: pd.DataFrame) -> Overlap:
     return Overlap(seen, pd.Series(theirs).groupby(theirs).cumcount().to_numpy() < in_ours[theirs])
 
 
-def families(cases: Cases, columns: Sequence[str], strata: np.ndarray) -> np.ndarray:
+def duplicate_groups(cases: Cases, columns: Sequence[str], strata: np.ndarray) -> np.ndarray:
     """A code per row, shared by copies of a case and by the rows of one person or site."""
     size = len(cases)
     codes = np.arange(size)
@@ -197,18 +197,18 @@ def families(cases: Cases, columns: Sequence[str], strata: np.ndarray) -> np.nda
 
 
 def folds(cases: Cases, columns: Sequence[str], strata: np.ndarray, count: int = 5) -> np.ndarray:
-    """A fold per row, stratified, with each family in one fold.
+    """A fold per row, stratified, with each group in one fold.
 
     scikit-learn's StratifiedGroupKFold loops over groups in Python, which takes minutes on a million.
     """
-    family = families(cases, columns, strata)
-    total = int(family.max()) + 1
+    group = duplicate_groups(cases, columns, strata)
+    total = int(group.max()) + 1
     draw = np.ones(total)
-    np.minimum.at(draw, family, Draws(cases.keys, f"folds {cases.setup.seed}").uniform())
+    np.minimum.at(draw, group, Draws(cases.keys, f"folds {cases.setup.seed}").uniform())
     stratum = np.full(total, strata.min())
-    np.maximum.at(stratum, family, strata)
-    # Dealt like cards, large families first within each outcome, so that folds match in size and mix.
-    order = np.lexsort((draw, -np.bincount(family), stratum))
+    np.maximum.at(stratum, group, strata)
+    # Dealt like cards, large groups first within each outcome, so that folds match in size and mix.
+    order = np.lexsort((draw, -np.bincount(group), stratum))
     fold = np.empty(total, dtype=np.int8)
     fold[order] = np.arange(total) % count
-    return fold[family]
+    return fold[group]

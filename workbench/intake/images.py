@@ -13,9 +13,9 @@ import pandas as pd
 from PIL import Image, ImageOps
 
 from workbench.domain.errors import InputError
-from workbench.domain.message import untyped
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.table import Table
-from workbench.domain.wording import counted, listed, quoted
+from workbench.intake.messages import files as messages
 
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp")
 
@@ -23,7 +23,6 @@ IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".gif", ".tif", ".tiff", ".we
 _FORMATS = ("JPEG", "PNG", "BMP", "GIF", "TIFF", "WEBP")
 _LITTER = ("__macosx", "thumbs.db", "desktop.ini")
 _SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation", "dev"}
-_REMEDY = "Choose a table file, or a folder that holds one folder of images for each class."
 
 
 def read_folder(path: Path) -> Table:
@@ -35,44 +34,24 @@ def read_folder(path: Path) -> Table:
         cases = [file for file in images if len(file.parts) > 1]
         sizes = [f"{file.as_posix()} {(root / file).stat().st_size}" for file in cases]
     except OSError as error:
-        cause = (error.strerror or "it cannot be opened").lower()
-        raise InputError(
-            f"The folder {root.name} cannot be read ({cause}: {error.filename}). {_REMEDY}"
-        ) from error
+        raise InputError(messages.folder_unreadable(root.name, error.strerror, error.filename)) from error
     if not cases:
-        cause = "its images are not sorted into class folders" if images else "there are no images in it"
-        raise InputError(f"The folder {root.name} cannot be read: {cause}. {_REMEDY}")
+        raise InputError(messages.no_class_folders(root.name, bool(images)))
     labels = [unicodedata.normalize("NFC", file.parts[0]).strip() for file in cases]
     if {label.lower() for label in labels} <= _SPLITS and any(len(file.parts) > 2 for file in cases):
-        parts = listed(map(quoted, sorted(set(labels))))
-        raise InputError(
-            f"The folder {root.name} is divided into {parts}, not into classes. Choose the "
-            "folder inside it that holds the test images."
-        )
+        raise InputError(messages.folder_of_splits(root.name, sorted(set(labels))))
     notes = []
     if loose := [file for file in images if len(file.parts) == 1]:
-        notes.append(
-            f"Left out: {counted(len(loose), 'image')} in no class folder, such as {quoted(loose[0])}."
-        )
+        notes.append(messages.loose_images(len(loose), loose[0]))
     if others := [file for file in files if file.suffix.lower() not in IMAGE_SUFFIXES]:
-        notes.append(
-            f"Left out: {counted(len(others), 'file')} of another format, such as {quoted(others[0])}."
-        )
+        notes.append(messages.other_files(len(others), others[0]))
     try:
         frame = pd.DataFrame({"image": [str(root / file) for file in cases], "label": labels}, dtype="str")
         digest = hashlib.sha256("\n".join(sizes).encode()).hexdigest()
     except UnicodeError:
-        raise InputError(
-            f"The folder {root.name} cannot be read: some file names are garbled. Rename those files."
-        ) from None
+        raise InputError(messages.garbled_file_names(root.name)) from None
     frame["label"] = frame["label"].astype("category")
-    return Table(
-        frame,
-        {"image": "image", "label": "category"},
-        root.name,
-        tuple(map(untyped, notes)),
-        file_hash=digest,
-    )
+    return Table(frame, {"image": "image", "label": "category"}, root.name, tuple(notes), file_hash=digest)
 
 
 def _files(root: Path) -> list[Path]:
@@ -94,7 +73,7 @@ def _files(root: Path) -> list[Path]:
     return sorted(files, key=lambda file: file.parts)
 
 
-def lost_in_8_bits(paths: Iterable[str]) -> str:
+def lost_in_8_bits(paths: Iterable[str]) -> Message:
     """Why little would be left of these images in 8 bits a pixel, if so."""
     narrow, wide = [], []
     for path in paths:
@@ -110,13 +89,10 @@ def lost_in_8_bits(paths: Iterable[str]) -> str:
         except Exception:  # The model reports a damaged file as a case that it cannot answer.
             continue
     if narrow and (top := max(narrow)) < 2**14:
-        return (
-            f"those checked are 16-bit files whose values reach only {top:,} of 65,535, as 12-bit scans do, "
-            "so they come out very dark"
-        )
+        return messages.dark_in_8_bits(top)
     if wide and not 1 < max(wide) <= 255:
-        return "those checked hold values that do not run from 0 to 255, so they come out black or white"
-    return ""
+        return messages.clipped_in_8_bits()
+    return NO_MESSAGE
 
 
 def thumbnail(path: Path | str, size: int = 64) -> bytes | None:

@@ -13,9 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.domain.errors import InputError
-from workbench.domain.message import untyped
 from workbench.domain.table import Table
-from workbench.domain.wording import counted, listed, quoted, shortened
+from workbench.intake.messages import joins as messages
+from workbench.intake.messages.files import about_file
 
 _ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|idx|uuid|guid|key)($|[^a-z]))|[a-z](Id|ID)$|^(?i:index|case|row)$")
 _NUMBERING = re.compile(r"(?i)(^|[^a-z])(no|nr|number|code|ref)\.?$")
@@ -63,46 +63,36 @@ def join_by_id(cases: Table, other: Table, cases_id: str, other_id: str) -> Tabl
     """The cases in their own order, with the other table's columns beside them."""
     for table, name in ((cases, cases_id), (other, other_id)):
         if name not in table.frame:
-            columns = listed(map(quoted, table.frame.columns), last="or")
-            raise InputError(f"{table.name} has no column {quoted(name)}. Choose {columns} as the id.")
-    keys, their_keys, how = _keys(cases, other, cases_id, other_id)
+            raise InputError(messages.no_id_column(table.name, name, list(table.frame.columns)))
+    keys, their_keys, ignored = _keys(cases, other, cases_id, other_id)
     places = _places(keys, their_keys)
     found = places >= 0
     ids, their_ids = cases.frame[cases_id], other.frame[other_id]
     if not found.any():
         raise InputError(
-            f"No id in {other.name} matches a case in {cases.name}: {quoted(other_id)} has "
-            f"{_examples(their_ids)}, while {quoted(cases_id)} has {_examples(ids)}. "
-            "Choose the columns that hold the same ids in both files."
+            messages.no_id_matches(
+                other.name, other_id, _examples(their_ids), cases.name, cases_id, _examples(ids)
+            )
         )
     added = other.frame.drop(columns=other_id)
     wanted = _places(their_keys, keys) >= 0
     repeated = their_keys.notna() & their_keys.duplicated(keep=False)
     _refuse_conflicts(added[repeated], their_keys[repeated], their_ids, other.name)
-    matched = f"{found.sum():,} of {counted(len(ids), 'case')} matched"
-    notes = [f"{other.name} was joined by {quoted(cases_id)}: {matched}.", *([how] if how else [])]
-    for which, noun, before, after in (
-        (ids[~found], "case", f"{other.name} has no row for", "so its columns are blank there"),
-        (their_ids[~wanted], "row", f"{other.name} has", "left out for matching no case"),
-        (
-            their_ids[repeated].drop_duplicates(),
-            "id",
-            f"{other.name} repeats",
-            "with the same values each time",
-        ),
-        (
-            ids[keys.notna() & keys.duplicated()].drop_duplicates(),
-            "id",
-            f"{cases.name} repeats",
-            "and cases with the same id were given the same values",
-        ),
+    notes = [messages.file_joined(other.name, cases_id, int(found.sum()), len(ids))]
+    if ignored:
+        notes.append(messages.ids_loosened(ignored))
+    for kind, table, which in (
+        (messages.unmatched_cases, other, ids[~found]),
+        (messages.unmatched_rows, other, their_ids[~wanted]),
+        (messages.repeated_row_ids, other, their_ids[repeated].drop_duplicates()),
+        (messages.repeated_case_ids, cases, ids[keys.notna() & keys.duplicated()].drop_duplicates()),
     ):
         if len(which):
-            notes.append(f"{before} {counted(len(which), noun)} ({_examples(which)}), {after}.")
+            notes.append(kind(table.name, len(which), _examples(which)))
     names = _new_names(list(added.columns), list(cases.frame.columns), other.name)
-    if renamed := [quoted(new) for old, new in names.items() if old != new]:
-        notes.append(f"Columns of {other.name} whose names were taken are called {listed(renamed)}.")
-    notes += [f"{other.name}: {note}" for note in other.notes]
+    if renamed := [new for old, new in names.items() if old != new]:
+        notes.append(messages.joined_columns_renamed(other.name, renamed))
+    notes += [about_file(other.name, note) for note in other.notes]
     taken = pd.DataFrame(
         {new: _taken(added[old], places) for old, new in names.items()}, index=cases.frame.index
     )
@@ -110,7 +100,7 @@ def join_by_id(cases: Table, other: Table, cases_id: str, other_id: str) -> Tabl
         cases,
         frame=pd.concat([cases.frame, taken], axis=1),
         kinds={**cases.kinds, **{new: other.kinds[old] for old, new in names.items()}},
-        notes=(*cases.notes, *map(untyped, notes)),
+        notes=(*cases.notes, *notes),
         file_hash=hashlib.sha256(
             f"{cases.file_hash} {other.file_hash} {cases_id} {other_id}".encode()
         ).hexdigest(),
@@ -123,21 +113,20 @@ def _refuse_conflicts(rows: pd.DataFrame, keys: pd.Series, ids: pd.Series, file_
     versions = rows.set_axis(range(rows.shape[1]), axis=1).assign(key=keys).drop_duplicates()
     conflicts = versions.index[versions["key"].duplicated()]
     if len(conflicts):
-        raise InputError(
-            f"{file_name} has rows with the same id but different values: {_examples(ids[conflicts])}. "
-            "Keep one row for each id, or choose another column as the id."
-        )
+        raise InputError(messages.conflicting_rows(file_name, _examples(ids[conflicts])))
 
 
-def _keys(cases: Table, other: Table, cases_id: str, other_id: str) -> tuple[pd.Series, pd.Series, str]:
-    """Comparable ids, and a note if they had to be loosened. Loosening never makes two ids into one."""
+def _keys(
+    cases: Table, other: Table, cases_id: str, other_id: str
+) -> tuple[pd.Series, pd.Series, list[messages.Ignored]]:
+    """Comparable ids, and what had to be ignored in them. Loosening never makes two ids into one."""
     pair = _spelled(cases.frame[cases_id]), _spelled(other.frame[other_id])
-    ways: list[tuple[Callable[[pd.Series], pd.Series], str]] = [
-        (lambda ids: ids.str.replace(r"^0+(\d+)$", r"\1", regex=True), "their leading zeros"),
-        (lambda ids: ids.str.lower(), "upper and lower case"),
+    ways: list[tuple[Callable[[pd.Series], pd.Series], messages.Ignored]] = [
+        (lambda ids: ids.str.replace(r"^0+(\d+)$", r"\1", regex=True), "zeros"),
+        (lambda ids: ids.str.lower(), "case"),
     ]
     if "image" in (cases.kinds[cases_id], other.kinds[other_id]):
-        ways += [(partial(_path_end, kept=kept), "the images' folders") for kept in ("[^/]*/[^/]*", "[^/]*")]
+        ways += [(partial(_path_end, kept=kept), "folders") for kept in ("[^/]*/[^/]*", "[^/]*")]
     matched, ignored = _matched(*pair), []
     for loosen, what in ways:
         if matched == pair[0].count():
@@ -149,7 +138,7 @@ def _keys(cases: Table, other: Table, cases_id: str, other_id: str) -> tuple[pd.
         ):
             pair, matched = loose, now
             ignored.append(what)
-    return *pair, f"The ids were matched ignoring {listed(dict.fromkeys(ignored))}." if ignored else ""
+    return *pair, list(dict.fromkeys(ignored))
 
 
 def _matched(ours: pd.Series, theirs: pd.Series) -> int:
@@ -173,10 +162,8 @@ def _spelled(ids: pd.Series) -> pd.Series:
     return texts.where(ids.notna() & (texts != ""))
 
 
-def _examples(ids: pd.Series) -> str:
-    shown = _spelled(ids.drop_duplicates().head(4))
-    words = ["a blank id" if pd.isna(text) else quoted(shortened(text, 40)) for text in shown]
-    return ", ".join(words[:3]) + " and others" if len(words) > 3 else listed(words)
+def _examples(ids: pd.Series) -> messages.Ids:
+    return [None if pd.isna(text) else text for text in _spelled(ids.drop_duplicates().head(4))]
 
 
 def _new_names(names: list[str], taken: list[str], file_name: str) -> dict[str, str]:

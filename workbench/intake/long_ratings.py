@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from workbench.domain.errors import InputError
-from workbench.domain.labels import label_key, label_text
+from workbench.domain.labels import label_key
+from workbench.domain.message import Message
 from workbench.domain.table import Table
-from workbench.domain.wording import counted, listed, quoted, shortened
+from workbench.intake.messages import ratings as messages
 from workbench.intake.reading import as_numbers
 
 
@@ -18,7 +19,7 @@ class LongRatings:
     items: np.ndarray
     raters: np.ndarray
     values: np.ndarray
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
 
     def of(self, rater: int) -> np.ndarray:
         """One rater's values by item, NaN where they gave none."""
@@ -30,36 +31,29 @@ class LongRatings:
 def check_columns(table: Table, names: Sequence[str]) -> None:
     for name in names:
         if name not in table.frame:
-            present = listed(map(quoted, table.frame.columns), most=12)
-            raise InputError(f"{table.name} has no column {quoted(name)}. Its columns are {present}.")
+            raise InputError(messages.no_such_column(table.name, name, list(table.frame.columns)))
         if names.count(name) > 1:
-            raise InputError(f"The column {quoted(name)} is used twice. Each needs a column of its own.")
-
-
-def some(values: Sequence[object]) -> str:
-    return listed((quoted(shortened(label_text(value), 40)) for value in values), most=4)
+            raise InputError(messages.column_used_twice(name))
 
 
 def long_ratings(table: Table, item: Sequence[str], rater: str, rating: str, level: str) -> LongRatings:
+    """The `item` columns together name what was rated. `level` is the level of measurement."""
     check_columns(table, [*item, rater, rating])
     values = _values(table.frame[rating], level)
     given = ~np.isnan(values)
     if not given.any():
-        raise InputError(f"The column {quoted(rating)} holds no ratings.")
+        raise InputError(messages.empty_rating_column(rating))
     frame = table.frame[given]
     for name in (*item, rater):
         if blank := int(frame[name].isna().sum()):
-            raise InputError(
-                f"The column {quoted(name)} is blank for {counted(blank, 'rating')}. "
-                "Fill it in on every row, or remove those rows."
-            )
+            raise InputError(messages.blank_beside_ratings(name, blank))
     _refuse_repeats(frame, item, rater, rating)
     items = frame.groupby(list(item), observed=True, sort=False).ngroup().to_numpy()
     notes = []
     if missing := int((~given).sum()):
-        notes.append(f"Left out: {counted(missing, 'row')} with no rating.")
+        notes.append(messages.unrated_rows(missing))
     if lone := int((np.bincount(items) == 1).sum()):
-        notes.append(f"Left out: {counted(lone, 'item')} with only one rating.")
+        notes.append(messages.items_rated_once(lone))
     return LongRatings(items, pd.factorize(frame[rater])[0], values[given], tuple(notes))
 
 
@@ -70,17 +64,11 @@ def _values(column: pd.Series, level: str) -> np.ndarray:
         same = pd.factorize(np.array([label_key(value) for value in distinct]))[0]
         return np.append(same, np.nan)[codes]
     if words:
-        raise InputError(
-            f"The {level} level needs numbers, but {quoted(column.name)} holds {some(words)}. Write the "
-            "points as numbers and leave missing ratings blank, or use the nominal level."
-        )
+        raise InputError(messages.level_needs_numbers(str(column.name), level, words))
     if np.isinf(numbers).any():
-        raise InputError(f"The column {quoted(column.name)} holds an infinite rating.")
+        raise InputError(messages.infinite_rating(str(column.name)))
     if level == "ratio" and (numbers < 0).any():
-        raise InputError(
-            f"A ratio scale starts at zero, but {quoted(column.name)} holds {label_text(numbers.min())}. "
-            "Use the interval level."
-        )
+        raise InputError(messages.negative_ratio(str(column.name), numbers.min()))
     return numbers.to_numpy(float)
 
 
@@ -91,10 +79,5 @@ def _refuse_repeats(frame: pd.DataFrame, item: Sequence[str], rater: str, rating
         return
     others = [name for name in frame.columns if name not in (*keys, rating)]
     telling = [name for name in others if frame.duplicated([*keys, name]).sum() <= len(repeated) / 2]
-    where = ", ".join(f"{name} {some([repeated[name].iloc[0]])}" for name in item)
-    hint = f", such as {listed(map(quoted, telling), most=4, last='or')}" if telling else ""
-    raise InputError(
-        f"Rater {some([repeated[rater].iloc[0]])} rated {where} more than once "
-        f"({counted(len(repeated), 'repeated rating')} in all). Remove the repeats, or, if they are "
-        f"different items, give another --item column that tells them apart{hint}."
-    )
+    where = [messages.case_named(name, repeated[name].iloc[0]) for name in item]
+    raise InputError(messages.rated_twice(repeated[rater].iloc[0], where, len(repeated), telling))

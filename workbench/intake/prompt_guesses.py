@@ -29,7 +29,7 @@ _WORKED = re.compile(r"(?:####|A:|[Aa]nswer:)\s*[-−$]*\d[\d,.]*\s*$")
 
 
 @dataclass(frozen=True)
-class Guess:
+class LanguageGuess:
     prompt: str
     outcome: str | None
     task: str
@@ -65,7 +65,7 @@ def _options(frame: pd.DataFrame, setup: Setup) -> tuple[str, ...]:
 
 
 def guess_parts(frame: pd.DataFrame, setup: Setup, task: str) -> dict[str, Any]:
-    """Fields of `Asking`, for the columns whose names leave little doubt."""
+    """Fields of `PromptSettings`, for the columns whose names leave little doubt."""
 
     def named(known: set[str]) -> list[str]:
         return [
@@ -115,16 +115,17 @@ def guess_language_task(frame: pd.DataFrame, setup: Setup) -> str | None:
     return None if _few(outcomes) and not task.options else task.name
 
 
-def guess_language(frame: pd.DataFrame, setup: Setup) -> Guess | None:
+def guess_language(frame: pd.DataFrame, setup: Setup) -> LanguageGuess | None:
+    """The prompt, the expected answer and the task, if the table looks like questions to a language model."""
     if (prompt := _prompt(frame, setup)) is None:
         return None
     free = [name for name in setup.named("input") if name != prompt and name not in _options(frame, setup)]
     outcome = next((name for known in _EXPECTED for name in free if words(name) & known), None)
     if outcome is None:
         asks = words(prompt) & {"prompt", "question", "instruction"}
-        return Guess(prompt, None, TEXT_ANSWER.name) if asks else None
+        return LanguageGuess(prompt, None, TEXT_ANSWER.name) if asks else None
     task = guess_language_task(frame, setup.with_column(outcome, role="outcome"))
-    return Guess(prompt, outcome, task) if task else None
+    return LanguageGuess(prompt, outcome, task) if task else None
 
 
 def task_from_replies(outcomes: pd.Series, saved: Sequence[pd.Series], servers: bool) -> TaskTraits | None:

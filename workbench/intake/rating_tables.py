@@ -4,17 +4,18 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import pandas as pd
 
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key, label_text
+from workbench.domain.message import Message
 from workbench.domain.rating.panel import Imported
 from workbench.domain.rating.rubric import FIRST, NO, SECOND, SIDES, TIE, YES, YES_NO, Option, RubricQuestion
 from workbench.domain.table import Table
-from workbench.domain.wording import counted, listed, quoted
-from workbench.intake.long_ratings import check_columns, some
+from workbench.intake.long_ratings import check_columns
+from workbench.intake.messages import ratings as messages
 
 _MISSING = {"", "na", "n/a", "nan", "null", "-", "?"}
 _SIDES = {
@@ -26,7 +27,7 @@ _MOST_CATEGORIES, _MOST_POINTS = 9, 101
 
 
 @dataclass(frozen=True)
-class Part:
+class ColumnOrValue:
     """Where something is said: in a column, or once for the whole file."""
 
     column: str | None = None
@@ -34,29 +35,39 @@ class Part:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Layout:
+class RatingLayout:
+    """Which columns of a spreadsheet name the case, the model, the rater and the question."""
+
     case: str
     matches: str | None
     """The study's column that holds the same values. None: they are row numbers, from 1."""
-    model: Part
-    rival: Part | None = None
+    model: ColumnOrValue
+    rival: ColumnOrValue | None = None
     """The model of answer B, where two were compared."""
     ratings: tuple[str, ...]
-    rater: Part | None
+    rater: ColumnOrValue | None
     """None: each column of ratings is one rater's."""
-    question: Part | None
+    question: ColumnOrValue | None
     """None: each column of ratings is one question's."""
     scale: tuple[float, float] | None = None
     lower_is_better: tuple[str, ...] = ()
 
 
-class Given(NamedTuple):
+class RatingCell(NamedTuple):
+    """One filled cell of ratings, matched to a row of the study's cases."""
+
     row: int
     models: tuple[str, ...]
     rater: str
     question: str
     text: str
-    where: str
+    case_column: str
+    case: str
+
+    @property
+    def where(self) -> Message:
+        """The case, as the spreadsheet names it."""
+        return messages.case_named(self.case_column, self.case)
 
 
 def _texts(values: pd.Series) -> list[str]:
@@ -74,21 +85,21 @@ def _finder(names: Sequence[str]) -> Callable[[str], list[int]]:
     return lambda text: exact.get(text) or loose.get(label_key(text), [])
 
 
-def gathered(
-    table: Table, layout: Layout, cases: pd.DataFrame, models: Sequence[str]
-) -> tuple[list[Given], list[Imported], list[str]]:
+def match_ratings(
+    table: Table, layout: RatingLayout, cases: pd.DataFrame, models: Sequence[str]
+) -> tuple[list[RatingCell], list[Imported], list[Message]]:
     """The ratings of the study's cases and models; the cases that are listed but blank; and notes."""
     if not layout.ratings:
-        raise InputError("Tick the columns that hold the ratings.")
+        raise InputError(messages.no_columns_ticked())
     if layout.rater and layout.question and len(layout.ratings) > 1:
-        raise InputError("Several columns of ratings must each stand for a rater or for a question.")
+        raise InputError(messages.columns_stand_for_nothing())
     if layout.rater is None and layout.question is None:
-        raise InputError("The columns of ratings cannot stand for both the raters and the questions.")
+        raise InputError(messages.columns_stand_for_both())
     parts = [part for part in (layout.model, layout.rival, layout.rater, layout.question) if part]
     check_columns(table, [layout.case, *(part.column for part in parts if part.column), *layout.ratings])
     ids = _texts(cases[layout.matches]) if layout.matches else [str(row + 1) for row in range(len(cases))]
     find_case, find_model, found = _finder(ids), _finder(models), []
-    strangers: dict[str, list[str]] = {"cases": [], "models": []}
+    strangers: dict[Literal["cases", "models"], list[str]] = {"cases": [], "models": []}
     blanks: dict[tuple[int, tuple[str, ...]], None] = {}
     for case, named, rater, question, text in _cells(table, layout):
         rows, known = find_case(case), [find_model(name) for name in named]
@@ -97,53 +108,61 @@ def gathered(
                 blanks[rows[0], tuple(sorted(models[each[0]] for each in known))] = None
             continue
         if len(rows) > 1:
-            raise InputError(
-                f"{some([case])} stands for {len(rows):,} cases in the study’s column "
-                f"{quoted(layout.matches)}. Choose a column that names each case once."
-            )
-        where = f"{layout.case} {some([case])}"
+            raise InputError(messages.ambiguous_case(case, len(rows), layout.matches))
         if not (rater and question):
-            raise InputError(f"A rating of {where} has no {'question' if rater else 'rater'}. Fill it in.")
+            raise InputError(
+                messages.incomplete_rating(
+                    messages.case_named(layout.case, case), "question" if rater else "rater"
+                )
+            )
         if not rows:
-            strangers["cases"].append(case or "(blank)")
+            strangers["cases"].append(case)
         elif not all(known):
-            strangers["models"].append(named[known.index([])] or "(blank)")
+            strangers["models"].append(named[known.index([])])
         elif len(known) == 2 and known[0] == known[1]:
-            raise InputError(f"For {where}, {quoted(named[0])} is compared with itself.")
+            raise InputError(messages.compared_with_itself(messages.case_named(layout.case, case), named[0]))
         else:
             found.append(
-                Given(rows[0], tuple(models[each[0]] for each in known), rater, question, text, where)
+                RatingCell(
+                    rows[0],
+                    tuple(models[each[0]] for each in known),
+                    rater,
+                    question,
+                    text,
+                    layout.case,
+                    case,
+                )
             )
     notes = [
-        f"Left out: {counted(len(names), 'rating')} of {kind} that the study does not have "
-        f"({some(list(dict.fromkeys(names)))})."
+        messages.ratings_left_out(len(names), kind, list(dict.fromkeys(names)))
         for kind, names in strangers.items()
         if names
     ]
     if not found:
-        raise InputError(" ".join(("There are no ratings to import.", *notes)))
+        raise InputError(messages.nothing_to_import(notes))
     rated = {given.row for given in found}
     unrated = [
         Imported(row=row, models=pair, rater="", answers={}) for row, pair in blanks if row not in rated
     ]
     if unrated:
-        notes.append(
-            f"Left blank: {counted(len({each.row for each in unrated}), 'case')} in the file. In a random "
-            "draw they count as unrated, which can keep a criterion from being met. If they were never "
-            "meant to be rated, take their rows out before you import."
-        )
+        notes.append(messages.cases_left_blank(len({each.row for each in unrated})))
     return found, unrated, notes
 
 
-def _cells(table: Table, layout: Layout) -> Iterator[tuple[str, list[str], str, str, str]]:
-    def said(part: Part) -> list[str]:
+def _cells(table: Table, layout: RatingLayout) -> Iterator[tuple[str, list[str], str, str, str]]:
+    def said(part: ColumnOrValue) -> list[str]:
         return _texts(table.frame[part.column]) if part.column else [part.fixed.strip()] * len(table.frame)
 
-    cases, models = said(Part(layout.case)), [said(part) for part in (layout.model, layout.rival) if part]
+    cases, models = (
+        said(ColumnOrValue(layout.case)),
+        [said(part) for part in (layout.model, layout.rival) if part],
+    )
     for name in layout.ratings:
-        raters, questions = (said(part or Part(fixed=name)) for part in (layout.rater, layout.question))
+        raters, questions = (
+            said(part or ColumnOrValue(fixed=name)) for part in (layout.rater, layout.question)
+        )
         for case, rater, question, text, *named in zip(
-            cases, raters, questions, said(Part(name)), *models, strict=True
+            cases, raters, questions, said(ColumnOrValue(name)), *models, strict=True
         ):
             yield case, named, rater, question, text
 
@@ -155,7 +174,7 @@ def _number(text: str) -> float | None:
         return None
 
 
-def guessed_question(key: str, title: str, texts: Sequence[str], layout: Layout) -> RubricQuestion:
+def guessed_question(key: str, title: str, texts: Sequence[str], layout: RatingLayout) -> RubricQuestion:
     """A question that the ratings could have answered."""
     asked = RubricQuestion(key=key, kind="comment", title=title)
     better, counts = -1 if title in layout.lower_is_better else 1, Counter(texts)
@@ -167,9 +186,7 @@ def guessed_question(key: str, title: str, texts: Sequence[str], layout: Layout)
         return asked.but(kind="yes-no", options=YES_NO, better=better)
     if len(words) < len(counts) and sum(counts[word] for word in words) < len(texts) / 2:
         if words:
-            raise InputError(
-                f"{quoted(title)} is rated in numbers, but also holds {some(words)}. Correct those."
-            )
+            raise InputError(messages.words_among_points(title, words))
         points = _points(title, {float(text) for text in counts}, layout.scale)
         options = tuple(Option(value=label_text(point)) for point in points)
         return asked.but(kind="scale", options=options, better=better)
@@ -189,16 +206,14 @@ def _points(title: str, used: set[float], scale: tuple[float, float] | None) -> 
         1 if most <= 1 and not whole else usual,
     )
     if not low < high:
-        raise InputError("The scale’s lowest point must be below its highest.")
+        raise InputError(messages.reversed_scale())
     if outside := sorted(point for point in used if not low <= point <= high):
-        raise InputError(
-            f"{quoted(title)} holds {some(outside)}, outside the scale from {low:g} to {high:g}."
-        )
+        raise InputError(messages.outside_scale(title, outside, low, high))
     steps = range(math.ceil(low), math.floor(high) + 1) if high - low < _MOST_POINTS else ()
     return sorted({float(low), float(high), *map(float, steps), *used})
 
 
-def _value(question: RubricQuestion, given: Given) -> str:
+def _value(question: RubricQuestion, given: RatingCell) -> str:
     if question.typed:
         return given.text
     key = label_key(given.text)
@@ -212,13 +227,12 @@ def _value(question: RubricQuestion, given: Given) -> str:
         choices = list(question.values)
     if key not in meanings:
         raise InputError(
-            f"{given.rater} answers {quoted(question.title)} with {some([given.text])} for {given.where}. "
-            f"It must be {listed(map(quoted, choices), most=9, last='or')}."
+            messages.unknown_answer(given.rater, question.title, given.text, given.where, choices)
         )
     return meanings[key]
 
 
-def as_imported(found: Sequence[Given], questions: dict[str, RubricQuestion]) -> list[Imported]:
+def as_imported(found: Sequence[RatingCell], questions: dict[str, RubricQuestion]) -> list[Imported]:
     """`questions` has each under its name in the file."""
     answers: dict[tuple[int, tuple[str, ...], str], dict[str, str]] = {}
     spellings: dict[str, str] = {}
@@ -232,10 +246,7 @@ def as_imported(found: Sequence[Given], questions: dict[str, RubricQuestion]) ->
             models, value = models[::-1], {FIRST: SECOND, SECOND: FIRST}.get(value, value)
         own = answers.setdefault((given.row, models, spellings.setdefault(rater.casefold(), rater)), {})
         if own.setdefault(question.key, value) != value:
-            raise InputError(
-                f"{given.rater} answers {quoted(question.title)} in two ways for {given.where} and "
-                f"{listed(models)}. Keep one, or choose the column that names the model or the question."
-            )
+            raise InputError(messages.conflicting_answers(given.rater, question.title, given.where, models))
     return [
         Imported(row=row, models=models, rater=rater, answers=own)
         for (row, models, rater), own in answers.items()

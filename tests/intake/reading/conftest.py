@@ -1,9 +1,11 @@
 import pandas as pd
 import pytest
 
+from tests.messages import the
 from workbench.domain.errors import InputError, Question
 from workbench.domain.table import ReadOptions
 from workbench.intake.reading import read_table
+from workbench.intake.reading.messages.refusals import unreadable
 
 
 @pytest.fixture
@@ -39,11 +41,14 @@ def asked(read):
 
 @pytest.fixture
 def refused(read):
+    """The cause that is given for refusing the file."""
+
     def refused(content, name="cases.csv", **options):
         with pytest.raises(InputError) as caught:
             read(content, name, **options)
         assert not isinstance(caught.value, Question)
-        assert name in str(caught.value)
-        return str(caught.value)
+        fields = the([caught.value], unreadable)
+        assert fields["file"] == name
+        return fields["cause"]
 
     return refused

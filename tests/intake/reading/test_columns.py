@@ -2,7 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.messages import the
 from workbench.intake.reading import as_numbers
+from workbench.intake.reading.messages import questions, values
 
 
 def column(values, name="x", separator="\t"):
@@ -71,7 +73,8 @@ def test_na_is_a_name_among_groups(cells):
 
 def test_a_stray_word_among_numbers_is_named_with_its_row(read):
     table = read(column([*range(40), "approx 12", *range(40)]))
-    assert "“approx 12” in row 42" in table.notes[0]
+    stray = the(table.notes, values.mostly_numbers)
+    assert (stray["cells"], stray["rows"]) == (["approx 12"], [42])
     numbers, unreadable = as_numbers(table.frame["x"])
     assert (numbers.dtype, numbers.count(), unreadable) == ("float64", 80, ["approx 12"])
 
@@ -91,7 +94,7 @@ def test_as_numbers_keeps_the_index_and_reads_codes():
 def test_a_doubtful_mark_is_asked_about(asked, cells, content, point, comma):
     question = asked(content)
     assert question.option == "decimal"
-    assert "row 2" in str(question)
+    assert the([question], questions.which_decimal_mark)["row"] == 2
     assert [cells(content, decimal=value)["x"][0] for value, _ in question.choices] == [point, comma]
 
 
@@ -130,13 +133,14 @@ def test_a_doubtful_date_is_asked_about(asked, cells):
 
 
 def test_an_impossible_date_is_named(read):
-    assert "“2024-02-30” in row 4" in read(column(["2024-01-01", "2024-01-02", "2024-02-30"])).notes[0]
+    stray = the(read(column(["2024-01-01", "2024-01-02", "2024-02-30"])).notes, values.mostly_dates)
+    assert (stray["cells"], stray["rows"]) == (["2024-02-30"], [4])
 
 
 def test_spellings_of_a_label_are_merged_to_the_commonest(read):
     table = read(column(["Male", "male ", "Male", "MALE", "Not  given", "Not given", "Zoe\u0308", "Zoë"]))
     assert table.frame["x"].value_counts().to_dict() == {"Male": 4, "Not given": 2, "Zoë": 2}
-    assert "“male” as “Male”" in table.notes[-1]
+    assert ("male", "Male") in the(table.notes, values.spellings_merged)["changes"]
 
 
 @pytest.mark.parametrize(
@@ -157,5 +161,5 @@ def test_image_paths_start_from_the_tables_folder(read, tmp_path):
     (tmp_path / "pics" / "a.PNG").touch()
     table = read(column(["pics\\a.PNG", "pics/lost.png"]))
     assert (table.kinds["x"], table.frame["x"][0]) == ("image", str(tmp_path / "pics" / "a.PNG"))
-    assert "lost.png" in table.notes[0]
+    assert the(table.notes, values.some_images_missing)["cell"] == "pics/lost.png"
     assert read(column(["elsewhere.png"])).kinds["x"] != "image"

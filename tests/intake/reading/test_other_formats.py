@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from workbench.intake.reading import from_frame
+from workbench.intake.reading.messages import refusals, structure
 
 FRAME = pd.DataFrame(
     {
@@ -99,13 +100,12 @@ def test_merged_cells_fill_their_rows(cells):
 
 def test_errors_and_unworked_formulas_are_mentioned(read):
     notes = read(workbook(Data=[*ROWS, ["Cy", "#DIV/0!"], ["Di", "=1+1"]]), "a.xlsx").notes
-    assert "errors" in notes[0]
-    assert "formulas" in notes[1]
+    assert notes == (structure.workbook_errors(), structure.unsaved_formulas())
 
 
 def test_a_far_off_cell_is_refused_before_it_takes_the_memory(refused):
     data = workbook(lambda book: book["Data"].cell(1_000_000, 9_000, "x"), Data=ROWS)
-    assert "stray cells" in refused(data, "a.xlsx")
+    assert refused(data, "a.xlsx").has(refusals.sheet_too_large)
 
 
 def test_nested_fields_and_missing_keys(cells):

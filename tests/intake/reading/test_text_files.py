@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.messages import of_kind, the
 from workbench.intake.reading import delimited
+from workbench.intake.reading.messages import refusals, structure
 
 CLEAN = "name,age,p\nAnn,31,0.5\nBob,45,0.25\nCy,28,0.75\n"
 WANTED = {"name": ["Ann", "Bob", "Cy"], "age": [31, 45, 28], "p": [0.5, 0.25, 0.75]}
@@ -76,35 +78,6 @@ def test_mark_crlf_semicolon_and_decimal_comma(cells):
     assert cells(b"\xef\xbb\xbflabel;p\r\n1;0,75\r\n") == {"label": [1], "p": [0.75]}
 
 
-def test_windows_1252(cells):
-    assert cells("Größe;p\r\n1;0,75\r\n".encode("cp1252")) == {"Größe": [1], "p": [0.75]}
-
-
-@pytest.mark.parametrize(
-    ("word", "encoding"),
-    [
-        ("Привет мир", "cp1251"),
-        ("東京都", "cp932"),
-        ("请关闭账户", "gb18030"),
-        ("서울특별시", "cp949"),
-        ("Łódź Wrocław", "cp1250"),
-        ("Dvořák Černý", "cp1250"),
-        ("Işık Doğan", "cp1254"),
-        ("Müller Größe", "mac_roman"),
-    ],
-)
-def test_other_alphabets_are_offered_with_a_preview(asked, cells, word, encoding):
-    data = f"city,n\n{word},1\n".encode(encoding)
-    question = asked(data)
-    assert question.option == "encoding"
-    assert word.split()[0] in dict(question.choices)[encoding]
-    assert cells(data, encoding=encoding)["city"] == [word]
-
-
-def test_one_bad_byte_does_not_garble_a_utf8_file(refused):
-    assert "line 5" in refused("a,n\nZoë,1\nJosé,2\nMüller,3\n".encode() + b"Ren\xe9,4\n")
-
-
 @pytest.mark.parametrize("separator", ["\t", ","])
 @pytest.mark.parametrize("end", ['it ends" here', 'it ends"'])
 def test_stray_quotes_never_swallow_rows(cells, separator, end):
@@ -128,12 +101,12 @@ def test_blocks_join_up(cells, monkeypatch):
 def test_short_rows_are_padded_and_named(read):
     table = read(CLEAN + "Di,50\n")
     assert table.frame["p"].isna().tolist() == [False, False, False, True]
-    assert "row 5" in table.notes[0]
+    assert the(table.notes, structure.short_rows)["rows"].fields["first"] == [5]
 
 
 @pytest.mark.parametrize("content", [CLEAN + "Di, Jr,50,0.5\n", "id,p\n1,0,75\n2,0,25\n3,0,5\n"])
 def test_long_rows_are_refused_rather_than_shifted(refused, content):
-    assert "wrong columns" in refused(content)
+    assert refused(content).has(refusals.long_row)
 
 
 def test_row_names_written_by_r(cells):
@@ -263,7 +236,7 @@ def _grouped(label, above=False, last=""):
 )
 def test_totals_among_the_cases_are_left_out(cells, read, content):
     assert cells(content)["amount"] == [12, 30, 45.5, 7, 20, 21, 33, 8, 5, 9]
-    assert any(note.startswith("Left out as totals") for note in read(content).notes)
+    assert of_kind(read(content).notes, structure.totals_left_out)
 
 
 def test_cases_that_are_only_called_totals_are_kept(cells, read):
@@ -274,7 +247,7 @@ def test_cases_that_are_only_called_totals_are_kept(cells, read):
     filtered = "\n".join(["kind,parts,year", *claims[1:4] * 9, "North Total,900,", *claims[1:4]])
     assert len(cells(filtered)["parts"]) == 31
     for content in (filtered, filtered.replace("North Total", "Sum")):
-        assert any("If they are totals, delete them" in note for note in read(content).notes)
+        assert of_kind(read(content).notes, structure.possible_totals_kept)
 
 
 @pytest.mark.parametrize("label", ["Average", "Total loss", "Total", "The food was average"])

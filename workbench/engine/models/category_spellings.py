@@ -1,18 +1,19 @@
 """Undoing the tidying of a file for a model that learnt its categories as they were written."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from workbench.domain.labels import label_text
-from workbench.domain.wording import quoted
-from workbench.intake.reading.dates import Dated
+from workbench.domain.message import Kind, Message
+from workbench.intake.reading.dates import DateTexts
 from workbench.intake.reading.grid import text_array
-from workbench.intake.reading.numerals import Spelled
+from workbench.intake.reading.messages import values as value_notes
+from workbench.intake.reading.numerals import NumberTexts
 from workbench.sdk import match_categories
 
 Known = Mapping[str, Sequence[object]]
@@ -21,7 +22,7 @@ Known = Mapping[str, Sequence[object]]
 
 @dataclass(frozen=True)
 class Tidied:
-    """What reading the file did to a column. A study keeps that only as the words of its notes."""
+    """What reading the file did to a column."""
 
     blanked: tuple[str, ...] = ()
     """The words that were read as blank."""
@@ -31,15 +32,20 @@ class Tidied:
     """Dates, percentages or sums of money."""
 
     @classmethod
-    def of(cls, column: str, notes: Sequence[str]) -> "Tidied":
-        start = f"In {quoted(column)}, "
-        own = "\n".join(note.partition(start)[2] for note in notes)
-        blank = re.search(r"^(“.*”) was read as blank(?:, in | \()([\d,]+)", own, re.MULTILINE)
+    def of(cls, column: str, notes: Sequence[Message]) -> "Tidied":
+        """From public fields alone, since a study does not keep the private ones."""
+        own = [part for note in notes for part in note.walk() if part.fields.get("column") == column]
+
+        def fields(kind: Kind[...]) -> list[Mapping[str, Any]]:
+            return [part.fields for part in own if part.has(kind)]
+
+        blanks = fields(value_notes.read_as_blank)
+        signs = any(each["signs"] for each in fields(value_notes.numbers_rewritten))
         return cls(
-            tuple(re.findall("“(.*?)”", blank[1])) if blank else (),
-            int(blank[2].replace(",", "")) if blank else 0,
-            "of a label were merged" in own,
-            bool(re.search(r"^dates such as|^values such as “[^”]*[^\d\s.,'’()+−”-]", own, re.MULTILINE)),
+            tuple(blanks[0]["marks"]) if blanks else (),
+            blanks[0]["count"] if blanks else 0,
+            bool(fields(value_notes.spellings_merged)),
+            signs or bool(fields(value_notes.dates_rewritten)),
         )
 
     def known_blanks(self, known: Sequence[object]) -> list[str]:
@@ -80,11 +86,11 @@ def spelling_for(values: pd.Series, known: Sequence[object], tidied: Tidied, dat
 def _rewritten(values: pd.Series, texts: list[str], dated: bool) -> dict[str, str]:
     cells = text_array([text.strip() for text in texts])
     if dated:
-        dates = Dated(cells)
+        dates = DateTexts(cells)
         proven = [*dates.orders] * 2 if len(dates.orders) == 1 else None
         readings = [dates.iso(order).to_pylist() for order in proven or ("dmy", "mdy")]
     elif values.dtype.kind in "iuf":
-        readings = [Spelled.of(cells).floats(mark).tolist() for mark in (".", ",")]
+        readings = [NumberTexts.of(cells).floats(mark).tolist() for mark in (".", ",")]
     else:
         return {}
     distinct = pd.Series(values.dropna().unique())

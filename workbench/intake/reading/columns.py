@@ -11,21 +11,23 @@ import pyarrow.compute as pc
 
 from workbench.domain.cached import cached_property
 from workbench.domain.errors import Question
+from workbench.domain.message import Message
 from workbench.domain.table import Kind, ReadOptions
-from workbench.domain.wording import listed, quoted
 from workbench.intake.reading import numerals
 from workbench.intake.reading.column_notes import blank_notes, has_strays, plain_number_notes, spelling_notes
-from workbench.intake.reading.dates import Dated, Order, looks_like_date
+from workbench.intake.reading.dates import DateTexts, Order, looks_like_date
 from workbench.intake.reading.distinct_values import DistinctValues
-from workbench.intake.reading.grid import Body, in_parallel, matching, shown
-from workbench.intake.reading.numerals import LARGEST_EXACT, Mark, Spelled, is_blank, looks_like_number
-from workbench.intake.reading.text_columns import as_text, read_words, spread
+from workbench.intake.reading.grid import Body, in_parallel, matching
+from workbench.intake.reading.messages import questions
+from workbench.intake.reading.messages import values as value_notes
+from workbench.intake.reading.numerals import LARGEST_EXACT, Mark, NumberTexts, is_blank, looks_like_number
+from workbench.intake.reading.text_columns import as_text, even_sample, read_words
 
 
 class ColumnReader:
     """Types one table. A column that leaves its decimal mark or date order open follows the others."""
 
-    def __init__(self, body: Body, options: ReadOptions, folder: Path, notes: list[str]) -> None:
+    def __init__(self, body: Body, options: ReadOptions, folder: Path, notes: list[Message]) -> None:
         self.body, self.options, self.folder, self.notes = body, options, folder, notes
 
     def read_all(self) -> dict[str, tuple[pd.Series, Kind]]:
@@ -51,7 +53,7 @@ class ColumnReader:
             return pd.Series(column, copy=False), "number"
         # Sampled by cell, so that a few hundred odd words cannot hide a million numbers.
         cells = column.codes[~column.blank[column.codes]]
-        sample = column.distinct.take(spread(pa.array(cells), 100)).to_pylist()
+        sample = column.distinct.take(even_sample(pa.array(cells), 100)).to_pylist()
         if sample and (truths := self._truths(column)) is not None:
             return truths, "category"
         if (
@@ -76,7 +78,7 @@ class ColumnReader:
         orders: set[Order] = set()
         for texts in self.body.columns.values():
             if any(map(looks_like_date, self._start_of(texts))):
-                orders |= Dated(pc.unique(texts)).orders
+                orders |= DateTexts(pc.unique(texts)).orders
         return orders
 
     @staticmethod
@@ -106,12 +108,11 @@ class ColumnReader:
         return pd.Series(pd.arrays.BooleanArray(values, blank[column.codes]) if blank.any() else values)
 
     def _numbers(self, column: DistinctValues) -> np.ndarray | None:
-        spelled = Spelled.of(column.distinct)
-        if spelled.has_codes or has_strays(column, spelled.is_number, "numbers", self.notes):
+        spelled = NumberTexts.of(column.distinct)
+        if spelled.has_codes or has_strays(column, spelled.is_number, value_notes.mostly_numbers, self.notes):
             return None
-        name, currencies = quoted(column.name), spelled.currencies
-        if len(currencies) > 1:
-            self.notes.append(f"{name} mixes currencies ({listed(currencies)}), so it was read as words.")
+        if len(currencies := spelled.currencies) > 1:
+            self.notes.append(value_notes.mixed_currencies(column.name, currencies))
             return None
         mark = self._decimal_mark(column, spelled)
         standard = spelled.standard(mark)
@@ -133,7 +134,7 @@ class ColumnReader:
         self.notes += spelling_notes(column, spelled, values)
         return values
 
-    def _decimal_mark(self, column: DistinctValues, spelled: Spelled) -> Mark:
+    def _decimal_mark(self, column: DistinctValues, spelled: NumberTexts) -> Mark:
         doubtful, own = spelled.doubtful, spelled.marks
         if len(own) == 1 or not doubtful.any():
             return "," if own == {","} else "."
@@ -150,25 +151,21 @@ class ColumnReader:
             if self.body.separator != ";" and (mostly_whole if has_comma else not spelled.currencies):
                 return "."
         text = spelled.digits[int(doubtful.argmax())].as_py()
-        whole = int(text[:-4])
-        large, small = text[:-4] + text[-3:], f"between {whole} and {whole + 1}"
+        large, small = questions.decimal_readings(text)
+        rows, cells = column.examples(doubtful)
         by_point, by_comma = (large, small) if "," in text else (small, large)
         raise Question(
-            f"{quoted(column.name)} has {column.examples(doubtful, most=1)}, which could be {large} "
-            f"or {small}. Which is the decimal mark in this file?",
+            questions.which_decimal_mark(column.name, rows[0], cells[0], text),
             "decimal",
             [(".", f"A point: {text} is {by_point}"), (",", f"A comma: {text} is {by_comma}")],
         )
 
     def _dates(self, column: DistinctValues) -> pa.Array | None:
-        dated = Dated(column.distinct)
-        if has_strays(column, dated.valid("dmy") | dated.valid("mdy"), "dates", self.notes):
+        dated = DateTexts(column.distinct)
+        if has_strays(column, dated.valid("dmy") | dated.valid("mdy"), value_notes.mostly_dates, self.notes):
             return None
         if not self.options.date_order and dated.may_start_with_year:
-            self.notes.append(
-                f"{quoted(column.name)} was read as words, because in {shown(column.first(~column.blank))} "
-                "the year could come first or last. To use it as dates, write the years with four digits."
-            )
+            self.notes.append(value_notes.unclear_year(column.name, column.first(~column.blank)))
             return None
         dates = dated.iso(self._date_order(column, dated))
         self.notes += blank_notes(column)
@@ -176,14 +173,15 @@ class ColumnReader:
         if changed.any():
             example = dated.doubtful if dated.doubtful.any() else changed
             self.notes.append(
-                f"In {quoted(column.name)}, dates such as {shown(column.first(example))} were read as "
-                f"{dates[int(example.argmax())].as_py()} (year, month, day)."
+                value_notes.dates_rewritten(
+                    column.name, column.first(example), dates[int(example.argmax())].as_py()
+                )
             )
         if len(dated.orders) > 1:
-            self.notes.append(f"{quoted(column.name)} mixes day-first and month-first dates.")
+            self.notes.append(value_notes.mixed_date_orders(column.name))
         return dates
 
-    def _date_order(self, column: DistinctValues, dated: Dated) -> Order:
+    def _date_order(self, column: DistinctValues, dated: DateTexts) -> Order:
         doubtful, own = dated.doubtful, dated.orders
         if len(own) == 1 or not doubtful.any():
             return "mdy" if own == {"mdy"} else "dmy"
@@ -194,12 +192,12 @@ class ColumnReader:
         if not own and re.match(r"\d+\.", column.first(doubtful)):
             return "dmy"  # Where dates have dots, the day comes first.
         place = int(doubtful.argmax())
+        rows, cells = column.examples(doubtful)
         day_first, month_first = (
             dt.date.fromisoformat(dated.iso(order)[place].as_py()[:10]) for order in ("dmy", "mdy")
         )
         raise Question(
-            f"{quoted(column.name)} has {column.examples(doubtful, most=1)}. "
-            "Does the day or the month come first in this file's dates?",
+            questions.which_date_order(column.name, rows[0], cells[0]),
             "date_order",
             [
                 ("dmy", f"Day first: {day_first.day} {day_first:%B %Y}"),
@@ -214,7 +212,7 @@ def as_numbers(series: pd.Series) -> tuple[pd.Series, list[str]]:
         return series.astype("float64"), []
     codes, distinct = pd.factorize(series.astype("str"))
     texts = pc.utf8_trim_whitespace(pa.array(distinct.tolist(), pa.large_string()))
-    spelled = Spelled.of(texts)
+    spelled = NumberTexts.of(texts)
     values = spelled.floats("," if spelled.marks == {","} else ".")
     unreadable = distinct[np.isnan(values) & ~is_blank(texts)].tolist()
     return pd.Series(np.append(values, np.nan)[codes], index=series.index, name=series.name), unreadable

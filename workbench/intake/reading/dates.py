@@ -85,7 +85,7 @@ def _joined(*parts: pa.Array) -> pa.Array:
 
 
 @dataclass(frozen=True)
-class Dated:
+class DateTexts:
     """Distinct texts read as dates. Days and times repeat, so each is worked out only once."""
 
     texts: pa.Array

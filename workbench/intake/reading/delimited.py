@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from workbench.domain.message import Message
 from workbench.intake.reading import limits, separators
-from workbench.intake.reading.decoding import as_one_value
 from workbench.intake.reading.grid import TEXT, Grid, in_parallel, matching, transposed, trimmed
+from workbench.intake.reading.messages import structure
 from workbench.intake.reading.splitting import LINE, SPACES, Splitter
 
 BLOCK_BYTES = 1 << 20
@@ -19,13 +20,13 @@ _EXCEL_HINT = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 
 
-def read_grid(data: bytes, separator: str | None, skip_rows: int, notes: list[str]) -> Grid:
+def read_grid(data: bytes, separator: str | None, skip_rows: int, notes: list[Message]) -> Grid:
     if hint := _EXCEL_HINT.match(data):
         # The line becomes a blank row, so that later rows keep their numbers.
         separator, data = separator or hint[1].decode(), data[hint.end() :]
     trial = separators.choose(data, _after_lines(data, skip_rows), separator)
     if not separator and separators.is_wrapped(trial):
-        notes.append("Each line was enclosed in quotation marks as a whole. These were removed.")
+        notes.append(structure.lines_unquoted())
         data = "\n".join(row[0] for row in Splitter(data, trial.separator).rows(0, len(data))).encode()
         trial = separators.choose(data, _after_lines(data, skip_rows), None)
     limits.check_shape(0, trial.width)
@@ -39,7 +40,7 @@ def read_grid(data: bytes, separator: str | None, skip_rows: int, notes: list[st
         height, widest = height + len(cells), max(widest, len(block))
         limits.check_shape(height, widest, spare_rows=1000)
     if splitter.stray_quotes:
-        notes.append("Some quotation marks do not enclose a whole value, and were kept as part of the text.")
+        notes.append(structure.stray_quotes())
     for block in blocks:
         if len(block) < widest:
             block += [pa.repeat(pa.scalar("", TEXT), len(block[0]))] * (widest - len(block))
@@ -99,7 +100,7 @@ def _read_strictly(block: bytes, separator: str, width: int) -> list[pa.Array] |
     mark = f"\\x{ord(separator):02x}"
     if b'"' in block:
         cell = f'(?:"(?:[^"]|"")*"| *(?:[^" {mark}\\r\\n][^{mark}\\r\\n]*)?)'
-        if not matching(as_one_value(block), f"\\A(?:{cell}[{mark}\\r\\n])*{cell}\\z")[0]:
+        if not matching(pa.array([block], pa.large_binary()), f"\\A(?:{cell}[{mark}\\r\\n])*{cell}\\z")[0]:
             return None
     names = [str(place) for place in range(width)]
     try:

@@ -6,8 +6,6 @@ import numpy as np
 import pyarrow as pa
 
 from workbench.domain.cached import cached_property
-from workbench.domain.wording import listed
-from workbench.intake.reading.grid import shown
 from workbench.intake.reading.numerals import is_blank
 
 
@@ -30,10 +28,8 @@ class DistinctValues:
     def first(self, which: np.ndarray) -> str:
         return str(self.distinct[int(which.argmax())].as_py())
 
-    def examples(self, which: np.ndarray, most: int = 3) -> str:
-        places = np.flatnonzero(which)[:most]
-        rows = (self.row_numbers[(self.codes == place).argmax()] for place in places)
-        return listed(
-            f"{shown(self.distinct[place].as_py())} in row {row:,}"
-            for place, row in zip(places, rows, strict=True)
-        )
+    def examples(self, which: np.ndarray) -> tuple[list[int], list[str]]:
+        """The rows where the first few of them stand, and their texts."""
+        places = np.flatnonzero(which)[:3]
+        rows = [int(self.row_numbers[(self.codes == place).argmax()]) for place in places]
+        return rows, self.distinct.take(places).to_pylist()

@@ -12,19 +12,19 @@ from typing import Literal
 
 from workbench.intake.reading import limits
 from workbench.intake.reading.limits import Unreadable
+from workbench.intake.reading.messages import refusals
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 JSON = (".json", ".jsonl", ".ndjson")
-SAVE_AS = "Save the table as CSV or as an Excel workbook, and choose that file."
 
-_OTHER_FORMATS = {
-    b"%PDF-": "a PDF document",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-    b"{\\rtf": "a formatted text document",
-    b"SQLite format": "a database",
-    b"\x80\x04\x95": "a saved Python object, perhaps a model",
-    b"\x80\x05\x95": "a saved Python object, perhaps a model",
+_OTHER_FORMATS: dict[bytes, refusals.Format] = {
+    b"%PDF-": "pdf",
+    b"\x89PNG": "picture",
+    b"\xff\xd8\xff": "picture",
+    b"{\\rtf": "rtf",
+    b"SQLite format": "database",
+    b"\x80\x04\x95": "pickle",
+    b"\x80\x05\x95": "pickle",
 }
 _JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 _MARKUP_START = re.compile(rb"\s*<(\?xml|!doctype|html|table)\b", re.IGNORECASE)
@@ -35,26 +35,22 @@ def load(path: Path) -> tuple[bytes, Future[str]]:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise Unreadable("it is not an ordinary file. " + SAVE_AS)
+            raise Unreadable(refusals.not_a_file())
         limits.check_size(status.st_size)
         data = path.read_bytes()
     except (FileNotFoundError, NotADirectoryError, ValueError):
-        raise Unreadable(
-            f"there is no such file in {path.parent}. Check the name, or choose it again."
-        ) from None
+        raise Unreadable(refusals.no_such_file(path.parent)) from None
     except PermissionError:
-        raise Unreadable(
-            "permission was refused. Close it in other programs, or ask its owner for access."
-        ) from None
+        raise Unreadable(refusals.no_permission()) from None
     except OSError as error:
-        raise Unreadable(f"{error.strerror}. Copy it to this computer and try again.") from error
+        raise Unreadable(refusals.system_error(error.strerror)) from error
     pool = ThreadPoolExecutor(1)
     digest = pool.submit(lambda stored: hashlib.sha256(stored).hexdigest(), data)
     pool.shutdown(wait=False)
     if data.startswith(b"\x1f\x8b"):
         data = _unpacked(data)
     if not data:
-        raise Unreadable("it is empty. Export it again.")
+        raise Unreadable(refusals.empty())
     return data, digest
 
 
@@ -69,7 +65,7 @@ def _unpacked(data: bytes) -> bytes:
             stream.seek(0)
             return stream.read(size)
     except (OSError, EOFError, zlib.error) as error:
-        raise Unreadable("the compressed file is damaged or cut short. Get a new copy.") from error
+        raise Unreadable(refusals.damaged_gzip()) from error
 
 
 def suffix_of(path: Path) -> str:
@@ -84,15 +80,15 @@ def binary_format(data: bytes, suffix: str) -> Literal["workbook", "parquet"] | 
         return "parquet"
     for start, what in _OTHER_FORMATS.items():
         if data.startswith(start):
-            raise Unreadable(f"it is {what}, not a table. {SAVE_AS}")
+            raise Unreadable(refusals.other_format(what))
     if suffix in (".parquet", ".xlsx", ".xlsm", ".xlsb", ".ods") and not re.search(
         rb"[,;\t].*[\r\n]", data[:9999]
     ):
-        raise Unreadable(f"it is damaged, or not really a {suffix} file. Export it again.")
+        raise Unreadable(refusals.wrong_suffix(suffix))
     return None
 
 
 def is_json(text: bytes, suffix: str) -> bool:
     if _MARKUP_START.match(text):
-        raise Unreadable("it is a web page or an XML file, not a table. " + SAVE_AS)
+        raise Unreadable(refusals.other_format("markup"))
     return suffix in JSON or bool(_JSON_START.match(text))

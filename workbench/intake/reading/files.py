@@ -8,21 +8,24 @@ from pathlib import Path
 import pandas as pd
 
 from workbench.domain.errors import InputError, Question
-from workbench.domain.message import untyped
+from workbench.domain.message import Message
 from workbench.domain.table import Kind, ReadOptions, Table
 from workbench.intake.images import read_folder
+from workbench.intake.messages.files import about_file
 from workbench.intake.reading import (
     decoding,
     delimited,
     file_format,
     json_records,
     layout,
+    logs,
     parquet,
     workbooks,
 )
 from workbench.intake.reading.columns import ColumnReader
 from workbench.intake.reading.grid import Body, Grid
 from workbench.intake.reading.limits import Unreadable
+from workbench.intake.reading.messages import refusals
 from workbench.intake.reading.text_columns import as_text
 
 _TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data")
@@ -39,8 +42,6 @@ def read_table(
 
     Columns named in `as_written` stay text, so that the ids 1.10 and 1.1 are two.
     """
-    from workbench.intake import logs  # It builds on this package.
-
     if found := logs.find_logs(path):
         return logs.read_logs(found, path.name, options.sheet)
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where permission is lacking)
@@ -48,21 +49,23 @@ def read_table(
     try:
         return _read(path, options, as_written)
     except Question as question:
-        raise Question(f"{path.name}: {question}", question.option, question.choices) from None
-    except Unreadable as error:
-        raise InputError(f"{path.name} cannot be read: {error}") from error
-    except MemoryError:
-        raise InputError(
-            f"{path.name} cannot be read: it needs more memory than is free. Use a sample of the rows."
+        raise Question(
+            about_file(path.name, question.message).with_severity("problem"),
+            question.option,
+            question.choices,
         ) from None
+    except Unreadable as error:
+        raise InputError(refusals.unreadable(path.name, error.message)) from error
+    except MemoryError:
+        raise InputError(refusals.unreadable(path.name, refusals.out_of_memory())) from None
 
 
 def _read(path: Path, options: ReadOptions, as_written: Collection[str]) -> Table:
     if (options.skip_rows or 0) < 0:
-        raise Unreadable("the number of rows to skip is negative. Give 0 or more.")
+        raise Unreadable(refusals.negative_skip())
     data, digest = file_format.load(path)
     suffix, folder = file_format.suffix_of(path), path.absolute().parent
-    notes: list[str] = []
+    notes: list[Message] = []
     sheets: tuple[str, ...] = ()
     columns: dict[str, tuple[pd.Series, Kind]]
     cells: Grid | Body
@@ -87,4 +90,4 @@ def _read(path: Path, options: ReadOptions, as_written: Collection[str]) -> Tabl
         }
     frame = pd.DataFrame({name: values for name, (values, _) in columns.items()}, copy=False)
     kinds = {name: kind for name, (_, kind) in columns.items()}
-    return Table(frame, kinds, path.name, tuple(dict.fromkeys(map(untyped, notes))), sheets, digest.result())
+    return Table(frame, kinds, path.name, tuple(dict.fromkeys(notes)), sheets, digest.result())

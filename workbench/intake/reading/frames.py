@@ -9,25 +9,26 @@ import pyarrow.compute as pc
 from pandas.api import types
 
 from workbench.domain.errors import InputError
-from workbench.domain.message import untyped
+from workbench.domain.message import Message
 from workbench.domain.table import Kind, Table
 from workbench.intake.reading import limits
 from workbench.intake.reading.grid import TEXT, matching, text_array, unique_names
+from workbench.intake.reading.messages import refusals
 from workbench.intake.reading.numerals import LARGEST_EXACT
-from workbench.intake.reading.text_columns import as_text, image_paths, kind_of_words, spread
+from workbench.intake.reading.text_columns import as_text, even_sample, image_paths, kind_of_words
 
 _ISO_DATE = r"^\d{4}-\d\d-\d\d($|[T ]\d\d:\d\d)"
 
 
 def from_frame(frame: pd.DataFrame, name: str) -> Table:
     """Values are kept as they are, untrimmed and unmerged, since a model may have been trained on them."""
-    notes: list[str] = []
+    notes: list[Message] = []
     try:
         if frame.empty:
-            raise limits.Unreadable("it has no cases. Pass a table with at least one row and one column.")
+            raise limits.Unreadable(refusals.empty_frame())
         limits.check_shape(*frame.shape)
     except limits.Unreadable as error:
-        raise InputError(f"{name} cannot be used: {error}") from None
+        raise InputError(refusals.unusable_frame(name, error.message)) from None
     labels = [
         ".".join(filter(None, map(str, each))) if isinstance(each, tuple) else str(each) for each in frame
     ]
@@ -35,10 +36,10 @@ def from_frame(frame: pd.DataFrame, name: str) -> Table:
     for place, label in enumerate(unique_names(labels, notes)):
         values = frame.iloc[:, place].reset_index(drop=True)
         columns[label], kinds[label] = conform(label, values, Path.cwd(), notes)
-    return Table(pd.DataFrame(columns), kinds, name, tuple(map(untyped, notes)))
+    return Table(pd.DataFrame(columns), kinds, name, tuple(notes))
 
 
-def conform(name: str, values: pd.Series, folder: Path, notes: list[str]) -> tuple[pd.Series, Kind]:
+def conform(name: str, values: pd.Series, folder: Path, notes: list[Message]) -> tuple[pd.Series, Kind]:
     if isinstance(values.dtype, pd.CategoricalDtype):
         if types.infer_dtype(values.cat.categories) == "string":
             # The order of the categories stays, since boosted trees know them by position.
@@ -81,7 +82,7 @@ def _text(value: object) -> str:
     return str(value.tolist() if isinstance(value, np.ndarray) else value)
 
 
-def _words(name: str, values: pd.Series, folder: Path, notes: list[str]) -> tuple[pd.Series, Kind]:
+def _words(name: str, values: pd.Series, folder: Path, notes: list[Message]) -> tuple[pd.Series, Kind]:
     texts = pa.array(values, TEXT)
     distinct = pc.unique(texts).drop_null()
     if are_iso_dates(distinct):
@@ -93,4 +94,6 @@ def _words(name: str, values: pd.Series, folder: Path, notes: list[str]) -> tupl
 
 
 def are_iso_dates(texts: pa.Array) -> bool:
-    return bool(len(texts) and matching(spread(texts), _ISO_DATE).all() and matching(texts, _ISO_DATE).all())
+    return bool(
+        len(texts) and matching(even_sample(texts), _ISO_DATE).all() and matching(texts, _ISO_DATE).all()
+    )

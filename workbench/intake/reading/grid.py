@@ -13,8 +13,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.domain.wording import counted, listed, quoted, shortened
+from workbench.domain.message import Message
 from workbench.intake.reading import limits
+from workbench.intake.reading.messages import structure
+from workbench.intake.reading.messages import values as value_notes
 
 TEXT = pa.large_string()
 T = TypeVar("T")
@@ -69,6 +71,7 @@ def cell_text(value: object) -> str:
 
 
 def text_array(texts: Sequence[str | None]) -> pa.Array:
+    """Texts as the Arrow array that the readers of numbers and dates take."""
     try:
         return pa.array(texts, TEXT)
     except UnicodeEncodeError:
@@ -94,11 +97,11 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
         return list(pool.map(work, items))
 
 
-def trimmed(columns: Iterable[pa.ChunkedArray], notes: list[str]) -> list[pa.ChunkedArray]:
+def trimmed(columns: Iterable[pa.ChunkedArray], notes: list[Message]) -> list[pa.ChunkedArray]:
     """The columns without spaces around their values, checked against the limit on length."""
     results = in_parallel(_trimmed, list(columns))
     if any(changed for _, changed in results):
-        notes.append("Spaces around values were removed.")
+        notes.append(value_notes.spaces_trimmed())
     return [column for column, _ in results]
 
 
@@ -116,7 +119,7 @@ def _trimmed(column: pa.ChunkedArray) -> tuple[pa.ChunkedArray, bool]:
     return result, bool(lengths_of(result).sum() != sizes.sum())
 
 
-def unique_names(names: Sequence[str], notes: list[str]) -> list[str]:
+def unique_names(names: Sequence[str], notes: list[Message]) -> list[str]:
     """Named as pandas would, since models remember the names they were trained with."""
     wanted = [name or f"Unnamed: {place}" for place, name in enumerate(names)]
     taken, given = set(wanted), dict[str, None]()
@@ -126,17 +129,6 @@ def unique_names(names: Sequence[str], notes: list[str]) -> list[str]:
             copy += 1
             new = f"{name}.{copy}"
         given[new] = None
-    if renamed := [quoted(new) for old, new in zip(wanted, given, strict=True) if old != new]:
-        notes.append(f"Some columns share a name, so the later ones are called {listed(renamed)}.")
+    if renamed := [new for old, new in zip(wanted, given, strict=True) if old != new]:
+        notes.append(structure.columns_renamed(renamed))
     return list(given)
-
-
-def shown(value: str) -> str:
-    return quoted(shortened(value, 40))
-
-
-def rows_named(numbers: Sequence[int] | np.ndarray) -> str:
-    """Such as "row 4", "rows 4 and 9" or "120 rows, from row 4 on"."""
-    if len(numbers) > 4:
-        return f"{counted(len(numbers), 'row')}, from row {numbers[0]:,} on"
-    return ("row " if len(numbers) == 1 else "rows ") + listed(f"{number:,}" for number in numbers)

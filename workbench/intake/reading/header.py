@@ -6,9 +6,9 @@ from itertools import pairwise
 from statistics import median
 
 from workbench.domain.errors import Question
-from workbench.domain.wording import listed
 from workbench.intake.reading.dates import looks_like_date
-from workbench.intake.reading.grid import shown
+from workbench.intake.reading.messages import questions
+from workbench.intake.reading.messages.quoting import row_shown
 from workbench.intake.reading.numerals import BLANKS, looks_like_number
 
 SAMPLE_ROWS = 200
@@ -126,17 +126,13 @@ def _find_names(sample: Sample, places: list[int]) -> int | None:
 
 def _which_row(sample: Sample, places: list[int]) -> Question:
     return Question(
-        "More than one row could hold the names of the columns. Which does?",
+        questions.which_header_row(),
         "skip_rows",
         [
-            (str(sample.top + place), f"Row {sample.top + place + 1}: {_cells(sample.rows[place])}")
+            (str(sample.top + place), f"Row {sample.top + place + 1}: {row_shown(sample.rows[place])}")
             for place in places
         ],
     )
-
-
-def _cells(row: Row) -> str:
-    return listed((shown(cell) for cell in row if cell), most=4)
 
 
 def is_units(sample: Sample, row: Row) -> bool:
@@ -181,7 +177,7 @@ def has_header(sample: Sample, start: int) -> bool:
         if recurs and (found := _despite_recurring(first, columns, wordy, recurs)) is not None:
             return found
     raise Question(
-        f"The first row holds {_cells(first)}. Are these the names of the columns, or the first case?",
+        questions.header_or_case(first),
         "header",
         [("yes", "Column names"), ("no", "The first case")],
     )

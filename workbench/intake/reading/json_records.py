@@ -9,10 +9,11 @@ import numpy as np
 import pyarrow as pa
 
 from workbench.domain.errors import Question
-from workbench.domain.wording import quoted
+from workbench.domain.message import Message
 from workbench.intake.reading import limits
 from workbench.intake.reading.grid import Body, Grid, cell_text, text_array, transposed, trimmed, unique_names
 from workbench.intake.reading.limits import Unreadable
+from workbench.intake.reading.messages import questions, refusals, structure
 from workbench.intake.reading.workbooks import named
 
 # Between records: space, commas, comment lines, and the fence of a copied code block.
@@ -21,14 +22,14 @@ _DECODER = json.JSONDecoder(strict=False)
 
 
 def read_records(
-    data: bytes, suffix: str, wanted: str | None, notes: list[str]
+    data: bytes, suffix: str, wanted: str | None, notes: list[Message]
 ) -> tuple[Body | Grid, tuple[str, ...]]:
     """The cases, and the names of the lists that the file offers in the way a workbook offers sheets."""
     text = data.decode()
     position = _skip(text, 0)
     lists: tuple[str, ...] = ()
     if position == len(text):
-        raise Unreadable("it is empty. Export it again.")
+        raise Unreadable(refusals.empty())
     records: Iterable[Any]
     if re.compile(r"\[\s*\{").match(text, position):
         records = _values(text, position + 1, in_list=True)
@@ -57,21 +58,13 @@ def _value(text: str, position: int) -> tuple[Any, int]:
         return _DECODER.raw_decode(text, position)
     except json.JSONDecodeError as error:
         if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated"):
-            raise _cut_short() from None
+            raise Unreadable(refusals.json_cut_short()) from None
         after_comma = text[max(0, error.pos - 200) : error.pos + 1].rstrip("}]").rstrip().endswith(",")
-        cause = "a comma with nothing after it" if after_comma else "a mistake"
-        raise Unreadable(
-            f"the JSON has {cause} in line {error.lineno:,}, at character {error.colno:,}. "
-            "Correct that line, or export the file again."
-        ) from None
+        raise Unreadable(refusals.bad_json(error.lineno, error.colno, after_comma)) from None
     except RecursionError:
         raise limits.too_deep() from None
     except ValueError:
-        raise Unreadable("it holds a number thousands of digits long. Put it in quotation marks.") from None
-
-
-def _cut_short() -> Unreadable:
-    return Unreadable("the JSON ends in the middle, so the file was probably cut short. Export it again.")
+        raise Unreadable(refusals.huge_number()) from None
 
 
 def _values(text: str, position: int, *, in_list: bool = False) -> Iterator[Any]:
@@ -82,24 +75,24 @@ def _values(text: str, position: int, *, in_list: bool = False) -> Iterator[Any]
             if position == len(text):
                 return
             if text[position] != "[":
-                raise Unreadable("there is more after the end of its list of records. Export it again.")
+                raise Unreadable(refusals.more_after_records())
             position += 1
             continue
         value, position = _value(text, position)
         yield value
     if in_list:
-        raise _cut_short()
+        raise Unreadable(refusals.json_cut_short())
 
 
 def _inside(
-    document: dict[str, Any], wanted: str | None, notes: list[str]
+    document: dict[str, Any], wanted: str | None, notes: list[Message]
 ) -> tuple[list[Any], tuple[str, ...]]:
     """The records in a file that is a single object, in each of the shapes that pandas writes."""
     values = list(document.values())
     names, rows = document.get("columns"), document.get("data")
     if isinstance(names, list) and isinstance(rows, list) and all(isinstance(row, list) for row in rows):
         if any(len(row) != len(names) for row in rows):
-            raise Unreadable("its rows do not all have one value for each column. Export it again.")
+            raise Unreadable(refusals.uneven_rows())
         names = unique_names([str(name) for name in names], notes)
         return [dict(zip(names, row, strict=True)) for row in rows], ()
     if lists := dict(_record_lists(document, "", 0)):
@@ -107,19 +100,17 @@ def _inside(
             lists.pop("schema.fields", None)
         if wanted is None and len(lists) > 1:
             raise Question(
-                "There are several lists of records. Which one holds the cases?",
+                questions.which_list(),
                 "sheet",
                 [(name, f"{name} ({len(records):,})") for name, records in lists.items()],
             )
         name = next(iter(lists)) if wanted is None else named(wanted, tuple(lists))
         if len(document) > 1:
-            notes.append(f"The cases were taken from the list {quoted(name)}.")
+            notes.append(structure.list_read(name))
         return lists[name], tuple(lists)
     if values and all(isinstance(value, list) for value in values):
         if len(set(map(len, values))) > 1:
-            raise Unreadable(
-                "its lists differ in length, so they are not the columns of a table. Export it again."
-            )
+            raise Unreadable(refusals.uneven_lists())
         return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)], ()
     if values and all(isinstance(value, dict) for value in values):
         keys = dict.fromkeys(key for value in values for key in value)
@@ -127,7 +118,7 @@ def _inside(
             return [{name: value.get(key) for name, value in document.items()} for key in keys], ()
         if len(values) > 1 and len(keys) <= 2 * min(map(len, values)):
             label = "id" if "id" not in keys else "(key)"
-            notes.append(f"Each entry became a row, with its name in the column {quoted(label)}.")
+            notes.append(structure.entries_as_rows(label))
             return [{label: key, **value} for key, value in document.items()], ()
     return [document], ()
 
@@ -151,7 +142,7 @@ def _text(value: Any, depth: int) -> str:
     return cell_text(value)
 
 
-def _body(records: Iterable[Any], notes: list[str]) -> Body:
+def _body(records: Iterable[Any], notes: list[Message]) -> Body:
     cells: dict[tuple[str, ...], list[str]] = {}
     parents: set[tuple[str, ...]] = set()
     count = 0
@@ -181,7 +172,7 @@ def _body(records: Iterable[Any], notes: list[str]) -> Body:
     # A null in place of a nested object is not a column of its own.
     cells = {place: column for place, column in cells.items() if place not in parents or any(column)}
     if not cells:
-        raise Unreadable("it holds no records. Export it again with its rows.")
+        raise Unreadable(refusals.no_records())
     limits.check_shape(count, len(cells))
     names = unique_names(
         [".".join(place).strip().encode(errors="replace").decode() for place in cells], notes

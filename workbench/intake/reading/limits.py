@@ -1,6 +1,7 @@
 """How much a file may hold, and the refusals past that."""
 
 from workbench.domain.errors import InputError
+from workbench.intake.reading.messages import refusals
 
 MOST_ROWS = 10_000_000
 MOST_COLUMNS = 10_000
@@ -18,35 +19,21 @@ class Unreadable(InputError):
 def check_shape(rows: int, columns: int, *, spare_rows: int = 0) -> None:
     """`spare_rows` allows for titles and a header that have not been taken off yet."""
     if rows > MOST_ROWS + spare_rows:
-        raise Unreadable(
-            f"it has more than {MOST_ROWS:,} rows, which is the limit. Use a sample of the rows."
-        )
+        raise Unreadable(refusals.too_many_rows(MOST_ROWS))
     if columns > MOST_COLUMNS:
-        raise Unreadable(
-            f"it has more than {MOST_COLUMNS:,} columns, which is the limit. Keep only the columns you need."
-        )
+        raise Unreadable(refusals.too_many_columns(MOST_COLUMNS))
     if rows * columns > MOST_CELLS:
-        raise Unreadable(
-            f"it has more than {MOST_CELLS:,} cells, which is the limit. Use fewer rows or columns."
-        )
+        raise Unreadable(refusals.too_many_cells(MOST_CELLS))
 
 
 def check_size(size: int) -> None:
     if size > MOST_BYTES:
-        raise Unreadable(
-            f"unpacked, it is larger than {MOST_BYTES / 1e9:g} GB, which is the limit. "
-            "Use a sample of the rows."
-        )
+        raise Unreadable(refusals.too_many_bytes(MOST_BYTES))
 
 
 def long_cell(row: int) -> Unreadable:
-    return Unreadable(
-        f"a cell in row {row:,} has more than {MOST_CELL_LENGTH:,} characters, which is the limit. "
-        "Shorten it or remove its column."
-    )
+    return Unreadable(refusals.long_cell(row, MOST_CELL_LENGTH))
 
 
 def too_deep() -> Unreadable:
-    return Unreadable(
-        f"its fields are nested more than {MOST_NESTING} deep, which is the limit. Export it as a flat table."
-    )
+    return Unreadable(refusals.too_deep(MOST_NESTING))

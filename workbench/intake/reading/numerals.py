@@ -98,7 +98,7 @@ def read_plain(texts: pa.ChunkedArray) -> np.ndarray | None:
 
 def read_plain_commas(texts: pa.ChunkedArray) -> np.ndarray | None:
     """The fast way for decimal commas, where the first values prove them and no point contradicts them."""
-    start = Spelled.of(texts[:200].combine_chunks())
+    start = NumberTexts.of(texts[:200].combine_chunks())
     if start.marks != {","} or start.has_codes or pc.any(pc.match_substring(texts, ".")).as_py():
         return None
     return read_plain(pc.replace_substring(texts, ",", "."))
@@ -106,11 +106,11 @@ def read_plain_commas(texts: pa.ChunkedArray) -> np.ndarray | None:
 
 def marks_shown(texts: pa.Array | pa.ChunkedArray) -> set[Mark]:
     """The decimal marks that these values prove."""
-    return Spelled.of(pc.unique(texts).drop_null()).marks
+    return NumberTexts.of(pc.unique(texts).drop_null()).marks
 
 
 @dataclass(frozen=True)
-class Spelled:
+class NumberTexts:
     """Distinct texts, sorted into the ways they can be read as numbers."""
 
     texts: pa.Array
@@ -120,7 +120,7 @@ class Spelled:
     is_number: np.ndarray
 
     @classmethod
-    def of(cls, texts: pa.Array) -> "Spelled":
+    def of(cls, texts: pa.Array) -> "NumberTexts":
         texts = texts.cast(TEXT)
         for space in "\xa0\u202f":
             texts = pc.replace_substring(texts, space, " ")
@@ -188,5 +188,5 @@ class Spelled:
 def read_loosely(texts: pa.ChunkedArray) -> np.ndarray:
     """Floats by the likeliest reading, with NaN for whatever is not a number."""
     coded = texts.combine_chunks().dictionary_encode()
-    spelled = Spelled.of(coded.dictionary)
+    spelled = NumberTexts.of(coded.dictionary)
     return spelled.floats("," if spelled.marks == {","} else ".")[np.asarray(coded.indices)]

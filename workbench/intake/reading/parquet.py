@@ -7,15 +7,18 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from workbench.domain.message import Message
 from workbench.domain.table import Kind
 from workbench.intake.reading import limits
 from workbench.intake.reading.frames import are_iso_dates, conform
 from workbench.intake.reading.grid import TEXT, lengths_of, trimmed, unique_names
 from workbench.intake.reading.limits import Unreadable
+from workbench.intake.reading.messages import refusals
+from workbench.intake.reading.messages import values as value_notes
 from workbench.intake.reading.text_columns import read_words
 
 
-def read_parquet(data: bytes, folder: Path, notes: list[str]) -> dict[str, tuple[pd.Series, Kind]]:
+def read_parquet(data: bytes, folder: Path, notes: list[Message]) -> dict[str, tuple[pd.Series, Kind]]:
     try:
         table = _load(data)
         columns = {}
@@ -24,9 +27,9 @@ def read_parquet(data: bytes, folder: Path, notes: list[str]) -> dict[str, tuple
             if not (name.startswith("__index_level_") and pa.types.is_integer(column.type)):
                 columns[name] = _typed(name, column, folder, notes)
     except (pa.ArrowException, OSError, UnicodeError) as error:
-        raise Unreadable("the Parquet file is damaged or cut short. Export it again.") from error
+        raise Unreadable(refusals.damaged_parquet()) from error
     if not columns or not len(table):
-        raise Unreadable("it has no cases. Export it again with its rows.")
+        raise Unreadable(refusals.empty_parquet())
     return columns
 
 
@@ -49,7 +52,7 @@ def _load(data: bytes) -> pa.Table:
     raise limits.too_deep()
 
 
-def _typed(name: str, column: pa.ChunkedArray, folder: Path, notes: list[str]) -> tuple[pd.Series, Kind]:
+def _typed(name: str, column: pa.ChunkedArray, folder: Path, notes: list[Message]) -> tuple[pd.Series, Kind]:
     if column.type in (pa.string(), TEXT, pa.string_view()) and column.null_count < len(column):
         coded = trimmed([column.cast(TEXT).fill_null("")], notes)[0].combine_chunks().dictionary_encode()
         if not are_iso_dates(coded.dictionary.filter(pa.array(lengths_of(coded.dictionary) > 0))):
@@ -59,6 +62,6 @@ def _typed(name: str, column: pa.ChunkedArray, folder: Path, notes: list[str]) -
         try:
             return _typed(name, column.cast(TEXT), folder, notes)
         except pa.ArrowInvalid:
-            notes.append(f"“{name}” holds files rather than values, and was left blank.")
+            notes.append(value_notes.holds_files(name))
             column = pa.chunked_array([pa.nulls(len(column))])
     return conform(name, column.to_pandas(integer_object_nulls=True), folder, notes)

@@ -7,8 +7,8 @@ from itertools import islice
 
 from workbench.domain.cached import cached_property
 from workbench.domain.errors import Question
-from workbench.domain.wording import quoted
 from workbench.intake.reading.limits import Unreadable
+from workbench.intake.reading.messages import questions, refusals
 from workbench.intake.reading.numerals import looks_like_number
 from workbench.intake.reading.splitting import NOTHING, SPACES, Splitter
 
@@ -19,7 +19,7 @@ _SAMPLE_ROWS = 300
 
 
 @dataclass(frozen=True)
-class Trial:
+class SeparatorTrial:
     """How the start of a file comes apart at one separator."""
 
     separator: str
@@ -42,15 +42,15 @@ class Trial:
         return sum(map(looks_like_number, cells)) / len(cells)
 
 
-def choose(data: bytes, start: int, given: str | None) -> Trial:
+def choose(data: bytes, start: int, given: str | None) -> SeparatorTrial:
     if given:
         separator = _SPELLED.get(given.lower(), given)
         if set(separator) & set('"\r\n'):
-            raise Unreadable(f"{quoted(given)} cannot separate cells. Choose a comma, a semicolon or a tab.")
+            raise Unreadable(refusals.bad_separator(given))
         return _trial(data, start, separator)
     whole = _trial(data, start, NOTHING)
     if not whole.rows:
-        raise Unreadable("it is empty. Export it again.")
+        raise Unreadable(refusals.empty())
     lines = [row[0].strip() for row in whole.rows]
     if len(lines) > 1 and not set(lines[0]) & set(_USUAL) and all(map(looks_like_number, lines[1:])):
         return whole  # One column of numbers, whose commas are decimal marks.
@@ -68,7 +68,7 @@ def choose(data: bytes, start: int, given: str | None) -> Trial:
         return spaced
     if best and _may_be_table(best):
         raise Question(
-            "The lines do not divide evenly into columns. What separates the values?",
+            questions.which_separator(),
             "separator",
             [(trial.separator.replace("\t", "tab"), _USUAL[trial.separator]) for trial in trials]
             + [("none", "Nothing: each line is one value")],
@@ -76,16 +76,16 @@ def choose(data: bytes, start: int, given: str | None) -> Trial:
     return whole
 
 
-def _trial(data: bytes, start: int, separator: str) -> Trial:
+def _trial(data: bytes, start: int, separator: str) -> SeparatorTrial:
     rows = Splitter(data, separator).rows(start, min(len(data), start + (1 << 20)))
     filled = (row for row in rows if len(row) > 1 or row[0].strip())
-    return Trial(separator, list(islice(filled, _SAMPLE_ROWS)))
+    return SeparatorTrial(separator, list(islice(filled, _SAMPLE_ROWS)))
 
 
-def _is_plain(trial: Trial) -> bool:
+def _is_plain(trial: SeparatorTrial) -> bool:
     split = [place for place, row in enumerate(trial.rows) if len(row) > 1]
     # Titles above the table and remarks below it do not count against it.
-    table = Trial(trial.separator, trial.rows[split[0] : split[-1] + 1])
+    table = SeparatorTrial(trial.separator, trial.rows[split[0] : split[-1] + 1])
     if split[0] > 0 and len(table.rows) < 2:
         return False
     if len(table.rows) < len(trial.rows) / 3:
@@ -95,13 +95,13 @@ def _is_plain(trial: Trial) -> bool:
     return table.evenness > 0.6 if split[0] == 0 else table.evenness > 0.8
 
 
-def _may_be_table(trial: Trial) -> bool:
+def _may_be_table(trial: SeparatorTrial) -> bool:
     if _is_prose(trial):
         return len(trial.rows[0]) > 1 and trial.evenness > 0.6
     return len(trial.rows[0]) > 1 or trial.evenness > 0.5
 
 
-def is_wrapped(trial: Trial) -> bool:
+def is_wrapped(trial: SeparatorTrial) -> bool:
     """Whether each line is a whole row in quotation marks, as when a spreadsheet missed the separator."""
     if trial.separator != NOTHING or len(trial.rows) < 2:
         return False
@@ -117,7 +117,7 @@ def is_wrapped(trial: Trial) -> bool:
     )
 
 
-def _is_prose(trial: Trial) -> bool:
+def _is_prose(trial: SeparatorTrial) -> bool:
     """Commas followed by a space, and no numbers between them, are punctuation."""
     later = [cell for row in trial.rows for cell in row[1:]]
     return (
@@ -127,6 +127,6 @@ def _is_prose(trial: Trial) -> bool:
     )
 
 
-def _is_one_column(spaced: Trial) -> bool:
+def _is_one_column(spaced: SeparatorTrial) -> bool:
     """A single name above values such as "Room 12" or "5 Jan 2024"."""
     return len(spaced.rows[0]) == 1 and spaced.width <= 3

@@ -11,17 +11,18 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.domain.message import Message
 from workbench.domain.table import Kind
-from workbench.domain.wording import counted, listed, quoted
 from workbench.intake.images import IMAGE_SUFFIXES
-from workbench.intake.reading.grid import lengths_of, matching, shown, text_array
+from workbench.intake.reading.grid import lengths_of, matching, text_array
+from workbench.intake.reading.messages import values as value_notes
 
 _IMAGE = "(?i)^[^\n]*(" + "|".join(map(re.escape, IMAGE_SUFFIXES)) + ")$"
 _ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|uuid|guid|key|hash|token)$)|[a-z](Id|ID)$")
 _UNUSUAL = "[\\p{M}\u1100-\u11ff\xa0\u202f\r]"
 
 
-def spread(texts: pa.Array, count: int = 200) -> pa.Array:
+def even_sample(texts: pa.Array, count: int = 200) -> pa.Array:
     """A sample from all through the values."""
     return texts if len(texts) <= count else texts.take(np.linspace(0, len(texts) - 1, count).astype(int))
 
@@ -36,7 +37,7 @@ def as_category(distinct: pa.Array, codes: np.ndarray) -> pd.Series:
 
 def kind_of_words(distinct: pa.Array, count: int) -> Kind:
     """Labels repeat and are short; anything else is text. `count` is the number of filled cells."""
-    texts = spread(distinct).drop_null().to_pylist()
+    texts = even_sample(distinct).drop_null().to_pylist()
     if not texts:
         return "category"
     # Scripts written without spaces have a word in about every second letter.
@@ -51,9 +52,9 @@ def kind_of_words(distinct: pa.Array, count: int) -> Kind:
     return "text" if is_text else "category"
 
 
-def image_paths(name: str, distinct: pa.Array, folder: Path, notes: list[str]) -> pa.Array | None:
+def image_paths(name: str, distinct: pa.Array, folder: Path, notes: list[Message]) -> pa.Array | None:
     """Absolute paths if the values name image files that are there, otherwise None."""
-    sample = spread(distinct).drop_null()
+    sample = even_sample(distinct).drop_null()
     if not len(sample) or (matching(sample, _IMAGE) & ~matching(sample, "://")).mean() < 0.9:
         return None
 
@@ -63,18 +64,15 @@ def image_paths(name: str, distinct: pa.Array, folder: Path, notes: list[str]) -
     # os.path.isfile, unlike Path.is_file, never raises on a name that is too long or forbidden.
     lost = [text for text in sample.to_pylist() if not os.path.isfile(absolute(text))]  # noqa: PTH113
     if len(lost) == len(sample):
-        notes.append(
-            f"{quoted(name)} names image files, such as {shown(lost[0])}, that are not in {folder}, so it "
-            "was read as words. To use the images, put the table in the folder that its paths start from."
-        )
+        notes.append(value_notes.no_images_found(name, lost[0], folder))
         return None
     if lost:
-        notes.append(f"Some images in {quoted(name)} were not found, such as {shown(lost[0])}.")
+        notes.append(value_notes.some_images_missing(name, lost[0]))
     return text_array([text and absolute(text) for text in distinct.to_pylist()])
 
 
 def read_words(
-    name: str, distinct: pa.Array, codes: np.ndarray, folder: Path, notes: list[str]
+    name: str, distinct: pa.Array, codes: np.ndarray, folder: Path, notes: list[Message]
 ) -> tuple[pd.Series, Kind]:
     empty = lengths_of(distinct) == 0
     if empty.any():
@@ -93,21 +91,21 @@ def read_words(
     if (unknown := pc.equal(distinct, "?").fill_null(False)).true_count:
         # Unlike NA or None, it is never anything's name.
         count = counts[np.asarray(unknown)].sum()
-        notes.append(f"In {quoted(name)}, “?” was read as blank, in {counted(int(count), 'row')}.")
+        notes.append(value_notes.read_as_blank(name, ["?"], int(count), among_words=True))
         distinct = pc.if_else(unknown, None, distinct)
     if not _ID_NAME.search(name):
         distinct = text_array(_merged(name, distinct.to_pylist(), counts, notes))
     return as_category(distinct, codes), "category"
 
 
-def _normalised(name: str, distinct: pa.Array, notes: list[str]) -> pa.Array:
+def _normalised(name: str, distinct: pa.Array, notes: list[Message]) -> pa.Array:
     """One spelling for text that looks the same: composed accents, ordinary spaces and line ends."""
     unusual = pc.match_substring_regex(distinct, _UNUSUAL).fill_null(False)
     if not unusual.true_count:
         return distinct
     texts = distinct.filter(unusual).to_pylist()
     if any("\xa0" in text or "\u202f" in text for text in texts):
-        notes.append(f"No-break spaces in {quoted(name)} were read as ordinary spaces.")
+        notes.append(value_notes.no_break_spaces(name))
     plain = [
         re.sub("[\xa0\u202f]", " ", re.sub("\r\n?", "\n", unicodedata.normalize("NFC", text)))
         for text in texts
@@ -115,32 +113,31 @@ def _normalised(name: str, distinct: pa.Array, notes: list[str]) -> pa.Array:
     return pc.replace_with_mask(distinct, unusual, text_array(plain))
 
 
-def _merged(name: str, labels: list[str | None], counts: np.ndarray, notes: list[str]) -> list[str | None]:
+def _merged(
+    name: str, labels: list[str | None], counts: np.ndarray, notes: list[Message]
+) -> list[str | None]:
     groups: defaultdict[str, dict[str, int]] = defaultdict(dict)
     for label, count in zip(labels, counts.tolist(), strict=True):
         if label:
             key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
             group = groups[key.removesuffix(".") if key[-2:-1].isalpha() else key]
             group[label] = group.get(label, 0) + count
-    changes: dict[str | None, str] = {}
+    changes: dict[str, str] = {}
     apart = []
     for key, group in groups.items():
         if len(group) < 2:
             continue
         if _case_matters(key, list(group)):
-            apart.append(" and ".join(map(shown, group)))
+            apart.append(list(group))
         else:
             # Ties go by spelling, so that the order of the rows makes no difference.
             commonest = min(group, key=lambda label: (-group[label], len(label), label.isupper(), label))
             changes |= {label: commonest for label in group if label != commonest}
     if changes:
-        pairs = listed((f"{shown(old or '')} as {shown(new)}" for old, new in changes.items()), most=4)
-        notes.append(f"In {quoted(name)}, different spellings of a label were merged, reading {pairs}.")
+        notes.append(value_notes.spellings_merged(name, list(changes.items())))
     if apart:
-        notes.append(
-            f"In {quoted(name)}, codes that differ only by case were kept apart, such as {apart[0]}."
-        )
-    return [changes.get(label, label) for label in labels]
+        notes.append(value_notes.codes_kept_apart(name, apart[0]))
+    return [label and changes.get(label, label) for label in labels]
 
 
 def _case_matters(key: str, spellings: list[str]) -> bool:

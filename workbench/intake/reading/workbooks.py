@@ -10,29 +10,29 @@ import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from workbench.domain.errors import Question
-from workbench.domain.wording import listed, quoted
+from workbench.domain.message import Message
 from workbench.intake.reading import limits
 from workbench.intake.reading.grid import Grid, cell_text, transposed, trimmed
 from workbench.intake.reading.limits import Unreadable
+from workbench.intake.reading.messages import questions, refusals, structure
 from workbench.intake.reading.numerals import LARGEST_EXACT
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>(?!</)')
 # The reader gives these cells as empty ones.
 _UNSEEN = {
-    re.compile(rb' t="e"'): "The workbook has errors such as #N/A. Any in this table were read as blank.",
-    re.compile(rb"</f>(<v ?/>|<v></v>)?</c>"): "The workbook has formulas with no saved result. Any in this "
-    "table were read as blank; to work them out, open the workbook in a spreadsheet program and save it.",
+    re.compile(rb' t="e"'): structure.workbook_errors,
+    re.compile(rb"</f>(<v ?/>|<v></v>)?</c>"): structure.unsaved_formulas,
 }
 _LOCKED = "EncryptedPackage".encode("utf-16-le")
 
 
-def read_sheet(data: bytes, wanted: str | None, notes: list[str]) -> tuple[Grid, tuple[str, ...]]:
+def read_sheet(data: bytes, wanted: str | None, notes: list[Message]) -> tuple[Grid, tuple[str, ...]]:
     """The grid, and the names of all the sheets."""
     try:
         if data.startswith(b"PK"):
             _check_archive(data, notes)
         elif _LOCKED in data:
-            raise Unreadable("it is protected by a password. Save a copy without one.")
+            raise Unreadable(refusals.password_protected())
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
@@ -43,12 +43,12 @@ def read_sheet(data: bytes, wanted: str | None, notes: list[str]) -> tuple[Grid,
             sheet = book.get_sheet_by_name(named(wanted, names))
         columns = transposed(_rows(sheet, notes))
     except (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError) as error:
-        raise _damaged() from error
+        raise Unreadable(refusals.damaged_workbook()) from error
     except BaseException as error:
         # The Rust reader reports some damage as a panic, which is not an Exception.
         if type(error).__name__ != "PanicException":
             raise
-        raise _damaged() from error
+        raise Unreadable(refusals.damaged_workbook()) from error
     return Grid(trimmed((pa.chunked_array([column]) for column in columns), notes)), names
 
 
@@ -57,31 +57,24 @@ def named(wanted: str, names: tuple[str, ...]) -> str:
         if name.strip().casefold() == wanted.strip().casefold():
             return name
     raise Question(
-        f"There is no sheet called {quoted(wanted)}. Which one holds the cases?",
+        questions.no_such_sheet(wanted),
         "sheet",
         [(name, name) for name in names],
     )
 
 
-def _damaged() -> Unreadable:
-    return Unreadable(
-        "it is damaged, protected by a password, or not a workbook. Open it in a spreadsheet program and "
-        "save a new copy."
-    )
-
-
-def _check_archive(data: bytes, notes: list[str]) -> None:
+def _check_archive(data: bytes, notes: list[Message]) -> None:
     with ZipFile(io.BytesIO(data)) as archive:
         limits.check_size(sum(member.file_size for member in archive.infolist()))
         names = archive.namelist()
         if not any(name.lower().startswith("xl/") or name == "content.xml" for name in names):
-            raise Unreadable("it is a zip archive, not a workbook. Unpack it and choose the table inside.")
+            raise Unreadable(refusals.zip_archive())
         for name in names:
             if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
                 _check_sheet(archive, name, notes)
 
 
-def _check_sheet(archive: ZipFile, name: str, notes: list[str]) -> None:
+def _check_sheet(archive: ZipFile, name: str, notes: list[Message]) -> None:
     """The reader sets memory aside up to the furthest cell, so one stray cell can take all there is."""
     rows = columns = 0
     with archive.open(name) as stream:
@@ -95,32 +88,27 @@ def _check_sheet(archive: ZipFile, name: str, notes: list[str]) -> None:
                 rows = max(rows, int(cells[-1][1]))
                 _check_cells(rows, columns)
             rest = piece[-200:]
-            notes += [note for sign, note in _UNSEEN.items() if sign.search(piece)]
+            notes += [note() for sign, note in _UNSEEN.items() if sign.search(piece)]
 
 
 def _check_cells(rows: int, columns: int) -> None:
     if rows * columns > limits.MOST_SHEET_CELLS:
-        raise Unreadable(
-            f"a sheet reaches to row {rows:,} and column {columns:,}, past the limit of "
-            f"{limits.MOST_SHEET_CELLS:,} cells. Delete stray cells far from the table, or save it as CSV."
-        )
+        raise Unreadable(refusals.sheet_too_large(rows, columns, limits.MOST_SHEET_CELLS))
 
 
-def _only_table(sheets: list[CalamineSheet], notes: list[str]) -> CalamineSheet:
+def _only_table(sheets: list[CalamineSheet], notes: list[Message]) -> CalamineSheet:
     used = [sheet for sheet in sheets if sheet.start is not None]
     if not used:
-        raise Unreadable("every sheet is empty. Export it again.")
+        raise Unreadable(refusals.empty_workbook())
     tables = [sheet for sheet in used if _holds_table(sheet)] or used
     if len(tables) > 1:
         raise Question(
-            "Several sheets have data. Which one holds the cases?",
+            questions.which_sheet(),
             "sheet",
             [(sheet.name, sheet.name) for sheet in tables],
         )
-    if others := [quoted(sheet.name) for sheet in used if sheet is not tables[0]]:
-        notes.append(
-            f"The sheet {quoted(tables[0].name)} was read, as there is no table on {listed(others)}."
-        )
+    if others := [sheet.name for sheet in used if sheet is not tables[0]]:
+        notes.append(structure.only_table_read(tables[0].name, others))
     return tables[0]
 
 
@@ -137,9 +125,9 @@ def _are_labels(rows: list[list]) -> bool:
     return all(len(row) == 1 and " " not in str(row[0]) for row in rows)
 
 
-def _rows(sheet: CalamineSheet, notes: list[str]) -> list[list[str]]:
+def _rows(sheet: CalamineSheet, notes: list[Message]) -> list[list[str]]:
     if sheet.end is None:
-        raise Unreadable(f"the sheet {quoted(sheet.name)} is empty. Choose another sheet.")
+        raise Unreadable(refusals.empty_sheet(sheet.name))
     _check_cells(sheet.end[0] + 1, sheet.end[1] + 1)
     limits.check_shape(sheet.height, sheet.width)
     rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
@@ -154,7 +142,7 @@ def _rows(sheet: CalamineSheet, notes: list[str]) -> list[list[str]]:
             if any(row):
                 row[left] = rows[top][left]
     if tall:
-        notes.append("Where cells are merged down a column, their value was given to each of the rows.")
+        notes.append(structure.merged_cells_filled())
     return rows
 
 

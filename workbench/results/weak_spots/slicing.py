@@ -13,7 +13,7 @@ from workbench.domain.labels import BLANK, label_text
 from workbench.domain.selection import Clause, InGroups, InRange, Picked, Selection
 from workbench.domain.setup import Column
 from workbench.domain.wording import listed, quoted, shortened
-from workbench.intake.duplicate_rows import families
+from workbench.intake.duplicate_rows import duplicate_groups
 from workbench.sdk import Draws
 from workbench.tasks.scored import ALL, Rows
 from workbench.tasks.task import Task
@@ -66,7 +66,7 @@ class Slicer:
         # Without images, whose files a reopened study may lack.
         plain = setup.but(columns=tuple(each for each in setup.columns if each.kind != "image"))
         outcomes = np.nan_to_num(truth) if truth.dtype.kind in "if" else np.zeros(len(truth))
-        family = families(Cases(self._cases.frame, plain), plain.named("input"), outcomes)
+        family = duplicate_groups(Cases(self._cases.frame, plain), plain.named("input"), outcomes)
         return Design(units=family if family.max() + 1 < len(family) else None)
 
     @cached_property

@@ -9,7 +9,7 @@ from workbench.domain.errors import InputError, Question
 from workbench.domain.message import joined
 from workbench.domain.table import ReadOptions, Table
 from workbench.domain.wording import quoted
-from workbench.intake.rating_tables import Layout, Part
+from workbench.intake.rating_tables import ColumnOrValue, RatingLayout
 from workbench.intake.reading import read_table
 from workbench.ui import file_questions, messages
 from workbench.ui.rating.imported_scales import ImportedScales
@@ -43,7 +43,7 @@ def import_ratings(session: Session, parent: QWidget) -> None:
 
 
 def _read(session: Session, parent: QWidget, path: Path, options: ReadOptions) -> None:
-    def work(*_: object) -> tuple[Table, Layout]:
+    def work(*_: object) -> tuple[Table, RatingLayout]:
         table = read_table(path, options)
         return table, import_plan.guessed_layout(session.study, table)
 
@@ -60,7 +60,7 @@ def _read(session: Session, parent: QWidget, path: Path, options: ReadOptions) -
 
 
 class ImportDialog(Dialog):
-    def __init__(self, session: Session, parent: QWidget, table: Table, guess: Layout) -> None:
+    def __init__(self, session: Session, parent: QWidget, table: Table, guess: RatingLayout) -> None:
         self._session, self._table, self._job_runner = session, table, session.job_runner()
         self._plan: Plan | None = None
         self._meanings = ImportedScales(self._look)
@@ -93,24 +93,28 @@ class ImportDialog(Dialog):
         self._form.addRow(label(title, wrap=False), made)
         return made
 
-    def _ask(self, guess: Layout) -> None:
+    def _ask(self, guess: RatingLayout) -> None:
         study, names = self._session.study, list(self._table.frame.columns)
         setup, rubric = import_plan.results(study).setup, import_plan.frozen_rubric(study)
-        columns = [(Part(name), f"In the column {quoted(name)}") for name in names]
-        models = [(Part(fixed=spec.name), f"Always {spec.name}") for spec in setup.models]
+        columns = [(ColumnOrValue(name), f"In the column {quoted(name)}") for name in names]
+        models = [(ColumnOrValue(fixed=spec.name), f"Always {spec.name}") for spec in setup.models]
         asked = (rubric or import_plan.drafted_rubric(study)).questions
         titles = dict.fromkeys([question.title for question in asked] + ["Rating"] * (rubric is None))
         own = [(each.name, f"Its column {quoted(each.name)}") for each in setup.columns]
         alone = Path(self._table.name).stem
-        self._case = self._choice("The case", columns, Part(guess.case))
+        self._case = self._choice("The case", columns, ColumnOrValue(guess.case))
         self._matches = self._choice("In the study, that is", [*own, (None, "Its row number")], guess.matches)
         self._model = self._choice("The model", [*columns, *models], guess.model)
         rivals = [(None, "None: each answer was rated alone"), *columns, *models]
         self._rival = self._choice("The model of answer B", rivals, guess.rival)
-        raters = [(None, "Each ticked column is a rater"), *columns, (Part(fixed=alone), f"Always {alone}")]
+        raters = [
+            (None, "Each ticked column is a rater"),
+            *columns,
+            (ColumnOrValue(fixed=alone), f"Always {alone}"),
+        ]
         self._rater = self._choice("The rater", raters, guess.rater)
         questions = [(None, "Each ticked column is a question"), *columns]
-        questions += [(Part(fixed=title), f"Always {quoted(title)}") for title in titles]
+        questions += [(ColumnOrValue(fixed=title), f"Always {quoted(title)}") for title in titles]
         self._question = self._choice("The question", questions, guess.question)
         self._ends = text_field("Lowest point", "Guessed"), text_field("Highest point", "Guessed")
         if rubric is None:
@@ -123,7 +127,7 @@ class ImportDialog(Dialog):
         self._drawn.offer(_DRAWN)
         self._form.addRow(label("How the cases were picked", wrap=False), self._drawn)
 
-    def _layout(self) -> Layout:
+    def _layout(self) -> RatingLayout:
         ends = [end.text().strip() for end in self._ends]
         if any(ends) and not all(ends):
             raise InputError(messages.half_a_scale())
@@ -132,7 +136,7 @@ class ImportDialog(Dialog):
             for name in ("case", "matches", "model", "rival", "rater", "question")
         }
         low, high = (parse_number(end or "0", "An end of the scale") for end in ends)
-        return Layout(
+        return RatingLayout(
             **chosen | {"case": chosen["case"].column},
             ratings=tuple(self._ticks.ticked),
             scale=(low, high) if all(ends) else None,

@@ -10,7 +10,6 @@ from workbench.domain.cases import Cases, encode
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import check_template
-from workbench.domain.message import untyped
 from workbench.domain.setup import Column, ModelSpec, PromptSettings, Role, Setup
 from workbench.domain.table import Kind, Logged, Table, endings_column
 from workbench.domain.task_traits import TEXT_ANSWER, traits_of
@@ -221,20 +220,14 @@ def with_kind(study: Study, setup: Setup, name: str, kind: Kind) -> Setup:
     values = cases.frame[name]
     if kind == "number" and not pd.api.types.is_numeric_dtype(values):
         from workbench.intake.reading import as_numbers
+        from workbench.intake.reading.messages.values import blanked_as_numbers
 
         numbers, unread = as_numbers(values)
         if numbers.isna().all():
             raise InputError(f"{quoted(name)} holds no numbers.")
         table = as_table(cases)
-        notes = [
-            f"In {quoted(name)}, {listed(map(quoted, unread))} could not "
-            "be read as numbers and count as blank."
-        ]
-        table = replace(
-            table,
-            frame=cases.frame.assign(**{name: numbers}),
-            notes=(*table.notes, *map(untyped, notes * bool(unread))),
-        )
+        notes = (*table.notes, blanked_as_numbers(name, unread)) if unread else table.notes
+        table = replace(table, frame=cases.frame.assign(**{name: numbers}), notes=notes)
         setup = setup.but(cases=study.keep(table))
     elif kind in ("date", "image") and pd.api.types.is_numeric_dtype(values):
         raise InputError(f"{quoted(name)} holds numbers, not {kind}s.")

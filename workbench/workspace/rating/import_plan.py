@@ -12,7 +12,14 @@ from workbench.domain.rating.rubric import Rubric, RubricQuestion
 from workbench.domain.setup import Setup
 from workbench.domain.table import Table
 from workbench.domain.wording import counted, listed, quoted, shortened
-from workbench.intake.rating_tables import Given, Layout, Part, as_imported, gathered, guessed_question
+from workbench.intake.rating_tables import (
+    ColumnOrValue,
+    RatingCell,
+    RatingLayout,
+    as_imported,
+    guessed_question,
+    match_ratings,
+)
 from workbench.panel.rubrics import free_key
 from workbench.results.evaluation import Evaluation
 from workbench.results.ratings.panel_results import answer_text
@@ -85,18 +92,18 @@ def _case_columns(table: Table, evaluation: Evaluation) -> tuple[str, str | None
     return best[1:]
 
 
-def guessed_layout(study: Study, table: Table) -> Layout:
+def guessed_layout(study: Study, table: Table) -> RatingLayout:
     evaluation, frame, rubric = results(study), table.frame, frozen_rubric(study)
     case, matches = _case_columns(table, evaluation)
     models, free = [who.name for who in evaluation.models], [name for name in frame if name != case]
     if not models:
         raise InputError("Add a model first, so that the ratings have answers to refer to.")
 
-    def take(names: list[str]) -> Part | None:
+    def take(names: list[str]) -> ColumnOrValue | None:
         if not names:
             return None
         free.remove(names[0])
-        return Part(names[0])
+        return ColumnOrValue(names[0])
 
     def titled(pattern: str) -> list[str]:
         return [name for name in free if re.fullmatch(pattern, name, re.IGNORECASE)]
@@ -118,13 +125,13 @@ def guessed_layout(study: Study, table: Table) -> Layout:
         ratings = ([name for name in titled("rating|score|value|answer") if name in ratings] or ratings)[:1]
     title = rubric.measured[0].title if rubric and rubric.measured else "Rating"
     if not rater and ratings and _asked(rubric or drafted_rubric(study), ratings[0]):
-        rater = Part(fixed=Path(table.name).stem)
+        rater = ColumnOrValue(fixed=Path(table.name).stem)
     elif not question and (not rater or (rubric and len(ratings) == 1 and not _asked(rubric, ratings[0]))):
-        question = Part(fixed=title)
-    return Layout(
+        question = ColumnOrValue(fixed=title)
+    return RatingLayout(
         case=case,
         matches=matches,
-        model=model or Part(fixed=models[0]),
+        model=model or ColumnOrValue(fixed=models[0]),
         rival=rival,
         ratings=tuple(ratings),
         rater=rater,
@@ -142,8 +149,8 @@ def _marked(question: RubricQuestion, critical: Sequence[str]) -> RubricQuestion
 
 
 def _questions(
-    found: list[Given],
-    layout: Layout,
+    found: list[RatingCell],
+    layout: RatingLayout,
     rubric: Rubric | None,
     draft: Rubric,
     critical: Mapping[str, Sequence[str]],
@@ -202,12 +209,12 @@ def _new_rubric(study: Study, answered: Sequence[RubricQuestion], title: str) ->
 
 
 def planned(
-    study: Study, table: Table, layout: Layout, critical: Mapping[str, Sequence[str]] | None = None
+    study: Study, table: Table, layout: RatingLayout, critical: Mapping[str, Sequence[str]] | None = None
 ) -> Plan:
     """Nothing is saved. `critical` holds the critical answers to questions made from the file, by title."""
     evaluation, frozen, draft = results(study), frozen_rubric(study), drafted_rubric(study)
     names = [who.name for who in evaluation.models]
-    found, unrated, notes = gathered(table, layout, evaluation.cases.frame, names)
+    found, unrated, left_out = match_ratings(table, layout, evaluation.cases.frame, names)
     questions = _questions(found, layout, frozen, draft, critical or {})
     answered = () if frozen else tuple(dict.fromkeys(questions.values()))
     if not frozen and all(question.typed for question in answered):
@@ -215,7 +222,7 @@ def planned(
             "The ticked columns hold only free text, or only one answer, so nothing can be measured."
         )
     rubric, more = (frozen, []) if frozen else _new_rubric(study, answered, Path(table.name).stem)
-    notes += more
+    notes: list[str] = [*left_out, *more]
     kept = tuple(question for question in answered if question in draft.questions)
     try:
         rows = [*as_imported(found, questions), *unrated]

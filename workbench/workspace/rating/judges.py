@@ -20,7 +20,7 @@ from workbench.domain.setup import Column, ModelSpec, Setup
 from workbench.domain.wording import counted, listed, quoted, shortened
 from workbench.engine.host.protocol import ModelFailed, StopSignal
 from workbench.engine.models.opener import ModelOpener
-from workbench.intake.long_ratings import some
+from workbench.intake.messages.ratings import some
 from workbench.panel import judge_prompts
 from workbench.panel.case_sampling import new_id
 from workbench.panel.rubrics import templates

@@ -11,9 +11,10 @@ from typing import Any
 import pyarrow as pa
 
 from workbench.domain.language.conversation import Status
-from workbench.domain.wording import quoted
-from workbench.intake.logs.record import SEVERAL_RIGHT, Log, Sample
+from workbench.domain.message import NO_MESSAGE
 from workbench.intake.reading import file_format, limits
+from workbench.intake.reading.logs.record import Log, Sample
+from workbench.intake.reading.messages import logs as messages
 
 _ZSTANDARD = 93
 _MARKS = {"C": 1.0, "I": 0.0, "P": 0.5, "N": 0.0}
@@ -76,7 +77,9 @@ def _sample(record: dict[str, Any]) -> Sample:
         score=float(mark) if isinstance(mark, int | float) else _MARKS.get(str(mark)),
         status="failed" if record.get("error") and not choice else _ENDINGS.get(choice.get("stop_reason")),
         details=record.get("metadata") or {},
-        problem=SEVERAL_RIGHT if record.get("choices") and isinstance(target, list) else "",
+        problem=messages.several_right()
+        if record.get("choices") and isinstance(target, list)
+        else NO_MESSAGE,
     )
 
 
@@ -85,6 +88,6 @@ def read_log(path: Path) -> Log:
     whole = _from_archive(data) if data.startswith(b"PK") else json.loads(data)
     status, notes = whole.get("status", "started"), []
     if status != "success":
-        notes.append(f"The run in {path.name} did not finish ({quoted(status)}), so it may lack cases.")
+        notes.append(messages.unfinished_run(path.name, status))
     samples = list(map(_sample, whole.get("samples") or ()))
     return Log("Inspect", str(whole["eval"]["task"]), str(whole["eval"]["model"]), samples, tuple(notes))

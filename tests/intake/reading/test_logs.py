@@ -5,9 +5,10 @@ import zipfile
 import pyarrow as pa
 import pytest
 
-from workbench.domain.errors import InputError, Question
+from tests.messages import of_kind, refused, the
 from workbench.domain.table import ReadOptions
 from workbench.intake.reading import read_table
+from workbench.intake.reading.messages import logs
 
 OWN_SCORES = {
     "inspect/2025-02-11T15-17-00-05-00_popularity_dPiJifoWeEQBrfWsAopzWr.eval": (None, 10),
@@ -36,7 +37,8 @@ def test_marking_afresh_agrees_with_the_logs_own_scores(command, shared_data, tm
     )
     found = ran.figure("accuracy")
     assert found.n == count and score in (None, found.value)
-    assert f"averages {found.value:.3f}" in ran.err or "own score" not in ran.err
+    for own in of_kind(read_table(shared_data / "logs" / name).notes, logs.own_score)[:1]:
+        assert own.fields["mean"] == pytest.approx(found.value, abs=5e-4)
 
 
 def test_a_folder_compares_its_models_and_asks_which_task(shared_data):
@@ -45,11 +47,12 @@ def test_a_folder_compares_its_models_and_asks_which_task(shared_data):
         "number-answer",
         ("gemma3:12b-u1", "gemma3:12b-it-q4_K_M"),
     )
-    with pytest.raises(Question, match="several tasks"):
+    with refused(logs.which_task) as asked:
         read_table(shared_data / "logs/inspect")
+    assert asked.value.option == "sheet"
     table = read_table(shared_data / "logs/inspect", ReadOptions(sheet="popularity"))
     assert len(table.frame) == 3 and all(
-        words in " ".join(table.notes) for words in ("did not finish", "every log holds")
+        of_kind(table.notes, kind) for kind in (logs.unfinished_run, logs.only_shared_cases)
     )
 
 
@@ -86,15 +89,15 @@ def test_an_archive_packed_with_zstandard_is_read(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("a.eval", "PK not an archive", "damaged log"),
-        ("a.jsonl", '{"doc_id": 0, "doc": {}}', "damaged log"),
-        ("a.json", '{"version": 2, "status": "error", "eval": {"task": "t", "model": "m"}}', "no cases"),
-        ("results_1.json", '{"results": {}}', "only totals"),
+        ("a.eval", "PK not an archive", logs.damaged_log),
+        ("a.jsonl", '{"doc_id": 0, "doc": {}}', logs.damaged_log),
+        ("a.json", '{"version": 2, "status": "error", "eval": {"task": "t", "model": "m"}}', logs.no_samples),
+        ("results_1.json", '{"results": {}}', logs.only_totals),
     ],
 )
 def test_a_log_without_usable_cases_is_refused_with_the_cause(tmp_path, name, text, cause):
     (tmp_path / name).write_text(text)
-    with pytest.raises(InputError, match=cause):
+    with refused(cause):
         read_table(tmp_path / name)
 
 
@@ -125,7 +128,7 @@ def test_a_reply_that_was_cut_off_counts_only_if_it_had_announced_its_answer(com
     inspect_log(tmp_path / "log.json", [*cut, said("9 x 2 = 18"), {"error": {"message": "Busy"}}])
     ran = command(f"evaluate log.json {more} --study s.study --results -", tmp_path)
     assert (ran.figure("accuracy").value, ran.figure("cut_off_share").value) == (0.5, 0.5)
-    assert "only if it had announced" in ran.err and "1 reply of m never came" in ran.err
+    assert logs.replies_cut_off("m", 2) in ran.err and logs.replies_failed("m", 1) in ran.err
     assert command("export s.study --results -", tmp_path).figure("accuracy").value == 0.5
 
 
@@ -138,21 +141,21 @@ def test_a_log_whose_every_reply_was_cut_off_gets_no_score(command, tmp_path):
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
-        ({"doc": {"mc2_targets": {"labels": [1, 1, 0]}}}, "several right options"),
-        ({"target": "[0, 1]"}, "several right options"),
-        ({"acc": 0.99}, "placeholder"),
-        ({"acc": 1.0}, "placeholder"),
+        ({"doc": {"mc2_targets": {"labels": [1, 1, 0]}}}, logs.several_right),
+        ({"target": "[0, 1]"}, logs.several_right),
+        ({"acc": 0.99}, logs.placeholder_target),
+        ({"acc": 1.0}, logs.placeholder_target),
     ],
 )
 def test_a_log_whose_target_is_not_its_whole_key_is_refused(tmp_path, given, cause):
     harness_log(tmp_path, [likelihoods(**given)] * 2)
-    with pytest.raises(InputError, match=cause):
+    with refused(cause):
         read_table(tmp_path)
 
 
 def test_several_right_options_in_inspect_are_refused(tmp_path):
     inspect_log(tmp_path / "log.json", [said("A") | {"choices": ["x", "y", "z"], "target": ["A", "C"]}])
-    with pytest.raises(InputError, match="several right options"):
+    with refused(logs.several_right):
         read_table(tmp_path)
 
 
@@ -191,23 +194,24 @@ def two_logs(request, tmp_path):
             ]
             harness_log(tmp_path, records, day=day)
         table = read_table(tmp_path)
-        return len(table.frame), " ".join(table.notes)
+        return len(table.frame), table.notes
 
     return read
 
 
 def test_different_questions_under_the_same_ids_are_not_compared(two_logs):
     even, city = ([form.format(n) for n in range(3)] for form in ("Is {} even?", "Is city {} in France?"))
-    with pytest.raises(InputError, match=r"different questions.*Is 0 even.*Is city 0"):
+    with refused(logs.different_questions, texts=(even[0], city[0])):
         two_logs(("{}", even), ("{}", city))
     count, notes = two_logs(("Q: {}", QUESTIONS), ("Q: {}", [*QUESTIONS[:2], "Is seven an even number?"]))
-    assert count == 2 and "1 case whose question differs" in notes
+    assert count == 2 and the(notes, logs.differing_cases_left_out)["count"] == 1
+    assert not any("seven" in note for note in notes)
 
 
 def test_a_question_may_be_wrapped_in_a_template_of_each_log(two_logs):
     count, notes = two_logs(("Q: {}\nA:", QUESTIONS), ("<user>Be brief. {}</user>", QUESTIONS))
-    assert count == 3 and "word 3 cases differently" in notes
-    assert "differ" not in two_logs(("{}", QUESTIONS), ("{}", QUESTIONS))[1]
+    assert count == 3 and logs.worded_differently(3) in notes
+    assert len(two_logs(("{}", QUESTIONS), ("{}", QUESTIONS))[1]) == 1
 
 
 def test_short_questions_in_two_templates_are_the_same_cases(tmp_path):

@@ -15,24 +15,22 @@ import pyarrow as pa
 
 from workbench.domain.errors import InputError, Question
 from workbench.domain.labels import label_order
-from workbench.domain.message import untyped
+from workbench.domain.message import Message
 from workbench.domain.table import Logged, Table, endings_column
 from workbench.domain.task_traits import CHOICE, TEXT_ANSWER
-from workbench.domain.wording import counted, quoted, shortened
-from workbench.intake.logs import harness, inspect_ai
-from workbench.intake.logs.matching import Asked, Key, by_key
-from workbench.intake.logs.record import Log, Sample
 from workbench.intake.prompt_guesses import written_task
 from workbench.intake.reading.frames import from_frame
 from workbench.intake.reading.limits import Unreadable
+from workbench.intake.reading.logs import harness, inspect_ai
+from workbench.intake.reading.logs.matching import Key, LoggedQuestion, by_key
+from workbench.intake.reading.logs.record import Log, Sample
+from workbench.intake.reading.messages import logs as messages
+from workbench.intake.reading.messages import refusals
 
 _SUFFIXES = (".eval", ".json", ".jsonl")
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OSError, RuntimeError)
 _MOST_GROUPS = 20
-_ENDINGS = {
-    "cut off": "had been cut off. Such a reply counts only if it had announced its answer.",
-    "failed": "never came, because of an error. That counts as wrong here.",
-}
+_ENDINGS = {"cut off": messages.replies_cut_off, "failed": messages.replies_failed}
 
 
 def _start(path: Path) -> bytes:
@@ -53,10 +51,7 @@ def find_logs(path: Path) -> list[Path]:
     """The logs that a file or folder stands for; none where it is anything else."""
     if harness.is_totals(path, _start(path)):
         if not (found := harness.samples_beside(path)):
-            raise InputError(
-                f"{path.name} holds only totals. The cases are in the samples file that "
-                "lm-evaluation-harness writes beside it when run with --log_samples."
-            )
+            raise InputError(messages.only_totals(path.name))
         return found
     inside = (each for depth in ("*", "*/*") for end in _SUFFIXES for each in path.glob(depth + end))
     try:
@@ -69,21 +64,18 @@ def _read(path: Path) -> Log:
     try:
         log = (harness if harness.is_samples(_start(path)) else inspect_ai).read_log(path)
     except Unreadable as error:
-        raise InputError(f"{path.name} cannot be read: {error}") from error
+        raise InputError(refusals.unreadable(path.name, error.message)) from error
     except (*_DAMAGE, zipfile.BadZipFile, zlib.error, struct.error, pa.ArrowException) as error:
-        raise InputError(
-            f"{path.name} is a damaged log, or of a kind that cannot be read ({shortened(str(error), 80)})."
-        ) from error
+        raise InputError(messages.damaged_log(path.name, str(error))) from error
     if not log.samples:
-        raise InputError(f"{path.name} holds no cases. Run the evaluation again, with its samples logged.")
+        raise InputError(messages.no_samples(path.name))
     return log
 
 
 def _of_one_task(logs: list[Log], wanted: str | None, name: str) -> list[Log]:
     tasks = list(dict.fromkeys(log.task for log in logs))
     if len(tasks) > 1 and wanted not in tasks:
-        question = f"{name} holds the logs of several tasks. Which one is to be reviewed?"
-        raise Question(question, "sheet", [(task, task) for task in tasks])
+        raise Question(messages.which_task(name), "sheet", [(task, task) for task in tasks])
     return [log for log in logs if len(tasks) == 1 or log.task == wanted]
 
 
@@ -100,41 +92,30 @@ def _details(samples: list[Sample]) -> Iterator[tuple[str, list[object]]]:
             yield name, values
 
 
-def _remarks(name: str, samples: list[Sample], total: int) -> Iterator[str]:
+def _remarks(name: str, samples: list[Sample], total: int) -> Iterator[Message]:
     if len(samples) < total:
-        yield f"Of the {total:,} cases of {name}, only the {len(samples):,} that every log holds are used."
+        yield messages.only_shared_cases(name, len(samples), total)
     if scores := [each.score for each in samples if each.score is not None]:
-        yield (
-            f"The log’s own score for {name} averages {np.mean(scores):.3f} on "
-            f"{counted(len(scores), 'case')}. "
-            "The replies are marked afresh here, so figures can differ."
-        )
-    for status, words in _ENDINGS.items():
+        yield (messages.own_score(name, float(np.mean(scores)), len(scores)))
+    for status, kind in _ENDINGS.items():
         if count := sum(each.status == status for each in samples):
-            yield f"{counted(count, 'reply', 'replies')} of {name} {words}"
+            yield kind(name, count)
 
 
-def _shared(held: list[dict[Key, Asked]], name: str) -> tuple[list[Key], list[str]]:
+def _shared(held: list[dict[Key, LoggedQuestion]], name: str) -> tuple[list[Key], list[Message]]:
     """The cases that every log holds, and notes on how their prompts differ."""
     first = held[0]
     keys = sorted(set(first).intersection(*held), key=lambda key: (label_order(key[0]), key))
     if not keys:
-        raise InputError(f"The logs in {quoted(name)} have no case in common. Open one at a time.")
+        raise InputError(messages.nothing_in_common(name))
     others = {key: each[key] for each in held[1:] for key in keys if not first[key].same_as(each[key])}
     notes = []
     if others:
         key = next(iter(others))
-        # The question stands at the end, after any worked examples.
-        texts = (quoted("…" * (len(e.text) > 80) + e.text[-80:]) for e in (first[key], others[key]))
-        example = f"case {key[0]} is {' in one and '.join(texts)} in another"
+        texts = first[key].text, others[key].text
         if len(others) == len(keys):
-            raise InputError(
-                f"The logs in {quoted(name)} ask different questions under the same ids: {example}. "
-                "Open one at a time."
-            )
-        notes.append(
-            f"Left out: {counted(len(others), 'case')} whose question differs between the logs ({example})."
-        )
+            raise InputError(messages.different_questions(name, key[0], texts))
+        notes.append(messages.differing_cases_left_out(len(others), key[0], texts))
     keys = [key for key in keys if key not in others]
     if worded := sum(
         any(
@@ -142,10 +123,7 @@ def _shared(held: list[dict[Key, Asked]], name: str) -> tuple[list[Key], list[st
         )
         for key in keys
     ):
-        notes.append(
-            f"The logs word {counted(worded, 'case')} differently, so a gap between the models may come from "
-            "their prompts. The prompts shown are those of the first model."
-        )
+        notes.append(messages.worded_differently(worded))
     return keys, notes
 
 
@@ -154,10 +132,7 @@ def read_logs(paths: list[Path], name: str, wanted: str | None) -> Table:
     logs = _of_one_task(every, wanted, name)
     for log in logs:
         if odd := next((each for each in log.samples if each.problem), None):
-            raise InputError(
-                f"The log of {log.model} for the task {quoted(log.task)} cannot be marked afresh: case "
-                f"{odd.id} {odd.problem}. Use a task with one right option to a question."
-            )
+            raise InputError(messages.cannot_be_marked(log.model, log.task, odd.id, odd.problem))
     held = list(map(by_key, logs))
     keys, differences = _shared(held, name)
     cases = [held[0][key].sample for key in keys]
@@ -172,11 +147,8 @@ def read_logs(paths: list[Path], name: str, wanted: str | None) -> Table:
         k: [cell or None for cell in v] for k, v in given.items() if any(v) or k == "prompt"
     }
     columns |= {title: values for title, values in _details(cases) if title not in given}
-    notes, models, seen = (
-        [f"Read from the logs of {logs[0].tool}, for the task {quoted(logs[0].task)}.", *differences],
-        [],
-        Counter(list(columns)),
-    )
+    notes = [messages.logs_read(logs[0].tool, logs[0].task), *differences]
+    models, seen = [], Counter(list(columns))
     for log, found in zip(logs, held, strict=True):
         seen[log.model] += 1
         models.append(model := log.model + f" ({seen[log.model]})" * (seen[log.model] > 1))
@@ -192,7 +164,7 @@ def read_logs(paths: list[Path], name: str, wanted: str | None) -> Table:
     tasks = tuple(dict.fromkeys(log.task for log in every))
     return replace(
         from_frame(frame, name),
-        notes=tuple(dict.fromkeys(map(untyped, notes))),
+        notes=tuple(dict.fromkeys(notes)),
         sheets=tasks if len(tasks) > 1 else (),
         logged=Logged(task.name, tuple(models)),
     )

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 
 from workbench.domain.language.conversation import Status
-
-SEVERAL_RIGHT = "has several right options, and a choice is marked here against one"
+from workbench.domain.message import NO_MESSAGE, Message
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Sample:
     details: dict[str, object] = field(default_factory=dict)
     fields: dict[str, object] = field(default_factory=dict)
     """The data set's own record, before any template, where the tool logs it."""
-    problem: str = ""
+    problem: Message = NO_MESSAGE
     """Why it cannot be marked afresh, as words that follow "case 3"."""
 
 
@@ -34,4 +33,4 @@ class Log:
     task: str
     model: str
     samples: list[Sample]
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()

@@ -15,12 +15,14 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 import workbench
-from workbench.domain.setup import ModelFacts
+from tests.messages import of_kind, the
+from workbench.domain.message import NO_MESSAGE
+from workbench.engine.models import input_messages as messages
 from workbench.engine.models.category_spellings import Tidied, spelling_for
 from workbench.intake.images import lost_in_8_bits
+from workbench.intake.messages.files import clipped_in_8_bits, dark_in_8_bits
 from workbench.registry import discover
 from workbench.sdk import ModelInfo, Prediction, wrap_function
-from workbench.workspace.report.reduced_copy.settings import _facts
 
 RANDOM = np.random.default_rng(0)
 A, B = RANDOM.normal(size=300).round(3), np.arange(300) % 3
@@ -44,15 +46,12 @@ def run(tmp_path, figures):
 
     def run(model, cases, outcome=Y):
         cases.assign(y=outcome).to_csv(tmp_path / "cases.csv", index=False)
-        with warnings.catch_warnings(record=True, action="always") as caught:
+        with warnings.catch_warnings(action="ignore"):
             found = workbench.evaluate(
                 tmp_path / "cases.csv", outcome="y", models={"m": model}, baselines=False
             )
-        said = (str(each.message) for each in caught)
-        cautions = [
-            text for text in said if text.startswith(("m: ", "Failed")) and "name its col" not in text
-        ]
-        return figures(found.results)("auc", "m").value, " ".join(cautions)
+        cautions = [each for each in found._study.run.facts["m"].notes if "name its col" not in each]
+        return figures(found.results)("auc", "m").value, cautions
 
     return run
 
@@ -96,44 +95,43 @@ def trained(tmp_path):
 def test_categories_that_reading_rewrote_reach_the_model_as_it_learnt_them(run, words):
     model = encoder().fit(inputs(words), Y)
     auc = roc_auc_score(Y, model.predict_proba(inputs(words))[:, 1])
-    assert run(model, inputs(words)) == (pytest.approx(auc), "")
+    assert run(model, inputs(words)) == (pytest.approx(auc), [])
 
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("kind", ["scikit-learn", "xgboost", "lightgbm", "onnx"])
 def test_each_library_gets_its_spelling_and_a_caution_for_unknown_values(run, trained, kind):
     model, auc = trained(kind, inputs(["None", "20%", "30%"]))
-    assert run(model, inputs(["None", "20%", "30%"])) == (auc, "")
-    caution = run(model, inputs(["L", "M", "30%"]))[1]
-    assert "“b” in 200 of 300 cases (67%)" in caution
-    assert "given “L” and “M”, but knows “20%”, “30%” and “None”" in caution
-    assert "“L”" not in _facts(ModelFacts(notes=(caution,))).notes[0]
+    assert run(model, inputs(["None", "20%", "30%"])) == (auc, [])
+    (caution,) = run(model, inputs(["L", "M", "30%"]))[1]
+    assert caution == messages.unknown_categories("b", 200, 300, 300, ["L", "M"], ["20%", "30%", "None"])
+    assert "“L”" in caution.full and "“L”" not in caution
 
 
 def test_a_few_new_categories_and_blanks_raise_no_alarm(run):
     cases = inputs(["low", "mid", "high"])
     model = encoder().fit(cases, Y)
     cases.loc[:5, "b"], cases.loc[10:60, "b"] = "rare", None
-    assert run(model, cases)[1] == ""
+    assert run(model, cases)[1] == []
 
 
 @pytest.mark.parametrize("words", [("Male", "male", "female"), ("None", "-", "2")])
 def test_values_that_only_the_model_tells_apart_raise_a_caution(run, words):
-    assert "read them as the same" in run(encoder().fit(inputs(words), Y), inputs(words))[1]
+    assert of_kind(run(encoder().fit(inputs(words), Y), inputs(words))[1], messages.categories_confused)
 
 
 @pytest.mark.parametrize(
     ("words", "change"),
     [
-        (("?", "x", "z"), "this program made blanks of “?” in “b” (100 cells)"),
-        (("10%", "20%", "30%"), "this program rewrote the values of “b”"),
-        (("NA", "1", "2"), ""),
-        (("", "x", "z"), ""),
+        (("?", "x", "z"), messages.made_blanks("b", ["?"], 100)),
+        (("10%", "20%", "30%"), messages.rewrote_values("b")),
+        (("NA", "1", "2"), None),
+        (("", "x", "z"), None),
     ],
 )
 def test_a_function_is_said_to_get_tidied_values(run, words, change):
-    caution = run(wrap_function(lambda cases: cases.a, ModelInfo()), inputs(words))[1]
-    assert change in caution and bool(caution) == bool(change)
+    cautions = run(wrap_function(lambda cases: cases.a, ModelInfo()), inputs(words))[1]
+    assert cautions == ([messages.not_as_written([change], unanswered=False)] if change else [])
 
 
 def test_a_function_is_not_blamed_for_refusing_blanks_that_reading_made(run):
@@ -144,7 +142,7 @@ def test_a_function_is_not_blamed_for_refusing_blanks_that_reading_made(run):
 
     cases = inputs(["w", "x", "z"])
     cases.loc[7, "b"] = "?"
-    assert "unanswered cases are no fault of its own" in run(wrap_function(strict, ModelInfo()), cases)[1]
+    assert the(run(wrap_function(strict, ModelInfo()), cases)[1], messages.not_as_written)["unanswered"]
 
 
 @pytest.mark.parametrize("values", [B, (B == 0) * 1, B * np.abs(A)], ids=["counts", "flags", "amounts"])
@@ -155,25 +153,25 @@ def test_only_xgboost_trained_on_a_sparse_matrix_raises_that_caution(run, values
         return xgboost.XGBClassifier(n_estimators=20, n_jobs=1, **settings).fit(table, Y)
 
     sparse = csr_matrix(cases.to_numpy())
-    assert "sparse matrix" in run(fitted(sparse).get_booster(), cases)[1]
-    assert run(fitted(cases.to_numpy()), cases)[1] == ""
+    assert "sparse matrix" in run(fitted(sparse).get_booster(), cases)[1][0]
+    assert run(fitted(cases.to_numpy()), cases)[1] == []
     model = fitted(sparse, missing=0)
-    assert run(model, cases) == (pytest.approx(roc_auc_score(Y, model.predict_proba(sparse)[:, 1])), "")
+    assert run(model, cases) == (pytest.approx(roc_auc_score(Y, model.predict_proba(sparse)[:, 1])), [])
 
 
 @pytest.mark.parametrize(
     ("top", "kind", "cause"),
     [
-        (4095, "uint16", "only 4,095"),
-        (65535, "uint16", ""),
-        (9, "uint8", ""),
-        (1, "float32", "black or white"),
+        (4095, "uint16", dark_in_8_bits(4095)),
+        (65535, "uint16", NO_MESSAGE),
+        (9, "uint8", NO_MESSAGE),
+        (1, "float32", clipped_in_8_bits()),
     ],
 )
 def test_images_that_8_bits_would_ruin_are_found(tmp_path, top, kind, cause):
     Image.fromarray(np.array([[0, top]], dtype=kind)).save(tmp_path / "scan.tif")
     found = lost_in_8_bits([str(tmp_path / "scan.tif"), str(tmp_path / "absent.png")])
-    assert cause in found and bool(found) == bool(cause)
+    assert found == cause
 
 
 def test_12_bit_scans_raise_a_caution_on_the_model(run, tmp_path):
@@ -184,7 +182,7 @@ def test_12_bit_scans_raise_a_caution_on_the_model(run, tmp_path):
             return Prediction(scores=np.full(len(cases), 0.4))
 
     Image.fromarray(np.array([[0, 4095]], dtype=np.uint16)).save(tmp_path / "scan.png")
-    assert "as 8-bit files" in run(Looking(), pd.DataFrame({"scan": ["scan.png"] * 300}))[1]
+    assert of_kind(run(Looking(), pd.DataFrame({"scan": ["scan.png"] * 300}))[1], messages.images_in_8_bits)
 
 
 def test_a_category_that_only_another_file_holds_is_spelt_as_it_was_learnt():

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from workbench.intake.logs.record import Log, Sample
+from workbench.intake.reading.logs.record import Log, Sample
 
 Key = tuple[str, int, str, tuple[str, ...]]
 _TELLING = 12
@@ -20,13 +20,13 @@ def _shared_start(texts: list[str]) -> int:
 
 
 @dataclass(frozen=True)
-class Asked:
+class LoggedQuestion:
     sample: Sample
     text: str
     core: str
     """Without the start and the end that all of the log's cases share."""
 
-    def same_as(self, other: "Asked") -> bool:
+    def same_as(self, other: "LoggedQuestion") -> bool:
         if self.text == other.text:
             return True
         mine, theirs = self.sample.fields, other.sample.fields
@@ -42,12 +42,12 @@ class Asked:
         value = self.sample.fields[name]
         return isinstance(value, str) and bool(value.strip()) and _plain(value) in self.text
 
-    def _within(self, other: "Asked") -> bool:
+    def _within(self, other: "LoggedQuestion") -> bool:
         parts = (self.text, self.core if len(self.core) >= _TELLING else "")
         return any(part and part in other.text for part in parts)
 
 
-def by_key(log: Log) -> dict[Key, Asked]:
+def by_key(log: Log) -> dict[Key, LoggedQuestion]:
     uses = Counter(prompt for _, prompt in {(each.id, each.prompt) for each in log.samples})
 
     def text(sample: Sample) -> str:
@@ -59,6 +59,6 @@ def by_key(log: Log) -> dict[Key, Asked]:
     start = _shared_start(texts)
     end = _shared_start([each[start:][::-1] for each in texts])
     return {
-        (s.id, s.repeat, s.expected, s.options): Asked(s, whole, whole[start : len(whole) - end])
+        (s.id, s.repeat, s.expected, s.options): LoggedQuestion(s, whole, whole[start : len(whole) - end])
         for s, whole in zip(log.samples, texts, strict=True)
     }

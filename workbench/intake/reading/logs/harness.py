@@ -7,9 +7,10 @@ from typing import Any
 
 from workbench.domain.language.conversation import Conversation
 from workbench.domain.language.prompts import as_list
-from workbench.domain.wording import quoted
-from workbench.intake.logs.record import SEVERAL_RIGHT, Log, Sample
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.intake.reading import file_format
+from workbench.intake.reading.logs.record import Log, Sample
+from workbench.intake.reading.messages import logs as messages
 
 _NAME = re.compile(r"samples_(?P<task>.+)_(?P<time>\d{4}-\d\d-\d\dT[\d.-]+)")
 
@@ -36,7 +37,7 @@ def _messages(given: Any) -> list[dict[str, str]]:
     return [{"role": "user", "content": text}]
 
 
-def _problem(record: dict[str, Any], options: tuple[str, ...], expected: str, chosen: int) -> str:
+def _problem(record: dict[str, Any], options: tuple[str, ...], expected: str, chosen: int) -> Message:
     """A task may keep its key elsewhere and log a placeholder as the target, as TruthfulQA's mc2 does."""
     keys = (
         each["labels"]
@@ -45,18 +46,15 @@ def _problem(record: dict[str, Any], options: tuple[str, ...], expected: str, ch
         if tuple(str(option).strip() for option in each.get("choices", options)) == options
     )
     if any(len(key) == len(options) and key.count(1) > 1 for key in keys):
-        return SEVERAL_RIGHT
+        return messages.several_right()
     if expected not in options and len(as_list(expected) or ()) > 1:
-        return SEVERAL_RIGHT
+        return messages.several_right()
     own = record.get("acc", record.get("mc2"))
     # Two options may have the same words, and the log then counts only one of them as right.
     known = expected in options and options.count(expected) == 1
     if isinstance(own, int | float) and (0 < own < 1 or (known and own != (options[chosen] == expected))):
-        return (
-            f"has a score in the log ({own:.3g}) that does not follow from its target and its likeliest "
-            "option. The target may be a placeholder, as where several options are right"
-        )
-    return ""
+        return messages.placeholder_target(own)
+    return NO_MESSAGE
 
 
 def _sample(record: dict[str, Any]) -> Sample:
@@ -66,7 +64,7 @@ def _sample(record: dict[str, Any]) -> Sample:
     options: tuple[str, ...] = ()
     expected = json.dumps(target) if isinstance(target, list) else str(target).strip()
     reply = record["resps"][0][0]
-    problem = ""
+    problem = NO_MESSAGE
     if "acc_mutual_info" in record:  # Each option was measured again, without the question.
         requests = requests[: len(requests) // 2]
     *earlier, last = _messages(requests[0][0])
@@ -112,8 +110,6 @@ def read_log(path: Path) -> Log:
     named, model = _NAME.fullmatch(path.stem), "model"
     if named and (totals := path.with_name(f"results_{named['time']}.json")).is_file():
         model = json.loads(file_format.load(totals)[0]).get("model_name") or model
-    notes = [f"The log’s own scores are those of its filter {quoted(way)}."] * (way not in (None, "none"))
+    notes = () if way in (None, "none") else (messages.scores_of_filter(way),)
     samples = [_sample(each) for each in records if each.get("filter") == way]
-    return Log(
-        "lm-evaluation-harness", named["task"] if named else path.stem, str(model), samples, tuple(notes)
-    )
+    return Log("lm-evaluation-harness", named["task"] if named else path.stem, str(model), samples, notes)
