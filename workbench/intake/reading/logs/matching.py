@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from os.path import commonprefix
 
 from workbench.intake.reading.logs.record import Log, Sample
 
@@ -13,6 +12,11 @@ _TELLING = 12
 
 def _plain(text: str) -> str:
     return " ".join(text.split())
+
+
+def _shared_start(texts: list[str]) -> int:
+    first, last = min(texts), max(texts)
+    return next((place for place, letter in enumerate(first) if letter != last[place]), len(first))
 
 
 @dataclass(frozen=True)
@@ -52,8 +56,8 @@ def by_key(log: Log) -> dict[Key, LoggedQuestion]:
         return _plain(" ".join((*earlier, sample.prompt)))
 
     texts = list(map(text, log.samples))
-    start = len(commonprefix(texts))
-    end = len(commonprefix([each[start:][::-1] for each in texts]))
+    start = _shared_start(texts)
+    end = _shared_start([each[start:][::-1] for each in texts])
     return {
         (s.id, s.repeat, s.expected, s.options): LoggedQuestion(s, whole, whole[start : len(whole) - end])
         for s, whole in zip(log.samples, texts, strict=True)
