@@ -3,10 +3,13 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
+from tests.messages import the
 from workbench.domain.cost import Cost
 from workbench.domain.criterion import MAIN, Criterion
 from workbench.findings import summarise, verdict
+from workbench.results.criteria import messages
 from workbench.results.criteria.verdicts import check_criterion
+from workbench.results.performance.messages import not_timed
 from workbench.workspace import running
 from workbench.workspace.criteria import edit_criteria
 from workbench.workspace.study import Study
@@ -146,12 +149,12 @@ def test_a_model_is_held_against_the_current_one_and_the_simple_methods(build, p
 def test_a_figure_that_leaves_many_cases_out_cannot_pass(build, people):
     study = build(people.assign(p=people.p.mask(people.x.abs() < 0.5)), scores=["p"])
     found = check_criterion(study.evaluation(), "p", Criterion(metric="auc", limit=0.7))
-    assert found.verdict == "not enough evidence" and "did not answer" in found.decisive.why
+    assert found.verdict == "not enough evidence" and found.decisive.why.has(messages.leaves_out_unanswered)
 
 
 def test_a_limit_on_time_needs_timings(build, people):
     study, quick = build(people, scores=["p"]), Criterion(metric="latency_ms", limit=50, at_least=False)
-    assert "not been measured" in check_criterion(study.evaluation(), "p", quick).decisive.why
+    assert check_criterion(study.evaluation(), "p", quick).decisive.why.has(not_timed)
     for times, word in ((range(10, 40), "met"), (range(60, 90), "not met")):
         study.record(study.run.but(costs={"p": Cost(single_ms=tuple(times))}))
         assert check_criterion(study.evaluation(), "p", quick).verdict == word
@@ -213,7 +216,10 @@ def test_a_lead_on_the_few_cases_that_the_rival_answered_cannot_pass(build, peop
     study = build(people.assign(old=people.p.mask(people.x < 1)), scores=["old", "p"])
     study.change(edit_criteria.with_current(study.setup, "old"))
     found = check_criterion(study.evaluation(), "p", Criterion(metric="brier", form="current", limit=-0.01))
-    assert found.verdict == "not enough evidence" and "that old did not answer" in found.decisive.why
+    assert (
+        found.verdict == "not enough evidence"
+        and the([found.decisive.why], messages.leaves_out_unanswered)["rival"] == "old"
+    )
 
 
 def test_one_mistake_in_a_group_refutes_a_demand_for_none(saved):

@@ -5,6 +5,7 @@ from pytest import approx
 
 from workbench.intake.reading import from_frame
 from workbench.results.stress import robustness
+from workbench.results.stress.messages import changes_not_read
 from workbench.scenarios import case_sets, stress
 from workbench.sdk import ModelInfo, wrap_function
 from workbench.workspace import running
@@ -52,7 +53,7 @@ def test_locked_columns_stay_and_a_model_that_reads_only_those_is_not_tested(stu
     study.change(study.setup.but(scenarios=(locked,)))
     running.run_now(study)
     scored_set = study.evaluation().scored_set(study.run.sets[-1])
-    assert scored_set.changed_columns == {"g"} and "not tested" in robustness.untested(scored_set, "m")
+    assert scored_set.changed_columns == {"g"} and robustness.untested(scored_set, "m").has(changes_not_read)
     assert scored_set.groups("g").counts.tolist() == study.cases().groups("g").counts.tolist()
 
 

@@ -35,7 +35,7 @@ def about_items(subject: AuditedItems) -> Iterator[Finding]:
     has_text = any(column.kind == "text" and column.role == "input" for column in subject.setup.columns)
     if has_text and len(subject.cases) <= _MOST_SEARCHED:
         torn = (flag for flag in item_flags.duplicates(subject) if flag.level == "problem")
-        yield from (worded(TOPIC, "caution", flag.text, page="audit") for flag in torn)
+        yield from (worded(TOPIC, "caution", flag.message, page="audit") for flag in torn)
 
 
 def _versions(subject: AuditedItems) -> Iterator[Finding]:

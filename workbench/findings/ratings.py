@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from workbench.analysis.ratings.agreement import TENTATIVE
 from workbench.domain.finding import Finding, worded
-from workbench.domain.message import Severity, untyped
+from workbench.domain.message import Message, Severity, untyped
 from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.rating.panel import CRITICAL, METRIC, ORGANISER
 from workbench.domain.wording import counted, listed, quoted
@@ -222,12 +222,12 @@ def against_score(panel: PanelResults) -> Iterator[Finding]:
 
 def left_out(panel: PanelResults) -> Iterator[Finding]:
     """The figures that leave out too many of the drawn cases to meet a criterion."""
-    ratings, found = panel.ratings, dict[str, dict[str, list[str]]]()
+    ratings, found = panel.ratings, dict[Message, dict[str, list[str]]]()
     for model in (model for model in ratings.models if not panel.outdated(model)):
         for key, measure in ratings.measures.items():
             if short := panel.coverage(key, model).shortfall():
                 found.setdefault(short, {}).setdefault(panel.names[model], []).append(measure.words.title)
-    alike: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+    alike: dict[tuple[Message, tuple[str, ...]], list[str]] = {}
     for short, by_model in found.items():
         for name, titles in by_model.items():
             alike.setdefault((short, tuple(titles)), []).append(name)

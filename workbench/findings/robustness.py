@@ -163,8 +163,8 @@ def of_scenario(evaluation: Evaluation, scenario: Scenario) -> Iterator[Finding]
             )
     if not scenario.counterfactual:
         yield from breaking_points.findings(evaluation, scenario, tested)
-    for reason, names in reasons.items():
-        text = f"{listed(names)} under {title}. {'For each: ' * (len(names) > 1)}{reason}"
+    for why, names in reasons.items():
+        text = f"{listed(names)} under {title}. {'For each: ' * (len(names) > 1)}{why}"
         yield worded("untested", "note", text, page="scenarios")
 
 

@@ -1,6 +1,6 @@
 """Where each model does worst, whether that is its fault, and what to do about it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from workbench.domain.finding import Finding, worded
 from workbench.domain.number_format import shown, shown_estimate
@@ -233,7 +233,7 @@ def of_outcomes(evaluation: Evaluation) -> Finding | None:
     return worded(TOPIC, "caution", text, None, selection, cause="doubtful labels", advice=advice)
 
 
-def _by_reason(start: str, reasons: dict[ModelEntry, str]) -> Iterator[Finding]:
+def _by_reason(start: str, reasons: Mapping[ModelEntry, str]) -> Iterator[Finding]:
     for reason in dict.fromkeys(reasons.values()):
         names = [model.title for model, own in reasons.items() if own == reason]
         each = "For each: " * (len(names) > 1 and reason.startswith("It"))

@@ -10,6 +10,7 @@ from workbench import paths
 from workbench.charts.intersections import pairs
 from workbench.domain.cases import Labels
 from workbench.domain.labels import BLANK, label_text
+from workbench.domain.message import untyped
 from workbench.domain.wording import counted, listed, quoted, shortened
 from workbench.report import blocks
 from workbench.report.blocks import Block
@@ -29,7 +30,9 @@ def _impact_grid(title: str, labels: Labels, scored: Scored, metric: Share) -> G
         if rate.value is not None:
             small = "Under 2% of the cases, so its figures say little." * (rate.n < _SMALL_SHARE * total)
             counts = Cell(f"{rate.n:,}"), Cell(f"{round(rate.value * rate.n):,}")
-            lines.append((Cell(name, note=small), *counts, cell(rate, "share"), cell(ratio, "index")))
+            lines.append(
+                (Cell(name, note=untyped(small)), *counts, cell(rate, "share"), cell(ratio, "index"))
+            )
     return Grid((title, "Cases", "Favourable decisions", "Rate", "Impact ratio"), tuple(lines))
 
 

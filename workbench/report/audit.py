@@ -102,7 +102,7 @@ def _checks(audit: ItemAudit, individual: bool) -> Iterator[Block]:
         examples = (
             f" For example: {'; '.join(names[:5])}." if individual and names and flag.level != "note" else ""
         )
-        return Finding(sentences.TOPIC, untyped(flag.text + examples).with_severity(flag.level))
+        return Finding(sentences.TOPIC, untyped(flag.message + examples).with_severity(flag.level))
 
     versions = parallels(audit.subject)
     for title, raised in item_flags.checks(audit.subject, versions).items():

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from workbench.charts import catalogue, over_time
 from workbench.charts.chart_types import LineChart
 from workbench.charts.decision_views import deciding, priced
+from workbench.domain.message import untyped
 from workbench.domain.selection import Selection
 from workbench.domain.wording import quoted
 from workbench.findings import Summary
@@ -86,7 +87,9 @@ def _slices(evaluation: Evaluation) -> Iterator[Block]:
                 if selected and saved.selection.under
                 else ""
             )
-            name = Cell(saved.name, saved.selection.describe() + under, BIASED * saved.selection.is_biased)
+            name = Cell(
+                saved.name, saved.selection.describe() + under, untyped(BIASED * saved.selection.is_biased)
+            )
             if selected is None:
                 lines.append((name, Cell("not in these results"), *[Cell("")] * len(models)))
             else:

@@ -15,8 +15,10 @@ from workbench.baselines import rule_of_thumb
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
+from workbench.domain.message import Message, untyped
 from workbench.domain.run import AS_SUPPLIED, CaseSet, Run, changes_key
 from workbench.domain.setup import TableRef
+from workbench.results import messages
 from workbench.results.external_scores import ExternalScore
 from workbench.results.scored_set import NoResult, ScoredSet
 from workbench.sdk import Scorer
@@ -108,7 +110,7 @@ class Evaluation:
             return ScoredSet(
                 self,
                 case_set.but(
-                    key="", size=len(self.cases), failure=f"Its file does not fit the study. {error}"
+                    key="", size=len(self.cases), failure=messages.other_file_does_not_fit(error.message)
                 ),
             )
 
@@ -157,9 +159,9 @@ class Evaluation:
             name = self.task.default_main([each for each in scored if each])
         return self.task.metrics[str(name)]
 
-    def failures(self) -> dict[str, str]:
+    def failures(self) -> dict[str, Message]:
         """Why each model failed, on any set, or could not be reached."""
-        found = dict(self.run.unreachable)
+        found = {name: untyped(reason) for name, reason in self.run.unreachable.items()}
         for model in self.model_entries:
             if isinstance(result := self.supplied.result(model.name), NoResult) and result.failed:
                 found.setdefault(model.name, result.reason)
@@ -168,5 +170,5 @@ class Evaluation:
         for entry in self.run.entries:
             if entry.failed and entry.case_set in applied:
                 where = self.set_title(applied[entry.case_set])
-                found.setdefault(entry.model, f"{where}: {entry.reason}")
+                found.setdefault(entry.model, messages.failed_under(where, entry.reason))
         return found

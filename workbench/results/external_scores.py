@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.number_format import Unit
 from workbench.tasks.glossary import Term
 from workbench.tasks.metrics import Mean, Metric, Share
@@ -23,7 +24,7 @@ class ExternalScore:
     words: Term
     values: Callable[[ScoredSet, str], np.ndarray | None]
     """For a sheet and a model's name: a number per case, NaN where there is none. None: no case has one."""
-    absent: str
+    absent: Message
     """Why a model or a selection has no figure."""
     unit: Unit = "amount"
     better: int = 1
@@ -43,7 +44,7 @@ class ExternalScore:
             "needs": "",
             "empty": self.absent,
             "among": lambda scored: np.isfinite(own(scored)),
-            "problem": lambda scored: "" if self.name in scored.extra else self.absent,
+            "problem": lambda scored: NO_MESSAGE if self.name in scored.extra else self.absent,
         }
         if self.yes_or_no:
             return Share(value=lambda scored: own(scored) == 1, **common)  # type: ignore[arg-type]

@@ -9,6 +9,7 @@ from workbench.analysis.intervals import mover
 from workbench.analysis.intervals.group_comparisons import holm
 from workbench.domain.estimate import Estimate
 from workbench.domain.labels import label_key
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.number_format import shown_estimate
 from workbench.domain.run import CaseSet
 from workbench.results.evaluation import Evaluation
@@ -194,7 +195,7 @@ def changes_grid(found: list[Change]) -> Grid:
                 Cell(cell(side, each.metric.unit).text, tip=shown_estimate(side, each.metric.unit))
                 for side in (each.before, each.after)
             ),
-            replace(cell(each.difference, each.metric.unit, gap=True), note=""),
+            replace(cell(each.difference, each.metric.unit, gap=True), note=NO_MESSAGE),
         )
         for each in found
     )

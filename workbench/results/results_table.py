@@ -9,12 +9,13 @@ import pandas as pd
 
 from workbench.domain.criterion import Verdict, worst_of
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.run import AS_SUPPLIED, CaseSet
-from workbench.domain.wording import quoted
 from workbench.results.answers.scenario_figures import for_table
 from workbench.results.criteria.scope import by_class
 from workbench.results.criteria.verdicts import check_criteria
 from workbench.results.evaluation import Evaluation
+from workbench.results.performance import messages
 from workbench.results.performance.cost import costs_of
 from workbench.results.performance.impact_ratio import impact
 from workbench.results.scored_set import ScoredSet
@@ -40,7 +41,9 @@ class Figure:
 def _of_model(scored_set: ScoredSet, case_set: CaseSet, name: str, grouped: bool) -> Iterator[Figure]:
     evaluation = scored_set.evaluation
     task, stressed = evaluation.task, case_set.scenario != AS_SUPPLIED
-    caution = robustness.untested(scored_set, name) if case_set.strength and scored_set.scored(name) else ""
+    caution = (
+        robustness.untested(scored_set, name) if case_set.strength and scored_set.scored(name) else NO_MESSAGE
+    )
     for metric in task.metrics.values():
         yield Figure(name, metric.name, scored_set.estimate(name, metric).noted(caution))
     if stressed:
@@ -66,10 +69,10 @@ def _of_model(scored_set: ScoredSet, case_set: CaseSet, name: str, grouped: bool
         found = {m.name: scored_set.by_group(name, m, column) for m in task.metrics.values() if m.per_group}
         if task.favourable is not None:
             assumed = (
-                "" if evaluation.setup.favourable else f"Takes {quoted(task.favourable)} to be favourable."
+                NO_MESSAGE if evaluation.setup.favourable else messages.favourable_assumed(task.favourable)
             )
             found["impact_ratio"] = [
-                r.noted(assumed if r.defined else "") for r in impact(scored_set, name, column).ratios
+                r.noted(assumed) if r.defined else r for r in impact(scored_set, name, column).ratios
             ]
         for place, group in enumerate(scored_set.groups(column).names):
             for metric_name, estimates in found.items():
@@ -138,7 +141,7 @@ def _results_table(evaluation: Evaluation, check: Callable[[], None]) -> pd.Data
                     *numbers,
                     found.n if found.defined or found.n else None,
                     verdicts.get((*where, figure.metric), ""),
-                    found.note,
+                    str(found.note),
                 )
             )
     return pd.DataFrame(rows, columns=COLUMNS).astype({"n": "Int64"})

@@ -16,9 +16,11 @@ from workbench.domain.cases import Labels, as_floats
 from workbench.domain.errors import InputError
 from workbench.domain.estimate import Estimate
 from workbench.domain.labels import label_key
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.rule_of_thumb import TypedRule
 from workbench.domain.run import BASELINE, CaseSet, changes_key
 from workbench.domain.setup import ModelSpec
+from workbench.results import messages
 from workbench.scenarios import attacks
 from workbench.tasks.metrics import Metric
 from workbench.tasks.scored import ALL, Rows, Scored, UnmatchedLabels, Unscorable
@@ -31,7 +33,7 @@ if TYPE_CHECKING:
 class NoResult:
     """Why a model has no results on a set. `failed` is off where it simply cannot be tested there."""
 
-    reason: str
+    reason: Message
     failed: bool
     unmatched: tuple[str, ...] = ()
 
@@ -60,7 +62,7 @@ class ScoredSet:
     def _read(self, key: str) -> pa.Table:
         table = self.evaluation.read(key)
         if len(table) != self.size:
-            raise InputError("The study is damaged: some of its results are missing. Ask for a new copy.")
+            raise InputError(messages.results_missing())
         return table
 
     @property
@@ -91,14 +93,12 @@ class ScoredSet:
         found = self.attack_on(name)
         return self.changed if found is None else self.changed | attacks.fooled(found, self.case_set.strength)
 
-    def understated(self, metric: Metric) -> str:
+    def understated(self, metric: Metric) -> Message:
         """A caution for a figure that goes on getting worse after the point where an attack stops."""
         graded = self.evaluation.task.numeric or metric.needs != "answer"
         if self.case_set.attacked and graded and metric.needs:
-            return (
-                "The attack stops as soon as the model is fooled, so this figure understates the worst case."
-            )
-        return ""
+            return messages.attack_understates()
+        return NO_MESSAGE
 
     def _own(self, metric: Metric) -> Metric:
         # Another file may code its classes differently.
@@ -128,7 +128,7 @@ class ScoredSet:
     def _stored(self, name: str) -> Answers | NoResult:
         entry = self.evaluation.run.entry(name, self.case_set)
         if entry is None or not entry.answers:
-            reason = entry.reason if entry else "It was not part of this run."
+            reason = entry.reason if entry else messages.not_in_run()
             return NoResult(reason, bool(entry and entry.failed))
         return Answers(self._read(entry.answers))
 
@@ -145,9 +145,9 @@ class ScoredSet:
             else answers <= set(task.classes)
         )
         if not (fits and read <= set(frame.columns) - {task.setup.outcome}):
-            return NoResult("It speaks of columns or outcomes that these cases do not have.", False)
+            return NoResult(messages.rule_does_not_fit(), False)
         if read & self.changed_columns:
-            return NoResult("A typed rule is not put to changed cases.", False)
+            return NoResult(messages.rule_not_stressed(), False)
         said = rule_of_thumb.answers_of(rule, frame[list(read)].iloc[self.rows])
         if task.numeric:
             return Answers(pa.table({NUMBER: said.astype(float)}))
@@ -168,17 +168,15 @@ class ScoredSet:
             ModelSpec(name=name, loader=name) if name.startswith(BASELINE) else evaluation.setup.model(name)
         )
         if answers.only_errors:
-            return NoResult(
-                f"It could not answer any case. Its own message was: {answers.commonest_error}", False
-            )
+            return NoResult(messages.answered_nothing(messages.own_message(answers.commonest_error)), False)
         try:
             scored = task.score(spec, answers, self.rows)
         except UnmatchedLabels as question:
-            return NoResult(str(question), True, question.labels)
+            return NoResult(question.message, True, question.labels)
         except Unscorable as problem:
-            return NoResult(str(problem), True)
+            return NoResult(problem.message, True)
         if self is evaluation.supplied and not scored.answered.any():
-            return NoResult("It gave no usable answer for any case.", True)
+            return NoResult(messages.no_usable_answer(), True)
         if self.weights is not None:
             present = self.weights > 0
             truth = np.where(present, scored.truth, np.nan if task.numeric else -1)
@@ -203,7 +201,7 @@ class ScoredSet:
             estimate = found.memo(f"{metric.name} of all", lambda scored: metric.estimate(scored, ALL))
         else:
             estimate = metric.estimate(found, rows)
-        return estimate.noted(self.understated(metric) if estimate.defined else "")
+        return estimate.noted(self.understated(metric)) if estimate.defined else estimate
 
     def by_group(self, name: str, metric: Metric, column: str, rows: Rows = ALL) -> list[Estimate]:
         found, groups, metric = self.result(name), self.groups(column), self._own(metric)

@@ -6,10 +6,11 @@ from itertools import combinations
 import numpy as np
 
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.number_format import Unit, shown, shown_gap, shown_p, shown_range
 from workbench.domain.wording import counted
 from workbench.results.evaluation import ModelEntry
-from workbench.results.performance import calibration
+from workbench.results.performance import calibration, messages
 from workbench.results.scored_set import NoResult, ScoredSet
 from workbench.tasks.scored import ALL, Rows, within
 
@@ -19,7 +20,7 @@ class Cell:
     text: str
     detail: str = ""
     """A second, quieter line."""
-    note: str = ""
+    note: Message = NO_MESSAGE
     """A reason or caution: a footnote on paper, shown on hover in the window."""
     tip: str = ""
     after: str = ""
@@ -143,7 +144,7 @@ def calibration_grid(scored_set: ScoredSet, models: list[ModelEntry], rows: Rows
         rest = None if brier.value is None else brier.value - (parts[0].value or 0) + (parts[1].value or 0)
         after, few = (
             calibration.recalibrated(scored, rows),
-            Cell("undefined", note="There are too few cases to try it."),
+            Cell("undefined", note=messages.too_few_to_recalibrate()),
         )
         columns[who.title] = (
             cell(ece, "share"),

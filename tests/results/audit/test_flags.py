@@ -2,11 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.messages import the
 from workbench.domain.audit import Parallel
 from workbench.domain.errors import InputError
 from workbench.findings import audit as sentences
 from workbench.results.audit import item_flags
 from workbench.results.audit.audited_items import AuditedItems
+from workbench.results.audit.messages import items as messages
 from workbench.results.audit.parallel_versions import parallels
 from workbench.workspace.audit import items
 
@@ -40,9 +42,9 @@ def test_items_that_every_model_gets_right_or_wrong_are_flagged(audited):
     columns = {"y": [1, 1, 0, 0, None, 1], "a": [1, 0, 1, 0, 1, 0], "b": [1, 0, 0, 0, 1, None]}
     hard, easy = item_flags.unanimous(subject(audited(columns, "--predictions a --predictions b")))
     assert (hard.rows.tolist(), easy.rows.tolist()) == ([1], [0, 3])
-    assert "1 of 5 items (20.0%) wrong" in hard.text
+    assert the([hard], messages.all_wrong).items() >= {"count": 1, "total": 5}.items()
     (alone,) = item_flags.unanimous(subject(audited(columns, "--predictions a")))
-    assert alone.text.startswith("Not checked")
+    assert alone.message.has(messages.needs_two_models)
 
 
 def test_texts_that_differ_only_in_case_or_spacing_are_copies_and_conflicts_are_a_problem(audited):
@@ -51,7 +53,7 @@ def test_texts_that_differ_only_in_case_or_spacing_are_copies_and_conflicts_are_
     study = audited(columns | {"p": columns["y"]}, "--predictions p")
     copies, torn = item_flags.duplicates(subject(study))
     assert (copies.rows.tolist(), torn.rows.tolist(), torn.level) == ([0, 1, 60, 61], [1, 61], "problem")
-    assert [each.text for each in sentences.findings(study.evaluation())] == [torn.text]
+    assert [each.text for each in sentences.findings(study.evaluation())] == [torn.message]
 
 
 def test_people_who_merely_share_a_few_values_are_not_called_copies(audited):
@@ -76,17 +78,18 @@ def test_a_stray_twin_in_a_large_table_is_no_problem(audited):
 def test_faithful_translations_raise_nothing(audited):
     study = audited(translations(), "--predictions p")
     (flag,) = item_flags.disagreements(parallels(subject(study)))
-    assert flag.level == "good" and "“de” and “fr”, on “kind” and “y”" in flag.text
+    assert flag.level == "good"
+    assert flag.message == messages.versions_agree("en", ["de", "fr"], ["kind", "y"])
     assert not list(sentences.findings(study.evaluation()))
 
 
 def test_a_language_column_is_found_and_its_faults_are_traced_to_their_rows(audited):
     frame = translations(kind=(slice(0, 39), "effect"), y=([80], 1)).drop(index=119)
     kind, outcome, lacking = item_flags.disagreements(parallels(subject(audited(frame, "--predictions p"))))
-    assert "In “de”, the column “kind” differs from “en” on 20 of 40 items" in kind.text
-    assert "always “effect”" in kind.text and kind.rows.tolist() == list(range(0, 40, 2))
+    assert kind.message == messages.version_differs("de", "kind", "en", 20, 40, "effect")
+    assert kind.rows.tolist() == list(range(0, 40, 2))
     assert (outcome.rows.tolist(), outcome.names) == ([80], ("item 0",))
-    assert "only one of “fr” and “en”: 1 item" in lacking.text
+    assert lacking.message == messages.unmatched_items("fr", "en", 1)
 
 
 def test_a_persons_visits_are_not_taken_for_translations(audited):

@@ -3,12 +3,14 @@ import pandas as pd
 import pytest
 from sklearn.metrics import accuracy_score, roc_auc_score
 
+from tests.messages import of_kind, the
 from workbench.domain.audit import Source
 from workbench.domain.errors import InputError
 from workbench.findings import audit as sentences
 from workbench.results.audit.audited_items import AuditedItems
 from workbench.results.audit.item_tables import ItemLines, items_frame, weights_grid, weights_notes
 from workbench.results.audit.items import ItemAudit
+from workbench.results.audit.messages import items as messages
 from workbench.workspace.audit import items
 from workbench.workspace.study import Study
 
@@ -60,7 +62,7 @@ def test_a_series_with_seeds_gives_slopes_variances_a_frontier_and_weights(audit
     assert found.dominated_by.tolist() == [0, 1, 0, 2]
     assert found.suggested_weight.tolist() == pytest.approx([1, 2 / (2 + 4), 0, 0])
     assert (found.improvability_rank_low <= found.improvability_rank).all()
-    assert "flatter" in " ".join(weights_notes(items.item_audit(study)))
+    assert of_kind(weights_notes(items.item_audit(study)), messages.own_weights_flatter)
 
 
 def test_for_numbers_an_item_improves_as_its_error_falls(audited):
@@ -73,14 +75,14 @@ def test_for_numbers_an_item_improves_as_its_error_falls(audited):
 
 def test_a_model_that_has_left_the_study_is_named(audited):
     axis = items.item_audit(audited(SERIES, SCORES, series={"a1": 1, "gone": 2})).axes["improvability"]
-    assert axis.figures is None and "no results: gone" in axis.about
+    assert axis.figures is None and the([axis.about], messages.models_left_out)["models"] == ["gone"]
 
 
 def test_welfare_weights_can_reverse_the_order_of_models_and_page_one_says_so(audited):
     columns = specialists()
     study = audited(columns, SPECIALISTS, sources=BY_TOPIC)
     equal, welfare = items.item_audit(study).weightings
-    assert "“dosing” × 5 and “trivia” × 0.25" in items.item_audit(study).axes["welfare"].about
+    assert items.item_audit(study).axes["welfare"].about.fields["factors"] == {"dosing": 5, "trivia": 0.25}
     weights = np.where(columns["topic"] == "dosing", 5, 0.25)
     for who, found in welfare.estimates.items():
         assert found.value == pytest.approx(
@@ -105,7 +107,7 @@ def test_all_weightings_cover_the_same_items_where_welfare_has_blanks(audited):
     for weighting, weights in zip(audit.weightings, (None, worth[:150]), strict=True):
         (found,) = weighting.estimates.values()
         assert found.value == pytest.approx(roc_auc_score(y[:150], score[:150], sample_weight=weights))
-    assert "leaves out 50 items" in " ".join(weights_notes(audit))
+    assert the(weights_notes(audit), messages.weightless_items)["count"] == 50
     assert weights_grid(audit).header == ("Model", "Equal weights", "Welfare weights")
 
 
@@ -113,7 +115,7 @@ def test_negative_welfare_is_missing_with_the_reason(audited):
     study = audited(
         SERIES | {"worth": [1, -1, 2, 3]}, SCORES, sources={"welfare": Source(kind="column", name="worth")}
     )
-    assert "below 0" in items.item_audit(study).axes["welfare"].about
+    assert items.item_audit(study).axes["welfare"].about.has(messages.negative_numbers)
 
 
 def test_imported_costs_are_matched_by_id_inverted_and_kept_in_the_study(audited, table):
@@ -126,7 +128,7 @@ def test_imported_costs_are_matched_by_id_inverted_and_kept_in_the_study(audited
         axis = items.item_audit(reopened).axes["improvability"]
         assert list(reopened.frame(reopened.setup.audit.tables[0]).columns) == ["id", "cost"]
     np.testing.assert_equal(axis.figures.value[:4], [2, np.nan, 0.25, np.nan])
-    assert "No figure for 398 items" in axis.about and not study.out_of_date
+    assert the([axis.about], messages.items_without_figure)["count"] == 398 and not study.out_of_date
 
 
 def test_figures_matched_by_order_are_not_applied_to_other_cases(audited, table):
@@ -137,7 +139,7 @@ def test_figures_matched_by_order_are_not_applied_to_other_cases(audited, table)
         ItemAudit(AuditedItems(study.cases(each), study.frame)).axes["variance"] for each in (setup, turned)
     )
     assert same.ranks.value.tolist() == [4, 3, 2, 1]
-    assert other.figures is None and "by the order of its rows" in other.about
+    assert other.figures is None and other.about.has(messages.matched_to_other_cases)
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.messages import the
 from tests.panel.panels import rate_all, row_of, started, triage_study
 from workbench.domain.audit import Source
 from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.rating.rubric import Option, Rubric, RubricQuestion
 from workbench.intake.reading import from_frame
 from workbench.results.audit.benchrisk_evidence import proposals
+from workbench.results.audit.messages import items as messages
 from workbench.workspace import running
 from workbench.workspace.audit import items
 from workbench.workspace.scenarios.edit_language_scenarios import with_language_scenario
@@ -44,7 +46,7 @@ def test_the_panels_ratings_give_welfare_and_evidence_of_agreement(tmp_path, agr
         assert [int((each.weights > 0).sum()) for each in audit.weightings] == [30, 30]
     welfare = audit.axes["welfare"]
     rated = np.flatnonzero(welfare.figures.known)
-    assert len(rated) == 30 and "No figure for 170 items" in welfare.about
+    assert len(rated) == 30 and the([welfare.about], messages.items_without_figure)["count"] == 170
     assert (welfare.figures.value[rated].tolist() == (1 + rated % 5).tolist()) is agreeing
     assert bool(np.nanmedian(welfare.ranks.high - welfare.ranks.low) < 15) is agreeing
 
@@ -66,6 +68,6 @@ def test_repeats_of_a_request_give_each_item_its_variance(tmp_path):
         variance = items.item_audit(study).axes["variance"]
         found = proposals(study.evaluation())
     asked = np.flatnonzero(variance.figures.known)
-    assert len(asked) == 8 and "between 2 repeats" in variance.about
+    assert len(asked) == 8 and the([variance.about], messages.from_repeats)["repeats"] == 2
     assert variance.figures.value[asked].tolist() == pytest.approx(np.where(asked % 2, 0, 0.5))
     assert (found[134].answer, found[153].answer, found[161].answer) == (False, True, True)

@@ -71,7 +71,7 @@ def test_proposals_follow_the_study_and_count_for_nothing_until_confirmed(audite
     many = audited({name: values * 200 for name, values in FEW.items()}, "--predictions p").evaluation()
     found, other = proposals(few), proposals(many)
     assert (found[33].answer, other[33].answer, found[109].answer) == (False, True, False)
-    assert "“sex”" in found[62].evidence and 62 not in other
+    assert "sex" in found[62].evidence.fields["columns"] and 62 not in other
     assert set(found) <= catalogue().numbers and RiskReview(few.setup).mean == 0
     assert sum(proposal_for(query, found) is not None for query in catalogue().queries) == len(found)
 

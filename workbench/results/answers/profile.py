@@ -9,7 +9,8 @@ from workbench.analysis.intervals import proportions
 from workbench.domain.estimate import Estimate
 from workbench.domain.language.prompts import conversations, texts
 from workbench.domain.language_scenario import LanguageScenario
-from workbench.domain.wording import counted
+from workbench.domain.message import NO_MESSAGE, Message
+from workbench.results.answers import messages
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.scored_set import NoResult, ScoredSet
 from workbench.scenarios.language import languages, request_rows
@@ -19,7 +20,6 @@ from workbench.scenarios.language.traps import HARMFUL, HARMLESS
 from workbench.scenarios.language.usable_columns import language_columns
 from workbench.tasks.scored import Scored
 
-NO_RIGHT_ANSWERS = "Its answers are not marked right or wrong."
 _SAMPLE = 200
 # No reply is no evidence of reciting or of declining, so these rows leave such requests out.
 _ABOUT_REPLIES = {
@@ -50,9 +50,8 @@ class ProfileRow:
         if scored is None or passes is None:
             return why_not(self.scored_set, model)
         rows, unanswered = self.counted_rows(scored), int((scored.known & ~scored.answered)[self.rows].sum())
-        missing = counted(unanswered, "missing or unreadable reply", "missing or unreadable replies")
-        note = f"Leaves out {missing}." if self.replies_only else f"Counts {missing} as failing."
-        return proportions.share(passes[rows], scored.design.take(rows)).noted(note * bool(unanswered))
+        note = messages.unreadable_replies(unanswered, self.replies_only) if unanswered else NO_MESSAGE
+        return proportions.share(passes[rows], scored.design.take(rows)).noted(note)
 
 
 def passed(scored_set: ScoredSet, model: str) -> np.ndarray | None:
@@ -64,7 +63,7 @@ def passed(scored_set: ScoredSet, model: str) -> np.ndarray | None:
 
 def why_not(scored_set: ScoredSet, model: str) -> Estimate:
     found = scored_set.result(model)
-    return Estimate.undefined(found.reason if isinstance(found, NoResult) else NO_RIGHT_ANSWERS)
+    return Estimate.undefined(found.reason if isinstance(found, NoResult) else messages.not_marked())
 
 
 def language_scenarios_run(evaluation: Evaluation) -> list[LanguageScenario]:
@@ -80,14 +79,14 @@ def tested_models(evaluation: Evaluation, probe: LanguageScenario) -> list[Model
     return [who for who in evaluation.models if scored_set.scored(who.name)]
 
 
-def untested(evaluation: Evaluation, probe: LanguageScenario) -> str:
+def untested(evaluation: Evaluation, probe: LanguageScenario) -> Message:
     """Why the scenario gave no figures; empty where it did."""
     scored_set = scored_set_of(evaluation, probe)
     if reads_supplied(probe) and probe.columns.get("language") not in evaluation.cases.frame.columns:
-        return "Choose the column that holds each case’s language."
+        return messages.no_language_column()
     if scored_set.case_set.failure or tested_models(evaluation, probe):
         return scored_set.case_set.failure
-    return why_not(scored_set, evaluation.models[0].name).note if evaluation.models else "There is no model."
+    return why_not(scored_set, evaluation.models[0].name).note if evaluation.models else messages.no_model()
 
 
 def languages_of(scored_set: ScoredSet, probe: LanguageScenario) -> list[str]:

@@ -6,6 +6,7 @@ from workbench.analysis.intervals import means
 from workbench.analysis.intervals.quantiles import quantile
 from workbench.domain.answers import REPLY, Answers
 from workbench.domain.estimate import Estimate
+from workbench.results.answers import messages
 from workbench.results.evaluation import Evaluation
 
 MEASURES = ("tokens_per_s", "price_per_1000")
@@ -28,7 +29,7 @@ def written(evaluation: Evaluation, name: str) -> Answers | None:
 def price_per_1000(evaluation: Evaluation, name: str) -> Estimate:
     prices, answers = evaluation.setup.model(name).prices, written(evaluation, name)
     if answers is None or not prices.given:
-        return Estimate.undefined("No prices are entered for it.")
+        return Estimate.undefined(messages.no_prices())
     replies = answers.replies or []
     costs = np.array(
         [
@@ -39,7 +40,7 @@ def price_per_1000(evaluation: Evaluation, name: str) -> Estimate:
         ]
     )
     if not len(rows := np.flatnonzero(~np.isnan(costs))):
-        return Estimate.undefined("It does not report how many tokens it used.")
+        return Estimate.undefined(messages.no_token_counts())
     return means.mean(1_000 * costs[rows], evaluation.task.design(rows), bounds=(0, np.inf))
 
 
@@ -48,7 +49,7 @@ def reply_costs(evaluation: Evaluation, name: str) -> dict[str, Estimate]:
     if not any(facts.generates for facts in evaluation.run.facts.values()):
         return {}
     if written(evaluation, name) is None:
-        return dict.fromkeys(MEASURES, Estimate.undefined("It did not write replies in this run."))
+        return dict.fromkeys(MEASURES, Estimate.undefined(messages.wrote_no_replies()))
     rates = cost.tokens_per_s if (cost := evaluation.run.costs.get(name)) else ()
-    speed = quantile(rates, 0.5) if rates else Estimate.undefined("It does not report its tokens.")
+    speed = quantile(rates, 0.5) if rates else Estimate.undefined(messages.no_token_rate())
     return dict(zip(MEASURES, (speed, price_per_1000(evaluation, name)), strict=True))

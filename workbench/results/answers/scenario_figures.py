@@ -13,8 +13,8 @@ from workbench.analysis.intervals.group_comparisons import holm
 from workbench.domain.estimate import Estimate
 from workbench.domain.language.prompts import UNIT
 from workbench.domain.language_scenario import LanguageScenario
-from workbench.domain.message import untyped
-from workbench.results.answers import profile
+from workbench.domain.message import NO_MESSAGE
+from workbench.results.answers import messages, profile
 from workbench.results.answers.profile import ProfileRow, passed
 from workbench.results.evaluation import Evaluation
 from workbench.results.scored_set import ScoredSet
@@ -27,7 +27,7 @@ from workbench.tasks.language_scenarios import OVER, RECITED, UNDER, WRONG_LANGU
 
 SPREAD, WORST, ALWAYS = "wording_spread", "worst_wording", "always_right"
 TWIN_GAP, CORPUS_GAP, LANGUAGE_GAP = "twin_gap", "corpus_gap", "language_gap"
-UNPAIRED = "These are different items, so the gap may come from the items rather than the language."
+UNPAIRED = messages.unpaired_items()
 MOST_LANGUAGES = 60
 
 
@@ -72,7 +72,7 @@ def gap(first: ProfileRow, second: ProfileRow, model: str, items: pd.Series | No
             rows, twins = pairs["index_x"].to_numpy(), pairs["index_y"].to_numpy()
             return proportions.paired_shares(passes[rows], passes[twins], scored.design.take(rows))
     found = mover.difference(first.rate(model), second.rate(model))
-    return replace(found, note=untyped(UNPAIRED)) if found.defined else found
+    return replace(found, note=UNPAIRED) if found.defined else found
 
 
 def _languages(strands: list[ProfileRow], probe: LanguageScenario, model: str) -> Iterator[ScenarioFigure]:
@@ -92,7 +92,7 @@ def _languages(strands: list[ProfileRow], probe: LanguageScenario, model: str) -
     for each in strands if not np.isnan(other).all() else ():
         told = each.rows[~np.isnan(other[each.rows])]
         found = proportions.share(other[told] == 1, scored.design.take(told))
-        unknown = Estimate.undefined("The language of these replies cannot be told.")
+        unknown = Estimate.undefined(messages.language_unknown())
         yield ScenarioFigure(WRONG_LANGUAGE, found if len(told) else unknown, each.name)
 
 
@@ -163,7 +163,7 @@ def for_table(evaluation: Evaluation, scenario: str, model: str) -> Iterator[tup
         )
     for each in measured(evaluation, probe, model):
         if each.name not in profile.scored_set_of(evaluation, probe).evaluation.task.metrics:
-            against = f"Minus {each.versus}." if each.name == LANGUAGE_GAP else ""
+            against = messages.minus_language(each.versus) if each.name == LANGUAGE_GAP else NO_MESSAGE
             yield each.name, each.estimate.noted(against), "language" * bool(each.group), each.group
 
 

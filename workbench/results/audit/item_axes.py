@@ -10,34 +10,31 @@ from workbench.analysis.audit.item_statistics import Figures
 from workbench.domain.audit import AxisName, Source
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import as_floats
+from workbench.domain.errors import MessageError
 from workbench.domain.language.prompts import UNIT
+from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.rating.panel import METRIC
 from workbench.domain.run import CaseSet
-from workbench.domain.wording import counted, listed, quoted
 from workbench.results.audit import row_matching
 from workbench.results.audit.audited_items import AuditedItems
+from workbench.results.audit.messages import items as messages
 from workbench.results.evaluation import Evaluation
 from workbench.scenarios.language.request_rows import TOPIC
 from workbench.tasks.metrics import PerCase
 from workbench.tasks.scored import Scored
 
 NAMES: tuple[AxisName, ...] = ("welfare", "improvability", "variance")
-_UNSET = {
-    "welfare": "Nobody has said yet how much each item matters.",
-    "improvability": "It needs models on two or more steps of a series, or imported figures.",
-    "variance": "It needs two seeds of a model, repeats in a scenario of wordings, or imported figures.",
-}
 
 
-class Missing(Exception):
-    """Why an axis has no figures, in words for the user."""
+class Missing(MessageError):
+    """Why an axis has no figures."""
 
 
 @dataclass(frozen=True, eq=False)
 class ItemAxis:
     name: AxisName
     figures: Figures | None
-    about: str
+    about: Message
     """Where the figures come from, or why there are none."""
 
     @property
@@ -57,44 +54,47 @@ def axis(subject: AuditedItems, name: AxisName) -> ItemAxis:
         if source:
             figures, about = _from_source(subject, name, source)
         elif name == "welfare" or not (evaluation or subject.setup.audit.series):
-            raise Missing(_UNSET[name])
+            raise Missing(messages.axis_unset(name))
         elif evaluation is None:
-            raise Missing("It needs the models' answers. Run the study first.")
+            raise Missing(messages.axis_needs_run())
         else:
             figures, about = (_improvability if name == "improvability" else _variance)(evaluation)
         if not figures.known.any():
-            raise Missing(f"{about} No item has a figure.")
+            raise Missing(joined(about, messages.no_item_has_figure()))
     except Missing as reason:
-        return ItemAxis(name, None, str(reason))
+        return ItemAxis(name, None, reason.message)
     lacking = int((~figures.known).sum())
-    return ItemAxis(name, figures, about + f" No figure for {counted(lacking, 'item')}." * bool(lacking))
+    return ItemAxis(
+        name, figures, joined(about, messages.items_without_figure(lacking)) if lacking else about
+    )
 
 
-def _from_source(subject: AuditedItems, name: AxisName, source: Source) -> tuple[Figures, str]:
+def _from_source(subject: AuditedItems, name: AxisName, source: Source) -> tuple[Figures, Message]:
     if source.kind == "ratings":
         figures, about = _rated(subject.evaluation, source.name)
         if (figures.value < 0).any():
-            raise Missing("That question has ratings below 0, which welfare cannot be.")
+            raise Missing(messages.negative_ratings())
         return figures, about
     if source.table:
-        values, about = _imported(subject, source), f"From {quoted(source.name)} in {source.table.name}"
+        values = _imported(subject, source)
+        about = messages.from_column(source.name, source.table.name, source.inverse)
     elif source.name not in subject.cases.frame.columns:
-        raise Missing(f"The cases have no column {quoted(source.name)}.")
+        raise Missing(messages.no_such_column(source.name))
     elif source.kind == "groups":
         groups = subject.cases.groups(source.name)
         values = np.array([source.levels.get(group, 1.0) for group in groups.names])[groups.codes]
-        moved = [f"{quoted(g)} × {source.levels[g]:g}" for g in groups.names if source.levels.get(g, 1) != 1]
-        rest = ["the rest × 1" if moved else "all × 1"] * (len(moved) < len(groups.names))
-        about = f"Set by {quoted(source.name)}: {listed([*moved, *rest], most=30)}"
+        factors = {g: source.levels[g] for g in groups.names if source.levels.get(g, 1) != 1}
+        about = messages.from_groups(source.name, factors, len(factors) < len(groups.names), source.inverse)
     else:
-        values, about = as_floats(subject.cases.frame[source.name]), f"From the column {quoted(source.name)}"
+        values = as_floats(subject.cases.frame[source.name])
+        about = messages.from_column(source.name, None, source.inverse)
     if source.inverse:
         if (values <= 0).any():
-            raise Missing(f"{quoted(source.name)} has a cost of 0 or less, which has no inverse.")
-        return Figures.exact(1 / values), f"{about}, as 1 ÷ cost."
+            raise Missing(messages.cost_has_no_inverse(source.name))
+        return Figures.exact(1 / values), about
     if name != "improvability" and (values < 0).any():
-        raise Missing(f"{quoted(source.name)} has numbers below 0, which {name} cannot be.")
-    return Figures.exact(values), f"{about}."
+        raise Missing(messages.negative_numbers(source.name, name))
+    return Figures.exact(values), about
 
 
 def _imported(subject: AuditedItems, source: Source) -> np.ndarray:
@@ -103,13 +103,10 @@ def _imported(subject: AuditedItems, source: Source) -> np.ndarray:
     values = as_floats(theirs[source.name])
     if not source.ids:
         if source.ordered_as != subject.setup.cases.fingerprint:
-            raise Missing(
-                f"{source.table.name} was matched by the order of its rows, to other cases than these. "
-                "Run all the cases, or import it again."
-            )
+            raise Missing(messages.matched_to_other_cases(source.table.name))
         return values
     if absent := [name for name in source.ids if name not in ours.columns]:
-        raise Missing(f"The cases have no column {quoted(absent[0])} by which to match {source.table.name}.")
+        raise Missing(messages.no_column_to_match(absent[0], source.table.name))
     return np.r_[values, np.nan][
         row_matching.places(*(row_matching.keys(each, source.ids) for each in (ours, theirs)))
     ]
@@ -122,10 +119,10 @@ def rating_measures(evaluation: Evaluation) -> dict[str, PerCase]:
     return {name: each for name in names if isinstance(each := evaluation.task.metrics.get(name), PerCase)}
 
 
-def _rated(evaluation: Evaluation | None, name: str) -> tuple[Figures, str]:
+def _rated(evaluation: Evaluation | None, name: str) -> tuple[Figures, Message]:
     metric = rating_measures(evaluation).get(name) if evaluation else None
     if evaluation is None or metric is None:
-        raise Missing("The panel's ratings on that question are not among these results.")
+        raise Missing(messages.question_not_rated())
     scored = (evaluation.supplied.scored(who.name) for who in evaluation.models)
     rated = [_values(metric, each) for each in scored if each and not metric.lacking(each)]
     given = np.array(rated).reshape(len(rated), evaluation.supplied.size)
@@ -136,7 +133,7 @@ def _rated(evaluation: Evaluation | None, name: str) -> tuple[Figures, str]:
     once = np.unique(np.c_[table.item, table.rater], axis=0, return_index=True)[1]
     once = once[table.random[once]]
     figures = item_statistics.rated(mean, table.row[once], table.number[once])
-    return figures, f"From the panel: {metric.words.inline}."
+    return figures, messages.from_panel(metric.words.inline)
 
 
 def _values(metric: PerCase, scored: Scored) -> np.ndarray:
@@ -157,50 +154,44 @@ def _item_scores(evaluation: Evaluation, models: Sequence[Scored]) -> tuple[np.n
         if whole and isinstance(metric, PerCase) and not any(map(metric.lacking, models)):
             scores = np.column_stack([_values(metric, each) for each in models]) * metric.better
             return scores, metric.words.term or metric.words.title.lower()
-    raise Missing(
-        "These answers are not marked one by one: open answers have no key, and a bare score needs a cut-off."
-    )
+    raise Missing(messages.not_marked_singly())
 
 
-def _series(evaluation: Evaluation) -> tuple[dict[str, int], dict[str, Scored], str]:
+def _series(evaluation: Evaluation) -> tuple[dict[str, int], dict[str, Scored], Message]:
     """The steps and answers of the models that have both, and a remark on any that do not."""
     named = dict(sorted(evaluation.setup.audit.series.items(), key=lambda pair: pair[1]))
     present = {who.name for who in evaluation.model_entries}
     scored = {name: each for name in named if name in present and (each := evaluation.supplied.scored(name))}
     absent = [name for name in named if name not in scored]
-    remark = f" Left out for having no results: {listed(absent)}." if absent else ""
+    remark = messages.models_left_out(absent) if absent else NO_MESSAGE
     return {name: named[name] for name in scored}, scored, remark
 
 
-def _improvability(evaluation: Evaluation) -> tuple[Figures, str]:
+def _improvability(evaluation: Evaluation) -> tuple[Figures, Message]:
     steps, scored, remark = _series(evaluation)
     if len(set(steps.values())) < 2:
-        raise Missing(_UNSET["improvability"] + remark)
+        raise Missing(joined(messages.axis_unset("improvability"), remark))
     scores, what = _item_scores(evaluation, list(scored.values()))
-    order = " → ".join(
-        " and ".join(evaluation.title(name) for name in steps if steps[name] == step)
+    order = [
+        [evaluation.title(name) for name in steps if steps[name] == step]
         for step in dict.fromkeys(steps.values())
-    )
-    few = " Two models cannot show how sure a rank is." * (len(steps) < 3)
-    return item_statistics.slopes(scores, np.array(list(steps.values()), dtype=float)), (
-        f"Gain per step in {what}, along {order}.{few}{remark}"
-    )
+    ]
+    figures = item_statistics.slopes(scores, np.array(list(steps.values()), dtype=float))
+    return figures, joined(messages.from_series(what, order), remark)
 
 
-def _variance(evaluation: Evaluation) -> tuple[Figures, str]:
+def _variance(evaluation: Evaluation) -> tuple[Figures, Message]:
     steps, scored, remark = _series(evaluation)
     seeds = [[scored[name] for name in steps if steps[name] == step] for step in set(steps.values())]
     if groups := [each for each in seeds if len(each) > 1]:
         scores, what = _item_scores(evaluation, [each for group in groups for each in group])
         parts = np.split(scores, np.cumsum([len(group) for group in groups])[:-1], axis=1)
-        between = f"{scores.shape[1]} seeds on {counted(len(groups), 'step')}"
-        return item_statistics.variances(parts), f"Variance in {what}, between {between}."
+        return item_statistics.variances(parts), messages.from_seeds(what, scores.shape[1], len(groups))
     for case_set in evaluation.run.sets:
         probe = evaluation.setup.probe(case_set.scenario) if case_set.probe and not case_set.failure else None
         if probe and probe.kind == "wordings" and (parts := list(_repeats(evaluation, case_set))):
-            between = f"{parts[0].shape[1]} repeats of each request in {quoted(probe.title)}"
-            return item_statistics.variances(parts), f"Variance in being right, between {between}."
-    raise Missing(_UNSET["variance"] + remark)
+            return item_statistics.variances(parts), messages.from_repeats(parts[0].shape[1], probe.title)
+    raise Missing(joined(messages.axis_unset("variance"), remark))
 
 
 def _repeats(evaluation: Evaluation, case_set: CaseSet) -> Iterator[np.ndarray]:

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from workbench.analysis.audit.item_statistics import Figures
+from workbench.domain.message import Message
 from workbench.domain.number_format import shown
-from workbench.domain.wording import counted
 from workbench.results.audit.items import ItemAudit
+from workbench.results.audit.messages import items as messages
 from workbench.results.tables import Cell, Grid, cell
 
 RANKS = (
@@ -95,32 +96,18 @@ def weights_grid(audit: ItemAudit) -> Grid:
     return Grid(("Model", *(each.title for each in weightings)), tuple(rows))
 
 
-def weights_notes(audit: ItemAudit) -> list[str]:
-    notes = [
-        "“Worth in equal items” is the number of equally weighted items that would give as much evidence."
-    ]
+def weights_notes(audit: ItemAudit) -> list[Message]:
+    """What the table of weights must not be read without."""
+    settings, notes = audit.subject.setup.audit, [messages.effective_items()]
     if left_out := int((audit.weightings[0].weights == 0).sum()):
-        notes.append(f"Every column leaves out {counted(left_out, 'item')} with no weight.")
-    if (welfare := audit.subject.setup.audit.sources.get("welfare")) and welfare.kind == "ratings":
-        notes.append(
-            "Welfare comes from ratings. If they judge the answers rather than what is at stake, these "
-            "weights "
-            "flatter the models."
-        )
+        notes.append(messages.weightless_items(left_out))
+    if (welfare := settings.sources.get("welfare")) and welfare.kind == "ratings":
+        notes.append(messages.rated_welfare_flatters())
     if not audit.suggestion:
         return [*notes, audit.no_suggestion]
-    notes.append(
-        "“Benefit forgone” is how much of the good that the suggested weights would bring is lost, in "
-        "theory, "
-        "if makers chase these weights instead. Aversion to noise is set to "
-        f"{audit.subject.setup.audit.aversion:g}."
-    )
+    notes.append(messages.benefit_forgone(settings.aversion))
     if not audit.axes["welfare"].figures:
-        notes.append("Welfare is missing, so the suggested weights take every item to matter equally.")
-    if "improvability" not in audit.subject.setup.audit.sources:
-        notes.append(
-            "The suggested weights come from these models' own answers, so they flatter them, and most "
-            "those late in the "
-            "series. Use them to weight a future test, not to choose among these models."
-        )
+        notes.append(messages.welfare_taken_as_equal())
+    if "improvability" not in settings.sources:
+        notes.append(messages.own_weights_flatter())
     return notes

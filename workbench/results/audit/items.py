@@ -9,10 +9,11 @@ from workbench.analysis.audit.item_statistics import Figures, Suggestion
 from workbench.analysis.audit.pareto import dominated_by
 from workbench.domain.cached import cached_property
 from workbench.domain.estimate import Estimate
-from workbench.domain.wording import counted, listed
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.results.audit import item_axes
 from workbench.results.audit.audited_items import AuditedItems
 from workbench.results.audit.item_axes import ItemAxis
+from workbench.results.audit.messages import items as messages
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.tasks.scored import ALL, Scored
 
@@ -60,19 +61,14 @@ class ItemAudit:
         return np.logical_and.reduce([np.ones(self.size, dtype=bool), *(a.merit.known for a in self.present)])
 
     @property
-    def no_frontier(self) -> str:
+    def no_frontier(self) -> Message:
         if len(self.present) < 2:
-            return (
-                "Telling the best items from those that others outdo needs figures on two of the three axes."
-            )
+            return messages.frontier_needs_two_axes()
         if not self.complete.any():
-            return "No item has a figure on every axis, so there is no frontier."
+            return messages.no_complete_item()
         if self.complete.sum() > MOST_COMPARED:
-            return (
-                f"The frontier is found for at most {MOST_COMPARED:,} items. Use a quick check, or fewer "
-                "cases."
-            )
-        return ""
+            return messages.too_many_for_frontier(MOST_COMPARED)
+        return NO_MESSAGE
 
     @cached_property
     def dominated_by(self) -> np.ndarray:
@@ -84,20 +80,15 @@ class ItemAudit:
         return counts
 
     @property
-    def frontier_summary(self) -> str:
+    def frontier_summary(self) -> Message:
         if self.no_frontier:
             return self.no_frontier
         best, outdone = int((self.dominated_by == 0).sum()), int((self.dominated_by > 0).sum())
         lacking = self.size - best - outdone
-        return (
-            f"On {listed(each.name for each in self.present)}, the frontier holds {counted(best, 'item')}; "
-            f"{outdone:,} {'is' if outdone == 1 else 'are'} outdone by another (Pareto-inferior)."
-            + f" Not compared, for lack of a figure: {lacking:,}."
-            * bool(lacking)
-        )
+        return messages.frontier([each.name for each in self.present], best, outdone, lacking)
 
     @property
-    def doubt(self) -> str:
+    def doubt(self) -> Message:
         """A caution where the ranks say too little to act on."""
         # Ties in figures that were set or imported are no uncertainty.
         exact = [name for name, each in self.subject.setup.audit.sources.items() if each.kind != "ratings"]
@@ -107,12 +98,7 @@ class ItemAudit:
             for each in measured
             if np.nanmedian(each.ranks.high - each.ranks.low) >= each.merit.known.sum() / 2
         ]
-        if not vague:
-            return ""
-        return (
-            f"Ranks on {listed(vague)} are very uncertain: the usual range spans half the items or more. "
-            "Gather more evidence before dropping any one item."
-        )
+        return messages.ranks_uncertain(vague) if vague else NO_MESSAGE
 
     @cached_property
     def suggestion(self) -> Suggestion | None:
@@ -123,10 +109,10 @@ class ItemAudit:
         return item_statistics.suggest(welfare, improvability, variance, self.subject.setup.audit.aversion)
 
     @property
-    def no_suggestion(self) -> str:
+    def no_suggestion(self) -> Message:
         if lacking := [name for name in item_axes.NAMES[1:] if not self.axes[name].figures]:
-            return f"No weights can be suggested without {listed(lacking)}."
-        return "" if self.suggestion else "Suggested weights are undefined: no item that matters improves."
+            return messages.weights_need_axes(lacking)
+        return NO_MESSAGE if self.suggestion else messages.nothing_improves()
 
     @cached_property
     def weight_ranks(self) -> Figures | None:

@@ -9,10 +9,12 @@ import pandas as pd
 from workbench.domain.audit import Parallel
 from workbench.domain.cached import cached_property
 from workbench.domain.labels import label_key
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.setup import Setup
 from workbench.domain.wording import listed, quoted
 from workbench.results.audit import row_matching
 from workbench.results.audit.audited_items import AuditedItems
+from workbench.results.audit.messages import items as messages
 
 _LANGUAGE = re.compile(r"(^|[\W_])(lang|language|locale)$", re.IGNORECASE)
 _ENGLISH = re.compile(r"(^|[\W_])(en|eng|english)($|[\W_])", re.IGNORECASE)
@@ -77,17 +79,15 @@ class Parallels:
             name for name in (how.item, how.version) if name and name not in subject.cases.frame.columns
         ]
         self.versions = [] if absent else self._versions()
-        self.problem = ""
+        self.problem = NO_MESSAGE
         if absent:
-            self.problem = f"The cases have no column {quoted(absent[0])}."
+            self.problem = messages.no_such_column(absent[0])
         elif not 1 < len(self.versions) <= MOST_VERSIONS:
-            self.problem = (
-                f"There must be from 2 to {MOST_VERSIONS} versions, but there are {len(self.versions):,}."
-            )
+            self.problem = messages.version_count(len(self.versions), MOST_VERSIONS)
         elif not any(self._pairs.values()):
-            self.problem = f"No two versions have an item with the same {quoted(how.item)}."
+            self.problem = messages.no_shared_item(how.item)
         elif not self.differences:
-            self.problem = "The versions share no column that should be the same in each."
+            self.problem = messages.no_shared_column()
 
     def _versions(self) -> list[Version]:
         subject, how = self._subject, self.how

@@ -1,17 +1,18 @@
 """The scenarios, groups and rivals that a criterion covers."""
 
 from workbench.domain.criterion import EVERY_SCENARIO, Criterion
+from workbench.domain.errors import MessageError
 from workbench.domain.labels import BLANK
 from workbench.domain.run import CaseSet
 from workbench.domain.setup import Setup
-from workbench.domain.wording import quoted
+from workbench.results.criteria import messages
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.measures import IMPACT, Measure
 from workbench.results.scored_set import ScoredSet
 from workbench.tasks.metrics import Metric
 
 
-class Untestable(Exception):
+class Untestable(MessageError):
     """These results hold nothing that the criterion covers."""
 
 
@@ -26,9 +27,7 @@ def sets_of(evaluation: Evaluation, criterion: Criterion) -> list[CaseSet]:
     if found := [each for each in evaluation.run.sets[1:] if criterion.covers(each.scenario)]:
         return found
     raise Untestable(
-        "No scenario was run."
-        if criterion.under == EVERY_SCENARIO
-        else "Its scenario was not part of this run."
+        messages.no_scenario_run() if criterion.under == EVERY_SCENARIO else messages.scenario_not_run()
     )
 
 
@@ -36,14 +35,14 @@ def columns_of(scored_set: ScoredSet, criterion: Criterion, measure: Measure) ->
     setup = scored_set.evaluation.setup
     if criterion.column is not None:
         if criterion.column not in (column.name for column in setup.columns):
-            raise Untestable(f"These cases have no column {quoted(criterion.column)}.")
+            raise Untestable(messages.no_such_column(criterion.column))
         if criterion.column not in setup.groups and not by_class(criterion, setup):
-            raise Untestable(f"{quoted(criterion.column)} is not ticked as a group on the Cases page.")
+            raise Untestable(messages.not_a_group_column(criterion.column))
         return [criterion.column]
     if measure.name != IMPACT and criterion.form != "gap":
         return []
     if not setup.groups:
-        raise Untestable("No group column is chosen.")
+        raise Untestable(messages.no_group_column())
     return list(setup.groups)
 
 
@@ -55,7 +54,7 @@ def groups_of(scored_set: ScoredSet, criterion: Criterion, column: str) -> list[
             (code, name) for code, name in enumerate(labels.names) if labels.counts[code] and name != unknown
         ]
     if criterion.group not in labels.names:
-        raise Untestable(f"No case has {quoted(criterion.group)} as its {column}.")
+        raise Untestable(messages.no_such_group(column, criterion.group))
     return [(labels.names.index(criterion.group), criterion.group)]
 
 
@@ -63,12 +62,12 @@ def rivals_of(evaluation: Evaluation, criterion: Criterion, metric: Metric) -> l
     if criterion.form == "current":
         if found := [who for who in evaluation.models if evaluation.setup.model(who.name).current]:
             return found
-        raise Untestable("No model is marked as the current one. Choose it on the Criteria page.")
+        raise Untestable(messages.no_current_model())
     if found := [
         who for who in evaluation.baselines if evaluation.supplied.estimate(who.name, metric).defined
     ]:
         return found
-    raise Untestable("No simple method has this measure, so there is nothing to beat.")
+    raise Untestable(messages.no_baseline_has_measure())
 
 
 def with_rivals_suited(evaluation: Evaluation, metric: Metric) -> Evaluation:

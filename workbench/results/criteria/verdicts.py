@@ -9,8 +9,9 @@ from workbench.analysis.intervals import group_comparisons
 from workbench.analysis.intervals.sample_size import growth_needed, widened
 from workbench.domain.criterion import EVERY_SCENARIO, MAIN, Criterion, Verdict, worst_of
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.run import CaseSet
-from workbench.domain.wording import quoted
+from workbench.results.criteria import messages
 from workbench.results.criteria.obstacles import left_out, untested
 from workbench.results.criteria.scope import (
     Untestable,
@@ -24,13 +25,12 @@ from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.measures import CHANGED, FLIPS, IMPACT, Measure, measures
 from workbench.results.performance.cost import costs_of
 from workbench.results.performance.impact_ratio import impact
+from workbench.results.performance.messages import no_language_model, not_timed
 from workbench.results.performance.model_ranking import clear, lead
 from workbench.results.scored_set import NoResult, ScoredSet
 from workbench.results.stress import robustness
 from workbench.tasks.metrics import Mean, Metric, Share
 from workbench.tasks.scored import ALL, Rows, within
-
-NOT_TIMED = "Running costs have not been measured. Press “Measure now” on the Cost tab, or add --cost."
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class CriterionFigure:
     column: str = ""
     group: str = ""
     versus: str = ""
-    why: str = ""
+    why: Message = NO_MESSAGE
     """What keeps it from being met, where more cases would not help."""
     more_cases: int | None = None
     among: int = 0
@@ -56,7 +56,7 @@ class CriterionResult:
     measure: Measure | None
     verdict: Verdict
     looks: tuple[CriterionFigure, ...] = ()
-    why: str = ""
+    why: Message = NO_MESSAGE
     """Why there is nothing to look at."""
     applies: bool = True
     """Off for the current model, in a comparison with itself."""
@@ -110,7 +110,7 @@ def _level(
     if measure.name == CHANGED:
         return robustness.changed_share(scored_set, name)
     costs = costs_of(scored_set.evaluation, name)
-    return costs.get(measure.name, Estimate.undefined("It is no language model." if costs else NOT_TIMED))
+    return costs.get(measure.name, Estimate.undefined(no_language_model() if costs else not_timed()))
 
 
 def largest_gap(scored_set: ScoredSet, name: str, metric: Metric, column: str, rows: Rows = ALL) -> Estimate:
@@ -122,7 +122,7 @@ def largest_gap(scored_set: ScoredSet, name: str, metric: Metric, column: str, r
     if isinstance(metric, Share):
         return metric.between_groups(found, rows, labels.codes, len(labels.names)).largest_gap
     if not isinstance(metric, Mean):
-        return Estimate.undefined("Gaps between groups are not worked out for this measure.")
+        return Estimate.undefined(messages.no_gaps_for_measure())
     kept = within(rows, metric.eligible(found))
     values, design = metric.values(found)[kept], found.design.take(kept)
     return group_comparisons.compare_means(
@@ -144,7 +144,7 @@ def _figures(
                 for code, group in groups_of(scored_set, criterion, column)
                 if not scored_set.by_group(name, metric, column)[code].defined
             ]
-            why = f"It is undefined for {quoted(unseen[0])}." if unseen else ""
+            why = messages.undefined_for_group(unseen[0]) if unseen else NO_MESSAGE
             yield look(largest_gap(scored_set, name, metric, column), column=column, why=why)
         return
     parts = [(column, *each) for column in columns for each in groups_of(scored_set, criterion, column)]
@@ -183,11 +183,9 @@ def _decided(
     if not found.defined or found.low is None:
         return replace(look, why=look.why or found.note)
     if verdict != "not enough evidence" and not (verdict == "met" and look.why):
-        return replace(look, verdict=verdict, why="")
+        return replace(look, verdict=verdict, why=NO_MESSAGE)
     if look.why or measure.is_cost:
-        return replace(
-            look, why=look.why or "The timings vary too much to tell. Measure again on a quiet computer."
-        )
+        return replace(look, why=look.why or messages.timings_vary())
     assert found.value is not None
     growth = growth_needed(found if criterion.allows(found.value) else wide, criterion.limit, share=share)
     return replace(look, more_cases=None if growth is None else max(round(size * (growth - 1)), 1))
@@ -202,7 +200,7 @@ def _looks(
         scored_set = evaluation.scored_set(at)
         if measure.metric and measure.name not in scored_set.evaluation.task.metrics:
             if criterion.under != EVERY_SCENARIO:
-                raise Untestable("That scenario does not give this measure.")
+                raise Untestable(messages.scenario_lacks_measure())
             continue
         found = list(_figures(scored_set, at, name, criterion, measure))
         obstacle = untested(scored_set, at, name, measure)
@@ -222,19 +220,19 @@ def _looks(
 
 
 def check_criterion(evaluation: Evaluation, name: str, criterion: Criterion) -> CriterionResult:
-    def unknown(why: str) -> CriterionResult:
+    def unknown(why: Message) -> CriterionResult:
         return CriterionResult(criterion, measure, "not enough evidence", why=why)
 
     if (measure := measure_of(evaluation, criterion)) is None:
-        return unknown("This study has no such measure.")
+        return unknown(messages.no_such_measure())
     if criterion.form == "current" and evaluation.setup.model(name).current:
-        return CriterionResult(criterion, measure, "met", why="This is the current model.", applies=False)
+        return CriterionResult(criterion, measure, "met", why=messages.is_current_model(), applies=False)
     try:
         looks = tuple(_looks(evaluation, name, criterion, measure))
     except Untestable as error:
-        return unknown(str(error))
+        return unknown(error.message)
     if not looks:
-        return unknown("No scenario of this run gives this measure.")
+        return unknown(messages.no_scenario_has_measure())
     return CriterionResult(criterion, measure, worst_of([look.verdict for look in looks]), looks)
 
 

@@ -3,9 +3,10 @@
 from workbench.analysis.intervals.quantiles import quantile
 from workbench.domain.cost import Cost
 from workbench.domain.estimate import Estimate
-from workbench.domain.message import untyped
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.results.answers import reply_costs
 from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.performance import messages
 from workbench.results.tables import Cell, Grid, cell
 from workbench.tasks.glossary import term
 
@@ -14,17 +15,12 @@ MEASURES = (
     *("load_s", "peak_memory_mb", "file_size_mb", "energy_j_per_1000"),
 )
 ALL_MEASURES = (*MEASURES, *reply_costs.MEASURES)
-_ESTIMATED = (
-    "An estimate from processor time, at 10 watts per core: "
-    "this computer has no energy counter that can be read."
-)
-_MEASURED = "Measured by the processor's own counter, which includes whatever else the computer was doing."
 
 
-def _once(value: float | None, note: str = "") -> Estimate:
+def _once(value: float | None, note: Message = NO_MESSAGE) -> Estimate:
     if value is None:
-        return Estimate.undefined("This cannot be known from here for such a model.")
-    return Estimate(value, n=1, note=untyped(note))
+        return Estimate.undefined(messages.cost_unknown())
+    return Estimate(value, n=1, note=note)
 
 
 def cost_figures(cost: Cost) -> dict[str, Estimate]:
@@ -42,7 +38,7 @@ def cost_figures(cost: Cost) -> dict[str, Estimate]:
         _once(cost.load_s),
         _once(cost.peak_memory_mb),
         _once(cost.file_mb),
-        _once(joules, _MEASURED if cost.energy_measured else _ESTIMATED),
+        _once(joules, messages.energy_measured() if cost.energy_measured else messages.energy_estimated()),
     )
     return dict(zip(MEASURES, found, strict=True))
 

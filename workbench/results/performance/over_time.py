@@ -11,6 +11,7 @@ from workbench.domain.estimate import Estimate
 from workbench.domain.selection import InPeriod
 from workbench.domain.setup import Setup
 from workbench.results.evaluation import Evaluation
+from workbench.results.performance import messages
 from workbench.results.scored_set import ScoredSet
 from workbench.results.selected_rows import moments_of
 from workbench.tasks.scored import Rows, split, within
@@ -123,14 +124,14 @@ def stabilities(scored_set: ScoredSet, name: str, parts: list[np.ndarray]) -> tu
     given = () if scored is None else (scored.score, scored.chance, scored.answer)
     values = next((each for each in given if each is not None), None)
     if scored is None or values is None:
-        return 0, [Estimate.undefined("It has no scores here.")] * len(parts)
+        return 0, [Estimate.undefined(messages.no_scores())] * len(parts)
     kept = [np.asarray(within(rows, scored.answered)) for rows in parts]
     first = next((place for place, rows in enumerate(kept) if len(rows) >= population_stability.FEWEST), 0)
     if values.dtype.kind == "f" and len(kept[first]):
         codes = _bins(np.nan_to_num(values), values[kept[first]])
     else:
         codes = np.nan_to_num(values).astype(np.intp).clip(0)
-    earlier = Estimate.undefined("Later periods are compared with the first that has enough cases.")
+    earlier = Estimate.undefined(messages.reference_period())
     return first, [
         earlier if place <= first else population_stability.psi(codes, scored.design, kept[first], rows)
         for place, rows in enumerate(kept)

@@ -6,17 +6,13 @@ from typing import Self
 import numpy as np
 
 from workbench.domain.cases import Labels
-from workbench.domain.wording import listed, quoted
+from workbench.domain.message import NO_MESSAGE, Message
+from workbench.results.ratings import messages
 from workbench.tasks.scored import ALL, Rows
 
 MOST_LEFT_OUT = 0.05
 """Cases that go unanswered or unrated are likely to be the hard ones, or all of one kind."""
-SILENT, SKIPPED, UNRATED, CHANGED = (
-    "the model did not answer",
-    "raters skipped",
-    "have no rating that counts",
-    "the model now answers otherwise",
-)
+SILENT, SKIPPED, UNRATED, CHANGED, UNJUDGED = "silent", "skipped", "unrated", "changed", "unjudged"
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,16 +54,15 @@ class Coverage:
         whole = (weights * drawn)[rows].sum()
         return float((weights * self.lost)[rows].sum() / whole) if whole else 0.0
 
-    def shortfall(self, rows: Rows = ALL, where: str = "") -> str:
+    def shortfall(self, rows: Rows = ALL, group: str | None = None, rival: str | None = None) -> Message:
         """What is left out, to follow "leaves out"; nothing if the rest can speak for these cases."""
         lost, size = int(self.lost[rows].sum()), int((self.counted | self.lost)[rows].sum())
-        why = " or ".join(reason for reason, cases in self.missing.items() if cases[rows].any())
-        said = f"{lost:,} of the {size:,} drawn cases{where}, which {why}"
+        reasons = [reason for reason, cases in self.missing.items() if cases[rows].any()]
+        said = messages.drawn_cases_missing(lost, size, reasons, group, rival) if lost else NO_MESSAGE
         if self.counted[rows].any() and (groups := self.unrated_groups(rows)):
-            whole = f"all of {listed(map(quoted, groups))}"
-            return f"{said}, and so {whole}" if lost else whole
+            return messages.whole_groups_missing(groups, said)
         if lost > MOST_LEFT_OUT * size:
             return said
         if (share := round(self._stands_for(rows), 9)) > MOST_LEFT_OUT:
-            return f"{said}, and which stand for {share:.1%} of the cases since groups were drawn equally"
-        return ""
+            return messages.weighty_cases_missing(share, said)
+        return NO_MESSAGE

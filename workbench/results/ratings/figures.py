@@ -15,16 +15,16 @@ from workbench.analysis.ratings import pairwise_preferences, rater_effects
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases, Labels
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.rating.panel import ORGANISER, Item, PanelRecord, Rating
 from workbench.domain.rating.rubric import RubricQuestion
-from workbench.domain.wording import counted
+from workbench.results.ratings import messages
 from workbench.results.ratings.coverage import SILENT, SKIPPED, UNRATED, Coverage
 from workbench.results.ratings.paired_difference import difference
 from workbench.results.ratings.question_measures import QuestionMeasure, measures_of
 from workbench.tasks.scored import ALL, Rows, within
 
-NOT_RATED = "No answer drawn at random has been rated here."
-OTHER_RATERS = "No rater saw both models’ answers, so a difference could be one between raters."
+NOT_RATED = messages.no_random_answer_rated()
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,31 +200,29 @@ class Ratings:
         missing = {SILENT: silent, SKIPPED: skipped, UNRATED: lost & ~silent & ~skipped}
         return Coverage(rated, missing, self.strata)
 
-    def _caution(self, key: str, model: str) -> str:
+    def _caution(self, key: str, model: str) -> Message:
         """What keeps a figure from speaking for all the cases."""
-        said, found = [], self.coverage(key, model)
-        if silent := found.count(SILENT):
-            said.append(f"Leaves out {counted(silent, 'drawn case')} that it did not answer.")
-        if skipped := found.count(SKIPPED):
-            said.append(f"Leaves out {counted(skipped, 'case')} that raters skipped.")
-        if unrated := found.count(UNRATED):
-            said.append(f"Leaves out {counted(unrated, 'drawn case')} with no rating that counts.")
-        if unseen := found.unrated_groups():
-            said.append(f"Leaves out {counted(len(unseen), 'group')} with no rating yet.")
-        return " ".join(said)
+        found = self.coverage(key, model)
+        counts = {
+            messages.unanswered_left_out: found.count(SILENT),
+            messages.skipped_left_out: found.count(SKIPPED),
+            messages.unrated_left_out: found.count(UNRATED),
+            messages.groups_left_out: len(found.unrated_groups()),
+        }
+        return joined(*(kind(count) for kind, count in counts.items() if count))
 
     def estimate(self, key: str, model: str, rows: Rows = ALL, drawn: str = "random") -> Estimate:
         values = self.values(key, model, drawn)
         rated = np.isfinite(values)
         if not rated[rows].any():
-            return Estimate.undefined(NOT_RATED if drawn == "random" else "None has been rated.")
+            return Estimate.undefined(NOT_RATED if drawn == "random" else messages.none_rated())
         rows = within(rows, rated)
         design = (self.design(rated) if drawn == "random" else Design(units=self.cases.units)).take(rows)
         if self.rubric.question(key) is None:
             found = proportions.share(values[rows] > 0, design)
         else:
             found = means.mean(values[rows], design, bounds=self.measures[key].bounds)
-        return found.noted(self.caution(key, model) if drawn == "random" else "")
+        return found.noted(self.caution(key, model)) if drawn == "random" else found
 
     def _raters_of(self, key: str, model: str) -> set[int]:
         keys = [key] if self.rubric.question(key) else [question.key for question in self.critical_questions]
@@ -236,9 +234,9 @@ class Ratings:
         one, other = (self.values(key, model, "random", True) for model in (first, second))
         both = np.isfinite(one) & np.isfinite(other)
         if not both[rows].any():
-            return Estimate.undefined("No case has ratings of both models’ answers.")
+            return Estimate.undefined(messages.no_case_rated_for_both())
         if not self.raters_of(key, first) & self.raters_of(key, second):
-            return Estimate.undefined(OTHER_RATERS, int(both[rows].sum()))
+            return Estimate.undefined(messages.different_raters(), int(both[rows].sum()))
         rows = within(rows, both)
         design = self.design(both).take(rows)
         if self.rubric.question(key) is None:
@@ -260,7 +258,7 @@ class Ratings:
         one, other = self.models.index(model), self.models.index(rival)
         met = ((first == one) & (second == other)) | ((first == other) & (second == one))
         if not met.any():
-            return Estimate.undefined("These two have not been compared.")
+            return Estimate.undefined(messages.pair_not_compared())
         won, rows = np.where(first == one, outcome, 1 - outcome)[met], rows[met]
         design = self.design(np.isin(np.arange(len(self.cases)), rows)).take(rows)
         if design.weights is None:
@@ -273,8 +271,8 @@ class Ratings:
         first, second, outcome, rows = self._choices(key)
         units = rows if self.cases.units is None else self.cases.units[rows]
         found = pairwise_preferences.bradley_terry(first, second, outcome, len(self.models), units)
-        note = "Counts each group equally, as drawn, rather than by its size." if self.strata else ""
-        return [each.noted(note if each.defined else "") for each in found]
+        note = messages.groups_count_equally() if self.strata else NO_MESSAGE
+        return [each.noted(note) if each.defined else each for each in found]
 
     def _differences(self, key: str) -> list[tuple[str, str, Estimate, bool]]:
         """Each pair of models, the better first, and whether its lead is clear, allowing for all pairs.

@@ -13,14 +13,14 @@ from workbench.analysis.ratings import judge_agreement, pairwise_preferences
 from workbench.analysis.ratings.prediction_powered import Assisted, assisted_mean
 from workbench.domain.cached import cached_property
 from workbench.domain.estimate import Estimate
-from workbench.domain.wording import counted, quoted
+from workbench.domain.message import NO_MESSAGE
+from workbench.results.judges import messages
 from workbench.results.ratings.judge_scores import JudgeResults
 from workbench.results.ratings.paired_difference import difference
 
 MOST_GROUPS = 12
 LEAST_LENGTH_SPREAD = 0.25
 """In doublings. With less, a figure for twice the length would reach far beyond the answers seen."""
-BY_GROUP = "People’s cases were drawn by group, so the judge must score every case before it can be used."
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +121,7 @@ class JudgeAudit:
         counts, totals = np.bincount(long.item), np.bincount(long.item, long.number)
         kept = np.isin(long.item, self.shared.item) & (counts[long.item] > 1)
         if not kept.any():
-            return Estimate.undefined("None of these answers was rated by two people.")
+            return Estimate.undefined(messages.none_rated_twice())
         item, own = long.item[kept], long.number[kept]
         units = self.shared.unit[np.searchsorted(self.shared.item, item)]
         return self._ranked(own, (totals[item] - own) / (counts[item] - 1), units)
@@ -159,8 +159,9 @@ class JudgeAudit:
             return None
         if found.unknown.any():
             return Estimate.undefined(
-                f"It missed at least {found.sure.sum():,} of {len(found.sure):,}. Its scores record only "
-                f"whether it chose {quoted(self.question.options[0].title)}.",
+                messages.missed_at_least(
+                    int(found.sure.sum()), len(found.sure), self.question.options[0].title
+                ),
                 len(found.sure),
             )
         return proportions.share(found.sure, Design(units=found.units))
@@ -179,15 +180,15 @@ class JudgeAudit:
     def length(self) -> Estimate:
         lengths = self.shared.length
         if not self.judged.evaluation.task.language:
-            return Estimate.undefined("The answers are labels or numbers, not written replies.")
+            return Estimate.undefined(messages.not_written_replies())
         if len(lengths) and lengths.std() < LEAST_LENGTH_SPREAD:
-            return Estimate.undefined("The rated answers are all of about the same length.")
+            return Estimate.undefined(messages.lengths_alike())
         return self._lean(lengths)
 
     @cached_property
     def own(self) -> Estimate:
         if not self.judge.own:
-            return Estimate.undefined("No model is marked as the judge’s own or as of its family.")
+            return Estimate.undefined(messages.no_own_model())
         return self._lean(self.shared.own)
 
     @cached_property
@@ -220,7 +221,7 @@ class JudgeAudit:
             largest = [code for code in np.argsort(-counts, kind="stable")[:MOST_GROUPS] if counts[code]]
             for code in sorted(largest) if len(largest) > 1 else ():
                 inside = codes == code
-                sided = Estimate.undefined("Both answers of a pair are in the same group.")
+                sided = Estimate.undefined(messages.pair_in_one_group())
                 lean = sided if self.judge.side_by_side else self._lean(inside * 1.0)
                 apart = abs(float((self.shared.judge - self.shared.people)[inside].mean()))
                 found.append(GroupCheck(name, labels.names[code], self._agreement(inside), lean, apart))
@@ -258,9 +259,9 @@ class JudgeAudit:
         given, plain = np.isfinite(values), Design(units=self._cases.units)
         alone = means.mean(values[given], plain.take(given), bounds=self.judged.bounds)
         if not given.any():
-            alone = Estimate.undefined("The judge has scored no answer of this model.")
+            alone = Estimate.undefined(messages.nothing_scored())
         elif failed := int((asked & ~given)[self.judged.drawn].sum()):
-            alone = alone.noted(f"Leaves out {counted(failed, 'answer')} that the judge gave no score.")
+            alone = alone.noted(messages.unscored_left_out(failed))
         panel, question = self.panel, self.question
         if not (panel and question and (frozen := panel.frozen_name(model))):
             return Combined(model, alone)
@@ -272,10 +273,10 @@ class JudgeAudit:
         weights = panel.ratings.design(np.isfinite(panel.ratings.values(question.key, frozen))).weights
         unfinished = any(self.judged.answer(model, row) for row in np.flatnonzero(rated & ~asked).tolist())
         if unfinished or not people.defined:
-            why = "The judge has yet to score some answers that people rated." * unfinished
+            why = messages.rated_answers_unscored() if unfinished else NO_MESSAGE
             return Combined(model, alone, Assisted(people.noted(why), people))
         if weights is not None and (len(self.judged.drawn) < len(rated) or self._waiting):
-            return Combined(model, alone, Assisted(people.noted(BY_GROUP), people))
+            return Combined(model, alone, Assisted(people.noted(messages.drawn_by_group()), people))
         design = replace(plain, weights=None if weights is None else weights[panel.frozen_row])
         found = assisted_mean(
             ratings[asked], scores[asked] * self._turn, design.take(asked), bounds=question.bounds

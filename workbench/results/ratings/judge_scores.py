@@ -24,7 +24,8 @@ from workbench.domain.rating.judges import METRIC, Judge, Judges
 from workbench.domain.rating.rubric import RubricQuestion
 from workbench.results.evaluation import Evaluation
 from workbench.results.external_scores import ExternalScore
-from workbench.results.ratings.coverage import Coverage
+from workbench.results.judges import messages
+from workbench.results.ratings.coverage import UNJUDGED, Coverage
 from workbench.results.ratings.panel_results import PanelResults, answer_text
 from workbench.results.scored_set import ScoredSet
 from workbench.tasks.glossary import Term
@@ -218,7 +219,7 @@ class JudgeResults:
             name=METRIC + judge.name,
             words=Term(title, f"{what}, model-rated", about, "judged cases"),
             values=values,
-            absent="The judge has scored no answer of this model. It scores only the cases as supplied.",
+            absent=messages.not_judged(),
             unit=self.unit,
             better=judge.better,
             bounds=self.bounds,
@@ -235,7 +236,7 @@ class JudgeScore(ExternalScore):
         counted = np.isfinite(self.judged.values(model))
         rows = np.arange(len(counted))
         lacking = np.isin(rows, self.judged.drawn) & ~counted
-        return Coverage(counted, {"have no answer, or no score from the judge": lacking}), rows
+        return Coverage(counted, {UNJUDGED: lacking}), rows
 
 
 def judge_measures(judges: Judges, evaluation: Evaluation, panel: PanelResults | None) -> list[ExternalScore]:

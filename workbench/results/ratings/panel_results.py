@@ -12,11 +12,12 @@ from workbench.analysis.intervals import proportions
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases, Labels
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.rating.panel import METRIC
 from workbench.domain.rating.rubric import RubricQuestion
-from workbench.domain.wording import counted
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.external_scores import ExternalScore
+from workbench.results.ratings import messages
 from workbench.results.ratings.coverage import CHANGED, Coverage
 from workbench.results.ratings.figures import Ratings
 from workbench.results.ratings.rating_scores import RatingScore
@@ -24,7 +25,6 @@ from workbench.results.scored_set import ScoredSet
 
 MOST_CHANGED = 0.05
 """If more of a model's rated answers have changed, those that remain are no longer a fair sample."""
-OTHER_CASES = "The study’s cases are no longer those from which the rated ones were drawn."
 
 
 def answer_text(evaluation: Evaluation, model: str, row: int) -> str | None:
@@ -135,17 +135,15 @@ class PanelResults:
         present = any(who.name == self.names[frozen] for who in self._evaluation.model_entries)
         return self._differing(frozen, self.names[frozen]) if present else set()
 
-    def outdated(self, frozen: str) -> str:
+    def outdated(self, frozen: str) -> Message:
         """Why this model's ratings do not count toward today's results, if they do not."""
         rows = self.frozen_row
         if rows is None or (len(rows) < len(self.ratings.cases) and not self._evaluation.run.sampled_from):
-            return OTHER_CASES
+            return messages.cases_changed()
         changed, rated = len(self.changed(frozen)), len(self._answers(frozen))
         if changed > MOST_CHANGED * rated:
-            return (
-                f"It now gives another answer to {changed:,} of the {counted(rated, 'case')} sent for rating."
-            )
-        return ""
+            return messages.answers_changed(changed, rated)
+        return NO_MESSAGE
 
     @cached_property
     def groupings(self) -> dict[str, Labels]:
@@ -220,7 +218,7 @@ class PanelResults:
                 name=METRIC + key,
                 words=measure.words,
                 values=partial(values, key),
-                absent="No answer of this model has been rated. Only answers to the cases as supplied are.",
+                absent=messages.model_not_rated(),
                 unit=measure.unit,
                 better=measure.better,
                 bounds=measure.bounds,

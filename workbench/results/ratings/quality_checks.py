@@ -9,9 +9,10 @@ from workbench.analysis.intervals import proportions
 from workbench.analysis.intervals.common import ALPHA
 from workbench.analysis.ratings import agreement
 from workbench.domain.estimate import Estimate
-from workbench.domain.number_format import shown
+from workbench.domain.message import Message
 from workbench.domain.rating.panel import Item, Rater, Rating
 from workbench.domain.rating.rubric import FIRST, SECOND, RubricQuestion
+from workbench.results.ratings import messages
 from workbench.results.ratings.figures import Ratings
 
 HASTY = 1 / 3
@@ -31,12 +32,9 @@ class Agreement:
     kappa_name: str
 
     @property
-    def reading(self) -> str:
+    def reading(self) -> Message:
         if self.lopsided:
-            return (
-                f"Two raters give the same answer {shown(self.exact.value or 0, 'share')} of the time, but "
-                "mostly the usual one. They have not been shown to agree on which answers are the exceptions."
-            )
+            return messages.agree_on_usual_answer(self.exact.value or 0)
         return agreement.reading(self.alpha)
 
     @property
@@ -152,7 +150,7 @@ def conduct(ratings: Ratings) -> list[RaterStatistics]:
                 int(marks.sum()),
                 proportions.share(marks)
                 if len(marks)
-                else Estimate.undefined("No check item has been rated."),
+                else Estimate.undefined(messages.no_check_item_rated()),
                 leaning,
                 int(np.sign(leaning[1].value or 0)) * leaning[0].better if clear and leaning else 0,
             )

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from workbench.domain.estimate import Estimate
-from workbench.domain.message import Message, untyped
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.rating.panel import METRIC
-from workbench.domain.wording import counted
 from workbench.results.external_scores import ExternalScore
+from workbench.results.ratings import messages
 from workbench.results.ratings.coverage import Coverage
 from workbench.results.ratings.figures import NOT_RATED
 from workbench.tasks.metrics import Mean, Metric, Share
@@ -43,15 +43,13 @@ class _Rated(Metric):
 
     def _noted(self, found: Estimate, *models: str) -> Estimate:
         changed = len(set().union(*map(self.panel.changed, models)))
-        return found.noted(f"Leaves out {counted(changed, 'case')} answered otherwise since." * bool(changed))
+        return found.noted(messages.changed_left_out(changed)) if changed else found
 
     def lacking(self, scored: Scored) -> Message:
         model = self._model(scored)
         if model is None and self.name in scored.extra and self.panel.ratings.strata:
-            return untyped(
-                "Groups were rated in equal numbers, and cannot be weighted back to their sizes here."
-            )
-        return untyped(self.panel.outdated(model) if model else "") or super().lacking(scored)
+            return messages.strata_not_weighted()
+        return (self.panel.outdated(model) if model else NO_MESSAGE) or super().lacking(scored)
 
     def by_group(self, scored: Scored, rows: Rows, codes: np.ndarray, count: int) -> list[Estimate]:
         return Metric.by_group(self, scored, rows, codes, count)

@@ -2,26 +2,34 @@
 
 import numpy as np
 
-from workbench.domain.wording import quoted
+from workbench.domain.message import NO_MESSAGE, Message
+from workbench.results.ratings import messages
 from workbench.results.ratings.judge_scores import JudgeScore
 from workbench.results.ratings.rating_scores import RatingScore
 from workbench.results.scored_set import ScoredSet
 
 
-def unrated(scored_set: ScoredSet, model: str, measure: str, column: str = "", group: str = "") -> str:
+def unrated(
+    scored_set: ScoredSet,
+    model: str,
+    measure: str,
+    column: str = "",
+    group: str = "",
+    rival: str | None = None,
+) -> Message:
     """The reason, or nothing. A figure of a column, with no group, rests on all of its groups."""
     evaluation = scored_set.clean.evaluation
     extra = next((each for each in evaluation.extras if each.name == measure), None)
     if not isinstance(extra, RatingScore | JudgeScore) or not (found := extra.coverage(model)):
-        return ""
+        return NO_MESSAGE
     coverage, own_rows = found
-    parts = [("", own_rows)]
+    parts: list[tuple[str | None, np.ndarray]] = [(None, own_rows)]
     if column:
         labels = evaluation.supplied.groups(column)
         parts = [
-            (f" of {quoted(name)}", own_rows[np.flatnonzero(labels.codes == code)])
+            (name, own_rows[np.flatnonzero(labels.codes == code)])
             for code, name in enumerate(labels.names)
             if group in ("", name)
         ]
-    short = next(filter(None, (coverage.shortfall(rows, where) for where, rows in parts)), "")
-    return short and f"The figure leaves out {short}."
+    short = next(filter(None, (coverage.shortfall(rows, name, rival) for name, rows in parts)), NO_MESSAGE)
+    return short and messages.figure_leaves_out(short)

@@ -4,16 +4,15 @@ import numpy as np
 
 from workbench.analysis.intervals import mover, proportions, random_groups
 from workbench.domain.estimate import Estimate
-from workbench.domain.message import untyped
-from workbench.domain.wording import amount
+from workbench.domain.message import NO_MESSAGE, Message
+from workbench.results.messages import no_decisions
 from workbench.results.scored_set import NoResult, ScoredSet
+from workbench.results.stress import messages
 from workbench.tasks.metrics import Metric
 from workbench.tasks.scored import ALL, Rows, Scored
 from workbench.tasks.task import ROUNDING
 
-NOTHING_CHANGED = "No case changed: not tested."
-NOT_READ = "No column that it reads changed: not tested."
-_NO_CLEAN = "It has no answers to the cases as supplied."
+NOT_READ = messages.changes_not_read()
 
 
 def changes_inputs(scored_set: ScoredSet) -> bool:
@@ -35,26 +34,26 @@ def changed_share(scored_set: ScoredSet, name: str) -> Estimate:
     if isinstance(found := scored_set.result(name), NoResult):
         return Estimate.undefined(found.reason)
     if scored_set.case_set.other:
-        return Estimate(1.0, n=scored_set.size, note=untyped("These are other cases altogether."))
+        return Estimate(1.0, n=scored_set.size, note=messages.other_cases())
     if scored_set.weights is not None and not changes_inputs(scored_set):
         moved = float(np.abs(scored_set.weights / scored_set.weights.mean() - 1).mean() / 2)
         return Estimate(
             moved,
             n=scored_set.size,
-            note=untyped("No value changes: this is the share of the mix that is replaced."),
+            note=messages.share_of_mix(),
         )
     return proportions.share(scored_set.changed_for(name), found.design)
 
 
-def untested(scored_set: ScoredSet, name: str) -> str:
+def untested(scored_set: ScoredSet, name: str) -> Message:
     """Why this stressed set says nothing about the model; empty where it does."""
     if isinstance(found := scored_set.result(name), NoResult):
         return found.reason
     if not is_paired(scored_set):
-        return ""
+        return NO_MESSAGE
     if not changes_inputs(scored_set):
-        return NOTHING_CHANGED
-    return "" if changed_inputs(scored_set, name) else NOT_READ
+        return messages.nothing_changed()
+    return NO_MESSAGE if changed_inputs(scored_set, name) else NOT_READ
 
 
 def changed_inputs(scored_set: ScoredSet, name: str) -> frozenset[str]:
@@ -83,19 +82,19 @@ def unstressed(scored_set: ScoredSet, name: str) -> Scored | None:
 
 def flip_rate(scored_set: ScoredSet, name: str, rows: Rows = ALL, *, at_rest: bool = False) -> Estimate:
     after, before = scored_set.scored(name), unstressed(scored_set, name)
-    reason = "" if at_rest and after else untested(scored_set, name)
+    reason = NO_MESSAGE if at_rest and after else untested(scored_set, name)
     if reason or after is None or before is None:
-        return Estimate.undefined(reason or _NO_CLEAN)
+        return Estimate.undefined(reason or messages.no_unstressed_answers())
     if not is_paired(scored_set) and not changes_inputs(scored_set):
-        return Estimate.undefined("This scenario changes which cases there are, not any case's values.")
+        return Estimate.undefined(messages.only_mix_changes())
     if after.answer is None or before.answer is None:
-        return Estimate.undefined(after.lacks.get("answer", "It makes no decisions."))
+        return Estimate.undefined(after.lacks.get("answer") or no_decisions())
     task, strict = scored_set.evaluation.task, is_counterfactual(scored_set)
     found = proportions.share(
         task.flips(before.answer, after.answer, any_move=strict)[rows], after.design.take(rows)
     )
     return found.noted(
-        f"Counts moves of over {amount(task.tolerance)}." if task.tolerance and not strict else ""
+        messages.flip_tolerance(task.tolerance) if task.tolerance and not strict else NO_MESSAGE
     )
 
 
@@ -129,7 +128,7 @@ def change_in(scored_set: ScoredSet, name: str, metric: Metric, rows: Rows = ALL
     after, before = scored_set.scored(name), unstressed(scored_set, name)
     reason = untested(scored_set, name)
     if reason or after is None or before is None:
-        return Estimate.undefined(reason or _NO_CLEAN)
+        return Estimate.undefined(reason or messages.no_unstressed_answers())
     if scored_set.weights is not None and (
         found := after.memo(f"reweighted {metric.name}", lambda _: _reweighted(metric, after, before))
     ):

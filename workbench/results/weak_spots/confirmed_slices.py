@@ -11,9 +11,11 @@ from workbench.analysis.slices import confirmation
 from workbench.analysis.slices.slice_search import Slice
 from workbench.baselines import FITTED
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.number_format import Unit
 from workbench.domain.selection import Selection
 from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.weak_spots import messages
 from workbench.results.weak_spots.diagnosis import Diagnosis, Losses, Sign
 from workbench.results.weak_spots.label_errors import suspected_labels
 from workbench.results.weak_spots.slicing import Slicer
@@ -22,14 +24,6 @@ FEWEST_CASES = 100
 MOST_OF_A_KIND = 3
 _ALIKE = 0.6
 """Two slices are one if they share this much of their joint cases."""
-
-REDUCED = "This is a reduced copy, which lacks the columns to search. See the full study."
-NO_OUTCOME = "The cases have no true outcomes to mark the answers against."
-NO_COLUMNS = "The cases have no input or group columns to describe a slice with."
-TOO_FEW = f"The search needs at least {FEWEST_CASES} cases with a true outcome."
-TOO_FEW_UNITS = (
-    "The cases come from too few separate people or sites to find a slice in some and check it in others."
-)
 
 
 @dataclass(frozen=True)
@@ -70,7 +64,7 @@ class WeakSpots:
     spots: tuple[WeakSpot, ...] = ()
     """For each model, faults first."""
     searched: tuple[ModelEntry, ...] = ()
-    untested: dict[ModelEntry, str] = field(default_factory=dict)
+    untested: dict[ModelEntry, Message] = field(default_factory=dict)
     halves: tuple[int, int] = (0, 0)
 
     def of(self, model: ModelEntry) -> list[WeakSpot]:
@@ -81,18 +75,18 @@ def weak_spots(evaluation: Evaluation) -> WeakSpots:
     return evaluation.memo("weak spots", lambda: _find(evaluation))
 
 
-def _obstacle(evaluation: Evaluation, slicer: Slicer) -> str:
+def _obstacle(evaluation: Evaluation, slicer: Slicer) -> Message:
     if evaluation.setup.review.reduced_from:
-        return REDUCED
+        return messages.reduced_copy()
     if evaluation.setup.outcome is None and not evaluation.task.known.any():
-        return NO_OUTCOME
+        return messages.no_outcomes()
     if not slicer.columns:
-        return NO_COLUMNS
+        return messages.no_columns()
     if evaluation.task.known.sum() < FEWEST_CASES:
-        return TOO_FEW
+        return messages.too_few_to_search(FEWEST_CASES)
     units = evaluation.cases.units
     lopsided = min(len(slicer.searched), len(slicer.confirming)) < FEWEST_CASES / 4
-    return TOO_FEW_UNITS if lopsided or (units is not None and units.max() < 3) else ""
+    return messages.too_few_units() if lopsided or (units is not None and units.max() < 3) else NO_MESSAGE
 
 
 def _find(evaluation: Evaluation) -> WeakSpots:
@@ -124,7 +118,7 @@ def _find(evaluation: Evaluation) -> WeakSpots:
         tuple(spots),
         tuple(who for who in working if who in losses),
         {
-            who: scored.lacks.get("answer", "Its answers cannot be marked right or wrong.")
+            who: scored.lacks.get("answer", messages.not_markable())
             for who, scored in working.items()
             if who not in losses
         },

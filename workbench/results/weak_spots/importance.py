@@ -8,13 +8,13 @@ from workbench.analysis.intervals.proportions import share
 from workbench.domain.answers import Answers
 from workbench.domain.errors import InputError
 from workbench.domain.estimate import Estimate
-from workbench.domain.message import untyped
+from workbench.domain.message import NO_MESSAGE, Message, untyped
 from workbench.domain.shuffle_record import ROW
 from workbench.results.evaluation import Evaluation
+from workbench.results.messages import no_decisions, own_message, results_missing
 from workbench.results.scored_set import NoResult
+from workbench.results.weak_spots import messages
 from workbench.tasks.scored import ALL, Scored, Unscorable
-
-NOT_RUN = "This run did not shuffle its columns. Run it again."
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Importances:
     """The most needed column first. With none, `reason` says why."""
 
     columns: tuple[ColumnImportance, ...] = ()
-    reason: str = ""
+    reason: Message = NO_MESSAGE
 
 
 def importances(evaluation: Evaluation, name: str) -> Importances:
@@ -52,18 +52,18 @@ def most_important_column(evaluation: Evaluation, name: str) -> ColumnImportance
 def _measured(evaluation: Evaluation, name: str, scored: Scored) -> Importances:
     record = evaluation.run.shuffles.get(name)
     if record is None or not record.columns:
-        return Importances(reason=record.reason if record else NOT_RUN)
+        return Importances(reason=untyped(record.reason) if record else messages.not_shuffled())
     table = evaluation.read(record.answers)
     size, over = divmod(len(table), len(record.columns))
     if over or not size:
-        raise InputError("The study is damaged: some of its results are missing. Ask for a new copy.")
+        raise InputError(results_missing())
     rows, answers = table[ROW].to_numpy(), Answers(table.drop_columns(ROW))
     try:
         if answers.only_errors:
-            raise Unscorable(f"Its own message was: {answers.commonest_error}")
+            raise Unscorable(own_message(answers.commonest_error))
         shuffled = evaluation.task.score(evaluation.setup.model(name), answers, rows)
     except Unscorable as problem:
-        return Importances(reason=f"Its answers to shuffled cases could not be used. {problem}")
+        return Importances(reason=messages.shuffled_answers_unusable(problem.message))
     before = scored.take(rows[:size])
     found = [
         _lean(evaluation, column, before, shuffled.take(np.arange(size) + place * size))
@@ -80,9 +80,9 @@ def _lean(evaluation: Evaluation, column: str, before: Scored, after: Scored) ->
     loss = change if main.better > 0 else change.negated()
     if before.answer is None or after.answer is None:
         return ColumnImportance(
-            column, loss, Estimate.undefined(before.lacks.get("answer", "It makes no decisions."))
+            column, loss, Estimate.undefined(before.lacks.get("answer") or no_decisions())
         )
     flips = evaluation.task.flips(before.answer, after.answer)
     if loss.value == 0 and not flips.any():
-        loss = replace(loss, note=loss.note or untyped("No answer changed."))
+        loss = replace(loss, note=loss.note or messages.no_answer_changed())
     return ColumnImportance(column, loss, share(flips, before.design))

@@ -6,16 +6,12 @@ import numpy as np
 
 from workbench.analysis.slices.label_errors import LabelErrors, disputed_classes, far_numbers
 from workbench.baselines import LINEAR
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.weak_spots import messages
 from workbench.tasks.scored import ALL, Rows, Scored
 
 FEWEST_CASES = 100
-WRITTEN = "This is not checked for written answers."
-NO_MODEL = "This needs a model that states its chances."
-ALONE = "This needs a second opinion: another model that states its chances, or the simple methods."
-NO_SECOND = "This needs a second opinion: another model, or the simple methods."
-TOO_FEW = f"Fewer than {FEWEST_CASES} cases have both an outcome and answers."
-EXACT = "Nearly every outcome is predicted exactly, so there is no ordinary miss to compare with."
 
 
 @dataclass(frozen=True)
@@ -24,7 +20,7 @@ class SuspectedLabels:
 
     found: LabelErrors | None = None
     witnesses: tuple[ModelEntry, ...] = ()
-    reason: str = ""
+    reason: Message = NO_MESSAGE
 
 
 def stated_error(scored: Scored, rows: Rows = ALL) -> np.ndarray | None:
@@ -48,17 +44,21 @@ def _doubts(evaluation: Evaluation) -> SuspectedLabels:
     asked = [*evaluation.models, *(each for each in evaluation.baselines if each.name == LINEAR)]
     scored = {who: each for who in asked if (each := evaluation.supplied.scored(who.name))}
     if evaluation.task.language:
-        return SuspectedLabels(reason=WRITTEN)
+        return SuspectedLabels(reason=messages.written_answers())
     task = evaluation.task
     usable = {who: each.answer if task.numeric else stated_error(each) for who, each in scored.items()}
     opinions = {who: values for who, values in usable.items() if values is not None}
     if all(who.baseline for who in opinions):
-        return SuspectedLabels(reason=NO_SECOND if task.numeric else NO_MODEL)
+        return SuspectedLabels(
+            reason=messages.needs_second_model() if task.numeric else messages.needs_chances()
+        )
     if len(opinions) < 2:
-        return SuspectedLabels(reason=NO_SECOND if task.numeric else ALONE)
+        return SuspectedLabels(
+            reason=messages.needs_second_model() if task.numeric else messages.needs_second_chances()
+        )
     rows = np.flatnonzero(np.logical_and.reduce([scored[who].usable for who in opinions]))
     if len(rows) < FEWEST_CASES:
-        return SuspectedLabels(reason=TOO_FEW)
+        return SuspectedLabels(reason=messages.too_few_answered(FEWEST_CASES))
     witnesses, design = tuple(opinions), task.design(rows)
     stacked = np.array([values[rows] for values in opinions.values()])
     del usable, opinions  # As large again as `stacked`.
@@ -72,5 +72,5 @@ def _doubts(evaluation: Evaluation) -> SuspectedLabels:
         del stacked
         found = disputed_classes(agreed, answers[0] != task.truth[rows], most, claimed, design)
     if found is None:
-        return SuspectedLabels(reason=EXACT)
+        return SuspectedLabels(reason=messages.predicted_exactly())
     return SuspectedLabels(replace(found, rows=rows[found.rows]), witnesses)

@@ -54,7 +54,7 @@ class ChecksTab(ItemTab):
             for flag in raised:
                 link = ("Show items", partial(self._open, flag)) if len(flag.rows) else None
                 card.body.addWidget(
-                    finding_row(flag.level, flag.text, link, "No issue" * (flag.level == "good"))
+                    finding_row(flag.level, flag.message, link, "No issue" * (flag.level == "good"))
                 )
             self._list.addWidget(card)
 

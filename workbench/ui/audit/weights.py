@@ -5,7 +5,7 @@ from functools import partial
 from workbench.charts.audit import weights_chart
 from workbench.charts.chart_types import DotChart
 from workbench.domain.finding import Finding
-from workbench.domain.message import in_full
+from workbench.domain.message import Message, in_full
 from workbench.findings.audit import ranking
 from workbench.results.audit.item_tables import weights_grid, weights_notes
 from workbench.results.audit.items import ItemAudit
@@ -41,7 +41,7 @@ class WeightsTab(ItemTab):
         self._card.hide()
 
     def refresh(self) -> None:
-        def work(audit: ItemAudit) -> tuple[DotChart, list[Finding], Grid | None, list[str], bool]:
+        def work(audit: ItemAudit) -> tuple[DotChart, list[Finding], Grid | None, list[Message], bool]:
             grid, notes = (weights_grid(audit), weights_notes(audit)) if audit.weightings else (None, [])
             return weights_chart(audit), list(ranking(audit)), grid, notes, audit.suggestion is not None
 
@@ -51,7 +51,7 @@ class WeightsTab(ItemTab):
         self.audit(work, lambda found: self._show(*found))
 
     def _show(
-        self, chart: DotChart, found: list[Finding], grid: Grid | None, notes: list[str], suggested: bool
+        self, chart: DotChart, found: list[Finding], grid: Grid | None, notes: list[Message], suggested: bool
     ) -> None:
         self.chart.show_chart(chart)
         self.chart.plot.setFixedHeight(max(self.chart.plot.natural_height(), 120))

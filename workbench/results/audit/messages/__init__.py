@@ -1,0 +1,1 @@
+"""The audit's messages: on the items, and on the BenchRisk questions."""

@@ -1,0 +1,88 @@
+"""Why a criterion cannot be checked, or cannot be met on these figures."""
+
+from workbench.domain.message import caution, note
+from workbench.domain.wording import counted, quoted
+
+
+@note
+def no_such_measure() -> str:
+    return "This study has no such measure."
+
+
+@note
+def is_current_model() -> str:
+    return "This is the current model."
+
+
+@note
+def no_scenario_run() -> str:
+    return "No scenario was run."
+
+
+@note
+def scenario_not_run() -> str:
+    return "Its scenario was not part of this run."
+
+
+@note
+def scenario_lacks_measure() -> str:
+    return "That scenario does not give this measure."
+
+
+@note
+def no_scenario_has_measure() -> str:
+    return "No scenario of this run gives this measure."
+
+
+@note
+def no_such_column(column: str) -> str:
+    return f"These cases have no column {quoted(column)}."
+
+
+@note
+def not_a_group_column(column: str) -> str:
+    return f"{quoted(column)} is not ticked as a group on the Cases page."
+
+
+@note
+def no_group_column() -> str:
+    return "No group column is chosen."
+
+
+@note
+def no_such_group(column: str, group: str) -> str:
+    return f"No case has {quoted(group)} as its {column}."
+
+
+@note
+def no_current_model() -> str:
+    return "No model is marked as the current one. Choose it on the Criteria page."
+
+
+@note
+def no_baseline_has_measure() -> str:
+    return "No simple method has this measure, so there is nothing to beat."
+
+
+@note
+def no_gaps_for_measure() -> str:
+    return "Gaps between groups are not worked out for this measure."
+
+
+@caution
+def undefined_for_group(group: str) -> str:
+    return f"It is undefined for {quoted(group)}."
+
+
+@caution
+def timings_vary() -> str:
+    return "The timings vary too much to tell. Measure again on a quiet computer."
+
+
+@caution
+def leaves_out_unanswered(lost: int, used: int, group: str | None, rival: str | None, part: str) -> str:
+    """`part` is what the measure needs of an answer, where one may come without it."""
+    cases = counted(lost, "case") + ("" if group is None else f" of {quoted(group)}")
+    who = rival or "the model"
+    what = f"for which {who} gave no {part}" if part else f"that {who} did not answer"
+    return f"The figure leaves out {cases} {what}, and rests on {used:,}."
