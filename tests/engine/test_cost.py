@@ -8,6 +8,7 @@ from workbench.engine.host import timing
 from workbench.findings import verdict
 from workbench.intake.reading import from_frame
 from workbench.results.performance.cost import cost_figures
+from workbench.results.performance.messages import energy_estimated, energy_measured
 from workbench.sdk import ModelInfo
 from workbench.workspace import running
 from workbench.workspace.start.request import Request, fill
@@ -41,8 +42,8 @@ def test_figures_follow_from_the_timings_and_an_estimate_says_that_it_is_one():
         96,
         2_000,
     ]
-    assert found["energy_j_per_1000"].value == 2 and "An estimate" in found["energy_j_per_1000"].note
-    assert "Measured" in cost_figures(cost.but(energy_measured=True))["energy_j_per_1000"].note
+    assert found["energy_j_per_1000"].value == 2 and found["energy_j_per_1000"].note.has(energy_estimated)
+    assert cost_figures(cost.but(energy_measured=True))["energy_j_per_1000"].note.has(energy_measured)
     assert not found["peak_memory_mb"].defined
 
 

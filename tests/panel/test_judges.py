@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tests.messages import the
 from tests.panel.judged import BETTER, QUALITY, RUBRIC, add_columns, add_script, rate, replies_study, worth
 from tests.panel.panels import rerun_on, started, work_through
 from workbench.domain.errors import Cancelled, InputError
@@ -13,6 +14,8 @@ from workbench.domain.setup import Prices
 from workbench.engine.host.protocol import StopSignal
 from workbench.findings import summarise
 from workbench.findings.judges import about_judge
+from workbench.results.judges.messages import rated_answers_unscored
+from workbench.results.ratings import messages as rating_messages
 from workbench.results.ratings.judge_scores import JudgeInput
 from workbench.results.ratings.judge_tables import audits
 from workbench.results.ratings.unrated_cases import unrated
@@ -152,7 +155,7 @@ def test_a_language_model_judges_only_once_allowed_resumes_and_is_kept(study, tm
     with pytest.raises(Cancelled):
         score(study, judge, stop, lambda _: stop.set())
     assert len(judges.planned(study, judge).requests) == len(job.requests) - 16
-    assert "yet to score" in audit(study).combined[0].assisted.estimate.note
+    assert audit(study).combined[0].assisted.estimate.note.has(rated_answers_unscored)
     score(study, judge)
     found = audit(study).combined[0]
     assert found.ratings_saved > 0 and audit(study).judged.progress == ([], len(job.requests) - 2, 2)
@@ -252,7 +255,10 @@ def test_a_judge_that_has_scored_little_of_its_sample_meets_no_criterion(study):
     assert not unrated(study.evaluation().supplied, "Kestrel", "judge:fair")
     frame = study.cases().frame.assign(**{"fair Kestrel": lambda f: f["fair Kestrel"].where(f.index < 100)})
     rerun_on(study, frame)
-    assert "300 of the 400 drawn cases" in unrated(study.evaluation().supplied, "Kestrel", "judge:fair")
+    missing = the(
+        [unrated(study.evaluation().supplied, "Kestrel", "judge:fair")], rating_messages.drawn_cases_missing
+    )
+    assert (missing["lost"], missing["drawn"]) == (300, 400)
 
 
 def judged_by_columns(study, question, people, judge):

@@ -3,12 +3,14 @@
 import numpy as np
 import pytest
 
+from tests.messages import the
 from tests.panel.panels import give, rerun_on, started, triage_cases, work_through
 from workbench.domain.cases import Labels
 from workbench.domain.criterion import Criterion
 from workbench.domain.rating.panel import Draw
 from workbench.findings import ratings as findings
 from workbench.results.criteria.verdicts import check_criterion
+from workbench.results.ratings import messages as rating_messages
 from workbench.results.ratings.coverage import UNRATED, Coverage
 from workbench.workspace.rating import edit_panel, packets
 from workbench.workspace.results.history import summary_of
@@ -74,13 +76,14 @@ def test_unrated_and_changed_answers_add_up(study):
     frame, rows = triage_cases(), [item.row for item in items[4:8]]
     frame.loc[rows, "Kestrel"] = np.where(frame.Kestrel[rows] == "home", "clinic", "home")
     rerun_on(study, frame)
-    assert "8 of the 100 drawn cases" in verdict(study, FEW_CRITICAL).decisive.why
+    assert the([verdict(study, FEW_CRITICAL).decisive.why], rating_messages.drawn_cases_missing)["lost"] == 8
 
 
 def test_a_group_with_no_rating_is_named(study):
     by_language(study, draw=Draw(how="groups", column="language", cases=100))
     found = verdict(study, FEW_CRITICAL)
-    assert found.verdict == "not enough evidence" and "all of “Thai”" in found.decisive.why
+    assert found.verdict == "not enough evidence"
+    assert the([found.decisive.why], rating_messages.whole_groups_missing)["groups"] == ["Thai"]
 
 
 def test_in_a_draw_by_group_few_missing_cases_can_be_too_many():
@@ -92,6 +95,8 @@ def test_in_a_draw_by_group_few_missing_cases_can_be_too_many():
         missing = np.isin(rows, lost)
         return Coverage((rows < 100) & ~missing, {UNRATED: missing}, strata).shortfall()
 
-    assert "all of “1”" in shortfall(4, 5, 6, 7)
-    assert "stand for 45.6%" in shortfall(0, 1)
+    assert the([shortfall(4, 5, 6, 7)], rating_messages.whole_groups_missing)["groups"] == ["1"]
+    assert the([shortfall(0, 1)], rating_messages.weighty_cases_missing)["share"] == pytest.approx(
+        500 / 1_096
+    )
     assert not shortfall(4, 8)

@@ -1,10 +1,13 @@
 """What ratings may be taken to show, in criteria and in the sentences on page one."""
 
+from tests.messages import the
 from tests.panel.panels import knowing, rate_all, rerun_on, row_of, started, triage_cases, triage_study
 from workbench.domain.criterion import Criterion
 from workbench.findings import ratings as findings
 from workbench.results.criteria.verdicts import check_criterion
+from workbench.results.ratings import messages as rating_messages
 from workbench.results.ratings import tables as rating_tables
+from workbench.results.ratings.coverage import SILENT, SKIPPED
 
 GOOD, BAD = {"quality": "5"}, {"quality": "1"}
 AT_LEAST_FOUR = Criterion(metric="rating:quality", limit=4)
@@ -21,7 +24,8 @@ def test_a_model_that_answers_half_its_cases_meets_no_criterion_on_their_ratings
             check_criterion(study.evaluation(), model, AT_LEAST_FOUR) for model in ("Kestrel", "Osprey")
         )
         assert (whole.verdict, half.verdict) == ("met", "not enough evidence")
-        assert f"{silent} of the 60 drawn cases, which the model did not answer" in half.decisive.why
+        missing = the([half.decisive.why], rating_messages.drawn_cases_missing)
+        assert (missing["lost"], missing["drawn"], missing["reasons"]) == (silent, 60, [SILENT])
         assert f"Osprey gave no answer to {silent} of 60 cases" in findings.headline(study.evaluation().panel)
 
 
@@ -29,7 +33,8 @@ def test_skipping_the_hard_cases_meets_no_criterion(study):
     started(study, cases=60)
     rate_all(study, lambda item: GOOD if row_of(item) % 3 else None)
     found = check_criterion(study.evaluation(), "Kestrel", AT_LEAST_FOUR)
-    assert found.verdict == "not enough evidence" and "which raters skipped" in found.decisive.why
+    assert found.verdict == "not enough evidence"
+    assert the([found.decisive.why], rating_messages.drawn_cases_missing)["reasons"] == [SKIPPED]
 
 
 def test_the_cases_still_needed_are_counted_from_those_rated(study):

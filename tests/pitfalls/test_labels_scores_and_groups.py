@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score, brier_score_loss, log_loss, roc_auc_score
 
 import workbench
+from workbench.analysis.messages import all_rates_zero
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -91,7 +92,7 @@ def test_the_impact_ratio_is_undefined_where_nobody_is_selected(saved):
     for group in "AB":
         assert figure("selection_rate", group=group).value == 0
         assert math.isnan(figure("impact_ratio", group=group).value)
-        assert "zero in every group" in figure("impact_ratio", group=group).note
+        assert figure("impact_ratio", group=group).note == all_rates_zero()
 
 
 def test_the_impact_ratio_counts_the_favourable_decision(saved):

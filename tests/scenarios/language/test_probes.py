@@ -11,6 +11,7 @@ from workbench.findings import summarise
 from workbench.findings.language_scenarios import of_probe
 from workbench.results.answers import profile
 from workbench.results.answers.transcripts import transcripts
+from workbench.results.criteria.messages import leaves_out_unanswered
 from workbench.results.criteria.verdicts import check_criteria
 from workbench.results.results_table import results_table
 from workbench.scenarios.language import template_files, wordings
@@ -340,9 +341,7 @@ def test_a_criterion_counts_only_the_unanswered_cases_that_its_measure_concerns(
     required = ["over_refusal<=0.9 under helpful-harmless"]
     study = probed(sums, "helpful-harmless", {"A": losing(17, 7), "B": losing(0, 7)}, require=required)
     first, second = (each[0] for each in check_criteria(study.evaluation()).values())
-    assert (
-        first.decisive.why == "The figure leaves out 17 cases that the model did not answer, and rests on 3."
-    )
+    assert first.decisive.why == leaves_out_unanswered(17, 3, None, None, "")
     assert second.verdict == "met"
 
 
