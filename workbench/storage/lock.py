@@ -7,7 +7,7 @@ from pathlib import Path
 
 from workbench import paths
 from workbench.domain.errors import InputError
-from workbench.domain.wording import quoted
+from workbench.storage import messages
 
 
 def claim(study: Path) -> sqlite3.Connection | None:
@@ -26,8 +26,6 @@ def claim(study: Path) -> sqlite3.Connection | None:
         if lock:
             lock.close()
         if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
-            raise InputError(
-                f"{quoted(study.name)} is open in another window or command. Close it there first."
-            ) from None
+            raise InputError(messages.open_elsewhere(study.name)) from None
         return None
     return lock

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from workbench.domain.errors import InputError
 from workbench.domain.rating.packet import Entry, Packet, Returned
-from workbench.domain.wording import quoted
+from workbench.storage import messages
 from workbench.storage.writing import write_bytes
 
 SUFFIX = ".packet"
@@ -20,10 +20,12 @@ _FORMATS = {"evaluation-workbench-packet": Packet, "evaluation-workbench-ratings
 
 
 def as_packet(packet: Packet) -> bytes:
+    """The content of a packet's file."""
     return packet.model_dump_json().encode() + b"\n"
 
 
 def write_packet(packet: Packet, path: Path) -> None:
+    """Saves a packet, with its entries so far."""
     write_bytes(path, as_packet(packet))
 
 
@@ -33,25 +35,23 @@ def _head(text: str, name: str) -> tuple[Packet | Returned, str]:
     except (ValueError, RecursionError):
         head, end = None, 0
         if "evaluation-workbench-" in text[:100]:
-            raise InputError(f"{name} is damaged or incomplete. Ask for a new copy.") from None
+            raise InputError(messages.damaged(name)) from None
     if not isinstance(head, dict) or str(head.get("format")) not in _FORMATS:
-        raise InputError(f"{name} is neither a rating packet nor a file of ratings saved from one.")
+        raise InputError(messages.not_a_packet(name))
     if isinstance(version := head.get("version"), int) and version > _VERSION:
-        raise InputError(f"{name} was made by a newer Evaluation Workbench. Update the program to open it.")
+        raise InputError(messages.newer_packet(name))
     try:
         return _FORMATS[head["format"]].model_validate(head), text[end:]  # type: ignore[attr-defined]
     except ValidationError:
-        raise InputError(f"{name} is damaged or incomplete. Ask for a new copy.") from None
+        raise InputError(messages.damaged(name)) from None
 
 
 def _read(path: Path) -> Packet | Returned:
-    name = quoted(path.name)
+    name = path.name
     try:
         text = path.read_bytes().decode("utf-8-sig", "replace").lstrip()
     except OSError as error:
-        raise InputError(
-            f"{name} cannot be read: {(error.strerror or 'the system refused').lower()}."
-        ) from error
+        raise InputError(messages.cannot_read(name, messages.system_refused(error.strerror))) from error
     found, rest = _head(text, name)
     entries = list(found.entries)
     for line in filter(str.strip, rest.split("\n")):
@@ -60,14 +60,15 @@ def _read(path: Path) -> Packet | Returned:
         except ValidationError as error:
             # A line that stops short was never reported as saved. Any other fault is damage.
             if "EOF while parsing" not in str(error) and line.strip("\0\r "):
-                raise InputError(f"{name} is damaged or incomplete. Ask for a new copy.") from None
+                raise InputError(messages.damaged(name)) from None
     return found.model_copy(update={"entries": tuple(entries)})
 
 
 def read_packet(path: Path) -> Packet:
+    """A packet to rate in, with the entries that have been added to it."""
     found = _read(path)
     if not isinstance(found, Packet):
-        raise InputError(f"{quoted(path.name)} holds ratings to merge. Open the study, and go to Rating.")
+        raise InputError(messages.holds_ratings(path.name))
     return found
 
 
@@ -103,7 +104,5 @@ def add_entry(path: Path, entry: Entry) -> None:
             file.flush()
             os.fsync(file.fileno())
     except OSError as error:
-        raise InputError(
-            f"That was not saved, since {quoted(path.name)} cannot be written to: "
-            f"{(error.strerror or 'the system refused').lower()}. Use “Save a copy” and go on in the copy."
-        ) from error
+        cause = messages.system_refused(error.strerror)
+        raise InputError(messages.rating_not_saved(path.name, cause)) from error

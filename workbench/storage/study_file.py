@@ -11,17 +11,16 @@ from typing import Self, TypeVar
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from pydantic import ValidationError
 
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import Frozen
 from workbench.domain.rating.panel import Panel, PanelRecord, Rating
 from workbench.domain.run import Run
-from workbench.domain.wording import quoted
-from workbench.storage import lock
+from workbench.storage import messages
+from workbench.storage import lock, migrations
+from workbench.storage.migrations import FORMAT
 from workbench.storage.writing import replacing
 
-FORMAT = 1
 SUFFIX = ".study"
 _APPLICATION_ID = int.from_bytes(b"EvWb", "big")
 # Small enough that another thread never waits long for the file.
@@ -45,14 +44,13 @@ _PANEL_SCHEMA = (
     "NOT NULL)",
 )
 
-_DAMAGED = "{} is damaged or incomplete. Ask for a new copy."
 _CAUSES = {
-    "SQLITE_NOTADB": "{} is not a study file.",
-    "SQLITE_FULL": "The disk is full, so the last change to {} was not saved. The rest is intact.",
-    "SQLITE_READONLY": "{} cannot be changed where it is. Save a copy elsewhere and work on that.",
-    "SQLITE_CANTOPEN": "{} cannot be opened or changed where it is. Copy it to another folder.",
-    "SQLITE_BUSY": "{} is in use by another program. Try again when that has finished.",
-    "SQLITE_IOERR": "The disk that holds {} failed or is full. The last change was not saved.",
+    "SQLITE_NOTADB": messages.not_a_study,
+    "SQLITE_FULL": messages.change_did_not_fit,
+    "SQLITE_READONLY": messages.read_only,
+    "SQLITE_CANTOPEN": messages.cannot_open,
+    "SQLITE_BUSY": messages.busy,
+    "SQLITE_IOERR": messages.disk_failed,
 }
 
 F = TypeVar("F", bound=Frozen)
@@ -77,7 +75,7 @@ class StudyFile:
         self.path = path.absolute()
         self._lock = threading.RLock()
         if not path.is_file():
-            raise InputError(f"The study {quoted(path)} was not found.")
+            raise InputError(messages.study_not_found(path))
         with self._plain_errors():
             address = f"{self.path.as_uri()}?mode=rw"
             self._connection = sqlite3.connect(address, uri=True, check_same_thread=False, timeout=10)
@@ -89,21 +87,22 @@ class StudyFile:
             raise
 
     def _check(self, writable: bool) -> None:
-        name = quoted(self.path.name)
+        name = self.path.name
         with self._using() as db:
             db.execute("PRAGMA trusted_schema = OFF")
-            db.execute(f"PRAGMA query_only = {int(not writable)}")
             if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-                raise InputError(f"{name} is not a study file.")
-            found = db.execute("PRAGMA user_version").fetchone()[0]
+                raise InputError(messages.not_a_study(name))
             # SQLite would read the missing end of its last page as zeros.
             if self.path.stat().st_size % db.execute("PRAGMA page_size").fetchone()[0]:
-                raise InputError(_DAMAGED.format(name))
-        if found > FORMAT:
-            raise InputError(
-                f"{name} was saved by a newer Evaluation Workbench (study format {found}; this one reads "
-                f"up to {FORMAT}). Update the program to open it."
-            )
+                raise InputError(messages.damaged(name))
+            if (found := migrations.format_of(db)) > FORMAT:
+                raise InputError(messages.newer_study(name, found, FORMAT))
+            if found < FORMAT:
+                try:
+                    migrations.migrate_in_memory(db)
+                except (LookupError, TypeError, AttributeError) as error:  # JSON of no known shape.
+                    raise InputError(messages.damaged(name)) from error
+        self._connection.execute(f"PRAGMA query_only = {int(not writable)}")
 
     @classmethod
     def create(cls, path: Path) -> Self:
@@ -113,7 +112,8 @@ class StudyFile:
                 with closing(sqlite3.connect(draft)) as db:
                     db.executescript(_SCHEMA)
             except sqlite3.Error as error:
-                raise InputError(f"{quoted(path.name)} cannot be saved: {error}.") from error
+                cause = messages.system_refused(str(error))
+                raise InputError(messages.cannot_save(path.name, cause)) from error
         return cls(path)
 
     def close(self) -> None:
@@ -133,31 +133,34 @@ class StudyFile:
                     self._connection.backup(copy)
             except sqlite3.Error as error:
                 if getattr(error, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):
-                    raise InputError(
-                        f"{quoted(path.name)} cannot be saved: the disk is full or has failed. Choose "
-                        "another place."
-                    ) from error
+                    raise InputError(messages.cannot_save(path.name, messages.disk_full_or_failed())) from error
                 with self._plain_errors():
                     raise
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:
-        name = quoted(self.path.name)
+        name = self.path.name
         try:
             yield
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorname", "")
-            cause = next((text for start, text in _CAUSES.items() if code.startswith(start)), _DAMAGED)
-            raise InputError(cause.format(name)) from error
-        except (ValidationError, pa.ArrowException, OSError, UnicodeError) as error:
+            cause = next((kind for start, kind in _CAUSES.items() if code.startswith(start)), messages.damaged)
+            raise InputError(cause(name)) from error
+        except (ValueError, RecursionError, pa.ArrowException, OSError) as error:
             if isinstance(error, MemoryError):
                 raise
-            raise InputError(_DAMAGED.format(name)) from error
+            raise InputError(messages.damaged(name)) from error
 
     @contextmanager
     def _using(self) -> Iterator[sqlite3.Connection]:
         with self._lock, self._plain_errors(), self._connection:
             yield self._connection
+
+    @contextmanager
+    def _changing(self) -> Iterator[sqlite3.Connection]:
+        with self._using() as db:
+            migrations.migrate_file(db)
+            yield db
 
     def setting(self, name: str, kind: type[F]) -> F:
         with self._using() as db:
@@ -165,7 +168,7 @@ class StudyFile:
             return kind.model_validate_json(row[0]) if row else kind()
 
     def save(self, run: Run | None = None, **settings: Frozen) -> None:
-        with self._using() as db:
+        with self._changing() as db:
             for name, value in settings.items():
                 db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, value.model_dump_json()))
             if run:
@@ -192,12 +195,12 @@ class StudyFile:
             rows = db.execute("SELECT json FROM ratings WHERE panel = ? ORDER BY number", (panel.id,))
             record = PanelRecord(panel, tuple(Rating.model_validate_json(row[0]) for row in rows))
         if not record.is_whole():
-            raise InputError(_DAMAGED.format(quoted(self.path.name)))
+            raise InputError(messages.damaged(self.path.name))
         return record
 
     def save_panel(self, id: str, panel: Panel | None, ratings: Sequence[Rating]) -> None:
         """A panel that is given becomes the one in use."""
-        with self._using() as db:
+        with self._changing() as db:
             if panel:
                 for statement in _PANEL_SCHEMA:
                     db.execute(statement)
@@ -229,7 +232,7 @@ class StudyFile:
                 # Without it, a flipped bit reads as another number.
                 write_page_checksum=True,
             )
-            with self._using() as db:
+            with self._changing() as db:
                 values = (key, start + offset, len(part), data.getvalue())
                 db.execute("INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?)", values)
 
@@ -247,21 +250,21 @@ class StudyFile:
             with self._plain_errors():
                 parts.append(pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True).read())
         if not parts or starts != [0, *accumulate(map(len, parts[:-1]))]:
-            raise InputError(_DAMAGED.format(quoted(self.path.name)))
+            raise InputError(messages.damaged(self.path.name))
         # A batch in which every case failed has an error column and no other.
         return pa.concat_tables(parts, promote_options="permissive")
 
     def cut(self, key: str, rows: int) -> None:
         """Keep only the first rows."""
         kept = self.read(key).slice(0, rows)
-        with self._using() as db:
+        with self._changing() as db:
             db.execute("DELETE FROM parts WHERE key = ? AND start >= ?", (key, rows))
             (last,) = db.execute("SELECT max(start) FROM parts WHERE key = ?", (key,)).fetchone()
         if last is not None:
             self.append(key, last, kept.slice(last))
 
     def discard(self, key: str) -> None:
-        with self._using() as db:
+        with self._changing() as db:
             db.execute("DELETE FROM parts WHERE key = ?", (key,))
 
     def keys(self) -> list[str]:

@@ -9,12 +9,13 @@ import pyarrow as pa
 from workbench.domain.errors import InputError
 from workbench.domain.setup import TableRef
 from workbench.domain.table import Table
-from workbench.domain.wording import quoted
+from workbench.storage import messages
 from workbench.intake.duplicate_rows import row_hashes
 from workbench.storage.study_file import StudyFile
 
 
 def thumbnails_key(fingerprint: str) -> str:
+    """Where the thumbnails of a table's images are stored."""
     return f"thumbnails:{fingerprint}"
 
 
@@ -36,6 +37,7 @@ def _images(table: Table) -> pa.Table | None:
 
 
 def keep_table(file: StudyFile, table: Table) -> TableRef:
+    """Stores a table under the hash of its content, unless the study has it already."""
     frame, images = table.frame, _images(table)
     digest = hashlib.sha256(repr([(name, str(kind)) for name, kind in frame.dtypes.items()]).encode())
     digest.update(row_hashes(frame, list(frame.columns)).tobytes())
@@ -55,9 +57,10 @@ def keep_table(file: StudyFile, table: Table) -> TableRef:
 
 
 def load_table(file: StudyFile, reference: TableRef) -> pd.DataFrame:
+    """A stored table, as it went in."""
     table = file.read(reference.fingerprint)
     if len(table) != reference.rows:
-        raise InputError(f"{quoted(file.path.name)} is damaged: some cases are missing. Ask for a new copy.")
+        raise InputError(messages.cases_missing(file.path.name))
     frame = table.to_pandas()
     for field in table.schema:
         if pa.types.is_boolean(field.type) and table[field.name].null_count:
@@ -78,4 +81,5 @@ def load_images(file: StudyFile, reference: TableRef) -> dict[str, tuple[str, by
 
 
 def load_thumbnails(file: StudyFile, reference: TableRef) -> dict[str, bytes]:
+    """The thumbnail of each image, by its path."""
     return {path: small for path, (_, small) in load_images(file, reference).items()}

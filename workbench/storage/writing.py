@@ -11,31 +11,31 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from workbench.domain.errors import InputError
-from workbench.domain.wording import quoted
+from workbench.storage import messages
 
 _ABANDONED_SECONDS = 600
 
 
 def _cannot_write(path: Path, error: OSError) -> InputError:
-    folder = quoted(path.parent.absolute())
+    folder = path.parent.absolute()
     if not path.parent.is_dir():
-        cause = f"the folder {folder} does not exist"
+        cause = messages.no_folder(folder)
     elif error.errno in (errno.ENOSPC, errno.EDQUOT):
-        cause = "the disk is full"
+        cause = messages.disk_full()
     elif isinstance(error, PermissionError) and path.exists() and os.access(path.parent, os.W_OK):
-        cause = "it is open in another program, or protected"
+        cause = messages.file_protected()
     elif isinstance(error, PermissionError | FileNotFoundError) or error.errno == errno.EROFS:
-        cause = f"the folder {folder} cannot be written to"
+        cause = messages.folder_protected(folder)
     else:
-        cause = (error.strerror or "the system refused").lower()
-    return InputError(f"{quoted(path.name)} cannot be saved: {cause}. Choose another place.")
+        cause = messages.system_refused(error.strerror)
+    return InputError(messages.cannot_save(path.name, cause))
 
 
 def check_writable(path: Path) -> None:
     """Fail before long work rather than after it."""
     try:
         if path.is_dir():
-            raise InputError(f"{quoted(path)} is a folder. Give the name of a file.")
+            raise InputError(messages.is_a_folder(path))
         if not path.is_char_device() and not path.is_fifo():
             tempfile.TemporaryFile(dir=path.parent).close()
     except OSError as error:
@@ -71,5 +71,6 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_bytes(path: Path, data: bytes) -> None:
+    """Writes the whole file, or leaves the old one as it was."""
     with replacing(path) as draft:
         draft.write_bytes(data)

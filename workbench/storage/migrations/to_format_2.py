@@ -1,0 +1,64 @@
+"""From format 1 to format 2. A new field whose default says what format 1 did needs no step."""
+
+from collections.abc import Callable
+
+from workbench.domain.message import NO_MESSAGE, Severity
+from workbench.storage import messages
+from workbench.storage.migrations.study_json import Json, StudyJson
+
+
+def as_messages(holder: Json, name: str, severity: Severity, *, private: bool) -> None:
+    """Turns the sentence in that field, or each of its sentences, into a stored message."""
+    kind = messages.legacy_private_text if private else messages.legacy_text
+
+    def stored(text: str) -> Json:
+        return (kind(text).with_severity(severity) if text else NO_MESSAGE).stored()
+
+    if name in holder:
+        old = holder[name]
+        holder[name] = list(map(stored, old)) if isinstance(old, list) else stored(old)
+
+
+def _notes_on_cases(study: StudyJson) -> None:
+    """Notes on reading a file quote its cells. Screening only names columns and counts rows."""
+    for table in study.table_refs():
+        as_messages(table, "notes", "note", private=True)
+    for column in study.columns():
+        as_messages(column, "caution", "caution", private=False)
+    for setup in study.setups():
+        as_messages(setup, "cautions", "caution", private=False)
+        as_messages(setup, "remarks", "note", private=False)
+
+
+def _notes_on_models(study: StudyJson) -> None:
+    """They may hold a library's warning, or the values of a column."""
+    of_runs = (each for run in study.runs.values() for each in run["facts"].values())
+    for facts in filter(None, (*of_runs, *(model["facts"] for model in study.models()))):
+        as_messages(facts, "notes", "caution", private=True)
+
+
+def _reasons_in_runs(study: StudyJson) -> None:
+    """Where something failed, the reason may hold an error's own words or a path."""
+    for run in study.runs.values():
+        for each in run["sets"]:
+            failed = not each.get("unfit")
+            as_messages(each, "failure", "problem" if failed else "note", private=failed)
+        for each in run["entries"]:
+            as_messages(each, "reason", "problem" if each["failed"] else "note", private=each["failed"])
+        for name in (unreachable := run.get("unreachable", {})):
+            as_messages(unreachable, name, "problem", private=True)
+        # Saved answers are never timed or shuffled, nor replies shuffled, so no error can have come of it.
+        sound = run["facts"].keys() - unreachable - {e["model"] for e in run["entries"] if e["failed"]}
+        saved = {model["name"] for model in run["setup"]["models"] if model["saved"]} & sound
+        replying = {name for name in sound if run["facts"][name].get("generates")}
+        for name, each in run.get("costs", {}).items():
+            as_messages(each, "problem", "note", private=name not in saved)
+        for name, each in run.get("shuffles", {}).items():
+            as_messages(each, "reason", "note", private=name not in saved | replying)
+
+
+STEPS: tuple[Callable[[StudyJson], None], ...] = (
+    _notes_on_cases,
+    _notes_on_models,
+    _reasons_in_runs,
+)
