@@ -16,6 +16,5 @@ def start(options: Namespace) -> int:
 
     with Study.open(options.study, writable=False) as study:
         found = verify(options.report, study)
-    head = "Verified." if found.verified else "Not verified: the report differs from the study."
-    write_out("\n".join(map(plain, (head, *found.lines))) + "\n")
+    write_out("\n".join(map(plain, (found.headline, *found.lines))) + "\n")
     return 0 if found.verified else 1

@@ -123,7 +123,7 @@ class Message(str):
         read = core_schema.no_info_after_validator_function(cls.from_stored, stored)
         transitional = core_schema.no_info_after_validator_function(untyped, core_schema.str_schema())
         return core_schema.json_or_python_schema(
-            json_schema=core_schema.union_schema([read, transitional]),
+            json_schema=read,
             python_schema=core_schema.union_schema(
                 [core_schema.is_instance_schema(cls), read, transitional], mode="left_to_right"
             ),

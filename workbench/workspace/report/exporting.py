@@ -43,7 +43,8 @@ def save_report(study: Study, path: Path, layout: Mapping[str, Any] | None = Non
         if context.evaluation is study.evaluation():
             break
     table = table.assign(note=table.note.map(context.quotations.removed_from))
-    made = pdf.as_pdf(outline.report(context), spreadsheet.as_csv(table), fingerprints(context.evaluation))
+    results = spreadsheet.as_csv(table)
+    made = pdf.as_pdf(outline.report(context), results, fingerprints(context.evaluation, results))
     write_bytes(path, made.data)
     return made.warnings
 
