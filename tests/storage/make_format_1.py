@@ -26,17 +26,20 @@ from PIL import Image
 
 sys.path.insert(0, str(Path.cwd()))
 
+from workbench.domain.panel import Check, Draw
+from workbench.engine.messages import Stop
+from workbench.panel.sitting import Sitting
+from workbench.workspace.audit.answers import write_own_modes
+from workbench.workspace.request import Request, fill
+
 from tests.panel import judged, panels
 from tests.report.browser import Browser
 from workbench.domain import audit, probe, review, watch
 from workbench.domain import selection as where
 from workbench.domain.criterion import Criterion
-from workbench.domain.panel import Check, Draw
 from workbench.domain.setup import Prices, Scenario, Step
-from workbench.engine.messages import Stop
 from workbench.intake.reading import from_frame, read_table
 from workbench.panel.rubrics import templates as rubrics
-from workbench.panel.sitting import Sitting
 from workbench.scenarios.language import bank
 from workbench.storage import packets as packet_files
 from workbench.workspace import (
@@ -54,8 +57,6 @@ from workbench.workspace import (
     simulated,
     vendor,
 )
-from workbench.workspace.audit.answers import write_own_modes
-from workbench.workspace.request import Request, fill
 from workbench.workspace.study import Study
 
 OUT = Path(sys.argv[1]).resolve()
@@ -206,7 +207,9 @@ def binary():
 
     vendor.export_cases(study, study.setup, study.setup.scenarios[0], Path("sent.csv"))
     back = pd.read_csv("sent.csv").iloc[:, :1].assign(vendor=study.cases().frame.vendor)
-    study.change(vendor.with_returned(study, study.setup, study.setup.model("vendor"), from_frame(back, "b"))[0])
+    study.change(
+        vendor.with_returned(study, study.setup, study.setup.model("vendor"), from_frame(back, "b"))[0]
+    )
     study.change(criteria.with_current(study.setup, "vendor"))
     study.change(criteria.without_criterion(study, study.setup, study.setup.review.criteria[2]))
     for late in (
@@ -215,7 +218,9 @@ def binary():
         Criterion(metric="main", limit=0, form="baselines"),
     ):
         study.change(criteria.with_criterion(study, study.setup, late))
-    study.change(study.setup.with_model("scorer", study.setup.model("scorer").but(threshold=0.45, tuned=True)))
+    study.change(
+        study.setup.with_model("scorer", study.setup.model("scorer").but(threshold=0.45, tuned=True))
+    )
     running.run_now(study, cost=True)
 
     clauses = (
@@ -244,7 +249,9 @@ def binary():
         layout=review.Layout(logo=reporting.read_logo(Path("logo.png")), pins=(pin,), paper="us-letter"),
     )
     sources = {"welfare": audit.Source(kind="groups", name="sex", levels={"F": 2.0})}
-    study.change(setup.but(audit=audit.Audit(answers={1: True, 2: False}, own_modes=(OWN_MODE,), sources=sources)))
+    study.change(
+        setup.but(audit=audit.Audit(answers={1: True, 2: False}, own_modes=(OWN_MODE,), sources=sources))
+    )
     write_own_modes(OUT / "failure-modes.json", [OWN_MODE])
     study.change(reporting.with_layout(study.setup, full=False))
     study.select(where.Selection(clauses=(among,), under=("entry-errors", 1.0)))
@@ -287,7 +294,9 @@ def multiclass():
     draw = Draw(how="groups", column="channel", cases=8)
     panel.change_draft(study, lambda d: d.but(raters=raters, per_item=5, draw=draw, checks=(check,)))
     panel.start(study, random.Random(1))
-    study.select(where.Selection(clauses=(where.InGroups(column="message", groups=tuple(frame.message[80:84])),)))
+    study.select(
+        where.Selection(clauses=(where.InGroups(column="message", groups=tuple(frame.message[80:84])),))
+    )
     panel.add_cases(study, Draw(how="selection", cases=1))
     study.select(where.Selection())
     ids = [each.id for each in raters]
@@ -305,7 +314,9 @@ def multiclass():
         return Path(shutil.copy(path, OUT / f"sent{suffix}"))
 
     rated = Path(shutil.copy(sent(ids[1], ".packet"), OUT / "returned.packet"))
-    panels.work_through(Sitting(packet_files.read_packet(rated), partial(packet_files.add_entry, rated)), opinion)
+    panels.work_through(
+        Sitting(packet_files.read_packet(rated), partial(packet_files.add_entry, rated)), opinion
+    )
 
     browser = Browser(shutil.which("chromium"), Path.cwd() / "browser")
     with contextlib.closing(browser):
@@ -408,7 +419,9 @@ def choice():
 def number_answer():
     """Every kind of scenario for language models."""
     text = "How many pens did the shop sell in all, if it sold {} in the morning and {} in the afternoon?"
-    frame = pd.DataFrame([(text.format(n, 2 * n + 3), 3 * n + 3) for n in range(30)], columns=["sum", "total"])
+    frame = pd.DataFrame(
+        [(text.format(n, 2 * n + 3), 3 * n + 3) for n in range(30)], columns=["sum", "total"]
+    )
     request = {"outcome": "total", "task": "number-answer", "input": "sum", "sources": [model("adder")]}
     study = begin("number-answer", from_frame(frame, "sums"), **request)
     Path("corpus.txt").write_text("\n".join(frame["sum"][:5]))

@@ -58,7 +58,9 @@ def stored_json(path):
 
 def opened_json(study):
     file = study.file
-    found = {name: file.setting(name, STUDY_MODELS[name]) for name in ("setup", "selection", "judges", "watch")}
+    found = {
+        name: file.setting(name, STUDY_MODELS[name]) for name in ("setup", "selection", "judges", "watch")
+    }
     ratings = [each for panel in file.panels() for each in file.record_of(panel).history]
     lists = {"runs": study.runs, "panels": file.panels(), "ratings": ratings}
     return {name: each.model_dump(mode="json") for name, each in found.items()} | {
@@ -67,7 +69,7 @@ def opened_json(study):
 
 
 def lost(old, new, path=""):
-    """Each fact of the old JSON that the new lacks. It may have further fields, and messages for sentences."""
+    """Each fact of the old JSON that the new lacks. It may have more fields, and messages for sentences."""
     if is_stored_message(new):
         new = new["full"]
     if isinstance(old, dict) and isinstance(new, dict):
@@ -152,7 +154,10 @@ def test_old_sentences_are_private_where_they_may_quote_a_case(tmp_path):
     with Study.open(copy_of("regression", tmp_path)) as study:
         run = study.run
         failures = [each.reason for each in run.entries if each.failed] + [run.costs["broken"].problem]
-        failures += [*run.unreachable.values(), *(each.failure for each in run.sets if each.failure and not each.unfit)]
+        failures += [
+            *run.unreachable.values(),
+            *(each.failure for each in run.sets if each.failure and not each.unfit),
+        ]
         assert len(of_kind(failures, messages.legacy_private_text)) == len(failures) > 3
         assert all(str(each.failure) == each.failure.full for each in run.sets if each.unfit)
 
@@ -201,7 +206,9 @@ def test_running_it_again_finds_its_models_answers_stored(name, tmp_path):
         assert old == new and not study.run.unreachable
 
 
-@pytest.mark.parametrize("name", ["multiclass", "text-answer", pytest.param("binary", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "name", ["multiclass", "text-answer", pytest.param("binary", marks=pytest.mark.slow)]
+)
 def test_a_report_of_the_release_verifies_and_its_study_is_left_alone(name, tmp_path, command):
     path = copy_of(name, tmp_path)
     shutil.copy(FROZEN / f"{name}.pdf", tmp_path)
@@ -215,8 +222,13 @@ def test_ratings_returned_in_each_form_merge_as_they_did(tmp_path):
         for name, added in json.loads((FROZEN / "merged.json").read_text()).items():
             before = len(study.ratings.history)
             packets.merge(study, FROZEN / name)
-            assert added and lost(added, [r.model_dump(mode="json") for r in study.ratings.history[before:]]) == []
-        assert packets.merge(study, FROZEN / "sent.xlsx") and len(study.ratings.history) == before + len(added)
+            assert (
+                added
+                and lost(added, [r.model_dump(mode="json") for r in study.ratings.history[before:]]) == []
+            )
+        assert packets.merge(study, FROZEN / "sent.xlsx") and len(study.ratings.history) == before + len(
+            added
+        )
     with Study.open(tmp_path / "multiclass.study") as study:
         assert unexplained("merged", study) == []
 

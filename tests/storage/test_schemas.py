@@ -40,7 +40,9 @@ def test_every_format_of_the_study_has_a_migration():
 
 
 def test_every_setting_that_the_program_reads_is_guarded():
-    source = " ".join(each.read_text(encoding="utf-8") for each in Path(workbench.__file__).parent.rglob("*.py"))
+    source = " ".join(
+        each.read_text(encoding="utf-8") for each in Path(workbench.__file__).parent.rglob("*.py")
+    )
     read = set(re.findall(r'file\.setting\("(\w+)"', source))
     assert read == STUDY_MODELS.keys() - {"run", "panel", "rating"}
 

@@ -16,8 +16,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.frozen import Frozen
 from workbench.domain.rating.panel import Panel, PanelRecord, Rating
 from workbench.domain.run import Run
-from workbench.storage import messages
-from workbench.storage import lock, migrations
+from workbench.storage import lock, messages, migrations
 from workbench.storage.migrations import FORMAT
 from workbench.storage.writing import replacing
 
@@ -133,7 +132,9 @@ class StudyFile:
                     self._connection.backup(copy)
             except sqlite3.Error as error:
                 if getattr(error, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):
-                    raise InputError(messages.cannot_save(path.name, messages.disk_full_or_failed())) from error
+                    raise InputError(
+                        messages.cannot_save(path.name, messages.disk_full_or_failed())
+                    ) from error
                 with self._plain_errors():
                     raise
 
@@ -144,7 +145,9 @@ class StudyFile:
             yield
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorname", "")
-            cause = next((kind for start, kind in _CAUSES.items() if code.startswith(start)), messages.damaged)
+            cause = next(
+                (kind for start, kind in _CAUSES.items() if code.startswith(start)), messages.damaged
+            )
             raise InputError(cause(name)) from error
         except (ValueError, RecursionError, pa.ArrowException, OSError) as error:
             if isinstance(error, MemoryError):

@@ -9,8 +9,8 @@ import pyarrow as pa
 from workbench.domain.errors import InputError
 from workbench.domain.setup import TableRef
 from workbench.domain.table import Table
-from workbench.storage import messages
 from workbench.intake.duplicate_rows import row_hashes
+from workbench.storage import messages
 from workbench.storage.study_file import StudyFile
 
 

@@ -27,10 +27,8 @@ from workbench.workspace.study import Study
 
 FROZEN = Path(__file__).parents[2] / "storage" / "format_1"
 OLD, METRIC = FROZEN / "text-answer.pdf", "rating:quality"
-OURS = (
-    "metric == 'rating:quality' and model == 'Kestrel' and versus == '' and group_by == ''"  # The criterion's.
-)
-
+# The row that the criterion is judged on.
+OURS = "metric == 'rating:quality' and model == 'Kestrel' and versus == '' and group_by == ''"
 
 def change(touches=INTERVAL, **more):
     more.setdefault("figures", lambda figure, _: figure.metric == METRIC)
@@ -86,7 +84,11 @@ def test_a_corrected_figure_is_listed_with_its_reason_and_the_status_is_0(correc
     ran = command(f"verify '{OLD}' {study.file.path.name}", study.file.path.parent)
     assert ran.status == 0 and not of_kind(ran.messages, messages.all_match)
     assert the(ran.messages, messages.match_but_for_corrections)["verdicts"] == 1
-    assert the(ran.messages, messages.corrected) == {"why": ("Ranges are wider.",), "figures": 1, "verdicts": True}
+    assert the(ran.messages, messages.corrected) == {
+        "why": ("Ranges are wider.",),
+        "figures": 1,
+        "verdicts": True,
+    }
     listed = the(ran.messages, messages.figure_would_differ)
     assert listed["figure"] == Figure("Kestrel", "", "as-supplied", 0, "", "", METRIC)
     assert listed["cells"]["low"][1] == 2.5 and listed["cells"]["verdict"] == ("met", "not enough evidence")
@@ -136,7 +138,9 @@ def test_an_old_report_with_an_edited_figure_or_page_still_fails(corrected, stud
 
 def test_no_correction_excuses_another_run_or_another_study(corrected, study, tmp_path):
     corrected(change(), low=2.5)
-    later = edited(OLD, tmp_path / "a.pdf", pdf.FINGERPRINTS, lambda t: json.dumps(json.loads(t) | {"run": ""}))
+    later = edited(
+        OLD, tmp_path / "a.pdf", pdf.FINGERPRINTS, lambda t: json.dumps(json.loads(t) | {"run": ""})
+    )
     found = verify(later, study)
     assert not found.verified and of_kind(found.lines, messages.other_run)
     with Study.open(Path(shutil.copy(FROZEN / "choice.study", tmp_path))) as other:
@@ -151,7 +155,9 @@ def test_a_new_report_is_excused_no_earlier_correction_and_shows_any_edit(study,
 
     program(change())
     exporting.save_report(study, new := tmp_path / "new.pdf", layout={"full": False})
-    assert the(verify(new, study).lines, messages.all_match)["figures"] == len(results_table(study.evaluation()))
+    assert the(verify(new, study).lines, messages.all_match)["figures"] == len(
+        results_table(study.evaluation())
+    )
     forged = edited(new, tmp_path / "a.pdf", pdf.RESULTS, with_cell("low", "3.4"))
     assert of_kind(verify(forged, study).lines, messages.figure_differs)
     program(change(), change())
@@ -166,7 +172,10 @@ def test_the_wording_of_figures():
     figure = Figure("A", "B", "noise", 0.5, "sex", "F", "recall")
     cells = {"low": (0.25, float("nan")), "verdict": ("met", "")}
     name = "recall of A minus B where sex is F under noise at 0.5"
-    assert messages.figure_differs(figure, cells) == f"{name}: low is 0.25 in the report, but undefined in the study."
+    assert (
+        messages.figure_differs(figure, cells)
+        == f"{name}: low is 0.25 in the report, but undefined in the study."
+    )
     assert messages.figure_would_differ(figure, cells) == (
         f"- {name}: low was 0.25, now undefined; verdict was met, now none."
     )

@@ -29,7 +29,9 @@ def format_of(db: sqlite3.Connection) -> int:
 
 def _migrate(db: sqlite3.Connection) -> None:
     found = {
-        table: {key: json.loads(text) for key, text in db.execute(f"SELECT {_KEYS[table]}, json FROM {table}")}
+        table: {
+            key: json.loads(text) for key, text in db.execute(f"SELECT {_KEYS[table]}, json FROM {table}")
+        }
         for table in _tables(db, "main")
     }
     study = StudyJson(**found)

@@ -49,10 +49,14 @@ def differences(
     found = []
     for place, row in zip(places, both.iloc[places].to_dict("records"), strict=True):
         figure = Figure(*(row[name] for name in _KEYS))
-        cells: dict[str, tuple[Cell, Cell]] = {"row": (row["side"] == "left_only", row["side"] == "right_only")}
+        cells: dict[str, tuple[Cell, Cell]] = {
+            "row": (row["side"] == "left_only", row["side"] == "right_only")
+        }
         if row["side"] == "both":
             cells = {name: (row[name], row[f"{name}_now"]) for name in wrong if wrong[name][place]}
-        causes = [each for each in changes if each.touches & cells.keys() and each.figures(figure, evaluation)]
+        causes = [
+            each for each in changes if each.touches & cells.keys() and each.figures(figure, evaluation)
+        ]
         # A verdict follows its numbers, so it needs a cause of its own only where they stand still.
         left = set(cells.keys() - VERDICT or VERDICT).difference(*(each.touches for each in causes))
         found.append(Difference(figure, cells, () if left else tuple(each.why for each in causes)))

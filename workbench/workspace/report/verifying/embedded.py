@@ -47,9 +47,7 @@ def subjects(evaluation: Evaluation) -> dict[str, str]:
     assert setup.cases
     found = {"the cases": setup.review.reduced_from or setup.cases.fingerprint}
     for spec in setup.models:
-        found[f"the model “{spec.name}”"] = spec.fingerprint or (
-            "saved answers" if spec.saved else "none"
-        )
+        found[f"the model “{spec.name}”"] = spec.fingerprint or ("saved answers" if spec.saved else "none")
     demands = sorted(each.demand.model_dump_json(exclude_defaults=True) for each in setup.review.standing)
     return found | {"the criteria": _digest(json.dumps(demands))}
 
@@ -96,4 +94,6 @@ def read_embedded(path: Path) -> Embedded | None:
         results = read_results(text)
     except (KeyError, TypeError, ValueError):
         return None
-    return Embedded(results, prints, pages, prints.results not in ("", _digest(text))) if len(results) else None
+    return (
+        Embedded(results, prints, pages, prints.results not in ("", _digest(text))) if len(results) else None
+    )
