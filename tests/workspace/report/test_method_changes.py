@@ -30,6 +30,7 @@ OLD, METRIC = FROZEN / "text-answer.pdf", "rating:quality"
 # The row that the criterion is judged on.
 OURS = "metric == 'rating:quality' and model == 'Kestrel' and versus == '' and group_by == ''"
 
+
 def change(touches=INTERVAL, **more):
     more.setdefault("figures", lambda figure, _: figure.metric == METRIC)
     return MethodChange(why="Ranges are wider.", touches=touches, **more)
