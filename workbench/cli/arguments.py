@@ -7,7 +7,7 @@ from typing import NoReturn
 import workbench
 from workbench.cli import tools
 from workbench.domain.errors import InputError
-from workbench.domain.task_traits import TASK_TRAITS
+from workbench.domain.task_traits import TASK_TRAITS, task_settings
 from workbench.domain.wording import listed
 
 COMMANDS = ("demo", "evaluate", "run", "export", *tools.TOOLS)
@@ -111,8 +111,10 @@ def _case_options(evaluate: argparse.ArgumentParser) -> None:
     add(
         "--task",
         metavar="KIND",
-        help=f"{listed(TASK_TRAITS, last='or')}; guessed when left out",
+        help=f"{listed(TASK_TRAITS, most=len(TASK_TRAITS), last='or')}; guessed when left out",
     )
+    for each in task_settings().values():
+        add(each.flag, default="", metavar=each.example, help=each.explanation.replace("%", "%%"))
     add(
         "--positive",
         metavar="LABEL",

@@ -13,6 +13,7 @@ from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import columns_read
 from workbench.domain.setup import Prices
 from workbench.domain.table import ReadOptions, Table
+from workbench.domain.task_traits import task_settings
 from workbench.domain.wording import listed, quoted
 from workbench.intake.reading import read_table
 from workbench.workspace.cases.edit_cases import parse_bands
@@ -112,6 +113,7 @@ def fill_from(study: Study, options: Namespace) -> None:
     bands = dict(_pair(text, "--bands", "COLUMN=30,45,60") for text in options.bands)
     request = Request(
         **{name: getattr(options, name) for name in _NAMED_ALIKE},
+        task_settings={name: getattr(options, name) for name in task_settings()},
         groups=options.group,
         rules=options.rule,
         bands={name: parse_bands(cuts) for name, cuts in bands.items()},

@@ -186,6 +186,8 @@ class Setup(Frozen):
     """The column given to text and image models. None leaves it to be guessed."""
     asking: PromptSettings = PromptSettings()
     task: str = BINARY.name
+    task_settings: dict[str, str] = Field(default_factory=dict)
+    """What was typed for each `TaskSetting` of the task."""
     positive: str | None = None
     favourable: str | None = None
     main_measure: str | None = None
@@ -250,6 +252,11 @@ class Setup(Frozen):
             if model.name == name:
                 return model
         raise InputError(messages.unknown_model(name, [model.name for model in self.models]))
+
+    def with_task_setting(self, name: str, text: str) -> Self:
+        """An empty text takes it away."""
+        typed = self.task_settings | {name: text.strip()}
+        return self.but(task_settings={name: text for name, text in typed.items() if text})
 
     def with_review(self, **changes: Any) -> Self:
         return self.but(review=self.review.but(**changes))

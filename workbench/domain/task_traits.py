@@ -9,6 +9,23 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, kw_only=True)
+class TaskSetting:
+    """What a task must be told. It becomes a flag, a field in the window and a row in the report.
+
+    The study keeps the text as it was typed, and the task reads it with `Task.setting`.
+    """
+
+    name: str
+    title: str
+    explanation: str
+    example: str
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+
+@dataclass(frozen=True, kw_only=True)
 class TaskTraits:
     """What a kind of task can do. `Setup.traits` gives a study's, and `Task.traits` a task's."""
 
@@ -35,6 +52,7 @@ class TaskTraits:
     """The plugin that reads a language model's reply, unless the user chooses another."""
     plugins_of: str | None = None
     """Another task, whose scorers and scenario steps suit this one too."""
+    settings: tuple[TaskSetting, ...] = ()
     about_baselines: str = (
         "A random guess, the most common answer, a three-question rule and a linear model (baselines)."
     )
@@ -104,6 +122,11 @@ TASK_TRAITS = {
 def task_names(having: Callable[[TaskTraits], bool]) -> tuple[str, ...]:
     """The tasks with some trait, by the names that a plugin gives them."""
     return tuple(name for name, traits in TASK_TRAITS.items() if having(traits))
+
+
+def task_settings() -> dict[str, TaskSetting]:
+    """Those of every task, by name."""
+    return {each.name: each for traits in TASK_TRAITS.values() for each in traits.settings}
 
 
 def traits_of(name: str) -> TaskTraits:

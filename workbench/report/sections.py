@@ -65,6 +65,7 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
             ("File’s SHA-256", setup.cases.file_hash),
             ("Fingerprint", setup.review.reduced_from or setup.cases.fingerprint),
             ("True outcome", outcome),
+            *((each.title, setup.task_settings.get(each.name, "")) for each in setup.traits.settings),
             ("Counts as “yes”", task.chance_of if setup.traits.positive_class else ""),
             ("Inputs", listed(setup.named("input"), most=40) or "None"),
             (

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.language.prompts import CONVERSATION
+from workbench.domain.task_traits import task_settings
 from workbench.sdk import Scorer
 from workbench.tasks import messages
 from workbench.tasks.binary import Binary
@@ -31,6 +32,9 @@ def task_for(cases: Cases, scorers: Sequence[Scorer] = ()) -> Task:
         raise InputError(messages.no_outcome_column())
     if setup.outcome and cases.frame[setup.outcome].isna().all():
         raise InputError(messages.outcome_empty(setup.outcome))
-    if setup.task in TASKS:
-        return TASKS[setup.task](cases, scorers)
-    raise InputError(messages.unknown_task(setup.task, list(TASKS)))
+    if setup.task not in TASKS:
+        raise InputError(messages.unknown_task(setup.task, list(TASKS)))
+    for name, each in task_settings().items():
+        if name in setup.task_settings and each not in setup.traits.settings:
+            raise InputError(messages.setting_of_another_task(each.flag, setup.task))
+    return TASKS[setup.task](cases, scorers)

@@ -32,6 +32,16 @@ def unknown_task(task: str, known: Sequence[str]) -> str:
 
 
 @problem
+def setting_missing(title: str, flag: str) -> str:
+    return f"This kind of outcome needs {quoted(title)}. Fill it in on the Cases page, or give {flag}."
+
+
+@problem
+def setting_of_another_task(flag: str, task: str) -> str:
+    return f"{flag} does not apply to the task {quoted(task)}. Leave it out, or choose another with --task."
+
+
+@problem
 def not_an_outcome(role: str, label: str, column: str | None, outcomes: Sequence[str]) -> str:
     """`role` is what the user chose the label as, such as "positive outcome"."""
     return (

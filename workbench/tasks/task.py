@@ -10,10 +10,12 @@ from workbench.domain.answers import Answers
 from workbench.domain.baseline_names import NAMES
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
+from workbench.domain.errors import InputError
 from workbench.domain.setup import ModelSpec
-from workbench.domain.task_traits import TaskTraits
+from workbench.domain.task_traits import TaskSetting, TaskTraits
 from workbench.domain.wording import quoted, shortened
 from workbench.sdk import Scorer
+from workbench.tasks import messages
 from workbench.tasks.answer_key import AnswerKey
 from workbench.tasks.glossary import Term, term
 from workbench.tasks.metrics import Metric, Share
@@ -58,6 +60,12 @@ class Task:
     @property
     def language(self) -> bool:
         return self.traits.language
+
+    def setting(self, declared: TaskSetting) -> str:
+        """What the user typed for one of `traits.settings`. Raises InputError while there is nothing."""
+        if declared.name not in self.setup.task_settings:
+            raise InputError(messages.setting_missing(declared.title, declared.flag))
+        return self.setup.task_settings[declared.name]
 
     def strata(self) -> np.ndarray:
         """A code for each case's kind of outcome, which a sample keeps in proportion."""

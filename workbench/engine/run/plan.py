@@ -34,6 +34,7 @@ def signature(setup: Setup) -> str:
         [(column.name, column.kind, column.role) for column in setup.columns],
         setup.main_input,
         setup.task,
+        setup.task_settings,
         [(*identity(spec), *filter(None, [spec.returned])) for spec in setup.models],
         setup.baselines,
         [each.but(title="", summary="") for each in setup.scenarios],

@@ -4,9 +4,9 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from workbench.domain.task_traits import TASK_TRAITS
+from workbench.domain.task_traits import TASK_TRAITS, task_settings
 from workbench.domain.wording import counted, quoted, shortened
 from workbench.ui.cases.columns import ColumnsTable
 from workbench.ui.cases.prompt import PromptDialog
@@ -24,6 +24,7 @@ from workbench.ui.widgets.basics import (
     menu_button,
     row,
     scrolling,
+    text_field,
     tip,
 )
 from workbench.ui.widgets.cards import Card, Notice, finding_row
@@ -33,9 +34,9 @@ from workbench.workspace.cases.overview import Overview, overview
 from workbench.workspace.results.case_table import value_text
 
 
-def _field(choice: Choice, explanation: str) -> QWidget:
-    choice.setToolTip(tip(explanation))
-    return holding(column(label(choice.accessibleName(), "quiet", wrap=False), choice, spacing=3))
+def _field(control: QWidget, explanation: str) -> QWidget:
+    control.setToolTip(tip(explanation))
+    return holding(column(label(control.accessibleName(), "quiet", wrap=False), control, spacing=3))
 
 
 class CasesPage(Page):
@@ -83,6 +84,11 @@ class CasesPage(Page):
                 spacing=12,
             )
         )
+        self._settings = {each: text_field(each.title, each.example) for each in task_settings().values()}
+        for setting, line in self._settings.items():
+            line.editingFinished.connect(partial(self._typed, setting.name, line))
+            self._question.body.addWidget(field := _field(line, setting.explanation))
+            field.hide()
         self._question.body.addWidget(self.problem)
         self.columns, self.preview = ColumnsTable(session), Table("The cases")
         left = Card(
@@ -107,6 +113,11 @@ class CasesPage(Page):
         elif name not in (None, self.session.setup.outcome):
             self.session.edit_later(lambda setup: edit_cases.with_outcome(self.session.study, setup, name))
 
+    def _typed(self, name: str, line: QLineEdit) -> None:
+        if line.isModified():
+            line.setModified(False)
+            self.session.edit(lambda setup: setup.with_task_setting(name, line.text()))
+
     def _fill_files(self, menu: QMenu) -> None:
         add_item(menu, "Replace the cases…", self.sources.choose_replacement)
         add_item(menu, "Read the file differently…", self.sources.read_differently)
@@ -130,6 +141,11 @@ class CasesPage(Page):
         for each in (self.positive, self.favourable, self.impact_limit):
             if field := each.parentWidget():
                 field.setVisible(not written)
+        for setting, line in self._settings.items():
+            if field := line.parentWidget():
+                field.setVisible(setting in setup.traits.settings)
+            if not line.isModified():
+                line.setText(setup.task_settings.get(setting.name, ""))
         self.outcome.offer([*unset, *((each.name, each.name) for each in setup.columns)], setup.outcome)
         self.task.offer(((kind.name, kind.title) for kind in TASK_TRAITS.values()), setup.task)
         classes = [(name, name) for name in found.classes]

@@ -27,6 +27,7 @@ class Checks(QObject):
             table,
             roles,
             setup.task,
+            setup.task_settings,
             setup.positive,
             setup.main_input,
             setup.asking,

@@ -136,7 +136,7 @@ def with_task(study: Study, setup: Setup, task: str) -> Setup:
     if task != setup.task:
         asking = setup.asking.but(options=(), scorer=None, run_code=False)
         guessed = guess_parts(study.cases(setup).frame, setup, task) if traits_of(task).language else {}
-        setup = _with_parts(setup, asking.but(**guessed))
+        setup = _with_parts(setup, asking.but(**guessed)).but(task_settings={})
     return setup.but(task=task, positive=positive, favourable=favourable, main_measure=None, models=models)
 
 

@@ -83,7 +83,11 @@ def _earlier(study: Study, latest: Evaluation, number: int) -> Evaluation | None
     if number == len(study.runs) - 1:
         return latest
     run, now = renamed(study.runs[number], latest.setup), latest.setup
-    if (run.setup.outcome, run.setup.task) != (now.outcome, now.task):
+    if (run.setup.outcome, run.setup.task, run.setup.task_settings) != (
+        now.outcome,
+        now.task,
+        now.task_settings,
+    ):
         return None
     try:
         return evaluation_of(study, run, as_now(run, now.but(main_measure=latest.main.name)))

@@ -41,6 +41,7 @@ from workbench.workspace.study import Study
 class Request:
     outcome: str | None = None
     task: str | None = None
+    task_settings: Mapping[str, str] = field(default_factory=dict)
     positive: str | None = None
     favourable: str | None = None
     main_measure: str | None = None
@@ -202,7 +203,7 @@ def _with_outcome(study: Study, setup: Setup, request: Request) -> Setup:
     task = request.task or _likely_task(study.cases(setup), request).name
     traits = traits_of(task)
     if task not in (known := list(TASK_TRAITS)):
-        raise InputError(f"The task must be {listed(known, last='or')}, not {quoted(task)}.")
+        raise InputError(f"The task must be {listed(known, most=len(known), last='or')}, not {quoted(task)}.")
     if not traits.positive_class and request.positive is not None:
         raise InputError("Only a yes/no task has a positive outcome.")
     if not traits.classes and request.favourable is not None:
@@ -215,6 +216,8 @@ def _with_outcome(study: Study, setup: Setup, request: Request) -> Setup:
     if positive is None and traits.positive_class:
         positive = column_guesses.plain_positive(study.cases(setup).classes)
     setup = edit_cases.with_task(study, setup, task)
+    for name, text in request.task_settings.items():
+        setup = setup.with_task_setting(name, text)
     return setup.but(task=task, positive=positive, favourable=request.favourable)
 
 

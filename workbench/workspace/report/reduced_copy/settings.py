@@ -128,8 +128,8 @@ def reduced_setup(contents: Contents, tables: dict[TableRef, TableRef]) -> Setup
         probes.append(probe.asking.but(title=probe.title, overlap=overlap))
     return _only(
         setup,
-        "title question origin synthetic remarks task positive favourable main_measure impact_limit "
-        "baselines seed",
+        "title question origin synthetic remarks task task_settings positive favourable main_measure "
+        "impact_limit baselines seed",
         cases=cases,
         training=setup.training and tables[setup.training],
         columns=contents.columns,
