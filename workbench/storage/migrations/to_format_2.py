@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from workbench.domain.message import NO_MESSAGE, Severity
 from workbench.storage import messages
+from workbench.storage.migrations.reading_notes import reading_note
 from workbench.storage.migrations.study_json import Json, StudyJson
 
 
@@ -22,7 +23,7 @@ def as_messages(holder: Json, name: str, severity: Severity, *, private: bool) -
 def _notes_on_cases(study: StudyJson) -> None:
     """Notes on reading a file quote its cells. Screening only names columns and counts rows."""
     for table in study.table_refs():
-        as_messages(table, "notes", "note", private=True)
+        table["notes"] = [reading_note(text).stored() for text in table.get("notes", ())]
     for column in study.columns():
         as_messages(column, "caution", "caution", private=False)
     for setup in study.setups():
