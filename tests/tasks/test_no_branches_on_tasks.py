@@ -13,8 +13,8 @@ from workbench.tasks.task import Task
 SOURCE = Path(workbench.__file__).parent
 OWN = ("tasks/", "domain/task_traits.py")
 OTHER_MEANINGS = {"sdk/boosters.py": {"binary", "multiclass"}}  # LightGBM's objectives.
-EVERYDAY_WORDS = {"choice"}
-"""Also a kind of setting, so it counts only where it is compared with a task."""
+EVERYDAY_WORDS = {"choice", "ordinal"}
+"""Also a kind of setting and a level of measurement, so they count only when compared with a task."""
 
 
 def descendants(kind):
