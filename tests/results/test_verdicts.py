@@ -9,7 +9,7 @@ from workbench.domain.criterion import MAIN, Criterion
 from workbench.findings import summarise, verdict
 from workbench.results.criteria import messages
 from workbench.results.criteria.verdicts import check_criterion
-from workbench.results.performance.messages import not_timed
+from workbench.results.measures.messages import not_timed
 from workbench.workspace import running
 from workbench.workspace.criteria import edit_criteria
 from workbench.workspace.study import Study

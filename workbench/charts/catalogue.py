@@ -18,20 +18,19 @@ from workbench.charts.stress import stress_chart
 from workbench.domain.review_settings import Pin
 from workbench.domain.run import AS_SUPPLIED
 from workbench.results.evaluation import Evaluation
+from workbench.results.measures import Measure, main_measure, measures
 from workbench.results.performance.decisions import deciders
 from workbench.results.performance.over_time import date_columns, periods
 from workbench.results.selected_rows import Selected, applicable
-from workbench.tasks.metrics import Metric
 
 C = TypeVar("C", bound=Chart)
 Choices = Mapping[str, str]
 _GONE = DotChart(title="A pinned chart", empty=messages.pinned_chart_gone())
 
 
-def _metric(selected: Selected, choices: Choices) -> Metric:
-    return selected.scored_set.evaluation.task.metrics.get(
-        choices.get("measure", ""), selected.scored_set.main
-    )
+def _measure(selected: Selected, choices: Choices) -> Measure:
+    known = measures(selected.scored_set.evaluation.task)
+    return known.get(choices.get("measure", "")) or main_measure(selected.scored_set)
 
 
 def _fairness(selected: Selected, choices: Choices) -> Chart:
@@ -68,7 +67,7 @@ def _over_time(selected: Selected, choices: Choices) -> Chart:
         return LineChart(title=over_time.TITLE, empty=messages.needs_dates())
     if choices.get("view") == "stability":
         return over_time.stability_chart(selected, found)
-    return over_time.time_chart(selected, found, _metric(selected, choices))
+    return over_time.time_chart(selected, found, _measure(selected, choices))
 
 
 _CHARTS: dict[str, Callable[[Selected, Choices], Chart]] = {
@@ -77,10 +76,10 @@ _CHARTS: dict[str, Callable[[Selected, Choices], Chart]] = {
     ),
     "fairness": _fairness,
     "comparison": lambda s, choices: comparison_views.chart_of(
-        s, choices.get("view", ""), _metric(s, choices)
+        s, choices.get("view", ""), _measure(s, choices)
     ),
     "stress": lambda s, choices: stress_chart(
-        s.scored_set.evaluation, choices.get("scenario", ""), _metric(s, choices)
+        s.scored_set.evaluation, choices.get("scenario", ""), _measure(s, choices)
     ),
     "tradeoff": _tradeoff,
     "benefit": lambda s, _: decisions.benefit_chart(

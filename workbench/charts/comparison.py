@@ -6,8 +6,8 @@ from workbench.charts.mark_labels import mark
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.selection import Mistakes
 from workbench.results.evaluation import ModelEntry
+from workbench.results.measures import Measure, main_measure
 from workbench.results.selected_rows import Selected
-from workbench.tasks.metrics import Metric
 
 TITLE = "Is it better than a simple method?"
 DIRECTION = {1: " Higher is better.", -1: " Lower is better.", 0: ""}
@@ -21,24 +21,25 @@ def mistakes_of(who: ModelEntry, numeric: bool, but_not: ModelEntry | None = Non
     return Mistakes(model=who.name, but_not=but_not.name if but_not else None, wording=wording)
 
 
-def comparison_chart(selected: Selected, metric: Metric) -> DotChart:
+def comparison_chart(selected: Selected, measure: Measure | None = None) -> DotChart:
     """One measure for every model and baseline."""
     scored_set, rows = selected.scored_set, selected.rows("comparison")
     evaluation, chosen = scored_set.evaluation, selected.selection.clause("comparison")
-    found = []
+    measure, found = measure or main_measure(scored_set), []
     for who in (*evaluation.models, *reversed(evaluation.baselines)):
         scored = scored_set.scored(who.name)
         clause = mistakes_of(who, evaluation.task.numeric) if scored and scored.answer is not None else None
-        marks = (mark(who, scored_set.estimate(who.name, metric, rows), metric.unit),)
+        marks = (mark(who, measure.estimate(scored_set, who.name, rows), measure.unit),)
         found.append(
             DotRow(who.title, marks, clause, isinstance(chosen, Mistakes) and chosen.model == who.name)
         )
     grey = " Grey: simple methods." if evaluation.baselines else ""
     return DotChart(
         title=TITLE if evaluation.baselines else "How well does each model do?",
-        subtitle=f"{metric.words.full}, with 95% ranges.{DIRECTION[metric.better]}{grey}",
-        explanation=metric.words.explanation,
+        subtitle=f"{measure.words.full}, with 95% ranges.{DIRECTION[measure.better]}{grey}",
+        explanation=measure.words.explanation,
         rows=tuple(found),
-        axis=axis_over(ends(row.marks[0].estimate for row in found), metric.unit),
+        axis=axis_over([*ends(row.marks[0].estimate for row in found), measure.target], measure.unit),
+        reference=measure.target,
         empty=NO_MESSAGE if found else messages.nothing_to_compare(),
     )

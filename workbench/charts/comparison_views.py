@@ -14,10 +14,10 @@ from workbench.domain.number_format import shown
 from workbench.domain.selection import Answered, Disagree
 from workbench.domain.wording import counted, shortened
 from workbench.results.evaluation import ModelEntry
-from workbench.results.performance.model_ranking import lead, ranked
+from workbench.results.measures import Measure
+from workbench.results.performance.model_ranking import ranked
 from workbench.results.scored_set import ScoredSet
 from workbench.results.selected_rows import Selected, disagreeing
-from workbench.tasks.metrics import Metric
 from workbench.tasks.scored import within
 
 SIDE_BY_SIDE, DIFFERENCES, DISAGREEMENTS, CONFUSION = "side", "differences", "disagreements", "confusion:"
@@ -50,10 +50,10 @@ def disagreement(first: ModelEntry, second: ModelEntry) -> Disagree:
     return Disagree(model=first.name, other=second.name, wording=f"{first.title} and {second.title} disagree")
 
 
-def differences_chart(selected: Selected, metric: Metric) -> DotChart:
+def differences_chart(selected: Selected, measure: Measure) -> DotChart:
     title, scored_set, rows = "Are the differences real?", selected.scored_set, selected.rows("comparison")
     evaluation, chosen = scored_set.evaluation, selected.selection.clause("comparison")
-    if not metric.paired:
+    if not measure.paired:
         return DotChart(title=title, empty=messages.no_differences())
     models = [who for who in evaluation.models if scored_set.scored(who.name)]
     best = [who for who, _ in ranked(scored_set, evaluation.baselines)[:1]]
@@ -66,17 +66,18 @@ def differences_chart(selected: Selected, metric: Metric) -> DotChart:
         found += [DotRow(f"Lead over {rival.title}")] * bool(others)
         for who in others:
             clause = mistakes_of(who, evaluation.task.numeric, rival) if who in decide else None
-            gap = lead(scored_set, who.name, rival.name, rows, metric)
-            ahead = mark(who, gap, metric.unit, f"ahead of {rival.title} by", gap=True)
+            gap = measure.lead(scored_set, who.name, rival.name, rows)
+            ahead = mark(who, gap, measure.unit, f"ahead of {rival.title} by", gap=True)
             found.append(DotRow(who.title, (ahead,), clause, clause is not None and clause == chosen))
     return DotChart(
         title=title,
         subtitle=(
-            f"Lead on {metric.words.inline}, on the same cases. A range across the dashed line may be chance."
+            f"Lead on {measure.words.inline}, on the same cases. "
+            "A range across the dashed line may be chance."
         ),
-        explanation=metric.words.explanation,
+        explanation=measure.words.explanation,
         rows=tuple(found),
-        axis=axis_over([0, *ends(each.estimate for row in found for each in row.marks)], metric.unit),
+        axis=axis_over([0, *ends(each.estimate for row in found for each in row.marks)], measure.unit),
         reference=0.0,
         empty=NO_MESSAGE if found else messages.no_pair(),
     )
@@ -169,12 +170,12 @@ def confusion_chart(selected: Selected, who: ModelEntry) -> HeatMap:
     )
 
 
-def chart_of(selected: Selected, view: str, metric: Metric) -> Chart:
+def chart_of(selected: Selected, view: str, measure: Measure) -> Chart:
     """A view that these results do not have falls back to the usual one."""
     if view not in dict(views(selected.scored_set)) or view == SIDE_BY_SIDE:
-        return comparison_chart(selected, metric)
+        return comparison_chart(selected, measure)
     if view.startswith(CONFUSION):
         return confusion_chart(
             selected, next(who for who in deciding(selected.scored_set) if CONFUSION + who.name == view)
         )
-    return differences_chart(selected, metric) if view == DIFFERENCES else disagreements_chart(selected)
+    return differences_chart(selected, measure) if view == DIFFERENCES else disagreements_chart(selected)

@@ -4,20 +4,17 @@ from workbench.charts import messages
 from workbench.charts.chart_types import DotChart, DotRow, axis_over, ends
 from workbench.charts.comparison import DIRECTION
 from workbench.charts.mark_labels import mark
-from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE
-from workbench.domain.number_format import Unit
 from workbench.domain.selection import InGroups
-from workbench.domain.wording import quoted
 from workbench.results.evaluation import Evaluation, ModelEntry
-from workbench.results.performance.impact_ratio import impact
+from workbench.results.measures import Measure, measures
 from workbench.results.scored_set import ScoredSet
 from workbench.results.selected_rows import Selected
 from workbench.tasks.glossary import Term
 
 TITLE = "Is every group served equally well?"
 CLASSES_TITLE = "Which classes does it get wrong?"
-IMPACT, BY_CLASS = "impact_ratio", "by_class"
+BY_CLASS = "by_class"
 _BY_CLASS = Term(
     "Correct answers per class", "recall", "For each true class, the share of its cases answered correctly."
 )
@@ -29,12 +26,15 @@ def group_measures(evaluation: Evaluation) -> dict[str, Term]:
     by_class = {BY_CLASS: _BY_CLASS} if len(task.classes) > 2 else {}
     if by_class and not evaluation.setup.groups:
         return by_class
-    scored = [each for model in evaluation.models if (each := evaluation.supplied.scored(model.name))]
+    scored_set, known = evaluation.supplied, measures(task)
+    models = [who.name for who in evaluation.models if scored_set.scored(who.name)]
     first = [evaluation.main.name] * (task.open_ended and evaluation.main.per_group)
-    names = [*first, *task.gap_measures, *(name for name, metric in task.metrics.items() if metric.per_group)]
-    usable = [name for name in names if not scored or any(not task.metrics[name].lacking(s) for s in scored)]
-    found = {name: task.metrics[name].words for name in usable}
-    return found | ({IMPACT: task.words(IMPACT)} if "favourable_rate" in found else {}) | by_class
+    rest = (name for name, each in known.items() if each.per_group and not each.needs_scenario)
+    return {
+        name: known[name].words
+        for name in (*first, *task.gap_measures, *rest)
+        if not models or any(known[name].usable(scored_set, model) for model in models)
+    } | by_class
 
 
 def _shown(scored_set: ScoredSet) -> list[ModelEntry]:
@@ -42,20 +42,19 @@ def _shown(scored_set: ScoredSet) -> list[ModelEntry]:
     return [who for who in evaluation.models or evaluation.baselines[3:] if scored_set.scored(who.name)]
 
 
-def _rows(selected: Selected, measure: str, unit: Unit, column: str) -> list[DotRow]:
+def _rows(selected: Selected, measure: Measure, column: str) -> list[DotRow]:
     scored_set, view = selected.scored_set, f"column:{column}"
     rows, chosen = selected.rows(view), selected.selection.clause(view)
-
-    def estimates(who: ModelEntry) -> list[Estimate]:
-        if measure == IMPACT:
-            return impact(scored_set, who.name, column, rows).ratios
-        return scored_set.by_group(who.name, scored_set.evaluation.task.metrics[measure], column, rows)
-
-    found, result = {who: estimates(who) for who in _shown(scored_set)}, []
+    found, result = (
+        {who: measure.by_group(scored_set, who.name, column, rows) for who in _shown(scored_set)},
+        [],
+    )
     for place, group in enumerate(scored_set.groups(column).names):
         counts = sorted({each[place].n for each in found.values() if each[place].defined} or {0})
         count = f"{counts[0]:,}" if len(counts) == 1 else f"{counts[0]:,}–{counts[-1]:,}"
-        marks = tuple(mark(who, each[place], unit, f"{column} is {group}") for who, each in found.items())
+        marks = tuple(
+            mark(who, each[place], measure.unit, f"{column} is {group}") for who, each in found.items()
+        )
         picked = isinstance(chosen, InGroups) and group in chosen.groups
         label = f"{group} ({count})" if counts[-1] else group
         result.append(DotRow(label, marks, InGroups(column=column, groups=(group,)), picked))
@@ -66,7 +65,8 @@ def classes_chart(selected: Selected, most: int | None = None) -> DotChart:
     """Ordered by the top of the range, so that a class of two unlucky cases does not lead the list."""
     if not _shown(selected.scored_set):
         return DotChart(title=CLASSES_TITLE, empty=messages.no_answers())
-    every = _rows(selected, "accuracy", "share", str(selected.scored_set.evaluation.setup.outcome))
+    task = selected.scored_set.evaluation.task
+    every = _rows(selected, measures(task)["accuracy"], str(task.setup.outcome))
     present = [row for row in every if row.marks[0].estimate.defined or row.selected]
     rows = sorted(present, key=lambda row: min(each.estimate.high or 1 for each in row.marks))[:most]
     which = (
@@ -83,39 +83,32 @@ def classes_chart(selected: Selected, most: int | None = None) -> DotChart:
     )
 
 
-def fairness_chart(selected: Selected, measure: str) -> DotChart:
+def fairness_chart(selected: Selected, name: str) -> DotChart:
     """One measure for each group of each group column."""
     evaluation, shown = selected.scored_set.evaluation, _shown(selected.scored_set)
-    if measure == BY_CLASS:
+    if name == BY_CLASS:
         return classes_chart(selected)
     if not evaluation.setup.groups:
         return DotChart(title=TITLE, empty=messages.no_group_column())
     if not shown:
         return DotChart(title=TITLE, empty=messages.no_answers())
-    metric = None if measure == IMPACT else evaluation.task.metrics[measure]
-    words, unit = (metric.words, metric.unit) if metric else (evaluation.task.words(IMPACT), "index")
+    measure = measures(evaluation.task)[name]
+    words, reference = measure.words, measure.reference(evaluation.setup)
     rows = [
         row
-        for name in evaluation.setup.groups
-        for row in (DotRow(name), *_rows(selected, measure, unit, name))
+        for column in evaluation.setup.groups
+        for row in (DotRow(column), *_rows(selected, measure, column))
     ]
-    limit = evaluation.setup.impact_limit
-    reference = limit if metric is None else 0.0 if measure == "mean_error" else None
     numbers = [*ends(each.estimate for row in rows for each in row.marks), reference]
     whose = "" if evaluation.models else f", for the {shown[0].title.lower()}"
-    which = (
-        f"{'is' if evaluation.setup.favourable else 'is only assumed to be'} "
-        f"{quoted(evaluation.task.favourable)}"
-    )
-    ratio = f" The favourable decision {which}. Dashed: the screening line, {limit:g}."
-    tail = DIRECTION[metric.better] if metric else ratio
+    tail = measure.caption(evaluation.task) or DIRECTION[measure.better]
     return DotChart(
         title=TITLE,
         subtitle=f"{words.full}{whose}.{tail} In brackets: {words.among}.",
         explanation=words.explanation,
         rows=tuple(rows),
         # Ratios of tiny groups have ranges without end, which would squeeze all the others.
-        axis=axis_over(numbers if metric else [0.0, 1.0], unit),
+        axis=axis_over(list(measure.bounds) if measure.relative else numbers, measure.unit),
         reference=reference,
         legend=tuple(shown),
     )

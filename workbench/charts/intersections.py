@@ -7,7 +7,7 @@ import numpy as np
 from workbench.charts import messages
 from workbench.charts.chart_types import HeatMap, Patch
 from workbench.charts.comparison import DIRECTION
-from workbench.charts.fairness import IMPACT, TITLE
+from workbench.charts.fairness import TITLE
 from workbench.charts.mark_labels import mark
 from workbench.domain.message import joined
 from workbench.domain.number_format import shown_range
@@ -15,7 +15,7 @@ from workbench.domain.selection import InGroups
 from workbench.domain.setup import Setup
 from workbench.domain.wording import shortened
 from workbench.results.evaluation import ModelEntry
-from workbench.results.performance.intersections import crossed
+from workbench.results.measures import measures
 from workbench.results.selected_rows import Selected
 
 FEW_CASES = 30
@@ -27,18 +27,16 @@ def pairs(setup: Setup) -> list[tuple[str, str]]:
     return list(combinations(setup.groups, 2))
 
 
-def intersection_chart(selected: Selected, who: ModelEntry, measure: str, pair: tuple[str, str]) -> HeatMap:
+def intersection_chart(selected: Selected, who: ModelEntry, name: str, pair: tuple[str, str]) -> HeatMap:
     """One model's measure in each combination of two columns' groups."""
     scored_set, task = selected.scored_set, selected.scored_set.evaluation.task
-    down, across = sorted(pair, key=lambda name: -len(scored_set.groups(name).names))
-    found = crossed(
-        scored_set, who.name, measure, down, across, selected.rows(f"column:{down}", f"column:{across}")
+    down, across = sorted(pair, key=lambda column: -len(scored_set.groups(column).names))
+    measure, side, top = measures(task)[name], scored_set.groups(down), scored_set.groups(across)
+    words, unit, better = measure.words, measure.unit, measure.better
+    crossed = measure.by_group(
+        scored_set, who.name, (down, across), selected.rows(f"column:{down}", f"column:{across}")
     )
-    metric = task.metrics.get(measure)
-    words, unit, better = (
-        (metric.words, metric.unit, metric.better) if metric else (task.words(IMPACT), "index", 1)
-    )
-    side, top = scored_set.groups(down), scored_set.groups(across)
+    found = [crossed[start : start + len(top.names)] for start in range(0, len(crossed), len(top.names))]
     rows, columns = (
         sorted(
             np.argsort(-labels.counts, kind="stable")[: min(most, np.count_nonzero(labels.counts))].tolist()

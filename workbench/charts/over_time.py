@@ -11,10 +11,10 @@ from workbench.domain.number_format import Unit
 from workbench.domain.selection import InPeriod
 from workbench.domain.wording import counted
 from workbench.results.evaluation import ModelEntry
+from workbench.results.measures import Measure
 from workbench.results.performance.over_time import LENGTHS, MOVED, Periods, stabilities
 from workbench.results.selected_rows import Selected
 from workbench.tasks.glossary import term
-from workbench.tasks.metrics import Metric
 
 TITLE = "Does it hold up over time?"
 STABILITY_TITLE = "Are its scores stable?"
@@ -55,21 +55,21 @@ def _chart(
     )
 
 
-def time_chart(selected: Selected, found: Periods, metric: Metric) -> LineChart:
+def time_chart(selected: Selected, found: Periods, measure: Measure) -> LineChart:
     """One measure for each model in each period."""
     scored_set = selected.scored_set
     parts, models = (
         found.rows(scored_set, selected.rows("time")),
         scored_set.evaluation.models or scored_set.evaluation.baselines[3:4],
     )
-    series = {who: [scored_set.estimate(who.name, metric, rows) for rows in parts] for who in models}
+    series = {who: [measure.estimate(scored_set, who.name, rows) for rows in parts] for who in models}
     undated = int((found.codes == len(found.names)).sum()) - found.strays
     left_out = f" Leaves out {counted(undated, 'case')} with no date." * bool(undated)
     left_out += f" Leaves out {counted(found.strays, 'case')} dated far from the rest." * bool(found.strays)
     return replace(
-        _chart(selected, found, series, metric.unit, TITLE),
-        subtitle=f"{metric.words.full}.{DIRECTION[metric.better]} Bands: 95% ranges.{left_out}",
-        explanation=metric.words.explanation,
+        _chart(selected, found, series, measure.unit, TITLE),
+        subtitle=f"{measure.words.full}.{DIRECTION[measure.better]} Bands: 95% ranges.{left_out}",
+        explanation=measure.words.explanation,
     )
 
 

@@ -11,8 +11,8 @@ from workbench.domain.message import untyped
 from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.selection import InGroups
 from workbench.domain.wording import listed, quoted
-from workbench.results.criteria.verdicts import largest_gap
 from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.measures import measures
 from workbench.results.performance import calibration
 from workbench.results.performance.model_ranking import clear, lead, ranked
 from workbench.results.scored_set import ScoredSet
@@ -47,11 +47,11 @@ def _fairer_model(evaluation: Evaluation, finding: Finding, column: str) -> str:
     scored_set, name, metric = (
         evaluation.supplied,
         str(finding.model),
-        evaluation.task.metrics[str(finding.measure)],
+        measures(evaluation.task)[str(finding.measure)],
     )
-    own = largest_gap(scored_set, name, metric, column)
+    own = metric.across_groups(scored_set, name, column)
     for who, _ in ranked(scored_set, evaluation.models):
-        gap = largest_gap(scored_set, who.name, metric, column)
+        gap = metric.across_groups(scored_set, who.name, column)
         if own.low and gap.below(own.low) and clear(lead(scored_set, who.name, name)) >= 0:
             return (
                 f" {who.title} is not clearly worse overall, and its gap is "

@@ -9,7 +9,7 @@ from workbench.domain.rating.panel import METRIC
 from workbench.domain.setup import Setup
 from workbench.domain.wording import amount, listed, lowered, quoted
 from workbench.results.criteria.scope import by_class
-from workbench.results.measures import FLIPS, IMPACT, measures
+from workbench.results.measures import measures
 from workbench.tasks.metrics import Metric
 from workbench.tasks.task import Task
 
@@ -47,7 +47,7 @@ def _where(criterion: Criterion, task: Task) -> str:
         parts.append(f"where {criterion.column} is {quoted(criterion.group)}")
     elif criterion.column and criterion.form != "gap":
         parts.append(f"in each {criterion.column} group")
-    elif criterion.metric == IMPACT:
+    elif (measure := measures(task).get(criterion.metric)) and measure.relative:
         parts.append("in every group")
     if criterion.under == EVERY_SCENARIO:
         parts.append("under every scenario")
@@ -79,9 +79,8 @@ def demand(criterion: Criterion, task: Task, main: Metric | None = None) -> str:
             which = f"{quoted(criterion.group)} cases" if criterion.group else "the cases of every outcome"
             plain = f"Finds … of {which}"
         start = plain.replace(" … ", f" {limit} ", 1) if plain else f"{name} is {limit}"
-        scenario = task.setup.scenario(criterion.under or "")
-        if criterion.metric == FLIPS and task.tolerance and not (scenario and scenario.counterfactual):
-            start += f", counting moves of over {amount(task.tolerance)}"
+        if measure and (tolerance := measure.tolerance(task, criterion.under)):
+            start += f", counting moves of over {amount(tolerance)}"
     else:
         rival = "every simple method" if criterion.form == "baselines" else "the current model"
         if criterion.limit < 0:

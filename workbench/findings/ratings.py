@@ -317,7 +317,7 @@ def with_set_aside(
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
     """For the study's summary: what needs attention, and the result on the first question."""
-    panel: PanelResults | None = evaluation.panel
+    panel = evaluation.panel
     if panel is None or not any(rating.answers for rating in panel.ratings.record.current.values()):
         yield _not_rated(evaluation)
         return

@@ -14,7 +14,6 @@ from workbench.results.criteria.verdicts import (
     CriterionResult,
     check_criteria,
     check_criterion,
-    is_rated,
 )
 from workbench.results.evaluation import Evaluation, ModelEntry
 
@@ -84,7 +83,7 @@ def _remedy(evaluation: Evaluation, judged: CriterionResult, look: CriterionFigu
     luck = _luck(look)
     if more is None or more > _HOPELESS * len(evaluation.cases):
         return "It lies so near the limit that more cases are unlikely to settle it."
-    cases = "rated cases" if is_rated(evaluation, judged.measure) else "cases"
+    cases = "rated cases" if judged.measure and judged.measure.rated else "cases"
     needed = f"A few more {cases} may" if more < _A_FEW else f"About {_rounded_up(more):,} more {cases} would"
     leaning = f"it leans towards {'not met' if judged.failing else 'met'}"
     whole = evaluation.run.sampled_from
@@ -111,12 +110,12 @@ def _ruling(evaluation: Evaluation, who: ModelEntry, judged: CriterionResult) ->
         level,
         "",
         who.name,
-        None if judged.measure.is_cost else only,
+        only if judged.measure.of_cases else None,
         look.case_set if look.case_set.strength else None,
         judged.measure.name,
     )
     place = _place(evaluation, judged, look)
-    if judged.measure.is_cost and found.defined and found.n == 1:
+    if not judged.measure.of_cases and found.defined and found.n == 1:
         place = f"{place} {found.note or 'Read once, so it has no range.'}".strip()
     remark = f"{place} {_remedy(evaluation, judged, look)}".strip()
     return VerdictCell(level, word, figure, remark, finding, f"{place} {look.why or _luck(look)}".strip())

@@ -8,23 +8,22 @@ import pandas as pd
 
 from workbench import paths
 from workbench.charts.intersections import pairs
-from workbench.domain.cases import Labels
 from workbench.domain.labels import BLANK, label_text
 from workbench.domain.message import untyped
 from workbench.domain.wording import counted, listed, quoted, shortened
 from workbench.report import blocks
 from workbench.report.blocks import Block
 from workbench.results.evaluation import Evaluation
+from workbench.results.performance.impact_ratio import impact
+from workbench.results.scored_set import Columns, ScoredSet
 from workbench.results.tables import Cell, Grid, cell
-from workbench.tasks.metrics import Share
-from workbench.tasks.scored import ALL, Scored
 
 _SMALL_SHARE = 0.02
 _MOST_ROWS, _MOST_CASES, _MOST_INPUTS = 120, 12, 12
 
 
-def _impact_grid(title: str, labels: Labels, scored: Scored, metric: Share) -> Grid:
-    found = metric.between_groups(scored, ALL, labels.codes, len(labels.names))
+def _impact_grid(title: str, scored_set: ScoredSet, model: str, columns: Columns) -> Grid:
+    found, labels = impact(scored_set, model, columns), scored_set.groups(columns)
     total, lines = sum(rate.n for rate in found.rates), []
     for name, rate, ratio in zip(labels.names, found.rates, found.ratios, strict=True):
         if rate.value is not None:
@@ -37,16 +36,10 @@ def _impact_grid(title: str, labels: Labels, scored: Scored, metric: Share) -> G
 
 
 def impact_ratios(evaluation: Evaluation) -> Iterator[Block]:
-    scored_set, setup, metric = (
-        evaluation.supplied,
-        evaluation.setup,
-        evaluation.task.metrics.get("favourable_rate"),
-    )
+    scored_set, setup = evaluation.supplied, evaluation.setup
     yield blocks.heading("Impact ratios in full")
-    models = {
-        who: s for who in evaluation.models if (s := scored_set.scored(who.name)) and s.answer is not None
-    }
-    if not (isinstance(metric, Share) and setup.groups and models):
+    models = [who for who in evaluation.models if (s := scored_set.scored(who.name)) and s.answer is not None]
+    if not (evaluation.task.favourable is not None and setup.groups and models):
         yield blocks.paragraph("These need a group column, a favourable decision, and a model that decides.")
         return
     groups = {name: scored_set.groups(name) for name in setup.groups}
@@ -54,11 +47,10 @@ def impact_ratios(evaluation: Evaluation) -> Iterator[Block]:
         f"{int(g.counts[g.names.index(BLANK)]) if BLANK in g.names else 0:,} for {name}"
         for name, g in groups.items()
     ]
+    tables: dict[str, Columns] = {name: name for name in groups}
     for first, second in pairs(setup):
-        one, other = groups[first], groups[second]
-        if len(one.names) * len(other.names) <= _MOST_ROWS:
-            names = tuple(f"{a}, {b}" for a in one.names for b in other.names)
-            groups[f"{first} and {second}"] = Labels(one.codes * len(other.names) + other.codes, names)
+        if len(groups[first].names) * len(groups[second].names) <= _MOST_ROWS:
+            tables[f"{first} and {second}"] = first, second
     yield blocks.paragraph(
         "The favourable decision is "
         f"{'' if setup.favourable else 'assumed to be '}{quoted(evaluation.task.favourable)}. "
@@ -69,10 +61,10 @@ def impact_ratios(evaluation: Evaluation) -> Iterator[Block]:
         f"{_MOST_ROWS} groups is not shown. This is not an independent audit under any law.",
         "before",
     )
-    for who, scored in models.items():
+    for who in models:
         yield blocks.heading(who.title, 2)
-        for title, labels in groups.items():
-            yield blocks.table(_impact_grid(title, labels, scored, metric))
+        for title, columns in tables.items():
+            yield blocks.table(_impact_grid(title, scored_set, who.name, columns))
 
 
 def frameworks(present: Mapping[str, str]) -> Iterator[Block]:

@@ -13,6 +13,7 @@ from workbench.report import blocks
 from workbench.report.blocks import Block
 from workbench.report.sections import closer_look, in_fours
 from workbench.results.evaluation import Evaluation
+from workbench.results.measures import main_measure
 from workbench.results.performance.decisions import deciders
 from workbench.results.performance.over_time import timeline
 from workbench.results.selected_rows import Selected, applicable
@@ -66,7 +67,7 @@ def time(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
     if evaluation.models and (found := timeline(evaluation)):
         yield blocks.heading(over_time.TITLE)
         yield blocks.findings(summary.about("time"))
-        yield blocks.lines(over_time.time_chart(everything, found, evaluation.main))
+        yield blocks.lines(over_time.time_chart(everything, found, main_measure(evaluation.supplied)))
         yield blocks.heading(over_time.STABILITY_TITLE, 2)
         yield blocks.lines(over_time.stability_chart(everything, found))
 

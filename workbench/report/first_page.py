@@ -97,9 +97,7 @@ def comparison_chart(evaluation: Evaluation) -> Iterator[Block]:
     if any(
         evaluation.supplied.estimate(who.name, evaluation.main).defined for who in evaluation.model_entries
     ):
-        yield blocks.dots(
-            comparison.comparison_chart(Selected(evaluation.supplied, Selection()), evaluation.main)
-        )
+        yield blocks.dots(comparison.comparison_chart(Selected(evaluation.supplied, Selection())))
 
 
 def first_page(evaluation: Evaluation, summary: Summary, out_of_date: bool) -> Iterator[Block]:

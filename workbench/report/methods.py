@@ -4,11 +4,11 @@ import tomllib
 from collections.abc import Iterator
 
 from workbench import paths
-from workbench.charts import fairness
 from workbench.domain.wording import listed
 from workbench.report import blocks
 from workbench.report.blocks import Block
 from workbench.results.evaluation import Evaluation
+from workbench.results.performance.impact_ratio import IMPACT
 from workbench.results.weak_spots.confirmed_slices import weak_spots
 
 
@@ -45,7 +45,7 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
         "slice": searched,
         "noise_floor": "ece" in used,
         "uncertainty": "ece" in used,
-        fairness.IMPACT: task.favourable and setup.groups,
+        IMPACT: task.favourable and setup.groups,
     }
     terms = [*(task.words(name) for name, wanted in general.items() if wanted), *used.values()]
     yield blocks.facts((term.full, term.explanation) for term in terms) | {"small": True}

@@ -118,7 +118,7 @@ def _limited(grid: Grid, most: int, noun: str) -> Iterator[Block]:
 
 def section(evaluation: Evaluation, *, individual: bool) -> Iterator[Block]:
     """`individual` says whether single cases may be named and quoted."""
-    panel: PanelResults | None = evaluation.panel
+    panel = evaluation.panel
     if panel is None or not any(rating.answers for rating in panel.ratings.record.current.values()):
         return
     ratings = panel.ratings

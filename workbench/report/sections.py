@@ -12,9 +12,10 @@ from workbench.domain.wording import counted, listed, quoted
 from workbench.findings import Summary
 from workbench.report import blocks, first_page
 from workbench.report.blocks import Block
-from workbench.results import tables
 from workbench.results.evaluation import Evaluation, ModelEntry
-from workbench.results.performance.intersections import gaps_grid
+from workbench.results.measures.tables import gaps_grid, measures_grid
+from workbench.results.performance.impact_ratio import IMPACT
+from workbench.results.performance.tables import accounting_grid, calibration_grid, pairs_grid
 from workbench.results.scored_set import ScoredSet
 from workbench.results.selected_rows import Selected, applicable
 from workbench.tasks.scored import ALL, Rows
@@ -107,13 +108,13 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
     yield blocks.findings(each for each in summary.about("failure") if each.model in baselines.ALL)
     if setup.models:
         yield blocks.heading("Every row accounted for", 2)
-        yield blocks.table(tables.accounting_grid(evaluation.supplied))
+        yield blocks.table(accounting_grid(evaluation.supplied))
 
 
 def _measures(scored_set: ScoredSet, shown_for: list[ModelEntry], rows: Rows = ALL) -> Iterator[Block]:
     working = [who for who in shown_for if scored_set.scored(who.name)]
     for start in range(0, len(working), _MODELS_PER_TABLE):
-        yield blocks.table(tables.measures_grid(scored_set, working[start : start + _MODELS_PER_TABLE], rows))
+        yield blocks.table(measures_grid(scored_set, working[start : start + _MODELS_PER_TABLE], rows))
 
 
 def against_baselines(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
@@ -124,7 +125,7 @@ def against_baselines(evaluation: Evaluation, summary: Summary) -> Iterator[Bloc
     yield blocks.findings(summary.about("baselines", "outcomes"))
     if evaluation.setup.review.standing and evaluation.models:  # Otherwise it is on the first page.
         yield from first_page.comparison_chart(evaluation)
-    if (pairs := tables.pairs_grid(scored_set)).rows:
+    if (pairs := pairs_grid(scored_set)).rows:
         yield blocks.paragraph(
             "Each pair is compared on the same cases. Under each difference is its 95% range. A p below 0.05 "
             "means that chance is an unlikely explanation.",
@@ -171,7 +172,7 @@ def reliability(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
             if chart.title == calibration.TITLES["chance"]:
                 yield blocks.findings(summary.about("calibration"))
                 for models in in_fours(evaluation.models):
-                    yield blocks.table(tables.calibration_grid(evaluation.supplied, models))
+                    yield blocks.table(calibration_grid(evaluation.supplied, models))
     if drawn:
         yield blocks.findings(summary.about("bias"))
 
@@ -180,7 +181,7 @@ def groups(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
     if not evaluation.setup.groups:
         return
     offered, everything = fairness.group_measures(evaluation), Selected(evaluation.supplied, Selection())
-    wanted = (*evaluation.task.gap_measures, evaluation.main.name, fairness.IMPACT)
+    wanted = (*evaluation.task.gap_measures, evaluation.main.name, IMPACT)
     yield blocks.heading(fairness.TITLE)
     yield blocks.findings(summary.about("fairness"))
     if not (measures := list(dict.fromkeys(name for name in wanted if name in offered))):
@@ -191,7 +192,7 @@ def groups(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
     for measure in measures:
         yield blocks.heading(offered[measure].title, 2)
         yield blocks.dots(fairness.fairness_chart(everything, measure))
-    compared = [name for name in (*evaluation.task.gap_measures, fairness.IMPACT) if name in offered]
+    compared = [name for name in (*evaluation.task.gap_measures, IMPACT) if name in offered]
     models = [who for who in evaluation.models if evaluation.supplied.scored(who.name)]
     if compared and models:
         yield blocks.heading("The widest gaps", 2)

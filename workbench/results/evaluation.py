@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -19,7 +18,9 @@ from workbench.domain.message import Message, untyped
 from workbench.domain.run import AS_SUPPLIED, CaseSet, Run, changes_key
 from workbench.domain.setup import TableRef
 from workbench.results import messages
-from workbench.results.external_scores import ExternalScore
+from workbench.results.model_entry import ModelEntry
+from workbench.results.ratings.external_scores import ExternalScore
+from workbench.results.ratings.panel_results import PanelResults
 from workbench.results.scored_set import NoResult, ScoredSet
 from workbench.sdk import Scorer
 from workbench.tasks import task_for
@@ -28,18 +29,6 @@ from workbench.tasks.metrics import Metric
 from workbench.tasks.task import Task
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class ModelEntry:
-    """A model or a baseline. `place` picks its colour and marker."""
-
-    name: str
-    title: str
-    place: int
-    baseline: bool
-    series: bool = False
-    """No model but a line of a chart, such as a group. It has colours that no model has."""
 
 
 class Evaluation:
@@ -54,7 +43,7 @@ class Evaluation:
         tables: Callable[[TableRef], pd.DataFrame],
         within: "tuple[Evaluation, CaseSet] | None" = None,
         extras: Sequence[ExternalScore] = (),
-        panel: Any = None,
+        panel: PanelResults | None = None,
         task: Task | None = None,
     ):
         self.parent: Evaluation | None = within[0] if within else None

@@ -89,11 +89,11 @@ def _change(
 ) -> Change:
     old, new = before.estimate(names[0], metric, rows[0]), after.estimate(names[1], metric, rows[1])
     first, second = before.scored(names[0]), after.scored(names[1])
-    own = after.evaluation.task.metrics.get(metric.name, metric)
+    own = after.own(metric)
     # A group may be made by a model's saved answers, which can differ between the runs.
     alike = isinstance(rows[0], slice) or isinstance(rows[1], slice) or np.array_equal(rows[0], rows[1])
     if first and second and own.paired and alike and same_cases(before, after):
-        difference = own.compare(second, first, rows[1])
+        difference = after.figure(own.name, names[1:], lambda scored: own.compare(scored, first, rows[1]))
     else:
         difference = mover.difference(new, old)
     if abs(difference.value or 0) <= _ROUNDING * abs(new.value or 0):

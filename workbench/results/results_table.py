@@ -15,12 +15,10 @@ from workbench.results.answers.scenario_figures import for_table
 from workbench.results.criteria.scope import by_class
 from workbench.results.criteria.verdicts import check_criteria
 from workbench.results.evaluation import Evaluation
-from workbench.results.performance import messages
-from workbench.results.performance.cost import costs_of
-from workbench.results.performance.impact_ratio import impact
+from workbench.results.measures import measures
+from workbench.results.performance.tables import both_answered
 from workbench.results.scored_set import ScoredSet
 from workbench.results.stress import robustness
-from workbench.results.tables import both_answered
 
 COLUMNS = (
     *("model", "versus", "scenario", "strength", "group_by", "group", "metric"),
@@ -40,21 +38,15 @@ class Figure:
 
 def _of_model(scored_set: ScoredSet, case_set: CaseSet, name: str, grouped: bool) -> Iterator[Figure]:
     evaluation = scored_set.evaluation
-    task, stressed = evaluation.task, case_set.scenario != AS_SUPPLIED
+    task, known = evaluation.task, measures(evaluation.task).values()
     caution = (
         robustness.untested(scored_set, name) if case_set.strength and scored_set.scored(name) else NO_MESSAGE
     )
-    for metric in task.metrics.values():
-        yield Figure(name, metric.name, scored_set.estimate(name, metric).noted(caution))
-    if stressed:
-        yield Figure(name, "changed_share", robustness.changed_share(scored_set, name).noted(caution))
-        yield Figure(name, "flip_rate", robustness.flip_rate(scored_set, name, at_rest=not case_set.strength))
-    for measure, estimate, column, group in for_table(
-        evaluation.parent or evaluation, case_set.scenario, name
-    ):
-        yield Figure(name, measure, estimate, group_by=column, group=group)
-    if case_set.scenario == AS_SUPPLIED and name in evaluation.run.costs:
-        yield from (Figure(name, *each) for each in costs_of(evaluation, name).items())
+    for measure in (each.at(case_set) for each in known if each.has_row(scored_set, case_set, name)):
+        found = measure.estimate(scored_set, name)
+        yield Figure(name, measure.name, found if found.note == caution else found.noted(caution))
+    for key, estimate, column, group in for_table(evaluation.parent or evaluation, case_set.scenario, name):
+        yield Figure(name, key, estimate, group_by=column, group=group)
     setup = evaluation.setup
     if (
         grouped
@@ -65,17 +57,11 @@ def _of_model(scored_set: ScoredSet, case_set: CaseSet, name: str, grouped: bool
         found_of = scored_set.by_group(name, task.metrics["accuracy"], outcome)
         for label, estimate in zip(scored_set.groups(outcome).names, found_of, strict=True):
             yield Figure(name, "accuracy", estimate, group_by=outcome, group=label)
-    for column in evaluation.setup.groups if grouped else ():
-        found = {m.name: scored_set.by_group(name, m, column) for m in task.metrics.values() if m.per_group}
-        if task.favourable is not None:
-            assumed = (
-                NO_MESSAGE if evaluation.setup.favourable else messages.favourable_assumed(task.favourable)
-            )
-            found["impact_ratio"] = [
-                r.noted(assumed) if r.defined else r for r in impact(scored_set, name, column).ratios
-            ]
+    by_group = [each for each in known if each.per_group and not each.needs_scenario]
+    for column in setup.groups if grouped else ():
+        groups = {each.name: each.by_group(scored_set, name, column) for each in by_group}
         for place, group in enumerate(scored_set.groups(column).names):
-            for metric_name, estimates in found.items():
+            for metric_name, estimates in groups.items():
                 yield Figure(name, metric_name, estimates[place], group_by=column, group=group)
 
 

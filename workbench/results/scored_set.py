@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -23,10 +24,13 @@ from workbench.domain.setup import ModelSpec
 from workbench.results import messages
 from workbench.scenarios import attacks
 from workbench.tasks.metrics import Metric
-from workbench.tasks.scored import ALL, Rows, Scored, UnmatchedLabels, Unscorable
+from workbench.tasks.scored import ALL, Rows, Scored, UnmatchedLabels, Unscorable, once
 
 if TYPE_CHECKING:
     from workbench.results.evaluation import Evaluation
+
+Columns = str | tuple[str, str]
+"""A group column, or two whose groups are crossed."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,7 @@ class ScoredSet:
             self.weights = changes["weight"].to_numpy() if "weight" in changes.column_names else None
         self._attacks: dict[str, pa.Table] = {}
         self._found: dict[str, Scored | NoResult] = {}
-        self._groups: dict[str, Labels] = {}
+        self._groups: dict[Columns, Labels] = {}
         self.errors: dict[str, str] = {}
         """The commonest message among each model's unanswered cases."""
 
@@ -100,15 +104,20 @@ class ScoredSet:
             return messages.attack_understates()
         return NO_MESSAGE
 
-    def _own(self, metric: Metric) -> Metric:
-        # Another file may code its classes differently.
+    def own(self, metric: Metric) -> Metric:
+        """This set's metric of that name, since another file may code its classes differently."""
         return self.evaluation.task.metrics.get(metric.name, metric)
 
-    def groups(self, column: str) -> Labels:
-        if column not in self._groups:
-            labels = self.evaluation.cases.groups(column)
-            self._groups[column] = Labels(labels.codes[self.rows], labels.names)
-        return self._groups[column]
+    def groups(self, columns: Columns) -> Labels:
+        if columns not in self._groups:
+            if isinstance(columns, str):
+                labels = self.evaluation.cases.groups(columns)
+                self._groups[columns] = Labels(labels.codes[self.rows], labels.names)
+            else:
+                one, other = map(self.groups, columns)
+                names = tuple(f"{a}, {b}" for a in one.names for b in other.names)
+                self._groups[columns] = Labels(one.codes * len(other.names) + other.codes, names)
+        return self._groups[columns]
 
     def result(self, name: str) -> Scored | NoResult:
         with self.evaluation.lock:
@@ -182,7 +191,9 @@ class ScoredSet:
             truth = np.where(present, scored.truth, np.nan if task.numeric else -1)
             design = replace(scored.design, weights=self.weights)
             scored = replace(scored, truth=truth, known=scored.known & present, design=design)
-        if extra := {e.name: found for e in evaluation.extras if (found := e.values(self, name)) is not None}:
+        if extra := {
+            e.name: found for e in evaluation.extras if (found := e.values(self.case_set, name)) is not None
+        }:
             scored = replace(scored, extra=extra)
         if name == baselines.CONSTANT:
             # Its scores differ slightly between folds, which ranks nothing.
@@ -193,34 +204,59 @@ class ScoredSet:
             else scored
         )
 
-    def estimate(self, name: str, metric: Metric, rows: Rows = ALL) -> Estimate:
-        found, metric = self.result(name), self._own(metric)
-        if isinstance(found, NoResult):
-            return Estimate.undefined(found.reason)
-        if isinstance(rows, slice):
-            estimate = found.memo(f"{metric.name} of all", lambda scored: metric.estimate(scored, ALL))
-        else:
-            estimate = metric.estimate(found, rows)
-        return estimate.noted(self.understated(metric)) if estimate.defined else estimate
+    def figures(
+        self,
+        measure: str,
+        models: Sequence[str],
+        compute: Callable[..., list[Estimate]],
+        *,
+        count: int,
+        columns: Columns | None = None,
+    ) -> list[Estimate]:
+        """The one place through which a run's figures pass, and so the place to withhold any.
 
-    def by_group(self, name: str, metric: Metric, column: str, rows: Rows = ALL) -> list[Estimate]:
-        found, groups, metric = self.result(name), self.groups(column), self._own(metric)
-        if isinstance(found, NoResult):
-            return [Estimate.undefined(found.reason)] * len(groups.names)
+        They are `count` figures of that measure, for groups of `columns` if given. `compute` is handed each
+        model's `Scored`, and is not called unless all have results.
+        """
+        found = [self.result(name) for name in models]
+        if missing := next((each for each in found if isinstance(each, NoResult)), None):
+            return [Estimate.undefined(missing.reason)] * count
+        return compute(*found)
+
+    def figure(
+        self,
+        measure: str,
+        models: Sequence[str],
+        compute: Callable[..., Estimate],
+        *,
+        columns: Columns | None = None,
+    ) -> Estimate:
+        return self.figures(measure, models, lambda *scored: [compute(*scored)], count=1, columns=columns)[0]
+
+    def estimate(self, name: str, metric: Metric, rows: Rows = ALL) -> Estimate:
+        own = self.own(metric)
+
+        def compute(scored: Scored) -> Estimate:
+            found = once(scored, rows, f"{own.name} of all", lambda: own.estimate(scored, rows))
+            return found.noted(self.understated(own)) if found.defined else found
+
+        return self.figure(own.name, [name], compute)
+
+    def by_group(self, name: str, metric: Metric, columns: Columns, rows: Rows = ALL) -> list[Estimate]:
+        own, groups = self.own(metric), self.groups(columns)
+        codes, count = groups.codes, len(groups.names)
 
         def compute(scored: Scored) -> list[Estimate]:
-            return metric.by_group(scored, rows, groups.codes, len(groups.names))
+            return once(
+                scored, rows, f"{own.name} by {columns!r}", lambda: own.by_group(scored, rows, codes, count)
+            )
 
-        return (
-            found.memo(f"{metric.name} by {column}", compute) if isinstance(rows, slice) else compute(found)
-        )
+        return self.figures(own.name, [name], compute, count=count, columns=columns)
 
     def compare(self, first: str, second: str, metric: Metric, rows: Rows = ALL) -> Estimate:
-        one, other, metric = self.result(first), self.result(second), self._own(metric)
-        if isinstance(one, NoResult) or isinstance(other, NoResult):
-            return Estimate.undefined(
-                next(each.reason for each in (one, other) if isinstance(each, NoResult))
-            )
-        if isinstance(rows, slice):
-            return one.memo(f"{metric.name} against {second}", lambda s: metric.compare(s, other, ALL))
-        return metric.compare(one, other, rows)
+        own = self.own(metric)
+
+        def compute(one: Scored, other: Scored) -> Estimate:
+            return once(one, rows, f"{own.name} against {second}", lambda: own.compare(one, other, rows))
+
+        return self.figure(own.name, [first, second], compute)

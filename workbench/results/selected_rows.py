@@ -3,7 +3,6 @@
 from functools import reduce
 
 import numpy as np
-import pandas as pd
 
 from workbench.domain.cases import as_floats
 from workbench.domain.selection import (
@@ -20,6 +19,7 @@ from workbench.domain.selection import (
 )
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.calibration import bins_of
+from workbench.results.performance.over_time import moments_of
 from workbench.results.scored_set import ScoredSet
 from workbench.tasks.scored import ALL, Rows, Scored
 
@@ -77,17 +77,6 @@ def _in_cell(scored_set: ScoredSet, clause: Answered) -> np.ndarray:
         return np.zeros(scored_set.size, dtype=bool)
     answer = -1 if clause.answer is None else scored.names.index(clause.answer)
     return scored.said(answer) & (scored.truth == scored.names.index(clause.truth))
-
-
-def moments_of(evaluation: Evaluation, column: str) -> np.ndarray:
-    """A column of dates, with NaT for anything else."""
-
-    def read() -> np.ndarray:
-        codes, distinct = pd.factorize(evaluation.cases.frame[column])
-        dates = pd.to_datetime(distinct.astype("str"), errors="coerce", format="ISO8601", utc=True)
-        return np.append(dates.tz_localize(None).to_numpy().astype("M8[s]"), np.datetime64("NaT", "s"))[codes]
-
-    return evaluation.memo(f"moments of {column}", read)
 
 
 def _mask(scored_set: ScoredSet, clause: Clause) -> np.ndarray:

@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from workbench import paths
 
@@ -30,7 +31,7 @@ class Term:
 
 
 @cache
-def entries() -> dict[str, dict[str, str]]:
+def entries() -> dict[str, dict[str, Any]]:
     """The whole glossary by name, with its blanks unfilled."""
     topics = sorted(paths.resource("glossary").glob("*.toml"))
     return {k: v for path in topics for k, v in tomllib.loads(path.read_text(encoding="utf-8")).items()}
@@ -38,4 +39,11 @@ def entries() -> dict[str, dict[str, str]]:
 
 def term(name: str, **labels: str) -> Term:
     """One entry. `labels` fill its blanks, such as the name of the positive outcome."""
-    return Term(**{field: text.format(**labels) for field, text in entries()[name].items()})
+    return Term(
+        **{field: text.format(**labels) for field, text in entries()[name].items() if field != "refers_to"}
+    )
+
+
+def refers_to(name: str) -> list[str]:
+    """The settings on which a measure's meaning depends: any of "positive", "favourable" and "groups"."""
+    return entries().get(name, {}).get("refers_to", [])

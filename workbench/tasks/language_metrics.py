@@ -25,6 +25,8 @@ _MISHAPS = {"cut_off_share": "cut off", "empty_share": "empty", "refused_share":
 class Perplexity(Metric):
     """Each case counts equally, whatever its length: the geometric mean of the cases' own perplexities."""
 
+    bounds: tuple[float, float] = (1, np.inf)
+
     def eligible(self, scored: Scored) -> np.ndarray:
         assert scored.prompt_loss is not None
         return np.isfinite(scored.prompt_loss)

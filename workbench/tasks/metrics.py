@@ -32,6 +32,10 @@ class Metric:
     unit: Unit = "share"
     better: int = 1
     """1 where higher is better, -1 where lower is, and 0 where neither is."""
+    target: float | None = None
+    """The best value, where neither higher nor lower is better."""
+    bounds: tuple[float, float] = (-np.inf, np.inf)
+    """The values that it can take."""
     needs: str = "answer"
     """The array of `Scored` without which it is undefined."""
     empty: Message = NO_CASES
@@ -43,6 +47,8 @@ class Metric:
     """What it needs of an answer, where one may come without it. Such a case counts as left out."""
     paired: bool = True
     per_group: bool = True
+    rated: bool = False
+    """It rests on people's ratings or a judge's scores, so only the rated cases are evidence."""
     problem: Callable[[Scored], Message] | None = None
 
     def lacking(self, scored: Scored) -> Message:
@@ -109,16 +115,23 @@ class PerCase(Metric):
     def _noted_groups(self, found: list[Estimate]) -> list[Estimate]:
         return [estimate if estimate.n else Estimate.undefined(self.empty) for estimate in found]
 
+    def between_groups(
+        self, scored: Scored, rows: Rows, codes: np.ndarray, count: int, alpha: float = 0.05
+    ) -> group_comparisons.GroupShares | group_comparisons.GroupMeans:
+        raise NotImplementedError
+
     def clearest_gap(
         self, scored: Scored, rows: Rows, codes: np.ndarray, count: int, alpha: float
     ) -> tuple[int, int] | None:
         """The higher and the lower of two groups that differ beyond chance, allowing for all pairs."""
-        raise NotImplementedError
+        return self.between_groups(scored, rows, codes, count, alpha).clearest
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Share(PerCase):
     """The share of cases for which `value` is true."""
+
+    bounds: tuple[float, float] = (0, 1)
 
     def values(self, scored: Scored) -> np.ndarray:
         return scored.flags(self.name, self.value)
@@ -140,11 +153,6 @@ class Share(PerCase):
         hits, design = self.values(scored)[rows], scored.design.take(rows)
         return group_comparisons.compare_shares(hits, codes[rows], count, design, alpha=alpha)
 
-    def clearest_gap(
-        self, scored: Scored, rows: Rows, codes: np.ndarray, count: int, alpha: float
-    ) -> tuple[int, int] | None:
-        return self.between_groups(scored, rows, codes, count, alpha).clearest
-
     def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
         return proportions.paired_shares(
             self.values(first)[rows], self.values(second)[rows], first.design.take(rows)
@@ -154,8 +162,6 @@ class Share(PerCase):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Mean(PerCase):
     """The mean of a number that each case has, such as its error."""
-
-    bounds: tuple[float, float] = (-np.inf, np.inf)
 
     def values(self, scored: Scored) -> np.ndarray:
         return super().values(scored) if len(scored.truth) <= MOST_KEPT else self.value(scored)
@@ -169,14 +175,14 @@ class Mean(PerCase):
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
         return means.mean(self.values(scored)[rows], scored.design.take(rows), bounds=self.bounds)
 
-    def clearest_gap(
-        self, scored: Scored, rows: Rows, codes: np.ndarray, count: int, alpha: float
-    ) -> tuple[int, int] | None:
+    def between_groups(
+        self, scored: Scored, rows: Rows, codes: np.ndarray, count: int, alpha: float = 0.05
+    ) -> group_comparisons.GroupMeans:
         rows = within(rows, self.eligible(scored))
         values, design = self.values(scored)[rows], scored.design.take(rows)
         return group_comparisons.compare_means(
             values, codes[rows], count, design, alpha=alpha, bounds=self.bounds
-        ).clearest
+        )
 
     def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
         values = _without_rounding(self.values(first)[rows], self.values(second)[rows])
@@ -193,6 +199,7 @@ class LogLoss(Mean):
 class SizeOf(Metric):
     """Another measure without its sign, so that one limit holds on both sides of 0."""
 
+    bounds: tuple[float, float] = (0, np.inf)
     signed: Metric
 
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
@@ -205,6 +212,8 @@ class SizeOf(Metric):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RootMean(Metric):
+    bounds: tuple[float, float] = (0, np.inf)
+
     def _squares(self, scored: Scored, rows: Rows) -> np.ndarray:
         assert scored.answer is not None
         return (scored.answer[rows] - scored.truth[rows]) ** 2
@@ -219,6 +228,8 @@ class RootMean(Metric):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RSquared(Metric):
+    bounds: tuple[float, float] = (-np.inf, 1)
+
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
         assert scored.answer is not None
         return means.r_squared(scored.truth[rows], scored.answer[rows], scored.design.take(rows))
@@ -228,6 +239,7 @@ class RSquared(Metric):
 class FromCounts(Metric):
     """`positive` None averages over the classes."""
 
+    bounds: tuple[float, float] = (0, 1)
     positive: int | None = None
 
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
@@ -258,6 +270,8 @@ class Precision(Share):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Auc(Metric):
+    bounds: tuple[float, float] = (0, 1)
+
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
         assert scored.happened is not None
         return roc_auc.auc(scored.ranks[rows], scored.happened[rows], scored.design.take(rows))
@@ -270,6 +284,8 @@ class Auc(Metric):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Gini(Auc):
+    bounds: tuple[float, float] = (-1, 1)
+
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
         auc = super()._estimate(scored, rows)
         value, low, high = (None if x is None else 2 * x - 1 for x in (auc.value, auc.low, auc.high))
@@ -278,6 +294,8 @@ class Gini(Auc):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Ks(Metric):
+    bounds: tuple[float, float] = (0, 1)
+
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
         assert scored.happened is not None
         return threshold_sweep.ks(scored.ranks[rows], scored.happened[rows], scored.design.take(rows))
@@ -285,6 +303,8 @@ class Ks(Metric):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Ece(Metric):
+    bounds: tuple[float, float] = (0, 1)
+
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
         assert scored.chance is not None and scored.happened is not None
         design = scored.design.take(rows)
@@ -293,6 +313,8 @@ class Ece(Metric):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class BrierPart(Metric):
+    bounds: tuple[float, float] = (0, 1)
+
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
         def parts(scored: Scored) -> reliability.BrierParts:
             assert scored.chance is not None and scored.happened is not None

@@ -105,7 +105,14 @@ class Regression(Task):
         return amount(scored.answer[row])
 
     def _metrics(self) -> list[Metric]:
-        lean = Mean(name="mean_error", words=self.words("mean_error"), value=error, unit="amount", better=0)
+        lean = Mean(
+            name="mean_error",
+            words=self.words("mean_error"),
+            value=error,
+            unit="amount",
+            better=0,
+            target=0.0,
+        )
         return [
             Mean(
                 name="mae",

@@ -126,6 +126,11 @@ class Scored:
         return reliability.bin_codes(np.where(self.answered, self.chance, 0.0)).astype(np.int8)
 
 
+def once(scored: Scored, rows: Rows, name: str, make: Callable[[], T]) -> T:
+    """A result that is kept if it is for all the cases, and made afresh for a selection."""
+    return scored.memo(name, lambda _: make()) if isinstance(rows, slice) else make()
+
+
 def within(rows: Rows, keep: np.ndarray) -> Rows:
     """Those of `rows` for which `keep`, an array over all cases, is true."""
     if isinstance(rows, slice):

@@ -9,9 +9,7 @@ from workbench.domain.labels import label_key
 from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.setup import Scenario, Setup
 from workbench.engine.run import plan
-
-_OF_YES = ("recall", "precision", "f1", "false_positive_rate", "false_negative_rate", "selection_rate")
-_OF_FAVOURABLE = ("impact_ratio", "favourable_rate")
+from workbench.tasks.glossary import refers_to
 
 
 def now() -> datetime:
@@ -21,12 +19,13 @@ def now() -> datetime:
 def _meanings(criterion: Criterion, setup: Setup) -> Iterator[tuple[Subject, object, object]]:
     """Each thing that its words refer to: the subject, which one of that kind, and how it stands."""
     metric = setup.main_measure if criterion.metric == MAIN else criterion.metric
+    settings = refers_to(metric or "")
     yield "outcome", "", setup.outcome
     if criterion.metric == MAIN:
         yield "main", "", metric
-    if metric in _OF_YES:
+    if "positive" in settings:
         yield "positive", "", label_key(setup.positive)
-    if metric in _OF_FAVOURABLE:
+    if "favourable" in settings:
         yield "favourable", "", label_key(setup.favourable or setup.positive)
     if criterion.form == "current":
         yield "current", "", [plan.identity(spec)[1:] for spec in setup.models if spec.current]
@@ -34,7 +33,7 @@ def _meanings(criterion: Criterion, setup: Setup) -> Iterator[tuple[Subject, obj
     if criterion.form == "baselines":
         rivals = [*["built in"] * setup.baselines, *(rule.text for rule in setup.review.rules)]
         yield from (("rivals", each, "") for each in rivals)
-    if criterion.column or criterion.form == "gap" or metric == "impact_ratio":
+    if criterion.column or criterion.form == "gap" or "groups" in settings:
         names = (name for name in setup.groups if criterion.column in (None, name))
         yield from (("groups", name, setup.column(name).bands) for name in names)
     scenarios: list[Scenario | LanguageScenario] = [

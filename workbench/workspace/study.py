@@ -27,6 +27,7 @@ from workbench.results.evaluation import Evaluation
 from workbench.results.ratings.figures import Ratings
 from workbench.results.ratings.judge_scores import judge_measures
 from workbench.results.ratings.panel_results import PanelResults
+from workbench.results.ratings.rating_scores import rating_scores
 from workbench.sdk import Scorer
 from workbench.storage import tables
 from workbench.storage.study_file import SUFFIX, StudyFile
@@ -262,7 +263,7 @@ class Study:
         if record:
             cases = Cases(self.frame(frozen.cases), frozen) if frozen and frozen.cases else plain.cases
             panel = PanelResults(Ratings(record, cases), plain)
-        extras = [*(panel.extras if panel else ()), *judge_measures(judges, plain, panel)]
+        extras = [*(rating_scores(panel) if panel else ()), *judge_measures(judges, plain, panel)]
         given = plain.cases, plain.run, plain.read, plain.scorers, plain.tables
         return Evaluation(*given, extras=extras, panel=panel if frozen else None)
 

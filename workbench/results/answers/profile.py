@@ -51,7 +51,8 @@ class ProfileRow:
             return why_not(self.scored_set, model)
         rows, unanswered = self.counted_rows(scored), int((scored.known & ~scored.answered)[self.rows].sum())
         note = messages.unreadable_replies(unanswered, self.replies_only) if unanswered else NO_MESSAGE
-        return proportions.share(passes[rows], scored.design.take(rows)).noted(note)
+        found = proportions.share(passes[rows], scored.design.take(rows)).noted(note)
+        return self.scored_set.figure("accuracy", [model], lambda _: found)
 
 
 def passed(scored_set: ScoredSet, model: str) -> np.ndarray | None:

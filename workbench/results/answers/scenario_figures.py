@@ -132,6 +132,12 @@ def _measured(evaluation: Evaluation, probe: LanguageScenario, model: str) -> It
         yield ScenarioFigure(CORPUS_GAP, mover.difference(*(each.rate(model) for each in both)))
     if not (strands := profile.profile_rows(evaluation, probe)):
         return
+    for each in _of_kind(strands, probe, model):
+        found = strands[0].scored_set.figure(each.name, [model], lambda _, each=each: each.estimate)
+        yield replace(each, estimate=found)
+
+
+def _of_kind(strands: list[ProfileRow], probe: LanguageScenario, model: str) -> Iterator[ScenarioFigure]:
     scored_set = strands[0].scored_set
     if probe.kind == "languages":
         yield from _languages(strands, probe, model)

@@ -121,7 +121,7 @@ def rating_measures(evaluation: Evaluation) -> dict[str, PerCase]:
 
 def _rated(evaluation: Evaluation | None, name: str) -> tuple[Figures, Message]:
     metric = rating_measures(evaluation).get(name) if evaluation else None
-    if evaluation is None or metric is None:
+    if evaluation is None or evaluation.panel is None or metric is None:
         raise Missing(messages.question_not_rated())
     scored = (evaluation.supplied.scored(who.name) for who in evaluation.models)
     rated = [_values(metric, each) for each in scored if each and not metric.lacking(each)]

@@ -1,5 +1,6 @@
 """The item audit: each item's three figures, the frontier, and the models under other weights."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -153,10 +154,17 @@ class ItemAudit:
                 else replace(scored, design=replace(scored.design, weights=kept))
             )
 
-        found = {
-            who: weighed(each) for who in evaluation.models if (each := evaluation.supplied.scored(who.name))
+        def figure(compute: Callable[..., Estimate], *models: ModelEntry) -> Estimate:
+            names = [who.name for who in models]
+            return evaluation.supplied.figure(
+                main.name, names, lambda *each: compute(*map(weighed, each), ALL)
+            )
+
+        estimates = {
+            who: figure(main.estimate, who)
+            for who in evaluation.models
+            if evaluation.supplied.scored(who.name)
         }
-        estimates = {who: main.estimate(each, ALL) for who, each in found.items()}
         merit = {
             who: float(f"{each.value * (main.better or 1):.12g}")
             for who, each in estimates.items()
@@ -164,7 +172,7 @@ class ItemAudit:
         }
         places = {who: 1 + sum(other > value for other in merit.values()) for who, value in merit.items()}
         top = sorted(places, key=places.__getitem__)[:2]
-        lead = main.compare(found[top[0]], found[top[1]], ALL) if len(top) == 2 else None
+        lead = figure(main.compare, *top) if len(top) == 2 else None
         return Weighting(title, weights, estimates, places, lead)
 
 

@@ -64,11 +64,6 @@ def no_baseline_has_measure() -> str:
     return "No simple method has this measure, so there is nothing to beat."
 
 
-@note
-def no_gaps_for_measure() -> str:
-    return "Gaps between groups are not worked out for this measure."
-
-
 @caution
 def undefined_for_group(group: str) -> str:
     return f"It is undefined for {quoted(group)}."

@@ -7,9 +7,8 @@ from workbench.domain.run import CaseSet
 from workbench.domain.setup import Setup
 from workbench.results.criteria import messages
 from workbench.results.evaluation import Evaluation, ModelEntry
-from workbench.results.measures import IMPACT, Measure
+from workbench.results.measures import Measure
 from workbench.results.scored_set import ScoredSet
-from workbench.tasks.metrics import Metric
 
 
 class Untestable(MessageError):
@@ -39,7 +38,7 @@ def columns_of(scored_set: ScoredSet, criterion: Criterion, measure: Measure) ->
         if criterion.column not in setup.groups and not by_class(criterion, setup):
             raise Untestable(messages.not_a_group_column(criterion.column))
         return [criterion.column]
-    if measure.name != IMPACT and criterion.form != "gap":
+    if not measure.relative and criterion.form != "gap":
         return []
     if not setup.groups:
         raise Untestable(messages.no_group_column())
@@ -58,22 +57,26 @@ def groups_of(scored_set: ScoredSet, criterion: Criterion, column: str) -> list[
     return [(labels.names.index(criterion.group), criterion.group)]
 
 
-def rivals_of(evaluation: Evaluation, criterion: Criterion, metric: Metric) -> list[ModelEntry]:
+def rivals_of(evaluation: Evaluation, criterion: Criterion, measure: Measure) -> list[ModelEntry]:
     if criterion.form == "current":
         if found := [who for who in evaluation.models if evaluation.setup.model(who.name).current]:
             return found
         raise Untestable(messages.no_current_model())
     if found := [
-        who for who in evaluation.baselines if evaluation.supplied.estimate(who.name, metric).defined
+        who for who in evaluation.baselines if measure.estimate(evaluation.supplied, who.name).defined
     ]:
         return found
     raise Untestable(messages.no_baseline_has_measure())
 
 
-def with_rivals_suited(evaluation: Evaluation, metric: Metric) -> Evaluation:
+def with_rivals_suited(evaluation: Evaluation, measure: Measure) -> Evaluation:
     """The simple methods decide so as to do well on the main measure, and so are easy to beat on another."""
-    name = metric.name if metric.name in evaluation.task.main_choices else "accuracy"
-    if not (evaluation.setup.has_classes and metric.needs == "answer") or name == evaluation.main.name:
+    metric = evaluation.task.metrics.get(measure.rests_on)
+    name = measure.name if measure.name in evaluation.task.main_choices else "accuracy"
+    if (
+        not (evaluation.setup.has_classes and metric and metric.needs == "answer")
+        or name == evaluation.main.name
+    ):
         return evaluation
     cases = evaluation.cases.under(evaluation.setup.but(main_measure=name))
     given = evaluation.run, evaluation.read, evaluation.scorers, evaluation.tables

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.analysis.intervals import group_comparisons
 from workbench.analysis.intervals.sample_size import growth_needed, widened
 from workbench.domain.criterion import EVERY_SCENARIO, MAIN, Criterion, Verdict, worst_of
 from workbench.domain.estimate import Estimate
@@ -22,15 +21,10 @@ from workbench.results.criteria.scope import (
     with_rivals_suited,
 )
 from workbench.results.evaluation import Evaluation, ModelEntry
-from workbench.results.measures import CHANGED, FLIPS, IMPACT, Measure, measures
-from workbench.results.performance.cost import costs_of
-from workbench.results.performance.impact_ratio import impact
-from workbench.results.performance.messages import no_language_model, not_timed
-from workbench.results.performance.model_ranking import clear, lead
-from workbench.results.scored_set import NoResult, ScoredSet
-from workbench.results.stress import robustness
-from workbench.tasks.metrics import Mean, Metric, Share
-from workbench.tasks.scored import ALL, Rows, within
+from workbench.results.measures import Measure, measures
+from workbench.results.performance.model_ranking import clear
+from workbench.results.scored_set import ScoredSet
+from workbench.tasks.scored import ALL, Rows
 
 
 @dataclass(frozen=True)
@@ -96,83 +90,44 @@ def measure_of(evaluation: Evaluation, criterion: Criterion) -> Measure | None:
     )
 
 
-def is_rated(evaluation: Evaluation, measure: Measure | None) -> bool:
-    return measure is not None and any(each.name == measure.name for each in evaluation.extras)
-
-
-def _level(
-    scored_set: ScoredSet, case_set: CaseSet, name: str, measure: Measure, rows: Rows = ALL
-) -> Estimate:
-    if measure.metric:
-        return scored_set.estimate(name, measure.metric, rows)
-    if measure.name == FLIPS:
-        return robustness.flip_rate(scored_set, name, rows, at_rest=not case_set.strength)
-    if measure.name == CHANGED:
-        return robustness.changed_share(scored_set, name)
-    costs = costs_of(scored_set.evaluation, name)
-    return costs.get(measure.name, Estimate.undefined(no_language_model() if costs else not_timed()))
-
-
-def largest_gap(scored_set: ScoredSet, name: str, metric: Metric, column: str, rows: Rows = ALL) -> Estimate:
-    """Between any two groups, with an interval that allows for every pair."""
-    found, labels = scored_set.result(name), scored_set.groups(column)
-    metric = scored_set.evaluation.task.metrics.get(metric.name, metric)
-    if isinstance(found, NoResult) or metric.lacking(found):
-        return scored_set.estimate(name, metric)
-    if isinstance(metric, Share):
-        return metric.between_groups(found, rows, labels.codes, len(labels.names)).largest_gap
-    if not isinstance(metric, Mean):
-        return Estimate.undefined(messages.no_gaps_for_measure())
-    kept = within(rows, metric.eligible(found))
-    values, design = metric.values(found)[kept], found.design.take(kept)
-    return group_comparisons.compare_means(
-        values, labels.codes[kept], len(labels.names), design, bounds=metric.bounds
-    ).largest_gap
-
-
 def _figures(
     scored_set: ScoredSet, at: CaseSet, name: str, criterion: Criterion, measure: Measure
 ) -> Iterator[CriterionFigure]:
-    def look(estimate: Estimate, **where: str) -> CriterionFigure:
-        return CriterionFigure(at, estimate, "not enough evidence", **where)  # type: ignore[arg-type]
+    def look(estimate: Estimate, column: str = "", group: str = "", versus: str = "") -> CriterionFigure:
+        return CriterionFigure(at, estimate, "not enough evidence", column, group, versus)
 
-    columns, metric = columns_of(scored_set, criterion, measure), measure.metric
-    if criterion.form == "gap" and metric:
-        for column in columns:
-            unseen = [
-                group
-                for code, group in groups_of(scored_set, criterion, column)
-                if not scored_set.by_group(name, metric, column)[code].defined
-            ]
-            why = messages.undefined_for_group(unseen[0]) if unseen else NO_MESSAGE
-            yield look(largest_gap(scored_set, name, metric, column), column=column, why=why)
-        return
-    parts = [(column, *each) for column in columns for each in groups_of(scored_set, criterion, column)]
-    for column, code, group in parts or [("", 0, "")]:
+    def leads(rows: Rows, column: str = "", group: str = "") -> Iterator[CriterionFigure]:
+        for rival in rivals_of(scored_set.clean.evaluation, criterion, measure):
+            yield look(measure.lead(scored_set, name, rival.name, rows), column, group, rival.name)
 
-        def rows(column: str = column, code: int = code) -> Rows:
-            return np.flatnonzero(scored_set.groups(column).codes == code) if column else ALL
-
-        if criterion.form != "level" and metric:
-            for rival in rivals_of(scored_set.clean.evaluation, criterion, metric):
-                ahead = lead(scored_set, name, rival.name, rows(), metric)
-                yield look(ahead, column=column, group=group, versus=rival.name)
-        elif measure.name == IMPACT:
-            yield look(impact(scored_set, name, column).ratios[code], column=column, group=group)
-        elif column and metric:
-            yield look(scored_set.by_group(name, metric, column)[code], column=column, group=group)
+    if not (columns := columns_of(scored_set, criterion, measure)):
+        yield from [look(measure.estimate(scored_set, name))] if criterion.form == "level" else leads(ALL)
+    for column in columns:
+        groups = groups_of(scored_set, criterion, column)
+        if criterion.form not in ("level", "gap"):
+            for code, group in groups:
+                yield from leads(np.flatnonzero(scored_set.groups(column).codes == code), column, group)
+            continue
+        found = measure.by_group(scored_set, name, column)
+        if criterion.form == "level":
+            yield from (look(found[code], column, group) for code, group in groups)
         else:
-            yield look(_level(scored_set, at, name, measure, rows()), column=column, group=group)
+            unseen = (
+                messages.undefined_for_group(group) for code, group in groups if not found[code].defined
+            )
+            yield replace(
+                look(measure.across_groups(scored_set, name, column), column), why=next(unseen, NO_MESSAGE)
+            )
 
 
 def _decided(
     look: CriterionFigure, criterion: Criterion, measure: Measure, looks: int, size: int
 ) -> CriterionFigure:
     found = look.estimate
-    if measure.is_cost and found.n == 1:
+    if not measure.of_cases and found.n == 1:
         # A file's size or a peak of memory is read once, and has no range to go by.
         found = replace(found, low=found.value, high=found.value)
-    share = criterion.form == "level" and (isinstance(measure.metric, Share) or measure.name == FLIPS)
+    share = criterion.form == "level" and measure.proportion
     # One exception refutes "all" or "none", however many groups there are.
     wide = found if share and criterion.limit in (0, 1) else widened(found, looks)
     verdict = criterion.verdict(found)
@@ -184,7 +139,7 @@ def _decided(
         return replace(look, why=look.why or found.note)
     if verdict != "not enough evidence" and not (verdict == "met" and look.why):
         return replace(look, verdict=verdict, why=NO_MESSAGE)
-    if look.why or measure.is_cost:
+    if look.why or not measure.of_cases:
         return replace(look, why=look.why or messages.timings_vary())
     assert found.value is not None
     growth = growth_needed(found if criterion.allows(found.value) else wide, criterion.limit, share=share)
@@ -194,23 +149,20 @@ def _decided(
 def _looks(
     evaluation: Evaluation, name: str, criterion: Criterion, measure: Measure
 ) -> Iterator[CriterionFigure]:
-    if criterion.form == "baselines" and measure.metric:
-        evaluation = with_rivals_suited(evaluation, measure.metric)
+    if criterion.form == "baselines":
+        evaluation = with_rivals_suited(evaluation, measure)
     for at in sets_of(evaluation, criterion):
         scored_set = evaluation.scored_set(at)
-        if measure.metric and measure.name not in scored_set.evaluation.task.metrics:
+        if not measure.given(scored_set):
             if criterion.under != EVERY_SCENARIO:
                 raise Untestable(messages.scenario_lacks_measure())
             continue
-        found = list(_figures(scored_set, at, name, criterion, measure))
+        found = list(_figures(scored_set, at, name, criterion, measure.at(at)))
         obstacle = untested(scored_set, at, name, measure)
-        # Gaps and impact ratios allow for the groups of their own column already.
-        joint = criterion.form == "gap" or measure.name == IMPACT
+        # Gaps and relative measures allow for the groups of their own column already.
+        joint = criterion.form == "gap" or measure.relative
         looks = len({look.column for look in found}) if joint else len(found)
-        # Of a figure from ratings, only the rated cases are evidence.
-        size = scored_set.size
-        if measure.metric and is_rated(evaluation, measure):
-            size = max(scored_set.estimate(name, measure.metric).n, 1)
+        size = max(measure.estimate(scored_set, name).n, 1) if measure.rated else scored_set.size
         for look in found:
             where = measure, look.column, look.group
             why = look.why or obstacle or left_out(scored_set, name, *where)

@@ -1,5 +1,7 @@
 """What each model costs to run, as figures."""
 
+from functools import partial
+
 from workbench.analysis.intervals.quantiles import quantile
 from workbench.domain.cost import Cost
 from workbench.domain.estimate import Estimate
@@ -15,6 +17,8 @@ MEASURES = (
     *("load_s", "peak_memory_mb", "file_size_mb", "energy_j_per_1000"),
 )
 ALL_MEASURES = (*MEASURES, *reply_costs.MEASURES)
+SPEEDS = ("throughput_per_s", "tokens_per_s")
+"""Of these, more is better."""
 
 
 def _once(value: float | None, note: Message = NO_MESSAGE) -> Estimate:
@@ -45,8 +49,15 @@ def cost_figures(cost: Cost) -> dict[str, Estimate]:
 
 def costs_of(evaluation: Evaluation, name: str) -> dict[str, Estimate]:
     """Empty where the model was not timed."""
-    cost = evaluation.run.costs.get(name)
-    return cost_figures(cost) | reply_costs.reply_costs(evaluation, name) if cost else {}
+    if (cost := evaluation.run.costs.get(name)) is None:
+        return {}
+    found = evaluation.memo(
+        f"costs of {name}", lambda: cost_figures(cost) | reply_costs.reply_costs(evaluation, name)
+    )
+    return {
+        measure: evaluation.supplied.figure(measure, [], partial(found.__getitem__, measure))
+        for measure in found
+    }
 
 
 def costed(evaluation: Evaluation) -> dict[ModelEntry, dict[str, Estimate]]:

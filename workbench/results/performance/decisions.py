@@ -202,4 +202,4 @@ def deferral(scored_set: ScoredSet, name: str, rows: Rows, handed: tuple[float, 
     order = kept[_rising(sure[kept])]
     weights = scored.design.take(order).weigh(np.ones(len(order)))
     reached = (weights.cumsum() - weights / 2) / max(weights.sum(), 1e-300)
-    return [accuracy.estimate(scored, order[reached >= share]) for share in handed]
+    return [scored_set.estimate(name, accuracy, order[reached >= share]) for share in handed]

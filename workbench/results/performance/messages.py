@@ -1,17 +1,6 @@
-"""Notes on figures of cost, calibration, groups and time."""
+"""Notes on figures of cost, calibration and time."""
 
-from workbench.domain.message import caution, note
-from workbench.domain.wording import quoted
-
-
-@note
-def not_timed() -> str:
-    return "Running costs have not been measured. Press “Measure now” on the Cost tab, or add --cost."
-
-
-@note
-def no_language_model() -> str:
-    return "It is no language model."
+from workbench.domain.message import note
 
 
 @note
@@ -35,11 +24,6 @@ def energy_measured() -> str:
 @note
 def too_few_to_recalibrate() -> str:
     return "There are too few cases to try it."
-
-
-@caution
-def favourable_assumed(decision: str) -> str:
-    return f"Takes {quoted(decision)} to be favourable."
 
 
 @note

@@ -13,7 +13,6 @@ from workbench.domain.setup import Setup
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance import messages
 from workbench.results.scored_set import ScoredSet
-from workbench.results.selected_rows import moments_of
 from workbench.tasks.scored import Rows, split, within
 
 MOVED = 0.1
@@ -61,6 +60,17 @@ def timeline(evaluation: Evaluation) -> Periods | None:
     """The periods by which earlier and later cases are told apart. Dates of birth cannot do that."""
     column = next((name for name in date_columns(evaluation.setup) if not _OF_BIRTH.search(name)), None)
     return None if column is None else periods(evaluation, column)
+
+
+def moments_of(evaluation: Evaluation, column: str) -> np.ndarray:
+    """A column of dates, with NaT for anything else."""
+
+    def read() -> np.ndarray:
+        codes, distinct = pd.factorize(evaluation.cases.frame[column])
+        dates = pd.to_datetime(distinct.astype("str"), errors="coerce", format="ISO8601", utc=True)
+        return np.append(dates.tz_localize(None).to_numpy().astype("M8[s]"), np.datetime64("NaT", "s"))[codes]
+
+    return evaluation.memo(f"moments of {column}", read)
 
 
 def _stray(moments: np.ndarray) -> np.ndarray:
@@ -132,7 +142,11 @@ def stabilities(scored_set: ScoredSet, name: str, parts: list[np.ndarray]) -> tu
     else:
         codes = np.nan_to_num(values).astype(np.intp).clip(0)
     earlier = Estimate.undefined(messages.reference_period())
-    return first, [
-        earlier if place <= first else population_stability.psi(codes, scored.design, kept[first], rows)
-        for place, rows in enumerate(kept)
-    ]
+
+    def compute(_: object) -> list[Estimate]:
+        return [
+            earlier if place <= first else population_stability.psi(codes, scored.design, kept[first], rows)
+            for place, rows in enumerate(kept)
+        ]
+
+    return first, scored_set.figures("psi", [name], compute, count=len(parts))

@@ -22,12 +22,12 @@ from workbench.domain.labels import label_key, label_text
 from workbench.domain.number_format import Unit
 from workbench.domain.rating.judges import METRIC, Judge, Judges
 from workbench.domain.rating.rubric import RubricQuestion
+from workbench.domain.run import CaseSet
 from workbench.results.evaluation import Evaluation
-from workbench.results.external_scores import ExternalScore
 from workbench.results.judges import messages
 from workbench.results.ratings.coverage import UNJUDGED, Coverage
+from workbench.results.ratings.external_scores import ExternalScore
 from workbench.results.ratings.panel_results import PanelResults, answer_text
-from workbench.results.scored_set import ScoredSet
 from workbench.tasks.glossary import Term
 
 # The columns of a judge's stored table, which are part of the study file's format.
@@ -207,10 +207,8 @@ class JudgeResults:
     def extra(self) -> JudgeScore:
         judge, supplied = self.judge, self.evaluation.supplied.case_set.key
 
-        def values(scored_set: ScoredSet, model: str) -> np.ndarray | None:
-            return (
-                self.values(model) if scored_set.case_set.key == supplied and model in self.models else None
-            )
+        def values(case_set: CaseSet, model: str) -> np.ndarray | None:
+            return self.values(model) if case_set.key == supplied and model in self.models else None
 
         what = "win rate" if judge.side_by_side else "mean score" if self.unit == "amount" else "share"
         title = f"{judge.question.title if judge.question else 'Score'} by the judge {judge.name}"

@@ -1,9 +1,8 @@
 """A panel's ratings beside the latest run, as ordinary measures for as long as they still describe it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cache, partial
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
@@ -13,21 +12,41 @@ from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases, Labels
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE, Message
-from workbench.domain.rating.panel import METRIC
 from workbench.domain.rating.rubric import RubricQuestion
-from workbench.results.evaluation import Evaluation, ModelEntry
-from workbench.results.external_scores import ExternalScore
+from workbench.domain.run import CaseSet, Run
+from workbench.domain.setup import Setup
+from workbench.results.model_entry import ModelEntry
 from workbench.results.ratings import messages
 from workbench.results.ratings.coverage import CHANGED, Coverage
 from workbench.results.ratings.figures import Ratings
-from workbench.results.ratings.rating_scores import RatingScore
-from workbench.results.scored_set import ScoredSet
+from workbench.tasks.scored import Scored
+from workbench.tasks.task import Task
 
 MOST_CHANGED = 0.05
 """If more of a model's rated answers have changed, those that remain are no longer a fair sample."""
 
 
-def answer_text(evaluation: Evaluation, model: str, row: int) -> str | None:
+class _ScoredSet(Protocol):
+    case_set: CaseSet
+
+    def scored(self, name: str) -> Scored | None: ...
+
+
+class LatestRun(Protocol):
+    """What ratings need of an `Evaluation`, which in turn holds their results."""
+
+    cases: Cases
+    setup: Setup
+    run: Run
+    task: Task
+    models: list[ModelEntry]
+    model_entries: list[ModelEntry]
+
+    @property
+    def supplied(self) -> _ScoredSet: ...
+
+
+def answer_text(evaluation: LatestRun, model: str, row: int) -> str | None:
     """What raters are shown: without its confidence, whose habits could give a model away."""
     scored = evaluation.supplied.scored(model)
     if scored is None:
@@ -78,7 +97,7 @@ class RatingTable:
 class PanelResults:
     """Rows and names are today's here, and the frozen ones in `ratings`."""
 
-    def __init__(self, ratings: Ratings, evaluation: Evaluation) -> None:
+    def __init__(self, ratings: Ratings, evaluation: LatestRun) -> None:
         self.ratings, self.rubric, self._evaluation = ratings, ratings.rubric, evaluation
         self.changed = cache(self._changed)
         self._given: dict[tuple[str, str], np.ndarray] = {}
@@ -177,6 +196,11 @@ class PanelResults:
         values[list(self.changed(frozen))] = np.nan
         return values[self.frozen_row]
 
+    def values_on(self, key: str, case_set: CaseSet, model: str) -> np.ndarray | None:
+        """Only answers to the cases as supplied are rated."""
+        supplied = case_set.key == self._evaluation.supplied.case_set.key
+        return self.values(key, model) if supplied and self.frozen_name(model) else None
+
     def table(self, key: str) -> RatingTable:
         long, models, found = self.ratings.long(key), self.ratings.models, []
         for place, rater, number, code in zip(long.item, long.rater, long.number, long.code, strict=True):
@@ -206,24 +230,3 @@ class PanelResults:
         design = self.ratings.design(np.isfinite(self.ratings.values(question.key, frozen)))
         differ = proportions.share(passed != right, design.take(self.frozen_row[rows]))
         return differ, int((right & ~passed).sum()), int((passed & ~right).sum())
-
-    @cached_property
-    def extras(self) -> list[ExternalScore]:
-        def values(key: str, scored_set: ScoredSet, model: str) -> np.ndarray | None:
-            supplied = scored_set.case_set.key == self._evaluation.supplied.case_set.key
-            return self.values(key, model) if supplied and self.frozen_name(model) else None
-
-        return [
-            RatingScore(
-                name=METRIC + key,
-                words=measure.words,
-                values=partial(values, key),
-                absent=messages.model_not_rated(),
-                unit=measure.unit,
-                better=measure.better,
-                bounds=measure.bounds,
-                yes_or_no=self.rubric.question(key) is None,
-                panel=self,
-            )
-            for key, measure in self.ratings.measures.items()
-        ]

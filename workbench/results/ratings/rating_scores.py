@@ -1,24 +1,20 @@
 """Ratings as measures, for linked views and criteria."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING
+from functools import partial
 
 import numpy as np
 
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.rating.panel import METRIC
-from workbench.results.external_scores import ExternalScore
 from workbench.results.ratings import messages
 from workbench.results.ratings.coverage import Coverage
+from workbench.results.ratings.external_scores import ExternalScore
 from workbench.results.ratings.figures import NOT_RATED
+from workbench.results.ratings.panel_results import PanelResults
 from workbench.tasks.metrics import Mean, Metric, Share
 from workbench.tasks.scored import Rows, Scored
-
-if TYPE_CHECKING:
-    from workbench.results.ratings.panel_results import PanelResults
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -92,3 +88,21 @@ class RatingScore(ExternalScore):
         given = {each.name: getattr(plain, each.name) for each in fields(plain)}
         given["empty"] = NOT_RATED
         return (_RatedShare if self.yes_or_no else _RatedMean)(**given, panel=self.panel)
+
+
+def rating_scores(panel: PanelResults) -> list[ExternalScore]:
+    """One for each measured question, and one for critical answers."""
+    return [
+        RatingScore(
+            name=METRIC + key,
+            words=measure.words,
+            values=partial(panel.values_on, key),
+            absent=messages.model_not_rated(),
+            unit=measure.unit,
+            better=measure.better,
+            bounds=measure.bounds,
+            yes_or_no=panel.rubric.question(key) is None,
+            panel=panel,
+        )
+        for key, measure in panel.ratings.measures.items()
+    ]

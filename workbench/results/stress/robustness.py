@@ -9,7 +9,7 @@ from workbench.results.messages import no_decisions
 from workbench.results.scored_set import NoResult, ScoredSet
 from workbench.results.stress import messages
 from workbench.tasks.metrics import Metric
-from workbench.tasks.scored import ALL, Rows, Scored
+from workbench.tasks.scored import ALL, Rows, Scored, once
 from workbench.tasks.task import ROUNDING
 
 NOT_READ = messages.changes_not_read()
@@ -31,8 +31,11 @@ def is_paired(scored_set: ScoredSet) -> bool:
 
 
 def changed_share(scored_set: ScoredSet, name: str) -> Estimate:
-    if isinstance(found := scored_set.result(name), NoResult):
-        return Estimate.undefined(found.reason)
+    """How much of the set the scenario changes, for this model."""
+    return scored_set.figure("changed_share", [name], lambda scored: _changed_share(scored_set, name, scored))
+
+
+def _changed_share(scored_set: ScoredSet, name: str, scored: Scored) -> Estimate:
     if scored_set.case_set.other:
         return Estimate(1.0, n=scored_set.size, note=messages.other_cases())
     if scored_set.weights is not None and not changes_inputs(scored_set):
@@ -42,7 +45,7 @@ def changed_share(scored_set: ScoredSet, name: str) -> Estimate:
             n=scored_set.size,
             note=messages.share_of_mix(),
         )
-    return proportions.share(scored_set.changed_for(name), found.design)
+    return proportions.share(scored_set.changed_for(name), scored.design)
 
 
 def untested(scored_set: ScoredSet, name: str) -> Message:
@@ -81,9 +84,15 @@ def unstressed(scored_set: ScoredSet, name: str) -> Scored | None:
 
 
 def flip_rate(scored_set: ScoredSet, name: str, rows: Rows = ALL, *, at_rest: bool = False) -> Estimate:
-    after, before = scored_set.scored(name), unstressed(scored_set, name)
-    reason = NO_MESSAGE if at_rest and after else untested(scored_set, name)
-    if reason or after is None or before is None:
+    """The share of answers that the stress changes. `at_rest` gives one even where no case changed."""
+    return scored_set.figure(
+        "flip_rate", [name], lambda after: _flip_rate(scored_set, name, after, rows, at_rest)
+    )
+
+
+def _flip_rate(scored_set: ScoredSet, name: str, after: Scored, rows: Rows, at_rest: bool) -> Estimate:
+    before, reason = unstressed(scored_set, name), NO_MESSAGE if at_rest else untested(scored_set, name)
+    if reason or before is None:
         return Estimate.undefined(reason or messages.no_unstressed_answers())
     if not is_paired(scored_set) and not changes_inputs(scored_set):
         return Estimate.undefined(messages.only_mix_changes())
@@ -125,9 +134,14 @@ def _reweighted(metric: Metric, after: Scored, before: Scored) -> Estimate | Non
 
 def change_in(scored_set: ScoredSet, name: str, metric: Metric, rows: Rows = ALL) -> Estimate:
     """The measure under stress minus the measure as supplied."""
-    after, before = scored_set.scored(name), unstressed(scored_set, name)
-    reason = untested(scored_set, name)
-    if reason or after is None or before is None:
+    return scored_set.figure(
+        metric.name, [name], lambda after: _change_in(scored_set, name, after, metric, rows)
+    )
+
+
+def _change_in(scored_set: ScoredSet, name: str, after: Scored, metric: Metric, rows: Rows) -> Estimate:
+    before, reason = unstressed(scored_set, name), untested(scored_set, name)
+    if reason or before is None:
         return Estimate.undefined(reason or messages.no_unstressed_answers())
     if scored_set.weights is not None and (
         found := after.memo(f"reweighted {metric.name}", lambda _: _reweighted(metric, after, before))
@@ -135,9 +149,7 @@ def change_in(scored_set: ScoredSet, name: str, metric: Metric, rows: Rows = ALL
         return found
     if not is_paired(scored_set):
         return mover.difference(scored_set.estimate(name, metric), scored_set.clean.estimate(name, metric))
-    if not isinstance(rows, slice):
-        return metric.compare(after, before, rows)
-    return after.memo(f"change in {metric.name}", lambda scored: metric.compare(scored, before, ALL))
+    return once(after, rows, f"change in {metric.name}", lambda: metric.compare(after, before, rows))
 
 
 def loss(scored_set: ScoredSet, name: str, rows: Rows = ALL) -> Estimate:

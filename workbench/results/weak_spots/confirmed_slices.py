@@ -187,8 +187,8 @@ def _spot(evaluation: Evaluation, slicer: Slicer, found: Diagnosis, faults: tupl
         training = None if count is None else (count, setup.training.rows)
     surprises = suspected_labels(evaluation).found if faults else None
     main = (
-        evaluation.main.estimate(own.scored, found.here),
-        evaluation.main.estimate(own.scored, found.rows[~found.inside]),
+        evaluation.supplied.estimate(own.who.name, evaluation.main, found.here),
+        evaluation.supplied.estimate(own.who.name, evaluation.main, found.rows[~found.inside]),
     )
     if evaluation.main.name == "mae":  # It is the slice's own loss, and one figure must not get two ranges.
         main = found.contrast.inside, found.contrast.rest

@@ -38,7 +38,7 @@ def importances(evaluation: Evaluation, name: str) -> Importances:
     result = evaluation.supplied.result(name)
     if isinstance(result, NoResult):
         return Importances(reason=result.reason)
-    return result.memo("leaning", lambda scored: _measured(evaluation, name, scored))
+    return result.memo("importances", lambda scored: _measured(evaluation, name, scored))
 
 
 def most_important_column(evaluation: Evaluation, name: str) -> ColumnImportance | None:
@@ -66,7 +66,7 @@ def _measured(evaluation: Evaluation, name: str, scored: Scored) -> Importances:
         return Importances(reason=messages.shuffled_answers_unusable(problem.message))
     before = scored.take(rows[:size])
     found = [
-        _lean(evaluation, column, before, shuffled.take(np.arange(size) + place * size))
+        _importance(evaluation, name, column, before, shuffled.take(np.arange(size) + place * size))
         for place, column in enumerate(record.columns)
     ]
     return Importances(
@@ -74,9 +74,11 @@ def _measured(evaluation: Evaluation, name: str, scored: Scored) -> Importances:
     )
 
 
-def _lean(evaluation: Evaluation, column: str, before: Scored, after: Scored) -> ColumnImportance:
+def _importance(
+    evaluation: Evaluation, name: str, column: str, before: Scored, after: Scored
+) -> ColumnImportance:
     main = evaluation.main
-    change = main.compare(before, after, ALL)
+    change = evaluation.supplied.figure(main.name, [name], lambda _: main.compare(before, after, ALL))
     loss = change if main.better > 0 else change.negated()
     if before.answer is None or after.answer is None:
         return ColumnImportance(

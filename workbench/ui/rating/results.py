@@ -12,7 +12,6 @@ from workbench.domain.selection import Clause, Selection
 from workbench.findings import ratings as findings
 from workbench.results.evaluation import Evaluation
 from workbench.results.ratings import tables as rating_tables
-from workbench.results.ratings.panel_results import PanelResults
 from workbench.results.tables import Grid
 from workbench.tasks.glossary import term
 from workbench.ui.plots.card import ChartCard
@@ -58,7 +57,7 @@ class _View:
 
 
 def _view(evaluation: Evaluation, key: str, by: str | None) -> _View | None:
-    panel: PanelResults | None = evaluation.panel
+    panel = evaluation.panel
     if panel is None:
         return None
     ratings, columns = panel.ratings, charts.group_columns(panel, evaluation.setup)

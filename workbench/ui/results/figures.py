@@ -1,8 +1,9 @@
 """Every measure as a table, for the selected cases."""
 
 from workbench.domain.wording import counted
-from workbench.results import tables
 from workbench.results.evaluation import Evaluation
+from workbench.results.measures.tables import measures_grid
+from workbench.results.performance.tables import accounting_grid, pairs_grid
 from workbench.results.selected_rows import Selected, applicable
 from workbench.results.tables import Grid
 from workbench.ui.report.exports import Exports
@@ -53,15 +54,14 @@ class FiguresTab(Tab):
             selected = Selected(scored_set, applicable(selection, scored_set.evaluation))
             rows = selected.rows()
             models, simple = (
-                tables.measures_grid(scored_set, each, rows)
-                for each in (evaluation.models, evaluation.baselines)
+                measures_grid(scored_set, each, rows) for each in (evaluation.models, evaluation.baselines)
             )
             return (
                 selected,
                 models,
-                tables.pairs_grid(scored_set, rows),
+                pairs_grid(scored_set, rows),
                 simple,
-                tables.accounting_grid(scored_set),
+                accounting_grid(scored_set),
             )
 
         self.compute(work, lambda found: self._show(*found))

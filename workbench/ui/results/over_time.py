@@ -8,6 +8,7 @@ from workbench.charts import catalogue
 from workbench.charts.chart_types import Chart
 from workbench.domain.selection import Selection
 from workbench.results.evaluation import Evaluation
+from workbench.results.measures import usable_measures
 from workbench.results.performance.over_time import LENGTHS, Periods, date_columns, periods
 from workbench.results.selected_rows import Selected, applicable
 from workbench.ui.plots.card import ChartCard
@@ -36,12 +37,7 @@ def _view(evaluation: Evaluation, selection: Selection, wanted: dict[str, str]) 
     selected = Selected(scored_set, applicable(selection, scored_set.evaluation))
     name = wanted["column"] if wanted.get("column") in columns else columns[0]
     found = periods(scored_set.evaluation, name, wanted.get("length"))
-    scored = [each for who in evaluation.model_entries if (each := scored_set.scored(who.name))]
-    measures = [
-        (m.name, m.words.full)
-        for m in evaluation.task.metrics.values()
-        if any(not m.lacking(s) for s in scored)
-    ]
+    measures = [(m.name, m.words.full) for m in usable_measures(scored_set, evaluation.model_entries)]
     offers = {
         "column": ([(each, each) for each in columns], name),
         "length": ([(each, LENGTHS[each]) for each in found.lengths], found.length) if found else ([], ""),

@@ -13,10 +13,10 @@ from workbench.domain.finding import Finding
 from workbench.domain.selection import Selection
 from workbench.findings import robustness
 from workbench.results.evaluation import Evaluation
+from workbench.results.measures import Measure, main_measure, measures
 from workbench.results.selected_rows import Selected
 from workbench.results.stress import tables as stress_tables
 from workbench.results.tables import Grid
-from workbench.tasks.metrics import Metric
 from workbench.ui.plots.card import ChartCard
 from workbench.ui.plots.lines import LinePlot
 from workbench.ui.results.tab import Tab
@@ -30,8 +30,8 @@ from workbench.ui.widgets.tables import Table
 class _View:
     scenarios: list[tuple[str, str]]
     scenario: str
-    measures: list[Metric]
-    measure: Metric
+    measures: list[Measure]
+    measure: Measure
     chart: Chart
     grids: tuple[Grid, Grid, Grid]
     steps: tuple[str, ...]
@@ -41,20 +41,20 @@ class _View:
 
 
 def _view(evaluation: Evaluation, scenario: object, measure: object) -> _View | None:
-    setup, metrics = evaluation.setup, evaluation.task.metrics
+    setup, known = evaluation.setup, measures(evaluation.task)
     if not setup.scenarios:
         return None
     chosen = setup.scenario(str(scenario)) or setup.scenarios[0]
     scored_set = evaluation.scored_set(stress_tables.strongest(evaluation, chosen.name))
-    metric = metrics.get(str(measure), scored_set.main)
+    shown = known.get(str(measure)) or main_measure(scored_set)
     overview = stress_tables.overview_grid(evaluation, evaluation.models or evaluation.baselines[2:])
     return _View(
         [(each.name, each.title) for each in setup.scenarios],
         chosen.name,
-        [each for each in metrics.values() if each.per_group],
-        metric,
+        [each for each in known.values() if each.per_group and not each.relative and each.given(scored_set)],
+        shown,
         catalogue.draw(
-            Selected(evaluation.supplied, Selection()), "stress", scenario=chosen.name, measure=metric.name
+            Selected(evaluation.supplied, Selection()), "stress", scenario=chosen.name, measure=shown.name
         ),
         (overview, stress_tables.stress_grid(evaluation, chosen.name), stress_tables.shift_grid(scored_set)),
         evaluation.run.steps.get(chosen.name, ()),

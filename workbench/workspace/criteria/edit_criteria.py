@@ -55,20 +55,16 @@ def check(criterion: Criterion, offered: dict[str, Measure]) -> None:
         raise InputError(f"This study has no measure {quoted(criterion.metric)}. Choose {known}.")
     name = quoted(measure.words.term or measure.words.title)
     size = abs(criterion.limit) if criterion.form != "level" else criterion.limit
-    if measure.at_most_1 and size > 1:
+    if size > 1 == measure.bounds[1]:
         example = "80% or 0.8" if measure.unit == "share" else "0.8"
         raise InputError(f"The measure {name} is never above 1. Write the limit as {example}, not {size:g}.")
-    if (
-        size < 0
-        and measure.name not in ("r2", "mean_error", "gini")
-        and (measure.unit != "amount" or measure.better < 0)
-    ):
+    if size < 0 <= measure.bounds[0]:
         raise InputError(f"The measure {name} is never below 0, so the limit cannot be {size:g}.")
     if criterion.column and not measure.per_group:
         raise InputError(f"The measure {name} is not worked out for each group.")
     if measure.needs_scenario and criterion.under is None:
         raise InputError(f"The measure {name} needs a scenario. Say under which it must hold.")
-    if measure.is_cost and criterion.under:
+    if criterion.under and not measure.of_cases:
         raise InputError(f"The measure {name} is taken on the cases as supplied, not under a scenario.")
 
 

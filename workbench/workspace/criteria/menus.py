@@ -7,7 +7,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.setup import Setup
 from workbench.domain.wording import quoted
 from workbench.findings.criterion_text import limit_text, scenario_titles
-from workbench.results.measures import CHANGED, IMPACT, Measure, measures
+from workbench.results.measures import Measure, measures
 from workbench.sdk import Scorer
 from workbench.tasks import task_for
 from workbench.tasks.task import Task
@@ -52,11 +52,11 @@ class Menus:
         return next(iter(self.known))
 
     def measures(self) -> list[tuple[str, str]]:
-        unfit, stressed = (CHANGED, *[IMPACT] * (not self.groups)), bool(scenario_titles(self.task.setup))
+        stressed = bool(scenario_titles(self.task.setup))
         usable = (
             each
             for each in self.known.values()
-            if each.name not in unfit and (stressed or not each.needs_scenario)
+            if each.offered and (self.groups or not each.relative) and (stressed or not each.needs_scenario)
         )
         return [(MAIN, "The main measure"), *((each.name, each.words.full) for each in usable)]
 
@@ -66,9 +66,7 @@ class Menus:
         measure = self.known[name]
         found = {1: [AT_LEAST], -1: [AT_MOST], 0: [AT_LEAST, AT_MOST]}[measure.better]
         found += [GAP] * (measure.has_gaps and bool(self.groups))
-        found += [BEAT_BASELINES, BEAT_CURRENT, NEAR_CURRENT] * bool(
-            measure.metric and measure.metric.paired and measure.better
-        )
+        found += [BEAT_BASELINES, BEAT_CURRENT, NEAR_CURRENT] * bool(measure.paired and measure.better)
         return [(each, each) for each in found]
 
     def cases(self, name: str, must: str) -> list[tuple[Among, str]]:
@@ -77,7 +75,8 @@ class Menus:
                 ((None, None), "the groups of every group column"),
                 *(((c, None), f"the {c} groups") for c in self.groups),
             ]
-        found: list[tuple[Among, str]] = [((None, None), "every group" if name == IMPACT else "all cases")]
+        relative = name != MAIN and self.known[name].relative
+        found: list[tuple[Among, str]] = [((None, None), "every group" if relative else "all cases")]
         if name == MAIN or self.known[name].per_group:
             found += [((column, None), f"each {column} group") for column in self.groups]
             found += [
@@ -95,7 +94,7 @@ class Menus:
         return found
 
     def conditions(self, name: str) -> list[tuple[str | None, str]]:
-        titles = {} if name != MAIN and self.known[name].is_cost else scenario_titles(self.task.setup)
+        titles = {} if name != MAIN and not self.known[name].of_cases else scenario_titles(self.task.setup)
         plain: list[tuple[str | None, str]] = (
             [] if name != MAIN and self.known[name].needs_scenario else [(None, "the cases as supplied")]
         )

@@ -9,7 +9,7 @@ from workbench.domain.criterion import MAIN, Criterion
 from workbench.domain.labels import label_key
 from workbench.domain.setup import Setup
 from workbench.findings.criterion_text import scenario_titles
-from workbench.results.measures import IMPACT, measures
+from workbench.results.measures import measures
 from workbench.results.performance.decision_tables import outcomes
 from workbench.tasks.task import Task
 
@@ -35,7 +35,7 @@ def _fitted(entry: dict[str, Any], task: Task) -> list[Criterion]:
         (measure is None and criterion.metric != MAIN)
         or (criterion.form == "baselines" and not setup.baselines)
         or (criterion.form == "gap" and not (measure and measure.has_gaps))
-        or ((criterion.form == "gap" or criterion.metric == IMPACT) and not setup.groups)
+        or ((criterion.form == "gap" or (measure and measure.relative)) and not setup.groups)
     ):
         return []
     if of_spread:
@@ -53,8 +53,9 @@ def _unstressed(criteria: tuple[Criterion, ...]) -> tuple[Criterion, ...]:
     return tuple(each.but(under=None) for each in criteria if not (each.under and each.metric in plain))
 
 
-def _compares_groups(item: dict[str, Any]) -> bool:
-    return bool(item.get("each") or item.get("form") == "gap" or item["metric"] == IMPACT)
+def _compares_groups(item: dict[str, Any], task: Task) -> bool:
+    measure = measures(task).get(item["metric"])
+    return bool(item.get("each") or item.get("form") == "gap" or (measure and measure.relative))
 
 
 def offers(task: Task, kind: str) -> list[Offer]:
@@ -69,7 +70,7 @@ def offers(task: Task, kind: str) -> list[Offer]:
         criteria = tuple(each for _, made in fitted for each in made)
         summary = entry["summary"].format(**labels)
         # The summary describes the whole set, so it must not promise what is not there.
-        ungrouped = [item for item, _ in fitted if _compares_groups(item) and not task.setup.groups]
+        ungrouped = [item for item, _ in fitted if _compares_groups(item, task) and not task.setup.groups]
         if any(not made and item not in ungrouped for item, made in fitted):
             summary = f"{summary} {_UNSUITED}"
         if ungrouped:

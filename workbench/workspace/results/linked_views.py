@@ -18,11 +18,13 @@ from workbench.charts.catalogue import draw
 from workbench.charts.chart_types import Chart, DotChart, Patch
 from workbench.domain.selection import Clause, InGroups, Mistakes, Picked, Selection
 from workbench.results.evaluation import ModelEntry
+from workbench.results.measures import usable_measures
+from workbench.results.measures.tables import gaps_grid
 from workbench.results.performance.calibration import Bins
-from workbench.results.performance.intersections import gaps_grid
+from workbench.results.performance.tables import calibration_grid
 from workbench.results.scored_set import ScoredSet
 from workbench.results.selected_rows import Selected, applicable
-from workbench.results.tables import Grid, calibration_grid
+from workbench.results.tables import Grid
 from workbench.storage.tables import load_thumbnails
 from workbench.workspace.results.case_table import CaseTable
 from workbench.workspace.study import Study
@@ -83,19 +85,14 @@ def _chosen(offers: Offers, wanted: str | None) -> str:
 
 def _offers(scored_set: ScoredSet, asked: ViewChoices) -> dict[str, Offers]:
     evaluation = scored_set.evaluation
-    scored = [each for who in evaluation.model_entries if (each := scored_set.scored(who.name))]
     models = [(who.name, who.title) for who in calibration.binned(scored_set)]
-    metrics = (
-        m
-        for m in evaluation.task.metrics.values()
-        if m is scored_set.main or any(not m.lacking(each) for each in scored)
-    )
+    usable = usable_measures(scored_set, evaluation.model_entries, always=scored_set.main.name)
     return {
         "focus": models,
         "calibration_view": calibration_views.views(scored_set, _chosen(models, asked.focus)),
         "group_measure": [(name, words.full) for name, words in fairness.group_measures(evaluation).items()],
         "group_view": [("", "By group"), *((name, name) for name in _crossings(scored_set))],
-        "measure": [(metric.name, metric.words.full) for metric in metrics],
+        "measure": [(each.name, each.words.full) for each in usable],
         "comparison_view": comparison_views.views(scored_set),
     }
 

@@ -4,8 +4,6 @@ import numpy as np
 
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.results.ratings import messages
-from workbench.results.ratings.judge_scores import JudgeScore
-from workbench.results.ratings.rating_scores import RatingScore
 from workbench.results.scored_set import ScoredSet
 
 
@@ -20,7 +18,7 @@ def unrated(
     """The reason, or nothing. A figure of a column, with no group, rests on all of its groups."""
     evaluation = scored_set.clean.evaluation
     extra = next((each for each in evaluation.extras if each.name == measure), None)
-    if not isinstance(extra, RatingScore | JudgeScore) or not (found := extra.coverage(model)):
+    if extra is None or not (found := extra.coverage(model)):
         return NO_MESSAGE
     coverage, own_rows = found
     parts: list[tuple[str | None, np.ndarray]] = [(None, own_rows)]

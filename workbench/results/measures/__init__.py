@@ -1,0 +1,39 @@
+"""Every figure that can be a criterion, a chart and a row of the results table, behind one interface."""
+
+from collections.abc import Sequence
+
+from workbench.results.measures.measure import Measure
+from workbench.results.measures.metric_measure import MetricMeasure
+from workbench.results.measures.run_measures import run_measures
+from workbench.results.model_entry import ModelEntry
+from workbench.results.scored_set import ScoredSet
+from workbench.tasks.language_scenarios import scenario_metrics
+from workbench.tasks.task import Task
+
+__all__ = ["Measure", "main_measure", "measures", "usable_measures"]
+
+
+def measures(task: Task) -> dict[str, Measure]:
+    """All that a study of this task has, by name."""
+    elsewhere = (each for each in scenario_metrics(task.setup) if each.name not in task.metrics)
+    found = (
+        *map(MetricMeasure.of, task.metrics.values()),
+        *(MetricMeasure.of(each, needs_scenario=True) for each in elsewhere),
+        *run_measures(task),
+    )
+    return {measure.name: measure for measure in found}
+
+
+def main_measure(scored_set: ScoredSet) -> Measure:
+    """The one by which models are compared on this set."""
+    return MetricMeasure.of(scored_set.main)
+
+
+def usable_measures(scored_set: ScoredSet, models: Sequence[ModelEntry], always: str = "") -> list[Measure]:
+    """Those that can be shown for any selection of these cases, for at least one of the models."""
+    return [
+        each
+        for each in measures(scored_set.evaluation.task).values()
+        if each.offered and each.of_cases and not each.relative
+        if each.name == always or any(each.usable(scored_set, who.name) for who in models)
+    ]

@@ -1,0 +1,34 @@
+"""Why a measure has no figure of the kind asked for."""
+
+from workbench.domain.message import caution, note
+from workbench.domain.wording import quoted
+
+
+@note
+def not_timed() -> str:
+    return "Running costs have not been measured. Press “Measure now” on the Cost tab, or add --cost."
+
+
+@note
+def no_language_model() -> str:
+    return "It is no language model."
+
+
+@caution
+def favourable_assumed(decision: str) -> str:
+    return f"Takes {quoted(decision)} to be favourable."
+
+
+@note
+def no_gaps() -> str:
+    return "Gaps between groups are not worked out for this measure."
+
+
+@note
+def not_paired() -> str:
+    return "Models are not compared case by case on this measure."
+
+
+@note
+def only_by_group() -> str:
+    return "It sets groups against each other, so it has no figure for all cases together."

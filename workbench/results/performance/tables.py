@@ -1,0 +1,127 @@
+"""Comparisons, counts of cases and calibration as tables of text."""
+
+from itertools import combinations
+
+import numpy as np
+
+from workbench.domain.estimate import Estimate
+from workbench.domain.number_format import Unit, shown, shown_p
+from workbench.results.evaluation import ModelEntry
+from workbench.results.performance import calibration, messages
+from workbench.results.scored_set import NoResult, ScoredSet
+from workbench.results.tables import Cell, Grid, cell
+from workbench.tasks.scored import ALL, Rows
+
+
+def both_answered(scored_set: ScoredSet, first: str, second: str) -> Estimate | None:
+    """The difference in accuracy where neither failed; None where that is every case."""
+    one, other = scored_set.scored(first), scored_set.scored(second)
+    accuracy = scored_set.evaluation.task.metrics.get("accuracy")
+    if (
+        scored_set.evaluation.task.open_ended
+        or not (one and other and accuracy)
+        or (one.answered.all() and other.answered.all())
+    ):
+        return None
+    return scored_set.compare(first, second, accuracy, np.flatnonzero(one.answered & other.answered))
+
+
+def pairs_grid(scored_set: ScoredSet, rows: Rows = ALL) -> Grid:
+    evaluation, main = scored_set.evaluation, scored_set.main
+
+    def line(first: str, second: str, gap: Estimate, unit: Unit, about: str = "") -> tuple[Cell, ...]:
+        p = Cell("" if gap.p is None else shown_p(gap.p).removeprefix("p ").removeprefix("= "))
+        return (
+            Cell(first),
+            Cell(second, about),
+            cell(gap, unit, gap=True),
+            p,
+            Cell(f"{gap.n:,}" if gap.defined else ""),
+        )
+
+    lines = []
+    for first, second in combinations(
+        [who for who in evaluation.model_entries if scored_set.scored(who.name)], 2
+    ):
+        if not first.baseline:
+            lines.append(
+                line(
+                    first.title,
+                    second.title,
+                    scored_set.compare(first.name, second.name, main, rows),
+                    main.unit,
+                )
+            )
+            if isinstance(rows, slice) and (shared := both_answered(scored_set, first.name, second.name)):
+                lines.append(line(first.title, second.title, shared, "share", "accuracy where both answered"))
+    return Grid(
+        ("Model", "Minus", f"Difference in {main.words.term or main.words.title}", "p", "Cases"), tuple(lines)
+    )
+
+
+def accounting_grid(scored_set: ScoredSet) -> Grid:
+    present = np.ones(scored_set.size, dtype=bool) if scored_set.weights is None else scored_set.weights > 0
+    size, unknown = (
+        int(present.sum()),
+        int((present & ~scored_set.evaluation.task.known[scored_set.rows]).sum()),
+    )
+    judged = scored_set.evaluation.setup.outcome is not None
+    lines = []
+    for who in scored_set.evaluation.models:
+        result = scored_set.result(who.name)
+        used = (
+            0 if isinstance(result, NoResult) else int((result.usable if judged else result.answered).sum())
+        )
+        counts = (size, unknown, size - unknown - used, used) if judged else (size, size - used, used)
+        lines.append((Cell(who.title), *(Cell(f"{count:,}") for count in counts)))
+    return Grid(
+        (
+            "Model",
+            "Rows",
+            *["No true outcome"] * judged,
+            "Model gave no answer",
+            "Answered" + " and used" * judged,
+        ),
+        tuple(lines),
+    )
+
+
+def calibration_grid(scored_set: ScoredSet, models: list[ModelEntry], rows: Rows = ALL) -> Grid:
+    """The Brier score is its first part, minus its second, plus its third."""
+    task, columns = scored_set.evaluation.task, {}
+    for who in models:
+        scored = scored_set.scored(who.name)
+        if not (scored and (check := calibration.check(scored, rows))):
+            continue
+        ece, brier, *parts = (
+            scored_set.estimate(who.name, task.metrics[name], rows)
+            for name in ("ece", "brier", "miscalibration", "discrimination")
+        )
+        rest = None if brier.value is None else brier.value - (parts[0].value or 0) + (parts[1].value or 0)
+        after, few = (
+            calibration.recalibrated(scored, rows),
+            Cell("undefined", note=messages.too_few_to_recalibrate()),
+        )
+        columns[who.title] = (
+            cell(ece, "share"),
+            Cell("undefined" if check.floor is None else shown(check.floor, "share")),
+            cell(brier, "index"),
+            *(cell(part, "index") for part in parts),
+            Cell("undefined" if rest is None else shown(rest, "index")),
+            cell(after.ece, "share") if after else few,
+            cell(after.gain, "index") if after else few,
+        )
+    names = (
+        "ece",
+        "noise_floor",
+        "brier",
+        "miscalibration",
+        "discrimination",
+        "uncertainty",
+        "recalibrated_ece",
+        "recalibration_gain",
+    )
+    titles = (Cell(words.title, words.term, tip=words.explanation) for words in map(task.words, names))
+    return Grid(
+        ("Calibration", *columns), tuple(zip(titles, *columns.values(), strict=True)) if columns else ()
+    )
