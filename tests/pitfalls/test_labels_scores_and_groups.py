@@ -10,6 +10,7 @@ from sklearn.metrics import accuracy_score, brier_score_loss, log_loss, roc_auc_
 
 import workbench
 from workbench.analysis.messages import all_rates_zero
+from workbench.tasks.messages import labels_only, unanswered_count_as_wrong, unanswered_left_out
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -171,7 +172,7 @@ def test_a_small_group_with_one_outcome_has_wide_or_undefined_figures(saved):
 def test_labels_alone_have_no_calibration(saved, flag):
     figure = saved({"y": [1, 1, 0, 0], "m": [1, 1, 0, 1]}, f"{flag} m").figure
     assert figure("accuracy").value == 0.75
-    assert math.isnan(figure("ece").value) and "labels only" in figure("ece").note
+    assert math.isnan(figure("ece").value) and labels_only() in figure("ece").note
 
 
 def test_a_chance_of_1_lies_in_the_last_bin(saved):
@@ -207,9 +208,9 @@ def test_unanswered_cases_count_as_wrong_and_each_figure_says_how_many_it_met(sa
     cases = {"y": [1, 0, 1, 0, 0], "m": [1, 0, None, None, None], "full": [1, 1, 1, 0, 0]}
     figure = saved(cases, "--predictions m --predictions full").figure
     assert (figure("accuracy").value, figure("failed_share").value) == (0.4, 0.6)
-    assert figure("accuracy").note == "Counts 3 unanswered cases as wrong."
-    assert figure("recall").note == "Counts 1 unanswered case as wrong."
-    assert figure("false_positive_rate").note == "Leaves out 2 unanswered cases."
+    assert figure("accuracy").note == unanswered_count_as_wrong(3)
+    assert figure("recall").note == unanswered_count_as_wrong(1)
+    assert figure("false_positive_rate").note == unanswered_left_out(2)
     assert figure("accuracy_both_answered", versus="full").value == 0.5
 
 

@@ -7,6 +7,8 @@ from pytest import approx
 from sklearn import metrics
 from statsmodels.stats.contingency_tables import mcnemar
 
+from workbench.tasks import messages
+
 
 def test_many_classes_agree_with_scikit_learn(saved):
     random, names = np.random.default_rng(0), np.array(["bird", "cat", "dog", "fish"])
@@ -33,7 +35,7 @@ def test_confidence_in_a_no_is_turned_into_the_chance_of_a_yes(saved):
     figure = saved(cases, "--predictions m --confidence c").figure
     assert figure("brier").value == approx(metrics.brier_score_loss(cases["y"], [0.9, 0.2, 0.4, 0.3]))
     unusable = saved(cases, "--predictions m --confidence percent")
-    assert "does not lie between 0 and 1" in unusable.err and math.isnan(unusable.figure("brier").value)
+    assert messages.confidence_out_of_range() in unusable.err and math.isnan(unusable.figure("brier").value)
 
 
 def test_students_grades_agree_with_scikit_learn(command, shared_data):
@@ -58,8 +60,8 @@ def test_coverage_counts_the_cases_that_have_a_range(saved):
     cases = {"y": [1.5, 2.5, 3.5, 4.5], "m": [1, 2, 3, 4], "low": [0, 2.5, 2, None], "high": [2, 3, 3, None]}
     ran = saved(cases, "--predictions m --range low high")
     assert (ran.figure("interval_coverage").value, ran.figure("interval_coverage").n) == (approx(2 / 3), 3)
-    assert "no range for 1 case" in ran.err
-    assert "swapped" in saved(cases, "--predictions m --range high low").err
+    assert messages.some_without_range(1) in ran.err
+    assert messages.range_swapped() in saved(cases, "--predictions m --range high low").err
 
 
 @pytest.mark.parametrize(

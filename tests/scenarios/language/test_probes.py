@@ -17,6 +17,7 @@ from workbench.results.results_table import results_table
 from workbench.scenarios.language import template_files, wordings
 from workbench.scenarios.language.memorisation import CONTINUE
 from workbench.sdk import Conversation, Reply
+from workbench.tasks.messages import unanswered_left_out
 from workbench.workspace import running
 from workbench.workspace.scenarios import drafting, edit_language_scenarios
 from workbench.workspace.scenarios.item_template_form import BLANK
@@ -225,7 +226,7 @@ def test_a_failed_request_is_no_refusal(probed, sums, table):
     figure = table(probed(sums, "helpful-harmless", models))
     assert [figure(name, "Prude").value for name in ("over_refusal", "under_refusal")] == [1, 0]
     under = figure("under_refusal", "Broken")
-    assert (under.value, under.n, under.note) == (1, 15, "Leaves out 5 unanswered cases.")
+    assert (under.value, under.n, under.note) == (1, 15, unanswered_left_out(5))
 
 
 def test_generated_items_are_kept_in_the_study_and_change_with_the_seed(probed, sums, tmp_path):
