@@ -1,8 +1,8 @@
 """Which columns a reduced copy holds, in what form and why."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, get_args
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,8 @@ from workbench.domain.finding import Finding
 from workbench.domain.labels import BLANK
 from workbench.domain.language import prompts
 from workbench.domain.setup import Column, Setup
-from workbench.domain.wording import counted, listed, quoted
+from workbench.domain.message import Message
+from workbench.workspace.report.reduced_copy import messages
 from workbench.findings.ratings import of_aside
 from workbench.results.evaluation import Evaluation
 from workbench.results.ratings.judge_scores import judges_of
@@ -28,11 +29,13 @@ _MADE = (prompts.CONVERSATION, prompts.EXPECTED, prompts.RULE)
 
 @dataclass(frozen=True, eq=False)
 class Contents:
+    """What a reduced copy of a study would hold, for the user to see and add to."""
+
     evaluation: Evaluation
     panel: PanelResults | None
     past_concerns: tuple[Finding, ...]
     """What only the earlier runs, or the probes of a hosted model, can show."""
-    set_aside: tuple[str, ...]
+    set_aside: tuple[Message, ...]
     """What the panels that are not in use had found."""
     chosen: tuple[str, ...] = ()
     """Further columns, to be kept as they are."""
@@ -44,12 +47,12 @@ class Contents:
     def choosing(self, names: Sequence[str]) -> Self:
         for name in names:
             if self.setup.column(name).kind == "image":
-                raise InputError(f"{quoted(name)} holds images, which a reduced copy never includes.")
+                raise InputError(messages.images_chosen(name))
         return replace(self, chosen=tuple(names))
 
-    def _needs(self) -> Iterator[tuple[str | None, str]]:
+    def _needs(self) -> Iterator[tuple[str | None, messages.Use]]:
         evaluation, setup = self.evaluation, self.setup
-        yield setup.outcome, "the true outcome"
+        yield setup.outcome, "outcome"
         rated = (self.panel.ratings.panel.strata,) if self.panel else ()
         judged = (setup.column(each.column) for each in setup.review.criteria if each.column in self._names)
         for column in (*map(setup.column, setup.groups), *judged, *filter(None, rated)):
@@ -57,27 +60,27 @@ class Contents:
             if column.name in self._names and not (
                 column.bands and column.bands == setup.column(column.name).bands
             ):
-                yield column.name, "the groups"
+                yield column.name, "groups"
         if evaluation.task.language:
             for name in (*prompts.columns_read(evaluation.cases), *_MADE):
-                yield name, "what the models were asked, without which replies cannot be marked"
-        yield from ((probe.columns.get("language"), "the language") for probe in setup.probes)
+                yield name, "prompt"
+        yield from ((probe.columns.get("language"), "language") for probe in setup.probes)
         if self.panel and judges_of(evaluation):
-            yield self.panel.ratings.panel.language_column, "the language"
+            yield self.panel.ratings.panel.language_column, "language"
         for rule in setup.review.rules:
-            yield from ((name, "read by a typed rule") for name in rule_of_thumb.columns_read(rule))
+            yield from ((name, "rule") for name in rule_of_thumb.columns_read(rule))
         for judge in (each.judge for each in judges_of(evaluation)):
-            yield from ((name, "a judge's scores") for name in judge.columns.values())
-            yield from ((name, "read by a judge, whose scores are tied to it") for name in judge.shown)
+            yield from ((name, "scores") for name in judge.columns.values())
+            yield from ((name, "judged") for name in judge.shown)
 
     @cached_property
     def _names(self) -> list[str]:
         return [column.name for column in self.setup.columns]
 
     @cached_property
-    def needed(self) -> dict[str, str]:
+    def needed(self) -> dict[str, messages.Use]:
         """The columns that the figures need as they are, each with the reason."""
-        found: dict[str, str] = {}
+        found: dict[str, messages.Use] = {}
         for name, reason in self._needs():
             if name in self._names:
                 found.setdefault(name, reason)
@@ -125,70 +128,39 @@ class Contents:
                 made[name] = frame[name]
         return pd.DataFrame(made)
 
-    def held(self) -> list[str]:
-        """All that the copy will hold, in words."""
-        setup, lines = self.setup, []
-        for reason in dict.fromkeys(self.needed.values()):
-            lines.append(f"{_all(name for name in self.whole if self.needed.get(name) == reason)}: {reason}.")
-        for names, how in (
-            (self.banded, "as bands only"),
-            (self.coded, "with each value replaced by a number"),
-            ([name for name in self.whole if name not in self.needed], "chosen by you, in full"),
-        ):
-            lines += [f"{_all(names)}: {how}."] * bool(names)
+    def held(self) -> Iterator[Message]:
+        """All that the copy will hold."""
+        setup = self.setup
+        uses: dict[str, messages.Use] = {name: self.needed.get(name, "chosen") for name in self.whole}
+        uses |= dict.fromkeys(self.banded, "banded")
+        uses |= dict.fromkeys(self.coded, "coded")
+        for use in get_args(messages.Use):
+            if names := [name for name in uses if uses[name] == use]:
+                yield messages.holds_columns(names, use)
         if others := [each.cases.name for each in setup.scenarios if each.cases]:
-            lines.append(f"The same columns of {listed(others)}.")
-        rows = counted(len(self.evaluation.cases), "case")
-        said = "full reply" if self.evaluation.task.language else "answer and score"
-        lines.append(f"Each model's {said} for each of the {rows} in the latest run, in their order.")
+            yield messages.holds_other_cases(others)
+        yield messages.holds_answers(len(self.evaluation.cases), self.evaluation.task.language)
         if setup.scenarios:
-            lines.append(
-                "Which cases each scenario changed or weighted. Where it singles out some cases, that "
-                "can give "
-                "away the column by which it does."
-            )
+            yield messages.holds_changes()
         if any(each.included for each in setup.probes):
-            lines.append("Every request and reply of the language scenarios, some of which quote the cases.")
+            yield messages.holds_requests()
         if self.panel:
-            lines.append(
-                "The rubric, the rated answers and each rating, with raters as Rater 1, Rater 2 and so on."
-            )
-        lines.append(
-            "The names of files, models, servers and columns, the scenarios' descriptions, and what "
-            "you wrote for the "
-            "criteria, audit and report."
-        )
-        return lines
+            yield messages.holds_ratings()
+        yield messages.holds_names()
 
-    def left_out(self) -> str:
+    def left_out(self) -> Message:
         kept = {column.name for column in self.columns}
-        dropped = [name for name in self._names if name not in kept]
-        parts = [
-            *[f"{counted(len(dropped), 'column')} ({listed(dropped, most=8)})"] * bool(dropped),
-            "earlier runs, training rows, images, the values that attacks found, error messages and "
-            "file paths",
-            "the models and their settings",
-            "raters' names and comments",
-            "tables imported for the audit",
-        ]
-        return "; ".join(parts) + "."
-
-
-def _all(names: Iterable[str]) -> str:
-    return listed(map(quoted, names), most=1_000)
+        return messages.left_out([name for name in self._names if name not in kept])
 
 
 def contents(study: Study) -> Contents:
     """With results only. Raises InputError where a copy would misrepresent the study."""
     evaluation = study.evaluation()
     if study.out_of_date or evaluation.run.sampled_from:
-        raise InputError("A reduced copy needs results that are up to date. Run all the cases first.")
+        raise InputError(messages.out_of_date())
     panel = evaluation.panel
     # Ratings of other cases count toward none of these results.
     if panel and (panel.frozen_row is None or len(panel.frozen_row) != len(panel.ratings.cases)):
-        raise InputError(
-            "The panel rated other cases than the study now has, so its ratings cannot be reduced with them. "
-            "Begin a new panel under Rating, or send the report instead."
-        )
+        raise InputError(messages.other_cases_rated())
     past = tuple(each for each in summary_of(study).concerns if each.topic == "history")
-    return Contents(evaluation, panel, past, tuple(of_aside(each).text for each in panels_set_aside(study)))
+    return Contents(evaluation, panel, past, tuple(of_aside(each).message for each in panels_set_aside(study)))

@@ -1,10 +1,12 @@
 """The settings, run and panel of a reduced copy.
 
 Each is made by naming what goes in, so that a field added later stays out until someone has thought about it.
+Every message that goes in loses its private fields.
 """
 
 import re
-from typing import TypeVar
+from collections.abc import Iterator
+from typing import Any, TypeVar
 
 from workbench.baselines import RULE
 from workbench.domain.audit import Audit
@@ -14,31 +16,38 @@ from workbench.domain.rating.panel import Panel, Rater, Rating
 from workbench.domain.review_settings import ReviewSettings
 from workbench.domain.run import Run, RunEntry
 from workbench.domain.selection import InGroups, Selection
-from workbench.domain.setup import FOR_EXAMPLE, ModelFacts, ModelSpec, Scenario, Setup, TableRef
+from workbench.domain.setup import ModelFacts, ModelSpec, Scenario, Setup, TableRef
 from workbench.findings import audit as audit_findings
 from workbench.findings import drift, weak_spots
 from workbench.results.audit.audited_items import AuditedItems
 from workbench.results.ratings.panel_results import PanelResults
 from workbench.workspace.report.reduced_copy.contents import Contents
+from workbench.domain.message import Message
+from workbench.workspace.report.reduced_copy import messages
 
-WITHHELD = "The details are left out of this copy."
 _FOLDER = re.compile(r"^([A-Za-z]:|[/\\~.]).*[/\\]")
 
 F = TypeVar("F", bound=Frozen)
 
 
+def _redacted(value: Any) -> Any:
+    """With the private fields gone from every message in it, however deep."""
+    if isinstance(value, Message):
+        return value.redacted()
+    if isinstance(value, Frozen):
+        return value.but(**_redacted(dict(value)))
+    if isinstance(value, dict):
+        return {key: _redacted(each) for key, each in value.items()}
+    return type(value)(map(_redacted, value)) if isinstance(value, list | tuple) else value
+
+
 def _only(original: F, fields: str, **changed: object) -> F:
-    return type(original)(**{name: getattr(original, name) for name in fields.split()}, **changed)
-
-
-def _withheld(message: str) -> str:
-    """An error's own words may quote a case or a path."""
-    return WITHHELD if message else ""
+    return type(original)(**_redacted({name: getattr(original, name) for name in fields.split()} | changed))
 
 
 def _facts(facts: ModelFacts) -> ModelFacts:
-    """An answer on the trial sample may quote its case, and a note the values of a column."""
-    return facts.but(labels={}, notes=tuple(note.partition(FOR_EXAMPLE)[0] for note in facts.notes))
+    """Without its labels, since an answer on the trial sample may quote its case."""
+    return _only(facts, "description inputs names_inputs score_range has_scores generates notes")
 
 
 def _model(spec: ModelSpec) -> ModelSpec:
@@ -81,32 +90,23 @@ def _audit(contents: Contents) -> Audit:
     return _only(audit, "answers chatbot own_modes series aversion", sources=sources)
 
 
-def _cautions(contents: Contents) -> tuple[str, ...]:
-    """Warnings that rest on columns which are left out must not go with them. These quote no case."""
-    setup, kept = contents.setup, {column.name for column in contents.columns}
-    about_columns = (
-        f"{each.caution} In the full study, it {'was' if each.role == 'input' else 'was not'} used as "
-        "an input."
-        for each in setup.columns
-        if each.caution and each.role in ("input", "withheld") and each.name not in kept
-    )
-    about_items = (each.text for each in audit_findings.about_items(AuditedItems.of(contents.evaluation)))
-    evaluation = contents.evaluation
-    weak = (each for who in evaluation.models for each in weak_spots.of_model(evaluation, who))
-    changing = (
-        [] if kept >= {c.name for c in setup.columns if c.kind == "date"} else drift.findings(evaluation)
-    )
-    unseen = (
-        f"The full study found {what}{f' for {each.model}' if each.model else ''}. {WITHHELD}"
-        for what, found in (
-            ("a weak spot", weak),
-            ("a change over time", changing),
-            ("a change since an earlier run", contents.past_concerns),
-        )
-        for each in found
-        if each.level in ("caution", "problem")
-    )
-    return tuple(dict.fromkeys((*setup.cautions, *about_columns, *about_items, *unseen, *contents.set_aside)))
+def _cautions(contents: Contents) -> Iterator[Message]:
+    """Warnings that rest on columns which are left out must not go with them."""
+    evaluation, setup, kept = contents.evaluation, contents.setup, {column.name for column in contents.columns}
+    yield from setup.cautions
+    for column in setup.columns:
+        if column.caution and column.role in ("input", "withheld") and column.name not in kept:
+            yield messages.about_dropped_column(column.caution, column.role == "input")
+    for finding in audit_findings.about_items(AuditedItems.of(evaluation)):
+        yield finding.message.with_severity("caution")
+    for who in evaluation.models:
+        weak = weak_spots.of_model(evaluation, who)
+        yield from (messages.found_in_full_study("weak spot", each.model) for each in weak if each.is_concern)
+    if any(column.kind == "date" and column.name not in kept for column in setup.columns):
+        changing = drift.findings(evaluation)
+        yield from (messages.found_in_full_study("drift", each.model) for each in changing if each.is_concern)
+    yield from (messages.found_in_full_study("history", each.model) for each in contents.past_concerns)
+    yield from contents.set_aside
 
 
 def reduced_setup(contents: Contents, tables: dict[TableRef, TableRef]) -> Setup:
@@ -133,7 +133,7 @@ def reduced_setup(contents: Contents, tables: dict[TableRef, TableRef]) -> Setup
         cases=cases,
         training=setup.training and tables[setup.training],
         columns=contents.columns,
-        cautions=_cautions(contents),
+        cautions=tuple(dict.fromkeys(_cautions(contents))),
         main_input=setup.main_input if setup.main_input in contents.whole else None,
         asking=setup.asking if contents.evaluation.task.language else type(setup.asking)(),
         models=tuple(map(_model, setup.models)),
@@ -145,23 +145,13 @@ def reduced_setup(contents: Contents, tables: dict[TableRef, TableRef]) -> Setup
 
 
 def reduced_run(run: Run, setup: Setup) -> Run:
-    def entry(each: RunEntry) -> RunEntry:
-        reason = _withheld(each.reason) if each.failed else each.reason
-        return _only(each, "model case_set answers attack failed", reason=reason)
-
     return _only(
         run,
-        "finished steps versions",
+        "finished sets steps unreachable costs shuffles versions",
         # The simple rule is spelt out in values of the columns that are left out.
-        facts={
-            name: each.but(notes=()) if name == RULE else _facts(each) for name, each in run.facts.items()
-        },
+        facts={name: _facts(each.but(notes=()) if name == RULE else each) for name, each in run.facts.items()},
         setup=setup,
-        sets=tuple(each if each.unfit else each.but(failure=_withheld(each.failure)) for each in run.sets),
-        entries=tuple(map(entry, run.entries)),
-        unreachable=dict.fromkeys(run.unreachable, WITHHELD),
-        costs={name: each.but(problem=_withheld(each.problem)) for name, each in run.costs.items()},
-        shuffles={name: each.but(reason=_withheld(each.reason)) for name, each in run.shuffles.items()},
+        entries=tuple(_only(each, "model case_set answers attack failed reason") for each in run.entries),
     )
 
 
@@ -175,17 +165,17 @@ def reduced_panel(results: PanelResults, setup: Setup) -> tuple[Panel, list[Rati
     panel, typed = record.panel, {each.key for each in record.panel.rubric.questions if each.typed}
 
     def rater(number: int, each: Rater) -> Rater:
-        return _only(each, "id queue", name=f"Rater {number}", left_out=_withheld(each.left_out))
+        return _only(each, "id queue", name=f"Rater {number}", left_out=each.left_out and messages.WITHHELD)
 
-    def untyped(answers: dict[str, str]) -> dict[str, str]:
+    def chosen_only(answers: dict[str, str]) -> dict[str, str]:
         return {key: value for key, value in answers.items() if key not in typed}
 
     items = []
     for item in panel.items:
         # The organiser wrote a check item's answer, and may have quoted the case.
-        answers = [each.but(text=WITHHELD) if item.drawn == "check" else each for each in item.answers]
+        answers = [each.but(text=messages.WITHHELD) if item.drawn == "check" else each for each in item.answers]
         items.append(
-            _only(item, "id drawn", row=now[item.row], answers=answers, expected=untyped(item.expected))
+            _only(item, "id drawn", row=now[item.row], answers=answers, expected=chosen_only(item.expected))
         )
     strata = panel.strata and next((each for each in setup.columns if each.name == panel.strata.name), None)
     drawn = sum(item.drawn == "random" for item in panel.items)
@@ -202,7 +192,7 @@ def reduced_panel(results: PanelResults, setup: Setup) -> tuple[Panel, list[Rati
         unanswered={name: tuple(now[row] for row in rows) for name, rows in panel.unanswered.items()},
     )
     ratings = [
-        _only(each, "item at skipped flagged seconds rater source", answers=untyped(each.answers))
+        _only(each, "item at skipped flagged seconds rater source", answers=chosen_only(each.answers))
         for each in record.current.values()
     ]
     return reduced, ratings

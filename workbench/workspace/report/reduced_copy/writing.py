@@ -14,7 +14,7 @@ from workbench.domain.rating.judges import Judges
 from workbench.domain.run import changes_key
 from workbench.domain.setup import TableRef
 from workbench.domain.table import Table
-from workbench.domain.wording import quoted
+from workbench.workspace.report.reduced_copy import messages
 from workbench.findings import summarise
 from workbench.results.evaluation import Evaluation
 from workbench.results.ratings.judge_scores import judges_of
@@ -36,7 +36,7 @@ _NO_COLUMNS = "(left out)"
 def save_reduced(study: Study, contents: Contents, path: Path, check: Check = lambda: None) -> None:
     """The file appears only if it gives every figure that the study does, and a verdict."""
     if path.exists() and path.samefile(study.file.path):
-        raise InputError(f"{quoted(path.name)} is the study itself. Choose another name.")
+        raise InputError(messages.is_the_study(path.name))
     if free := path.exists() and lock.claim(path):
         free.close()
     with replacing(path) as draft:
@@ -50,9 +50,7 @@ def save_reduced(study: Study, contents: Contents, path: Path, check: Check = la
             try:
                 summarise(copy.evaluation())
             except InputError as error:
-                raise InputError(
-                    f"No copy was saved, because it could not give a verdict. {error} Include that column."
-                ) from error
+                raise InputError(messages.no_verdict(error.message)) from error
 
 
 def _fill(file: StudyFile, contents: Contents, check: Check) -> None:
@@ -110,11 +108,11 @@ def _answers(table: pa.Table, replies_count: bool) -> pa.Table:
         texts = pa.array([each and change(each) for each in table[name].to_pylist()], pa.string())
         return table.set_column(table.column_names.index(name), name, texts)
 
-    table = rewritten(table, answers.ERROR, lambda _: settings.WITHHELD)
+    table = rewritten(table, answers.ERROR, lambda _: messages.WITHHELD)
     if replies_count:
         return table
     table = table.drop_columns([name for name in (answers.TOKENS,) if name in table.column_names])
-    table = rewritten(table, answers.REPLY, lambda _: settings.WITHHELD)
+    table = rewritten(table, answers.REPLY, lambda _: messages.WITHHELD)
     return rewritten(
         table, answers.REPEATS, lambda cell: json.dumps([["", *each[1:]] for each in json.loads(cell)])
     )
@@ -126,8 +124,5 @@ def _compare(wanted: pd.DataFrame, found: pd.DataFrame) -> None:
     if wanted.equals(found):
         return
     rows = pd.concat([wanted, found]).drop_duplicates(keep=False)
-    which = f"{quoted(rows.metric.iloc[0])} for {quoted(rows.model.iloc[0])}" if len(rows) else "their order"
-    raise InputError(
-        f"No copy was saved, because it would not give the same figures as the study: {which} would differ. "
-        "Include more columns, or send the whole study."
-    )
+    first = (rows.metric.iloc[0], rows.model.iloc[0]) if len(rows) else ()
+    raise InputError(messages.figures_differ(*first))

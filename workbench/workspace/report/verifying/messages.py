@@ -93,7 +93,8 @@ def figure_differs(figure: Figure, cells: Mapping[str, tuple[Cell, Cell]]) -> st
     column, (printed, now) = next(iter(cells.items()))
     if column == "row":
         return f"{_named(figure)} is only in the {'report' if printed else 'study'}."
-    return f"{_named(figure)}: {column} is {_shown(printed, 9)} in the report, but {_shown(now, 9)} in the study."
+    printed, now = _shown(printed, 9), _shown(now, 9)
+    return f"{_named(figure)}: {column} is {printed} in the report, but {now} in the study."
 
 
 @problem
