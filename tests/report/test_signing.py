@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader, PdfWriter
 
+from tests.messages import of_kind, the
 from tests.panel.panels import rate_all, row_of, started, triage_cases, triage_study
 from workbench.domain.rating.rubric import Option, Rubric, RubricQuestion
 from workbench.domain.review_settings import Pin
@@ -17,6 +18,7 @@ from workbench.workspace import running
 from workbench.workspace.cases import edit_cases
 from workbench.workspace.models import edit_models
 from workbench.workspace.report import edit_report, exporting
+from workbench.workspace.report.verifying import messages as verifying
 from workbench.workspace.report.verifying import verify
 from workbench.workspace.study import Study
 
@@ -65,14 +67,15 @@ def test_it_verifies_against_its_study_and_against_the_same_evaluation_made_agai
     command(f"evaluate cases.csv {OPTIONS} --study again.study", signed)
     for name in ("a", "again"):
         ran = command(f"verify a.pdf {name}.study", signed)
-        assert ran.status == 0 and ran.out.startswith("Verified")
+        assert ran.status == 0 and of_kind(ran.messages, verifying.all_match)
 
 
 def test_it_fails_against_other_results_and_names_them(signed, command):
     command(f"evaluate other.csv {OPTIONS} --study other.study", signed)
     ran = command("verify a.pdf other.study", signed)
-    assert ran.status == 1 and "fingerprint of the cases differs" in ran.out
-    assert "accuracy of p: value is 0.7" in ran.out
+    assert ran.status == 1 and the(ran.messages, verifying.fingerprint_differs) == {"subject": "the cases"}
+    first = of_kind(ran.messages, verifying.figure_differs)[0].fields
+    assert first["figure"].metric == "accuracy" and 0.7 <= first["cells"]["value"][0] < 0.8
 
 
 def test_a_moved_cut_off_fails_but_a_later_run_does_not(signed, study, command):
@@ -81,7 +84,7 @@ def test_a_moved_cut_off_fails_but_a_later_run_does_not(signed, study, command):
     study.change(edit_cases.with_table(study, study.setup, read_table(signed / "other.csv")))
     running.run_now(study)
     ran = command(f"verify a.pdf {study.file.path}", signed)
-    assert ran.status == 0 and "run again since" in ran.out
+    assert ran.status == 0 and of_kind(ran.messages, verifying.run_again)
 
 
 def test_a_report_verifies_after_a_later_run_with_the_names_and_groups_chosen_after_its_own(
@@ -92,7 +95,7 @@ def test_a_report_verifies_after_a_later_run_with_the_names_and_groups_chosen_af
     exporting.save_report(study, tmp_path / "b.pdf")
     study.change(edit_cases.with_table(study, study.setup, read_table(signed / "other.csv")))
     running.run_now(study)
-    assert verify(tmp_path / "b.pdf", study).lines[1:] == ("The study has been run again since.",)
+    assert verify(tmp_path / "b.pdf", study).lines[1:] == (verifying.run_again(),)
 
 
 @pytest.mark.slow
@@ -105,14 +108,16 @@ def test_an_earlier_run_is_verified_with_its_ratings(tmp_path):
         )
         rate_all(study, lambda item: {"fit": yes if row_of(item) % 3 else no})
         exporting.save_report(study, tmp_path / "rated.pdf")
-        assert "scores that the report lacks: Fit" in verify(tmp_path / "unrated.pdf", study).lines[-1]
+        assert the(verify(tmp_path / "unrated.pdf", study).lines, verifying.further_scores)["titles"][
+            0
+        ].startswith("Fit")
         study.change(edit_cases.with_table(study, study.setup, from_frame(triage_cases(150), "later")))
         running.run_now(study)
         assert verify(tmp_path / "rated.pdf", study).verified
         changed = study.ratings.history[-1]
         study.keep_ratings([changed.but(answers={"fit": no if changed.answers["fit"] == yes else yes})])
         found = verify(tmp_path / "rated.pdf", study)
-        assert not found.verified and "rating:fit" in found.lines[0]
+        assert not found.verified and found.lines[0].fields["figure"].metric == "rating:fit"
 
 
 def test_altered_or_missing_pages_and_foreign_files_do_not_verify(signed, command):
@@ -122,8 +127,11 @@ def test_altered_or_missing_pages_and_foreign_files_do_not_verify(signed, comman
         return command("verify changed.pdf a.study", signed)
 
     assert verdict(lambda writer: None).status == 0
-    assert "Page 1 of the report" in verdict(lambda writer: writer.pages[0].merge_page(writer.pages[1])).out
-    assert "was exported with" in verdict(lambda writer: writer.remove_page(len(writer.pages) - 1)).out
+    merged = verdict(lambda writer: writer.pages[0].merge_page(writer.pages[1]))
+    assert the(merged.messages, verifying.pages_altered) == {"pages": [1]}
+    assert the(
+        verdict(lambda writer: writer.remove_page(len(writer.pages) - 1)).messages, verifying.page_count
+    )
     assert verdict(lambda writer: writer.root_object.pop("/Names")).status == 1
     assert [command(f"verify {name} a.study", signed).status for name in ("a.csv", "none.pdf")] == [2, 2]
 

@@ -13,9 +13,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.messages import of_kind, refused
 from tests.panel.panels import started, triage_study
-from workbench.domain.errors import InputError
 from workbench.panel.rating_session import RatingSession
+from workbench.storage import messages
 from workbench.storage import packets as packet_files
 from workbench.storage.study_file import StudyFile
 from workbench.workspace import running
@@ -82,9 +83,9 @@ def test_on_a_full_disk_a_change_or_rating_is_refused_and_work_goes_on_once_ther
         lambda: study.change(before.but(title="x" * 50_000)),
         lambda: [running.run_now(study) for _ in range(9)],
     ):
-        with pytest.raises(InputError, match="disk is full"):
+        with refused(messages.change_did_not_fit):
             change()
-    with pytest.raises(InputError, match="disk is full"):
+    with refused(messages.change_did_not_fit):
         for number in range(99):
             rating_session.answer("comment", f"{number} " + "x" * 1_000)
     with Study.open(study.file.path, writable=False) as seen:
@@ -107,7 +108,7 @@ def test_an_export_that_does_not_fit_says_so_and_leaves_every_file_as_it_was(stu
         write = partial(packets.export, study, tmp_path, name, [rater], ["message"])
     write()
     before = contents(tmp_path)
-    with pytest.raises(InputError, match="cannot be saved"), no_file_beyond(1_000):
+    with refused(messages.cannot_save), no_file_beyond(1_000):
         write()
     assert contents(tmp_path) == before
 
@@ -118,7 +119,7 @@ def test_a_rating_that_only_half_fits_in_a_packet_spoils_no_other(study, tmp_pat
     rating_session = RatingSession(packet_files.read_packet(path), partial(packet_files.add_entry, path))
     rating_session.answer("quality", "2")
     for room in range(1, 60):
-        with pytest.raises(InputError, match="not saved"), no_file_beyond(path.stat().st_size + room):
+        with refused(messages.rating_not_saved), no_file_beyond(path.stat().st_size + room):
             rating_session.answer("quality", "3")
     rating_session.answer("quality", "4")
     assert [each.answers["quality"] for each in packet_files.read_packet(path).entries] == ["2", "4"]
@@ -130,7 +131,7 @@ def test_a_study_that_is_open_can_be_exported_but_not_changed_or_replaced_by_ano
     exporting.save_copy(study, tmp_path / "other.study")
     for line in ("run triage.study", "export other.study --study triage.study"):
         ran = command(line, tmp_path)
-        assert ran.status == 2 and "open in another window or command" in ran.err
+        assert ran.status == 2 and of_kind(ran.messages, messages.open_elsewhere)
     assert command("export triage.study --results -", tmp_path).figure("accuracy").value > 0.8
     study.close()
     assert command("run triage.study", tmp_path).status == 0
@@ -141,7 +142,7 @@ def test_a_study_cut_short_anywhere_is_refused_in_plain_words(study, command, tm
     for size in (0, 10, 100, *range(4_096, len(whole), 4_096), len(whole) - 2_000):
         (tmp_path / "cut.study").write_bytes(whole[:size])
         ran = command("export cut.study --results -", tmp_path)
-        assert ran.status == 2 and ("damaged" in ran.err or "not a study" in ran.err), size
+        assert ran.status == 2 and ran.messages[-1].has(messages.damaged, messages.not_a_study), size
 
 
 def test_a_draft_that_a_killed_program_left_goes_with_a_later_save(study, tmp_path, monkeypatch):
@@ -162,5 +163,5 @@ def test_a_full_disk_elsewhere_is_not_called_a_fault_of_the_program():
 @pytest.mark.parametrize("missing", [1, 100])
 def test_a_study_that_lacks_only_its_last_bytes_is_refused_before_any_work_is_added(study, tmp_path, missing):
     (tmp_path / "cut.study").write_bytes(study.file.path.read_bytes()[:-missing])
-    with pytest.raises(InputError, match="damaged or incomplete"):
+    with refused(messages.damaged):
         StudyFile(tmp_path / "cut.study")

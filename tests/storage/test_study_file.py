@@ -8,14 +8,16 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from workbench.domain.errors import InputError
+from tests.messages import refused, the
 from workbench.domain.selection import Selection
 from workbench.intake.reading import from_frame
-from workbench.storage import study_file, tables
+from workbench.storage import messages, study_file, tables
 from workbench.storage.study_file import StudyFile
 from workbench.storage.writing import replacing
 from workbench.workspace.models import hosted_watch
 from workbench.workspace.report import exporting
+from workbench.workspace.report.verifying.differences import differences, read_results
+from workbench.workspace.report.verifying.method_changes import METHOD_CHANGES
 from workbench.workspace.study import Study
 
 # Never make these again: they stand for the studies that users already have.
@@ -41,26 +43,24 @@ def answers_key(path):
 def test_a_format_1_study_opens_with_the_same_figures(command, tmp_path, name):
     path = Path(shutil.copyfile(FIXTURES / f"{name}.study", tmp_path / "s.study"))
     ran = command("export s.study --results - --report r.pdf", path.parent)
-    frozen = pd.read_csv(FIXTURES / f"{name}.csv")
-    keys = list(frozen.columns[:7])
-    blanks = dict.fromkeys(("versus", "group_by", "group"), "")
-    both = (
-        frozen.astype(dict.fromkeys(blanks, "str"))
-        .fillna(blanks)
-        .merge(ran.figure.table, on=keys, suffixes=("", " now"))
-    )
-    assert ran.status == 0 and len(both) == len(frozen)
-    # Some intervals come from random draws, which a new NumPy may make differently.
-    for column, tolerance in (("value", 1e-8), ("n", 0), ("low", 0.02), ("high", 0.02), ("p", 0.02)):
-        np.testing.assert_allclose(both[f"{column} now"], both[column], atol=tolerance)
+    frozen = pd.read_csv(FIXTURES / f"{name}.csv", dtype=str, keep_default_na=False)
+    assert ran.status == 0
     with Study.open(path) as study:
+        changes = [each for each in METHOD_CHANGES if each.studies(study.evaluation())]
+        found = differences(read_results(frozen.assign(verdict="").to_csv()), study.evaluation(), changes)
+        assert [each for each in found if not each.why] == []
         assert not study.out_of_date and study.selection.describe() == "sex is F"
 
 
 def test_a_newer_format_is_refused_by_name_and_left_alone(command, path):
     execute(path, "PRAGMA user_version = 99")
     before, ran = path.read_bytes(), command("run s.study", path.parent)
-    assert ran.status == 2 and "study format 99" in ran.err and path.read_bytes() == before
+    assert ran.status == 2 and path.read_bytes() == before
+    assert the(ran.messages, messages.newer_study) == {
+        "name": "s.study",
+        "found": 99,
+        "known": study_file.FORMAT,
+    }
 
 
 def cut_short(path):
@@ -90,14 +90,14 @@ def test_a_damaged_study_is_refused_rather_than_misread(command, path, damage):
     damage(path)
     ran = command("export s.study --results -", path.parent)
     assert (ran.status, ran.out) == (2, "")
-    assert ran.err == "error: “s.study” is damaged or incomplete. Ask for a new copy.\n"
+    assert the(ran.messages, messages.damaged) == {"name": "s.study"}
 
 
 def test_a_read_only_study_can_be_explored_and_says_why_it_cannot_change(path):
     before = path.read_bytes()
     with Study.open(path, writable=False) as study:
         study.select(Selection())
-        with pytest.raises(InputError, match="Save a copy"):
+        with refused(messages.read_only):
             study.change(study.setup.but(title="Other"))
         assert study.setup.title == "Format 1" and study.evaluation().supplied.scored("model")
     assert path.read_bytes() == before
@@ -121,13 +121,13 @@ def test_every_kind_of_column_comes_back_as_it_went_in_even_in_parts(tmp_path, m
             tables.load_table(file, reference), table.frame, check_categorical=False
         )
         execute(file.path, "DELETE FROM parts WHERE start = (SELECT max(start) FROM parts)")
-        with pytest.raises(InputError, match="damaged"):
+        with refused(messages.cases_missing):
             tables.load_table(file, reference)
 
 
 def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(tmp_path):
     (old := tmp_path / "r.pdf").write_text("old")
-    with pytest.raises(InputError, match="disk is full"), replacing(old) as draft:
+    with refused(messages.disk_full), replacing(old) as draft:
         draft.write_text("half")
         raise OSError(28, "No space left on device")
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("r.pdf", "old")]

@@ -14,13 +14,13 @@ from workbench.domain.errors import InputError
 from workbench.domain.finding import Finding
 from workbench.domain.labels import BLANK
 from workbench.domain.language import prompts
-from workbench.domain.setup import Column, Setup
 from workbench.domain.message import Message
-from workbench.workspace.report.reduced_copy import messages
+from workbench.domain.setup import Column, Setup
 from workbench.findings.ratings import of_aside
 from workbench.results.evaluation import Evaluation
 from workbench.results.ratings.judge_scores import judges_of
 from workbench.results.ratings.panel_results import PanelResults
+from workbench.workspace.report.reduced_copy import messages
 from workbench.workspace.results.history import panels_set_aside, summary_of
 from workbench.workspace.study import Study
 
@@ -163,4 +163,6 @@ def contents(study: Study) -> Contents:
     if panel and (panel.frozen_row is None or len(panel.frozen_row) != len(panel.ratings.cases)):
         raise InputError(messages.other_cases_rated())
     past = tuple(each for each in summary_of(study).concerns if each.topic == "history")
-    return Contents(evaluation, panel, past, tuple(of_aside(each).message for each in panels_set_aside(study)))
+    return Contents(
+        evaluation, panel, past, tuple(of_aside(each).message for each in panels_set_aside(study))
+    )

@@ -9,7 +9,9 @@ from workbench.domain.wording import counted, listed, quoted
 WITHHELD = "The details are left out of this copy."
 """Takes the place of words that a person or a model wrote."""
 
-Use = Literal["outcome", "groups", "prompt", "language", "rule", "scores", "judged", "banded", "coded", "chosen"]
+Use = Literal[
+    "outcome", "groups", "prompt", "language", "rule", "scores", "judged", "banded", "coded", "chosen"
+]
 _USES: dict[Use, str] = {
     "outcome": "the true outcome",
     "groups": "the groups",
@@ -83,7 +85,11 @@ def about_dropped_column(about: Message, was_input: bool) -> str:
 
 @caution
 def found_in_full_study(topic: Literal["weak spot", "drift", "history"], model: str | None) -> str:
-    what = {"weak spot": "a weak spot", "drift": "a change over time", "history": "a change since an earlier run"}
+    what = {
+        "weak spot": "a weak spot",
+        "drift": "a change over time",
+        "history": "a change since an earlier run",
+    }
     return f"The full study found {what[topic]}{f' for {model}' if model else ''}. {WITHHELD}"
 
 

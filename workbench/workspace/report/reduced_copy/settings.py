@@ -11,19 +11,19 @@ from typing import Any, TypeVar
 from workbench.baselines import RULE
 from workbench.domain.audit import Audit
 from workbench.domain.frozen import Frozen
+from workbench.domain.message import Message
 from workbench.domain.rating.judges import Judge
 from workbench.domain.rating.panel import Panel, Rater, Rating
 from workbench.domain.review_settings import ReviewSettings
-from workbench.domain.run import Run, RunEntry
+from workbench.domain.run import Run
 from workbench.domain.selection import InGroups, Selection
 from workbench.domain.setup import ModelFacts, ModelSpec, Scenario, Setup, TableRef
 from workbench.findings import audit as audit_findings
 from workbench.findings import drift, weak_spots
 from workbench.results.audit.audited_items import AuditedItems
 from workbench.results.ratings.panel_results import PanelResults
-from workbench.workspace.report.reduced_copy.contents import Contents
-from workbench.domain.message import Message
 from workbench.workspace.report.reduced_copy import messages
+from workbench.workspace.report.reduced_copy.contents import Contents
 
 _FOLDER = re.compile(r"^([A-Za-z]:|[/\\~.]).*[/\\]")
 
@@ -92,7 +92,11 @@ def _audit(contents: Contents) -> Audit:
 
 def _cautions(contents: Contents) -> Iterator[Message]:
     """Warnings that rest on columns which are left out must not go with them."""
-    evaluation, setup, kept = contents.evaluation, contents.setup, {column.name for column in contents.columns}
+    evaluation, setup, kept = (
+        contents.evaluation,
+        contents.setup,
+        {column.name for column in contents.columns},
+    )
     yield from setup.cautions
     for column in setup.columns:
         if column.caution and column.role in ("input", "withheld") and column.name not in kept:
@@ -149,7 +153,9 @@ def reduced_run(run: Run, setup: Setup) -> Run:
         run,
         "finished sets steps unreachable costs shuffles versions",
         # The simple rule is spelt out in values of the columns that are left out.
-        facts={name: _facts(each.but(notes=()) if name == RULE else each) for name, each in run.facts.items()},
+        facts={
+            name: _facts(each.but(notes=()) if name == RULE else each) for name, each in run.facts.items()
+        },
         setup=setup,
         entries=tuple(_only(each, "model case_set answers attack failed reason") for each in run.entries),
     )
@@ -173,7 +179,9 @@ def reduced_panel(results: PanelResults, setup: Setup) -> tuple[Panel, list[Rati
     items = []
     for item in panel.items:
         # The organiser wrote a check item's answer, and may have quoted the case.
-        answers = [each.but(text=messages.WITHHELD) if item.drawn == "check" else each for each in item.answers]
+        answers = [
+            each.but(text=messages.WITHHELD) if item.drawn == "check" else each for each in item.answers
+        ]
         items.append(
             _only(item, "id drawn", row=now[item.row], answers=answers, expected=chosen_only(item.expected))
         )

@@ -14,7 +14,6 @@ from workbench.domain.rating.judges import Judges
 from workbench.domain.run import changes_key
 from workbench.domain.setup import TableRef
 from workbench.domain.table import Table
-from workbench.workspace.report.reduced_copy import messages
 from workbench.findings import summarise
 from workbench.results.evaluation import Evaluation
 from workbench.results.ratings.judge_scores import judges_of
@@ -24,7 +23,7 @@ from workbench.storage import lock
 from workbench.storage.study_file import StudyFile
 from workbench.storage.tables import keep_table
 from workbench.storage.writing import replacing
-from workbench.workspace.report.reduced_copy import settings
+from workbench.workspace.report.reduced_copy import messages, settings
 from workbench.workspace.report.reduced_copy.answer_aliases import Aliases
 from workbench.workspace.report.reduced_copy.contents import Contents
 from workbench.workspace.study import Study

@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.messages import refused, the
 from tests.panel.panels import rate_all, row_of, started, triage_cases, triage_study
 from workbench.domain.errors import InputError
+from workbench.domain.message import Private, joined, note
 from workbench.domain.rating.judges import Judge, Judges
 from workbench.domain.rating.rubric import Option, Rubric, RubricQuestion
 from workbench.domain.review_settings import SavedSlice
@@ -22,7 +24,7 @@ from workbench.workspace import running
 from workbench.workspace.cases.edit_cases import as_table, with_table
 from workbench.workspace.rating import edit_panel
 from workbench.workspace.report import exporting, reduced_copy
-from workbench.workspace.report.reduced_copy import settings
+from workbench.workspace.report.reduced_copy import messages, settings
 from workbench.workspace.scenarios import edit_scenarios
 from workbench.workspace.start import samples
 from workbench.workspace.start.request import Request, fill
@@ -34,6 +36,11 @@ def predict(cases):
         raise ValueError("cannot read SECRET note 7")
     return (cases["income"] > 54000).astype(int)
 """
+
+
+@note
+def about_a_case(text: Private[str]) -> str:
+    return f"A case says {text}."
 
 
 def decoded(path):
@@ -125,10 +132,26 @@ def test_results_only_holds_no_input_id_path_or_error_message(study, tmp_path):
     assert not [secret for secret in ("SECRET", "000.125", ".0625") if secret in text]
 
 
+def test_a_failure_and_a_note_keep_their_kinds_and_lose_their_private_fields(tmp_path):
+    (tmp_path / "model.py").write_text("def predict(cases):\n    raise ValueError(cases['note'].iloc[0])\n")
+    request = Request(outcome="y", sources=[("m", str(tmp_path / "model.py"))], baselines=False)
+    with Study.create(tmp_path / "whole.study") as study:
+        fill(study, from_frame(people(60), "people"), request)
+        study.trust.allow(study.setup.models[0], remember=False)
+        running.run_now(study)
+        study.change(study.setup.but(remarks=(joined(about_a_case("SECRET"), about_a_case("SECRET")),)))
+        (reason,) = (each.reason for each in study.run.entries)
+        with copied(study, tmp_path / "copy.study") as copy:
+            (kept,) = (each.reason for each in copy.run.entries)
+            assert "SECRET" in reason.full and (kept.kind, kept.full) == (reason.kind, str(reason))
+            assert copy.setup.remarks[0].part(about_a_case).fields == {"text": None}
+    assert "SECRET" not in decoded(tmp_path / "copy.study")
+
+
 def test_chosen_columns_are_kept_whole_and_the_listing_says_so(study, tmp_path):
     contents = reduced_copy.contents(study).choosing(["age", "income"])
-    assert "“age” and “income”: chosen by you, in full." in contents.held()
-    assert "2 columns (name and note)" in contents.left_out()
+    assert messages.holds_columns(["age", "income"], "chosen") in contents.held()
+    assert contents.left_out().fields == {"columns": ["name", "note"]}
     with copied(study, tmp_path / "copy.study", "age", "income") as copy:
         pd.testing.assert_frame_equal(copy.cases().frame[["age", "income"]], people()[["age", "income"]])
         with copied(copy, tmp_path / "again.study") as again:
@@ -148,16 +171,16 @@ def test_a_copy_that_would_give_other_figures_is_not_saved(study, tmp_path, monk
     faithful = settings.reduced_setup
     monkeypatch.setattr(settings, "reduced_setup", lambda *given: faithful(*given).but(positive="0"))
     (tmp_path / "copy.study").write_text("an older file")
-    with pytest.raises(InputError, match="would not give the same figures"):
+    with refused(messages.figures_differ):
         reduced_copy.save_reduced(study, reduced_copy.contents(study), tmp_path / "copy.study")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["an older file"]
 
 
 def test_the_study_itself_is_never_replaced_and_stale_results_are_not_copied(study):
-    with pytest.raises(InputError, match="the study itself"):
+    with refused(messages.is_the_study):
         reduced_copy.save_reduced(study, reduced_copy.contents(study), study.file.path)
     study.change(study.setup.but(seed=5))
-    with pytest.raises(InputError, match="Run all the cases first"):
+    with refused(messages.out_of_date):
         reduced_copy.contents(study)
     study.undo()
 
@@ -190,7 +213,7 @@ def test_a_judges_scores_travel_with_the_column_that_holds_them(tmp_path):
         study.keep_judges(
             Judges(judges=(Judge(id="j", name="J", kind="columns", columns={"Kestrel": "marks"}),))
         )
-        assert "“marks”: a judge's scores." in reduced_copy.contents(study).held()
+        assert messages.holds_columns(["marks"], "scores") in reduced_copy.contents(study).held()
         with copied(study, tmp_path / "copy.study") as copy:
             assert "judge:J" in set(results_table(copy.evaluation()).dropna(subset="value").metric)
 
@@ -214,7 +237,7 @@ def test_a_copy_of_a_sample_gives_its_figures_its_headline_and_a_report(tmp_path
         shorten(study, attack=name == "lending")
         running.run_now(study)
         assert any(entry.attack for entry in study.run.entries) == (name == "lending")
-        assert ("cannot be marked" in " ".join(reduced_copy.contents(study).held())) == (name == "language")
+        assert ("prompt" in reduced_copy.contents(study).needed.values()) == (name == "language")
         # Saving compares the two tables of figures, as the test of an unfaithful copy shows.
         reduced_copy.save_reduced(study, reduced_copy.contents(study), tmp_path / "copy.study")
         with Study.open(tmp_path / "copy.study") as copy:
@@ -234,8 +257,8 @@ def test_a_weak_spot_is_still_warned_of_though_its_column_is_left_out(tmp_path):
         fill(study, table, Request(outcome="y", predictions=["said", "rival"], baselines=False))
         running.run_now(study)
         with copied(study, tmp_path / "copy.study") as copy:
-            concerns = [each.text for each in summarise(copy.evaluation()).concerns]
-    assert any(text.startswith("The full study found a weak spot for said.") for text in concerns)
+            concerns = summarise(copy.evaluation()).concerns
+    assert the(concerns, messages.found_in_full_study) == {"topic": "weak spot", "model": "said"}
     assert "SECRET" not in decoded(tmp_path / "copy.study")
 
 
@@ -245,7 +268,7 @@ def test_a_fall_since_an_earlier_run_is_still_warned_of(tmp_path):
         study.change(with_table(study, study.setup, worse))
         running.run_now(study)
         with copied(study, tmp_path / "copy.study") as copy:
-            assert "a change since an earlier run for Kestrel" in " ".join(copy.setup.cautions)
+            assert messages.found_in_full_study("history", "Kestrel") in copy.setup.cautions
 
 
 def test_a_copy_without_the_column_of_a_counterfactual_still_gives_its_finding(tmp_path):
