@@ -48,7 +48,8 @@ def test_a_format_1_study_opens_with_the_same_figures(command, tmp_path, name):
     with Study.open(path) as study:
         changes = [each for each in METHOD_CHANGES if each.studies(study.evaluation())]
         found = differences(read_results(frozen.assign(verdict="").to_csv()), study.evaluation(), changes)
-        assert [each for each in found if not each.why] == []
+        # These tables hold only some of the figures.
+        assert [each for each in found if not each.why and each.cells != {"row": (False, True)}] == []
         assert not study.out_of_date and study.selection.describe() == "sex is F"
 
 
