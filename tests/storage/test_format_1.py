@@ -162,6 +162,20 @@ def test_old_sentences_are_private_where_they_may_quote_a_case(tmp_path):
         assert all(str(each.failure) == each.failure.full for each in run.sets if each.unfit)
 
 
+def test_the_old_cautions_on_a_model_stay_public_but_for_their_examples(tmp_path):
+    path, start = copy_of("regression", tmp_path), "It does not know the value of “town” in 9 of 10 cases."
+    notes = [f"{start} For example, it is given “MARKER”, but knows “north”.", "A library says MARKER"]
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute(
+            "UPDATE runs SET json = json_set(json, '$.facts.guess.notes', json(?))", (json.dumps(notes),)
+        )
+    with Study.open(path) as study:
+        (leak,), (unknown, warning) = (study.run.facts[name].notes for name in ("valuer", "guess"))
+        assert str(reason := study.run.shuffles["guess"].reason) == reason.full != ""
+    assert (str(leak), str(unknown)) == (leak.full, start) and warning.has(messages.legacy_private_text)
+    assert [unknown.full, warning.full] == notes and "MARKER" not in repr(unknown.redacted().stored())
+
+
 @pytest.mark.parametrize("name", ["regression", pytest.param("binary", marks=pytest.mark.slow)])
 def test_a_reduced_copy_of_an_old_study_holds_none_of_its_private_sentences(name, tmp_path):
     with Study.open(copy_of(name, tmp_path), writable=False) as study:

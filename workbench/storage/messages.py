@@ -7,9 +7,9 @@ from workbench.domain.wording import quoted
 
 
 @note
-def legacy_text(text: str) -> str:
+def legacy_text(text: str, example: Private[str] = None) -> str:
     """A sentence of a format-1 study, which stored no kinds."""
-    return text
+    return text + (example or "")
 
 
 @note

@@ -7,6 +7,17 @@ from workbench.storage import messages
 from workbench.storage.migrations.reading_notes import reading_note
 from workbench.storage.migrations.study_json import Json, StudyJson
 
+# Format 1's words, which can no longer change. These cast doubt on a model's figures, so reports keep them.
+_OWN_CAUTIONS = (
+    "It is given “",
+    "It is given the images in 8 bits",
+    "Under scenarios that change images, it is given",
+    "It does not know the value of “",
+    "It tells apart ",
+    "It was not given the cases as they stand in the file",
+)
+_EXAMPLE = " For example, it is given "
+
 
 def as_messages(holder: Json, name: str, severity: Severity, *, private: bool) -> None:
     """Turns the sentence in that field, or each of its sentences, into a stored message."""
@@ -31,11 +42,18 @@ def _notes_on_cases(study: StudyJson) -> None:
         as_messages(setup, "remarks", "note", private=False)
 
 
+def _note_on_model(text: str) -> Json:
+    """Any but the program's own cautions may hold a library's warning, or the values of a column."""
+    start, lead, example = text.partition(_EXAMPLE)
+    own = text.startswith(_OWN_CAUTIONS)
+    message = messages.legacy_text(start, lead + example) if own else messages.legacy_private_text(text)
+    return message.with_severity("caution").stored()
+
+
 def _notes_on_models(study: StudyJson) -> None:
-    """They may hold a library's warning, or the values of a column."""
     of_runs = (each for run in study.runs.values() for each in run["facts"].values())
     for facts in filter(None, (*of_runs, *(model["facts"] for model in study.models()))):
-        as_messages(facts, "notes", "caution", private=True)
+        facts["notes"] = list(map(_note_on_model, facts["notes"]))
 
 
 def _reasons_in_runs(study: StudyJson) -> None:
@@ -49,11 +67,13 @@ def _reasons_in_runs(study: StudyJson) -> None:
         for name in (unreachable := run.get("unreachable", {})):
             as_messages(unreachable, name, "problem", private=True)
         # Saved answers are never timed or shuffled, nor replies shuffled, so no error can have come of it.
-        sound = run["facts"].keys() - unreachable - {e["model"] for e in run["entries"] if e["failed"]}
-        saved = {model["name"] for model in run["setup"]["models"] if model["saved"]} & sound
-        replying = {name for name in sound if run["facts"][name].get("generates")}
+        saved = {model["name"] for model in run["setup"]["models"] if model["saved"]}
+        replying = {name for name, each in run["facts"].items() if each.get("generates")} - unreachable.keys()
+        broken = {
+            e["model"] for e in run["entries"] if e["failed"] and e["case_set"] == run["sets"][0]["key"]
+        }
         for name, each in run.get("costs", {}).items():
-            as_messages(each, "problem", "note", private=name not in saved)
+            as_messages(each, "problem", "note", private=name not in saved - broken)
         for name, each in run.get("shuffles", {}).items():
             as_messages(each, "reason", "note", private=name not in saved | replying)
 
