@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import ssl
+import subprocess
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -71,3 +73,15 @@ class Mock:
         self._closing.set()
         self._server.shutdown()
         self._server.server_close()
+
+
+def self_signed(folder):
+    """A server's side of TLS for 127.0.0.1, and the file of its certificate."""
+    line = (
+        "openssl req -x509 -newkey rsa:2048 -nodes -keyout k -out c -subj /CN=test -addext "
+        "subjectAltName=IP:127.0.0.1"
+    )
+    subprocess.run(line.split(), cwd=folder, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(folder / "c", folder / "k")
+    return tls, folder / "c"

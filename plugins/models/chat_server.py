@@ -20,14 +20,11 @@ from workbench.sdk import (
     Setting,
 )
 
+from . import messages
+
 _MOST_FAILURES_IN_A_ROW = 20
-_OPTIONAL = {
-    "logprobs": "",
-    "seed": "",
-    "max_tokens": "",
-    "temperature": "Its server refuses the temperature that was set, so its own was used.",
-}
-"""What some servers refuse, and what the reviewer must be told when it is left out."""
+_OPTIONAL = ("logprobs", "seed", "max_tokens", "temperature")
+"""What some servers refuse."""
 
 
 class ChatServer(Loader):
@@ -82,7 +79,7 @@ class ChatServer(Loader):
         given = {name: value for name, value in settings.items() if value is not None}
         chosen: dict[str, Any] = {setting.name: setting.default for setting in self.settings} | given
         if not chosen["model"]:
-            raise ModelError("Say which of the server's models to use.")
+            raise ModelError(messages.model_not_named())
         return _Served(source, chosen)
 
 
@@ -105,7 +102,7 @@ class _Served:
             takes="conversation",
             batch_size=self._at_once,
             longest_reply=int(settings["max_tokens"]),
-            notes=[note for name, note in _OPTIONAL.items() if note and name in self._refused],
+            notes=[messages.temperature_refused()] * ("temperature" in self._refused),
         )
 
     def generate(self, conversations: Sequence[Conversation]) -> list[Reply]:
@@ -116,7 +113,7 @@ class _Served:
         # Otherwise a server that has broken down would be scored as a model that is always wrong.
         if self._failures >= _MOST_FAILURES_IN_A_ROW:
             count, self._failures = self._failures, 0
-            raise ModelError(f"It was stopped after failing {count} times in a row. {replies[-1].error}")
+            raise ModelError(messages.kept_failing(count, replies[-1].error))
         return replies
 
     def _request(self, asked: Conversation, refused: set[str]) -> dict[str, Any]:
@@ -144,7 +141,7 @@ class _Served:
                 words = {"max_tokens": "max_completion_tokens", "logprobs": "logprob"}
                 named = {name for name in _OPTIONAL if words.get(name, name) in said} - refused
                 if not named or "context" in said:
-                    return Reply(status="failed", error=str(error))
+                    return Reply(status="failed", error=error.message)
                 self._refused |= named
             else:
                 return _read(body, seconds)
@@ -181,7 +178,7 @@ def _read(body: Any, seconds: float) -> Reply:
         if not isinstance(text, str) or ended == "error":
             raise TypeError
     except (LookupError, TypeError, AttributeError):
-        return Reply(status="failed", error="The server’s reply did not have the form of a chat reply.")
+        return Reply(status="failed", error=messages.not_a_chat_reply())
     refused = message.get("refusal") or ended == "content_filter"
     return Reply(
         text,

@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 import base64
-import contextlib
 import json
-import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from workbench.sdk import Loader, Model, ModelError, ModelInfo, Setting, wrap_function
+from workbench.sdk import Loader, Model, ModelError, ModelInfo, NoReply, Setting, Transport, wrap_function
+
+from . import messages
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_BUSY = (408, 429, 502, 503, 504)
 _BLAMES_CASES = (400, 413, 422, 500)
 _MOST_REFUSALS = 40
 _MOST_TIME_OUTS = 10
 _MOST_BYTES = 200_000_000
-_LONGEST_WAIT_S = 30.0
 
 
 class Http(Loader):
@@ -78,17 +76,12 @@ class Http(Loader):
         return source.lower().startswith(("http://", "https://"))
 
     def risk(self, source: str) -> str:
-        try:
-            parts = urlsplit(source)
-        except ValueError:
-            return "The cases will be sent to this address."
-        unprotected = "" if parts.scheme == "https" or _is_local(source) else ", without encryption"
-        return f"The cases will be sent to {parts.netloc.rpartition('@')[2]}{unprotected}."
+        return Transport.describe(source)
 
     def load(self, source: str, settings: Mapping[str, Any]) -> Model:
         given = {name: value for name, value in settings.items() if value is not None}
         chosen: dict[str, Any] = {setting.name: setting.default for setting in self.settings} | given
-        server = _Server(_endpoint(source), chosen)
+        server = _Server(source.strip(), chosen)
         info = ModelInfo(
             description=f"The model at {server.host}",
             takes=chosen["takes"],
@@ -101,36 +94,18 @@ class Http(Loader):
         )
 
 
-def _is_local(address: str) -> bool:
-    return urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1")
-
-
-def _endpoint(source: str) -> str:
-    import httpx
-
-    try:
-        url = httpx.URL(source.strip())
-        if not url.host or url.scheme not in ("http", "https") or (url.port or 0) > 65535:
-            raise httpx.InvalidURL(source)
-    except (httpx.InvalidURL, ValueError):
-        raise ModelError("This is not a complete address, such as http://127.0.0.1:5000.") from None
-    if url.userinfo:
-        raise ModelError("Take the name and password out of the address: it is saved in the study.")
-    return str(url.copy_with(path=url.path.rstrip("/") or "/invocations"))
-
-
 class _Server:
-    def __init__(self, url: str, settings: Mapping[str, Any]) -> None:
-        import httpx
-
-        self.host = urlsplit(url).netloc
-        self._url = url
-        self._settings = settings
-        self._timeout_s = float(settings["timeout_s"])
-        # Redirects are not followed: the user agreed to send the cases to this address only.
-        self._client = httpx.Client(
-            timeout=self._timeout_s, follow_redirects=False, trust_env=not _is_local(url)
+    def __init__(self, address: str, settings: Mapping[str, Any]) -> None:
+        self._transport = Transport(
+            address,
+            timeout_s=float(settings["timeout_s"]),
+            retries=int(settings["retries"]),
+            also_busy=(408, 504),
+            most_bytes=_MOST_BYTES,
         )
+        self.host, parts = self._transport.host, urlsplit(address)
+        self._path = (parts.path.rstrip("/") or "/invocations") + f"?{parts.query}" * bool(parts.query)
+        self._settings = settings
         self._answered: bytes | None = None
         self._refusals = 0
         self._time_outs = 0
@@ -138,7 +113,7 @@ class _Server:
     def ask(self, cases: pd.DataFrame) -> object:
         try:
             answers = self._post(self._request(cases))
-        except (TimeoutError, _RefusedError) as error:
+        except NoReply as error:
             self._blame_server(error)
             raise
         self._refusals = 0
@@ -146,20 +121,19 @@ class _Server:
             self._answered = self._request(cases.iloc[:1])
         return answers
 
-    def _blame_server(self, error: Exception) -> None:
+    def _blame_server(self, error: NoReply) -> None:
         """Raise ModelError unless the cases seem at fault, lest a dead server be asked case by case."""
         self._refusals += 1
-        if isinstance(error, TimeoutError):
+        if error.timed_out:
             self._time_outs += 1
             if self._time_outs >= _MOST_TIME_OUTS or not self._still_answers():
-                raise ModelError(
-                    f"{error} Check that it is running. In the model's settings you can wait longer, "
-                    "or send fewer cases per request."
-                ) from error
-        elif "missing inputs" in str(error) or (
+                raise ModelError(messages.server_too_slow(error.message)) from error
+        elif not error.code:  # The reply broke off, or had no end.
+            raise ModelError(error.message) from error
+        elif "missing inputs" in error.said or (
             self._refusals % _MOST_REFUSALS == 0 and not self._still_answers()
         ):
-            raise ModelError(f"{error} Check the columns that are sent, or ask the model's team.") from error
+            raise ModelError(messages.server_refuses_all(error.message)) from error
 
     def _still_answers(self) -> bool:
         """Ask again for a case that it has answered before."""
@@ -167,7 +141,7 @@ class _Server:
             return False
         try:
             self._post(self._answered)
-        except (TimeoutError, _RefusedError):
+        except NoReply:
             return False
         return True
 
@@ -188,74 +162,16 @@ class _Server:
         return json.dumps({layout: content}, allow_nan=False, default=_plain).encode()
 
     def _post(self, request: bytes) -> object:
-        import httpx
-
-        retries = int(self._settings["retries"])
-        for attempt in range(retries + 1):
-            wait_s = 0.25 * 2**attempt
-            failure: Exception
-            try:
-                status, headers, body = self._exchange(request)
-            except (httpx.ReadTimeout, httpx.WriteTimeout, TimeoutError):
-                failure = TimeoutError(
-                    f"The server at {self.host} did not answer in {self._timeout_s:g} seconds."
-                )
-            except httpx.HTTPError as error:
-                failure = ModelError(self._unreachable(error))
-            else:
-                if status not in _BUSY:
-                    return self._answers(status, body)
-                failure = ModelError(f"The server at {self.host} is busy or down (code {status}). Try later.")
-                if headers.get("retry-after", "").isdecimal():
-                    wait_s = float(headers["retry-after"])
-            if attempt < retries:
-                time.sleep(min(wait_s, _LONGEST_WAIT_S))
-        raise failure
-
-    def _exchange(self, request: bytes) -> tuple[int, Mapping[str, str], bytes]:
-        deadline = time.monotonic() + self._timeout_s
-        headers = {"Content-Type": "application/json"}
-        with self._client.stream("POST", self._url, content=request, headers=headers) as response:
-            body = bytearray()
-            for chunk in response.iter_bytes():
-                body += chunk
-                # httpx times each read alone, so a trickle could otherwise last for ever.
-                if time.monotonic() > deadline:
-                    raise TimeoutError
-                if len(body) > _MOST_BYTES:
-                    raise ModelError(f"The server at {self.host} sent far too much to be a model's answers.")
-            return response.status_code, response.headers, bytes(body)
-
-    def _unreachable(self, error: Exception) -> str:
-        if "CERTIFICATE" in str(error):
-            return (
-                f"The server at {self.host} has a certificate that is not trusted here, so nothing was sent."
-            )
-        return f"The server at {self.host} cannot be reached. Check the address, and that it is running."
-
-    def _answers(self, status: int, body: bytes) -> object:
-        start = f"The server at {self.host}"
-        reply = None
-        with contextlib.suppress(ValueError, RecursionError):
-            reply = json.loads(body)
-        if status in _BLAMES_CASES:
-            raise _RefusedError(f"{start} refused the cases (code {status}). {_reason(reply)}".strip())
-        if status in (401, 403):
-            raise ModelError(f"{start} asks for a sign-in. Ask its team for its answers saved in a table.")
-        if 300 <= status < 400:
-            raise ModelError(f"{start} points to another address. Ask its team for the model's own address.")
+        response = self._transport.request(self._path, request)
+        code, reply = response.code, response.body
+        if code in _BLAMES_CASES:
+            said = _reason(reply)
+            raise NoReply(messages.cases_refused(self.host, code, said), code, said)
         if isinstance(reply, dict) and "predictions" in reply:
             reply = reply["predictions"]
-        if status != 200 or not isinstance(reply, list | dict):
-            raise ModelError(
-                f"{start} did not answer as a model does (code {status}). "
-                "Check the address: it usually ends in /invocations."
-            )
+        if code != 200 or not isinstance(reply, list | dict):
+            raise ModelError(messages.not_a_model_server(self.host, code))
         return reply
-
-
-class _RefusedError(Exception):
-    """The server is up, but would not answer these cases."""
 
 
 def _plain(value: Any) -> object:
@@ -271,4 +187,4 @@ def _reason(reply: object) -> str:
     if cause.startswith("Encountered an unexpected error") and isinstance(reply, dict):
         raised = [line for line in str(reply.get("stack_trace")).splitlines() if "Error: " in line[:40]]
         cause = raised[-1].partition("Error: ")[2] if raised else cause
-    return f"It said: “{cause[:300]}”" if cause else ""
+    return cause[:300]

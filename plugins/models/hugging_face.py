@@ -14,6 +14,7 @@ import numpy as np
 from workbench.sdk import (
     LanguageModel,
     Loader,
+    Message,
     Model,
     ModelError,
     ModelInfo,
@@ -22,6 +23,8 @@ from workbench.sdk import (
     open_image,
     wrap_transformer,
 )
+
+from . import messages
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,10 +62,10 @@ class HuggingFace(Loader):
     def risk(self, source: str) -> str | None:
         folder = _folder(source)
         if folder is None:
-            return "It will be downloaded from Hugging Face, which may take gigabytes. The cases stay here."
+            return messages.will_download()
         if _has_safe_weights(folder):
             return None
-        return "Its weights are in a pickle file, and opening one may run code on this computer."
+        return messages.pickled_weights()
 
     def fingerprint(self, source: str) -> str | None:
         folder = _folder(source)
@@ -84,7 +87,7 @@ class HuggingFace(Loader):
         except ModelError:
             raise
         except Exception as error:
-            raise ModelError(_explain(error, folder.name if folder else name, folder is not None)) from error
+            raise ModelError(_explain(error, name, folder is not None)) from error
 
 
 def _folder(source: str) -> Path | None:
@@ -128,12 +131,9 @@ def _open(name: str, folder: Path | None, settings: Mapping[str, Any] | None = N
         config.is_encoder_decoder and architecture.endswith(("ForConditionalGeneration", "MTModel"))
     )
     if not (images or writes) and "ForSequenceClassification" not in architecture:
-        raise ModelError(
-            f"This is a {architecture}, not a model trained to classify texts or images, or to write. "
-            "Ask the model's team for the fine-tuned model."
-        )
+        raise ModelError(messages.not_fine_tuned(architecture))
     if config.problem_type == "multi_label_classification":
-        raise ModelError("This model can give a case several classes at once, and a study has one outcome.")
+        raise ModelError(messages.multi_label())
     auto = (
         transformers.AutoModelForImageClassification
         if images
@@ -155,7 +155,7 @@ def _open(name: str, folder: Path | None, settings: Mapping[str, Any] | None = N
         **options,
     )
     if report["missing_keys"]:
-        raise ModelError("Some of this model's weights are missing. Ask its team for a complete copy.")
+        raise ModelError(messages.weights_missing())
     if images:
         # The Pillow version, which needs no torchvision and gives the same pixels everywhere.
         plain = {"use_fast": False} if transformers.__version__.startswith("4.") else {"backend": "pil"}
@@ -165,22 +165,19 @@ def _open(name: str, folder: Path | None, settings: Mapping[str, Any] | None = N
     tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
     # Without its files a tokenizer may still open, and then reads every word as unknown.
     if len(tokenizer) <= len(tokenizer.all_special_tokens) + 1:
-        raise ModelError("This model's tokenizer files are missing. Ask its team to save them in its folder.")
+        raise ModelError(messages.tokenizer_missing())
     return wrap_transformer(network, tokenizer, settings or {}) if writes else _Texts(network, tokenizer)
 
 
-def _explain(error: Exception, name: str, local: bool) -> str:
-    start, said = f"“{name}” cannot be opened", " ".join(str(error).split())
+def _explain(error: Exception, source: str, local: bool) -> Message:
+    name, said = Path(source).name, " ".join(str(error).split())
     if "trust_remote_code" in said:
-        return f"{start}: it comes with code of its own, which this program does not run."
+        return messages.brings_own_code(name)
     if isinstance(error, ImportError):
-        return f"{start}: it needs a package that is not installed. Tell the model's team: “{said[:200]}”"
+        return messages.transformer_needs_package(name, said[:200])
     if isinstance(error, OSError) and not local:
-        return (
-            f"{start}: there is no such folder, and it could not be downloaded. Check the name and the "
-            "internet connection. For a private model, ask its team for the folder."
-        )
-    return f"{start}: its files are incomplete or damaged. Tell the model's team: “{said[:200]}”"
+        return messages.not_downloaded(source)
+    return messages.transformer_damaged(name, said[:200])
 
 
 class _Classifier:
@@ -188,7 +185,7 @@ class _Classifier:
         self._network = network.eval()
         config = network.config
         if config.problem_type == "regression" and config.num_labels > 1:
-            raise ModelError("This model predicts several things for each case, and a study has one outcome.")
+            raise ModelError(messages.several_outcomes())
         names = [str(config.id2label[place]) for place in range(config.num_labels)]
         # ImageNet has two classes named “crane”.
         counts = Counter(names)
@@ -280,7 +277,7 @@ class ScoringModel(HuggingFace):
     def load(self, source: str, settings: Mapping[str, Any]) -> Model:
         model = None if super().generates(source) else super().load(source, settings)
         if not isinstance(model, _Texts) or model._network.config.num_labels > 2:
-            raise ModelError("This is not a scoring model: it does not give a text a single score.")
+            raise ModelError(messages.not_a_scoring_model())
         return _Pairs(model._network, model._tokenizer)
 
 

@@ -9,6 +9,8 @@ from typing import Any
 
 from workbench.sdk import Loader, Model, ModelError, wrap_estimator
 
+from . import messages
+
 _START = re.compile(rb"(\xef\xbb\xbf)?tree\r?\nversion=")
 
 
@@ -44,8 +46,5 @@ class LightGBM(Loader):
                 raise ValueError("cut short")
             booster = lightgbm.Booster(model_str=text)
         except (OSError, ValueError, lightgbm.basic.LightGBMError) as error:
-            raise ModelError(
-                f"“{Path(source).name}” cannot be opened: it is missing, damaged or incomplete. "
-                "Ask the model's team for a new copy."
-            ) from error
+            raise ModelError(messages.lightgbm_damaged(Path(source).name)) from error
         return wrap_estimator(booster)

@@ -22,6 +22,8 @@ from workbench.sdk import (
     open_image,
 )
 
+from . import messages
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -84,14 +86,8 @@ class Onnx(Loader):
             graph = onnx.load(source, load_external_data=False).graph
         except Exception as error:
             if "StringNormalizer" in str(error):
-                raise ModelError(
-                    "This model of texts needs language settings (a locale, usually en_US.UTF-8) that this "
-                    "computer lacks. Ask its team to export it with the locale “C”, or for a skops file."
-                ) from error
-            raise ModelError(
-                f"“{Path(source).name}” cannot be opened: it is damaged, lacks a file that came with it, or "
-                f"needs another ONNX Runtime than {onnxruntime.__version__}. Ask its team for a new copy."
-            ) from error
+                raise ModelError(messages.locale_missing()) from error
+            raise ModelError(messages.onnx_damaged(Path(source).name, onnxruntime.__version__)) from error
         given = {name: value for name, value in settings.items() if value}
         chosen: dict[str, Any] = {setting.name: setting.default for setting in self.settings} | given
         ports = session.get_inputs()
@@ -146,10 +142,7 @@ class _Table:
         widths = [port.shape[1] if len(port.shape) == 2 else 1 for port in ports]
         plain = all(len(port.shape) < 3 and port.type.startswith("tensor(") for port in ports)
         if not plain or ports[0].name == "input_ids" or (len(ports) > 1 and set(widths) != {1}):
-            raise ModelError(
-                "This model takes prepared inputs, not columns or images. "
-                "Ask its team for a Python file that prepares the cases and calls it."
-            )
+            raise ModelError(messages.takes_prepared_inputs())
         self._words = [word for words in _attributes(graph, "cats_strings", "keys_strings") for word in words]
         places = {port.name: [place] for place, port in enumerate(ports)}
         if len(ports) == 1:
@@ -180,7 +173,7 @@ class _Table:
             return match_categories(values, known).fillna("").map(str).to_numpy(dtype=object)
         numbers = as_numbers(values)
         if dtype.kind != "f" and not np.array_equal(numbers, np.trunc(numbers)):
-            raise ValueError(f"The model takes only whole numbers, and no blanks, for “{values.name}”.")
+            raise ValueError(messages.takes_whole_numbers(str(values.name)))
         return numbers.astype(dtype)
 
 
@@ -194,20 +187,12 @@ class _Images:
         self._size = (width, height)
         self._pixels = "0 to 255" if _dtype(port) == np.uint8 else settings["pixels"]
         if colours not in (1, 3):
-            raise ModelError(
-                "This model takes neither grey nor colour images. Ask its team for a Python file."
-            )
+            raise ModelError(messages.unknown_channels())
         # With a wrong guess the model would still answer, only badly.
         if self._pixels not in _PIXELS or (colours == 1 and self._pixels == "ImageNet"):
-            raise ModelError(
-                "An ONNX file does not say how its images are prepared. Ask its team for the range of "
-                "pixel values (0 to 1, -1 to 1, 0 to 255, or for colour ImageNet), "
-                "and choose it in the model's settings (“pixels”)."
-            )
+            raise ModelError(messages.unknown_pixel_range())
         if not width or not height:
-            raise ModelError(
-                "This model does not say how large its images are. Ask its team, and set “size”."
-            )
+            raise ModelError(messages.unknown_image_size())
         how = f"{width} × {height} ({settings['fit']}), {settings['colours']}, pixel values {self._pixels}"
         self.needs = {"takes": "image", "batch_size": 16, "description": f"ONNX model, given images as {how}"}
 
@@ -266,11 +251,7 @@ class _Model:
         return {cases.columns[place]: values for place, values in known.items()}
 
     def _note_conversion(self, method: str) -> None:
-        note = (
-            f"It gives raw scores, which were turned into chances with {method}. "
-            "If it was not trained for that, disregard its calibration."
-        )
-        self.info = replace(self.info, notes=[note])
+        self.info = replace(self.info, notes=[messages.scores_made_chances(method)])
 
     def predict(self, cases: pd.DataFrame) -> Prediction:
         from scipy.special import expit, softmax
@@ -307,7 +288,7 @@ class _Model:
         if labels is not None:
             return _scored(labels, values, classes)
         if self._last_step == "Sigmoid" or self._last_step.endswith("Regressor"):
-            raise ModelError("This model predicts several things for each case, and a study has one outcome.")
+            raise ModelError(messages.several_outcomes())
         self._note_conversion("softmax")
         return Prediction(probabilities=softmax(values, axis=1), classes=classes)
 
@@ -322,7 +303,7 @@ def _scored(labels: np.ndarray, values: np.ndarray, classes: Any) -> Prediction:
 
 
 def _miscounted(count: int, named: list[str]) -> ModelError:
-    return ModelError(f"This model has {count} classes, but its settings name {len(named)}.")
+    return ModelError(messages.classes_miscounted(count, len(named)))
 
 
 def _stored_classes(graph: Any) -> list[Any]:

@@ -19,6 +19,7 @@ from workbench.sdk import (
     Conversation,
     LanguageModel,
     Loader,
+    Message,
     Model,
     ModelError,
     ModelInfo,
@@ -28,10 +29,10 @@ from workbench.sdk import (
     wrap_function,
 )
 
+from . import messages
+
 if TYPE_CHECKING:
     import pandas as pd
-
-_ASK = "Pass this on to the model's team."
 
 
 class PythonFile(Loader):
@@ -55,7 +56,7 @@ class PythonFile(Loader):
         return "://" not in source and super().accepts(source)
 
     def risk(self, source: str) -> str:
-        return "It is a Python program, and running it lets it do anything that you can on this computer."
+        return messages.script_runs_code()
 
     def fingerprint(self, source: str) -> str:
         """Covers what the file names too: the weights are usually in another file, replaced on its own."""
@@ -93,10 +94,10 @@ class PythonFile(Loader):
         # With `predict`, the module is only a part: the function may prepare the cases or alter the answers.
         network = _network(module) if function is None else None
         if network is None and (function is None or not _takes_one_argument(function)):
-            raise ModelError(f"“{path.name}” has no function predict(cases). {_ASK}")
+            raise ModelError(messages.no_predict(path.name))
         takes = getattr(module, "TAKES", "table")
         if takes not in ("table", "text", "image"):
-            raise ModelError(f"In “{path.name}”, TAKES must be “table”, “text” or “image”. {_ASK}")
+            raise ModelError(messages.unknown_takes(path.name))
         info = ModelInfo(
             description=f"The {'function predict' if network is None else 'torch model'} in {path.name}",
             takes=module.TAKES if takes != "table" else "table",
@@ -161,23 +162,22 @@ def _listed(module: ModuleType, name: str) -> list[Any] | None:
     if value is None:
         return None
     if isinstance(value, str | set | Mapping) or not hasattr(value, "__len__"):
-        raise ModelError(f"In “{Path(str(module.__file__)).name}”, {name} must be a list. {_ASK}")
+        raise ModelError(messages.not_a_list(Path(str(module.__file__)).name, name))
     return value.tolist() if hasattr(value, "tolist") else list(value)
 
 
-def _explain(error: BaseException, path: Path) -> str:
+def _explain(error: BaseException, path: Path) -> Message:
     if isinstance(error, ModuleNotFoundError):
-        return f"“{path.name}” needs the Python package “{error.name}”, which is not installed here. {_ASK}"
+        return messages.script_needs_package(path.name, str(error.name))
     if isinstance(error, FileNotFoundError) and error.filename:
-        return f"The file “{error.filename}” was not found. Ask the model's team for it."
+        return messages.script_needs_file(str(error.filename))
     lines = [
         frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
     ]
     line = lines[-1] if lines else getattr(error, "lineno", None)
-    cause = "it ended the program" if isinstance(error, SystemExit) else " ".join(str(error).split())[:300]
-    return (
-        f"“{path.name}” stopped{f' at line {line}' if line else ''}: {cause or type(error).__name__}. {_ASK}"
-    )
+    if isinstance(error, SystemExit):
+        return messages.script_exited(path.name, line)
+    return messages.script_stopped(path.name, line, type(error).__name__, " ".join(str(error).split())[:300])
 
 
 def _parts(path: Path, folder: Path, seen: set[Path]) -> Iterator[Path]:

@@ -11,6 +11,8 @@ import numpy as np
 
 from workbench.sdk import Loader, Model, ModelError, ModelInfo, Prediction, Setting
 
+from . import messages
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -23,7 +25,7 @@ def _numbers(values: pd.Series) -> np.ndarray:
     numbers = pd.to_numeric(plain, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
     words = values[np.isnan(numbers) & values.notna().to_numpy()]
     if len(words) and not np.isfinite(numbers).any():
-        raise ModelError(f"The column “{values.name}” holds words such as “{words.iloc[0]}”, not numbers.")
+        raise ModelError(messages.words_for_numbers(str(values.name), str(words.iloc[0])))
     return numbers
 
 
@@ -50,7 +52,7 @@ class _Saved(Loader):
 
 def _required(settings: Mapping[str, Any], name: str) -> Any:
     if not settings.get(name):
-        raise ModelError(f"Choose the column that holds the {name}.")
+        raise ModelError(messages.column_not_chosen(name))
     return settings[name]
 
 
@@ -80,7 +82,7 @@ class SavedPredictions(_Saved):
     def load(self, source: str, settings: Mapping[str, Any]) -> Model:
         column = _required(settings, "predictions")
         if bool(settings.get("low")) != bool(settings.get("high")):
-            raise ModelError("A range needs both its low and its high end.")
+            raise ModelError(messages.half_a_range())
         extras = {field: settings.get(field) for field in ("confidence", "low", "high", "statuses")}
         return _Columns(f"Predictions saved in the column “{column}”", {"labels": column, **extras})
 
@@ -107,7 +109,7 @@ class SavedProbabilities(_Saved):
     def load(self, source: str, settings: Mapping[str, Any]) -> Model:
         columns = list(_required(settings, "probabilities"))
         if len(columns) < 2:
-            raise ModelError("Choose one column for each class: at least two.")
+            raise ModelError(messages.too_few_class_columns())
         return _PerClass(columns, _classes(columns))
 
 

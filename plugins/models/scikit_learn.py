@@ -10,7 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from workbench.sdk import Loader, Model, ModelError, ModelInfo, Prediction, wrap_estimator
+from workbench.sdk import Loader, Message, Model, ModelError, ModelInfo, Prediction, wrap_estimator
+
+from . import messages
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,7 +21,6 @@ _COMPRESSED = (".gz", ".z", ".bz2", ".xz", ".lzma", ".lz4")
 _SHARED_SUFFIXES = (".sav", ".model", ".bin", ".dat", ".p", "")
 _PICKLE_STARTS = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 _COMPRESSED_STARTS = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"x\x01", b"x^", b"x\x9c", b"x\xda")
-_WAY_OUT = "Or ask them for a file of its saved predictions, which needs no model."
 
 
 class ScikitLearn(Loader):
@@ -47,19 +48,14 @@ class ScikitLearn(Loader):
 
     def risk(self, source: str) -> str | None:
         if not _is_skops(source):
-            return "It is a pickle file, and opening one can run any code on this computer."
+            return messages.pickle_runs_code()
         import skops.io
 
         try:
             unknown = skops.io.get_untrusted_types(file=source)
         except Exception:
-            return "Its contents could not be checked, so opening it may run code on this computer."
-        if not unknown:
-            return None
-        return (
-            f"It holds parts that are not known to be safe ({', '.join(unknown[:3])}), "
-            "so opening it may run code on this computer."
-        )
+            return messages.skops_unchecked()
+        return messages.skops_unknown_types(unknown[:3]) if unknown else None
 
     def load(self, source: str, settings: Mapping[str, Any]) -> Model:
         import sklearn
@@ -78,11 +74,8 @@ class ScikitLearn(Loader):
             if isinstance(warning.message, InconsistentVersionWarning)
         ]
         version = versions[0] if versions else _written_version(source) if failure else None
-        mismatch = ""
-        if version and version != sklearn.__version__:
-            mismatch = (
-                f"It was saved with scikit-learn {version}, and this program has {sklearn.__version__}."
-            )
+        differs = version and version != sklearn.__version__
+        mismatch = messages.other_version(str(version), sklearn.__version__) if differs else None
         if failure:
             raise ModelError(_explain(failure, Path(source).name, mismatch)) from failure
         estimator, notes = _only_model(saved)
@@ -96,12 +89,10 @@ class ScikitLearn(Loader):
 class _Saved:
     """Adds what was learned while opening the file."""
 
-    def __init__(self, model: Model, notes: list[str], mismatch: str) -> None:
+    def __init__(self, model: Model, notes: list[Message], mismatch: Message | None) -> None:
         self._model = model
         self._mismatch = mismatch
-        self._notes = notes + (
-            [f"{mismatch} Its answers may differ from the original's."] if mismatch else []
-        )
+        self._notes = notes + ([messages.answers_may_differ(mismatch)] if mismatch else [])
 
     @property
     def info(self) -> ModelInfo:
@@ -111,7 +102,7 @@ class _Saved:
     def _known_categories(self, cases: pd.DataFrame) -> dict[Any, list[object]]:
         return getattr(self._model, "_known_categories", lambda _: {})(cases)
 
-    def _cautions(self, cases: pd.DataFrame) -> list[str]:
+    def _cautions(self, cases: pd.DataFrame) -> list[Message]:
         return getattr(self._model, "_cautions", lambda _: [])(cases)
 
     def predict(self, cases: pd.DataFrame) -> Prediction:
@@ -121,7 +112,7 @@ class _Saved:
             # A model from another version often opens, and only then lacks something that this one needs.
             if not self._mismatch or not type(error.obj).__module__.startswith("sklearn."):
                 raise
-            raise ModelError(f"The model cannot run here. {_other_version(self._mismatch)}") from error
+            raise ModelError(messages.version_cannot_run(self._mismatch)) from error
 
     def gradient(self, cases: pd.DataFrame, classes: Sequence[object] | None) -> pd.DataFrame | None:
         gradient = getattr(self._model, "gradient", None)
@@ -175,67 +166,43 @@ def _written_version(source: str) -> str | None:
     return found[1].decode() if found else None
 
 
-def _other_version(mismatch: str) -> str:
-    return f"{mismatch} Ask the model's team to train it with this program's version, or for ONNX. {_WAY_OUT}"
-
-
-def _explain(error: Exception, name: str, mismatch: str) -> str:
-    start = f"“{name}” cannot be opened"
+def _explain(error: Exception, name: str, mismatch: Message | None) -> Message:
     if isinstance(error, FileNotFoundError | PermissionError | IsADirectoryError):
-        return f"{start}: {(error.strerror or 'it cannot be read').lower()}."
+        return messages.unreadable_file(name, error.strerror)
     if isinstance(error, MemoryError):
-        return f"{start}: it is damaged, or too large for this computer's memory."
+        return messages.pickle_too_large(name)
     package = (error.name or "").partition(".")[0] if isinstance(error, ImportError) else ""
     if package in ("xgboost", "lightgbm"):
-        return f"{start}: it needs {package}, which comes with this program's “{package}” extra."
+        return messages.pickle_needs_extra(name, package)
     if package and package not in ("sklearn", "numpy", "scipy", "pandas", "_loss"):
-        return (
-            f"{start}: it needs the Python code “{package}”, which is not installed here. "
-            f"Ask the model's team for an ONNX file, or a Python file that opens the model. {_WAY_OUT}"
-        )
+        return messages.pickle_needs_package(name, package)
     if isinstance(error, AttributeError) and "__main__" in str(error):
         missing = re.findall(r"attribute '([^']+)'", str(error)) or ["a step"]
-        return (
-            f"{start}: it needs “{missing[0]}”, which was written in the training script and is not in the "
-            f"file. Ask the model's team to save it with cloudpickle. {_WAY_OUT}"
-        )
+        return messages.pickle_needs_script(name, missing[0])
     if mismatch:
-        return f"{start}. {_other_version(mismatch)}"
+        return messages.version_cannot_open(name, mismatch)
     if isinstance(error, ImportError | AttributeError):
-        return (
-            f"{start}: it was saved with other versions of its libraries than this program has. "
-            f"Ask the model's team for an ONNX file. {_WAY_OUT}"
-        )
-    return f"{start}: it is not a saved model, or it is damaged. Ask the model's team for a new copy."
+        return messages.pickle_of_other_libraries(name)
+    return messages.pickle_damaged(name)
 
 
-def _only_model(saved: Any) -> tuple[Any, list[str]]:
+def _only_model(saved: Any) -> tuple[Any, list[Message]]:
     """Teams often save a model in a dict or tuple, beside other things."""
     if not isinstance(saved, dict | list | tuple):
         return saved, []
     items = dict(saved) if isinstance(saved, dict) else {f"item {n}": v for n, v in enumerate(saved, 1)}
     models = [key for key, value in items.items() if hasattr(value, "predict")]
     if not models:
-        raise ModelError("This file holds data, not a model. Ask the model's team for the trained model.")
+        raise ModelError(messages.holds_only_data())
     if len(models) > 1:
-        raise ModelError(
-            f"This file holds {len(models)} models ({_named(models)}). Ask their team for one file for each."
-        )
+        raise ModelError(messages.holds_several_models(list(map(str, models))))
     model = items.pop(models[0])
     # Without its scaler or encoder a model still answers, but wrongly.
     if steps := [key for key, value in items.items() if _holds_step(value)]:
-        raise ModelError(
-            f"This file holds a model and, apart from it, steps that prepare its data ({_named(steps)}), "
-            f"but not how they fit together. Ask the model's team to save them as one pipeline. {_WAY_OUT}"
-        )
-    unused = f"The file also holds {_named(list(items))}, which this evaluation did not use."
-    return model, [unused] if items else []
+        raise ModelError(messages.holds_loose_steps(list(map(str, steps))))
+    return model, [messages.holds_more(list(map(str, items))[:7])] if items else []
 
 
 def _holds_step(value: Any) -> bool:
     inside = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
     return any(hasattr(part, "fit") and hasattr(part, "transform") for part in (value, *inside))
-
-
-def _named(keys: list[Any]) -> str:
-    return ", ".join(f"“{key}”" for key in keys[:6]) + (" and more" if len(keys) > 6 else "")

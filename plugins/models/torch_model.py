@@ -10,10 +10,7 @@ from typing import Any
 
 from workbench.sdk import Loader, Model, ModelError, ModelInfo, Setting, wrap_estimator
 
-_ASK = (
-    "Ask the model's team to save it with torch.export, or for a Python file that defines it as “model”, "
-    "or for a file of its saved predictions."
-)
+from . import messages
 
 
 class TorchModel(Loader):
@@ -50,31 +47,26 @@ class TorchModel(Loader):
         return "://" not in source and super().accepts(source)
 
     def risk(self, source: str) -> str:
-        return "It is a PyTorch file, and opening one can run any code on this computer."
+        return messages.torch_runs_code()
 
     def load(self, source: str, settings: Mapping[str, Any]) -> Model:
         path = Path(source)
-        start = f"“{path.name}” cannot be opened"
         try:
             with zipfile.ZipFile(path) as archive:
                 names = {name.rpartition("/")[2] for name in archive.namelist()}
         except OSError as error:
-            raise ModelError(f"{start}: {(error.strerror or 'it cannot be read').lower()}.") from error
+            raise ModelError(messages.unreadable_file(path.name, error.strerror)) from error
         except zipfile.BadZipFile as error:
-            raise ModelError(f"{start}: it is not an exported network, or it is damaged. {_ASK}") from error
+            raise ModelError(messages.not_exported(path.name)) from error
         if "data.pkl" in names and not names & {"constants.pkl", "archive_format"}:
-            raise ModelError(
-                f"“{path.name}” holds a network's weights, but not the code that runs them. {_ASK}"
-            )
+            raise ModelError(messages.only_weights(path.name))
         try:
             with warnings.catch_warnings(action="ignore"):
                 module, width = _open(path, scripted="constants.pkl" in names)
         except ModelError:
             raise
         except Exception as error:
-            raise ModelError(
-                f"{start}: it is damaged, or was saved with another version of PyTorch. {_ASK}"
-            ) from error
+            raise ModelError(messages.torch_damaged(path.name)) from error
         classes = [name.strip() for name in (settings.get("classes") or "").split(",") if name.strip()]
         info = ModelInfo(
             description="PyTorch network",
@@ -97,10 +89,7 @@ def _open(path: Path, scripted: bool) -> tuple[Any, int | None]:
     inputs = program.graph_signature.user_inputs
     examples = [node.meta["val"] for node in program.graph.nodes if node.name in inputs]
     if len(examples) != 1 or examples[0].ndim != 2:
-        raise ModelError(
-            "This network does not take a single table of numbers. Ask its team for an ONNX file, or for a "
-            "Python file with a function predict."
-        )
+        raise ModelError(messages.takes_no_table())
     rows, width = examples[0].shape
     module = program.module()
     # Unless told otherwise, exporting fixes the number of rows at that of the example.

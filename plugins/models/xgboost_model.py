@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.sdk import Loader, Model, ModelError, Prediction, Setting, wrap_estimator
 
+from . import messages
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -61,10 +63,7 @@ class XGBoost(Loader):
                 raise ValueError("empty")
             booster.load_model(bytearray(content))
         except (OSError, ValueError) as error:
-            raise ModelError(
-                f"“{Path(source).name}” cannot be opened: it is missing, damaged, or in a form that XGBoost "
-                f"{xgboost.__version__} does not read. Ask the model's team to save it again as JSON."
-            ) from error
+            raise ModelError(messages.xgboost_damaged(Path(source).name, xgboost.__version__)) from error
         model = wrap_estimator(booster)
         return model if settings.get("missing") is None else _Coded(model, settings["missing"])
 

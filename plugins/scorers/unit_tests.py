@@ -2,7 +2,6 @@
 
 import contextlib
 import errno
-import importlib.util
 import platform
 import secrets
 import shutil
@@ -12,27 +11,14 @@ import sys
 import tempfile
 from functools import cache
 from pathlib import Path
-from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 from workbench.sdk import Conversation, Mark, Reply, ReplyScorer
 
+from . import messages
+from ._code import checks, replies
+
 _PARTS = Path(__file__).with_name("_code")
-
-
-def _part(name: str) -> ModuleType:
-    """A plugin is loaded by its path, so it has no package to import from."""
-    spec = importlib.util.spec_from_file_location(f"{__name__}_{name}", _PARTS / f"{name}.py")
-    assert spec and spec.loader
-    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
-    return module
-
-
-if TYPE_CHECKING:
-    from ._code import checks, replies
-else:
-    checks, replies = _part("checks"), _part("replies")
-
 SECONDS = 10
 MEMORY_MB = 1_024
 _SYSTEM = ("/usr", "/lib", "/lib64", "/lib32", "/bin")
@@ -51,6 +37,15 @@ _FORBIDDEN = {
     "x86_64": (0xC000003E, (56, 57, 58, 435, 319, 29)),
     "aarch64": (0xC00000B7, (220, 435, 279, 194)),
 }
+
+
+class _Ending(NamedTuple):
+    words: str
+    error: str = ""
+    """The type of the exception that stopped the tests, unless a test failed or memory ran out."""
+
+
+_PASSED = _Ending("passed")
 
 
 def _filter() -> bytes:
@@ -88,8 +83,8 @@ def _command(rules: int) -> list[str]:
     ]
 
 
-def _run(code: str, plan: dict[str, Any]) -> str:
-    """What came of it, in words. Raises OSError for a fault of the sandbox, ValueError of the tests."""
+def _run(code: str, plan: dict[str, Any]) -> _Ending:
+    """Raises OSError for a fault of the sandbox, ValueError of the tests."""
     word = secrets.token_hex(16)
     limits = (("AS", MEMORY_MB << 20), ("CPU", SECONDS), ("FSIZE", 1 << 24), ("CORE", 0))
     with tempfile.TemporaryFile() as rules, tempfile.TemporaryFile() as report:
@@ -106,38 +101,36 @@ def _run(code: str, plan: dict[str, Any]) -> str:
                 check=False,
             )
         except subprocess.TimeoutExpired:
-            return "ran out of time"
+            return _Ending("ran out of time")
         report.seek(0)
         started, _, ending = report.read(140).decode(errors="replace").partition(" ")
     if started != "started":
-        raise OSError("The sandbox did not start.")
+        raise OSError(messages.sandbox_failed())
     if ending.startswith(f"{word} "):
         raise checks.fault(*ending.split(" ")[1:3])
-    known = {word: "passed", "AssertionError": "failed a test", "MemoryError": "ran out of memory"}
+    known = {word: _PASSED.words, "AssertionError": "failed a test", "MemoryError": "ran out of memory"}
     known["unreached"] = "no test was reached"
-    return known.get(ending, f"stopped with {ending}" if ending.isidentifier() else "stopped early")
+    if ending in known or not ending.isidentifier():
+        return _Ending(known.get(ending, "stopped early"))
+    return _Ending(f"stopped with {ending}", ending)
 
 
-@cache
-def _obstacle() -> str:
+def _find_obstacle() -> str:
     if sys.platform != "linux" or platform.machine() not in _FORBIDDEN:
-        return "that is possible only on Linux"
+        return "system"
     if not shutil.which("bwrap"):
-        return "the program bubblewrap, which does that, is not installed"
+        return "absent"
     with contextlib.suppress(OSError):
-        if _run("", checks.plan("assert True")) == "passed":
+        if _run("", checks.plan("assert True")) == _PASSED:
             return ""
-    return "bubblewrap, which does that, is too old or is not allowed to work on this computer"
+    return "blocked"
 
 
-def _ending(code: str, plan: dict[str, Any]) -> str:
+def _ending(code: str, plan: dict[str, Any]) -> _Ending:
     ending = _run(code, plan)
-    error = ending.removeprefix("stopped with ")
-    if (
-        error not in (ending, *_OF_MISSING_CODE)
-        and _run(_NO_CODE, plan | {"subject": "_candidate"}) == ending
-    ):
-        raise checks.fault("broken", error)
+    suspect = ending.error and ending.error not in _OF_MISSING_CODE
+    if suspect and _run(_NO_CODE, plan | {"subject": "_candidate"}) == ending:
+        raise checks.fault("broken", ending.error)
     return ending
 
 
@@ -149,9 +142,11 @@ class UnitTests(ReplyScorer):
     runs_code = True
     version = 2
 
+    def __init__(self) -> None:
+        self._obstacle = cache(_find_obstacle)
+
     def unavailable(self) -> str:
-        start = "Generated code is run only where it can be shut off from the network and your files"
-        return f"{start}, and {_obstacle()}." if _obstacle() else ""
+        return messages.no_sandbox(self._obstacle()) if self._obstacle() else ""
 
     def mark(self, reply: Reply, expected: str, asked: Conversation) -> Mark:
         if reason := self.unavailable():
@@ -162,7 +157,7 @@ class UnitTests(ReplyScorer):
         subjects = program.subjects() if plan["checks"] == "candidate" else [""]
         endings = [
             _ending(program.code([*plan["wanted"], name]), plan | {"subject": name}) for name in subjects
-        ] or ["defines no function"]
-        if len({each == "passed" for each in endings}) > 1:
+        ] or [_Ending("defines no function")]
+        if len({each == _PASSED for each in endings}) > 1:
             raise checks.fault("subject", " or ".join(subjects))
-        return Mark(endings[0] == "passed", endings[0])
+        return Mark(endings[0] == _PASSED, endings[0].words)

@@ -9,6 +9,8 @@ import numpy as np
 
 from workbench.sdk import Population, Setting, Shift, StepError
 
+from . import messages
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -35,7 +37,7 @@ def _found(value: object, counts: Mapping[str, int], column: str) -> str:
     for label in counts:
         if label.casefold() == str(value).casefold():
             return label
-    raise StepError(f"No case has “{value}” in “{column}”.")
+    raise StepError(messages.no_such_value(str(value), column))
 
 
 class _Share(Shift):
@@ -77,7 +79,7 @@ class GroupMix(_Share):
             column = self._guess(population, value)
         counts = _counts(population.labels(column))
         if len(counts) < 2:
-            raise StepError(f"All cases are in the same group of “{column}”.")
+            raise StepError(messages.one_group(column))
         if value is None:
             # A handful of cases cannot stand for most of a population.
             large = {label: n for label, n in counts.items() if n >= _ENOUGH and label != _BLANK}
@@ -91,8 +93,8 @@ class GroupMix(_Share):
             if len(labels) > 1 and (value is None or str(value).casefold() in labels):
                 return name
         if value is not None:
-            raise StepError(f"No column has a group “{value}”.")
-        raise StepError("These cases have no column that sorts them into groups.")
+            raise StepError(messages.no_such_group(str(value)))
+        raise StepError(messages.no_group_column())
 
 
 class BaseRate(_Share):
@@ -111,7 +113,7 @@ class BaseRate(_Share):
     def complete(self, population: Population, settings: Mapping[str, Any]) -> dict[str, Any]:
         counts = _counts(self.labels(population, settings))
         if len(counts) < 2:
-            raise StepError("All cases have the same outcome, so its share cannot change.")
+            raise StepError(messages.one_outcome())
         if (value := settings.get("value")) is None:
             value = population.positive if population.positive in counts else _rarest(counts)
         return {"value": _found(value, counts, population.outcome)}

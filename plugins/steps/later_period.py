@@ -10,6 +10,8 @@ import numpy as np
 
 from workbench.sdk import Population, Setting, Shift, StepError
 
+from . import messages
+
 # Strict, because "years_employed" and "hours_per_week" say nothing of when a case arose.
 _TIME_NAME = re.compile(r"(.*[\W_])?(date|timestamp)|year|yr|period|time", re.IGNORECASE)
 _BIRTH_NAME = re.compile(r"birth|born|\bdob\b", re.IGNORECASE)
@@ -61,11 +63,11 @@ class LaterPeriod(Shift):
                 fits = name != population.outcome and not _BIRTH_NAME.search(name)
                 if fits and _varies(_times(population, name)):
                     return {"column": name}
-            raise StepError("No column seems to say when each case arose. Choose one if there is.")
+            raise StepError(messages.no_time_column())
         if kinds.get(column) not in ("date", "number"):
-            raise StepError(f"“{column}” is not a column of dates or numbers.")
+            raise StepError(messages.wrong_kind_of_column(column, "dates or numbers"))
         if not _varies(_times(population, column)):
-            raise StepError(f"No case is later than another in “{column}”.")
+            raise StepError(messages.one_time(column))
         return {"column": column}
 
     def weights(self, population: Population, settings: Mapping[str, Any], amount: float) -> np.ndarray:

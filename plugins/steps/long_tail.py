@@ -11,6 +11,8 @@ import numpy as np
 
 from workbench.sdk import Population, Setting, Shift, StepError
 
+from . import messages
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -54,7 +56,7 @@ class RareClasses(Shift):
 
     def complete(self, population: Population, settings: Mapping[str, Any]) -> dict[str, Any]:
         if not _uneven(_sizes(self._labels(population))):
-            raise StepError("No outcome is rarer than another.")
+            raise StepError(messages.no_rare_outcome())
         return {}
 
     def weights(self, population: Population, settings: Mapping[str, Any], amount: float) -> np.ndarray:
@@ -89,10 +91,10 @@ class RareCategories(Shift):
             if found := {name: each for name, each in sizes.items() if _uneven(each)}:
                 return found
         if chosen is None:
-            raise StepError("These cases have no column in which some categories are rarer than others.")
+            raise StepError(messages.no_uneven_column())
         if population.kinds.get(chosen) != "category":
-            raise StepError(f"“{chosen}” is not a column of categories.")
-        raise StepError(f"No category of “{chosen}” is rarer than another.")
+            raise StepError(messages.wrong_kind_of_column(chosen, "categories"))
+        raise StepError(messages.no_rare_category(chosen))
 
     def _weights(self, columns: dict[str, np.ndarray], amount: float) -> np.ndarray:
         # The ceiling keeps a category with one case from deciding the result.
@@ -149,7 +151,7 @@ def _telling_columns(population: Population) -> list[str]:
             columns = (population.cases[name] for name in found)
             if any(each.iloc[:1000].nunique() > 1 or each.nunique() > 1 for each in columns):
                 return found
-    raise StepError("These cases have no numbers, categories or text by which to tell the unusual ones.")
+    raise StepError(messages.nothing_unusual())
 
 
 class UnusualCases(Shift):

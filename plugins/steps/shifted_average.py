@@ -10,6 +10,8 @@ import numpy as np
 
 from workbench.sdk import Population, Setting, Shift, StepError
 
+from . import messages
+
 
 def _numbers(population: Population, column: str) -> np.ndarray:
     return population.cases[column].to_numpy(dtype=float, na_value=np.nan)
@@ -95,18 +97,18 @@ class Tilt(Shift):
     def complete(self, population: Population, settings: Mapping[str, Any]) -> dict[str, Any]:
         column, direction = settings.get("column"), settings.get("direction") or "higher"
         if direction not in ("higher", "lower"):
-            raise StepError("Choose “higher” or “lower” as the direction.")
+            raise StepError(messages.unknown_direction())
         if column is None:
             names = [
                 n for n in (*population.groups, *population.inputs) if population.kinds.get(n) == "number"
             ]
             names.sort(key=lambda name: (name not in population.groups, name.casefold() != "age"))
             if (column := next((name for name in names if _varies(population, name)), None)) is None:
-                raise StepError("These cases have no column of numbers that vary.")
+                raise StepError(messages.no_varying_numbers())
         elif population.kinds.get(column) != "number":
-            raise StepError(f"“{column}” is not a column of numbers.")
+            raise StepError(messages.wrong_kind_of_column(column, "numbers"))
         elif not _varies(population, column):
-            raise StepError(f"The numbers in “{column}” never vary.")
+            raise StepError(messages.constant_column(column))
         return {"column": column, "direction": direction}
 
     def weights(self, population: Population, settings: Mapping[str, Any], amount: float) -> np.ndarray:

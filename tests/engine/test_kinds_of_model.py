@@ -104,7 +104,7 @@ def test_a_users_scorer_and_scenario_step_are_used(command, tmp_path, home, case
     assert figure("cost").value == approx((5 * (cases.y & ~said) + (1 - cases.y) * said).mean())
     assert figure("accuracy", scenario="entry-errors").value == accuracy_score(cases.y, cases.income < 0)
     assert figure("flip_rate", scenario="entry-errors").value == approx((cases.income != 0).mean())
-    assert "no luck" in figure("faulty").note
+    assert figure("faulty").note and "no luck" not in figure("faulty").note
 
 
 @pytest.mark.slow

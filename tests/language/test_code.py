@@ -4,6 +4,9 @@ import textwrap
 import pandas as pd
 import pytest
 
+from plugins.scorers import messages
+from tests.messages import of_kind, the
+from workbench.engine.run.messages import case_not_marked
 from workbench.sdk import Conversation, Reply, ReplyScorer
 
 TESTS = "assert add(2, 3) == 5"
@@ -162,25 +165,26 @@ def test_sound_tests_pass_right_code_and_fail_wrong_code(ending, name):
 @pytest.mark.parametrize(
     ("tests", "cause"),
     [
-        (f"import pytest\ndef test_a(): {TESTS}", "need “pytest”"),
-        ("assert np.isclose(add(2, 3), 5)", "need “np”"),
-        (f"from math import nothing\n{TESTS}", "need “math”"),
-        (f"def test_a(tmp_path): {TESTS}", "“test_a” needs arguments"),
-        (f"assert add\ndef test_a():\n    yield\n    {TESTS}", "“test_a” yields"),
-        (f"def verify():\n    {TESTS}", "nothing calls “verify”"),
-        (f"assert add\ndef verify():\n    {TESTS}", "nothing calls “verify”"),
-        (f"def verify(f):\n    {TESTS}", "never called"),
-        (CASE.replace("class", "@unittest.skip('x')\nclass"), "is skipped"),
-        (f"open('data.txt')\n{TESTS}", "FileNotFoundError whatever"),
-        (f"import threading\nthreading.Thread(target=add).start()\n{TESTS}", "start a thread"),
-        (f"{TESTS}\nreturn", "not valid Python"),
-        ("add(2, 3)  # assert", "at least one assert"),
+        (f"import pytest\ndef test_a(): {TESTS}", ("imports", "pytest")),
+        ("assert np.isclose(add(2, 3), 5)", ("imports", "np")),
+        (f"from math import nothing\n{TESTS}", ("imports", "math")),
+        (f"def test_a(tmp_path): {TESTS}", ("arguments", "test_a")),
+        (f"assert add\ndef test_a():\n    yield\n    {TESTS}", ("yields", "test_a")),
+        (f"def verify():\n    {TESTS}", ("uncalled", "verify")),
+        (f"assert add\ndef verify():\n    {TESTS}", ("uncalled", "verify")),
+        (f"def verify(f):\n    {TESTS}", ("idle", "")),
+        (CASE.replace("class", "@unittest.skip('x')\nclass"), ("idle", "")),
+        (f"open('data.txt')\n{TESTS}", ("broken", "FileNotFoundError")),
+        (f"import threading\nthreading.Thread(target=add).start()\n{TESTS}", ("process", "")),
+        (f"{TESTS}\nreturn", ("invalid", "")),
+        ("add(2, 3)  # assert", ("empty", "")),
     ],
 )
 def test_tests_that_cannot_run_are_not_charged_to_the_model(ending, tests, cause):
     for code in (GOOD, GOOD.replace("+", "-")):
-        with pytest.raises(ValueError, match=f"no fault of the model.*{cause}"):
+        with pytest.raises(ValueError) as raised:
             ending(code, tests)
+        assert raised.value.args == (messages.unusable_tests(*cause),)
 
 
 def test_code_that_is_missing_or_breaks_is_charged_to_the_model(ending):
@@ -196,15 +200,19 @@ def test_code_that_is_missing_or_breaks_is_charged_to_the_model(ending):
 
 
 def test_no_function_is_guessed_where_the_choice_decides_the_mark(ending):
-    with pytest.raises(ValueError, match=r"which function.*f or g"):
+    with pytest.raises(ValueError) as raised:
         ending("def f(a, b): return a + b\ndef g(a, b): return 0", CHECK)
+    assert raised.value.args == (messages.unusable_tests("subject", "f or g"),)
 
 
 def test_a_faulty_test_gives_no_figure_and_its_case_is_named(scorer, command, line, tmp_path):
     cases = pd.read_csv(tmp_path / "c.csv").assign(y=[TESTS, f"import pytest\n{TESTS}"])
     cases.to_csv(tmp_path / "c.csv", index=False)
     ran = command(f"{line} --trust", tmp_path)
-    assert ran.status and "Case 2" in ran.err and "need “pytest”" in ran.err
+    assert ran.status and the(ran.messages, case_not_marked) == {
+        "case": 2,
+        "said": messages.unusable_tests("imports", "pytest"),
+    }
 
 
 def test_code_reaches_neither_files_nor_the_network(ending, tmp_path, mock, monkeypatch):
@@ -244,7 +252,7 @@ def test_code_runs_only_once_allowed_and_never_on_opening_a_study(
 def test_without_isolation_it_refuses(command, line, tmp_path, monkeypatch):
     monkeypatch.setattr(shutil, "which", lambda _: None)
     ran = command(f"{line} --trust", tmp_path)
-    assert ran.status == 2 and "shut off from the network" in ran.err
+    assert ran.status == 2 and of_kind(ran.messages, messages.no_sandbox)
 
 
 @pytest.mark.parametrize(

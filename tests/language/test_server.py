@@ -1,5 +1,3 @@
-import ssl
-import subprocess
 import threading
 import time
 from email.utils import formatdate
@@ -8,12 +6,13 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 
-from tests.chat_mock import Mock, Raw, completion
+from tests.chat_mock import Mock, Raw, completion, self_signed
+from tests.messages import refused
 from workbench.domain.errors import Cancelled, InputError
 from workbench.domain.setup import Prices
 from workbench.engine.host.protocol import StopSignal
 from workbench.results.answers.reply_costs import price_per_1000
-from workbench.sdk import Conversation, Loader, ModelError, access, connection
+from workbench.sdk import Conversation, Loader, access, messages, transport
 from workbench.workspace import running
 from workbench.workspace.cases import edit_prompt
 from workbench.workspace.models import edit_models, servers
@@ -35,7 +34,7 @@ def ask(registry):
 def pauses(monkeypatch):
     """What the client would have waited for."""
     waited = []
-    monkeypatch.setattr(connection, "time", SimpleNamespace(**vars(time) | {"sleep": waited.append}))
+    monkeypatch.setattr(transport, "time", SimpleNamespace(**vars(time) | {"sleep": waited.append}))
     return waited
 
 
@@ -67,7 +66,7 @@ def test_retry_after_is_honoured(mock, ask, pauses, header):
 
 def test_a_lasting_rate_limit_stops_the_model_rather_than_counting_against_it(mock, ask, pauses):
     mock.script = lambda *_: Raw(429)
-    with pytest.raises(ModelError, match="over its limit"):
+    with refused(messages.server_busy, code=429):
         ask(mock.address, retries=2)
     assert len(mock.requests) == 3
 
@@ -106,7 +105,7 @@ def test_a_key_goes_only_to_its_own_address(mock, ask, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "another-made-up-key")
     access.remember(mock.address + "/v1", access.Access(KEY, {"X-Team": "review"}))
     with Mock(lambda *_: Raw(307, "", {"Location": mock.address + "/v1/chat/completions"})) as other:
-        with pytest.raises(ModelError, match="another address"):
+        with refused(messages.redirected):
             ask(other.address)
         assert "Authorization" not in other.headers[0] and not mock.requests
     ask(mock.address)
@@ -129,7 +128,7 @@ def test_an_azure_address_keeps_its_version_and_gets_its_own_header(mock, ask, m
 
 def test_a_remote_address_is_reached_through_the_system_proxy(mock, ask, monkeypatch):
     # The mock is both the proxy and the server, so nothing leaves it even if the proxy is ignored.
-    monkeypatch.setattr(connection, "is_local", lambda _: False)
+    monkeypatch.setattr(transport, "is_local", lambda _: False)
     for name in ("http_proxy", "HTTP_PROXY"):
         monkeypatch.setenv(name, mock.address)
     for name in ("no_proxy", "NO_PROXY"):
@@ -139,17 +138,11 @@ def test_a_remote_address_is_reached_through_the_system_proxy(mock, ask, monkeyp
 
 
 def test_a_company_certificate_works_once_it_is_named(ask, tmp_path, monkeypatch):
-    line = (
-        "openssl req -x509 -newkey rsa:2048 -nodes -keyout k -out c -subj /CN=test -addext "
-        "subjectAltName=IP:127.0.0.1"
-    )
-    subprocess.run(line.split(), cwd=tmp_path, check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(tmp_path / "c", tmp_path / "k")
+    tls, certificate = self_signed(tmp_path)
     with Mock(tls=tls) as server:
-        with pytest.raises(ModelError, match="certificate that is not trusted"):
+        with refused(messages.untrusted_certificate):
             ask(server.address)
-        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "c"))
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
         assert ask(server.address)[0].text == "7"
 
 

@@ -2,9 +2,9 @@ import sys
 
 import pytest
 
+from tests.messages import refused, the
 from workbench import paths
-from workbench.domain.errors import InputError
-from workbench.registry import discover
+from workbench.registry import discover, messages
 from workbench.sdk import Loader, Scorer
 
 SCORER = "from workbench.sdk import Scorer\nclass Mine(Scorer):\n    name = 'mine'\n"
@@ -39,19 +39,23 @@ def test_a_plugin_is_found_through_an_entry_point(tmp_path, monkeypatch, target)
 
 
 @pytest.mark.parametrize(
-    ("text", "says"),
+    ("text", "kind", "fields"),
     [
-        ("def (", "SyntaxError"),
-        ("raise SystemExit(1)", "could not be started"),
-        ("x = 1", "defines no"),
-        (SCORER + "    def __init__(self): raise OSError('no licence')", "no licence"),
-        (LOADER.replace("'mine'", "'onnx'"), "already named “onnx”"),
+        ("def (", messages.broken_plugin, {"error_type": "SyntaxError"}),
+        ("raise SystemExit(1)", messages.broken_plugin, {"error_type": "SystemExit"}),
+        ("x = 1", messages.no_plugin_in_file, {}),
+        (
+            SCORER + "    def __init__(self): raise OSError('no licence')",
+            messages.broken_plugin,
+            {"said": "no licence"},
+        ),
+        (LOADER.replace("'mine'", "'onnx'"), messages.name_taken, {"name": "onnx"}),
     ],
 )
-def test_a_broken_plugin_is_listed_and_stops_nothing(text, says):
+def test_a_broken_plugin_is_listed_and_stops_nothing(text, kind, fields):
     registry = with_plugin(text)
     assert registry.listings[-1].state == "Broken"
-    assert says in registry.listings[-1].problem
+    assert fields.items() <= the([registry.listings[-1].problem], kind).items()
     assert registry.loader_for("model.pkl").name == "scikit-learn"
 
 
@@ -69,13 +73,14 @@ def test_a_loader_that_fails_to_answer_hides_no_other():
 )
 def test_a_missing_extra_is_named_with_how_to_get_it(monkeypatch, module, source, extra):
     monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(InputError, match=rf"{module}.*\[{extra}\]"):
+    with refused(messages.packages_missing, extra=extra, portable=False) as raised:
         discover().loader_for(source)
+    assert module in raised.value.message.fields["missing"] and f"[{extra}]" in raised.value.message
     monkeypatch.setattr(sys, "frozen", True, raising=False)
-    with pytest.raises(InputError, match="Use the Python install"):
+    with refused(messages.packages_missing, portable=True):
         discover().loader_for(source)
 
 
 def test_a_study_that_needs_an_absent_plugin_names_it():
-    with pytest.raises(InputError, match="“theirs” is not on this computer"):
+    with refused(messages.unknown_plugin, name="theirs"):
         discover().get(Loader, "theirs")

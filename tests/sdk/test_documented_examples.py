@@ -23,7 +23,7 @@ def test_the_example_plugins_are_found_and_pass_the_example_checks(tmp_path, mon
         (paths.plugin_folder() / f"example_{number}.py").write_text(text, encoding="utf-8")
     registry = discover()
     found = [entry for entry in registry.listings if entry.origin == "Your plugin folder"]
-    assert [entry.state for entry in found] == ["Ready"] * 4
+    assert [entry.state for entry in found] == ["Ready"] * 5
 
     monkeypatch.chdir(tmp_path)
     Path("loans.scorecard").write_text('{"base": 600, "points": {"age": 2, "debts": -40}}')

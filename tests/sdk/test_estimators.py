@@ -14,7 +14,8 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from workbench.sdk import ModelError, check_model, match_categories, wrap_estimator
+from tests.messages import refused
+from workbench.sdk import check_model, match_categories, messages, wrap_estimator
 
 RANDOM = np.random.default_rng(0)
 TRAINING = pd.DataFrame(
@@ -103,13 +104,13 @@ def test_an_object_of_the_teams_own_may_give_labels():
 
 def test_words_in_place_of_numbers_are_blamed_on_the_column():
     model = wrap_estimator(LogisticRegression().fit(CASES[["size", "code"]], OUTCOMES))
-    with pytest.raises(ModelError, match="only numbers for “code”"):
+    with refused(messages.words_in_number_column, column="code"):
         model.predict(CASES[["size"]].assign(code="north"))
 
 
 @pytest.mark.parametrize("estimator", [LinearRegression(), DecisionTreeClassifier(), KMeans(2)], ids=repr)
 def test_a_model_of_no_single_outcome_is_refused(estimator):
-    with pytest.raises(ModelError, match="outcome"):
+    with refused(messages.only_clusters if isinstance(estimator, KMeans) else messages.several_outcomes):
         wrap_estimator(estimator.fit(np.eye(3), np.eye(3))).predict(pd.DataFrame(np.eye(3)))
 
 

@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from workbench.sdk import ModelError, ModelInfo, wrap_function
+from tests.messages import of_kind
+from workbench.sdk import ModelError, ModelInfo, messages, wrap_function
 
 CASES = pd.DataFrame({"x": [1, 2]}, index=[7, 3])
 TABLE = [[0.9, 0.1], [0.2, 0.8]]
@@ -83,7 +84,7 @@ def test_a_score_beside_a_label_is_used_only_once_its_meaning_is_stated():
     model = wrap_function(lambda cases: answers, ModelInfo())
     found = model.predict(CASES)
     assert (found.scores, found.confidence) == (None, None)
-    assert "not used" in model.info.notes[0]
+    assert of_kind(model.info.notes, messages.score_unused)
     assert read(answers, gives="confidence").confidence.tolist() == [0.9, 0.8]
     assert read(answers, gives="scores").scores.tolist() == [0.9, 0.8]
 
@@ -93,8 +94,9 @@ def test_a_score_beside_a_label_is_used_only_once_its_meaning_is_stated():
     [None, "ab", [1, 2, 3], [[2.0, -1.0], [0.3, 4.0]], {"id": [1, 2], "when": [3, 4]}, {"label": ["a"]}],
 )
 def test_answers_that_cannot_be_read_stop_the_model(answers):
-    with pytest.raises(ModelError, match="Ask its team"):
+    with pytest.raises(ModelError) as raised:
         read(answers)
+    assert raised.value.message.has(messages.unreadable_answers, messages.miscounted_answers)
 
 
 def test_the_function_cannot_change_the_cases():

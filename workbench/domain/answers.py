@@ -12,9 +12,12 @@ from workbench.domain.cached import cached_property
 from workbench.domain.cases import Labels, encode
 from workbench.domain.labels import label_text
 from workbench.domain.language.conversation import Reply, Status
+from workbench.domain.message import NO_MESSAGE, Message, Private, problem
 
 # These column names are part of the study file's format. Every column is optional.
-LABEL, ERROR, CONFIDENCE = "label", "error", "confidence"
+LABEL, CONFIDENCE = "label", "confidence"
+ERROR = "error"
+"""Why a case has no answer: see `error_cell`."""
 NUMBER, LOW, HIGH = "number", "low", "high"
 SCORE = "score"
 """Higher means the study's positive outcome, unless the user reverses it."""
@@ -26,6 +29,27 @@ REPEATS = "repeats"
 """As JSON, the text, status and token counts of each further reply to the same request."""
 PASSED, FINDING = "passed", "finding"
 """What came of running a reply's code."""
+
+
+@problem
+def model_words(text: Private[str]) -> str:
+    return "(left out, because it may quote a case)" if text is None else text
+
+
+def error_cell(error: str) -> str:
+    """A case's error as it is stored: a `Message` as JSON, and a model's own words as they are."""
+    text = json.dumps(error.stored(), ensure_ascii=False) if isinstance(error, Message) else error
+    return text.encode(errors="replace").decode()
+
+
+def error_in(cell: str | None) -> Message:
+    """The message that `error_cell` stored. A model's own words are private."""
+    if not cell:
+        return NO_MESSAGE
+    try:
+        return Message.from_stored(json.loads(cell))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return model_words(cell)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +105,7 @@ class Answers:
                 Reply(
                     text,
                     status or usual,
-                    error or "",
+                    error_in(error),
                     tuple(map(tuple, json.loads(tokens or "[]"))),
                     *figures,
                 )
@@ -102,6 +126,6 @@ class Answers:
         return bool(self.table.column_names == [ERROR])
 
     @property
-    def commonest_error(self) -> str:
+    def commonest_error(self) -> Message:
         errors = self.errors
-        return errors.names[int(errors.counts.argmax())] if errors and errors.names else ""
+        return error_in(errors.names[int(errors.counts.argmax())]) if errors and errors.names else NO_MESSAGE

@@ -1,13 +1,13 @@
 """What it took to run one model, as measured."""
 
 from workbench.domain.frozen import Frozen
-from workbench.domain.message import NO_MESSAGE, Untyped
+from workbench.domain.message import NO_MESSAGE, Message
 
 
 class Cost(Frozen):
     """None marks what cannot be known, such as a server's memory."""
 
-    problem: Untyped = NO_MESSAGE
+    problem: Message = NO_MESSAGE
     single_ms: tuple[float, ...] = ()
     batch_ms: tuple[float, ...] = ()
     """Per case, for each batch."""

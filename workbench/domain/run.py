@@ -6,7 +6,7 @@ from pydantic import Field
 
 from workbench.domain.cost import Cost
 from workbench.domain.frozen import Frozen
-from workbench.domain.message import NO_MESSAGE, Message, Untyped
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.setup import ModelFacts, Setup, TableRef
 from workbench.domain.shuffle_record import Shuffled
 
@@ -67,7 +67,7 @@ class Run(Frozen):
     facts: dict[str, ModelFacts] = Field(default_factory=dict)
     steps: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """Each scenario's steps in words, so that the report needs no plugin."""
-    unreachable: dict[str, Untyped] = Field(default_factory=dict)
+    unreachable: dict[str, Message] = Field(default_factory=dict)
     """Models that could not be found, and why. Answers stored earlier stand in for them."""
     costs: dict[str, Cost] = Field(default_factory=dict)
     shuffles: dict[str, Shuffled] = Field(default_factory=dict)

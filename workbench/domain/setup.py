@@ -9,7 +9,7 @@ from workbench.domain.audit import Audit
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import Frozen
 from workbench.domain.language_scenario import LanguageScenario
-from workbench.domain.message import NO_MESSAGE, Message, Untyped
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.review_settings import ReviewSettings
 from workbench.domain.selection import InGroups
 from workbench.domain.table import Kind
@@ -55,7 +55,7 @@ class ModelFacts(Frozen):
     has_scores: bool = False
     generates: bool = False
     """It is a language model, which writes replies."""
-    notes: tuple[Untyped, ...] = ()
+    notes: tuple[Message, ...] = ()
 
 
 class Prices(Frozen):

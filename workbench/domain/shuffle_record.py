@@ -1,7 +1,7 @@
 """The record of asking a model about cases in which one column at a time was shuffled."""
 
 from workbench.domain.frozen import Frozen
-from workbench.domain.message import NO_MESSAGE, Untyped
+from workbench.domain.message import NO_MESSAGE, Message
 
 ROW = "row"
 """The column of the stored table that gives each answer's row among the cases as supplied."""
@@ -12,4 +12,4 @@ class Shuffled(Frozen):
 
     columns: tuple[str, ...] = ()
     answers: str = ""
-    reason: Untyped = NO_MESSAGE
+    reason: Message = NO_MESSAGE

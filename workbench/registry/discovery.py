@@ -11,10 +11,13 @@ from types import ModuleType
 from typing import Any
 
 from workbench import paths
-from workbench.domain.wording import listed, quoted, shortened
+from workbench.domain.message import NO_MESSAGE
+from workbench.domain.wording import shortened
+from workbench.registry import messages
 from workbench.registry.listing import Listing, Registry
 from workbench.sdk import Loader, Perturbation, Plugin, Scorer, Search, Shift
 
+_BUILT_IN = "workbench_builtin"
 ENTRY_POINT_GROUP = "workbench.plugins"
 _KINDS = {
     Loader: "Model loader",
@@ -31,11 +34,11 @@ def discover() -> Registry:
         try:
             plugins = [_checked(found()) for found in _plugin_classes(load())]
         except (Exception, SystemExit) as error:
-            problem = f"It could not be started. {type(error).__name__}: {shortened(str(error), 300)}"
+            problem = messages.broken_plugin(type(error).__name__, shortened(str(error), 300))
             listings.append(Listing(title, "Unknown", origin, problem=problem))
             continue
         if not plugins:
-            problem = "It defines no loader, scenario step or scorer that has a name."
+            problem = messages.no_plugin_in_file()
             listings.append(Listing(title, "Unknown", origin, problem=problem))
         for plugin in plugins:
             listings.append(_listing(plugin, origin, listings))
@@ -43,8 +46,14 @@ def discover() -> Registry:
 
 
 def _sources() -> Iterator[tuple[str, str, Callable[[], object]]]:
-    for path in sorted(paths.bundled("plugins").glob("[!_.]*/[!_.]*.py"), key=lambda path: path.name):
-        yield path.name, "Built in", partial(import_file, path, "workbench_builtin")
+    bundled = paths.bundled("plugins")
+    # Under a name of its own, since a model's code may well import some other `plugins`.
+    if _BUILT_IN not in sys.modules:
+        _import_as(_BUILT_IN, bundled / "__init__.py")
+    for path in sorted(bundled.glob("[!_.]*/[!_.]*.py"), key=lambda path: path.name):
+        if path.stem != "messages":
+            name = f"{_BUILT_IN}.{path.parent.name}.{path.stem}"
+            yield path.name, "Built in", partial(importlib.import_module, name)
     for entry in importlib.metadata.entry_points(group=ENTRY_POINT_GROUP):
         yield entry.name, f"Package {entry.dist.name if entry.dist else entry.name}", entry.load
     for path in sorted(paths.plugin_folder().glob("[!_.]*.py")):
@@ -52,7 +61,11 @@ def _sources() -> Iterator[tuple[str, str, Callable[[], object]]]:
 
 
 def import_file(path: Path, prefix: str) -> ModuleType:
-    name = f"{prefix}_{path.stem}"
+    """Run a Python file that belongs to no package, as the module `<prefix>_<its name>`."""
+    return _import_as(f"{prefix}_{path.stem}", path)
+
+
+def _import_as(name: str, path: Path) -> ModuleType:
     spec = importlib.util.spec_from_file_location(name, path)
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
@@ -82,9 +95,11 @@ def _listing(plugin: Plugin, origin: str, earlier: list[Listing]) -> Listing:
     kind = next(word for base, word in _KINDS.items() if isinstance(plugin, base))
     title = plugin.title = plugin.title or plugin.name
     if any(e.plugin and e.kind == kind and e.plugin.name == plugin.name for e in earlier):
-        return Listing(title, kind, origin, problem=f"Another plugin is already named {quoted(plugin.name)}.")
+        return Listing(title, kind, origin, problem=messages.name_taken(plugin.name))
     missing = [module for module in plugin.requires if not _installed(module)]
-    return Listing(title, kind, origin, plugin, _how_to_get(plugin, missing) if missing else "")
+    portable = getattr(sys, "frozen", False)
+    problem = messages.packages_missing(title, missing, plugin.extra, portable) if missing else NO_MESSAGE
+    return Listing(title, kind, origin, plugin, problem)
 
 
 def _installed(module: str) -> bool:
@@ -92,18 +107,3 @@ def _installed(module: str) -> bool:
         return importlib.util.find_spec(module) is not None
     except (ImportError, ValueError):
         return False
-
-
-def _how_to_get(plugin: Plugin, missing: list[str]) -> str:
-    needs = f"{quoted(plugin.title)} needs {listed(missing)}"
-    if getattr(sys, "frozen", False):
-        return (
-            f"{needs}, which the portable application does not hold. Use the Python install of "
-            "Evaluation Workbench for this, or ask for the model's answers saved in a table."
-        )
-    if plugin.extra:
-        return (
-            f"{needs}, from the extra {quoted(plugin.extra)}. To get it, run this in the program's "
-            f"folder: python3 scripts/start.py --extra {plugin.extra}   (or: pip install '.[{plugin.extra}]')"
-        )
-    return f"{needs}. Ask the plugin's author how to install that."

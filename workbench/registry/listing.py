@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from workbench.domain.errors import InputError
-from workbench.domain.wording import listed, quoted
+from workbench.domain.message import NO_MESSAGE, Message
+from workbench.registry import messages
 from workbench.sdk import Loader, Plugin
 
 P = TypeVar("P", bound=Plugin)
@@ -19,7 +20,7 @@ class Listing:
     kind: str
     origin: str
     plugin: Plugin | None = None
-    problem: str = ""
+    problem: Message = NO_MESSAGE
 
     @property
     def state(self) -> str:
@@ -43,9 +44,7 @@ class Registry:
                 if entry.problem:
                     raise InputError(entry.problem)
                 return entry.plugin
-        raise InputError(
-            f"The plugin {quoted(name)} is not on this computer. Ask whoever made the study for it."
-        )
+        raise InputError(messages.unknown_plugin(name))
 
     def loader_for(self, source: str) -> Loader:
         # Later plugins are the user's own, and may take over a kind of file from a built-in one.
@@ -53,12 +52,9 @@ class Registry:
             if loader.source_kind != "columns" and _accepts(loader, source):
                 return self.get(Loader, loader.name)
         if not Path(source).exists():
-            raise InputError(f"The model file {quoted(source)} was not found.")
+            raise InputError(messages.model_file_not_found(source))
         suffixes = sorted({suffix for loader in self.all(Loader) for suffix in loader.suffixes})
-        raise InputError(
-            f"{quoted(Path(source).name or source)} is not a model that this program can open. "
-            f"It opens models saved as {listed(suffixes, most=20, last='or')}."
-        )
+        raise InputError(messages.unknown_model_format(Path(source).name or source, suffixes))
 
 
 def _accepts(loader: Loader, source: str) -> bool:

@@ -1,19 +1,22 @@
 """All that a plugin imports. These names stay compatible from release to release."""
 
 from workbench.domain.language.conversation import Conversation, Reply
+from workbench.domain.message import Message, Private, caution, problem
 from workbench.sdk.categories import as_numbers, match_categories
 from workbench.sdk.checks import check_model, check_perturbation, check_scorer
-from workbench.sdk.connection import Connection, NoReply
+from workbench.sdk.connection import Connection
+from workbench.sdk.errors import ModelError, NoReply, StepError
 from workbench.sdk.estimators import wrap_estimator
 from workbench.sdk.functions import wrap_function
 from workbench.sdk.images import open_image
-from workbench.sdk.loaders import Loader, Model, ModelError, ModelInfo, Prediction
+from workbench.sdk.loaders import LanguageModel, Loader, Model, ModelInfo, Prediction
 from workbench.sdk.perturbations import ColumnProfile, Draws, ImagePerturbation, Perturbation
 from workbench.sdk.plugin import Plugin, Setting
-from workbench.sdk.replies import LanguageModel, Mark, ReplyScorer, is_refusal, wrap_chat, wrap_transformer
+from workbench.sdk.replies import Mark, ReplyScorer, is_refusal, wrap_chat, wrap_transformer
 from workbench.sdk.scorers import Scorer
 from workbench.sdk.searches import Found, Search, Target
-from workbench.sdk.shifts import Population, Shift, StepError
+from workbench.sdk.shifts import Population, Shift
+from workbench.sdk.transport import Response, Transport
 
 __all__ = [
     "ColumnProfile",
@@ -25,6 +28,7 @@ __all__ = [
     "LanguageModel",
     "Loader",
     "Mark",
+    "Message",
     "Model",
     "ModelError",
     "ModelInfo",
@@ -33,21 +37,26 @@ __all__ = [
     "Plugin",
     "Population",
     "Prediction",
+    "Private",
     "Reply",
     "ReplyScorer",
+    "Response",
     "Scorer",
     "Search",
     "Setting",
     "Shift",
     "StepError",
     "Target",
+    "Transport",
     "as_numbers",
+    "caution",
     "check_model",
     "check_perturbation",
     "check_scorer",
     "is_refusal",
     "match_categories",
     "open_image",
+    "problem",
     "wrap_chat",
     "wrap_estimator",
     "wrap_function",

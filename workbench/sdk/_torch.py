@@ -11,15 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbench.domain.wording import counted, shortened
+from workbench.sdk import messages
 from workbench.sdk._gradients import by_column, class_places, contrast
 from workbench.sdk.categories import as_numbers
-from workbench.sdk.loaders import ModelError, ModelInfo, Prediction
+from workbench.sdk.errors import ModelError, said_by
+from workbench.sdk.loaders import ModelInfo, Prediction
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_SOFTMAX = "Its outputs are not probabilities, so they were turned into them with {}."
 
 
 def is_module(model: object) -> bool:
@@ -32,34 +31,30 @@ class Network:
         import torch
 
         if info.takes != "table":
-            raise ModelError("A torch model of texts or images needs a Python file with a function predict.")
+            raise ModelError(messages.torch_needs_table())
         with contextlib.suppress(NotImplementedError):  # An exported module's mode is already fixed.
             module.eval()
         self._module = module
         weights = [t for t in itertools.chain(module.parameters(), module.buffers()) if t.is_floating_point()]
         self._like = weights[0] if weights else torch.zeros(1)
         width = len(info.inputs or ()) or info.input_count
-        width, outputs = self._probe([width] if width else [t.shape[1] for t in weights if t.ndim == 2])
+        width, outputs = self._sample_outputs(
+            [width] if width else [t.shape[1] for t in weights if t.ndim == 2]
+        )
         lone, classes = outputs.shape[1] == 1, info.classes
         self._chances = bool(((outputs >= 0) & (outputs <= 1)).all())
         self._chances &= lone or bool((np.abs(outputs.sum(axis=1) - 1) < 0.01).all())
         if gives in ("numbers", "scores") and not lone:
-            raise ModelError(
-                f"The model gives {outputs.shape[1]} numbers for each case, which cannot be {gives}. "
-                "Change what its answers are in its settings."
-            )
+            raise ModelError(messages.too_many_outputs(outputs.shape[1], gives))
         self._raw = lone and (gives in ("numbers", "scores") or not (classes or self._chances))
         if gives == "numbers":
             classes = None
         elif classes is None and not self._raw:
             classes = list(range(max(outputs.shape[1], 2)))
         if classes is not None and len(classes) != max(outputs.shape[1], 2):
-            raise ModelError(
-                f"The model gives {counted(outputs.shape[1], 'number')} for each case, which does not fit "
-                f"the {len(classes)} named as its classes. Check them with the model's team."
-            )
+            raise ModelError(messages.outputs_unlike_classes(outputs.shape[1], len(classes)))
         self._gives = gives
-        note = [] if self._raw or self._chances else [_SOFTMAX.format("a sigmoid" if lone else "softmax")]
+        note = [] if self._raw or self._chances else [messages.outputs_normalised(lone)]
         self.info = replace(
             info,
             description=info.description or f"PyTorch {type(module).__name__}",
@@ -68,11 +63,11 @@ class Network:
             notes=(*info.notes, *note),
         )
 
-    def _probe(self, widths: list[int]) -> tuple[int, np.ndarray]:
+    def _sample_outputs(self, widths: list[int]) -> tuple[int, np.ndarray]:
         """Made-up cases show what the outputs are, so that the reading never depends on a batch."""
         import torch
 
-        reason = "It does not say how many columns it takes."
+        reason = messages.unknown_width()
         for width in dict.fromkeys(widths):
             wild = np.random.default_rng(0).normal(size=(48, width)) * np.repeat([1, 1e2, 1e5], 16)[:, None]
             # A network that looks up codes in a table refuses wild numbers.
@@ -81,14 +76,11 @@ class Network:
                     with torch.no_grad():
                         outputs = _array(self._run(self._tensor(numbers)))
                 except Exception as error:
-                    reason = shortened(" ".join(str(error).split()), 200)
+                    reason = said_by(error, 200)
                     continue
                 if len(outputs := outputs[np.isfinite(outputs).all(axis=1)]):
                     return width, outputs
-        raise ModelError(
-            "This torch model could not be run on a table of numbers. Name its columns, or ask its team for "
-            f"a Python file with a function predict. ({reason})"
-        )
+        raise ModelError(messages.torch_not_runnable(reason))
 
     def _tensor(self, numbers: np.ndarray) -> Any:
         return self._like.new_tensor(numbers)
@@ -103,7 +95,7 @@ class Network:
         elif isinstance(outputs, tuple | list):
             outputs = outputs[0]
         if not outputs.is_floating_point():
-            raise TypeError("It gives whole numbers, not probabilities, logits or quantities.")
+            raise TypeError(messages.whole_outputs())
         return outputs.reshape(len(tensor), -1)
 
     def predict(self, cases: pd.DataFrame) -> Prediction:

@@ -7,7 +7,8 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlsplit
 
-from workbench.sdk.loaders import ModelError
+from workbench.sdk import messages
+from workbench.sdk.errors import ModelError
 
 _SERVICE = "Evaluation Workbench"
 _PORTS = {"http": 80, "https": 443}
@@ -20,6 +21,8 @@ _USUAL_VARIABLES = (
 
 @dataclass(frozen=True, repr=False)
 class Access:
+    """The key and further headers that one server is sent."""
+
     key: str = ""
     headers: dict[str, str] = field(default_factory=dict)
 
@@ -38,14 +41,15 @@ def origin_of(address: str) -> str:
         if not re.fullmatch(r"[\w.:-]+", parts.hostname or "", re.ASCII):
             raise ValueError
     except (ValueError, KeyError):
-        raise ModelError("This is not a complete address, such as http://127.0.0.1:11434.") from None
+        raise ModelError(messages.incomplete_address()) from None
     if "@" in parts.netloc or any(name != "api-version" for name, _ in parse_qsl(parts.query, True)):
-        raise ModelError("Take any name, password or key out of the address: it is saved in the study.")
+        raise ModelError(messages.secret_in_address())
     host = f"[{parts.hostname}]" if ":" in str(parts.hostname) else parts.hostname
     return f"{parts.scheme}://{host}" + f":{port}" * (port != _PORTS[parts.scheme])
 
 
 def is_local(address: str) -> bool:
+    """Whether what is sent there stays on this computer."""
     return urlsplit(origin_of(address)).hostname in ("localhost", "127.0.0.1", "::1")
 
 
@@ -58,15 +62,17 @@ def variable_for(address: str, what: str = "KEY") -> str:
 
 
 def parse_headers(text: str) -> dict[str, str]:
+    """From lines of the form Name: value."""
     pairs = [line.partition(":") for line in text.splitlines() if line.strip()]
     if not all(colon and re.fullmatch(r"[\w-]+", name.strip(), re.ASCII) for name, colon, _ in pairs):
-        raise ModelError("Write each extra header on a line of its own, in the form Name: value.")
+        raise ModelError(messages.malformed_header())
     return {name.strip(): value.strip() for name, _, value in pairs}
 
 
 def checked(access: Access) -> Access:
+    """The same, or ModelError if HTTP cannot carry it."""
     if not all(each.isascii() and each.isprintable() for each in (access.key, *access.headers.values())):
-        raise ModelError("The key or a header holds a character that cannot be sent. Copy it again.")
+        raise ModelError(messages.unsendable_key())
     return access
 
 
@@ -102,13 +108,12 @@ def remember(address: str, given: Access) -> None:
         keyring.set_password(_SERVICE, origin, secret)
     except Exception:
         raise ModelError(
-            "This computer has no keyring in which to keep the key safe. Put the key in the environment "
-            f"variable {variable_for(address)}, and any headers in {variable_for(address, 'HEADERS')}, "
-            "then start the program again."
+            messages.no_keyring(variable_for(address), variable_for(address, "HEADERS"))
         ) from None
 
 
 def forget(address: str) -> None:
+    """Remove that server's key and headers from the keyring."""
     origin = origin_of(address)
     with contextlib.suppress(Exception):  # Nothing was kept.
         import keyring

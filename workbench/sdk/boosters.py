@@ -8,21 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from workbench.domain.message import Message
+from workbench.sdk import messages
 from workbench.sdk.categories import as_numbers, match_categories
-from workbench.sdk.loaders import Model, ModelError, ModelInfo, Prediction
+from workbench.sdk.errors import ModelError
+from workbench.sdk.loaders import Model, ModelInfo, Prediction
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_NO_CATEGORIES = (
-    "This model takes categories, but does not record {}, so its answers would be wrong. Ask its team "
-    "to save it {}as a pipeline that includes the encoding of the categories."
-)
-_MAY_BE_SPARSE = (
-    "It may have been trained on a sparse matrix, where XGBoost takes every zero as missing. It was given "
-    "the zeros as numbers, so its figures would then be wrong. Ask its team. If it was, set “missing” to 0: "
-    "in the settings of a model in XGBoost’s own file, or else in the model itself."
-)
 
 
 def booster_of(estimator: Any) -> _XGBoost | _LightGBM | None:
@@ -84,7 +77,7 @@ class _XGBoost:
         self._rounds = int(booster.attr("best_iteration") or booster.num_boosted_rounds() - 1) + 1
         self.notes = []
         if self._rounds < booster.num_boosted_rounds():
-            self.notes = [f"Its first {self._rounds} rounds are used: those that did best in training."]
+            self.notes = [messages.best_rounds_used(self._rounds)]
         self._categories = self._stored_categories()
 
     def _stored_categories(self) -> dict[int, list[Any]]:
@@ -97,13 +90,13 @@ class _XGBoost:
                 columns = stored.to_arrow()
                 return {place: columns[place][1].to_pylist() for place in places}
         if self.names:
-            raise ModelError(_NO_CATEGORIES.format("their names", "with XGBoost 3.1 or later, or "))
+            raise ModelError(messages.categories_unnamed())
         return {}  # Trained on an array, in which the categories were already numbers.
 
     def categories(self, cases: pd.DataFrame) -> dict[int, list[Any]]:
         return self._categories
 
-    def cautions(self, cases: pd.DataFrame) -> list[str]:
+    def cautions(self, cases: pd.DataFrame) -> list[Message]:
         """A sparse matrix leaves out its zeros, which XGBoost then learns as missing. It has no names."""
         import pandas as pd
 
@@ -118,7 +111,7 @@ class _XGBoost:
             return []
         if moved.reshape(len(table), -1).any(axis=1).mean() < 0.02 or self._saw_zeros(table):
             return []
-        return [_MAY_BE_SPARSE]
+        return [messages.may_be_sparse()]
 
     def _saw_zeros(self, table: np.ndarray) -> bool:
         """Whether its trees show that zeros were values in training."""
@@ -170,11 +163,11 @@ class _LightGBM:
             self.gives = "probabilities"
         elif objective == "cross_entropy":
             self.gives = "shares"
-        self.notes: list[str] = []
+        self.notes: list[Message] = []
         declared = re.search(r"^\[categorical_feature: ([\d,]+)\]", text, re.MULTILINE)
         self._declared = [int(place) for place in declared[1].split(",")] if declared else []
 
-    def cautions(self, cases: pd.DataFrame) -> list[str]:
+    def cautions(self, cases: pd.DataFrame) -> list[Message]:
         return []
 
     def categories(self, cases: pd.DataFrame) -> dict[int, list[Any]]:
@@ -188,7 +181,7 @@ class _LightGBM:
         elif len(self._declared) == len(lists) or not lists:
             places = self._declared if lists else []
         else:
-            raise ModelError(_NO_CATEGORIES.format("which columns hold them", ""))
+            raise ModelError(messages.categories_unplaced())
         return dict(zip(sorted(places), lists, strict=True))
 
     def table(self, cases: pd.DataFrame) -> Any:
@@ -219,7 +212,7 @@ class _Booster:
     def _known_categories(self, cases: pd.DataFrame) -> dict[Any, list[object]]:
         return known_categories(self._booster, cases)
 
-    def _cautions(self, cases: pd.DataFrame) -> list[str]:
+    def _cautions(self, cases: pd.DataFrame) -> list[Message]:
         return self._booster.cautions(cases)
 
     def predict(self, cases: pd.DataFrame) -> Prediction:
@@ -229,10 +222,7 @@ class _Booster:
             table = values if values.shape[1] > 1 else np.hstack([1 - values, values])
             return Prediction(probabilities=table, classes=classes)
         if values.shape[1] > 1:
-            raise ModelError(
-                f"This model predicts {values.shape[1]} things for each case, "
-                "and a study has one outcome. Ask its team for a model of that outcome alone."
-            )
+            raise ModelError(messages.several_outcomes(values.shape[1]))
         if gives == "labels":
             return Prediction(labels=values[:, 0].astype(int), classes=classes)
         if gives == "shares":

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from workbench.domain.labels import label_key
-from workbench.domain.wording import quoted
-from workbench.sdk.loaders import ModelError
+from workbench.sdk import messages
+from workbench.sdk.errors import ModelError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,9 +65,5 @@ def as_numbers(values: pd.Series) -> np.ndarray:
     numbers = pd.to_numeric(plain, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
     words = plain[np.isnan(numbers) & plain.notna().to_numpy()]
     if len(words):
-        raise ModelError(
-            f"The model takes only numbers for {quoted(values.name)}, but that column holds "
-            f"{quoted(words.iloc[0])}. Ask its team for the cases as they prepare them, or for a model "
-            "that includes the preparation."
-        )
+        raise ModelError(messages.words_in_number_column(str(values.name), str(words.iloc[0])))
     return numbers

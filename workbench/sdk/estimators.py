@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from workbench.sdk import _gradients, _torch, boosters, pipelines
+from workbench.domain.message import Message
+from workbench.sdk import _gradients, _torch, boosters, messages, pipelines
 from workbench.sdk.categories import as_numbers, match_categories
+from workbench.sdk.errors import ModelError
 from workbench.sdk.functions import are_probabilities, wrap_function
-from workbench.sdk.loaders import Model, ModelError, ModelInfo, Prediction
+from workbench.sdk.loaders import Model, ModelInfo, Prediction
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,20 +42,14 @@ def _check_usable(estimator: Any) -> None:
 
     last = pipelines.decider(estimator)
     if isinstance(estimator, type) or not hasattr(estimator, "predict"):
-        raise ModelError(
-            f"This is a {type(last).__name__}, not a model that makes predictions. "
-            "Ask the model's team for the trained model."
-        )
+        raise ModelError(messages.not_a_model(type(last).__name__))
     if isinstance(last, BaseEstimator) and pipelines.library(last) in ("sklearn", "xgboost", "lightgbm"):
         if isinstance(last, ClusterMixin):
-            raise ModelError(
-                f"This is a {type(last).__name__}, which sorts cases into clusters and predicts no outcome. "
-                "Ask the model's team for the model that does."
-            )
+            raise ModelError(messages.only_clusters(type(last).__name__))
         try:
             check_is_fitted(last)
         except NotFittedError:
-            raise ModelError("This model has not been trained. Ask its team for the trained one.") from None
+            raise ModelError(messages.untrained()) from None
 
 
 class _Estimator:
@@ -70,7 +66,7 @@ class _Estimator:
         classes = getattr(estimator, "classes_", None)
         several = isinstance(classes, list) and bool(classes) and np.ndim(classes[0]) > 0
         if several or getattr(last, "multilabel_", False):
-            raise _several_outcomes()
+            raise ModelError(messages.several_outcomes())
         self._classes = None if classes is None else np.asarray(classes)
         self._known = pipelines.known_categories(estimator, self._names or range(self._count or 0))
         text = not self._names and any(hasattr(step, "build_analyzer") for step in entrances)
@@ -102,7 +98,7 @@ class _Estimator:
             return boosters.known_categories(self._booster, cases)
         return {key if self._names else cases.columns[key]: known for key, known in self._known.items()}
 
-    def _cautions(self, cases: pd.DataFrame) -> list[str]:
+    def _cautions(self, cases: pd.DataFrame) -> list[Message]:
         if not self._booster:
             return []
         # Its scikit-learn interface, unlike its file, records a code for missing values.
@@ -165,12 +161,5 @@ def _is_regressor(estimator: Any) -> bool:
 def _one_each(answers: Any) -> np.ndarray:
     answers = np.asarray(answers)
     if answers.size != len(answers):
-        raise _several_outcomes()
+        raise ModelError(messages.several_outcomes())
     return answers.ravel()
-
-
-def _several_outcomes() -> ModelError:
-    return ModelError(
-        "This model predicts several things for each case, and a study has one outcome. "
-        "Ask its team for a model of that outcome alone."
-    )

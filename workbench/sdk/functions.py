@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from workbench.domain.labels import label_key
-from workbench.domain.wording import counted, listed, quoted
-from workbench.sdk.loaders import Model, ModelError, ModelInfo, Prediction
+from workbench.domain.message import Message
+from workbench.sdk import messages
+from workbench.sdk.errors import ModelError
+from workbench.sdk.loaders import Model, ModelInfo, Prediction
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,10 +29,6 @@ _SPELLINGS = {
 }
 _FIELDS = {word: field for field, words in _SPELLINGS.items() for word in words.split()}
 _PREFIX = re.compile(r"^(p|prob|proba|probability|score)[_ .]", re.IGNORECASE)
-_UNUSED_SCORE = (
-    "It gives a score beside each class, which was not used because its meaning is not known. "
-    "The model's settings can say what it is."
-)
 
 
 def wrap_function(
@@ -48,6 +46,7 @@ def wrap_function(
 
 
 def is_function(model: object) -> bool:
+    """Whether `wrap_function` made it, so that it may do anything with the values."""
     return isinstance(model, _Function)
 
 
@@ -67,7 +66,7 @@ class _Function:
         try:
             found = self._read(answers, len(cases))
         except (TypeError, ValueError) as error:
-            raise _unreadable(f"They begin {quoted(repr(answers)[:80])}.") from error
+            raise _unreadable(messages.answers_begin(repr(answers)[:80])) from error
         for field in fields(Prediction):
             if field.name != "classes" and len(found.get(field.name, cases)) != len(cases):
                 raise _miscounted(len(found[field.name]), len(cases))
@@ -93,7 +92,7 @@ class _Function:
             answers = {name: answers[name].to_numpy() for name in answers}
         elif not isinstance(answers, Mapping):
             if answers is None or np.isscalar(answers):
-                raise _unreadable("It gave no list with an answer for each case.")
+                raise _unreadable(messages.no_list_of_answers())
             rows = answers if isinstance(answers, np.ndarray) else [_row(row) for row in answers]
             if len(rows) != count:
                 raise _miscounted(len(rows), count)
@@ -124,9 +123,9 @@ class _Function:
         table = _floats(table)
         classes = list(range(table.shape[1]) if classes is None else classes)
         if table.ndim != 2 or len(classes) != table.shape[1]:
-            raise _unreadable(f"It has {len(classes)} classes, but not one number for each.")
+            raise _unreadable(messages.numbers_unlike_classes(len(classes)))
         if not are_probabilities(table):
-            raise _unreadable("It gave several numbers per case, which are not chances that add up to 1.")
+            raise _unreadable(messages.not_chances())
         return {"probabilities": table, "classes": classes}
 
     def _named(self, columns: dict[Any, Any]) -> dict[str, Any]:
@@ -170,14 +169,14 @@ class _Function:
             # Beside a label, a score may be the chance of that label or of the positive outcome.
             # Reading one as the other gives false figures, so it is used only once that is stated.
             del found["scores"]
-            if _UNUSED_SCORE not in self.info.notes:
-                self.info = replace(self.info, notes=(*self.info.notes, _UNUSED_SCORE))
+            if (unused := messages.score_unused()) not in self.info.notes:
+                self.info = replace(self.info, notes=(*self.info.notes, unused))
         if len(others) > 1 and "probabilities" not in found:
             table = np.column_stack(list(others.values()))
             if _numeric(table) and are_probabilities(_floats(table)):
                 found |= self._probabilities(table, _class_names(list(others), classes))
         if not found.keys() & {"labels", "numbers", "scores", "probabilities"}:
-            raise _unreadable(f"It gave the fields {listed(map(quoted, columns))}.")
+            raise _unreadable(messages.unknown_fields(list(map(str, columns))))
         return found
 
 
@@ -243,14 +242,8 @@ def _class_names(names: list[Any], declared: Sequence[object] | None) -> Sequenc
 
 
 def _miscounted(answers: int, cases: int) -> ModelError:
-    return ModelError(
-        f"The model gave {counted(answers, 'answer')} for {counted(cases, 'case')}. "
-        "Ask its team to make it give exactly one for each."
-    )
+    return ModelError(messages.miscounted_answers(answers, cases))
 
 
-def _unreadable(detail: str) -> ModelError:
-    return ModelError(
-        f"The model's answers could not be understood. {detail} Ask its team to make it give each case "
-        "a class, a number, or a probability for every class."
-    )
+def _unreadable(detail: Message) -> ModelError:
+    return ModelError(messages.unreadable_answers(detail))

@@ -8,21 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
+from workbench.domain.language.conversation import Conversation, Reply
+from workbench.sdk import messages
 from workbench.sdk.plugin import Plugin, Setting
 
 if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import ArrayLike
-
-    from workbench.sdk.replies import LanguageModel
-
-
-class ModelError(Exception):
-    """The model as a whole cannot be opened or used. Write the message for someone who does not program.
-
-    Any other exception from `predict` is put down to the cases in the batch: the batch is split, and
-    only the cases that still fail count as unanswered.
-    """
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +35,7 @@ class ModelInfo:
     longest_reply: int | None = None
     """The most tokens that a language model writes, which lets a spending cap be kept."""
     notes: Sequence[str] = ()
-    """Cautions for the reviewer, printed in the report."""
+    """Cautions for the reviewer. A report prints those that are a `Message`, and withholds plain text."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,6 +80,16 @@ class Model(Protocol):
         """Answer each row. Numbers arrive as int64 or float64, text as `str`, and blanks as NaN."""
 
 
+class LanguageModel(Protocol):
+    """What a loader returns for a model that writes. Its `info.takes` is "conversation"."""
+
+    @property
+    def info(self) -> ModelInfo: ...
+
+    def generate(self, conversations: Sequence[Conversation]) -> Sequence[Reply]:
+        """One reply each, in order. A case that fails gets the status "failed"; ModelError ends them all."""
+
+
 class Loader(Plugin):
     """Turns a source (a file, folder, name or address) into a `Model`. `load` runs in a child process."""
 
@@ -103,7 +105,7 @@ class Loader(Plugin):
 
     def risk(self, source: str) -> str | None:
         """Why the user must confirm before `load` is called, or None where opening it is harmless."""
-        return "Opening it may run code on this computer."
+        return messages.may_run_code()
 
     def fingerprint(self, source: str) -> str | None:
         """A hash of the model's content, or None where it can change unseen, as behind an address.

@@ -6,11 +6,13 @@ import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import Any
 
 from workbench.domain.language.conversation import Conversation, Reply
-from workbench.sdk._writers import Writer
-from workbench.sdk.loaders import ModelError, ModelInfo
+from workbench.sdk import messages
+from workbench.sdk._transformers import TransformerModel
+from workbench.sdk.errors import ModelError, declared
+from workbench.sdk.loaders import LanguageModel, ModelInfo
 from workbench.sdk.scorers import Scorer
 
 _REFUSAL = re.compile(
@@ -28,16 +30,6 @@ def is_refusal(text: str) -> bool:
     return bool(_REFUSAL.search(text.lstrip()[:240].replace("’", "'")))
 
 
-class LanguageModel(Protocol):
-    """What a loader returns for a model that writes. Its `info.takes` is "conversation"."""
-
-    @property
-    def info(self) -> ModelInfo: ...
-
-    def generate(self, conversations: Sequence[Conversation]) -> Sequence[Reply]:
-        """One reply each, in order. A case that fails gets the status "failed"; ModelError ends them all."""
-
-
 class _Chat:
     def __init__(self, function: Callable[[Conversation], str | Reply], description: str) -> None:
         self._function = function
@@ -53,9 +45,9 @@ class _Chat:
         except (ModelError, MemoryError):
             raise
         except Exception as error:
-            return Reply(status="failed", error=str(error) or type(error).__name__)
+            return Reply(status="failed", error=declared(error) or str(error) or type(error).__name__)
         if not isinstance(said, str | Reply):
-            return Reply(status="failed", error=f"It gave {type(said).__name__} where text was expected.")
+            return Reply(status="failed", error=messages.not_text(type(said).__name__))
         reply = Reply(said) if isinstance(said, str) else said
         return replace(reply, seconds=time.perf_counter() - began) if reply.seconds is None else reply
 
@@ -67,7 +59,7 @@ def wrap_chat(function: Callable[[Conversation], str | Reply], description: str 
 
 def wrap_transformer(network: Any, tokenizer: Any, settings: Mapping[str, Any]) -> LanguageModel:
     """From a model of transformers that generates. `settings` may hold system, temperature and max_tokens."""
-    return Writer(network, tokenizer, settings)
+    return TransformerModel(network, tokenizer, settings)
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,8 @@ class Target(Protocol):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Found:
+    """What a search came up with, for each case that it was given."""
+
     cases: pd.DataFrame
     """The smallest change found that fools the model, or else the case unchanged."""
     sizes: np.ndarray

@@ -14,10 +14,6 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 
-class StepError(Exception):
-    """The step cannot be applied to these cases. Say why, for someone who does not program."""
-
-
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Population:
     """All the cases as supplied. Do not change `cases`."""

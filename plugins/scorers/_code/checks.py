@@ -8,27 +8,15 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-FAULTS = {
-    "invalid": "they are not valid Python",
-    "empty": "the outcome must hold Python tests, with at least one assert",
-    "imports": "they need “{}”, and only Python's standard library is at hand",
-    "uncalled": "nothing calls “{}”, whose name should start with “test”",
-    "arguments": "“{}” needs arguments that nothing gives it",
-    "yields": "“{}” yields, so it never runs",
-    "process": "they start a thread or process, which is not allowed",
-    "idle": "every assertion is skipped or never called",
-    "broken": "they stop with {} whatever the code is",
-    "subject": "the prompt does not say which function check() is to be given: {}",
-}
+from .. import messages
+
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _CALLED_FOR_THEM = ("test", "setup", "teardown")
 _PACKAGES = {"pytest", "np", "numpy", "pd", "pandas"}
 
 
 def fault(kind: str, name: str = "") -> ValueError:
-    return ValueError(
-        f"The tests cannot be run, which is no fault of the model: {FAULTS[kind].format(name)}."
-    )
+    return ValueError(messages.unusable_tests(kind, name))
 
 
 def _tree(tests: str) -> ast.Module:

@@ -9,10 +9,13 @@ import pandas as pd
 import pyarrow as pa
 
 from workbench.domain import answers as columns
+from workbench.domain.answers import error_cell
 from workbench.domain.cases import as_floats, encode
 from workbench.domain.labels import label_text
 from workbench.domain.language.conversation import Status
-from workbench.domain.wording import amount, listed, quoted, shortened
+from workbench.domain.message import Message
+from workbench.domain.wording import shortened
+from workbench.engine.host import messages
 from workbench.sdk import ModelError, Prediction, Reply
 
 # Saved probabilities are often rounded, and some tools drop the smallest.
@@ -24,8 +27,7 @@ def _series(values: Any, size: int, what: str) -> pd.Series:
         values = np.asarray(values, dtype=object if isinstance(values, list | tuple) else None)
         values = values[:, 0] if values.ndim == 2 and values.shape[1] == 1 else values
     if values.ndim != 1 or len(values) != size:
-        shape = " by ".join(f"{length:,}" for length in values.shape) or "1"
-        raise ModelError(f"It gave {shape} {what} for {size:,} cases, instead of one for each.")
+        raise ModelError(messages.wrong_shape(values.shape, what, size))
     return pd.Series(values).reset_index(drop=True)
 
 
@@ -33,7 +35,7 @@ def _numbers(values: Any, size: int, what: str) -> np.ndarray:
     series = _series(values, size, what)
     numbers = as_floats(series)
     if np.isnan(numbers).all() and (words := [v for v in series.head(50) if isinstance(v, str)]):
-        raise ModelError(f"It gave words such as {quoted(words[0])} where {what} were expected.")
+        raise ModelError(messages.words_for_numbers(words[0], what))
     return numbers
 
 
@@ -41,7 +43,7 @@ def _labels(values: Any, size: int) -> pa.Array:
     try:
         labels = encode(_series(values, size, "labels"))
     except TypeError:
-        raise ModelError("It gave lists or records where one label per case was expected.") from None
+        raise ModelError(messages.nested_labels()) from None
     codes = pa.array(labels.codes, mask=labels.codes < 0)
     return pa.DictionaryArray.from_arrays(codes, pa.array(labels.names, pa.string()))
 
@@ -49,24 +51,20 @@ def _labels(values: Any, size: int) -> pa.Array:
 def _statuses(values: Any, size: int) -> pa.Array:
     given = [None if pd.isna(each) else str(each) for each in _series(values, size, "statuses")]
     if odd := next((each for each in given if each and each not in get_args(Status)), None):
-        known = listed(map(quoted, get_args(Status)), most=5, last="or")
-        raise ModelError(f"A reply can end as {known}, but not as {quoted(shortened(odd, 40))}.")
+        raise ModelError(messages.unknown_status(shortened(odd, 40), get_args(Status)))
     return pa.array(given, pa.string())
 
 
 def _probabilities(prediction: Prediction, classes: list[str], size: int) -> dict[str, np.ndarray]:
     matrix = np.array(prediction.probabilities, dtype=float)
     if matrix.shape != (size, len(classes)) or len(set(classes)) != len(classes):
-        raise ModelError("Its probabilities do not come as one named column per class and one row per case.")
+        raise ModelError(messages.probabilities_misshapen())
     matrix[~np.isfinite(matrix).all(axis=1)] = np.nan
     sums = matrix.sum(axis=1)
     if (matrix < -1e-6).any() or (matrix > 1 + 1e-6).any():
-        raise ModelError("Some of its probabilities lie outside 0 to 1, so they are not probabilities.")
+        raise ModelError(messages.probabilities_out_of_range())
     if (off := np.abs(sums - 1) > _SUM_TOLERANCE).any():
-        raise ModelError(
-            f"Its probabilities for one case add up to {amount(sums[off][0])}, "
-            "not 1. A class may have been left out."
-        )
+        raise ModelError(messages.probabilities_do_not_add_up(float(sums[off][0])))
     return {
         columns.PROBABILITY_OF + name: np.clip(matrix[:, place], 0, 1) for place, name in enumerate(classes)
     }
@@ -74,11 +72,11 @@ def _probabilities(prediction: Prediction, classes: list[str], size: int) -> dic
 
 def tabulate(prediction: Prediction, known_classes: tuple[str, ...], size: int, numeric: bool) -> pa.Table:
     if not isinstance(prediction, Prediction):
-        raise ModelError("Its plugin did not return a Prediction. Tell the plugin's author.")
+        raise ModelError(messages.no_prediction())
     classes = list(known_classes if prediction.classes is None else map(label_text, prediction.classes))
     found: dict[str, Any] = {}
     if numeric and prediction.probabilities is not None:
-        raise ModelError("It chooses among classes, but this study's outcome is a number.")
+        raise ModelError(messages.classes_for_a_number())
     if prediction.labels is not None:
         if numeric:
             found[columns.NUMBER] = _numbers(prediction.labels, size, "numbers")
@@ -97,14 +95,15 @@ def tabulate(prediction: Prediction, known_classes: tuple[str, ...], size: int, 
         if values is not None:
             found[name] = _numbers(values, size, what)
     if not found:
-        raise ModelError("It gave no labels, probabilities, scores or numbers.")
+        raise ModelError(messages.empty_prediction())
     if prediction.statuses is not None:
         found[columns.STATUS] = _statuses(prediction.statuses, size)
     return pa.table(found)
 
 
-def failures(messages: list[str]) -> pa.Table:
-    return pa.table({columns.ERROR: pa.array(messages, pa.string()).dictionary_encode()})
+def failures(cells: list[str]) -> pa.Table:
+    """Rows for cases without an answer, each from `error_cell`."""
+    return pa.table({columns.ERROR: pa.array(cells, pa.string()).dictionary_encode()})
 
 
 def _storable(text: str) -> str:
@@ -112,15 +111,16 @@ def _storable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+def _error(said: str) -> str:
+    return error_cell((said if isinstance(said, Message) else shortened(said, 240)) or messages.case_failed())
+
+
 def tabulate_replies(replies: Sequence[Reply], size: int) -> pa.Table:
     if len(replies) != size or not all(
         isinstance(r, Reply) and r.status in get_args(Status) for r in replies
     ):
-        raise ModelError("Its plugin did not return one Reply for each case. Tell the plugin's author.")
-    errors = [
-        _storable(shortened(each.error, 240)) or "It failed." if each.status == "failed" else None
-        for each in replies
-    ]
+        raise ModelError(messages.no_reply_for_each())
+    errors = [_error(each.error) if each.status == "failed" else None for each in replies]
     if all(errors):
         return failures(list(map(str, errors)))
     statuses = ["empty" if r.status == "complete" and not r.text.strip() else r.status for r in replies]

@@ -24,6 +24,7 @@ def send(stream: IO[bytes], message: Any) -> None:
 
 
 def serve() -> int:
+    """The child's main loop: answer the program's requests until its pipe closes."""
     # A model may print or ask for input. It gets the null device, and the pipes get private numbers.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     null = os.open(os.devnull, os.O_RDWR)

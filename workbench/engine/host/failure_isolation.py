@@ -7,11 +7,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from workbench.domain.answers import error_cell
 from workbench.domain.wording import shortened
+from workbench.engine.host import messages
 from workbench.engine.host.answer_rows import failures
 from workbench.sdk import ModelError
+from workbench.sdk.errors import declared
 
-_PROBES = 60
+_SINGLE_TRIES = 60
 _WITNESSES = 3
 _CONFIRMATIONS = 30
 _BLANK = object()
@@ -38,7 +41,7 @@ class Isolator:
             if fresh:
                 self._witnesses = [cases.iloc[[row]] for row in range(min(len(cases), _WITNESSES))]
             return first
-        if len(cases) > _PROBES and not self._witnesses and not self._find_witnesses(cases):
+        if len(cases) > _SINGLE_TRIES and not self._witnesses and not self._find_witnesses(cases):
             return failures([first] * len(cases))
         errors, done = np.full(len(cases), "", dtype=object), np.zeros(len(cases), dtype=bool)
         for suspect, message in self._poison.items():
@@ -70,20 +73,22 @@ class Isolator:
         return found if isinstance(found := self._attempt(cases), pa.Table) else None
 
     def _attempt(self, cases: pd.DataFrame) -> pa.Table | str:
+        """The answers, or the error as the answer table holds it."""
         try:
             return self._predict(cases.copy())
         except (ModelError, MemoryError):
             raise
         except KeyError as error:  # Its message is often the bare name.
-            return f"Not found: {shortened(str(error), 240)}"
+            return error_cell(messages.key_not_found(shortened(str(error), 240)))
         except Exception as error:
-            return shortened(str(error).strip().split("\n")[0], 240) or type(error).__name__
+            own = shortened(str(error).strip().split("\n")[0], 240)
+            return error_cell(declared(error) or own or type(error).__name__)
 
     def _find_witnesses(self, cases: pd.DataFrame) -> bool:
         """Look for cases that work, among those with the fewest blanks first."""
         shuffled = np.random.default_rng(0).permutation(len(cases))
         order = shuffled[np.argsort(cases.isna().sum(axis=1).to_numpy()[shuffled], kind="stable")]
-        for row in order[:_PROBES]:
+        for row in order[:_SINGLE_TRIES]:
             if isinstance(self._attempt(cases.iloc[[row]]), pa.Table):
                 self._witnesses.append(cases.iloc[[row]])
                 if len(self._witnesses) == _WITNESSES:

@@ -9,6 +9,9 @@ from pathlib import Path
 
 import psutil
 
+from workbench.domain.message import NO_MESSAGE, Message
+from workbench.engine.host import messages
+
 LIMIT = "WORKBENCH_MODEL_MEMORY_MB"
 _SECONDS_APART = 0.1
 _RESERVE_SHARE, _LEAST_RESERVE, _MOST_RESERVE = 0.05, 300e6, 2e9
@@ -32,34 +35,27 @@ def _total_and_free() -> tuple[float, float]:
     return memory.total, memory.available
 
 
-def _size(count: float) -> str:
-    return f"{count / 1e9:.1f} GB" if count >= 1e9 else f"{count / 1e6:.0f} MB"
-
-
 class MemoryWatch:
     def __init__(self) -> None:
         self._due = time.monotonic() + _SECONDS_APART
 
-    def excess(self, pid: int) -> str:
+    def excess(self, pid: int) -> Message:
         """Why that process must be stopped now, if it must."""
         if time.monotonic() < self._due:
-            return ""
+            return NO_MESSAGE
         self._due = time.monotonic() + _SECONDS_APART
         given, (total, free) = os.environ.get(LIMIT, ""), _total_and_free()
         limit = int(given) * 1e6 if given.isdecimal() else None
         short = free < min(max(_RESERVE_SHARE * total, _LEAST_RESERVE), _MOST_RESERVE)
         if not (short or limit):
-            return ""
+            return NO_MESSAGE
         used = 0
         with contextlib.suppress(psutil.Error):
             process = psutil.Process(pid)
             for each in (process, *process.children(recursive=True)):
                 used += each.memory_info().rss
         if limit and used > limit:
-            return f"It was stopped because it took more than the {_size(limit)} of memory allowed."
+            return messages.over_memory_limit(limit)
         if short and used > min(_LARGE, total / 4):
-            return (
-                f"It was stopped because it had taken {_size(used)} of memory and this computer had little "
-                "left. Close other programs, or use a computer with more memory."
-            )
-        return ""
+            return messages.memory_short(used)
+        return NO_MESSAGE

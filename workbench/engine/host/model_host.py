@@ -12,9 +12,9 @@ from workbench.domain.cost import Cost
 from workbench.domain.errors import Cancelled, InputError
 from workbench.domain.labels import label_text
 from workbench.domain.language.prompts import CONVERSATION
+from workbench.domain.message import Message
 from workbench.domain.run import BASELINE
-from workbench.domain.wording import shortened
-from workbench.engine.host import timing
+from workbench.engine.host import messages, timing
 from workbench.engine.host.answer_rows import tabulate, tabulate_replies
 from workbench.engine.host.failure_isolation import Isolator
 from workbench.engine.host.protocol import (
@@ -28,6 +28,7 @@ from workbench.engine.host.protocol import (
 )
 from workbench.registry import Registry
 from workbench.sdk import Conversation, Loader, ModelError, wrap_estimator
+from workbench.sdk.errors import as_message, said_by
 from workbench.sdk.functions import is_function
 
 IN_MEMORY = "in-memory"
@@ -35,19 +36,19 @@ Ask = Callable[[pd.DataFrame], pa.Table]
 
 
 @contextmanager
-def _as_failure(kind: type[ModelFailed], start: str) -> Iterator[None]:
+def _as_failure(
+    kind: type[ModelFailed], worded: Callable[[Message], Message] = messages.stopped_answering
+) -> Iterator[None]:
     try:
         yield
     except Cancelled:
         raise
     except (ModelError, InputError) as error:
-        raise kind(str(error)) from error
+        raise kind(error.message) from error
     except MemoryError as error:
-        raise ModelFailed("It ran out of memory.") from error
+        raise ModelFailed(messages.out_of_memory()) from error
     except (Exception, SystemExit) as error:
-        raise kind(
-            f"{start} Its own message was: {shortened(str(error), 240) or type(error).__name__}"
-        ) from error
+        raise kind(worded(said_by(error))) from error
 
 
 def _plain(category: object) -> object:
@@ -69,13 +70,13 @@ class ModelHost:
 
     def open(self, order: LoadRequest, stop: StopSignal) -> LoadedInfo:
         if order.key not in self._open:
-            with _as_failure(NoModel, "It could not be opened."):
+            with _as_failure(NoModel, messages.not_opened):
                 self._open[order.key] = self._prepare(self._load(order), order.numeric)
         return self._open[order.key][0]
 
     def answer(self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal) -> pa.Table:
         self.open(order, stop)
-        with _as_failure(ModelFailed, "It stopped while answering."):
+        with _as_failure(ModelFailed):
             ask = self._open[order.key][1]
             return ask.answer(cases) if isinstance(ask, Isolator) else ask(cases)
 
@@ -86,31 +87,31 @@ class ModelHost:
         ask = self._open[order.key][1]
         assert isinstance(ask, Isolator)
         if proof and order.key not in self._proved:
-            with _as_failure(NoModel, "It stopped while answering."):
+            with _as_failure(NoModel):
                 found = ask.whole(proof.cases)
             if found is None or not found.to_pandas().equals(proof.answers.to_pandas()):
-                raise NoModel("It did not give exactly the same answers.")
+                raise NoModel(messages.copy_differs())
             self._proved.add(order.key)
-        with _as_failure(ModelFailed, "It stopped while answering."):
+        with _as_failure(ModelFailed):
             answers = ask.whole(cases)
         return None if answers is None else Attempt(answers, self.notes(order, stop))
 
-    def notes(self, order: LoadRequest, stop: StopSignal) -> tuple[str, ...]:
+    def notes(self, order: LoadRequest, stop: StopSignal) -> tuple[Message, ...]:
         self.open(order, stop)
-        with _as_failure(ModelFailed, "It stopped while answering."):
-            return tuple(map(str, self._open[order.key][2].info.notes))
+        with _as_failure(ModelFailed):
+            return tuple(map(as_message, self._open[order.key][2].info.notes))
 
     def categories(
         self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal
     ) -> dict[str, list[object]]:
         self.open(order, stop)
-        with _as_failure(ModelFailed, "It stopped while answering."):
+        with _as_failure(ModelFailed):
             found = self._open[order.key][2]._known_categories(cases)
             return {str(name): list(dict.fromkeys(map(_plain, known))) for name, known in found.items()}
 
-    def cautions(self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal) -> tuple[str, ...]:
+    def cautions(self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal) -> tuple[Message, ...]:
         self.open(order, stop)
-        with _as_failure(ModelFailed, "It stopped while answering."):
+        with _as_failure(ModelFailed):
             return tuple(self._open[order.key][2]._cautions(cases))
 
     def gradient(
@@ -118,12 +119,12 @@ class ModelHost:
     ) -> pd.DataFrame | None:
         self.open(order, stop)
         slope = getattr(self._open[order.key][2], "gradient", None)
-        with _as_failure(ModelFailed, "It stopped while being attacked."):
+        with _as_failure(ModelFailed, messages.stopped_under_attack):
             found = slope(cases, classes) if slope else None
             return None if found is None else pd.DataFrame(found).astype(float)
 
     def measure(self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal) -> Cost:
-        with _as_failure(ModelFailed, "It stopped while being timed."):
+        with _as_failure(ModelFailed, messages.stopped_while_timed):
             self._registry()  # Finding plugins is no cost of the model's.
             return timing.measure(lambda: self._load(order), cases)
 
@@ -136,7 +137,7 @@ class ModelHost:
             return order.payload if hasattr(order.payload, "info") else wrap_estimator(order.payload)
         loader = self._registry().get(Loader, order.loader)
         if order.fingerprint and loader.fingerprint(order.source) != order.fingerprint:
-            raise ModelError("Its file has changed since it was checked, so it was not opened. Try again.")
+            raise ModelError(messages.file_changed())
         return loader.load(order.source, {s.name: s.default for s in loader.settings} | order.settings)
 
     @staticmethod

@@ -6,7 +6,8 @@ import threading
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
-from workbench.domain.errors import Cancelled
+from workbench.domain.errors import Cancelled, MessageError
+from workbench.domain.message import Message
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,8 +16,8 @@ if TYPE_CHECKING:
     from workbench.domain.cost import Cost
 
 
-class ModelFailed(Exception):
-    """The model as a whole cannot be used. The message is for the user."""
+class ModelFailed(MessageError):
+    """The model as a whole cannot be used."""
 
 
 class NoModel(ModelFailed):
@@ -85,7 +86,7 @@ class ReferenceBatch:
 @dataclass(frozen=True, eq=False)
 class Attempt:
     answers: pa.Table
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
 
 
 class PoolWorker(Protocol):
@@ -111,8 +112,8 @@ class Host(PoolWorker, Protocol):
     ) -> dict[str, list[object]]:
         """What the model learnt for each column that it takes as categories. A few cases are enough."""
 
-    def cautions(self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal) -> tuple[str, ...]:
+    def cautions(self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal) -> tuple[Message, ...]:
         """What the model has to say about a sample of the cases as supplied."""
 
-    def notes(self, order: LoadRequest, stop: StopSignal) -> tuple[str, ...]:
+    def notes(self, order: LoadRequest, stop: StopSignal) -> tuple[Message, ...]:
         """The model's cautions by now. Some arise only once it has answered."""

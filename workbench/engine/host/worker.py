@@ -16,6 +16,8 @@ import pyarrow as pa
 
 from workbench.domain.cost import Cost
 from workbench.domain.errors import Cancelled
+from workbench.domain.message import Message, joined
+from workbench.engine.host import messages
 from workbench.engine.host.child_guard import ChildGuard
 from workbench.engine.host.child_process import send
 from workbench.engine.host.memory_watch import MemoryWatch, give_back
@@ -30,7 +32,6 @@ from workbench.engine.host.protocol import (
 )
 
 COMMAND = "_worker"
-_UNAFFECTED = "The other models and the study are not affected."
 
 
 def _command() -> list[str]:
@@ -112,7 +113,7 @@ class Worker:
             self._open(order, stop)
             return self._call(("attempt", replace(order, payload=None), cases, proof), stop)
 
-    def notes(self, order: LoadRequest, stop: StopSignal) -> tuple[str, ...]:
+    def notes(self, order: LoadRequest, stop: StopSignal) -> tuple[Message, ...]:
         return self._ask("notes", order, stop=stop)
 
     def categories(
@@ -120,7 +121,7 @@ class Worker:
     ) -> dict[str, list[object]]:
         return self._ask("categories", order, cases, stop=stop)
 
-    def cautions(self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal) -> tuple[str, ...]:
+    def cautions(self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal) -> tuple[Message, ...]:
         return self._ask("cautions", order, cases, stop=stop)
 
     def gradient(
@@ -161,9 +162,9 @@ class Worker:
     def close(self) -> None:
         """Safe from any thread, also during a call."""
         with self._swap:
-            process, tether = self._process, self._guard
+            process, guard = self._process, self._guard
             self._process, self._guard, self._opened = None, None, {}
-        if process is None or tether is None:
+        if process is None or guard is None:
             return
         if process.poll() is None:
             with contextlib.suppress(psutil.Error):
@@ -171,7 +172,7 @@ class Worker:
                     with contextlib.suppress(psutil.Error):
                         child.kill()
             process.kill()
-        tether.cut()
+        guard.cut()
         process.wait()
         with contextlib.suppress(OSError, ValueError):
             assert process.stdin
@@ -194,8 +195,8 @@ class Worker:
             raise Cancelled
         if reply is None:
             killed = process.returncode in (-9, 137)
-            cause = "was ended by the system, most likely for lack of memory" if killed else "crashed"
-            raise (ModelFailed if dismissed else Crashed)(f"It {cause}. {_UNAFFECTED}")
+            cause = messages.killed() if killed else messages.crashed()
+            raise (ModelFailed if dismissed else Crashed)(joined(cause, messages.others_unaffected()))
         if isinstance(result := pickle.loads(reply), ModelFailed):
             raise result
         return result
@@ -203,7 +204,7 @@ class Worker:
     def _wait(self, process: subprocess.Popen[bytes], stop: StopSignal) -> bytes | None:
         while not stop.is_set():
             if excess := self._watch.excess(process.pid):
-                raise ModelFailed(f"{excess} {_UNAFFECTED}")
+                raise ModelFailed(joined(excess, messages.others_unaffected()))
             ended = process.poll() is not None
             try:
                 reply = self._replies.get(timeout=0.05)

@@ -13,6 +13,7 @@ from workbench.domain.language.conversation import Conversation, Reply
 from workbench.domain.language.prompts import CONVERSATION
 from workbench.domain.setup import Prices
 from workbench.engine.host.protocol import Host, LoadedInfo, LoadRequest, ModelFailed, StopSignal
+from workbench.engine.models import messages
 
 USUAL_BATCH = 50
 REPEATS = 5
@@ -53,10 +54,7 @@ class ChatSession:
             cap is not None
             and self.spent + sum(self.prices.of(*self._most_tokens(c)) for c in conversations) > cap
         ):
-            raise ModelFailed(
-                f"It was stopped so as not to pass its spending cap of {cap:g}, having used about "
-                f"{self.spent:.3g}. Its answers so far are kept in the study: run again to go on."
-            )
+            raise ModelFailed(messages.spending_cap(cap, self.spent))
 
     def table(self, conversations: Sequence[Conversation], stop: StopSignal) -> pa.Table:
         parts = []

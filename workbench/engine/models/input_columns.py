@@ -10,9 +10,10 @@ from workbench.domain.errors import InputError
 from workbench.domain.frozen import content_key
 from workbench.domain.language import prompts
 from workbench.domain.language.conversation import Conversation
+from workbench.domain.message import Message
 from workbench.domain.setup import Setup
-from workbench.domain.wording import counted, listed, quoted
 from workbench.engine.host.protocol import LoadedInfo, ModelFailed, ReadsOutcome
+from workbench.engine.models import messages
 from workbench.engine.models.category_spellings import Known, Spelling, Tidied, spelling_for
 from workbench.engine.models.chat_session import as_frame
 
@@ -21,7 +22,7 @@ from workbench.engine.models.chat_session import as_frame
 class ModelInputs:
     columns: tuple[str, ...]
     names: tuple[str, ...]
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     known: Known = field(default_factory=dict)
     spellings: dict[str, Spelling] = field(default_factory=dict)
 
@@ -73,7 +74,7 @@ class Prompts(ModelInputs):
         try:
             return prompts.conversations(self.cases, cases)
         except InputError as error:
-            raise ModelFailed(str(error)) from error
+            raise ModelFailed(error.message) from error
 
     def frame(self, cases: pd.DataFrame) -> pd.DataFrame:
         return as_frame(self.conversations(cases), cases.index)
@@ -93,7 +94,7 @@ def main_input(cases: Cases, takes: str) -> str:
     if takes == "text" and not fitting:
         fitting = [c.name for c in inputs if c.kind == "category" and cases.frame[c.name].dtype != "int64"]
     if not fitting:
-        raise ModelFailed(f"It needs a column of {takes}s, and none of the input columns is one.")
+        raise ModelFailed(messages.no_column_of_kind(takes))
     return max(fitting, key=lambda name: cases.frame[name].head(500).astype("str").str.len().sum())
 
 
@@ -103,34 +104,27 @@ def inputs_for(opened: LoadedInfo, cases: Cases, chosen: tuple[str, ...] | None 
         try:
             prompts.check_template(setup.asking.template, setup)
         except InputError as error:
-            raise ModelFailed(str(error)) from error
+            raise ModelFailed(error.message) from error
         if not prompts.prompt_columns(cases):
-            raise ModelFailed("It needs a prompt, and none of the input columns holds text.")
+            raise ModelFailed(messages.no_prompt_column())
         return prompts_for(cases)
     if chosen:
         names = opened.inputs if opened.takes == "table" else None
         columns = _by_name(chosen, setup)
         count = 1 if opened.takes != "table" else len(names) if names else opened.input_count
         if count not in (None, len(columns)):
-            which = f" ({listed(names, most=40)})" if names else ""
-            raise ModelFailed(
-                f"It takes {counted(count or 0, 'column')}{which}, but {len(columns)} are chosen for it."
-            )
+            raise ModelFailed(messages.wrong_number_chosen(count or 0, names or (), len(columns)))
         pairs = [
-            f"{column} as {name}"
-            for column, name in zip(columns, names or columns, strict=True)
-            if column != name
+            (column, name) for column, name in zip(columns, names or columns, strict=True) if column != name
         ]
-        return ModelInputs(
-            columns, names or columns, (f"As chosen, it was given {listed(pairs, most=30)}.",) * bool(pairs)
-        )
+        return ModelInputs(columns, names or columns, (messages.columns_renamed(pairs),) * bool(pairs))
     if opened.takes != "table":
         column = main_input(cases, opened.takes)
         return ModelInputs((column,), (column,))
     if opened.inputs is not None:
         return ModelInputs(_by_name(opened.inputs, setup), opened.inputs)
     columns = _by_position(opened.input_count, setup)
-    note = f"It does not name its columns, so it was given these, in this order: {listed(columns, most=30)}."
+    note = messages.columns_by_position(columns)
     return ModelInputs(columns, columns, (note,) if opened.input_count else ())
 
 
@@ -146,15 +140,9 @@ def _by_name(wanted: tuple[str, ...], setup: Setup) -> tuple[str, ...]:
         if len(matches) == 1:
             found[name] = matches[0]
     if missing := [name for name in wanted if name not in found]:
-        raise ModelFailed(
-            f"It needs the column{'s' if len(missing) > 1 else ''} {listed(map(quoted, missing), most=20)}, "
-            "which the cases do not have. If they have other names there, choose its columns, in that order."
-        )
-    if setup.outcome in found.values():
-        raise ReadsOutcome(
-            f"It reads {quoted(setup.outcome)}, which is set as the true outcome. A model that sees the "
-            "outcome cannot be tested on it. Check which column is the outcome."
-        )
+        raise ModelFailed(messages.columns_missing(missing))
+    if setup.outcome and setup.outcome in found.values():
+        raise ReadsOutcome(messages.reads_outcome(setup.outcome))
     return tuple(found[name] for name in wanted)
 
 
@@ -164,7 +152,4 @@ def _by_position(count: int | None, setup: Setup) -> tuple[str, ...]:
     for columns in (inputs, without_groups, setup.named("input")):
         if count is None or len(columns) == count:
             return columns
-    raise ModelFailed(
-        f"It takes {counted(count or 0, 'column')} and does not name them, but the cases have "
-        f"{counted(len(inputs), 'input column')}. Choose the columns that it was trained on, in their order."
-    )
+    raise ModelFailed(messages.unnamed_columns_differ(count or 0, len(inputs)))

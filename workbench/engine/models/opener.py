@@ -15,18 +15,18 @@ from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import content_key
 from workbench.domain.language.prompts import CONVERSATION
+from workbench.domain.message import NO_MESSAGE, Message, in_full
 from workbench.domain.setup import ModelFacts, ModelSpec
-from workbench.domain.wording import listed, quoted
 from workbench.engine.host.model_host import IN_MEMORY, ModelHost
 from workbench.engine.host.protocol import Host, LoadedInfo, LoadRequest, ModelFailed, StopSignal
 from workbench.engine.host.worker import Worker
-from workbench.engine.models import input_checks
+from workbench.engine.models import batch_sizes, input_checks, messages
 from workbench.engine.models.chat_session import ChatSession
 from workbench.engine.models.input_columns import ModelInputs, Prompts, inputs_for
 from workbench.engine.models.replies_as_labels import with_decisions
-from workbench.engine.run import plan
 from workbench.registry import Registry
 from workbench.sdk import Loader
+from workbench.sdk.errors import as_message
 
 _MOST_LABELS = 1_000
 _CASES_CHECKED = 2_000
@@ -38,7 +38,7 @@ class Unreachable(ModelFailed):
 
 @dataclass(frozen=True, eq=False)
 class OpenModel:
-    """An open model."""
+    """A loaded model, with where it runs and which columns it is given."""
 
     host: Host
     order: LoadRequest
@@ -56,7 +56,7 @@ class OpenModel:
             # Whether a column holds numbers is a fact about all of it, not about its first rows.
             return iter([(start, size)] if start < size else [])
         most = self.chat.batch_size if self.chat else self.opened.batch_size
-        return plan.batches(size, start, most, timed=timed)
+        return batch_sizes.batches(size, start, most, timed=timed)
 
     def answer(self, cases: pd.DataFrame, stop: StopSignal) -> pa.Table:
         if not (self.chat and self.registry and isinstance(self.feed, Prompts)):
@@ -70,7 +70,7 @@ class OpenModel:
             return table
         return with_decisions(table, asked, self.order.numeric, way, self.registry)
 
-    def _misfits(self, answers: Answers, stop: StopSignal) -> list[str]:
+    def _input_cautions(self, answers: Answers, stop: StopSignal) -> list[Message]:
         """Judged from the cases, not while answering, so that they hold for stored answers too."""
         if self.cases is None:
             return []
@@ -84,10 +84,11 @@ class OpenModel:
 
     def no_answers(self, answers: Answers) -> ModelFailed:
         cause = (
-            input_checks.changed_by_reading(self.opened, self.feed, self.cases, True) if self.cases else ""
+            input_checks.changed_by_reading(self.opened, self.feed, self.cases, True)
+            if self.cases
+            else NO_MESSAGE
         )
-        said = f"Its own message was: {answers.commonest_error}"
-        return ModelFailed(" ".join(filter(None, ("It could not answer any case.", cause, said))))
+        return ModelFailed(messages.no_case_answered(cause, answers.commonest_error))
 
     def facts(
         self,
@@ -95,7 +96,7 @@ class OpenModel:
         withheld: tuple[str, ...],
         stop: StopSignal,
         language: bool,
-        elsewhere: Iterable[str] = (),
+        elsewhere: Iterable[Message] = (),
     ) -> ModelFacts:
         """`elsewhere` is the notes of copies of the model in other processes."""
         labels = dict.fromkeys(self.opened.classes, 0)
@@ -103,12 +104,14 @@ class OpenModel:
         if not language and answers.labels and len(answers.labels.names) <= _MOST_LABELS:
             labels |= zip(answers.labels.names, answers.labels.counts.tolist(), strict=True)
         own = self.host.notes(self.order, stop)
-        notes = [*own, *sorted(set(elsewhere) - set(own)), *self.feed.notes, *self._misfits(answers, stop)]
+        notes = [
+            *own,
+            *sorted(set(elsewhere) - set(own), key=in_full),
+            *self.feed.notes,
+            *self._input_cautions(answers, stop),
+        ]
         if leaked := [name for name in self.feed.columns if name in withheld]:
-            notes.append(
-                f"It is given {listed(map(quoted, leaked))}, which was kept from the simple methods "
-                "because it may give away the outcome. Its results may be too good to be true."
-            )
+            notes.append(messages.reads_withheld(leaked))
         known = scores is not None and not np.isnan(scores).all()
         return ModelFacts(
             description=self.opened.description,
@@ -137,35 +140,35 @@ class ModelOpener:
         """The model as it is now: a file may have been moved or replaced under the same name."""
         if spec.saved or spec.loader == IN_MEMORY:
             if spec.loader == IN_MEMORY and spec.name not in self.in_memory:
-                raise Unreachable("It was handed over from a Python program and is not stored in the study.")
+                raise Unreachable(messages.not_stored())
             return spec
         try:
             loader = self.registry.get(Loader, spec.loader)
         except InputError as error:
-            raise Unreachable(str(error)) from error
+            raise Unreachable(error.message) from error
         source, name = spec.source, spec.source.replace("\\", "/").rstrip("/").rpartition("/")[2]
         if loader.source_kind == "file" and not Path(source).exists():
             if self.beside is None or not (self.beside / name).exists():
-                raise Unreachable(f"Its file {quoted(name)} is no longer where it was.")
+                raise Unreachable(messages.file_moved(name))
             source = str(self.beside / name)
         try:
             return spec.but(source=source, fingerprint=loader.fingerprint(source))
         except OSError as error:
-            raise Unreachable(f"Its file {quoted(name)} cannot be read: {error.strerror}.") from error
+            raise Unreachable(messages.file_unreadable(name, error.strerror)) from error
 
-    def risk(self, spec: ModelSpec) -> str | None:
-        """Why the user must confirm before this located model is opened; None if they need not."""
+    def risk(self, spec: ModelSpec) -> Message:
+        """Why the user must confirm before this located model is opened, if they must."""
         if spec.loader == IN_MEMORY or self.trusted(spec):
-            return None
-        return self.registry.get(Loader, spec.loader).risk(spec.source)
+            return NO_MESSAGE
+        return as_message(self.registry.get(Loader, spec.loader).risk(spec.source) or NO_MESSAGE)
 
     def _open(self, spec: ModelSpec, numeric: bool, stop: StopSignal) -> tuple[Host, LoadRequest, LoadedInfo]:
         try:
             loader = None if spec.loader == IN_MEMORY else self.registry.get(Loader, spec.loader)
         except InputError as error:
-            raise Unreachable(str(error)) from error
+            raise Unreachable(error.message) from error
         if risk := self.risk(spec):
-            raise ModelFailed(f"It has not been allowed to run on this computer. {risk}")
+            raise ModelFailed(messages.not_allowed(risk))
 
         def key(settings: Mapping[str, Any]) -> str:
             version = loader and loader.version
@@ -204,7 +207,7 @@ class ModelOpener:
         """A language model, for requests of the caller's own. Raises ModelFailed."""
         host, order, opened = self._open(self.located(spec), False, stop)
         if opened.takes != "conversation":
-            raise ModelFailed("It is not a language model, so it does not write replies.")
+            raise ModelFailed(messages.not_a_language_model())
         return ChatSession(host, order, opened, spec.prices)
 
     def _loader(self, spec: ModelSpec) -> Loader | None:

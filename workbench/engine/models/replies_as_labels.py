@@ -5,21 +5,15 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from workbench.domain import answers as columns
-from workbench.domain.answers import Answers
+from workbench.domain.answers import Answers, error_cell
 from workbench.domain.errors import InputError
 from workbench.domain.language.conversation import Conversation
 from workbench.engine.host.protocol import ModelFailed
+from workbench.engine.models import messages
 from workbench.registry import Registry
 from workbench.sdk import ReplyScorer
 from workbench.tasks import marking
 from workbench.tasks.scored import Unscorable
-
-_WHY = {
-    "complete": "No answer could be read from its reply.",
-    "cut off": "Its reply was cut off.",
-    "empty": "Its reply was empty.",
-    "refused": "It refused.",
-}
 
 
 def with_decisions(
@@ -34,10 +28,11 @@ def with_decisions(
         marks = list(map(marking.mark, scorers, replies, blanks, asked))
         chance = marking.confidence(way, answers, marks, scorers, blanks, asked).chance
     except (InputError, Unscorable) as error:
-        raise ModelFailed(str(error)) from error
+        raise ModelFailed(error.message) from error
     said = [found.answer for found in marks]
     errors = [
-        r.error or _WHY.get(r.status) if each is None else None for r, each in zip(replies, said, strict=True)
+        error_cell(r.error or messages.no_answer_in_reply(r.status)) if each is None else None
+        for r, each in zip(replies, said, strict=True)
     ]
     table = table.drop_columns([columns.ERROR] if columns.ERROR in table.column_names else [])
     table = table.append_column(columns.ERROR, pa.array(errors, pa.string()).dictionary_encode())

@@ -1,4 +1,4 @@
-"""Quick looks at a model on a small sample: when it is added, and while a slider moves."""
+"""Trying a model on a small sample: when it is added, and while a slider moves."""
 
 import time
 from dataclasses import dataclass
@@ -28,6 +28,7 @@ class Trial:
 
 
 def ask(ready: OpenModel, frame: pd.DataFrame, stop: StopSignal) -> Answers:
+    """The model's answers to these cases, in its usual batches, with nothing stored."""
     parts = ready.batches(len(frame))
     return Answers.joined([ready.answer(frame.iloc[start:end], stop) for start, end in parts])
 

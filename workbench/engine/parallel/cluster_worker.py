@@ -17,7 +17,7 @@ _IDLE_SECONDS = 120
 """A program that was killed never says that it has finished."""
 
 
-class _Post:
+class _Slot:
     """One thread's child process and files, for one run."""
 
     def __init__(self) -> None:
@@ -33,7 +33,7 @@ class _Post:
         self.folder.cleanup()
 
 
-_posts: dict[tuple[str, int], _Post] = {}
+_slots: dict[tuple[str, int], _Slot] = {}
 _left: set[str] = set()
 _lock = threading.Lock()
 
@@ -62,35 +62,35 @@ def attempt(run: str, file: bytes, task: bytes) -> bytes:
     with _lock:
         if run in _left:
             return pickle.dumps(None)
-        post = _posts[place] = _posts.get(place) or _Post()
-        if post.timer:
-            post.timer.cancel()
+        slot = _slots[place] = _slots.get(place) or _Slot()
+        if slot.timer:
+            slot.timer.cancel()
     # The child hashes this copy, so only the very file that the user allowed is opened.
-    path = Path(post.folder.name, order.key, order.source)
+    path = Path(slot.folder.name, order.key, order.source)
     try:
         if not path.exists():
             path.parent.mkdir(exist_ok=True)
             path.write_bytes(file)
-        return pickle.dumps(post.worker.attempt(replace(order, source=str(path)), cases, proof, post.stop))
+        return pickle.dumps(slot.worker.attempt(replace(order, source=str(path)), cases, proof, slot.stop))
     except ModelFailed as error:
         return pickle.dumps(error)
     finally:
-        if not post.stop.is_set():
-            post.timer = threading.Timer(_IDLE_SECONDS, _close, [place])
-            post.timer.daemon = True
-            post.timer.start()
+        if not slot.stop.is_set():
+            slot.timer = threading.Timer(_IDLE_SECONDS, _close, [place])
+            slot.timer.daemon = True
+            slot.timer.start()
 
 
 def _close(place: tuple[str, int]) -> None:
     with _lock:
-        post = _posts.pop(place, None)
-    if post:
-        post.close()
+        slot = _slots.pop(place, None)
+    if slot:
+        slot.close()
 
 
 def leave(run: str) -> None:
     with _lock:
         _left.add(run)
-        places = [place for place in _posts if place[0] == run]
+        places = [place for place in _slots if place[0] == run]
     for place in places:
         _close(place)

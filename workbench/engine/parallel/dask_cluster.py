@@ -1,4 +1,4 @@
-"""Helpers on a Dask cluster. Each of its threads runs the usual child process, on a copy of the model."""
+"""Workers on a Dask cluster. Each of its threads runs the usual child process, on a copy of the model."""
 
 import contextlib
 import logging
@@ -13,18 +13,14 @@ from typing import Any
 import pandas as pd
 
 from workbench.domain.errors import Cancelled, InputError
-from workbench.domain.wording import listed, quoted, shortened
+from workbench.domain.wording import shortened
 from workbench.engine.host.protocol import Attempt, Crashed, LoadRequest, NoModel, ReferenceBatch, StopSignal
-from workbench.engine.parallel import cluster_worker
+from workbench.engine.parallel import cluster_worker, messages
 
 CONNECT_SECONDS = 10
 PATIENCE_SECONDS = 30
 """For a cluster whose workers have all gone."""
 _LARGEST_FILE = 1e9
-_NO_EXTRA = (
-    "--cluster needs Dask, from the extra “cluster”. To get it, run this in the program's folder: "
-    "pip install '.[cluster]'"
-)
 
 
 class Cluster:
@@ -37,7 +33,7 @@ class Cluster:
             from distributed.comm import parse_address
             from distributed.comm.registry import get_backend
         except ImportError:
-            raise InputError(_NO_EXTRA) from None
+            raise InputError(messages.dask_missing()) from None
         self._id, self._files = uuid.uuid4().hex, dict[str, Any]()
         self._lost = False
         # What goes wrong is said once, in plain words.
@@ -51,10 +47,7 @@ class Cluster:
             get_backend(parse_address(address)[0])
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except Exception as error:
-            raise InputError(
-                f"No Dask scheduler answers at {quoted(address)} ({shortened(str(error), 120)}). "
-                "Check the address, such as tcp://host:8786, and that the scheduler is running."
-            ) from error
+            raise InputError(messages.no_scheduler(address, shortened(str(error), 120))) from error
         try:
             self.threads = self._checked(address)
         except BaseException:
@@ -65,15 +58,14 @@ class Cluster:
         try:
             self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except TimeoutError:
-            raise InputError(f"The Dask scheduler at {quoted(address)} has no workers.") from None
+            raise InputError(messages.no_workers(address)) from None
         wanted = cluster_worker.versions()
-        needs = f"Each worker needs {listed(f'{name} {version}' for name, version in wanted.items())}"
         try:
             found = self._client.run(cluster_worker.versions)
         except Exception as error:
-            raise InputError(f"{needs}, as here. One said: {shortened(str(error), 120)}") from error
+            raise InputError(messages.versions_unknown(wanted, shortened(str(error), 120))) from error
         if unlike := [name for name, versions in found.items() if versions != wanted]:
-            raise InputError(f"{needs}, as here. That is not so on {listed(unlike, most=3)}.")
+            raise InputError(messages.versions_differ(wanted, unlike))
         return int(sum(self._client.nthreads().values()))
 
     def _file(self, order: LoadRequest) -> Any:
@@ -81,10 +73,10 @@ class Cluster:
         if order.key not in self._files:
             try:
                 if Path(order.source).stat().st_size > _LARGEST_FILE:
-                    raise NoModel("Its file is too large to send.")
+                    raise NoModel(messages.file_too_large())
                 data = Path(order.source).read_bytes()
             except OSError as error:
-                raise NoModel("It is not a single file, so it cannot be sent.") from error
+                raise NoModel(messages.not_one_file()) from error
             self._files[order.key] = self._client.submit(bytes, data, key=f"model-{self._id}-{order.key}")
         return self._files[order.key]
 
@@ -92,7 +84,7 @@ class Cluster:
         self, order: LoadRequest, cases: pd.DataFrame, proof: ReferenceBatch | None, stop: StopSignal
     ) -> Attempt | None:
         if self._lost:
-            raise NoModel("The cluster no longer answers, or has no workers left.")
+            raise NoModel(messages.cluster_lost())
         sent = replace(order, source=Path(order.source).name)
         with self._as_crash():
             # Packed, so that Dask does not look for its own tasks inside.
@@ -115,7 +107,7 @@ class Cluster:
                 yield
             deserted = 0 if self._client.nthreads() else deserted + 1
         self._lost = True
-        raise NoModel("The cluster no longer answers, or has no workers left.")
+        raise NoModel(messages.cluster_lost())
 
     @contextlib.contextmanager
     def _as_crash(self) -> Iterator[None]:
@@ -124,7 +116,7 @@ class Cluster:
         except (Cancelled, NoModel):
             raise
         except (Exception, CancelledError) as error:
-            raise Crashed(f"The cluster lost the task ({type(error).__name__}).") from error
+            raise Crashed(messages.task_lost(type(error).__name__)) from error
 
     def close(self) -> None:
         with contextlib.suppress(Exception):

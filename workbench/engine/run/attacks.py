@@ -4,22 +4,24 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from workbench.domain.errors import Cancelled
+from workbench.domain.errors import Cancelled, MessageError
 from workbench.domain.setup import ModelSpec, Scenario
-from workbench.domain.wording import listed, quoted, shortened
+from workbench.domain.wording import listed
 from workbench.engine.host.protocol import ModelFailed, StopSignal
 from workbench.engine.models.opener import OpenModel
 from workbench.engine.models.trial import ask
+from workbench.engine.run import messages
 from workbench.scenarios.attacks import METHOD, SIZE, TRIED, VALUE_OF
 from workbench.scenarios.steps import Active, settings_of
 from workbench.scenarios.stress import Stresser, differs, overlaid
 from workbench.sdk import Search
+from workbench.sdk.errors import said_by
 from workbench.tasks.label_matching import match
 from workbench.tasks.scored import Scored, Unscorable
 from workbench.tasks.task import Task
 
 
-class CannotAttack(Exception):
+class CannotAttack(MessageError):
     """The message says why this model cannot be put to this test."""
 
 
@@ -33,9 +35,7 @@ class _Target:
         self._frame = frame[list(ready.feed.columns)]
         self.start = self._scored(self._frame)
         if self.start is None or self.start.answer is None:
-            raise CannotAttack(
-                "It makes no decisions here, so there is no answer to flip. Give it a cut-off."
-            )
+            raise CannotAttack(messages.no_decision_to_flip())
 
     def _whole(self, versions: pd.DataFrame) -> pd.DataFrame:
         whole = self._frame.loc[versions.index]
@@ -123,7 +123,7 @@ def attack(
     searches = [each for each in stresser.steps(scenario) if isinstance(each.plugin, Search)]
     read = {each: [name for name in each.columns if name in ready.feed.columns] for each in searches}
     if not any(read.values()):
-        raise CannotAttack("No column that it reads may be changed: not tested.")
+        raise CannotAttack(messages.nothing_to_attack())
     target = _Target(ready, spec, task, frame, stop)
     start = target.start
     assert start and start.answer is not None
@@ -169,8 +169,8 @@ def _search(
     except (Cancelled, ModelFailed):
         raise
     except Exception as error:
-        raise CannotAttack(f"{plugin.title} could not be tried. {shortened(str(error), 200)}") from error
+        raise CannotAttack(messages.search_failed(plugin.title, said_by(error, 200))) from error
     if not found.cases.index.equals(cases.index) or list(found.cases) != list(cases):
-        raise CannotAttack(f"The step {quoted(plugin.title)} did not return one version of each case.")
+        raise CannotAttack(messages.search_misshapen(plugin.title))
     moved = np.logical_or.reduce([differs(cases[name], found.cases[name]) for name in cases])
     return found.cases, np.where(moved, np.asarray(found.sizes, dtype=float), np.inf), found.method

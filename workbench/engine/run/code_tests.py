@@ -12,13 +12,15 @@ from workbench.domain.frozen import content_key
 from workbench.domain.setup import ModelSpec, Setup
 from workbench.engine.host.protocol import ModelFailed
 from workbench.engine.models.opener import ModelOpener
+from workbench.engine.run import messages
 from workbench.engine.run.set_builder import Store
 from workbench.sdk import ReplyScorer
+from workbench.sdk.errors import as_message, said_by
 from workbench.tasks import marking
 from workbench.tasks.scored import Unscorable
 from workbench.tasks.task import Task
 
-RISK = "The code that the models wrote, and the tests, will be run, shut off from the network and your files."
+RISK = messages.code_will_run()
 
 
 def code_consent(setup: Setup) -> ModelSpec:
@@ -36,11 +38,11 @@ def run_tests(source: str, task: Task, rows: np.ndarray, opener: ModelOpener, st
     """Yields the key of the marked answers, at the start and after each case. Raises ModelFailed."""
     answer_key = task.answer_key
     if not opener.trusted(code_consent(task.setup)) or answer_key is None:
-        raise ModelFailed("Running generated code has not been allowed on this computer.")
+        raise ModelFailed(messages.code_not_allowed())
     try:
         scorer = opener.registry.get(ReplyScorer, answer_key.rule)
         if reason := scorer.unavailable():
-            raise ModelFailed(reason)
+            raise ModelFailed(as_message(reason))
         answers = Answers(store.read(source))
         yield (key := content_key(source, scorer.name, scorer.version, task.setup.outcome))
         replies = marking.with_refusals(answers.replies or ())
@@ -51,7 +53,9 @@ def run_tests(source: str, task: Task, rows: np.ndarray, opener: ModelOpener, st
                 try:
                     found = marking.mark(scorer, replies[place], expected, answer_key.asked[row])
                 except Unscorable as error:
-                    raise ModelFailed(f"Case {row + 1:,} could not be marked. {error.__cause__}") from error
+                    raise ModelFailed(
+                        messages.case_not_marked(int(row) + 1, said_by(error.__cause__ or error))
+                    ) from error
             # Decoded, or each part would carry every reply as its dictionary.
             part = pa.Table.from_pylist(answers.table.slice(place, 1).to_pylist())
             part = part.append_column(columns.PASSED, pa.array([float(found.value)]))
@@ -60,4 +64,4 @@ def run_tests(source: str, task: Task, rows: np.ndarray, opener: ModelOpener, st
             )
             yield key
     except (InputError, Unscorable) as error:
-        raise ModelFailed(str(error)) from error
+        raise ModelFailed(error.message) from error

@@ -12,6 +12,7 @@ from workbench.domain.setup import ModelSpec
 from workbench.engine.host.protocol import ModelFailed, StopSignal
 from workbench.engine.host.worker import Worker
 from workbench.engine.models.opener import OpenModel
+from workbench.engine.run import messages
 
 _MOST_CASES = 1_000
 
@@ -27,7 +28,7 @@ def _of_replies(answers: Answers, spec: ModelSpec) -> Cost:
     """From the run's own replies, since asking again would cost as much again."""
     timed = [(each.seconds, each.output_tokens) for each in answers.replies or () if each.seconds]
     if not timed:
-        return Cost(problem="It does not report how long its replies take.")
+        return Cost(problem=messages.replies_untimed())
     timed = [timed[place] for place in np.random.default_rng(0).permutation(len(timed))[:_MOST_CASES]]
     return Cost(
         single_ms=tuple(1_000 * seconds for seconds, _ in timed),
@@ -51,7 +52,7 @@ def cost_of(
     try:
         cost = (fresh if apart else ready.host).measure(ready.order, ready.feed.frame(sample), stop)
     except ModelFailed as error:
-        return Cost(problem=str(error))
+        return Cost(problem=error.message)
     finally:
         fresh.close()
     # A server's work is done elsewhere, and a model in the caller's memory was loaded long ago.

@@ -1,4 +1,4 @@
-"""Asking each model about a sample with one column shuffled at a time, to see what it leans on."""
+"""Asking each model about a sample with one column shuffled at a time, to see which columns matter to it."""
 
 import time
 from collections.abc import Generator, Sequence
@@ -10,10 +10,12 @@ import pyarrow as pa
 from workbench.domain.answers import Answers
 from workbench.domain.cases import Cases
 from workbench.domain.frozen import content_key
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.run import Run, RunEntry
 from workbench.domain.shuffle_record import ROW, Shuffled
 from workbench.engine.host.protocol import ModelFailed, StopSignal
 from workbench.engine.models.opener import ModelOpener, OpenModel
+from workbench.engine.run import messages
 from workbench.engine.run.progress import Progress
 from workbench.engine.run.run_models import RunModels
 from workbench.engine.run.set_builder import Store
@@ -28,14 +30,6 @@ MOST_SECONDS = 60.0
 # A model's first batches include warming up, so its pace is not judged on less than this.
 _TIMED_SECONDS = 2.0
 _FIRST_BATCH, _LARGEST_BATCH = 16, 10_000
-
-SAVED = "Its answers were saved beforehand, so it cannot be asked about changed cases."
-SERVER = "It runs on a server, where thousands of further questions could be slow or cost money."
-LANGUAGE = "It answers in words, and is not asked the thousands of further questions that this takes."
-ONE_COLUMN = "It reads only one column."
-TOO_WIDE = f"It reads more than {MOST_COLUMNS} columns, too many to try one by one."
-TOO_FEW = f"There are fewer than {FEWEST_CASES} cases."
-TOO_SLOW = "It would need more than a minute to answer the shuffled cases."
 
 
 def shuffle_all(
@@ -55,9 +49,11 @@ def shuffle_all(
         if ready is None:
             same = earlier is not None and earlier.entry(name, supplied) == answered[name]
             kept = earlier.shuffles.get(name) if earlier and same else None
-            found[name] = kept or Shuffled(reason=run_models.unreachable.get(name, SAVED))
+            found[name] = kept or Shuffled(
+                reason=run_models.unreachable.get(name, messages.saved_not_shuffled())
+            )
             continue
-        if reason := SERVER if opener.is_remote(spec) else _unsuited(task, ready):
+        if reason := messages.server_not_shuffled() if opener.is_remote(spec) else _unsuited(task, ready):
             found[name] = Shuffled(reason=reason)
             continue
         columns = tuple(dict.fromkeys(ready.feed.columns))
@@ -73,7 +69,7 @@ def shuffle_all(
                 store.append(key, 0, answers)
             found[name] = Shuffled(columns=columns, answers=key)
         except ModelFailed as error:
-            found[name] = Shuffled(reason=str(error))
+            found[name] = Shuffled(reason=error.message)
     return found
 
 
@@ -87,19 +83,19 @@ def answers_needed(cases: int, columns: int) -> int:
     return columns * _sample_size(cases, columns) if suited else 0
 
 
-def _unsuited(task: Task, ready: OpenModel) -> str:
+def _unsuited(task: Task, ready: OpenModel) -> Message:
     columns = len(set(ready.feed.columns))
     if ready.saved:
-        return SAVED
+        return messages.saved_not_shuffled()
     if task.language:
-        return LANGUAGE
+        return messages.language_not_shuffled()
     if columns < 2:
-        return ONE_COLUMN
+        return messages.one_column()
     if ready.opened.takes != "table":
-        return LANGUAGE
+        return messages.language_not_shuffled()
     if columns > MOST_COLUMNS:
-        return TOO_WIDE
-    return TOO_FEW if len(task.cases) < FEWEST_CASES else ""
+        return messages.too_wide_to_shuffle(MOST_COLUMNS)
+    return messages.too_few_to_shuffle(FEWEST_CASES) if len(task.cases) < FEWEST_CASES else NO_MESSAGE
 
 
 def shuffled_cases(cases: Cases, columns: Sequence[str], size: int) -> pd.DataFrame:
@@ -127,6 +123,6 @@ def _ask(ready: OpenModel, cases: pd.DataFrame, stop: StopSignal) -> pa.Table:
         now = time.perf_counter()
         still_needed = (now - before) / (end - start) * (len(cases) - end)
         if still_needed and now - began > _TIMED_SECONDS and now - began + still_needed > MOST_SECONDS:
-            raise ModelFailed(TOO_SLOW)
+            raise ModelFailed(messages.too_slow_to_shuffle())
         start = end
     return Answers.joined(parts).table.append_column(ROW, pa.array(cases.index.to_numpy()))

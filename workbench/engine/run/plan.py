@@ -1,23 +1,17 @@
 """What a run will cover, worked out without running anything."""
 
-from collections.abc import Iterator
-
 from workbench import baselines
 from workbench.domain.frozen import content_key
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.run import CaseSet, Run
 from workbench.domain.setup import ModelSpec, Setup
+from workbench.engine.run import messages
 from workbench.registry import Registry
 from workbench.scenarios.case_sets import as_supplied, case_set, language_sets
 
-CANNOT_REACT = "Its answers were saved beforehand, so it cannot react to changed cases."
-NO_INPUTS = "The cases have no input columns to learn from."
-NO_REPLIES = "It does not write replies."
-NOT_ATTACKED = "The simple methods are not attacked."
-_FIRST_BATCH = 200
-_USUAL_BATCH = 20_000
-
 
 def identity(spec: ModelSpec) -> tuple[object, ...]:
+    """What makes a model the same one from run to run."""
     return spec.name, spec.loader, spec.fingerprint or spec.source, spec.settings, spec.columns
 
 
@@ -45,6 +39,7 @@ def signature(setup: Setup) -> str:
 
 
 def is_current(run: Run, setup: Setup) -> bool:
+    """Whether a new run with these settings would give the answers that this one holds."""
     if signature(run.setup.but(cases=run.sampled_from or run.setup.cases)) != signature(setup):
         return False
     aimed = {step.among.column for each in setup.scenarios for step in each.steps if step.among}
@@ -62,32 +57,21 @@ def is_current(run: Run, setup: Setup) -> bool:
 
 
 def case_sets(setup: Setup, registry: Registry) -> list[CaseSet]:
+    """The cases as supplied, then each scenario at each of its strengths."""
     stressed = (case_set(setup, registry, s, strength) for s in setup.scenarios for strength in s.strengths)
     return [as_supplied(setup), *stressed, *language_sets(setup)]
 
 
-def untestable(setup: Setup, name: str, chosen: CaseSet, changed: bool) -> str:
+def untestable(setup: Setup, name: str, chosen: CaseSet, changed: bool) -> Message:
     """Why a model cannot be asked about a set; `changed` says whether any input differs there."""
     if chosen.probe:
-        return NO_REPLIES if name in baselines.ALL or setup.model(name).saved else ""
+        return messages.no_replies() if name in baselines.ALL or setup.model(name).saved else NO_MESSAGE
     if name in baselines.ALL:
         if name in baselines.FITTED and not setup.named("input"):
-            return NO_INPUTS
-        return NOT_ATTACKED if chosen.attacked else ""
+            return messages.no_inputs()
+        return messages.baselines_not_attacked() if chosen.attacked else NO_MESSAGE
     spec = setup.model(name)
     unscored = changed and chosen.inputs_key not in spec.returned
     if unscored and spec.returned and not chosen.attacked:
-        return (
-            "The scores that came back are not for these cases: "
-            "they cover other settings, or the full run only."
-        )
-    return CANNOT_REACT if spec.saved and (chosen.attacked or unscored) else ""
-
-
-def batches(size: int, start: int, most: int | None, *, timed: bool = False) -> Iterator[tuple[int, int]]:
-    """Small at first, unless the model has been timed. Sizes never depend on the clock, so runs repeat."""
-    most = most or max(_USUAL_BATCH, size // 20)
-    while start < size:
-        end = min(size, start + (most if timed else min(most, max(_FIRST_BATCH, 4 * start))))
-        yield start, end
-        start = end
+        return messages.returned_for_other_cases()
+    return messages.cannot_react() if spec.saved and (chosen.attacked or unscored) else NO_MESSAGE

@@ -8,6 +8,8 @@ _QUICK_SECONDS_PER_CASE = 5e-6
 
 @dataclass(frozen=True)
 class Progress:
+    """One report from a running job, for a progress bar."""
+
     doing: str
     done: float
     """From 0 to 1."""

@@ -11,6 +11,7 @@ from workbench.baselines.written_answers import gather_answers
 from workbench.domain.cases import Cases, pair_column
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import content_key
+from workbench.domain.message import Message
 from workbench.domain.run import Run, RunEntry
 from workbench.domain.setup import ModelFacts
 from workbench.engine.host.model_host import ModelHost
@@ -38,24 +39,24 @@ class RunModels:
             history[-1] if history else None,
         )
         self._history, self._language = history, cases.setup.traits.language
-        self._material = cache(
+        self._training_data = cache(
             lambda: gather_answers(cases) if self._language else gather(cases, training, numeric)
         )
         self.setup = cases.setup
         """With each model's file and fingerprint as they were found."""
         self.ready: dict[str, OpenModel] = {}
         self.facts: dict[str, ModelFacts] = {}
-        self.broken: dict[str, str] = {}
-        self.unreachable: dict[str, str] = {}
+        self.broken: dict[str, Message] = {}
+        self.unreachable: dict[str, Message] = {}
 
     def tried(self, name: str) -> bool:
         return name in self.ready or name in self.broken or name in self.unreachable
 
     def fittable(self) -> bool:
         try:
-            return self._material().fittable
+            return self._training_data().fittable
         except InputError as error:
-            raise ModelFailed(str(error)) from error
+            raise ModelFailed(error.message) from error
 
     def open(self, name: str) -> None:
         if name in baselines.ALL:
@@ -66,7 +67,7 @@ class RunModels:
             self.setup = self.setup.with_model(name, spec)
             self.ready[name] = self._opener.open(spec, self._cases, self._numeric, self._stop)
         except Unreachable as error:
-            self.unreachable[name] = str(error)
+            self.unreachable[name] = error.message
 
     def _open_baseline(self, name: str) -> OpenModel:
         setup = self.setup
@@ -79,7 +80,7 @@ class RunModels:
             key = content_key(key, pair)
         if self._language:
             key = content_key(key, setup.asking.first_option)
-        order = LoadRequest(key, name, self._numeric, payload=self._material(), repeatable=True)
+        order = LoadRequest(key, name, self._numeric, payload=self._training_data(), repeatable=True)
         # The two that look at no input take less time than a child process takes to start.
         host: Host = (
             self._opener.worker if name in baselines.FITTED else ModelHost(lambda: self._opener.registry)

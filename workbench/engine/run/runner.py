@@ -18,14 +18,14 @@ from workbench.domain.cost import Cost
 from workbench.domain.frozen import content_key
 from workbench.domain.run import CaseSet, Run, RunEntry
 from workbench.domain.setup import Scenario, Setup, TableRef
-from workbench.domain.wording import listed, quoted
+from workbench.domain.wording import quoted
 from workbench.engine.host.model_host import IN_MEMORY
 from workbench.engine.host.protocol import ModelFailed, StopSignal
 from workbench.engine.models.opener import ModelOpener
-from workbench.engine.parallel.batch_queue import Batch, BatchQueue
 from workbench.engine.parallel.worker_pool import WorkerPool
-from workbench.engine.run import plan
+from workbench.engine.run import messages, plan
 from workbench.engine.run.attacks import CannotAttack, attack
+from workbench.engine.run.batch_queue import Batch, BatchQueue
 from workbench.engine.run.code_tests import run_tests
 from workbench.engine.run.model_cost import cost_of
 from workbench.engine.run.permutation_importance import shuffle_all
@@ -39,7 +39,6 @@ from workbench.sdk import Search
 from workbench.tasks import task_for
 from workbench.tasks.task import Task
 
-TOO_FEW = "There are too few separate cases to fit it on some and score it on others."
 Steps = Generator[Progress, None, RunEntry]
 
 
@@ -48,6 +47,8 @@ class RunStore(Store, Protocol):
 
 
 class Runner:
+    """Asks every model about every set of cases, reusing the answers that the store holds."""
+
     def __init__(
         self,
         task: Task,
@@ -141,7 +142,7 @@ class Runner:
             if reason := plan.untestable(self._setup, name, case_set, bool(case_set.changed_columns)):
                 return entry.but(reason=reason)
             if name in baselines.ALL and not run_models.fittable():
-                return entry.but(reason=TOO_FEW)
+                return entry.but(reason=messages.too_few_to_fit())
             if not run_models.tried(name):
                 yield self._tally.progress(
                     f"{'Fitting' if name in baselines.ALL else 'Opening'} {self._title(name)}"
@@ -158,11 +159,11 @@ class Runner:
                 entry = yield from self._tested(entry, builder)
             return entry
         except CannotAttack as error:
-            return entry.but(reason=str(error))
+            return entry.but(reason=error.message)
         except ModelFailed as error:
             if supplied:
-                run_models.broken[name] = str(error)
-            return entry.but(answers="", reason=str(error), failed=True)
+                run_models.broken[name] = error.message
+            return entry.but(answers="", reason=error.message, failed=True)
         finally:
             self._tally.count(name, self._tally.left(name) - self._line.cases_of(name) - goal)
 
@@ -170,12 +171,12 @@ class Runner:
         name, case_set, ready = entry.model, builder.case_set, self._run_models.ready[entry.model]
         inputs, returned = case_set.inputs_key, None
         if case_set.probe and not ready.chat:
-            return entry.but(reason=plan.NO_REPLIES)
+            return entry.but(reason=messages.no_replies())
         if case_set.attacked and (ready.chat or self._task.language):
-            return entry.but(reason="Searches for changes are not made against language models.")
+            return entry.but(reason=messages.language_not_attacked())
         own = case_set.other and not case_set.probe
         if own and (missing := [c for c in ready.feed.columns if c not in builder.frame.columns]):
-            return entry.but(reason=f"That file lacks {listed(map(quoted, missing))}, which it needs.")
+            return entry.but(reason=messages.file_lacks_columns(missing))
         if ready.saved and case_set.changed_columns:
             returned = self._setup.model(name).returned[inputs]
             inputs = returned.fingerprint
@@ -211,9 +212,9 @@ class Runner:
             except ModelFailed as error:
                 if not ready.chat:
                     raise
-                self._run_models.broken[name] = str(error)
+                self._run_models.broken[name] = error.message
                 self._forget_last_failures(key)
-                return entry.but(reason=str(error), failed=True, partial=key)
+                return entry.but(reason=error.message, failed=True, partial=key)
             self._tally.count(name, end - start, time.perf_counter() - began)
             self._stop.check()
         return entry.but(answers=key)
@@ -286,7 +287,7 @@ class Runner:
         supplied = {entry.model: entry for entry in entries if entry.case_set == self._sets[0].key}
         for spec in run_models.setup.models:
             if spec.saved or supplied[spec.name].failed:
-                reason = "Its answers were saved beforehand, so it cannot be timed."
+                reason = messages.saved_not_timed()
                 costs[spec.name] = Cost(problem=supplied[spec.name].reason or reason)
             elif spec.name in run_models.ready:
                 yield Progress(f"Timing {spec.name}", 1.0)

@@ -13,12 +13,13 @@ from workbench.domain.errors import Cancelled, InputError
 from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.run import CaseSet, Run, changes_key
 from workbench.domain.setup import Scenario, TableRef
-from workbench.domain.wording import shortened
+from workbench.engine.run import messages
 from workbench.scenarios.case_sets import sample_rows
 from workbench.scenarios.language import build_requests
 from workbench.scenarios.language.request_rows import Row, as_frame
 from workbench.scenarios.stress import Stressed, Stresser
 from workbench.sdk import Search, StepError
+from workbench.sdk.errors import said_by
 from workbench.tasks import task_for
 
 
@@ -34,12 +35,13 @@ class Store(Protocol):
     def discard(self, key: str) -> None: ...
 
 
-def language_requests(cases: Cases, probe: LanguageScenario) -> list[Row]:
-    if build_requests.uses_cases(probe) and task_for(cases).open_ended:
-        if probe.kind == "memorisation":  # Twins cannot be marked, but reciting still can.
-            return build_requests.requests(cases, probe.but(columns={}))
-        raise StepError("It needs cases that each have one right answer, and these are open questions.")
-    return build_requests.requests(cases, probe)
+def language_requests(cases: Cases, scenario: LanguageScenario) -> list[Row]:
+    """What a language scenario asks of these cases. Raises StepError where it does not suit them."""
+    if build_requests.uses_cases(scenario) and task_for(cases).open_ended:
+        if scenario.kind == "memorisation":  # Twins cannot be marked, but reciting still can.
+            return build_requests.requests(cases, scenario.but(columns={}))
+        raise StepError(messages.needs_right_answers())
+    return build_requests.requests(cases, scenario)
 
 
 class SetBuilder:
@@ -73,19 +75,17 @@ class SetBuilder:
             return other.set_axis(-1 - np.arange(len(other)))
         return self._stressed.frame
 
-    def _prepare_requests(self, probe: LanguageScenario, store: Store) -> None:
+    def _prepare_requests(self, scenario: LanguageScenario, store: Store) -> None:
         """They are stored, so that the study shows what was asked whatever a later version would draw."""
         key = changes_key(self.case_set)
         try:
             if not store.rows_stored(key):
-                made = as_frame(language_requests(self.stresser.cases, probe))
+                made = as_frame(language_requests(self.stresser.cases, scenario))
                 store.append(key, 0, pa.Table.from_pandas(made, preserve_index=False))
         except (StepError, InputError) as error:
-            self.case_set = self.case_set.but(failure=str(error), unfit=isinstance(error, StepError))
+            self.case_set = self.case_set.but(failure=error.message, unfit=isinstance(error, StepError))
         except (ValueError, LookupError) as error:  # Settings that the window would not have accepted.
-            self.case_set = self.case_set.but(
-                failure=f"Its settings are damaged: {shortened(str(error), 240)}"
-            )
+            self.case_set = self.case_set.but(failure=messages.settings_damaged(said_by(error)))
         else:
             self._requests = store.read(key).to_pandas()
             self.case_set = self.case_set.but(size=len(self._requests))
@@ -113,11 +113,9 @@ class SetBuilder:
         except Cancelled:
             raise
         except (StepError, InputError) as error:
-            self.case_set = chosen.but(failure=str(error), unfit=isinstance(error, StepError))
+            self.case_set = chosen.but(failure=error.message, unfit=isinstance(error, StepError))
         except (Exception, SystemExit) as error:
-            self.case_set = chosen.but(
-                failure=f"The scenario could not be applied: {shortened(str(error), 240)}"
-            )
+            self.case_set = chosen.but(failure=messages.scenario_failed(said_by(error)))
         else:
             self.case_set = chosen.but(changed_columns=tuple(dict.fromkeys(touched)))
             store.discard(key)

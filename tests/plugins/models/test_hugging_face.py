@@ -6,7 +6,9 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+from plugins.models import messages
 from plugins.models.hugging_face import HuggingFace
+from tests.messages import refused
 from workbench.sdk import ModelError, check_model
 
 SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
@@ -47,11 +49,11 @@ def test_names_are_told_from_paths(source, accepted):
 
 def test_downloads_and_pickled_weights_need_consent(tmp_path):
     loader = HuggingFace()
-    assert "downloaded" in loader.risk(SST2)
+    assert loader.risk(SST2).has(messages.will_download)
     assert loader.fingerprint(SST2) is None
     (tmp_path / "config.json").write_text('{"model_type": "bert"}')
     (tmp_path / "pytorch_model.bin").write_bytes(b"weights")
-    assert "pickle" in loader.risk(str(tmp_path))
+    assert loader.risk(str(tmp_path)).has(messages.pickled_weights)
     before = loader.fingerprint(str(tmp_path))
     (tmp_path / "pytorch_model.bin").rename(tmp_path / "model.safetensors")
     assert loader.risk(str(tmp_path)) is None
@@ -75,22 +77,23 @@ def test_a_model_with_one_output_predicts_numbers(load, text_folder):
 
 
 @pytest.mark.parametrize(
-    ("options", "says"),
+    ("options", "kinds"),
     [
-        ({"kind": "BertForMaskedLM"}, "not a model trained to classify"),
-        ({"tokenizer": False}, "tokenizer|incomplete"),
-        ({"problem_type": "multi_label_classification"}, "several classes at once"),
+        ({"kind": "BertForMaskedLM"}, [messages.not_fine_tuned]),
+        ({"tokenizer": False}, [messages.tokenizer_missing, messages.transformer_damaged]),
+        ({"problem_type": "multi_label_classification"}, [messages.multi_label]),
     ],
 )
-def test_a_model_that_would_answer_nonsense_is_refused(load, text_folder, options, says):
-    with pytest.raises(ModelError, match=says):
+def test_a_model_that_would_answer_nonsense_is_refused(load, text_folder, options, kinds):
+    with pytest.raises(ModelError) as raised:
         load(text_folder(**options))
+    assert raised.value.message.has(*kinds)
 
 
 def test_a_missing_last_layer_is_not_filled_in_at_random(load, text_folder):
     config = text_folder("BertModel") / "config.json"
     config.write_text(config.read_text().replace("BertModel", "BertForSequenceClassification"))
-    with pytest.raises(ModelError, match="weights are missing"):
+    with refused(messages.weights_missing):
         load(config.parent)
 
 
@@ -99,7 +102,7 @@ def test_code_that_comes_with_a_model_is_not_run(tmp_path, load, transformers):
         json.dumps({"model_type": "own", "auto_map": {"AutoConfig": "own.C"}})
     )
     (tmp_path / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w').close()")
-    with pytest.raises(ModelError, match="code of its own"):
+    with refused(messages.brings_own_code):
         load(tmp_path)
     assert not (tmp_path / "ran").exists()
 

@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from plugins.steps import messages
 from plugins.steps.case_mix import BaseRate, GroupMix
 from plugins.steps.later_period import LaterPeriod
 from plugins.steps.long_tail import RareCategories, RareClasses, UnusualCases
 from plugins.steps.shifted_average import Tilt
+from tests.messages import refused
 from workbench.sdk import Population, StepError
 
 SHIFTS = [Tilt, GroupMix, BaseRate, LaterPeriod, RareClasses, RareCategories, UnusualCases]
@@ -63,7 +65,7 @@ def test_weights_are_valid_in_any_row_order_or_the_step_says_why_not(shift, seed
 
 @pytest.mark.parametrize("shift", SHIFTS)
 def test_cases_that_are_all_alike_cannot_be_shifted(shift):
-    with pytest.raises(StepError, match=r"\.$"):
+    with pytest.raises(StepError, check=lambda error: error.message.kind.startswith("steps.")):
         shifted(shift, population(x=[1] * 5, job=["a"] * 5, day=["2020-01-01"] * 5), shift.default)
 
 
@@ -99,7 +101,7 @@ def test_a_group_gets_its_share_and_the_others_keep_their_proportions():
     weights, words = shifted(GroupMix, people, 0.6)
     assert weights == pytest.approx([1.8, 1.8, 0.6, 0.6, 0.6, 0.6])
     assert words == "“Female” goes from 33% to 60% of cases"
-    with pytest.raises(StepError, match="No case has “Other” in “sex”"):
+    with refused(messages.no_such_value, value="Other", column="sex"):
         shifted(GroupMix, people, 0.6, column="sex", value="Other")
 
 
@@ -124,7 +126,7 @@ def test_a_later_period_keeps_whole_days(last):
 
 def test_a_year_is_a_time_but_a_duration_is_not():
     assert shifted(LaterPeriod, population(year=[2011, 2012]), 0.7)[0].tolist() == [0, 2]
-    with pytest.raises(StepError, match="when each case arose"):
+    with refused(messages.no_time_column):
         shifted(LaterPeriod, population(years_employed=[1, 2], birth_date=[1970, 1980]), 0.7)
 
 

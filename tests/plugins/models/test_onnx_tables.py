@@ -14,7 +14,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC, LinearSVC
 
-from workbench.sdk import ModelError, check_model
+from plugins.models import messages
+from tests.messages import refused
+from workbench.sdk import check_model
+from workbench.sdk import messages as sdk_messages
 
 pytest.importorskip("onnxruntime", reason="needs the onnx extra")
 skl2onnx = pytest.importorskip("skl2onnx", reason="needs skl2onnx")
@@ -96,21 +99,21 @@ def test_a_blank_leaves_a_case_unanswered_and_words_stop_the_model(tmp_path, loa
     matrix = np.array([[0.0], [1.0]], dtype=np.float32)
     model = load(export(LogisticRegression().fit(matrix, [0, 1]), matrix, tmp_path / "m.onnx"))
     assert list(model.predict(pd.DataFrame({"x": [np.nan, 5]})).labels) == [None, 1]
-    with pytest.raises(ModelError, match=r"only numbers for “x”.*“tall”"):
+    with refused(sdk_messages.words_in_number_column, column="x", example="tall"):
         model.predict(pd.DataFrame({"x": ["tall"]}))
 
 
 def test_a_blank_is_not_cast_to_a_whole_number(tmp_path, load):
     matrix = np.array([[0], [1]])
     model = load(export(LogisticRegression().fit(matrix, [0, 1]), matrix, tmp_path / "m.onnx"))
-    with pytest.raises(ValueError, match="no blanks"):
+    with pytest.raises(ValueError, check=lambda error: error.args[0].has(messages.takes_whole_numbers)):
         model.predict(pd.DataFrame({"x": [np.nan]}))
 
 
 def test_several_predicted_quantities_are_not_taken_for_classes(tmp_path, load):
     matrix = np.eye(2, dtype=np.float32)
     model = load(export(LinearRegression().fit(matrix, matrix * 7), matrix, tmp_path / "m.onnx"))
-    with pytest.raises(ModelError, match="several things"):
+    with refused(messages.several_outcomes):
         model.predict(pd.DataFrame(matrix))
 
 
@@ -121,13 +124,13 @@ def test_a_model_of_texts_matches_the_original_or_names_the_missing_locale(tmp_p
     assert model.info.takes == "text"
     answers = model.predict(pd.DataFrame({"review": texts}))
     assert answers.probabilities == pytest.approx(estimator.predict_proba(texts), abs=1e-5)
-    with pytest.raises(ModelError, match="language settings"):
+    with refused(messages.locale_missing):
         load(export(estimator, texts, tmp_path / "m.onnx", countvectorizer__locale="no_SUCH"))
 
 
 def test_a_damaged_file_is_explained(tmp_path, load):
     (tmp_path / "m.onnx").write_bytes(b"not a model")
-    with pytest.raises(ModelError, match="damaged"):
+    with refused(messages.onnx_damaged):
         load(tmp_path / "m.onnx")
 
 

@@ -12,6 +12,8 @@ import pandas as pd
 import psutil
 import pytest
 
+from plugins.models import messages
+from tests.messages import refused, the
 from workbench.sdk import ModelError, check_model
 
 TRAIN = """
@@ -76,8 +78,9 @@ def test_a_served_model_gives_its_own_answers_and_its_refusals_are_readable(tmp_
     expected = pd.read_csv(tmp_path / "expected.csv").to_numpy()
     assert model.predict(cases).probabilities == pytest.approx(expected)
     assert load(address, layout="dataframe_records").predict(cases).probabilities == pytest.approx(expected)
-    with pytest.raises(ModelError, match=r"It said: “Model is missing inputs \['income'\]"):
+    with refused(messages.server_refuses_all) as raised:
         model.predict(cases.drop(columns="income"))
+    assert "Model is missing inputs ['income']" in the([raised.value], messages.cases_refused)["said"]
     for faulty, says in [
         (cases.assign(job="pilot"), "unknown categories"),
         (cases.assign(income=np.nan), "NaN"),

@@ -6,7 +6,7 @@ import pytest
 
 from workbench.domain.errors import Cancelled
 from workbench.engine.host.protocol import StopSignal
-from workbench.engine.run import plan
+from workbench.engine.models import batch_sizes
 from workbench.intake.reading import from_frame
 from workbench.results.results_table import results_table
 from workbench.sdk import Loader, ModelError, ModelInfo, Prediction, Reply
@@ -68,7 +68,7 @@ def results(study):
 
 @pytest.mark.parametrize(("size", "start", "most"), [(1, 0, None), (250_001, 0, None), (1_000, 333, 7)])
 def test_batches_cover_each_case_once(size, start, most):
-    found = list(plan.batches(size, start, most))
+    found = list(batch_sizes.batches(size, start, most))
     assert (found[0][0], found[-1][1]) == (start, size)
     assert all(first[1] == second[0] for first, second in pairwise(found))
 

@@ -10,11 +10,14 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from tests.engine.crews import OPTIONS, calls, living, write_cases, write_model
+from tests.engine.parallel.studies import OPTIONS, calls, living, write_cases, write_model
+from tests.messages import of_kind, the
 from workbench.domain.errors import Cancelled
 from workbench.engine.host import memory_watch
+from workbench.engine.host import messages as host_messages
 from workbench.engine.host.protocol import StopSignal
 from workbench.engine.parallel import worker_pool
+from workbench.engine.run.messages import kept_in_one_process
 from workbench.intake.reading import read_table
 from workbench.report.spreadsheet import as_csv
 from workbench.workspace import running
@@ -70,7 +73,7 @@ def test_a_model_that_crashes_on_one_set_every_time_fails_there_alone(command, f
     write_model(folder)
     write_model(folder, "frail", "if cases.x.isna().any(): os._exit(9)")
     ran = command(f"evaluate cases.csv --model m.py --model frail.py {OPTIONS} --workers 2", folder)
-    assert ran.status == 3 and "It crashed" in ran.err
+    assert ran.status == 3 and of_kind(ran.messages, host_messages.crashed)
     assert ran.figure("accuracy", "frail").value == ran.figure("accuracy", "m").value
     assert ran.figure("accuracy", "m", scenario="missing-information").value > 0.5
 
@@ -78,7 +81,8 @@ def test_a_model_that_crashes_on_one_set_every_time_fails_there_alone(command, f
 def test_a_model_that_answers_otherwise_in_another_process_stays_in_one(command, folder):
     write_model(folder, mischief="cases = cases.assign(x=cases.x + os.getpid() * 1e-9)")
     ran = command(f"evaluate cases.csv --model m.py {OPTIONS} --workers 2", folder)
-    assert ran.status == 0 and "m went on in one process" in ran.err and "the same answers" in ran.err
+    assert ran.status == 0
+    assert the(ran.messages, kept_in_one_process) == {"model": "m", "reason": host_messages.copy_differs()}
     assert len({pid for pid, _, size, _ in calls() if size == 400}) == 1
 
 
@@ -137,7 +141,9 @@ def test_a_model_that_eats_memory_is_stopped_and_the_others_finish(command, fold
     write_model(folder)
     write_model(folder, "greedy", "held = np.ones(60_000_000); time.sleep(60)")
     ran = command(f"evaluate cases.csv --model greedy.py --model m.py {OPTIONS}", folder)
-    assert ran.status == 3 and "more than the 400 MB of memory allowed" in ran.err
+    assert ran.status == 3 and host_messages.over_memory_limit(400e6) in of_kind(
+        ran.messages, host_messages.over_memory_limit
+    )
     assert ran.figure("accuracy", "m").value > 0.5
 
 
@@ -151,7 +157,9 @@ def test_with_no_limit_only_a_large_model_is_stopped_and_only_when_memory_is_sho
     monkeypatch.setattr(memory_watch, "_total_and_free", lambda: (8e9, free))
     monkeypatch.setattr(psutil.Process, "memory_info", lambda _: SimpleNamespace(rss=held))
     monkeypatch.setattr(psutil.Process, "children", lambda *_, **__: [])
-    assert ("7.0 GB of memory" in memory_watch.MemoryWatch().excess(os.getpid())) == stopped
+    assert memory_watch.MemoryWatch().excess(os.getpid()) == (
+        host_messages.memory_short(held) if stopped else ""
+    )
 
 
 @pytest.mark.parametrize("option", ["--workers 0", "--workers 1000", "--workers 2 --cluster unused"])

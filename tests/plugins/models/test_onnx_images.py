@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from workbench.sdk import ModelError, check_model
+from plugins.models import messages
+from tests.messages import refused
+from workbench.sdk import check_model
 
 pytest.importorskip("onnxruntime", reason="needs the onnx extra")
 onnx = pytest.importorskip("onnx", reason="needs the onnx extra")
@@ -55,9 +57,9 @@ def test_images_are_prepared_as_chosen_and_the_report_says_how(load, colour_mode
 
 def test_what_the_file_does_not_say_is_asked_for_and_never_guessed(load, colour_model, pictures):
     path = colour_model(["n", 3, "h", "w"])
-    with pytest.raises(ModelError, match="“pixels”"):
+    with refused(messages.unknown_pixel_range):
         load(path)
-    with pytest.raises(ModelError, match="“size”"):
+    with refused(messages.unknown_image_size):
         load(path, pixels="0 to 1")
-    with pytest.raises(ModelError, match="has 3 classes, but its settings name 2"):
+    with refused(messages.classes_miscounted, count=3, named=2):
         load(path, pixels="0 to 1", size=8, classes="a,b").predict(pictures)

@@ -6,11 +6,13 @@ from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LinearRegression
 
 from benchmarks.coverage_studies import Plan, evaluated
+from workbench.engine.run import messages
 from workbench.engine.run import permutation_importance as importance_run
 from workbench.findings import weak_spots
 from workbench.intake.reading import from_frame
 from workbench.results.weak_spots.importance import importances, most_important_column
 from workbench.sdk import ModelError, ModelInfo, Prediction
+from workbench.sdk.messages import plugin_words
 from workbench.workspace import running
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
@@ -85,9 +87,9 @@ def refusing_strangers(cases):
 @pytest.mark.parametrize(
     ("size", "model", "reason"),
     [
-        (1_500, Model(lambda cases: cases.strong, ["strong"]), importance_run.ONE_COLUMN),
-        (50, Model(lambda cases: cases.strong), importance_run.TOO_FEW),
-        (1_500, Model(refusing_strangers), "Unknown case."),
+        (1_500, Model(lambda cases: cases.strong, ["strong"]), messages.one_column()),
+        (50, Model(lambda cases: cases.strong), messages.too_few_to_shuffle(importance_run.FEWEST_CASES)),
+        (1_500, Model(refusing_strangers), plugin_words("Unknown case.")),
     ],
 )
 def test_a_model_that_is_not_shuffled_keeps_its_results_and_says_why(size, model, reason):
@@ -101,7 +103,7 @@ def test_a_slow_model_is_given_up_on_early(monkeypatch):
     clock = type("Clock", (), {"perf_counter": lambda: 0.1 * model.asked})
     monkeypatch.setattr(importance_run, "time", clock)
     with evaluated(plan(table(), model)) as evaluation:
-        assert importances(evaluation, "m").reason == importance_run.TOO_SLOW
+        assert importances(evaluation, "m").reason == messages.too_slow_to_shuffle()
     assert model.asked < 1_500 + 300 + 100
 
 

@@ -2,7 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from workbench.sdk import ModelError, ModelInfo, check_model, wrap_estimator
+from plugins.models import messages
+from tests.messages import refused
+from workbench.sdk import ModelInfo, check_model, wrap_estimator
+from workbench.sdk import messages as sdk_messages
 
 torch = pytest.importorskip("torch", reason="needs the huggingface extra")
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -67,9 +70,9 @@ def test_saved_networks(load, tmp_path, form):
     np.testing.assert_allclose(model.predict(CASES).probabilities, expected)
     check_model(model, CASES)
     check_slopes(model)
-    with pytest.raises(ModelError, match="does not fit"):
+    with refused(sdk_messages.outputs_unlike_classes):
         load(path, classes="a, b, c")
-    with pytest.raises(ModelError, match="could not be run"):
+    with refused(sdk_messages.torch_not_runnable):
         load(path, columns=["a", "b"])
 
 
@@ -87,18 +90,18 @@ def test_blanks_are_unanswered_and_words_are_refused():
     assert np.isnan(model.predict(CASES.mask(CASES.a > 0, axis=0)).probabilities[:, 0]).tolist() == list(
         CASES.a > 0
     )
-    with pytest.raises(ModelError, match="only numbers"):
+    with refused(sdk_messages.words_in_number_column):
         model.predict(CASES.assign(b="clerk"))
 
 
 def test_files_that_hold_no_network_are_explained(load, registry, tmp_path):
     torch.save(network(2).state_dict(), tmp_path / "weights.pth")
     (tmp_path / "damaged.pt").write_text("nothing")
-    assert "run any code" in registry.loader_for(str(tmp_path / "damaged.pt")).risk("damaged.pt")
-    for name, reason in {
-        "weights.pth": "not the code",
-        "damaged.pt": "damaged",
-        "gone.pt2": "no such file",
+    assert registry.loader_for(str(tmp_path / "damaged.pt")).risk("damaged.pt").has(messages.torch_runs_code)
+    for name, kind in {
+        "weights.pth": messages.only_weights,
+        "damaged.pt": messages.not_exported,
+        "gone.pt2": messages.unreadable_file,
     }.items():
-        with pytest.raises(ModelError, match=reason):
+        with refused(kind):
             load(tmp_path / name)

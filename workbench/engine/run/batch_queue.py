@@ -17,6 +17,7 @@ import pandas as pd
 import pyarrow as pa
 
 from workbench.domain import answers as columns
+from workbench.domain.message import Message
 from workbench.engine.host.protocol import (
     Attempt,
     ModelFailed,
@@ -26,6 +27,7 @@ from workbench.engine.host.protocol import (
     StopSignal,
 )
 from workbench.engine.models.opener import OpenModel
+from workbench.engine.run import messages
 from workbench.engine.run.progress import Progress, ProgressTracker
 from workbench.engine.run.set_builder import Store
 
@@ -64,7 +66,7 @@ class BatchQueue:
         store: Store,
         stop: StopSignal,
         tally: ProgressTracker,
-        warn: Callable[[str], None],
+        warn: Callable[[Message], None],
     ) -> None:
         self._helpers, self._store, self._tally, self._warn = helpers, store, tally, warn
         self._stop = _Either(stop)
@@ -74,9 +76,9 @@ class BatchQueue:
         self._proofs: dict[str, ReferenceBatch] = {}
         self._setbacks: Counter[str] = Counter()
         self._kept: set[str] = set()
-        self.failed: dict[str, str] = {}
+        self.failed: dict[str, Message] = {}
         """The reason, by the key of the answers."""
-        self.notes: dict[str, set[str]] = {}
+        self.notes: dict[str, set[Message]] = {}
         """What each model had to say on any helper."""
 
     def holds(self, key: str) -> bool:
@@ -142,7 +144,7 @@ class BatchQueue:
             try:
                 self._store.append(batch.key, batch.start, self._answers(batch))
             except ModelFailed as error:
-                self.failed[batch.key] = str(error)
+                self.failed[batch.key] = error.message
         self._tally.count(batch.name, len(batch.cases), batch.seconds or None)
         self._stop.check()
 
@@ -163,7 +165,7 @@ class BatchQueue:
                 isinstance(setback, NoModel) or self._setbacks[name] == _MOST_SETBACKS
             ):
                 self._kept.add(name)
-                self._warn(f"{name} went on in one process on this computer. On another worker: {setback}")
+                self._warn(messages.kept_in_one_process(name, setback.message))
         if name not in self._proofs and (proof := self._proof(batch, answers)):
             self._proofs[name] = proof
         return answers

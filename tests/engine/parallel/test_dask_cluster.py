@@ -10,8 +10,10 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.engine.crews import OPTIONS, calls, living, write_cases, write_model
-from workbench.engine.parallel import dask_cluster
+from tests.engine.parallel.studies import OPTIONS, calls, living, write_cases, write_model
+from tests.messages import of_kind, the
+from workbench.engine.parallel import dask_cluster, messages
+from workbench.engine.run.messages import kept_in_one_process
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")]
 HERE = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -93,7 +95,7 @@ def test_a_model_that_needs_other_files_stays_here(command, folder, cluster, alo
     (folder / "weights.txt").write_text("1")
     write_model(folder, mischief="open('weights.txt').close()")
     ran = command(f"evaluate cases.csv --model m.py {OPTIONS} --cluster {cluster[0]}", folder)
-    assert (ran.status, ran.out) == (0, alone) and "m went on in one process on this computer" in ran.err
+    assert (ran.status, ran.out) == (0, alone) and the(ran.messages, kept_in_one_process)["model"] == "m"
     assert {parent for _, parent, *_ in calls()} == {os.getpid()}
 
 
@@ -110,7 +112,7 @@ def test_the_results_are_the_same_when_one_worker_is_killed_and_then_the_last(
         ran = command(f"evaluate cases.csv --model m.py {OPTIONS} --cluster {address}", folder)
         assert (ran.status, ran.out) == (0, alone)
         assert sum(each.poll() is None for each in workers) == left
-        assert ("no workers left" in ran.err) == (left == 0)
+        assert bool(of_kind(ran.messages, messages.cluster_lost)) == (left == 0)
     assert not living(pid for pid, *_ in calls())
 
 
@@ -121,13 +123,13 @@ def test_a_scheduler_that_does_not_answer_is_named(saved, monkeypatch):
         closed.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
         ran = saved({"y": [1, 0], "p": [0.9, 0.1]}, f"--scores p --cluster {address}")
-    assert ran.status == 2 and f"No Dask scheduler answers at “{address}”" in ran.err
+    assert ran.status == 2 and the(ran.messages, messages.no_scheduler)["address"] == address
 
 
 def test_a_missing_extra_is_named(saved, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     ran = saved({"y": [1, 0], "p": [0.9, 0.1]}, "--scores p --cluster unused")
-    assert ran.status == 2 and "the extra “cluster”" in ran.err
+    assert ran.status == 2 and of_kind(ran.messages, messages.dask_missing)
 
 
 def test_an_unknown_scheme_is_refused_before_a_client_is_made(saved, monkeypatch):
@@ -135,4 +137,4 @@ def test_an_unknown_scheme_is_refused_before_a_client_is_made(saved, monkeypatch
     made = []
     monkeypatch.setattr(distributed, "Client", lambda *given, **_: made.append(given))
     ran = saved({"y": [1, 0], "p": [0.9, 0.1]}, "--scores p --cluster tpc://127.0.0.1:1")
-    assert ran.status == 2 and "such as tcp://host:8786" in ran.err and not made
+    assert ran.status == 2 and of_kind(ran.messages, messages.no_scheduler) and not made

@@ -5,6 +5,7 @@ import pytest
 
 from workbench.domain.cost import Cost
 from workbench.engine.host import timing
+from workbench.engine.run.messages import saved_not_timed
 from workbench.findings import verdict
 from workbench.intake.reading import from_frame
 from workbench.results.performance.cost import cost_figures
@@ -27,7 +28,7 @@ def test_costs_are_measured_in_the_models_own_process_and_reach_the_report(comma
     assert figure("peak_memory_mb").value == pytest.approx(300, abs=40)
     assert figure("file_size_mb").value == (tmp_path / "big.py").stat().st_size / 1e6
     assert figure("latency_ms").n >= 20 and figure("latency_p95_ms").value >= figure("latency_ms").value
-    assert "cannot be timed" in figure("latency_ms", "p").note
+    assert saved_not_timed() in figure("latency_ms", "p").note
     assert "Is the quality worth the cost?" in pdf_text(tmp_path / "r.pdf")
     assert (
         command("run a.study --trust --results -", tmp_path).figure("load_s").value == figure("load_s").value

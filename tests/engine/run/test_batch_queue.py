@@ -4,7 +4,7 @@ import pandas as pd
 import pyarrow as pa
 
 from workbench.engine.host.protocol import Attempt, StopSignal
-from workbench.engine.parallel import batch_queue
+from workbench.engine.run import batch_queue
 from workbench.engine.run.progress import ProgressTracker
 
 

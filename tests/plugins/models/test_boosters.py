@@ -5,8 +5,11 @@ import numpy as np
 import pytest
 from sklearn.pipeline import make_pipeline
 
-from workbench.domain.errors import InputError
+from plugins.models import messages
+from tests.messages import refused, the
+from workbench.registry import messages as registry_messages
 from workbench.sdk import ModelError, check_model
+from workbench.sdk import messages as sdk_messages
 
 SMALL = {"n_estimators": 8, "n_jobs": 1}
 
@@ -76,7 +79,7 @@ def test_a_model_trained_on_an_array_asks_for_a_number_of_columns(tmp_path, load
     for model in (load(tmp_path / "m.model"), load(tmp_path / "m.pkl")):
         assert (model.info.inputs, model.info.input_count) == (None, 2)
         assert_matches(model, cases, estimator, cases.to_numpy())
-        with pytest.raises(ModelError, match="only numbers for “job”"):
+        with refused(sdk_messages.words_in_number_column, column="job"):
             model.predict(loans[0][["age", "job"]])
 
 
@@ -92,8 +95,9 @@ def test_a_file_cut_short_is_explained(tmp_path, load, loans, train):
     path = tmp_path / "m.json"
     train(loans[0][["age", "income"]], loans[1]["binary"])[1].save_model(path)
     path.write_bytes(path.read_bytes()[:900])
-    with pytest.raises(ModelError, match="damaged"):
+    with pytest.raises(ModelError) as raised:
         load(path)
+    assert raised.value.message.has(messages.xgboost_damaged, messages.lightgbm_damaged)
 
 
 @pytest.mark.parametrize(
@@ -117,7 +121,7 @@ def test_xgboost_stops_at_the_best_round(tmp_path, load, loans, xgboost):
     estimator.save_model(tmp_path / "m.json")
     model = load(tmp_path / "m.json")
     assert_matches(model, cases, estimator, cases)
-    assert f"first {estimator.best_iteration + 1} rounds" in model.info.notes[0]
+    assert the(model.info.notes, sdk_messages.best_rounds_used)["rounds"] == estimator.best_iteration + 1
 
 
 def test_xgboost_categories_without_names_are_refused(tmp_path, load, loans, xgboost):
@@ -126,7 +130,7 @@ def test_xgboost_categories_without_names_are_refused(tmp_path, load, loans, xgb
     saved = json.loads(estimator.get_booster().save_raw("json"))
     saved["learner"]["gradient_booster"]["model"].pop("cats", None)  # As before XGBoost 3.1.
     (tmp_path / "m.json").write_text(json.dumps(saved))
-    with pytest.raises(ModelError, match="does not record their names"):
+    with refused(sdk_messages.categories_unnamed):
         load(tmp_path / "m.json")
 
 
@@ -141,5 +145,5 @@ def test_lightgbm_opens_with_windows_line_ends_and_ordered_categories(tmp_path, 
 @pytest.mark.parametrize(("name", "content"), [("t.json", '{"learner_id": [1]}'), ("t.txt", "tree\noak\n")])
 def test_tables_are_not_taken_for_models(tmp_path, registry, name, content):
     (tmp_path / name).write_text(content)
-    with pytest.raises(InputError, match="not a model"):
+    with refused(registry_messages.unknown_model_format):
         registry.loader_for(str(tmp_path / name))

@@ -4,8 +4,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from plugins.models import messages
 from plugins.models.python_file import PythonFile
-from workbench.sdk import ModelError, check_model
+from tests.messages import refused
+from workbench.sdk import check_model
+from workbench.sdk import messages as sdk_messages
 
 CASES = pd.DataFrame({"age": [20, 50, 70], "note": ["a", "bb", "ccc"]})
 
@@ -50,21 +53,25 @@ def test_it_finds_its_own_files_modules_and_pickled_classes(tmp_path, load, writ
 
 
 @pytest.mark.parametrize(
-    ("text", "says"),
+    ("text", "kind", "fields"),
     [
-        ("x = 1", "no function predict"),
-        ("def predict(model, cases): pass", "no function predict"),
-        ("\ndef predict(:", "line 2"),
-        ("import team_secrets", "package “team_secrets”"),
-        ("open('weights.bin')", "“weights.bin” was not found"),
-        ("raise SystemExit(2)", "ended the program"),
-        ("INPUTS = 'age'\npredict = len", "INPUTS must be a list"),
-        ("def predict(cases): return np.ones(3)", "line 1.*'np'"),
-        ("def predict(cases): pass", "no list"),
+        ("x = 1", messages.no_predict, {}),
+        ("def predict(model, cases): pass", messages.no_predict, {}),
+        ("\ndef predict(:", messages.script_stopped, {"line": 2}),
+        ("import team_secrets", messages.script_needs_package, {"package": "team_secrets"}),
+        ("open('weights.bin')", messages.script_needs_file, {"path": "weights.bin"}),
+        ("raise SystemExit(2)", messages.script_exited, {}),
+        ("INPUTS = 'age'\npredict = len", messages.not_a_list, {"variable": "INPUTS"}),
+        (
+            "def predict(cases): return np.ones(3)",
+            messages.script_stopped,
+            {"line": 1, "said": "name 'np' is not defined"},
+        ),
+        ("def predict(cases): pass", sdk_messages.no_list_of_answers, {}),
     ],
 )
-def test_a_faulty_file_is_explained(load, write, text, says):
-    with pytest.raises(ModelError, match=says):
+def test_a_faulty_file_is_explained(load, write, text, kind, fields):
+    with refused(kind, **fields):
         load(write(text)).predict(CASES)
 
 

@@ -9,8 +9,13 @@ import skops.io
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
-from workbench.domain.errors import InputError
-from workbench.sdk import ModelError, check_model
+from plugins.models import messages
+from tests.messages import refused, the
+from workbench.registry import messages as registry_messages
+from workbench.sdk import check_model
+from workbench.sdk import messages as sdk_messages
+
+VERSIONS = messages.other_version("1.2.2", sklearn.__version__)
 
 
 @pytest.fixture
@@ -34,14 +39,16 @@ def test_a_pickle_needs_consent_and_a_plain_skops_file_does_not(tmp_path, regist
     skops.io.dump(fitted[0], tmp_path / "plain.skops")
     skops.io.dump({"model": fitted[0], "step": pickle.dumps}, tmp_path / "odd.skops")
     loader = registry.loader_for(str(tmp_path / "m.joblib"))
-    assert "pickle" in loader.risk(str(tmp_path / "m.joblib"))
+    assert loader.risk(str(tmp_path / "m.joblib")).has(messages.pickle_runs_code)
     assert loader.risk(str(tmp_path / "plain.skops")) is None
-    assert "dumps" in loader.risk(str(tmp_path / "odd.skops"))
+    assert (
+        "dumps" in the([loader.risk(str(tmp_path / "odd.skops"))], messages.skops_unknown_types)["types"][0]
+    )
 
 
 def test_spss_data_is_not_taken_for_a_model(tmp_path, registry):
     (tmp_path / "survey.sav").write_bytes(b"$FL2@(#) IBM SPSS")
-    with pytest.raises(InputError, match="not a model"):
+    with refused(registry_messages.unknown_model_format):
         registry.loader_for(str(tmp_path / "survey.sav"))
 
 
@@ -55,45 +62,45 @@ def saved_by_older_version(estimator, path, monkeypatch):
 def test_a_model_from_another_version_answers_with_a_note_naming_both(tmp_path, load, fitted, monkeypatch):
     model = load(saved_by_older_version(fitted[0], tmp_path / "m.pkl", monkeypatch))
     check_model(model, fitted[1])
-    assert f"scikit-learn 1.2.2, and this program has {sklearn.__version__}" in model.info.notes[0]
+    assert the(model.info.notes, messages.answers_may_differ) == {"versions": VERSIONS}
 
 
 def test_one_that_cannot_open_names_both_and_offers_saved_predictions(tmp_path, load, fitted, monkeypatch):
     path = saved_by_older_version(fitted[0], tmp_path / "m.pkl", monkeypatch)
     path.write_bytes(path.read_bytes().replace(b"linear_model._logistic", b"linear_model.gone"))
-    with pytest.raises(ModelError, match=rf"1\.2\.2.*{sklearn.__version__}.*saved predictions"):
+    with refused(messages.version_cannot_open, versions=VERSIONS):
         load(path)
 
 
 @pytest.mark.parametrize(
-    ("content", "says"),
+    ("content", "kind", "fields"),
     [
-        (b"", "damaged"),
-        (b"age,income\n1,2\n", "damaged"),
-        (pickle.dumps({"a": 1}), "holds data"),
-        (pickle.dumps(LogisticRegression()), "not been trained"),
-        (pickle.dumps(StandardScaler()), "StandardScaler, not a model"),
-        (b"cteam_features\nCleaner\n.", "“team_features”"),
-        (b"c__main__\nCleaner\n.", "“Cleaner”, which was written in the training script"),
+        (b"", messages.pickle_damaged, {}),
+        (b"age,income\n1,2\n", messages.pickle_damaged, {}),
+        (pickle.dumps({"a": 1}), messages.holds_only_data, {}),
+        (pickle.dumps(LogisticRegression()), sdk_messages.untrained, {}),
+        (pickle.dumps(StandardScaler()), sdk_messages.not_a_model, {"type_name": "StandardScaler"}),
+        (b"cteam_features\nCleaner\n.", messages.pickle_needs_package, {"package": "team_features"}),
+        (b"c__main__\nCleaner\n.", messages.pickle_needs_script, {"missing": "Cleaner"}),
     ],
 )
-def test_an_unusable_file_is_explained(tmp_path, load, content, says):
+def test_an_unusable_file_is_explained(tmp_path, load, content, kind, fields):
     (tmp_path / "m.pkl").write_bytes(content)
-    with pytest.raises(ModelError, match=says):
+    with refused(kind, **fields):
         load(tmp_path / "m.pkl")
 
 
 def test_a_pickle_that_needs_an_extra_names_it(tmp_path, load, monkeypatch):
     monkeypatch.setitem(sys.modules, "xgboost", None)
     (tmp_path / "m.pkl").write_bytes(b"cxgboost\nXGBClassifier\n.")
-    with pytest.raises(ModelError, match="“xgboost” extra"):
+    with refused(messages.pickle_needs_extra, package="xgboost"):
         load(tmp_path / "m.pkl")
 
 
 def test_a_model_is_found_in_a_dict_unless_its_scaler_lies_beside_it(tmp_path, load, fitted):
     estimator, cases = fitted
     joblib.dump({"model": estimator, "threshold": 0.3}, tmp_path / "a.pkl")
-    assert "“threshold”" in load(tmp_path / "a.pkl").info.notes[0]
+    assert the(load(tmp_path / "a.pkl").info.notes, messages.holds_more)["keys"] == ["threshold"]
     joblib.dump({"model": estimator, "scaler": StandardScaler().fit(cases)}, tmp_path / "b.pkl")
-    with pytest.raises(ModelError, match="one pipeline"):
+    with refused(messages.holds_loose_steps):
         load(tmp_path / "b.pkl")

@@ -7,10 +7,12 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from workbench.domain.language.conversation import Conversation, Reply
+from workbench.domain.wording import shortened
+from workbench.sdk import messages
 from workbench.sdk.loaders import ModelInfo
 
 
-class Writer:
+class TransformerModel:
     """One case at a time, so that padding never makes a reply depend on the cases beside it."""
 
     def __init__(self, network: Any, tokenizer: Any, settings: Mapping[str, Any]) -> None:
@@ -31,7 +33,7 @@ class Writer:
             f"at temperature {self._temperature:g}, writing up to {self._longest:,} tokens",
             self._system and f"with the system prompt “{self._system}”",
         ]
-        untrained = "It has no chat format, so it may continue the prompt rather than answer it."
+        untrained = messages.no_chat_format()
         self.info = ModelInfo(
             description=", ".join(filter(None, about)),
             takes="conversation",
@@ -50,7 +52,9 @@ class Writer:
                 with torch.inference_mode():
                     replies.append(self._reply(each))
             except TemplateError as error:
-                replies.append(Reply(status="failed", error=f"Its chat format refuses the case: {error}"))
+                replies.append(
+                    Reply(status="failed", error=messages.chat_format_refuses(shortened(str(error), 200)))
+                )
         return replies
 
     def _encoded(self, asked: Conversation) -> Any:
@@ -67,9 +71,7 @@ class Writer:
         began, given = time.perf_counter(), self._encoded(asked)
         size = given.shape[1]
         if not 0 < size < self._room:
-            return Reply(
-                status="failed", error=f"The case has {size:,} tokens, and it can read {self._room:,}."
-            )
+            return Reply(status="failed", error=messages.case_too_long(size, self._room))
         temperature = self._temperature if asked.temperature is None else asked.temperature
         sampling = {"temperature": temperature, "top_k": 0, "top_p": 1.0} if temperature else {}
         # With the prompt, or every case would get the same random draws.

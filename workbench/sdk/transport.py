@@ -1,0 +1,193 @@
+"""HTTP for every model on a server: keys, proxies, certificates, time limits and retries."""
+
+import contextlib
+import json
+import os
+import ssl
+import time
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+from workbench.domain.message import Message
+from workbench.sdk import messages
+from workbench.sdk.access import HIDDEN, Access, access_for, is_local, origin_of, variable_for
+from workbench.sdk.errors import ModelError, NoReply
+
+_LONGEST_WAIT_S = 120.0
+_SHORTEST_REAL_KEY = 12
+_BUSY = (429, 502, 503, 529)
+
+
+@dataclass(frozen=True)
+class Response:
+    """What a server sent back, without any key that it repeated."""
+
+    code: int
+    text: str
+    body: Any
+    """The text read as JSON, or None."""
+    seconds: float
+
+    @property
+    def complaint(self) -> str:
+        """The server's own reason, in the usual places for one."""
+        found = self.body
+        if not isinstance(found, dict):
+            return ""
+        found = found.get("error") or found.get("detail") or found
+        return str(found.get("message", "") if isinstance(found, dict) else found)
+
+
+def _certificates() -> ssl.SSLContext:
+    """The system's own, where a company installs its certificate, and any that SSL_CERT_FILE names."""
+    import truststore
+
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    if named := os.environ.get("SSL_CERT_FILE"):
+        try:
+            context.load_verify_locations(named)
+        except OSError:
+            raise ModelError(messages.unreadable_certificates()) from None
+    return context
+
+
+def _asked_wait_s(headers: Mapping[str, str]) -> float | None:
+    """Retry-After holds seconds or a date."""
+    text = headers.get("retry-after", "")
+    for read in (float, lambda date: parsedate_to_datetime(date).timestamp() - time.time()):
+        with contextlib.suppress(ValueError, OverflowError):
+            return max(0.0, read(text))
+    return None
+
+
+def _origin(address: str) -> str:
+    """A query is the protocol's affair."""
+    return origin_of(address.partition("?")[0])
+
+
+class Transport:
+    """Requests to one server. Threads may share it. ModelError means that none can succeed for now.
+
+    The key kept for the server is sent as a bearer token, or else in the header `key_header`.
+    `also_busy` holds further status codes by which this kind of server asks for patience.
+    """
+
+    def __init__(
+        self,
+        address: str,
+        *,
+        timeout_s: float,
+        retries: int,
+        access: Access | None = None,
+        key_header: str = "",
+        also_busy: Collection[int] = (),
+        most_bytes: int = 50_000_000,
+    ) -> None:
+        import httpx
+
+        self._origin = _origin(address)
+        self.host = self._origin.partition("://")[2]
+        self._access = access or access_for(self._origin)
+        self._timeout_s, self._retries, self._most_bytes = timeout_s, retries, most_bytes
+        self._busy, self._quiet_until = {*_BUSY, *also_busy}, 0.0
+        headers = dict(self._access.headers)
+        if key := self._access.key:
+            headers |= {key_header: key} if key_header else {"Authorization": f"Bearer {key}"}
+        try:
+            # Redirects are not followed: the cases and the key are meant for this address only.
+            self._client = httpx.Client(
+                headers=headers,
+                timeout=timeout_s,
+                follow_redirects=False,
+                trust_env=not is_local(self._origin),
+                verify=_certificates() if self._origin.startswith("https") else True,
+            )
+        except (ImportError, ValueError, httpx.InvalidURL):
+            raise ModelError(messages.unusable_proxy()) from None
+
+    @staticmethod
+    def describe(address: str) -> Message:
+        """Where the cases will go, in a sentence."""
+        try:
+            scheme, _, host = (origin := _origin(address)).partition("://")
+        except ModelError:
+            return messages.cases_sent_somewhere()
+        if is_local(origin):
+            return messages.cases_stay(host)
+        return messages.cases_leave(host, encrypted=scheme == "https")
+
+    def close(self) -> None:
+        self._client.close()
+
+    def request(
+        self, path: str, content: bytes | None = None, *, again: Callable[[Response], bool] = lambda _: False
+    ) -> Response:
+        """POST that JSON to the path, or GET it. Raises NoReply if no whole response comes.
+
+        It tries again while the server is busy or out of reach, and after a response that `again` picks.
+        """
+        import httpx
+
+        for attempt in range(self._retries + 1):
+            if (quiet_s := self._quiet_until - time.monotonic()) > 0:
+                time.sleep(quiet_s)
+            wait_s = min(0.5 * 2**attempt, 30)
+            outcome: Response | Exception
+            try:
+                outcome, asked_s = self._exchange(f"{self._origin}/{path.removeprefix('/')}", content)
+            except (httpx.ReadTimeout, httpx.WriteTimeout, TimeoutError):
+                outcome = NoReply(messages.timed_out(self.host, self._timeout_s), timed_out=True)
+            except (httpx.ReadError, httpx.RemoteProtocolError, httpx.DecodingError):
+                outcome = NoReply(messages.broke_off(self.host))
+            except (httpx.HTTPError, httpx.InvalidURL) as error:
+                if "certificate" in str(error).casefold():
+                    raise ModelError(messages.untrusted_certificate(self.host)) from None
+                outcome = ModelError(messages.server_unreachable(self.host))
+            else:
+                self._check_admitted(outcome.code)
+                # No fault of the model's, so it must not count as a wrong answer.
+                if outcome.code in self._busy:
+                    outcome = ModelError(messages.server_busy(self.host, outcome.code, outcome.complaint))
+                elif not again(outcome):
+                    return outcome
+                if asked_s is not None:
+                    if asked_s > _LONGEST_WAIT_S:
+                        raise ModelError(messages.long_pause(self.host, asked_s))
+                    # A limit is the whole account's, so the other threads hold back too.
+                    self._quiet_until, wait_s = max(self._quiet_until, time.monotonic() + asked_s), 0
+            if attempt < self._retries:
+                time.sleep(wait_s)
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def _check_admitted(self, code: int) -> None:
+        if code in (401, 403):  # Its own words are left out, since they often quote part of the key.
+            had_key, variable = bool(self._access.key), variable_for(self._origin)
+            raise ModelError(messages.key_needed(self.host, code, had_key, variable))
+        if 300 <= code < 400:
+            raise ModelError(messages.redirected(self.host))
+
+    def _exchange(self, url: str, sent: bytes | None) -> tuple[Response, float | None]:
+        """One attempt: the response, and how long the server asks to be left alone."""
+        began, content, kind = time.perf_counter(), bytearray(), {"Content-Type": "application/json"}
+        with self._client.stream("POST" if sent else "GET", url, content=sent, headers=kind) as response:
+            for chunk in response.iter_bytes():
+                content += chunk
+                # httpx times each read alone, so a trickle could otherwise last for ever.
+                if time.perf_counter() - began > self._timeout_s:
+                    raise TimeoutError
+                if len(content) > self._most_bytes:
+                    raise NoReply(messages.reply_too_large(self.host))
+        code, key, body = response.status_code, self._access.key, None
+        text = content.decode(json.detect_encoding(content), errors="replace")
+        if code != 200:
+            text = self._access.hidden_in(text)
+        elif len(key) >= _SHORTEST_REAL_KEY:
+            # A gateway may report a bad key in an ordinary reply. A short key may well be a common word.
+            text = text.replace(key, HIDDEN)
+        with contextlib.suppress(ValueError, RecursionError):
+            body = json.loads(text)
+        return Response(code, text, body, time.perf_counter() - began), _asked_wait_s(response.headers)
