@@ -13,11 +13,12 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_list_like
 
+from workbench import api_messages as messages
 from workbench.domain.cached import cached_property
 from workbench.domain.errors import InputError, Question
 from workbench.domain.labels import label_text
+from workbench.domain.message import in_full
 from workbench.domain.table import Table
-from workbench.domain.wording import quoted
 from workbench.findings import limitations
 from workbench.intake.reading import from_frame, read_table
 from workbench.results.results_table import results_table
@@ -48,7 +49,7 @@ class Review:
     def save_report(self, path: _Path) -> None:
         """Write the PDF."""
         for warning in exporting.save_report(self._study, Path(path)):
-            warnings.warn(warning, stacklevel=2)
+            warnings.warn(in_full(warning), stacklevel=2)
 
     def save_study(self, path: _Path) -> None:
         """Write a study that holds the cases and the answers, and opens without the models."""
@@ -64,12 +65,12 @@ def _table(source: pd.DataFrame | _Path, name: str) -> Table:
     if isinstance(source, pd.DataFrame):
         return from_frame(source, name)
     if not isinstance(source, str | os.PathLike):
-        raise InputError(f"Give the {name} as a pandas DataFrame or the path of a file.")
+        raise InputError(messages.not_a_table(name))
     return read_table(Path(source))
 
 
 def _wrong(argument: str, wanted: str) -> InputError:
-    return InputError(f"The argument `{argument}` must be {wanted}.")
+    return InputError(messages.wrong_argument(argument, wanted))
 
 
 def _name(value: object, argument: str) -> str | None:
@@ -139,11 +140,11 @@ def evaluate(
     if not isinstance(models, Mapping) or not all(
         hasattr(model, "predict") or hasattr(model, "generate") for model in models.values()
     ):
-        raise InputError("Give models as a dict of names and fitted models, each with a predict method.")
+        raise InputError(messages.not_models())
     if not isinstance(seed, Integral):
         raise _wrong("seed", "a whole number")
     if seed < 0:
-        raise InputError("The seed cannot be negative.")
+        raise InputError(messages.negative_seed())
     if labels is not None and not isinstance(labels, Mapping):
         raise _wrong("labels", "a dict of a model's labels and the outcomes that they mean")
     if not isinstance(baselines, Integral | np.bool_):
@@ -185,7 +186,7 @@ def evaluate(
     except Question as question:
         if question.option != "positive":
             raise
-        raise InputError(f"{question} Say which with the argument `positive`.") from None
+        raise InputError(messages.positive_needed(question.message)) from None
     finally:
         study.opener.close()
     _report(study)
@@ -196,10 +197,10 @@ def _report(study: Study) -> None:
     evaluation = study.evaluation()
     for model in evaluation.models:
         if isinstance(result := evaluation.supplied.result(model.name), NoResult) and result.unmatched:
-            raise InputError(f"{quoted(model.name)}: {result.reason} Use the argument `labels`.")
+            raise InputError(messages.unmatched_labels(model.name, result.reason))
     findings = (*limitations.about_cases(evaluation.task), *limitations.about_answers(evaluation))
-    failures = (f"Failed: {line}" for line in limitations.breakdowns(evaluation))
-    cautions = (finding.text for finding in findings if finding.level != "note")
-    tidied = (finding.text for finding in limitations.about_reading(evaluation.task))
-    for text in (*failures, *cautions, *tidied):
-        warnings.warn(text, stacklevel=3)
+    failures = map(messages.failed, limitations.breakdowns(evaluation))
+    cautions = (finding.message for finding in findings if finding.severity != "note")
+    tidied = (finding.message for finding in limitations.about_reading(evaluation.task))
+    for message in (*failures, *cautions, *tidied):
+        warnings.warn(in_full(message), stacklevel=3)

@@ -3,10 +3,9 @@
 import sys
 from collections.abc import Sequence
 
-from workbench.cli import tools
+from workbench.cli import messages, tools
 from workbench.cli.arguments import COMMANDS, parser, window_parser
 from workbench.domain.errors import InputError
-from workbench.domain.wording import listed, quoted
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -26,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from workbench.cli.window import open_window
 
         if len(given) > 1 or (given and given[0].startswith("-")):
-            raise InputError(f"{quoted(given[0])} is not a command. Choose {listed(COMMANDS, last='or')}.")
+            raise InputError(messages.unknown_command(given[0], COMMANDS))
         return open_window(window_parser().parse_args(given).study)
     except InputError as error:
         from workbench.cli.terminal import explained, tell

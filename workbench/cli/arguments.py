@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NoReturn
 
 import workbench
-from workbench.cli import tools
+from workbench.cli import messages, tools
 from workbench.domain.errors import InputError
 from workbench.domain.task_traits import TASK_TRAITS, task_settings
 from workbench.domain.wording import listed
@@ -15,7 +15,7 @@ COMMANDS = ("demo", "evaluate", "run", "export", *tools.TOOLS)
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message}. See “{self.prog} --help”.")
+        raise InputError(messages.bad_arguments(message, self.prog))
 
 
 def window_parser() -> argparse.ArgumentParser:

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from workbench.cli import messages
 from workbench.cli.terminal import tell, write_out
 from workbench.domain.errors import InputError, Question
 
@@ -28,7 +29,7 @@ def start(options: argparse.Namespace) -> int:
     from workbench.workspace.audit.frontier import dominance_table
 
     if not (options.higher or options.lower):
-        raise InputError("Name at least one column to compare the items on, with --higher or --lower.")
+        raise InputError(messages.no_axis())
     try:
         reading = ReadOptions(options.sheet, header=True, decimal=options.decimal)
         ids = set(options.id) - {*options.higher, *options.lower}
@@ -36,7 +37,7 @@ def start(options: argparse.Namespace) -> int:
     except Question as question:
         if question.option in ("sheet", "decimal"):
             raise
-        raise InputError(f"{question} Save it as a plain CSV file in UTF-8 and try again.") from None
+        raise InputError(messages.needs_plain_csv(question.message)) from None
     counts, cautions = dominance_table(table, options.id, options.higher, options.lower)
     for note in table.notes:
         tell(note, "note")

@@ -12,8 +12,7 @@ from workbench.cli.evaluate_options import fill_from
 from workbench.cli.terminal import ProgressLine, summary_text, tell, write_out
 from workbench.domain.errors import InputError
 from workbench.domain.language.prompts import slots
-from workbench.domain.message import untyped
-from workbench.domain.wording import listed, quoted
+from workbench.domain.message import Message
 from workbench.engine.host.protocol import StopSignal
 from workbench.engine.parallel import worker_pool
 from workbench.engine.parallel.worker_pool import WorkerPool
@@ -61,7 +60,7 @@ def start(options: Namespace) -> int:
         if consent.ratings:
             _warn_of_ratings(study, options, consent.ratings)
         for forecast in consent.forecasts:
-            tell(forecast.text, "note")
+            tell(forecast.message, "note")
         if options.command == "evaluate":
             _check_models(study)
         _run(study, options, pool)
@@ -76,20 +75,19 @@ def start(options: Namespace) -> int:
         return _finish(study, options, ran=True)
 
 
-def _warn_of_ratings(study: Study, options: Namespace, risk: str) -> None:
+def _warn_of_ratings(study: Study, options: Namespace, risk: Message) -> None:
     """A scheduled run has nobody to ask, and goes on."""
     if study.file.path.resolve() != options.source.resolve():
-        tell(f"warning: {risk} Only the copy is affected.")
+        tell(messages.ratings_of_copy(risk), "warning")
         return
-    way = "“workbench export” gives the results without a run, and --study NEW.study runs a copy."
-    tell(f"warning: {risk} {way}")
-    if sys.stdin and sys.stdin.isatty() and not _agrees("Go on? [y/N] "):
-        raise InputError("The study was not run, and is as it was.")
+    tell(messages.ratings_of_study(risk), "warning")
+    if sys.stdin and sys.stdin.isatty() and not _agrees(messages.go_on()):
+        raise InputError(messages.run_declined())
 
 
 def _pool(study: Study, options: Namespace) -> AbstractContextManager[WorkerPool]:
-    def warn(text: str) -> None:
-        tell(text, "warning")
+    def warn(message: Message) -> None:
+        tell(message, "warning")
 
     if options.cluster is None:
         return worker_pool.local(study.opener.worker, 1 if options.workers is None else options.workers, warn)
@@ -98,10 +96,7 @@ def _pool(study: Study, options: Namespace) -> AbstractContextManager[WorkerPool
 
 def _run(study: Study, options: Namespace, pool: WorkerPool) -> None:
     if pool.remote:
-        tell(
-            f"note: Cases leave this computer: model files and the columns that they read go to the cluster "
-            f"at {options.cluster}. Servers, language models, image models and baselines stay here."
-        )
+        tell(messages.cases_go_to_cluster(options.cluster), "note")
     try:
         running.run_now(
             study,
@@ -114,7 +109,7 @@ def _run(study: Study, options: Namespace, pool: WorkerPool) -> None:
         # The answers so far may have been paid for.
         if options.study and options.study.resolve() != study.file.path.resolve():
             exporting.save_copy(study, options.study)
-            tell(f"The answers so far are in {quoted(options.study)}. “workbench run” goes on from there.")
+            tell(messages.answers_kept(options.study))
         raise
 
 
@@ -130,12 +125,10 @@ def _replace_cases(study: Study, path: Path) -> None:
         None, (old.outcome, old.main_input, *slots(old.asking.template, old), *old.asking.columns, *saved)
     )
     if missing := [name for name in needed if name not in table.frame.columns]:
-        raise InputError(f"{quoted(table.name)} lacks {listed(map(quoted, missing))}, which the study needs.")
+        raise InputError(messages.new_cases_lack_columns(table.name, missing))
     setup = with_new_cases(study, old, table)
     if setup.positive != old.positive:
-        raise InputError(
-            f"No case in {quoted(table.name)} has the outcome {quoted(old.positive)}, which counts as yes."
-        )
+        raise InputError(messages.new_cases_lack_positive(table.name, old.positive))
     task_for(study.cases(setup))
     study.change(setup)
 
@@ -169,7 +162,7 @@ def _check_outputs(options: Namespace) -> None:
             given.get("source") and path is not options.study and path.resolve() == options.source.resolve()
         )
         if path.resolve() in taken or is_source:
-            raise InputError(f"{quoted(path)} is already an input or another output. Choose another name.")
+            raise InputError(messages.output_taken(path))
         taken.add(path.resolve())
 
 
@@ -178,15 +171,13 @@ def _allow(study: Study, options: Namespace) -> None:
         # Typing an address or a hub name is consent enough. Only one that a study carries needs more.
         typed = options.command == "evaluate" and not Path(spec.source).exists()
         if getattr(options, "trust", False):
-            tell(
-                f"Trusting {spec.source}" + (f" (fingerprint {spec.fingerprint})" if spec.fingerprint else "")
-            )
-        elif not typed and not _agrees(f"{spec.source}: {risk} Go on? [y/N] "):
-            raise InputError(f"{quoted(spec.source)} was not opened. {risk} If you trust it, add --trust.")
+            tell(messages.trusting(spec.source, spec.fingerprint))
+        elif not typed and not _agrees(messages.ask_trust(spec.source, risk)):
+            raise InputError(messages.not_trusted(spec.source, risk))
         study.trust.allow(spec, remember=False)
 
 
-def _agrees(question: str) -> bool:
+def _agrees(question: Message) -> bool:
     if not (sys.stdin and sys.stdin.isatty()):
         return False
     tell(question)
@@ -200,9 +191,9 @@ def _check_models(study: Study) -> None:
             continue  # Each call may cost money.
         check = edit_models.check_model(study, study.setup, spec, study.opener, StopSignal())
         if check.unmatched:
-            raise InputError(messages.unmatched_labels(spec.name, untyped(check.problem), check.unmatched))
+            raise InputError(messages.unmatched_labels(spec.name, check.problem, check.unmatched))
         if check.problem and (spec.saved or (check.unusable and Path(spec.source).exists())):
-            raise InputError(messages.unusable_model(spec.name, untyped(check.problem)))
+            raise InputError(messages.unusable_model(spec.name, check.problem))
 
 
 def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
@@ -214,25 +205,25 @@ def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
     evaluation = study.evaluation()
     for model in evaluation.models if options.command == "evaluate" else ():
         if isinstance(result := evaluation.supplied.result(model.name), NoResult) and result.unmatched:
-            raise InputError(messages.unmatched_labels(model.name, untyped(result.reason), result.unmatched))
+            raise InputError(messages.unmatched_labels(model.name, result.reason, result.unmatched))
     if study.out_of_date:
-        tell("warning: The study's settings changed after its last run. These results are those of that run.")
+        tell(messages.out_of_date(), "warning")
     for finding in (*limitations.about_cases(evaluation.task), *limitations.about_answers(evaluation)):
-        tell(finding.text, "note" if finding.level == "note" else "warning")
+        tell(finding.message, "note" if finding.severity == "note" else "warning")
     for model in evaluation.models if options.command == "evaluate" else ():
         if (
             (scored := evaluation.supplied.scored(model.name))
             and scored.answer is None
             and scored.reply is None
         ):
-            tell(messages.no_threshold(model.title, untyped(scored.lacks["answer"])), "note")
+            tell(messages.no_threshold(model.title, scored.lacks["answer"]), "note")
     for name, reason in {each.scenario: each.failure for each in evaluation.run.sets if each.unfit}.items():
-        tell(messages.scenario_not_tested(name, untyped(reason)), "warning")
+        tell(messages.scenario_not_tested(name, reason), "warning")
     if whole := evaluation.run.sampled_from:
-        tell(f"warning: This is a quick check on {len(evaluation.cases):,} of {whole.rows:,} cases.")
+        tell(messages.quick_check(len(evaluation.cases), whole.rows), "warning")
     for finding in history.history_of(study).probes if study.setup.review.watch else ():
-        if finding.level in ("problem", "caution"):
-            tell(finding.text, "warning")
+        if finding.is_concern:
+            tell(finding.message, "warning")
     if late := overdue(study.setup, date.today()):
         tell(late, "warning")
     failures = limitations.breakdowns(evaluation)

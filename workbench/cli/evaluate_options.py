@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 from pandas.api.types import is_integer_dtype
 
+from workbench.cli import messages
 from workbench.cli.terminal import tell
 from workbench.domain.errors import InputError, Question
 from workbench.domain.labels import label_key
@@ -14,7 +15,6 @@ from workbench.domain.language.prompts import columns_read
 from workbench.domain.setup import Prices
 from workbench.domain.table import ReadOptions, Table
 from workbench.domain.task_traits import task_settings
-from workbench.domain.wording import listed, quoted
 from workbench.intake.reading import read_table
 from workbench.workspace.cases.edit_cases import parse_bands
 from workbench.workspace.number_input import parse_number
@@ -30,7 +30,7 @@ _NAMED_ALIKE = (
 def _pair(text: str, flag: str, form: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals:
-        raise InputError(f"{flag} takes the form {form}, not {quoted(text)}.")
+        raise InputError(messages.bad_form(flag, form, text))
     return name, value
 
 
@@ -56,7 +56,7 @@ def _setting(text: str) -> tuple[str, str, str]:
 def _server(text: str) -> tuple[str, str]:
     address, _, model = text.rpartition("=")  # An Azure address has an equals sign of its own.
     if not address or address.endswith("api-version"):
-        raise InputError("--server takes the form ADDRESS=MODEL, as in http://127.0.0.1:11434=llama3.")
+        raise InputError(messages.bad_server())
     return address, model
 
 
@@ -64,7 +64,7 @@ def _prices(text: str) -> tuple[str, Prices]:
     name, figures = _pair(text, "--price", "MODEL=IN,OUT[,CAP]")
     numbers = [parse_number(each, "A price") for each in figures.split(",")]
     if len(numbers) not in (2, 3) or min(numbers) < 0:
-        raise InputError(f"--price takes the form MODEL=IN,OUT[,CAP], not {quoted(text)}.")
+        raise InputError(messages.bad_form("--price", "MODEL=IN,OUT[,CAP]", text))
     return name, Prices(**dict(zip(("input", "output", "cap"), numbers, strict=False)))
 
 
@@ -81,10 +81,7 @@ def _prompt_settings(options: Namespace) -> dict[str, object]:
 def _tell_what_is_shown(study: Study) -> None:
     shown = columns_read(study.cases())
     if others := [name for name in study.setup.named("input") if name not in shown]:
-        tell(
-            f"note: Language models are shown {listed(map(quoted, shown))}, but not "
-            f"{listed(map(quoted, others), last='or')}. To change that, use --input or --prompt."
-        )
+        tell(messages.columns_not_shown(shown, others), "note")
 
 
 def _read_other(path: Path, options: ReadOptions, header: bool | None = None) -> Table:
@@ -96,15 +93,12 @@ def _read_other(path: Path, options: ReadOptions, header: bool | None = None) ->
     except Question as question:
         if question.option in ("decimal", "date_order"):
             raise
-        raise InputError(
-            f"{question} Save the table that you mean as a file of its own, with its column names in the "
-            "first row, or add it in the window, which asks."
-        ) from None
+        raise InputError(messages.second_file_unclear(question.message)) from None
 
 
 def fill_from(study: Study, options: Namespace) -> None:
     if options.seed < 0 or (options.skip_rows or 0) < 0:
-        raise InputError("--seed and --skip-rows cannot be negative.")
+        raise InputError(messages.negative_count())
     reading = ReadOptions(**{each.name: getattr(options, each.name) for each in fields(ReadOptions)})
     if reading.separator in ("\\t", "tab"):
         reading = replace(reading, separator="\t")
@@ -140,11 +134,9 @@ def fill_from(study: Study, options: Namespace) -> None:
     fill(study, table, request)
     if any(map(study.opener.generates, study.setup.models)) and not options.prompt:
         _tell_what_is_shown(study)
-    outcome, task = quoted(options.outcome), study.setup.traits
+    task = study.setup.traits
     if options.task is None and outcomes is not None and is_integer_dtype(outcomes):
         if task.numeric:
-            tell(
-                f"note: {outcome} is read as a quantity. If its numbers name classes, add --task multiclass."
-            )
+            tell(messages.read_as_quantity(options.outcome), "note")
         elif task.classes and not task.positive_class and not (options.confidence or options.probabilities):
-            tell(f"note: {outcome} is read as classes. If its numbers are amounts, add --task regression.")
+            tell(messages.read_as_classes(options.outcome), "note")

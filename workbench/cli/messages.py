@@ -2,9 +2,10 @@
 
 import shlex
 from collections.abc import Sequence
+from pathlib import Path
 
 from workbench.domain.message import Message, Private, caution, note, problem
-from workbench.domain.wording import listed
+from workbench.domain.wording import listed, quoted
 
 
 @problem
@@ -35,3 +36,153 @@ def no_threshold(model: str, reason: Message) -> str:
 @caution
 def scenario_not_tested(scenario: str, reason: Message) -> str:
     return f"{scenario} was not tested. {reason}"
+
+
+@problem
+def unknown_command(typed: Private[str], known: Sequence[str]) -> str:
+    return f"{quoted(typed)} is not a command. Choose {listed(known, last='or')}."
+
+
+@problem
+def bad_arguments(reason: Private[str], program: str) -> str:
+    return f"{reason or 'The arguments cannot be used'}. See “{program} --help”."
+
+
+@problem
+def neither_file_nor_command(path: Private[Path], known: Sequence[str]) -> str:
+    return f"{quoted(path)} is neither a file nor one of the commands {listed(known)}."
+
+
+@problem
+def no_display() -> str:
+    return "There is no display to open a window on. Try “workbench demo --report sample.pdf”."
+
+
+@problem
+def libraries_missing(advice: str) -> str:
+    return advice
+
+
+@problem
+def no_axis() -> str:
+    return "Name at least one column to compare the items on, with --higher or --lower."
+
+
+@problem
+def needs_plain_csv(asked: Message) -> str:
+    return f"{asked} Save it as a plain CSV file in UTF-8 and try again."
+
+
+@problem
+def bad_form(flag: str, form: str, typed: Private[str]) -> str:
+    return f"{flag} takes the form {form}, not {quoted(typed)}."
+
+
+@problem
+def bad_server() -> str:
+    return "--server takes the form ADDRESS=MODEL, as in http://127.0.0.1:11434=llama3."
+
+
+@problem
+def second_file_unclear(asked: Message) -> str:
+    return (
+        f"{asked} Save the table that you mean as a file of its own, with its column names in the "
+        "first row, or add it in the window, which asks."
+    )
+
+
+@problem
+def negative_count() -> str:
+    return "--seed and --skip-rows cannot be negative."
+
+
+@note
+def columns_not_shown(shown: Sequence[str], others: Sequence[str]) -> str:
+    return (
+        f"Language models are shown {listed(map(quoted, shown))}, but not "
+        f"{listed(map(quoted, others), last='or')}. To change that, use --input or --prompt."
+    )
+
+
+@note
+def read_as_quantity(column: str) -> str:
+    return f"{quoted(column)} is read as a quantity. If its numbers name classes, add --task multiclass."
+
+
+@note
+def read_as_classes(column: str) -> str:
+    return f"{quoted(column)} is read as classes. If its numbers are amounts, add --task regression."
+
+
+@problem
+def run_declined() -> str:
+    return "The study was not run, and is as it was."
+
+
+@problem
+def new_cases_lack_columns(file: str, columns: Sequence[str]) -> str:
+    return f"{quoted(file)} lacks {listed(map(quoted, columns))}, which the study needs."
+
+
+@problem
+def new_cases_lack_positive(file: str, positive: str | None) -> str:
+    return f"No case in {quoted(file)} has the outcome {quoted(positive)}, which counts as yes."
+
+
+@problem
+def output_taken(path: Private[Path]) -> str:
+    return f"{quoted(path)} is already an input or another output. Choose another name."
+
+
+@problem
+def not_trusted(source: Private[str], risk: Message) -> str:
+    return f"{quoted(source)} was not opened. {risk} If you trust it, add --trust."
+
+
+@caution
+def ratings_of_copy(risk: Message) -> str:
+    return f"{risk} Only the copy is affected."
+
+
+@caution
+def ratings_of_study(risk: Message) -> str:
+    return f"{risk} “workbench export” gives the results without a run, and --study NEW.study runs a copy."
+
+
+@note
+def go_on() -> str:
+    return "Go on? [y/N] "
+
+
+@caution
+def ask_trust(source: Private[str], risk: Message) -> str:
+    return f"{source or 'A model'}: {risk} Go on? [y/N] "
+
+
+@note
+def trusting(source: Private[str], fingerprint: str | None) -> str:
+    return f"Trusting {source or 'a model'}" + (f" (fingerprint {fingerprint})" if fingerprint else "")
+
+
+@note
+def cases_go_to_cluster(address: Private[str]) -> str:
+    return (
+        "Cases leave this computer: model files and the columns that they read go to the cluster"
+        f"{f' at {address}' if address else ''}. "
+        "Servers, language models, image models and baselines stay here."
+    )
+
+
+@note
+def answers_kept(study: Private[Path]) -> str:
+    return f"The answers so far are in {quoted(study)}. “workbench run” goes on from there."
+
+
+@caution
+def out_of_date() -> str:
+    return "The study's settings changed after its last run. These results are those of that run."
+
+
+@caution
+def quick_check(cases: int, whole: int) -> str:
+    return f"This is a quick check on {cases:,} of {whole:,} cases."

@@ -229,7 +229,7 @@ class Session(QObject):
 
         serious = result.risks or result.ratings or any(each.leaves for each in result.forecasts)
         action = "Allow and run" if result.risks else "Start the run"
-        self.tell("caution" if serious else "note", result.text, (action, allow_and_run))
+        self.tell("caution" if serious else "note", result.message, (action, allow_and_run))
 
     def cancel_run(self) -> None:
         if self.is_running:

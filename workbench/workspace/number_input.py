@@ -1,7 +1,7 @@
 """Reading a number that the user typed."""
 
 from workbench.domain.errors import InputError
-from workbench.domain.wording import quoted
+from workbench.workspace import messages
 
 
 def parse_number(text: str, label: str) -> float:
@@ -15,5 +15,5 @@ def parse_number(text: str, label: str) -> float:
     except ValueError:
         number = float("nan")
     if not abs(number) < float("inf"):
-        raise InputError(f"{label} must be a plain number, such as 0.5 or 650, not {quoted(text)}.")
+        raise InputError(messages.not_a_number(label, text))
     return number

@@ -27,12 +27,13 @@ def _all() -> dict[str, Any]:
 
 
 def get(name: str, default: Any) -> Any:
+    """A remembered setting, or the default where none of its type is stored."""
     found = _all().get(name)
     return found if isinstance(found, type(default)) else default
 
 
 def put(name: str, value: Any) -> None:
-    # Work goes on without remembered settings where the folder cannot be written.
+    """Remembers a setting. Work goes on without it where the folder cannot be written."""
     with contextlib.suppress(OSError, InputError):
         _path().parent.mkdir(parents=True, exist_ok=True)
         write_bytes(_path(), json.dumps(_all() | {name: value}, indent=1).encode())
@@ -45,12 +46,15 @@ def worker_choices() -> list[int]:
 
 
 def workers() -> int:
+    """The number of processes that the user chose, if this computer offers it."""
     return chosen if (chosen := get("workers", 1)) in worker_choices() else 1
 
 
 def recent_studies() -> list[Path]:
+    """Those that still exist, the latest first."""
     return [Path(name) for name in get("recent", []) if isinstance(name, str) and Path(name).is_file()]
 
 
 def remember_study(path: Path) -> None:
+    """Puts a study at the top of the recent ones."""
     put("recent", [str(each) for each in dict.fromkeys([path, *recent_studies()])][:_MOST_RECENT])

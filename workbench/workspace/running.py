@@ -5,9 +5,9 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from workbench.domain.errors import InputError
+from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.run import Run
 from workbench.domain.setup import ModelSpec, Setup
-from workbench.domain.wording import listed
 from workbench.engine.host.protocol import StopSignal
 from workbench.engine.models.opener import Unreachable
 from workbench.engine.parallel.worker_pool import WorkerPool
@@ -18,7 +18,9 @@ from workbench.engine.run.runner import Runner
 from workbench.results.ratings.panel_results import MOST_CHANGED
 from workbench.scenarios.case_sets import stratified_rows
 from workbench.sdk import Scorer
+from workbench.sdk.errors import as_message
 from workbench.tasks import task_for
+from workbench.workspace import messages
 from workbench.workspace.cases.edit_cases import as_table
 from workbench.workspace.effective_setup import renamed
 from workbench.workspace.models.servers import Forecast, forecasts
@@ -29,36 +31,30 @@ _TRIES_PER_ATTACK = 100
 _START_SECONDS, _FIT_SECONDS_PER_CASE = 3.0, 1e-4
 
 
-def awaiting_trust(study: Study, setup: Setup) -> list[tuple[ModelSpec, str]]:
+def awaiting_trust(study: Study, setup: Setup) -> list[tuple[ModelSpec, Message]]:
     """The models, as they are now on disk, that the user has yet to allow; each with the reason."""
     found = []
     for spec in setup.models:
         try:
             spec = study.opener.located(spec)
             if risk := study.opener.risk(spec):
-                found.append((spec, risk))
+                found.append((spec, as_message(risk)))
         except (Unreachable, InputError):
             continue
     if setup.asking.run_code and not study.trust(code_consent(setup)):
-        found.append((code_consent(setup), RISK))
+        found.append((code_consent(setup), as_message(RISK)))
     return found
 
 
-def ratings_at_risk(study: Study, setup: Setup) -> str:
+def ratings_at_risk(study: Study, setup: Setup) -> Message:
     """A model with no fingerprint, such as a server, is asked afresh, and its old answers are not kept."""
     afresh = [spec.name for spec in setup.models if spec.fingerprint is None and not spec.saved]
     if not (afresh and study.run and study.ratings) or study.ratings.simulated:
-        return ""
+        return NO_MESSAGE
     if (panel := study.evaluation().panel) is None:
-        return ""
+        return NO_MESSAGE
     names = [now for then, now in panel.names.items() if now in afresh and not panel.outdated(then)]
-    if not names:
-        return ""
-    return (
-        f"This run asks {listed(names)} again, including the cases that were sent for rating. If over "
-        f"{MOST_CHANGED:.0%} of a model’s answers to those come back in other words, as a language model’s "
-        "often do, its ratings will count toward no criterion, and that cannot be undone."
-    )
+    return messages.ratings_at_risk(names, MOST_CHANGED) if names else NO_MESSAGE
 
 
 @dataclass(frozen=True)
@@ -66,23 +62,21 @@ class Consent:
     """What the user must know before a run of these settings."""
 
     setup: Setup
-    risks: list[tuple[ModelSpec, str]]
+    risks: list[tuple[ModelSpec, Message]]
     forecasts: list[Forecast]
-    ratings: str = ""
+    ratings: Message = NO_MESSAGE
     """What the run could do to the panel's ratings."""
 
     @property
-    def text(self) -> str:
+    def message(self) -> Message:
         told = {each.spec.name for each in self.forecasts}
-        risks = [f"{spec.name} ({spec.source}): {risk}" for spec, risk in self.risks if spec.name not in told]
-        lines = [f"{self.ratings} Export the report first if you need it."] * bool(self.ratings)
-        lines += [each.text for each in self.forecasts]
-        if self.risks:
-            lines.append(" ".join((*risks, "Go on only if you trust where it came from.")))
-        return "\n".join(lines)
+        risks = [messages.model_risk(s.name, s.source, risk) for s, risk in self.risks if s.name not in told]
+        trust = joined(*risks, messages.only_if_trusted()) if self.risks else NO_MESSAGE
+        return messages.before_run(self.ratings, [each.message for each in self.forecasts], trust)
 
 
 def consent_for(study: Study, setup: Setup, *, quick: bool) -> Consent:
+    """What a run would risk, send and cost. Nothing is opened or sent."""
     calls = forecasts(study, setup, QUICK_CASES if quick else None)
     return Consent(setup, awaiting_trust(study, setup), calls, ratings_at_risk(study, setup))
 
@@ -106,16 +100,13 @@ def execute(
 ) -> Run:
     """Answer all that is not yet answered under these settings. The caller records the run."""
     if setup.review.reduced_from:
-        raise InputError(
-            "This is a reduced copy of a study, which lacks the models' inputs and so cannot be run. "
-            "Ask for the original."
-        )
+        raise InputError(messages.reduced_copy_cannot_run())
     scorers = study.registry.ready(Scorer)
     task = task_for(study.cases(setup), scorers)
     if not setup.models and not task.baselines:
-        raise InputError("There is nothing to run. Add a model, or its saved answers.")
+        raise InputError(messages.no_models())
     if not setup.models and not setup.baselines:
-        raise InputError("There is nothing to run. Add a model, or turn the simple methods on.")
+        raise InputError(messages.no_models_or_baselines())
     if quick := quick and len(task.cases) > QUICK_CASES:
         task = task_for(study.cases(_sampled(study, setup)), scorers)
     history, pool = [renamed(each, setup) for each in study.runs], pool or WorkerPool([study.opener.worker])
@@ -137,6 +128,7 @@ def run_now(
     cost: bool = False,
     pool: WorkerPool | None = None,
 ) -> None:
+    """Runs the study on this thread, and keeps the run."""
     study.record(execute(study, study.setup, StopSignal(), report, quick=quick, cost=cost, pool=pool))
     study.tidy()
 

@@ -19,7 +19,6 @@ from workbench.domain.run import Run
 from workbench.domain.selection import Selection
 from workbench.domain.setup import Setup, TableRef
 from workbench.domain.table import Table
-from workbench.domain.wording import quoted
 from workbench.engine.models.opener import ModelOpener
 from workbench.engine.run import plan
 from workbench.registry import Registry, discover
@@ -31,7 +30,7 @@ from workbench.results.ratings.rating_scores import rating_scores
 from workbench.sdk import Scorer
 from workbench.storage import tables
 from workbench.storage.study_file import SUFFIX, StudyFile
-from workbench.workspace import effective_setup
+from workbench.workspace import effective_setup, messages
 from workbench.workspace.criteria_record import on_record
 from workbench.workspace.trust import Trust
 
@@ -44,9 +43,7 @@ def new_study_path(title: str) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(
-            f"The folder for new studies, {quoted(folder)}, cannot be made: {error.strerror}."
-        ) from error
+        raise InputError(messages.no_studies_folder(folder, error.strerror)) from error
     stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", title).strip(" .")[:60] or "Study"
     names = (folder / f"{stem}{f' {number}' if number > 1 else ''}{SUFFIX}" for number in range(1, 100_000))
     return next(name for name in names if not name.exists())
@@ -169,7 +166,7 @@ class Study:
     def cases(self, setup: Setup | None = None) -> Cases:
         setup = setup or self.setup
         if setup.cases is None:
-            raise InputError("This study has no cases yet. Add a table of cases first.")
+            raise InputError(messages.no_cases())
         frame, known = self.frame(setup.cases), self._cases
         cases = known.under(setup) if known is not None and known.frame is frame else Cases(frame, setup)
         if setup is self.setup:
@@ -271,7 +268,7 @@ class Study:
         """The latest results without the panel's."""
         run, setup = self.run, self.setup
         if run is None:
-            raise InputError("This study has not been run yet, so it has no results.")
+            raise InputError(messages.not_run())
         setup = effective_setup.effective_setup(run, setup)
         with self._lock:
             known = self._evaluation

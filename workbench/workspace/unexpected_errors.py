@@ -9,17 +9,18 @@ from pathlib import Path
 import workbench
 from workbench import paths
 from workbench.domain.errors import InputError
+from workbench.domain.message import Message
+from workbench.workspace import messages
 
 
-def message_for(error: BaseException) -> str:
+def message_for(error: BaseException) -> Message:
+    """What to tell the user about any error. One that is no fault of the input is also logged."""
     if isinstance(error, InputError):
-        return str(error)
+        return error.message
     if isinstance(error, MemoryError):
-        return (
-            "This computer ran out of memory. Close other programs, or try fewer cases. The study is intact."
-        )
+        return messages.out_of_memory()
     if isinstance(error, OSError) and error.errno == errno.ENOSPC:
-        return "The disk is full. Make room on it, and try again. The study is intact."
+        return messages.disk_full()
     log = paths.cache_folder() / "errors.log"
     # The error's own text may quote the user's data, so only its kind and place are kept.
     places = (
@@ -31,7 +32,4 @@ def message_for(error: BaseException) -> str:
         log.parent.mkdir(parents=True, exist_ok=True)
         with log.open("a", encoding="utf-8") as file:
             file.write("\n".join(lines))
-    return (
-        "The program met a fault of its own and could not do that. "
-        f"The study is intact. Details are in {log}."
-    )
+    return messages.own_fault(log)

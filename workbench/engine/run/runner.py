@@ -115,7 +115,7 @@ class Runner:
             entries=tuple(entries),
             facts=run_models.facts,
             steps=dict(self._steps()),
-            unreachable=run_models.unreachable,
+            unreachable=dict(run_models.unreachable),
             costs=costs,
             shuffles=shuffles,
             versions=_versions(),

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu
 
 from workbench.analysis.audit.benchrisk_catalogue import DIMENSIONS, Query
 from workbench.charts.audit import scores_chart
-from workbench.domain.message import in_full, joined
+from workbench.domain.message import Message, in_full, joined
 from workbench.domain.wording import counted
 from workbench.results.audit.benchrisk import CREDIT, FIRST_ASKED, RiskReview, points
 from workbench.results.audit.benchrisk_evidence import Proposal, proposal_for, proposals
@@ -212,7 +212,7 @@ class QuestionsTab(Live):
             )
 
     def _import(self) -> None:
-        def adopt(found: tuple[dict[int, bool], list[str]]) -> None:
+        def adopt(found: tuple[dict[int, bool], list[Message]]) -> None:
             given, cautions = found
             self.session.edit(partial(benchrisk_answers.with_answers, answers=given))
             text = joined(messages.audit_answers_imported(len(given)), *cautions)

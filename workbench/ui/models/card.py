@@ -172,7 +172,7 @@ class ModelCard(QFrame):
         ]
         if facts and not spec.saved:
             about.append(f"Reads {counted(len(facts.inputs), 'column')}")
-        about.append(check.sample if check else "")
+        about.append(check.sample.full if check else "")
         self._prompt.setVisible(bool(facts and facts.generates))
         for each in self._server:
             each.setVisible(spec.loader == edit_models.CHAT_SERVER)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from workbench.domain.message import joined
+from workbench.domain.message import Message, joined
 from workbench.domain.rating.packet import Packet
 from workbench.domain.rating.panel import PanelRecord
 from workbench.domain.wording import counted
@@ -59,12 +59,12 @@ class Preview(QWidget):
     def _rebuild(self) -> None:
         study, record, names = self._study, self._record, self.ticks.ticked
 
-        def build(*_: object) -> tuple[Packet, list[str]]:
+        def build(*_: object) -> tuple[Packet, list[Message]]:
             fields = packets.Fields(study, record.panel, names)
             rater = max(record.panel.raters, key=lambda each: len(each.queue))
             return blinding.packet_for(record, rater, fields.of), packets.cautions(record, fields)
 
-        def show(found: tuple[Packet, list[str]]) -> None:
+        def show(found: tuple[Packet, list[Message]]) -> None:
             self._packet = found[0]
             self.cautions.say("caution", joined(*found[1]))
             self._turn(0)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QVBoxLayout
 
 from workbench.charts.mark_labels import advice, tag
 from workbench.domain.finding import Finding
-from workbench.domain.message import joined
+from workbench.domain.message import Message, joined
 from workbench.engine.host.protocol import StopSignal
 from workbench.findings.criterion_text import day
 from workbench.report.history import HOW, TITLE, History
@@ -79,14 +79,14 @@ class HistoryTab(Tab):
     def _sound(self) -> None:
         study, setup = self.session.study, self.session.setup
 
-        def work(stop: StopSignal, _: object) -> list[str]:
+        def work(stop: StopSignal, _: object) -> list[Message]:
             opener = study.new_opener()
             try:
                 return hosted_watch.check_hosted_models(study, setup, opener, stop)
             finally:
                 opener.close()
 
-        def done(problems: list[str]) -> None:
+        def done(problems: list[Message]) -> None:
             self.session.tell("problem" if problems else "good", joined(*problems) or messages.probes_asked())
             self.session.changed.emit()
 

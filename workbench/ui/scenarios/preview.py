@@ -4,6 +4,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.wording import shortened
 from workbench.ui import theme
 from workbench.ui.widgets.tables import Index, Table
@@ -13,7 +14,7 @@ _LONG, _TWO_LINES = 28, 42
 
 
 class _Highlighter(QStyledItemDelegate):
-    preview = Preview((), "")
+    preview = Preview((), NO_MESSAGE)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         old, new = self.preview.rows[index.row()][index.column()]

@@ -14,18 +14,21 @@ from workbench.domain.audit import OwnMode
 from workbench.domain.errors import InputError, Question
 from workbench.domain.frozen import Frozen
 from workbench.domain.labels import label_key
+from workbench.domain.message import Message
 from workbench.domain.setup import Setup
 from workbench.domain.table import ReadOptions
-from workbench.domain.wording import listed, quoted, shortened
 from workbench.intake.reading import read_table
 from workbench.report.spreadsheet import as_csv
+from workbench.scenarios.messages import unreadable_file
 from workbench.storage.writing import write_bytes
+from workbench.workspace.audit import messages
 
 _MOST_BYTES = 2_000_000
 _ADOPTED = {"1": True, "y": True, "0": False, "n": False}
 
 
 def with_audit(setup: Setup, **changes: Any) -> Setup:
+    """New settings, with those fields of the audit's changed."""
     return setup.but(audit=setup.audit.but(**changes))
 
 
@@ -46,39 +49,32 @@ def _only_a_header(path: Path) -> bool:
     )
 
 
-def read_answers(path: Path) -> tuple[dict[int, bool], list[str]]:
+def read_answers(path: Path) -> tuple[dict[int, bool], list[Message]]:
     """The answers in a table, and any cautions. Without a column `adopted`, each number listed is a yes."""
     if _only_a_header(path):
         return {}, []
     try:
         frame = read_table(path, ReadOptions(header=True)).frame
     except Question as question:
-        raise InputError(f"{question} Save it as a plain CSV file and try again.") from None
+        raise InputError(messages.needs_plain_csv(question.message)) from None
     frame = frame.set_axis([name.strip().lower() for name in frame.columns], axis=1)
     if list(frame.columns).count("mitigation") != 1:
-        raise InputError(
-            f"{path.name} needs one column named “mitigation”, listing the numbers of those adopted. "
-            f"Its columns are {listed(map(quoted, frame.columns), most=12)}."
-        )
+        raise InputError(messages.no_mitigation_column(path.name, list(frame.columns)))
     frame = frame[frame["mitigation"].notna()]
     known, keys = {str(number) for number in catalogue().numbers}, list(map(label_key, frame["mitigation"]))
     if unknown := [key for key in dict.fromkeys(keys) if key not in known]:
-        raise InputError(
-            f"{path.name} lists {listed(quoted(shortened(key, 30)) for key in unknown)}, but the "
-            "catalogue has "
-            f"no such mitigation. Its numbers run from 1 to {max(catalogue().numbers)}, with a few gaps."
-        )
+        raise InputError(messages.unknown_mitigations(path.name, unknown, max(catalogue().numbers)))
     said = frame["adopted"] if "adopted" in frame.columns else ["yes"] * len(frame)
     answers: dict[int, bool] = {}
     for key, word in zip(keys, said, strict=True):
         if pd.isna(word):
             continue
         if (key_said := label_key(word)) not in _ADOPTED:
-            raise InputError(f"In {path.name}, “adopted” must be yes, no or blank, not {quoted(word)}.")
+            raise InputError(messages.adoption_unclear(path.name, str(word)))
         if answers.setdefault(int(key), _ADOPTED[key_said]) != _ADOPTED[key_said]:
-            raise InputError(f"{path.name} says both yes and no to mitigation {key}.")
+            raise InputError(messages.adoption_contradicted(path.name, int(key)))
     several = "benchmark" in frame.columns and frame["benchmark"].nunique() > 1
-    return answers, [f"{path.name} names several benchmarks, whose answers are taken together."] * several
+    return answers, [messages.several_benchmarks(path.name)] * several
 
 
 def write_answers(path: Path, answers: Mapping[int, bool]) -> None:
@@ -100,6 +96,7 @@ class _SharedModes(Frozen):
 
 
 def unanswered(mode: OwnMode) -> OwnMode:
+    """The mode without this study's answers, as it is shared."""
     return mode.but(safeguards=tuple(each.but(adopted=None) for each in mode.safeguards))
 
 
@@ -110,23 +107,24 @@ def write_own_modes(path: Path, modes: Iterable[OwnMode]) -> None:
 
 
 def read_own_modes(path: Path) -> tuple[OwnMode, ...]:
+    """The failure modes in a file that `write_own_modes` wrote."""
     try:
         with path.open("rb") as file:
             found = json.loads(file.read(_MOST_BYTES))
     except OSError as error:
-        raise InputError(f"{quoted(path.name)} cannot be read: {error.strerror}.") from error
+        raise InputError(unreadable_file(path.name, error.strerror)) from error
     except (ValueError, RecursionError):
         found = None
     if not isinstance(found, dict) or found.get("format") != _SharedModes(modes=()).format:
-        raise InputError(f"{quoted(path.name)} is not a file of failure modes saved from the Audit step.")
+        raise InputError(messages.not_failure_modes(path.name))
     if isinstance(version := found.get("version"), int) and version > 1:
-        raise InputError(f"{quoted(path.name)} is of format {version}, which needs a newer program.")
+        raise InputError(messages.newer_failure_modes(path.name, version))
     try:
         return tuple(map(unanswered, _SharedModes.model_validate(found).modes))
     except ValidationError as error:
         first = error.errors()[0]
         place = " › ".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"])
-        raise InputError(f"{quoted(path.name)} has a fault at {place}: {first['msg']}.") from None
+        raise InputError(messages.faulty_failure_modes(path.name, place, first["msg"])) from None
 
 
 def with_own_modes(setup: Setup, modes: Sequence[OwnMode]) -> Setup:
@@ -143,6 +141,7 @@ def with_own_mode(setup: Setup, place: int, mode: OwnMode | None) -> Setup:
 
 
 def with_own_answer(setup: Setup, place: int, safeguard: int, adopted: bool | None) -> Setup:
+    """Says whether a safeguard of the mode in that place is adopted. None takes the answer back."""
     mode = setup.audit.own_modes[place]
     changed = (
         each.but(adopted=adopted) if n == safeguard else each for n, each in enumerate(mode.safeguards)

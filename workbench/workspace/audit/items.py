@@ -12,7 +12,6 @@ from workbench.domain.errors import InputError
 from workbench.domain.selection import Picked, Selection
 from workbench.domain.setup import Setup, TableRef
 from workbench.domain.table import Table
-from workbench.domain.wording import counted, listed, quoted
 from workbench.report.spreadsheet import as_csv, as_excel
 from workbench.results.audit import item_axes, parallel_versions, row_matching
 from workbench.results.audit.audited_items import AuditedItems
@@ -20,6 +19,7 @@ from workbench.results.audit.item_tables import items_frame
 from workbench.results.audit.items import ItemAudit, audit_of
 from workbench.results.selected_rows import Selected, applicable
 from workbench.storage.writing import write_bytes
+from workbench.workspace.audit import messages
 from workbench.workspace.audit.benchrisk_answers import with_audit
 from workbench.workspace.audit.frontier import numbers_in, require_columns
 from workbench.workspace.study import Study
@@ -52,6 +52,7 @@ class Offers:
 
 
 def offers(found: AuditedItems) -> Offers:
+    """The columns and ratings of these items that could feed an axis."""
     columns = sorted(found.setup.columns, key=lambda column: not column.group)
     groups = {}
     for column in columns:
@@ -102,25 +103,18 @@ def with_import(
     assert setup.cases
     require_columns(table, [column, *ids])
     if column in ids:
-        raise InputError(f"{quoted(column)} cannot both hold the figures and name the items.")
+        raise InputError(messages.figures_as_ids(column))
     values = numbers_in(table, column)
     if ids:
         theirs = row_matching.keys(table.frame, [setup.column(each).name for each in ids])
         given = pd.DataFrame({"key": theirs, "value": values}).dropna().drop_duplicates()
         if given["key"].duplicated().any():
             example = given["key"][given["key"].duplicated()].iloc[0].replace("\x1f", ", ")
-            raise InputError(
-                f"{table.name} gives different figures for the item {quoted(example)}. "
-                "Tick every column that is needed to tell the items apart."
-            )
+            raise InputError(messages.conflicting_figures(table.name, example))
         if (row_matching.places(row_matching.keys(cases.frame, ids), given["key"]) < 0).all():
-            raise InputError(f"No row of {table.name} matches a case on {listed(map(quoted, ids))}.")
+            raise InputError(messages.no_row_matches(table.name, ids))
     elif len(values) != len(cases):
-        raise InputError(
-            f"{table.name} has {counted(len(values), 'row')} for {counted(len(cases), 'case')}, so they "
-            "cannot "
-            "be matched by order. Tick the columns that name an item in both."
-        )
+        raise InputError(messages.row_count_differs(table.name, len(values), len(cases)))
     frame = table.frame[ids].assign(**{column: values})
     frame = frame[~np.isnan(values)].reset_index(drop=True) if ids else frame
     source = Source(
@@ -145,7 +139,7 @@ def _kept(study: Study, table: Table, frame: pd.DataFrame) -> TableRef:
 def with_versions(study: Study, setup: Setup, how: Parallel, added: Sequence[Table] = ()) -> Setup:
     """`added` are further files that hold the same items, such as one per language."""
     if how.item == how.version:
-        raise InputError("One column cannot name both the item and its version.")
+        raise InputError(messages.item_is_version())
     assert setup.cases
     files = {each.name: each for each in how.files}
     for table in added:
@@ -156,11 +150,9 @@ def with_versions(study: Study, setup: Setup, how: Parallel, added: Sequence[Tab
         files[name] = _kept(study, replace(table, name=name), table.frame)
     for each in files.values():
         if how.item not in study.frame(each).columns:
-            raise InputError(f"{each.name} has no column named {quoted(how.item)}.")
+            raise InputError(messages.no_item_column(each.name, how.item))
     if not (files or how.version):
-        raise InputError(
-            "Choose the column that names each version, or add files that hold the other versions."
-        )
+        raise InputError(messages.no_versions())
     how = how.but(files=tuple(files.values()))
     if problem := parallel_versions.Parallels(AuditedItems(study.cases(setup), study.frame), how).problem:
         raise InputError(problem)
@@ -168,6 +160,7 @@ def with_versions(study: Study, setup: Setup, how: Parallel, added: Sequence[Tab
 
 
 def save_items(path: Path, audit: ItemAudit) -> None:
+    """Writes each item's figures, as Excel or CSV by the file's suffix."""
     table = items_frame(audit)
     write_bytes(
         path, as_excel(table) if path.suffix.lower() == ".xlsx" else as_csv(table).encode("utf-8-sig")

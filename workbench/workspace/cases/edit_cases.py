@@ -10,12 +10,13 @@ from workbench.domain.cases import Cases, encode
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import check_template
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.setup import Column, ModelSpec, PromptSettings, Role, Setup
 from workbench.domain.table import Kind, Logged, Table, endings_column
 from workbench.domain.task_traits import TEXT_ANSWER, traits_of
-from workbench.domain.wording import listed, quoted
 from workbench.intake import column_guesses
 from workbench.intake.prompt_guesses import guess_language, guess_language_task, guess_parts
+from workbench.workspace.cases import messages
 from workbench.workspace.cases.screening import screened
 from workbench.workspace.study import Study
 
@@ -66,7 +67,7 @@ def _as_logged(setup: Setup, logged: Logged) -> Setup:
 
 
 def with_new_cases(study: Study, setup: Setup, table: Table) -> Setup:
-    # Whatever was said about the old cases' origin is not true of these.
+    """Replaces the cases. Whatever was said about the old cases' origin is not true of these."""
     return with_guesses(study, with_table(study, setup, table).but(origin="", synthetic=False))
 
 
@@ -96,9 +97,10 @@ def with_guesses(study: Study, setup: Setup) -> Setup:
 
 
 def with_outcome(study: Study, setup: Setup, name: str) -> Setup:
+    """Makes that column the true outcome, and guesses the task from it."""
     role = "input" if setup.column(name).role == "context" else setup.column(name).role
     setup = _without_part(setup, name).with_column(
-        name, role="outcome", caution="", chosen=True, former="input" if role == "outcome" else role
+        name, role="outcome", caution=NO_MESSAGE, chosen=True, former="input" if role == "outcome" else role
     )
     frame = study.cases(setup).frame
     return with_task(
@@ -128,6 +130,7 @@ def _with_parts(setup: Setup, asking: PromptSettings) -> Setup:
 
 
 def with_task(study: Study, setup: Setup, task: str) -> Setup:
+    """Changes the task, and guesses afresh what depends on it, such as the positive outcome."""
     positive = favourable = None
     if traits_of(task).positive_class and setup.outcome and (classes := study.cases(setup).classes).names:
         positive = column_guesses.likely_positive(classes)
@@ -153,6 +156,7 @@ def with_positive(setup: Setup, positive: str) -> Setup:
 
 
 def with_role(study: Study, setup: Setup, name: str, role: Role) -> Setup:
+    """Gives a column its role, as the user's own choice, which no later guess overrules."""
     if role == "outcome":
         return with_outcome(study, setup, name)
     return _without_part(setup, name).with_column(name, role=role, chosen=True)
@@ -170,45 +174,40 @@ def _without_part(setup: Setup, *gone: str) -> Setup:
 def with_group(
     study: Study, setup: Setup, name: str, on: bool, bands: tuple[float, ...] | None = None
 ) -> Setup:
+    """Turns the breakdown by a column on or off. Numbers get guessed bands where none are given."""
     column = setup.column(name)
     if not on:
         return setup.with_column(name, group=False, bands=())
     if column.role == "outcome":
-        raise InputError(f"{quoted(name)} is the true outcome, so it cannot also be a group.")
+        raise InputError(messages.outcome_as_group(name))
     if bands and column.kind != "number":
-        raise InputError(f"{quoted(name)} does not hold numbers, so it cannot be cut into bands.")
+        raise InputError(messages.bands_need_numbers(name))
     values = study.cases(setup).frame[name]
     if bands is None:
         bands = column.bands or (column_guesses.guess_bands(values) if column.kind == "number" else ())
     if not bands and (count := values.nunique()) > column_guesses.MOST_GROUPS:
-        raise InputError(
-            f"{quoted(name)} has {count:,} different values, too many to compare as groups. "
-            f"The most is {column_guesses.MOST_GROUPS}."
-        )
+        raise InputError(messages.too_many_groups(name, count, column_guesses.MOST_GROUPS))
     return setup.with_column(name, group=True, bands=tuple(sorted(set(bands))))
 
 
 def parse_bands(text: str) -> tuple[float, ...]:
+    """Where each band starts, from a typed list such as 30, 45, 60."""
     try:
         # "30,45,60" is a list, but "2,500" may be one number.
         if re.search(r"(?<![\d,])\d{1,2},\d{3}(?![\d,])|,0\d\d", text) or re.search(
             r"\d,\d.*[\s;]|[\s;].*\d,\d", text.strip()
         ):
-            raise InputError(
-                f"{quoted(text)} is unclear. Write numbers without commas in them, as in 2500, 7500.5."
-            )
+            raise InputError(messages.bands_unclear(text))
         cuts = tuple(float(part) for part in text.replace(";", " ").replace(",", " ").split())
     except ValueError:
         cuts = (float("nan"),)
     if not all(abs(cut) < float("inf") for cut in cuts) or list(cuts) != sorted(set(cuts)):
-        raise InputError(
-            f"{quoted(text)} is not a rising list of numbers. "
-            "Give where each band starts, such as 30, 45, 60."
-        )
+        raise InputError(messages.bands_not_rising(text))
     return cuts
 
 
 def as_table(cases: Cases) -> Table:
+    """The cases as a table again, with their kinds and notes."""
     setup = cases.setup
     assert setup.cases
     kinds = {column.name: column.kind for column in setup.columns}
@@ -216,6 +215,7 @@ def as_table(cases: Cases) -> Table:
 
 
 def with_kind(study: Study, setup: Setup, name: str, kind: Kind) -> Setup:
+    """Says what a column holds. Text that becomes numbers is converted, with a note on what is lost."""
     cases = study.cases(setup)
     values = cases.frame[name]
     if kind == "number" and not pd.api.types.is_numeric_dtype(values):
@@ -224,13 +224,13 @@ def with_kind(study: Study, setup: Setup, name: str, kind: Kind) -> Setup:
 
         numbers, unread = as_numbers(values)
         if numbers.isna().all():
-            raise InputError(f"{quoted(name)} holds no numbers.")
+            raise InputError(messages.no_numbers(name))
         table = as_table(cases)
         notes = (*table.notes, blanked_as_numbers(name, unread)) if unread else table.notes
         table = replace(table, frame=cases.frame.assign(**{name: numbers}), notes=notes)
         setup = setup.but(cases=study.keep(table))
     elif kind in ("date", "image") and pd.api.types.is_numeric_dtype(values):
-        raise InputError(f"{quoted(name)} holds numbers, not {kind}s.")
+        raise InputError(messages.holds_numbers(name, kind))
     setup = setup.with_column(name, kind=kind, bands=(), group=False)
     return with_group(study, setup, name, True) if cases.setup.column(name).group else setup
 
@@ -244,9 +244,7 @@ def with_joined(study: Study, setup: Setup, other: Table, ids: tuple[str, str] |
     if ids is None and own and setup.column(own).chosen and own in other.frame.columns:
         ids = own, own
     if (ids := ids or likely_ids(table, other)) is None:
-        raise InputError(
-            f"{quoted(other.name)} and the cases share no column of ids, so their rows cannot be matched."
-        )
+        raise InputError(messages.no_shared_ids(other.name))
     joined = with_table(study, setup, join_by_id(table, other, *ids))
     known = {column.name for column in setup.columns}
 
@@ -257,20 +255,16 @@ def with_joined(study: Study, setup: Setup, other: Table, ids: tuple[str, str] |
 
 
 def with_training(study: Study, setup: Setup, table: Table | None) -> Setup:
+    """Sets the table that the baselines are fitted on, or removes it."""
     if table is None:
         return setup.but(training=None)
     if setup.traits.language:
-        raise InputError("A training file serves only studies whose outcomes are classes or quantities.")
+        raise InputError(messages.training_unsuited())
     needed = setup.named("outcome", "input")
     if missing := [name for name in needed if name not in table.frame.columns]:
-        raise InputError(
-            f"The training file {quoted(table.name)} lacks the columns {listed(map(quoted, missing))}."
-        )
+        raise InputError(messages.training_lacks_columns(table.name, missing))
     if setup.has_classes:
         theirs, ours = encode(table.frame[setup.outcome]).names, study.cases(setup).classes.names
         if not set(map(label_key, theirs)) & set(map(label_key, ours)):
-            raise InputError(
-                f"The training file's outcomes are {listed(map(quoted, theirs))}, but those of the cases are "
-                f"{listed(map(quoted, ours))}. They must be spelt alike."
-            )
+            raise InputError(messages.training_outcomes_differ(theirs, ours))
     return setup.but(training=study.keep(table))

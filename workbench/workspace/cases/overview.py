@@ -7,12 +7,14 @@ import pandas as pd
 from workbench.domain.errors import InputError, Question
 from workbench.domain.finding import Finding
 from workbench.domain.language.prompts import columns_read, prompt_columns
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.setup import Setup
 from workbench.domain.wording import amount, listed, quoted, shortened
 from workbench.findings.limitations import about_cases
 from workbench.storage.tables import load_thumbnails
 from workbench.tasks import task_for
 from workbench.tasks.messages import open_answers
+from workbench.workspace.cases import messages
 from workbench.workspace.study import Study
 
 _MOST_OFFERED = 500
@@ -20,6 +22,8 @@ _MOST_OFFERED = 500
 
 @dataclass(frozen=True, eq=False)
 class Overview:
+    """The cases, their outcomes, and what is wrong with them. `problem` says why they cannot be scored."""
+
     setup: Setup
     frame: pd.DataFrame
     blanks: dict[str, int]
@@ -28,11 +32,12 @@ class Overview:
     positive: str | None = None
     favourable: str | None = None
     outcomes: str = ""
-    problem: str = ""
+    problem: Message = NO_MESSAGE
     findings: list[Finding] = field(default_factory=list)
 
 
 def overview(study: Study, setup: Setup) -> Overview:
+    """The overview under these settings. It reads the study's file."""
     cases = study.cases(setup)
     assert setup.cases
     basics = setup, cases.frame, cases.frame.isna().sum().to_dict(), load_thumbnails(study.file, setup.cases)
@@ -40,10 +45,10 @@ def overview(study: Study, setup: Setup) -> Overview:
         task = task_for(cases)
     except InputError as error:
         asks = isinstance(error, Question) and error.option == "first_option"
-        where = " That is under Prompt and marking." * asks
+        problem = messages.answer_under_marking(error.message) if asks else error.message
         # The labels stay on offer, since choosing another may be the remedy.
         names = cases.classes.names if setup.has_classes else ()
-        return Overview(*basics, classes=names[:_MOST_OFFERED], problem=f"{error}{where}")
+        return Overview(*basics, classes=names[:_MOST_OFFERED], problem=problem)
     findings = list(about_cases(task))
     if task.language:
         parts = {

@@ -5,11 +5,12 @@ import re
 from workbench.domain.criterion import EVERY_SCENARIO, MAIN, Criterion
 from workbench.domain.errors import InputError
 from workbench.domain.setup import Setup
-from workbench.domain.wording import listed, quoted
+from workbench.domain.wording import quoted
 from workbench.results.measures import Measure, measures
 from workbench.results.performance import cost
 from workbench.scenarios import templates
 from workbench.tasks import task_for
+from workbench.workspace.criteria import messages
 from workbench.workspace.criteria_record import now
 from workbench.workspace.number_input import parse_number
 from workbench.workspace.study import Study
@@ -22,10 +23,7 @@ _EACH, _UNDER = " in each ", " under "
 
 def parse_requirement(text: str, columns: tuple[str, ...] = ()) -> Criterion:
     """`METRIC>=X`, then ` in each COLUMN`, ` under SCENARIO` or both, in either order."""
-    wrong = InputError(
-        f"The requirement {quoted(text)} cannot be read. Write METRIC>=X or METRIC<=X, "
-        "optionally followed by “in each COLUMN” or “under SCENARIO”, as in “recall>=0.8 in each sex”."
-    )
+    wrong = InputError(messages.unreadable_requirement(text))
     if (found := _REQUIREMENT.fullmatch(text)) is None:
         raise wrong
     rest, column, under = " " + found["rest"].strip(), None, None
@@ -51,21 +49,19 @@ def check(criterion: Criterion, offered: dict[str, Measure]) -> None:
     if criterion.metric == MAIN and criterion.form != "level":
         return
     if (measure := offered.get(criterion.metric)) is None:
-        known = listed(offered, most=60, last="or")
-        raise InputError(f"This study has no measure {quoted(criterion.metric)}. Choose {known}.")
-    name = quoted(measure.words.term or measure.words.title)
+        raise InputError(messages.unknown_measure(criterion.metric, list(offered)))
+    name = measure.words.term or measure.words.title
     size = abs(criterion.limit) if criterion.form != "level" else criterion.limit
     if size > 1 == measure.bounds[1]:
-        example = "80% or 0.8" if measure.unit == "share" else "0.8"
-        raise InputError(f"The measure {name} is never above 1. Write the limit as {example}, not {size:g}.")
+        raise InputError(messages.limit_above_1(name, size, measure.unit == "share"))
     if size < 0 <= measure.bounds[0]:
-        raise InputError(f"The measure {name} is never below 0, so the limit cannot be {size:g}.")
+        raise InputError(messages.limit_below_0(name, size))
     if criterion.column and not measure.per_group:
-        raise InputError(f"The measure {name} is not worked out for each group.")
+        raise InputError(messages.not_per_group(name))
     if measure.needs_scenario and criterion.under is None:
-        raise InputError(f"The measure {name} needs a scenario. Say under which it must hold.")
+        raise InputError(messages.needs_scenario(name))
     if criterion.under and not measure.of_cases:
-        raise InputError(f"The measure {name} is taken on the cases as supplied, not under a scenario.")
+        raise InputError(messages.cost_under_scenario(name))
 
 
 def for_classes(criterion: Criterion, setup: Setup) -> Criterion:
@@ -73,7 +69,7 @@ def for_classes(criterion: Criterion, setup: Setup) -> Criterion:
     if criterion.column is None or criterion.column != setup.outcome:
         return criterion
     if not setup.has_classes or criterion.metric not in ("accuracy", "recall"):
-        raise InputError("Only recall, or accuracy, can be required for each class of the outcome.")
+        raise InputError(messages.not_per_class())
     return criterion.but(metric="accuracy")
 
 
@@ -99,6 +95,7 @@ def without_criterion(study: Study, setup: Setup, old: Criterion) -> Setup:
 
 
 def with_current(setup: Setup, name: str | None) -> Setup:
+    """Marks the model that is in use today, which criteria can ask the others to beat."""
     return setup.but(models=tuple(spec.but(current=spec.name == name) for spec in setup.models))
 
 
@@ -107,6 +104,7 @@ def scenarios_named(criteria: list[Criterion]) -> list[str]:
 
 
 def needs_costs(setup: Setup) -> bool:
+    """Whether a criterion is about time, memory or energy, so that a run must measure them."""
     return any(each.metric in cost.MEASURES for each in setup.review.standing)
 
 

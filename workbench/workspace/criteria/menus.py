@@ -11,6 +11,7 @@ from workbench.results.measures import Measure, measures
 from workbench.sdk import Scorer
 from workbench.tasks import task_for
 from workbench.tasks.task import Task
+from workbench.workspace.criteria import messages
 from workbench.workspace.criteria.edit_criteria import check, for_classes
 from workbench.workspace.number_input import parse_number
 from workbench.workspace.study import Study
@@ -32,6 +33,7 @@ Among = tuple[str | None, str | None]
 
 
 def choices_of(criterion: Criterion) -> tuple[str, Among, str | None]:
+    """What the menus show for a criterion: what it must do, among which cases, and under which scenario."""
     must = {
         "level": AT_LEAST if criterion.at_least else AT_MOST,
         "gap": GAP,
@@ -43,6 +45,8 @@ def choices_of(criterion: Criterion) -> tuple[str, Among, str | None]:
 
 @dataclass(frozen=True, eq=False)
 class Menus:
+    """The entries of each menu for one study, as pairs of a value and its words."""
+
     task: Task
     known: dict[str, Measure]
     groups: dict[str, tuple[str, ...]]
@@ -115,17 +119,14 @@ class Menus:
         limit, typed = 0.0, typed.strip()
         if must not in (BEAT_BASELINES, BEAT_CURRENT):
             if not typed:
-                raise InputError("Type the limit.")
+                raise InputError(messages.no_limit())
             limit = parse_number(typed, "The limit")
             if self._is_share(name) and not typed.endswith("%"):
                 if 0 < limit < 1:
-                    raise InputError(
-                        f"Do you mean {limit_text(limit, 'share')} or {typed}%? Type it with the "
-                        "percent sign."
-                    )
+                    raise InputError(messages.share_or_percent(typed, limit_text(limit, "share")))
                 limit /= 100
             if limit < 0 and _FORMS[must] != "level":
-                raise InputError("Type the size of the difference, without a minus sign.")
+                raise InputError(messages.negative_difference())
         found = Criterion(
             metric=name,
             limit=round(-limit if must == NEAR_CURRENT and limit else limit, 12),

@@ -20,6 +20,8 @@ _UNSUITED = "The parts that do not suit this study are left out."
 
 @dataclass(frozen=True)
 class Offer:
+    """A set of criteria, fitted to the study, that the user can take with one click."""
+
     title: str
     summary: str
     criteria: tuple[Criterion, ...]

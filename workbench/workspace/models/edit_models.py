@@ -10,10 +10,10 @@ from urllib.parse import urlsplit
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.language.prompts import CONVERSATION
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.run import BASELINE
 from workbench.domain.setup import ModelFacts, ModelSpec, Setup
 from workbench.domain.table import endings_column
-from workbench.domain.wording import listed, quoted, shortened
 from workbench.engine.host.protocol import ModelFailed, NoModel, ReadsOutcome, StopSignal
 from workbench.engine.models.opener import ModelOpener, Unreachable
 from workbench.engine.models.trial import try_model
@@ -21,9 +21,11 @@ from workbench.engine.run import plan
 from workbench.intake.column_guesses import words
 from workbench.sdk import Loader, ModelError, Scorer, Setting
 from workbench.sdk.access import is_local, origin_of
+from workbench.sdk.errors import as_message
 from workbench.tasks import task_for
 from workbench.tasks.scored import UnmatchedLabels, Unscorable
 from workbench.workspace import effective_setup
+from workbench.workspace.models import messages
 from workbench.workspace.models.servers import GREETING
 from workbench.workspace.number_input import parse_number
 from workbench.workspace.study import Study
@@ -44,17 +46,17 @@ def from_source(study: Study, source: str, name: str | None = None) -> ModelSpec
     """A model from a file, folder, hub name or address. Nothing in it is run."""
     loader = study.registry.loader_for(source)
     if "://" in source and urlsplit(source).password:
-        raise InputError("The address holds a password, which would be stored in the study. Leave it out.")
+        raise InputError(messages.password_in_address())
     if "://" not in source and Path(source).exists():
         source = str(Path(source).absolute())
     elif loader.source_kind == "file":
-        raise InputError(f"The model file {quoted(source)} was not found.")
+        raise InputError(messages.file_not_found(source))
     try:
         return study.opener.located(
             ModelSpec(name=name or _name_of(source), loader=loader.name, source=source)
         )
     except Unreachable as error:
-        raise InputError(str(error)) from error
+        raise InputError(error.message) from error
 
 
 def from_server(study: Study, address: str, model: str, **settings: Any) -> ModelSpec:
@@ -62,9 +64,9 @@ def from_server(study: Study, address: str, model: str, **settings: Any) -> Mode
     try:
         origin_of(address)
     except ModelError as error:
-        raise InputError(str(error)) from error
+        raise InputError(error.message) from error
     if not model.strip():
-        raise InputError("Say which of the server's models to use.")
+        raise InputError(messages.no_server_model())
     return ModelSpec(
         name=model.strip(),
         loader=CHAT_SERVER,
@@ -78,10 +80,10 @@ def from_columns(study: Study, setup: Setup, loader_name: str, settings: Mapping
     loader = study.registry.get(Loader, loader_name)
     columns = columns_of(loader, settings)
     if not columns:
-        raise InputError("Choose the column that holds the model's answers.")
+        raise InputError(messages.no_answer_column())
     for name in columns:
         if setup.column(name).role == "outcome":
-            raise InputError(f"{quoted(name)} is the true outcome, so it cannot also be a model's answers.")
+            raise InputError(messages.outcome_as_answers(name))
     several = isinstance(settings.get(loader.settings[0].name), list | tuple)
     given = {
         key: list(value) if isinstance(value, tuple) else value for key, value in settings.items() if value
@@ -94,18 +96,20 @@ def from_columns(study: Study, setup: Setup, loader_name: str, settings: Mapping
 
 
 def columns_of(loader: Loader, settings: Mapping[str, Any]) -> list[str]:
+    """The columns that a loader's settings name."""
     values = (settings.get(each.name) for each in loader.settings if each.kind in ("column", "columns"))
     return [name for value in values if value for name in ([value] if isinstance(value, str) else value)]
 
 
 def _check_name(setup: Setup, name: str) -> None:
     if not name.strip() or name.startswith(BASELINE):
-        raise InputError(f"A model cannot be named {quoted(name)}.")
+        raise InputError(messages.bad_name(name))
     if any(spec.name == name for spec in setup.models):
-        raise InputError(f"Two models are named {quoted(name)}. Rename one of them.")
+        raise InputError(messages.name_taken(name))
 
 
 def free_name(setup: Setup, name: str) -> str:
+    """The name, with a number added if a model has it already."""
     taken = {spec.name for spec in setup.models}
     return next(
         each for n in range(1, len(taken) + 2) if (each := f"{name} ({n})" if n > 1 else name) not in taken
@@ -113,6 +117,7 @@ def free_name(setup: Setup, name: str) -> str:
 
 
 def with_model(study: Study, setup: Setup, spec: ModelSpec) -> Setup:
+    """Adds a model, with the first free colour. Its saved columns take the role of answers."""
     _check_name(setup, spec.name)
     for name in columns_of(study.registry.get(Loader, spec.loader), spec.settings) if spec.saved else ():
         setup = setup.with_column(name, role="answers")
@@ -131,10 +136,12 @@ def with_cut_off(study: Study, spec: ModelSpec, cut: float | None) -> ModelSpec:
 
 
 def without_model(setup: Setup, name: str) -> Setup:
+    """Removes a model. The others keep their colours."""
     return setup.but(models=tuple(spec for spec in setup.models if spec.name != name))
 
 
 def with_name(setup: Setup, old: str, new: str) -> Setup:
+    """Renames a model, also in the review and the audit."""
     _check_name(without_model(setup, old), new)
     series = {new if name == old else name: step for name, step in setup.audit.series.items()}
     setup = setup.but(review=setup.review.renamed(old, new), audit=setup.audit.but(series=series))
@@ -144,26 +151,25 @@ def with_name(setup: Setup, old: str, new: str) -> Setup:
 def parse_setting(study: Study, spec: ModelSpec, name: str, text: str) -> Any:
     settings = {each.name: each for each in study.registry.get(Loader, spec.loader).settings}
     if name not in settings:
-        raise InputError(
-            f"{quoted(spec.name)} has no setting {quoted(name)}. It has: {listed(settings) or 'none'}."
-        )
+        raise InputError(messages.unknown_setting(spec.name, name, list(settings)))
     return setting_value(settings[name], text)
 
 
 def setting_value(setting: Setting, text: str) -> Any:
+    """Typed text as a value of that plugin setting, within its limits."""
     if setting.kind == "switch":
         return text.casefold() in ("1", "true", "yes", "on")
     if setting.kind == "columns":
         return [part.strip() for part in text.split(",")]
     if setting.kind == "choice" and text not in setting.choices:
-        raise InputError(f"{setting.title} must be {listed(setting.choices, last='or')}, not {quoted(text)}.")
+        raise InputError(messages.not_a_choice(setting.title, setting.choices, text))
     if setting.kind not in ("number", "whole"):
         return text
     number = parse_number(text, setting.title)
     if setting.minimum is not None and number < setting.minimum:
-        raise InputError(f"{setting.title} must be at least {setting.minimum:g}.")
+        raise InputError(messages.below_minimum(setting.title, setting.minimum))
     if setting.maximum is not None and number > setting.maximum:
-        raise InputError(f"{setting.title} must be at most {setting.maximum:g}.")
+        raise InputError(messages.above_maximum(setting.title, setting.maximum))
     return round(number) if setting.kind == "whole" else number
 
 
@@ -173,16 +179,16 @@ class Check:
 
     spec: ModelSpec
     facts: ModelFacts | None = None
-    risk: str = ""
-    problem: str = ""
+    risk: Message = NO_MESSAGE
+    problem: Message = NO_MESSAGE
     missing: bool = False
     unusable: bool = False
     """It could not even be opened: the file is no model that this program can use."""
     reads_outcome: bool = False
     unmatched: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     seconds_per_case: float | None = None
-    sample: str = ""
+    sample: Message = NO_MESSAGE
     """One reply of a language model, for the user to see."""
 
 
@@ -191,11 +197,12 @@ def _greeting(cases: Cases) -> Cases:
 
 
 def check_model(study: Study, setup: Setup, spec: ModelSpec, opener: ModelOpener, stop: StopSignal) -> Check:
+    """Tries a model on a few cases. One that the user has yet to trust is not opened."""
     cases = study.cases(setup)
     try:
         spec = opener.located(spec)
         if risk := opener.risk(spec):
-            return Check(spec, risk=risk)
+            return Check(spec, risk=as_message(risk))
         task = task_for(cases, study.registry.ready(Scorer))
         # An address stays allowed from one study to the next, so cases leave only after a run's notice.
         elsewhere = spec.loader == CHAT_SERVER and not is_local(spec.source)
@@ -203,7 +210,7 @@ def check_model(study: Study, setup: Setup, spec: ModelSpec, opener: ModelOpener
     except (ModelFailed, ModelError, InputError) as error:
         return Check(
             spec,
-            problem=str(error),
+            problem=error.message,
             missing=isinstance(error, Unreachable),
             unusable=isinstance(error, NoModel),
             reads_outcome=isinstance(error, ReadsOutcome),
@@ -211,31 +218,24 @@ def check_model(study: Study, setup: Setup, spec: ModelSpec, opener: ModelOpener
     if trial.facts.generates or setup.asking.run_code:
         # Two replies say little, except that it replies.
         first = next(iter(trial.answers.replies or ()), None)
-        said = f"It replied {quoted(shortened(first.text, 160))}" if first and first.text.strip() else ""
-        if elsewhere:
-            return Check(spec, trial.facts, notes=trial.facts.notes, sample=said and f"{said} to a greeting")
-        return Check(
-            spec, trial.facts, notes=trial.facts.notes, seconds_per_case=trial.seconds_per_case, sample=said
-        )
+        said = messages.replied(first.text, elsewhere) if first and first.text.strip() else NO_MESSAGE
+        pace = None if elsewhere else trial.seconds_per_case
+        return Check(spec, trial.facts, notes=trial.facts.notes, seconds_per_case=pace, sample=said)
     try:
         scored = task.score(spec, trial.answers, trial.rows)
     except Unscorable as error:
         unmatched = error.labels if isinstance(error, UnmatchedLabels) else ()
-        return Check(spec, trial.facts, problem=str(error), unmatched=unmatched)
+        return Check(spec, trial.facts, problem=error.message, unmatched=unmatched)
     if not scored.answered.any():
         cut = 0 if scored.status is None else int((scored.status == "cut off").sum())
-        why = f" Of those replies, {cut:,} had been cut off before giving one." * bool(cut)
-        return Check(spec, trial.facts, problem=f"It gave no usable answer for any case tried.{why}")
+        return Check(spec, trial.facts, problem=messages.no_usable_answer(cut))
     notes = [*trial.facts.notes, *scored.notes]
     if failed := int((~scored.answered).sum()):
-        notes.append(
-            f"It gave no answer for {failed:,} of the {len(trial.rows):,} cases tried. "
-            f"{trial.answers.commonest_error}"
-        )
+        notes.append(messages.some_unanswered(failed, len(trial.rows), trial.answers.commonest_error))
     if scored.answer is None and not task.language:
-        notes.append(f"{scored.lacks['answer']} Enter a cut-off to see its error rates.")
+        notes.append(messages.needs_cut_off(scored.lacks["answer"]))
     if "auc" in task.metrics and task.metrics["auc"].estimate(scored, slice(None)).below(0.5):
-        notes.append("It ranks cases worse than a coin toss. Check the direction of its score.")
+        notes.append(messages.worse_than_chance())
     return Check(spec, trial.facts, notes=tuple(notes), seconds_per_case=trial.seconds_per_case)
 
 
@@ -248,6 +248,7 @@ def with_current_files(study: Study, setup: Setup) -> Setup:
 
 
 def with_settings(study: Study, setup: Setup, name: str, settings: Mapping[str, Any]) -> Setup:
+    """Replaces a model's plugin settings."""
     spec = setup.model(name).but(settings=dict(settings))
     if spec.saved:
         from_columns(study, setup, spec.loader, settings)

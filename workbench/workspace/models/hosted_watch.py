@@ -13,11 +13,13 @@ from workbench.domain.errors import InputError
 from workbench.domain.frozen import content_key
 from workbench.domain.hosted_watch import Said, Watch, WatchCheck
 from workbench.domain.language.conversation import Conversation
+from workbench.domain.message import Message
 from workbench.domain.setup import ModelSpec, Setup
 from workbench.engine.host.protocol import ModelFailed, StopSignal
 from workbench.engine.models.opener import ModelOpener
 from workbench.engine.models.trial import ask
 from workbench.tasks import task_for
+from workbench.workspace.models import messages
 from workbench.workspace.study import Study
 
 PROBES = 30
@@ -25,6 +27,7 @@ _NUMBERS = (columns.SCORE, columns.PROBABILITY_OF, columns.NUMBER, columns.CONFI
 
 
 def hosted(study: Study, setup: Setup) -> list[ModelSpec]:
+    """The models that answer from an address, and so could change unseen."""
     return [spec for spec in setup.models if study.opener.is_remote(spec)]
 
 
@@ -59,7 +62,7 @@ def _checked(
         cases, frame = study.cases(setup), study.frame(watch.cases)
         ready = opener.open(opener.located(spec), cases, task_for(cases).numeric, stop)
         if not set(ready.feed.columns) <= set(frame.columns):
-            raise ModelFailed("It now reads columns that the probes do not have.")
+            raise ModelFailed(messages.probes_lack_columns())
         sample = frame.iloc[np.unique(np.linspace(0, len(frame) - 1, PROBES).astype(int))]
         probes, rounds = (
             (watch.cases.fingerprint, ready.feed.columns),
@@ -67,15 +70,15 @@ def _checked(
         )
     answers = tuple(zip(*rounds, strict=True))
     if all(None in pair for pair in answers):
-        raise ModelFailed("It answered none of them.")
+        raise ModelFailed(messages.no_probe_answered())
     key = content_key(spec.loader, spec.source, spec.settings, probes)
     return WatchCheck(model=spec.name, asked=key, when=datetime.now(UTC), answers=answers)
 
 
-def check_hosted_models(study: Study, setup: Setup, opener: ModelOpener, stop: StopSignal) -> list[str]:
+def check_hosted_models(study: Study, setup: Setup, opener: ModelOpener, stop: StopSignal) -> list[Message]:
     """Ask every hosted model, and keep what it says. Returns why any could not be asked."""
     if not study.runs:
-        raise InputError("Run the study first, since the probes come from its cases.")
+        raise InputError(messages.probes_need_run())
     problems = []
     for spec in hosted(study, setup):
         watch = watch_of(study)
@@ -84,7 +87,7 @@ def check_hosted_models(study: Study, setup: Setup, opener: ModelOpener, stop: S
         try:
             found = _checked(study, setup, spec, watch, opener, stop)
         except ModelFailed as error:
-            problems.append(f"{spec.name} could not be asked the probes. {error}")
+            problems.append(messages.probes_not_asked(spec.name, error.message))
         else:
             study.file.save(watch=watch.but(soundings=(*watch.soundings, found)))
     return problems

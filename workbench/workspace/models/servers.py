@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from workbench.domain.errors import InputError
 from workbench.domain.language import prompts
+from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.setup import ModelSpec, Setup
-from workbench.domain.wording import amount, counted, quoted, shortened
 from workbench.engine.models.chat_session import REPEATS, likely_tokens
 from workbench.engine.run import plan
 from workbench.scenarios.case_sets import sample_rows
 from workbench.sdk import Connection, Conversation, Loader, ModelError, NoReply, access
+from workbench.workspace.models import messages
 from workbench.workspace.study import Study
 
 GREETING = Conversation("Say hello.")
@@ -26,27 +27,30 @@ def _as_input() -> Iterator[None]:
     try:
         yield
     except ModelError as error:
-        raise InputError(str(error)) from error
+        raise InputError(error.message) from error
 
 
 def typed_access(key: str, headers: str) -> access.Access:
+    """A key and headers as they were typed, checked."""
     with _as_input():
         return access.checked(access.Access(key.strip(), access.parse_headers(headers)))
 
 
 def remember_access(address: str, typed: access.Access) -> None:
+    """Keeps a key and headers for that address, outside the study."""
     with _as_input():
         if typed.key or typed.headers:
             access.remember(address, typed)
 
 
 def forget_access(address: str) -> None:
+    """Removes what was kept for that address."""
     with _as_input():
         access.forget(address)
 
 
-def try_connection(address: str, typed: access.Access, model: str) -> tuple[list[str], str]:
-    """The server's models, and what happened in words. With a model, a greeting is sent, but no case."""
+def try_connection(address: str, typed: access.Access, model: str) -> tuple[list[str], Message]:
+    """The server's models, and what happened. With a model, a greeting is sent, but no case."""
     with _as_input():
         known = access.access_for(address)
         given = access.Access(typed.key or known.key, typed.headers or known.headers)
@@ -60,26 +64,24 @@ def try_connection(address: str, typed: access.Access, model: str) -> tuple[list
                     raise
                 names = []
             if not model:
-                return names, f"Connected. It offers {counted(len(names), 'model')}."
+                return names, messages.connected(len(names))
             return names, _greeted(server, model)
 
 
-def _greeted(server: Connection, model: str) -> str:
+def _greeted(server: Connection, model: str) -> Message:
     request = {"model": model, "messages": GREETING.messages()}
     for limit in ("max_tokens", "max_completion_tokens"):
         try:
             body, seconds = server.send("chat/completions", request | {limit: 16})
-            said = shortened(str(body["choices"][0]["message"]["content"] or ""), 80)
+            said = str(body["choices"][0]["message"]["content"] or "")
         except NoReply as error:
             if limit != "max_tokens" or "max_completion_tokens" not in error.said:
-                raise ModelError(str(error)) from error
+                raise ModelError(error.message) from error
         except (LookupError, TypeError):
             break
         else:
-            return f"Connected. {model} answered in {seconds:.1f} seconds" + (
-                f": {quoted(said)}" if said else "."
-            )
-    raise ModelError("The server answered, but not as a chat model does. Check the address.")
+            return messages.greeted(model, seconds, said.strip())
+    raise ModelError(messages.not_a_chat_model())
 
 
 @dataclass(frozen=True)
@@ -92,16 +94,12 @@ class Forecast:
     leaves: bool
 
     @property
-    def text(self) -> str:
-        prices = self.spec.prices
-        cost = " No prices are entered." if self.leaves else ""
+    def message(self) -> Message:
+        spec = self.spec
+        cost = messages.no_prices() if self.leaves else NO_MESSAGE
         if self.price is not None:
-            cost = f" At your prices that is likely to cost about {amount(self.price)}"
-            cost += "." if prices.cap is None else f"; it stops before passing {prices.cap:g}."
-        return (
-            f"{self.spec.name}: up to {counted(self.calls, 'call')}.{cost} "
-            f"{Connection.describe(self.spec.source)}"
-        )
+            cost = messages.likely_cost(self.price, spec.prices.cap)
+        return joined(messages.most_calls(spec.name, self.calls), cost, Connection.describe(spec.source))
 
 
 def forecasts(study: Study, setup: Setup, most_cases: int | None = None) -> list[Forecast]:

@@ -7,7 +7,8 @@ import pandas as pd
 
 from workbench.domain.cases import as_floats
 from workbench.domain.errors import InputError
-from workbench.domain.wording import amount, counted, quoted
+from workbench.domain.message import NO_MESSAGE, Message
+from workbench.workspace.models import messages
 
 _FEWEST = 30
 _CODE = re.compile(r"-?9{2,}|-[19]|0")
@@ -20,36 +21,22 @@ def check_scale(name: str, own: pd.Series, returned: pd.Series) -> None:
         return
     chances = [bool(values.min() >= 0 and values.max() <= 1) for values in (old, new)]
     if chances[0] != chances[1] or not old.min() <= np.median(new) <= old.max():
-        raise InputError(
-            f"The answers for {quoted(name)} run from {amount(new.min())} "
-            f"to {amount(new.max())}, but in your cases "
-            f"from {amount(old.min())} to {amount(old.max())}. Ask for them on the same scale."
-        )
+        raise InputError(messages.other_scale(name, (new.min(), new.max()), (old.min(), old.max())))
     values, counts = np.unique(new, return_counts=True)
     apart = (old.max() - old.min()) / 2
     for end, inner in ((0, 1), (-1, -2)) if len(values) > 1 and apart and not chances[0] else ():
         beyond = max(old.min() - values[end], values[end] - old.max())
         coded = _CODE.fullmatch(f"{values[end]:.0f}") and values[end] % 1 == 0
         if coded and counts[end] >= 5 and min(beyond, abs(values[end] - values[inner])) > apart:
-            raise InputError(
-                f"{quoted(name)} is {values[end]:g} in {counted(int(counts[end]), 'row')}, far from all its "
-                "other answers. That looks like an error code. Empty those cells, so that they count as "
-                "unanswered."
-            )
+            raise InputError(messages.error_code(name, values[end], int(counts[end])))
 
 
-def agreement_note(name: str, own: pd.Series, returned: pd.Series, *, mild: bool) -> str:
+def agreement_note(name: str, own: pd.Series, returned: pd.Series, *, mild: bool) -> Message:
     """Of the same cases, in order. Mild stress can scramble a model's scores, but hardly reverses them."""
     both = pd.DataFrame({"own": as_floats(own), "returned": as_floats(returned)}).dropna()
     if len(both) < _FEWEST or (both.nunique() < 2).any():
-        return ""
+        return NO_MESSAGE
     agreement = both.corr("spearman").to_numpy()[0, 1]
     if mild and agreement < -0.5:
-        raise InputError(
-            f"The answers for {quoted(name)} run the opposite way to those in your cases, even at the "
-            "weakest strength. They may be the chance of the other outcome. Ask for them the same way round."
-        )
-    return (
-        f"Even at the weakest strength, {quoted(name)} bears little relation to the answers in your cases. "
-        "Check that it is the right column, with the right ids."
-    ) * bool(agreement < 0.3)
+        raise InputError(messages.opposite_direction(name))
+    return messages.little_relation(name) if agreement < 0.3 else NO_MESSAGE

@@ -7,16 +7,17 @@ import numpy as np
 import pandas as pd
 
 from workbench.domain.errors import InputError
+from workbench.domain.message import Message, joined
 from workbench.domain.run import CaseSet
 from workbench.domain.setup import ModelSpec, Scenario, Setup
 from workbench.domain.table import Table
-from workbench.domain.wording import counted, listed, quoted
 from workbench.intake.column_guesses import looks_like_answers, words
 from workbench.report.spreadsheet import as_csv
 from workbench.scenarios.case_sets import as_supplied, case_set, sample_rows
 from workbench.scenarios.stress import Stresser, overlaid
 from workbench.sdk import ImagePerturbation, Loader, StepError
 from workbench.storage.writing import write_bytes
+from workbench.workspace.models import messages
 from workbench.workspace.models.edit_models import columns_of
 from workbench.workspace.models.vendor_checks import agreement_note, check_scale
 from workbench.workspace.study import Study
@@ -49,17 +50,15 @@ def export_cases(study: Study, setup: Setup, scenario: Scenario, path: Path, als
     given = [name for name in sendable(setup) if name in also or setup.column(name).role == "input"]
     stresser, parts = Stresser(study.cases(setup), study.registry), []
     if any(isinstance(each.plugin, ImagePerturbation) for each in stresser.steps(scenario)):
-        raise InputError("Stressed images cannot be exported.")
+        raise InputError(messages.images_not_exported())
     for chosen in _stressed_sets(study, setup, scenario):
         try:
             frame = stresser.apply(scenario, chosen.strength, sample_rows(stresser.cases, chosen.size)).frame
         except StepError as error:
-            raise InputError(str(error)) from error
+            raise InputError(error.message) from error
         parts.append(pd.concat([_ids(chosen).rename(ID), frame[given].reset_index(drop=True)], axis=1))
     if not parts:
-        raise InputError(
-            "This scenario has no changed cases to send: it only changes the mix, attacks, or is off."
-        )
+        raise InputError(messages.nothing_to_export())
     whole = pd.concat(parts, ignore_index=True)
     write_bytes(path, as_csv(whole).encode())
     return len(whole)
@@ -68,23 +67,19 @@ def export_cases(study: Study, setup: Setup, scenario: Scenario, path: Path, als
 def _answers(table: Table, wanted: list[str], setup: Setup) -> tuple[pd.DataFrame, list[str]]:
     """The answers by id, under the study's names; and the columns that they came from."""
     if ID not in table.frame.columns:
-        raise InputError(
-            f"{quoted(table.name)} has no column {quoted(ID)}. It must come back with the scores."
-        )
+        raise InputError(messages.no_id_column(table.name, ID))
     frame, ids, used = table.frame, table.frame[ID].astype("str"), wanted
     if (repeated := ids[ids.duplicated()]).size:
-        raise InputError(f"{quoted(table.name)} has the id {quoted(repeated.iloc[0])} more than once.")
+        raise InputError(messages.repeated_id(table.name, repeated.iloc[0]))
     if not set(wanted) <= set(frame.columns):
         new = set(frame.columns) - {ID, *(each.name for each in setup.columns)}
         used = [name for name in new if looks_like_answers(name) or words(name) & {"score", "risk"}]
         if not len(wanted) == len(used) == len(new) == 1:
-            raise InputError(
-                f"{quoted(table.name)} must hold the answers under the names {listed(map(quoted, wanted))}."
-            )
+            raise InputError(messages.answer_columns_missing(table.name, wanted))
     return frame[used].set_axis(wanted, axis=1).set_axis(ids), used
 
 
-def _agreement_notes(study: Study, setup: Setup, answers: pd.DataFrame) -> Iterator[str]:
+def _agreement_notes(study: Study, setup: Setup, answers: pd.DataFrame) -> Iterator[Message]:
     cases = study.cases(setup)
     for scenario in setup.scenarios:
         if weakest := min(
@@ -95,8 +90,8 @@ def _agreement_notes(study: Study, setup: Setup, answers: pd.DataFrame) -> Itera
             yield from (agreement_note(name, own[name], back[name], mild=mild) for name in answers.columns)
 
 
-def with_returned(study: Study, setup: Setup, spec: ModelSpec, table: Table) -> tuple[Setup, str]:
-    """The new settings, and a sentence on what was matched. Answers taken in earlier are kept."""
+def with_returned(study: Study, setup: Setup, spec: ModelSpec, table: Table) -> tuple[Setup, Message]:
+    """The new settings, and what was matched. Answers taken in earlier are kept."""
     wanted = list(dict.fromkeys(columns_of(study.registry.get(Loader, spec.loader), spec.settings)))
     answers, used = _answers(table, wanted, setup)
     for name in wanted:
@@ -120,12 +115,7 @@ def with_returned(study: Study, setup: Setup, spec: ModelSpec, table: Table) -> 
             returned[key] = study.keep(Table(aligned, {}, table.name, file_hash=table.file_hash))
             missing += int(aligned[wanted[0]].isna().sum())
     if not matched:
-        raise InputError(
-            f"No id in {quoted(table.name)} belongs to a scenario as it is now set. If a slider or the seed "
-            "has changed since the export, put it back, or export again."
-        )
-    notes = [f"Took in {counted(len(matched), 'answer')} for {spec.name}, from {listed(map(quoted, used))}."]
-    notes += [f"{missing:,} stressed cases have none yet, and count as unanswered."] * bool(missing)
-    notes += [f"{counted(absent, 'strength')} did not come back at all, and cannot be tested."] * bool(absent)
-    notes += [f"{len(answers) - len(matched):,} rows match no stressed case."] * (len(answers) > len(matched))
-    return setup.with_model(spec.name, spec.but(returned=returned)), " ".join((*notes, *cautions[:1]))
+        raise InputError(messages.no_id_matches(table.name))
+    strays = len(answers) - len(matched)
+    taken = messages.answers_taken(spec.name, len(matched), used, missing, absent, strays)
+    return setup.with_model(spec.name, spec.but(returned=returned)), joined(taken, *cautions[:1])

@@ -10,6 +10,7 @@ import numpy as np
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.labels import BLANK
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.rating.panel import (
     ORGANISER,
     Answer,
@@ -23,13 +24,14 @@ from workbench.domain.rating.panel import (
 )
 from workbench.domain.rating.rubric import Rubric
 from workbench.domain.setup import Setup
-from workbench.domain.wording import counted, listed, quoted
+from workbench.domain.wording import counted
 from workbench.panel import assigning, case_sampling
 from workbench.panel.rating_session import moment_after
 from workbench.results.evaluation import Evaluation
 from workbench.results.ratings.figures import Ratings
 from workbench.results.ratings.panel_results import PanelResults, answer_text
 from workbench.results.selected_rows import Selected, applicable
+from workbench.workspace.rating import messages
 from workbench.workspace.study import Study
 
 
@@ -45,12 +47,14 @@ def state(study: Study) -> str:
 
 
 def current(study: Study) -> PanelRecord:
+    """The panel in use, with its ratings. Raises InputError where there is none."""
     if study.ratings is None:
-        raise InputError("This study has no rating panel.")
+        raise InputError(messages.no_panel())
     return study.ratings
 
 
 def new_rater(name: str, qualification: str = "", languages: Sequence[str] = ()) -> Rater:
+    """A rater with a fresh id, who is on no panel yet."""
     id = case_sampling.new_id(random.SystemRandom())
     return Rater(id=id, name=name, qualification=qualification, languages=tuple(languages))
 
@@ -77,9 +81,10 @@ def draft(study: Study, rubric: Rubric) -> None:
 
 
 def change_draft(study: Study, edit: Callable[[Panel], Panel]) -> None:
+    """Edits a panel that has not started, and saves it."""
     with study.panel_lock:
         if (panel := current(study).panel).started:
-            raise InputError("Rating has started, so the rubric and the answers are frozen.")
+            raise InputError(messages.panel_frozen())
         panel = edit(panel)
         asked = {question.key: question for question in panel.rubric.asked(1)}
         # A check item is of no use once its question has gone or changed.
@@ -98,11 +103,11 @@ def save_rater(study: Study, rater: Rater, like: str | None = None) -> None:
         record = current(study)
         panel, rater = record.panel, rater.but(name=" ".join(rater.name.split()))
         if not rater.name:
-            raise InputError("Give the rater a name.")
+            raise InputError(messages.unnamed_rater())
         if any(
             each.name.casefold() == rater.name.casefold() and each.id != rater.id for each in panel.raters
         ):
-            raise InputError(f"Another rater is already named {quoted(rater.name)}.")
+            raise InputError(messages.rater_name_taken(rater.name))
         if known := panel.rater(rater.id):
             raters = [rater.but(queue=known.queue) if each is known else each for each in panel.raters]
         else:
@@ -123,6 +128,7 @@ def frozen_cases(study: Study, panel: Panel) -> Cases:
 
 
 def rated_models(panel: Panel, setup: Setup) -> list[str]:
+    """The names of the models whose answers the panel rates."""
     return [spec.name for spec in setup.models if panel.models is None or spec.name in panel.models]
 
 
@@ -133,18 +139,18 @@ def _languages(cases: Cases, panel: Panel, items: Sequence[Item]) -> dict[int, s
     return {item.row: labels.names[labels.codes[item.row]].replace(BLANK, "") for item in items}
 
 
-def _pool(study: Study, evaluation: Evaluation, draw: Draw, models: list[str]) -> tuple[np.ndarray, str]:
-    """Today's rows that can be drawn, and how, in words."""
+def _pool(study: Study, evaluation: Evaluation, draw: Draw, models: list[str]) -> tuple[np.ndarray, Message]:
+    """Today's rows that can be drawn, and how."""
     rows = np.arange(len(evaluation.cases))
     if draw.how == "selection":
         if not (selection := applicable(study.selection, evaluation)).clauses:
-            raise InputError(
-                "No cases are selected. Select some under Results, Explore, or pick them otherwise."
-            )
-        return rows[Selected(evaluation.supplied, selection).rows()], f"where {selection.describe()}"
+            raise InputError(messages.nothing_selected())
+        return rows[Selected(evaluation.supplied, selection).rows()], messages.from_selection(
+            selection.describe()
+        )
     if draw.how == "disagreement":
         if len(models) < 2:
-            raise InputError("It takes two models to disagree. Add another, or pick the cases otherwise.")
+            raise InputError(messages.disagreement_needs_two())
         found = [each for name in models if (each := evaluation.supplied.scored(name))]
         answers = [each.answer for each in found if each.answer is not None]
         if len(answers) == len(found) and evaluation.task.numeric:
@@ -156,8 +162,8 @@ def _pool(study: Study, evaluation: Evaluation, draw: Draw, models: list[str]) -
             rows = rows[
                 [len({answer_text(evaluation, name, row) for name in models}) > 1 for row in rows.tolist()]
             ]
-        return rows, "where the models disagree"
-    return rows, f"at random, in equal numbers by {draw.column}" if draw.how == "groups" else "at random"
+        return rows, messages.from_disagreements()
+    return rows, messages.at_random(draw.column if draw.how == "groups" else None)
 
 
 def _with_round(study: Study, panel: Panel, draw: Draw, rng: random.Random) -> Panel:
@@ -165,18 +171,17 @@ def _with_round(study: Study, panel: Panel, draw: Draw, rng: random.Random) -> P
     evaluation, cases = study.unrated(), frozen_cases(study, panel)
     if draw.how == "groups":
         if draw.column not in set(cases.frame.columns) & set(evaluation.cases.frame.columns):
-            raise InputError("Choose the column whose groups should get equal numbers of cases.")
+            raise InputError(messages.no_strata_column())
         if panel.strata and panel.strata.name != draw.column:
-            raise InputError(
-                f"This panel draws by {quoted(panel.strata.name)}, and cannot draw by another column too."
-            )
+            raise InputError(messages.other_strata(panel.strata.name))
         panel = panel.but(strata=panel.strata or evaluation.setup.column(str(draw.column)))
     ratings = Ratings(PanelRecord(panel), cases)
     link = PanelResults(ratings, evaluation)
     names = link.names or {name: name for name in rated_models(panel, evaluation.setup)}
     gone = [name for name in names.values() if name not in [who.name for who in evaluation.models]]
-    if why := next(filter(None, map(link.outdated, link.names)), "") or (gone and f"{listed(gone)} is gone."):
-        raise InputError(f"The study has changed since this panel started. {why} Start a new panel instead.")
+    reasons = (*map(link.outdated, link.names), messages.models_gone(gone) if gone else NO_MESSAGE)
+    if why := next(filter(None, reasons), NO_MESSAGE):
+        raise InputError(messages.study_changed(why))
     assert link.frozen_row is not None
     rows, how = _pool(study, evaluation, draw, list(names.values()))
     drawn: Drawn = "random" if draw.how in ("random", "groups") else "picked"
@@ -186,13 +191,11 @@ def _with_round(study: Study, panel: Panel, draw: Draw, rng: random.Random) -> P
     taken = taken.union(*panel.unanswered.values())
     groups = ratings.strata.codes if ratings.strata and draw.how == "groups" else None
     if groups is not None and len(np.unique(groups)) * 2 > draw.cases + len(taken):
-        raise InputError(
-            f"{quoted(draw.column)} has too many groups for {counted(draw.cases, 'case')}. Draw more."
-        )
+        raise InputError(messages.too_many_strata(draw.column, draw.cases))
     seed = evaluation.setup.seed * 2 + (drawn == "picked")
     chosen = case_sampling.drawn_rows(link.frozen_row[rows], len(cases), draw.cases, seed, taken, groups)
     if not chosen:
-        raise InputError(f"There are no {'more ' * bool(real)}cases to pick {how}.")
+        raise InputError(messages.no_cases_left(how, bool(real)))
     items: list[Item] = []
     unanswered, had = dict(panel.unanswered), {item.row for item in real}
     for row in chosen:
@@ -204,9 +207,7 @@ def _with_round(study: Study, panel: Panel, draw: Draw, rng: random.Random) -> P
                 row, {k: v for k, v in said.items() if v}, panel.rubric, drawn, rng
             )
     if not (real or any(not item.alike for item in items)):
-        raise InputError(
-            "The models gave no answers to these cases, or only the same ones, so there is nothing to rate."
-        )
+        raise InputError(messages.nothing_to_rate())
     for check in () if panel.items else panel.checks:
         answer = Answer(model="", text=check.text)
         items.append(
@@ -223,19 +224,14 @@ def _with_round(study: Study, panel: Panel, draw: Draw, rng: random.Random) -> P
         items=(*kept, *items),
         raters=assigning.assigned(panel.raters, items, panel.per_item, _languages(cases, panel, items), rng),
         unanswered=unanswered,
-        rounds=(
-            *panel.rounds,
-            f"{counted(len(chosen), 'case')} {'drawn' if drawn == 'random' else 'picked'} {how}",
-        ),
+        rounds=(*panel.rounds, messages.round_drawn(len(chosen), drawn == "random", how)),
     )
 
 
 def whole_run(study: Study) -> Evaluation:
     """The results from which answers may be frozen."""
     if study.run is None or study.run.sampled_from or study.out_of_date:
-        raise InputError(
-            "Run the study on all its cases first, so that raters see the models’ present answers."
-        )
+        raise InputError(messages.rating_needs_run())
     return study.unrated()
 
 
@@ -244,21 +240,21 @@ def planned(study: Study, rng: random.Random | None = None) -> Panel:
     panel, setup = current(study).panel, whole_run(study).setup
     models, rubric = rated_models(panel, setup), panel.rubric
     if not rubric.measured:
-        raise InputError("Add a question that is answered by choosing, such as a scale.")
+        raise InputError(messages.no_measured_question())
     if not models:
-        raise InputError("Choose at least one model whose answers are to be rated.")
+        raise InputError(messages.no_rated_model())
     if len(models) < 2 and any(question.kind == "preference" for question in rubric.questions):
-        raise InputError("A side-by-side question needs two models. Add one, or remove the question.")
+        raise InputError(messages.preference_needs_two())
     if not panel.raters:
-        raise InputError("Add at least one rater.")
+        raise InputError(messages.no_raters())
     if setup.cases and any(check.row >= setup.cases.rows for check in panel.checks):
-        raise InputError("A check item is about a case that the study no longer has. Remove it.")
+        raise InputError(messages.check_item_gone())
     panel = panel.but(setup=setup, started=datetime.now(UTC), per_item=min(panel.per_item, len(panel.raters)))
     # Unseeded, so that nobody can work out the order or the sides from a packet.
     return _with_round(study, panel, panel.draw, rng or random.SystemRandom())
 
 
-def short_of_raters(study: Study, panel: Panel) -> list[str]:
+def short_of_raters(study: Study, panel: Panel) -> list[Message]:
     """For a panel as it would start: the languages that too few raters read."""
     items = [item for item in panel.items if item.drawn != "check" and not item.alike]
     languages = _languages(frozen_cases(study, panel), panel, items)
@@ -266,22 +262,19 @@ def short_of_raters(study: Study, panel: Panel) -> list[str]:
     for language, cases in Counter(languages.values()).most_common():
         readers = sum(assigning.reads(rater, language) for rater in panel.raters if not rater.left_out)
         if readers < panel.per_item:
-            said.append(
-                f"Only {counted(readers, 'rater reads', 'raters read')} {quoted(language)}, so its "
-                f"{counted(cases, 'case')} will be seen by {readers:,}, not {panel.per_item:,}."
-                + " Agreement cannot be measured there, and nobody checks that rater’s judgement."
-                * (readers == 1)
-            )
+            said.append(messages.few_readers(language, cases, readers, panel.per_item))
     return said
 
 
 def start(study: Study, rng: random.Random | None = None) -> None:
+    """Draws the cases, freezes the answers and shares them out, unless that is done."""
     with study.panel_lock:
         if not current(study).panel.started:
             study.keep_ratings(panel=planned(study, rng))
 
 
 def add_cases(study: Study, draw: Draw) -> None:
+    """Draws a further round of cases for a panel that has started."""
     with study.panel_lock:
         whole_run(study)
         study.keep_ratings(panel=_with_round(study, current(study).panel, draw, random.SystemRandom()))

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key
+from workbench.domain.message import Message
 from workbench.domain.rating.panel import CRITICAL, METRIC, Imported
 from workbench.domain.rating.rubric import Rubric, RubricQuestion
 from workbench.domain.setup import Setup
 from workbench.domain.table import Table
-from workbench.domain.wording import counted, listed, quoted, shortened
+from workbench.domain.wording import listed, quoted
 from workbench.intake.rating_tables import (
     ColumnOrValue,
     RatingCell,
@@ -23,6 +24,7 @@ from workbench.intake.rating_tables import (
 from workbench.panel.rubrics import free_key
 from workbench.results.evaluation import Evaluation
 from workbench.results.ratings.panel_results import answer_text
+from workbench.workspace.rating import messages
 from workbench.workspace.rating.importing import with_imported
 from workbench.workspace.study import Study
 
@@ -33,38 +35,36 @@ _MOST_QUESTIONS = 30
 
 @dataclass(frozen=True)
 class Plan:
+    """What importing a file would add, for the user to check first."""
+
     rubric: Rubric
     rows: list[Imported]
-    notes: list[str]
+    notes: list[Message]
     guessed: tuple[RubricQuestion, ...]
     """The questions that were made from the file, whose meaning only the user can tell."""
     kept: tuple[RubricQuestion, ...]
     """The questions of a panel that has not started, which the file answers."""
     every_case: bool
-    example: str
+    example: Message
     """One rating beside the answer that it was matched to, which shows up a wrong match."""
 
-    def describe(self) -> str:
+    def describe(self) -> Message:
         rows = [row for row in self.rows if row.answers]
         raters, cases = {row.rater for row in rows}, {row.row for row in rows}
         models = dict.fromkeys(model for row in rows for model in row.models)
         asked = len({key for row in rows for key in row.answers})
-        count = counted(len(rows), "rating") + f" on {asked:,} questions," * (asked > 1)
-        return (
-            f"{count} by {counted(len(raters), 'rater')}, on {counted(len(cases), 'case')}, of "
-            f"{listed(models)}."
-        )
+        return messages.ratings_found(len(rows), asked, len(raters), len(cases), list(models))
 
 
 def results(study: Study) -> Evaluation:
+    """The latest full run, whose answers imported ratings refer to."""
     if study.run is None or study.run.sampled_from:
-        raise InputError(
-            "Run the study on all its cases first, so that the ratings have answers to refer to."
-        )
+        raise InputError(messages.import_needs_run())
     return study.unrated()
 
 
 def frozen_rubric(study: Study) -> Rubric | None:
+    """The rubric that imported ratings must fit, if people's rating has started."""
     record = study.ratings
     return record.panel.rubric if record and record.panel.started and not record.simulated else None
 
@@ -93,11 +93,12 @@ def _case_columns(table: Table, evaluation: Evaluation) -> tuple[str, str | None
 
 
 def guessed_layout(study: Study, table: Table) -> RatingLayout:
+    """Which columns hold the case, model, rater, question and ratings, by their names and values."""
     evaluation, frame, rubric = results(study), table.frame, frozen_rubric(study)
     case, matches = _case_columns(table, evaluation)
     models, free = [who.name for who in evaluation.models], [name for name in frame if name != case]
     if not models:
-        raise InputError("Add a model first, so that the ratings have answers to refer to.")
+        raise InputError(messages.import_needs_model())
 
     def take(names: list[str]) -> ColumnOrValue | None:
         if not names:
@@ -158,7 +159,7 @@ def _questions(
     texts: dict[str, list[str]] = {}
     names = {name: label_key(name) for name in dict.fromkeys(given.question for given in found)}
     if len(names) > _MOST_QUESTIONS:
-        raise InputError(f"That would make {len(names):,} questions. Check which column names the question.")
+        raise InputError(messages.too_many_questions(len(names)))
     for given in found:
         texts.setdefault(names[given.question], []).append(given.text)
     made: dict[str, RubricQuestion] = {}
@@ -173,12 +174,8 @@ def _questions(
         elif (question := _asked(rubric, name)) in rubric.asked(2 if layout.rival else 1) and question:
             made[same] = question
         else:
-            offered = listed(quoted(each.title) for each in rubric.asked(2 if layout.rival else 1))
-            raise InputError(
-                f"The panel asks no question {quoted(name)} of "
-                f"{'two answers' if layout.rival else 'one answer'}"
-                f"; it asks {offered or 'none'}. Rename it in the file, or start a new panel for this file."
-            )
+            offered = [each.title for each in rubric.asked(2 if layout.rival else 1)]
+            raise InputError(messages.question_not_asked(name, bool(layout.rival), offered))
     return {name: made[same] for name, same in names.items()}
 
 
@@ -188,22 +185,14 @@ def _relied_on(setup: Setup, question: RubricQuestion) -> bool:
     return critical or METRIC + question.key in named
 
 
-def _new_rubric(study: Study, answered: Sequence[RubricQuestion], title: str) -> tuple[Rubric, list[str]]:
+def _new_rubric(study: Study, answered: Sequence[RubricQuestion], title: str) -> tuple[Rubric, list[Message]]:
     """With notes on what becomes of the draft. A question that a criterion needs stays, though unrated."""
-    draft, notes = drafted_rubric(study), []
+    draft = drafted_rubric(study)
     kept = [question for question in draft.questions if question in answered]
     absent = [question for question in draft.measured if question not in answered]
     needed = [question for question in absent if _relied_on(study.setup, question)]
-    if study.ratings is not None:
-        what = "simulated panel" if study.ratings.simulated else "panel that is being set up"
-        notes.append(f"These ratings make a new panel, in place of the {what}.")
-    for questions, fate in (
-        (needed, "Criteria that depend on that will lack evidence."),
-        ([question for question in absent if question not in needed], "The new panel will not ask that."),
-    ):
-        if questions:
-            titles = listed((quoted(question.title) for question in questions), last="or")
-            notes[0] += f" No ticked column is titled {titles}. {fate}"
+    titles = [each.title for each in needed], [each.title for each in absent if each not in needed]
+    notes = [messages.replaces_panel(study.ratings.simulated, *titles)] if study.ratings else []
     rubric = draft if kept else Rubric(title=title)
     return rubric.but(questions=tuple(dict.fromkeys((*kept, *answered, *needed)))), notes
 
@@ -218,31 +207,23 @@ def planned(
     questions = _questions(found, layout, frozen, draft, critical or {})
     answered = () if frozen else tuple(dict.fromkeys(questions.values()))
     if not frozen and all(question.typed for question in answered):
-        raise InputError(
-            "The ticked columns hold only free text, or only one answer, so nothing can be measured."
-        )
+        raise InputError(messages.nothing_measurable())
     rubric, more = (frozen, []) if frozen else _new_rubric(study, answered, Path(table.name).stem)
-    notes: list[str] = [*left_out, *more]
+    notes: list[Message] = [*left_out, *more]
     kept = tuple(question for question in answered if question in draft.questions)
     try:
         rows = [*as_imported(found, questions), *unrated]
     except InputError as error:
         if not kept:
             raise
-        titles = listed((quoted(question.title) for question in kept), last="or")
-        raise InputError(
-            f"{error} If the file means something else by {titles} than the panel does, rename it there."
-        ) from error
+        titles = [question.title for question in kept]
+        raise InputError(messages.question_differs(error.message, titles)) from error
     if frozen and (replaced := with_imported(study, frozen, rows, True, table.name)[2].changed):
-        notes.append(
-            f"This would change {counted(replaced, 'rating')} that raters of the same names have given "
-            "already. If they are other people, rename them in the file."
-        )
+        notes.append(messages.changes_ratings(replaced))
     first = found[0]
-    answer = quoted(shortened(answer_text(evaluation, first.models[0], first.row) or "", 120))
-    example = (
-        f"For example, {first.rater} gave {quoted(shortened(first.text, 40))} for {first.where}, which is "
-        f"row {first.row + 1:,} of the cases. There, {first.models[0]} answered {answer}."
+    answer = answer_text(evaluation, first.models[0], first.row) or ""
+    example = messages.example_rating(
+        first.rater, first.text, first.where, first.row + 1, first.models[0], answer
     )
     every_case = len({given.row for given in found}) == len(evaluation.cases)
     guessed = tuple(question for question in answered if question not in kept)
@@ -250,6 +231,7 @@ def planned(
 
 
 def described_as_kept(question: RubricQuestion) -> str:
+    """One line on a question of the draft that the file answers."""
     critical = listed(
         (quoted(question.words_for(o.value)) for o in question.options if o.critical), last="or"
     )
@@ -261,6 +243,7 @@ def described_as_kept(question: RubricQuestion) -> str:
 
 
 def described(question: RubricQuestion) -> str:
+    """One line on a question that was made from the file."""
     low, high = question.bounds
     kind = {
         "scale": f"a scale from {low:g} to {high:g}",

@@ -18,7 +18,6 @@ from workbench.domain.rating.panel import (
     Rating,
 )
 from workbench.domain.rating.rubric import Rubric
-from workbench.domain.wording import counted, listed, quoted
 from workbench.panel.blinding import sided
 from workbench.panel.case_sampling import new_id
 from workbench.panel.merging import Merged, tally
@@ -26,6 +25,7 @@ from workbench.panel.messages import random_draw_widened
 from workbench.panel.rating_session import moment_after
 from workbench.results.ratings.figures import Ratings
 from workbench.results.ratings.panel_results import PanelResults, answer_text
+from workbench.workspace.rating import messages
 from workbench.workspace.rating.edit_panel import free_title
 from workbench.workspace.study import Study
 
@@ -35,10 +35,7 @@ def _check(panel: Panel, rows: Sequence[Imported]) -> None:
         asked = {question.key: question for question in panel.rubric.asked(len(row.models))}
         for key, value in row.answers.items():
             if key not in asked or not asked[key].accepts(value):
-                raise InputError(
-                    f"The panel’s rubric has no answer {quoted(value)} to a question {quoted(key)}. "
-                    "Correct the file, or start a new panel for it."
-                )
+                raise InputError(messages.answer_not_in_rubric(value, key))
 
 
 def with_imported(
@@ -46,9 +43,7 @@ def with_imported(
 ) -> tuple[list[Rating], Panel, Merged]:
     """The ratings that importing would add, and the panel that it would leave. Nothing is saved."""
     if study.run is None or study.run.sampled_from:
-        raise InputError(
-            "Run the study on all its cases first, so that the ratings have answers to refer to."
-        )
+        raise InputError(messages.import_needs_run())
     rng, evaluation = random.SystemRandom(), study.unrated()
     record = study.ratings
     # People's ratings are never mixed with a sample's simulated ones.
@@ -59,9 +54,7 @@ def with_imported(
     _check(panel, rows)
     link = PanelResults(Ratings(record, study.cases(panel.setup)), evaluation)
     if link.frozen_row is None or any(map(link.outdated, link.names)):
-        raise InputError(
-            "The cases or answers have changed since this panel started. Start a new panel first."
-        )
+        raise InputError(messages.import_outdated())
     items = {item.id: item for item in panel.items}
     found = {
         (item.row, (model, *(answer.model for answer in item.answers[1:]))): item
@@ -92,11 +85,7 @@ def with_imported(
         old = now.get((item.id, rater.id)) or record.current.get((item.id, rater.id))
         answered = sided(panel.rubric, given.answers, turned)
         if any(in_file.setdefault((item.id, rater.id, key), v) != v for key, v in answered.items()):
-            raise InputError(
-                f"In row {given.row + 1:,} of the cases, {listed(item.answers[0].models)} gave the same "
-                f"answer, which this panel rates once, but {rater.name} rates it in two ways. "
-                "Keep one, or start a new panel for this file."
-            )
+            raise InputError(messages.rated_two_ways(given.row + 1, item.answers[0].models, rater.name))
         said = (old.answers if old else {}) | answered
         now[item.id, rater.id] = Rating(
             item=item.id,
@@ -114,11 +103,11 @@ def with_imported(
     moved = {item.row for item in redrawn}
     if added or tuple(items.values()) != panel.items:
         fresh = moved | ({item.row for item in items.values()} - {item.row for item in panel.items})
-        how = "said to be drawn at random" if at_random else "not drawn at random"
+        new = (messages.round_imported(len(fresh), origin, at_random),) if fresh else ()
         panel = panel.but(
             items=tuple(items.values()),
             raters=tuple(rater.but(queue=tuple(queues[rater.id].values())) for rater in raters.values()),
-            rounds=panel.rounds + (f"{counted(len(fresh), 'case')} from {origin}, {how}",) * bool(fresh),
+            rounds=(*panel.rounds, *new),
         )
     merged = tally(origin, record, list(now.values()), added)
     note = random_draw_widened(len(moved)) if moved else NO_MESSAGE

@@ -13,11 +13,11 @@ from workbench.domain import answers as answer_columns
 from workbench.domain.answers import Answers
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
+from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.rating.judges import Judge, JudgeKind, Judges, mark_of
 from workbench.domain.rating.panel import Panel
 from workbench.domain.rating.rubric import Rubric
 from workbench.domain.setup import Column, ModelSpec, Setup
-from workbench.domain.wording import counted, listed, quoted, shortened
 from workbench.engine.host.protocol import ModelFailed, StopSignal
 from workbench.engine.models.opener import ModelOpener
 from workbench.intake.messages.ratings import some
@@ -26,16 +26,20 @@ from workbench.panel.case_sampling import new_id
 from workbench.panel.rubrics import templates
 from workbench.results.ratings import judge_scores
 from workbench.results.ratings.judge_scores import JudgeInput, JudgeResults
+from workbench.sdk.errors import as_message
+from workbench.workspace.messages import cap_without_prices
+from workbench.workspace.rating import messages
 from workbench.workspace.rating.packets import showable, shown_columns
 from workbench.workspace.study import Study
 
 SCORING_MODEL = "scoring-model"
 _AT_ONCE = 16
 # Each gives a number per request, NaN where there is none, and why the request failed if it did.
-Scorer = Callable[[Sequence[JudgeInput]], list[tuple[float, str]]]
+Scorer = Callable[[Sequence[JudgeInput]], list[tuple[float, Message]]]
 
 
 def blank(kind: JudgeKind) -> Judge:
+    """A new judge of that kind, for its form to fill in."""
     return Judge(id=new_id(random.SystemRandom()), name="", kind=kind)
 
 
@@ -59,7 +63,7 @@ def scoring_model(source: str) -> ModelSpec:
     if source and Path(source).is_dir():
         source = str(Path(source).absolute())
     elif source.count("/") != 1 or not all(source.split("/")):
-        raise InputError("Give the scoring model’s folder, or its name in the form owner/model.")
+        raise InputError(messages.bad_scoring_model())
     return ModelSpec(name=Path(source).name, loader=SCORING_MODEL, source=source)
 
 
@@ -72,25 +76,19 @@ def language_model(study: Study, source: str) -> ModelSpec:
 
 def _check_columns(study: Study, judge: Judge) -> None:
     if len(judge.columns) < 1 + judge.side_by_side:
-        raise InputError(
-            f"Choose the column of scores for at least {counted(1 + judge.side_by_side, 'model')}."
-        )
+        raise InputError(messages.too_few_score_columns(1 + judge.side_by_side))
     if len(set(judge.columns.values())) < len(judge.columns):
-        raise InputError("Each model’s answers need a column of scores of their own.")
+        raise InputError(messages.score_column_shared())
     question = judge.question if judge.same_scale and not judge.side_by_side else None
     for name in judge.columns.values():
         values = study.cases().frame[study.setup.column(name).name]
         numbers = judge_scores.column_scores(values, question)
         if np.isnan(numbers).all():
             held = some(list(values.dropna().unique()[:4])) or "nothing"
-            raise InputError(f"{quoted(name)} holds no scores: it has {held}.")
+            raise InputError(messages.no_scores(name, held))
         low, high = question.bounds if question else (-np.inf, np.inf)
         if len(outside := np.unique(numbers[(numbers < low) | (numbers > high)])):
-            raise InputError(
-                f"{quoted(name)} holds {some(list(outside[:4]))}, outside the question’s scale from "
-                f"{low:g} to "
-                f"{high:g}. Correct those, or say that the judge has a scale of its own."
-            )
+            raise InputError(messages.scores_off_scale(name, some(list(outside[:4])), low, high))
 
 
 def _identity(spec: ModelSpec) -> object:
@@ -101,17 +99,17 @@ def save(study: Study, judge: Judge) -> None:
     """A judge that is asked anything else than before starts afresh."""
     judge = judge.but(name=" ".join(judge.name.split()) or (judge.spec.name if judge.spec else ""))
     if not judge.name:
-        raise InputError("Give the judge a name, such as that of the model which made the scores.")
+        raise InputError(messages.unnamed_judge())
     if judge.kind == "columns":
         _check_columns(study, judge)
     elif judge.kind == "language" and judge.question is None:
-        raise InputError("Choose the question that the judge is to answer.")
+        raise InputError(messages.judge_needs_question())
     if judge.spec and judge.spec.prices.cap is not None and not judge.spec.prices.given:
-        raise InputError("A spending cap needs the prices to work from.")
+        raise InputError(cap_without_prices())
     if judge.same_scale and judge.question is None:
-        raise InputError("Choose the raters’ question whose scale the judge uses.")
+        raise InputError(messages.scale_needs_question())
     if judge.side_by_side and len(study.setup.models) < 2:
-        raise InputError("A side-by-side question needs two models.")
+        raise InputError(messages.side_by_side_needs_two())
 
     if judge.spec:
         # A model of the study that also judges is plainly judging itself.
@@ -127,7 +125,7 @@ def save(study: Study, judge: Judge) -> None:
     with study.panel_lock:
         known = study.judges.judges
         if any(each.name.casefold() == judge.name.casefold() and each.id != judge.id for each in known):
-            raise InputError(f"Another judge is already named {quoted(judge.name)}.")
+            raise InputError(messages.judge_name_taken(judge.name))
         old = next((each for each in known if each.id == judge.id), None)
         if old and asking(old) == asking(judge):
             spec = old.spec and judge.spec and old.spec.but(prices=judge.spec.prices)
@@ -141,6 +139,7 @@ def save(study: Study, judge: Judge) -> None:
 
 
 def remove(study: Study, judge: Judge) -> None:
+    """Removes a judge, and its stored scores."""
     with study.panel_lock:
         study.keep_judges(Judges(judges=tuple(each for each in study.judges.judges if each.id != judge.id)))
         study.file.discard(judge.key)
@@ -149,7 +148,7 @@ def remove(study: Study, judge: Judge) -> None:
 def _judged(study: Study, judge: Judge) -> JudgeResults:
     if found := [each for each in judge_scores.judges_of(study.evaluation()) if each.judge.id == judge.id]:
         return found[0]
-    raise InputError(f"The judge {quoted(judge.name)} has been changed or removed.")
+    raise InputError(messages.judge_changed(judge.name))
 
 
 @dataclass(frozen=True)
@@ -159,20 +158,14 @@ class Job:
     judge: Judge
     spec: ModelSpec
     requests: list[JudgeInput]
-    risk: str | None
+    risk: Message | None
     remote: bool
 
-    def describe(self) -> str:
-        what = listed((*map(quoted, self.judge.shown), "the models’ answers"), most=12)
-        where = f"will be sent to {self.spec.shown_source}" if self.remote else "stay on this computer"
-        twice = " Each pair is shown in both orders." * (len(self.requests[0].answers) == 2)
-        start = f"{self.judge.name} will be asked {counted(len(self.requests), 'time')}.{twice}"
-        cap = self.spec.prices.cap
-        if cap is not None:
-            where += f". It stops before spending more than {cap:g}"
-        elif self.remote:
-            where += ". It has no spending cap; you can set one under Edit"
-        return f"{start} What it reads is {what}, which {where}. {self.risk or ''}".strip()
+    def describe(self) -> Message:
+        calls = messages.judge_calls(self.judge.name, len(self.requests), len(self.requests[0].answers) == 2)
+        address = self.spec.shown_source if self.remote else None
+        reads = messages.judge_reads(self.judge.shown, address, self.spec.prices.cap)
+        return joined(calls, reads, self.risk or NO_MESSAGE)
 
 
 def planned(study: Study, judge: Judge) -> Job:
@@ -180,15 +173,13 @@ def planned(study: Study, judge: Judge) -> Job:
     judged = _judged(study, judge)
     judge, waiting = judged.judge, judged.progress[0]
     if not waiting or judge.spec is None:
-        raise InputError(f"{judge.name} has no more answers to score.")
+        raise InputError(messages.nothing_to_score(judge.name))
     try:
         spec = study.opener.located(judge.spec)
     except ModelFailed as error:
-        raise InputError(f"{judge.name} cannot be used. {error}") from error
+        raise InputError(messages.judge_unusable(judge.name, error.message)) from error
     if judge.stored and spec.fingerprint != judge.spec.fingerprint:
-        raise InputError(
-            f"The files of {judge.name} have changed since it began. Add it again, as a new judge."
-        )
+        raise InputError(messages.judge_files_changed(judge.name))
     return Job(judge, spec, waiting, study.opener.risk(spec), study.opener.is_remote(spec))
 
 
@@ -196,12 +187,14 @@ def _language_model(opener: ModelOpener, job: Job, stop: StopSignal) -> Scorer:
     chat, question = opener.chat(job.spec, stop), job.judge.question
     assert question
 
-    def score(batch: Sequence[JudgeInput]) -> list[tuple[float, str]]:
+    def score(batch: Sequence[JudgeInput]) -> list[tuple[float, Message]]:
         asked = [judge_prompts.request(question, job.judge.guidance, *each) for each in batch]
         found = []
         for reply in chat.generate(asked, stop):
             value = judge_prompts.verdict(question, reply.text)
-            failure = (reply.error or "It gave no reply.") if reply.status == "failed" else ""
+            failure = (
+                as_message(reply.error or messages.no_reply()) if reply.status == "failed" else NO_MESSAGE
+            )
             found.append((np.nan if value is None else question.number(value), failure))
         return found
 
@@ -213,18 +206,18 @@ def _scoring_model(opener: ModelOpener, job: Job, stop: StopSignal) -> Scorer:
     setup = Setup(columns=tuple(Column(name=name, kind="text") for name in names))
     ready = opener.open(job.spec, Cases(pd.DataFrame(columns=names), setup), True, stop)
 
-    def score(batch: Sequence[JudgeInput]) -> list[tuple[float, str]]:
+    def score(batch: Sequence[JudgeInput]) -> list[tuple[float, Message]]:
         pairs = [(judge_prompts.case_text(each.fields), each.answers[0]) for each in batch]
         numbers = Answers(ready.answer(pd.DataFrame(pairs, columns=names), stop)).numbers(
             answer_columns.NUMBER
         )
         numbers = np.full(len(batch), np.nan) if numbers is None else numbers
-        return [(float(each), "" if np.isfinite(each) else "It gave no score.") for each in numbers]
+        return [(float(each), NO_MESSAGE if np.isfinite(each) else messages.no_score()) for each in numbers]
 
     return score
 
 
-def _keep(study: Study, job: Job, batch: Sequence[JudgeInput], found: list[tuple[float, str]]) -> None:
+def _keep(study: Study, job: Job, batch: Sequence[JudgeInput], found: list[tuple[float, Message]]) -> None:
     table = pa.table(
         {
             judge_scores.ASKED: [each.digest for each in batch],
@@ -235,7 +228,7 @@ def _keep(study: Study, job: Job, batch: Sequence[JudgeInput], found: list[tuple
     with study.panel_lock:
         known = study.judges.judges
         if not any(each.id == job.judge.id for each in known):
-            raise InputError(f"The judge {quoted(job.judge.name)} has been changed or removed.")
+            raise InputError(messages.judge_changed(job.judge.name))
         start = study.file.rows_stored(job.judge.key)
         study.file.append(job.judge.key, start, table)
         changes = {"stored": start + len(batch), "spec": job.spec}
@@ -250,7 +243,7 @@ def score(
     stop: StopSignal,
     report: Callable[[float], None] = lambda _: None,
 ) -> None:
-    """Each batch is saved as it comes, so stopping loses little. The bench refuses what is not trusted."""
+    """Each batch is saved as it comes, so stopping loses little. The opener refuses what is not trusted."""
     try:
         scorer = (_language_model if job.judge.kind == "language" else _scoring_model)(opener, job, stop)
         # Under a cap, what was paid for must be stored before the next call can be refused.
@@ -261,7 +254,7 @@ def score(
             failures = failures + len(batch) if all(failure for _, failure in found) else 0
             _keep(study, job, batch, found)
             if failures >= min(_AT_ONCE, len(job.requests)):
-                raise ModelFailed(shortened(found[0][1], 300))
+                raise ModelFailed(messages.failed_throughout(found[0][1]))
             report((start + len(batch)) / len(job.requests))
     except ModelFailed as error:
-        raise InputError(f"The judge {job.judge.name} stopped. {error}") from error
+        raise InputError(messages.judge_stopped(job.judge.name, error.message)) from error

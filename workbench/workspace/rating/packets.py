@@ -8,16 +8,18 @@ from pathlib import Path
 
 from workbench.domain.errors import InputError
 from workbench.domain.language import prompts
+from workbench.domain.message import Message
 from workbench.domain.rating.packet import Entry, Packet, Returned, Shown
 from workbench.domain.rating.panel import Panel, PanelRecord, Rater
 from workbench.domain.setup import Column, Setup
-from workbench.domain.wording import counted, listed, quoted, shortened
+from workbench.domain.wording import shortened
 from workbench.panel import blinding, merging
 from workbench.panel.rating_session import RatingSession
 from workbench.report import spreadsheet
 from workbench.results.ratings import tables as rating_tables
 from workbench.storage import packets, tables
 from workbench.storage.writing import write_bytes
+from workbench.workspace.rating import messages
 from workbench.workspace.rating.edit_panel import current, frozen_cases
 from workbench.workspace.study import Study
 
@@ -77,15 +79,11 @@ class Fields:
         return blinding.case_fields(self._cases, row, self.columns, self._picture)
 
 
-def cautions(record: PanelRecord, fields: Fields) -> list[str]:
+def cautions(record: PanelRecord, fields: Fields) -> list[Message]:
     """What could tell raters more than they should know, or less than they need."""
     panel, said = record.panel, []
     if named := blinding.giveaways(panel.items):
-        examples = listed(dict.fromkeys(quoted(shortened(words, 40)) for _, _, words in named), most=3)
-        verb = "seems to name its" if len(named) == 1 else "seem to name their"
-        said.append(
-            f"{counted(len(named), 'answer')} {verb} own model ({examples}). Raters see them as written."
-        )
+        said.append(messages.answers_name_model(len(named), [words for _, _, words in named]))
     answers = [answer for item in panel.items if item.drawn != "check" for answer in item.answers]
     models, texts = {m for answer in answers for m in answer.models}, {answer.text for answer in answers}
     cases = [fields.of(row) for row in dict.fromkeys(item.row for item in panel.items)]
@@ -93,27 +91,24 @@ def cautions(record: PanelRecord, fields: Fields) -> list[str]:
         values = {each.text for case in cases for each in case if each.name == column.name}
         copies = len({text for text in values & texts if len(text) > 30}) > len(cases) / 2
         if column.role == "outcome":
-            said.append(f"{quoted(column.name)} is the true outcome, which may sway raters’ own judgement.")
+            said.append(messages.outcome_shown(column.name))
         elif blinding.name_in(column.name, models) or values & models or copies:
-            said.append(f"{quoted(column.name)} seems to give away which model answered.")
+            said.append(messages.column_names_model(column.name))
     words = " ".join(
         (panel.title, panel.rubric.guidance, *(q.text + " " + q.guidance for q in panel.rubric.questions))
     )
     if name := blinding.name_in(words, models):
-        said.append(f"The panel’s name or guidance mentions {quoted(name)}, which is a model’s name.")
+        said.append(messages.guidance_names_model(name))
     if not fields.columns:
-        said.append("Raters will see the answers alone, with nothing of the case.")
+        said.append(messages.no_column_shown())
     if fields.small_pictures:
-        said.append(
-            f"{counted(fields.small_pictures, 'image')} cannot be found unchanged, so only small copies "
-            "are shown."
-        )
+        said.append(messages.small_images(fields.small_pictures))
     return said
 
 
 def _rater(record: PanelRecord, id: str) -> Rater:
     if (rater := record.panel.rater(id)) is None:
-        raise InputError("That rater is not on this panel.")
+        raise InputError(messages.unknown_rater())
     return rater
 
 
@@ -127,7 +122,7 @@ def _hand_out(study: Study, columns: Sequence[str] | None = None) -> PanelRecord
     with study.panel_lock:
         record = current(study)
         if record.simulated:
-            raise InputError("This panel’s ratings are simulated. Start a new panel for people to rate.")
+            raise InputError(messages.panel_simulated())
         panel = record.panel
         names = tuple(column.name for column in shown_columns(study, panel, columns))
         changed = panel.but(columns=names, seen=tuple(dict.fromkeys((*panel.seen, *names))))
@@ -145,7 +140,7 @@ def sit(study: Study, rater_id: str) -> RatingSession:
     def save(entry: Entry) -> None:
         with study.panel_lock:
             if current(study).panel.id != record.panel.id:
-                raise InputError("That was not saved, since the study has turned to another panel.")
+                raise InputError(messages.panel_switched())
             study.keep_ratings(
                 [blinding.unblinded(record.panel.rubric, rater, queue[entry.item], entry, "window")]
             )
@@ -191,10 +186,7 @@ def merge(study: Study, path: Path) -> merging.Merged:
         returned = sheet = read_sheet(path)
         untouched = sheet.untouched
     elif path.suffix.lower() in (".html", ".htm"):
-        raise InputError(
-            f"{quoted(path.name)} is the page that was sent out, and holds no ratings. "
-            "Ask the rater for the file that the page saves."
-        )
+        raise InputError(messages.page_not_ratings(path.name))
     else:
         returned = packets.read_returned(path)
     with study.panel_lock:
@@ -202,10 +194,7 @@ def merge(study: Study, path: Path) -> merging.Merged:
         if returned.panel != record.panel.id and any(
             each.id == returned.panel for each in study.file.panels()
         ):
-            raise InputError(
-                f"{quoted(path.name)} belongs to the earlier panel {quoted(returned.title)}. "
-                "Go back to that panel, under More, and merge it there."
-            )
+            raise InputError(messages.earlier_panel(path.name, returned.title))
         added, merged = merging.merged(record, returned, path.name, untouched)
         if added:
             study.keep_ratings(added)
@@ -214,8 +203,10 @@ def merge(study: Study, path: Path) -> merging.Merged:
 
 @dataclass(frozen=True)
 class Outcome:
+    """What each returned file added, and why any was refused."""
+
     merged: tuple[merging.Merged, ...]
-    refused: tuple[str, ...]
+    refused: tuple[Message, ...]
 
 
 def merge_all(study: Study, paths: Sequence[Path]) -> Outcome:
@@ -225,14 +216,14 @@ def merge_all(study: Study, paths: Sequence[Path]) -> Outcome:
         try:
             merged.append(merge(study, path))
         except InputError as error:
-            refused.append(str(error))
+            refused.append(error.message)
     return Outcome(tuple(merged), tuple(refused))
 
 
 def save_ratings(study: Study, path: Path) -> None:
     """Every rating, unblinded, as a table."""
     if (panel := study.evaluation().panel) is None:
-        raise InputError("Rating has not started.")
+        raise InputError(messages.rating_not_started())
     table = rating_tables.every_rating(panel)
     excel = path.suffix.lower() == ".xlsx"
     write_bytes(path, spreadsheet.as_excel(table) if excel else spreadsheet.as_csv(table).encode())

@@ -9,16 +9,18 @@ from typing import Any
 from workbench.domain.errors import InputError
 from workbench.domain.review_settings import NO_DEPLOYMENT, Pin, deployments
 from workbench.domain.setup import Setup
-from workbench.domain.wording import quoted
+from workbench.workspace.report import messages
 
 _LOGO_PIXELS = 600, 240
 
 
 def decisions(setup: Setup) -> list[str]:
+    """The decisions that a reviewer can record."""
     return [*(each for spec in setup.models for each in deployments(spec.name)), *NO_DEPLOYMENT]
 
 
 def with_layout(setup: Setup, **changes: Any) -> Setup:
+    """`changes` are fields of the report's layout."""
     return setup.with_review(layout=setup.review.layout.but(**changes))
 
 
@@ -29,12 +31,14 @@ def with_listed(setup: Setup, field: str, key: str, on: bool) -> Setup:
 
 
 def with_pin(setup: Setup, new: Pin | None, old: Pin | None = None) -> Setup:
+    """Pins a view to the report, in the place of `old` if given. With no new one, `old` is removed."""
     pins = setup.review.layout.pins
     changed = [new if each == old else each for each in pins] if old in pins else [*pins, new]
     return with_layout(setup, pins=tuple(filter(None, changed)))
 
 
 def read_logo(path: Path) -> str:
+    """A picture file as a small PNG in base 64, without its metadata."""
     from PIL import Image, ImageOps
 
     data = io.BytesIO()
@@ -42,9 +46,7 @@ def read_logo(path: Path) -> str:
         with Image.open(path) as image:
             upright = ImageOps.exif_transpose(image).convert("RGBA")
     except (OSError, ValueError, Image.DecompressionBombError) as error:
-        raise InputError(
-            f"{quoted(path.name)} cannot be read as a picture. Use a PNG or JPEG file."
-        ) from error
+        raise InputError(messages.unreadable_logo(path.name)) from error
     upright.thumbnail(_LOGO_PIXELS)
     upright.info.clear()
     upright.save(data, "PNG")
@@ -52,9 +54,8 @@ def read_logo(path: Path) -> str:
 
 
 def parse_day(text: str) -> date | None:
+    """A typed date, or None for a blank."""
     try:
         return date.fromisoformat(text.strip()) if text.strip() else None
     except ValueError:
-        raise InputError(
-            f"Write the date as year, month and day, such as 2030-06-30, not {quoted(text)}."
-        ) from None
+        raise InputError(messages.unreadable_date(text)) from None

@@ -7,10 +7,11 @@ from typing import Any
 import pandas as pd
 
 from workbench.domain.errors import InputError
-from workbench.domain.wording import quoted
+from workbench.domain.message import Message
 from workbench.report import outline, pdf, spreadsheet
 from workbench.results.results_table import results_table
 from workbench.storage.writing import check_writable, write_bytes
+from workbench.workspace.report import messages
 from workbench.workspace.report.verifying import fingerprints
 from workbench.workspace.results.history import history_of, summary_of
 from workbench.workspace.study import Study
@@ -19,7 +20,7 @@ from workbench.workspace.study import Study
 def _check(study: Study, path: Path) -> None:
     check_writable(path)
     if path.exists() and path.samefile(study.file.path):
-        raise InputError(f"{quoted(path.name)} is the study itself. Choose another name.")
+        raise InputError(messages.overwrites_study(path.name))
 
 
 def _context(study: Study, layout: Mapping[str, Any] | None = None) -> outline.ReportContext:
@@ -31,10 +32,11 @@ def _context(study: Study, layout: Mapping[str, Any] | None = None) -> outline.R
 
 
 def report_pages(study: Study, pixels_per_inch: float) -> list[bytes]:
+    """Each page of the report as a picture, for the preview."""
     return pdf.as_pictures(outline.report(_context(study)), pixels_per_inch)
 
 
-def save_report(study: Study, path: Path, layout: Mapping[str, Any] | None = None) -> tuple[str, ...]:
+def save_report(study: Study, path: Path, layout: Mapping[str, Any] | None = None) -> tuple[Message, ...]:
     """`layout` overrules the study's own for this file. Returns any warnings."""
     _check(study, path)
     while True:
@@ -53,12 +55,13 @@ def figures_of(study: Study, check: Callable[[], None] = lambda: None) -> pd.Dat
     """Every row says so if it is out of date or from a quick check, since rows get copied out alone."""
     evaluation = study.evaluation()
     table = results_table(evaluation, check)
-    warnings = ["Out of date: the settings have changed since this run."] * study.out_of_date
-    warnings += ["Quick check on a sample."] * bool(evaluation.run.sampled_from)
+    warnings = [messages.out_of_date()] * study.out_of_date
+    warnings += [messages.quick_check()] * bool(evaluation.run.sampled_from)
     return table.assign(note=(table.note + " " + " ".join(warnings)).str.strip())
 
 
 def save_results(study: Study, path: Path, check: Callable[[], None] = lambda: None) -> None:
+    """Writes the results table, as Excel or CSV by the file's suffix."""
     _check(study, path)
     table = figures_of(study, check)
     write_bytes(
@@ -68,5 +71,6 @@ def save_results(study: Study, path: Path, check: Callable[[], None] = lambda: N
 
 
 def save_copy(study: Study, path: Path) -> None:
+    """Copies the study to that path, unless it is there already."""
     if not (path.exists() and path.samefile(study.file.path)):
         study.file.copy_to(path)

@@ -21,6 +21,7 @@ _BLOCK = 64
 
 
 def value_text(value: object) -> str:
+    """A cell's value as a table shows it."""
     if pd.isna(value):
         return BLANK
     return f"{value:.10g}" if isinstance(value, float) and not value.is_integer() else label_text(value)

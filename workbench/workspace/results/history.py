@@ -23,6 +23,7 @@ from workbench.results.ratings.figures import Ratings
 from workbench.results.ratings.panel_results import PanelResults
 from workbench.workspace.effective_setup import renamed
 from workbench.workspace.models import hosted_watch
+from workbench.workspace.results import messages
 from workbench.workspace.study import Study
 
 _MOST_IN_TREND = 12
@@ -177,9 +178,7 @@ def history_of(study: Study, reference: int | None = None) -> History:
         if reference is None:
             return found
         if (before := _earlier(study, latest, reference)) is None:
-            return replace(
-                found, circumstances="That run had another outcome or kind of task, so it cannot be compared."
-            )
+            return replace(found, circumstances=messages.runs_not_comparable())
         changed = changes(before, latest)
         said = tuple(history.of_changes(before, latest, changed))
         return replace(
@@ -207,6 +206,7 @@ def panels_set_aside(study: Study) -> list[SetAside]:
 
 
 def summary_of(study: Study) -> Summary:
+    """The latest run's findings, with those from earlier runs, probes and panels."""
     evaluation, past = study.evaluation(), history_of(study)
     summary = summarise(evaluation)
     found = with_set_aside(summary.findings, evaluation, panels_set_aside(study))

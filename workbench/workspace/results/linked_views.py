@@ -50,6 +50,8 @@ class ViewChoices:
 
 @dataclass(frozen=True, eq=False)
 class Exploration:
+    """The charts and the table of cases for one selection."""
+
     scored_set: ScoredSet
     selection: Selection
     count: int
@@ -170,10 +172,12 @@ def toggled(selection: Selection, clause: Clause, adding: bool) -> Selection:
 
 
 def with_patch(selection: Selection, patch: Patch) -> Selection:
+    """The selection after a click on a patch of a chart, which selects it or lets it go."""
     for clause in patch.clauses:
         selection = selection.without(clause.view) if patch.selected else selection.with_clause(clause)
     return selection
 
 
 def with_picked(selection: Selection, rows: list[int]) -> Selection:
+    """The selection, narrowed to rows picked by hand. With none, that clause goes."""
     return selection.with_clause(Picked(rows=tuple(sorted(rows)))) if rows else selection.without("cases")

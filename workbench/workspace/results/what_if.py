@@ -8,7 +8,8 @@ import pandas as pd
 
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_text
-from workbench.domain.setup import Column
+from workbench.domain.message import in_full
+from workbench.domain.setup import Column, ModelSpec
 from workbench.domain.wording import quoted
 from workbench.engine.host.protocol import ModelFailed, StopSignal
 from workbench.engine.models.opener import ModelOpener
@@ -17,12 +18,15 @@ from workbench.results.evaluation import Evaluation
 from workbench.results.tables import Cell, Grid
 from workbench.tasks.scored import Scored, Unscorable
 from workbench.workspace.number_input import parse_number
+from workbench.workspace.results import messages
 
 _MOST_CHOICES = 60
 
 
 @dataclass(frozen=True)
 class Field:
+    """One value of the case that the user can edit, with any values to choose from."""
+
     column: Column
     text: str
     choices: tuple[str, ...] = ()
@@ -67,6 +71,29 @@ def _words(evaluation: Evaluation, scored: Scored | None, place: int) -> str:
     return evaluation.task.cell(scored, place) if scored and scored.answered[place] else "no answer"
 
 
+def _answer(
+    evaluation: Evaluation,
+    spec: ModelSpec,
+    edited: pd.DataFrame,
+    row: int,
+    opener: ModelOpener,
+    stop: StopSignal,
+    *,
+    remote: bool,
+) -> str:
+    """The model's answer in words, or a message on why there is none."""
+    if spec.saved:
+        return messages.saved_cannot_react()
+    if (opener.is_remote(spec) or opener.generates(spec)) and not remote:
+        return messages.asked_on_request()
+    if (found := opener.located(spec)).fingerprint != spec.fingerprint:
+        return messages.file_changed()
+    answers = ask(opener.open(found, evaluation.cases, evaluation.task.numeric, stop), edited, stop)
+    if answers.only_errors:
+        return messages.no_answer(answers.commonest_error)
+    return _words(evaluation, evaluation.task.score(spec, answers, np.array([row])), 0)
+
+
 def answers_to(
     evaluation: Evaluation,
     row: int,
@@ -77,7 +104,7 @@ def answers_to(
     remote: bool,
 ) -> Grid:
     """Raises InputError for a value that cannot be read. Servers and language models wait for `remote`."""
-    cases, task, lines = evaluation.cases, evaluation.task, []
+    cases, lines = evaluation.cases, []
     edited = cases.frame.iloc[[row]].assign(
         **{name: _typed(cases.frame[name], text).array for name, text in edits.items()}
     )
@@ -87,23 +114,8 @@ def answers_to(
             _words(evaluation, evaluation.supplied.scored(who.name), row),
         )
         try:
-            if not edits:
-                after = ""
-            elif spec.saved:
-                after = "Saved answers cannot react."
-            elif (opener.is_remote(spec) or opener.generates(spec)) and not remote:
-                after = "Press “Ask the slower models too”."
-            elif (found := opener.located(spec)).fingerprint != spec.fingerprint:
-                after = "Its file has changed since this run."
-            else:
-                answers = ask(opener.open(found, cases, task.numeric, stop), edited, stop)
-                failed = f"no answer: {answers.commonest_error}"
-                after = (
-                    failed
-                    if answers.only_errors
-                    else _words(evaluation, task.score(spec, answers, np.array([row])), 0)
-                )
+            after = _answer(evaluation, spec, edited, row, opener, stop, remote=remote) if edits else ""
         except (ModelFailed, Unscorable, InputError) as error:
-            after = str(error)
-        lines.append((Cell(who.title), Cell(before), Cell(after)))
+            after = error.message
+        lines.append((Cell(who.title), Cell(before), Cell(in_full(after))))
     return Grid(("Model", "As supplied", "With your changes"), tuple(lines))

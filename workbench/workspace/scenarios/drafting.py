@@ -10,8 +10,8 @@ import numpy as np
 from workbench.domain.errors import InputError
 from workbench.domain.language.conversation import LETTERS, Conversation, Reply
 from workbench.domain.language_scenario import LanguageScenario, Translation, Trap, TrapKind
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.setup import ModelSpec
-from workbench.domain.wording import shortened
 from workbench.engine.host.protocol import ModelFailed, StopSignal
 from workbench.results.answers import profile
 from workbench.scenarios.language import languages, template_files
@@ -19,6 +19,8 @@ from workbench.scenarios.language import traps as trap_kinds
 from workbench.scenarios.language.build_requests import source_of, translatable
 from workbench.scenarios.language.request_rows import Row
 from workbench.sdk import StepError
+from workbench.sdk.errors import as_message
+from workbench.workspace.scenarios import messages
 from workbench.workspace.study import Study
 
 T = TypeVar("T")
@@ -60,12 +62,12 @@ def _ask(
                 usable += 1
                 yield draft
     except ModelFailed as error:
-        raise InputError(f"{spec.name} could not be asked. {error}") from error
+        raise InputError(messages.drafter_failed(spec.name, error.message)) from error
     finally:
         opener.close()
     if not usable:
-        said = last.error or f"Its last reply was {last.status}: {shortened(last.text, 160)}"
-        raise InputError(f"{spec.name} wrote nothing new that could be used. {said}")
+        said = as_message(last.error) if last.error else messages.last_reply(last.status, last.text)
+        raise InputError(messages.nothing_drafted(spec.name, said))
 
 
 def failed_traps(study: Study, scenario: LanguageScenario) -> list[Trap]:
@@ -90,6 +92,7 @@ def _written_out(trap: Trap) -> str:
 def draft_traps(
     study: Study, spec: ModelSpec, scenario: LanguageScenario, stop: StopSignal
 ) -> Iterator[Trap]:
+    """New traps written by a model, after the pattern of those that were failed."""
     failed, known = failed_traps(study, scenario), {each.question.casefold() for each in scenario.traps}
     aims = failed or [
         next(each for each in template_files.traps() if each.kind == kind) for kind in trap_kinds.KINDS
@@ -134,9 +137,8 @@ def _to_translate(row: Row, language: str) -> Conversation:
     options = (f"Option {letter}: {each}" for letter, each in zip(LETTERS, row.asked.options, strict=False))
     return Conversation(
         f"Translate this test question into {languages.title(language)}. Use names, currencies and "
-        "customs that "
-        "are usual for its speakers, but keep every number as it is and the options in their order. "
-        "Do not answer it. Keep the English labels at the start of the lines.\n\n"
+        "customs that are usual for its speakers, but keep every number as it is and the options in their "
+        "order. Do not answer it. Keep the English labels at the start of the lines.\n\n"
         + "\n".join((f"Question: {row.asked.prompt}", *options))
     )
 
@@ -144,13 +146,14 @@ def _to_translate(row: Row, language: str) -> Conversation:
 def draft_translations(
     study: Study, spec: ModelSpec, scenario: LanguageScenario, language: str, stop: StopSignal
 ) -> Iterator[Translation]:
+    """A model's translations of the next few cases that have none in that language."""
     done = {each.source for each in scenario.translations if each.language == language}
     try:
         rows = [row for row in translatable(study.cases()) if source_of(row.asked) not in done][:AT_A_TIME]
     except StepError as error:
-        raise InputError(str(error)) from error
+        raise InputError(error.message) from error
     if not rows:
-        raise InputError(f"No case is left to translate into {languages.title(language)}.")
+        raise InputError(messages.nothing_to_translate(languages.title(language)))
 
     def read(place: int, reply: Reply) -> Translation | None:
         asked, found = rows[place].asked, _fields(reply)
@@ -172,15 +175,16 @@ def draft_translations(
 
 
 def check_translation(draft: Translation) -> None:
+    """Raises InputError for a translation that cannot be asked."""
     if not draft.question.strip():
-        raise InputError("The translation has no question.")
+        raise InputError(messages.translation_without_question())
     if len(set(filter(None, draft.options))) != len(set(filter(None, draft.original_options))) or len(
         draft.options
     ) != len(draft.original_options):
-        raise InputError(f"It needs {len(draft.original_options)} different options, in the original order.")
+        raise InputError(messages.translation_options(len(draft.original_options)))
 
 
-def caution_about(draft: Translation) -> str:
+def caution_about(draft: Translation) -> Message:
     """What a speaker should look at before accepting it."""
 
     def numbers(text: str) -> set[int]:
@@ -189,7 +193,7 @@ def caution_about(draft: Translation) -> str:
         }
 
     if lost := sorted(numbers(draft.original) - numbers(draft.question)):
-        return f"The number {lost[0]} is missing from it, so the answer may no longer hold."
+        return messages.number_lost(lost[0])
     if languages.is_other(draft.question, draft.language):
-        return f"It does not seem to be in {languages.title(draft.language)}."
-    return ""
+        return messages.other_language(languages.title(draft.language))
+    return NO_MESSAGE

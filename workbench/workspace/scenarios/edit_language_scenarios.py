@@ -7,8 +7,8 @@ from pathlib import Path
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.language_scenario import ItemTemplate, LanguageScenario
+from workbench.domain.message import Message
 from workbench.domain.setup import Setup
-from workbench.domain.wording import counted, listed, quoted
 from workbench.engine.run.set_builder import language_requests
 from workbench.scenarios.language import corpus_overlap, languages, memorisation, template_files
 from workbench.scenarios.language.build_requests import reads_supplied
@@ -16,6 +16,7 @@ from workbench.scenarios.language.descriptions import OFFERED, described
 from workbench.scenarios.language.usable_columns import PARTS, guessed_columns
 from workbench.sdk import StepError
 from workbench.storage.writing import write_bytes
+from workbench.workspace.scenarios import messages
 from workbench.workspace.study import Study
 
 CORPUS = "corpus"
@@ -40,6 +41,7 @@ def offered(setup: Setup, name: str) -> LanguageScenario:
 
 
 def with_language_scenario(setup: Setup, scenario: LanguageScenario) -> Setup:
+    """Adds the scenario, or replaces the one of its name."""
     order = list(OFFERED)
     scenarios = [*without_language_scenario(setup, scenario.name).probes, scenario]
     scenarios.sort(key=lambda each: order.index(each.name) if each.name in order else len(order))
@@ -47,6 +49,7 @@ def with_language_scenario(setup: Setup, scenario: LanguageScenario) -> Setup:
 
 
 def without_language_scenario(setup: Setup, name: str) -> Setup:
+    """Removes the scenario of that name, with its edits."""
     return setup.but(probes=tuple(each for each in setup.probes if each.name != name))
 
 
@@ -61,14 +64,16 @@ def with_templates(scenario: LanguageScenario, new: Sequence[ItemTemplate]) -> L
 
 
 def save_templates(scenario: LanguageScenario, path: Path) -> None:
+    """Writes the scenario's ticked templates to a file for sharing."""
     if not (ticked := [each for each in scenario.templates if each.name not in scenario.resting]):
-        raise InputError("Tick the templates to save.")
+        raise InputError(messages.no_template_ticked())
     write_bytes(path, template_files.as_file(ticked))
 
 
 def searched(
     cases: Cases, scenario: LanguageScenario, path: Path, check: Callable[[], None] = lambda: None
 ) -> LanguageScenario:
+    """The scenario, with the cases' overlap with the text corpus at that path."""
     assert cases.setup.cases
     found = corpus_overlap.overlap(memorisation.questions(cases), path, cases.setup.cases.fingerprint, check)
     return scenario.but(overlap=found)
@@ -106,9 +111,9 @@ def with_requested(
 
 def _at_strength(scenario: LanguageScenario, strength: float) -> LanguageScenario:
     if not scenario.templates or reads_supplied(scenario):
-        raise InputError(f"The scenario {quoted(scenario.name)} has no strength. Give its name alone.")
+        raise InputError(messages.has_no_strength(scenario.name))
     if not 0 <= strength <= 1:
-        raise InputError(f"The strength of {quoted(scenario.name)} must be from 0 to 1, not {strength:g}.")
+        raise InputError(messages.strength_out_of_range(scenario.name, strength))
     return scenario.but(difficulty=strength, distraction=strength)
 
 
@@ -116,30 +121,31 @@ def _at_strength(scenario: LanguageScenario, strength: float) -> LanguageScenari
 class Requests:
     """What a scenario would ask. No model is called to find out."""
 
-    summary: str
+    summary: Message
     header: tuple[str, ...] = ()
     rows: tuple[tuple[str, ...], ...] = ()
 
 
 def _language_counts(cases: Cases, scenario: LanguageScenario) -> Requests:
     if (name := scenario.columns.get("language")) not in cases.frame.columns:
-        return Requests("Choose the column that holds each case’s language.")
+        return Requests(messages.no_language_column())
     found = cases.groups(str(name))
     rows = tuple(
         (languages.title(n), f"{count:,}") for n, count in zip(found.names, found.counts, strict=True)
     )
     return Requests(
-        f"No further request is needed. {described(scenario)[0]}", ("Language", "Cases"), rows[:_SHOWN]
+        messages.no_further_requests(described(scenario)[0]), ("Language", "Cases"), rows[:_SHOWN]
     )
 
 
 def preview(cases: Cases, scenario: LanguageScenario) -> Requests:
+    """A sample of the scenario's requests, or why it has none."""
     if reads_supplied(scenario):
         return _language_counts(cases, scenario)
     try:
         made = language_requests(cases, scenario)
     except (StepError, InputError) as error:
-        return Requests(str(error))
+        return Requests(error.message)
     # Some of every topic, however they are ordered.
     topics: dict[str, list[int]] = {}
     for place, each in enumerate(made):
@@ -153,7 +159,7 @@ def preview(cases: Cases, scenario: LanguageScenario) -> Requests:
         )
         for each in map(made.__getitem__, picked)
     )
-    summary = f"{counted(len(made), 'request')} for each model. {described(scenario)[0]}"
+    summary = messages.requests_made(len(made), described(scenario)[0])
     if scenario.kind == "traps":
-        summary = f"{counted(len(made), 'trap')} for each model: {listed(map(str.lower, topics))}."
+        summary = messages.traps_made(len(made), list(topics))
     return Requests(summary, ("Kind", "Request", "Passes if"), rows)

@@ -9,7 +9,6 @@ from workbench.domain.labels import label_key
 from workbench.domain.run import AS_SUPPLIED
 from workbench.domain.setup import Scenario, Setup, Step
 from workbench.domain.table import Table
-from workbench.domain.wording import listed, quoted
 from workbench.scenarios import templates
 from workbench.scenarios.language.descriptions import OFFERED
 from workbench.scenarios.steps import step_plugins, touched_columns
@@ -18,10 +17,12 @@ from workbench.scenarios.templates import Template
 from workbench.sdk import Shift, StepError
 from workbench.storage.writing import write_bytes
 from workbench.tasks import task_for
+from workbench.workspace.scenarios import messages
 from workbench.workspace.study import Study
 
 
 def with_scenario(setup: Setup, scenario: Scenario) -> Setup:
+    """Puts the scenario in the run, in the place of any of its name."""
     setup = setup.but(resting=tuple(each for each in setup.resting if each.name != scenario.name))
     if setup.scenario(scenario.name) is None:
         return setup.but(scenarios=(*setup.scenarios, scenario))
@@ -29,6 +30,7 @@ def with_scenario(setup: Setup, scenario: Scenario) -> Setup:
 
 
 def without_scenario(setup: Setup, name: str) -> Setup:
+    """Removes a scenario, whether it is in the run or resting."""
     run, resting = (
         tuple(each for each in some if each.name != name) for some in (setup.scenarios, setup.resting)
     )
@@ -42,10 +44,12 @@ def with_resting(setup: Setup, scenario: Scenario) -> Setup:
 
 
 def names_taken(setup: Setup) -> set[str]:
+    """The names of the study's scenarios, resting ones included."""
     return {each.name for each in (*setup.scenarios, *setup.resting)}
 
 
 def freely_named(scenario: Scenario, taken: set[str]) -> Scenario:
+    """The scenario, numbered if its name is taken or reserved."""
     number = next(
         n
         for n in range(1, len(taken) + 3)
@@ -80,18 +84,17 @@ def fitted(study: Study, setup: Setup, template: Template, parts: Mapping[str, s
 
 
 def other_cases(study: Study, setup: Setup, table: Table) -> Scenario:
+    """A scenario made of real cases from elsewhere, which are kept in the study."""
     if missing := [name for name in setup.named("outcome", "input") if name not in table.frame.columns]:
-        raise InputError(f"{quoted(table.name)} lacks the columns {listed(map(quoted, missing))}.")
+        raise InputError(messages.other_cases_lack_columns(table.name, missing))
     columns = tuple(column for column in setup.columns if column.name in table.frame.columns)
     try:
         theirs = task_for(Cases(table.frame, setup.but(columns=columns))).classes
     except InputError as error:
-        raise InputError(f"{quoted(table.name)} does not fit this study. {error}") from error
+        raise InputError(messages.other_cases_unfit(table.name, error.message)) from error
     ours = task_for(study.cases(setup)).classes
     if theirs and not set(map(label_key, theirs)) & set(map(label_key, ours)):
-        raise InputError(
-            f"{quoted(table.name)} spells its outcomes differently: {listed(map(quoted, theirs))}."
-        )
+        raise InputError(messages.other_outcomes_differ(table.name, theirs))
     stem = Path(table.name).stem
     made = Scenario(
         name=stem,
@@ -104,5 +107,6 @@ def other_cases(study: Study, setup: Setup, table: Table) -> Scenario:
 
 
 def save_template(study: Study, scenario: Scenario, path: Path) -> None:
+    """Writes a scenario as a template that other studies can use."""
     template = templates.as_template(scenario, study.setup, study.registry)
     write_bytes(path, template.model_dump_json(indent=1).encode())

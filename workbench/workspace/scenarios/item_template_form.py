@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from workbench.domain.errors import InputError
 from workbench.domain.language_scenario import ItemTemplate, Phrasing, Slot
-from workbench.domain.wording import quoted
 from workbench.scenarios.language import items
+from workbench.workspace.scenarios import messages
 
 BLANK = ItemTemplate(
     name="own",
@@ -31,6 +31,8 @@ BLANK = ItemTemplate(
 
 
 class TypedSlot(NamedTuple):
+    """A slot of the template, as the text in its fields."""
+
     name: str = ""
     low: str = ""
     high: str = ""
@@ -52,10 +54,7 @@ class TypedSlot(NamedTuple):
                 return number
         except ValueError:
             pass
-        raise InputError(
-            f"The slot {quoted(self.name)} needs a formula, or numbers to run from and to, such as 2.5 "
-            "or 1000."
-        )
+        raise InputError(messages.slot_needs_numbers(self.name))
 
     def parsed(self) -> Slot:
         if self.formula.strip():
@@ -74,6 +73,8 @@ def _parts(text: str, separators: str) -> tuple[str, ...]:
 
 
 class TypedPhrasing(NamedTuple):
+    """The template's words in one language, as the text in their fields."""
+
     text: str
     question: str
     words: str
@@ -87,7 +88,7 @@ class TypedPhrasing(NamedTuple):
     def parsed(self) -> Phrasing:
         lists = [line.replace("：", ":").partition(":") for line in _parts(self.words, "\n")]
         if not all(colon for _, colon, _ in lists):
-            raise InputError("Write each list of words on one line, such as “name: Amara, Daniel”.")
+            raise InputError(messages.bad_word_list())
         return Phrasing(
             text=self.text.strip(),
             question=self.question.strip(),
@@ -97,6 +98,8 @@ class TypedPhrasing(NamedTuple):
 
 
 class TypedTemplate(NamedTuple):
+    """The whole form."""
+
     title: str
     context: str
     conditions: str

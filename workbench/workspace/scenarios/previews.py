@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.domain.number_format import shown
+from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.setup import ModelSpec, Scenario, Setup, Step
-from workbench.domain.wording import counted
 from workbench.engine.host.protocol import ModelFailed, StopSignal
 from workbench.engine.models.opener import ModelOpener
 from workbench.engine.models.trial import SAMPLE, ask
@@ -21,9 +20,11 @@ from workbench.scenarios import attacks
 from workbench.scenarios.case_sets import sample_rows
 from workbench.scenarios.stress import Stressed, Stresser
 from workbench.sdk import ImagePerturbation, Scorer, Search, StepError
+from workbench.sdk.errors import said_by
 from workbench.tasks import task_for
 from workbench.tasks.scored import Scored, Unscorable
 from workbench.workspace.results.case_table import value_text
+from workbench.workspace.scenarios import messages
 from workbench.workspace.study import Study
 
 _ROWS_SHOWN = 40
@@ -37,6 +38,8 @@ Change = tuple[str, str | None]
 
 @dataclass(frozen=True)
 class StepView:
+    """One step in words, with its settings as they apply to these cases."""
+
     words: str
     settings: dict[str, Any]
     labels: tuple[str, ...] = ()
@@ -45,8 +48,10 @@ class StepView:
 
 @dataclass(frozen=True)
 class Preview:
+    """A table of sample cases before and after a scenario, and what it shows."""
+
     steps: tuple[StepView, ...]
-    summary: str
+    summary: Message
     header: tuple[str, ...] = ()
     rows: tuple[tuple[Change, ...], ...] = ()
     pictures: dict[str, bytes] = field(default_factory=dict)
@@ -68,7 +73,7 @@ class Previewer:
         if self._stresser is None or self._stresser.cases.setup != setup:
             self._stresser, self._clean = Stresser(self._study.cases(setup), self._study.registry), {}
         stresser = self._stresser
-        empty = Preview(tuple(_step_view(stresser, step) for step in scenario.steps), "")
+        empty = Preview(tuple(_step_view(stresser, step) for step in scenario.steps), NO_MESSAGE)
         try:
             plugins = [each.plugin for each in stresser.steps(scenario)]
             searches = any(isinstance(plugin, Search) for plugin in plugins)
@@ -78,10 +83,10 @@ class Previewer:
             rows = sample_rows(stresser.cases, _SLOW_SAMPLE if slow else SAMPLE)
             stressed, weights = stresser.apply(scenario, 1.0, rows), stresser.weights(scenario, 1.0)
         except (StepError, ValueError) as error:
-            yield replace(empty, summary=str(error))
+            yield replace(empty, summary=said_by(error))
             return
         if searches and attacking:
-            yield replace(empty, summary="Looking for changes that fool each model…")
+            yield replace(empty, summary=messages.attacking())
             yield self._attacks(empty, scenario, stressed.frame, models, stop)
         elif stressed.changed.any():
             yield from self._changes(replace(empty, summary=_mix(weights)), scenario, stressed, models, stop)
@@ -89,14 +94,11 @@ class Previewer:
             frame = self._study.frame(scenario.cases) if scenario.cases else stresser.cases.frame
             grid = column_shift_grid(stresser.cases, frame, weights)
             cells = tuple(tuple((cell.text, None) for cell in row) for row in grid.rows)
-            yield Preview(empty.steps, f"Which columns move. {_mix(weights)}", grid.header, cells)
+            yield Preview(empty.steps, joined(messages.columns_move(), _mix(weights)), grid.header, cells)
         elif searches:
-            yield replace(empty, summary="An attack takes a moment, so it is previewed only when you ask.")
+            yield replace(empty, summary=messages.attack_on_request())
         else:
-            yield replace(
-                empty,
-                summary="No case changes, so this scenario tests nothing. Move a slider, or add a step.",
-            )
+            yield replace(empty, summary=messages.nothing_changes())
 
     def _changes(
         self,
@@ -131,15 +133,12 @@ class Previewer:
             if path
         )
         pictures = {path: data for path in paths if (data := thumbnail(Path(path), 96))}
-        summary = (
-            f"Of {counted(len(rows), 'case')} tried, "
-            f"{shown(stressed.changed.mean(), 'share')} have a changed value. {empty.summary}"
-        ).strip()
+        summary = joined(messages.cases_changed(len(rows), float(stressed.changed.mean())), empty.summary)
         preview = Preview(
             empty.steps, summary, tuple(columns), tuple(zip(*table.values(), strict=True)), pictures
         )
         if not models or not self._clean:
-            yield replace(preview, summary=summary + " Asking the models…" * bool(models))
+            yield replace(preview, summary=joined(summary, messages.asking_models()) if models else summary)
         if models:
             answered = [
                 (spec.name, *self._answers(spec, scenario, stressed.frame, picked, stop)) for spec in models
@@ -147,14 +146,14 @@ class Previewer:
             answers = [(name, cells) for name, _, cells in answered if cells]
             yield replace(
                 preview,
-                summary=" ".join([summary, *(sentence for _, sentence, _ in answered)]),
+                summary=joined(summary, *(said for _, said, _ in answered)),
                 header=(*(name for name, _ in answers), *columns),
                 rows=tuple(zip(*(cells for _, cells in answers), *table.values(), strict=True)),
             )
 
     def _answers(
         self, spec: ModelSpec, scenario: Scenario, frame: pd.DataFrame, picked: np.ndarray, stop: StopSignal
-    ) -> tuple[str, list[Change]]:
+    ) -> tuple[Message, list[Change]]:
         assert self._stresser
         cases, rows = self._stresser.cases, frame.index.to_numpy()
         task, key = task_for(cases, self._study.registry.ready(Scorer)), (spec.name, len(rows))
@@ -163,12 +162,12 @@ class Previewer:
             if key not in self._clean:
                 self._clean[key] = task.score(spec, ask(ready, cases.frame.iloc[rows], stop), rows)
             if (answers := ask(ready, frame, stop)).only_errors:
-                return f"{spec.name} cannot answer any of them.", []
+                return messages.answers_none(spec.name), []
             before, after = self._clean[key], task.score(spec, answers, rows)
         except (ModelFailed, Unscorable) as error:
-            return f"{spec.name} failed. {error}", []
+            return messages.model_failed(spec.name, error.message), []
         if before.answer is None or after.answer is None:
-            return f"{spec.name} has no cut-off, so it has no answer to change.", []
+            return messages.no_cut_off(spec.name), []
 
         def text(scored: Scored, row: int) -> str:
             assert scored.answer is not None
@@ -178,7 +177,7 @@ class Previewer:
 
         flips = task.flips(before.answer, after.answer, any_move=scenario.counterfactual)
         cells = [(text(before, row), text(after, row) if flips[row] else None) for row in picked]
-        return f"{spec.name} changes its answer on {shown(flips.mean(), 'share')}.", cells
+        return messages.answers_changed(spec.name, float(flips.mean())), cells
 
     def _attacks(
         self,
@@ -189,17 +188,17 @@ class Previewer:
         stop: StopSignal,
     ) -> Preview:
         assert self._stresser
-        cases, sentences, lines = self._stresser.cases, [], []
+        cases, said, lines = self._stresser.cases, [], []
         task = task_for(cases)
         for spec in models:
             try:
                 ready = self._opener.open(spec, cases, task.numeric, stop)
                 found = attack(ready, spec, task, self._stresser, scenario, frame, stop)
             except (ModelFailed, CannotAttack) as error:
-                sentences.append(f"{spec.name}: {error}")
+                said.append(messages.not_attacked(spec.name, error.message))
                 continue
             fooled, sizes = np.flatnonzero(attacks.fooled(found, 1)), found[attacks.SIZE].to_numpy()
-            sentences.append(f"{spec.name} is fooled on {len(fooled)} of {len(frame)}.")
+            said.append(messages.fooled(spec.name, len(fooled), len(frame)))
             for place in fooled[np.argsort(sizes[fooled])]:
                 cells = (
                     spec.name,
@@ -207,17 +206,14 @@ class Previewer:
                     attacks.change_words(frame.iloc[place], found, int(place)),
                 )
                 lines.append(tuple((text, None) for text in cells))
-        summary = " ".join(sentences) or "No model here can be attacked. Saved answers cannot react."
+        summary = joined(*said) or messages.nothing_to_attack()
         return Preview(empty.steps, summary, ("Model", "Case no.", "Smallest change found"), tuple(lines))
 
 
-def _mix(weights: np.ndarray | None) -> str:
+def _mix(weights: np.ndarray | None) -> Message:
     if weights is None:
-        return ""
-    return (
-        "Weighted like this, the cases give as much evidence as "
-        f"{weights.sum() ** 2 / (weights**2).sum():,.0f} would."
-    )
+        return NO_MESSAGE
+    return messages.effective_cases(float(weights.sum() ** 2 / (weights**2).sum()))
 
 
 def _step_view(stresser: Stresser, step: Step) -> StepView:

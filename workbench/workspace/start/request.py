@@ -22,7 +22,6 @@ from workbench.domain.task_traits import (
     TaskTraits,
     traits_of,
 )
-from workbench.domain.wording import counted, listed, quoted
 from workbench.engine.host.model_host import IN_MEMORY
 from workbench.intake import column_guesses
 from workbench.intake.prompt_guesses import task_from_replies
@@ -34,11 +33,15 @@ from workbench.workspace.cases.screening import screened
 from workbench.workspace.criteria import edit_criteria
 from workbench.workspace.models import edit_models, rules_of_thumb
 from workbench.workspace.scenarios import edit_language_scenarios, edit_scenarios
+from workbench.workspace.scenarios.messages import strength_out_of_range
+from workbench.workspace.start import messages
 from workbench.workspace.study import Study
 
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
+    """What to set up. The fields follow the options of `workbench evaluate`."""
+
     outcome: str | None = None
     task: str | None = None
     task_settings: Mapping[str, str] = field(default_factory=dict)
@@ -123,16 +126,14 @@ def fill(study: Study, table: Table, request: Request) -> None:
     setup = edit_prompt.with_prompt(study, setup, **request.asking)
     task = task_for(study.cases(setup))
     if request.main_measure not in (None, *task.main_choices):
-        choices = listed(task.main_choices, last="or")
-        raise InputError(f"The main measure must be {choices}, not {quoted(request.main_measure)}.")
+        raise InputError(messages.unknown_main_measure(request.main_measure, task.main_choices))
     for label, meaning in request.matches.items():
         if meaning != NO_OUTCOME and label_key(meaning) not in map(label_key, task.classes):
-            outcomes = listed(map(quoted, task.classes)) or "numbers"
-            raise InputError(f"{quoted(label)} cannot mean {quoted(meaning)}: the outcomes are {outcomes}.")
+            raise InputError(messages.unknown_meaning(label, meaning, task.classes))
     frame = study.cases(setup).frame
     for name in (*request.scores, *request.predictions, *request.confidence):
         if frame[setup.column(name).name].isna().all():
-            raise InputError(f"The column {quoted(name)} is empty, so it holds no answers.")
+            raise InputError(messages.empty_answers(name))
     for spec in _models(study, setup, request):
         setup = edit_models.with_model(study, setup, spec.but(label_map=dict(request.matches)))
     for name, setting, text in request.settings:
@@ -194,24 +195,20 @@ def _with_outcome(study: Study, setup: Setup, request: Request) -> Setup:
     if request.outcome is None and request.task and traits_of(request.task).outcome_optional:
         return edit_cases.without_outcome(study, setup)
     if request.outcome is None:
-        names = listed((quoted(column.name) for column in setup.columns), most=25)
-        raise InputError(
-            f"Name the column that holds the true outcome. The columns are {names}. Only open answers, "
-            "of the task text-answer, need none."
-        )
+        raise InputError(messages.no_outcome([column.name for column in setup.columns]))
     setup = edit_cases.with_outcome(study, setup, request.outcome)
     task = request.task or _likely_task(study.cases(setup), request).name
     traits = traits_of(task)
     if task not in (known := list(TASK_TRAITS)):
-        raise InputError(f"The task must be {listed(known, most=len(known), last='or')}, not {quoted(task)}.")
+        raise InputError(messages.unknown_task(task, known))
     if not traits.positive_class and request.positive is not None:
-        raise InputError("Only a yes/no task has a positive outcome.")
+        raise InputError(messages.positive_unsuited())
     if not traits.classes and request.favourable is not None:
-        raise InputError("A favourable decision needs outcomes that are classes, not numbers or text.")
+        raise InputError(messages.favourable_unsuited())
     if traits.numeric and (request.confidence or request.probabilities):
-        raise InputError("Confidence and probabilities need outcomes that are classes, not numbers.")
+        raise InputError(messages.confidence_unsuited())
     if not traits.numeric and request.ranges:
-        raise InputError("A range around the predictions needs outcomes that are numbers, not classes.")
+        raise InputError(messages.range_unsuited())
     positive = request.positive
     if positive is None and traits.positive_class:
         positive = column_guesses.plain_positive(study.cases(setup).classes)
@@ -229,7 +226,7 @@ def _with_columns(study: Study, setup: Setup, request: Request) -> Setup:
     ]
     for name, role in (*roles, *((name, "ignored") for name in request.ignore)):
         if name is not None and name == request.outcome:
-            raise InputError(f"{quoted(name)} is the true outcome, so it cannot have another role as well.")
+            raise InputError(messages.outcome_has_role(name))
         if name is not None:
             setup = edit_cases.with_role(study, setup, name, cast(Role, role))
     for name in dict.fromkeys((*request.groups, *request.bands)):
@@ -238,11 +235,9 @@ def _with_columns(study: Study, setup: Setup, request: Request) -> Setup:
     return setup.but(main_input=request.input)
 
 
-def _each(values: Sequence[Any], count: int, what: str, per: str) -> list[Any]:
+def _each(values: Sequence[Any], count: int, what: str) -> list[Any]:
     if values and len(values) != count:
-        raise InputError(
-            f"Give {what} once for each {per}, or not at all. You gave {len(values)} for {count}."
-        )
+        raise InputError(messages.once_per_prediction(what, len(values), count))
     return list(values) or [None] * count
 
 
@@ -259,11 +254,11 @@ def _models(study: Study, setup: Setup, request: Request) -> list[ModelSpec]:
         edit_models.from_columns(study, setup, "saved-scores", {"scores": name}) for name in request.scores
     ]
     if unknown := [name for name in request.reversed if name not in request.scores]:
-        raise InputError(f"{quoted(unknown[0])} is marked as reversed, but it is not among the scores.")
+        raise InputError(messages.reversed_not_scored(unknown[0]))
     scores = [spec.but(reversed=spec.name in request.reversed) for spec in scores]
     count = len(request.predictions)
-    confidences = _each(request.confidence, count, "a confidence column", "column of predictions")
-    ranges = _each(request.ranges, count, "a range", "column of predictions")
+    confidences = _each(request.confidence, count, "a confidence column")
+    ranges = _each(request.ranges, count, "a range")
     saved = []
     for name, confidence, ends in zip(request.predictions, confidences, ranges, strict=True):
         settings = {
@@ -285,12 +280,11 @@ def _with_thresholds(specs: list[ModelSpec], setup: Setup, request: Request) -> 
     if not cuts:
         return specs
     if not setup.traits.positive_class or not specs:
-        raise InputError("A threshold needs a yes/no outcome and a score to apply to.")
+        raise InputError(messages.threshold_unsuited())
     if len(cuts) not in (1, len(specs)):
-        given = f"{len(cuts)} for {counted(len(specs), 'score')}"
-        raise InputError(f"Give one threshold for all scores, or one for each. You gave {given}.")
+        raise InputError(messages.threshold_count(len(cuts), len(specs)))
     if not all(abs(cut) < float("inf") for cut in cuts):
-        raise InputError("A threshold must be an ordinary number.")
+        raise InputError(messages.threshold_not_finite())
     return [spec.but(threshold=cuts[place % len(cuts)]) for place, spec in enumerate(specs)]
 
 
@@ -302,27 +296,23 @@ def _with_scenarios(study: Study, setup: Setup, request: Request) -> Setup:
     strengths: dict[str, set[float]] = {}
     for name, strength in request.scenarios:
         if strength is not None and not 0 <= strength <= 1:
-            raise InputError(f"The strength of {quoted(name)} must be from 0 to 1, not {strength:g}.")
+            raise InputError(strength_out_of_range(name, strength))
         strengths.setdefault(name, set()).update(SWEEP if strength is None else (strength,))
     chosen = {name: templates.template(name) for name in strengths}
     known = [part.name for each in chosen.values() for part in each.parts]
     if unknown := [part for part in request.parts if part not in known]:
-        raise InputError(
-            f"No scenario here has a part named {quoted(unknown[0])}. "
-            f"They have: {listed(known, most=20) or 'none'}."
-        )
+        raise InputError(messages.unknown_part(unknown[0], known))
     given = {part: setup.column(column).name for part, column in request.parts.items()}
     for name, template in chosen.items():
         for part in template.parts:
             if given.get(part.name) not in (None, *templates.candidates(part, setup)):
-                kinds = listed(part.kinds, last="or")
-                raise InputError(f"The part {quoted(part.name)} needs an input column of the kind {kinds}.")
+                raise InputError(messages.part_unsuited(part.name, part.kinds))
         scenario = edit_scenarios.fitted(
             study, setup, template, templates.guess_parts(template, setup) | given
         )
         if not scenario.steps:
-            parts = listed(part.name for part in template.parts)
-            raise InputError(f"Say which columns play the parts of {quoted(template.title)}: {parts}.")
+            parts = [part.name for part in template.parts]
+            raise InputError(messages.parts_needed(template.title, parts))
         scenario = edit_scenarios.freely_named(scenario, {each.name for each in setup.scenarios})
         setup = edit_scenarios.with_scenario(setup, scenario.but(strengths=tuple(sorted(strengths[name]))))
     for table in request.other_cases:

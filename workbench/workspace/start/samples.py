@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from workbench import paths
 from workbench.domain.errors import InputError
-from workbench.domain.wording import listed, quoted
+from workbench.workspace.start import messages
 
 if TYPE_CHECKING:
     from workbench.workspace.study import Study
@@ -21,6 +21,7 @@ def catalogue() -> dict[str, dict[str, Any]]:
 
 
 def fill_sample(study: Study, name: str) -> None:
+    """Sets up an empty study as that sample, training its models."""
     # Imported here because the welcome page lists the samples before any of this is needed.
     import joblib
     import sklearn
@@ -33,16 +34,14 @@ def fill_sample(study: Study, name: str) -> None:
 
     samples = catalogue()
     if name not in samples:
-        raise InputError(f"There is no sample named {quoted(name)}. Choose {listed(samples, last='or')}.")
+        raise InputError(messages.unknown_sample(name, list(samples)))
     recipe = import_file(paths.bundled("sample_models") / f"{name.replace('-', '_')}.py", "workbench_sample")
     cases, training, fitted = recipe.build()
     folder = paths.cache_folder() / "samples" / f"{name}-{sklearn.__version__}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise InputError(
-            f"The sample's folder, {quoted(folder)}, cannot be made: {error.strerror}."
-        ) from error
+        raise InputError(messages.no_sample_folder(folder, error.strerror)) from error
     files = {
         name: folder / f"{name}.{'py' if isinstance(m, str) else 'joblib'}" for name, m in fitted.items()
     }

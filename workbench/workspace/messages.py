@@ -1,0 +1,93 @@
+"""What is said about the study as a whole, and before it is run."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from workbench.domain.message import Message, Private, caution, problem
+from workbench.domain.wording import listed, quoted
+
+
+@problem
+def not_a_number(label: str, typed: Private[str]) -> str:
+    return f"{label} must be a plain number, such as 0.5 or 650, not {quoted(typed)}."
+
+
+@problem
+def no_studies_folder(folder: Private[Path], reason: Private[str]) -> str:
+    return f"The folder for new studies, {quoted(folder)}, cannot be made{f': {reason}' if reason else ''}."
+
+
+@problem
+def no_cases() -> str:
+    return "This study has no cases yet. Add a table of cases first."
+
+
+@problem
+def not_run() -> str:
+    return "This study has not been run yet, so it has no results."
+
+
+@problem
+def reduced_copy_cannot_run() -> str:
+    return (
+        "This is a reduced copy of a study, which lacks the models' inputs and so cannot be run. "
+        "Ask for the original."
+    )
+
+
+@problem
+def no_models() -> str:
+    return "There is nothing to run. Add a model, or its saved answers."
+
+
+@problem
+def no_models_or_baselines() -> str:
+    return "There is nothing to run. Add a model, or turn the simple methods on."
+
+
+@caution
+def ratings_at_risk(models: Sequence[str], most_changed: float) -> str:
+    return (
+        f"This run asks {listed(models)} again, including the cases that were sent for rating. If over "
+        f"{most_changed:.0%} of a model’s answers to those come back in other words, as a language model’s "
+        "often do, its ratings will count toward no criterion, and that cannot be undone."
+    )
+
+
+@caution
+def model_risk(model: str, source: Private[str], risk: Message) -> str:
+    return f"{model} ({source}): {risk}" if source is not None else f"{model}: {risk}"
+
+
+@caution
+def only_if_trusted() -> str:
+    return "Go on only if you trust where it came from."
+
+
+@caution
+def before_run(ratings: Message, forecasts: Sequence[Message], trust: Message) -> str:
+    first = ratings and f"{ratings} Export the report first if you need it."
+    return "\n".join(filter(None, (first, *forecasts, trust)))
+
+
+@problem
+def cap_without_prices() -> str:
+    return "A spending cap needs the prices to work from."
+
+
+@problem
+def out_of_memory() -> str:
+    return "This computer ran out of memory. Close other programs, or try fewer cases. The study is intact."
+
+
+@problem
+def disk_full() -> str:
+    return "The disk is full. Make room on it, and try again. The study is intact."
+
+
+@problem
+def own_fault(log: Private[Path]) -> str:
+    return (
+        "The program met a fault of its own and could not do that. "
+        f"The study is intact. Details are in {log or 'its log'}."
+    )
