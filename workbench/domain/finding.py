@@ -1,9 +1,8 @@
 """Something that the figures show, and the way to the cases behind it."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from workbench.domain.message import NO_MESSAGE, Message, Severity, untyped
+from workbench.domain.message import NO_MESSAGE, Message, Severity, joined
 from workbench.domain.run import CaseSet
 from workbench.domain.selection import Selection
 
@@ -42,9 +41,6 @@ class Finding:
         return self.message.full
 
 
-def worded(topic: str, level: Severity, text: str, *args: Any, discreet: str = "", **named: Any) -> Finding:
-    message = (
-        Message(discreet, text, "untyped", level, {}) if discreet else untyped(text).with_severity(level)
-    )
-    named |= {k: untyped(v) for k, v in named.items() if k in ("cause", "advice")}
-    return Finding(topic, message, *args, **named)
+def with_details(claim: Message, *details: Message) -> Message:
+    """A finding's message. The claim alone decides how grave it is."""
+    return joined(claim, *details).with_severity(claim.severity)

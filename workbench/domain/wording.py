@@ -1,6 +1,7 @@
 """Small helpers that keep sentences grammatical."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 
 def quoted(text: object) -> str:
@@ -44,3 +45,8 @@ def amount(number: float) -> str:
     if abs(number) >= 100:
         return f"{number:,.0f}" if abs(number) < 1e15 else f"{number:.3g}"
     return f"{number:.3g}"
+
+
+def day(moment: datetime) -> str:
+    """A moment in UTC, to the minute."""
+    return f"{moment.day} {moment:%B %Y at %H:%M} UTC"

@@ -1,8 +1,9 @@
-"""Estimates as sentences. Every sentence is derived from figures; none is fixed in advance."""
+"""What the figures show. These modules decide what is to be said, and `messages` words it."""
 
 from dataclasses import dataclass
 
 from workbench.domain.finding import Finding
+from workbench.domain.message import Message, joined
 from workbench.findings import (
     audit,
     calibration,
@@ -40,19 +41,20 @@ _FIRST = (
     "weak-spot",
     "time",
 )
-"""Among findings of one level: what makes the figures unsafe, then harm to people, then the rest."""
+"""Among findings of one severity: what makes the figures unsafe, then harm to people, then the rest."""
 _TOPICS = (
     *(replies, missed_outcomes, calibration, regression_bias, fairness, robustness),
     *(language_scenarios, weak_spots, drift, ratings, judges, audit),
 )
-_UNJUDGED = "Nothing marks these answers right or wrong yet. Have experts rate them, or add a judge."
 _APART = ("baselines", "depth", "criteria", "breaking", "untested")
 
 
 @dataclass(frozen=True)
 class Summary:
-    headline: str
-    detail: str
+    """A study's verdict in a sentence, and all its findings."""
+
+    headline: Message
+    detail: Message
     findings: tuple[Finding, ...]
 
     def about(self, *topics: str) -> list[Finding]:
@@ -61,13 +63,13 @@ class Summary:
     @property
     def concerns(self) -> list[Finding]:
         """What a reviewer should look into, the most serious first."""
-        serious = (f for f in self.findings if f.level in ("problem", "caution") and f.topic not in _APART)
-        return sorted(serious, key=lambda f: (_URGENCY[f.level], (*_FIRST, f.topic).index(f.topic)))
+        serious = (f for f in self.findings if f.is_concern and f.topic not in _APART)
+        return sorted(serious, key=lambda f: (_URGENCY[f.severity], (*_FIRST, f.topic).index(f.topic)))
 
     def risks(self, *, has_criteria: bool) -> list[Finding]:
         """With criteria, those are the verdict, so failing to beat a simple method joins the concerns."""
-        behind = (f for f in self.about("baselines") if has_criteria and f.level in ("problem", "caution"))
-        return sorted([*self.concerns, *behind], key=lambda f: _URGENCY[f.level])
+        behind = (f for f in self.about("baselines") if has_criteria and f.is_concern)
+        return sorted([*self.concerns, *behind], key=lambda f: _URGENCY[f.severity])
 
 
 def _summary(evaluation: Evaluation) -> Summary:
@@ -85,19 +87,16 @@ def _summary(evaluation: Evaluation) -> Summary:
     sentences = (
         verdict.headline(evaluation),
         *(
-            [
-                ratings.headline(evaluation.panel)
-                if evaluation.panel
-                else judges.headline(evaluation) or _UNJUDGED
-            ]
+            [ratings.headline(evaluation.panel) if evaluation.panel else judges.headline(evaluation)]
             if evaluation.task.open_ended
             else [comparison.headline(evaluation, against_baselines), comparison.best_model(evaluation)]
         ),
         language_scenarios.caveat(evaluation),
     )
     headline, *detail = filter(None, sentences)
-    return Summary(headline, " ".join(detail), tuple(advised(evaluation, each) for each in findings))
+    return Summary(headline, joined(*detail), tuple(advised(evaluation, each) for each in findings))
 
 
 def summarise(evaluation: Evaluation) -> Summary:
+    """Worked out once for each evaluation."""
     return evaluation.memo("summary", lambda: _summary(evaluation))

@@ -7,10 +7,9 @@ import numpy as np
 from workbench.analysis.intervals import mover, proportions
 from workbench.baselines import CONSTANT, FITTED, RANDOM
 from workbench.domain.finding import Finding
-from workbench.domain.message import untyped
-from workbench.domain.number_format import shown, shown_estimate
+from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.selection import InGroups
-from workbench.domain.wording import listed, quoted
+from workbench.findings.messages import advice as messages
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.measures import measures
 from workbench.results.performance import calibration
@@ -19,45 +18,31 @@ from workbench.results.scored_set import ScoredSet
 from workbench.results.stress import robustness
 from workbench.tasks.scored import Scored
 
-Advice = tuple[str, str]
+Advice = tuple[Message, Message]
+"""A cause, and a next step."""
 _SMALL_GROUP = 100
 
 
 def _calibration(evaluation: Evaluation, finding: Finding) -> Advice:
-    scored = evaluation.supplied.scored(str(finding.model))
-    step = "Ask the model’s team to recalibrate it, and do not read its chances at face value until then."
+    scored, step = evaluation.supplied.scored(str(finding.model)), messages.recalibrate()
     if scored and (found := calibration.recalibrated(scored)):
         if (found.gain.value or 0) <= 0:
-            return "Miscalibration", (
-                "Do not read its chances at face value. Recalibrating it did not help on held-out cases, "
-                "so ask the model’s team to look into it."
-            )
+            return messages.miscalibration(), messages.recalibration_did_not_help()
         before = evaluation.supplied.estimate(str(finding.model), evaluation.task.metrics["ece"])
-        step += (
-            " Tried here on held-out cases, that takes the calibration error from "
-            f"{shown(before.value or 0, 'share')} "
-            f"to {shown_estimate(found.ece, 'share')}, with a gain in the Brier score of "
-            f"{shown_estimate(found.gain, 'index')}"
-            f"{'.' if found.gain.above(0) else ', which these cases cannot tell from no gain.'}"
-        )
-    return "Miscalibration", step
+        step = joined(step, messages.recalibration_gain(before, found.ece, found.gain))
+    return messages.miscalibration(), step
 
 
-def _fairer_model(evaluation: Evaluation, finding: Finding, column: str) -> str:
-    scored_set, name, metric = (
-        evaluation.supplied,
-        str(finding.model),
-        measures(evaluation.task)[str(finding.measure)],
-    )
+def _fairer_model(evaluation: Evaluation, finding: Finding, column: str) -> Message:
+    if (metric := measures(evaluation.task).get(str(finding.measure))) is None:
+        return NO_MESSAGE
+    scored_set, name = evaluation.supplied, str(finding.model)
     own = metric.across_groups(scored_set, name, column)
     for who, _ in ranked(scored_set, evaluation.models):
         gap = metric.across_groups(scored_set, who.name, column)
         if own.low and gap.below(own.low) and clear(lead(scored_set, who.name, name)) >= 0:
-            return (
-                f" {who.title} is not clearly worse overall, and its gap is "
-                f"{shown_estimate(gap, metric.unit, gap=True)}."
-            )
-    return ""
+            return messages.fairer_model(who.title, gap, metric.unit)
+    return NO_MESSAGE
 
 
 def _does_worse(scored_set: ScoredSet, name: str, inside: np.ndarray) -> bool:
@@ -84,126 +69,84 @@ def _is_hard(scored_set: ScoredSet, name: str, simple: ModelEntry, inside: np.nd
     return loss(simple.name) >= loss(name) / 2
 
 
-def _outcome_rates(scored_set: ScoredSet, scored: Scored, inside: np.ndarray, group: str) -> str:
+def _outcome_rates(scored_set: ScoredSet, scored: Scored, inside: np.ndarray, group: str) -> Message:
     """Empty unless the outcome is clearly more or less common in the group."""
     if scored.happened is None or scored.score is None:
-        return ""
+        return NO_MESSAGE
     parts = (rows & scored.known for rows in (inside, ~inside))
     own, rest = (proportions.share(scored.happened[rows], scored.design.take(rows)) for rows in parts)
     if not clear(mover.difference(own, rest), 0.001):
-        return ""
-    return (
-        f"The recorded outcome is {scored_set.evaluation.task.chance_of} for "
-        f"{shown(own.value or 0, 'share')} of "
-        f"{group} and {shown(rest.value or 0, 'share')} of the rest, and one score cannot then even out "
-        "every measure"
-    )
+        return NO_MESSAGE
+    outcome = scored_set.evaluation.task.chance_of
+    return messages.base_rates_differ(outcome, group, own.value or 0, rest.value or 0)
 
 
 def _fairness(evaluation: Evaluation, finding: Finding) -> Advice:
     clause = finding.selection.clauses[0] if finding.selection and finding.selection.clauses else None
     scored_set, name = evaluation.supplied, str(finding.model)
     if not isinstance(clause, InGroups) or (scored := scored_set.scored(name)) is None:
-        return "", ""
-    labels, group = scored_set.groups(clause.column), quoted(clause.groups[0])
-    inside, cases = (
-        labels.codes == labels.names.index(clause.groups[0]),
-        f"cases where {clause.column} is {group}",
-    )
+        return NO_MESSAGE, NO_MESSAGE
+    column, group, labels = clause.column, clause.groups[0], scored_set.groups(clause.column)
+    inside = labels.codes == labels.names.index(group)
     if (size := int(inside.sum())) < _SMALL_GROUP:
-        return "Too few cases", f"Gather more {cases}: these hold {size}."
-    measured = finding.measure in evaluation.task.metrics
-    other = _fairer_model(evaluation, finding, clause.column) if measured else ""
+        return messages.too_few_cases(), messages.gather_more(column, group, size)
     worse = _does_worse(scored_set, name, inside)
     simple = _best_simple(scored_set, inside) if worse else None
     unlearnt = simple is not None and not _is_hard(scored_set, name, simple, inside)
     rates = _outcome_rates(scored_set, scored, inside, group)
     if rates and not (unlearnt and evaluation.main.needs == "score"):
-        step = (
-            "Ask whether outcomes are recorded alike for all groups. Then decide which measure must be equal."
-        )
-        return rates, step + other
-    if unlearnt:
-        return (
-            f"It has learnt less about {cases}",
-            f"Have its training records for such cases checked, and retrain it.{other}",
-        )
-    if simple:
-        return (
-            f"The {cases} may be harder to predict: the {simple.title.lower()} loses ground on them too",
-            f"Look for further information that would tell such cases apart.{other}",
-        )
-    if worse:
-        return (
-            "",
-            f"Compare it with a simple method, to tell whether such cases are hard for any model.{other}",
-        )
-    return (
-        f"Its answers lean one way for {cases}",
-        f"Have its team look for inputs that stand in for {clause.column}.{other}",
-    )
+        cause, step = rates, messages.choose_equal_measure()
+    elif unlearnt:
+        cause, step = messages.group_not_learnt(column, group), messages.check_training_records()
+    elif simple:
+        cause, step = messages.group_is_hard(column, group, simple.title), messages.look_for_information()
+    elif worse:
+        cause, step = NO_MESSAGE, messages.compare_with_baseline()
+    else:
+        cause, step = messages.answers_lean(column, group), messages.look_for_proxies(column)
+    return cause, joined(step, _fairer_model(evaluation, finding, column))
+
+
+def _sturdier_model(evaluation: Evaluation, scored_set: ScoredSet, name: str) -> Message:
+    for who, _ in ranked(scored_set, evaluation.models):
+        if clear(ahead := lead(scored_set, who.name, name)) > 0:
+            return messages.sturdier_model(who.title, ahead, scored_set.main.unit)
+    return NO_MESSAGE
 
 
 def _robustness(evaluation: Evaluation, finding: Finding) -> Advice:
     at, name = finding.case_set, finding.model
     if at is None or name is None or finding.selection:
-        return "", ""
+        return NO_MESSAGE, NO_MESSAGE
     scored_set, scenario = evaluation.scored_set(at), evaluation.setup.scenario(at.scenario)
     if at.attacked:
-        return (
-            "Inputs that can be gamed",
-            "Check those inputs against a source that the person cannot change.",
-        )
+        return messages.inputs_can_be_gamed(), messages.verify_inputs()
     if scenario and scenario.counterfactual:
-        return "It reads a sensitive column", "Retrain it without that column, unless its use is justified."
+        return messages.reads_sensitive_column(), messages.drop_sensitive_column()
     if robustness.unanswered(scored_set, name):
-        return (
-            "Inputs that it cannot read",
-            "Have such inputs caught before they reach it, and sent to a person.",
-        )
-    best = next(
-        (
-            who
-            for who, _ in ranked(scored_set, evaluation.models)
-            if clear(lead(scored_set, who.name, name)) > 0
-        ),
-        None,
-    )
-    other = ""
-    if best:
-        other = (
-            f" {best.title} does better there by "
-            f"{shown_estimate(lead(scored_set, best.name, name), scored_set.main.unit, gap=True)}."
-        )
+        return messages.unreadable_inputs(), messages.catch_bad_inputs()
+    other = _sturdier_model(evaluation, scored_set, name)
     if not robustness.is_paired(scored_set):
-        return "A shift in the cases", f"Retrain it, or set its cut-off afresh, on cases of that kind.{other}"
+        return messages.shifted_cases(), joined(messages.retrain_on_shift(), other)
     # What a model leans on most need not be what the stress breaks, so only a sole suspect is blamed.
     suspects = sorted(robustness.changed_inputs(scored_set, name))
     if len(suspects) == 1:
-        return (
-            f"A fragile column: {suspects[0]}",
-            f"Check {suspects[0]} where it is entered, or retrain it with such errors.{other}",
-        )
-    return (
-        "Sensitivity to errors in its inputs",
-        "Check inputs where they are entered, or retrain it with such errors. To find the column at fault, "
-        f"run the scenario on one at a time: {listed(suspects)}.{other}",
-    )
+        return messages.fragile_column(suspects[0]), joined(messages.check_column(suspects[0]), other)
+    return messages.sensitive_to_errors(), joined(messages.try_columns_singly(suspects), other)
 
 
 def _baselines(evaluation: Evaluation, finding: Finding) -> Advice:
     scored_set, name = evaluation.supplied, str(finding.model)
+    if not scored_set.estimate(name, evaluation.main).defined:
+        return NO_MESSAGE, NO_MESSAGE
     blind = [
         lead(scored_set, name, who.name) for who in evaluation.baselines if who.name in (RANDOM, CONSTANT)
     ]
     if any(each.defined and clear(each) <= 0 for each in blind):
-        return "", (
-            "It is not shown to beat guessing. Check that its answers are read the right way round and "
-            "belong to these cases. If so, do not rely on it without further evidence."
-        )
-    if finding.level == "problem":
-        return "", "Prefer the simple method, which is also easier to explain."
-    return "", "Prefer the simple method unless more cases show a lead."
+        return NO_MESSAGE, messages.no_better_than_guessing()
+    if finding.severity == "problem":
+        return NO_MESSAGE, messages.prefer_baseline()
+    return NO_MESSAGE, messages.prefer_baseline_for_now()
 
 
 _BY_TOPIC = {
@@ -215,12 +158,8 @@ _BY_TOPIC = {
 
 
 def advised(evaluation: Evaluation, finding: Finding) -> Finding:
-    if finding.advice or finding.level not in ("problem", "caution") or finding.topic not in _BY_TOPIC:
-        return finding
-    if (
-        finding.topic == "baselines"
-        and not evaluation.supplied.estimate(str(finding.model), evaluation.main).defined
-    ):
+    """The finding with a cause and a next step, if it is a concern that has none yet."""
+    if finding.advice or not finding.is_concern or finding.topic not in _BY_TOPIC:
         return finding
     cause, advice = _BY_TOPIC[finding.topic](evaluation, finding)
-    return replace(finding, cause=untyped(cause), advice=untyped(advice))
+    return replace(finding, cause=cause, advice=advice)

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.domain.finding import Finding, worded
-from workbench.domain.message import Severity
-from workbench.domain.number_format import shown, shown_estimate
+from workbench.domain.finding import Finding, with_details
+from workbench.domain.message import Message, Severity, joined
 from workbench.domain.selection import InBins, Selection
-from workbench.domain.wording import counted
+from workbench.findings.messages import calibration as messages
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.performance import calibration
 from workbench.results.performance.model_ranking import ALPHA
@@ -19,7 +18,7 @@ _SLIGHT = 0.02
 _TOO_NOISY = 0.1
 
 
-def _direction(evaluation: Evaluation, scored: Scored, ece: float) -> str:
+def _direction(scored: Scored, ece: float) -> messages.Direction:
     assert scored.chance is not None and scored.happened is not None
     excess = (scored.chance - scored.happened)[scored.usable]
     if scored.score is None:
@@ -28,10 +27,10 @@ def _direction(evaluation: Evaluation, scored: Scored, ece: float) -> str:
         boldness, bias = (excess * np.sign(scored.chance[scored.usable] - 0.5)).mean(), excess.mean()
     # Errors that cancel out have no one direction, and naming one would mislead.
     if max(abs(boldness), abs(bias)) < ece / 2:
-        return "misstates its chances"
+        return "mixed"
     if abs(bias) >= abs(boldness):
-        return f"{'overstates' if bias > 0 else 'understates'} the chance of {evaluation.task.chance_of}"
-    return "is overconfident" if boldness > 0 else "is underconfident"
+        return "too high" if bias > 0 else "too low"
+    return "overconfident" if boldness > 0 else "underconfident"
 
 
 def _finding(evaluation: Evaluation, model: ModelEntry, scored: Scored, tested: int) -> Finding | None:
@@ -41,21 +40,17 @@ def _finding(evaluation: Evaluation, model: ModelEntry, scored: Scored, tested: 
     if check is None or check.floor is None or ece.value is None or bins is None:
         return None
 
-    floor = shown(check.floor, "share")
+    error = messages.calibration_error(ece, check.floor)
 
-    def finding(level: Severity, verdict: str, selection: Selection | None = None) -> Finding:
-        text = (
-            f"{model.title} {verdict} Its calibration error (ECE) is {shown_estimate(ece, 'share')}; "
-            f"with perfect chances it would rarely pass {floor} on this many cases."
-        )
-        return worded("calibration", level, text, model=model.name, selection=selection)
+    def finding(claim: Message, selection: Selection | None = None) -> Finding:
+        return Finding("calibration", with_details(claim, error), model.name, selection)
 
     if not check.miscalibrated and check.floor >= _TOO_NOISY:
-        return finding("note", "has too few cases to show whether its chances match what happens.")
+        return finding(messages.too_few_cases(model.title))
     if not check.miscalibrated:
-        return finding("good", "states chances that match what happened, as far as these cases can show.")
+        return finding(messages.calibrated(model.title))
     if check.p is not None and check.p * tested > ALPHA:
-        return finding("note", f"may misstate its chances, but with {tested} models tested this can be luck.")
+        return finding(messages.may_be_luck(model.title, tested))
     curve = calibration.curve(scored, bins, ALL)
     # A handful of cases makes a poor example, however far off they are.
     fewest = min(_FEWEST_IN_EXAMPLE, max(each.observed.n for each in curve))
@@ -63,12 +58,10 @@ def _finding(evaluation: Evaluation, model: ModelEntry, scored: Scored, tested: 
         (each for each in curve if each.observed.n >= fewest),
         key=lambda b: b.observed.n * (b.predicted - (b.observed.value or 0)) ** 2,
     )
-    event = "it is right" if scored.score is None else f"the outcome is {task.chance_of}"
-    said, seen = shown(worst.predicted, "share"), shown(worst.observed.value or 0, "share")
     slight = ece.value < _SLIGHT
-    verdict = (
-        f"{_direction(evaluation, scored, ece.value)}{', though only slightly' if slight else ''}. "
-        f"In {counted(worst.observed.n, 'case')} where it says about {said}, {event} {seen} of the time."
+    claim = joined(
+        messages.miscalibrated(model.title, _direction(scored, ece.value), task.chance_of, slight),
+        messages.worst_bin(worst.predicted, worst.observed, None if scored.score is None else task.chance_of),
     )
     low, high = bins.edges[worst.index], bins.edges[worst.index + 1]
     clause = InBins(
@@ -78,8 +71,8 @@ def _finding(evaluation: Evaluation, model: ModelEntry, scored: Scored, tested: 
         wording=bins.wording(model.title, low, high),
         positive=evaluation.setup.positive,
     )
-    level: Severity = "note" if slight else "problem" if ece.above(_SLIGHT) else "caution"
-    return finding(level, verdict, Selection(clauses=(clause,)))
+    severity: Severity = "note" if slight else "problem" if ece.above(_SLIGHT) else "caution"
+    return finding(claim.with_severity(severity), Selection(clauses=(clause,)))
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:

@@ -1,28 +1,14 @@
-"""A criterion as a sentence, and its history."""
+"""A criterion's name: what it demands, as a sentence."""
 
-from datetime import datetime
-
-from workbench.domain.criterion import EVERY_SCENARIO, MAIN, Criterion, Subject
+from workbench.domain.criterion import EVERY_SCENARIO, MAIN, Criterion
 from workbench.domain.labels import label_text
 from workbench.domain.number_format import Unit
-from workbench.domain.rating.panel import METRIC
 from workbench.domain.setup import Setup
-from workbench.domain.wording import amount, listed, lowered, quoted
+from workbench.domain.wording import amount, lowered, quoted
 from workbench.results.criteria.scope import by_class
 from workbench.results.measures import measures
 from workbench.tasks.metrics import Metric
 from workbench.tasks.task import Task
-
-_SUBJECTS: dict[Subject, str] = {
-    "outcome": "the column of true outcomes",
-    "main": "the main measure",
-    "positive": "the outcome that counts as “yes”",
-    "favourable": "the favourable decision",
-    "current": "the current model",
-    "rivals": "the simple methods",
-    "groups": "its groups",
-    "scenario": "its scenario",
-}
 
 
 def limit_text(limit: float, unit: Unit, *, gap: bool = False) -> str:
@@ -34,6 +20,7 @@ def limit_text(limit: float, unit: Unit, *, gap: bool = False) -> str:
 
 
 def scenario_titles(setup: Setup) -> dict[str, str]:
+    """By name, the scenarios that a criterion can be set under."""
     return {each.name: each.title for each in setup.scenarios} | {
         each.name: each.title for each in setup.probes if each.included
     }
@@ -57,6 +44,7 @@ def _where(criterion: Criterion, task: Task) -> str:
 
 
 def demand(criterion: Criterion, task: Task, main: Metric | None = None) -> str:
+    """What it demands. `main` is the main measure, once that is known."""
     measure = measures(task).get(main.name if main and criterion.metric == MAIN else criterion.metric)
     unit, side = measure.unit if measure else "index", "at least" if criterion.at_least else "at most"
     name = (
@@ -88,27 +76,3 @@ def demand(criterion: Criterion, task: Task, main: Metric | None = None) -> str:
         else:
             start = f"Beats {rival} {f'by at least {gap} ' * bool(criterion.limit)}on {lowered(name)}"
     return start + _where(criterion, task)
-
-
-def day(moment: datetime) -> str:
-    return f"{moment.day} {moment:%B %Y at %H:%M} UTC"
-
-
-def mark(criterion: Criterion) -> str:
-    """A warning for one that may have been fitted to the results."""
-    if criterion.moved:
-        subjects = dict.fromkeys(_SUBJECTS[each.subject] for each in criterion.moved)
-        return f"Changed after results were seen, by a change to {listed(subjects, most=8)}."
-    return "Set after results were seen." * criterion.late
-
-
-def history(criterion: Criterion) -> str:
-    when = f" on {day(criterion.set_at)}" if criterion.set_at else ""
-    results = "ratings" if criterion.metric.startswith(METRIC) else "results"
-    if criterion.example and not criterion.withdrawn_at:
-        return "An example that comes with this sample."
-    if criterion.withdrawn_at:
-        return f"Set{when}, before any {results}. Withdrawn after them, on {day(criterion.withdrawn_at)}."
-    if criterion.moved:
-        return f"Set{when}. {mark(criterion)}"
-    return f"Set{when}, {'after results were seen' if criterion.late else f'before any {results}'}."

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.analysis.intervals import mover
-from workbench.domain.finding import Finding, worded
-from workbench.domain.number_format import shown_estimate
+from workbench.domain.finding import Finding, with_details
 from workbench.domain.selection import Selection
+from workbench.findings.messages import drift as messages
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.model_ranking import ALPHA, clear
 from workbench.results.performance.over_time import MOVED, stabilities, timeline
@@ -15,6 +15,7 @@ from workbench.tasks.scored import ALL
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
+    """The last third of the periods against the first, and each period's scores against the first's."""
     scored_set, main = evaluation.supplied, evaluation.main
     if (found := timeline(evaluation)) is None:
         return
@@ -26,25 +27,15 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
             scored_set.estimate(who.name, main, np.concatenate(p)) for p in (parts[:third], parts[-third:])
         )
         change = mover.difference(after, before)
-        if change.defined:
-            worse = clear(change, ALPHA / len(models)) == -main.better
-            text = (
-                f"{who.title} {'does worse' if worse else 'does not clearly do worse'} on the later cases. "
-                f"{main.words.full}: {shown_estimate(after, main.unit)} where {late.wording}, "
-                f"against {shown_estimate(before, main.unit)} where {early.wording}."
-            )
-            yield worded(
-                "time",
-                "caution" if worse else "good",
-                text,
-                who.name,
-                Selection(clauses=(late,)),
-                cause="A shift in the cases over time" * worse,
-                advice="Retrain it on recent cases, and review it again on later ones still." * worse,
-            )
+        figures, later = messages.figures(main, before, early, after, late), Selection(clauses=(late,))
+        if not change.defined:
+            yield Finding("untested", messages.untested(who.title, after.note or before.note))
+        elif clear(change, ALPHA / len(models)) == -main.better:
+            message = with_details(messages.worse_later(who.title), figures)
+            cause, advice = messages.shift_over_time(), messages.retrain_on_recent()
+            yield Finding("time", message, who.name, later, cause=cause, advice=advice)
         else:
-            why = after.note or before.note or "There are too few cases to compare."
-            yield worded("untested", "note", f"Whether {who.title} does worse on later cases. {why}")
+            yield Finding("time", with_details(messages.not_worse_later(who.title), figures), who.name, later)
         first, moves = stabilities(scored_set, who.name, parts)
         sure = [
             p
@@ -53,18 +44,9 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
         ]
         if sure:
             place = max(sure, key=lambda place: moves[place].low or 0)
-            clause = found.clause(place, place)
-            text = (
-                f"The scores of {who.title} have moved since {found.names[first]} in {len(sure)} of "
-                f"{sum(each.defined for each in moves)} later periods, most where {clause.wording}: "
-                f"PSI {shown_estimate(moves[place], 'index')}, over the usual line of {MOVED:g}."
+            clause, periods = found.clause(place, place), sum(each.defined for each in moves)
+            message = messages.scores_moved(
+                who.title, found.names[first], len(sure), periods, clause, moves[place], MOVED
             )
-            yield worded(
-                "time",
-                "caution",
-                text,
-                who.name,
-                Selection(clauses=(clause,)),
-                cause="A shift in the cases, which may be seasonal",
-                advice="Check that its cut-off still suits those cases, and watch this index in use.",
-            )
+            cause, advice = messages.seasonal_shift(), messages.check_cut_off()
+            yield Finding("time", message, who.name, Selection(clauses=(clause,)), cause=cause, advice=advice)

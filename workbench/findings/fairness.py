@@ -6,10 +6,11 @@ import numpy as np
 
 from workbench.analysis.intervals import mover
 from workbench.domain.cases import Labels
-from workbench.domain.finding import Finding, worded
-from workbench.domain.number_format import shown, shown_estimate
+from workbench.domain.finding import Finding, with_details
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.selection import InGroups, Selection
-from workbench.domain.wording import counted, listed, quoted
+from workbench.findings.messages import fairness as messages
+from workbench.findings.messages.fairness import GroupFigure
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.performance.impact_ratio import impact
 from workbench.results.performance.model_ranking import ALPHA
@@ -50,79 +51,54 @@ def _gaps(metric: PerCase, scored: Scored, groups: Labels, alpha: float) -> list
 
 def _ranking(
     scored_set: ScoredSet, model: ModelEntry, column: str, largest: tuple[int, int] | None
-) -> tuple[str, str]:
-    """Words for the two largest groups being ranked about equally well, if that is shown; and the figures."""
+) -> tuple[list[str], Message]:
+    """The two largest groups, if they are shown to be ranked about equally well; and their figures."""
     groups, auc = scored_set.groups(column), scored_set.evaluation.task.metrics.get("auc")
     if auc is None:
-        return "", ""
-    pair, each = (
-        largest or np.flatnonzero(groups.counts).tolist(),
-        scored_set.by_group(model.name, auc, column),
-    )
-    gap = mover.difference(*(each[group] for group in pair))
+        return [], NO_MESSAGE
+    each = scored_set.by_group(model.name, auc, column)
+    pair = [GroupFigure(groups.names[g], each[g]) for g in largest or np.flatnonzero(groups.counts).tolist()]
+    gap = mover.difference(*(side.estimate for side in pair))
     if not gap.defined:
-        return "", ""
-    names = [quoted(groups.names[group]) for group in pair]
-    sides = (
-        f"{shown_estimate(each[group], 'index')} for {name}" for group, name in zip(pair, names, strict=True)
-    )
-    figures = f"{auc.words.full}: {' and '.join(sides)}."
+        return [], NO_MESSAGE
     near = gap.above(-_RANKS_ALIKE) and gap.below(_RANKS_ALIKE)
-    if not near or gap.above(_RANKS_APART) or gap.below(-_RANKS_APART):
-        return "", figures
-    which = "the two largest groups" if largest else "both groups"
-    return f"the score ranks cases about equally well in {which}, {listed(names)}", figures
+    alike = near and not (gap.above(_RANKS_APART) or gap.below(-_RANKS_APART))
+    return [side.group for side in pair if alike], messages.ranking_by_group(auc, pair)
 
 
 def _error_gaps(
     scored_set: ScoredSet, model: ModelEntry, scored: Scored, column: str, alpha: float
 ) -> Finding | None:
     task, groups = scored_set.evaluation.task, scored_set.groups(column)
-    largest = _two_largest(groups)
-    sentences, leads, largest_differ, slight = [], [], False, True
+    largest, largest_differ, slight = _two_largest(groups), False, True
+    found: dict[str, list[tuple[GroupFigure, GroupFigure]]] = {}
     for name in task.gap_measures:
         metric = task.metrics[name]
         assert isinstance(metric, PerCase)
-        against: dict[str, list[str]] = {}
         for pair in _gaps(metric, scored, groups, alpha):
-            worse, better = pair[::-1] if metric.better > 0 else pair
             rates = scored_set.by_group(model.name, metric, column)
-            first, second = (
-                f"{shown_estimate(rates[g], metric.unit)} for {quoted(groups.names[g])}"
-                for g in (worse, better)
-            )
-            against.setdefault(first, []).append(second)
+            higher, lower = (GroupFigure(groups.names[g], rates[g]) for g in pair)
+            found.setdefault(name, []).append((lower, higher) if metric.better > 0 else (higher, lower))
             one, other = (rates[g].value or 0 for g in pair)
             slight &= abs(one - other) < _SLIGHT * min(
                 abs(one), abs(other), *[1 - one, 1 - other] * (metric.unit == "share")
             )
-            leads.append((name, groups.names[worse]))
             largest_differ |= set(pair) == set(largest or ())
-        if parts := [f"{first}, against {listed(others)}" for first, others in against.items()]:
-            sentences.append(f"{metric.words.full}: {'; and '.join(parts)}.")
-    if not sentences:
+    if not found:
         return None
-    start = f"{model.title} makes errors that differ{' slightly' * slight} by {column}"
-    if largest and largest_differ:
-        start += ", also between the two largest groups"
-    elif largest:
-        names = listed(quoted(groups.names[group]) for group in largest)
-        sentences.append(f"The two largest groups, {names}, do not clearly differ.")
+    details = [messages.gaps(task.metrics[name], pairs) for name, pairs in found.items()]
+    if largest and not largest_differ:
+        details.append(messages.largest_do_not_differ([groups.names[group] for group in largest]))
     alike, figures = _ranking(scored_set, model, column, largest)
     if alike and not slight:
-        start = (
-            f"With {model.title}, {listed(task.metrics[name].words.term + 's' for name in dict(leads))} "
-            f"differ by {column}, while {alike}"
-        )
-        sentences += ["Those two groups differ in their errors too."] * (
-            largest is not None and largest_differ
-        )
-    sentences += [figures] * bool(figures)
-    measure, group = leads[0]
-    text = f"{start}. {' '.join(sentences)}"
-    return worded(
-        "fairness", "note" if slight else "caution", text, model.name, _only(column, group), measure=measure
-    )
+        differing = [task.metrics[name] for name in found]
+        claim = messages.errors_differ_but_ranks_alike(model.title, column, differing, alike, bool(largest))
+        details += [messages.largest_differ_too()] * largest_differ
+    else:
+        claim = messages.errors_differ(model.title, column, slight, largest_differ)
+    message = with_details(claim.with_severity("note") if slight else claim, *details, figures)
+    measure, pairs = next(iter(found.items()))
+    return Finding("fairness", message, model.name, _only(column, pairs[0][0].group), measure=measure)
 
 
 def _impact(scored_set: ScoredSet, model: ModelEntry, column: str) -> Finding | None:
@@ -133,34 +109,24 @@ def _impact(scored_set: ScoredSet, model: ModelEntry, column: str) -> Finding | 
     ]
     if not under:
         return None
-
-    def rate(group: int) -> str:
-        cases = counted(found.rates[group].n, "case")
-        return f"{shown(found.rates[group].value or 0, 'share')} of {quoted(groups.names[group])} ({cases})"
-
+    rates = list(map(GroupFigure, groups.names, found.rates))
     sure = [place for place in under if found.ratios[place].below(limit)]
     low = min(sure or under, key=lambda place: found.ratios[place].high or 0)
     top = max(range(len(groups.names)), key=lambda place: found.rates[place].value or 0)
-    favourable, ratio = quoted(evaluation.task.favourable), shown_estimate(found.ratios[low], "index")
-    verdict = ", below the screening line of" if sure else ": too few cases to say whether it is below"
-    text = (
-        f"By {column}, {model.title} decides {favourable} for {rate(low)}, against {rate(top)}. "
-        f"The impact ratio is {ratio}{verdict} {limit:g}."
-    )
-    if assumed := evaluation.setup.favourable is None:
-        text = f"By {column}, {model.title} decides {favourable} for {rate(low)}, against {rate(top)}."
-    largest = _two_largest(groups)
-    if largest and set(largest) != {low, top} and all(found.rates[group].defined for group in largest):
-        text += f" In the two largest groups it does so for {listed(map(rate, largest))}."
-    if assumed:
-        text += (
-            " Whom that harms depends on which decision benefits the person, and that is not set. "
-            f"If it is {favourable}, the impact ratio is {ratio}{verdict} {limit:g}."
-        )
-    selection = _only(column, groups.names[low])
-    return worded(
-        "fairness", "caution" if sure else "note", text, model.name, selection, measure="impact_ratio"
-    )
+    largest = _two_largest(groups) or ()
+    telling = set(largest) != {low, top} and all(found.rates[group].defined for group in largest)
+    message = messages.low_impact_ratio(
+        model.title,
+        column,
+        favourable=str(evaluation.task.favourable),
+        assumed=evaluation.setup.favourable is None,
+        lowest=rates[low],
+        highest=rates[top],
+        largest=[rates[group] for group in largest if telling],
+        ratio=found.ratios[low],
+        limit=limit,
+    ).with_severity("caution" if sure else "note")
+    return Finding("fairness", message, model.name, _only(column, groups.names[low]), measure="impact_ratio")
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
@@ -182,8 +148,4 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
             if task.favourable is not None and (ratio := _impact(scored_set, model, column)):
                 yield ratio
         if quiet:
-            text = (
-                f"{model.title} shows no clear difference in errors by {listed(quiet, last='or')}. "
-                "Where a group is small, its wide range can still hide one."
-            )
-            yield worded("fairness", "note", text, model=model.name)
+            yield Finding("fairness", messages.no_clear_gap(model.title, quiet), model.name)

@@ -4,15 +4,12 @@ from collections.abc import Iterator
 from datetime import date
 
 from workbench.analysis.same_model_test import compare_answers
-from workbench.domain.finding import Finding, worded
+from workbench.domain.finding import Finding, with_details
 from workbench.domain.hosted_watch import Watch
-from workbench.domain.labels import label_text
-from workbench.domain.message import Severity
-from workbench.domain.number_format import shown, shown_estimate, shown_p
+from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.selection import InGroups, Selection
-from workbench.domain.setup import ModelSpec, Setup
-from workbench.domain.wording import counted, listed, quoted
-from workbench.findings.criterion_text import day
+from workbench.domain.setup import Setup
+from workbench.findings.messages import history as messages
 from workbench.results.evaluation import Evaluation
 from workbench.results.history import Change, answers_changed, matched_models, same_cases
 
@@ -22,116 +19,68 @@ _SWAPPED = 0.01
 """Stricter than elsewhere, because a study may be run every week."""
 
 
-def _cut_off(spec: ModelSpec) -> str:
-    cut = "no cut-off of yours" if spec.threshold is None else f"a cut-off of {label_text(spec.threshold)}"
-    return cut + " on a reversed score" * spec.reversed
-
-
-def circumstances(before: Evaluation, after: Evaluation) -> str:
-    old, new, parts = before.setup, after.setup, []
+def circumstances(before: Evaluation, after: Evaluation) -> Message:
+    """What else differs between two runs, which a reader of their figures must know."""
+    old, new, said = before.setup, after.setup, []
     assert old.cases and new.cases
     if same_cases(before.supplied, after.supplied):
-        parts.append("Both runs used the same cases, so they are compared case by case.")
+        said.append(messages.same_cases())
     elif after.run.sampled_from == old.cases or before.run.sampled_from == new.cases:
-        parts.append(
-            "One run was a quick check on a sample of the other’s cases, so small changes may be missed."
-        )
+        said.append(messages.one_was_a_sample())
     else:
-        parts.append(
-            f"The cases differ ({old.cases.rows:,} then, {new.cases.rows:,} now), so a change may come "
-            "from the "
-            "cases or from the model."
-        )
+        said.append(messages.other_cases(old.cases.rows, new.cases.rows))
     pairs, alike = matched_models(before, after), True
     for name, former in pairs.items():
         then, now = old.model(former), new.model(name)
         if name != former:
-            parts.append(f"{name} is compared with {former}, which it replaced.")
+            said.append(messages.model_replaced(name, former))
         elif then.fingerprint != now.fingerprint:
-            parts.append(f"The file of {name} has changed.")
+            said.append(messages.file_changed(name))
         elif (then.source, then.settings) != (now.source, now.settings) and not now.fingerprint:
-            parts.append(f"The settings of {name} have changed.")
+            said.append(messages.settings_changed(name))
         if (then.threshold, then.reversed) != (now.threshold, now.reversed):
-            parts.append(f"{name} had {_cut_off(then)} then, and has {_cut_off(now)} now.")
+            said.append(
+                messages.cut_off_changed(name, then.threshold, then.reversed, now.threshold, now.reversed)
+            )
             alike = False
     if unmatched := [spec.name for spec in new.models if spec.name not in pairs]:
-        parts.append(f"There is nothing to compare {listed(unmatched)} with.")
-    return " ".join([*parts, f"Both are read with today’s {'cut-offs and ' * alike}groups."])
-
-
-def _said(change: Change) -> str:
-    unit, where = change.metric.unit, change.where
-    place = (
-        f"where {where}" if change.column else f"under {quoted(where)}" if change.scenario else "on all cases"
-    )
-    return (
-        f"{change.metric.words.inline} {place} went from {shown(change.before.value or 0, unit)} to "
-        f"{shown(change.after.value or 0, unit)}, a change of "
-        f"{shown_estimate(change.difference, unit, gap=True)}"
-    )
+        said.append(messages.new_models(unmatched))
+    return joined(*said, messages.read_as_today(cut_offs=alike))
 
 
 def of_changes(before: Evaluation, after: Evaluation, found: list[Change]) -> Iterator[Finding]:
-    since = f"since the run of {day(before.run.finished)}"
+    """One for each model that both runs have."""
+    since = before.run.finished
     for name, former in matched_models(before, after).items():
         own = [each for each in found if each.model == name]
         moved = sorted(
             (each for each in own if each.clear), key=lambda c: (not c.headline, not c.worse, c.difference.p)
         )
         flips = answers_changed(before, after, former, name)
-        much = " by more than a tenth of the outcome’s spread" * after.task.numeric
-        flipped = f" {flips[0]:,} of its {counted(flips[1], 'answer')} differ{much}." if flips else ""
-        if not own:
-            yield worded(TOPIC, "note", f"{name} has no figure that both runs can give.{flipped}", name)
-            continue
+        flipped = messages.answers_differ(*flips, after.task.numeric) if flips else NO_MESSAGE
         if not moved:
-            text = f"{name} shows no change beyond chance {since}, in {counted(len(own), 'figure')}.{flipped}"
-            yield worded(TOPIC, "good", text, name)
+            claim = messages.unchanged(name, since, len(own)) if own else messages.no_shared_figure(name)
+            yield Finding(TOPIC, with_details(claim, flipped), name)
             continue
         worse = [each for each in moved if each.worse]
         placed = [each for each in worse if each.column or each.scenario] or worse
         told = list({id(each): each for each in (moved[0], *placed[:1])}.values())
-        how = (
-            "does worse"
-            if len(worse) == len(moved)
-            else "does better in some ways and worse in others"
-            if worse
-            else "has changed, and not for the worse,"
-        )
-        text = (
-            f"{name} {how} {since}: {'; and '.join(map(_said, told))}. {len(moved)} of "
-            f"{counted(len(own), 'figure')} moved beyond chance.{flipped}"
-        )
-        last = told[-1]
+        claim = messages.changed(name, since, told, len(worse), len(moved), len(own))
+        message, last = with_details(claim if worse else claim.with_severity("note"), flipped), told[-1]
         selection = Selection(
             clauses=(InGroups(column=last.column, groups=(last.group,)),) if last.column else ()
         )
-        advice = "Find out what changed in the model or the cases before you keep it in use." * bool(worse)
-        yield worded(
-            TOPIC,
-            "caution" if worse else "note",
-            text,
-            name,
-            selection,
-            last.case_set,
-            last.metric.name,
-            advice=advice,
-        )
+        advice = messages.find_the_change() if worse else NO_MESSAGE
+        yield Finding(TOPIC, message, name, selection, last.case_set, last.metric.name, advice=advice)
 
 
 def of_probes(watch: Watch, hosted: list[str]) -> Iterator[Finding]:
+    """Whether each hosted model still answers the fixed probes as it did."""
     for name in hosted:
         latest = next((each for each in reversed(watch.soundings) if each.model == name), None)
         alike = [each for each in watch.soundings if latest and each.asked == latest.asked]
         if len(alike) < 2:
-            asked = (
-                f"It was asked the probes once, on {day(alike[0].when)}."
-                if alike
-                else "It has not been asked the probes."
-            )
-            yield worded(
-                "untested", "note", f"Whether the hosted model {name} stays the same over time. {asked}"
-            )
+            yield Finding("untested", messages.not_watched(name, alike[0].when if alike else None))
             continue
         # Against the first as well as the last, so that a swap is not forgotten one asking later.
         tests = [
@@ -139,38 +88,20 @@ def of_probes(watch: Watch, hosted: list[str]) -> Iterator[Finding]:
             for each in dict.fromkeys((alike[-2], alike[0]))
         ]
         earlier, found = next(((e, s) for e, s in tests if s.p * len(tests) < _SWAPPED), tests[-1])
-        counts = (
-            f"Of {counted(found.probes, 'probe')} asked twice then and twice on {day(alike[-1].when)}, "
-            f"{found.changed} got other answers, and {found.unsteady} varied even within one asking "
-            f"({shown_p(found.p)})."
-        )
-        level: Severity
+        counts = messages.probe_counts(found.probes, alike[-1].when, found.changed, found.unsteady, found.p)
+        advice = NO_MESSAGE
         if found.p * len(tests) < _SWAPPED:
-            level, verdict = "problem", "has changed behind its name"
+            verdict, advice = messages.swapped, messages.ask_for_fixed_version()
         elif found.changed >= _FEW and not found.unsteady:
-            level, verdict = "caution", "may have changed slightly"
+            verdict = messages.slightly_changed
         elif found.probes < len(earlier.answers) / 2:
-            level, verdict = "caution", "answered too few probes to show whether it has changed"
+            verdict = messages.too_few_probes
         else:
-            level, verdict = "good", "shows no sign of having changed"
-        advice = (
-            "Ask the provider for a fixed version. Results from before the change do not describe it."
-            * (level == "problem")
-        )
-        yield worded(
-            TOPIC,
-            level,
-            f"The hosted model {name} {verdict} since {day(earlier.when)}. {counts}",
-            name,
-            advice=advice,
-        )
+            verdict = messages.same_model
+        yield Finding(TOPIC, with_details(verdict(name, earlier.when), counts), name, advice=advice)
 
 
-def overdue(setup: Setup, today: date) -> str:
+def overdue(setup: Setup, today: date) -> Message:
+    """Empty unless the day of the next review has come."""
     due = setup.review.next_review
-    if due is None or due > today:
-        return ""
-    return (
-        f"The next review of this study was due on {due.day} {due:%B %Y}. Run it on fresh cases, and set a "
-        "new date."
-    )
+    return NO_MESSAGE if due is None or due > today else messages.review_overdue(due)

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.analysis.intervals.sample_size import widened
-from workbench.domain.finding import Finding, worded
-from workbench.domain.number_format import shown_estimate
+from workbench.domain.finding import Finding
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.selection import InGroups, Selection
-from workbench.domain.wording import counted, listed, quoted
+from workbench.findings.messages import missed_outcomes as messages
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.tasks.scored import Scored
 
 _SELDOM = 0.25
-_MOST_NAMED = 3
 
 
 def _finding(evaluation: Evaluation, model: ModelEntry, scored: Scored) -> Finding | None:
@@ -32,26 +31,19 @@ def _finding(evaluation: Evaluation, model: ModelEntry, scored: Scored) -> Findi
     if not seldom:
         return None
     seldom.sort(key=lambda name: found[name].high or 0)
-    parts = [
-        f"{shown_estimate(found[name], 'share')} of the {counted(found[name].n, f'{quoted(name)} case')}"
-        for name in seldom[:_MOST_NAMED]
-    ]
-    when = "every time" if scored.answered.all() else "whenever it answers"
-    text = f"{model.title} " + (f"answers {quoted(only)} {when}, and so finds " if only else "finds only ")
-    text += f"{listed(parts)}."
-    if more := len(seldom) - len(parts):
-        text += f" It also seldom finds {counted(more, 'other outcome')}."
+    recalls = {name: found[name] for name in seldom}
+    if only:
+        message = messages.one_answer(model.title, only, bool(scored.answered.all()), recalls)
+    else:
+        message = messages.seldom_finds(model.title, recalls)
     by_cut_off = scored.score is not None
-    return worded(
+    return Finding(
         "outcomes",
-        "caution" if any(found[name].value for name in seldom[:1]) else "problem",
-        text,
+        message if found[seldom[0]].value else message.with_severity("problem"),
         model.name,
         Selection(clauses=(InGroups(column=outcome, groups=tuple(seldom)),)),
-        cause="A cut-off that few such cases reach" if by_cut_off else "",
-        advice="If those cases matter, try another cut-off on the Decisions tab."
-        if by_cut_off
-        else "See what it takes them for, in the confusion matrix, and have it retrained with more of them.",
+        cause=messages.cut_off_out_of_reach() if by_cut_off else NO_MESSAGE,
+        advice=messages.try_another_cut_off() if by_cut_off else messages.retrain_with_more(),
     )
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from workbench.domain.finding import Finding, worded
-from workbench.domain.wording import listed
+from workbench.domain.finding import Finding
+from workbench.findings.messages import quick_check as messages
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.model_ranking import clear, lead, ranked
 
@@ -16,32 +16,20 @@ def open_questions(evaluation: Evaluation, found: tuple[Finding, ...]) -> Iterat
         return
     models = [who for who, _ in ranked(scored_set, evaluation.models)]
 
-    def undecided(topic: str, *levels: str) -> list[str]:
-        return list(
-            dict.fromkeys(str(each.model) for each in found if each.topic == topic and each.level in levels)
-        )
+    def undecided(topic: str, *severities: str) -> list[str]:
+        names = (str(each.model) for each in found if each.topic == topic and each.severity in severities)
+        return list(dict.fromkeys(names))
 
     close = [
-        f"{a.title} from {b.title}"
-        for a, b in combinations(models, 2)
-        if not clear(lead(scored_set, a.name, b.name))
+        (a.title, b.title) for a, b in combinations(models, 2) if not clear(lead(scored_set, a.name, b.name))
     ]
-    asked = (
-        ("whether the simple methods are beaten by", undecided("baselines", "caution")),
-        ("how to tell apart", close),
-        ("whether smaller gaps between groups exist for", undecided("fairness", "note")),
-        ("whether smaller errors of calibration exist for", undecided("calibration", "good", "note")),
-        ("whether stress causes a smaller loss for", undecided("robustness", "good")),
+    message = messages.quick_check(
+        scored_set.size,
+        whole.rows,
+        baselines=undecided("baselines", "caution"),
+        close_pairs=close,
+        fairness=undecided("fairness", "note"),
+        calibration=undecided("calibration", "good", "note"),
+        robustness=undecided("robustness", "good"),
     )
-    questions = "; ".join(f"{words} {listed(names, most=4)}" for words, names in asked if names)
-    text = f"This is a quick check on {scored_set.size:,} of {whole.rows:,} cases. "
-    yield worded(
-        "depth",
-        "caution",
-        text
-        + (
-            f"The full run is needed to say {questions}."
-            if questions
-            else "The full run will narrow the ranges."
-        ),
-    )
+    yield Finding("depth", message)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from workbench.analysis.intervals.sample_size import widened
 from workbench.domain.estimate import Estimate
-from workbench.domain.finding import Finding, worded
-from workbench.domain.number_format import shown, shown_estimate
+from workbench.domain.finding import Finding
 from workbench.domain.selection import Selection
+from workbench.findings.messages import regression_bias as messages
 from workbench.results.evaluation import Evaluation, ModelEntry
 
 _SLIGHT = 0.25
@@ -15,39 +15,24 @@ _LEAST_PROMISED = 0.8
 """A range does not say how sure it is meant to be, but few promise less than this."""
 
 
-def _lean(model: ModelEntry, error: Estimate, mae: float, looks: int) -> Finding:
+def _bias(model: ModelEntry, error: Estimate, mae: float, looks: int) -> Finding:
     sure = widened(error, looks)
     if not (sure.above(0) or sure.below(0)):
-        text = (
-            f"{model.title} does not clearly run high or low: predicted minus true is "
-            f"{shown_estimate(error, 'amount')} on average."
-        )
-        return worded("bias", "note" if error.above(0) or error.below(0) else "good", text, model.name)
-    size, side = (error, "high") if error.above(0) else (error.negated(), "low")
-    slight = (size.value or 0) < _SLIGHT * mae
-    text = (
-        f"{model.title} predicts {'slightly ' * slight}too {side}, by {shown_estimate(size, 'amount')} on "
-        f"average. Its average error is {shown(mae, 'amount')}."
-    )
+        message, borderline = messages.no_clear_bias(model.title, error), error.above(0) or error.below(0)
+        return Finding("bias", message.with_severity("note") if borderline else message, model.name)
+    slight = abs(error.value or 0) < _SLIGHT * mae
+    message = messages.biased(model.title, error, mae, slight)
     if slight:
-        return worded("bias", "note", text, model.name)
-    advice = "Check whether these cases differ from those it was trained on, and have its level corrected."
-    return worded("bias", "caution", text, model.name, Selection(), measure="mean_error", advice=advice)
+        return Finding("bias", message.with_severity("note"), model.name)
+    advice = messages.correct_its_level()
+    return Finding("bias", message, model.name, Selection(), measure="mean_error", advice=advice)
 
 
 def _ranges(model: ModelEntry, held: Estimate, cases: int, looks: int) -> Finding:
-    share = shown_estimate(held, "share")
-    among = "cases" if held.n == cases else f"the {held.n:,} cases that have one, out of {cases:,}"
-    text = f"The ranges that {model.title} states hold the true number in {share} of {among}"
     if not widened(held, looks).below(_LEAST_PROMISED):
-        return worded("bias", "note", f"{text}. Set that against what they promise.", model.name)
-    return worded(
-        "bias",
-        "caution",
-        f"{text}, where such ranges usually promise 80% to 95%.",
-        model.name,
-        advice="Ask what share they are meant to hold, and do not rely on them until they do.",
-    )
+        return Finding("bias", messages.range_coverage(model.title, held, cases), model.name)
+    message = messages.ranges_too_narrow(model.title, held, cases)
+    return Finding("bias", message, model.name, advice=messages.ask_what_ranges_promise())
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
@@ -58,6 +43,6 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
             for name in ("mean_error", "mae", "interval_coverage")
         )
         if error.low is not None:
-            yield _lean(model, error, mae.value or 0, looks)
+            yield _bias(model, error, mae.value or 0, looks)
         if held.defined:
             yield _ranges(model, held, int(evaluation.task.known.sum()), looks)

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from workbench.baselines import CONSTANT
 from workbench.domain.estimate import Estimate
-from workbench.domain.finding import Finding, worded
-from workbench.domain.message import Severity
-from workbench.domain.number_format import shown, shown_estimate
+from workbench.domain.finding import Finding, with_details
+from workbench.domain.message import Message
 from workbench.domain.setup import Scenario
-from workbench.domain.wording import amount, listed, quoted
 from workbench.findings import attacks, breaking_points
+from workbench.findings.messages import robustness as messages
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.performance.model_ranking import ALPHA, clear, lead, ranked
 from workbench.results.scored_set import NoResult, ScoredSet
@@ -17,8 +16,8 @@ from workbench.results.stress import robustness
 from workbench.tasks.metrics import Share
 
 _LARGE_DROPS = {
-    "precision": (0.1, "raises more false alarms per true one"),
-    "accuracy": (0.05, "is wrong more often"),
+    "precision": (0.1, messages.more_false_alarms),
+    "accuracy": (0.05, messages.more_mistakes),
 }
 _SAME_MIX = 1.1
 """A mix is hardly changed if no case weighs this many times another."""
@@ -42,7 +41,7 @@ def _is_mild(scored_set: ScoredSet, name: str, loss: Estimate) -> bool:
     return worth is not None and loss.value is not None and loss.value < _MILD * worth
 
 
-def _hidden_drops(scored_set: ScoredSet, name: str, alpha: float) -> Iterator[tuple[str, str]]:
+def _hidden_drops(scored_set: ScoredSet, name: str, alpha: float) -> Iterator[tuple[Message, Message]]:
     """AUC and balanced accuracy stay as they are when an outcome gets rarer or commoner. These do not."""
     metrics = scored_set.clean.evaluation.task.metrics
     for measure, (large, meaning) in () if robustness.is_paired(scored_set) else _LARGE_DROPS.items():
@@ -51,14 +50,12 @@ def _hidden_drops(scored_set: ScoredSet, name: str, alpha: float) -> Iterator[tu
             continue
         change = robustness.change_in(scored_set, name, metric)
         if clear(change, alpha) < 0 and (change.value or 0) <= -large:
-            before, after = (
-                shown_estimate(s.estimate(name, metric), "share") for s in (scored_set.clean, scored_set)
-            )
-            yield meaning, f"{metric.words.full} falls from {before} to {after}."
+            before, after = (s.estimate(name, metric) for s in (scored_set.clean, scored_set))
+            yield meaning(), messages.measure_falls(metric, before, after)
 
 
 def _finding(
-    scored_set: ScoredSet, where: str, model: ModelEntry, losses: dict[str, Estimate], alpha: float
+    scored_set: ScoredSet, scenario: Scenario, model: ModelEntry, losses: dict[str, Estimate], alpha: float
 ) -> Finding:
     evaluation, main, loss = scored_set.clean.evaluation, scored_set.main, losses[model.name]
     failed = evaluation.task.metrics["failed_share"]
@@ -69,82 +66,64 @@ def _finding(
         < 0
         <= clear(lead(evaluation.supplied, model.name, rival.name))
     ]
-    level: Severity
-    parts = []
+    details = []
     more_failed = robustness.change_in(scored_set, model.name, failed)
     if fails := (more_failed.value or 0) > 0 if robustness.is_paired(scored_set) else clear(more_failed) > 0:
-        share = shown(scored_set.estimate(model.name, failed).value or 0, "share")
-        level, verdict = "problem", f"cannot answer {share} of the cases"
+        verdict = messages.cannot_answer(scored_set.estimate(model.name, failed).value or 0)
         if not main.counts_failures:
-            parts.append("The figure and its change cover only the cases that it answered.")
+            details.append(messages.answered_cases_only())
     elif loss.value is None:
-        level, verdict = "note", f"cannot be judged on {main.words.inline}"
-        parts.append(loss.note)
+        verdict = messages.cannot_be_judged(main)
+        details.append(loss.note)
     elif clear(loss, alpha) <= 0:
         # Between the two, the range shown leaves out 0 but several tests were made.
-        level, verdict = (
-            ("note", "may do somewhat worse") if clear(loss) > 0 else ("good", "shows no clear loss")
-        )
+        verdict = messages.possible_loss() if clear(loss) > 0 else messages.no_clear_loss()
     elif _is_brittle(scored_set, model.name, losses):
-        rest = "models" if len(losses) > 2 else "model"
-        level, verdict = "problem", f"is brittle: it loses far more than the other {rest}"
+        verdict = messages.brittle(others=len(losses) - 1)
     elif not overtaken and _is_mild(scored_set, model.name, loss):
-        level, verdict = "note", "does somewhat worse"
+        verdict = messages.mild_loss()
     else:
-        level, verdict = "caution", "does worse"
+        verdict = messages.clear_loss()
     value = scored_set.estimate(model.name, main).value
     if value is not None and loss.value is not None:
-        size = shown_estimate(loss if loss.value >= 0 else loss.negated(), main.unit, gap=True)
-        change = (
-            f"{'worse' if loss.value > 0 else 'better'} by {size}"
-            if abs(loss.value) > 1e-4 * abs(value)
-            else "unchanged"
-        )
-        parts.append(f"{main.words.full}: {shown(value, main.unit)}, {change}.")
+        details.append(messages.stressed_figure(main, value, loss))
     if not fails and (flips := robustness.flip_rate(scored_set, model.name).value) is not None:
-        by = f" by more than {amount(evaluation.task.tolerance)}" * bool(evaluation.task.tolerance)
-        parts.append(f"{shown(flips, 'share')} of its answers change{by}.")
+        details.append(messages.answers_change(flips, evaluation.task.tolerance))
     for meaning, drop in _hidden_drops(scored_set, model.name, alpha):
-        parts.append(drop)
-        level, verdict = ("caution", meaning) if level in ("good", "note") else (level, verdict)
+        details.append(drop)
+        verdict = meaning if verdict.severity in ("good", "note") else verdict
     if scored_set.weights is not None:
-        parts.append(f"The weighted cases count as {scored_set.effective_size:,.0f}.")
-    if overtaken and level != "good":
-        parts.append(f"It falls behind a simple method ({overtaken[0].title.lower()}) under the same stress.")
-    text = " ".join([f"{model.title} {verdict} {where}.", *parts])
-    return worded("robustness", level, text, model=model.name, case_set=scored_set.case_set)
+        details.append(messages.effective_size(scored_set.effective_size))
+    if overtaken and verdict.severity != "good":
+        details.append(messages.falls_behind(overtaken[0].title))
+    claim = messages.under_stress(model.title, scenario.title, scored_set.case_set.strength, verdict)
+    message = with_details(claim.with_severity(verdict.severity), *details)
+    return Finding("robustness", message, model.name, case_set=scored_set.case_set)
 
 
 def of_scenario(evaluation: Evaluation, scenario: Scenario) -> Iterator[Finding]:
+    """Each model at the scenario's greatest strength, and where along it each one breaks."""
     strongest = max(evaluation.sweep(scenario.name), key=lambda case_set: case_set.strength)
-    scored_set, title = evaluation.scored_set(strongest), quoted(scenario.title)
+    scored_set, title = evaluation.scored_set(strongest), scenario.title
     if failure := scored_set.case_set.failure:
         if scored_set.case_set.unfit:
-            yield worded(
-                "untested",
-                "note",
-                f"The scenario {title} does not fit these cases. {failure}",
-                page="scenarios",
-            )
+            yield Finding("untested", messages.scenario_unfit(title, failure), page="scenarios")
         else:
-            yield worded("failure", "problem", f"The scenario {title} failed. {failure}", page="scenarios")
+            yield Finding("failure", messages.scenario_failed(title, failure), page="scenarios")
         return
     weights = scored_set.weights
     if weights is not None and not scored_set.changed_columns and weights.max() < _SAME_MIX * weights.min():
-        text = f"The scenario {title} hardly changes the mix of these cases. Move its slider further."
-        yield worded("untested", "note", text, page="scenarios")
+        yield Finding("untested", messages.mix_hardly_changes(title), page="scenarios")
         return
-    reasons: dict[str, list[str]] = {}
+    reasons: dict[Message, list[str]] = {}
     tested = []
-    where = f"under {title}" + (f" at {strongest.strength:.0%} strength" if strongest.strength < 1 else "")
     for model in evaluation.models:
         result = scored_set.result(model.name)
         if evaluation.supplied.scored(model.name) is None:
             continue
         if isinstance(result, NoResult) and (result.failed or scored_set.errors.get(model.name)):
-            yield worded(
-                "robustness", "problem", f"{model.title} failed {where}. {result.reason}", model.name
-            )
+            message = messages.model_failed(model.title, title, strongest.strength, result.reason)
+            yield Finding("robustness", message, model.name)
         elif scenario.counterfactual and robustness.untested(scored_set, model.name) == robustness.NOT_READ:
             yield attacks.counterfactual_finding(scored_set, model)
         elif reason := robustness.untested(scored_set, model.name):
@@ -154,18 +133,17 @@ def of_scenario(evaluation: Evaluation, scenario: Scenario) -> Iterator[Finding]
     losses = {model.name: robustness.loss(scored_set, model.name) for model in tested}
     for model in tested:
         if strongest.attacked:
-            yield attacks.attack_finding(scored_set, where, model)
+            yield attacks.attack_finding(scored_set, scenario, model)
         elif scenario.counterfactual:
             yield attacks.counterfactual_finding(scored_set, model)
         else:
             yield _finding(
-                scored_set, where, model, losses, ALPHA / (len(tested) * len(evaluation.setup.scenarios))
+                scored_set, scenario, model, losses, ALPHA / (len(tested) * len(evaluation.setup.scenarios))
             )
     if not scenario.counterfactual:
         yield from breaking_points.findings(evaluation, scenario, tested)
-    for why, names in reasons.items():
-        text = f"{listed(names)} under {title}. {'For each: ' * (len(names) > 1)}{why}"
-        yield worded("untested", "note", text, page="scenarios")
+    for reason, names in reasons.items():
+        yield Finding("untested", messages.untested(names, title, reason), page="scenarios")
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:

@@ -1,14 +1,16 @@
-"""The verdict in words: a headline, and each criterion by model."""
+"""The verdict: a headline, and each criterion by model."""
 
 from dataclasses import dataclass
 
 from workbench.domain.criterion import EVERY_SCENARIO, Criterion, Verdict
-from workbench.domain.finding import Finding, worded
-from workbench.domain.message import Severity
+from workbench.domain.finding import Finding
+from workbench.domain.message import NO_MESSAGE, Message, Severity, joined
 from workbench.domain.number_format import shown_estimate
+from workbench.domain.rating.panel import METRIC
 from workbench.domain.selection import InGroups, Selection
-from workbench.domain.wording import counted, listed, lowered, quoted
-from workbench.findings.criterion_text import demand, history, mark
+from workbench.findings.criterion_text import demand
+from workbench.findings.messages import verdict as messages
+from workbench.findings.messages.limitations import models_failed
 from workbench.results.criteria.verdicts import (
     CriterionFigure,
     CriterionResult,
@@ -17,117 +19,135 @@ from workbench.results.criteria.verdicts import (
 )
 from workbench.results.evaluation import Evaluation, ModelEntry
 
-LEVELS: dict[Verdict, Severity] = {"met": "good", "not met": "problem", "not enough evidence": "caution"}
-_A_FEW = 10
+_SEVERITIES: dict[Verdict, Severity] = {"met": "good", "not met": "problem", "not enough evidence": "caution"}
 _HOPELESS = 100
 """Past this many times the cases, a figure is better described as lying at the limit."""
 
 
 @dataclass(frozen=True)
 class VerdictCell:
-    """One cell of the verdict. `finding` leads to the cases behind it."""
+    """One model on one criterion. `finding` has the remark, and leads to the cases behind it."""
 
-    level: Severity
-    word: str
+    verdict: Verdict | None
+    """None for the current model, in a comparison with itself."""
     figure: str
-    remark: str
     finding: Finding
-    brief: str = ""
+    brief: Message = NO_MESSAGE
     """The part of the remark without which the word and the figure would mislead."""
+
+    @property
+    def word(self) -> str:
+        return (self.verdict or "current").capitalize()
+
+    @property
+    def remark(self) -> Message:
+        return self.finding.message
+
+    @property
+    def severity(self) -> Severity:
+        return self.finding.severity
 
 
 @dataclass(frozen=True)
 class VerdictRow:
+    """One criterion, with a cell for each model."""
+
     criterion: Criterion
     sentence: str
-    history: str
     rulings: dict[ModelEntry, VerdictCell]
 
     @property
-    def mark(self) -> str:
-        return mark(self.criterion)
+    def history(self) -> Message:
+        return criterion_history(self.criterion)
+
+    @property
+    def mark(self) -> Message:
+        """A warning for one that may have been fitted to the results."""
+        return _changes(self.criterion) or (messages.set_late(None) if self.criterion.late else NO_MESSAGE)
 
 
-def _rounded_up(count: int) -> int:
-    step = 10 ** max(len(str(count)) - 2, 0)
-    return -(-count // step) * step
+def _changes(criterion: Criterion) -> Message:
+    subjects = list(dict.fromkeys(each.subject for each in criterion.moved))
+    return messages.changed_late(subjects) if subjects else NO_MESSAGE
 
 
-def _place(evaluation: Evaluation, judged: CriterionResult, look: CriterionFigure) -> str:
-    parts = []
-    if look.versus:
-        parts.append(f"lead over {evaluation.title(look.versus)}")
-    if look.group and judged.criterion.group is None:
-        parts.append(f"for {quoted(look.group)}" + f" ({look.column})" * (judged.criterion.column is None))
-    elif look.column and judged.criterion.column is None:
-        parts.append(f"by {look.column}")
-    at = look.case_set
+def criterion_history(criterion: Criterion) -> Message:
+    """When it was set, and whether results had been seen by then."""
+    in_advance = messages.set_in_advance(criterion.set_at, rated=criterion.metric.startswith(METRIC))
+    if criterion.withdrawn_at:
+        return joined(in_advance, messages.withdrawn_on(criterion.withdrawn_at))
+    if criterion.example:
+        return messages.example_criterion()
+    if criterion.moved:
+        return joined(messages.set_on(criterion.set_at), _changes(criterion))
+    return messages.set_late(criterion.set_at) if criterion.late else in_advance
+
+
+def _place(evaluation: Evaluation, judged: CriterionResult, look: CriterionFigure) -> Message:
+    criterion, at, cases = judged.criterion, look.case_set, None
+    versus = evaluation.title(look.versus) if look.versus else ""
+    column = look.column if criterion.column is None else ""
+    group = look.group if criterion.group is None else ""
     # The sentence itself names a scenario that has no strengths.
     swept = not (at.probe or at.other or evaluation.setup.probe(at.scenario))
-    if judged.criterion.under == EVERY_SCENARIO or (judged.criterion.under and swept):
-        parts.append(evaluation.set_title(at) if at.strength else "without stress")
-    text = ", ".join(parts)
-    return f"{'Weakest: ' + text if len(judged.looks) > 1 else text[:1].upper() + text[1:]}." if parts else ""
+    if criterion.under == EVERY_SCENARIO or (criterion.under and swept):
+        cases = evaluation.set_title(at) if at.strength else ""
+    if not (versus or column or group) and cases is None:
+        return NO_MESSAGE
+    return messages.decisive_figure(len(judged.looks) > 1, versus, column, group, cases)
 
 
-def _luck(look: CriterionFigure) -> str:
-    return f"Among {look.among} such figures, one can lie this far out by chance. " * bool(look.among)
+def _luck(look: CriterionFigure) -> Message:
+    return messages.may_be_luck(look.among) if look.among else NO_MESSAGE
 
 
-def _remedy(evaluation: Evaluation, judged: CriterionResult, look: CriterionFigure) -> str:
+def _remedy(evaluation: Evaluation, judged: CriterionResult, look: CriterionFigure) -> Message:
     if judged.verdict != "not enough evidence":
-        return ""
+        return NO_MESSAGE
     if look.why:
         return look.why
-    more = judged.more_cases
-    luck = _luck(look)
+    more, whole = judged.more_cases, evaluation.run.sampled_from
     if more is None or more > _HOPELESS * len(evaluation.cases):
-        return "It lies so near the limit that more cases are unlikely to settle it."
-    cases = "rated cases" if judged.measure and judged.measure.rated else "cases"
-    needed = f"A few more {cases} may" if more < _A_FEW else f"About {_rounded_up(more):,} more {cases} would"
-    leaning = f"it leans towards {'not met' if judged.failing else 'met'}"
-    whole = evaluation.run.sampled_from
+        return messages.too_near_the_limit()
+    leaning: Verdict = "not met" if judged.failing else "met"
     if whole and whole.rows - len(evaluation.cases) >= more:
-        return f"{luck}The full run is likely to settle it; {leaning}."
-    return f"{luck}{needed} settle it; {leaning}."
+        return joined(_luck(look), messages.full_run_would_settle(leaning))
+    rated = bool(judged.measure and judged.measure.rated)
+    return joined(_luck(look), messages.more_cases_would_settle(more, rated, leaning))
 
 
 def _ruling(evaluation: Evaluation, who: ModelEntry, judged: CriterionResult) -> VerdictCell:
-    level, look, criterion = LEVELS[judged.verdict], judged.decisive, judged.criterion
+    severity, look, criterion = _SEVERITIES[judged.verdict], judged.decisive, judged.criterion
     if not judged.applies:
-        return VerdictCell("note", "Current", "", judged.why, worded("criterion", "note", "", who.name))
-    word = judged.verdict.capitalize()
+        return VerdictCell(None, "", Finding("criterion", judged.why.with_severity("note"), who.name))
     if look is None or judged.measure is None:
-        unjudged = worded("criterion", level, "", who.name, page="criteria")
-        return VerdictCell(level, word, "", judged.why, unjudged, judged.why)
-    found = look.estimate
+        unjudged = Finding("criterion", judged.why.with_severity(severity), who.name, page="criteria")
+        return VerdictCell(judged.verdict, "", unjudged, judged.why)
+    found, place = look.estimate, _place(evaluation, judged, look)
     figure = (
         shown_estimate(found, judged.measure.unit, gap=criterion.form != "level") if found.defined else ""
     )
+    if not judged.measure.of_cases and found.defined and found.n == 1:
+        place = joined(place, found.note or messages.read_once())
     only = Selection(clauses=(InGroups(column=look.column, groups=(look.group,)),) if look.group else ())
-    finding = worded(
+    finding = Finding(
         "criterion",
-        level,
-        "",
+        joined(place, _remedy(evaluation, judged, look)).with_severity(severity),
         who.name,
         only if judged.measure.of_cases else None,
         look.case_set if look.case_set.strength else None,
         judged.measure.name,
     )
-    place = _place(evaluation, judged, look)
-    if not judged.measure.of_cases and found.defined and found.n == 1:
-        place = f"{place} {found.note or 'Read once, so it has no range.'}".strip()
-    remark = f"{place} {_remedy(evaluation, judged, look)}".strip()
-    return VerdictCell(level, word, figure, remark, finding, f"{place} {look.why or _luck(look)}".strip())
+    return VerdictCell(judged.verdict, figure, finding, joined(place, look.why or _luck(look)))
 
 
 def lines(evaluation: Evaluation) -> list[VerdictRow]:
+    """A row for each criterion that stands."""
     found = check_criteria(evaluation)
     return [
         VerdictRow(
             criterion,
             demand(criterion, evaluation.task, evaluation.main),
-            history(criterion),
             {who: _ruling(evaluation, who, judged[place]) for who, judged in found.items()},
         )
         for place, criterion in enumerate(evaluation.setup.review.standing)
@@ -143,79 +163,54 @@ def tally(evaluation: Evaluation) -> dict[ModelEntry, tuple[int, int, int]]:
     return found
 
 
-def headline(evaluation: Evaluation) -> str:
+def headline(evaluation: Evaluation) -> Message:
     """Empty where there are no criteria or no models. Those nearest to passing come first."""
     alike: dict[tuple[int, int, int], list[str]] = {}
     for who, counts in sorted(tally(evaluation).items(), key=lambda pair: (pair[1][1], pair[1][2])):
         if sum(counts) and evaluation.supplied.scored(who.name):
             alike.setdefault(counts, []).append(who.title)
-    sentences = []
-    for (met, failed, unsure), names in alike.items():
-        total, they, s = (
-            met + failed + unsure,
-            listed(names) + " each" * (len(names) > 1),
-            "s" * (len(names) == 1),
-        )
-        every = {1: "the one criterion", 2: "both criteria"}.get(total, f"all {total} criteria")
-        if failed:
-            sentences.append(
-                f"{they} fail{s} {every if failed == total else f'{failed} of {total} criteria'}."
-            )
-        elif not unsure:
-            sentences.append(f"{they} meet{s} {every}.")
-        elif met:
-            lack = "one lacks" if unsure == 1 else f"{unsure} lack"
-            sentences.append(f"{they} meet{s} {met} of {total} criteria; {lack} evidence.")
-        else:
-            which = {1: every, 2: "either criterion"}.get(total, f"any of the {total} criteria")
-            sentences.append(f"For {listed(names)}, there is not enough evidence on {which}.")
+    said = []
     if sum(map(len, alike.values())) > 1 and all(failed for _, failed, _ in alike):
-        sentences.insert(0, "No model meets every criterion.")
-    if sentences and (
-        broken := [w.title for w in evaluation.models if not evaluation.supplied.scored(w.name)]
-    ):
-        sentences.append(f"{listed(broken)} could not be evaluated.")
-    return " ".join(sentences)
+        said.append(messages.none_passes())
+    for (met, failed, unsure), names in alike.items():
+        total = met + failed + unsure
+        if failed:
+            said.append(messages.fails(names, failed, total))
+        elif not unsure:
+            said.append(messages.meets_all(names, total))
+        else:
+            said.append(
+                messages.meets_some(names, met, total) if met else messages.all_undecided(names, total)
+            )
+    if said and (broken := [w.title for w in evaluation.models if not evaluation.supplied.scored(w.name)]):
+        said.append(models_failed(broken))
+    return joined(*said)
 
 
 def cautions(evaluation: Evaluation) -> list[Finding]:
     """What a reader must know about how the criteria and cut-offs came to be."""
-    review, texts = evaluation.setup.review, []
+    review, said = evaluation.setup.review, []
     if late := sum(each.marked for each in review.standing):
-        verb = "was" if late == 1 else "were"
-        texts.append(
-            f"{late} of {counted(len(review.standing), 'criterion', 'criteria')} {verb} set or changed "
-            "after results were seen, and may have been fitted to them."
-        )
+        said.append(messages.late_criteria(late, len(review.standing)))
     for each in review.criteria:
         if each.withdrawn_at:
-            then = {who: check_criterion(evaluation, who.name, each) for who in evaluation.models}
-            results = listed(
-                (f"{who.title} {judged.verdict}" for who, judged in then.items() if judged.applies), most=12
-            )
-            texts.append(
-                f"A criterion set in advance was withdrawn after results were seen: "
-                f"{lowered(demand(each, evaluation.task, evaluation.main))}."
-                + f" It would give: {results}."
-                * bool(results)
+            then = {who.title: check_criterion(evaluation, who.name, each) for who in evaluation.models}
+            verdicts = {model: judged.verdict for model, judged in then.items() if judged.applies}
+            said.append(
+                messages.criterion_withdrawn(demand(each, evaluation.task, evaluation.main), verdicts)
             )
     if tuned := [spec.name for spec in evaluation.setup.models if spec.tuned and spec.threshold is not None]:
-        texts.append(
-            f"The cut-off of {listed(tuned)} was chosen after results were seen, so it counts as tuned on "
-            "these same cases, which can flatter its decisions. "
-            "Confirm it on fresh cases."
-        )
-    return [worded("criteria", "caution", text) for text in texts]
+        said.append(messages.tuned_cut_off(tuned))
+    return [Finding("criteria", message) for message in said]
 
 
-def unmet(evaluation: Evaluation) -> list[str]:
+def unmet(evaluation: Evaluation) -> list[Message]:
     """One line for each criterion that a model does not meet, for a terminal."""
     if evaluation.setup.review.standing and not evaluation.models:
-        return ["warning: There is no model, so no criterion was checked."]
+        return [messages.nothing_to_check()]
     return [
-        f"{ruling.word.lower()}: {who.title}: "
-        + ". ".join(filter(None, (line.sentence, ruling.figure, ruling.remark)))
+        messages.unmet(who.title, ruling.verdict, line.sentence, ruling.figure, ruling.remark)
         for line in lines(evaluation)
         for who, ruling in line.rulings.items()
-        if ruling.level in ("problem", "caution") and not line.criterion.example
+        if ruling.verdict and ruling.verdict != "met" and not line.criterion.example
     ]

@@ -1,11 +1,14 @@
 """Where each model does worst, whether that is its fault, and what to do about it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
-from workbench.domain.finding import Finding, worded
-from workbench.domain.number_format import shown, shown_estimate
+from workbench.domain.finding import Finding, with_details
+from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.selection import Picked, Selection
-from workbench.domain.wording import amount, counted, listed
+from workbench.domain.wording import counted
+from workbench.findings.messages import advice as general
+from workbench.findings.messages import weak_spot_advice as advice
+from workbench.findings.messages import weak_spots as messages
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.weak_spots.confirmed_slices import WeakSpot, weak_spots
 from workbench.results.weak_spots.importance import importances, most_important_column
@@ -18,146 +21,93 @@ _FEW_IN_TRAINING = 100
 _RARER_IN_TRAINING = 0.5
 
 
-def _named(who: ModelEntry) -> str:
-    return f"the {who.title.lower()}" if who.baseline else who.title
-
-
-def _evidence(spot: WeakSpot) -> str:
-    inside, rest = shown_estimate(spot.inside, spot.unit), shown(spot.rest.value or 0, spot.unit)
-    cases = counted(spot.inside.n, "held-out case")
-    if spot.unit == "share":
-        return f"It is wrong in {inside} of {cases} there, against {rest} of the rest."
-    return f"Its {spot.loss} is {inside} in {cases} there, against {rest} in the rest."
-
-
-def _fault(spot: WeakSpot, kind: str) -> str:
+def _fault(spot: WeakSpot, kind: str) -> Message:
     figure = spot.signs[kind].figure
-    value = shown(figure.value or 0, spot.unit)
     if kind == "unanswered":
-        return f"It gives no usable answer for {shown(figure.value or 0, 'share')} of them."
+        return messages.often_unanswered(figure)
     if kind == "chances":
-        return f"Its chances give too little warning: from them, {value} would be expected."
+        return messages.chances_do_not_warn(figure, spot.unit)
     if kind == "bias":
-        return (
-            f"It predicts too {'much' if spot.shift > 0 else 'little'} there, typically by "
-            f"{amount(abs(spot.shift))}."
-        )
+        return messages.predictions_shifted(spot.shift)
     assert spot.rival
-    return f"On the same cases, {_named(spot.rival)} does clearly better, at {value}."
+    return messages.rival_does_better(spot.rival, figure, spot.unit)
 
 
-def _no_fault(spot: WeakSpot) -> tuple[str, bool]:
-    """Why it is no caution, and whether anything shows that the cases are hard in themselves."""
+def _no_fault(spot: WeakSpot) -> Iterator[Message]:
+    """Whatever shows that the cases are hard in themselves."""
     rival, chances = spot.signs.get("rival"), spot.signs.get("chances")
-    said = []
     if rival and spot.rival and spot.rival_suffers:
-        value = shown(rival.figure.value or 0, spot.unit)
-        said.append(f"These cases are also harder for {_named(spot.rival)}, at {value}.")
+        yield messages.rival_suffers_too(spot.rival, rival.figure, spot.unit)
     # A sign that looked large but was not beyond chance clears the model no more than it accuses it.
-    foreseen = chances is not None and (chances.figure.value or 0) >= (spot.inside.low or 0)
-    if chances and foreseen:
-        value = shown(chances.figure.value or 0, spot.unit)
-        said.append(f"Its own chances give warning: from them, {value} would be expected.")
-    if not said:
-        return (
-            "These cases cannot show whether that is its fault, or the cases are hard for any model.",
-            False,
-        )
-    return " ".join(said), True
+    if chances and (chances.figure.value or 0) >= (spot.inside.low or 0):
+        yield messages.chances_warn(chances.figure, spot.unit)
 
 
-def _cause(evaluation: Evaluation, spot: WeakSpot) -> tuple[str, str]:
+def _cause(evaluation: Evaluation, spot: WeakSpot) -> tuple[Message, Message]:
     """The likely kind of cause, and the lasting remedy for it."""
     if evaluation.task.language:
         if "unanswered" in spot.faults:
-            return "unusable replies", "Read some: they may be cut off, refused or in an unexpected form."
-        cause = "a kind of case that it handles poorly" if "rival" in spot.faults else "miscalibration"
-        return cause, "Read some of its replies there, and try another prompt on fresh cases."
+            return advice.unusable_replies(), advice.read_unusable_replies()
+        cause = advice.poorly_handled() if "rival" in spot.faults else general.miscalibration()
+        return cause, advice.try_another_prompt()
     if "unanswered" in spot.faults:
-        return "inputs that it cannot handle", "Ask its maker to make it accept such cases."
+        return advice.unhandled_inputs(), advice.have_them_accepted()
     if spot.disputed and "rival" not in spot.faults:
-        return "doubtful labels", "Re-check the recorded outcomes of these cases."
+        return advice.doubtful_labels(), advice.recheck_slice()
     if spot.training:
         count, size = spot.training
         share, now = count / size, spot.cases / len(evaluation.cases)
         if share < _RARER_IN_TRAINING * now:
-            shares = f"{shown(share, 'share')} of the training file and {shown(now, 'share')} of these cases"
-            return "shift", f"Such cases are {shares}: retrain it on cases like today’s."
+            return advice.shift(), advice.retrain_on_todays(share, now)
         if count < _FEW_IN_TRAINING:
-            return "too few cases", f"The training file holds {counted(count, 'such case')}: collect more."
+            return general.too_few_cases(), advice.collect_more(count)
     if all(evaluation.setup.column(name).kind == "date" for name in spot.columns):
-        return "shift", "Find out what changed in that period, and whether it will come again."
-    lean = most_important_column(evaluation, spot.model.name)
-    if lean and spot.columns == (lean.column,):
-        remedy = f"It leans on {lean.column} more than on any other column: ask how it treats these values."
-        return "one fragile column", remedy
+        return advice.shift(), advice.look_into_period()
+    most = most_important_column(evaluation, spot.model.name)
+    if most and spot.columns == (most.column,):
+        return advice.one_fragile_column(), advice.ask_about_column(most.column)
     if "rival" in spot.faults:
-        return (
-            "a pattern that it has not learnt",
-            "Ask its maker to check its training records for such cases.",
-        )
-    return "miscalibration", "Ask its maker to recalibrate or retrain it for such cases."
+        return advice.pattern_not_learnt(), advice.check_training_records()
+    return general.miscalibration(), advice.recalibrate_for_slice()
 
 
-def _tried(spot: WeakSpot) -> str:
+def _tried(spot: WeakSpot) -> Message:
     """A remedy that needs no new model, with what it gained on the held-out cases."""
-    kind = next((each for each in ("rival", "bias") if each in spot.faults), None)
-    if kind is None:
-        if spot.inside.n > _MOST_FOR_A_PERSON * spot.overall.n:
-            return ""
-        share = shown(spot.inside.n / spot.overall.n, "share")
-        before, after = shown(spot.overall.value or 0, spot.unit), shown_estimate(spot.rest, spot.unit)
-        return (
-            f"Send these cases, {share} of all, to a person: on the held-out cases that the model keeps, "
-            f"its {spot.loss} falls from {before} to {after}."
-        )
-    if kind == "rival" and spot.rival:
-        remedy = f"Use {_named(spot.rival)} for these cases"
-    else:
-        remedy = f"{'Subtract' if spot.shift > 0 else 'Add'} {amount(abs(spot.shift))} for these cases"
-    gain = shown_estimate(spot.signs[kind].gain, spot.unit, gap=True)
-    return f"{remedy}: on the held-out ones, that lowers the {spot.loss} by {gain}."
+    if "rival" in spot.faults and spot.rival:
+        return advice.use_rival(spot.rival, spot.loss, spot.unit, spot.signs["rival"].gain)
+    if "bias" in spot.faults:
+        return advice.correct_shift(spot.shift, spot.loss, spot.unit, spot.signs["bias"].gain)
+    if spot.inside.n > _MOST_FOR_A_PERSON * spot.overall.n:
+        return NO_MESSAGE
+    portion = spot.inside.n / spot.overall.n
+    return advice.send_to_a_person(portion, spot.loss, spot.unit, spot.overall, spot.rest)
 
 
 def of_spot(evaluation: Evaluation, spot: WeakSpot) -> Finding:
-    title, evidence, tried = spot.model.title, _evidence(spot), _tried(spot)
-    if tried and (groups := [name for name in spot.columns if name in evaluation.setup.groups]):
-        tried += f" First check that cases may be treated differently by {listed(groups)}."
+    step = _tried(spot)
+    if step and (groups := [name for name in spot.columns if name in evaluation.setup.groups]):
+        step = joined(step, advice.check_unequal_treatment(groups))
     if spot.faults:
         cause, remedy = _cause(evaluation, spot)
-        reasons = " ".join(_fault(spot, kind) for kind in spot.faults)
-        text = f"{title} has a weak spot, which goes with cases where {spot.words}. {evidence} {reasons}"
-        return worded(
-            TOPIC,
-            "caution",
-            text,
-            spot.model.name,
-            spot.selection,
-            cause=cause,
-            advice=f"{tried} {remedy}".strip(),
-        )
-    reasons, hard = _no_fault(spot)
-    text = f"For {title}, worse answers go with cases where {spot.words}. {evidence} {reasons}"
-    if hard:
-        advice = tried or "Look for further information that would tell such cases apart."
+        reasons, step = [_fault(spot, kind) for kind in spot.faults], joined(step, remedy)
+    elif reasons := list(_no_fault(spot)):
+        cause, step = advice.hard_cases(), step or general.look_for_information()
     else:
-        advice = f"{tried} To tell which it is, add another model or turn the simple methods on.".strip()
-        advice = tried if spot.rival else advice
-    return worded(
-        TOPIC, "note", text, spot.model.name, spot.selection, cause="hard cases" * hard, advice=advice
-    )
+        cause, reasons = NO_MESSAGE, [messages.fault_unknown()]
+        step = step if spot.rival else joined(step, advice.add_a_rival())
+    claim = messages.weak_spot if spot.faults else messages.worse_slice
+    evidence = messages.evidence(spot.loss, spot.unit, spot.inside, spot.rest)
+    message = with_details(claim(spot.model.title, spot.words), evidence, *reasons)
+    return Finding(TOPIC, message, spot.model.name, spot.selection, cause=cause, advice=step)
 
 
 def _none_found(models: list[ModelEntry], held_out: int) -> Finding:
-    names = listed((each.title for each in models), most=12, last="or")
-    text = (
-        f"No slice was found in which {names} does clearly worse. With "
-        f"{counted(held_out, 'held-out case')}, a small or mild one could still be missed."
-    )
-    return worded(TOPIC, "note", text, models[0].name if len(models) == 1 else None)
+    message = messages.no_slice_found([each.title for each in models], held_out)
+    return Finding(TOPIC, message, models[0].name if len(models) == 1 else None)
 
 
 def of_model(evaluation: Evaluation, model: ModelEntry) -> Iterator[Finding]:
+    """Each of its slices, or that none was found."""
     found = weak_spots(evaluation)
     yield from (of_spot(evaluation, spot) for spot in found.of(model))
     if model in found.searched and not found.of(model):
@@ -170,33 +120,26 @@ def of_models(evaluation: Evaluation) -> list[Finding]:
     said = [of_spot(evaluation, spot) for spot in found.spots]
     if clean := [model for model in found.searched if not found.of(model)]:
         said.append(_none_found(clean, found.halves[1]))
-    return sorted(said, key=lambda each: each.level != "caution")
+    return sorted(said, key=lambda each: not each.is_concern)
 
 
 def of_columns(evaluation: Evaluation) -> Iterator[Finding]:
     """The column that each model needs most, and any group column that sways it."""
-    main = evaluation.main
     for model in evaluation.models:
-        leans, said = importances(evaluation, model.name).columns, []
+        columns, said = importances(evaluation, model.name).columns, []
         if most := most_important_column(evaluation, model.name):
-            loss = shown_estimate(most.loss, main.unit, gap=True)
-            said.append(
-                f"Shuffling {most.column} costs {model.title} most: {main.words.inline} worsens by {loss}."
-            )
-            if close := [
-                each.column for each in leans[1:] if (each.loss.high or 0) >= (most.loss.value or 0)
-            ]:
-                said.append(f"It may lean as much on {listed(close, most=4, last='or')}.")
-        elif any(each.loss.defined for each in leans):
-            said.append(f"No one column is clearly needed by {model.title}.")
+            said.append(messages.most_important(model.title, most.column, evaluation.main, most.loss))
+            if close := [e.column for e in columns[1:] if (e.loss.high or 0) >= (most.loss.value or 0)]:
+                said.append(messages.about_as_important(close))
+        elif any(each.loss.defined for each in columns):
+            said.append(messages.none_important(model.title))
         said += [
-            f"{model.title} uses the group column {each.column}: shuffling it changes "
-            f"{shown_estimate(each.changed, 'share')} of its answers."
-            for each in leans
+            messages.uses_group_column(model.title, each.column, each.changed)
+            for each in columns
             if each.column in evaluation.setup.groups and each.changed.value
         ]
         if said:
-            yield worded(TOPIC, "note", " ".join(said), model.name)
+            yield Finding(TOPIC, joined(*said), model.name)
 
 
 def of_outcomes(evaluation: Evaluation) -> Finding | None:
@@ -204,62 +147,48 @@ def of_outcomes(evaluation: Evaluation) -> Finding | None:
     checked = suspected_labels(evaluation)
     if (found := checked.found) is None:
         return None
-    names, count = listed(map(_named, checked.witnesses)), len(found.rows)
-    if evaluation.task.numeric:
-        what = (
-            f"the outcome lies over {found.level:g} times an ordinary large miss away from what {names} "
-            "predict"
-        )
-    else:
-        what = (
-            f"{names} are each at least {1 - found.level:.0%} sure of another outcome than the recorded one"
-        )
-    if not count:
-        return worded(TOPIC, "note", f"No recorded outcome looks wrong: there is no case in which {what}.")
+    test = checked.witnesses, found.level, evaluation.task.numeric
+    if not len(found.rows):
+        return Finding(TOPIC, messages.no_surprising_label(*test))
     rows = tuple(found.rows[:MOST_TO_RECHECK].tolist())
     wording = f"the {counted(len(rows), 'case')} whose outcome is most worth re-checking"
     selection = Selection(clauses=(Picked(rows=rows, wording=wording),))
-    luck = "less than one" if found.expected < 1 else f"about {found.expected:,.0f}"
-    evidence = f"In {counted(count, 'case')}, {what}. Luck alone could explain {luck}."
+    message = messages.surprising_labels(len(found.rows), found.expected, found.too_many, *test)
     if not found.too_many:
-        return worded(
-            TOPIC, "note", f"No clear sign of wrongly recorded outcomes. {evidence}", None, selection
-        )
-    advice = (
-        "Check the most surprising of them against the original records. Correct only those found to be "
-        "wrong, then run again: dropping them unchecked would flatter the models."
-    )
-    text = f"Some recorded outcomes are worth re-checking. {evidence} They may also be real exceptions."
-    return worded(TOPIC, "caution", text, None, selection, cause="doubtful labels", advice=advice)
+        return Finding(TOPIC, message, None, selection)
+    cause, step = advice.doubtful_labels(), advice.recheck_most_surprising()
+    return Finding(TOPIC, message.with_severity("caution"), None, selection, cause=cause, advice=step)
 
 
-def _by_reason(start: str, reasons: Mapping[ModelEntry, str]) -> Iterator[Finding]:
+def _by_reason(
+    kind: Callable[[list[str], Message], Message], reasons: Mapping[ModelEntry, Message]
+) -> Iterator[Finding]:
     for reason in dict.fromkeys(reasons.values()):
         names = [model.title for model, own in reasons.items() if own == reason]
-        each = "For each: " * (len(names) > 1 and reason.startswith("It"))
-        yield worded("untested", "note", f"{start} {listed(names)}. {each}{reason}")
+        yield Finding("untested", kind(names, reason))
 
 
 def unsearched(evaluation: Evaluation) -> Iterator[Finding]:
-    return _by_reason("Weak spots of", weak_spots(evaluation).untested)
+    return _by_reason(messages.not_searched, weak_spots(evaluation).untested)
 
 
 def untested(evaluation: Evaluation) -> Iterator[Finding]:
+    """Which of these checks could not be made, and why."""
     working = [model for model in evaluation.models if evaluation.supplied.scored(model.name)]
     yield from unsearched(evaluation)
     unshuffled = {
         model: reason for model in working if (reason := importances(evaluation, model.name).reason)
     }
-    yield from _by_reason("Which columns matter to", unshuffled)
+    yield from _by_reason(messages.not_shuffled, unshuffled)
     if working and (reason := suspected_labels(evaluation).reason):
-        yield worded("untested", "note", f"Whether recorded outcomes look wrong. {reason}")
+        yield Finding("untested", messages.labels_unchecked(reason))
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
     """Every caution, and one note for a model that has none. The Weak spots tab lists the other notes."""
     for model in evaluation.models:
         found = list(of_model(evaluation, model))
-        yield from [each for each in found if each.level == "caution"] or found[:1]
-    if (outcomes := of_outcomes(evaluation)) and outcomes.level == "caution":
+        yield from [each for each in found if each.is_concern] or found[:1]
+    if (outcomes := of_outcomes(evaluation)) and outcomes.is_concern:
         yield outcomes
     yield from unsearched(evaluation) if evaluation.task.language else untested(evaluation)

@@ -1,0 +1,104 @@
+"""Where groups are served differently."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from workbench.domain.estimate import Estimate
+from workbench.domain.message import caution, note
+from workbench.domain.number_format import Unit, shown_estimate
+from workbench.domain.wording import counted, listed, quoted
+from workbench.findings.messages.phrases import Measured, value
+
+
+class GroupFigure(NamedTuple):
+    group: str
+    estimate: Estimate
+
+
+def _figure(of: GroupFigure, unit: Unit) -> str:
+    return f"{shown_estimate(of.estimate, unit)} for {quoted(of.group)}"
+
+
+def _rate(of: GroupFigure) -> str:
+    return f"{value(of.estimate)} of {quoted(of.group)} ({counted(of.estimate.n, 'case')})"
+
+
+@caution
+def errors_differ(model: str, column: str, slight: bool, between_largest: bool) -> str:
+    also = ", also between the two largest groups" * between_largest
+    return f"{model} makes errors that differ{' slightly' * slight} by {column}{also}."
+
+
+@caution
+def errors_differ_but_ranks_alike(
+    model: str, column: str, measures: Sequence[Measured], alike: Sequence[str], has_more_groups: bool
+) -> str:
+    which = "the two largest groups" if has_more_groups else "both groups"
+    return (
+        f"With {model}, {listed(each.words.term + 's' for each in measures)} differ by {column}, "
+        f"while the score ranks cases about equally well in {which}, {listed(map(quoted, alike))}."
+    )
+
+
+@note
+def gaps(measure: Measured, pairs: Sequence[tuple[GroupFigure, GroupFigure]]) -> str:
+    """In each pair, the worse comes first."""
+    against: dict[GroupFigure, list[str]] = {}
+    for worse, better in pairs:
+        against.setdefault(worse, []).append(_figure(better, measure.unit))
+    parts = (f"{_figure(worse, measure.unit)}, against {listed(rest)}" for worse, rest in against.items())
+    return f"{measure.words.full}: {'; and '.join(parts)}."
+
+
+@note
+def largest_do_not_differ(groups: Sequence[str]) -> str:
+    return f"The two largest groups, {listed(map(quoted, groups))}, do not clearly differ."
+
+
+@note
+def largest_differ_too() -> str:
+    return "Those two groups differ in their errors too."
+
+
+@note
+def ranking_by_group(measure: Measured, figures: Sequence[GroupFigure]) -> str:
+    return f"{measure.words.full}: {' and '.join(_figure(each, 'index') for each in figures)}."
+
+
+@note
+def no_clear_gap(model: str, columns: Sequence[str]) -> str:
+    return (
+        f"{model} shows no clear difference in errors by {listed(columns, last='or')}. "
+        "Where a group is small, its wide range can still hide one."
+    )
+
+
+@caution
+def low_impact_ratio(
+    model: str,
+    column: str,
+    favourable: str,
+    assumed: bool,
+    lowest: GroupFigure,
+    highest: GroupFigure,
+    largest: Sequence[GroupFigure],
+    ratio: Estimate,
+    limit: float,
+) -> str:
+    """`assumed`: nobody has said that this is the favourable decision."""
+    rates = (
+        f"By {column}, {model} decides {quoted(favourable)} for {_rate(lowest)}, against {_rate(highest)}."
+    )
+    others = f" In the two largest groups it does so for {listed(map(_rate, largest))}." if largest else ""
+    side = (
+        ", below the screening line of"
+        if ratio.below(limit)
+        else ": too few cases to say whether it is below"
+    )
+    verdict = f"impact ratio is {shown_estimate(ratio, 'index')}{side} {limit:g}."
+    if assumed:
+        return (
+            f"{rates}{others} Whom that harms depends on which decision benefits the person, and that is "
+            f"not set. If it is {quoted(favourable)}, the {verdict}"
+        )
+    return f"{rates} The {verdict}{others}"

@@ -1,0 +1,174 @@
+"""The verdict: its headline, the remarks on each criterion, and how the criteria came to be."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from workbench.domain.criterion import Subject, Verdict
+from workbench.domain.message import Message, caution, good, note, problem
+from workbench.domain.wording import counted, day, listed, lowered, quoted
+
+_A_FEW = 10
+_SUBJECTS: dict[Subject, str] = {
+    "outcome": "the column of true outcomes",
+    "main": "the main measure",
+    "positive": "the outcome that counts as “yes”",
+    "favourable": "the favourable decision",
+    "current": "the current model",
+    "rivals": "the simple methods",
+    "groups": "its groups",
+    "scenario": "its scenario",
+}
+
+
+def _they(models: Sequence[str], verb: str) -> str:
+    return f"{listed(models)} each {verb}" if len(models) > 1 else f"{listed(models)} {verb}s"
+
+
+def _every(criteria: int) -> str:
+    return {1: "the one criterion", 2: "both criteria"}.get(criteria, f"all {criteria} criteria")
+
+
+@problem
+def none_passes() -> str:
+    return "No model meets every criterion."
+
+
+@problem
+def fails(models: Sequence[str], failed: int, criteria: int) -> str:
+    which = _every(criteria) if failed == criteria else f"{failed} of {criteria} criteria"
+    return f"{_they(models, 'fail')} {which}."
+
+
+@good
+def meets_all(models: Sequence[str], criteria: int) -> str:
+    return f"{_they(models, 'meet')} {_every(criteria)}."
+
+
+@caution
+def meets_some(models: Sequence[str], met: int, criteria: int) -> str:
+    lack = "one lacks" if criteria - met == 1 else f"{criteria - met} lack"
+    return f"{_they(models, 'meet')} {met} of {criteria} criteria; {lack} evidence."
+
+
+@caution
+def all_undecided(models: Sequence[str], criteria: int) -> str:
+    which = {1: _every(1), 2: "either criterion"}.get(criteria, f"any of the {criteria} criteria")
+    return f"For {listed(models)}, there is not enough evidence on {which}."
+
+
+@note
+def decisive_figure(weakest: bool, versus: str, column: str, group: str, cases: str | None) -> str:
+    """It has what the criterion leaves open. `cases` is a scenario's title, or empty for no stress."""
+    parts = [f"lead over {versus}"] * bool(versus)
+    if group:
+        parts.append(f"for {quoted(group)}" + f" ({column})" * bool(column))
+    elif column:
+        parts.append(f"by {column}")
+    if cases is not None:
+        parts.append(cases or "without stress")
+    text = ", ".join(parts)
+    return f"Weakest: {text}." if weakest else f"{text[:1].upper()}{text[1:]}."
+
+
+@note
+def read_once() -> str:
+    return "Read once, so it has no range."
+
+
+@note
+def may_be_luck(among: int) -> str:
+    return f"Among {among} such figures, one can lie this far out by chance."
+
+
+@note
+def too_near_the_limit() -> str:
+    return "It lies so near the limit that more cases are unlikely to settle it."
+
+
+@note
+def full_run_would_settle(leaning: Verdict) -> str:
+    return f"The full run is likely to settle it; it leans towards {leaning}."
+
+
+def _rounded_up(count: int) -> int:
+    step = 10 ** max(len(str(count)) - 2, 0)
+    return -(-count // step) * step
+
+
+@note
+def more_cases_would_settle(more: int, rated: bool, leaning: Verdict) -> str:
+    cases = "rated cases" if rated else "cases"
+    needed = f"A few more {cases} may" if more < _A_FEW else f"About {_rounded_up(more):,} more {cases} would"
+    return f"{needed} settle it; it leans towards {leaning}."
+
+
+@caution
+def nothing_to_check() -> str:
+    return "warning: There is no model, so no criterion was checked."
+
+
+@problem
+def unmet(model: str, verdict: Verdict, criterion: str, figure: str, remark: Message) -> str:
+    return f"{verdict}: {model}: " + ". ".join(filter(None, (criterion, figure, remark)))
+
+
+@caution
+def late_criteria(late: int, criteria: int) -> str:
+    return (
+        f"{late} of {counted(criteria, 'criterion', 'criteria')} {'was' if late == 1 else 'were'} set or "
+        "changed after results were seen, and may have been fitted to them."
+    )
+
+
+@caution
+def criterion_withdrawn(criterion: str, verdicts: Mapping[str, Verdict]) -> str:
+    results = listed((f"{model} {verdict}" for model, verdict in verdicts.items()), most=12)
+    text = f"A criterion set in advance was withdrawn after results were seen: {lowered(criterion)}."
+    return f"{text} It would give: {results}." if results else text
+
+
+@caution
+def tuned_cut_off(models: Sequence[str]) -> str:
+    return (
+        f"The cut-off of {listed(models)} was chosen after results were seen, so it counts as tuned on "
+        "these same cases, which can flatter its decisions. Confirm it on fresh cases."
+    )
+
+
+def _set(when: datetime | None) -> str:
+    return f"Set on {day(when)}" if when else "Set"
+
+
+def _before(rated: bool) -> str:
+    return f"before any {'ratings' if rated else 'results'}"
+
+
+@note
+def example_criterion() -> str:
+    return "An example that comes with this sample."
+
+
+@note
+def set_in_advance(when: datetime | None, rated: bool) -> str:
+    return f"{_set(when)}, {_before(rated)}."
+
+
+@caution
+def set_late(when: datetime | None) -> str:
+    return f"{_set(when)}{',' * bool(when)} after results were seen."
+
+
+@note
+def set_on(when: datetime | None) -> str:
+    return f"{_set(when)}."
+
+
+@caution
+def changed_late(subjects: Sequence[Subject]) -> str:
+    what = listed((_SUBJECTS[each] for each in subjects), most=8)
+    return f"Changed after results were seen, by a change to {what}."
+
+
+@caution
+def withdrawn_on(when: datetime) -> str:
+    return f"Withdrawn after them, on {day(when)}."
