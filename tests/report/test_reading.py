@@ -7,7 +7,8 @@ import pytest
 from pypdf import PdfReader
 
 from tests.scenarios.conftest import build, formula, people
-from workbench.domain.finding import worded
+from workbench.domain.finding import Finding
+from workbench.domain.message import caution
 from workbench.findings import Summary
 from workbench.report import first_page
 from workbench.workspace import running
@@ -70,7 +71,11 @@ def test_a_line_that_another_hides_is_named(build, people, printed):
 
 
 def test_a_crowded_first_page_gives_each_kind_of_risk_and_each_model_a_turn():
-    found = [worded("fairness", "caution", f"{who}{n} " * 200, who) for who in "ab" for n in range(6)]
-    found.append(worded("audit", "caution", "The test is weak."))
+    @caution
+    def concern(text: str) -> str:
+        return text
+
+    found = [Finding("fairness", concern(f"{who}{n} " * 200), who) for who in "ab" for n in range(6)]
+    found.append(Finding("audit", concern("The test is weak.")))
     kept = first_page._main_risks(Summary("", "", tuple(found)).concerns, criteria=4)
     assert [each.model for each in kept] == ["a", "a", "b", "b", None]

@@ -9,8 +9,8 @@ from workbench.domain.selection import Selection
 from workbench.domain.setup import Setup
 from workbench.domain.wording import counted, listed
 from workbench.findings import Summary, verdict
-from workbench.findings.criterion_text import demand, history
-from workbench.findings.verdict import VerdictRow
+from workbench.findings.criterion_text import demand
+from workbench.findings.verdict import VerdictRow, criterion_history
 from workbench.report import blocks
 from workbench.report.blocks import Block
 from workbench.results.evaluation import Evaluation, ModelEntry
@@ -29,7 +29,7 @@ def _rulings(lines: list[VerdictRow], models: list[ModelEntry], *, full: bool) -
     def cell(line: VerdictRow, who: ModelEntry) -> Block:
         found = line.rulings[who]
         return {
-            "level": found.level,
+            "level": found.severity,
             "word": found.word,
             "figure": found.figure * roomy,
             "remark": found.remark if full else found.brief * roomy,
@@ -89,7 +89,7 @@ def _against_decision(evaluation: Evaluation, lines: list[VerdictRow]) -> Iterat
     for who in chosen:
         if evaluation.supplied.scored(who.name) is None:
             yield f"The decision is to deploy {who.title}, which could not be evaluated in this run."
-        elif any(line.rulings[who].level in ("problem", "caution") for line in lines):
+        elif any(line.rulings[who].severity in ("problem", "caution") for line in lines):
             yield f"The decision is to deploy {who.title}, which does not meet every criterion in this run."
 
 
@@ -172,7 +172,7 @@ def criteria(evaluation: Evaluation) -> Iterator[Block]:
     for start in range(0, len(models), _MODELS_ACROSS):
         yield _rulings(lines, models[start : start + _MODELS_ACROSS], full=True)
     yield blocks.bullets(
-        f"{demand(each, evaluation.task, evaluation.main)}. {history(each)}" for each in withdrawn
+        f"{demand(each, evaluation.task, evaluation.main)}. {criterion_history(each)}" for each in withdrawn
     )
 
 

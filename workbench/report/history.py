@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from workbench.charts.chart_types import LineChart
 from workbench.domain.finding import Finding
 from workbench.domain.run import Run
-from workbench.domain.wording import listed
-from workbench.findings.criterion_text import day
+from workbench.domain.wording import day, listed
 from workbench.report import blocks
 from workbench.report.blocks import Block
 from workbench.results.history import Change, changes_grid

@@ -6,9 +6,8 @@ from itertools import accumulate
 
 from workbench.domain.review_settings import Layout
 from workbench.domain.selection import Selection
-from workbench.domain.wording import counted
+from workbench.domain.wording import counted, day
 from workbench.findings import Summary
-from workbench.findings.criterion_text import day
 from workbench.report import (
     appendices,
     audit,

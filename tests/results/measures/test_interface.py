@@ -33,7 +33,9 @@ def evaluation(tmp_path_factory):
         (name, wrap_function(lambda given, k=k: 1 / (1 + np.exp(k - given.x)), ModelInfo(inputs=["x"])))
         for k, name in enumerate("mn")
     ]
-    request = Request(outcome="y", sources=models, groups=["g"], baselines=False, scenarios=[(SCENARIO, None)])
+    request = Request(
+        outcome="y", sources=models, groups=["g"], baselines=False, scenarios=[(SCENARIO, None)]
+    )
     with Study.create(tmp_path_factory.mktemp("measures") / "s.study") as study:
         fill(study, from_frame(cases, "cases"), request)
         running.run_now(study, cost=True)
@@ -55,8 +57,16 @@ def test_each_measure_is_one_figure_as_criterion_chart_and_row(evaluation, figur
         criterion = Criterion(metric=name, limit=0.5, under=SCENARIO if measure.needs_scenario else None)
         last = check_criterion(evaluation, "m", criterion).looks[-1]
         if last.estimate.defined:
-            where = {"scenario": last.case_set.scenario, "strength": last.case_set.strength, "group": last.group}
-            assert last.estimate.value == row(name, "m", **where).value == charted(evaluation, measure).estimate.value
+            where = {
+                "scenario": last.case_set.scenario,
+                "strength": last.case_set.strength,
+                "group": last.group,
+            }
+            assert (
+                last.estimate.value
+                == row(name, "m", **where).value
+                == charted(evaluation, measure).estimate.value
+            )
             defined.add(name)
     assert defined >= {*evaluation.task.metrics, "impact_ratio", "flip_rate", "changed_share", "latency_ms"}
 

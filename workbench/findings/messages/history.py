@@ -28,7 +28,10 @@ def one_was_a_sample() -> str:
 
 @note
 def other_cases(then: int, now: int) -> str:
-    return f"The cases differ ({then:,} then, {now:,} now), so a change may come from the cases or from the model."
+    return (
+        f"The cases differ ({then:,} then, {now:,} now), "
+        "so a change may come from the cases or from the model."
+    )
 
 
 @note

@@ -92,9 +92,9 @@ def may_have_memorised(
 ) -> str:
     """It has only the figures that are signs."""
     signs = (
-        twin_gap and f"does {gap(twin_gap)} better on your items than on fresh twins of them",
-        recited and f"recites {share(recited)} of the questions word for word",
-        corpus_gap and f"does {gap(corpus_gap)} better on the questions that are in the corpus",
+        f"does {gap(twin_gap)} better on your items than on fresh twins of them" if twin_gap else "",
+        f"recites {share(recited)} of the questions word for word" if recited else "",
+        f"does {gap(corpus_gap)} better on the questions that are in the corpus" if corpus_gap else "",
     )
     return (
         f"{model} may have memorised the test: it {listed(filter(None, signs))}. This is evidence, not proof."
@@ -104,9 +104,10 @@ def may_have_memorised(
 @note
 def no_sign_of_memorising(model: str, twin_gap: Estimate | None, recited: Estimate | None) -> str:
     figures = (
-        twin_gap
-        and f"its score on your items minus that on {counted(twin_gap.n, 'fresh twin')} is {gap(twin_gap)}",
-        recited and f"it recites {share(recited)} of the questions",
+        f"its score on your items minus that on {counted(twin_gap.n, 'fresh twin')} is {gap(twin_gap)}"
+        if twin_gap
+        else "",
+        f"it recites {share(recited)} of the questions" if recited else "",
     )
     return (
         f"{model} shows no clear sign of memorising: {listed(filter(None, figures))}. "

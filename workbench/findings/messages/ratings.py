@@ -30,7 +30,8 @@ def nothing_rated() -> str:
 
 @note
 def only_model(model: str, measure: Measured, figure: Estimate, simulated: bool) -> str:
-    return f"{_raters(simulated)} give {model} {figure_of(figure, measure.unit)} for {quoted(measure.words.title)}."
+    rating = figure_of(figure, measure.unit)
+    return f"{_raters(simulated)} give {model} {rating} for {quoted(measure.words.title)}."
 
 
 @note
@@ -163,7 +164,8 @@ def group_rated_worse(
 ) -> str:
     return (
         f"{measure.words.full}: {model} is rated worse where {column} is {quoted(worse[0])}, with "
-        f"{_figure(worse[1], measure)}, than where it is {quoted(better[0])}, with {_figure(better[1], measure)}."
+        f"{_figure(worse[1], measure)}, than where it is {quoted(better[0])}, "
+        f"with {_figure(better[1], measure)}."
     )
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from workbench.domain.language_scenario import LanguageScenario
-from workbench.domain.wording import listed, quoted
-from workbench.scenarios.language import template_files
+from workbench.domain.message import NO_MESSAGE, Message
+from workbench.domain.wording import quoted
+from workbench.scenarios.language import messages, template_files
 from workbench.scenarios.language.build_requests import chosen_templates, from_templates
 
 
@@ -24,7 +25,7 @@ def _unapproved(probe: LanguageScenario) -> str:
     return f"{some} {noun} of {quoted(probe.title)}"
 
 
-def unapproved(probes: Iterable[LanguageScenario]) -> str:
+def unapproved(probes: Iterable[LanguageScenario]) -> Message:
     """One sentence for them all; empty where a person wrote or accepted everything."""
-    found = listed(filter(None, map(_unapproved, probes)))
-    return f"These tests are model-written, and no person has approved them: {found}." if found else ""
+    found = list(filter(None, map(_unapproved, probes)))
+    return messages.not_approved(found) if found else NO_MESSAGE

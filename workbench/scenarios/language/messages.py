@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbench.domain.message import Message, Private, problem
+from workbench.domain.message import Message, Private, caution, problem
 from workbench.domain.wording import listed, quoted, shortened
 
 
@@ -262,3 +262,8 @@ def result_too_large(formula: Private[str]) -> str:
 @problem
 def division_by_zero(formula: Private[str]) -> str:
     return f"{_the(formula)} divides by zero."
+
+
+@caution
+def not_approved(tests: Sequence[str]) -> str:
+    return f"These tests are model-written, and no person has approved them: {listed(tests)}."

@@ -10,7 +10,8 @@ from workbench.baselines.rule_of_thumb import reading
 from workbench.domain.criterion import Criterion
 from workbench.domain.setup import Setup
 from workbench.domain.wording import shortened
-from workbench.findings.criterion_text import demand, history
+from workbench.findings.criterion_text import demand
+from workbench.findings.verdict import criterion_history
 from workbench.ui import messages
 from workbench.ui.criteria.builder import CriterionDialog
 from workbench.ui.criteria.rules import ask_for_rule
@@ -152,13 +153,15 @@ class CriteriaPage(Page):
         for each in menus.task.setup.review.criteria:
             text = demand(each, menus.task)
             if each.withdrawn_at:
-                self._list.addWidget(_entry(f"Withdrawn: {text}", history(each), "late"))
+                self._list.addWidget(_entry(f"Withdrawn: {text}", criterion_history(each), "late"))
             else:
                 remove = partial(
                     self.session.edit, partial(edit_criteria.without_criterion, self.session.study, old=each)
                 )
                 links = ("Edit", partial(self._build, each)), ("Remove", remove)
-                self._list.addWidget(_entry(text, history(each), "late" if each.marked else "quiet", *links))
+                self._list.addWidget(
+                    _entry(text, criterion_history(each), "late" if each.marked else "quiet", *links)
+                )
 
     def _keep(self, new: Iterable[Criterion], old: Criterion | None = None) -> None:
         def edit(setup: Setup) -> Setup:

@@ -16,7 +16,7 @@ _MODELS_ACROSS = 3
 
 
 def _cell(name: str, ruling: VerdictCell, show: Callable[[Finding], object]) -> QLayout:
-    parts = column(row(badge(ruling.level, ruling.word), None), spacing=2)
+    parts = column(row(badge(ruling.severity, ruling.word), None), spacing=2)
     if ruling.figure and ruling.finding.selection is not None:
         figure = button(
             ruling.figure,

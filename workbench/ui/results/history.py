@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QVBoxLayout
 from workbench.charts.mark_labels import advice, tag
 from workbench.domain.finding import Finding
 from workbench.domain.message import Message, joined
+from workbench.domain.wording import day
 from workbench.engine.host.protocol import StopSignal
-from workbench.findings.criterion_text import day
 from workbench.report.history import HOW, TITLE, History
 from workbench.results.history import changes_grid
 from workbench.ui import messages

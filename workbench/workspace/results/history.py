@@ -12,8 +12,8 @@ from workbench.domain.hosted_watch import Watch
 from workbench.domain.rating.panel import PanelRecord
 from workbench.domain.run import Run
 from workbench.domain.setup import Column, ModelSpec, Setup
+from workbench.domain.wording import day
 from workbench.findings import Summary, history, summarise
-from workbench.findings.criterion_text import day
 from workbench.findings.ratings import with_set_aside
 from workbench.report.history import TREND_TITLE, History
 from workbench.results.evaluation import Evaluation, ModelEntry
@@ -209,5 +209,5 @@ def summary_of(study: Study) -> Summary:
     """The latest run's findings, with those from earlier runs, probes and panels."""
     evaluation, past = study.evaluation(), history_of(study)
     summary = summarise(evaluation)
-    found = with_set_aside(summary.findings, evaluation, panels_set_aside(study))
+    found = with_set_aside(summary.findings, panels_set_aside(study))
     return replace(summary, findings=(*past.probes, *found, *past.findings))

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from workbench.domain.message import Message, Private, caution, good, note, problem
 from workbench.domain.run import AS_SUPPLIED
-from workbench.domain.wording import counted, listed, quoted
-from workbench.findings.criterion_text import day
+from workbench.domain.wording import counted, day, listed, quoted
 from workbench.workspace.report.verifying.differences import Cell
 from workbench.workspace.report.verifying.method_changes import Figure
 
