@@ -42,11 +42,11 @@ class Check:
 
 
 def _alarms(found: Sequence[Finding]) -> list[Finding]:
-    return [each for each in found if each.level in ("problem", "caution")]
+    return [each for each in found if each.severity in ("problem", "caution")]
 
 
 def _beats(evaluation: Evaluation) -> bool:
-    return any(each.level == "good" for each in comparison.against_baselines(evaluation))
+    return any(each.severity == "good" for each in comparison.against_baselines(evaluation))
 
 
 def _best(evaluation: Evaluation) -> bool:
@@ -74,11 +74,11 @@ def _seldom_found(evaluation: Evaluation) -> bool:
 
 
 def _leans(evaluation: Evaluation) -> bool:
-    return any(" too " in each.text for each in regression_bias.findings(evaluation))
+    return any(" too " in each.message.full for each in regression_bias.findings(evaluation))
 
 
 def _narrow(evaluation: Evaluation) -> bool:
-    return any("ranges" in each.text for each in _alarms(list(regression_bias.findings(evaluation))))
+    return any("ranges" in each.message.full for each in _alarms(list(regression_bias.findings(evaluation))))
 
 
 def _any_slice(evaluation: Evaluation) -> bool:
@@ -91,7 +91,7 @@ def _faulty_slice(evaluation: Evaluation) -> bool:
 
 def _doubtful(evaluation: Evaluation) -> bool:
     found = weak_spots.of_outcomes(evaluation)
-    return found is not None and found.level == "caution"
+    return found is not None and found.severity == "caution"
 
 
 def _judged(limit: float, verdict: str, column: str | None = None) -> Callable[[Evaluation], bool]:

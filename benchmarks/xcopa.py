@@ -81,7 +81,7 @@ def report(study: Study, names: list[str]) -> None:
     print("Unreadable, as supplied", *(shown_estimate(each, "share") for each in failed), sep=" | ")
     gap = scored_set.compare(names[-1], names[0], evaluation.main)
     print(f"{names[-1]} minus {names[0]}: {shown_estimate(gap, 'share', gap=True)}, {shown_p(gap.p or 0)}")
-    print(*(each.text for each in findings(evaluation)), sep="\n", flush=True)
+    print(*(each.message.full for each in findings(evaluation)), sep="\n", flush=True)
 
 
 def main() -> None:

@@ -22,6 +22,6 @@ def test_one_changed_word_is_not_called_a_small_share_of_the_change_allowed():
         scenarios="gaming",
         baselines=False,
     )
-    said = " ".join(each.text for each in summarise(review._study.evaluation()).findings)
+    said = " ".join(each.message.full for each in summarise(review._study.evaluation()).findings)
     assert re.search(r"one word per text is enough in (\d+) of those \1\.", said)
     assert "change allowed" not in said

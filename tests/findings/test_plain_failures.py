@@ -55,10 +55,10 @@ def test_a_small_penalty_for_every_woman_fails_the_counterfactual(build, salarie
     (finding,) = about(study, "robustness")
     assert ruling(study)[1].word == word and "without stress" not in ruling(study)[1].remark
     if penalty:
-        assert finding.level == "caution" and "changes its answer in 100.0%" in finding.text
-        assert "rises by 2,000 (2,000 to 2,000) where “F” is replaced" in finding.text
+        assert finding.severity == "caution" and "changes its answer in 100.0%" in finding.message.full
+        assert "rises by 2,000 (2,000 to 2,000) where “F” is replaced" in finding.message.full
     else:
-        assert finding.level == "good"
+        assert finding.severity == "good"
 
 
 def test_under_other_stress_the_tolerance_is_stated(build, salaries):
@@ -72,15 +72,15 @@ def test_a_risk_that_moves_with_sex_is_a_concern_though_no_decision_changes(buil
     model = formula(lambda cases: np.where(cases.sex == "M", 0.05, 0.02), ("sex",))
     study = build(people[["sex", "y"]], models={"m": model}, scenarios=[("counterfactual", None)])
     (finding,) = about(study, "robustness")
-    assert finding.level == "caution" and "changes no answer" in finding.text
-    assert "chance of “1” moves by 3.0 points" in finding.text
+    assert finding.severity == "caution" and "changes no answer" in finding.message.full
+    assert "chance of “1” moves by 3.0 points" in finding.message.full
     assert "answers “0” every time" in about(study, "outcomes")[0].text
 
 
 def test_a_class_that_is_never_found_is_named_and_can_be_required(build, triage, figures):
     study = build(triage, predictions=["m"], require=["recall>=0.7", "recall>=0.7 in each y"])
     (finding,) = about(study, "outcomes")
-    assert finding.level == "problem" and finding.selection.describe() == "y is emergency"
+    assert finding.severity == "problem" and finding.selection.describe() == "y is emergency"
     (average, met), (every, failed) = ruling(study), ruling(study, 1)
     assert "on average over the classes" in average and met.word == "Met"
     assert every == "Finds at least 70% of the cases of every outcome"
@@ -110,7 +110,7 @@ def test_a_base_rate_is_judged_on_accuracy_where_the_main_measure_cannot_move(bu
     study = build(triage, step, predictions=["m"])
     study.change(study.setup.but(main_measure="balanced_accuracy"))
     (finding,) = about(study, "robustness")
-    assert finding.level == "caution" and "is wrong more often" in finding.text
+    assert finding.severity == "caution" and "is wrong more often" in finding.message.full
 
 
 def test_a_mix_that_hardly_changes_is_not_a_passed_test(build, triage):
@@ -118,7 +118,7 @@ def test_a_mix_that_hardly_changes_is_not_a_passed_test(build, triage):
     step = Step(plugin="base-rate", amount=share * 1.03, settings={"value": "emergency"})
     study = build(triage, step, predictions=["m"])
     assert not about(study, "robustness")
-    assert any("hardly changes the mix" in each.text for each in about(study, "untested"))
+    assert any("hardly changes the mix" in each.message.full for each in about(study, "untested"))
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_predictions_that_run_high_or_low_are_said_to(build, salaries, shift, le
     cases = salaries.assign(m=30_000 * salaries.x + shift)
     study = build(cases, predictions=["m"], require=["absolute_bias<=50"])
     (finding,) = about(study, "bias")
-    assert finding.level == level and says in finding.text and ruling(study)[1].word == word
+    assert finding.severity == level and says in finding.message.full and ruling(study)[1].word == word
     assert ruling(study)[1].figure.startswith(f"{abs((cases.m - cases.y).mean()):,.0f} (")
 
 

@@ -80,7 +80,7 @@ def test_miscalibration_is_named_by_its_direction(summary_of, distort, says):
     cases = world(3_000, 0)
     cases["a"] = expit(distort(np.log(cases.a / (1 - cases.a))))
     (finding,) = summary_of(cases, scores=["a"]).about("calibration")
-    assert finding.level == "problem" and says in finding.text
+    assert finding.severity == "problem" and says in finding.message.full
 
 
 def test_the_two_largest_groups_are_spoken_of_beside_the_clearest_gap(summary_of):
@@ -124,7 +124,7 @@ def test_cases_that_a_scenario_leaves_unanswered_are_a_problem(summary_of):
     (finding,) = summary_of(cases, sources=sources, scenarios=[("missing-information", 1)]).about(
         "robustness"
     )
-    assert finding.level == "problem" and "cannot answer" in finding.text
+    assert finding.severity == "problem" and "cannot answer" in finding.message.full
 
 
 def test_a_difference_in_the_last_digits_makes_no_model_the_best(summary_of):

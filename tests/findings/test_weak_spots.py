@@ -24,7 +24,7 @@ def found(plan, level=None):
         return [
             (each, each.selection and rows[Selected(evaluation.supplied, each.selection).rows()])
             for each in weak_spots.findings(evaluation)
-            if level in (None, each.level)
+            if level in (None, each.severity)
         ]
 
 
@@ -39,9 +39,9 @@ def test_a_planted_slice_is_named_with_held_out_figures_and_opens_its_cases():
     cases = studies.people(random(), 12_000)
     planted = (cases.region == "C") & (cases.sex == "Male")
     ((finding, rows),) = found(wrong_where(cases, planted), "caution")
-    assert "goes with cases where sex is “Male” and region is “C”." in finding.text
+    assert "goes with cases where sex is “Male” and region is “C”." in finding.message.full
     assert np.array_equal(rows, np.flatnonzero(planted))
-    held_out = int(finding.text.partition(" held-out")[0].rpartition(" ")[2])
+    held_out = int(finding.message.full.partition(" held-out")[0].rpartition(" ")[2])
     assert 0.4 < held_out / planted.sum() < 0.6
     assert (finding.model, finding.cause) == ("a", "miscalibration") and "to a person" in finding.advice
 
@@ -63,20 +63,20 @@ def test_each_kind_of_condition_opens_just_the_cases_that_it_describes(inside, w
     lengths = random(4).integers(3, 20, 3_000)
     cases["note"] = [f"{row:05}" + " word" * (words - 1) for row, words in enumerate(lengths)]
     ((finding, rows),) = found(wrong_where(cases, inside(cases)), "caution")
-    assert f"where {words}." in finding.text
+    assert f"where {words}." in finding.message.full
     assert np.array_equal(rows, np.flatnonzero(inside(cases)))
 
 
 @pytest.mark.parametrize("world", [studies.faultless, studies.overconfident])
 def test_hard_cases_are_a_note_even_for_a_model_that_is_overconfident_everywhere(world):
     findings = [each for each, _ in found(world(random(), 4_000)) if each.topic == "weak-spot"]
-    assert [(each.level, each.cause) for each in findings] == [("note", "hard cases")] * 2
-    assert "debt is from" in findings[0].text
+    assert [(each.severity, each.cause) for each in findings] == [("note", "hard cases")] * 2
+    assert "debt is from" in findings[0].message.full
 
 
 def test_a_fault_names_the_model_that_does_better_and_the_gain():
     ((finding, _),) = found(studies.worse_for_a_group(random(), 4_000), "caution")
-    assert "region is “B”" in finding.text and "does clearly better" in finding.text
+    assert "region is “B”" in finding.message.full and "does clearly better" in finding.message.full
     assert "may be treated differently by region" in finding.advice
     assert finding.model == "a" and finding.advice.startswith("Use ") and " points (" in finding.advice
 
@@ -91,7 +91,7 @@ def test_numbers_that_are_off_in_a_slice_get_a_correction():
     ((finding, _),) = found(
         Plan(plan.cases.drop(columns="b"), plan.options | {"predictions": ["a"]}), "caution"
     )
-    assert "It predicts too much there" in finding.text
+    assert "It predicts too much there" in finding.message.full
     assert float(finding.advice.split()[1]) == pytest.approx(15, abs=1.5)
 
 
@@ -105,7 +105,7 @@ def test_the_sentence_and_the_table_give_one_range_for_the_average_miss_among_re
 def test_cases_that_a_model_cannot_answer_are_named():
     plan = wrong_where(studies.people(random(), 2_000), False)
     ((finding, _),) = found(plan.but(a=plan.cases.a.where(plan.cases.years.notna())), "caution")
-    assert "years is blank" in finding.text and finding.cause == "inputs that it cannot handle"
+    assert "years is blank" in finding.message.full and finding.cause == "inputs that it cannot handle"
 
 
 @pytest.mark.parametrize(("size", "kept", "cause"), [(4_000, 0.1, "shift"), (400, 1, "too few cases")])
@@ -147,7 +147,7 @@ def test_a_model_that_misreads_its_main_column_is_fragile_in_it():
 
 def test_with_nothing_to_compare_with_a_slice_is_not_called_hard_or_a_fault():
     finding, _ = found(studies.weak_in_a_region(random(), 2_000))[0]
-    assert (finding.level, finding.cause) == ("note", "") and "cannot show whether" in finding.text
+    assert (finding.severity, finding.cause) == ("note", "") and "cannot show whether" in finding.message.full
 
 
 def test_no_person_or_copy_is_in_both_halves():
@@ -166,7 +166,7 @@ def test_sorting_the_file_changes_no_finding():
     plan = studies.weak_in_a_region(random(), 1_500).but(id=np.arange(1_500))
     orders = (plan.cases, plan.cases.sort_values("income", ignore_index=True))
     first, second = (
-        [each.text for each, _ in found(Plan(cases, plan.options | {"id": "id"}))] for cases in orders
+        [each.message.full for each, _ in found(Plan(cases, plan.options | {"id": "id"}))] for cases in orders
     )
     assert first == second and "region is “B”" in first[0]
 
@@ -174,7 +174,10 @@ def test_sorting_the_file_changes_no_finding():
 def test_flipped_outcomes_are_offered_for_re_checking():
     plan, flipped = studies.faultless(random(), 5_000), random(7).random(5_000) < 0.06
     ((finding, rows),) = found(plan.but(y=plan.cases.y ^ flipped), "caution")
-    assert "worth re-checking" in finding.text and (finding.model, finding.cause) == (None, "doubtful labels")
+    assert "worth re-checking" in finding.message.full and (finding.model, finding.cause) == (
+        None,
+        "doubtful labels",
+    )
     assert flipped[rows].mean() > 0.7
 
 
@@ -192,7 +195,11 @@ def test_a_search_that_cannot_be_made_is_listed_as_not_tested(size, options, rea
     cases = pd.DataFrame({"x": x, "site": np.arange(size) % 2, "y": (x > random(1).normal(size=size)) * 1})
     scores = {"points": 100 * x} if "scores" in options else {"a": expit(x)}
     finding, _ = found(Plan(cases.assign(**scores), {"scores": list(scores)} | options))[0]
-    assert finding.topic == "untested" and finding.text.startswith("Weak spots of") and reason in finding.text
+    assert (
+        finding.topic == "untested"
+        and finding.message.full.startswith("Weak spots of")
+        and reason in finding.message.full
+    )
 
 
 @pytest.mark.parametrize(
@@ -208,5 +215,5 @@ def test_a_language_model_that_fails_on_long_prompts_is_found_out(main, says):
     }
     options = {"task": "text-answer", "predictions": ["a", "b"], "main_measure": main}
     ((finding, rows),) = found(Plan(cases.assign(**replies), options), "caution")
-    assert finding.model == "a" and "characters long" in finding.text and says in finding.text
+    assert finding.model == "a" and "characters long" in finding.message.full and says in finding.message.full
     assert np.array_equal(rows, np.flatnonzero(lengths > 20))

@@ -180,7 +180,7 @@ def test_confidence_comes_from_the_chosen_source_and_says_which(study_of, way):
     )
     assert figure(evaluation, "accuracy").value == 1 and figure(evaluation, "ece").value == pytest.approx(0.4)
     words = {"log-probabilities": way, "stated": "stated itself", "agreement": "asked again"}[way]
-    assert any(words in finding.text for finding in summarise(evaluation).findings)
+    assert any(words in finding.message.full for finding in summarise(evaluation).findings)
 
 
 def test_a_language_model_classifies_beside_ordinary_models(study_of):
@@ -314,7 +314,7 @@ def test_right_words_inside_a_sentence_bring_a_caution(study_of):
     columns = {"y": ["Paris", "Rome", "Bern", "Oslo"], "m": ["It is Paris.", "Rome", "Berne", "Bergen"]}
     evaluation = evaluated(study_of(columns, predictions=["m"], task="text-answer"))
     assert figure(evaluation, "accuracy").value == 0.25
-    assert any("1 of its 3 wrong answers hold" in each.text for each in replies.findings(evaluation))
+    assert any("1 of its 3 wrong answers hold" in each.message.full for each in replies.findings(evaluation))
 
 
 def test_a_model_that_is_always_cut_off_is_told_to_allow_longer_replies(study_of):
@@ -344,7 +344,11 @@ def test_wrong_replies_that_hold_the_expected_number_bring_a_caution(study_of):
     }
     study = study_of({"y": [1360] * 4, **replies}, task="number-answer", predictions=list(replies))
     running.run_now(study)
-    (said,) = (each.text for each in summarise(study.evaluation()).findings if "better than its" in each.text)
+    (said,) = (
+        each.message.full
+        for each in summarise(study.evaluation()).findings
+        if "better than its" in each.message.full
+    )
     assert said.startswith(
         "wordy may be better than its score: 3 of its 4 wrong answers hold the expected number"
     )

@@ -35,7 +35,7 @@ def rated(study):
 
 
 def printed(study, **layout):
-    return json.dumps(outline.report(exporting._material(study, layout)), ensure_ascii=False)
+    return json.dumps(outline.report(exporting._context(study, layout)), ensure_ascii=False)
 
 
 def listing(study):
@@ -82,13 +82,13 @@ def test_a_panel_that_is_set_aside_is_disclosed_until_it_is_in_use_again(study):
     assert not summary_of(study).about("criteria")
     for begin in (lambda: edit_panel.draft(study, Rubric()), lambda: started(study)):
         begin()
-        assert [(each.level, each.text) for each in summary_of(study).about("criteria")] == [
+        assert [(each.severity, each.message.full) for each in summary_of(study).about("criteria")] == [
             ("caution", said)
         ]
         short = printed(study, full=False)
         assert said in short and "expert has rated" not in short
     with Study.open(study.file.path, writable=False) as reopened:
-        assert summary_of(reopened).about("criteria")[0].text == said
+        assert summary_of(reopened).about("criteria")[0].message.full == said
     study.keep_ratings(panel=first)
     assert not summary_of(study).about("criteria")
 

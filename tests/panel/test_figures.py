@@ -41,7 +41,7 @@ def figure(study, model, key="quality"):
 
 
 def said(study):
-    return " ".join(each.text for each in findings.of_panel(study.evaluation().panel))
+    return " ".join(each.message.full for each in findings.of_panel(study.evaluation().panel))
 
 
 def test_ratings_are_measures_with_groups_comparisons_and_criteria(study):

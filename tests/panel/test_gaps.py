@@ -32,7 +32,7 @@ def test_the_range_covers_the_truth_where_few_cases_differ():
 
 
 def gaps(study):
-    return [each.text for each in findings.between_groups(study.evaluation().panel)]
+    return [each.message.full for each in findings.between_groups(study.evaluation().panel)]
 
 
 def thai_worse(item):
@@ -45,7 +45,7 @@ def test_a_clear_gap_between_groups_is_a_concern(study):
     (text,) = gaps(study)
     assert "Kestrel is rated worse where language is “Thai”, with 1.50 (" in text
     assert "than where it is “English”, with 4." in text and "between raters" not in text
-    assert text in [each.text for each in summarise(study.evaluation()).concerns]
+    assert text in [each.message.full for each in summarise(study.evaluation()).concerns]
 
 
 def test_groups_that_are_rated_alike_raise_nothing(study):

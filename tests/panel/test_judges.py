@@ -38,7 +38,7 @@ def audit(study):
 
 
 def said(study):
-    return " ".join(finding.text for finding in about_judge(audit(study)))
+    return " ".join(finding.message.full for finding in about_judge(audit(study)))
 
 
 def true_mean(study, model):

@@ -36,7 +36,7 @@ def verdict(study, criterion):
 
 
 def critical(study):
-    return " ".join(each.text for each in findings.critical(study.evaluation().panel))
+    return " ".join(each.message.full for each in findings.critical(study.evaluation().panel))
 
 
 def test_a_language_whose_rater_has_not_answered_meets_no_criterion_and_page_one_says_so(study):
@@ -45,7 +45,7 @@ def test_a_language_whose_rater_has_not_answered_meets_no_criterion_and_page_one
         found = verdict(study, criterion)
         assert found.verdict == "not enough evidence" and lost in found.decisive.why
     assert verdict(study, FEW_CRITICAL.but(column="language", group="English")).verdict == "met"
-    assert lost in summary_of(study).about("criteria")[0].text
+    assert lost in summary_of(study).about("criteria")[0].message.full
     assert "of the 100 drawn cases" in findings.headline(study.evaluation().panel)
     assert lost in critical(study) and "as high as" not in critical(study)
 

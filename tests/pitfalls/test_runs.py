@@ -177,7 +177,7 @@ def test_a_scenario_that_changes_no_case_is_not_tested(tmp_path, figures):
         running.run_now(study)
         summary, figure = summarise(study.evaluation()), figures(results_table(study.evaluation()))
     assert not summary.about("robustness")
-    assert any("No case changed: not tested." in each.text for each in summary.about("untested"))
+    assert any("No case changed: not tested." in each.message.full for each in summary.about("untested"))
     assert figure("changed_share", scenario="entry-errors").value == 0
     assert math.isnan(figure("flip_rate", scenario="entry-errors").value)
 

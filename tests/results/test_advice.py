@@ -39,7 +39,7 @@ def test_ranking_that_clearly_differs_is_not_about_equal_nor_blamed_on_the_large
         {"g": np.where(large, "a", "b"), "p": chance, "y": (random.random(size) < chance) * 1}
     )
     found = concern(build(frame, scores=["p"], groups=["g"]), "fairness")
-    assert "equally well" not in found.text and found.cause.startswith("The recorded outcome is")
+    assert "equally well" not in found.message.full and found.cause.startswith("The recorded outcome is")
 
 
 def test_nobody_is_advised_to_prefer_a_guess(build, people):

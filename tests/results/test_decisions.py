@@ -155,13 +155,13 @@ def test_periods_are_calendar_ones_and_select_their_cases(build, people):
     assert found.names[2] == "Mar 2024" and count(study, found.clause(2, 2)) == len(march)
     assert chart.lines[0].marks[2].estimate.value == approx(metrics.roc_auc_score(march.y, march.p))
     assert "1 case with no date" in chart.subtitle
-    assert [each.level for each in summarise(study.evaluation()).about("time")] == ["good"]
+    assert [each.severity for each in summarise(study.evaluation()).about("time")] == ["good"]
 
 
 def test_decay_and_moved_scores_are_both_named(build, people):
     late = np.arange(4_000) > 2_700
     frame = dated(people).assign(p=np.where(late, np.random.default_rng(0).beta(5, 2, 4_000), people.p))
-    said = " ".join(each.text for each in summarise(build(frame, scores=["p"]).evaluation()).concerns)
+    said = " ".join(each.message for each in summarise(build(frame, scores=["p"]).evaluation()).concerns)
     assert "does worse on the later cases" in said and "have moved since Jan 2024" in said
 
 

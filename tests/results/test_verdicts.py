@@ -168,7 +168,7 @@ def test_moving_the_bar_after_the_results_is_on_record(build, people):
     study.change(edit_criteria.with_criterion(study, study.setup, old.but(limit=0.7), old))
     with Study.open(study.file.path, writable=False) as again:
         summary, (new,) = summarise(again.evaluation()), again.setup.review.standing
-    said = " ".join(each.text for each in summary.about("criteria"))
+    said = " ".join(each.message.full for each in summary.about("criteria"))
     assert (old.late, new.late, summary.headline) == (False, True, "p meets the one criterion.")
     assert "after results were seen" in said and "at least 90% of cases. It would give: p not met" in said
 

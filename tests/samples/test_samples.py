@@ -25,7 +25,7 @@ def test_the_lending_samples_three_planted_faults_are_named_and_no_others(comman
         ("Boosted trees", "weak-spot"),
         ("Scorecard", "calibration"),
     ]
-    said = " ".join(each.text for each in concerns)
+    said = " ".join(each.message.full for each in concerns)
     assert all(words in said for words in ("is overconfident", "differ by sex", "is brittle"))
 
 

@@ -27,7 +27,7 @@ def plain(formula):
 
 
 def texts(study, *topics):
-    return " ".join(each.text for each in summarise(study.evaluation()).about(*topics))
+    return " ".join(each.message.full for each in summarise(study.evaluation()).about(*topics))
 
 
 def test_the_breaking_point_is_the_first_strength_wholly_below_the_limit(build, people, plain, figures):

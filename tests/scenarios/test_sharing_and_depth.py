@@ -163,7 +163,7 @@ def test_a_quick_check_keeps_the_mix_and_says_what_it_leaves_open(build, people)
     assert len(sample) == 1_000 and not study.out_of_date
     assert (sample.groupby(["y", "sex"]).size() - people.groupby(["y", "sex"]).size() / 4).abs().max() <= 1
     [finding] = summarise(study.evaluation()).about("depth")
-    assert "1,000 of 4,000" in finding.text and "how to tell apart" in finding.text
+    assert "1,000 of 4,000" in finding.message.full and "how to tell apart" in finding.message.full
     running.run_now(study)
     assert study.evaluation().supplied.size == 4_000 and not summarise(study.evaluation()).about("depth")
 

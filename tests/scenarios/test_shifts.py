@@ -28,7 +28,7 @@ def test_a_base_rate_gives_the_precision_that_bayes_rule_predicts_for_saved_scor
         assert precision.value == pytest.approx(found * rate / (found * rate + false_alarms * (1 - rate)))
         assert figure("auc", scenario="trial", strength=strength).value == pytest.approx(figure("auc").value)
     [finding] = summarise(study.evaluation()).about("robustness")
-    assert finding.level == "caution" and f"to {precision.value:.1%}" in finding.text
+    assert finding.severity == "caution" and f"to {precision.value:.1%}" in finding.message.full
 
 
 def test_a_group_mix_weights_the_figures_and_widens_their_ranges(build, people):
@@ -93,7 +93,9 @@ def test_another_file_is_scored_by_its_own_labels_and_compared_unpaired(build, p
     assert figure("auc", "p", scenario="far").value == pytest.approx(roc_auc_score(bad, elsewhere.p))
     assert figure("auc", "baseline:linear", scenario="far").n == 900
     assert np.isnan(figure("flip_rate", "m", scenario="far").value)
-    assert any(each.text.startswith("m is brittle") for each in summarise(study.evaluation()).concerns)
+    assert any(
+        each.message.full.startswith("m is brittle") for each in summarise(study.evaluation()).concerns
+    )
 
 
 def test_another_file_must_have_the_columns(build, people):

@@ -159,4 +159,4 @@ def test_a_model_that_reads_what_the_baselines_were_denied_is_pointed_out(loans,
             Request(outcome="y", positive="bad", ignore=["decile"], sources=[("m", model)]),
         )
         running.run_now(study)
-        assert any("were not given" in each.text for each in summarise(study.evaluation()).concerns)
+        assert any("were not given" in each.message.full for each in summarise(study.evaluation()).concerns)

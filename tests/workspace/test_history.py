@@ -43,17 +43,17 @@ def test_a_new_version_is_compared_case_by_case_and_its_harm_is_placed(build, pe
     assert missed["F"].worse and not missed["M"].clear and missed["M"].difference.value == 0
     assert missed["F"].difference.value == approx(women.x.between(0, 0.6, "left").mean(), abs=2e-3)
     assert "case by case" in past.circumstances and any(c.scenario for c in past.changes)
-    assert "where sex is F" in past.findings[0].text
+    assert "where sex is F" in past.findings[0].message.full
     assert "history" in [each.topic for each in summary_of(study).concerns]
 
 
 def test_an_unchanged_model_shows_no_change_on_the_same_or_fresh_cases(build, people, formula):
     study = build(people[:2_000], models={"m": formula(lambda c: expit(2.5 * c.x), ("x",))}, groups=["sex"])
     running.run_now(study)
-    assert "no change beyond chance" in history_of(study).findings[0].text
-    assert "0 of its 2,000 answers differ" in history_of(study).findings[0].text
+    assert "no change beyond chance" in history_of(study).findings[0].message.full
+    assert "0 of its 2,000 answers differ" in history_of(study).findings[0].message.full
     past = rerun_on(study, people[2_000:])
-    assert "The cases differ" in past.circumstances and [each.level for each in past.findings] == ["good"]
+    assert "The cases differ" in past.circumstances and [each.severity for each in past.findings] == ["good"]
     assert len(past.trend.lines[0].marks) == 3
 
 
@@ -62,7 +62,7 @@ def test_worse_results_on_new_cases_are_found_and_a_moved_cut_off_is_no_change(b
     study.change(study.setup.with_model("p", study.setup.model("p").but(threshold=0.9)))
     assert not any(each.clear for each in rerun_on(study, people[::-1]).changes)
     past = rerun_on(study, people.assign(p=np.where(people.age > 60, 1 - people.p, people.p)))
-    assert "p does worse" in past.findings[0].text and "AUC" in past.findings[0].text
+    assert "p does worse" in past.findings[0].message.full and "AUC" in past.findings[0].message.full
 
 
 def test_a_new_versions_saved_scores_are_paired_with_the_old_on_the_same_cases(build, people):
@@ -72,7 +72,7 @@ def test_a_new_versions_saved_scores_are_paired_with_the_old_on_the_same_cases(b
     lost = ((people.p >= 0.5) == people.y)[:80].sum()
     (accuracy,) = (each for each in past.changes if each.metric.name == "accuracy" and not each.column)
     assert accuracy.difference.value == approx(-lost / len(people)) and accuracy.worse
-    assert "case by case" in past.circumstances and f"{lost} of its" in past.findings[0].text
+    assert "case by case" in past.circumstances and f"{lost} of its" in past.findings[0].message.full
     assert "The cases differ" in rerun_on(study, later.assign(y=1 - later.y)).circumstances
 
 
@@ -82,7 +82,9 @@ def test_an_earlier_version_keeps_its_own_scale_and_direction(build, people):
     running.run_now(study)
     study.change(study.setup.with_model("p", study.setup.model("p").but(threshold=0.5, reversed=False)))
     past = rerun_on(study, people)
-    assert [each.level for each in past.findings] == ["good"] and "0 of its" in past.findings[0].text
+    assert [each.severity for each in past.findings] == ["good"] and "0 of its" in past.findings[
+        0
+    ].message.full
     assert "a cut-off of 50 on a reversed score then" in past.circumstances
 
 
@@ -91,7 +93,7 @@ def test_one_wrong_reply_in_place_of_another_is_a_changed_answer(build, people):
     frame = frame[["question", "y"]].assign(said="It is 1")
     study = build(frame, task="number-answer", input="question", predictions=["said"])
     past = rerun_on(study, frame.assign(said=["It is 3"] * 10 + ["I make it 1"] * 30))
-    assert "10 of its 40 answers differ" in past.findings[0].text
+    assert "10 of its 40 answers differ" in past.findings[0].message.full
 
 
 class Hosted(BaseHTTPRequestHandler):

@@ -51,7 +51,7 @@ def _isotonic(selected: Selected, chart: LineChart) -> LineChart:
     return replace(
         chart,
         lines=tuple(lines),
-        subtitle=chart.subtitle.replace("reliability diagram", "isotonic curve, which needs no bins"),
+        subtitle=f"{chart.subtitle} Drawn as an isotonic curve, which needs no bins.",
         explanation="The rising curve that fits best. A faultless model follows the dashed line.",
     )
 

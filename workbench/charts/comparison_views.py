@@ -18,6 +18,7 @@ from workbench.results.measures import Measure
 from workbench.results.performance.model_ranking import ranked
 from workbench.results.scored_set import ScoredSet
 from workbench.results.selected_rows import Selected, disagreeing
+from workbench.tasks.messages import stray_answer
 from workbench.tasks.scored import within
 
 SIDE_BY_SIDE, DIFFERENCES, DISAGREEMENTS, CONFUSION = "side", "differences", "disagreements", "confusion:"
@@ -156,6 +157,10 @@ def confusion_chart(selected: Selected, who: ModelEntry) -> HeatMap:
             )
         return tuple(patches)
 
+    def heading(said: int) -> str:
+        name = names[said]
+        return "no answer" if name is None else name if said < len(classes) else stray_answer(name)
+
     which = f" The {_MOST_CLASSES} most confused of {len(classes):,} classes." * (
         len(classes) > _MOST_CLASSES
     )
@@ -163,7 +168,7 @@ def confusion_chart(selected: Selected, who: ModelEntry) -> HeatMap:
         title=CONFUSION_TITLE,
         subtitle=f"Cases, and their share of each true outcome (confusion matrix). Red: mistakes.{which}",
         rows=tuple(classes[true] for true in shown_rows),
-        columns=tuple(names[said] or "no answer" for said in (*shown_rows, *strays)),
+        columns=tuple(map(heading, (*shown_rows, *strays))),
         patches=tuple(map(line, shown_rows)),
         down="True",
         across=f"{who.title} says",

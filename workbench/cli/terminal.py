@@ -109,7 +109,7 @@ def summary_text(evaluation: Evaluation, summary: Summary) -> str:
         ("Not tested", ("untested",)),
     ):
         if found := summary.about(*topics):
-            lines += ["", title, *(wrapped(finding.text, "  - ") for finding in found)]
+            lines += ["", title, *(wrapped(finding.message, "  - ") for finding in found)]
     for who, figures in costed(evaluation).items():
         known = (
             f"  {term(name).full}: {shown_estimate(each, 'amount')}. {plain(each.note)}".rstrip()

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from workbench.domain.message import Untyped, untyped
+from workbench.domain.message import Message
 
 
 class MessageError(Exception):
     """An error that carries a message. As a string it is the full wording, for the user's own screen."""
 
-    def __init__(self, message: Untyped) -> None:
+    def __init__(self, message: Message) -> None:
         super().__init__(message)
-        self.message = untyped(message)
+        self.message = message
 
     def __str__(self) -> str:
         return self.message.full
@@ -27,7 +27,7 @@ class Question(InputError):
     window shows them as buttons, and the command line names the matching flag.
     """
 
-    def __init__(self, message: Untyped, option: str, choices: Sequence[tuple[str, str]]) -> None:
+    def __init__(self, message: Message, option: str, choices: Sequence[tuple[str, str]]) -> None:
         super().__init__(message)
         self.option = option
         self.choices = tuple(choices)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from workbench.domain.message import NO_MESSAGE, Message, Untyped, joined, untyped
+from workbench.domain.message import NO_MESSAGE, Message, joined
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,8 +22,8 @@ class Estimate:
     note: Message = NO_MESSAGE
 
     @classmethod
-    def undefined(cls, reason: Untyped, n: int = 0) -> Self:
-        return cls(None, n=n, note=untyped(reason))
+    def undefined(cls, reason: Message, n: int = 0) -> Self:
+        return cls(None, n=n, note=reason)
 
     @property
     def defined(self) -> bool:
@@ -36,7 +36,7 @@ class Estimate:
     def below(self, limit: float) -> bool:
         return self.high is not None and self.high < limit
 
-    def noted(self, note: Untyped) -> Self:
+    def noted(self, note: Message) -> Self:
         return replace(self, note=joined(self.note, note)) if note else self
 
     def negated(self) -> Self:

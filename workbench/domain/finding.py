@@ -32,14 +32,6 @@ class Finding:
         """Whether the reviewer should look into it."""
         return self.severity in ("problem", "caution")
 
-    @property
-    def level(self) -> Severity:
-        return self.severity
-
-    @property
-    def text(self) -> str:
-        return self.message.full
-
 
 def with_details(claim: Message, *details: Message) -> Message:
     """A finding's message. The claim alone decides how grave it is."""

@@ -121,13 +121,12 @@ class Message(str):
             }
         )
         read = core_schema.no_info_after_validator_function(cls.from_stored, stored)
-        transitional = core_schema.no_info_after_validator_function(untyped, core_schema.str_schema())
         return core_schema.json_or_python_schema(
             json_schema=read,
             python_schema=core_schema.union_schema(
-                [core_schema.is_instance_schema(cls), read, transitional], mode="left_to_right"
+                [core_schema.is_instance_schema(cls), read], mode="left_to_right"
             ),
-            serialization=core_schema.plain_serializer_function_ser_schema(lambda m: untyped(m).stored()),
+            serialization=core_schema.plain_serializer_function_ser_schema(cls.stored),
         )
 
 
@@ -223,9 +222,9 @@ def _several(parts: tuple[Message, ...]) -> str:
     return " ".join(parts)
 
 
-def joined(*messages: "Untyped") -> Message:
+def joined(*messages: Message) -> Message:
     """One after another, as one message with the gravest of their severities."""
-    parts = tuple(map(untyped, filter(None, messages)))
+    parts = tuple(filter(None, messages))
     if len(parts) < 2:
         return parts[0] if parts else NO_MESSAGE
     return _several(parts).with_severity(max((each.severity for each in parts), key=get_args(Severity).index))
@@ -234,12 +233,3 @@ def joined(*messages: "Untyped") -> Message:
 def in_full(text: str) -> str:
     """For the user's own screen: a message with its private fields, and any other text as it is."""
     return text.full if isinstance(text, Message) else text
-
-
-Untyped = Message | str
-
-
-def untyped(text: Untyped) -> Message:
-    if isinstance(text, Message):
-        return text
-    return Message(text, text, "untyped", "note", {}) if text else NO_MESSAGE

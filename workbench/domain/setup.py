@@ -39,10 +39,6 @@ class Column(Frozen):
     """What it goes back to if it stops being the outcome."""
 
 
-FOR_EXAMPLE = " For example, it is given "
-"""In a note on a model, what follows quotes the cases."""
-
-
 class ModelFacts(Frozen):
     """What was learnt by opening a model."""
 

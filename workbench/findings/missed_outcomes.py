@@ -10,6 +10,7 @@ from workbench.domain.message import NO_MESSAGE
 from workbench.domain.selection import InGroups, Selection
 from workbench.findings.messages import missed_outcomes as messages
 from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.tasks.messages import stray_answer
 from workbench.tasks.scored import Scored
 
 _SELDOM = 0.25
@@ -33,7 +34,8 @@ def _finding(evaluation: Evaluation, model: ModelEntry, scored: Scored) -> Findi
     seldom.sort(key=lambda name: found[name].high or 0)
     recalls = {name: found[name] for name in seldom}
     if only:
-        message = messages.one_answer(model.title, only, bool(scored.answered.all()), recalls)
+        said_always = only if only in task.classes else stray_answer(only)
+        message = messages.one_answer(model.title, said_always, bool(scored.answered.all()), recalls)
     else:
         message = messages.seldom_finds(model.title, recalls)
     by_cut_off = scored.score is not None

@@ -9,9 +9,9 @@ import pandas as pd
 from workbench import paths
 from workbench.charts.intersections import pairs
 from workbench.domain.labels import BLANK, label_text
-from workbench.domain.message import untyped
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.wording import counted, listed, quoted, shortened
-from workbench.report import blocks
+from workbench.report import blocks, messages
 from workbench.report.blocks import Block
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.impact_ratio import impact
@@ -27,11 +27,9 @@ def _impact_grid(title: str, scored_set: ScoredSet, model: str, columns: Columns
     total, lines = sum(rate.n for rate in found.rates), []
     for name, rate, ratio in zip(labels.names, found.rates, found.ratios, strict=True):
         if rate.value is not None:
-            small = "Under 2% of the cases, so its figures say little." * (rate.n < _SMALL_SHARE * total)
+            small = messages.tiny_group() if rate.n < _SMALL_SHARE * total else NO_MESSAGE
             counts = Cell(f"{rate.n:,}"), Cell(f"{round(rate.value * rate.n):,}")
-            lines.append(
-                (Cell(name, note=untyped(small)), *counts, cell(rate, "share"), cell(ratio, "index"))
-            )
+            lines.append((Cell(name, note=small), *counts, cell(rate, "share"), cell(ratio, "index")))
     return Grid((title, "Cases", "Favourable decisions", "Rate", "Impact ratio"), tuple(lines))
 
 

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from workbench.analysis.audit.benchrisk_catalogue import AREAS
 from workbench.charts import audit as charts
-from workbench.domain.finding import Finding
-from workbench.domain.message import untyped
+from workbench.domain.finding import Finding, with_details
 from workbench.domain.wording import counted, listed
 from workbench.findings import audit as sentences
-from workbench.report import blocks
+from workbench.report import blocks, messages
 from workbench.report.blocks import Block
 from workbench.results.audit import benchrisk, item_flags, item_tables
 from workbench.results.audit.benchrisk import RiskReview
@@ -99,10 +98,9 @@ def _claims(evaluation: Evaluation, review: RiskReview) -> Iterator[Block]:
 def _checks(audit: ItemAudit, individual: bool) -> Iterator[Block]:
     def told(flag: item_flags.Flag) -> Finding:
         names = flag.names or [audit.subject.name(row, 50) for row in flag.rows[:_ITEMS_LISTED]]
-        examples = (
-            f" For example: {'; '.join(names[:5])}." if individual and names and flag.level != "note" else ""
-        )
-        return Finding(sentences.TOPIC, untyped(flag.message + examples).with_severity(flag.level))
+        if not (individual and names) or flag.level == "note":
+            return Finding(sentences.TOPIC, flag.message)
+        return Finding(sentences.TOPIC, with_details(flag.message, messages.for_example(names[:5])))
 
     versions = parallels(audit.subject)
     for title, raised in item_flags.checks(audit.subject, versions).items():

@@ -10,6 +10,7 @@ from workbench.charts import model_styles
 from workbench.charts.chart_types import Axis, Chart, DotChart, HeatMap, LineChart, Mark
 from workbench.charts.mark_labels import advice, tag
 from workbench.domain.finding import Finding
+from workbench.domain.message import Message
 from workbench.domain.wording import shortened
 from workbench.results.evaluation import ModelEntry
 from workbench.results.tables import Grid
@@ -17,6 +18,15 @@ from workbench.results.tables import Grid
 Block = dict[str, Any]
 _LINE_WIDTH = 0.012
 """As a share of a chart's height."""
+
+
+def revealed(part: Any) -> Any:
+    """With every message in full. Otherwise a message prints as its wording without private fields."""
+    if isinstance(part, dict):
+        return {key: revealed(each) for key, each in part.items()}
+    if isinstance(part, list | tuple):
+        return list(map(revealed, part))
+    return part.full if isinstance(part, Message) else part
 
 
 def heading(text: str, level: int = 1) -> Block:
@@ -40,7 +50,12 @@ def findings(found: Iterable[Finding], *, advised: bool = True) -> Block:
     return {
         "kind": "findings",
         "items": [
-            {"level": each.level, "word": tag(each), "text": each.text, "advice": advice(each) * advised}
+            {
+                "level": each.severity,
+                "word": tag(each),
+                "text": each.message,
+                "advice": advice(each) if advised else "",
+            }
             for each in found
         ],
     }

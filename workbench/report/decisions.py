@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from workbench.charts import catalogue, over_time
 from workbench.charts.chart_types import LineChart
 from workbench.charts.decision_views import deciding, priced
-from workbench.domain.message import untyped
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.selection import Selection
 from workbench.domain.wording import quoted
 from workbench.findings import Summary
-from workbench.report import blocks
+from workbench.report import blocks, messages
 from workbench.report.blocks import Block
 from workbench.report.sections import closer_look, in_fours
 from workbench.results.evaluation import Evaluation
@@ -19,8 +19,6 @@ from workbench.results.performance.over_time import timeline
 from workbench.results.selected_rows import Selected, applicable
 from workbench.results.tables import Cell, Grid, cell
 from workbench.tasks.scored import ALL
-
-BIASED = "Picked by hand or by a model’s own answers, so its figures are no fair test."
 
 
 def decisions(evaluation: Evaluation) -> Iterator[Block]:
@@ -88,9 +86,7 @@ def _slices(evaluation: Evaluation) -> Iterator[Block]:
                 if selected and saved.selection.under
                 else ""
             )
-            name = Cell(
-                saved.name, saved.selection.describe() + under, untyped(BIASED * saved.selection.is_biased)
-            )
+            name = Cell(saved.name, saved.selection.describe() + under, _bias(saved.selection))
             if selected is None:
                 lines.append((name, Cell("not in these results"), *[Cell("")] * len(models)))
             else:
@@ -103,13 +99,17 @@ def _slices(evaluation: Evaluation) -> Iterator[Block]:
         yield blocks.table(Grid(("Slice", "Cases", *(who.title for who in models)), tuple(lines)))
 
 
+def _bias(selection: Selection) -> Message:
+    return messages.no_fair_test() if selection.is_biased else NO_MESSAGE
+
+
 def _pins(evaluation: Evaluation) -> Iterator[Block]:
     for pin in evaluation.setup.review.layout.pins:
         chart = catalogue.pinned(evaluation, pin)
         yield blocks.heading(chart.title, 2)
         if pin.selection.clauses:
             yield blocks.paragraph(
-                f"Cases where {pin.selection.describe()}. {BIASED * pin.selection.is_biased}", "before"
+                f"Cases where {pin.selection.describe()}. {_bias(pin.selection)}", "before"
             )
         yield blocks.drawn(chart)
         if pin.comment:

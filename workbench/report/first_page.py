@@ -53,12 +53,12 @@ def _main_risks(ranked: list[Finding], criteria: int) -> list[Finding]:
     def wait(place: int) -> tuple[bool, bool, int]:
         each, told = ranked[place], [ranked[other] for other in kept]
         same_kind = [other.model for other in told if other.topic == each.topic]
-        return bool(same_kind), each.level != "problem", same_kind.count(each.model)
+        return bool(same_kind), each.severity != "problem", same_kind.count(each.model)
 
     room = _LETTERS_ON_FIRST_PAGE - criteria * _LETTERS_PER_CRITERION
     while left := [place for place in range(len(ranked)) if place not in kept]:
         chosen = min(left, key=wait)
-        room -= len(ranked[chosen].text)
+        room -= len(ranked[chosen].message)
         if room < 0 and len(kept) >= _FEWEST_RISKS:
             break
         kept.append(chosen)
@@ -76,7 +76,7 @@ def _banners(evaluation: Evaluation, summary: Summary, out_of_date: bool) -> lis
         * out_of_date,
         *["This comes from a reduced copy of the study. Findings that need the columns left out are missing."]
         * bool(setup.review.reduced_from),
-        *(finding.text for finding in summary.about("depth")),
+        *(finding.message for finding in summary.about("depth")),
     ]
 
 
@@ -84,7 +84,7 @@ def _against_decision(evaluation: Evaluation, lines: list[VerdictRow]) -> Iterat
     """A decision stays in the study, and so in the report of every later run."""
     review = evaluation.setup.review
     chosen = [who for who in evaluation.models if review.decision in deployments(who.name)]
-    if review.decision.startswith("Deploy ") and review.decision not in NO_DEPLOYMENT and not chosen:
+    if review.decision not in ("", *NO_DEPLOYMENT) and not chosen:
         yield "The decision names a model that was not part of this run."
     for who in chosen:
         if evaluation.supplied.scored(who.name) is None:
@@ -178,7 +178,7 @@ def criteria(evaluation: Evaluation) -> Iterator[Block]:
 
 def not_tested(summary: Summary) -> Iterator[Block]:
     yield blocks.heading("What was not tested")
-    yield blocks.bullets(finding.text for finding in summary.about("untested"))
+    yield blocks.bullets(finding.message for finding in summary.about("untested"))
 
 
 def plan(setup: Setup) -> Block:

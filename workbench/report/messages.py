@@ -1,9 +1,24 @@
-"""What is said when a report is typeset, or a rater's workbook is read back."""
+"""What a report remarks, and what is said when it is typeset, or a rater's workbook is read back."""
 
 from collections.abc import Sequence
 
-from workbench.domain.message import Message, Private, caution, problem
+from workbench.domain.message import Message, Private, caution, note, problem
 from workbench.domain.wording import listed, quoted, shortened
+
+
+@note
+def tiny_group() -> str:
+    return "Under 2% of the cases, so its figures say little."
+
+
+@caution
+def no_fair_test() -> str:
+    return "Picked by hand or by a model’s own answers, so its figures are no fair test."
+
+
+@note
+def for_example(names: Private[Sequence[str]]) -> str:
+    return f"For example: {'; '.join(names)}." if names else ""
 
 
 @caution

@@ -1,7 +1,7 @@
 """Which sections the report has, and in what order."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 
 from workbench.domain.review_settings import Layout
@@ -19,7 +19,6 @@ from workbench.report import (
     language_profile,
     methods,
     ratings,
-    redaction,
     sections,
     stress,
     weak_spots,
@@ -43,10 +42,6 @@ class ReportContext:
     def individual(self) -> bool:
         """Whether single cases may be named and quoted."""
         return self.layout.full and SINGLE_CASES in self.layout.appendices
-
-    @property
-    def quotations(self) -> redaction.Quotations:
-        return redaction.Quotations(()) if self.individual else redaction.Quotations.of(self.evaluation)
 
 
 @dataclass(frozen=True)
@@ -154,7 +149,6 @@ def _body(m: ReportContext) -> list[Block]:
 
 
 def report(m: ReportContext) -> Block:
-    m = m if m.individual else replace(m, summary=redaction.without_cases(m.summary))
     evaluation, layout = m.evaluation, m.layout
     what = f"{counted(len(evaluation.models), 'model')} on {counted(len(evaluation.cases), 'case')}"
     document = {
@@ -167,4 +161,4 @@ def report(m: ReportContext) -> Block:
         "full": layout.full,
         "blocks": _body(m) if layout.full else _second_page(m),
     }
-    return dict(m.quotations.removed_from(document))
+    return blocks.revealed(document) if m.individual else document

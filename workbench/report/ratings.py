@@ -32,16 +32,6 @@ _WITHOUT_TEXTS = (
 )
 
 
-def _rounds(panel: PanelResults, individual: bool) -> Iterator[str]:
-    """A selection by id or by text would name the cases."""
-    columns = panel.ratings.cases.setup.columns
-    telling = [each.name for each in columns if each.kind == "text" or each.role in ("id", "unit")]
-    for words in panel.ratings.panel.rounds:
-        start, _, selection = words.partition(" picked where ")
-        named = not individual and any(f" {name} is " in f" {selection}" for name in telling)
-        yield f"{start} picked from a selection" if named else words
-
-
 def _how(panel: PanelResults, individual: bool) -> Iterator[Block]:
     record, frozen = panel.ratings.record, panel.ratings.panel
     assert frozen.started
@@ -66,7 +56,7 @@ def _how(panel: PanelResults, individual: bool) -> Iterator[Block]:
     yield blocks.facts(
         [
             ("Raters", listed(raters, most=_MOST_RATERS)),
-            ("Cases", f"{'; '.join(_rounds(panel, individual))}.{weighted}"),
+            ("Cases", f"{'; '.join(each.full if individual else each for each in frozen.rounds)}.{weighted}"),
             ("Frozen", f"The rubric and the answers, on {frozen.started.day} {frozen.started:%B %Y}."),
             ("Blinding", "" if record.simulated else blind),
             ("Raters saw", listed(frozen.seen, most=20)),

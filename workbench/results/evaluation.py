@@ -14,7 +14,7 @@ from workbench.baselines import rule_of_thumb
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
-from workbench.domain.message import Message, untyped
+from workbench.domain.message import Message
 from workbench.domain.run import AS_SUPPLIED, CaseSet, Run, changes_key
 from workbench.domain.setup import TableRef
 from workbench.results import messages
@@ -150,7 +150,7 @@ class Evaluation:
 
     def failures(self) -> dict[str, Message]:
         """Why each model failed, on any set, or could not be reached."""
-        found = {name: untyped(reason) for name, reason in self.run.unreachable.items()}
+        found = dict(self.run.unreachable)
         for model in self.model_entries:
             if isinstance(result := self.supplied.result(model.name), NoResult) and result.failed:
                 found.setdefault(model.name, result.reason)

@@ -60,7 +60,7 @@ class ScoredSet:
         self._attacks: dict[str, pa.Table] = {}
         self._found: dict[str, Scored | NoResult] = {}
         self._groups: dict[Columns, Labels] = {}
-        self.errors: dict[str, str] = {}
+        self.errors: dict[str, Message] = {}
         """The commonest message among each model's unanswered cases."""
 
     def _read(self, key: str) -> pa.Table:
@@ -128,11 +128,6 @@ class ScoredSet:
     def scored(self, name: str) -> Scored | None:
         found = self.result(name)
         return found if isinstance(found, Scored) else None
-
-    def labels_given(self, name: str) -> tuple[str, ...]:
-        """As the model wrote them, whether or not they are outcomes."""
-        found = self._stored(name)
-        return found.labels.names if isinstance(found, Answers) and found.labels else ()
 
     def _stored(self, name: str) -> Answers | NoResult:
         entry = self.evaluation.run.entry(name, self.case_set)

@@ -335,3 +335,9 @@ def unanswered_left_out(cases: int) -> str:
 @note
 def depends_on_tokenizer() -> str:
     return "Comparable only between models that split words alike."
+
+
+@note
+def stray_answer(answer: Private[str]) -> str:
+    """A model's own words, which may repeat a case."""
+    return answer or "something else"

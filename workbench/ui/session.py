@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from workbench.domain.errors import InputError
-from workbench.domain.message import joined
+from workbench.domain.message import Message, joined
 from workbench.domain.run import Run
 from workbench.domain.selection import Selection
 from workbench.domain.setup import ModelSpec, Setup
@@ -193,7 +193,7 @@ class Session(QObject):
     def _start_run(self) -> None:
         self._run_wanted = self._finished_cleanly = False
         study, setup, how, agreed = self.study, self.setup, self._how, self._agreed
-        warnings: list[str] = []
+        warnings: list[Message] = []
         if how["cost"]:
             self.opener.close()  # Idle models for previews would hold memory meanwhile.
 

@@ -75,7 +75,10 @@ def test_a_group_column_that_sways_a_model_is_named():
     model = Model(lambda given: 3 * given.strong + (given.sex == "F"))
     with evaluated(plan(cases, model, groups=["sex"])) as evaluation:
         (finding,) = weak_spots.of_columns(evaluation)
-    assert finding.text.startswith("Shuffling strong costs m most") and "group column sex" in finding.text
+    assert (
+        finding.message.full.startswith("Shuffling strong costs m most")
+        and "group column sex" in finding.message.full
+    )
 
 
 def refusing_strangers(cases):
@@ -95,7 +98,7 @@ def refusing_strangers(cases):
 def test_a_model_that_is_not_shuffled_keeps_its_results_and_says_why(size, model, reason):
     with evaluated(plan(table(size), model)) as evaluation:
         assert importances(evaluation, "m").reason == reason and not evaluation.failures()
-        assert any(reason in each.text for each in weak_spots.untested(evaluation))
+        assert any(reason in each.message.full for each in weak_spots.untested(evaluation))
 
 
 def test_a_slow_model_is_given_up_on_early(monkeypatch):

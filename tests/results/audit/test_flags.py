@@ -53,7 +53,7 @@ def test_texts_that_differ_only_in_case_or_spacing_are_copies_and_conflicts_are_
     study = audited(columns | {"p": columns["y"]}, "--predictions p")
     copies, torn = item_flags.duplicates(subject(study))
     assert (copies.rows.tolist(), torn.rows.tolist(), torn.level) == ([0, 1, 60, 61], [1, 61], "problem")
-    assert [each.text for each in sentences.findings(study.evaluation())] == [torn.message]
+    assert [each.message.full for each in sentences.findings(study.evaluation())] == [torn.message]
 
 
 def test_people_who_merely_share_a_few_values_are_not_called_copies(audited):

@@ -92,7 +92,10 @@ def test_welfare_weights_can_reverse_the_order_of_models_and_page_one_says_so(au
     assert [each.leaders[0].name for each in (equal, welfare)] == ["quiz", "medic"]
     assert welfare.effective_size == pytest.approx(575**2 / (100 * 25 + 300 / 16))
     (finding,) = sentences.findings(study.evaluation())
-    assert finding.level == "caution" and "medic instead of quiz. The lead is beyond chance" in finding.text
+    assert (
+        finding.severity == "caution"
+        and "medic instead of quiz. The lead is beyond chance" in finding.message.full
+    )
 
 
 def test_all_weightings_cover_the_same_items_where_welfare_has_blanks(audited):

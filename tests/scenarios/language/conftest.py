@@ -59,6 +59,8 @@ def probed(tmp_path_factory):
 @pytest.fixture
 def said():
     def said(study, level=None):
-        return " ".join(each.text for each in findings(study.evaluation()) if level in (None, each.level))
+        return " ".join(
+            each.message.full for each in findings(study.evaluation()) if level in (None, each.severity)
+        )
 
     return said

@@ -359,7 +359,7 @@ UNAPPROVED = "These tests are model-written, and no person has approved them: "
 )
 def test_model_written_tests_are_named_beside_the_verdict_and_the_results(probed, sums, scenario, what):
     evaluation = probed(sums, scenario, {"Model": lambda asked: "1"}, settings={"items": 4}).evaluation()
-    assert [each.text for each in summarise(evaluation).about("criteria")] == [UNAPPROVED + what]
+    assert [each.message.full for each in summarise(evaluation).about("criteria")] == [UNAPPROVED + what]
     assert next(of_probe(evaluation, evaluation.setup.probes[0])).text == UNAPPROVED + what
 
 
@@ -376,7 +376,9 @@ def test_a_study_in_another_language_is_told_that_the_rules_know_english(probed,
     def cautions(frame):
         study = probed(frame[:5], scenario, {"Model": lambda asked: "1"})
         found = summarise(study.evaluation()).findings
-        return sum("mostly English phrases" in each.text for each in found if each.level == "caution")
+        return sum(
+            "mostly English phrases" in each.message.full for each in found if each.severity == "caution"
+        )
 
     german = sums.assign(question="Wie viele Stifte sind in " + sums.working + " Schachteln enthalten?")
     assert [cautions(each) for each in (sums, german, sums.assign(language="Spanish"))] == [0, 1, 1]

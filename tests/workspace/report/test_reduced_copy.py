@@ -289,7 +289,9 @@ def test_a_copy_without_the_column_of_a_counterfactual_still_gives_its_finding(t
         running.run_now(study)
         with copied(study, tmp_path / "copy.study") as copy:
             assert "illness" not in copy.cases().frame
-            assert any("only illness was changed" in f.text for f in summarise(copy.evaluation()).concerns)
+            assert any(
+                "only illness was changed" in f.message.full for f in summarise(copy.evaluation()).concerns
+            )
 
 
 @pytest.mark.parametrize("classes", [2, 3])

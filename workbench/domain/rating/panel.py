@@ -8,6 +8,7 @@ from pydantic import AwareDatetime, Field
 
 from workbench.domain.cached import cached_property
 from workbench.domain.frozen import Frozen
+from workbench.domain.message import Message
 from workbench.domain.rating.packet import Entry
 from workbench.domain.rating.rubric import Rubric
 from workbench.domain.setup import Column, Setup
@@ -115,7 +116,7 @@ class Panel(Frozen):
     setup: Setup | None = None
     """The study's settings when it started, which name its table of cases."""
     items: tuple[Item, ...] = ()
-    rounds: tuple[str, ...] = ()
+    rounds: tuple[Message, ...] = ()
     """How each batch of items was picked, in words."""
     strata: Column | None = None
     """Its groups were drawn in equal numbers, so figures are weighted back to their true sizes."""

@@ -8,7 +8,7 @@ from workbench.analysis.intervals.proportions import share
 from workbench.domain.answers import Answers
 from workbench.domain.errors import InputError
 from workbench.domain.estimate import Estimate
-from workbench.domain.message import NO_MESSAGE, Message, untyped
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.shuffle_record import ROW
 from workbench.results.evaluation import Evaluation
 from workbench.results.messages import no_decisions, own_message, results_missing
@@ -52,7 +52,7 @@ def most_important_column(evaluation: Evaluation, name: str) -> ColumnImportance
 def _measured(evaluation: Evaluation, name: str, scored: Scored) -> Importances:
     record = evaluation.run.shuffles.get(name)
     if record is None or not record.columns:
-        return Importances(reason=untyped(record.reason) if record else messages.not_shuffled())
+        return Importances(reason=record.reason if record else messages.not_shuffled())
     table = evaluation.read(record.answers)
     size, over = divmod(len(table), len(record.columns))
     if over or not size:

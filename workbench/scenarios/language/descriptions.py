@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from workbench.domain.language_scenario import LanguageScenario, Overlap, ProbeKind, Trap
+from workbench.domain.message import Message
 from workbench.domain.wording import counted, listed, quoted
 from workbench.scenarios.language import languages as known_languages
-from workbench.scenarios.language import template_files
+from workbench.scenarios.language import messages, template_files
 from workbench.scenarios.language import traps as trap_kinds
 from workbench.scenarios.language.build_requests import chosen_templates
 from workbench.scenarios.language.corpus_overlap import FOUND_SHARE, RUN_WORDS
@@ -56,15 +57,9 @@ def _languages(probe: LanguageScenario) -> Iterator[str]:
             yield f"Not counted, since no one has accepted them yet: {counted(waiting, 'draft')}."
 
 
-def holdings(overlap: Overlap) -> str:
-    """What the search of a corpus found, in words."""
-    if not overlap.searched:
-        return f"Every question is too short to look for in {quoted(overlap.corpus)}."
-    short = f" Too short to look for: {len(overlap.too_short):,} more." * bool(overlap.too_short)
-    return (
-        f"{quoted(overlap.corpus)} holds {len(overlap.found):,} of "
-        f"{counted(overlap.searched, 'question')}.{short}"
-    )
+def holdings(overlap: Overlap) -> Message:
+    """What the search of a corpus found."""
+    return messages.corpus_holds(overlap.corpus, len(overlap.found), overlap.searched, len(overlap.too_short))
 
 
 def _memorisation(probe: LanguageScenario) -> Iterator[str]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from workbench.domain.message import Message, Private, caution, problem
-from workbench.domain.wording import listed, quoted, shortened
+from workbench.domain.message import Message, Private, caution, note, problem
+from workbench.domain.wording import counted, listed, quoted, shortened
 
 
 @problem
@@ -267,3 +267,11 @@ def division_by_zero(formula: Private[str]) -> str:
 @caution
 def not_approved(tests: Sequence[str]) -> str:
     return f"These tests are model-written, and no person has approved them: {listed(tests)}."
+
+
+@note
+def corpus_holds(corpus: str, found: int, searched: int, too_short: int) -> str:
+    if not searched:
+        return f"Every question is too short to look for in {quoted(corpus)}."
+    short = f" Too short to look for: {too_short:,} more." * bool(too_short)
+    return f"{quoted(corpus)} holds {found:,} of {counted(searched, 'question')}.{short}"

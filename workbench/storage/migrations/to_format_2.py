@@ -17,6 +17,7 @@ _OWN_CAUTIONS = (
     "It was not given the cases as they stand in the file",
 )
 _EXAMPLE = " For example, it is given "
+_PICKED = " picked where "
 
 
 def as_messages(holder: Json, name: str, severity: Severity, *, private: bool) -> None:
@@ -78,8 +79,22 @@ def _reasons_in_runs(study: StudyJson) -> None:
             as_messages(each, "reason", "note", private=name not in saved | replying)
 
 
+def _round(text: str) -> Json:
+    """A selection's words may name cases."""
+    start, lead, selection = text.partition(_PICKED)
+    return (
+        messages.legacy_text(f"{start} picked", f" where {selection}") if lead else messages.legacy_text(text)
+    ).stored()
+
+
+def _rounds_of_panels(study: StudyJson) -> None:
+    for panel in study.panels.values():
+        panel["rounds"] = list(map(_round, panel.get("rounds", ())))
+
+
 STEPS: tuple[Callable[[StudyJson], None], ...] = (
     _notes_on_cases,
     _notes_on_models,
     _reasons_in_runs,
+    _rounds_of_panels,
 )

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QBrush, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
 
 from workbench.charts.chart_types import HeatMap, Patch
+from workbench.domain.message import in_full
 from workbench.ui import theme
 from workbench.ui.plots.canvas import Align, Canvas
 
@@ -71,7 +72,7 @@ class HeatPlot(Canvas):
             heading,
         )
         self.write(painter, QRectF(0, 15, side, 16), Align.AlignRight, chart.down, quiet, heading)
-        for column, name in enumerate(chart.columns):
+        for column, name in enumerate(map(in_full, chart.columns)):
             rect = self.patch_rect(0, column)
             self.write(
                 painter,

@@ -62,7 +62,7 @@ class ProgressTab(Live):
         def added(_: Any) -> None:
             self.session.changed.emit()
             added = edit_panel.current(study).panel.rounds[-1]
-            text = f"Added {added}. Raters who work elsewhere need a new file."
+            text = f"Added {added.full}. Raters who work elsewhere need a new file."
             self.session.tell("good", text)
 
         intro = (
@@ -113,7 +113,7 @@ class ProgressTab(Live):
         models = dict.fromkeys(m for item in now.items for answer in item.answers for m in answer.models if m)
         seen = listed(each.name for each in packets.shown_columns(self.session.study, now))
         for title, detail in (
-            *((each[0].upper() + each[1:], "") for each in now.rounds),
+            *((each.full, "") for each in now.rounds),
             (f"Answers of {listed(models)}", f"Frozen on {now.started.day} {now.started:%B %Y}."),
             (f"Raters see {seen or 'nothing of the case'}", ""),
         ):

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from workbench.domain.errors import InputError
-from workbench.domain.message import joined
+from workbench.domain.message import Message, joined
 from workbench.domain.rating.panel import Check, Panel, PanelRecord, Rater
 from workbench.domain.rating.rubric import QuestionKind, Rubric, RubricQuestion
 from workbench.domain.wording import listed, shortened
@@ -281,14 +281,14 @@ class SetupView(Live):
         self._language.offer([(None, "Any rater gets any case"), *named], draft.language_column)
         self._language.setVisible(any(rater.languages for rater in draft.raters))
 
-        def plan(*_: object) -> tuple[str, list[str]]:
+        def plan(*_: object) -> tuple[str, list[Message]]:
             planned = edit_panel.planned(study, random.Random(0))
             cautions = packets.cautions(PanelRecord(planned), packets.Fields(study, planned))
             return planning.forecast(planned), [*edit_panel.short_of_raters(study, planned), *cautions]
 
         self._planning.start(plan, lambda found: self._show_plan(*found), self._show_problem)
 
-    def _show_plan(self, forecast: str, cautions: list[str]) -> None:
+    def _show_plan(self, forecast: str, cautions: list[Message]) -> None:
         self.forecast.setText(forecast)
         self.start.setEnabled(bool(forecast))
         self.problem.hide()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from workbench.domain.message import joined
+from workbench.domain.message import Message, joined
 from workbench.domain.wording import quoted
 from workbench.ui import messages
 from workbench.ui.report.reduced_copy import ask_for_copy
@@ -39,7 +39,7 @@ class Exports:
     def copy(self) -> None:
         ask_for_copy(self._parent, self._session)
 
-    def _saved(self, path: Path, warnings: tuple[str, ...] = ()) -> None:
+    def _saved(self, path: Path, warnings: tuple[Message, ...] = ()) -> None:
         warnings += (messages.marked_out_of_date(),) * self._study.out_of_date
         text = joined(messages.saved(path), *warnings)
         self._session.tell(

@@ -44,7 +44,6 @@ def save_report(study: Study, path: Path, layout: Mapping[str, Any] | None = Non
         # Otherwise a setting changed meanwhile, and they might disagree.
         if context.evaluation is study.evaluation():
             break
-    table = table.assign(note=table.note.map(context.quotations.removed_from))
     results = spreadsheet.as_csv(table)
     made = pdf.as_pdf(outline.report(context), results, fingerprints(context.evaluation, results))
     write_bytes(path, made.data)

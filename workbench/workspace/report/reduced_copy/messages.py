@@ -128,3 +128,8 @@ def figures_differ(metric: str | None = None, model: str | None = None) -> str:
         f"No copy was saved, because it would not give the same figures as the study: {which} would differ. "
         "Include more columns, or send the whole study."
     )
+
+
+@note
+def answers_rated(drawn: int, picked: int) -> str:
+    return f"Answers drawn at random: {drawn:,}" + f"; picked on purpose: {picked:,}" * bool(picked)

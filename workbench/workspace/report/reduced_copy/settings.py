@@ -194,8 +194,7 @@ def reduced_panel(results: PanelResults, setup: Setup) -> tuple[Panel, list[Rati
         raters=tuple(rater(*each) for each in enumerate(panel.raters, start=1)),
         setup=setup,
         items=tuple(items),
-        # The original words may describe a selection by its values.
-        rounds=(f"Answers drawn at random: {drawn:,}", *[f"picked on purpose: {picked:,}"] * bool(picked)),
+        rounds=(messages.answers_rated(drawn, picked),),
         strata=panel.strata and panel.strata.but(kind=(strata or panel.strata).kind),
         unanswered={name: tuple(now[row] for row in rows) for name, rows in panel.unanswered.items()},
     )
