@@ -16,9 +16,9 @@ from workbench.findings import summarise
 from workbench.findings.judges import about_judge
 from workbench.results.criteria.unrated_cases import unrated
 from workbench.results.judges.messages import rated_answers_unscored
+from workbench.results.judges.scores import JudgeInput
+from workbench.results.judges.tables import audits
 from workbench.results.ratings import messages as rating_messages
-from workbench.results.ratings.judge_scores import JudgeInput
-from workbench.results.ratings.judge_tables import audits
 from workbench.workspace import running
 from workbench.workspace.models import edit_models
 from workbench.workspace.rating import judges, packets

@@ -6,8 +6,8 @@ from workbench.domain.finding import Finding, with_details
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.findings.messages import judges as messages
 from workbench.results.evaluation import Evaluation
-from workbench.results.ratings.judge_audit import JudgeAudit
-from workbench.results.ratings.judge_tables import audits, simulated, unit_of
+from workbench.results.judges.audit import JudgeAudit
+from workbench.results.judges.tables import audits, simulated, unit_of
 
 TOPIC = "judges"
 # Below this correlation, a judge's scores explain under a quarter of the variation in people's ratings.

@@ -6,7 +6,7 @@ from workbench.findings.judges import about_judge
 from workbench.report import blocks
 from workbench.report.blocks import Block
 from workbench.results.evaluation import Evaluation
-from workbench.results.ratings import judge_tables
+from workbench.results.judges import tables as judge_tables
 from workbench.tasks.glossary import term
 
 _APART = "A judge is a model, not a person. Its scores are kept apart from the panel’s ratings."

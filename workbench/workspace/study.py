@@ -23,8 +23,8 @@ from workbench.engine.models.opener import ModelOpener
 from workbench.engine.run import plan
 from workbench.registry import Registry, discover
 from workbench.results.evaluation import Evaluation
+from workbench.results.judges.scores import judge_measures
 from workbench.results.ratings.figures import Ratings
-from workbench.results.ratings.judge_scores import judge_measures
 from workbench.results.ratings.panel_results import PanelResults
 from workbench.results.ratings.rating_scores import rating_scores
 from workbench.sdk import Scorer

@@ -20,7 +20,7 @@ from workbench.domain.selection import Selection
 from workbench.domain.setup import Setup
 from workbench.report import packet_sheet, pdf
 from workbench.results import results_table
-from workbench.results.ratings import judge_scores
+from workbench.results.judges import scores as judge_scores
 from workbench.scenarios import attacks, templates
 from workbench.scenarios.language import request_rows, template_files
 from workbench.storage import study_file

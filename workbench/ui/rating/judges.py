@@ -14,7 +14,7 @@ from workbench.domain.wording import lowered
 from workbench.engine.host.protocol import StopSignal
 from workbench.findings.judges import about_judge
 from workbench.results.evaluation import Evaluation
-from workbench.results.ratings import judge_tables
+from workbench.results.judges import tables as judge_tables
 from workbench.results.tables import Grid
 from workbench.tasks.glossary import term
 from workbench.ui import messages

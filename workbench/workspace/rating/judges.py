@@ -24,8 +24,8 @@ from workbench.intake.messages.ratings import some
 from workbench.panel import judge_prompts
 from workbench.panel.case_sampling import new_id
 from workbench.panel.rubrics import templates
-from workbench.results.ratings import judge_scores
-from workbench.results.ratings.judge_scores import JudgeInput, JudgeResults
+from workbench.results.judges import scores as judge_scores
+from workbench.results.judges.scores import JudgeInput, JudgeResults
 from workbench.sdk.errors import as_message
 from workbench.workspace.messages import cap_without_prices
 from workbench.workspace.rating import messages

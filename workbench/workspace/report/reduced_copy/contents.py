@@ -18,7 +18,7 @@ from workbench.domain.message import Message
 from workbench.domain.setup import Column, Setup
 from workbench.findings.ratings import of_aside
 from workbench.results.evaluation import Evaluation
-from workbench.results.ratings.judge_scores import judges_of
+from workbench.results.judges.scores import judges_of
 from workbench.results.ratings.panel_results import PanelResults
 from workbench.workspace.report.reduced_copy import messages
 from workbench.workspace.results.history import panels_set_aside, summary_of

@@ -16,7 +16,7 @@ from workbench.domain.setup import TableRef
 from workbench.domain.table import Table
 from workbench.findings import summarise
 from workbench.results.evaluation import Evaluation
-from workbench.results.ratings.judge_scores import judges_of
+from workbench.results.judges.scores import judges_of
 from workbench.results.results_table import results_table
 from workbench.scenarios import attacks
 from workbench.storage import lock

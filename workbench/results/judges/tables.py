@@ -7,8 +7,8 @@ from workbench.domain.number_format import Unit
 from workbench.domain.wording import counted, listed, quoted
 from workbench.results import tables
 from workbench.results.evaluation import Evaluation
-from workbench.results.ratings.judge_audit import JudgeAudit
-from workbench.results.ratings.judge_scores import JudgeResults, judges_of
+from workbench.results.judges.audit import JudgeAudit
+from workbench.results.judges.scores import JudgeResults, judges_of
 from workbench.results.ratings.tables import cell
 from workbench.results.tables import Cell, Grid
 from workbench.tasks.glossary import term

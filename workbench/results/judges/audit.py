@@ -15,7 +15,7 @@ from workbench.domain.cached import cached_property
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE
 from workbench.results.judges import messages
-from workbench.results.ratings.judge_scores import JudgeResults
+from workbench.results.judges.scores import JudgeResults
 from workbench.results.ratings.paired_difference import difference
 
 MOST_GROUPS = 12
