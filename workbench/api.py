@@ -18,6 +18,7 @@ from workbench.domain.cached import cached_property
 from workbench.domain.errors import InputError, Question
 from workbench.domain.labels import label_text
 from workbench.domain.message import in_full
+from workbench.domain.open_question import OpenQuestion
 from workbench.domain.table import Table
 from workbench.findings import limitations
 from workbench.intake.reading import from_frame, read_table
@@ -45,6 +46,11 @@ class Review:
     def results(self) -> pd.DataFrame:
         """One row per figure, with the columns of the command line's results table."""
         return results_table(self._study.evaluation())
+
+    @property
+    def questions(self) -> tuple[OpenQuestion, ...]:
+        """What must be answered before the figures that depend on it are given."""
+        return self._study.evaluation().questions
 
     def save_report(self, path: _Path) -> None:
         """Write the PDF."""
@@ -115,6 +121,7 @@ def evaluate(
     positive: object = None,
     favourable: object = None,
     labels: Mapping[object, object] | None = None,
+    assume: Mapping[str, object] | None = None,
     groups: str | Sequence[str] = (),
     ignore: str | Sequence[str] = (),
     keep: str | Sequence[str] = (),
@@ -147,6 +154,8 @@ def evaluate(
         raise InputError(messages.negative_seed())
     if labels is not None and not isinstance(labels, Mapping):
         raise _wrong("labels", "a dict of a model's labels and the outcomes that they mean")
+    if assume is not None and not isinstance(assume, Mapping):
+        raise _wrong("assume", "a dict of questions' keys and their answers")
     if not isinstance(baselines, Integral | np.bool_):
         raise _wrong("baselines", "True or False")
     if not isinstance(title, str):
@@ -164,6 +173,7 @@ def evaluate(
         positive=_label(positive, "positive"),
         favourable=_label(favourable, "favourable"),
         matches={label_text(label): label_text(meaning) for label, meaning in (labels or {}).items()},
+        assumptions={str(key): label_text(value) for key, value in (assume or {}).items()},
         groups=_several(groups, "groups"),
         ignore=_several(ignore, "ignore"),
         keep=_several(keep, "keep"),
@@ -202,5 +212,6 @@ def _report(study: Study) -> None:
     failures = map(messages.failed, limitations.breakdowns(evaluation))
     cautions = (finding.message for finding in findings if finding.severity != "note")
     tidied = (finding.message for finding in limitations.about_reading(evaluation.task))
-    for message in (*failures, *cautions, *tidied):
+    asked = (question.in_full for question in evaluation.questions)
+    for message in (*asked, *failures, *cautions, *tidied):
         warnings.warn(in_full(message), stacklevel=3)

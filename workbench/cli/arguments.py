@@ -72,6 +72,7 @@ def parser() -> argparse.ArgumentParser:
         each.add_argument("source", type=Path, metavar="STUDY")
     run.add_argument("--cases", type=Path, metavar="FILE", help="test on these cases instead")
     for each in (evaluate, run):
+        _answer_options(each)
         each.add_argument(
             "--watch",
             action="store_true",
@@ -160,6 +161,17 @@ def _case_options(evaluate: argparse.ArgumentParser) -> None:
     )
     add("--title", metavar="TEXT", help="the report's title")
     add("--seed", type=int, default=0, metavar="N", help="default 0")
+
+
+def _answer_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("answers to open questions (* may be repeated)").add_argument
+    add(
+        "--assume",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="* an answer, as its question names it",
+    )
 
 
 def _model_options(evaluate: argparse.ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from datetime import date
 from pathlib import Path
 
 from workbench.cli import messages
-from workbench.cli.evaluate_options import fill_from
+from workbench.cli.evaluate_options import assumptions_in, fill_from
 from workbench.cli.terminal import ProgressLine, summary_text, tell, write_out
 from workbench.domain.errors import InputError
 from workbench.domain.language.prompts import slots
@@ -51,8 +51,10 @@ def start(options: Namespace) -> int:
             samples.fill_sample(study, options.name or samples.DEFAULT)
         elif options.command == "evaluate":
             fill_from(study, options)
-        elif options.cases:
-            _replace_cases(study, options.cases)
+        else:
+            study.change(study.setup.but(assumptions=study.setup.assumptions | assumptions_in(options)))
+            if options.cases:
+                _replace_cases(study, options.cases)
         if getattr(options, "watch", False):
             study.change(study.setup.with_review(watch=True))
         _allow(study, options)
@@ -242,4 +244,8 @@ def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
         write_out(summary_text(evaluation, history.summary_of(study)))
     for line in unmet(evaluation):
         tell(line)
+    for question in evaluation.questions:
+        tell(question.in_full, "question")
+    if evaluation.all_withheld:
+        return 2
     return 3 if failures and ran else 0 if all_met(evaluation) else 1

@@ -96,6 +96,17 @@ def _read_other(path: Path, options: ReadOptions, header: bool | None = None) ->
         raise InputError(messages.second_file_unclear(question.message)) from None
 
 
+def assumptions_in(options: Namespace) -> dict[str, str]:
+    """The answers to open questions. A key may hold a column's name, and so an equals sign."""
+    given = {}
+    for text in options.assume:
+        key, _, value = text.rpartition("=")
+        if not key:
+            raise InputError(messages.bad_form("--assume", "KEY=VALUE", text))
+        given[key] = value
+    return given
+
+
 def fill_from(study: Study, options: Namespace) -> None:
     if options.seed < 0 or (options.skip_rows or 0) < 0:
         raise InputError(messages.negative_count())
@@ -108,6 +119,7 @@ def fill_from(study: Study, options: Namespace) -> None:
     request = Request(
         **{name: getattr(options, name) for name in _NAMED_ALIKE},
         task_settings={name: getattr(options, name) for name in task_settings()},
+        assumptions=assumptions_in(options),
         groups=options.group,
         rules=options.rule,
         bands={name: parse_bands(cuts) for name, cuts in bands.items()},

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbench.domain.message import Private, caution, problem
+from workbench.domain.message import Message, Private, caution, note, problem
 from workbench.domain.wording import listed, quoted, shortened
 
 
@@ -48,3 +48,19 @@ def answer_not_an_option(case: int, answer: Private[str], options: int) -> str:
         f"In case {case:,}, the right answer {quoted(answer and shortened(answer, 40))} is none of its "
         f"{options} options. Give the option's letter, number or words."
     )
+
+
+@caution
+def needs_answer(asked: Message, flags: Sequence[tuple[str, str]]) -> str:
+    """`flags` pairs each answer's words with what gives it on the command line."""
+    return f"Needs your answer. {asked} " + " ".join(f"{words}: {flag}." for words, flag in flags)
+
+
+@note
+def choice(words: str, flag: str, effect: Message) -> str:
+    return f"{words}: {flag}" + (f" ({effect.rstrip('.')})." if effect else ".")
+
+
+@caution
+def open_question(asked: Message, evidence: Message, choices: Sequence[Message]) -> str:
+    return " ".join(filter(None, (asked, evidence, *choices)))

@@ -186,6 +186,8 @@ class Setup(Frozen):
     """What was typed for each `TaskSetting` of the task."""
     positive: str | None = None
     favourable: str | None = None
+    assumptions: dict[str, str] = Field(default_factory=dict)
+    """The answers to open questions, by each question's key."""
     main_measure: str | None = None
     """None leaves the choice to the task."""
     impact_limit: float = Field(default=0.8, gt=0, le=1)
@@ -253,6 +255,11 @@ class Setup(Frozen):
         """An empty text takes it away."""
         typed = self.task_settings | {name: text.strip()}
         return self.but(task_settings={name: text for name, text in typed.items() if text})
+
+    def assuming(self, key: str, value: str | None) -> Self:
+        """With that answer to an open question. None opens it again."""
+        others = {name: each for name, each in self.assumptions.items() if name != key}
+        return self.but(assumptions=others if value is None else others | {key: value})
 
     def with_review(self, **changes: Any) -> Self:
         return self.but(review=self.review.but(**changes))

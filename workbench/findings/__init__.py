@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from workbench.domain.finding import Finding
 from workbench.domain.message import Message, joined
+from workbench.domain.selection import InGroups
 from workbench.findings import (
     audit,
     calibration,
@@ -72,6 +73,14 @@ class Summary:
         return sorted([*self.concerns, *behind], key=lambda f: _URGENCY[f.severity])
 
 
+def _waits(evaluation: Evaluation, finding: Finding) -> bool:
+    """Whether it speaks of a measure or of groups that an open question withholds."""
+    clauses = finding.selection.clauses if finding.selection else ()
+    columns = [clause.column for clause in clauses if isinstance(clause, InGroups)]
+    models = [finding.model] if finding.model else [who.name for who in evaluation.models]
+    return bool((finding.measure or columns) and evaluation.withheld(finding.measure, models, columns))
+
+
 def _summary(evaluation: Evaluation) -> Summary:
     against_baselines = list(comparison.against_baselines(evaluation))
     findings = (
@@ -84,7 +93,9 @@ def _summary(evaluation: Evaluation) -> Summary:
         *limitations.not_tested(evaluation),
     )
     findings += tuple(quick_check.open_questions(evaluation, findings))
+    findings = tuple(each for each in findings if not _waits(evaluation, each))
     sentences = (
+        *verdict.open_questions(evaluation),
         verdict.headline(evaluation),
         *(
             [ratings.headline(evaluation.panel) if evaluation.panel else judges.headline(evaluation)]

@@ -10,6 +10,7 @@ from workbench.baselines import CONSTANT
 from workbench.domain.estimate import Estimate
 from workbench.domain.finding import Finding, with_details
 from workbench.domain.message import Message, joined
+from workbench.domain.open_question import question_in
 from workbench.domain.selection import Selection
 from workbench.findings.messages import comparison as messages
 from workbench.findings.messages.limitations import models_failed
@@ -27,10 +28,15 @@ def _judged_rows(scored_set: ScoredSet, name: str) -> Rows:
     return np.flatnonzero(scored.usable)
 
 
+def _waits(evaluation: Evaluation, compared: list[ModelEntry]) -> bool:
+    """Whether an open question withholds the main measure of any of these."""
+    return any(question_in(evaluation.supplied.estimate(who.name, evaluation.main).note) for who in compared)
+
+
 def against_baselines(evaluation: Evaluation) -> Iterator[Finding]:
     scored_set, main = evaluation.supplied, evaluation.main
     for model in evaluation.models if evaluation.baselines else ():
-        if scored_set.scored(model.name) is None:
+        if scored_set.scored(model.name) is None or _waits(evaluation, [model, *evaluation.baselines]):
             continue
         own, rows = scored_set.estimate(model.name, main), _judged_rows(scored_set, model.name)
         rivals = ranked(scored_set, evaluation.baselines, rows)
@@ -82,7 +88,11 @@ def headline(evaluation: Evaluation, verdicts: list[Finding]) -> Message:
     if not models:
         return messages.no_models()
     rivals = ranked(scored_set, evaluation.baselines)
-    working = [model.name for model in models if scored_set.scored(model.name)]
+    working = [
+        who.name
+        for who in models
+        if scored_set.scored(who.name) and not _waits(evaluation, [who, *evaluation.baselines])
+    ]
     compared = [name for name in working if rivals and scored_set.estimate(name, main).defined]
     winners = [str(finding.model) for finding in verdicts if not finding.is_concern]
     losers = [name for name in compared if name not in winners]
@@ -98,7 +108,7 @@ def headline(evaluation: Evaluation, verdicts: list[Finding]) -> Message:
         said.append(messages.unanswered_left_out(partial))
     if rest := [name for name in working if name not in compared]:
         said.append(messages.not_compared(rest))
-    if failed := [model.name for model in models if model.name not in working]:
+    if failed := [model.name for model in evaluation.failed_models()]:
         said.append(models_failed(failed))
     return joined(*said)
 
@@ -113,7 +123,7 @@ def best_model(evaluation: Evaluation) -> Message:
     if evaluation.setup.main_measure is None and any(ranks.values()) and not all(ranks.values()):
         unranked = [who.title for who, scores in ranks.items() if not scores]
         measure = joined(measure, messages.auc_undefined(unranked))
-    if len(order) < 2:
+    if len(order) < 2 or _waits(evaluation, evaluation.models):
         return measure
     # The cases pick the leader, so the test allows for every pair that might have been picked.
     pairs = list(combinations((each.name for each, _ in order), 2))

@@ -141,6 +141,8 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
     for model, each in deciding.items():
         quiet = []
         for column in columns:
+            if evaluation.withheld(None, [model.name], [column]):
+                continue
             if gap := _error_gaps(scored_set, model, each, column, alpha):
                 yield gap
             else:

@@ -34,10 +34,11 @@ class VerdictCell:
     finding: Finding
     brief: Message = NO_MESSAGE
     """The part of the remark without which the word and the figure would mislead."""
+    needs_answer: bool = False
 
     @property
     def word(self) -> str:
-        return (self.verdict or "current").capitalize()
+        return "Needs your answer" if self.needs_answer else (self.verdict or "current").capitalize()
 
     @property
     def remark(self) -> Message:
@@ -120,6 +121,9 @@ def _ruling(evaluation: Evaluation, who: ModelEntry, judged: CriterionResult) ->
     severity, look, criterion = _SEVERITIES[judged.verdict], judged.decisive, judged.criterion
     if not judged.applies:
         return VerdictCell(None, "", Finding("criterion", judged.why.with_severity("note"), who.name))
+    if asked := judged.waits_for:
+        waiting = Finding("criterion", asked.with_severity(severity), who.name)
+        return VerdictCell(judged.verdict, "", waiting, needs_answer=True)
     if look is None or judged.measure is None:
         unjudged = Finding("criterion", judged.why.with_severity(severity), who.name, page="criteria")
         return VerdictCell(judged.verdict, "", unjudged, judged.why)
@@ -170,7 +174,8 @@ def headline(evaluation: Evaluation) -> Message:
         if sum(counts) and evaluation.supplied.scored(who.name):
             alike.setdefault(counts, []).append(who.title)
     said = []
-    if sum(map(len, alike.values())) > 1 and all(failed for _, failed, _ in alike):
+    waiting = any(evaluation.withheld(None, [who.name]) for who in evaluation.models)
+    if sum(map(len, alike.values())) > 1 and all(failed for _, failed, _ in alike) and not waiting:
         said.append(messages.none_passes())
     for (met, failed, unsure), names in alike.items():
         total = met + failed + unsure
@@ -182,9 +187,18 @@ def headline(evaluation: Evaluation) -> Message:
             said.append(
                 messages.meets_some(names, met, total) if met else messages.all_undecided(names, total)
             )
-    if said and (broken := [w.title for w in evaluation.models if not evaluation.supplied.scored(w.name)]):
+    if said and (broken := [who.title for who in evaluation.failed_models()]):
         said.append(models_failed(broken))
     return joined(*said)
+
+
+def open_questions(evaluation: Evaluation) -> tuple[Message, Message]:
+    """That questions are open, and what that costs. Both are empty where none is."""
+    if not evaluation.questions:
+        return NO_MESSAGE, NO_MESSAGE
+    return messages.questions_open(len(evaluation.questions)), messages.figures_withheld(
+        evaluation.all_withheld
+    )
 
 
 def cautions(evaluation: Evaluation) -> list[Finding]:

@@ -109,6 +109,8 @@ def first_page(evaluation: Evaluation, summary: Summary, out_of_date: bool) -> I
         yield blocks.paragraph(text, "banner")
     yield blocks.paragraph(summary.headline, "lead")
     yield blocks.paragraph(summary.detail)
+    for question in evaluation.questions:
+        yield blocks.paragraph(question.in_full, "banner")
     if lines:
         yield _rulings(lines, evaluation.models, full=False)
         yield blocks.paragraph(

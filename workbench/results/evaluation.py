@@ -1,7 +1,7 @@
 """Everything that can be known from one run. Findings, charts and the results table all read this."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -14,7 +14,8 @@ from workbench.baselines import rule_of_thumb
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
-from workbench.domain.message import Message
+from workbench.domain.message import NO_MESSAGE, Message
+from workbench.domain.open_question import OpenQuestion
 from workbench.domain.run import AS_SUPPLIED, CaseSet, Run, changes_key
 from workbench.domain.setup import TableRef
 from workbench.results import messages
@@ -26,6 +27,7 @@ from workbench.sdk import Scorer
 from workbench.tasks import task_for
 from workbench.tasks.language_scenarios import LanguageScenarioTask
 from workbench.tasks.metrics import Metric
+from workbench.tasks.scored import Scored
 from workbench.tasks.task import Task
 
 T = TypeVar("T")
@@ -45,7 +47,9 @@ class Evaluation:
         extras: Sequence[ExternalScore] = (),
         panel: PanelResults | None = None,
         task: Task | None = None,
+        finder: "Callable[[Evaluation], Sequence[OpenQuestion]] | None" = None,
     ):
+        self._finder = finder
         self.parent: Evaluation | None = within[0] if within else None
         self.scorers, self.tables = scorers, tables
         self.cases, self.setup, self.run, self.read = cases, cases.setup, run, read
@@ -76,6 +80,35 @@ class Evaluation:
         # Enough for one sweep; a large study holds only a few sets at a time.
         room = int(np.clip(2_000_000 // max(s.size for s in run.sets), 2, 24))
         self._stressed = lru_cache(room)(self._scored_set)
+
+    @cached_property
+    def all_questions(self) -> Sequence[OpenQuestion]:
+        """Open or answered."""
+        if self.parent or self._finder is None:
+            return self.parent.all_questions if self.parent else ()
+        given = self.cases, self.run, self.read, self.scorers, self.tables
+        ungated = Evaluation(*given, extras=self.extras, task=self.task)
+        ungated.lock = self.lock
+        ungated.supplied.share_scoring(self.supplied)
+        return self._finder(ungated)
+
+    @cached_property
+    def questions(self) -> tuple[OpenQuestion, ...]:
+        """Those that are open, and so withhold figures."""
+        return tuple(each for each in self.all_questions if not each.chosen(self.setup))
+
+    def withheld(self, measure: str | None, models: Sequence[str], columns: Iterable[str] = ()) -> Message:
+        """The question that such a figure waits for, if any."""
+        waiting = (each for each in self.questions if each.withholds.covers(measure, models, columns))
+        return next((each.note for each in waiting), NO_MESSAGE)
+
+    @property
+    def all_withheld(self) -> bool:
+        return bool(self.questions) and all(self.withheld(None, [who.name]) for who in self.model_entries)
+
+    def failed_models(self) -> list[ModelEntry]:
+        """Those with no results, for another reason than an open question."""
+        return [who for who in self.models if isinstance(self.supplied.ungated(who.name), NoResult)]
 
     def _scored_set(self, case_set: CaseSet) -> ScoredSet:
         if case_set.probe and not case_set.failure and (probe := self.setup.probe(case_set.scenario)):
@@ -144,8 +177,8 @@ class Evaluation:
         if name not in self.main_choices and self.main_choices[0] not in self.task.main_choices:
             name = self.main_choices[0]
         elif name not in self.main_choices:
-            scored = (self.supplied.scored(model.name) for model in self.models)
-            name = self.task.default_main([each for each in scored if each])
+            scored = (self.supplied.ungated(model.name) for model in self.models)
+            name = self.task.default_main([each for each in scored if isinstance(each, Scored)])
         return self.task.metrics[str(name)]
 
     def failures(self) -> dict[str, Message]:

@@ -59,6 +59,7 @@ class ScoredSet:
             self.weights = changes["weight"].to_numpy() if "weight" in changes.column_names else None
         self._attacks: dict[str, pa.Table] = {}
         self._found: dict[str, Scored | NoResult] = {}
+        self._gated: dict[str, Scored | NoResult] = {}
         self._groups: dict[Columns, Labels] = {}
         self.errors: dict[str, Message] = {}
         """The commonest message among each model's unanswered cases."""
@@ -119,11 +120,34 @@ class ScoredSet:
                 self._groups[columns] = Labels(one.codes * len(other.names) + other.codes, names)
         return self._groups[columns]
 
-    def result(self, name: str) -> Scored | NoResult:
+    def share_scoring(self, other: ScoredSet) -> None:
+        """Score each model once for both, which must be the same set under the same settings."""
+        self._found, self.errors = other._found, other.errors
+
+    def ungated(self, name: str) -> Scored | NoResult:
+        """Whatever questions are open. No figure may be shown from it."""
         with self.evaluation.lock:
             if name not in self._found:
                 self._found[name] = self._score(name)
             return self._found[name]
+
+    def result(self, name: str) -> Scored | NoResult:
+        """Less what waits for an answer, so that nothing made from it can show a withheld figure."""
+        with self.evaluation.lock:
+            if name not in self._gated:
+                self._gated[name] = self._gate(name, self.ungated(name))
+            return self._gated[name]
+
+    def _gate(self, name: str, found: Scored | NoResult) -> Scored | NoResult:
+        if isinstance(found, NoResult):
+            return found
+        if waiting := self.evaluation.withheld(None, [name]):
+            return NoResult(waiting, False)
+        for question in self.evaluation.questions:
+            if question.withholds.chances and question.withholds.concerns(name):
+                lacks = found.lacks | dict.fromkeys(("chance", "true_chance"), question.note)
+                return replace(found, chance=None, outcome_chance=None, lacks=lacks, _memo={})
+        return found
 
     def scored(self, name: str) -> Scored | None:
         found = self.result(name)
@@ -216,6 +240,9 @@ class ScoredSet:
         found = [self.result(name) for name in models]
         if missing := next((each for each in found if isinstance(each, NoResult)), None):
             return [Estimate.undefined(missing.reason)] * count
+        split_by = [columns] if isinstance(columns, str) else columns or ()
+        if waiting := self.evaluation.withheld(measure, models, split_by):
+            return [Estimate.undefined(waiting)] * count
         return compute(*found)
 
     def figure(

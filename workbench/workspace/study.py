@@ -24,6 +24,7 @@ from workbench.engine.run import plan
 from workbench.registry import Registry, discover
 from workbench.results.evaluation import Evaluation
 from workbench.results.judges.scores import judge_measures
+from workbench.results.questions import find_questions
 from workbench.results.ratings.figures import Ratings
 from workbench.results.ratings.panel_results import PanelResults
 from workbench.results.ratings.rating_scores import rating_scores
@@ -262,7 +263,9 @@ class Study:
             panel = PanelResults(Ratings(record, cases), plain)
         extras = [*(rating_scores(panel) if panel else ()), *judge_measures(judges, plain, panel)]
         given = plain.cases, plain.run, plain.read, plain.scorers, plain.tables
-        return Evaluation(*given, extras=extras, panel=panel if frozen else None)
+        return Evaluation(
+            *given, extras=extras, panel=panel if frozen else None, finder=lambda _: plain.all_questions
+        )
 
     def unrated(self) -> Evaluation:
         """The latest results without the panel's."""
@@ -273,8 +276,7 @@ class Study:
         with self._lock:
             known = self._evaluation
             if known is None or known.run != run or known.setup != setup:
-                known = Evaluation(
-                    self.cases(setup), run, self.file.read, self.registry.ready(Scorer), self.frame
-                )
+                given = self.file.read, self.registry.ready(Scorer), self.frame
+                known = Evaluation(self.cases(setup), run, *given, finder=find_questions)
                 self._evaluation = known
             return known

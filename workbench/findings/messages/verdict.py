@@ -28,6 +28,16 @@ def _every(criteria: int) -> str:
     return {1: "the one criterion", 2: "both criteria"}.get(criteria, f"all {criteria} criteria")
 
 
+@caution
+def questions_open(count: int) -> str:
+    return f"{counted(count, 'question')} {'needs' if count == 1 else 'need'} your answer."
+
+
+@caution
+def figures_withheld(everything: bool) -> str:
+    return "No figure can be given until then." if everything else "Some figures are withheld until then."
+
+
 @problem
 def none_passes() -> str:
     return "No model meets every criterion."

@@ -3,6 +3,7 @@
 from workbench.domain.criterion import EVERY_SCENARIO, Criterion
 from workbench.domain.errors import MessageError
 from workbench.domain.labels import BLANK
+from workbench.domain.open_question import question_in
 from workbench.domain.run import CaseSet
 from workbench.domain.setup import Setup
 from workbench.results.criteria import messages
@@ -62,9 +63,8 @@ def rivals_of(evaluation: Evaluation, criterion: Criterion, measure: Measure) ->
         if found := [who for who in evaluation.models if evaluation.setup.model(who.name).current]:
             return found
         raise Untestable(messages.no_current_model())
-    if found := [
-        who for who in evaluation.baselines if measure.estimate(evaluation.supplied, who.name).defined
-    ]:
+    figures = {who: measure.estimate(evaluation.supplied, who.name) for who in evaluation.baselines}
+    if found := [who for who, each in figures.items() if each.defined or question_in(each.note)]:
         return found
     raise Untestable(messages.no_baseline_has_measure())
 
@@ -81,5 +81,8 @@ def with_rivals_suited(evaluation: Evaluation, measure: Measure) -> Evaluation:
     cases = evaluation.cases.under(evaluation.setup.but(main_measure=name))
     given = evaluation.run, evaluation.read, evaluation.scorers, evaluation.tables
     return evaluation.memo(
-        f"with {name} as the main measure", lambda: Evaluation(cases, *given, extras=evaluation.extras)
+        f"with {name} as the main measure",
+        lambda: Evaluation(
+            cases, *given, extras=evaluation.extras, finder=lambda _: evaluation.all_questions
+        ),
     )

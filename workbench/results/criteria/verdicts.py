@@ -9,6 +9,7 @@ from workbench.analysis.intervals.sample_size import growth_needed, widened
 from workbench.domain.criterion import EVERY_SCENARIO, MAIN, Criterion, Verdict, worst_of
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE, Message
+from workbench.domain.open_question import question_in
 from workbench.domain.run import CaseSet
 from workbench.results.criteria import messages
 from workbench.results.criteria.obstacles import left_out, untested
@@ -54,6 +55,12 @@ class CriterionResult:
     """Why there is nothing to look at."""
     applies: bool = True
     """Off for the current model, in a comparison with itself."""
+
+    @property
+    def waits_for(self) -> Message:
+        """The open question that keeps it undecided, if one does."""
+        notes = (look.estimate.note for look in self.looks if self.verdict == "not enough evidence")
+        return next(filter(None, map(question_in, notes)), NO_MESSAGE)
 
     @property
     def decisive(self) -> CriterionFigure | None:

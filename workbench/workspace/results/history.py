@@ -18,6 +18,7 @@ from workbench.findings.ratings import with_set_aside
 from workbench.report.history import TREND_TITLE, History
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.history import changes
+from workbench.results.questions import find_questions
 from workbench.results.ratings.earlier_panels import SetAside, set_aside
 from workbench.results.ratings.figures import Ratings
 from workbench.results.ratings.panel_results import PanelResults
@@ -76,7 +77,14 @@ def as_now(run: Run, now: Setup) -> Setup:
 def evaluation_of(study: Study, run: Run, setup: Setup) -> Evaluation:
     latest = study.unrated()
     assert setup.cases
-    return Evaluation(Cases(study.frame(setup.cases), setup), run, latest.read, latest.scorers, latest.tables)
+    return Evaluation(
+        Cases(study.frame(setup.cases), setup),
+        run,
+        latest.read,
+        latest.scorers,
+        latest.tables,
+        finder=find_questions,
+    )
 
 
 def _earlier(study: Study, latest: Evaluation, number: int) -> Evaluation | None:

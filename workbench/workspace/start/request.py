@@ -47,6 +47,8 @@ class Request:
     task_settings: Mapping[str, str] = field(default_factory=dict)
     positive: str | None = None
     favourable: str | None = None
+    assumptions: Mapping[str, str] = field(default_factory=dict)
+    """Answers to open questions, by their keys."""
     main_measure: str | None = None
     id: str | None = None
     unit: str | None = None
@@ -89,7 +91,9 @@ class Request:
 
 def fill(study: Study, table: Table, request: Request) -> None:
     """Set up an empty study. Only the task and the columns' kinds are guessed."""
-    setup = edit_cases.with_table(study, Setup(seed=request.seed), table)
+    setup = edit_cases.with_table(
+        study, Setup(seed=request.seed, assumptions=dict(request.assumptions)), table
+    )
     if table.logged:
         request = replace(
             request,

@@ -1,0 +1,106 @@
+"""A doubt that only the user can settle, and the figures that wait for the answer.
+
+Questions are worked out afresh by the finders in `results.questions`. Only their answers are stored.
+"""
+
+import shlex
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+
+from workbench.domain import messages
+from workbench.domain.message import NO_MESSAGE, Message
+from workbench.domain.run import BASELINE
+from workbench.domain.setup import Setup
+
+
+def flag(name: str, value: str) -> str:
+    """As it is typed in a shell. A value with a leading minus would be taken for another option."""
+    return f"--{name}{'=' if value.startswith('-') else ' '}{shlex.quote(value)}"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One answer to an open question."""
+
+    value: str
+    words: str
+    """On its button."""
+    effect: Message = NO_MESSAGE
+    """What it would do, in figures."""
+    flag: str = ""
+    """What gives it on the command line, where that is not `--assume KEY=VALUE`."""
+    change: Callable[[Setup], Setup] | None = None
+    """In place of recording an assumption: a setting with a flag of its own, which ends the doubt."""
+
+    def __post_init__(self) -> None:
+        assert self.flag or not self.change
+
+
+@dataclass(frozen=True)
+class Withheld:
+    """The figures that depend on a question: those that fit every field given. With none given, all."""
+
+    models: Collection[str] = ()
+    baselines: bool = False
+    """The simple methods, besides any `models`."""
+    measures: Collection[str] = ()
+    columns: Collection[str] = ()
+    """Figures for the groups of these columns."""
+    chances: bool = False
+    """Whatever reads scores as chances, such as calibration."""
+
+    def concerns(self, model: str) -> bool:
+        if not (self.models or self.baselines):
+            return True
+        return model in self.models or (self.baselines and model.startswith(BASELINE))
+
+    def covers(self, measure: str | None, models: Iterable[str], columns: Iterable[str] = ()) -> bool:
+        """A measure of None stands for what is said of no one measure."""
+        return (
+            not self.chances
+            and any(map(self.concerns, models))
+            and (not self.measures or measure in self.measures)
+            and (not self.columns or any(column in self.columns for column in columns))
+        )
+
+
+@dataclass(frozen=True)
+class OpenQuestion:
+    """`key` names the doubt the same way in every file of cases, so that its answer carries over."""
+
+    key: str
+    asked: Message
+    choices: tuple[Choice, ...]
+    withholds: Withheld = Withheld()
+    evidence: Message = NO_MESSAGE
+    """What raised the doubt."""
+
+    def chosen(self, setup: Setup) -> Choice | None:
+        return next((each for each in self.choices if each.value == setup.assumptions.get(self.key)), None)
+
+    def answered(self, setup: Setup, choice: Choice) -> Setup:
+        return choice.change(setup) if choice.change else setup.assuming(self.key, choice.value)
+
+    def flag_of(self, choice: Choice) -> str:
+        return choice.flag or flag("assume", f"{self.key}={choice.value}")
+
+    @property
+    def note(self) -> Message:
+        """What stands in place of a withheld figure."""
+        return messages.needs_answer(self.asked, [(each.words, self.flag_of(each)) for each in self.choices])
+
+    @property
+    def in_full(self) -> Message:
+        """With its evidence and what each answer would do."""
+        return messages.open_question(
+            self.asked,
+            self.evidence,
+            [messages.choice(each.words, self.flag_of(each), each.effect) for each in self.choices],
+        )
+
+
+def question_in(note: Message) -> Message:
+    """What is asked, if this is the note on a withheld figure."""
+    found = note.part(messages.needs_answer)
+    asked: Message = found.fields["asked"] if found else NO_MESSAGE
+    return asked
