@@ -24,6 +24,8 @@ from workbench.findings import (
     robustness,
     weak_spots,
 )
+from workbench.findings.messages.comparison import best_model
+from workbench.findings.messages.regression_bias import biased, ranges_too_narrow
 from workbench.results.criteria import verdicts
 from workbench.results.evaluation import Evaluation
 from workbench.results.selected_rows import Selected
@@ -50,7 +52,8 @@ def _beats(evaluation: Evaluation) -> bool:
 
 
 def _best(evaluation: Evaluation) -> bool:
-    return "by more than chance explains" in comparison.best_model(evaluation)
+    best = comparison.best_model(evaluation).part(best_model)
+    return best is not None and not best.fields["level_with"]
 
 
 def _groups(evaluation: Evaluation) -> bool:
@@ -74,11 +77,13 @@ def _seldom_found(evaluation: Evaluation) -> bool:
 
 
 def _leans(evaluation: Evaluation) -> bool:
-    return any(" too " in each.message.full for each in regression_bias.findings(evaluation))
+    return any(each.message.has(biased) for each in regression_bias.findings(evaluation))
 
 
 def _narrow(evaluation: Evaluation) -> bool:
-    return any("ranges" in each.message.full for each in _alarms(list(regression_bias.findings(evaluation))))
+    return any(
+        each.message.has(ranges_too_narrow) for each in _alarms(list(regression_bias.findings(evaluation)))
+    )
 
 
 def _any_slice(evaluation: Evaluation) -> bool:

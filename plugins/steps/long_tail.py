@@ -20,7 +20,8 @@ _WORD = re.compile(r"\w+")
 
 
 def _percent(share: float) -> str:
-    return f"{float(f'{share * 100:.2g}'):.10g}%"
+    # A sum's last digits depend on the order of the rows, and must not decide which way 45.5% is rounded.
+    return f"{float(f'{round(share * 100, 9):.2g}'):.10g}%"
 
 
 def _sizes(values: pd.Series) -> np.ndarray:
@@ -112,7 +113,7 @@ class RareCategories(Shift):
         columns = self._columns(population, settings)
         weights = self._weights(columns, amount)
         rare = {name: _evened(sizes) > 1 + 1e-9 for name, sizes in columns.items()}
-        name = max(rare, key=lambda name: weights @ rare[name] - rare[name].sum())
+        name = max(rare, key=lambda name: round(weights @ rare[name] - rare[name].sum(), 6))
         before, after = _percent(rare[name].mean()), _percent(np.average(rare[name], weights=weights))
         rest = f" ({len(columns)} columns shift)" if len(columns) > 1 else ""
         return f"The rarer values of {name} go from {before} to {after} of cases{rest}"

@@ -1,10 +1,10 @@
-import re
-
 import pandas as pd
 import pytest
 
 import workbench
+from tests.messages import has, the
 from workbench.findings import summarise
+from workbench.findings.messages.attacks import median_effort, one_word_is_enough
 from workbench.sdk import ModelInfo, wrap_function
 
 
@@ -22,6 +22,6 @@ def test_one_changed_word_is_not_called_a_small_share_of_the_change_allowed():
         scenarios="gaming",
         baselines=False,
     )
-    said = " ".join(each.message.full for each in summarise(review._study.evaluation()).findings)
-    assert re.search(r"one word per text is enough in (\d+) of those \1\.", said)
-    assert "change allowed" not in said
+    findings = summarise(review._study.evaluation()).findings
+    effort = the(findings, one_word_is_enough)
+    assert effort["count"] == effort["fooled"] and not has(findings, median_effort)

@@ -7,8 +7,16 @@ from pytest import approx
 from scipy.special import expit
 from sklearn.metrics import recall_score
 
+from tests.messages import has, of_kind, the
 from workbench.domain.setup import Step
 from workbench.findings import summarise, verdict
+from workbench.findings.messages.advice import compare_with_baseline, recalibration_gain
+from workbench.findings.messages.attacks import answers_flip, output_moves, reacts_without_flips
+from workbench.findings.messages.missed_outcomes import one_answer
+from workbench.findings.messages.regression_bias import biased, range_coverage, ranges_too_narrow
+from workbench.findings.messages.robustness import answers_change, mix_hardly_changes, more_mistakes
+from workbench.findings.messages.verdict import decisive_figure, unmet
+from workbench.results.criteria.messages import leaves_out_unanswered
 from workbench.results.results_table import results_table
 from workbench.sdk import ModelInfo, Prediction
 from workbench.workspace.criteria import menus as criteria_menus
@@ -53,10 +61,12 @@ def triage():
 def test_a_small_penalty_for_every_woman_fails_the_counterfactual(build, salaries, penalty, word):
     study = build(salaries, models={"m": Pay(penalty)}, require=["flip_rate<=0.01 under counterfactual"])
     (finding,) = about(study, "robustness")
-    assert ruling(study)[1].word == word and "without stress" not in ruling(study)[1].remark
+    assert ruling(study)[1].word == word and not has(ruling(study)[1].remark, decisive_figure, cases="")
     if penalty:
-        assert finding.severity == "caution" and "changes its answer in 100.0%" in finding.message.full
-        assert "rises by 2,000 (2,000 to 2,000) where “F” is replaced" in finding.message.full
+        assert finding.severity == "caution" and the(finding, answers_flip)["flips"].value == 1
+        moved = the(finding, output_moves)
+        move = moved["move"]
+        assert moved["group"] == "F" and [move.value, move.low, move.high] == approx([2_000] * 3)
     else:
         assert finding.severity == "good"
 
@@ -64,17 +74,18 @@ def test_a_small_penalty_for_every_woman_fails_the_counterfactual(build, salarie
 def test_under_other_stress_the_tolerance_is_stated(build, salaries):
     study = build(salaries, models={"m": Pay(0)}, require=["flip_rate<=0.5 under entry-errors"])
     tolerance = f"{salaries.y.std(ddof=0) / 10:,.0f}"
-    assert f"counting moves of over {tolerance}" in ruling(study)[0]
-    assert f"answers change by more than {tolerance}" in about(study, "robustness")[0].text
+    assert tolerance in ruling(study)[0]
+    assert has(about(study, "robustness")[0], answers_change, tolerance=approx(salaries.y.std(ddof=0) / 10))
 
 
 def test_a_risk_that_moves_with_sex_is_a_concern_though_no_decision_changes(build, people, formula):
     model = formula(lambda cases: np.where(cases.sex == "M", 0.05, 0.02), ("sex",))
     study = build(people[["sex", "y"]], models={"m": model}, scenarios=[("counterfactual", None)])
     (finding,) = about(study, "robustness")
-    assert finding.severity == "caution" and "changes no answer" in finding.message.full
-    assert "chance of “1” moves by 3.0 points" in finding.message.full
-    assert "answers “0” every time" in about(study, "outcomes")[0].text
+    assert finding.severity == "caution" and has(finding, reacts_without_flips)
+    moved = the(finding, output_moves)
+    assert (moved["output"], moved["outcome"], moved["distance"].value) == ("chance", "“1”", approx(0.03))
+    assert has(about(study, "outcomes")[0], one_answer, answer="0", answers_all=True)
 
 
 def test_a_class_that_is_never_found_is_named_and_can_be_required(build, triage, figures):
@@ -84,7 +95,8 @@ def test_a_class_that_is_never_found_is_named_and_can_be_required(build, triage,
     (average, met), (every, failed) = ruling(study), ruling(study, 1)
     assert "on average over the classes" in average and met.word == "Met"
     assert every == "Finds at least 70% of the cases of every outcome"
-    assert (failed.word, failed.brief) == ("Not met", "Weakest: for “emergency”.")
+    assert failed.verdict == "not met"
+    assert failed.brief == decisive_figure(weakest=True, versus="", column="", group="emergency", cases=None)
     known, figure = triage.dropna(), figures(results_table(study.evaluation()))
     for name, word in (("low", "met"), ("emergency", "not met")):
         found = figure("accuracy", group=name)
@@ -110,7 +122,7 @@ def test_a_base_rate_is_judged_on_accuracy_where_the_main_measure_cannot_move(bu
     study = build(triage, step, predictions=["m"])
     study.change(study.setup.but(main_measure="balanced_accuracy"))
     (finding,) = about(study, "robustness")
-    assert finding.severity == "caution" and "is wrong more often" in finding.message.full
+    assert finding.severity == "caution" and has(finding, more_mistakes)
 
 
 def test_a_mix_that_hardly_changes_is_not_a_passed_test(build, triage):
@@ -118,18 +130,20 @@ def test_a_mix_that_hardly_changes_is_not_a_passed_test(build, triage):
     step = Step(plugin="base-rate", amount=share * 1.03, settings={"value": "emergency"})
     study = build(triage, step, predictions=["m"])
     assert not about(study, "robustness")
-    assert any("hardly changes the mix" in each.message.full for each in about(study, "untested"))
+    assert has(about(study, "untested"), mix_hardly_changes)
 
 
 @pytest.mark.parametrize(
-    ("shift", "level", "says", "word"),
-    [(-1_500, "caution", "too low", "Not met"), (150, "note", "slightly too high", "Not met")],
+    ("shift", "level", "slight"),
+    [(-1_500, "caution", False), (150, "note", True)],
 )
-def test_predictions_that_run_high_or_low_are_said_to(build, salaries, shift, level, says, word):
+def test_predictions_that_run_high_or_low_are_said_to(build, salaries, shift, level, slight):
     cases = salaries.assign(m=30_000 * salaries.x + shift)
     study = build(cases, predictions=["m"], require=["absolute_bias<=50"])
     (finding,) = about(study, "bias")
-    assert finding.severity == level and says in finding.message.full and ruling(study)[1].word == word
+    bias = the(finding, biased)
+    assert (finding.severity, bias["slight"], bias["error"].above(0)) == (level, slight, shift > 0)
+    assert ruling(study)[1].verdict == "not met"
     assert ruling(study)[1].figure.startswith(f"{abs((cases.m - cases.y).mean()):,.0f} (")
 
 
@@ -145,9 +159,10 @@ def test_ranges_that_seldom_hold_reach_page_one(saved, salaries, tmp_path, pdf_t
     middle = 30_000 * salaries.x
     cases = salaries.assign(m=middle, lo=middle - half, hi=middle + half)
     ran = saved(cases, "--predictions m --range lo hi", "--no-baselines --report r.pdf")
-    held = f"hold the true number in {((cases.y - middle).abs() <= half).mean():.1%}"
+    said = saved(cases, "--predictions m --range lo hi", "--no-baselines").messages
+    (held,) = of_kind(said, ranges_too_narrow if on_page_one else range_coverage)
+    assert held.fields["coverage"].value == approx(((cases.y - middle).abs() <= half).mean())
     assert ran.status == 0 and pdf_text(tmp_path / "r.pdf").count(held) == 1 + on_page_one
-    assert held in saved(cases, "--predictions m --range lo hi", "--no-baselines").said
 
 
 def test_exact_zeros_do_not_spoil_recalibration(build):
@@ -157,7 +172,7 @@ def test_exact_zeros_do_not_spoil_recalibration(build):
     cases = pd.DataFrame({"y": (random.random(3_000) < chance) * 1, "p": stated})
     assert (stated == 0).mean() > 0.1
     advice = about(build(cases, scores=["p"]), "calibration")[0].advice
-    assert float(advice.partition("% to ")[2].partition("%")[0]) < 2.5
+    assert the(advice, recalibration_gain)["after"].value < 0.025
 
 
 def test_no_cause_is_guessed_from_the_size_of_a_group(build, salaries):
@@ -165,13 +180,13 @@ def test_no_cause_is_guessed_from_the_size_of_a_group(build, salaries):
     noise = np.random.default_rng(2).normal(0, 2_000, len(salaries))
     cases = salaries.assign(m=30_000 * salaries.x, y=salaries.y + smaller * noise)
     finding = about(build(cases, predictions=["m"], groups=["sex"]), "fairness")[0]
-    assert finding.cause == "" and "Compare it with a simple method" in finding.advice
+    assert not finding.cause and finding.advice.has(compare_with_baseline)
 
 
 def test_page_one_says_why_a_good_figure_does_not_meet_a_criterion(saved, people, tmp_path, pdf_text):
     cases = people[["y"]].assign(p=people.p.mask(people.index < 100))
     saved(cases, "--scores p --require auc>=0.7", "--no-baselines --report r.pdf --summary")
-    assert "The figure leaves out 100 cases" in pdf_text(tmp_path / "r.pdf")
+    assert leaves_out_unanswered(100, 3_900, None, None, "") in pdf_text(tmp_path / "r.pdf")
 
 
 def test_ranges_withheld_on_the_hard_cases_meet_no_criterion(saved, salaries):
@@ -179,6 +194,7 @@ def test_ranges_withheld_on_the_hard_cases_meet_no_criterion(saved, salaries):
     easy = (salaries.y - middle).abs() < 1_000
     cases = salaries.assign(m=middle, lo=(middle - 1_000).where(easy), hi=(middle + 1_000).where(easy))
     ran = saved(cases, "--predictions m --range lo hi", "--no-baselines --require 'interval_coverage>=0.95'")
-    assert "not enough evidence" in ran.err
-    assert f"{(~easy).sum():,} cases for which the model gave no range" in ran.err
-    assert f"of the {easy.sum():,} cases that have one, out of 4,000" in ran.said
+    assert has(ran.messages, unmet, verdict="not enough evidence")
+    assert has(ran.messages, leaves_out_unanswered, lost=(~easy).sum(), part="range")
+    held = the(ran.messages, range_coverage)
+    assert (held["coverage"].n, held["cases"]) == (easy.sum(), 4_000)

@@ -5,12 +5,37 @@ from scipy.special import expit
 
 from benchmarks import coverage_studies as studies
 from benchmarks.coverage_studies import Plan, evaluated
+from tests.messages import has, the
 from workbench.findings import weak_spots
+from workbench.findings.messages.advice import miscalibration, too_few_cases
+from workbench.findings.messages.weak_spot_advice import (
+    check_unequal_treatment,
+    correct_shift,
+    doubtful_labels,
+    hard_cases,
+    one_fragile_column,
+    send_to_a_person,
+    shift,
+    unhandled_inputs,
+    use_rival,
+)
+from workbench.findings.messages.weak_spots import (
+    evidence,
+    fault_unknown,
+    not_searched,
+    predictions_shifted,
+    rival_does_better,
+    surprising_labels,
+    weak_spot,
+    worse_slice,
+)
 from workbench.intake.reading import from_frame
 from workbench.results.selected_rows import Selected
 from workbench.results.weak_spots.confirmed_slices import weak_spots as search
+from workbench.results.weak_spots.messages import no_columns, too_few_to_search, too_few_units
 from workbench.results.weak_spots.slicing import Slicer
 from workbench.sdk import ModelInfo, Prediction
+from workbench.tasks.messages import no_threshold
 
 
 def random(seed=0):
@@ -28,6 +53,10 @@ def found(plan, level=None):
         ]
 
 
+def conditions(finding):
+    return (finding.message.part(weak_spot) or finding.message.part(worse_slice)).fields["conditions"]
+
+
 def wrong_where(cases, inside, **options):
     """A model that states a chance of 90% throughout, and is right that often outside the slice."""
     truth = random(1).integers(2, size=len(cases))
@@ -39,11 +68,11 @@ def test_a_planted_slice_is_named_with_held_out_figures_and_opens_its_cases():
     cases = studies.people(random(), 12_000)
     planted = (cases.region == "C") & (cases.sex == "Male")
     ((finding, rows),) = found(wrong_where(cases, planted), "caution")
-    assert "goes with cases where sex is “Male” and region is “C”." in finding.message.full
+    assert conditions(finding) == "sex is “Male” and region is “C”"
     assert np.array_equal(rows, np.flatnonzero(planted))
-    held_out = int(finding.message.full.partition(" held-out")[0].rpartition(" ")[2])
+    held_out = the(finding, evidence)["inside"].n
     assert 0.4 < held_out / planted.sum() < 0.6
-    assert (finding.model, finding.cause) == ("a", "miscalibration") and "to a person" in finding.advice
+    assert (finding.model, finding.cause) == ("a", miscalibration()) and finding.advice.has(send_to_a_person)
 
 
 @pytest.mark.parametrize(
@@ -63,22 +92,22 @@ def test_each_kind_of_condition_opens_just_the_cases_that_it_describes(inside, w
     lengths = random(4).integers(3, 20, 3_000)
     cases["note"] = [f"{row:05}" + " word" * (words - 1) for row, words in enumerate(lengths)]
     ((finding, rows),) = found(wrong_where(cases, inside(cases)), "caution")
-    assert f"where {words}." in finding.message.full
+    assert conditions(finding) == words
     assert np.array_equal(rows, np.flatnonzero(inside(cases)))
 
 
 @pytest.mark.parametrize("world", [studies.faultless, studies.overconfident])
 def test_hard_cases_are_a_note_even_for_a_model_that_is_overconfident_everywhere(world):
     findings = [each for each, _ in found(world(random(), 4_000)) if each.topic == "weak-spot"]
-    assert [(each.severity, each.cause) for each in findings] == [("note", "hard cases")] * 2
-    assert "debt is from" in findings[0].message.full
+    assert [(each.severity, each.cause) for each in findings] == [("note", hard_cases())] * 2
+    assert "debt is from" in conditions(findings[0])
 
 
 def test_a_fault_names_the_model_that_does_better_and_the_gain():
     ((finding, _),) = found(studies.worse_for_a_group(random(), 4_000), "caution")
-    assert "region is “B”" in finding.message.full and "does clearly better" in finding.message.full
-    assert "may be treated differently by region" in finding.advice
-    assert finding.model == "a" and finding.advice.startswith("Use ") and " points (" in finding.advice
+    assert "region is “B”" in conditions(finding) and has(finding, rival_does_better)
+    assert has(finding.advice, check_unequal_treatment, columns=["region"])
+    assert finding.model == "a" and the(finding.advice, use_rival)["gain"].above(0)
 
 
 def test_a_cautious_cut_off_is_no_weak_spot():
@@ -91,8 +120,8 @@ def test_numbers_that_are_off_in_a_slice_get_a_correction():
     ((finding, _),) = found(
         Plan(plan.cases.drop(columns="b"), plan.options | {"predictions": ["a"]}), "caution"
     )
-    assert "It predicts too much there" in finding.message.full
-    assert float(finding.advice.split()[1]) == pytest.approx(15, abs=1.5)
+    assert the(finding, predictions_shifted)["shift"] > 0
+    assert the(finding.advice, correct_shift)["shift"] == pytest.approx(15, abs=1.5)
 
 
 def test_the_sentence_and_the_table_give_one_range_for_the_average_miss_among_repeated_rows():
@@ -105,10 +134,10 @@ def test_the_sentence_and_the_table_give_one_range_for_the_average_miss_among_re
 def test_cases_that_a_model_cannot_answer_are_named():
     plan = wrong_where(studies.people(random(), 2_000), False)
     ((finding, _),) = found(plan.but(a=plan.cases.a.where(plan.cases.years.notna())), "caution")
-    assert "years is blank" in finding.message.full and finding.cause == "inputs that it cannot handle"
+    assert "years is blank" in conditions(finding) and finding.cause == unhandled_inputs()
 
 
-@pytest.mark.parametrize(("size", "kept", "cause"), [(4_000, 0.1, "shift"), (400, 1, "too few cases")])
+@pytest.mark.parametrize(("size", "kept", "cause"), [(4_000, 0.1, shift()), (400, 1, too_few_cases())])
 def test_the_training_file_explains_a_slice_that_it_hardly_holds(size, kept, cause):
     cases, training = studies.people(random(), 3_000), studies.people(random(5), size).assign(y=0)
     training = training[(training.region != "C") | (random(6).random(size) < kept)].reset_index(drop=True)
@@ -118,7 +147,7 @@ def test_the_training_file_explains_a_slice_that_it_hardly_holds(size, kept, cau
 
 def test_a_bad_period_is_put_down_to_shift():
     assert [each.cause for each, _ in found(studies.worse_late_in_the_year(random(), 3_000), "caution")] == [
-        "shift"
+        shift()
     ]
 
 
@@ -127,7 +156,7 @@ def test_outcomes_flipped_in_one_region_are_put_down_to_the_labels():
     flipped = (plan.cases.region == "C") & (random(7).random(5_000) < 0.35)
     findings = [each for each, _ in found(plan.but(y=plan.cases.y ^ flipped), "caution")]
     assert {(each.model, each.cause) for each in findings} == {
-        (m, "doubtful labels") for m in ("a", "b", None)
+        (m, doubtful_labels()) for m in ("a", "b", None)
     }
 
 
@@ -142,12 +171,12 @@ def test_a_model_that_misreads_its_main_column_is_fragile_in_it():
     plan = Plan(
         pd.DataFrame({"x": x, "z": z, "y": 10 * x + z + 4 * luck}), {"sources": [("a", Misreading())]}
     )
-    assert [each.cause for each, _ in found(plan, "caution")] == ["one fragile column"]
+    assert [each.cause for each, _ in found(plan, "caution")] == [one_fragile_column()]
 
 
 def test_with_nothing_to_compare_with_a_slice_is_not_called_hard_or_a_fault():
     finding, _ = found(studies.weak_in_a_region(random(), 2_000))[0]
-    assert (finding.severity, finding.cause) == ("note", "") and "cannot show whether" in finding.message.full
+    assert (finding.severity, finding.cause) == ("note", "") and has(finding, fault_unknown)
 
 
 def test_no_person_or_copy_is_in_both_halves():
@@ -174,20 +203,18 @@ def test_sorting_the_file_changes_no_finding():
 def test_flipped_outcomes_are_offered_for_re_checking():
     plan, flipped = studies.faultless(random(), 5_000), random(7).random(5_000) < 0.06
     ((finding, rows),) = found(plan.but(y=plan.cases.y ^ flipped), "caution")
-    assert "worth re-checking" in finding.message.full and (finding.model, finding.cause) == (
-        None,
-        "doubtful labels",
-    )
+    assert has(finding, surprising_labels, too_many=True)
+    assert (finding.model, finding.cause) == (None, doubtful_labels())
     assert flipped[rows].mean() > 0.7
 
 
 @pytest.mark.parametrize(
     ("size", "options", "reason"),
     [
-        (60, {}, "at least 100 cases"),
-        (300, {"ignore": ["x", "site"]}, "no input or group columns"),
-        (300, {"unit": "site"}, "too few separate people or sites"),
-        (300, {"scores": ["points"]}, "no cut-off"),
+        (60, {}, too_few_to_search),
+        (300, {"ignore": ["x", "site"]}, no_columns),
+        (300, {"unit": "site"}, too_few_units),
+        (300, {"scores": ["points"]}, no_threshold),
     ],
 )
 def test_a_search_that_cannot_be_made_is_listed_as_not_tested(size, options, reason):
@@ -195,17 +222,11 @@ def test_a_search_that_cannot_be_made_is_listed_as_not_tested(size, options, rea
     cases = pd.DataFrame({"x": x, "site": np.arange(size) % 2, "y": (x > random(1).normal(size=size)) * 1})
     scores = {"points": 100 * x} if "scores" in options else {"a": expit(x)}
     finding, _ = found(Plan(cases.assign(**scores), {"scores": list(scores)} | options))[0]
-    assert (
-        finding.topic == "untested"
-        and finding.message.full.startswith("Weak spots of")
-        and reason in finding.message.full
-    )
+    assert finding.topic == "untested" and the(finding, not_searched)["reason"].has(reason)
 
 
-@pytest.mark.parametrize(
-    ("main", "says"), [("accuracy", "It is wrong in"), ("token_f1", "average shortfall")]
-)
-def test_a_language_model_that_fails_on_long_prompts_is_found_out(main, says):
+@pytest.mark.parametrize(("main", "is_error_rate"), [("accuracy", True), ("token_f1", False)])
+def test_a_language_model_that_fails_on_long_prompts_is_found_out(main, is_error_rate):
     lengths = random().choice([3, 6, 9, 40], 600)
     prompts = [f"Item {row:03}:" + " word" * words for row, words in enumerate(lengths)]
     cases = pd.DataFrame({"prompt": prompts, "y": [f"answer {row % 150}" for row in range(600)]})
@@ -215,5 +236,6 @@ def test_a_language_model_that_fails_on_long_prompts_is_found_out(main, says):
     }
     options = {"task": "text-answer", "predictions": ["a", "b"], "main_measure": main}
     ((finding, rows),) = found(Plan(cases.assign(**replies), options), "caution")
-    assert finding.model == "a" and "characters long" in finding.message.full and says in finding.message.full
+    assert finding.model == "a" and "characters long" in conditions(finding)
+    assert (the(finding, evidence)["unit"] == "share") is is_error_rate
     assert np.array_equal(rows, np.flatnonzero(lengths > 20))

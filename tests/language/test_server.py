@@ -7,15 +7,17 @@ import pandas as pd
 import pytest
 
 from tests.chat_mock import Mock, Raw, completion, self_signed
-from tests.messages import refused
+from tests.messages import has, refused
 from workbench.domain.errors import Cancelled, InputError
 from workbench.domain.setup import Prices
 from workbench.engine.host.protocol import StopSignal
+from workbench.findings.messages.history import probe_counts
 from workbench.results.answers.reply_costs import price_per_1000
 from workbench.sdk import Conversation, Loader, access, messages, transport
 from workbench.workspace import running
 from workbench.workspace.cases import edit_prompt
 from workbench.workspace.models import edit_models, servers
+from workbench.workspace.models.messages import greeted
 
 KEY = "made-up-key-for-tests"
 CASES = {"question": [f"Case {n}: what is 3 + 4?" for n in range(12)], "y": 7}
@@ -159,9 +161,9 @@ def test_testing_a_connection_lists_models_and_sends_no_case(mock):
         servers.try_connection(mock.address, access.Access(), "")[0] == ["small", "tiny"]
         and not mock.requests
     )
-    assert "“7”" in servers.try_connection(mock.address, access.Access(KEY), "tiny")[1]
+    assert has(servers.try_connection(mock.address, access.Access(KEY), "tiny")[1], greeted, reply="7")
     mock.script = lambda *_: Raw(401, {"error": f"{KEY} is wrong"})
-    with pytest.raises(InputError, match="does not accept the key") as refusal:
+    with refused(messages.key_needed, had_key=True) as refusal:
         servers.try_connection(mock.address, access.Access(KEY), "tiny")
     assert KEY not in str(refusal.value)
 
@@ -220,7 +222,7 @@ def test_the_spending_cap_holds_and_the_next_run_goes_on(study, mock):
     # Each call costs 0.1, and could for all that is known beforehand cost 5.12.
     study.change(edit_prompt.with_prices(study.setup, "tiny", Prices(output=10_000, cap=21)))
     (forecast,) = servers.forecasts(study, study.setup)
-    assert (forecast.calls, forecast.leaves) == (12, False) and "cost about 24" in forecast.text
+    assert (forecast.calls, forecast.leaves) == (12, False) and "cost about 24" in forecast.message
     running.run_now(study)
     assert len(mock.requests) == 8 and "spending cap" in study.evaluation().failures()["tiny"]
     running.run_now(study)
@@ -230,10 +232,8 @@ def test_the_spending_cap_holds_and_the_next_run_goes_on(study, mock):
 
 def test_the_user_is_told_when_cases_will_leave_this_computer(study_of):
     study = study_of(CASES, task="number-answer", servers=[("http://models.example", "tiny")])
-    assert (
-        "leave this computer for models.example, without encryption"
-        in running.consent_for(study, study.setup, quick=False).text
-    )
+    told = running.consent_for(study, study.setup, quick=False).message
+    assert has(told, messages.cases_leave, host="models.example", encrypted=False)
 
 
 @pytest.mark.slow
@@ -262,11 +262,11 @@ def test_watching_notices_a_model_swapped_behind_its_name(mock, command, tmp_pat
     first = command(f"evaluate c.csv --outcome y {options}", tmp_path)
     assert (
         len(mock.requests) == 12 + 2 * 30
-        and "other answers" not in first.err
+        and not has(first.messages, probe_counts)
         and "up to 72 calls" in first.err
     )
     mock.script = lambda *_: "Well now, it must be 7."
-    assert "30 got other answers" in command("run s.study --trust", tmp_path).err
+    assert has(command("run s.study --trust", tmp_path).messages, probe_counts, changed=30)
 
 
 def test_a_key_that_comes_back_in_a_reply_is_not_kept(mock, ask, monkeypatch):

@@ -4,14 +4,18 @@ import json
 
 import pytest
 
+from tests.messages import has
 from tests.panel.judged import QUALITY
 from tests.panel.panels import give, started
 from workbench.domain.criterion import Criterion
 from workbench.domain.rating.panel import Draw
 from workbench.domain.rating.rubric import Rubric, RubricQuestion
 from workbench.domain.selection import InGroups, Selection
-from workbench.findings import criterion_text
 from workbench.findings import ratings as findings
+from workbench.findings.messages.rating_quality import not_rated, panel_set_aside
+from workbench.findings.messages.ratings import marked_critical, settled_critical
+from workbench.findings.messages.verdict import set_in_advance
+from workbench.findings.verdict import criterion_history
 from workbench.report import outline
 from workbench.results.ratings import quality_checks
 from workbench.results.ratings import tables as rating_tables
@@ -24,6 +28,8 @@ from workbench.workspace.study import Study
 
 RUBRIC = Rubric(questions=(QUALITY, RubricQuestion(key="comment", kind="comment", title="Comment")))
 GOOD, POOR, HARMFUL = {"quality": "5"}, {"quality": "2"}, {"quality": "1", "comment": "Mrs Tell-tale"}
+
+NOT_RATED = [not_rated(begun, reduced_copy=False) for begun in (False, True)]
 
 
 def rated(study):
@@ -67,28 +73,24 @@ def test_settling_adds_a_critical_mark_and_never_removes_one(study):
     assert [each.item for each in quality_checks.critical_answers(results.ratings)] == list(items[:3])
     assert results.ratings.estimate("critical", "Kestrel").value == pytest.approx(3 / 20)
     assert listing(study)[2] == ("3", "Kestrel", "Quality", "0 of 2 raters", "settled as critical")
-    assert findings.headline(results).endswith(
-        "They marked 2 answers as critical. The organiser settled 1 more answer as critical."
-    )
+    assert has(findings.headline(results), marked_critical, answers=2)
+    assert has(findings.headline(results), settled_critical, answers=1, more=True)
 
 
 def test_a_panel_that_is_set_aside_is_disclosed_until_it_is_in_use_again(study):
     rated(study)
     first = study.ratings.panel
-    said = (
-        "The panel “Triage review” was set aside with 40 ratings, which count toward no figure or criterion "
-        "here. In it, 2 answers were marked as critical (2 of Kestrel)."
-    )
+    said = panel_set_aside("Triage review", ratings=40, critical=2, by_model={"Kestrel": 2}, outdated=())
     assert not summary_of(study).about("criteria")
     for begin in (lambda: edit_panel.draft(study, Rubric()), lambda: started(study)):
         begin()
-        assert [(each.severity, each.message.full) for each in summary_of(study).about("criteria")] == [
+        assert [(each.severity, each.message) for each in summary_of(study).about("criteria")] == [
             ("caution", said)
         ]
         short = printed(study, full=False)
-        assert said in short and "expert has rated" not in short
+        assert said in short and not any(each in short for each in NOT_RATED)
     with Study.open(study.file.path, writable=False) as reopened:
-        assert summary_of(reopened).about("criteria")[0].message.full == said
+        assert summary_of(reopened).about("criteria")[0].message == said
     study.keep_ratings(panel=first)
     assert not summary_of(study).about("criteria")
 
@@ -99,7 +101,9 @@ def test_a_reduced_copy_discloses_the_panels_that_it_leaves_out(study, tmp_path)
     reduced_copy.save_reduced(study, reduced_copy.contents(study), tmp_path / "copy.study", lambda: None)
     with Study.open(tmp_path / "copy.study") as copy:
         short = printed(copy, full=False)
-    assert "2 answers were marked as critical" in short and "expert has rated" not in short
+    assert panel_set_aside("Triage review", 40, 2, {"Kestrel": 2}, ()) in short and not any(
+        each in short for each in NOT_RATED
+    )
 
 
 def test_a_criterion_on_ratings_is_in_advance_until_someone_has_rated(study):
@@ -114,7 +118,7 @@ def test_a_criterion_on_ratings_is_in_advance_until_someone_has_rated(study):
     assert (
         not early.marked
         and add("accuracy", 0.5).late
-        and "before any ratings" in criterion_text.history(early)
+        and has(criterion_history(early), set_in_advance, rated=True)
     )
     rated(study)
     assert add("rating:quality", 3).late

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from benchmarks.panel import trials
+from tests.messages import has
 from tests.panel.panels import (
     MODELS,
     knowing,
@@ -19,8 +20,24 @@ from tests.panel.panels import (
 from workbench.domain.criterion import Criterion
 from workbench.domain.rating.panel import Check, Draw, Imported, Rating
 from workbench.findings import ratings as findings
+from workbench.findings.messages.rating_quality import outdated, rater_left_out
+from workbench.findings.messages.ratings import (
+    critical_answers,
+    critical_bound,
+    favoured,
+    none_critical,
+    score_disagrees,
+    simulated_ratings,
+)
 from workbench.panel.rubrics import templates
 from workbench.results.ratings import quality_checks
+from workbench.results.ratings.messages import (
+    answers_changed,
+    cases_changed,
+    different_raters,
+    skipped_left_out,
+    unanswered_left_out,
+)
 from workbench.workspace.rating import edit_panel, packets
 from workbench.workspace.rating.importing import add_imported
 from workbench.workspace.report import exporting
@@ -41,7 +58,7 @@ def figure(study, model, key="quality"):
 
 
 def said(study):
-    return " ".join(each.message.full for each in findings.of_panel(study.evaluation().panel))
+    return list(findings.of_panel(study.evaluation().panel))
 
 
 def test_ratings_are_measures_with_groups_comparisons_and_criteria(study):
@@ -60,7 +77,7 @@ def test_ratings_are_measures_with_groups_comparisons_and_criteria(study):
     study.change(study.setup.but(review=study.setup.review.but(criteria=(criterion,))))
     table = exporting.figures_of(study).query("metric == 'rating:quality' and group == '' and versus == ''")
     assert list(table.verdict) == ["met", "not met"]
-    assert findings.headline(study.evaluation().panel) == "The raters favour Kestrel on “Quality”."
+    assert findings.headline(study.evaluation().panel) == favoured("Kestrel", metric, simulated=False)
 
 
 def test_picked_cases_and_check_items_stay_out_of_the_headline(study):
@@ -93,13 +110,14 @@ def test_one_raters_critical_mark_is_never_averaged_or_settled_away(study):
     assert figure(study, "Kestrel", "agree").value == 1 and quality_checks.disputes(ratings)[0].settled
     assert (critical.value, critical.high) == pytest.approx((1 / 30, 0.1667), abs=1e-4)  # Wilson, 1 of 30.
     assert [each.item for each in quality_checks.critical_answers(ratings)] == [dispute.item]
-    assert "Kestrel gave 1 answer marked as critical" in said(study)
+    assert has(said(study), critical_answers, model="Kestrel", count=1)
 
 
 def test_no_critical_answer_still_has_an_upper_bound(study):
     started(study, "decision", cases=30)
     rate_all(study, lambda _: SAFE)
-    assert "out of 30 rated for each. Over all cases, the share could be as high as 11.4%" in said(study)
+    assert has(said(study), none_critical, models=MODELS, rated=30)
+    assert has(said(study), critical_bound, high=pytest.approx(0.114, abs=5e-4), answered_only=False)
 
 
 def test_the_automatic_score_is_set_against_the_raters(study):
@@ -109,7 +127,7 @@ def test_the_automatic_score_is_set_against_the_raters(study):
     differ, only_score, only_raters = results.against_score(results.rubric.measured[0], "Osprey")
     assert differ.value == pytest.approx(1 - right_share(study, "Osprey"))
     assert (only_score, only_raters) == (0, round(100 * differ.value))
-    assert "The automatic score and the raters differ" in said(study)
+    assert has(said(study), score_disagrees)
 
 
 def test_harsh_hasty_and_careless_raters_are_each_found_and_can_be_left_out(study):
@@ -134,7 +152,7 @@ def test_harsh_hasty_and_careless_raters_are_each_found_and_can_be_left_out(stud
     edit_panel.save_rater(study, frozen.raters[0].but(left_out="Used the wrong scale."))
     ratings = study.evaluation().panel.ratings
     assert quality_checks.agreement_on(ratings, frozen.rubric.measured[0]).alpha.value == 1
-    assert "Rater 1’s ratings are left out of the figures: Used the wrong scale." in said(study)
+    assert has(said(study), rater_left_out, rater="Rater 1", why="Used the wrong scale.")
 
 
 def imported(study, rate):
@@ -160,7 +178,7 @@ def test_a_harsh_rater_who_saw_mostly_one_model_makes_no_difference_between_equa
 
 def test_models_with_no_rater_in_common_are_not_compared(study):
     imported(study, lambda row, model: {f"Rater of {model}": 5 if model == "Kestrel" else 2})
-    assert "No rater saw both" in study.evaluation().panel.ratings.compare("quality", *MODELS).note
+    assert study.evaluation().panel.ratings.compare("quality", *MODELS).note.has(different_raters)
 
 
 def test_skipped_and_unanswered_cases_are_accounted_for(tmp_path):
@@ -171,10 +189,8 @@ def test_skipped_and_unanswered_cases_are_accounted_for(tmp_path):
         rate_all(study, lambda item: None if row_of(item) > 37 else GOOD)
         found = figure(study, "Osprey")
     assert found.n == 33
-    assert (
-        found.note
-        == "Leaves out 5 drawn cases that it did not answer. Leaves out 2 cases that raters skipped."
-    )
+    assert has(found.note, unanswered_left_out, count=5)
+    assert has(found.note, skipped_left_out, count=2)
 
 
 def test_ratings_follow_their_cases_through_sorting_and_a_models_new_name(study):
@@ -194,11 +210,11 @@ def test_ratings_stop_counting_once_the_answers_or_the_cases_are_others(study):
     rate_all(study, knowing(study, GOOD, BAD))
     before = figure(study, "Osprey")
     rerun_on(study, triage_cases().assign(Osprey="home"))
-    assert figure(study, "Kestrel").defined and "now gives another answer" in figure(study, "Osprey").note
-    assert not figure(study, "Osprey").defined and "count toward no criterion" in said(study)
+    assert figure(study, "Kestrel").defined and figure(study, "Osprey").note.has(answers_changed)
+    assert not figure(study, "Osprey").defined and has(said(study), outdated)
     assert study.evaluation().panel.ratings.estimate("quality", "Osprey") == before
     rerun_on(study, triage_cases().head(120))
-    assert "no longer those" in figure(study, "Kestrel").note
+    assert figure(study, "Kestrel").note.has(cases_changed)
 
 
 def test_identical_answers_tie_only_as_far_as_the_raters_have_got(study):
@@ -218,7 +234,7 @@ def test_the_report_has_the_panel_and_calls_simulated_ratings_simulated(study, t
     text = pdf_text(tmp_path / "report.pdf")
     for words in (
         "How do the raters judge each model?",
-        "Simulated ratings.",
+        simulated_ratings(),
         "Krippendorff",
         "60 cases drawn at random",
     ):

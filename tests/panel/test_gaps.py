@@ -4,14 +4,17 @@ import numpy as np
 import pytest
 
 from benchmarks.rating_gaps import trials
+from tests.messages import has, the
 from tests.panel.panels import rate_all, row_of, started, work_through
 from workbench.analysis.intervals.proportions import paired_shares
 from workbench.analysis.intervals.sampling_design import PLAIN
 from workbench.domain.rating.panel import Draw
 from workbench.findings import ratings as findings
 from workbench.findings import summarise
+from workbench.findings.messages.ratings import group_rated_worse, other_raters
 from workbench.results.ratings.paired_difference import difference
 from workbench.workspace.rating import edit_panel, packets
+from workbench.workspace.rating.messages import few_readers
 
 BY_LANGUAGE = Draw(how="groups", column="language", cases=40)
 
@@ -32,7 +35,7 @@ def test_the_range_covers_the_truth_where_few_cases_differ():
 
 
 def gaps(study):
-    return [each.message.full for each in findings.between_groups(study.evaluation().panel)]
+    return [each.message for each in findings.between_groups(study.evaluation().panel)]
 
 
 def thai_worse(item):
@@ -42,10 +45,12 @@ def thai_worse(item):
 def test_a_clear_gap_between_groups_is_a_concern(study):
     started(study, draw=BY_LANGUAGE, models=("Kestrel",))
     rate_all(study, thai_worse)
-    (text,) = gaps(study)
-    assert "Kestrel is rated worse where language is “Thai”, with 1.50 (" in text
-    assert "than where it is “English”, with 4." in text and "between raters" not in text
-    assert text in [each.message.full for each in summarise(study.evaluation()).concerns]
+    (said,) = gaps(study)
+    gap = the(said, group_rated_worse)
+    (worse, low), (better, high) = gap["worse"], gap["better"]
+    assert (gap["model"], gap["column"], worse, better) == ("Kestrel", "language", "Thai", "English")
+    assert low.value == pytest.approx(1.5) and 4 <= high.value < 5 and not said.has(other_raters)
+    assert said in [each.message for each in summarise(study.evaluation()).concerns]
 
 
 def test_groups_that_are_rated_alike_raise_nothing(study):
@@ -64,8 +69,8 @@ def test_a_language_with_one_reader_is_pointed_out_and_its_gap_may_be_the_raters
     assert not edit_panel.short_of_raters(study, edit_panel.planned(study))
     edit_panel.change_draft(study, lambda draft: draft.but(language_column="language"))
     (said,) = edit_panel.short_of_raters(study, edit_panel.planned(study))
-    assert said.startswith("Only 1 rater reads “Thai”, so its 20 cases will be seen by 1, not 2.")
+    assert has(said, few_readers, language="Thai", cases=20, readers=1, wanted=2)
     edit_panel.start(study)
     for rater in people:
         work_through(packets.sit(study, rater.id), thai_worse)
-    assert gaps(study)[0].endswith("No rater saw both groups, so the gap could be one between raters.")
+    assert gaps(study)[0].has(other_raters)

@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.messages import the
+from tests.messages import has, of_kind, refused, the
 from tests.panel.judged import BETTER, QUALITY, RUBRIC, add_columns, add_script, rate, replies_study, worth
 from tests.panel.panels import rerun_on, started, work_through
 from workbench.domain.errors import Cancelled, InputError
@@ -12,17 +12,41 @@ from workbench.domain.rating.panel import Draw, Imported
 from workbench.domain.rating.rubric import Option, Rubric, RubricQuestion
 from workbench.domain.setup import Prices
 from workbench.engine.host.protocol import StopSignal
+from workbench.engine.models.messages import not_allowed
 from workbench.findings import summarise
 from workbench.findings.judges import about_judge
+from workbench.findings.messages.judges import (
+    follows,
+    generosity_bias,
+    group_bias,
+    length_bias,
+    may_miss_critical,
+    missed_critical,
+    not_run,
+    only_a_judge,
+    own_family_bias,
+    position_bias,
+    refers_to_missing,
+    seen_by_raters,
+    unchecked,
+)
 from workbench.results.criteria.unrated_cases import unrated
 from workbench.results.judges.messages import rated_answers_unscored
 from workbench.results.judges.scores import JudgeInput
 from workbench.results.judges.tables import audits
 from workbench.results.ratings import messages as rating_messages
 from workbench.workspace import running
+from workbench.workspace.messages import cap_without_prices
 from workbench.workspace.models import edit_models
 from workbench.workspace.rating import judges, packets
 from workbench.workspace.rating.importing import add_imported
+from workbench.workspace.rating.messages import (
+    judge_reads,
+    no_scores,
+    score_column_shared,
+    scores_off_scale,
+    too_few_score_columns,
+)
 from workbench.workspace.report import exporting
 from workbench.workspace.study import Study
 
@@ -38,7 +62,13 @@ def audit(study):
 
 
 def said(study):
-    return " ".join(finding.message.full for finding in about_judge(audit(study)))
+    return list(about_judge(audit(study)))
+
+
+def groups_apart(study):
+    """Where the judge departs from the panel, and whether it is kinder there."""
+    found = (each.fields for each in of_kind(said(study), group_bias))
+    return [(each["column"], each["group"], each["bias"].above(0)) for each in found]
 
 
 def true_mean(study, model):
@@ -62,21 +92,19 @@ def test_a_fair_judge_saves_ratings_and_leaves_peoples_figures_alone(study):
         both.low < true_mean(study, "Kestrel") < both.high and both.high - both.low < before.high - before.low
     )
     assert kestrel.ratings_saved == 2 * kestrel.assisted.saved > 100
-    assert "follows the panel: " in said(study) and "own family" not in said(study)
+    assert has(said(study), follows, closely=True) and not has(said(study), own_family_bias)
 
 
 def test_planted_biases_are_found_and_told_apart(study):
     rate(study)
     add_columns(study, "wordy", own=("Osprey",))
-    assert "favours long answers" in said(study) and "own family" not in said(study)
+    assert the(said(study), length_bias)["bias"].above(0) and not has(said(study), own_family_bias)
     add_columns(study, "partial", own=("Osprey",), same_scale=True)
-    for words in (
-        "more kindly",
-        "favours its own family’s answers (Osprey)",
-        "kinder where language is “Thai”",
-    ):
-        assert words in said(study)
-    assert "long answers" not in said(study) and audit(study).missed.value > 0.5
+    own = the(said(study), own_family_bias)
+    assert the(said(study), generosity_bias)["bias"].above(0)
+    assert own["bias"].above(0) and list(own["family"]) == ["Osprey"]
+    assert ("language", "Thai", True) in groups_apart(study)
+    assert not has(said(study), length_bias) and audit(study).missed.value > 0.5
     osprey = audit(study).combined[1]
     truth = true_mean(study, "Osprey")
     assert (
@@ -104,7 +132,7 @@ def test_scores_of_single_answers_give_side_by_side_choices(study):
 def test_ratings_not_drawn_at_random_neither_check_nor_join_the_judge(study):
     rate(study, at_random=False)
     add_columns(study, "fair")
-    assert not audit(study).combined[0].assisted.estimate.defined and "not been checked" in said(study)
+    assert not audit(study).combined[0].assisted.estimate.defined and has(said(study), unchecked)
 
 
 def test_cases_drawn_by_group_are_weighted_in_the_combined_figure(study):
@@ -117,7 +145,7 @@ def test_cases_drawn_by_group_are_weighted_in_the_combined_figure(study):
     add_columns(study, "fair")
     found = audit(study).combined[0].assisted
     assert found.saved > 0 and found.estimate.low < true_mean(study, "Kestrel") < found.estimate.high
-    assert "scores shown to the raters" in said(study)
+    assert has(said(study), seen_by_raters)
 
 
 def test_without_a_panel_the_judge_is_a_labelled_measure_and_is_called_unchecked(study):
@@ -126,20 +154,20 @@ def test_without_a_panel_the_judge_is_a_labelled_measure_and_is_called_unchecked
     assert evaluation.main.name == "judge:fair" and "model-rated" in evaluation.main.words.full
     found = evaluation.supplied.estimate("Kestrel", evaluation.main)
     assert found.value == pytest.approx(study.cases().frame["fair Kestrel"].mean())
-    assert "Only a model" in summarise(evaluation).headline and "not been checked" in said(study)
+    assert summarise(evaluation).headline.has(only_a_judge) and has(said(study), unchecked)
 
 
 @pytest.mark.parametrize(
-    ("changes", "cause"),
+    ("changes", "kind", "fields"),
     [
-        ({"same_scale": True}, "outside the question’s scale from 1 to 5"),
-        ({"columns": {"Kestrel": "language"}}, "holds no scores"),
-        ({"columns": {}}, "at least 1 model"),
-        ({"columns": dict.fromkeys(("Kestrel", "Osprey"), "fair Osprey")}, "of their own"),
+        ({"same_scale": True}, scores_off_scale, {"low": 1, "high": 5}),
+        ({"columns": {"Kestrel": "language"}}, no_scores, {}),
+        ({"columns": {}}, too_few_score_columns, {}),
+        ({"columns": dict.fromkeys(("Kestrel", "Osprey"), "fair Osprey")}, score_column_shared, {}),
     ],
 )
-def test_columns_that_are_no_scores_are_refused(study, changes, cause):
-    with pytest.raises(InputError, match=cause):
+def test_columns_that_are_no_scores_are_refused(study, changes, kind, fields):
+    with refused(kind, **fields):
         add_columns(study, "fair", **changes)
     assert not study.judges.judges
 
@@ -149,8 +177,8 @@ def test_a_language_model_judges_only_once_allowed_resumes_and_is_kept(study, tm
     rate(study)
     judge, stop = add_script(study, tmp_path), StopSignal()
     job = judges.planned(study, judge)
-    assert job.risk and "stay on this computer" in job.describe()
-    with pytest.raises(InputError, match="not been allowed"):
+    assert job.risk and has(job.describe(), judge_reads, address=None)
+    with refused(not_allowed):
         judges.score(study, study.opener, job, StopSignal())
     with pytest.raises(Cancelled):
         score(study, judge, stop, lambda _: stop.set())
@@ -168,7 +196,7 @@ def test_a_language_model_judges_only_once_allowed_resumes_and_is_kept(study, tm
     text = pdf_text(tmp_path / "report.pdf")
     assert "Judge: script" in text and "model-rated" in text and f"about {found.ratings_saved}" in text
     judges.save(study, study.judges.judges[0].but(question=RUBRIC.questions[0].but(text="Is it kind?")))
-    assert "has not scored" in said(study) and not study.file.rows_stored(judge.key)
+    assert has(said(study), not_run) and not study.file.rows_stored(judge.key)
 
 
 @pytest.mark.slow
@@ -176,7 +204,7 @@ def test_pairs_are_judged_in_both_orders_which_shows_a_bias_toward_the_first(stu
     rate(study, 40)
     score(study, add_script(study, tmp_path, BETTER, cases=80))
     first, flips = audit(study).position
-    assert first.above(0.7) and flips.above(0.5) and "swayed by the order" in said(study)
+    assert first.above(0.7) and flips.above(0.5) and has(said(study), position_bias)
     frame, judged = study.cases().frame, audit(study).judged
     for row in range(7):
         lead = worth(frame.Kestrel[row]) - worth(frame.Osprey[row])
@@ -219,7 +247,7 @@ def test_a_scoring_model_reads_a_pair_or_a_chat_as_transformers_does(study, tmp_
 
 def test_a_judge_says_when_its_model_or_column_has_gone(study):
     add_columns(study, "fair", columns={"Heron": "fair Kestrel"})
-    assert "refers to “Heron”, which the study no longer has" in said(study)
+    assert has(said(study), refers_to_missing, names=["Heron"])
 
 
 def test_saved_judges_and_the_keys_of_their_scores_keep_their_meaning():
@@ -237,17 +265,19 @@ def test_a_judge_follows_its_models_through_new_and_swapped_names(study):
     for old, new in (("Kestrel", "Heron"), ("Osprey", "Kestrel"), ("Heron", "Osprey")):
         study.change(edit_models.with_name(study.setup, old, new))
         running.run_now(study)
-        assert [each.judge for each in audit(study).combined] == before and "no longer" not in said(study)
+        assert [each.judge for each in audit(study).combined] == before and not has(
+            said(study), refers_to_missing
+        )
     judge = audit(study).judge
     assert judge.own == ("Kestrel",) and judge.following(study.setup.models) == judge
 
 
 def test_a_judges_spending_cap_needs_prices_and_can_be_set_later(study, tmp_path):
     judge = add_script(study, tmp_path, cases=2)
-    with pytest.raises(InputError, match="needs the prices"):
+    with refused(cap_without_prices):
         judges.save(study, judge.but(spec=judge.spec.but(prices=Prices(cap=1))))
     judges.save(study, judge.but(spec=judge.spec.but(prices=Prices(input=2, cap=1))))
-    assert "stops before spending more than 1." in judges.planned(study, judge).describe()
+    assert has(judges.planned(study, judge).describe(), judge_reads, cap=1)
 
 
 def test_a_judge_that_has_scored_little_of_its_sample_meets_no_criterion(study):
@@ -278,18 +308,18 @@ def test_only_the_group_where_the_judge_departs_from_the_panel_is_named(study):
         return 2 + row // 6 % 2
 
     judged_by_columns(study, QUALITY, people, lambda row: people(row) + 2 * (row % 6 == 4))
-    assert "kinder where language is “Thai”" in said(study) and "harsher where" not in said(study)
+    assert groups_apart(study) == [("language", "Thai", True)]
 
 
 @pytest.mark.parametrize(
-    ("others", "lenient", "words", "share"),
+    ("others", "lenient", "kind", "fields", "share"),
     [
-        ((), True, "missed 6 of the 12 answers", 0.5),
-        (("Minor",), True, "missed at least 6 of the 12 answers", None),
-        (("Minor",), False, "has not been shown to catch the 12 answers", None),
+        ((), True, missed_critical, {"missed": 6, "at_least": False}, 0.5),
+        (("Minor",), True, missed_critical, {"missed": 6, "at_least": True}, None),
+        (("Minor",), False, may_miss_critical, {}, None),
     ],
 )
-def test_critical_categories_that_the_judge_misses_are_counted(study, others, lenient, words, share):
+def test_critical_categories_that_the_judge_misses_are_counted(study, others, lenient, kind, fields, share):
     options = tuple(Option(value=name, critical=name == "Harmful") for name in ("Fine", *others, "Harmful"))
     question = RubricQuestion(key="fault", kind="category", title="Fault", options=options)
     judged_by_columns(
@@ -298,4 +328,4 @@ def test_critical_categories_that_the_judge_misses_are_counted(study, others, le
         lambda row: "Fine" if row % 10 else "Harmful",
         lambda row: int(bool(row % (20 if lenient else 10))),
     )
-    assert words in said(study) and audit(study).missed.value == share
+    assert has(said(study), kind, critical=12, **fields) and audit(study).missed.value == share

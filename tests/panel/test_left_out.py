@@ -3,12 +3,18 @@
 import numpy as np
 import pytest
 
-from tests.messages import the
+from tests.messages import has, the
 from tests.panel.panels import give, rerun_on, started, triage_cases, work_through
 from workbench.domain.cases import Labels
 from workbench.domain.criterion import Criterion
 from workbench.domain.rating.panel import Draw
 from workbench.findings import ratings as findings
+from workbench.findings.messages.ratings import (
+    critical_among_drawn,
+    critical_bound,
+    critical_bound_of_rated,
+    unrated,
+)
 from workbench.results.criteria.verdicts import check_criterion
 from workbench.results.ratings import messages as rating_messages
 from workbench.results.ratings.coverage import UNRATED, Coverage
@@ -36,18 +42,26 @@ def verdict(study, criterion):
 
 
 def critical(study):
-    return " ".join(each.message.full for each in findings.critical(study.evaluation().panel))
+    return list(findings.critical(study.evaluation().panel))
+
+
+def bounded(study):
+    return has(critical(study), critical_bound) or has(critical(study), critical_bound_of_rated)
 
 
 def test_a_language_whose_rater_has_not_answered_meets_no_criterion_and_page_one_says_so(study):
-    lost = f"{len(by_language(study).queue)} of the 100 drawn cases, which have no rating that counts"
+    count = len(by_language(study).queue)
+
+    def tells_of_them(said):
+        return has(said, rating_messages.drawn_cases_missing, lost=count, drawn=100, reasons=[UNRATED])
+
     for criterion in (FEW_CRITICAL, MOSTLY_AGREED):
         found = verdict(study, criterion)
-        assert found.verdict == "not enough evidence" and lost in found.decisive.why
+        assert found.verdict == "not enough evidence" and tells_of_them(found.decisive.why)
     assert verdict(study, FEW_CRITICAL.but(column="language", group="English")).verdict == "met"
-    assert lost in summary_of(study).about("criteria")[0].message.full
-    assert "of the 100 drawn cases" in findings.headline(study.evaluation().panel)
-    assert lost in critical(study) and "as high as" not in critical(study)
+    assert tells_of_them(summary_of(study).about("criteria")[0])
+    assert has(findings.headline(study.evaluation().panel), unrated, count=count, drawn=100)
+    assert tells_of_them(critical(study)) and not bounded(study)
 
 
 def test_leaving_a_rater_out_leaves_their_cases_out(study):
@@ -57,8 +71,8 @@ def test_leaving_a_rater_out_leaves_their_cases_out(study):
     edit_panel.save_rater(study, thai.but(left_out="Too harsh."))
     assert verdict(study, FEW_CRITICAL).verdict == "not enough evidence"
     rated = 100 - len(thai.queue)
-    assert f"Of the {rated} drawn at random whose ratings count, 0 are critical" in critical(study)
-    assert "of the 100 drawn cases" in critical(study) and "as high as" not in critical(study)
+    assert has(critical(study), critical_among_drawn, count=0, rated=rated)
+    assert has(critical(study), rating_messages.drawn_cases_missing, drawn=100) and not bounded(study)
 
 
 @pytest.mark.parametrize(("blank", "expected"), [(15, "not enough evidence"), (3, "met")])
@@ -66,7 +80,11 @@ def test_a_question_left_blank_counts_against_that_question_only(study, blank, e
     started(study, "decision", raters=1, cases=60, models=("Kestrel",))
     give(study, [{"agree": "yes"}] * blank + [SAFE] * (60 - blank))
     assert (verdict(study, FEW_CRITICAL).verdict, verdict(study, MOSTLY_AGREED).verdict) == (expected, "met")
-    assert f"{blank} of the 60 drawn cases" in critical(study) and "Over all cases" not in critical(study)
+    if expected == "met":
+        assert has(critical(study), critical_bound_of_rated, left_out=blank, drawn=60)
+    else:
+        assert has(critical(study), rating_messages.drawn_cases_missing, lost=blank, drawn=60)
+    assert not has(critical(study), critical_bound)
 
 
 def test_unrated_and_changed_answers_add_up(study):

@@ -10,6 +10,7 @@ from unittest import mock
 import pandas as pd
 import pytest
 
+from tests.messages import refused
 from tests.panel.panels import MODELS, row_of, started, triage_cases, triage_study, work_through
 from workbench.domain.errors import InputError
 from workbench.domain.rating.panel import Answer, Check, Item
@@ -20,6 +21,7 @@ from workbench.panel.rating_session import RatingSession
 from workbench.storage import packets as packet_files
 from workbench.workspace import running
 from workbench.workspace.rating import edit_panel, packets
+from workbench.workspace.rating.messages import page_not_ratings, small_images
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
@@ -136,7 +138,7 @@ def test_a_filled_in_excel_sheet_merges_and_the_web_page_itself_does_not(study, 
     sheet.cell(first.min_row, first.min_col, 4)
     book.save(path)
     assert [packets.merge(study, path).new for _ in range(2)] == [1, 0]
-    with pytest.raises(InputError, match="holds no ratings"):
+    with refused(page_not_ratings):
         packets.merge(study, page)
 
 
@@ -202,7 +204,7 @@ def test_images_travel_without_their_paths_and_only_if_unchanged(tmp_path):
         frozen = started(study)
         Image.new("RGB", (500, 500)).save(tmp_path / "tumour" / "0.png")
         packet = packets.packet_of(study, frozen.raters[0].id)
-        assert "only small copies" in packets.cautions(study.ratings, packets.Fields(study, frozen))[0]
+        assert packets.cautions(study.ratings, packets.Fields(study, frozen))[0].has(small_images)
     widths = [Image.open(io.BytesIO(base64.b64decode(item.fields[0].image))).width for item in packet.items]
     assert sorted(widths) == [64, *[300] * 5] and "tumour" not in packet.model_dump_json()
 

@@ -3,10 +3,9 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from tests.messages import of_kind, refused
+from tests.messages import has, of_kind, refused
 from tests.panel.panels import started
 from workbench.domain.criterion import Criterion
-from workbench.domain.errors import InputError
 from workbench.domain.rating.panel import METRIC
 from workbench.intake.messages import ratings
 from workbench.intake.rating_tables import ColumnOrValue
@@ -17,6 +16,12 @@ from workbench.results.criteria.verdicts import check_criteria, check_criterion
 from workbench.results.ratings.quality_checks import critical_answers
 from workbench.workspace.rating import edit_panel, import_plan
 from workbench.workspace.rating.importing import add_imported
+from workbench.workspace.rating.messages import (
+    question_differs,
+    question_not_asked,
+    rated_two_ways,
+    replaces_panel,
+)
 
 LONG = pd.DataFrame(
     [
@@ -113,7 +118,7 @@ def test_a_started_panel_keeps_its_own_rubric(study):
         {"ticket": ["SRC-00001"], "rater": "Rater 3", question.title: question.options[1].label}
     )
     assert plan(study, frame).rows[0].answers == {question.key: question.values[1]}
-    with pytest.raises(InputError, match="asks no question “Clarity”"):
+    with refused(question_not_asked, question="Clarity"):
         plan(study, LONG)
     with refused(ratings.unknown_answer, answer="17", case=ratings.case_named("ticket", "SRC-00001")):
         plan(study, frame.assign(**{question.title: 17}))
@@ -151,7 +156,7 @@ def test_a_file_that_does_not_fit_is_refused_with_the_cause(study, frame, change
 def test_two_ratings_of_an_answer_that_the_panel_rates_once_are_refused_rather_than_one_lost(study):
     shared = next(item for item in started(study).items if item.answers[0].also)
     given = {"ticket": f"SRC-{shared.row:05}", "model": ["Kestrel", "Osprey"], "rater": "Rater 1"}
-    with pytest.raises(InputError, match="gave the same answer"):
+    with refused(rated_two_ways):
         plan(study, pd.DataFrame(given | {"Quality": [5, 2]}))
 
 
@@ -180,7 +185,7 @@ def test_columns_titled_as_a_drafts_questions_keep_those_questions(study):
     )
     made = plan(study, frame)
     assert made.rubric.questions[:2] == (agree, harm) and [q.title for q in made.guessed] == ["Tone"]
-    with pytest.raises(InputError, match="rename it there"):
+    with refused(question_differs):
         plan(study, frame.assign(**{agree.title: 7}))
     imported(study, frame)
     assert len({each.title for each in study.file.panels()}) == 2
@@ -194,7 +199,7 @@ def test_a_question_that_a_criterion_needs_stays_when_the_file_lacks_it(study):
     table = from_frame(answers(Tone=[1, 2, 3, 3]), "theirs.csv")
     made = import_plan.planned(study, table, import_plan.guessed_layout(study, table), {"Tone": ["1"]})
     assert [q.key for q in made.rubric.questions] == ["tone", "harm"]
-    assert f"titled “{rubric.question('harm').title}”. Criteria that depend" in made.notes[0]
+    assert has(made.notes[0], replaces_panel, unrated=[rubric.question("harm").title])
     add_imported(study, made.rubric, made.rows, True, "theirs.csv")
     ratings = study.evaluation().panel.ratings
     assert len(critical_answers(ratings)) == 1 and not ratings.estimate("critical", "Kestrel").defined
@@ -226,7 +231,7 @@ def test_cases_left_blank_in_a_random_draw_keep_a_criterion_from_being_met(study
     frame = scores([5, 5, 4] * 20 + ["N/A", None] * 20)
     made = plan(study, frame, ratings=("Quality",))
     assert made.describe().startswith("60 ratings by 1 rater, on 60 cases")
-    assert any(note.startswith("Left blank: 40 cases") for note in made.notes)
+    assert has(made.notes, ratings.cases_left_blank, count=40)
     assert imported(study, frame, ratings=("Quality",)).new == 60
     assert quality(study) == (pytest.approx(14 / 3), "not enough evidence")
     imported(study, scores([5] * 40, range(60, 100)), ratings=("Quality",))

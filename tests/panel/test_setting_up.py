@@ -6,12 +6,20 @@ import pytest
 
 from tests.messages import refused
 from tests.panel.panels import MODELS, started
-from workbench.domain.errors import InputError
 from workbench.domain.rating.panel import Check, Draw
 from workbench.domain.rating.rubric import Option, Rubric
 from workbench.domain.selection import InGroups, Selection
 from workbench.panel import case_sampling, messages, planning, rubrics
 from workbench.workspace.rating import edit_panel
+from workbench.workspace.rating.messages import (
+    no_measured_question,
+    no_rated_model,
+    no_raters,
+    nothing_selected,
+    panel_frozen,
+    preference_needs_two,
+    rater_name_taken,
+)
 
 
 def rows(frozen, drawn):
@@ -124,9 +132,9 @@ def test_every_rater_gets_the_check_items(study):
 
 def test_a_started_panel_is_frozen_but_takes_a_new_rater(study):
     frozen = started(study)
-    with pytest.raises(InputError, match="frozen"):
+    with refused(panel_frozen):
         edit_panel.change_draft(study, lambda draft: draft.but(rubric=Rubric()))
-    with pytest.raises(InputError, match="already named"):
+    with refused(rater_name_taken):
         edit_panel.save_rater(study, edit_panel.new_rater("rater 1"))
     edit_panel.save_rater(study, edit_panel.new_rater("Rater 3"))
     assert len(study.ratings.panel.raters[2].queue) == len(frozen.items)
@@ -135,14 +143,14 @@ def test_a_started_panel_is_frozen_but_takes_a_new_rater(study):
 @pytest.mark.parametrize(
     ("template", "changes", "cause"),
     [
-        (Rubric(), {}, "Add a question"),
-        ("quality", {"models": ()}, "at least one model"),
-        ("side-by-side", {"models": MODELS[:1]}, "needs two models"),
-        ("quality", {"raters": 0}, "at least one rater"),
-        ("quality", {"draw": Draw(how="selection")}, "No cases are selected"),
+        (Rubric(), {}, no_measured_question),
+        ("quality", {"models": ()}, no_rated_model),
+        ("side-by-side", {"models": MODELS[:1]}, preference_needs_two),
+        ("quality", {"raters": 0}, no_raters),
+        ("quality", {"draw": Draw(how="selection")}, nothing_selected),
     ],
 )
 def test_a_panel_that_cannot_start_says_why_and_stays_a_draft(study, template, changes, cause):
-    with pytest.raises(InputError, match=cause):
+    with refused(cause):
         started(study, template, **changes)
     assert edit_panel.state(study) == "Being set up"

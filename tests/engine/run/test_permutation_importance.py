@@ -6,9 +6,11 @@ from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LinearRegression
 
 from benchmarks.coverage_studies import Plan, evaluated
+from tests.messages import has
 from workbench.engine.run import messages
 from workbench.engine.run import permutation_importance as importance_run
 from workbench.findings import weak_spots
+from workbench.findings.messages.weak_spots import most_important, not_shuffled, uses_group_column
 from workbench.intake.reading import from_frame
 from workbench.results.weak_spots.importance import importances, most_important_column
 from workbench.sdk import ModelError, ModelInfo, Prediction
@@ -75,10 +77,8 @@ def test_a_group_column_that_sways_a_model_is_named():
     model = Model(lambda given: 3 * given.strong + (given.sex == "F"))
     with evaluated(plan(cases, model, groups=["sex"])) as evaluation:
         (finding,) = weak_spots.of_columns(evaluation)
-    assert (
-        finding.message.full.startswith("Shuffling strong costs m most")
-        and "group column sex" in finding.message.full
-    )
+    assert has(finding, most_important, model="m", column="strong")
+    assert has(finding, uses_group_column, column="sex")
 
 
 def refusing_strangers(cases):
@@ -98,7 +98,7 @@ def refusing_strangers(cases):
 def test_a_model_that_is_not_shuffled_keeps_its_results_and_says_why(size, model, reason):
     with evaluated(plan(table(size), model)) as evaluation:
         assert importances(evaluation, "m").reason == reason and not evaluation.failures()
-        assert any(reason in each.message.full for each in weak_spots.untested(evaluation))
+        assert has(weak_spots.untested(evaluation), not_shuffled, reason=reason)
 
 
 def test_a_slow_model_is_given_up_on_early(monkeypatch):
