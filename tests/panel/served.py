@@ -11,12 +11,12 @@ from workbench.workspace.study import Study
 
 
 @contextmanager
-def served_study(path):
+def served_study(path, size=6, reply="Reply number {}.".format):
     cases, calls = path.with_suffix(".csv"), count()
-    pd.DataFrame({"prompt": [f"Can you explain item {n} to me?" for n in range(6)]}).to_csv(
+    pd.DataFrame({"prompt": [f"Can you explain item {n} to me?" for n in range(size)]}).to_csv(
         cases, index=False
     )
-    with Mock(lambda *_: f"Reply number {next(calls)}.") as server:
+    with Mock(lambda *_: reply(next(calls))) as server:
         model = ["--server", f"{server.address}=tiny"]
         main(
             [

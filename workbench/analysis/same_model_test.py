@@ -1,5 +1,7 @@
-"""Whether two pairs of answers to each of some probes come from one and the same model."""
+"""Whether answers given at two times come from one and the same model."""
 
+import re
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -11,6 +13,7 @@ from workbench.domain.hosted_watch import Said
 
 _DRAWS = 9_999
 _ROUNDING = 1e-6
+_FLIPS, _WORD_SLOTS = 1_999, 2_048
 
 
 @dataclass(frozen=True)
@@ -52,3 +55,35 @@ def compare_answers(
     return SameModelResult(
         len(fours), int((within[:, 0] > 0).sum()), int((apart[:, 1:] > 0).all(axis=(1, 2)).sum()), float(p)
     )
+
+
+def _words(texts: Sequence[str]) -> np.ndarray:
+    """Which words each text has, hashed, as a row of length 1."""
+    found = np.zeros((len(texts), _WORD_SLOTS))
+    for row, text in enumerate(texts):
+        words = re.findall(r"\w+", text.casefold())
+        found[row, [zlib.crc32(word.encode(errors="replace")) % _WORD_SLOTS for word in words]] = 1
+    return found / np.sqrt(found.sum(axis=1, keepdims=True).clip(1))
+
+
+def compare_replies(before: Sequence[str], after: Sequence[str], expected: Sequence[str]) -> float:
+    """The p-value for one model having written both replies to each case, in which case they may swap.
+
+    Sign-flip tests of their words, their length and whether they hold the expected answer, with Bonferroni's
+    correction. The statistic is the squared length of the mean difference (a linear-kernel MMD).
+    """
+
+    def features(texts: Sequence[str]) -> list[np.ndarray]:
+        right = [
+            bool(re.search(rf"(?<!\w){re.escape(wanted)}(?!\w)", text, re.I)) if wanted else False
+            for text, wanted in zip(texts, expected, strict=True)
+        ]
+        return [_words(texts), np.log1p([[len(text)] for text in texts]), np.array(right, float)[:, None]]
+
+    signs = generator().choice((-1.0, 1.0), (_FLIPS, len(before)))
+    found = []
+    for old, new in zip(features(before), features(after), strict=True):
+        if (change := (new - old)[:, (new != old).any(axis=0)]).size:
+            drawn, seen = ((signs @ change) ** 2).sum(axis=1), (change.sum(axis=0) ** 2).sum()
+            found.append((1 + np.count_nonzero(drawn >= seen - 1e-9)) / (_FLIPS + 1))
+    return float(min(1.0, len(found) * min(found))) if found else 1.0

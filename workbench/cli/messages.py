@@ -115,11 +115,6 @@ def read_as_classes(column: str) -> str:
 
 
 @problem
-def run_declined() -> str:
-    return "The study was not run, and is as it was."
-
-
-@problem
 def new_cases_lack_columns(file: str, columns: Sequence[str]) -> str:
     return f"{quoted(file)} lacks {listed(map(quoted, columns))}, which the study needs."
 
@@ -130,6 +125,11 @@ def new_cases_lack_positive(file: str, positive: str | None) -> str:
 
 
 @problem
+def not_replaced(reason: Message) -> str:
+    return f"{reason} Choose another name, use “workbench run” to add to it, or add --overwrite."
+
+
+@problem
 def output_taken(path: Private[Path]) -> str:
     return f"{quoted(path)} is already an input or another output. Choose another name."
 
@@ -137,21 +137,6 @@ def output_taken(path: Private[Path]) -> str:
 @problem
 def not_trusted(source: Private[str], risk: Message) -> str:
     return f"{quoted(source)} was not opened. {risk} If you trust it, add --trust."
-
-
-@caution
-def ratings_of_copy(risk: Message) -> str:
-    return f"{risk} Only the copy is affected."
-
-
-@caution
-def ratings_of_study(risk: Message) -> str:
-    return f"{risk} “workbench export” gives the results without a run, and --study NEW.study runs a copy."
-
-
-@note
-def go_on() -> str:
-    return "Go on? [y/N] "
 
 
 @caution
@@ -175,7 +160,7 @@ def cases_go_to_cluster(address: Private[str]) -> str:
 
 @note
 def answers_kept(study: Private[Path]) -> str:
-    return f"The answers so far are in {quoted(study)}. “workbench run” goes on from there."
+    return f"The answers so far are in {quoted(study)}. The same command goes on from there."
 
 
 @caution

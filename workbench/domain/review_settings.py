@@ -11,6 +11,7 @@ from workbench.domain.rule_of_thumb import TypedRule
 from workbench.domain.selection import Selection
 
 NO_DEPLOYMENT = ("Deploy none of these", "Gather more evidence first")
+TIME_LIMIT, LONGEST_TIME_LIMIT = 600.0, 366 * 86_400.0
 
 
 def deployments(model: str) -> tuple[str, str]:
@@ -72,6 +73,8 @@ class ReviewSettings(Frozen):
     next_review: date | None = None
     watch: bool = False
     """Hosted models are asked the fixed probes after every run."""
+    time_limit: float = Field(default=TIME_LIMIT, gt=0, le=LONGEST_TIME_LIMIT)
+    """The seconds after which a model that hangs is stopped."""
     reduced_from: str = ""
     """In a copy with columns left out: the fingerprint of the whole cases."""
     layout: Layout = Layout()

@@ -50,3 +50,11 @@ def amount(number: float) -> str:
 def day(moment: datetime) -> str:
     """A moment in UTC, to the minute."""
     return f"{moment.day} {moment:%B %Y at %H:%M} UTC"
+
+
+def duration(seconds: float) -> str:
+    """In the largest unit that gives a whole number."""
+    for size, unit in ((3_600, "hour"), (60, "minute"), (1, "second")):
+        if seconds % size == 0:
+            return counted(int(seconds // size), unit)
+    return f"{seconds:g} seconds"

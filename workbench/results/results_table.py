@@ -10,6 +10,7 @@ import pandas as pd
 from workbench.domain.criterion import Verdict, worst_of
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE
+from workbench.domain.rating.panel import METRIC
 from workbench.domain.run import AS_SUPPLIED, CaseSet
 from workbench.results.answers.scenario_figures import for_table
 from workbench.results.criteria.scope import by_class
@@ -24,6 +25,8 @@ COLUMNS = (
     *("model", "versus", "scenario", "strength", "group_by", "group", "metric"),
     *("value", "low", "high", "p", "n", "verdict", "note"),
 )
+AS_RATED = "as-rated"
+"""In the place of a scenario: ratings of answers or cases that a later run has replaced."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,14 @@ def figures(evaluation: Evaluation, case_set: CaseSet) -> Iterator[Figure]:
         yield from _of_pair(scored_set, first.name, second.name)
 
 
+def _as_rated(evaluation: Evaluation) -> Iterator[Figure]:
+    if panel := evaluation.panel:
+        for then, now in panel.names.items():
+            for key in panel.ratings.measures if (why := panel.outdated(then)) else ():
+                if (found := panel.ratings.estimate(key, then)).defined:
+                    yield Figure(now, METRIC + key, found.noted(why))
+
+
 def _verdicts(evaluation: Evaluation) -> dict[tuple[object, ...], Verdict]:
     """By the row's first seven columns. Where several criteria cover a row, the worst stands."""
     found: dict[tuple[object, ...], list[Verdict]] = {}
@@ -104,15 +115,16 @@ def results_table(evaluation: Evaluation, check: Callable[[], None] = lambda: No
 
 def _results_table(evaluation: Evaluation, check: Callable[[], None]) -> pd.DataFrame:
     rows, verdicts = [], _verdicts(evaluation)
-    for case_set in evaluation.run.sets:
-        for figure in figures(evaluation, case_set):
+    parts = [(each.scenario, each.strength, figures(evaluation, each)) for each in evaluation.run.sets]
+    for scenario, strength, part in (*parts, (AS_RATED, 0.0, _as_rated(evaluation))):
+        for figure in part:
             check()
             found = figure.estimate
             where = (
                 figure.model,
                 figure.versus,
-                case_set.scenario,
-                case_set.strength,
+                scenario,
+                strength,
                 figure.group_by,
                 figure.group,
             )

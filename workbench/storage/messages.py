@@ -146,3 +146,8 @@ def rating_not_saved(name: str, cause: Message) -> str:
         f"That was not saved, since {quoted(name)} cannot be written to: {cause}. "
         "Use “Save a copy” and go on in the copy."
     )
+
+
+@problem
+def is_a_study(name: str) -> str:
+    return f"{quoted(name)} is a study, which this file would replace. Choose another name."

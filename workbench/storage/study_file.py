@@ -18,10 +18,10 @@ from workbench.domain.rating.panel import Panel, PanelRecord, Rating
 from workbench.domain.run import Run
 from workbench.storage import lock, messages, migrations
 from workbench.storage.migrations import FORMAT
-from workbench.storage.writing import replacing
+from workbench.storage.writing import APPLICATION_ID, replacing
 
 SUFFIX = ".study"
-_APPLICATION_ID = int.from_bytes(b"EvWb", "big")
+_APPLICATION_ID = int.from_bytes(APPLICATION_ID, "big")
 # Small enough that another thread never waits long for the file.
 _PART_BYTES = 16_000_000
 _SCHEMA = f"""

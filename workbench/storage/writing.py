@@ -13,6 +13,8 @@ from pathlib import Path
 from workbench.domain.errors import InputError
 from workbench.storage import messages
 
+APPLICATION_ID = b"EvWb"
+"""What marks an SQLite file as a study."""
 _ABANDONED_SECONDS = 600
 
 
@@ -42,6 +44,36 @@ def check_writable(path: Path) -> None:
         raise _cannot_write(path, error) from error
 
 
+def is_study(path: Path) -> bool:
+    """By its first bytes, whatever its name, and even if the rest is damaged."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                start = file.read(72)
+            return start.startswith(b"SQLite format 3") and start[68:] == APPLICATION_ID
+    return False
+
+
+def check_not_study(path: Path) -> None:
+    """For a report, table or picture, which never takes a study's place."""
+    check_writable(path)
+    if is_study(path):
+        raise InputError(messages.is_a_study(path.name))
+
+
+def _put_in_place(draft: Path, path: Path) -> None:
+    """Unsynced, a power cut could leave the new name on an empty file, and the old content gone."""
+    with draft.open("r+b") as file:
+        os.fsync(file.fileno())
+    draft.replace(path)
+    with suppress(OSError):  # Windows and some shared drives cannot sync a folder.
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
 def _draft_for(path: Path) -> Path:
     """Drafts of this file that a killed program left are cleared away."""
     stem = f".{hashlib.sha256(os.fsencode(path.name)).hexdigest()[:16]}"
@@ -62,7 +94,7 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield draft
         if not direct:
-            draft.replace(path.resolve())
+            _put_in_place(draft, path.resolve())
     except OSError as error:
         raise _cannot_write(path, error) from error
     finally:
@@ -72,5 +104,6 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def write_bytes(path: Path, data: bytes) -> None:
     """Writes the whole file, or leaves the old one as it was."""
+    check_not_study(path)
     with replacing(path) as draft:
         draft.write_bytes(data)

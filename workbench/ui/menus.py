@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from workbench.domain.wording import duration
 from workbench.ui import theme
 from workbench.ui.steps import STEPS
 from workbench.ui.widgets.basics import Action, add_item, finish_typing
@@ -21,6 +22,7 @@ if TYPE_CHECKING:  # Too slow to import before the welcome page shows.
     from workbench.ui.study_view import StudyView
 
 Keys = QKeySequence.StandardKey
+_TIME_LIMITS = (30, 120, 600, 3_600, 86_400)
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,9 @@ class Menus:
         self._on_study(study, "&Cancel the run", "Ctrl+.", lambda view: view.session.cancel_run())
         study.addSeparator()
         self._workers_menu(study.addMenu("&Processor cores for a run"))
+        limits = study.addMenu("&Stop a model that hangs after")
+        limits.aboutToShow.connect(partial(self._fill_time_limits, limits))
+        self._conditions[limits.menuAction()] = lambda _: True
         self._view_menu(bar.addMenu("&View"))
         help_menu = bar.addMenu("&Help")
         self._add(help_menu, "&Manual", "F1", partial(self._manual, "index.md"))
@@ -100,6 +105,20 @@ class Menus:
             action.setCheckable(True)
             action.setChecked(count == chosen)
             group.addAction(action)
+
+    def _fill_time_limits(self, menu: QMenu) -> None:
+        from workbench.workspace.running import with_time_limit
+
+        menu.clear()
+        if not self._view:
+            return
+        session = self._view.session
+        chosen = session.setup.review.time_limit
+        for seconds in sorted({*_TIME_LIMITS, chosen}):
+            edit = partial(with_time_limit, seconds=seconds)
+            action = self._add(menu, duration(seconds), None, partial(session.edit, edit))
+            action.setCheckable(True)
+            action.setChecked(seconds == chosen)
 
     def _view_menu(self, menu: QMenu) -> None:
         for number, name in enumerate(STEPS, start=1):

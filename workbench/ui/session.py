@@ -3,12 +3,14 @@
 import contextlib
 from collections import deque
 from collections.abc import Callable
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from workbench.domain.errors import InputError
+from workbench.domain.hand_edits import HandEdits
 from workbench.domain.message import Message, joined
 from workbench.domain.run import Run
 from workbench.domain.selection import Selection
@@ -18,7 +20,7 @@ from workbench.engine.parallel import worker_pool
 from workbench.engine.run.progress import Progress
 from workbench.ui import messages
 from workbench.ui.jobs import JobRunner
-from workbench.workspace import preferences, running
+from workbench.workspace import overwriting, preferences, running
 from workbench.workspace.cases.screening import screened
 from workbench.workspace.models.edit_models import with_current_files
 from workbench.workspace.study import Study
@@ -61,7 +63,7 @@ class Session(QObject):
             self.job_runner(),
             self.job_runner(),
         )
-        self._run_wanted = self._finished_cleanly = False
+        self._run_wanted = self._finished_cleanly = self._edited = False
         self._how: dict[str, bool] = {}
         self._agreed: Setup | None = None
 
@@ -94,7 +96,26 @@ class Session(QObject):
     def edit(self, edit: Edit) -> None:
         """For a change that needs no look at the cases."""
         self.acted.emit()
-        self._apply(lambda: self.study.change(edit(self.setup)))
+        self._apply(lambda: self._change(edit(self.setup)))
+
+    def _change(self, setup: Setup) -> None:
+        """The study records that it was edited by hand, so that no command replaces it unasked."""
+        if setup != self.setup and not self._edited:
+            earlier = self.study.file.setting("hand_edits", HandEdits).sessions
+            self.study.file.save(hand_edits=HandEdits(sessions=(*earlier, datetime.now(UTC))))
+            self._edited = True
+        self.study.change(setup)
+
+    def offer_to_replace(self, replace: Callable[[], object]) -> Callable[[Exception], None]:
+        """What to do when a copy could not be saved. `replace` tries again, whatever is lost."""
+
+        def failed(error: Exception) -> None:
+            if isinstance(error, InputError) and overwriting.is_refusal(error):
+                self.tell("caution", error.message, ("Replace it and lose that", replace))
+            else:
+                self.failed.emit(error)
+
+        return failed
 
     def notice_replaced_files(self) -> None:
         """A model file may have been replaced under its old name since the study last looked."""
@@ -147,7 +168,7 @@ class Session(QObject):
                 self.setup == before
             ):  # Otherwise a quick change came between, and this one is worked out again.
                 self._edits.popleft()
-                self._apply(lambda: self.study.change(after))
+                self._apply(lambda: self._change(after))
                 if then:
                     then()
             self._next_edit()
@@ -177,7 +198,7 @@ class Session(QObject):
             self.study.opener.close()
 
     def run(self, *, quick: bool = False, cost: bool = False, agreed: Setup | None = None) -> None:
-        """`agreed` is the settings whose calls to servers, and risk to ratings, the user has accepted."""
+        """`agreed` is the settings whose calls to servers the user has accepted."""
         run = self.study.run
         if quick and run and not (run.sampled_from or self.study.out_of_date):
             self.tell("note", messages.quick_check_needless())
@@ -199,7 +220,7 @@ class Session(QObject):
 
         def work(stop: StopSignal, report: Callable[[Any], None]) -> Run | running.Consent:
             consent = running.consent_for(study, setup, quick=how["quick"])
-            if consent.risks or ((consent.forecasts or consent.ratings) and setup != agreed):
+            if consent.risks or (consent.forecasts and setup != agreed):
                 return consent
             with worker_pool.local(study.opener.worker, preferences.workers(), warnings.append) as pool:
                 return running.execute(study, setup, stop, report, pool=pool, **how)
@@ -227,7 +248,7 @@ class Session(QObject):
             self.allow(*(spec for spec, _ in result.risks))
             self.run(quick=self._how["quick"], cost=self._how["cost"], agreed=result.setup)
 
-        serious = result.risks or result.ratings or any(each.leaves for each in result.forecasts)
+        serious = result.risks or any(each.leaves for each in result.forecasts)
         action = "Allow and run" if result.risks else "Start the run"
         self.tell("caution" if serious else "note", result.message, (action, allow_and_run))
 

@@ -26,6 +26,7 @@ from workbench.workspace import preferences, unexpected_errors
 from workbench.workspace.start import samples
 
 if TYPE_CHECKING:  # Too slow to import before the welcome page shows.
+    from workbench.ui.session import Session
     from workbench.ui.study_view import StudyView
     from workbench.workspace.study import Study
 
@@ -257,16 +258,18 @@ class Window(QMainWindow):
         if self.view and (
             path := files.to_save(self, "Save study as", self.view.session.setup.title, {".study": "Study"})
         ):
-            from workbench.workspace.report.exporting import save_copy
+            self._save_as(self.view.session, path)
 
-            study = self.view.session.study
+    def _save_as(self, session: Session, path: Path, *, overwrite: bool = False) -> None:
+        from workbench.workspace.report.exporting import save_copy
 
-            def copy() -> Study:
-                save_copy(study, path)
-                return _opening().existing(path)
+        def copy() -> Study:
+            save_copy(session.study, path, overwrite=overwrite)
+            return _opening().existing(path)
 
-            if not (path.exists() and path.samefile(study.file.path)):
-                self._open(f"Saving {quoted(path.name)}…", copy, self._show_study)
+        if not (path.exists() and path.samefile(session.study.file.path)):
+            failed = session.offer_to_replace(lambda: self._save_as(session, path, overwrite=True))
+            self._open(f"Saving {quoted(path.name)}…", copy, self._show_study, failed)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -1,10 +1,13 @@
 """What is said about the study as a whole, and before it is run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Literal
 
 from workbench.domain.message import Message, Private, caution, problem
-from workbench.domain.wording import listed, quoted
+from workbench.domain.wording import counted, listed, quoted
+
+Work = Literal["ratings", "panels", "judges", "review", "audit", "returned", "runs", "probes", "settings"]
 
 
 @problem
@@ -46,15 +49,6 @@ def no_models_or_baselines() -> str:
 
 
 @caution
-def ratings_at_risk(models: Sequence[str], most_changed: float) -> str:
-    return (
-        f"This run asks {listed(models)} again, including the cases that were sent for rating. If over "
-        f"{most_changed:.0%} of a model’s answers to those come back in other words, as a language model’s "
-        "often do, its ratings will count toward no criterion, and that cannot be undone."
-    )
-
-
-@caution
 def model_risk(model: str, source: Private[str], risk: Message) -> str:
     return f"{model} ({source}): {risk}" if source is not None else f"{model}: {risk}"
 
@@ -65,9 +59,8 @@ def only_if_trusted() -> str:
 
 
 @caution
-def before_run(ratings: Message, forecasts: Sequence[Message], trust: Message) -> str:
-    first = ratings and f"{ratings} Export the report first if you need it."
-    return "\n".join(filter(None, (first, *forecasts, trust)))
+def before_run(forecasts: Sequence[Message], trust: Message) -> str:
+    return "\n".join(filter(None, (*forecasts, trust)))
 
 
 @problem
@@ -91,3 +84,32 @@ def own_fault(log: Private[Path]) -> str:
         "The program met a fault of its own and could not do that. "
         f"The study is intact. Details are in {log or 'its log'}."
     )
+
+
+@problem
+def would_lose_work(name: str, work: Mapping[Work, int]) -> str:
+    def words(kind: Work, count: int) -> str:
+        return {
+            "ratings": counted(count, "rating"),
+            "panels": counted(count, "rating panel"),
+            "judges": counted(count, "automatic judge"),
+            "review": "the reviewer’s own entries for the report",
+            "audit": "answers to the audit",
+            "returned": "answers that a vendor sent back",
+            "runs": counted(count, "earlier run"),
+            "probes": "earlier checks on hosted models",
+            "settings": "settings that were made in the window",
+        }[kind]
+
+    lost = listed((words(*each) for each in work.items()), most=len(work))
+    return f"{quoted(name)} was not replaced, since it holds work that would be lost: {lost}."
+
+
+@problem
+def would_lose_unknown(reason: Message) -> str:
+    return f"The study there was not replaced, since it may hold work that would be lost. {reason}"
+
+
+@problem
+def bad_time_limit() -> str:
+    return "The time limit must be a number of seconds above 0, and at most a year."

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from workbench.domain.errors import InputError
 from workbench.domain.message import NO_MESSAGE, Message, joined
+from workbench.domain.review_settings import LONGEST_TIME_LIMIT
 from workbench.domain.run import Run
 from workbench.domain.setup import ModelSpec, Setup
 from workbench.engine.host.protocol import StopSignal
@@ -15,11 +16,11 @@ from workbench.engine.run import permutation_importance, plan
 from workbench.engine.run.code_tests import RISK, code_consent
 from workbench.engine.run.progress import Progress
 from workbench.engine.run.runner import Runner
-from workbench.results.ratings.panel_results import MOST_CHANGED
 from workbench.scenarios.case_sets import stratified_rows
 from workbench.sdk import Scorer
 from workbench.sdk.errors import as_message
 from workbench.tasks import task_for
+from workbench.tasks.task import Task
 from workbench.workspace import messages
 from workbench.workspace.cases.edit_cases import as_table
 from workbench.workspace.effective_setup import renamed
@@ -46,17 +47,6 @@ def awaiting_trust(study: Study, setup: Setup) -> list[tuple[ModelSpec, Message]
     return found
 
 
-def ratings_at_risk(study: Study, setup: Setup) -> Message:
-    """A model with no fingerprint, such as a server, is asked afresh, and its old answers are not kept."""
-    afresh = [spec.name for spec in setup.models if spec.fingerprint is None and not spec.saved]
-    if not (afresh and study.run and study.ratings) or study.ratings.simulated:
-        return NO_MESSAGE
-    if (panel := study.evaluation().panel) is None:
-        return NO_MESSAGE
-    names = [now for then, now in panel.names.items() if now in afresh and not panel.outdated(then)]
-    return messages.ratings_at_risk(names, MOST_CHANGED) if names else NO_MESSAGE
-
-
 @dataclass(frozen=True)
 class Consent:
     """What the user must know before a run of these settings."""
@@ -64,21 +54,20 @@ class Consent:
     setup: Setup
     risks: list[tuple[ModelSpec, Message]]
     forecasts: list[Forecast]
-    ratings: Message = NO_MESSAGE
-    """What the run could do to the panel's ratings."""
+    ratings = NO_MESSAGE
 
     @property
     def message(self) -> Message:
         told = {each.spec.name for each in self.forecasts}
         risks = [messages.model_risk(s.name, s.source, risk) for s, risk in self.risks if s.name not in told]
         trust = joined(*risks, messages.only_if_trusted()) if self.risks else NO_MESSAGE
-        return messages.before_run(self.ratings, [each.message for each in self.forecasts], trust)
+        return messages.before_run([each.message for each in self.forecasts], trust)
 
 
 def consent_for(study: Study, setup: Setup, *, quick: bool) -> Consent:
     """What a run would risk, send and cost. Nothing is opened or sent."""
     calls = forecasts(study, setup, QUICK_CASES if quick else None)
-    return Consent(setup, awaiting_trust(study, setup), calls, ratings_at_risk(study, setup))
+    return Consent(setup, awaiting_trust(study, setup), calls)
 
 
 def _sampled(study: Study, setup: Setup) -> Setup:
@@ -86,6 +75,25 @@ def _sampled(study: Study, setup: Setup) -> Setup:
     strata = task_for(cases).strata()
     frame = cases.frame.iloc[stratified_rows(cases, strata, QUICK_CASES)].reset_index(drop=True)
     return setup.but(cases=study.keep(replace(as_table(cases), frame=frame)))
+
+
+def with_time_limit(setup: Setup, seconds: float) -> Setup:
+    """How long a model may take to open, or to answer a batch, before it is stopped."""
+    if not 0 < seconds <= LONGEST_TIME_LIMIT:
+        raise InputError(messages.bad_time_limit())
+    return setup.with_review(time_limit=seconds)
+
+
+def runnable_task(study: Study, setup: Setup) -> Task:
+    """Raises InputError where there is nothing to run."""
+    if setup.review.reduced_from:
+        raise InputError(messages.reduced_copy_cannot_run())
+    task = task_for(study.cases(setup), study.registry.ready(Scorer))
+    if not setup.models and not task.baselines:
+        raise InputError(messages.no_models())
+    if not setup.models and not setup.baselines:
+        raise InputError(messages.no_models_or_baselines())
+    return task
 
 
 def execute(
@@ -99,14 +107,7 @@ def execute(
     pool: WorkerPool | None = None,
 ) -> Run:
     """Answer all that is not yet answered under these settings. The caller records the run."""
-    if setup.review.reduced_from:
-        raise InputError(messages.reduced_copy_cannot_run())
-    scorers = study.registry.ready(Scorer)
-    task = task_for(study.cases(setup), scorers)
-    if not setup.models and not task.baselines:
-        raise InputError(messages.no_models())
-    if not setup.models and not setup.baselines:
-        raise InputError(messages.no_models_or_baselines())
+    task, scorers = runnable_task(study, setup), study.registry.ready(Scorer)
     if quick := quick and len(task.cases) > QUICK_CASES:
         task = task_for(study.cases(_sampled(study, setup)), scorers)
     history, pool = [renamed(each, setup) for each in study.runs], pool or WorkerPool([study.opener.worker])

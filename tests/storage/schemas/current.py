@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tests.storage.schemas.lines import schema_lines
 from workbench.domain import answers, shuffle_record
+from workbench.domain.hand_edits import HandEdits
 from workbench.domain.hosted_watch import Watch
 from workbench.domain.language.conversation import Conversation
 from workbench.domain.rating.judges import Judges
@@ -34,6 +35,7 @@ STUDY_MODELS = {
     "selection": Selection,
     "judges": Judges,
     "watch": Watch,
+    "hand_edits": HandEdits,
     "run": Run,
     "panel": Panel,
     "rating": Rating,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from workbench.domain.message import Message, Private, note, problem
-from workbench.domain.wording import amount, listed, quoted
+from workbench.domain.wording import amount, duration, listed, quoted
 
 
 @problem
@@ -141,3 +141,11 @@ def crashed() -> str:
 @note
 def others_unaffected() -> str:
     return "The other models and the study are not affected."
+
+
+@problem
+def hung(seconds: float, opening: bool) -> str:
+    return (
+        f"It was stopped because it had not {'opened' if opening else 'answered'} within the time limit of "
+        f"{duration(seconds)}. If it is only slow, raise the limit in the Study menu or with --time-limit."
+    )

@@ -26,6 +26,7 @@ from workbench.engine.host.protocol import (
     ReferenceBatch,
     StopSignal,
 )
+from workbench.engine.host.time_limit import TimeLimits, interrupted_after
 from workbench.registry import Registry
 from workbench.sdk import Conversation, Loader, ModelError, wrap_estimator
 from workbench.sdk.errors import as_message, said_by
@@ -63,6 +64,19 @@ class ModelHost:
         self._registry = registry
         self._open: dict[str, tuple[LoadedInfo, Ask | Isolator, Any]] = {}
         self._proved: set[str] = set()
+        self._limits = TimeLimits()
+
+    def get_ready(self, stop: StopSignal) -> None:
+        self._registry()
+
+    @contextmanager
+    def _in_time(self, order: LoadRequest, cases: int) -> Iterator[None]:
+        """Any other model is in a child process, which the program times and ends."""
+        with (
+            self._limits.of(order, cases) as seconds,
+            interrupted_after(seconds if order.loader == IN_MEMORY else None),
+        ):
+            yield
 
     def keep_only(self, keys: set[str], stop: StopSignal) -> None:
         self._open = {key: held for key, held in self._open.items() if key in keys}
@@ -76,7 +90,7 @@ class ModelHost:
 
     def answer(self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal) -> pa.Table:
         self.open(order, stop)
-        with _as_failure(ModelFailed):
+        with self._in_time(order, len(cases)), _as_failure(ModelFailed):
             ask = self._open[order.key][1]
             return ask.answer(cases) if isinstance(ask, Isolator) else ask(cases)
 
@@ -119,7 +133,7 @@ class ModelHost:
     ) -> pd.DataFrame | None:
         self.open(order, stop)
         slope = getattr(self._open[order.key][2], "gradient", None)
-        with _as_failure(ModelFailed, messages.stopped_under_attack):
+        with self._in_time(order, 0), _as_failure(ModelFailed, messages.stopped_under_attack):
             found = slope(cases, classes) if slope else None
             return None if found is None else pd.DataFrame(found).astype(float)
 

@@ -56,6 +56,8 @@ class LoadRequest:
     """In place of `key`, where some settings change no answer."""
     repeatable: bool = False
     """It can be opened again, or in another process, at no cost but time. Not so a server."""
+    time_limit: float | None = None
+    """In seconds. The baselines, which are our own code, have none."""
 
 
 @dataclass(frozen=True)

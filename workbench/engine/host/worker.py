@@ -7,6 +7,7 @@ import queue
 import subprocess
 import sys
 import threading
+import time
 from dataclasses import replace
 from typing import IO, Any
 
@@ -30,8 +31,11 @@ from workbench.engine.host.protocol import (
     ReferenceBatch,
     StopSignal,
 )
+from workbench.engine.host.time_limit import Overdue, TimeLimits
 
 COMMAND = "_worker"
+_TIMING_SECONDS = 60
+"""Measuring a model's cost asks it again and again."""
 
 
 def _command() -> list[str]:
@@ -68,7 +72,8 @@ class Worker:
         self._replies: queue.Queue[bytes | None] = queue.Queue()
         self._opened: dict[str, LoadedInfo] = {}
         self._guard: ChildGuard | None = None
-        self._watch = MemoryWatch()
+        self._watch, self._limits = MemoryWatch(), TimeLimits()
+        self._awake: subprocess.Popen[bytes] | None = None
         self._lock, self._swap = threading.RLock(), threading.Lock()
 
     def open(self, order: LoadRequest, stop: StopSignal) -> LoadedInfo:
@@ -81,11 +86,12 @@ class Worker:
                 return self._open(order, stop)
 
     def _open(self, order: LoadRequest, stop: StopSignal) -> LoadedInfo:
+        self._limits.check(order)
         if self._process and self._process.poll() is not None:
             self.close()
         if order.key not in self._opened:
             give_back()
-            self._opened[order.key] = self._call(("open", order), stop)
+            self._opened[order.key] = self._timed(order, ("open", order), stop)
         return self._opened[order.key]
 
     def _ask(self, action: str, order: LoadRequest, *arguments: object, stop: StopSignal) -> Any:
@@ -96,12 +102,12 @@ class Worker:
             again = order.repeatable and self.open(order, stop).takes != "conversation"
             self._open(order, stop)
             try:
-                return self._call(request, stop)
+                return self._timed(order, request, stop)
             except Crashed:
                 if not again:
                     raise
             self._open(order, stop)
-            return self._call(request, stop)
+            return self._timed(order, request, stop)
 
     def answer(self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal) -> pa.Table:
         return self._ask("answer", order, cases, stop=stop)
@@ -111,7 +117,7 @@ class Worker:
     ) -> Attempt | None:
         with self._lock:
             self._open(order, stop)
-            return self._call(("attempt", replace(order, payload=None), cases, proof), stop)
+            return self._timed(order, ("attempt", replace(order, payload=None), cases, proof), stop)
 
     def notes(self, order: LoadRequest, stop: StopSignal) -> tuple[Message, ...]:
         return self._ask("notes", order, stop=stop)
@@ -131,7 +137,7 @@ class Worker:
 
     def measure(self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal) -> Cost:
         with self._lock:
-            return self._call(("measure", order, cases), stop)
+            return self._timed(order, ("measure", order, cases), stop, _TIMING_SECONDS)
 
     def keep_only(self, keys: set[str]) -> None:
         """Free the memory of all other models and, with none left, that of the libraries too."""
@@ -178,7 +184,15 @@ class Worker:
             assert process.stdin
             process.stdin.close()
 
-    def _call(self, request: tuple[Any, ...], stop: StopSignal) -> Any:
+    def _timed(self, order: LoadRequest, request: tuple[Any, ...], stop: StopSignal, more: float = 0) -> Any:
+        if order.time_limit and (process := self.start()) is not self._awake:
+            self._call(("get_ready",), stop)  # Our own start is not held against the model.
+            self._awake = process
+        cases = len(request[2]) if request[0] in ("answer", "attempt") else 0
+        with self._limits.of(order, None if request[0] == "open" else cases) as seconds:
+            return self._call(request, stop, seconds and seconds + more)
+
+    def _call(self, request: tuple[Any, ...], stop: StopSignal, seconds: float | None = None) -> Any:
         stop.check()
         process = self.start()
         assert process.stdin
@@ -186,7 +200,7 @@ class Worker:
         try:
             with contextlib.suppress(OSError, ValueError):
                 send(process.stdin, request)
-            reply = self._wait(process, stop)
+            reply = self._wait(process, stop, seconds)
             dismissed = self._process is not process
         finally:
             if reply is None:
@@ -201,7 +215,10 @@ class Worker:
             raise result
         return result
 
-    def _wait(self, process: subprocess.Popen[bytes], stop: StopSignal) -> bytes | None:
+    def _wait(
+        self, process: subprocess.Popen[bytes], stop: StopSignal, seconds: float | None
+    ) -> bytes | None:
+        began = time.monotonic()
         while not stop.is_set():
             if excess := self._watch.excess(process.pid):
                 raise ModelFailed(joined(excess, messages.others_unaffected()))
@@ -211,6 +228,8 @@ class Worker:
             except queue.Empty:
                 if ended:  # A process that the model started may still hold the pipe open.
                     return None
+                if seconds and time.monotonic() - began > seconds:
+                    raise Overdue from None
                 continue
             if reply is None:
                 with contextlib.suppress(subprocess.TimeoutExpired):

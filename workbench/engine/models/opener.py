@@ -16,6 +16,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.frozen import content_key
 from workbench.domain.language.prompts import CONVERSATION
 from workbench.domain.message import NO_MESSAGE, Message, in_full
+from workbench.domain.review_settings import TIME_LIMIT
 from workbench.domain.setup import ModelFacts, ModelSpec
 from workbench.engine.host.model_host import IN_MEMORY, ModelHost
 from workbench.engine.host.protocol import Host, LoadedInfo, LoadRequest, ModelFailed, StopSignal
@@ -134,6 +135,7 @@ class ModelOpener:
     in_memory: Mapping[str, Any] = field(default_factory=dict)
     beside: Path | None = None
     """Where to look for a model file that has moved: the study's own folder."""
+    time_limit: Callable[[], float] = lambda: TIME_LIMIT
     worker: Worker = field(default_factory=Worker)
 
     def located(self, spec: ModelSpec) -> ModelSpec:
@@ -185,6 +187,7 @@ class ModelOpener:
             spec.fingerprint,
             key({name: value for name, value in spec.settings.items() if name not in aside}),
             repeatable=loader is not None and loader.source_kind in ("file", "name"),
+            time_limit=self.time_limit(),
         )
         # The plugin decides where it runs. A study's word that a model is only columns is not enough.
         here = loader is None or loader.source_kind == "columns"

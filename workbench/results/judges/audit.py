@@ -16,6 +16,7 @@ from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE
 from workbench.results.judges import messages
 from workbench.results.judges.scores import JudgeResults
+from workbench.results.ratings.messages import asked_again
 from workbench.results.ratings.paired_difference import difference
 
 MOST_GROUPS = 12
@@ -270,6 +271,8 @@ class JudgeAudit:
         ratings = panel.values(question.key, model)
         rated = np.isfinite(ratings)
         people = panel.ratings.estimate(question.key, frozen, panel.frozen_row[rated])
+        if panel.reworded(frozen):  # The judge scores today's replies, which are not those that were rated.
+            return Combined(model, alone, Assisted(people.noted(asked_again()), people))
         weights = panel.ratings.design(np.isfinite(panel.ratings.values(question.key, frozen))).weights
         unfinished = any(self.judged.answer(model, row) for row in np.flatnonzero(rated & ~asked).tolist())
         if unfinished or not people.defined:

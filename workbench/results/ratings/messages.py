@@ -98,6 +98,11 @@ def groups_left_out(count: int) -> str:
     return f"Leaves out {counted(count, 'group')} with no rating yet."
 
 
+@note
+def asked_again() -> str:
+    return "Of the replies as they were rated. It has since been asked again, and words them differently."
+
+
 @caution
 def changed_left_out(count: int) -> str:
     return f"Leaves out {counted(count, 'case')} answered otherwise since."

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from workbench.analysis.intervals import proportions
+from workbench.analysis.same_model_test import compare_replies
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases, Labels
 from workbench.domain.estimate import Estimate
+from workbench.domain.labels import label_text
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.rating.rubric import RubricQuestion
 from workbench.domain.run import CaseSet, Run
@@ -24,6 +26,8 @@ from workbench.tasks.task import Task
 
 MOST_CHANGED = 0.05
 """If more of a model's rated answers have changed, those that remain are no longer a fair sample."""
+_ANOTHER_MODEL = 0.05
+"""The p-value below which a server's new replies are taken to come from another model."""
 
 
 class _ScoredSet(Protocol):
@@ -99,7 +103,7 @@ class PanelResults:
 
     def __init__(self, ratings: Ratings, evaluation: LatestRun) -> None:
         self.ratings, self.rubric, self._evaluation = ratings, ratings.rubric, evaluation
-        self.changed = cache(self._changed)
+        self.changed, self.reworded = cache(self._changed), cache(self._reworded)
         self._given: dict[tuple[str, str], np.ndarray] = {}
 
     @cached_property
@@ -154,12 +158,39 @@ class PanelResults:
         present = any(who.name == self.names[frozen] for who in self._evaluation.model_entries)
         return self._differing(frozen, self.names[frozen]) if present else set()
 
+    def asked_alike(self, frozen: str) -> bool:
+        """Whether it is a model that every run asks afresh, at the same address and in the same way."""
+
+        def way(setup: Setup | None, name: str) -> object:
+            spec = next((each for each in setup.models if each.name == name), None) if setup else None
+            if setup is None or spec is None or spec.saved or spec.fingerprint:
+                return None
+            return spec.loader, spec.source, spec.settings, setup.asking.request, setup.main_input
+
+        now = way(self._evaluation.setup, self.names[frozen])
+        return now is not None and now == way(self.ratings.panel.setup, frozen)
+
+    def _reworded(self, frozen: str) -> bool:
+        """A language model seldom repeats itself. The rated replies remain a sample of what it writes."""
+        latest, rated = self._evaluation, self._answers(frozen)
+        if not (latest.task.language and self.changed(frozen) and self.asked_alike(frozen)):
+            return False
+        rows = [int(self.row_now[row]) for row in rated]
+        now = [answer_text(latest, self.names[frozen], row) or "" for row in rows]
+        outcomes = latest.cases.frame.get(latest.setup.outcome)
+        expected = [""] * len(rows) if outcomes is None else [label_text(outcomes.iat[row]) for row in rows]
+        return any(now) and compare_replies(list(rated.values()), now, expected) > _ANOTHER_MODEL
+
+    def left_out(self, frozen: str) -> set[int]:
+        """The frozen rows whose ratings no longer speak for the model."""
+        return set() if self.reworded(frozen) else self.changed(frozen)
+
     def outdated(self, frozen: str) -> Message:
         """Why this model's ratings do not count toward today's results, if they do not."""
         rows = self.frozen_row
         if rows is None or (len(rows) < len(self.ratings.cases) and not self._evaluation.run.sampled_from):
             return messages.cases_changed()
-        changed, rated = len(self.changed(frozen)), len(self._answers(frozen))
+        changed, rated = len(self.left_out(frozen)), len(self._answers(frozen))
         if changed > MOST_CHANGED * rated:
             return messages.answers_changed(changed, rated)
         return NO_MESSAGE
@@ -177,11 +208,11 @@ class PanelResults:
 
     def coverage(self, key: str, frozen: str) -> Coverage:
         """Over the frozen cases. Outdated ratings are taken as they stood."""
-        changed = [] if self.outdated(frozen) else list(self.changed(frozen))
+        changed = [] if self.outdated(frozen) else list(self.left_out(frozen))
         return self.ratings.coverage(key, frozen).without(changed, CHANGED)
 
     def values(self, key: str, model: str) -> np.ndarray:
-        """For each of today's cases: NaN unless it was drawn at random, rated, and is answered as it was.
+        """For each of today's cases: NaN unless it was drawn at random, rated, and is not left out.
 
         Always the same array, on any thread, since a measure knows the model by it.
         """
@@ -193,8 +224,14 @@ class PanelResults:
         if frozen is None or self.frozen_row is None or self.outdated(frozen):
             return np.full(len(self._evaluation.cases), np.nan)
         values = self.ratings.values(key, frozen).copy()
-        values[list(self.changed(frozen))] = np.nan
+        values[list(self.left_out(frozen))] = np.nan
         return values[self.frozen_row]
+
+    def of_present_answers(self, key: str, model: str) -> np.ndarray:
+        """Without the ratings of reworded replies, to hold against scores of the replies as they are now."""
+        values, frozen = self.values(key, model).copy(), self.frozen_name(model)
+        values[self.row_now[list(self.changed(frozen))] if frozen else []] = np.nan
+        return values
 
     def values_on(self, key: str, case_set: CaseSet, model: str) -> np.ndarray | None:
         """Only answers to the cases as supplied are rated."""
@@ -222,7 +259,7 @@ class PanelResults:
         wrong = None if scored is None else task.mistakes(scored)
         if scored is None or wrong is None or wrong.dtype != bool or self.frozen_row is None:
             return None
-        leaning = (self.values(question.key, model) - np.mean(question.bounds)) * question.better
+        leaning = (self.of_present_answers(question.key, model) - np.mean(question.bounds)) * question.better
         rows = np.flatnonzero(scored.known & np.isfinite(leaning) & (np.abs(leaning) > 1e-9))
         if not len(rows):
             return None

@@ -38,7 +38,8 @@ class _Rated(Metric):
         return self.panel.frozen_row[rows]
 
     def _noted(self, found: Estimate, *models: str) -> Estimate:
-        changed = len(set().union(*map(self.panel.changed, models)))
+        changed = len(set().union(*map(self.panel.left_out, models)))
+        found = found.noted(messages.asked_again()) if any(map(self.panel.reworded, models)) else found
         return found.noted(messages.changed_left_out(changed)) if changed else found
 
     def lacking(self, scored: Scored) -> Message:

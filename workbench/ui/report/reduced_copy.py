@@ -1,5 +1,7 @@
 """Saving a copy of the study that holds less, after showing exactly what it will hold."""
 
+from pathlib import Path
+
 from PySide6.QtWidgets import QWidget
 
 from workbench.domain.wording import quoted
@@ -39,15 +41,18 @@ def _ask(parent: QWidget, session: Session, job_runner: JobRunner, least: reduce
     def save(contents: reduced_copy.Contents) -> None:
         name = f"{session.setup.title[:45]} (reduced)"
         if path := files.to_save(parent, "Save a reduced copy", name, {".study": "Study"}):
-            session.tell(
-                "note",
-                f"Writing {quoted(path.name)} and checking its figures…",
-                ("Cancel", job_runner.cancel),
-            )
-            job_runner.start(
-                lambda stop, _: reduced_copy.save_reduced(session.study, contents, path, stop.check),
-                lambda _: session.tell("good", f"Saved {path}. Its figures match this study's."),
-            )
+            write(contents, path)
+
+    def write(contents: reduced_copy.Contents, path: Path, *, overwrite: bool = False) -> None:
+        doing = f"Writing {quoted(path.name)} and checking its figures…"
+        session.tell("note", doing, ("Cancel", job_runner.cancel))
+        job_runner.start(
+            lambda stop, _: reduced_copy.save_reduced(
+                session.study, contents, path, stop.check, overwrite=overwrite
+            ),
+            lambda _: session.tell("good", f"Saved {path}. Its figures match this study's."),
+            session.offer_to_replace(lambda: write(contents, path, overwrite=True)),
+        )
 
     extra.list.itemChanged.connect(show)
     show()

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from workbench.domain.cases import Cases, encode
+from workbench.domain.dated_title import undated
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import check_template
@@ -32,7 +33,7 @@ def with_table(study: Study, setup: Setup, table: Table) -> Setup:
     setup = _without_part(setup, *(name for name in known if name not in table.frame.columns))
     if setup.cases and setup.cases.file_hash != table.file_hash:  # No cut-off was picked on these cases.
         setup = setup.but(models=tuple(spec.but(tuned=False) for spec in setup.models))
-    title = setup.title if setup.cases else Path(table.name).stem.replace("_", " ").strip() or setup.title
+    title = setup.title if setup.cases else _title_from(table.name) or setup.title
     setup = setup.but(cases=study.keep(table), columns=tuple(columns), title=title)
     return _as_logged(setup, table.logged) if table.logged else setup
 
@@ -67,8 +68,17 @@ def _as_logged(setup: Setup, logged: Logged) -> Setup:
 
 
 def with_new_cases(study: Study, setup: Setup, table: Table) -> Setup:
-    """Replaces the cases. Whatever was said about the old cases' origin is not true of these."""
-    return with_guesses(study, with_table(study, setup, table).but(origin="", synthetic=False))
+    """Replaces the cases. The old ones' origin, date and decision do not hold for these."""
+    new = with_table(study, setup, table).but(origin="", synthetic=False)
+    if setup.cases and new.cases and setup.cases.fingerprint != new.cases.fingerprint:
+        named_by_file = setup.title == _title_from(setup.cases.name)
+        title = ("" if named_by_file else undated(setup.title)) or _title_from(table.name)
+        new = new.but(title=title or Setup().title).with_review(decision="", decided_on=None, conditions="")
+    return with_guesses(study, new)
+
+
+def _title_from(file: str) -> str:
+    return Path(file).stem.replace("_", " ").strip()
 
 
 def with_guesses(study: Study, setup: Setup) -> Setup:

@@ -10,7 +10,8 @@ from workbench.domain.errors import InputError
 from workbench.domain.message import Message
 from workbench.report import outline, pdf, spreadsheet
 from workbench.results.results_table import results_table
-from workbench.storage.writing import check_writable, write_bytes
+from workbench.storage.writing import check_not_study, write_bytes
+from workbench.workspace.overwriting import check_replaceable
 from workbench.workspace.report import messages
 from workbench.workspace.report.verifying import fingerprints
 from workbench.workspace.results.history import history_of, summary_of
@@ -18,9 +19,9 @@ from workbench.workspace.study import Study
 
 
 def _check(study: Study, path: Path) -> None:
-    check_writable(path)
     if path.exists() and path.samefile(study.file.path):
         raise InputError(messages.overwrites_study(path.name))
+    check_not_study(path)
 
 
 def _context(study: Study, layout: Mapping[str, Any] | None = None) -> outline.ReportContext:
@@ -69,7 +70,8 @@ def save_results(study: Study, path: Path, check: Callable[[], None] = lambda: N
     )
 
 
-def save_copy(study: Study, path: Path) -> None:
-    """Copies the study to that path, unless it is there already."""
+def save_copy(study: Study, path: Path, *, overwrite: bool = False) -> None:
+    """Copies the study to that path, unless it is there already. Work that is only there is not replaced."""
     if not (path.exists() and path.samefile(study.file.path)):
+        check_replaceable(path, study.file, overwrite=overwrite)
         study.file.copy_to(path)

@@ -188,11 +188,13 @@ def reduced_panel(results: PanelResults, setup: Setup) -> tuple[Panel, list[Rati
     strata = panel.strata and next((each for each in setup.columns if each.name == panel.strata.name), None)
     drawn = sum(item.drawn == "random" for item in panel.items)
     picked = sum(item.drawn == "picked" for item in panel.items)
+    asked_alike = {now for then, now in results.names.items() if results.asked_alike(then)}
     reduced = _only(
         panel,
         "id title rubric per_item draw models seen language_column started",
         raters=tuple(rater(*each) for each in enumerate(panel.raters, start=1)),
-        setup=setup,
+        # The copy lacks the settings by which a model is known to have been asked in the same way.
+        setup=setup.but(models=tuple(each for each in setup.models if each.name in asked_alike)),
         items=tuple(items),
         rounds=(messages.answers_rated(drawn, picked),),
         strata=panel.strata and panel.strata.but(kind=(strata or panel.strata).kind),

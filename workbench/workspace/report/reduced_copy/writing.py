@@ -17,12 +17,12 @@ from workbench.domain.table import Table
 from workbench.findings import summarise
 from workbench.results.evaluation import Evaluation
 from workbench.results.judges.scores import judges_of
-from workbench.results.results_table import results_table
+from workbench.results.results_table import AS_RATED, results_table
 from workbench.scenarios import attacks
-from workbench.storage import lock
 from workbench.storage.study_file import StudyFile
 from workbench.storage.tables import keep_table
 from workbench.storage.writing import replacing
+from workbench.workspace.overwriting import check_replaceable
 from workbench.workspace.report.reduced_copy import messages, settings
 from workbench.workspace.report.reduced_copy.answer_aliases import Aliases
 from workbench.workspace.report.reduced_copy.contents import Contents
@@ -32,12 +32,13 @@ Check = Callable[[], None]
 _NO_COLUMNS = "(left out)"
 
 
-def save_reduced(study: Study, contents: Contents, path: Path, check: Check = lambda: None) -> None:
+def save_reduced(
+    study: Study, contents: Contents, path: Path, check: Check = lambda: None, *, overwrite: bool = False
+) -> None:
     """The file appears only if it gives every figure that the study does, and a verdict."""
     if path.exists() and path.samefile(study.file.path):
         raise InputError(messages.is_the_study(path.name))
-    if free := path.exists() and lock.claim(path):
-        free.close()
+    check_replaceable(path, None, overwrite=overwrite)
     with replacing(path) as draft:
         file = StudyFile.create(draft)
         try:
@@ -118,8 +119,8 @@ def _answers(table: pa.Table, replies_count: bool) -> pa.Table:
 
 
 def _compare(wanted: pd.DataFrame, found: pd.DataFrame) -> None:
-    """Notes may differ, since some quote an error."""
-    wanted, found = (each.drop(columns="note") for each in (wanted, found))
+    """Notes may differ, since some quote an error. Ratings of replaced cases do not go along."""
+    wanted, found = (each[each.scenario != AS_RATED].drop(columns="note") for each in (wanted, found))
     if wanted.equals(found):
         return
     rows = pd.concat([wanted, found]).drop_duplicates(keep=False)

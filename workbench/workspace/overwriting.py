@@ -1,0 +1,86 @@
+"""Writing over a study, which is refused where it holds work that nothing could make again."""
+
+from collections.abc import Hashable
+from contextlib import closing, suppress
+from pathlib import Path
+
+from workbench.domain.errors import InputError
+from workbench.domain.hand_edits import HandEdits
+from workbench.domain.hosted_watch import Watch
+from workbench.domain.rating.judges import Judges
+from workbench.domain.setup import Setup
+from workbench.storage import lock
+from workbench.storage.study_file import StudyFile
+from workbench.storage.writing import check_writable, is_study
+from workbench.workspace import messages
+from workbench.workspace.messages import Work
+
+_REVIEWERS_OWN = {
+    *("intended_use", "excluded_use", "monitoring", "decision", "conditions", "next_review"),
+    *("slices", "stakes", "layout"),
+}
+
+
+def _work_in(file: StudyFile) -> dict[Work, set[Hashable]]:
+    """Each piece by what tells it from others, so that one which the new study also holds is no loss."""
+    setup, runs = file.setting("setup", Setup), file.runs()
+    edits: dict[Work, set[Hashable]] = {"settings": set(file.setting("hand_edits", HandEdits).sessions)}
+    if setup.review.reduced_from:  # All else in it came from the original.
+        return edits
+    records = [each for each in map(file.record_of, file.panels()) if not each.simulated]
+    written = setup.review.model_dump(include=_REVIEWERS_OWN, exclude_defaults=True)
+    audit = setup.audit.model_dump(exclude_defaults=True)
+    checks = file.setting("watch", Watch).soundings
+    latest = {each.model: each for each in checks}.values()
+    return {
+        "ratings": {rating.model_dump_json() for each in records for rating in each.history},
+        "panels": {(each.panel.id, each.panel.started) for each in records},
+        "judges": {each.id for each in file.setting("judges", Judges).judges},
+        "review": {(name, repr(value)) for name, value in written.items()},
+        "audit": {(name, repr(value)) for name, value in audit.items()},
+        "returned": {table.fingerprint for spec in setup.models for table in spec.returned.values()},
+        # The last run, with its probes, is what a command makes again.
+        "runs": {run.finished for run in runs[:-1]},
+        "probes": {each.when for each in checks if each not in latest},
+        **edits,
+    }
+
+
+def check_replaceable(path: Path, new: StudyFile | None, *, overwrite: bool = False) -> None:
+    """Raises InputError unless `new` may take that path. None stands for a file that keeps nothing."""
+    check_writable(path)
+    if not is_study(path):
+        return
+    if free := lock.claim(path):
+        free.close()
+    if overwrite:
+        return
+    try:
+        with closing(StudyFile(path, writable=False)) as old:
+            held = _work_in(old)
+    except InputError as error:
+        raise InputError(messages.would_lose_unknown(error.message)) from error
+    kept = _work_in(new) if new else {}
+    if lost := {kind: count for kind in held if (count := len(held[kind] - kept.get(kind, set())))}:
+        raise InputError(messages.would_lose_work(path.name, lost))
+
+
+def is_refusal(error: Exception) -> bool:
+    """Whether `overwrite` would lift it."""
+    return isinstance(error, InputError) and error.message.has(
+        messages.would_lose_work, messages.would_lose_unknown
+    )
+
+
+def take_unfinished_answers(path: Path, new: StudyFile) -> None:
+    """From a run that was cut short there. Answers are stored by what was asked, so others go unused."""
+    if not is_study(path):
+        return
+    with suppress(InputError), closing(StudyFile(path, writable=False)) as old:
+        # After a finished run, a server's stored answers would pass for those of a run that is yet to end.
+        if [run.finished for run in old.runs()] == [run.finished for run in new.runs()]:
+            for key in old.keys():  # noqa: SIM118
+                if not key.startswith("panel:") and old.rows_stored(key) > new.rows_stored(key):
+                    table = old.read(key)
+                    new.discard(key)
+                    new.append(key, 0, table)
