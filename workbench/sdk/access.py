@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlsplit
 from workbench.sdk import messages
 from workbench.sdk.errors import ModelError
 
-_SERVICE = "Evaluation Workbench"
+SERVICE = "Evaluation Workbench"
 _PORTS = {"http": 80, "https": 443}
 HIDDEN = "[hidden]"
 _USUAL_VARIABLES = (
@@ -80,7 +80,7 @@ def _stored(origin: str) -> Access:
     try:
         import keyring
 
-        return Access(**json.loads(keyring.get_password(_SERVICE, origin) or "{}"))
+        return Access(**json.loads(keyring.get_password(SERVICE, origin) or "{}"))
     except Exception:  # There is no keyring here, or it is locked. The server will ask for its key.
         return Access()
 
@@ -105,7 +105,7 @@ def remember(address: str, given: Access) -> None:
     try:
         import keyring
 
-        keyring.set_password(_SERVICE, origin, secret)
+        keyring.set_password(SERVICE, origin, secret)
     except Exception:
         raise ModelError(
             messages.no_keyring(variable_for(address), variable_for(address, "HEADERS"))
@@ -118,4 +118,4 @@ def forget(address: str) -> None:
     with contextlib.suppress(Exception):  # Nothing was kept.
         import keyring
 
-        keyring.delete_password(_SERVICE, origin)
+        keyring.delete_password(SERVICE, origin)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Any
+from urllib.parse import unquote
 
 from workbench.domain.message import Message
 from workbench.sdk import messages
@@ -90,6 +91,10 @@ class Transport:
         self._origin = _origin(address)
         self.host = self._origin.partition("://")[2]
         self._access = access or access_for(self._origin)
+        query = (each.partition("=")[2] or each for each in address.partition("?")[2].split("&"))
+        self._tokens = {
+            form for each in query for form in (each, unquote(each)) if len(form) >= _SHORTEST_REAL_KEY
+        }
         self._timeout_s, self._retries, self._most_bytes = timeout_s, retries, most_bytes
         self._busy, self._quiet_until = {*_BUSY, *also_busy}, 0.0
         headers = dict(self._access.headers)
@@ -188,6 +193,8 @@ class Transport:
         elif len(key) >= _SHORTEST_REAL_KEY:
             # A gateway may report a bad key in an ordinary reply. A short key may well be a common word.
             text = text.replace(key, HIDDEN)
+        for token in self._tokens if code != 200 else ():
+            text = text.replace(token, HIDDEN)
         with contextlib.suppress(ValueError, RecursionError):
             body = json.loads(text)
         return Response(code, text, body, time.perf_counter() - began), _asked_wait_s(response.headers)

@@ -149,3 +149,11 @@ def hung(seconds: float, opening: bool) -> str:
         f"It was stopped because it had not {'opened' if opening else 'answered'} within the time limit of "
         f"{duration(seconds)}. If it is only slow, raise the limit in the Study menu or with --time-limit."
     )
+
+
+@problem
+def token_missing(variable: str) -> str:
+    return (
+        "Its address had a query, which may be a secret and so is not kept in the study. Add the model again, "
+        f"or put the query, such as token=…, in the environment variable {variable}."
+    )

@@ -18,6 +18,7 @@ from workbench.domain.language.prompts import CONVERSATION
 from workbench.domain.message import NO_MESSAGE, Message, in_full
 from workbench.domain.review_settings import TIME_LIMIT
 from workbench.domain.setup import ModelFacts, ModelSpec
+from workbench.engine.host.messages import token_missing
 from workbench.engine.host.model_host import IN_MEMORY, ModelHost
 from workbench.engine.host.protocol import Host, LoadedInfo, LoadRequest, ModelFailed, StopSignal
 from workbench.engine.host.worker import Worker
@@ -27,6 +28,7 @@ from workbench.engine.models.input_columns import ModelInputs, Prompts, inputs_f
 from workbench.engine.models.replies_as_labels import with_decisions
 from workbench.registry import Registry
 from workbench.sdk import Loader
+from workbench.sdk.address_secrets import query_variable, with_secrets
 from workbench.sdk.errors import as_message
 
 _MOST_LABELS = 1_000
@@ -171,6 +173,8 @@ class ModelOpener:
             raise Unreachable(error.message) from error
         if risk := self.risk(spec):
             raise ModelFailed(messages.not_allowed(risk))
+        if (source := with_secrets(spec.source)) is None:
+            raise Unreachable(token_missing(query_variable(spec.source)))
 
         def key(settings: Mapping[str, Any]) -> str:
             version = loader and loader.version
@@ -181,7 +185,7 @@ class ModelOpener:
             key(spec.settings),
             spec.loader,
             numeric,
-            spec.source,
+            source,
             spec.settings,
             self.in_memory.get(spec.name),
             spec.fingerprint,

@@ -16,6 +16,7 @@ from workbench.domain.wording import quoted
 from workbench.intake.join import likely_ids
 from workbench.intake.reading import read_table
 from workbench.sdk import Loader, Setting
+from workbench.sdk.address_secrets import remember_secrets
 from workbench.ui import file_questions, messages
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
@@ -59,6 +60,7 @@ class Adding:
 
     def _with_source(self, setup: Setup, source: str) -> Setup:
         spec = edit_models.from_source(self._study, source)
+        remember_secrets(spec.source)
         return edit_models.with_model(
             self._study, setup, spec.but(name=edit_models.free_name(setup, spec.name))
         )

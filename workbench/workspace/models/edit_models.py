@@ -21,6 +21,7 @@ from workbench.engine.run import plan
 from workbench.intake.column_guesses import words
 from workbench.sdk import Loader, ModelError, Scorer, Setting
 from workbench.sdk.access import is_local, origin_of
+from workbench.sdk.address_secrets import without_secrets
 from workbench.sdk.errors import as_message
 from workbench.tasks import task_for
 from workbench.tasks.scored import UnmatchedLabels, Unscorable
@@ -45,11 +46,13 @@ def _name_of(source: str) -> str:
 def from_source(study: Study, source: str, name: str | None = None) -> ModelSpec:
     """A model from a file, folder, hub name or address. Nothing in it is run."""
     loader = study.registry.loader_for(source)
-    if "://" in source and urlsplit(source).password:
-        raise InputError(messages.password_in_address())
-    if "://" not in source and Path(source).exists():
+    if "://" in source:
+        if "@" in urlsplit(source).netloc:
+            raise InputError(messages.password_in_address())
+        source = without_secrets(source)
+    elif Path(source).exists():
         source = str(Path(source).absolute())
-    elif loader.source_kind == "file":
+    if loader.source_kind == "file" and not Path(source).exists():
         raise InputError(messages.file_not_found(source))
     try:
         return study.opener.located(

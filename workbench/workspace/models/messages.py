@@ -8,7 +8,7 @@ from workbench.domain.wording import amount, counted, listed, quoted, shortened
 
 @problem
 def password_in_address() -> str:
-    return "The address holds a password, which would be stored in the study. Leave it out."
+    return "The address holds a login, which would be stored in the study. Leave it out."
 
 
 @problem

@@ -1,0 +1,56 @@
+"""A token in a model's address reaches its server, and no file."""
+
+import pandas as pd
+import pytest
+
+from tests.messages import of_kind, the
+from tests.plugins.models.test_http_model import answer, serving
+from workbench.engine.host.messages import token_missing
+from workbench.sdk import address_secrets
+from workbench.sdk.address_secrets import query_variable, with_secrets, without_secrets
+from workbench.workspace.models.messages import password_in_address
+
+TOKEN = "MARKER0123456789"
+
+
+@pytest.mark.parametrize("query", [f"token={TOKEN}", TOKEN, f"version=2&X-Sig={TOKEN}&a=b", f"c={TOKEN}%3D"])
+def test_whatever_it_is_called_it_is_taken_out_and_put_back(query):
+    stored = without_secrets(f"http://127.0.0.1/score?{query}#{TOKEN}")
+    assert TOKEN not in stored and without_secrets(stored) == stored
+    assert with_secrets(stored) == f"http://127.0.0.1/score?{query}"
+
+
+def test_a_study_cannot_have_it_sent_to_another_server(monkeypatch):
+    stored = without_secrets(f"http://127.0.0.1:1/?token={TOKEN}")
+    monkeypatch.setenv(query_variable(stored), f"token={TOKEN}")
+    assert with_secrets(stored.replace(":1/", ":2/")) is None
+
+
+@pytest.mark.parametrize("login", [TOKEN, f"me:{TOKEN}"])
+def test_a_login_is_refused(saved, login):
+    ran = saved({"age": [20, 50], "y": [0, 1]}, f"--model http://{login}@127.0.0.1:1")
+    assert ran.status == 2 and the(ran.messages, password_in_address) == {} and TOKEN not in ran.err
+
+
+def test_it_is_sent_but_not_stored_and_a_later_run_takes_it_from_a_variable(command, tmp_path, monkeypatch):
+    def reply(request):
+        refused = [71] in request["dataframe_split"]["data"]
+        return (400, {"message": f"Bad request to {server.requests[-1][0]}"}) if refused else answer(request)
+
+    pd.DataFrame({"age": [20, 50, 70, 30, 71], "y": ["young", "old", "old", "young", "old"]}).to_csv(
+        tmp_path / "c.csv", index=False
+    )
+    with serving() as server:
+        server.reply = reply
+        options = (
+            f"--outcome y --positive old --keep age --no-baselines --model {server.address}?token={TOKEN}"
+        )
+        first = command(f"evaluate c.csv {options} --study s.study", tmp_path)
+        assert first.status == 0 and TOKEN not in first.err
+        monkeypatch.setattr(address_secrets, "_typed", {})
+        lacking = command("run s.study --trust", tmp_path)
+        assert lacking.status == 3
+        monkeypatch.setenv(of_kind(lacking.messages, token_missing)[0].fields["variable"], f"token={TOKEN}")
+        assert command("run s.study --trust", tmp_path).status == 0
+        assert {path for path, _ in server.requests} == {f"/invocations?token={TOKEN}"}
+    assert TOKEN.encode() not in (tmp_path / "s.study").read_bytes()
