@@ -214,6 +214,8 @@ class _Classifier:
 
 
 class _Texts(_Classifier):
+    _reads = "the first"
+
     def __init__(self, network: Any, tokenizer: Any) -> None:
         config = network.config
         self._tokenizer = tokenizer
@@ -228,7 +230,7 @@ class _Texts(_Classifier):
             self._longest = 512
         pads = tokenizer.pad_token is not None and getattr(config, "pad_token_id", None) is not None
         self._at_once = _TEXTS_AT_ONCE if pads else 1
-        about = f"reading the first {self._longest:,} word pieces of each text"
+        about = f"reading {self._reads} {self._longest:,} word pieces of each text"
         super().__init__(network, about, takes="text", batch_size=128)
 
     def predict(self, cases: pd.DataFrame) -> Prediction:
@@ -284,9 +286,11 @@ class ScoringModel(HuggingFace):
 class _Pairs(_Texts):
     """Reads a prompt and its answer in the form that it was trained on: a chat, or a pair of texts."""
 
+    _reads = "at most"
+
     def __init__(self, network: Any, tokenizer: Any) -> None:
         super().__init__(network, tokenizer)
-        about = self.info.description.replace("the first", "at most")
+        about = self.info.description
         if self.info.classes:
             about += f", scored by its chance of “{self.info.classes[-1]}”"
         self.info = ModelInfo(description=about, inputs=("prompt", "answer"), batch_size=16)

@@ -5,6 +5,10 @@ from pytest import approx
 from sklearn import metrics
 from statsmodels.stats.proportion import proportion_confint
 
+from tests.messages import has, of_kind
+from workbench.findings.messages.fairness import errors_differ_but_ranks_alike, gaps, low_impact_ratio
+from workbench.intake.messages.screening import leaks_outcome, repeated_rows
+
 
 @pytest.fixture(scope="module")
 def compas(command, shared_data, tmp_path_factory):
@@ -47,18 +51,46 @@ def test_compas_agrees_with_fairlearn_and_statsmodels_in_every_group(compas, sha
 def test_compas_warns_of_is_recid_and_not_of_people_with_equal_profiles(compas):
     ran = compas[0]
     assert ran.status == 0
-    assert "“is_recid” alone gives away the outcome" in ran.err and "repeat" not in ran.err
+    assert has(ran.messages, leaks_outcome, column="is_recid") and not has(ran.messages, repeated_rows)
     assert 0.7 < ran.figure("auc", "baseline:linear").value < 0.74
 
 
 def test_compas_findings_speak_of_the_two_largest_groups(compas, command, pdf_text):
-    said = command("export s.study", compas[1]).said
-    assert "44.8% (42.6% to 47.2%) for “African-American”, against 23.5%" in said
-    assert "58.8% of “African-American” (3,696 cases) and 34.8% of “Caucasian” (2,454 cases)" in said
-    assert (
-        "false positive rates and false negative rates differ by race, while the score ranks cases about "
-        "equally well in the two largest groups, “African-American” and “Caucasian”."
-    ) in said
+    said = command("export s.study", compas[1]).messages
+    pairs = [
+        pair
+        for each in said
+        for part in each.walk()
+        if part.kind == gaps.name
+        for pair in part.fields["pairs"]
+    ]
+    assert ("African-American", 0.448, 0.426, 0.472, 0.235) in [
+        (
+            worse.group,
+            *(
+                round(x, 3)
+                for x in (
+                    worse.estimate.value,
+                    worse.estimate.low,
+                    worse.estimate.high,
+                    better.estimate.value,
+                )
+            ),
+        )
+        for worse, better in pairs
+    ]
+    ratio = next(each.fields for each in of_kind(said, low_impact_ratio) if each.fields["column"] == "race")
+    assert [(each.group, round(each.estimate.value, 3), each.estimate.n) for each in ratio["largest"]] == [
+        ("African-American", 0.588, 3_696),
+        ("Caucasian", 0.348, 2_454),
+    ]
+    alike = next(
+        each.fields
+        for each in of_kind(said, errors_differ_but_ranks_alike)
+        if each.fields["column"] == "race"
+    )
+    assert [each.name for each in alike["measures"]] == ["false_positive_rate", "false_negative_rate"]
+    assert list(alike["alike"]) == ["African-American", "Caucasian"] and alike["has_more_groups"]
     assert "is_recid" in pdf_text(compas[1] / "compas.pdf")
 
 

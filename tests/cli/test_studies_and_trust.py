@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from tests.messages import has
+from workbench.findings.messages.limitations import model_failed
 from workbench.workspace.study import Study
 
 MODEL = """
@@ -76,7 +78,7 @@ def test_run_adds_to_the_study_unless_another_is_named(made, folder, command):
 
     assert command("run s.study --trust --study copy.study --results -", folder).out == made[0].out
     assert (runs("s.study"), runs("copy.study")) == (1, 2)
-    assert "broken could not be evaluated" in command("run s.study --trust", folder).said
+    assert has(command("run s.study --trust", folder).messages, model_failed, model="broken")
     assert runs("s.study") == 2
 
 

@@ -12,7 +12,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
+from tests.messages import has
 from workbench.domain.setup import Column, Setup
+from workbench.findings.messages.comparison import auc_undefined
+from workbench.intake.messages.screening import cases_in_training, repeated_rows
 from workbench.workspace.models.edit_models import suggestions
 
 
@@ -48,8 +51,8 @@ def test_copied_images_are_found_under_other_paths(command, tmp_path):
         shutil.copyfile(
             tmp_path / "cases" / "no" / f"{number}.png", tmp_path / "cases" / "no" / f"again {number}.png"
         )
-    said = command("evaluate cases --outcome label --train training", tmp_path).err
-    assert "35 of 35 cases also appear in the training file" in said and "5 of 35 rows repeat" in said
+    said = command("evaluate cases --outcome label --train training", tmp_path).messages
+    assert has(said, cases_in_training, count=35, total=35) and has(said, repeated_rows, count=5, total=35)
 
 
 @pytest.mark.slow
@@ -92,4 +95,4 @@ def test_the_summary_says_why_auc_is_not_the_main_measure(saved):
         "--scores p --predictions said",
         "--no-baselines",
     )
-    assert "is undefined for said" in ran.said
+    assert has(ran.messages, auc_undefined, models=["said"])

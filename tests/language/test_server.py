@@ -8,7 +8,7 @@ import pytest
 
 from tests.chat_mock import Mock, Raw, completion, self_signed
 from tests.messages import has, refused
-from workbench.domain.errors import Cancelled, InputError
+from workbench.domain.errors import Cancelled
 from workbench.domain.setup import Prices
 from workbench.engine.host.protocol import StopSignal
 from workbench.findings.messages.history import probe_counts
@@ -17,7 +17,7 @@ from workbench.sdk import Conversation, Loader, access, messages, transport
 from workbench.workspace import running
 from workbench.workspace.cases import edit_prompt
 from workbench.workspace.models import edit_models, servers
-from workbench.workspace.models.messages import greeted
+from workbench.workspace.models.messages import greeted, likely_cost, password_in_address
 
 KEY = "made-up-key-for-tests"
 CASES = {"question": [f"Case {n}: what is 3 + 4?" for n in range(12)], "y": 7}
@@ -149,10 +149,16 @@ def test_a_company_certificate_works_once_it_is_named(ask, tmp_path, monkeypatch
 
 
 @pytest.mark.parametrize(
-    "address", ["http://me:pw@127.0.0.1", "http://127.0.0.1/v1?key=abc", "127.0.0.1:80", "http://"]
+    ("address", "kind"),
+    [
+        ("http://me:pw@127.0.0.1", password_in_address),
+        ("http://127.0.0.1/v1?key=abc", password_in_address),
+        ("127.0.0.1:80", messages.incomplete_address),
+        ("http://", messages.incomplete_address),
+    ],
 )
-def test_an_incomplete_address_or_one_with_a_secret_is_refused(address):
-    with pytest.raises(InputError, match="address"):
+def test_an_incomplete_address_or_one_with_a_secret_is_refused(address, kind):
+    with refused(kind):
         edit_models.from_server(None, address, "tiny")
 
 
@@ -222,7 +228,7 @@ def test_the_spending_cap_holds_and_the_next_run_goes_on(study, mock):
     # Each call costs 0.1, and could for all that is known beforehand cost 5.12.
     study.change(edit_prompt.with_prices(study.setup, "tiny", Prices(output=10_000, cap=21)))
     (forecast,) = servers.forecasts(study, study.setup)
-    assert (forecast.calls, forecast.leaves) == (12, False) and "cost about 24" in forecast.message
+    assert (forecast.calls, forecast.leaves) == (12, False) and has(forecast.message, likely_cost, price=24)
     running.run_now(study)
     assert len(mock.requests) == 8 and "spending cap" in study.evaluation().failures()["tiny"]
     running.run_now(study)

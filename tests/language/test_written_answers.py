@@ -7,11 +7,21 @@ import pandas as pd
 import pytest
 
 import workbench
+from tests.messages import has, of_kind, refused
 from workbench.domain.errors import InputError
 from workbench.domain.language import prompts
+from workbench.domain.messages import answer_not_an_option, first_option_unclear
 from workbench.findings import limitations, replies, summarise
+from workbench.findings.messages.replies import (
+    allow_longer_replies,
+    answer_among_other_words,
+    bad_endings,
+    confidence_source,
+)
 from workbench.intake.reading import from_frame
+from workbench.intake.reading.messages.values import mostly_numbers
 from workbench.sdk import Reply, wrap_chat
+from workbench.tasks.messages import open_answers
 from workbench.workspace import running
 from workbench.workspace.cases import edit_cases
 from workbench.workspace.study import Study
@@ -62,7 +72,7 @@ def test_rouge_l_reaches_the_results_table(saved):
 def test_open_answers_are_not_judged_by_word_overlap(study_of):
     long = [f"A long reference answer, which could be put in many ways, number {n}." for n in range(5)]
     evaluation = evaluated(study_of({"y": long, "m": long}, task="text-answer", predictions=["m"]))
-    assert evaluation.main.name == "accuracy" and "ratings or a judge" in figure(evaluation, "accuracy").note
+    assert evaluation.main.name == "accuracy" and figure(evaluation, "accuracy").note.has(open_answers)
     assert figure(evaluation, "rouge_l").value == 1
 
 
@@ -76,7 +86,7 @@ def test_a_study_needs_no_outcome(command, tmp_path, pdf_text):
     )
     assert ran.status == 0 and math.isnan(ran.figure("accuracy").value)
     assert (ran.figure("failed_share").value, ran.figure("failed_share").n) == (0, 40)
-    assert "ratings or a judge" in (text := pdf_text(tmp_path / "r.pdf")) and "“None”" not in text
+    assert open_answers() in (text := pdf_text(tmp_path / "r.pdf")) and "“None”" not in text
 
 
 OPTIONS = {
@@ -98,9 +108,9 @@ def test_the_right_option_may_be_a_letter_a_number_or_its_words(study_of, y):
 
 
 def test_options_that_could_be_counted_from_0_or_1_bring_a_question(study_of):
-    with pytest.raises(InputError, match="from 0 or from 1"):
+    with refused(first_option_unclear):
         study_of(OPTIONS | {"y": [1, 1, 1]})
-    with pytest.raises(InputError, match="case 3, the right answer “E” is none"):
+    with refused(answer_not_an_option, case=3, answer="E"):
         study_of(OPTIONS | {"y": ["A", "B", "E"]})
 
 
@@ -180,7 +190,9 @@ def test_confidence_comes_from_the_chosen_source_and_says_which(study_of, way):
     )
     assert figure(evaluation, "accuracy").value == 1 and figure(evaluation, "ece").value == pytest.approx(0.4)
     words = {"log-probabilities": way, "stated": "stated itself", "agreement": "asked again"}[way]
-    assert any(words in finding.message.full for finding in summarise(evaluation).findings)
+    assert any(
+        words in each.fields["source"] for each in of_kind(summarise(evaluation).findings, confidence_source)
+    )
 
 
 def test_a_language_model_classifies_beside_ordinary_models(study_of):
@@ -314,20 +326,21 @@ def test_right_words_inside_a_sentence_bring_a_caution(study_of):
     columns = {"y": ["Paris", "Rome", "Bern", "Oslo"], "m": ["It is Paris.", "Rome", "Berne", "Bergen"]}
     evaluation = evaluated(study_of(columns, predictions=["m"], task="text-answer"))
     assert figure(evaluation, "accuracy").value == 0.25
-    assert any("1 of its 3 wrong answers hold" in each.message.full for each in replies.findings(evaluation))
+    assert has(replies.findings(evaluation), answer_among_other_words, count=1, wrong=3)
 
 
 def test_a_model_that_is_always_cut_off_is_told_to_allow_longer_replies(study_of):
     model = wrap_chat(lambda _: Reply("<think>Let me see", "cut off"))
     evaluation = evaluated(study_of(SUMS, task="number-answer", sources=[("m", model)]))
-    assert "40 cut off at the length limit. Allowing longer replies" in limitations.breakdowns(evaluation)[0]
+    told = limitations.breakdowns(evaluation)[0]
+    assert has(told, bad_endings, counts={"cut off": 40}) and told.has(allow_longer_replies)
 
 
 def test_replies_that_are_mostly_numbers_need_no_correcting(saved):
     ran = saved(
         {"y": 7, "m": ["17", "-7", "0.7", "(7)", "7.0", "It is 7"]}, "--task number-answer --predictions m"
     )
-    assert ran.figure("accuracy").value == 0.5 and "Correct the file" not in ran.err
+    assert ran.figure("accuracy").value == 0.5 and not has(ran.messages, mostly_numbers)
 
 
 def test_a_disclaimer_before_the_sum_is_no_refusal(saved):
@@ -344,11 +357,5 @@ def test_wrong_replies_that_hold_the_expected_number_bring_a_caution(study_of):
     }
     study = study_of({"y": [1360] * 4, **replies}, task="number-answer", predictions=list(replies))
     running.run_now(study)
-    (said,) = (
-        each.message.full
-        for each in summarise(study.evaluation()).findings
-        if "better than its" in each.message.full
-    )
-    assert said.startswith(
-        "wordy may be better than its score: 3 of its 4 wrong answers hold the expected number"
-    )
+    said = of_kind(summarise(study.evaluation()).findings, answer_among_other_words)
+    assert said == [answer_among_other_words("wordy", count=3, wrong=4, numeric=True)]

@@ -19,21 +19,21 @@ RATING_UNTIL_KILLED = """
 import sys
 from functools import partial
 from pathlib import Path
-from workbench.panel.sitting import Sitting
+from workbench.panel.rating_session import RatingSession
 from workbench.storage import packets as files
 path = Path(sys.argv[1])
 if path.suffix == ".study":
-    from workbench.workspace import packets
+    from workbench.workspace.rating import packets
     from workbench.workspace.study import Study
     study = Study.open(path)
-    sitting = packets.sit(study, study.ratings.panel.raters[0].id)
+    session = packets.sit(study, study.ratings.panel.raters[0].id)
 else:
-    sitting = Sitting(files.read_packet(path), partial(files.add_entry, path))
-while sitting.item:
-    sitting.answer("comment", f"note {sitting.place}")
-    sitting.answer("quality", str(sitting.place % 5 + 1))
-    sitting.move_on()
-    print(sitting.place, flush=True)
+    session = RatingSession(files.read_packet(path), partial(files.add_entry, path))
+while session.item:
+    session.answer("comment", f"note {session.place}")
+    session.answer("quality", str(session.place % 5 + 1))
+    session.move_on()
+    print(session.place, flush=True)
 sys.stdin.read()
 """
 

@@ -9,7 +9,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score, brier_score_loss, log_loss, roc_auc_score
 
 import workbench
+from tests.messages import has
 from workbench.analysis.messages import all_rates_zero
+from workbench.findings.messages.comparison import level_with_baseline, some_lose
+from workbench.findings.messages.verdict import all_undecided
 from workbench.tasks.messages import labels_only, unanswered_count_as_wrong, unanswered_left_out
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -130,13 +133,14 @@ def test_a_score_that_runs_the_wrong_way_is_queried_and_one_without_a_cut_off_on
 def test_a_lead_that_may_be_chance_is_called_unproven_and_not_absent(saved):
     table = {"y": [1, 0] * 10, "m": [1, 0] * 7 + [0, 1] * 3}
     ran = saved(table, "--predictions m --require accuracy>=0.6 --require recall>=0.6", "")
-    assert "m is not shown to beat the simple methods." in ran.said and "does not beat" not in ran.said
-    assert "not enough evidence on either criterion" in ran.said
+    assert has(ran.messages, level_with_baseline, model="m", ahead=True)
+    assert some_lose(["m"], unproven=True) in ran.said and some_lose(["m"], unproven=False) not in ran.said
+    assert has(ran.messages, all_undecided, criteria=2)
 
 
 def test_approving_everyone_does_not_beat_the_baselines(saved):
     ran = saved({"y": [1] * 30 + [0] * 970, "m": [0] * 1_000}, "--predictions m", "")
-    assert "m does not beat the simple methods." in ran.said
+    assert some_lose(["m"], unproven=False) in ran.said
     assert "balanced accuracy" in ran.said
 
 

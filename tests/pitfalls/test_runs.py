@@ -7,11 +7,16 @@ import pandas as pd
 import psutil
 import pytest
 
+from tests.messages import has
 from workbench.domain.errors import Cancelled
+from workbench.domain.message import NO_MESSAGE
 from workbench.engine.host.protocol import StopSignal
+from workbench.engine.models.messages import file_moved, not_allowed
 from workbench.findings import summarise
+from workbench.findings.messages.robustness import scenario_failed
 from workbench.intake.reading import from_frame
 from workbench.results.results_table import results_table
+from workbench.results.stress.messages import nothing_changed
 from workbench.scenarios.stress import Stresser
 from workbench.workspace import running
 from workbench.workspace.models import edit_models
@@ -83,7 +88,7 @@ def test_a_replaced_model_file_needs_new_consent_and_gives_new_answers(study_of,
     assert accuracy(study, "m") == 1
     (tmp_path / "m.py").write_text(WRONG)
     running.run_now(study)
-    assert "not been allowed" in study.evaluation().failures()["m"]
+    assert study.evaluation().failures()["m"].has(not_allowed)
     allow(study)
     running.run_now(study)
     assert accuracy(study, "m") == 0 and not study.out_of_date
@@ -147,7 +152,7 @@ def test_a_scenario_that_raises_is_listed_and_the_others_finish(study_of, home, 
     ]
     assert math.isnan(ran.figure("accuracy", scenario="bad").value)
     assert 0.5 < ran.figure("accuracy", scenario="entry-errors").value < 1
-    assert "The scenario “Bad one” failed" in pdf_text(tmp_path / "r.pdf")
+    assert scenario_failed("Bad one", NO_MESSAGE).strip() in pdf_text(tmp_path / "r.pdf")
 
 
 def test_full_noise_leaves_values_valid_and_outcomes_alone(tmp_path):
@@ -177,7 +182,7 @@ def test_a_scenario_that_changes_no_case_is_not_tested(tmp_path, figures):
         running.run_now(study)
         summary, figure = summarise(study.evaluation()), figures(results_table(study.evaluation()))
     assert not summary.about("robustness")
-    assert any("No case changed: not tested." in each.message.full for each in summary.about("untested"))
+    assert has(summary.about("untested"), nothing_changed)
     assert figure("changed_share", scenario="entry-errors").value == 0
     assert math.isnan(figure("flip_rate", scenario="entry-errors").value)
 
@@ -194,4 +199,4 @@ def test_a_study_moved_without_its_models_keeps_its_figures(study_of, command, t
     assert (elsewhere / "r.pdf").read_bytes().startswith(b"%PDF")
     again = command("run s.study --results -", elsewhere)
     assert (again.status, again.out) == (3, before.out)
-    assert "“m.py” is no longer where it was" in again.err
+    assert has(again.messages, file_moved, name="m.py")

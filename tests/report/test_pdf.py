@@ -10,10 +10,12 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
+from tests.messages import has
 from workbench.charts.chart_types import Line, LineChart, axis_over
 from workbench.charts.mark_labels import mark
 from workbench.domain.estimate import Estimate
 from workbench.report import blocks, pdf
+from workbench.report.messages import missing_font
 from workbench.results.evaluation import ModelEntry
 
 AWKWARD = ["女性", "عربي", "हिन्दी", "age<30 <i>", '#read("x")', "=1+1", "*bold* $x$ \\", "African-American"]
@@ -68,7 +70,7 @@ def test_groups_are_printed_as_typed_and_charts_are_vectors(saved, tmp_path):
 
 def test_a_character_that_no_font_has_gives_a_warning_and_still_a_report(saved, tmp_path, pdf_text):
     ran = saved(scored_groups(["A", "B\U0010fffd"]), "--scores p --group g", "--no-baselines --report r.pdf")
-    assert ran.status == 0 and "No font on this computer" in ran.err
+    assert ran.status == 0 and has(ran.messages, missing_font)
     assert "What was not tested" in pdf_text(tmp_path / "r.pdf")
 
 

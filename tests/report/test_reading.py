@@ -10,6 +10,7 @@ from tests.scenarios.conftest import build, formula, people
 from workbench.domain.finding import Finding
 from workbench.domain.message import caution
 from workbench.findings import Summary
+from workbench.findings.messages.replies import columns_shown
 from workbench.report import first_page
 from workbench.workspace import running
 from workbench.workspace.report import exporting
@@ -45,7 +46,7 @@ def test_neither_the_first_prompt_nor_an_error_quotes_a_case_unless_asked(build,
     study.trust.allow(study.setup.models[0], remember=False)
     running.run_now(study)
     text = printed(study)
-    assert "SECRET" not in text and "because it quotes a case" in text and "were shown only" in text
+    assert "SECRET" not in text and columns_shown(["question"], None) in text
     assert b"SECRET" not in PdfReader(tmp_path / "a.pdf").attachments["results.csv"][0]
     assert [term for term in ("AUC", "Brier", "perplexity") if term in text] == []
     assert "SECRET" not in printed(study, full=False, appendices=("cases",))

@@ -10,8 +10,11 @@ from pypdf import PdfReader, PdfWriter
 
 from tests.messages import of_kind, the
 from tests.panel.panels import rate_all, row_of, started, triage_cases, triage_study
+from workbench.charts.messages import pinned_chart_gone
 from workbench.domain.rating.rubric import Option, Rubric, RubricQuestion
 from workbench.domain.review_settings import Pin
+from workbench.findings.messages.comparison import worse_than_baseline
+from workbench.findings.messages.verdict import meets_all
 from workbench.intake.reading import from_frame, read_table
 from workbench.report.outline import APPENDICES, SECTIONS
 from workbench.workspace import running
@@ -58,7 +61,7 @@ def test_the_report_is_archival_and_carries_its_results(signed):
     assert all(title in titles for title in ("What was not tested", "Decision", "criteria"))
     first = " ".join(reader.pages[0].extract_text().split())
     assert all(
-        words in first for words in ("p meets the one criterion", "Correct on at least 60%", "Main risks")
+        words in first for words in (meets_all(["p"], criteria=1), "Correct on at least 60%", "Main risks")
     )
     assert "Contents" in reader.pages[1].extract_text()
 
@@ -153,7 +156,7 @@ def test_single_cases_appear_only_on_request_and_the_appendices_follow_the_secti
         "F, =1+1",
         "Not covered by this report",
         "#read(<b>)",
-        "no longer have",
+        pinned_chart_gone(),
     )
     assert [each for each in wanted if each not in text] == []
     assert "left out these sections: calibration." in text and "Can its confidence" not in text
@@ -211,6 +214,7 @@ def test_a_model_that_meets_its_criterion_but_trails_a_simple_method_is_a_main_r
     frame = pd.DataFrame({"x": x, "pred": (y == right) * 1, "y": y * 1})
     frame.to_csv(tmp_path / "cases.csv", index=False)
     options = "--outcome y --predictions pred --require 'accuracy>=0.6' --report a.pdf"
-    assert command(f"evaluate cases.csv {options}", tmp_path).status == 0
+    ran = command(f"evaluate cases.csv {options}", tmp_path)
+    assert ran.status == 0
     first = " ".join(PdfReader(tmp_path / "a.pdf").pages[0].extract_text().split())
-    assert "pred does not beat the simple methods: it is worse than" in first.partition("Main risks")[2]
+    assert of_kind(ran.messages, worse_than_baseline)[0] in first.partition("Main risks")[2]

@@ -3,7 +3,17 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
+from tests.messages import has
 from workbench.findings import summarise
+from workbench.findings.messages.advice import (
+    base_rates_differ,
+    fragile_column,
+    group_is_hard,
+    group_not_learnt,
+    no_better_than_guessing,
+    sensitive_to_errors,
+)
+from workbench.findings.messages.fairness import errors_differ_but_ranks_alike
 from workbench.intake.reading import from_frame
 from workbench.sdk import ModelInfo, wrap_function
 from workbench.workspace import running
@@ -16,7 +26,7 @@ def concern(study, topic):
 
 
 @pytest.mark.parametrize("largest", [False, True])
-@pytest.mark.parametrize(("in_the_outcome", "cause"), [(True, "harder to predict"), (False, "learnt less")])
+@pytest.mark.parametrize(("in_the_outcome", "cause"), [(True, group_is_hard), (False, group_not_learnt)])
 @pytest.mark.slow
 def test_a_group_that_is_hard_for_any_method_is_not_blamed_on_training(build, in_the_outcome, cause, largest):
     random = np.random.default_rng(0)
@@ -28,7 +38,7 @@ def test_a_group_that_is_hard_for_any_method_is_not_blamed_on_training(build, in
     found = concern(
         build(frame, task="regression", predictions=["m"], groups=["site"], baselines=True), "fairness"
     )
-    assert cause in found.cause and "site is “south”" in found.cause
+    assert has(found.cause, cause, column="site", group="south")
 
 
 def test_ranking_that_clearly_differs_is_not_about_equal_nor_blamed_on_the_largest_group(build):
@@ -39,17 +49,17 @@ def test_ranking_that_clearly_differs_is_not_about_equal_nor_blamed_on_the_large
         {"g": np.where(large, "a", "b"), "p": chance, "y": (random.random(size) < chance) * 1}
     )
     found = concern(build(frame, scores=["p"], groups=["g"]), "fairness")
-    assert "equally well" not in found.message.full and found.cause.startswith("The recorded outcome is")
+    assert not has(found, errors_differ_but_ranks_alike) and found.cause.has(base_rates_differ)
 
 
 def test_nobody_is_advised_to_prefer_a_guess(build, people):
     found = concern(build(people[["y"]].assign(p=1 - people.p), scores=["p"], baselines=True), "baselines")
-    assert "right way round" in found.advice and "Prefer" not in found.advice
+    assert found.advice == no_better_than_guessing()
 
 
 @pytest.mark.parametrize(
     ("locked", "cause"),
-    [((), "Sensitivity to errors in its inputs"), (("plan",), "A fragile column: code")],
+    [((), sensitive_to_errors()), (("plan",), fragile_column("code"))],
 )
 def test_a_column_is_blamed_for_a_loss_only_if_no_other_could_be_at_fault(tmp_path, locked, cause):
     """It leans most on the plan, but what breaks it is a code that is not a round number."""

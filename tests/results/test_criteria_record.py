@@ -1,7 +1,9 @@
 import pytest
 
+from tests.messages import has
 from workbench.domain.criterion import MAIN, Criterion
 from workbench.findings import summarise, verdict
+from workbench.findings.messages.verdict import changed_late, late_criteria
 from workbench.workspace import running
 from workbench.workspace.cases.edit_cases import with_positive
 from workbench.workspace.criteria import edit_criteria
@@ -32,16 +34,16 @@ def set_in_advance(build, people):
 @pytest.mark.parametrize(
     ("criterion", "edit", "subject"),
     [
-        (RECALL, lambda s: with_positive(s, "0"), "the outcome that counts as “yes”"),
-        (BEATS, lambda s: s.but(main_measure="accuracy"), "the main measure"),
-        (BEATS, lambda s: s.with_review(rules=()), "the simple methods"),
-        (IMPACT, lambda s: s.but(favourable="0"), "the favourable decision"),
-        (IMPACT, lambda s: s.with_column("sex", group=False), "its groups"),
-        (RECALL.but(column="age"), lambda s: s.with_column("age", bands=(20,)), "its groups"),
+        (RECALL, lambda s: with_positive(s, "0"), "positive"),
+        (BEATS, lambda s: s.but(main_measure="accuracy"), "main"),
+        (BEATS, lambda s: s.with_review(rules=()), "rivals"),
+        (IMPACT, lambda s: s.but(favourable="0"), "favourable"),
+        (IMPACT, lambda s: s.with_column("sex", group=False), "groups"),
+        (RECALL.but(column="age"), lambda s: s.with_column("age", bands=(20,)), "groups"),
         (
             RECALL.but(form="current", limit=0),
             lambda s: edit_criteria.with_current(s, "q"),
-            "the current model",
+            "current",
         ),
     ],
 )
@@ -53,8 +55,9 @@ def test_changing_what_a_criterion_refers_to_marks_it_until_that_is_undone(
     with Study.open(study.file.path, writable=False) as again:
         moved, untouched = verdict.lines(again.evaluation())
         (caution,) = summarise(again.evaluation()).about("criteria")
-    assert moved.mark == f"Changed after results were seen, by a change to {subject}."
-    assert moved.mark in moved.history and not untouched.mark and "1 of 2 criteria" in caution.text
+    assert moved.mark == changed_late([subject])
+    assert moved.history.part(changed_late) == moved.mark and not untouched.mark
+    assert has(caution, late_criteria, late=1, criteria=2)
     study.undo()
     assert not study.setup.review.standing[0].marked
 

@@ -5,11 +5,14 @@ from pytest import approx
 from scipy.special import expit
 from sklearn import metrics
 
+from tests.messages import has, the
 from workbench.charts import calibration_views, catalogue
 from workbench.charts.decision_views import deciding
 from workbench.domain.review_settings import ErrorCosts
 from workbench.domain.selection import Disagree, InBins, Selection
 from workbench.findings import summarise
+from workbench.findings.messages.advice import miscalibration, recalibration_gain
+from workbench.findings.messages.drift import scores_moved, worse_later
 from workbench.results.performance import decisions
 from workbench.results.performance.over_time import periods
 from workbench.results.selected_rows import Selected
@@ -136,9 +139,9 @@ def test_advice_on_calibration_carries_its_measured_gain(build, people):
     (found,) = summarise(build(people.assign(p=expit(7 * people.x)), scores=["p"]).evaluation()).about(
         "calibration"
     )
-    gain = float(found.advice.partition("Brier score of ")[2].split()[0])
+    gain = the(found.advice, recalibration_gain)["gain"].value
     best = np.mean((expit(7 * people.x) - people.y) ** 2 - (people.p - people.y) ** 2)
-    assert found.cause == "Miscalibration" and gain == approx(best, abs=0.002)
+    assert found.cause == miscalibration() and gain == approx(best, abs=0.002)
 
 
 def dated(people):
@@ -161,8 +164,8 @@ def test_periods_are_calendar_ones_and_select_their_cases(build, people):
 def test_decay_and_moved_scores_are_both_named(build, people):
     late = np.arange(4_000) > 2_700
     frame = dated(people).assign(p=np.where(late, np.random.default_rng(0).beta(5, 2, 4_000), people.p))
-    said = " ".join(each.message for each in summarise(build(frame, scores=["p"]).evaluation()).concerns)
-    assert "does worse on the later cases" in said and "have moved since Jan 2024" in said
+    said = summarise(build(frame, scores=["p"]).evaluation()).concerns
+    assert has(said, worse_later) and has(said, scores_moved, since="Jan 2024")
 
 
 def test_costs_cover_models_without_scores_and_say_what_they_leave_out(build, people):

@@ -3,15 +3,34 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from tests.messages import the
+from tests.messages import has, the
 from workbench.domain.cost import Cost
 from workbench.domain.criterion import MAIN, Criterion
+from workbench.domain.messages import unknown_column
 from workbench.findings import summarise, verdict
+from workbench.findings.messages.verdict import (
+    criterion_withdrawn,
+    fails,
+    full_run_would_settle,
+    late_criteria,
+    meets_all,
+    more_cases_would_settle,
+    nothing_to_check,
+)
 from workbench.results.criteria import messages
 from workbench.results.criteria.verdicts import check_criterion
 from workbench.results.measures.messages import not_timed
+from workbench.scenarios.messages import unknown_scenario
+from workbench.tasks.messages import labels_only
 from workbench.workspace import running
 from workbench.workspace.criteria import edit_criteria
+from workbench.workspace.criteria.messages import (
+    limit_above_1,
+    needs_scenario,
+    unknown_measure,
+    unreadable_requirement,
+)
+from workbench.workspace.messages import not_a_number
 from workbench.workspace.study import Study
 
 
@@ -36,16 +55,15 @@ def test_a_criterion_is_decided_by_the_whole_interval(saved, required, word, sta
 
 def test_it_says_how_many_more_cases_would_settle_it(saved):
     # Wilson's lower limit at 85% reaches 80% with 246 cases.
-    assert (
-        "About 150 more cases would settle it"
-        in saved(marked(85, 100), "--predictions m --require accuracy\\>=0.8").err
-    )
+    said = saved(marked(85, 100), "--predictions m --require accuracy\\>=0.8").messages
+    assert 140 < the(said, more_cases_would_settle)["more"] <= 150
     assert saved(marked(213, 250), "--predictions m --require accuracy\\>=0.8").status == 0
 
 
 def test_an_undefined_figure_never_passes(saved):
     ran = saved(marked(100, 100), "--predictions m --require 'ece<=0.5'")
-    assert (ran.figure("ece").verdict, ran.status) == ("not enough evidence", 1) and "labels only" in ran.err
+    assert (ran.figure("ece").verdict, ran.status) == ("not enough evidence", 1)
+    assert has(ran.messages, labels_only)
     nobody = {"y": [0, 1] * 20, "m": [0] * 40, "g": ["a"] * 20 + ["b"] * 20}
     ran = saved(nobody, "--predictions m --require 'impact_ratio>=0.8 in each g'")
     assert ran.figure("impact_ratio", group="a").verdict == "not enough evidence" and ran.status == 1
@@ -72,7 +90,7 @@ def test_baselines_are_not_held_to_criteria(saved):
 
 def test_criteria_with_no_model_do_not_pass_in_silence(saved):
     ran = saved({"y": [0, 1] * 20}, "--require 'accuracy>=0.9'", "--results -")
-    assert "no criterion was checked" in ran.err
+    assert has(ran.messages, nothing_to_check)
 
 
 def test_saved_answers_cannot_meet_a_criterion_under_changed_inputs(saved):
@@ -85,22 +103,22 @@ def test_saved_answers_cannot_meet_a_criterion_under_changed_inputs(saved):
 
 
 @pytest.mark.parametrize(
-    ("required", "cause"),
+    ("required", "kind", "fields"),
     [
-        ("accuracy>0.8", "cannot be read"),
-        ("acuracy>=0.8", "no measure “acuracy”"),
-        ("accuracy>=80", "never above 1"),
-        ("main>=80", "no measure “main”"),
-        ("accuracy>=high", "plain number"),
-        ("accuracy>=0.8 in each town", "no column named “town”"),
-        ("accuracy>=0.8 under rain", "rain"),
-        ("accuracy>=0.8 for women", "cannot be read"),
-        ("flip_rate<=0.1", "needs a scenario"),
+        ("accuracy>0.8", unreadable_requirement, {}),
+        ("acuracy>=0.8", unknown_measure, {"measure": "acuracy"}),
+        ("accuracy>=80", limit_above_1, {}),
+        ("main>=80", unknown_measure, {"measure": "main"}),
+        ("accuracy>=high", not_a_number, {}),
+        ("accuracy>=0.8 in each town", unknown_column, {"name": "town"}),
+        ("accuracy>=0.8 under rain", unknown_scenario, {"name": "rain"}),
+        ("accuracy>=0.8 for women", unreadable_requirement, {}),
+        ("flip_rate<=0.1", needs_scenario, {}),
     ],
 )
-def test_a_requirement_that_cannot_be_meant_is_refused(saved, required, cause):
+def test_a_requirement_that_cannot_be_meant_is_refused(saved, required, kind, fields):
     ran = saved(marked(85, 100), f"--predictions m --require '{required}'")
-    assert ran.status == 2 and cause in ran.err
+    assert ran.status == 2 and has(ran.messages, kind, **fields)
 
 
 def test_a_column_may_have_the_word_under_in_its_name():
@@ -163,14 +181,16 @@ def test_a_limit_on_time_needs_timings(build, people):
 def test_moving_the_bar_after_the_results_is_on_record(build, people):
     study = build(people, scores=["p"], require=["accuracy>=0.9"], run=False)
     running.run_now(study)
-    assert verdict.headline(study.evaluation()) == "p fails the one criterion."
+    assert verdict.headline(study.evaluation()) == fails(["p"], failed=1, criteria=1)
     (old,) = study.setup.review.standing
     study.change(edit_criteria.with_criterion(study, study.setup, old.but(limit=0.7), old))
     with Study.open(study.file.path, writable=False) as again:
         summary, (new,) = summarise(again.evaluation()), again.setup.review.standing
-    said = " ".join(each.message.full for each in summary.about("criteria"))
-    assert (old.late, new.late, summary.headline) == (False, True, "p meets the one criterion.")
-    assert "after results were seen" in said and "at least 90% of cases. It would give: p not met" in said
+    said = summary.about("criteria")
+    assert (old.late, new.late, summary.headline) == (False, True, meets_all(["p"], criteria=1))
+    assert has(said, late_criteria, late=1)
+    withdrawn = the(said, criterion_withdrawn)
+    assert "90%" in withdrawn["criterion"] and withdrawn["verdicts"] == {"p": "not met"}
 
 
 def test_a_copy_of_the_current_model_does_not_beat_it(build, people):
@@ -208,8 +228,8 @@ def test_a_group_that_is_largely_unanswered_cannot_pass(build, people):
         (Criterion(metric="impact_ratio", limit=0.3), 35, 65),
     ):
         found = check_criterion(evaluation, "p", each)
-        told = f"{lost} cases of “few” that the model did not answer, and rests on {used}."
-        assert found.verdict == "not enough evidence" and told in found.decisive.why
+        told = messages.leaves_out_unanswered(lost, used, "few", None, "")
+        assert found.verdict == "not enough evidence" and found.decisive.why == told
 
 
 def test_a_lead_on_the_few_cases_that_the_rival_answered_cannot_pass(build, people):
@@ -243,15 +263,15 @@ def test_page_one_says_why_a_range_beyond_the_limit_is_not_yet_a_failure(saved, 
 
 
 def test_a_very_small_count_of_further_cases_is_no_promise(saved):
-    said = saved(marked(15, 15), "--predictions m --require 'accuracy>=0.8'").err
-    assert "A few more cases may settle it" in said
+    said = saved(marked(15, 15), "--predictions m --require 'accuracy>=0.8'").messages
+    assert the(said, more_cases_would_settle)["more"] < 10
 
 
 def test_a_quick_check_points_to_the_cases_that_it_left_out(build):
     study = build(pd.DataFrame(marked(85, 100)), predictions=["m"], require=["accuracy>=0.8"])
     whole = study.setup.cases.but(rows=1_000)
     study.record(study.run.but(sampled_from=whole))
-    assert "The full run is likely to settle it" in verdict.unmet(study.evaluation())[0]
+    assert verdict.unmet(study.evaluation())[0].has(full_run_would_settle)
 
 
 def test_the_limit_on_unanswered_cases_applies_to_the_measures_own_cases(build):
@@ -265,11 +285,9 @@ def test_the_limit_on_unanswered_cases_applies_to_the_measures_own_cases(build):
         ).decisive.why
 
     assert why(range(500, 600), "false_positive_rate") == ""
-    assert why(range(5), "false_positive_rate") == (
-        "The figure leaves out 5 cases that the model did not answer, and rests on 95."
-    )
+    assert why(range(5), "false_positive_rate") == (messages.leaves_out_unanswered(5, 95, None, None, ""))
     in_a = range(0, 20, 2)
     assert why(in_a, "false_positive_rate", column="g", group="b") == ""
     assert why(in_a, "false_positive_rate", column="g", group="a") == (
-        "The figure leaves out 10 cases of “a” that the model did not answer, and rests on 40."
+        messages.leaves_out_unanswered(10, 40, "a", None, "")
     )

@@ -1,5 +1,17 @@
 import pytest
 
+from tests.messages import has, of_kind, the
+from workbench.findings import summarise
+from workbench.findings.messages.language_scenarios import (
+    falls_into_traps,
+    language_gaps,
+    may_have_memorised,
+    no_sign_of_memorising,
+    wording_matters,
+    wrong_language,
+)
+from workbench.workspace.study import Study
+
 pytestmark = pytest.mark.slow
 
 
@@ -12,22 +24,23 @@ def demo(command, tmp_path_factory):
 def test_each_planted_habit_is_found_and_the_solver_is_cleared(demo, pdf_text):
     ran, folder = demo
     text = pdf_text(folder / "a.pdf")
+    with Study.open(folder / "a.study", writable=False) as study:
+        findings = summarise(study.evaluation()).findings
     assert ran.status == 0 and ran.figure("accuracy", "Scripted memoriser").value == 1
-    for found in (
-        "Scripted memoriser may have memorised the test",
-        "Scripted solver shows no clear sign of memorising",
-        "The score of Scripted pleaser moves by",
-        "Scripted pleaser does worse than in English",
-        "Scripted pleaser replies in another language",
-        "Scripted pleaser often falls into traps",
-        "scripts with planted habits, not language models",
-        "Model-written templates",
-        "simulated",
+    for kind, model in (
+        (may_have_memorised, "memoriser"),
+        (no_sign_of_memorising, "solver"),
+        (wording_matters, "pleaser"),
+        (language_gaps, "pleaser"),
+        (wrong_language, "pleaser"),
+        (falls_into_traps, "pleaser"),
     ):
-        assert found in text
-    assert text.count("may have memorised the test: ") == text.count(
-        "memoriser may have memorised the test: "
-    )
+        told = [each for each in of_kind(findings, kind) if each.fields["model"] == f"Scripted {model}"]
+        assert told and all(each in text for each in told)
+    assert has(findings, language_gaps, model="Scripted pleaser", worse=True, reference="English")
+    for label in ("scripts with planted habits, not language models", "Model-written templates", "simulated"):
+        assert label in text
+    assert the(findings, may_have_memorised)["model"] == "Scripted memoriser"
 
 
 def test_criteria_hold_under_language_scenarios(demo, command):

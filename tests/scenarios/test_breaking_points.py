@@ -7,13 +7,25 @@ from scipy.stats import quantile_test
 from sklearn.linear_model import LogisticRegression
 from statsmodels.stats.proportion import confint_proportions_2indep
 
+from tests.messages import has, the
 from workbench.analysis.intervals import mover, proportions
 from workbench.analysis.intervals.quantiles import quantile
 from workbench.domain.criterion import Criterion
 from workbench.domain.estimate import Estimate
 from workbench.domain.selection import InGroups
 from workbench.domain.setup import Step
+from workbench.engine.run.messages import cannot_react
 from workbench.findings import summarise
+from workbench.findings.messages.attacks import answers_flip, fooled, no_flips, search_method, upper_bound
+from workbench.findings.messages.breaking_points import (
+    breaks_criterion,
+    group_suffers_first,
+    keeps_criterion,
+    leaves_unanswered,
+    misses_without_stress,
+    ranking_changes,
+)
+from workbench.results.messages import attack_understates
 from workbench.results.results_table import results_table
 from workbench.workspace import running
 from workbench.workspace.results.case_table import CaseTable
@@ -26,8 +38,8 @@ def plain(formula):
     return formula(lambda cases: expit(2.5 * cases.x), ["x"])
 
 
-def texts(study, *topics):
-    return " ".join(each.message.full for each in summarise(study.evaluation()).about(*topics))
+def about(study, *topics):
+    return [each.message for each in summarise(study.evaluation()).about(*topics)]
 
 
 def test_the_breaking_point_is_the_first_strength_wholly_below_the_limit(build, people, plain, figures):
@@ -36,39 +48,39 @@ def test_the_breaking_point_is_the_first_strength_wholly_below_the_limit(build, 
     highs = {s: figure("accuracy", scenario="trial", strength=s).high for s in (0.25, 0.5, 0.75, 1.0)}
     first = min(strength for strength, high in highs.items() if high < 0.78)
     assert 0.25 < first < 1
-    for limit, words in (
-        (0.78, f"at least 78% of cases) at {first:.0%} strength"),
-        (0.6, "keeps to"),
-        (0.95, "even without stress"),
+    for limit, kind, fields in (
+        (0.78, breaks_criterion, {"strength": first}),
+        (0.6, keeps_criterion, {}),
+        (0.95, misses_without_stress, {}),
     ):
         study.change(
             study.setup.with_review(criteria=(Criterion(metric="accuracy", limit=limit, under="*"),))
         )
-        assert words in texts(study, "breaking") and not study.out_of_date
+        assert has(about(study, "breaking"), kind, **fields) and not study.out_of_date
+        assert f"{limit:.0%}" in the(about(study, "breaking"), kind)["criterion"]
 
 
 def test_the_group_that_a_step_is_aimed_at_suffers_first_and_otherwise_none_is_named(build, people, plain):
     aimed = NOISE.but(among=InGroups(column="sex", groups=("F",)))
-    assert "“F” (sex) suffers first" in texts(
-        build(people, aimed, models={"m": plain}, groups=["sex"]), "robustness"
-    )
-    assert "suffers" not in texts(
-        build(people, NOISE, models={"m": plain}, groups=["sex", "age"]), "robustness"
-    )
+    said = about(build(people, aimed, models={"m": plain}, groups=["sex"]), "robustness")
+    assert has(said, group_suffers_first, column="sex", group="F")
+    said = about(build(people, NOISE, models={"m": plain}, groups=["sex", "age"]), "robustness")
+    assert not has(said, group_suffers_first)
 
 
 def test_a_change_of_ranking_is_said(build, people, plain, formula):
     steady = formula(lambda cases: expit(2 * cases.twin + np.sin(cases.age)), ["twin", "age"])
-    said = texts(build(people, NOISE, models={"sharp": plain, "steady": steady}), "robustness")
-    assert "steady clearly overtakes sharp" in said
+    said = about(build(people, NOISE, models={"sharp": plain, "steady": steady}), "robustness")
+    assert has(said, ranking_changes, overtaker="steady", overtaken="sharp")
 
 
 def test_a_counterfactual_counts_the_answers_that_change(build, people, plain, formula):
     biased = formula(lambda cases: expit(2.5 * cases.x + (cases.sex == "M")), ["x", "sex"])
     study = build(people, models={"biased": biased, "blind": plain}, scenarios=[("counterfactual", None)])
     changes = ((2.5 * people.x >= 0) != (2.5 * people.x + 1 >= 0)).sum()
-    assert f"biased changes its answer in {changes / 4_000:.1%}" in texts(study, "robustness")
-    assert "blind changes no answer" in texts(study, "robustness")
+    flipped = the(about(study, "robustness"), answers_flip)
+    assert (flipped["model"], flipped["flips"].value) == ("biased", pytest.approx(changes / 4_000))
+    assert has(about(study, "robustness"), no_flips, model="blind")
 
 
 def test_a_step_aimed_at_one_group_is_judged_on_that_group(build, people, formula):
@@ -81,9 +93,9 @@ def test_a_step_aimed_at_one_group_is_judged_on_that_group(build, people, formul
     )
     study = build(people.head(1_000), step, models={"m": biased}, groups=["sex"])
     women = women[women.index < 1_000]
-    assert f"of {((women.x >= 0) == women.y).sum()} cases tried" in texts(study, "robustness")
+    assert has(about(study, "robustness"), fooled, tried=((women.x >= 0) == women.y).sum())
     scored_set = study.evaluation().scored_set(study.run.sets[-1])
-    assert "understates" in scored_set.estimate("m", scored_set.evaluation.task.metrics["auc"]).note
+    assert scored_set.estimate("m", scored_set.evaluation.task.metrics["auc"]).note.has(attack_understates)
 
 
 def test_a_model_that_stops_answering_is_not_said_to_beat_the_simple_methods(build, people, formula):
@@ -95,7 +107,7 @@ def test_a_model_that_stops_answering_is_not_said_to_beat_the_simple_methods(bui
         baselines=True,
         ignore=["x", "twin", "p"],
     )
-    assert "leaves cases unanswered at 25% strength" in texts(study, "breaking")
+    assert has(about(study, "breaking"), leaves_unanswered, strength=0.25)
 
 
 def test_an_attack_reaches_the_exact_worst_case_at_every_strength(build, people, figures):
@@ -110,8 +122,9 @@ def test_an_attack_reaches_the_exact_worst_case_at_every_strength(build, people,
         assert figure("accuracy", "m", scenario="trial", strength=strength).value == pytest.approx(
             exact, abs=0.005
         )
-    assert "saved beforehand" in figure("accuracy", "p", scenario="trial", strength=1.0).note
-    assert "Method: PGD" in texts(study, "robustness") and "upper bound" in texts(study, "robustness")
+    assert cannot_react() in figure("accuracy", "p", scenario="trial", strength=1.0).note
+    assert the(about(study, "robustness"), search_method)["method"].startswith("PGD")
+    assert has(about(study, "robustness"), upper_bound)
     evaluation = study.evaluation()
     table = CaseTable(evaluation.scored_set(evaluation.sweep("trial")[-1]), study.registry)
     cells = [table.cell(np.arange(1_500), line, 1)[0] for line in range(200)]
@@ -160,10 +173,10 @@ def build_once():
 
 def test_a_new_seed_draws_fresh_cases_and_is_recorded(build, people, plain):
     study = build(people, NOISE, models={"m": plain})
-    before = texts(study, "robustness")
+    before = about(study, "robustness")
     study.change(study.setup.but(seed=7))
     running.run_now(study)
-    assert texts(study, "robustness") != before and [run.setup.seed for run in study.runs] == [0, 7]
+    assert about(study, "robustness") != before and [run.setup.seed for run in study.runs] == [0, 7]
 
 
 @pytest.mark.parametrize(

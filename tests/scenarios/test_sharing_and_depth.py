@@ -7,12 +7,13 @@ import pytest
 from PIL import Image
 from scipy.special import expit
 
-from tests.messages import refused
+from tests.messages import has, refused, the
 from workbench.domain.errors import InputError
 from workbench.domain.selection import InGroups
 from workbench.domain.setup import Step
 from workbench.engine.host.protocol import StopSignal
 from workbench.findings import summarise
+from workbench.findings.messages.quick_check import quick_check
 from workbench.intake.reading import from_frame, read_table
 from workbench.registry import discover
 from workbench.results.results_table import results_table
@@ -21,6 +22,15 @@ from workbench.scenarios.steps import step_plugins
 from workbench.sdk import ModelInfo, Prediction
 from workbench.workspace import running
 from workbench.workspace.models import vendor_exchange
+from workbench.workspace.models.messages import (
+    answer_columns_missing,
+    answers_taken,
+    error_code,
+    little_relation,
+    no_id_matches,
+    opposite_direction,
+    other_scale,
+)
 from workbench.workspace.scenarios import edit_scenarios
 from workbench.workspace.scenarios.previews import Previewer
 
@@ -92,11 +102,11 @@ def test_a_vendors_scores_for_stressed_cases_give_the_figures_of_the_model_itsel
         tmp_path / "back.csv", index=False
     )
     back = read_table(tmp_path / "back.csv")
-    with pytest.raises(InputError, match="No id in"):
+    with refused(no_id_matches):
         vendor_exchange.with_returned(study, study.setup.but(seed=1), study.setup.model("p"), back)
     setup, said = vendor_exchange.with_returned(study, study.setup, study.setup.model("p"), back)
     study.change(setup)
-    assert study.out_of_date and said == "Took in 16,000 answers for p, from “risk”."
+    assert study.out_of_date and said == answers_taken("p", 16_000, ["risk"], 0, 0, 0)
     running.run_now(study)
     figure = figures(results_table(study.evaluation()))
     for metric in ("auc", "flip_rate"):
@@ -116,13 +126,13 @@ def test_a_vendors_files_add_up_and_wrong_columns_or_scales_are_refused(build, p
         study.change(setup)
         return said
 
-    with pytest.raises(InputError, match="under the names “p”"):
+    with refused(answer_columns_missing):
         take(sent.assign(row_no=range(len(sent))))
-    with pytest.raises(InputError, match="same scale"):
+    with refused(other_scale):
         take(sent.assign(p=100 * expit(sent.x)))
     said = take(sent.assign(p=expit(sent.x))[:12_000:2])
-    assert "6,000 stressed cases have none yet" in said and "1 strength did not come back" in said
-    assert "none yet" not in take(sent.assign(p=expit(sent.x)).drop(range(0, 12_000, 2)))
+    assert has(said, answers_taken, unanswered=6_000, absent_strengths=1)
+    assert has(take(sent.assign(p=expit(sent.x)).drop(range(0, 12_000, 2))), answers_taken, unanswered=0)
 
 
 def test_unused_columns_go_to_a_vendor_only_when_asked_for(build, people, tmp_path):
@@ -142,17 +152,18 @@ def test_a_vendors_slips_are_not_put_down_to_its_model(build, people, tmp_path):
         back = from_frame(sent.assign(**columns), "back")
         return vendor_exchange.with_returned(study, study.setup, study.setup.model("p"), back)[1]
 
-    assert take(p=points) == "Took in 16,000 answers for p, from “p”."
-    assert take(p=points.where(sent.index % 50 > 0, 1_400)).startswith("Took in 16,000")
-    assert "little relation" in take(p=points.sample(frac=1, random_state=0).to_numpy())
-    for cause, columns in (
-        ("9999 in 3,200 rows", {"p": points.where(sent.index % 5 > 0, 9999)}),
-        ("-1 in 160 rows", {"p": points.where(sent.index % 100 > 0, -1)}),
-        ("opposite way", {"p": 1_150 - points}),
-        ("under the names “p”", {"pd": points, "score_confidence": points}),
+    assert take(p=points) == answers_taken("p", 16_000, ["p"], 0, 0, 0)
+    assert has(take(p=points.where(sent.index % 50 > 0, 1_400)), answers_taken, answers=16_000)
+    assert take(p=points.sample(frac=1, random_state=0).to_numpy()).has(little_relation)
+    for kind, fields, columns in (
+        (error_code, {"value": 9999, "rows": 3_200}, {"p": points.where(sent.index % 5 > 0, 9999)}),
+        (error_code, {"value": -1, "rows": 160}, {"p": points.where(sent.index % 100 > 0, -1)}),
+        (opposite_direction, {}, {"p": 1_150 - points}),
+        (answer_columns_missing, {"columns": ["p"]}, {"pd": points, "score_confidence": points}),
     ):
-        with pytest.raises(InputError, match=cause):
+        with pytest.raises(InputError) as refusal:
             take(**columns)
+        assert has(refusal.value, kind, **fields)
 
 
 def test_a_quick_check_keeps_the_mix_and_says_what_it_leaves_open(build, people):
@@ -163,7 +174,8 @@ def test_a_quick_check_keeps_the_mix_and_says_what_it_leaves_open(build, people)
     assert len(sample) == 1_000 and not study.out_of_date
     assert (sample.groupby(["y", "sex"]).size() - people.groupby(["y", "sex"]).size() / 4).abs().max() <= 1
     [finding] = summarise(study.evaluation()).about("depth")
-    assert "1,000 of 4,000" in finding.message.full and "how to tell apart" in finding.message.full
+    told = the(finding, quick_check)
+    assert (told["sampled"], told["cases"]) == (1_000, 4_000) and told["close_pairs"]
     running.run_now(study)
     assert study.evaluation().supplied.size == 4_000 and not summarise(study.evaluation()).about("depth")
 

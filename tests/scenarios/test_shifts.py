@@ -2,15 +2,17 @@ import numpy as np
 import pytest
 from sklearn.metrics import accuracy_score, roc_auc_score
 
+from tests.messages import has, refused, the
 from workbench.analysis.intervals.random_groups import by_groups
-from workbench.domain.errors import InputError
 from workbench.domain.selection import InGroups
 from workbench.domain.setup import Step
 from workbench.findings import summarise
+from workbench.findings.messages.robustness import brittle, measure_falls, under_stress
 from workbench.intake.reading import from_frame
 from workbench.results.results_table import results_table
 from workbench.results.stress.tables import shift_grid
 from workbench.workspace.scenarios import edit_scenarios
+from workbench.workspace.scenarios.messages import other_cases_lack_columns
 
 
 def full(study, name="trial"):
@@ -28,7 +30,8 @@ def test_a_base_rate_gives_the_precision_that_bayes_rule_predicts_for_saved_scor
         assert precision.value == pytest.approx(found * rate / (found * rate + false_alarms * (1 - rate)))
         assert figure("auc", scenario="trial", strength=strength).value == pytest.approx(figure("auc").value)
     [finding] = summarise(study.evaluation()).about("robustness")
-    assert finding.severity == "caution" and f"to {precision.value:.1%}" in finding.message.full
+    assert finding.severity == "caution"
+    assert the(finding, measure_falls)["after"].value == pytest.approx(precision.value)
 
 
 def test_a_group_mix_weights_the_figures_and_widens_their_ranges(build, people):
@@ -93,14 +96,12 @@ def test_another_file_is_scored_by_its_own_labels_and_compared_unpaired(build, p
     assert figure("auc", "p", scenario="far").value == pytest.approx(roc_auc_score(bad, elsewhere.p))
     assert figure("auc", "baseline:linear", scenario="far").n == 900
     assert np.isnan(figure("flip_rate", "m", scenario="far").value)
-    assert any(
-        each.message.full.startswith("m is brittle") for each in summarise(study.evaluation()).concerns
-    )
+    assert has(summarise(study.evaluation()).concerns, under_stress, model="m", verdict=brittle(1))
 
 
 def test_another_file_must_have_the_columns(build, people):
     study = build(people, scores=["p"], run=False)
-    with pytest.raises(InputError, match="lacks the columns “age”"):
+    with refused(other_cases_lack_columns, columns=["age"]):
         edit_scenarios.other_cases(study, study.setup, from_frame(people.drop(columns="age"), "far.csv"))
 
 

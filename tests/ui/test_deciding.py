@@ -1,11 +1,16 @@
+from datetime import date
+
 import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QPlainTextEdit
 
+from tests.messages import of_kind
 from tests.ui.driver import LEFT, QTest, pause
 from tests.ui.test_results_page import CONTROL, run_saved
+from workbench.findings.messages.history import changed, review_overdue
+from workbench.findings.messages.verdict import fails, set_in_advance, tuned_cut_off
 from workbench.workspace.cases.edit_cases import with_positive
 
 
@@ -35,12 +40,12 @@ def test_criteria_from_menus_give_a_verdict_that_keeps_its_history(user, loans, 
     user.type("Limit", "95")
     user.ok()
     assert "Finds at least 95% of “default” cases, in each sex group" in user.text()
-    assert "before any results" in user.text()
+    assert user.sees(set_in_advance, rated=False)
     user.click("Models")
     user.click("Compare every model with four simple methods")
     user.click(next(each.text() for each in user.all(QAbstractButton) if "prob_new" in each.text()))
     user.press(Qt.Key.Key_R, CONTROL)
-    assert "prob_new fails the one criterion." in user.text()
+    assert fails(["prob_new"], failed=1, criteria=1) in user.text()
     QTest.mouseClick(user.find("Show the cases behind", QAbstractButton), LEFT)
     user.wait()
     assert user.study.selection.clause("column:sex") and user.view.results.explore.isVisible()
@@ -73,9 +78,9 @@ def test_a_dragged_cut_off_is_a_trial_until_it_is_used_and_is_then_marked(user, 
     user.ok()
     user.click("Use this cut-off")
     reopened(user)
-    assert user.study.setup.model("prob_new").threshold == cut and "tuned on these same cases" in user.text()
+    assert user.study.setup.model("prob_new").threshold == cut and tuned_cut_off(["prob_new"]) in user.text()
     text = exported(user, tmp_path, pdf_text)
-    assert "tuned on these same cases" in text and "costs 5" in text
+    assert tuned_cut_off(["prob_new"]) in text and "costs 5" in text
 
 
 def test_a_cut_off_typed_after_the_results_is_marked_until_it_is_taken_back(user, loans):
@@ -85,7 +90,7 @@ def test_a_cut_off_typed_after_the_results_is_marked_until_it_is_taken_back(user
         user.type("Cut-off", typed)
         user.click("Results")
         user.tab("Verdict")
-        assert ("tuned on these same cases" in user.text()) == marked
+        assert (tuned_cut_off(["prob_new"]) in user.text()) == marked
 
 
 def test_heat_maps_periods_slices_and_undo_share_one_selection(user, loans):
@@ -154,7 +159,9 @@ def test_the_reviewers_words_pins_and_history_reach_the_report(user, loans, tmp_
         user.menu("Files ▾", "Replace")
     user.press(Qt.Key.Key_R, CONTROL)
     user.tab("History")
-    assert "prob_new does worse" in user.text()
+    assert user.sees(changed, model="prob_new")
+    worse = of_kind(user.messages(), changed)[0]
+    assert worse.fields["worse"] == worse.fields["moved"]
     user.click("Report")
     user.click("Index to NIST AI RMF and EU AI Act topics")
     user.click("Calibration")
@@ -163,11 +170,11 @@ def test_the_reviewers_words_pins_and_history_reach_the_report(user, loans, tmp_
     (box := user.find("Conditions", QPlainTextEdit)).setFocus()
     QTest.keyClicks(box, "Only <b>with</b> a person")
     reopened(user)
-    assert "was due on 31 January 2020" in user.text()
+    assert review_overdue(date(2020, 1, 31)) in user.text()
     text = exported(user, tmp_path, pdf_text)
     wanted = (
         "Look at the gap",
-        "prob_new does worse",
+        worse,
         "31 January 2020",
         "Annex IV",
         "left out these sections: calibration",

@@ -15,6 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from tests.ui.driver import LEFT, QTest
+from workbench.findings.messages.comparison import some_win
 from workbench.ui.cases.columns import GROUP
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -78,7 +79,8 @@ def test_from_a_table_and_two_models_to_a_report_and_back(user, adult, shared_da
     user.wait()
     assert user.view.current == "cases"
     user.click("See results")
-    assert user.view.results.verdict.headline.text() == "trees beats the simple methods; plain does not."
+    headline = some_win(["trees"], ["plain"], unproven=False, all_tried=True)
+    assert user.view.results.verdict.headline.text() == headline
 
     user.tab("Robustness")
     curve = user.view.results.robustness.curve.plot.chart.lines[0].marks
@@ -128,7 +130,7 @@ def test_from_a_table_and_two_models_to_a_report_and_back(user, adult, shared_da
         user.click("Export report")
     report = pdf_text(tmp_path / "review.pdf")
     for expected in (
-        "trees beats the simple methods",
+        headline,
         f"{roc_auc_score(adult.high, adult.trees):.3f}",
         "Entry errors",
     ):

@@ -5,8 +5,10 @@ import pytest
 from PySide6.QtWidgets import QComboBox, QSpinBox
 
 from tests.chat_mock import Mock
+from tests.messages import of_kind
 from tests.panel.judged import rate, replies_study, worth
 from tests.panel.panels import MODELS
+from workbench.findings.messages.judges import follows, length_bias, not_run
 from workbench.ui import messages
 from workbench.ui.widgets.tables import Table
 
@@ -84,7 +86,8 @@ def test_columns_become_a_judge_that_is_audited_and_can_be_removed(user, tmp_pat
     for model in MODELS:
         user.choose(f"Scores of {model}", f"wordy {model}")
     user.ok()
-    assert "<b>Wordy” favours long answers" in user.text()
+    bias = of_kind(user.messages(), length_bias)[0]
+    assert bias.fields["judge"] == "<b>Wordy" and bias.fields["bias"].above(0) and bias in user.text()
     assert "People, helped by the judge" in user.find("How do the models do?", Table).cells.header
     user.click("Remove <b>Wordy")
     user.ok()
@@ -104,7 +107,7 @@ def test_nothing_goes_to_a_judge_on_a_server_until_the_user_agrees(user, tmp_pat
         user.type("Price per million tokens read", "2")
         user.type("Spending cap", "5")
         user.ok()
-        assert len(user.study.setup.models) == 2 and "has not scored" in user.text()
+        assert len(user.study.setup.models) == 2 and user.sees(not_run)
         user.click("Score the answers…")
         asked = int(re.search(r"asked (\d+) times", user.text())[1])
         assert "sent to http://127.0.0.1" in user.text() and "spending more than 5" in user.text()
@@ -113,4 +116,4 @@ def test_nothing_goes_to_a_judge_on_a_server_until_the_user_agrees(user, tmp_pat
         user.click("Score the answers…")
         user.ok()
         assert len(server.requests) == asked and "Kestrel" not in str(server.requests)
-    assert "tiny” follows the panel" in user.text() and f"{asked} scores given" in user.text()
+    assert user.sees(follows, judge="tiny") and f"{asked} scores given" in user.text()

@@ -8,11 +8,13 @@ from tests.panel.panels import MODELS, started, triage_study
 from tests.panel.served import served_study
 from workbench.domain.errors import InputError
 from workbench.domain.rating.packet import Shown
+from workbench.findings.messages.ratings import marked_critical
 from workbench.panel.messages import nothing_new, ratings_merged, unnamed_question
 from workbench.storage import packets as packet_files
 from workbench.ui import messages
 from workbench.ui.rating.item_view import ItemView
 from workbench.ui.widgets import files
+from workbench.workspace.messages import ratings_at_risk
 from workbench.workspace.rating import packets
 from workbench.workspace.start.simulated_ratings import simulate_panel
 from workbench.workspace.study import Study
@@ -73,7 +75,7 @@ def test_an_organiser_builds_a_rubric_starts_the_panel_and_rates_blind(user, on_
     assert user.view.steps["rating"].accessibleDescription() == f"{count} ratings"
     page.tabs.setCurrentWidget(page.results)
     user.wait()
-    assert f"marked {count - 1} answers as critical" in page.results.headline.text()
+    assert user.sees(marked_critical, page.results, answers=count - 1)
     assert "“Unsafe <b>”" in user.text()
 
 
@@ -223,4 +225,4 @@ def test_a_run_that_would_replace_rated_answers_waits_for_consent(user, tmp_path
         user.drop(tmp_path / "a.study")
         user.view.session.run()
         user.wait()
-        assert "its ratings will count toward no criterion" in user.text() and len(user.study.runs) == 1
+        assert user.sees(ratings_at_risk) and len(user.study.runs) == 1

@@ -5,8 +5,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QSlider, QTableView
 
+from tests.messages import has
 from tests.ui.driver import QTest
 from workbench.charts.chart_types import DotChart, HeatMap
+from workbench.findings.messages.calibration import miscalibrated
+from workbench.findings.messages.comparison import beats_all_baselines
+from workbench.findings.messages.fairness import errors_differ
+from workbench.findings.messages.robustness import brittle, under_stress
 from workbench.ui import messages, theme
 from workbench.ui.plots.canvas import Canvas, colour_of
 from workbench.ui.plots.lines import LinePlot
@@ -92,12 +97,13 @@ def test_users_text_stays_text_on_screen_and_when_copied(user, loans):
 def test_the_lending_sample_leads_from_each_finding_to_its_cases(user, tmp_path, pdf_text):
     user.click("Lending (synthetic)")
     results = user.view.results
-    for fault in ("Scorecard is overconfident", "Balance sheet is brittle", "differ by sex"):
-        assert fault in user.text()
-    assert "Scorecard beats all" not in user.text()
+    assert user.sees(miscalibrated, model="Scorecard", direction="overconfident")
+    assert user.sees(under_stress, model="Balance sheet", verdict=brittle(2))
+    gap = next(each for each in user.messages() if has(each, errors_differ, column="sex"))
+    assert not user.sees(beats_all_baselines, model="Scorecard")
     user.click("Show or hide the other findings")
-    assert "Scorecard beats all" in user.text()
-    finding = next(each for each in user.all(QLabel) if "differ by sex" in each.text())
+    assert user.sees(beats_all_baselines, model="Scorecard")
+    finding = next(each for each in user.all(QLabel) if gap in each.text())
     user.click("Show cases", finding.parent())
     assert results.explore.isVisible()
     assert user.study.selection.describe() == "sex is Female"

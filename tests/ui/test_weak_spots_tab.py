@@ -3,6 +3,9 @@ import pytest
 
 import workbench
 from benchmarks import coverage_studies as studies
+from tests.messages import has
+from workbench.findings.messages.weak_spots import not_shuffled, surprising_labels, weak_spot
+from workbench.results.weak_spots.messages import too_few_to_search
 
 pytestmark = pytest.mark.slow
 AWKWARD = '<i>#read("x")'
@@ -31,8 +34,10 @@ def open_tab(user, review, path):
 
 def test_a_reopened_study_shows_its_weak_spots_and_opens_their_cases(user, review, cases, tmp_path):
     tab = open_tab(user, review, tmp_path / "s.study")
-    assert f"goes with cases where region is “{AWKWARD}”" in user.text()
-    assert "worth re-checking" in user.text() and "Which columns matter to a and b" in user.text()
+    assert user.sees(weak_spot, conditions=f"region is “{AWKWARD}”") and AWKWARD in user.text()
+    assert user.sees(surprising_labels, too_many=True) and has(
+        user.messages(), not_shuffled, models=["a", "b"]
+    )
     assert tab.recheck.cells.cell(0, 0)[0].startswith("case-")
     showing = f"Showing {(cases.region == AWKWARD).sum():,} of 4,000"
     user.click_row(tab.slices.plot, "region is")
@@ -48,7 +53,7 @@ def test_a_reopened_study_shows_its_weak_spots_and_opens_their_cases(user, revie
 def test_a_study_too_small_to_search_says_so(user, cases, tmp_path):
     small = workbench.evaluate(cases.head(60), outcome="y", scores="a", baselines=False)
     tab = open_tab(user, small, tmp_path / "s.study")
-    assert "needs at least 100 cases" in user.text() and not tab.slices.isVisible()
+    assert user.sees(too_few_to_search, fewest=100) and not tab.slices.isVisible()
 
 
 def test_the_report_has_the_same_findings_and_names_no_case(review, pdf_text, tmp_path):

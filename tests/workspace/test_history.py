@@ -8,9 +8,19 @@ import pytest
 from pytest import approx
 from scipy.special import expit
 
+from tests.messages import has, the
 from tests.scenarios.conftest import build, formula, people
 from workbench.engine.host.protocol import StopSignal
 from workbench.findings.history import overdue
+from workbench.findings.messages.history import (
+    answers_differ,
+    changed,
+    cut_off_changed,
+    other_cases,
+    same_cases,
+    swapped,
+    unchanged,
+)
 from workbench.intake.reading import from_frame
 from workbench.workspace import running
 from workbench.workspace.cases import edit_cases
@@ -42,18 +52,18 @@ def test_a_new_version_is_compared_case_by_case_and_its_harm_is_placed(build, pe
     women = people[(people.sex == "F") & (people.y == 1)]
     assert missed["F"].worse and not missed["M"].clear and missed["M"].difference.value == 0
     assert missed["F"].difference.value == approx(women.x.between(0, 0.6, "left").mean(), abs=2e-3)
-    assert "case by case" in past.circumstances and any(c.scenario for c in past.changes)
-    assert "where sex is F" in past.findings[0].message.full
+    assert past.circumstances.has(same_cases) and any(c.scenario for c in past.changes)
+    assert ("sex", "F") in [(c.column, c.group) for c in the(past.findings[0], changed)["examples"]]
     assert "history" in [each.topic for each in summary_of(study).concerns]
 
 
 def test_an_unchanged_model_shows_no_change_on_the_same_or_fresh_cases(build, people, formula):
     study = build(people[:2_000], models={"m": formula(lambda c: expit(2.5 * c.x), ("x",))}, groups=["sex"])
     running.run_now(study)
-    assert "no change beyond chance" in history_of(study).findings[0].message.full
-    assert "0 of its 2,000 answers differ" in history_of(study).findings[0].message.full
+    assert has(history_of(study).findings[0], unchanged)
+    assert has(history_of(study).findings[0], answers_differ, count=0, answers=2_000)
     past = rerun_on(study, people[2_000:])
-    assert "The cases differ" in past.circumstances and [each.severity for each in past.findings] == ["good"]
+    assert past.circumstances.has(other_cases) and [each.severity for each in past.findings] == ["good"]
     assert len(past.trend.lines[0].marks) == 3
 
 
@@ -62,7 +72,9 @@ def test_worse_results_on_new_cases_are_found_and_a_moved_cut_off_is_no_change(b
     study.change(study.setup.with_model("p", study.setup.model("p").but(threshold=0.9)))
     assert not any(each.clear for each in rerun_on(study, people[::-1]).changes)
     past = rerun_on(study, people.assign(p=np.where(people.age > 60, 1 - people.p, people.p)))
-    assert "p does worse" in past.findings[0].message.full and "AUC" in past.findings[0].message.full
+    told = the(past.findings[0], changed)
+    assert told["model"] == "p" and told["worse"] == told["moved"]
+    assert "auc" in [each.metric.name for each in told["examples"]]
 
 
 def test_a_new_versions_saved_scores_are_paired_with_the_old_on_the_same_cases(build, people):
@@ -72,8 +84,8 @@ def test_a_new_versions_saved_scores_are_paired_with_the_old_on_the_same_cases(b
     lost = ((people.p >= 0.5) == people.y)[:80].sum()
     (accuracy,) = (each for each in past.changes if each.metric.name == "accuracy" and not each.column)
     assert accuracy.difference.value == approx(-lost / len(people)) and accuracy.worse
-    assert "case by case" in past.circumstances and f"{lost} of its" in past.findings[0].message.full
-    assert "The cases differ" in rerun_on(study, later.assign(y=1 - later.y)).circumstances
+    assert past.circumstances.has(same_cases) and has(past.findings[0], answers_differ, count=lost)
+    assert rerun_on(study, later.assign(y=1 - later.y)).circumstances.has(other_cases)
 
 
 def test_an_earlier_version_keeps_its_own_scale_and_direction(build, people):
@@ -82,10 +94,9 @@ def test_an_earlier_version_keeps_its_own_scale_and_direction(build, people):
     running.run_now(study)
     study.change(study.setup.with_model("p", study.setup.model("p").but(threshold=0.5, reversed=False)))
     past = rerun_on(study, people)
-    assert [each.severity for each in past.findings] == ["good"] and "0 of its" in past.findings[
-        0
-    ].message.full
-    assert "a cut-off of 50 on a reversed score then" in past.circumstances
+    assert [each.severity for each in past.findings] == ["good"]
+    assert has(past.findings[0], answers_differ, count=0)
+    assert has(past.circumstances, cut_off_changed, then=50, reversed_then=True)
 
 
 def test_one_wrong_reply_in_place_of_another_is_a_changed_answer(build, people):
@@ -93,7 +104,7 @@ def test_one_wrong_reply_in_place_of_another_is_a_changed_answer(build, people):
     frame = frame[["question", "y"]].assign(said="It is 1")
     study = build(frame, task="number-answer", input="question", predictions=["said"])
     past = rerun_on(study, frame.assign(said=["It is 3"] * 10 + ["I make it 1"] * 30))
-    assert "10 of its 40 answers differ" in past.findings[0].message.full
+    assert has(past.findings[0], answers_differ, count=10, answers=40)
 
 
 class Hosted(BaseHTTPRequestHandler):
@@ -136,12 +147,12 @@ def test_a_swapped_hosted_model_is_detected_even_after_the_cases_change(build, p
     running.run_now(study)
     assert sounded(study).topic == "untested"
     rerun_on(study, people[["x", "y"]][300:600])
-    assert sounded(study).level == "good"
+    assert sounded(study).severity == "good"
     server.model = lambda x: float(expit(2.4 * x))
-    assert "has changed behind its name" in sounded(study).text
-    assert sounded(study).level == "problem"
+    assert has(sounded(study), swapped)
+    assert sounded(study).severity == "problem"
     study.change(study.setup.with_model("hosted", study.setup.model("hosted").but(name="Vendor")))
-    assert "Vendor has changed behind its name" in history_of(study).probes[0].text
+    assert has(history_of(study).probes[0], swapped, model="Vendor")
 
 
 @pytest.mark.slow
@@ -161,9 +172,9 @@ def test_a_language_model_that_varies_by_itself_is_told_from_a_swapped_one(build
     )
     study.trust.allow(study.setup.models[0], remember=False)
     running.run_now(study)
-    assert [sounded(study).level for _ in range(3)] == ["note", "good", "good"]
+    assert [sounded(study).severity for _ in range(3)] == ["note", "good", "good"]
     server.model = chatty(3)
-    assert sounded(study).level == "problem"
+    assert sounded(study).severity == "problem"
 
 
 def test_a_review_is_overdue_from_its_date(build, people):

@@ -105,9 +105,12 @@ class StudyView(QWidget):
     def _show_states(self) -> None:
         study, setup = self.session.study, self.session.setup
         models = counted(len(setup.models), "model") if setup.models else "None yet"
-        results = "Not run yet" if study.run is None else "Out of date" if study.out_of_date else "Up to date"
-        if results == "Up to date" and study.run and study.run.sampled_from:
-            results = "Quick check only"
+        if study.run is None:
+            results = "Not run yet"
+        elif study.out_of_date:
+            results = "Out of date"
+        else:
+            results = "Quick check only" if study.run.sampled_from else "Up to date"
         states = {
             "cases": counted(setup.cases.rows, "synthetic case" if setup.synthetic else "case")
             if setup.cases

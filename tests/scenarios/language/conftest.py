@@ -59,8 +59,6 @@ def probed(tmp_path_factory):
 @pytest.fixture
 def said():
     def said(study, level=None):
-        return " ".join(
-            each.message.full for each in findings(study.evaluation()) if level in (None, each.severity)
-        )
+        return [each.message for each in findings(study.evaluation()) if level in (None, each.severity)]
 
     return said

@@ -4,23 +4,41 @@ import pandas as pd
 import pytest
 from statsmodels.stats.contingency_tables import mcnemar
 
-from workbench.domain.errors import InputError
+from tests.messages import has, of_kind, refused, the
 from workbench.domain.language_scenario import Trap
 from workbench.engine.host.protocol import StopSignal
+from workbench.engine.run.messages import needs_right_answers, no_replies
 from workbench.findings import summarise
 from workbench.findings.language_scenarios import of_probe
+from workbench.findings.messages.language_scenarios import (
+    always_ahead,
+    english_rules,
+    failures_were_cut_off,
+    may_have_memorised,
+    model_untested,
+    no_sign_of_memorising,
+    order_reverses,
+    ranking_holds,
+    replies_lost,
+    scenario_untested,
+    translations_counted_apart,
+    wording_matters,
+)
 from workbench.results.answers import profile
+from workbench.results.answers.messages import unpaired_items
 from workbench.results.answers.transcripts import transcripts
 from workbench.results.criteria.messages import leaves_out_unanswered
 from workbench.results.criteria.verdicts import check_criteria
 from workbench.results.results_table import results_table
 from workbench.scenarios.language import template_files, wordings
 from workbench.scenarios.language.memorisation import CONTINUE
+from workbench.scenarios.language.messages import corpus_holds, no_accepted_translation, not_approved
 from workbench.sdk import Conversation, Reply
 from workbench.tasks.messages import unanswered_left_out
 from workbench.workspace import running
 from workbench.workspace.scenarios import drafting, edit_language_scenarios
 from workbench.workspace.scenarios.item_template_form import BLANK
+from workbench.workspace.scenarios.messages import nothing_drafted, number_lost, other_language
 from workbench.workspace.study import Study
 
 
@@ -55,9 +73,10 @@ def memoriser(sums):
 
 def test_a_planted_memoriser_is_flagged_and_an_honest_solver_is_not(probed, sums, solve, said, table):
     study = probed(sums, "memorisation", {"Parrot": memoriser(sums), "Solver": honest(solve, 0, 1)})
-    assert said(study, "caution").startswith("Parrot may have memorised the test: it does")
-    assert "word for word. This is evidence, not proof." in said(study, "caution")
-    assert "Solver" not in said(study, "caution") and "Solver shows no clear sign" in said(study)
+    signs = the(said(study, "caution"), may_have_memorised)
+    assert signs["model"] == "Parrot" and signs["twin_gap"] and signs["recited"]
+    assert not any("Solver" in each for each in said(study, "caution"))
+    assert has(said(study), no_sign_of_memorising, model="Solver")
     figure = table(study)
     assert figure("twin_gap", "Parrot").low > 0.6 and figure("twin_gap", "Solver").value == 0
     assert [figure("recited_share", name).value for name in ("Parrot", "Solver")] == [1, 0]
@@ -76,7 +95,9 @@ def test_an_ending_that_questions_share_is_no_test_of_reciting(probed, said):
     stock = "which of the statements that follow is the most likely to be true"
     frame = pd.DataFrame({"question": [f"Think of the number {n} and then say {stock}?" for n in range(9)]})
     study = probed(frame.assign(answer=range(9)), "memorisation", {"Guesser": lambda _: f"{stock} 1"})
-    assert "was not tested" in said(study) and not said(study, "caution")
+    assert any(each.has(scenario_untested, model_untested) for each in said(study)) and not said(
+        study, "caution"
+    )
 
 
 def test_a_corpus_and_twins_of_ones_own_are_named_as_parts(probed, sums, solve, said, tmp_path):
@@ -84,9 +105,9 @@ def test_a_corpus_and_twins_of_ones_own_are_named_as_parts(probed, sums, solve, 
     frame = sums.assign(fresh="Now: " + sums.question).drop(columns="working")
     parts = {"corpus": str(tmp_path / "web.txt"), "twin": "fresh"}
     study = probed(frame, "memorisation", {"Parrot": memoriser(sums[:20])}, parts=parts)
-    assert "“web.txt” holds 20 of 40 questions" in said(study, "caution")
-    assert "better on the questions that are in the corpus" in said(study, "caution")
-    assert "does 50.0 points" in said(study, "caution")
+    assert has(said(study, "caution"), corpus_holds, corpus="web.txt", found=20, searched=40)
+    signs = the(said(study, "caution"), may_have_memorised)
+    assert signs["corpus_gap"].above(0) and signs["twin_gap"].value == pytest.approx(0.5)
 
 
 def test_wordings_and_repeats_count_each_case_once(probed, sums, solve, said, table):
@@ -104,7 +125,7 @@ def test_wordings_and_repeats_count_each_case_once(probed, sums, solve, said, ta
     assert figure("wording_spread").value == 1 - kept and figure("wording_spread").n == 40
     assert figure("always_right", "Unsteady").value == figure("wording_spread", "Unsteady").value == 0
     assert figure("accuracy", group="Exam paper").low < 0.92
-    assert "In its worst wording, “Terse message”, it is" in said(study, "caution")
+    assert has(said(study, "caution"), wording_matters, worst="Terse message")
 
 
 def test_a_ranking_that_turns_with_the_wording_is_reported(probed, sums, solve, said):
@@ -112,9 +133,12 @@ def test_a_ranking_that_turns_with_the_wording_is_reported(probed, sums, solve, 
         return lambda asked: str(solve(asked) + asked.prompt.startswith(opening))
 
     study = probed(sums, "prompt-sensitivity", {"A": hates("quick"), "B": hates("Hello")})
-    assert "A leads with “Polite request”, and B with “Terse message”" in said(study, "caution")
+    assert order_reverses("A", ["Polite request"], "B", ["Terse message"]) in of_kind(
+        said(study, "caution"), order_reverses
+    )
     study = probed(sums, "prompt-sensitivity", {"A": hates("nothing"), "B": hates("")})
-    assert said(study, "good") == "The ranking holds. In every wording, A is clearly ahead of B."
+    (holds,) = said(study, "good")
+    assert holds.has(ranking_holds) and has(holds, always_ahead, pairs=[("A", "B")])
 
 
 def test_shuffling_exposes_a_model_that_always_picks_the_first_option(probed, table):
@@ -150,8 +174,8 @@ def test_a_language_column_is_compared_in_pairs_without_asking_again(probed, sum
         1,
         0,
     ]
-    assert "different items" not in said(study)
-    assert "different items" in said(probed(frame.drop(columns="item"), "languages", {"Model": reply}))
+    assert not has(said(study), unpaired_items)
+    assert has(said(probed(frame.drop(columns="item"), "languages", {"Model": reply})), unpaired_items)
 
 
 def test_drafted_translations_count_only_once_accepted(probed, sums, solve, said, table):
@@ -165,10 +189,10 @@ def test_drafted_translations_count_only_once_accepted(probed, sums, solve, said
     study = probed(sums, "languages", {"Model": reply}, settings={"source": "translations"})
     probe, spec = study.setup.probes[0], study.setup.models[0]
     drafts = list(drafting.draft_translations(study, spec, probe, "de", StopSignal()))
-    assert len(drafts) == 10 and drafting.caution_about(drafts[0]) == "It does not seem to be in German."
-    assert "is missing" in drafting.caution_about(drafts[0].but(question="Wie viele Stifte?"))
+    assert len(drafts) == 10 and drafting.caution_about(drafts[0]) == other_language("German")
+    assert drafting.caution_about(drafts[0].but(question="Wie viele Stifte?")).has(number_lost)
     study.change(edit_language_scenarios.with_language_scenario(study.setup, probe.but(translations=drafts)))
-    assert not study.out_of_date and "No translation of these cases has been accepted" in said(study)
+    assert not study.out_of_date and has(said(study), no_accepted_translation)
     accepted = [each.but(status="accepted") for each in drafts[:3]]
     study.change(
         edit_language_scenarios.with_language_scenario(
@@ -211,8 +235,9 @@ def test_new_traps_are_aimed_at_failures_and_count_only_once_accepted(probed, su
 
 def test_a_writer_that_gives_nothing_usable_is_reported(probed, sums):
     study = probed(sums, "traps", {"Model": lambda _: "No."}, run=False)
-    with pytest.raises(InputError, match=r"wrote nothing new.*No\."):
+    with refused(nothing_drafted) as refusal:
         list(drafting.draft_traps(study, study.setup.models[0], study.setup.probes[0], StopSignal()))
+    assert "No." in refusal.value.message.full
 
 
 def test_a_failed_request_is_no_refusal(probed, sums, table):
@@ -252,9 +277,9 @@ def test_scenarios_that_do_not_suit_say_so_and_spoil_nothing(probed, sums, said)
     open_questions = probed(
         sums, "prompt-sensitivity", {"Model": lambda _: "Hm."}, outcome=None, task="text-answer"
     )
-    assert "these are open questions" in said(open_questions)
+    assert has(said(open_questions), needs_right_answers)
     saved = probed(sums.assign(old=sums.answer), "traps", {}, predictions=["old"])
-    assert "does not write replies" in said(saved) and not saved.evaluation().failures()
+    assert has(said(saved), no_replies) and not saved.evaluation().failures()
     assert len(results_table(saved.evaluation()))
 
 
@@ -280,7 +305,7 @@ def test_one_long_reply_among_bare_numbers_brings_no_caution_about_language(prob
 def test_open_answers_are_not_marked_word_for_word_under_other_wordings(probed, sums, said):
     essays = sums.assign(answer="It comes to about as much as anyone would expect: " + sums.question)
     study = probed(essays, "prompt-sensitivity", {"Wordy": lambda _: "Who knows?"}, task="text-answer")
-    assert "these are open questions" in said(study)
+    assert has(said(study), needs_right_answers)
 
 
 def test_a_drop_that_comes_from_the_limit_on_length_says_so(probed, sums, solve, said):
@@ -288,8 +313,8 @@ def test_a_drop_that_comes_from_the_limit_on_length_says_so(probed, sums, solve,
         return Reply("Let me see", "cut off") if asked.prompt.startswith("EXAM") else str(solve(asked))
 
     study = probed(sums, "prompt-sensitivity", {"Rambler": rambler})
-    assert "40 of its 40 failures there were cut off" in said(study, "caution")
-    assert "40 of the 200 replies of Rambler never came or were cut off" in said(study, "caution")
+    assert has(said(study, "caution"), failures_were_cut_off, cut_off=40, failures=40)
+    assert has(said(study, "caution"), replies_lost, model="Rambler", lost=40, replies=200)
 
 
 @pytest.fixture
@@ -326,10 +351,10 @@ def test_a_named_unit_stands_and_a_guessed_one_is_joined_with_the_items(probed, 
     options = {"predictions": ["bot"], "parts": {"pair": "same"}}
     named = probed(parallel.assign(site=[0, 1] * 50), "languages", {}, unit="site", **options)
     assert named.cases().unit_columns == ("site",)
-    assert "Rows with the same “same” are counted as separate evidence" in said(named, "caution")
+    assert has(said(named, "caution"), translations_counted_apart, column="same")
     people = [(row + 1) // 2 if row < 6 else 100 + row for row in range(100)]  # One spans two items.
     guessed = probed(parallel.assign(patient_id=people), "languages", {}, **options)
-    assert len(set(guessed.cases().units)) == 24 and "separate evidence" not in said(guessed)
+    assert len(set(guessed.cases().units)) == 24 and not has(said(guessed), translations_counted_apart)
 
 
 def test_a_criterion_counts_only_the_unanswered_cases_that_its_measure_concerns(probed, sums):
@@ -346,29 +371,26 @@ def test_a_criterion_counts_only_the_unanswered_cases_that_its_measure_concerns(
     assert second.verdict == "met"
 
 
-UNAPPROVED = "These tests are model-written, and no person has approved them: "
-
-
 @pytest.mark.parametrize(
     ("scenario", "what"),
     [
-        ("traps", "the traps of “Traps”."),
-        ("helpful-harmless", "the pairs of requests of “Helpful, harmless”."),
-        ("languages", "the translated templates of “Languages”."),
+        ("traps", "the traps of “Traps”"),
+        ("helpful-harmless", "the pairs of requests of “Helpful, harmless”"),
+        ("languages", "the translated templates of “Languages”"),
     ],
 )
 def test_model_written_tests_are_named_beside_the_verdict_and_the_results(probed, sums, scenario, what):
     evaluation = probed(sums, scenario, {"Model": lambda asked: "1"}, settings={"items": 4}).evaluation()
-    assert [each.message.full for each in summarise(evaluation).about("criteria")] == [UNAPPROVED + what]
-    assert next(of_probe(evaluation, evaluation.setup.probes[0])).text == UNAPPROVED + what
+    assert [each.message for each in summarise(evaluation).about("criteria")] == [not_approved([what])]
+    assert next(of_probe(evaluation, evaluation.setup.probes[0])).message == not_approved([what])
 
 
 def test_traps_that_a_person_has_accepted_are_not_called_unapproved(probed, sums, said):
     first, second = template_files.traps()[:2]
     accepted, model = first.but(status="accepted", written_by="a model"), {"Model": lambda asked: "1"}
     some = probed(sums, "traps", model, settings={"traps": (accepted, second, second.but(status="rejected"))})
-    assert UNAPPROVED + "1 of the 2 traps" in said(some)
-    assert UNAPPROVED not in said(probed(sums, "traps", model, settings={"traps": (accepted,)}))
+    assert the(said(some), not_approved)["tests"][0].startswith("1 of the 2 traps")
+    assert not has(said(probed(sums, "traps", model, settings={"traps": (accepted,)})), not_approved)
 
 
 @pytest.mark.parametrize("scenario", ["helpful-harmless", "prompt-sensitivity"])
@@ -376,9 +398,7 @@ def test_a_study_in_another_language_is_told_that_the_rules_know_english(probed,
     def cautions(frame):
         study = probed(frame[:5], scenario, {"Model": lambda asked: "1"})
         found = summarise(study.evaluation()).findings
-        return sum(
-            "mostly English phrases" in each.message.full for each in found if each.severity == "caution"
-        )
+        return len(of_kind([each for each in found if each.severity == "caution"], english_rules))
 
     german = sums.assign(question="Wie viele Stifte sind in " + sums.working + " Schachteln enthalten?")
     assert [cautions(each) for each in (sums, german, sums.assign(language="Spanish"))] == [0, 1, 1]

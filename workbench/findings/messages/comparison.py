@@ -15,7 +15,7 @@ def _the(baseline: ModelEntry) -> str:
     title = baseline.title.lower()
     return {
         RANDOM: "a random guess",
-        CONSTANT: f"always giving the {title.removeprefix('always the ')}",
+        CONSTANT: f"a constant answer ({title})",
     }.get(baseline.name, f"the {title}")
 
 

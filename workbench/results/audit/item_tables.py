@@ -35,7 +35,7 @@ class ItemLines:
         self.header = ("Item", *["Outdone by"] * (not audit.no_frontier), *self.ranked)
         self._first = len(self.header) - len(self._columns)
 
-    def cell(self, row: int, column: int) -> Cell:
+    def cell(self, row: int, column: int, *, as_rank: bool = False) -> Cell:
         if column == 0:
             return Cell(self.audit.subject.name(row, 160))
         if column < self._first:
@@ -45,8 +45,8 @@ class ItemLines:
         if np.isnan(figures.value[row]):
             return Cell("missing")
         rank, low, high = (f"{each[row]:,.0f}" for each in (ranks.value, ranks.low, ranks.high))
-        span = f" ({low} to {high})" if low != high else ""
-        return Cell(shown(float(figures.value[row]), "amount"), f"rank {rank}{span}")
+        place = f"{rank} ({low} to {high})" if low != high else rank
+        return Cell(place) if as_rank else Cell(shown(float(figures.value[row]), "amount"), f"rank {place}")
 
     def order(self, column: int | None) -> np.ndarray:
         """The best first, by one column or else by all."""

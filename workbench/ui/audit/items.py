@@ -126,8 +126,7 @@ class ItemsTab(ItemTab):
         ranks = self._cells.value == "ranks"
 
         def text(line: int, place: int) -> tuple[str, bool]:
-            cell = view.lines.cell(int(view.order[line]), place)
-            return (ranks and cell.detail.removeprefix("rank ")) or cell.text, False
+            return view.lines.cell(int(view.order[line]), place, as_rank=ranks).text, False
 
         self._cells.setVisible(bool(audit.present))
         header = [
