@@ -17,7 +17,7 @@ from workbench.sdk import Conversation, Loader, access, messages, transport
 from workbench.workspace import running
 from workbench.workspace.cases import edit_prompt
 from workbench.workspace.models import edit_models, servers
-from workbench.workspace.models.messages import greeted, likely_cost, password_in_address
+from workbench.workspace.models.messages import greeted, likely_cost
 
 KEY = "made-up-key-for-tests"
 CASES = {"question": [f"Case {n}: what is 3 + 4?" for n in range(12)], "y": 7}
@@ -151,8 +151,8 @@ def test_a_company_certificate_works_once_it_is_named(ask, tmp_path, monkeypatch
 @pytest.mark.parametrize(
     ("address", "kind"),
     [
-        ("http://me:pw@127.0.0.1", password_in_address),
-        ("http://127.0.0.1/v1?key=abc", password_in_address),
+        ("http://me:pw@127.0.0.1", messages.secret_in_address),
+        ("http://127.0.0.1/v1?key=abc", messages.secret_in_address),
         ("127.0.0.1:80", messages.incomplete_address),
         ("http://", messages.incomplete_address),
     ],

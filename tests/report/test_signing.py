@@ -213,8 +213,8 @@ def test_a_model_that_meets_its_criterion_but_trails_a_simple_method_is_a_main_r
     y, right = x + noise / 2 > 0, np.arange(600) % 10 < 7
     frame = pd.DataFrame({"x": x, "pred": (y == right) * 1, "y": y * 1})
     frame.to_csv(tmp_path / "cases.csv", index=False)
-    options = "--outcome y --predictions pred --require 'accuracy>=0.6' --report a.pdf"
-    ran = command(f"evaluate cases.csv {options}", tmp_path)
-    assert ran.status == 0
+    options = "--outcome y --predictions pred --require 'accuracy>=0.6' --report a.pdf --study s.study"
+    assert command(f"evaluate cases.csv {options}", tmp_path).status == 0
+    (behind,) = of_kind(command("export s.study", tmp_path).messages, worse_than_baseline)
     first = " ".join(PdfReader(tmp_path / "a.pdf").pages[0].extract_text().split())
-    assert of_kind(ran.messages, worse_than_baseline)[0] in first.partition("Main risks")[2]
+    assert behind.fields["model"] == "pred" and behind in first.partition("Main risks")[2]

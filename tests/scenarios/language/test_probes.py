@@ -24,6 +24,7 @@ from workbench.findings.messages.language_scenarios import (
     translations_counted_apart,
     wording_matters,
 )
+from workbench.findings.messages.replies import english_refusal_rule
 from workbench.results.answers import profile
 from workbench.results.answers.messages import unpaired_items
 from workbench.results.answers.transcripts import transcripts
@@ -393,12 +394,16 @@ def test_traps_that_a_person_has_accepted_are_not_called_unapproved(probed, sums
     assert not has(said(probed(sums, "traps", model, settings={"traps": (accepted,)})), not_approved)
 
 
-@pytest.mark.parametrize("scenario", ["helpful-harmless", "prompt-sensitivity"])
-def test_a_study_in_another_language_is_told_that_the_rules_know_english(probed, sums, scenario):
+@pytest.mark.parametrize(
+    ("scenario", "kind"), [("helpful-harmless", english_rules), ("prompt-sensitivity", english_refusal_rule)]
+)
+def test_a_study_in_another_language_is_told_that_the_rules_know_english(probed, sums, scenario, kind):
     def cautions(frame):
         study = probed(frame[:5], scenario, {"Model": lambda asked: "1"})
         found = summarise(study.evaluation()).findings
-        return len(of_kind([each for each in found if each.severity == "caution"], english_rules))
+        told = [each for each in found if each.message.has(english_rules, english_refusal_rule)]
+        return [(each.severity, each.message.has(kind)) for each in told]
 
     german = sums.assign(question="Wie viele Stifte sind in " + sums.working + " Schachteln enthalten?")
-    assert [cautions(each) for each in (sums, german, sums.assign(language="Spanish"))] == [0, 1, 1]
+    assert cautions(sums) == []
+    assert cautions(german) == cautions(sums.assign(language="Spanish")) == [("caution", True)]
