@@ -107,6 +107,12 @@ def _thresholds(threshold: object) -> list[float]:
         raise _wrong("threshold", "a number, or a list with one for each score") from None
 
 
+def _set_aside(given: object) -> list[tuple[str, str, str]]:
+    if not isinstance(given, Mapping) or not all(isinstance(each, Mapping) for each in given.values()):
+        raise _wrong("set_aside", "a dict of columns, each with a dict of groups and reasons")
+    return [(str(name), label_text(group), str(why or "")) for name, each in given.items() for group, why in each.items()]
+
+
 def evaluate(
     cases: pd.DataFrame | _Path,
     *,
@@ -123,6 +129,9 @@ def evaluate(
     labels: Mapping[object, object] | None = None,
     assume: Mapping[str, object] | None = None,
     groups: str | Sequence[str] = (),
+    breakdowns: str | Sequence[str] = (),
+    reference_groups: Mapping[str, object] | None = None,
+    set_aside: Mapping[str, Mapping[object, str]] | None = None,
     ignore: str | Sequence[str] = (),
     keep: str | Sequence[str] = (),
     id: str | None = None,
@@ -156,6 +165,8 @@ def evaluate(
         raise _wrong("labels", "a dict of a model's labels and the outcomes that they mean")
     if assume is not None and not isinstance(assume, Mapping):
         raise _wrong("assume", "a dict of questions' keys and their answers")
+    if reference_groups is not None and not isinstance(reference_groups, Mapping):
+        raise _wrong("reference_groups", "a dict of columns and the group to compare with in each")
     if not isinstance(baselines, Integral | np.bool_):
         raise _wrong("baselines", "True or False")
     if not isinstance(title, str):
@@ -175,6 +186,9 @@ def evaluate(
         matches={label_text(label): label_text(meaning) for label, meaning in (labels or {}).items()},
         assumptions={str(key): label_text(value) for key, value in (assume or {}).items()},
         groups=_several(groups, "groups"),
+        breakdowns=_several(breakdowns, "breakdowns"),
+        reference_groups={str(name): label_text(group) for name, group in (reference_groups or {}).items()},
+        set_aside=_set_aside({} if set_aside is None else set_aside),
         ignore=_several(ignore, "ignore"),
         keep=_several(keep, "keep"),
         id=_name(id, "id"),

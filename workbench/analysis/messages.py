@@ -70,12 +70,7 @@ def one_group() -> str:
 
 @note
 def all_rates_zero() -> str:
-    return "The rate is zero in every group, so there is no ratio between them."
-
-
-@caution
-def tiny_group() -> str:
-    return "At least one group has very few cases, which makes this interval wide."
+    return "The rate is zero in every group that could be the reference, so there is no ratio."
 
 
 @note

@@ -29,7 +29,11 @@ def group_measures(evaluation: Evaluation) -> dict[str, Term]:
     scored_set, known = evaluation.supplied, measures(task)
     models = [who.name for who in evaluation.models if scored_set.scored(who.name)]
     first = [evaluation.main.name] * (task.open_ended and evaluation.main.per_group)
-    rest = (name for name, each in known.items() if each.per_group and not each.needs_scenario)
+    rest = (
+        name
+        for name, each in known.items()
+        if each.per_group and not each.needs_scenario and (evaluation.setup.protected or not each.relative)
+    )
     return {
         name: known[name].words
         for name in (*first, *task.gap_measures, *rest)
@@ -96,10 +100,12 @@ def fairness_chart(selected: Selected, name: str) -> DotChart:
     words, reference = measure.words, measure.reference(evaluation.setup)
     rows = [
         row
-        for column in evaluation.setup.groups
+        for column in (evaluation.setup.protected if measure.relative else evaluation.setup.groups)
         for row in (DotRow(column), *_rows(selected, measure, column))
     ]
     numbers = [*ends(each.estimate for row in rows for each in row.marks), reference]
+    if measure.relative:  # Ratios of tiny groups have ranges without end, which would squeeze all the others.
+        numbers = [0, 1, *(each.estimate.value for row in rows for each in row.marks)]
     whose = "" if evaluation.models else f", for the {shown[0].title.lower()}"
     tail = measure.caption(evaluation.task) or DIRECTION[measure.better]
     return DotChart(
@@ -107,8 +113,7 @@ def fairness_chart(selected: Selected, name: str) -> DotChart:
         subtitle=f"{words.full}{whose}.{tail} In brackets: {words.among}.",
         explanation=words.explanation,
         rows=tuple(rows),
-        # Ratios of tiny groups have ranges without end, which would squeeze all the others.
-        axis=axis_over(list(measure.bounds) if measure.relative else numbers, measure.unit),
+        axis=axis_over(numbers, measure.unit),
         reference=reference,
         legend=tuple(shown),
     )

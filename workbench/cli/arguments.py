@@ -124,12 +124,28 @@ def _case_options(evaluate: argparse.ArgumentParser) -> None:
     add(
         "--favourable",
         metavar="LABEL",
-        help="the decision that benefits the person (default: the positive label)",
+        help="the decision that benefits the person; impact ratios need it",
     )
     add("--id", metavar="COLUMN", help="what names a case")
     add("--unit", metavar="COLUMN", help="what names its person or site")
     add("--input", metavar="COLUMN", help="the text or image path that a model is given")
-    add("--group", action="append", default=[], metavar="COLUMN", help="* break results down by this column")
+    add("--group", action="append", default=[], metavar="COLUMN", help="* a protected group, checked for equal treatment")
+    add("--breakdown", action="append", default=[], metavar="COLUMN", help="* only split the figures by this column")
+    add(
+        "--reference-group",
+        action="append",
+        default=[],
+        metavar="COLUMN=VALUE",
+        help="* the group that impact ratios compare with (default: the best treated)",
+    )
+    add(
+        "--set-aside",
+        action="append",
+        default=[],
+        nargs=2,
+        metavar=("COLUMN=VALUE", "REASON"),
+        help="* leave a tiny group out of comparisons and criteria; the report prints the reason",
+    )
     add(
         "--bands",
         action="append",

@@ -23,6 +23,13 @@ SINGLE_ROLES = ("outcome", "id", "unit")
 SWEEP = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 
+class SetAside(Frozen):
+    """A tiny group that the reviewer leaves out of comparisons and criteria. Reports print the reason."""
+
+    group: str
+    reason: str
+
+
 class Column(Frozen):
     """One column of the cases: what it holds, and the role that it plays."""
 
@@ -30,6 +37,11 @@ class Column(Frozen):
     kind: Kind
     role: Role = "input"
     group: bool = False
+    breakdown: bool = False
+    """Its groups only split the figures. Otherwise they are protected, and checked for equal treatment."""
+    reference: str | None = None
+    """The group that impact ratios compare with. None: the best treated."""
+    set_aside: tuple[SetAside, ...] = ()
     bands: tuple[float, ...] = ()
     """Where a number column is cut into groups; each cut starts a band."""
     caution: Message = NO_MESSAGE
@@ -37,6 +49,10 @@ class Column(Frozen):
     """The user set the role, so no guess may change it."""
     former: Role = "input"
     """What it goes back to if it stops being the outcome."""
+
+    def grouped_as(self, other: "Column") -> Self:
+        settings = ("group", "bands", "breakdown", "reference", "set_aside")
+        return self.but(**{name: getattr(other, name) for name in settings})
 
 
 class ModelFacts(Frozen):
@@ -229,6 +245,11 @@ class Setup(Frozen):
     @property
     def groups(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns if column.group and column.role != "outcome")
+
+    @property
+    def protected(self) -> tuple[str, ...]:
+        """The group columns that are checked for equal treatment."""
+        return tuple(name for name in self.groups if not self.column(name).breakdown)
 
     def with_column(self, name: str, **changes: Any) -> Self:
         """A copy with one column changed. A role that only one column can hold is taken from the other."""

@@ -10,6 +10,7 @@ from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.selection import InGroups
 from workbench.findings.messages import advice as messages
+from workbench.findings.messages.fairness import chances_differ, chances_say_less, works_less_well
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.measures import measures
 from workbench.results.performance import calibration
@@ -90,11 +91,15 @@ def _fairness(evaluation: Evaluation, finding: Finding) -> Advice:
     inside = labels.codes == labels.names.index(group)
     if (size := int(inside.sum())) < _SMALL_GROUP:
         return messages.too_few_cases(), messages.gather_more(column, group, size)
+    if finding.message.has(chances_differ, chances_say_less):
+        return messages.miscalibration(), messages.look_into_chances(column)
+    if evaluation.selective_labels:
+        return messages.answers_lean(column, group), messages.look_for_proxies(column)
     worse = _does_worse(scored_set, name, inside)
     simple = _best_simple(scored_set, inside) if worse else None
     unlearnt = simple is not None and not _is_hard(scored_set, name, simple, inside)
     rates = _outcome_rates(scored_set, scored, inside, group)
-    if rates and not (unlearnt and evaluation.main.needs == "score"):
+    if rates and not finding.message.has(works_less_well) and not (unlearnt and evaluation.main.needs == "score"):
         cause, step = rates, messages.choose_equal_measure()
     elif unlearnt:
         cause, step = messages.group_not_learnt(column, group), messages.check_training_records()

@@ -2,21 +2,18 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from workbench.analysis.intervals import mover
-from workbench.domain.cases import Labels
 from workbench.domain.finding import Finding, with_details
-from workbench.domain.message import NO_MESSAGE, Message
+from workbench.domain.message import NO_MESSAGE, Message, Severity
 from workbench.domain.selection import InGroups, Selection
 from workbench.findings.messages import fairness as messages
-from workbench.findings.messages.fairness import GroupFigure
+from workbench.findings.messages.fairness import GroupChances, GroupFigure
 from workbench.results.evaluation import Evaluation, ModelEntry
-from workbench.results.performance.impact_ratio import impact
+from workbench.results.groups.gaps import calibration_gaps, compared_groups, measure_gaps
+from workbench.results.performance.impact_ratio import FAVOURABLE_RATE, IMPACT, impact
 from workbench.results.performance.model_ranking import ALPHA
 from workbench.results.scored_set import ScoredSet
-from workbench.tasks.metrics import PerCase
-from workbench.tasks.scored import ALL, Scored
+from workbench.tasks.scored import Scored
 
 _RANKS_ALIKE = 0.05
 """Two AUCs are about equal when the whole interval of their difference lies within this."""
@@ -24,29 +21,19 @@ _RANKS_APART = 0.01
 """They are not, all the same, where it lies wholly beyond this."""
 _SLIGHT = 0.05
 """On very many cases any gap is beyond chance. One under this share of the smaller error is only noted."""
+_SLIGHT_IN_MAIN = 0.2
+"""The same for the main measure, which also moves with each group's mix of cases."""
+_SLIGHT_IN_CALIBRATION = {"level": 0.1, "slope": 0.2}
 
 
 def _only(column: str, group: str) -> Selection:
     return Selection(clauses=(InGroups(column=column, groups=(group,)),))
 
 
-def _two_largest(groups: Labels) -> tuple[int, int] | None:
+def _two_largest(scored_set: ScoredSet, column: str) -> tuple[int, int] | None:
     """None where there are no other groups. They are picked by size, not by their figures."""
-    if np.count_nonzero(groups.counts) < 3:
-        return None
-    first, second = np.argsort(-groups.counts, kind="stable")[:2].tolist()
-    return first, second
-
-
-def _gaps(metric: PerCase, scored: Scored, groups: Labels, alpha: float) -> list[tuple[int, int]]:
-    """Pairs of groups that differ beyond chance, the higher first: the two largest, and the clearest."""
-    count, found = len(groups.names), []
-    if largest := _two_largest(groups):
-        alpha /= 2
-        rows = np.flatnonzero(np.isin(groups.codes, largest))
-        found.append(metric.clearest_gap(scored, rows, groups.codes, count, alpha))
-    found.append(metric.clearest_gap(scored, ALL, groups.codes, count, alpha))
-    return [pair for pair in dict.fromkeys(found) if pair]
+    groups = compared_groups(scored_set, column).tolist()
+    return (groups[0], groups[1]) if len(groups) > 2 else None
 
 
 def _ranking(
@@ -57,7 +44,7 @@ def _ranking(
     if auc is None:
         return [], NO_MESSAGE
     each = scored_set.by_group(model.name, auc, column)
-    pair = [GroupFigure(groups.names[g], each[g]) for g in largest or np.flatnonzero(groups.counts).tolist()]
+    pair = [GroupFigure(groups.names[g], each[g]) for g in largest or sorted(compared_groups(scored_set, column).tolist())]
     gap = mover.difference(*(side.estimate for side in pair))
     if not gap.defined:
         return [], NO_MESSAGE
@@ -66,16 +53,13 @@ def _ranking(
     return [side.group for side in pair if alike], messages.ranking_by_group(auc, pair)
 
 
-def _error_gaps(
-    scored_set: ScoredSet, model: ModelEntry, scored: Scored, column: str, alpha: float
-) -> Finding | None:
+def _error_gaps(scored_set: ScoredSet, model: ModelEntry, column: str, alpha: float) -> Finding | None:
     task, groups = scored_set.evaluation.task, scored_set.groups(column)
-    largest, largest_differ, slight = _two_largest(groups), False, True
+    largest, largest_differ, slight = _two_largest(scored_set, column), False, True
     found: dict[str, list[tuple[GroupFigure, GroupFigure]]] = {}
     for name in task.gap_measures:
         metric = task.metrics[name]
-        assert isinstance(metric, PerCase)
-        for pair in _gaps(metric, scored, groups, alpha):
+        for pair in measure_gaps(scored_set, model.name, metric, column, alpha / len(task.gap_measures)):
             rates = scored_set.by_group(model.name, metric, column)
             higher, lower = (GroupFigure(groups.names[g], rates[g]) for g in pair)
             found.setdefault(name, []).append((lower, higher) if metric.better > 0 else (higher, lower))
@@ -101,53 +85,97 @@ def _error_gaps(
     return Finding("fairness", message, model.name, _only(column, pairs[0][0].group), measure=measure)
 
 
+def _main_gap(scored_set: ScoredSet, model: ModelEntry, column: str, alpha: float) -> Finding | None:
+    main, names = scored_set.main, scored_set.groups(column).names
+    if main.rated or not main.per_group or main.name in scored_set.evaluation.task.gap_measures:
+        return None
+    if not (pairs := measure_gaps(scored_set, model.name, main, column, alpha)):
+        return None
+    figures = scored_set.by_group(model.name, main, column)
+    values = [each.value or 0 for each in figures]
+    better, worse = max(pairs, key=lambda pair: values[pair[0]] - values[pair[1]])[:: main.better]
+    shortfall = abs(main.bounds[main.better > 0] - values[better])
+    severity: Severity = "caution"
+    if main.by_luck is not None and figures[worse].below((values[better] + main.by_luck) / 2):
+        severity = "problem"  # Over half of what it knows of one group is lost on the other.
+    elif abs(values[better] - values[worse]) < _SLIGHT_IN_MAIN * shortfall:
+        severity = "note"
+    guessing = main.by_luck is not None and not figures[worse].above(main.by_luck)
+    sides = (GroupFigure(names[g], figures[g]) for g in (worse, better))
+    message = messages.works_less_well(model.title, column, main, next(sides), next(sides), guessing)
+    return Finding("fairness", message.with_severity(severity), model.name, _only(column, names[worse]), measure=main.name)
+
+
+def _chances(scored_set: ScoredSet, scored: Scored, column: str, group: int) -> GroupChances:
+    assert scored.chance is not None and scored.happened is not None
+    labels = scored_set.groups(column)
+    rows = scored.usable & (labels.codes == group)
+    design = scored.design.take(rows)
+    return GroupChances(labels.names[group], design.average(scored.chance[rows]), design.average(scored.happened[rows]))
+
+
+def _calibration_gap(scored_set: ScoredSet, model: ModelEntry, column: str, alpha: float) -> Finding | None:
+    found, scored = calibration_gaps(scored_set, model.name, column, alpha), scored_set.scored(model.name)
+    if not found or scored is None:
+        return None
+    gap = max(found, key=lambda each: each.size / _SLIGHT_IN_CALIBRATION[each.kind])
+    higher, lower = (_chances(scored_set, scored, column, group) for group in gap.pair)
+    if gap.kind == "level":
+        outcome = scored_set.evaluation.task.chance_of if scored.score is not None else None
+        message = messages.chances_differ(model.title, column, outcome, higher, lower)
+        worse = max(higher, lower, key=lambda each: abs(each.stated - each.observed))
+    else:
+        message, worse = messages.chances_say_less(model.title, column, lower.group, higher.group), lower
+    if gap.size < _SLIGHT_IN_CALIBRATION[gap.kind]:
+        message = message.with_severity("note")
+    return Finding("fairness", message, model.name, _only(column, worse.group), measure="ece")
+
+
 def _impact(scored_set: ScoredSet, model: ModelEntry, column: str) -> Finding | None:
     evaluation, groups = scored_set.evaluation, scored_set.groups(column)
     found, limit = impact(scored_set, model.name, column), evaluation.setup.impact_limit
-    under = [
-        place for place, ratio in enumerate(found.ratios) if ratio.value is not None and ratio.value < limit
-    ]
-    if not under:
+    if (top := found.reference) is None:
         return None
-    rates = list(map(GroupFigure, groups.names, found.rates))
-    sure = [place for place in under if found.ratios[place].below(limit)]
-    low = min(sure or under, key=lambda place: found.ratios[place].high or 0)
-    top = max(range(len(groups.names)), key=lambda place: found.rates[place].value or 0)
-    largest = _two_largest(groups) or ()
-    telling = set(largest) != {low, top} and all(found.rates[group].defined for group in largest)
-    message = messages.low_impact_ratio(
-        model.title,
-        column,
-        favourable=str(evaluation.task.favourable),
-        assumed=evaluation.setup.favourable is None,
-        lowest=rates[low],
-        highest=rates[top],
-        largest=[rates[group] for group in largest if telling],
-        ratio=found.ratios[low],
-        limit=limit,
-    ).with_severity("caution" if sure else "note")
-    return Finding("fairness", message, model.name, _only(column, groups.names[low]), measure="impact_ratio")
+    rates, favourable = list(map(GroupFigure, groups.names, found.rates)), str(evaluation.task.favourable)
+    ratios = {place: ratio.value for place, ratio in enumerate(found.ratios) if ratio.value is not None}
+    if under := [place for place, value in ratios.items() if value < limit]:
+        sure = [place for place in under if found.ratios[place].below(limit)]
+        low, largest = min(sure or under, key=ratios.__getitem__), _two_largest(scored_set, column) or ()
+        telling = set(largest) != {low, top} and all(found.rates[group].defined for group in largest)
+        others = [rates[group] for group in largest if telling]
+        message = messages.low_impact_ratio(
+            model.title, column, favourable, rates[low], rates[top], others, found.ratios[low], limit
+        ).with_severity("caution" if sure else "note")
+    elif over := [place for place in ratios if found.ratios[place].above(1 / limit)]:
+        low, high = top, max(over, key=ratios.__getitem__)
+        message = messages.reference_treated_worse(model.title, column, favourable, rates[top], rates[high])
+    else:
+        return None
+    return Finding("fairness", message, model.name, _only(column, groups.names[low]), measure=IMPACT)
+
+
+_SEARCHES = ((_main_gap, 0.25), (_error_gaps, 0.5), (_calibration_gap, 0.25))
+"""Each with its part of the allowance for false alarms."""
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
     scored_set, task = evaluation.supplied, evaluation.task
-    columns = [
-        column for column in evaluation.setup.groups if np.count_nonzero(scored_set.groups(column).counts) > 1
-    ]
-    scored = {model: scored_set.scored(model.name) for model in evaluation.models}
-    deciding = {model: each for model, each in scored.items() if each and each.answer is not None}
-    # Every model, column and measure is a chance for a false alarm.
-    alpha = ALPHA / max(len(deciding) * len(columns) * len(task.gap_measures), 1)
-    for model, each in deciding.items():
+    columns = [name for name in evaluation.setup.protected if len(compared_groups(scored_set, name)) > 1]
+    scored = {model: each for model in evaluation.models if (each := scored_set.scored(model.name))}
+    # Every model and column is a chance for a false alarm.
+    alpha = ALPHA / max(len(scored) * len(columns), 1)
+    for model, each in scored.items():
         quiet = []
         for column in columns:
             if evaluation.withheld(None, [model.name], [column]):
                 continue
-            if gap := _error_gaps(scored_set, model, each, column, alpha):
-                yield gap
-            else:
-                quiet.append(column)
-            if task.favourable is not None and (ratio := _impact(scored_set, model, column)):
+            if FAVOURABLE_RATE in task.metrics and (ratio := _impact(scored_set, model, column)):
                 yield ratio
+            # Among those selected, error rates follow from who was selected.
+            if evaluation.selective_labels:
+                continue
+            gaps = [gap for search, part in _SEARCHES if (gap := search(scored_set, model, column, alpha * part))]
+            yield from gaps
+            quiet += [column] * (not gaps and (each.answer is not None or each.score is not None))
         if quiet:
             yield Finding("fairness", messages.no_clear_gap(model.title, quiet), model.name)

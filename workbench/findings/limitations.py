@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from workbench.domain.cases import Cases
 from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE, Message, in_full, joined
 from workbench.domain.setup import Setup
@@ -12,6 +13,9 @@ from workbench.findings.replies import endings
 from workbench.intake.reading.messages.values import mostly_numbers
 from workbench.results.answers import profile
 from workbench.results.evaluation import Evaluation
+from workbench.results.groups.gaps import compared_groups
+from workbench.results.groups.membership import membership, set_aside
+from workbench.results.performance.impact_ratio import FAVOURABLE_RATE
 from workbench.results.scored_set import NoResult
 from workbench.tasks.task import Task
 
@@ -47,6 +51,8 @@ def breakdowns(evaluation: Evaluation) -> list[Message]:
 def about_answers(evaluation: Evaluation) -> Iterator[Finding]:
     """What makes a model's answers incomplete or doubtful."""
     scored_set, task = evaluation.supplied, evaluation.task
+    if evaluation.selective_labels and not evaluation.all_withheld:
+        yield Finding("answers", evaluation.selective_labels.told)
     for model in evaluation.models:
         scored, facts = scored_set.scored(model.name), evaluation.run.facts.get(model.name)
         if scored is None:
@@ -76,6 +82,16 @@ def _set_aside(setup: Setup) -> list[str]:
     return [column.name for column in guessed if column.role == "answers"] if setup.baselines else []
 
 
+def _uncompared(cases: Cases) -> Iterator[Message]:
+    for name in cases.setup.groups:
+        labels, members = cases.groups(name), membership(cases, name)
+        aside = set_aside(labels, cases.setup.column(name))
+        for code, reason in aside.items():
+            yield messages.group_set_aside(name, labels.names[code], int(labels.counts[code]), reason)
+        if blank := int(labels.counts[~members.compared].sum() - labels.counts[list(aside)].sum()):
+            yield messages.group_not_recorded(name, blank)
+
+
 def _doubts(task: Task) -> Iterator[Message]:
     setup = task.setup
     for column in setup.columns:
@@ -86,7 +102,7 @@ def _doubts(task: Task) -> Iterator[Message]:
     yield from (caution.with_severity("caution") for caution in setup.cautions)
     yield from (remark.with_severity("note") for remark in setup.remarks)
     if setup.outcome and (unknown := int((~task.known).sum())):
-        yield messages.no_outcome(unknown)
+        yield messages.no_outcome(unknown, decides=setup.has_classes and not task.language)
     if (known := int(task.known.sum()) if setup.outcome else len(task.cases)) < _FEW_CASES:
         yield messages.few_cases(known)
     if (units := task.cases.units) is not None:
@@ -95,8 +111,7 @@ def _doubts(task: Task) -> Iterator[Message]:
         yield messages.clustered_rows(names, count).with_severity("note" if expected else "caution")
     if aside := _set_aside(setup):
         yield messages.taken_for_answers(aside)
-    if task.favourable and setup.groups and not setup.favourable:
-        yield messages.favourable_assumed(task.favourable)
+    yield from _uncompared(task.cases)
 
 
 def about_cases(task: Task) -> Iterator[Finding]:
@@ -126,10 +141,12 @@ def not_tested(evaluation: Evaluation) -> Iterator[Finding]:
         yield missing(messages.no_criteria(), "criteria")
     if not setup.baselines:
         yield missing(messages.no_baselines(), "models")
-    if not setup.groups:
+    if not setup.protected:
         yield missing(messages.no_groups(), "cases")
-    for column in setup.groups:
-        if np.count_nonzero(evaluation.cases.groups(column).counts) < 2:
+    elif FAVOURABLE_RATE in task.metrics and task.favourable is None:
+        yield missing(messages.no_impact_ratios(), "cases")
+    for column in setup.protected:
+        if len(compared_groups(evaluation.supplied, column)) < 2:
             yield missing(messages.one_group(column), "cases")
     if len(evaluation.run.sets) == 1:
         yield missing(messages.no_scenarios(), "scenarios")

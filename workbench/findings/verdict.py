@@ -95,7 +95,20 @@ def _place(evaluation: Evaluation, judged: CriterionResult, look: CriterionFigur
         cases = evaluation.set_title(at) if at.strength else ""
     if not (versus or column or group) and cases is None:
         return NO_MESSAGE
-    return messages.decisive_figure(len(judged.looks) > 1, versus, column, group, cases)
+    standing: messages.Standing = "only"
+    if len(judged.looks) > 1:
+        worst = judged.weakest is None or judged.weakest.estimate.value == look.estimate.value
+        standing = "weakest" if worst else "failing" if look.verdict == "not met" else "unsettled"
+    return messages.decisive_figure(standing, versus, column, group, cases)
+
+
+def _weaker(evaluation: Evaluation, judged: CriterionResult, look: CriterionFigure) -> Message:
+    """The worst figure, where the verdict rests on another."""
+    worst, value = judged.weakest, look.estimate.value
+    if worst is None or judged.measure is None or value in (None, worst.estimate.value):
+        return NO_MESSAGE
+    figure = shown_estimate(worst.estimate, judged.measure.unit, gap=judged.criterion.form != "level")
+    return messages.with_figure(_place(evaluation, judged, worst), figure)
 
 
 def _luck(look: CriterionFigure) -> Message:
@@ -136,7 +149,7 @@ def _ruling(evaluation: Evaluation, who: ModelEntry, judged: CriterionResult) ->
     only = Selection(clauses=(InGroups(column=look.column, groups=(look.group,)),) if look.group else ())
     finding = Finding(
         "criterion",
-        joined(place, _remedy(evaluation, judged, look)).with_severity(severity),
+        joined(place, _remedy(evaluation, judged, look), _weaker(evaluation, judged, look)).with_severity(severity),
         who.name,
         only if judged.measure.of_cases else None,
         look.case_set if look.case_set.strength else None,

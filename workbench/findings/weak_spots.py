@@ -9,6 +9,7 @@ from workbench.domain.wording import counted
 from workbench.findings.messages import advice as general
 from workbench.findings.messages import weak_spot_advice as advice
 from workbench.findings.messages import weak_spots as messages
+from workbench.intake.column_guesses import names_a_protected_trait
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.weak_spots.confirmed_slices import WeakSpot, weak_spots
 from workbench.results.weak_spots.importance import importances, most_important_column
@@ -43,6 +44,12 @@ def _no_fault(spot: WeakSpot) -> Iterator[Message]:
         yield messages.chances_warn(chances.figure, spot.unit)
 
 
+def _is_protected(evaluation: Evaluation, spot: WeakSpot) -> bool:
+    """By a column such as sex or age, whether or not it was chosen as a group."""
+    columns = map(evaluation.setup.column, spot.columns)
+    return any(not each.breakdown if each.group else names_a_protected_trait(each.name) for each in columns)
+
+
 def _cause(evaluation: Evaluation, spot: WeakSpot) -> tuple[Message, Message]:
     """The likely kind of cause, and the lasting remedy for it."""
     if evaluation.task.language:
@@ -68,7 +75,8 @@ def _cause(evaluation: Evaluation, spot: WeakSpot) -> tuple[Message, Message]:
         return advice.one_fragile_column(), advice.ask_about_column(most.column)
     if "rival" in spot.faults:
         return advice.pattern_not_learnt(), advice.check_training_records()
-    return general.miscalibration(), advice.recalibrate_for_slice()
+    remedy = advice.retrain_for_everyone if _is_protected(evaluation, spot) else advice.recalibrate_for_slice
+    return general.miscalibration(), remedy()
 
 
 def _tried(spot: WeakSpot) -> Message:
@@ -84,9 +92,8 @@ def _tried(spot: WeakSpot) -> Message:
 
 
 def of_spot(evaluation: Evaluation, spot: WeakSpot) -> Finding:
-    step = _tried(spot)
-    if step and (groups := [name for name in spot.columns if name in evaluation.setup.groups]):
-        step = joined(step, advice.check_unequal_treatment(groups))
+    # Each of those remedies treats the slice apart from everyone else.
+    step = NO_MESSAGE if _is_protected(evaluation, spot) else _tried(spot)
     if spot.faults:
         cause, remedy = _cause(evaluation, spot)
         reasons, step = [_fault(spot, kind) for kind in spot.faults], joined(step, remedy)
@@ -136,7 +143,7 @@ def of_columns(evaluation: Evaluation) -> Iterator[Finding]:
         said += [
             messages.uses_group_column(model.title, each.column, each.changed)
             for each in columns
-            if each.column in evaluation.setup.groups and each.changed.value
+            if each.column in evaluation.setup.protected and each.changed.value
         ]
         if said:
             yield Finding(TOPIC, joined(*said), model.name)

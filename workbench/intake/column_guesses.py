@@ -19,8 +19,10 @@ _LIKELY_OUTCOME = {"default", "defaulted", "diagnosis", "churn", "fraud", "appro
 _ANSWERS = {"pred", "preds", "prediction", "predictions", "predicted", "prob", "proba", "probability"} | {
     "probs", "confidence", "yhat", "logit"
 }  # fmt: skip
-_GROUPS = {"sex", "gender", "race", "ethnicity", "ethnic", "age", "religion", "disability", "group"} | {
-    "nationality", "language", "region"
+_PROTECTED = {"sex", "gender", "race", "ethnicity", "ethnic", "age", "religion", "disability", "nationality"}
+_GROUPS = _PROTECTED | {"group", "language", "region"}
+_ALSO_PROTECTED = {"female", "male", "disabled", "pregnant", "marital", "married", "orientation", "caste"} | {
+    "birth", "dob", "native", "citizenship", "veteran"
 }  # fmt: skip
 _IDS = {"id", "uuid", "guid", "idx", "index", "unnamed"}
 _PEOPLE = {"patient", "person", "customer", "user", "subject", "client", "applicant", "participant"}
@@ -89,6 +91,10 @@ def guess_outcome(frame: pd.DataFrame, columns: tuple[Column, ...]) -> str | Non
         if column.role == "input" and column.kind in ("number", "category")
     ]
     return columns[max(candidates, key=merit)].name if candidates else None
+
+
+def names_a_protected_trait(name: str) -> bool:
+    return bool(words(name) & (_PROTECTED | _ALSO_PROTECTED))
 
 
 def guess_groups(frame: pd.DataFrame, columns: tuple[Column, ...]) -> list[str]:

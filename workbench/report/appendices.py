@@ -2,60 +2,55 @@
 
 import tomllib
 from collections.abc import Iterator, Mapping
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from workbench import paths
-from workbench.charts.intersections import pairs
 from workbench.domain.labels import BLANK, label_text
-from workbench.domain.message import NO_MESSAGE
 from workbench.domain.wording import counted, listed, quoted, shortened
-from workbench.report import blocks, messages
+from workbench.report import blocks
 from workbench.report.blocks import Block
 from workbench.results.evaluation import Evaluation
+from workbench.results.groups.membership import FEWEST_IN_REFERENCE, blanks, membership
 from workbench.results.performance.impact_ratio import impact
 from workbench.results.scored_set import Columns, ScoredSet
 from workbench.results.tables import Cell, Grid, cell
 
-_SMALL_SHARE = 0.02
 _MOST_ROWS, _MOST_CASES, _MOST_INPUTS = 120, 12, 12
 
 
 def _impact_grid(title: str, scored_set: ScoredSet, model: str, columns: Columns) -> Grid:
     found, labels = impact(scored_set, model, columns), scored_set.groups(columns)
-    total, lines = sum(rate.n for rate in found.rates), []
-    for name, rate, ratio in zip(labels.names, found.rates, found.ratios, strict=True):
+    left_out, lines = membership(scored_set.evaluation.cases, columns).left_out, []
+    for place, (name, rate, ratio) in enumerate(zip(labels.names, found.rates, found.ratios, strict=True)):
         if rate.value is not None:
-            small = messages.tiny_group() if rate.n < _SMALL_SHARE * total else NO_MESSAGE
+            group = Cell(name, "reference" * (place == found.reference))
             counts = Cell(f"{rate.n:,}"), Cell(f"{round(rate.value * rate.n):,}")
-            lines.append((Cell(name, note=small), *counts, cell(rate, "share"), cell(ratio, "index")))
+            compared = Cell("Not compared", note=left_out[place]) if left_out[place] else cell(ratio, "index")
+            lines.append((group, *counts, cell(rate, "share"), compared))
     return Grid((title, "Cases", "Favourable decisions", "Rate", "Impact ratio"), tuple(lines))
 
 
 def impact_ratios(evaluation: Evaluation) -> Iterator[Block]:
-    scored_set, setup = evaluation.supplied, evaluation.setup
+    scored_set, setup, favourable = evaluation.supplied, evaluation.setup, evaluation.task.favourable
     yield blocks.heading("Impact ratios in full")
     models = [who for who in evaluation.models if (s := scored_set.scored(who.name)) and s.answer is not None]
-    if not (evaluation.task.favourable is not None and setup.groups and models):
-        yield blocks.paragraph("These need a group column, a favourable decision, and a model that decides.")
+    if favourable is None or not (setup.protected and models):
+        yield blocks.paragraph("These need a protected group, a favourable decision, and a model that decides.")
         return
-    groups = {name: scored_set.groups(name) for name in setup.groups}
-    unknown = [
-        f"{int(g.counts[g.names.index(BLANK)]) if BLANK in g.names else 0:,} for {name}"
-        for name, g in groups.items()
-    ]
+    groups = {name: scored_set.groups(name) for name in setup.protected}
+    unknown = [f"{g.counts[blanks(evaluation.cases, name)].sum():,} for {name}" for name, g in groups.items()]
     tables: dict[str, Columns] = {name: name for name in groups}
-    for first, second in pairs(setup):
+    for first, second in combinations(groups, 2):
         if len(groups[first].names) * len(groups[second].names) <= _MOST_ROWS:
             tables[f"{first} and {second}"] = first, second
     yield blocks.paragraph(
-        "The favourable decision is "
-        f"{'' if setup.favourable else 'assumed to be '}{quoted(evaluation.task.favourable)}. "
-        "Each group’s rate is divided by the highest in its table, and the ratios’ ranges allow for "
-        "every pair. "
-        f"Cases whose group is unknown are listed as {BLANK}: {listed(unknown, most=20)}. "
-        "Cases with no true outcome or no answer are left out. A combination of more than "
+        f"The favourable decision is {quoted(favourable)}. Every case with a decision counts, whether or not "
+        "its outcome is known. Each group’s rate is divided by that of the reference: the group that the "
+        f"reviewer named, or else the best treated of those with {FEWEST_IN_REFERENCE} cases or more. "
+        f"Cases whose group is not recorded: {listed(unknown, most=20)}. A combination of more than "
         f"{_MOST_ROWS} groups is not shown. This is not an independent audit under any law.",
         "before",
     )

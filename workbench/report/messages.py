@@ -6,11 +6,6 @@ from workbench.domain.message import Message, Private, caution, note, problem
 from workbench.domain.wording import listed, quoted, shortened
 
 
-@note
-def tiny_group() -> str:
-    return "Under 2% of the cases, so its figures say little."
-
-
 @caution
 def no_fair_test() -> str:
     return "Picked by hand or by a model’s own answers, so its figures are no fair test."

@@ -45,7 +45,7 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
         "slice": searched,
         "noise_floor": "ece" in used,
         "uncertainty": "ece" in used,
-        IMPACT: task.favourable and setup.groups,
+        IMPACT: task.favourable and setup.protected,
     }
     terms = [*(task.words(name) for name, wanted in general.items() if wanted), *used.values()]
     yield blocks.facts((term.full, term.explanation) for term in terms) | {"small": True}

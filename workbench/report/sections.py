@@ -8,7 +8,8 @@ from workbench.charts import calibration, comparison, comparison_views, fairness
 from workbench.domain.labels import label_text
 from workbench.domain.selection import Selection
 from workbench.domain.setup import ModelFacts, ModelSpec
-from workbench.domain.wording import counted, listed, quoted
+from workbench.domain.setup import Column
+from workbench.domain.wording import quoted, counted, listed, quoted
 from workbench.findings import Summary
 from workbench.report import blocks, first_page
 from workbench.report.blocks import Block
@@ -73,7 +74,8 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
                 "Not used as inputs",
                 listed(setup.named("id", "unit", "answers", "withheld", "ignored"), most=40),
             ),
-            ("Groups", listed(setup.groups, most=20)),
+            ("Protected groups", listed(map(_with_reference, map(setup.column, setup.protected)), most=20)),
+            ("Breakdowns", listed((name for name in setup.groups if name not in setup.protected), most=20)),
             (
                 "Training file",
                 f"{setup.training.name}, {counted(setup.training.rows, 'row')}" if setup.training else "",
@@ -177,6 +179,10 @@ def reliability(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
         yield blocks.findings(summary.about("bias"))
 
 
+def _with_reference(column: Column) -> str:
+    return column.name + (f" (against {quoted(column.reference)})" if column.reference else "")
+
+
 def groups(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
     if not evaluation.setup.groups:
         return
@@ -197,7 +203,7 @@ def groups(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
     if compared and models:
         yield blocks.heading("The widest gaps", 2)
         yield blocks.paragraph(
-            "The ranges allow for every pair of groups, since the data pick the extreme pair.", "before"
+            "The ranges allow for the data’s picking the extreme pair. Blanks are not compared.", "before"
         )
         for some in in_fours(models):
             yield blocks.table(gaps_grid(evaluation.supplied, some, compared))

@@ -19,6 +19,7 @@ from workbench.domain.open_question import OpenQuestion
 from workbench.domain.run import AS_SUPPLIED, CaseSet, Run, changes_key
 from workbench.domain.setup import TableRef
 from workbench.results import messages
+from workbench.results.groups.selective_labels import SelectiveLabels, selective_labels
 from workbench.results.model_entry import ModelEntry
 from workbench.results.ratings.external_scores import ExternalScore
 from workbench.results.ratings.panel_results import PanelResults
@@ -180,6 +181,16 @@ class Evaluation:
             scored = (self.supplied.ungated(model.name) for model in self.models)
             name = self.task.default_main([each for each in scored if isinstance(each, Scored)])
         return self.task.metrics[str(name)]
+
+    @cached_property
+    def selective_labels(self) -> SelectiveLabels | None:
+        """Whether outcomes exist only for the cases that were selected."""
+        task = self.task
+        if task.language or not self.setup.has_classes or task.known.all():
+            return None
+        found = {who.name: self.supplied.ungated(who.name) for who in self.models}
+        scored = {name: each for name, each in found.items() if isinstance(each, Scored)}
+        return selective_labels(scored, self.cases.classes.find(self.setup.positive or ""))
 
     def failures(self) -> dict[str, Message]:
         """Why each model failed, on any set, or could not be reached."""

@@ -22,8 +22,9 @@ from workbench.domain.rule_of_thumb import TypedRule
 from workbench.domain.run import BASELINE, CaseSet, changes_key
 from workbench.domain.setup import ModelSpec
 from workbench.results import messages
+from workbench.results.groups.messages import only_those_selected
 from workbench.scenarios import attacks
-from workbench.tasks.metrics import Metric
+from workbench.tasks.metrics import Metric, Precision
 from workbench.tasks.scored import ALL, Rows, Scored, UnmatchedLabels, Unscorable, once
 
 if TYPE_CHECKING:
@@ -210,6 +211,7 @@ class ScoredSet:
             truth = np.where(present, scored.truth, np.nan if task.numeric else -1)
             design = replace(scored.design, weights=self.weights)
             scored = replace(scored, truth=truth, known=scored.known & present, design=design)
+            scored = replace(scored, counted=scored.present & present)
         if extra := {
             e.name: found for e in evaluation.extras if (found := e.values(self.case_set, name)) is not None
         }:
@@ -243,7 +245,16 @@ class ScoredSet:
         split_by = [columns] if isinstance(columns, str) else columns or ()
         if waiting := self.evaluation.withheld(measure, models, split_by):
             return [Estimate.undefined(waiting)] * count
-        return compute(*found)
+        scope = self.outcome_scope(measure, models)
+        return [each.noted(scope) if each.defined else each for each in compute(*found)] if scope else compute(*found)
+
+    def outcome_scope(self, measure: str, models: Sequence[str]) -> Message:
+        """Where outcomes exist only for those selected, a note for the figures that rest on them."""
+        metric, selective = self.evaluation.task.metrics.get(measure), self.evaluation.selective_labels
+        if not (selective and metric and metric.needs and metric.needs_outcome):
+            return NO_MESSAGE
+        whole = isinstance(metric, Precision) and selective.complete.issuperset(models)
+        return NO_MESSAGE if whole else only_those_selected()
 
     def figure(
         self,

@@ -58,11 +58,12 @@ class Binary(ClassTask):
             raise Question(question, "positive", [(name, name) for name in self.classes])
         self.positive = self.code(self.setup.positive, "positive outcome")
         self.chance_of = quoted(self.classes[self.positive])
-        self.code(self.favourable, "favourable decision")
+        if self.favourable is not None:
+            self.code(self.favourable, "favourable decision")
 
     @property
-    def favourable(self) -> str:
-        return self.setup.favourable or self.classes[self.positive]
+    def favourable(self) -> str | None:
+        return self.setup.favourable
 
     @cached_property
     def _opposite(self) -> "Binary":
@@ -258,9 +259,10 @@ class Binary(ClassTask):
                 words=self.words("selection_rate"),
                 value=lambda s: s.said(yes),
                 better=0,
+                needs_outcome=False,
             ),
             *self._favourable_rate(),
-            Auc(name="auc", words=self.words("auc"), needs="score", unit="index"),
+            Auc(name="auc", words=self.words("auc"), needs="score", unit="index", by_luck=0.5),
             *(
                 kind(
                     name=name,

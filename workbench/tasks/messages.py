@@ -5,6 +5,7 @@ from typing import Literal
 
 from workbench.domain.labels import label_text
 from workbench.domain.message import Private, caution, note, problem
+from workbench.domain.open_question import flag
 from workbench.domain.wording import amount, counted, listed, quoted, shortened
 
 
@@ -341,3 +342,9 @@ def depends_on_tokenizer() -> str:
 def stray_answer(answer: Private[str]) -> str:
     """A model's own words, which may repeat a case."""
     return answer or "something else"
+
+
+@note
+def favourable_unknown(outcomes: Sequence[str]) -> str:
+    flags = listed((flag("favourable", each) for each in outcomes), last="or")
+    return f"Which decision benefits the person? Choose it on the Cases page, or give {flags}."

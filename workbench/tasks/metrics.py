@@ -36,6 +36,10 @@ class Metric:
     """The best value, where neither higher nor lower is better."""
     bounds: tuple[float, float] = (-np.inf, np.inf)
     """The values that it can take."""
+    by_luck: float | None = None
+    """What guessing scores on it, where that is the same for any cases."""
+    needs_outcome: bool = True
+    """Off for a rate of decisions, which rests on every case that has one."""
     needs: str = "answer"
     """The array of `Scored` without which it is undefined."""
     empty: Message = NO_CASES
@@ -56,8 +60,14 @@ class Metric:
             return self.problem(scored) if self.problem else NO_MESSAGE
         return scored.lacks.get(self.needs) or messages.not_given()
 
+    def covered(self, scored: Scored) -> np.ndarray:
+        """The cases that it speaks of, answered or not."""
+        return scored.known if self.needs_outcome else scored.present
+
     def eligible(self, scored: Scored) -> np.ndarray:
-        return scored.known if self.counts_failures else scored.usable
+        if self.counts_failures:
+            return self.covered(scored)
+        return scored.usable if self.needs_outcome else scored.decided
 
     def estimate(self, scored: Scored, rows: Rows) -> Estimate:
         if reason := self.lacking(scored):
@@ -82,7 +92,7 @@ class Metric:
 
     def _failures(self, rows: Rows, *models: Scored) -> Message:
         def unanswered(scored: Scored) -> np.ndarray:
-            return scored.known & ~scored.answered & (self.concerns(scored) if self.concerns else True)
+            return self.covered(scored) & ~scored.answered & (self.concerns(scored) if self.concerns else True)
 
         failed = [s.flags(f"{self.name} unanswered", unanswered) for s in models if not s.answered.all()]
         count = int(np.logical_or.reduce([f[rows] for f in failed]).sum()) if failed and self.needs else 0

@@ -41,6 +41,8 @@ class Scored:
     known: np.ndarray
     """The case has a true outcome."""
     answered: np.ndarray
+    counted: np.ndarray | None = None
+    """Off for a case that is in no figure, not even one that needs no outcome. None: every case counts."""
     design: Design
     answer: np.ndarray | None = None
     """Class codes, with -1 for no answer; or numbers, with NaN."""
@@ -114,6 +116,15 @@ class Scored:
     @cached_property
     def usable(self) -> np.ndarray:
         return self.known & self.answered
+
+    @cached_property
+    def present(self) -> np.ndarray:
+        """The cases that count, with an outcome or without."""
+        return np.ones(len(self.known), dtype=bool) if self.counted is None else self.counted
+
+    @cached_property
+    def decided(self) -> np.ndarray:
+        return self.answered if self.counted is None else self.answered & self.counted
 
     @cached_property
     def ranks(self) -> np.ndarray:

@@ -110,8 +110,16 @@ class Task:
         return None
 
     def words(self, name: str) -> Term:
-        labels = {"positive": self.setup.positive, "favourable": self.favourable}
-        return term(name, **{key: quoted(shortened(label or "", 30)) for key, label in labels.items()})
+        favourable = "the favourable decision"
+        if self.favourable is not None:
+            favourable = quoted(shortened(self.favourable, 30))
+        named = any(self.setup.column(each).reference for each in self.setup.protected)
+        return term(
+            name,
+            positive=quoted(shortened(self.setup.positive or "", 30)),
+            favourable=favourable,
+            reference="the reference group" if named else "the best-treated group",
+        )
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:

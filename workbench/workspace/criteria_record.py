@@ -7,13 +7,18 @@ from datetime import UTC, datetime
 from workbench.domain.criterion import MAIN, Criterion, Referent, Subject
 from workbench.domain.labels import label_key
 from workbench.domain.language_scenario import LanguageScenario
-from workbench.domain.setup import Scenario, Setup
+from workbench.domain.setup import Column, Scenario, Setup
 from workbench.engine.run import plan
 from workbench.tasks.glossary import refers_to
 
 
 def now() -> datetime:
     return datetime.now(UTC).replace(microsecond=0)
+
+
+def _grouping(column: Column, has_reference: bool) -> tuple[object, ...]:
+    reference = [("reference", column.reference)] if has_reference and column.reference else []
+    return *column.bands, *reference, *sorted(each.group for each in column.set_aside)
 
 
 def _meanings(criterion: Criterion, setup: Setup) -> Iterator[tuple[Subject, object, object]]:
@@ -25,8 +30,9 @@ def _meanings(criterion: Criterion, setup: Setup) -> Iterator[tuple[Subject, obj
         yield "main", "", metric
     if "positive" in settings:
         yield "positive", "", label_key(setup.positive)
-    if "favourable" in settings:
-        yield "favourable", "", label_key(setup.favourable or setup.positive)
+    # Until it is known there is no figure, so saying which it is moves nothing.
+    if "favourable" in settings and setup.favourable is not None:
+        yield "favourable", "", label_key(setup.favourable)
     if criterion.form == "current":
         yield "current", "", [plan.identity(spec)[1:] for spec in setup.models if spec.current]
     # A further rival, group or scenario only raises the bar, so each is followed on its own.
@@ -34,8 +40,8 @@ def _meanings(criterion: Criterion, setup: Setup) -> Iterator[tuple[Subject, obj
         rivals = [*["built in"] * setup.baselines, *(rule.text for rule in setup.review.rules)]
         yield from (("rivals", each, "") for each in rivals)
     if criterion.column or criterion.form == "gap" or "groups" in settings:
-        names = (name for name in setup.groups if criterion.column in (None, name))
-        yield from (("groups", name, setup.column(name).bands) for name in names)
+        names = [name for name in setup.groups if name == criterion.column] if criterion.column else setup.protected
+        yield from (("groups", name, _grouping(setup.column(name), "groups" in settings)) for name in names)
     scenarios: list[Scenario | LanguageScenario] = [
         *setup.scenarios,
         *(p for p in setup.probes if p.included),

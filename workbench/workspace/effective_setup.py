@@ -51,7 +51,7 @@ def effective_setup(run: Run, setup: Setup) -> Setup:
 
     def grouped(column: Column) -> Column:
         new = columns.get(column.name)
-        return column.but(group=new.group, bands=new.bands) if new and new.kind == column.kind else column
+        return column.grouped_as(new) if new and new.kind == column.kind else column
 
     def deciding(spec: ModelSpec) -> ModelSpec:
         new = models.get(spec.name)

@@ -1,17 +1,19 @@
-"""Comparisons of groups that hold for all pairs at once, since the data pick the extreme pair.
+"""Comparisons of groups, where the data pick the extreme pair.
 
-Each group gets limits at Bonferroni's level for the number of pairs, and a pair's interval is built
-from its two groups' limits (Newcombe's square-and-add method).
+A pair's interval is built from its two groups' limits (Newcombe's square-and-add method). The end that can
+show groups to differ has Bonferroni's correction for the number of pairs. The end that can show them all to
+be close needs none, since every pair must pass (Berger's intersection-union test).
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.special import betaincinv, ndtri, stdtrit
 
 from workbench.analysis import messages
-from workbench.analysis.intervals.common import ALPHA, bounded, wilson
+from workbench.analysis.intervals.common import ALPHA, TAIL, bounded, wilson
 from workbench.analysis.intervals.effective_sample import divide
 from workbench.analysis.intervals.means import (
     ENOUGH_ALIKE,
@@ -23,9 +25,10 @@ from workbench.analysis.intervals.proportions import share_estimates, tally
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.analysis.intervals.skewed_means import skewed_reach
 from workbench.domain.estimate import Estimate
-from workbench.domain.message import NO_MESSAGE, Message
 
-FEW_CASES = 5
+Margins = Callable[[float], tuple[np.ndarray, np.ndarray]]
+"""Each group's distance down and up to its limits, given the chance of lying beyond one."""
+_LEAST_RATIO = 1e-6
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +50,18 @@ class GroupMeans:
 
 
 def compare_shares(
-    hits: np.ndarray, codes: np.ndarray, count: int, design: Design = PLAIN, *, alpha: float = ALPHA
+    hits: np.ndarray,
+    codes: np.ndarray,
+    count: int,
+    design: Design = PLAIN,
+    *,
+    alpha: float = ALPHA,
+    references: np.ndarray | None = None,
 ) -> GroupShares:
-    """`alpha` decides only `clearest`; the intervals are always 95% ones."""
+    """`alpha` decides only `clearest`; the intervals are always 95% ones.
+
+    Ratios are to the highest of the groups that `references` marks, or of all.
+    """
     all_rates, all_sizes, rows = tally(hits, codes, count, design)
     estimates = share_estimates(all_rates, all_sizes, rows)
     present, n = np.flatnonzero(all_sizes > 0), len(hits)
@@ -62,17 +74,15 @@ def compare_shares(
         return GroupShares(estimates, ratios, lowest, lowest, None)
 
     rates, sizes = all_rates[present].clip(0, 1), all_sizes[present]
-    down, up = _share_margins(rates, sizes, ALPHA)
-    if rates.max() > 0:
-        # The truly highest group is unknown, so a group's ratio is its least ratio to any group.
-        least = _least_ratios(rates, down, up)
-        np.fill_diagonal(least, 1)
-        values, lows, highs = rates / rates.max(), least.min(axis=1), 1 / least.max(axis=0)
+    margins = partial(_share_margins, rates, sizes)
+    bases = np.ones(len(present), dtype=bool) if references is None else references[present]
+    if rates[bases].max(initial=0) > 0:
+        values, lows, highs = _ratios(rates, bases, margins)
         for group, value, low, high in zip(present, values, lows, highs, strict=True):
-            ratios[group] = bounded(value, low, high, rows[group])
-        lowest = bounded(values.min(), lows.min(), highs.min(), n).noted(_caution(sizes))
-    clearest = _clearest(present, rates, *_share_margins(rates, sizes, alpha))
-    gap = _largest_gap(rates, down, up, n, 1.0).noted(_caution(sizes))
+            ratios[group] = bounded(value, low, high, rows[group], (0.0, np.inf))
+        lowest = bounded(values.min(), lows.min(), highs.min(), n)
+    clearest = _clearest(present, rates, *margins(_tail(len(rates), alpha)))
+    gap = _largest_gap(rates, margins, n, 1.0)
     return GroupShares(estimates, ratios, lowest, gap, clearest)
 
 
@@ -105,8 +115,7 @@ def compare_means(
     skew = divide(freedoms @ (skews * np.sqrt(sizes) * spreads**3), freedoms.sum() * variance**1.5)
     errors, common = np.maximum(errors, scale * np.sqrt(variance / sizes)), skew / np.sqrt(sizes)
 
-    def margins(level: float) -> tuple[np.ndarray, np.ndarray]:
-        tail = _tail(len(means), level)
+    def margins(tail: float) -> tuple[np.ndarray, np.ndarray]:
         normal = -float(ndtri(tail))
         extra = -stdtrit(np.maximum(freedoms, 1), tail) - normal
         down = errors * (extra + skewed_reach(normal, -np.minimum(skews, common)))
@@ -117,8 +126,8 @@ def compare_means(
             up = np.maximum(up, unseen * (bounds[1] - means))
         return np.minimum(down, means - bounds[0]), np.minimum(up, bounds[1] - means)
 
-    gap = _largest_gap(means, *margins(ALPHA), n, bounds[1] - bounds[0]).noted(_caution(sizes))
-    return GroupMeans(estimates, gap, _clearest(present, means, *margins(alpha)))
+    gap = _largest_gap(means, margins, n, bounds[1] - bounds[0])
+    return GroupMeans(estimates, gap, _clearest(present, means, *margins(_tail(len(means), alpha))))
 
 
 def holm(p_values: Iterable[float]) -> list[float]:
@@ -130,17 +139,12 @@ def holm(p_values: Iterable[float]) -> list[float]:
     return np.minimum(adjusted, 1).tolist()
 
 
-def _caution(sizes: np.ndarray) -> Message:
-    return messages.tiny_group() if sizes.min() < FEW_CASES - 1e-6 else NO_MESSAGE
-
-
 def _tail(groups: int, alpha: float) -> float:
     return alpha / (groups * (groups - 1))
 
 
-def _share_margins(rates: np.ndarray, sizes: np.ndarray, alpha: float) -> tuple[np.ndarray, np.ndarray]:
+def _share_margins(rates: np.ndarray, sizes: np.ndarray, tail: float) -> tuple[np.ndarray, np.ndarray]:
     """Distances down and up to Wilson's limits, or to exact ones where a handful of cases needs them."""
-    tail = _tail(len(rates), alpha)
 
     def margin(rate: np.ndarray) -> np.ndarray:
         hits = np.maximum(rate * sizes, 1e-9)
@@ -158,15 +162,28 @@ def _least_ratios(rates: np.ndarray, down: np.ndarray, up: np.ndarray) -> np.nda
     return divide(top, product + np.sqrt(np.maximum(product**2 - top * bottom, 0)))
 
 
+def _ratios(rates: np.ndarray, bases: np.ndarray, margins: Margins) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """With their limits. The truly highest base is unknown, so a group's ratio is its least to any base."""
+    count = int(bases.sum())
+    pairs = count * (count - 1) // 2 + count * (len(rates) - count)
+    alone, together = (_least_ratios(rates, *margins(tail)) for tail in (TAIL, TAIL / pairs))
+    np.fill_diagonal(alone, 1)
+    np.fill_diagonal(together, 1)
+    highs = 1 / np.maximum(together[bases].max(axis=0), _LEAST_RATIO)
+    return rates / rates[bases].max(), alone[:, bases].min(axis=1), highs
+
+
 def _pairs(values: np.ndarray, down: np.ndarray, up: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each row's value minus each column's, and the distance down to that difference's lower limit."""
     return values[:, None] - values, np.hypot(down[:, None], up)
 
 
-def _largest_gap(values: np.ndarray, down: np.ndarray, up: np.ndarray, n: int, most: float) -> Estimate:
-    gaps, margins = _pairs(values, down, up)
-    lows = (gaps - margins)[~np.eye(len(values), dtype=bool)]
-    return bounded(gaps.max(), lows.max(), -lows.min(), n, (0.0, most))
+def _largest_gap(values: np.ndarray, margins: Margins, n: int, most: float) -> Estimate:
+    def lows(tail: float) -> np.ndarray:
+        gaps, down = _pairs(values, *margins(tail))
+        return (gaps - down)[~np.eye(len(values), dtype=bool)]
+
+    return bounded(np.ptp(values), lows(_tail(len(values), ALPHA)).max(), -lows(TAIL).min(), n, (0.0, most))
 
 
 def _clearest(

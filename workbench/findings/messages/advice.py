@@ -102,6 +102,11 @@ def look_for_proxies(column: str) -> str:
 
 
 @note
+def look_into_chances(column: str) -> str:
+    return f"Ask whether its inputs and the outcome are recorded alike by {column}, and have it retrained for everyone."
+
+
+@note
 def fairer_model(model: str, widest: Estimate, unit: Unit) -> str:
     return f"{model} is not clearly worse overall, and its gap is {gap(widest, unit)}."
 
@@ -143,7 +148,7 @@ def shifted_cases() -> str:
 
 @note
 def retrain_on_shift() -> str:
-    return "Retrain it, or set its cut-off afresh, on cases of that kind."
+    return "Retrain it, or set its one cut-off afresh, on a mix of cases like that."
 
 
 @note

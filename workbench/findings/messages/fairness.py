@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import caution, note
-from workbench.domain.number_format import Unit, shown_estimate
+from workbench.domain.number_format import Unit, shown, shown_estimate
 from workbench.domain.wording import counted, listed, quoted
 from workbench.findings.messages.phrases import Measured, value
 
@@ -13,6 +13,14 @@ from workbench.findings.messages.phrases import Measured, value
 class GroupFigure(NamedTuple):
     group: str
     estimate: Estimate
+
+
+class GroupChances(NamedTuple):
+    """The mean stated chance, and the share that came true."""
+
+    group: str
+    stated: float
+    observed: float
 
 
 def _figure(of: GroupFigure, unit: Unit) -> str:
@@ -37,6 +45,39 @@ def errors_differ_but_ranks_alike(
     return (
         f"With {model}, {listed(each.words.term + 's' for each in measures)} differ by {column}, "
         f"while the score ranks cases about equally well in {which}, {listed(map(quoted, alike))}."
+    )
+
+
+@caution
+def works_less_well(
+    model: str, column: str, measure: Measured, worse: GroupFigure, better: GroupFigure, guessing: bool
+) -> str:
+    how = "is not shown to beat a coin toss" if guessing else "works less well"
+    return (
+        f"{model} {how} where {column} is {quoted(worse.group)}. {measure.words.full}: "
+        f"{_figure(worse, measure.unit)}, against {_figure(better, measure.unit)}."
+    )
+
+
+@caution
+def chances_differ(model: str, column: str, outcome: str | None, higher: GroupChances, lower: GroupChances) -> str:
+    """With no `outcome`, the chances are its confidence in its answers."""
+    what = f"{outcome} is more common" if outcome else "it is right more often"
+    figures = (
+        f"{shown(each.stated, 'share')} stated and {shown(each.observed, 'share')} observed for {quoted(each.group)}"
+        for each in (higher, lower)
+    )
+    return (
+        f"The chances of {model} mean different things by {column}: at the same stated chance, {what} for "
+        f"{quoted(higher.group)} than for {quoted(lower.group)}. On average: {'; '.join(figures)}."
+    )
+
+
+@caution
+def chances_say_less(model: str, column: str, worse: str, better: str) -> str:
+    return (
+        f"The chances of {model} mean different things by {column}: outcomes follow them less closely for "
+        f"{quoted(worse)} than for {quoted(better)}."
     )
 
 
@@ -78,14 +119,12 @@ def low_impact_ratio(
     model: str,
     column: str,
     favourable: str,
-    assumed: bool,
     lowest: GroupFigure,
     highest: GroupFigure,
     largest: Sequence[GroupFigure],
     ratio: Estimate,
     limit: float,
 ) -> str:
-    """`assumed`: nobody has said that this is the favourable decision."""
     rates = (
         f"By {column}, {model} decides {quoted(favourable)} for {_rate(lowest)}, against {_rate(highest)}."
     )
@@ -96,9 +135,12 @@ def low_impact_ratio(
         else ": too few cases to say whether it is below"
     )
     verdict = f"impact ratio is {shown_estimate(ratio, 'index')}{side} {limit:g}."
-    if assumed:
-        return (
-            f"{rates}{others} Whom that harms depends on which decision benefits the person, and that is "
-            f"not set. If it is {quoted(favourable)}, the {verdict}"
-        )
     return f"{rates} The {verdict}{others}"
+
+
+@caution
+def reference_treated_worse(model: str, column: str, favourable: str, reference: GroupFigure, other: GroupFigure) -> str:
+    return (
+        f"By {column}, the reference group is itself treated worse: {model} decides {quoted(favourable)} for "
+        f"{_rate(reference)}, against {_rate(other)}."
+    )

@@ -68,9 +68,10 @@ def suspect_column_used(column: str, doubt: Message) -> str:
 
 
 @caution
-def no_outcome(cases: int) -> str:
+def no_outcome(cases: int, decides: bool = False) -> str:
     verb = "is" if cases == 1 else "are"
-    return f"{counted(cases, 'case')} with no true outcome {verb} left out of the figures."
+    but = ", other than rates of decisions" * decides
+    return f"{counted(cases, 'case')} with no true outcome {verb} left out of the figures{but}."
 
 
 @caution
@@ -97,8 +98,14 @@ def taken_for_answers(columns: Sequence[str]) -> str:
 
 
 @note
-def favourable_assumed(favourable: str) -> str:
-    return f"Impact ratios take {quoted(favourable)} to be the decision that benefits the person."
+def group_set_aside(column: str, group: str, cases: int, reason: str) -> str:
+    which = f"{quoted(group)} ({counted(cases, 'case')})" if cases >= 5 else "a group of under five"
+    return f"By {column}, the reviewer has left {which} out of comparisons and criteria: {quoted(reason)}"
+
+
+@note
+def group_not_recorded(column: str, cases: int) -> str:
+    return f"For {counted(cases, 'case')}, {column} is not recorded. They are shown, but not compared as a group."
 
 
 @note
@@ -118,12 +125,17 @@ def no_baselines() -> str:
 
 @note
 def no_groups() -> str:
-    return "Whether groups are served differently: no group column is chosen."
+    return "Whether groups are served differently: no column is chosen as a protected group."
+
+
+@note
+def no_impact_ratios() -> str:
+    return "Impact ratios: nobody has said which decision benefits the person."
 
 
 @note
 def one_group(column: str) -> str:
-    return f"Differences by {column}: all the cases are in one group."
+    return f"Differences by {column}: there is only one group to compare."
 
 
 @note

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from typing import Literal
 
 from workbench.domain.criterion import Subject, Verdict
 from workbench.domain.message import Message, caution, good, note, problem
@@ -66,8 +67,17 @@ def all_undecided(models: Sequence[str], criteria: int) -> str:
     return f"For {listed(models)}, there is not enough evidence on {which}."
 
 
+Standing = Literal["only", "weakest", "failing", "unsettled"]
+_LEADS = {"weakest": "Weakest", "failing": "Fails", "unsettled": "Unsettled"}
+
+
 @note
-def decisive_figure(weakest: bool, versus: str, column: str, group: str, cases: str | None) -> str:
+def with_figure(place: Message, figure: str) -> str:
+    return f"{place.removesuffix('.')}, at {figure}."
+
+
+@note
+def decisive_figure(standing: Standing, versus: str, column: str, group: str, cases: str | None) -> str:
     """It has what the criterion leaves open. `cases` is a scenario's title, or empty for no stress."""
     parts = [f"lead over {versus}"] * bool(versus)
     if group:
@@ -77,7 +87,7 @@ def decisive_figure(weakest: bool, versus: str, column: str, group: str, cases: 
     if cases is not None:
         parts.append(cases or "without stress")
     text = ", ".join(parts)
-    return f"Weakest: {text}." if weakest else f"{text[:1].upper()}{text[1:]}."
+    return f"{_LEADS[standing]}: {text}." if standing in _LEADS else f"{text[:1].upper()}{text[1:]}."
 
 
 @note

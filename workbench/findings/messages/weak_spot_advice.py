@@ -1,11 +1,9 @@
 """The likely causes of weak spots, and the remedies. A cause is a phrase, and a remedy a sentence."""
 
-from collections.abc import Sequence
-
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import note
 from workbench.domain.number_format import Unit, shown, shown_estimate
-from workbench.domain.wording import amount, counted, listed
+from workbench.domain.wording import amount, counted
 from workbench.findings.messages.phrases import gap, named, value
 from workbench.results.evaluation import ModelEntry
 
@@ -107,6 +105,11 @@ def recalibrate_for_slice() -> str:
 
 
 @note
+def retrain_for_everyone() -> str:
+    return "Ask its maker to find out why, and to retrain it for everyone."
+
+
+@note
 def hard_cases() -> str:
     return "hard cases"
 
@@ -136,8 +139,3 @@ def use_rival(rival: ModelEntry, loss: str, unit: Unit, gain: Estimate) -> str:
 @note
 def correct_shift(shift: float, loss: str, unit: Unit, gain: Estimate) -> str:
     return f"{'Subtract' if shift > 0 else 'Add'} {amount(abs(shift))} {_gains(loss, unit, gain)}"
-
-
-@note
-def check_unequal_treatment(columns: Sequence[str]) -> str:
-    return f"First check that cases may be treated differently by {listed(columns)}."

@@ -46,7 +46,12 @@ def not_a_group_column(column: str) -> str:
 
 @note
 def no_group_column() -> str:
-    return "No group column is chosen."
+    return "No column is chosen as a protected group."
+
+
+@note
+def no_group_left(column: str) -> str:
+    return f"Every case is blank or set aside in {quoted(column)}."
 
 
 @note

@@ -6,6 +6,7 @@ from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.run import CaseSet
 from workbench.results.criteria import messages
 from workbench.results.criteria.unrated_cases import unrated
+from workbench.results.groups.membership import membership
 from workbench.results.measures import Measure
 from workbench.results.scored_set import ScoredSet
 from workbench.results.stress import robustness
@@ -36,7 +37,7 @@ def _lost_and_used(scored: Scored | None, metric: Metric | None) -> tuple[np.nda
     if not (metric.needs or metric.concerns):
         return None
     used = metric.eligible(scored)
-    lost = scored.known & ~used & (bool(metric.part) or ~scored.answered)
+    lost = metric.covered(scored) & ~used & (bool(metric.part) or ~scored.answered)
     return (lost & metric.concerns(scored) if metric.concerns else lost), used
 
 
@@ -64,9 +65,10 @@ def left_out(
     lost, used = (np.bincount(labels.codes[rows], minlength=len(labels.names)) for rows in found)
     # Splitting the cases into groups must not let through what would stop the whole.
     limit = _MOST_LEFT_OUT if overall else _MOST_LEFT_OUT_OF_A_GROUP
+    compared = membership(scored_set.evaluation.cases, column).compared
     reasons = (
         beyond(int(lost[code]), int(used[code]), limit, each)
         for code, each in enumerate(labels.names)
-        if each == group or not one_group
+        if (each == group if one_group else compared[code])
     )
     return next(filter(None, reasons), NO_MESSAGE)

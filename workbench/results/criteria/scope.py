@@ -2,12 +2,13 @@
 
 from workbench.domain.criterion import EVERY_SCENARIO, Criterion
 from workbench.domain.errors import MessageError
-from workbench.domain.labels import BLANK
 from workbench.domain.open_question import question_in
 from workbench.domain.run import CaseSet
 from workbench.domain.setup import Setup
 from workbench.results.criteria import messages
 from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.groups.membership import membership
+from workbench.results.groups.messages import not_protected
 from workbench.results.measures import Measure
 from workbench.results.scored_set import ScoredSet
 
@@ -38,21 +39,23 @@ def columns_of(scored_set: ScoredSet, criterion: Criterion, measure: Measure) ->
             raise Untestable(messages.no_such_column(criterion.column))
         if criterion.column not in setup.groups and not by_class(criterion, setup):
             raise Untestable(messages.not_a_group_column(criterion.column))
+        if measure.relative and criterion.column not in setup.protected:
+            raise Untestable(not_protected(criterion.column))
         return [criterion.column]
     if not measure.relative and criterion.form != "gap":
         return []
-    if not setup.groups:
+    if not setup.protected:
         raise Untestable(messages.no_group_column())
-    return list(setup.groups)
+    return list(setup.protected)
 
 
 def groups_of(scored_set: ScoredSet, criterion: Criterion, column: str) -> list[tuple[int, str]]:
     labels = scored_set.groups(column)
     if criterion.group is None:
-        unknown = BLANK if column == scored_set.evaluation.setup.outcome else None
-        return [
-            (code, name) for code, name in enumerate(labels.names) if labels.counts[code] and name != unknown
-        ]
+        compared = membership(scored_set.evaluation.cases, column).compared
+        if found := [(code, name) for code, name in enumerate(labels.names) if labels.counts[code] and compared[code]]:
+            return found
+        raise Untestable(messages.no_group_left(column))
     if criterion.group not in labels.names:
         raise Untestable(messages.no_such_group(column, criterion.group))
     return [(labels.names.index(criterion.group), criterion.group)]

@@ -22,6 +22,8 @@ from workbench.results.criteria.scope import (
     with_rivals_suited,
 )
 from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.groups.membership import BLANKS
+from workbench.results.groups.messages import only_those_selected
 from workbench.results.measures import Measure, measures
 from workbench.results.performance.model_ranking import clear
 from workbench.results.scored_set import ScoredSet
@@ -65,15 +67,23 @@ class CriterionResult:
     @property
     def decisive(self) -> CriterionFigure | None:
         """The worst of the figures that gave the verdict."""
+        return self._worst([look for look in self.looks if look.verdict == self.verdict], by_obstacle=True)
+
+    @property
+    def weakest(self) -> CriterionFigure | None:
+        """The worst figure of all. On few cases, it need not be one that gave the verdict."""
+        return self._worst([look for look in self.looks if look.estimate.defined], by_obstacle=False)
+
+    def _worst(self, looks: list[CriterionFigure], *, by_obstacle: bool) -> CriterionFigure | None:
         side = 1 if self.criterion.at_least else -1
 
-        def standing(look: CriterionFigure) -> tuple[bool, bool, float, float]:
+        def standing(look: CriterionFigure) -> tuple[bool, bool, float, float, float]:
             found = look.estimate
             end = found.low if side > 0 else found.high
-            edge = found.value if self.failing or end is None else end
-            return not look.why, edge is not None, side * (edge or 0), -look.case_set.strength
+            figure = side * (found.value or 0), side * (end or 0)
+            return by_obstacle and not look.why, found.defined, *figure, -look.case_set.strength
 
-        return min((look for look in self.looks if look.verdict == self.verdict), key=standing, default=None)
+        return min(looks, key=standing, default=None)
 
     @property
     def failing(self) -> list[CriterionFigure]:
@@ -111,6 +121,9 @@ def _figures(
         yield from [look(measure.estimate(scored_set, name))] if criterion.form == "level" else leads(ALL)
     for column in columns:
         groups = groups_of(scored_set, criterion, column)
+        if criterion.group is None and (waiting := scored_set.evaluation.withheld(BLANKS, [name], [column])):
+            # Whatever the answer, a group that fails still fails.
+            yield look(Estimate.undefined(waiting), column)
         if criterion.form not in ("level", "gap"):
             for code, group in groups:
                 yield from leads(np.flatnonzero(scored_set.groups(column).codes == code), column, group)
@@ -131,6 +144,9 @@ def _decided(
     look: CriterionFigure, criterion: Criterion, measure: Measure, looks: int, size: int
 ) -> CriterionFigure:
     found = look.estimate
+    if scope := found.note.part(only_those_selected):
+        # Among those selected, a model finds every "yes" and passes no "no", however good or bad it is.
+        return replace(look, why=scope)
     if not measure.of_cases and found.n == 1:
         # A file's size or a peak of memory is read once, and has no range to go by.
         found = replace(found, low=found.value, high=found.value)

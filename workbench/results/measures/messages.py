@@ -1,7 +1,6 @@
 """Why a measure has no figure of the kind asked for."""
 
-from workbench.domain.message import caution, note
-from workbench.domain.wording import quoted
+from workbench.domain.message import note
 
 
 @note
@@ -12,11 +11,6 @@ def not_timed() -> str:
 @note
 def no_language_model() -> str:
     return "It is no language model."
-
-
-@caution
-def favourable_assumed(decision: str) -> str:
-    return f"Takes {quoted(decision)} to be favourable."
 
 
 @note

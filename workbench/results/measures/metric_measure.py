@@ -5,6 +5,7 @@ from typing import Self
 
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import Message
+from workbench.results.groups.membership import membership
 from workbench.results.measures.measure import Measure
 from workbench.results.performance.model_ranking import lead
 from workbench.results.scored_set import Columns, ScoredSet
@@ -52,7 +53,8 @@ class MetricMeasure(Measure):
         def gap(scored: Scored) -> Estimate:
             if reason := metric.lacking(scored):
                 return Estimate.undefined(reason)
-            return metric.between_groups(scored, rows, groups.codes, len(groups.names)).largest_gap
+            compared = membership(scored_set.evaluation.cases, column).rows(groups, rows)
+            return metric.between_groups(scored, compared, groups.codes, len(groups.names)).largest_gap
 
         return scored_set.figure(self.name, [model], gap, columns=column)
 

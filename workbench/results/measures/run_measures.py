@@ -28,11 +28,7 @@ class _ImpactRatio(Measure):
     def by_group(
         self, scored_set: ScoredSet, model: str, columns: Columns, rows: Rows = ALL
     ) -> list[Estimate]:
-        ratios, task = impact(scored_set, model, columns, rows).ratios, scored_set.evaluation.task
-        if task.setup.favourable:
-            return ratios
-        assumed = messages.favourable_assumed(str(task.favourable))
-        return [each.noted(assumed) if each.defined else each for each in ratios]
+        return impact(scored_set, model, columns, rows).ratios
 
     def across_groups(self, scored_set: ScoredSet, model: str, column: str, rows: Rows = ALL) -> Estimate:
         return impact(scored_set, model, column, rows).lowest
@@ -41,11 +37,8 @@ class _ImpactRatio(Measure):
         return setup.impact_limit
 
     def caption(self, task: Task) -> str:
-        how = "is" if task.setup.favourable else "is only assumed to be"
-        return (
-            f" The favourable decision {how} {quoted(task.favourable)}. "
-            f"Dashed: the screening line, {task.setup.impact_limit:g}."
-        )
+        which = "" if task.favourable is None else f" The favourable decision is {quoted(task.favourable)}."
+        return f"{which} Dashed: the screening line, {task.setup.impact_limit:g}."
 
 
 class _ChangedShare(Measure):
@@ -87,7 +80,7 @@ def run_measures(task: Task) -> Iterator[Measure]:
             words=task.words(IMPACT),
             unit="index",
             better=1,
-            bounds=(0, 1),
+            bounds=(0, inf if any(each.reference for each in task.setup.columns) else 1),
             relative=True,
             rests_on=FAVOURABLE_RATE,
         )

@@ -3,7 +3,6 @@
 from workbench.domain.number_format import shown
 from workbench.results.measures import measures, usable_measures
 from workbench.results.model_entry import ModelEntry
-from workbench.results.performance.impact_ratio import FAVOURABLE_RATE
 from workbench.results.scored_set import ScoredSet
 from workbench.results.tables import Cell, Grid, cell
 from workbench.tasks.scored import ALL, Rows
@@ -11,14 +10,12 @@ from workbench.tasks.scored import ALL, Rows
 
 def measures_grid(scored_set: ScoredSet, models: list[ModelEntry], rows: Rows = ALL) -> Grid:
     """Every measure that one of the models has."""
-    assumed = FAVOURABLE_RATE if scored_set.evaluation.setup.favourable is None else None
     lines = (
         (
             Cell(each.words.title, each.words.term, tip=each.words.explanation),
             *(cell(each.estimate(scored_set, who.name, rows), each.unit) for who in models),
         )
         for each in usable_measures(scored_set, models)
-        if each.name != assumed
     )
     return Grid(("Measure", *(who.title for who in models)), tuple(lines))
 
@@ -28,7 +25,7 @@ def gaps_grid(scored_set: ScoredSet, models: list[ModelEntry], names: list[str],
     setup, known, lines = scored_set.evaluation.setup, measures(scored_set.evaluation.task), []
     for measure in filter(None, map(known.get, names)):
         term, line = measure.words.term or measure.words.title, measure.reference(setup)
-        for column in setup.groups if measure.has_gaps or measure.relative else ():
+        for column in setup.protected if measure.relative else setup.groups * measure.has_gaps:
             title = Cell(f"Largest gap by {column}", term)
             if measure.relative:
                 title = Cell(

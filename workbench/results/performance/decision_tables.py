@@ -48,39 +48,46 @@ def cut_words(evaluation: Evaluation, found: ThresholdedScores, cut: float) -> s
     return f"a score of {label_text(cut)} or {side} means {no if found.strict else yes}"
 
 
-def sentence(evaluation: Evaluation, found: ThresholdedScores, says_yes: np.ndarray, rows: Rows) -> str:
+def _decided(found: ThresholdedScores, rows: Rows) -> np.ndarray:
+    return np.arange(len(found.scored.known))[within(rows, found.scored.decided)]
+
+
+def sentence(evaluation: Evaluation, found: ThresholdedScores, cut: float | None, rows: Rows) -> str:
     yes, no = outcomes(evaluation.task)
+    decided = _decided(found, rows)
     called, alarms, misses = (
-        shown_estimate(per_thousand(each), "amount")
-        for each in consequences(says_yes, found.positive, found.design)
+        shown_estimate(per_thousand(each), "amount") for each in consequences(found, decided, cut)
     )
+    known = "Of 1,000 with a known outcome, " * (len(found.rows) < len(decided))
     favourable, alarm_means, miss_means = evaluation.setup.favourable, "", ""
     if favourable is not None:
         denied = ", and so denied the favourable decision"
         alarm_means, miss_means = (
             ("", denied) if label_key(favourable) == label_key(evaluation.setup.positive) else (denied, "")
         )
-    silent = int(found.scored.known[rows].sum()) - len(found.rows)
+    silent = int(found.scored.present[rows].sum()) - len(decided)
     left_out = f" This leaves out {counted(silent, 'case')} that the model did not answer." * bool(silent)
     return (
-        f"Of 1,000 cases, {called} are called {yes}. {alarms} are wrongly called {yes}{alarm_means}. "
+        f"Of 1,000 cases, {called} are called {yes}. {known}{alarms} are wrongly called {yes}{alarm_means}. "
         f"{misses} are wrongly called {no}{miss_means}.{left_out}"
     )
 
 
-def consequences_grid(scored_set: ScoredSet, found: ThresholdedScores, says_yes: np.ndarray) -> Grid:
+def consequences_grid(scored_set: ScoredSet, found: ThresholdedScores, cut: float | None, rows: Rows) -> Grid:
     yes, no = outcomes(scored_set.evaluation.task)
-    parts = [(Cell("All these cases"), np.ones(len(found.rows), dtype=bool))]
+    decided, scope = _decided(found, rows), scored_set.outcome_scope("accuracy", [found.who.name])
+    parts = [(Cell("All these cases"), np.ones(len(decided), dtype=bool))]
     for column in scored_set.evaluation.setup.groups:
         labels = scored_set.groups(column)
-        codes = labels.codes[found.rows]
+        codes = labels.codes[decided]
         present, sizes = np.unique(codes, return_counts=True)
         largest = np.sort(present[np.argsort(-sizes, kind="stable")[:_MOST_GROUPS]])
         detail = column + f", one of the {_MOST_GROUPS} largest" * (len(present) > _MOST_GROUPS)
         parts += [(Cell(labels.names[code], detail), codes == code) for code in largest]
     lines = []
     for name, inside in parts:
-        counts = consequences(says_yes[inside], found.positive[inside], found.design.take(inside))
+        called, *mistakes = consequences(found, decided[inside], cut)
+        counts = called, *(each.noted(scope) for each in mistakes)
         lines.append(
             (name, *(cell(per_thousand(each), "amount") for each in counts), Cell(f"{inside.sum():,}"))
         )

@@ -31,10 +31,21 @@ class ThresholdedScores:
     """Its cut-off speaks of the other outcome, so a score at the cut-off is a "no"."""
     own_cut: float | None
     """On the model's own scale."""
+    yes: int
+    """The code of the positive outcome."""
 
     def says_yes(self, cut: float) -> np.ndarray:
         edge = cut * self.scored.sign
         return self.scores > edge if self.strict else self.scores >= edge
+
+    def calls(self, rows: np.ndarray, cut: float | None) -> np.ndarray:
+        """Its "yes" for any answered cases, with an outcome or without. With no cut-off, as it decides."""
+        scored = self.scored
+        assert scored.score is not None
+        if cut is None:
+            return scored.said(self.yes)[rows]
+        scores, edge = scored.score[rows] * scored.sign, cut * scored.sign
+        return scores > edge if self.strict else scores >= edge
 
     @property
     def as_it_decides(self) -> np.ndarray | None:
@@ -90,6 +101,7 @@ def _decider(scored_set: ScoredSet, who: ModelEntry, scored: Scored, rows: Rows)
         threshold_sweep.sweep(scores, positive, design),
         strict,
         cut,
+        [label_key(each) for each in scored.names].index(label_key(setup.positive)),
     )
     decided = found.as_it_decides
     if cut is None or decided is None or np.array_equal(found.says_yes(cut), decided):
@@ -127,13 +139,17 @@ def stakes_of(evaluation: Evaluation) -> ErrorCosts | None:
 
 
 def consequences(
-    yes: np.ndarray, positive: np.ndarray, design: Design
+    found: ThresholdedScores, rows: np.ndarray, cut: float | None
 ) -> tuple[Estimate, Estimate, Estimate]:
-    """As shares of all these cases: called "yes", wrongly called "yes", and missed."""
+    """The share of these cases called "yes"; and of those with an outcome, wrongly called so, and missed."""
+    scored = found.scored
+    assert scored.happened is not None
+    yes, known = found.calls(rows, cut), scored.known[rows]
+    positive, design = scored.happened[rows], scored.design.take(rows)
     return (
         proportions.share(yes, design),
-        proportions.share(yes & ~positive, design),
-        proportions.share(~yes & positive, design),
+        proportions.share((yes & ~positive)[known], design.take(known)),
+        proportions.share((~yes & positive)[known], design.take(known)),
     )
 
 

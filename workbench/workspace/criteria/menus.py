@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from workbench.domain.criterion import EVERY_SCENARIO, MAIN, Criterion, Form
 from workbench.domain.errors import InputError
 from workbench.domain.setup import Setup
+from workbench.domain.labels import BLANK
 from workbench.domain.wording import quoted
 from workbench.findings.criterion_text import limit_text, scenario_titles
 from workbench.results.measures import Measure, measures
@@ -60,7 +61,7 @@ class Menus:
         usable = (
             each
             for each in self.known.values()
-            if each.offered and (self.groups or not each.relative) and (stressed or not each.needs_scenario)
+            if each.offered and (self.task.setup.protected or not each.relative) and (stressed or not each.needs_scenario)
         )
         return [(MAIN, "The main measure"), *((each.name, each.words.full) for each in usable)]
 
@@ -76,17 +77,19 @@ class Menus:
     def cases(self, name: str, must: str) -> list[tuple[Among, str]]:
         if must == GAP:
             return [
-                ((None, None), "the groups of every group column"),
+                *[((None, None), "the groups of every protected column")] * bool(self.task.setup.protected),
                 *(((c, None), f"the {c} groups") for c in self.groups),
             ]
         relative = name != MAIN and self.known[name].relative
         found: list[tuple[Among, str]] = [((None, None), "every group" if relative else "all cases")]
         if name == MAIN or self.known[name].per_group:
-            found += [((column, None), f"each {column} group") for column in self.groups]
+            columns = self.task.setup.protected if relative else self.groups
+            found += [((column, None), f"each {column} group") for column in columns]
             found += [
                 ((c, g), f"{c} is {quoted(g)}")
-                for c, names in self.groups.items()
-                for g in names[:_MOST_GROUPS]
+                for c in columns
+                for g in self.groups[c][:_MOST_GROUPS]
+                if g != BLANK
             ]
         if name in ("accuracy", "recall") and must == AT_LEAST and len(self.task.classes) > 2:
             outcome = self.task.setup.outcome

@@ -14,7 +14,7 @@ from workbench.results.performance.decision_tables import outcomes
 from workbench.tasks.task import Task
 
 _NO_SCENARIO = "To include its test under stress, choose a scenario first."
-_NO_GROUP = "To compare groups, tick one on the Cases page first."
+_NO_GROUP = "To compare groups, choose a protected group on the Cases page first."
 _UNSUITED = "The parts that do not suit this study are left out."
 
 
@@ -37,12 +37,12 @@ def _fitted(entry: dict[str, Any], task: Task) -> list[Criterion]:
         (measure is None and criterion.metric != MAIN)
         or (criterion.form == "baselines" and not setup.baselines)
         or (criterion.form == "gap" and not (measure and measure.has_gaps))
-        or ((criterion.form == "gap" or (measure and measure.relative)) and not setup.groups)
+        or ((criterion.form == "gap" or (measure and measure.relative)) and not setup.protected)
     ):
         return []
     if of_spread:
         criterion = criterion.but(limit=float(f"{criterion.limit * task.truth[task.known].std():.2g}"))
-    found = [criterion.but(column=name) for name in setup.groups] if each and setup.groups else [criterion]
+    found = [criterion.but(column=name) for name in setup.protected] if each and setup.protected else [criterion]
     # An average over the classes can be high while one of them is never found.
     if criterion.metric == "recall" and len(task.classes) > 2 and not criterion.under:
         found.append(criterion.but(metric="accuracy", column=setup.outcome))
@@ -72,7 +72,7 @@ def offers(task: Task, kind: str) -> list[Offer]:
         criteria = tuple(each for _, made in fitted for each in made)
         summary = entry["summary"].format(**labels)
         # The summary describes the whole set, so it must not promise what is not there.
-        ungrouped = [item for item, _ in fitted if _compares_groups(item, task) and not task.setup.groups]
+        ungrouped = [item for item, _ in fitted if _compares_groups(item, task) and not task.setup.protected]
         if any(not made and item not in ungrouped for item, made in fitted):
             summary = f"{summary} {_UNSUITED}"
         if ungrouped:

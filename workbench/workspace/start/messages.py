@@ -115,3 +115,8 @@ def unknown_sample(name: str, known: Sequence[str]) -> str:
 @problem
 def no_sample_folder(folder: Private[Path], reason: Private[str]) -> str:
     return f"The sample's folder, {quoted(folder)}, cannot be made{f': {reason}' if reason else ''}."
+
+
+@problem
+def protected_and_breakdown(column: str) -> str:
+    return f"{quoted(column)} is given both as a protected group and as a breakdown. Choose one."

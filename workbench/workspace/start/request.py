@@ -28,7 +28,7 @@ from workbench.intake.prompt_guesses import task_from_replies
 from workbench.scenarios import templates
 from workbench.tasks import task_for
 from workbench.tasks.label_matching import NO_OUTCOME
-from workbench.workspace.cases import edit_cases, edit_prompt
+from workbench.workspace.cases import edit_cases, edit_groups, edit_prompt
 from workbench.workspace.cases.screening import screened
 from workbench.workspace.criteria import edit_criteria
 from workbench.workspace.models import edit_models, rules_of_thumb
@@ -54,6 +54,10 @@ class Request:
     unit: str | None = None
     input: str | None = None
     groups: Sequence[str] = ()
+    breakdowns: Sequence[str] = ()
+    reference_groups: Mapping[str, str] = field(default_factory=dict)
+    set_aside: Sequence[tuple[str, str, str]] = ()
+    """Each a column, one of its groups, and the reason."""
     bands: Mapping[str, Sequence[float]] = field(default_factory=dict)
     ignore: Sequence[str] = ()
     keep: Sequence[str] = ()
@@ -111,6 +115,8 @@ def fill(study: Study, table: Table, request: Request) -> None:
     given_scenarios = {name for name, _ in request.scenarios} | {
         Path(each.name).stem for each in request.other_cases
     }
+    if both := [name for name in request.breakdowns if name in request.groups]:
+        raise InputError(messages.protected_and_breakdown(both[0]))
     request = replace(
         request,
         groups=[
@@ -233,9 +239,15 @@ def _with_columns(study: Study, setup: Setup, request: Request) -> Setup:
             raise InputError(messages.outcome_has_role(name))
         if name is not None:
             setup = edit_cases.with_role(study, setup, name, cast(Role, role))
-    for name in dict.fromkeys((*request.groups, *request.bands)):
+    implied = (*request.bands, *request.reference_groups, *(name for name, _, _ in request.set_aside))
+    for name in dict.fromkeys((*request.groups, *request.breakdowns, *implied)):
         cuts = tuple(request.bands[name]) if name in request.bands else None
         setup = edit_cases.with_group(study, setup, name, True, cuts)
+        setup = setup.with_column(name, breakdown=name in request.breakdowns)
+    for name, group, reason in request.set_aside:
+        setup = edit_groups.with_set_aside(study, setup, name, group, reason)
+    for name, group in request.reference_groups.items():
+        setup = edit_groups.with_reference(study, setup, name, group)
     return setup.but(main_input=request.input)
 
 

@@ -1,0 +1,1 @@
+"""Which groups are compared, and where they differ."""

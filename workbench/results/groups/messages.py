@@ -1,0 +1,72 @@
+"""Why a group is not compared, and whom a figure describes."""
+
+from workbench.domain.estimate import Estimate
+from workbench.domain.message import caution, note
+from workbench.domain.number_format import shown
+from workbench.domain.wording import counted, quoted
+
+
+@note
+def group_not_known() -> str:
+    return "Their group is not recorded, so they are not compared."
+
+
+@note
+def set_aside(reason: str) -> str:
+    return f"Set aside by the reviewer: {quoted(reason)}"
+
+
+@note
+def no_reference(named: str | None, fewest: int) -> str:
+    if named is None:
+        return f"No group has the {fewest} cases that a reference needs."
+    return f"The reference group, {quoted(named)}, has fewer than {fewest} cases here."
+
+
+@note
+def not_protected(column: str) -> str:
+    return f"{quoted(column)} is a breakdown, so it is not checked for equal treatment."
+
+
+@caution
+def only_those_selected() -> str:
+    return "It describes only those selected: most other cases have no outcome."
+
+
+@caution
+def outcomes_follow_selection(model: str, known: int, cases: int, selected: float, others: float) -> str:
+    return (
+        f"Outcomes are known for {shown(selected, 'share')} of the cases that {model} puts on one side, and "
+        f"{shown(others, 'share')} of the rest. Rates of decisions use all {counted(cases, 'case')}. "
+        f"The other figures describe only the {known:,} that were selected and so have an outcome."
+    )
+
+
+@caution
+def which_decision_benefits(outcome: str) -> str:
+    return f"Which decision on {quoted(outcome)} benefits the person?"
+
+
+@note
+def lowest_ratio_would_be(ratio: Estimate, column: str) -> str:
+    return f"The lowest impact ratio is then {shown(ratio.value or 0, 'index')}, by {column}."
+
+
+@caution
+def compare_the_blanks(column: str) -> str:
+    return f"Should the cases with no recorded {column} be compared as a group?"
+
+
+@note
+def many_blanks(column: str, blank: int, cases: int) -> str:
+    return f"{quoted(column)} is not recorded for {blank:,} of {counted(cases, 'case')}, {shown(blank / cases, 'share')}."
+
+
+@note
+def blanks_left_out(rest: int) -> str:
+    return f"Comparisons and criteria by group cover the other {counted(rest, 'case')}."
+
+
+@note
+def blanks_compared() -> str:
+    return "They must meet the criteria too, but are never the reference."
