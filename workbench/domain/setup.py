@@ -251,6 +251,10 @@ class Setup(Frozen):
         """The group columns that are checked for equal treatment."""
         return tuple(name for name in self.groups if not self.column(name).breakdown)
 
+    @property
+    def names_a_reference(self) -> bool:
+        return any(self.column(name).reference is not None for name in self.protected)
+
     def with_column(self, name: str, **changes: Any) -> Self:
         """A copy with one column changed. A role that only one column can hold is taken from the other."""
         changed = self.column(name).but(**changes)

@@ -113,12 +113,11 @@ class Task:
         favourable = "the favourable decision"
         if self.favourable is not None:
             favourable = quoted(shortened(self.favourable, 30))
-        named = any(self.setup.column(each).reference for each in self.setup.protected)
         return term(
             name,
             positive=quoted(shortened(self.setup.positive or "", 30)),
             favourable=favourable,
-            reference="the reference group" if named else "the best-treated group",
+            reference="the reference group" if self.setup.names_a_reference else "the best-treated group",
         )
 
     @cached_property

@@ -80,7 +80,7 @@ def run_measures(task: Task) -> Iterator[Measure]:
             words=task.words(IMPACT),
             unit="index",
             better=1,
-            bounds=(0, inf if any(each.reference for each in task.setup.columns) else 1),
+            bounds=(0, inf if task.setup.names_a_reference else 1),
             relative=True,
             rests_on=FAVOURABLE_RATE,
         )

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 from workbench.domain.task_traits import TASK_TRAITS, task_settings
 from workbench.domain.wording import counted, quoted, shortened
 from workbench.ui.cases.columns import ColumnsTable
+from workbench.ui.cases.groups import GroupsDialog
 from workbench.ui.cases.prompt import PromptDialog
 from workbench.ui.cases.sources import Sources
 from workbench.ui.page import Page
@@ -30,6 +31,7 @@ from workbench.ui.widgets.basics import (
 from workbench.ui.widgets.cards import Card, Notice, finding_row
 from workbench.ui.widgets.tables import Table
 from workbench.workspace.cases import edit_cases
+from workbench.workspace.cases.edit_groups import group_entries
 from workbench.workspace.cases.overview import Overview, overview
 from workbench.workspace.results.case_table import value_text
 
@@ -78,7 +80,7 @@ class CasesPage(Page):
                 _field(self.favourable, "Groups are compared on how often they get this decision."),
                 _field(
                     self.impact_limit,
-                    "A group that gets that decision less often than this, against the best-treated group, "
+                    "A group that gets that decision less often than this, against the reference group, "
                     "is flagged. 0.8 is a convention.",
                 ),
                 spacing=12,
@@ -91,9 +93,11 @@ class CasesPage(Page):
             field.hide()
         self._question.body.addWidget(self.problem)
         self.columns, self.preview = ColumnsTable(session), Table("The cases")
+        self.groups, self._reader = button("Compare groups…", self._ask_about_groups), session.job_runner()
         left = Card(
             "What does each column mean?",
             "These are guesses. Click a kind or a role to change it, and tick the groups to compare.",
+            self.groups,
         )
         left.body.addWidget(self.columns, 1)
         left.setFixedWidth(630)
@@ -112,6 +116,13 @@ class CasesPage(Page):
             self.session.edit_later(lambda setup: edit_cases.without_outcome(self.session.study, setup))
         elif name not in (None, self.session.setup.outcome):
             self.session.edit_later(lambda setup: edit_cases.with_outcome(self.session.study, setup, name))
+
+    def _ask_about_groups(self) -> None:
+        study, setup = self.session.study, self.session.setup
+        self._reader.start(
+            lambda *_: {name: group_entries(study.cases(setup), name) for name in setup.groups},
+            lambda entries: GroupsDialog(self.session, self, entries).open(),
+        )
 
     def _typed(self, name: str, line: QLineEdit) -> None:
         if line.isModified():
@@ -156,7 +167,8 @@ class CasesPage(Page):
         self.favourable.setEnabled(bool(classes))
         limits = sorted({setup.impact_limit, *(step / 20 for step in range(10, 20))})
         self.impact_limit.offer(((limit, f"{limit:g}") for limit in limits), setup.impact_limit)
-        self.impact_limit.setEnabled(bool(setup.groups and (binary or setup.favourable)))
+        self.impact_limit.setEnabled(bool(setup.protected and (binary or setup.favourable)))
+        self.groups.setEnabled(bool(setup.groups))
         self._question.say(
             "What should the models predict?", f"Check these before you go on. {found.outcomes}"
         )

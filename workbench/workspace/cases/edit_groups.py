@@ -1,33 +1,14 @@
 """What a group column is for, which of its groups is the reference, and which are set aside."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
-from workbench.domain.setup import Column, SetAside, Setup
+from workbench.domain.setup import SetAside, Setup
 from workbench.results.groups.membership import FEWEST_IN_REFERENCE, TINY_SHARE, blanks, is_tiny, set_aside
 from workbench.results.groups.messages import not_protected
-from workbench.workspace.cases import edit_cases
 from workbench.workspace.cases import group_messages as messages
 from workbench.workspace.study import Study
-
-Use = Literal["none", "protected", "breakdown"]
-
-
-def use_of(column: Column) -> Use:
-    return "none" if not column.group else "breakdown" if column.breakdown else "protected"
-
-
-def with_use(study: Study, setup: Setup, name: str, use: Use) -> Setup:
-    setup = edit_cases.with_group(study, setup, name, use != "none")
-    column = setup.column(name)
-    return setup.with_column(
-        name,
-        breakdown=use == "breakdown",
-        reference=column.reference if use == "protected" else None,
-        set_aside=column.set_aside if use != "none" else (),
-    )
 
 
 @dataclass(frozen=True)
@@ -88,10 +69,10 @@ def with_set_aside(study: Study, setup: Setup, name: str, group: str, reason: st
 
 
 def with_comparison(
-    study: Study, setup: Setup, name: str, reference: str | None, reasons: dict[str, str]
+    study: Study, setup: Setup, name: str, breakdown: bool, reference: str | None, reasons: dict[str, str]
 ) -> Setup:
-    """Replaces the column's reference and the groups that are set aside."""
-    setup = setup.with_column(name, reference=None, set_aside=())
+    """Replaces all that is said of how a column's groups are compared."""
+    setup = setup.with_column(name, breakdown=breakdown, reference=None, set_aside=())
     for group, reason in reasons.items():
         setup = with_set_aside(study, setup, name, group, reason)
-    return with_reference(study, setup, name, reference)
+    return with_reference(study, setup, name, None if breakdown else reference)
