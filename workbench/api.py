@@ -110,7 +110,11 @@ def _thresholds(threshold: object) -> list[float]:
 def _set_aside(given: object) -> list[tuple[str, str, str]]:
     if not isinstance(given, Mapping) or not all(isinstance(each, Mapping) for each in given.values()):
         raise _wrong("set_aside", "a dict of columns, each with a dict of groups and reasons")
-    return [(str(name), label_text(group), str(why or "")) for name, each in given.items() for group, why in each.items()]
+    return [
+        (str(name), label_text(group), str(why or ""))
+        for name, each in given.items()
+        for group, why in each.items()
+    ]
 
 
 def evaluate(

@@ -129,8 +129,20 @@ def _case_options(evaluate: argparse.ArgumentParser) -> None:
     add("--id", metavar="COLUMN", help="what names a case")
     add("--unit", metavar="COLUMN", help="what names its person or site")
     add("--input", metavar="COLUMN", help="the text or image path that a model is given")
-    add("--group", action="append", default=[], metavar="COLUMN", help="* a protected group, checked for equal treatment")
-    add("--breakdown", action="append", default=[], metavar="COLUMN", help="* only split the figures by this column")
+    add(
+        "--group",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="* a protected group, checked for equal treatment",
+    )
+    add(
+        "--breakdown",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="* only split the figures by this column",
+    )
     add(
         "--reference-group",
         action="append",

@@ -122,7 +122,9 @@ def fill_from(study: Study, options: Namespace) -> None:
         assumptions=assumptions_in(options),
         groups=options.group,
         breakdowns=options.breakdown,
-        reference_groups=dict(_pair(text, "--reference-group", "COLUMN=VALUE") for text in options.reference_group),
+        reference_groups=dict(
+            _pair(text, "--reference-group", "COLUMN=VALUE") for text in options.reference_group
+        ),
         set_aside=[(*_pair(text, "--set-aside", "COLUMN=VALUE"), why) for text, why in options.set_aside],
         rules=options.rule,
         bands={name: parse_bands(cuts) for name, cuts in bands.items()},

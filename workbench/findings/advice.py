@@ -99,7 +99,11 @@ def _fairness(evaluation: Evaluation, finding: Finding) -> Advice:
     simple = _best_simple(scored_set, inside) if worse else None
     unlearnt = simple is not None and not _is_hard(scored_set, name, simple, inside)
     rates = _outcome_rates(scored_set, scored, inside, group)
-    if rates and not finding.message.has(works_less_well) and not (unlearnt and evaluation.main.needs == "score"):
+    if (
+        rates
+        and not finding.message.has(works_less_well)
+        and not (unlearnt and evaluation.main.needs == "score")
+    ):
         cause, step = rates, messages.choose_equal_measure()
     elif unlearnt:
         cause, step = messages.group_not_learnt(column, group), messages.check_training_records()

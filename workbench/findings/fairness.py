@@ -44,7 +44,10 @@ def _ranking(
     if auc is None:
         return [], NO_MESSAGE
     each = scored_set.by_group(model.name, auc, column)
-    pair = [GroupFigure(groups.names[g], each[g]) for g in largest or sorted(compared_groups(scored_set, column).tolist())]
+    pair = [
+        GroupFigure(groups.names[g], each[g])
+        for g in largest or sorted(compared_groups(scored_set, column).tolist())
+    ]
     gap = mover.difference(*(side.estimate for side in pair))
     if not gap.defined:
         return [], NO_MESSAGE
@@ -103,7 +106,13 @@ def _main_gap(scored_set: ScoredSet, model: ModelEntry, column: str, alpha: floa
     guessing = main.by_luck is not None and not figures[worse].above(main.by_luck)
     sides = (GroupFigure(names[g], figures[g]) for g in (worse, better))
     message = messages.works_less_well(model.title, column, main, next(sides), next(sides), guessing)
-    return Finding("fairness", message.with_severity(severity), model.name, _only(column, names[worse]), measure=main.name)
+    return Finding(
+        "fairness",
+        message.with_severity(severity),
+        model.name,
+        _only(column, names[worse]),
+        measure=main.name,
+    )
 
 
 def _chances(scored_set: ScoredSet, scored: Scored, column: str, group: int) -> GroupChances:
@@ -111,7 +120,9 @@ def _chances(scored_set: ScoredSet, scored: Scored, column: str, group: int) -> 
     labels = scored_set.groups(column)
     rows = scored.usable & (labels.codes == group)
     design = scored.design.take(rows)
-    return GroupChances(labels.names[group], design.average(scored.chance[rows]), design.average(scored.happened[rows]))
+    return GroupChances(
+        labels.names[group], design.average(scored.chance[rows]), design.average(scored.happened[rows])
+    )
 
 
 def _calibration_gap(scored_set: ScoredSet, model: ModelEntry, column: str, alpha: float) -> Finding | None:
@@ -174,7 +185,9 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
             # Among those selected, error rates follow from who was selected.
             if evaluation.selective_labels:
                 continue
-            gaps = [gap for search, part in _SEARCHES if (gap := search(scored_set, model, column, alpha * part))]
+            gaps = [
+                gap for search, part in _SEARCHES if (gap := search(scored_set, model, column, alpha * part))
+            ]
             yield from gaps
             quiet += [column] * (not gaps and (each.answer is not None or each.score is not None))
         if quiet:

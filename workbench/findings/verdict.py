@@ -149,7 +149,9 @@ def _ruling(evaluation: Evaluation, who: ModelEntry, judged: CriterionResult) ->
     only = Selection(clauses=(InGroups(column=look.column, groups=(look.group,)),) if look.group else ())
     finding = Finding(
         "criterion",
-        joined(place, _remedy(evaluation, judged, look), _weaker(evaluation, judged, look)).with_severity(severity),
+        joined(place, _remedy(evaluation, judged, look), _weaker(evaluation, judged, look)).with_severity(
+            severity
+        ),
         who.name,
         only if judged.measure.of_cases else None,
         look.case_set if look.case_set.strength else None,

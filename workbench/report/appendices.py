@@ -38,7 +38,9 @@ def impact_ratios(evaluation: Evaluation) -> Iterator[Block]:
     yield blocks.heading("Impact ratios in full")
     models = [who for who in evaluation.models if (s := scored_set.scored(who.name)) and s.answer is not None]
     if favourable is None or not (setup.protected and models):
-        yield blocks.paragraph("These need a protected group, a favourable decision, and a model that decides.")
+        yield blocks.paragraph(
+            "These need a protected group, a favourable decision, and a model that decides."
+        )
         return
     groups = {name: scored_set.groups(name) for name in setup.protected}
     unknown = [f"{g.counts[blanks(evaluation.cases, name)].sum():,} for {name}" for name, g in groups.items()]

@@ -7,9 +7,8 @@ from workbench.baselines import rule_of_thumb
 from workbench.charts import calibration, comparison, comparison_views, fairness, intersections
 from workbench.domain.labels import label_text
 from workbench.domain.selection import Selection
-from workbench.domain.setup import ModelFacts, ModelSpec
-from workbench.domain.setup import Column
-from workbench.domain.wording import quoted, counted, listed, quoted
+from workbench.domain.setup import Column, ModelFacts, ModelSpec
+from workbench.domain.wording import counted, listed, quoted
 from workbench.findings import Summary
 from workbench.report import blocks, first_page
 from workbench.report.blocks import Block

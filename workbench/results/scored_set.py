@@ -246,7 +246,11 @@ class ScoredSet:
         if waiting := self.evaluation.withheld(measure, models, split_by):
             return [Estimate.undefined(waiting)] * count
         scope = self.outcome_scope(measure, models)
-        return [each.noted(scope) if each.defined else each for each in compute(*found)] if scope else compute(*found)
+        return (
+            [each.noted(scope) if each.defined else each for each in compute(*found)]
+            if scope
+            else compute(*found)
+        )
 
     def outcome_scope(self, measure: str, models: Sequence[str]) -> Message:
         """Where outcomes exist only for those selected, a note for the figures that rest on them."""

@@ -18,6 +18,7 @@ from workbench.domain.wording import amount, quoted
 from workbench.sdk import Scorer
 from workbench.tasks import messages
 from workbench.tasks.classification import ClassTask, Reading, between_0_and_1, read_confidence
+from workbench.tasks.favourable_rate import favourable_rate
 from workbench.tasks.label_matching import match
 from workbench.tasks.metrics import Auc, FromCounts, Gini, Ks, Metric, Precision, Share
 from workbench.tasks.scored import Rows, Scored, Unscorable
@@ -261,7 +262,7 @@ class Binary(ClassTask):
                 better=0,
                 needs_outcome=False,
             ),
-            *self._favourable_rate(),
+            favourable_rate(self),
             Auc(name="auc", words=self.words("auc"), needs="score", unit="index", by_luck=0.5),
             *(
                 kind(

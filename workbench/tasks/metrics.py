@@ -92,7 +92,9 @@ class Metric:
 
     def _failures(self, rows: Rows, *models: Scored) -> Message:
         def unanswered(scored: Scored) -> np.ndarray:
-            return self.covered(scored) & ~scored.answered & (self.concerns(scored) if self.concerns else True)
+            return (
+                self.covered(scored) & ~scored.answered & (self.concerns(scored) if self.concerns else True)
+            )
 
         failed = [s.flags(f"{self.name} unanswered", unanswered) for s in models if not s.answered.all()]
         count = int(np.logical_or.reduce([f[rows] for f in failed]).sum()) if failed and self.needs else 0

@@ -14,6 +14,7 @@ from workbench.domain.task_traits import MULTICLASS
 from workbench.sdk import Scorer
 from workbench.tasks import messages
 from workbench.tasks.classification import ClassTask, read_confidence
+from workbench.tasks.favourable_rate import favourable_rate
 from workbench.tasks.metrics import FromCounts, Metric
 from workbench.tasks.scored import Rows, Scored, Unscorable
 
@@ -109,6 +110,6 @@ class Multiclass(ClassTask):
             FromCounts(name="precision", words=self.words("macro_precision")),
             FromCounts(name="recall", words=self.words("macro_recall"), counts_failures=True),
             FromCounts(name="f1", words=self.words("macro_f1"), counts_failures=True, unit="index"),
-            *self._favourable_rate(),
+            *([] if self.favourable is None else [favourable_rate(self)]),
             *self._calibration(),
         ]

@@ -52,7 +52,8 @@ def show_plugins(window: QWidget, in_use: Registry | None) -> None:
 def show_terms(window: QWidget) -> None:
     lines = column(spacing=3)
     terms = {
-        glossary.term(name, positive="“yes”", favourable="approval", reference="the best-treated group") for name in glossary.entries()
+        glossary.term(name, positive="“yes”", favourable="approval", reference="the best-treated group")
+        for name in glossary.entries()
     }
     for term in sorted(terms, key=lambda term: term.full.casefold()):
         lines.addWidget(label(term.full, "strong"))

@@ -40,7 +40,11 @@ def _meanings(criterion: Criterion, setup: Setup) -> Iterator[tuple[Subject, obj
         rivals = [*["built in"] * setup.baselines, *(rule.text for rule in setup.review.rules)]
         yield from (("rivals", each, "") for each in rivals)
     if criterion.column or criterion.form == "gap" or "groups" in settings:
-        names = [name for name in setup.groups if name == criterion.column] if criterion.column else setup.protected
+        names = (
+            [name for name in setup.groups if name == criterion.column]
+            if criterion.column
+            else setup.protected
+        )
         yield from (("groups", name, _grouping(setup.column(name), "groups" in settings)) for name in names)
     scenarios: list[Scenario | LanguageScenario] = [
         *setup.scenarios,

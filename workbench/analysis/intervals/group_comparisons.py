@@ -162,7 +162,9 @@ def _least_ratios(rates: np.ndarray, down: np.ndarray, up: np.ndarray) -> np.nda
     return divide(top, product + np.sqrt(np.maximum(product**2 - top * bottom, 0)))
 
 
-def _ratios(rates: np.ndarray, bases: np.ndarray, margins: Margins) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _ratios(
+    rates: np.ndarray, bases: np.ndarray, margins: Margins
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """With their limits. The truly highest base is unknown, so a group's ratio is its least to any base."""
     count = int(bases.sum())
     pairs = count * (count - 1) // 2 + count * (len(rates) - count)

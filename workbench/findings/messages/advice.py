@@ -103,7 +103,7 @@ def look_for_proxies(column: str) -> str:
 
 @note
 def look_into_chances(column: str) -> str:
-    return f"Ask whether its inputs and the outcome are recorded alike by {column}, and have it retrained for everyone."
+    return f"Ask whether inputs and outcomes are recorded alike by {column}. Have it retrained for everyone."
 
 
 @note

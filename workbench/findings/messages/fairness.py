@@ -60,11 +60,14 @@ def works_less_well(
 
 
 @caution
-def chances_differ(model: str, column: str, outcome: str | None, higher: GroupChances, lower: GroupChances) -> str:
+def chances_differ(
+    model: str, column: str, outcome: str | None, higher: GroupChances, lower: GroupChances
+) -> str:
     """With no `outcome`, the chances are its confidence in its answers."""
     what = f"{outcome} is more common" if outcome else "it is right more often"
     figures = (
-        f"{shown(each.stated, 'share')} stated and {shown(each.observed, 'share')} observed for {quoted(each.group)}"
+        f"{shown(each.stated, 'share')} stated and {shown(each.observed, 'share')} observed "
+        f"for {quoted(each.group)}"
         for each in (higher, lower)
     )
     return (
@@ -139,7 +142,9 @@ def low_impact_ratio(
 
 
 @caution
-def reference_treated_worse(model: str, column: str, favourable: str, reference: GroupFigure, other: GroupFigure) -> str:
+def reference_treated_worse(
+    model: str, column: str, favourable: str, reference: GroupFigure, other: GroupFigure
+) -> str:
     return (
         f"By {column}, the reference group is itself treated worse: {model} decides {quoted(favourable)} for "
         f"{_rate(reference)}, against {_rate(other)}."

@@ -105,7 +105,7 @@ def group_set_aside(column: str, group: str, cases: int, reason: str) -> str:
 
 @note
 def group_not_recorded(column: str, cases: int) -> str:
-    return f"For {counted(cases, 'case')}, {column} is not recorded. They are shown, but not compared as a group."
+    return f"For {counted(cases, 'case')}, {column} is not recorded. They are shown, but not compared."
 
 
 @note

@@ -53,7 +53,9 @@ def groups_of(scored_set: ScoredSet, criterion: Criterion, column: str) -> list[
     labels = scored_set.groups(column)
     if criterion.group is None:
         compared = membership(scored_set.evaluation.cases, column).compared
-        if found := [(code, name) for code, name in enumerate(labels.names) if labels.counts[code] and compared[code]]:
+        if found := [
+            (code, name) for code, name in enumerate(labels.names) if labels.counts[code] and compared[code]
+        ]:
             return found
         raise Untestable(messages.no_group_left(column))
     if criterion.group not in labels.names:

@@ -33,7 +33,9 @@ def compared_groups(scored_set: ScoredSet, column: str) -> np.ndarray:
     return np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
 
 
-def _search(groups: np.ndarray, alpha: float, clearest: Callable[[np.ndarray, float], Pair | None]) -> list[Pair]:
+def _search(
+    groups: np.ndarray, alpha: float, clearest: Callable[[np.ndarray, float], Pair | None]
+) -> list[Pair]:
     rounds = [groups[:2], groups] if len(groups) > 2 else [groups]
     return [pair for pair in dict.fromkeys(clearest(each, alpha / len(rounds)) for each in rounds) if pair]
 
@@ -115,7 +117,9 @@ def calibration_gaps(scored_set: ScoredSet, model: str, column: str, alpha: floa
     excess, rate = happened - _pooled_curve(chance, happened, weights), design.average(happened)
     centred = chance - by_group(chance)[codes]
 
-    def gaps(kind: Literal["level", "slope"], values: np.ndarray, scale: np.ndarray | float) -> list[CalibrationGap]:
+    def gaps(
+        kind: Literal["level", "slope"], values: np.ndarray, scale: np.ndarray | float
+    ) -> list[CalibrationGap]:
         def clearest(among: np.ndarray, level: float) -> Pair | None:
             kept = np.isin(codes, among)
             given = values[kept], codes[kept], count, design.take(kept)

@@ -1,6 +1,7 @@
 """Which groups of a column are compared with each other, and which may be the reference."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -23,8 +24,8 @@ BLANKS = "blanks"
 _UNRECORDED = {
     *("?", "unknown", "not known", "missing", "unspecified", "undisclosed", "unreported", "no answer"),
     *(f"not {word}" for word in ("stated", "recorded", "specified", "disclosed", "given", "provided")),
-    *(f"{lead} to {verb}" for lead in ("prefer not", "decline", "declined") for verb in ("say", "state", "answer")),
-}  # fmt: skip
+    *map(" to ".join, product(("prefer not", "decline", "declined"), ("say", "state", "answer", "disclose"))),
+}
 
 
 def blank_key(column: str) -> str:
@@ -80,7 +81,10 @@ def membership(cases: Cases, columns: Columns) -> Membership:
         first, second = (~blanks(cases, each) for each in columns)
         return Membership(left_out, np.outer(first & one.compared, second & other.compared).ravel())
     labels, column, blank = cases.groups(columns), cases.setup.column(columns), blanks(cases, columns)
-    aside, blanks_count = set_aside(labels, column), cases.setup.assumptions.get(blank_key(columns)) == AS_A_GROUP
+    aside, blanks_count = (
+        set_aside(labels, column),
+        cases.setup.assumptions.get(blank_key(columns)) == AS_A_GROUP,
+    )
 
     def why(code: int) -> Message:
         if code in aside:

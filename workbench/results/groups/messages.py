@@ -59,7 +59,8 @@ def compare_the_blanks(column: str) -> str:
 
 @note
 def many_blanks(column: str, blank: int, cases: int) -> str:
-    return f"{quoted(column)} is not recorded for {blank:,} of {counted(cases, 'case')}, {shown(blank / cases, 'share')}."
+    share = shown(blank / cases, "share")
+    return f"{quoted(column)} is not recorded for {blank:,} of {counted(cases, 'case')}, {share}."
 
 
 @note

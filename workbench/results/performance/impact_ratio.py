@@ -25,7 +25,9 @@ class ImpactRatios:
     reference: int | None = None
 
 
-def ratios_of(metric: Share, scored: Scored, groups: Labels, members: Membership, rows: Rows = ALL) -> ImpactRatios:
+def ratios_of(
+    metric: Share, scored: Scored, groups: Labels, members: Membership, rows: Rows = ALL
+) -> ImpactRatios:
     """Of any rate of decisions."""
     size = len(groups.names)
     rates = metric.by_group(scored, rows, groups.codes, size)
@@ -53,16 +55,25 @@ def impact(scored_set: ScoredSet, name: str, columns: Columns, rows: Rows = ALL)
     split_by, made = [columns] if isinstance(columns, str) else columns, []
 
     def compute(scored: Scored) -> list[Estimate]:
-        breakdowns = (messages.not_protected(each) for each in split_by if each not in evaluation.setup.protected)
+        breakdowns = (
+            messages.not_protected(each) for each in split_by if each not in evaluation.setup.protected
+        )
         if reason := next(breakdowns, None) or metric.lacking(scored):
             return [Estimate.undefined(reason)]
         members = membership(evaluation.cases, columns)
         made.append(
-            once(scored, rows, f"impact by {columns!r}", lambda: ratios_of(metric, scored, groups, members, rows))
+            once(
+                scored,
+                rows,
+                f"impact by {columns!r}",
+                lambda: ratios_of(metric, scored, groups, members, rows),
+            )
         )
         return [made[0].lowest]
 
     (lowest,) = scored_set.figures(IMPACT, [name], compute, count=1, columns=columns)
     if made:
         return made[0]
-    return ImpactRatios(scored_set.by_group(name, metric, columns, rows), [lowest] * len(groups.names), lowest)
+    return ImpactRatios(
+        scored_set.by_group(name, metric, columns, rows), [lowest] * len(groups.names), lowest
+    )

@@ -38,7 +38,7 @@ def blank_groups(cases: Cases) -> Iterator[OpenQuestion]:
 
 
 def _ratios(evaluation: Evaluation, decision: int) -> Iterator[tuple[Estimate, str]]:
-    """The lowest impact ratio of each model in each protected column, were that decision the favourable one."""
+    """Each model's lowest impact ratio in each protected column, were that decision the favourable one."""
     scored_set = evaluation.supplied
     metric = replace(
         cast(Share, evaluation.task.metrics[FAVOURABLE_RATE]),

@@ -15,14 +15,15 @@ def unknown_group(column: str, group: Private[str], groups: Private[Sequence[str
 @problem
 def cannot_be_reference(column: str, fewest: int) -> str:
     return (
-        f"The reference for {quoted(column)} must be a group of {fewest} cases or more, which is neither blank "
-        "nor set aside."
+        f"The reference for {quoted(column)} must be a group of {fewest} cases or more, which is neither "
+        "blank nor set aside."
     )
 
 
 @problem
 def too_large_to_set_aside(cases: int, fewest: int, share: float) -> str:
-    return f"That group has {cases:,} cases. Only one of under {fewest}, or under {share:.0%} of all, can be set aside."
+    tiny = f"under {fewest}, or under {share:.0%} of all"
+    return f"That group has {cases:,} cases. Only one of {tiny}, can be set aside."
 
 
 @problem

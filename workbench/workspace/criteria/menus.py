@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from workbench.domain.criterion import EVERY_SCENARIO, MAIN, Criterion, Form
 from workbench.domain.errors import InputError
-from workbench.domain.setup import Setup
 from workbench.domain.labels import BLANK
+from workbench.domain.setup import Setup
 from workbench.domain.wording import quoted
 from workbench.findings.criterion_text import limit_text, scenario_titles
 from workbench.results.measures import Measure, measures
@@ -61,7 +61,9 @@ class Menus:
         usable = (
             each
             for each in self.known.values()
-            if each.offered and (self.task.setup.protected or not each.relative) and (stressed or not each.needs_scenario)
+            if each.offered
+            and (self.task.setup.protected or not each.relative)
+            and (stressed or not each.needs_scenario)
         )
         return [(MAIN, "The main measure"), *((each.name, each.words.full) for each in usable)]
 

@@ -42,7 +42,9 @@ def _fitted(entry: dict[str, Any], task: Task) -> list[Criterion]:
         return []
     if of_spread:
         criterion = criterion.but(limit=float(f"{criterion.limit * task.truth[task.known].std():.2g}"))
-    found = [criterion.but(column=name) for name in setup.protected] if each and setup.protected else [criterion]
+    found = (
+        [criterion.but(column=name) for name in setup.protected] if each and setup.protected else [criterion]
+    )
     # An average over the classes can be high while one of them is never found.
     if criterion.metric == "recall" and len(task.classes) > 2 and not criterion.under:
         found.append(criterion.but(metric="accuracy", column=setup.outcome))

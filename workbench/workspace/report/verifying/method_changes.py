@@ -54,7 +54,9 @@ class MethodChange:
 def _has_minor_group(figure: Figure, evaluation: Evaluation) -> bool:
     scored_set = evaluation.sheet_under((figure.scenario, figure.strength))
     rates = impact(scored_set, figure.model, figure.group_by).rates
-    return any(each.n < FEWEST_IN_REFERENCE for each in rates) or bool(blanks(evaluation.cases, figure.group_by).any())
+    return any(each.n < FEWEST_IN_REFERENCE for each in rates) or bool(
+        blanks(evaluation.cases, figure.group_by).any()
+    )
 
 
 _DECISIONS = ("selection_rate", "favourable_rate", "impact_ratio")
@@ -82,12 +84,16 @@ METHOD_CHANGES: list[MethodChange] = [
     MethodChange(
         why="Blanks are no longer compared as a group, and a group of under 30 is never the reference.",
         touches=VALUE | COUNT | INTERVAL,
-        figures=lambda figure, evaluation: figure.metric == "impact_ratio" and _has_minor_group(figure, evaluation),
+        figures=lambda figure, evaluation: (
+            figure.metric == "impact_ratio" and _has_minor_group(figure, evaluation)
+        ),
     ),
     MethodChange(
         why="Blanks are no longer held to criteria as a group.",
         touches=VERDICT,
-        figures=lambda figure, evaluation: bool(figure.group_by) and blanks(evaluation.cases, figure.group_by).any(),
+        figures=lambda figure, evaluation: bool(
+            figure.group_by and blanks(evaluation.cases, figure.group_by).any()
+        ),
     ),
     MethodChange(
         why="Figures that describe only those who were selected no longer settle a criterion.",
