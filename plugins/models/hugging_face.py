@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
+import json
 import re
 from collections import Counter
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -72,11 +74,9 @@ class HuggingFace(Loader):
         if folder is None:
             return None
         digest = hashlib.sha256()
-        for path in sorted(folder.iterdir()):
-            # A training checkpoint also holds the optimiser's state, which is large and unused.
-            if path.is_file() and not path.name.startswith(".") and path.suffix not in (".pt", ".pth"):
-                with path.open("rb") as file:
-                    digest.update(ascii(path.name).encode() + hashlib.file_digest(file, "sha256").digest())
+        for path in _files_of(folder):
+            with path.open("rb") as file:
+                digest.update(ascii(path.name).encode() + hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()
 
     def load(self, source: str, settings: Mapping[str, Any]) -> Model | LanguageModel:
@@ -102,6 +102,18 @@ def _folder(source: str) -> Path | None:
             return path if b'"model_type"' in file.read(10_000_000) else None
     except (OSError, ValueError):
         return None
+
+
+def _files_of(folder: Path) -> list[Path]:
+    """What transformers may read: the folder's files, chat templates, and shards wherever they lie."""
+    # A training checkpoint also holds the optimiser's state, which is large and unused.
+    files = {path for path in folder.iterdir() if path.name[0] != "." and path.suffix not in (".pt", ".pth")}
+    files.update(folder.glob("additional_chat_templates/*"))
+    for index in folder.glob("*.index.json"):
+        with contextlib.suppress(ValueError, KeyError, TypeError, AttributeError):
+            names = set(json.loads(index.read_bytes())["weight_map"].values())
+            files.update(folder / name for name in names if not PureWindowsPath(name).anchor)
+    return sorted(path for path in files if path.is_file())
 
 
 def _hub_name(source: str) -> str | None:

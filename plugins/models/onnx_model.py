@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
+import mmap
+import re
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,6 +22,7 @@ from workbench.sdk import (
     Setting,
     as_numbers,
     match_categories,
+    open_deep_image,
     open_image,
 )
 
@@ -34,7 +38,10 @@ _PIXELS: dict[str, tuple[Any, Any]] = {
     "0 to 255": (0, 1),
     "ImageNet": ((123.675, 116.28, 103.53), (58.395, 57.12, 57.375)),
 }
+_GREY = np.array([0.299, 0.587, 0.114])
 _TYPES = {"tensor(float)": "float32", "tensor(double)": "float64", "tensor(string)": "object"}
+# The key "location" as protobuf writes it, and then the length of its value.
+_LOCATION = re.compile(rb"\x0a\x08location\x12([\x80-\xff]?[\x00-\x7f])")
 _NORMALISERS = ("Softmax", "Sigmoid", "Exp", "Div", "Normalizer", "Tree")
 _PASS_ON = ("Identity", "Cast", "Reshape", "Squeeze", "Unsqueeze", "Flatten")
 
@@ -67,10 +74,8 @@ class Onnx(Loader):
         return None
 
     def fingerprint(self, source: str) -> str:
-        # Weights may lie beside the model, in model.onnx.data or the like.
         path = Path(source)
-        names = (f"{path.name}.data", f"{path.name}_data", f"{path.stem}.data")
-        files = [path, *(file for file in map(path.with_name, names) if file.is_file())]
+        files = [path, *(file for name in _weights_named(path) if (file := path.parent / name).is_file())]
         hashes = [Loader.fingerprint(self, str(file)) for file in files]
         return hashlib.sha256(str(hashes).encode()).hexdigest()
 
@@ -97,6 +102,21 @@ class Onnx(Loader):
             else _Table(ports, graph)
         )
         return _Model(session, graph, feeder, [n.strip() for n in chosen["classes"].split(",") if n.strip()])
+
+
+def _weights_named(path: Path) -> list[str]:
+    """The files of its external data. Searching the bytes finds those of any tensor, however deep it lies."""
+    names = set()
+    with (
+        path.open("rb") as file,
+        contextlib.suppress(ValueError),  # An empty file cannot be mapped.
+        mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content,
+    ):
+        for found in _LOCATION.finditer(content):
+            size = sum((byte & 127) << 7 * place for place, byte in enumerate(found[1]))
+            names.add(content[found.end() : found.end() + size].decode(errors="replace"))
+    # ONNX Runtime reads nothing outside the model's folder.
+    return sorted(name for name in names if "\0" not in name and not PureWindowsPath(name).anchor)
 
 
 def _dtype(port: Any) -> np.dtype:
@@ -204,15 +224,26 @@ class _Images:
         return {self._port.name: np.ascontiguousarray(batch, dtype=_dtype(self._port))}
 
     def _pixels_of(self, path: str) -> np.ndarray:
+        from PIL import Image
+
+        if (deep := open_deep_image(path)) is None:
+            return np.atleast_3d(self._sized(open_image(path).convert(self._mode)))
+        if deep.ndim == 3 and self._mode == "L":
+            deep = deep @ _GREY
+        # One colour at a time, since only then does Pillow keep more than 8 bits.
+        layers = np.atleast_3d(deep).astype(np.float32).transpose(2, 0, 1)
+        sized = np.dstack([self._sized(Image.fromarray(layer)) for layer in layers])
+        sized = sized.round().clip(0, 255) if _dtype(self._port) == np.uint8 else sized
+        return np.broadcast_to(sized, (*sized.shape[:2], len(self._mode)))
+
+    def _sized(self, image: Any) -> np.ndarray:
         from PIL import Image, ImageOps
 
-        image, fit = open_image(path).convert(self._mode), self._settings["fit"]
-        if fit == "stretch":
-            return np.atleast_3d(np.asarray(image.resize(self._size, Image.Resampling.BILINEAR)))
+        if (fit := self._settings["fit"]) == "stretch":
+            return np.asarray(image.resize(self._size, Image.Resampling.BILINEAR))
         # The margin is that of the usual ImageNet recipe, which keeps 224 of 256 pixels.
         margin = 1 / 16 if fit == "crop with margin" else 0
-        image = ImageOps.fit(image, self._size, Image.Resampling.BILINEAR, bleed=margin)
-        return np.atleast_3d(np.asarray(image))
+        return np.asarray(ImageOps.fit(image, self._size, Image.Resampling.BILINEAR, bleed=margin))
 
 
 class _Model:

@@ -5,11 +5,10 @@ from __future__ import annotations
 import ast
 import contextlib
 import hashlib
+import importlib
 import inspect
-import itertools
 import sys
 import traceback
-import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from types import ModuleType
@@ -30,6 +29,7 @@ from workbench.sdk import (
 )
 
 from . import messages
+from .python_parts import files_in, parts_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,16 +60,14 @@ class PythonFile(Loader):
 
     def fingerprint(self, source: str) -> str:
         """Covers what the file names too: the weights are usually in another file, replaced on its own."""
-        path = Path(source).resolve()
         digest = hashlib.sha256()
-        for part in _parts(path, path.parent, {path}):
+        for part in parts_of(Path(source).resolve()):
             if part.is_file():
                 digest.update(f"{super().fingerprint(str(part))}".encode())
                 continue
             # A folder may hold all the training data, too much to read through.
-            for inner in sorted(itertools.islice(part.rglob("*"), 5000)):
-                if inner.is_file() and inner.suffix not in (".log", ".pyc"):
-                    digest.update(f"{inner.name!a} {inner.stat().st_size} {inner.stat().st_mtime}".encode())
+            for inner in files_in(part):
+                digest.update(f"{inner.name!a} {inner.stat().st_size} {inner.stat().st_mtime}".encode())
         return digest.hexdigest()
 
     def generates(self, source: str) -> bool:
@@ -81,12 +79,13 @@ class PythonFile(Loader):
 
     def load(self, source: str, settings: Mapping[str, Any]) -> Model | LanguageModel:
         path = Path(source).resolve()
-        module = _run(path)
+        home = _Home(path.parent)
+        module = _run(path, home)
         if not hasattr(module, "predict") and _takes_one_argument(getattr(module, "reply", None)):
             about = getattr(module, "DESCRIPTION", f"The function reply in {path.name}")
 
             def reply(conversation: Conversation) -> Any:
-                with contextlib.chdir(path.parent):
+                with home.entered():
                     return module.reply(conversation)
 
             return wrap_chat(reply, str(about))
@@ -110,7 +109,7 @@ class PythonFile(Loader):
 
         def predict(cases: pd.DataFrame) -> object:
             try:
-                with contextlib.chdir(path.parent):
+                with home.entered():
                     answers = function(cases if takes == "table" else cases.iloc[:, 0].tolist())
                     return list(answers) if isinstance(answers, Iterator) else answers
             except (ImportError, NameError, SystemExit) as error:
@@ -120,17 +119,50 @@ class PythonFile(Loader):
         return wrap_function(predict, info, gives=None if gives == "guess" else gives)
 
 
-def _run(path: Path) -> ModuleType:
+class _Home:
+    """A file's folder, with the modules that it imports from there.
+
+    They are kept from other models, which may have a `utils.py` of their own, or a newer one.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._paths = [str(folder)]
+        self._modules: dict[str, ModuleType] = {}
+
+    @contextlib.contextmanager
+    def entered(self) -> Iterator[None]:
+        paths, known, cache = sys.path[:], set(sys.modules), sys.dont_write_bytecode
+        sys.path[:0] = self._paths
+        sys.modules.update(self._modules)
+        sys.dont_write_bytecode = True  # Cached bytecode can outlive a quick edit.
+        try:
+            with contextlib.chdir(self._folder):
+                yield
+        finally:
+            self._paths = [str(self._folder / each) for each in sys.path if each not in paths] or self._paths
+            own = [name for name in sys.modules.keys() - known if self._holds(name)]
+            self._modules = {name: sys.modules.pop(name) for name in own}
+            sys.path[:], sys.dont_write_bytecode = paths, cache
+
+    def _holds(self, name: str) -> bool:
+        top = name.partition(".")[0]
+        found = getattr(sys.modules.get(top), "__dict__", {})
+        places = [found["__file__"]] if found.get("__file__") else list(found.get("__path__", ()))
+        own = {(Path(path) / each).resolve() for path in self._paths for each in (f"{top}.py", top)}
+        return any({(at := (self._folder / place).resolve()), at.parent} & own for place in places)
+
+
+def _run(path: Path, home: _Home) -> ModuleType:
     module = ModuleType(f"workbench_model_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
-    if str(path.parent) not in sys.path:
-        sys.path.insert(0, str(path.parent))
+    importlib.invalidate_caches()
     main, arguments = sys.modules["__main__"], sys.argv
     # A pickle made by a training script looks for that script's classes in `__main__`.
     sys.modules["__main__"], sys.argv = module, [str(path)]
     try:
-        with contextlib.chdir(path.parent):
+        with home.entered():
             # Not imported, since cached bytecode can outlive a quick edit.
             exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
     except ModelError:
@@ -178,39 +210,3 @@ def _explain(error: BaseException, path: Path) -> Message:
     if isinstance(error, SystemExit):
         return messages.script_exited(path.name, line)
     return messages.script_stopped(path.name, line, type(error).__name__, " ".join(str(error).split())[:300])
-
-
-def _parts(path: Path, folder: Path, seen: set[Path]) -> Iterator[Path]:
-    """The file, then the files and folders that its text names or imports, found without running it."""
-    yield path
-    if path.suffix.lower() != ".py" or not path.is_file():
-        return
-    for name in sorted(_names(path)):
-        try:
-            part = (folder / name).resolve()
-            # A log changes with every run, and is no part of the model.
-            wanted = part.suffix != ".log" if part.is_file() else part.is_dir() and folder in part.parents
-        except (OSError, ValueError):
-            continue
-        if wanted and part not in seen:
-            seen.add(part)
-            yield from _parts(part, folder, seen)
-
-
-def _names(path: Path) -> set[str]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(path.read_bytes())
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return set()
-    names = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str) and len(node.value) < 260:
-            # Merely looking at a network path such as \\host\share would connect to that host.
-            if not node.value.replace("\\", "/").startswith("//"):
-                names.add(node.value)
-        elif isinstance(node, ast.Import | ast.ImportFrom):
-            modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else [node.module]
-            for module in filter(None, modules):
-                names |= {module.partition(".")[0], module.replace(".", "/") + ".py"}
-    return names

@@ -8,7 +8,7 @@ from workbench.sdk.connection import Connection
 from workbench.sdk.errors import ModelError, NoReply, StepError
 from workbench.sdk.estimators import wrap_estimator
 from workbench.sdk.functions import wrap_function
-from workbench.sdk.images import open_image
+from workbench.sdk.images import open_deep_image, open_image
 from workbench.sdk.loaders import LanguageModel, Loader, Model, ModelInfo, Prediction
 from workbench.sdk.perturbations import ColumnProfile, Draws, ImagePerturbation, Perturbation
 from workbench.sdk.plugin import Plugin, Setting
@@ -55,6 +55,7 @@ __all__ = [
     "check_scorer",
     "is_refusal",
     "match_categories",
+    "open_deep_image",
     "open_image",
     "problem",
     "wrap_chat",

@@ -139,3 +139,15 @@ def test_a_sentiment_model_from_the_hub_matches_the_librarys_pipeline(load, tran
         e["label"] for e in expected
     ]
     assert answers.probabilities.max(axis=1) == pytest.approx([e["score"] for e in expected], abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["shards/1.safetensors", "additional_chat_templates/tools.jinja"])
+def test_the_fingerprint_covers_parts_in_subfolders(tmp_path, registry, name):
+    (tmp_path / "config.json").write_text('{"model_type": "bert"}')
+    (tmp_path / "model.safetensors.index.json").write_text('{"weight_map": {"w": "shards/1.safetensors"}}')
+    (tmp_path / name).parent.mkdir()
+    prints = set()
+    for content in ("old", "new"):
+        (tmp_path / name).write_text(content)
+        prints.add(registry.loader_for(str(tmp_path)).fingerprint(str(tmp_path)))
+    assert len(prints) == 2

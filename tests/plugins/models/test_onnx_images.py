@@ -1,10 +1,13 @@
 import numpy as np
+import pandas as pd
 import pytest
+from PIL import Image
 from scipy.special import softmax
 
 from plugins.models import messages
 from tests.messages import refused
 from workbench.sdk import check_model
+from workbench.sdk.images import with_white
 
 pytest.importorskip("onnxruntime", reason="needs the onnx extra")
 onnx = pytest.importorskip("onnx", reason="needs the onnx extra")
@@ -63,3 +66,11 @@ def test_what_the_file_does_not_say_is_asked_for_and_never_guessed(load, colour_
         load(path, pixels="0 to 1")
     with refused(messages.classes_miscounted, count=3, named=2):
         load(path, pixels="0 to 1", size=8, classes="a,b").predict(pictures)
+
+
+def test_a_16_bit_scan_reaches_the_model_with_all_its_bits(load, colour_model, tmp_path):
+    path = colour_model(["n", 3, 8, 8])
+    Image.fromarray(np.full((9, 9), 1000, dtype=np.uint16)).save(tmp_path / "scan.png")
+    with with_white(4095):
+        given = load(path, pixels="0 to 1")._feeder.feed(pd.DataFrame({"scan": [str(tmp_path / "scan.png")]}))
+    assert given["image"] == pytest.approx(np.full((1, 3, 8, 8), 1000 / 4095))

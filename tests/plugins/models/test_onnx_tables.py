@@ -134,11 +134,14 @@ def test_a_damaged_file_is_explained(tmp_path, load):
         load(tmp_path / "m.onnx")
 
 
-def test_the_fingerprint_covers_weights_stored_beside_the_model(tmp_path, registry):
-    source = str(tmp_path / "m.onnx")
-    (tmp_path / "m.onnx").write_bytes(b"graph")
-    prints = set()
-    for weights in (b"old", b"new"):
-        (tmp_path / "m.onnx.data").write_bytes(weights)
-        prints.add(registry.loader_for(source).fingerprint(source))
-    assert len(prints) == 2
+@pytest.mark.parametrize("location", ["m.onnx.data", "weights.bin", "w" * 140, None])
+def test_the_fingerprint_covers_weights_stored_beside_the_model(tmp_path, registry, location):
+    onnx, source = pytest.importorskip("onnx"), str(tmp_path / "m.onnx")
+    weights = onnx.numpy_helper.from_array(np.ones(500), "layer")
+    model = onnx.helper.make_model(onnx.helper.make_graph([], "g", [], [], [weights]))
+    onnx.save(
+        model, source, save_as_external_data=True, location=location, all_tensors_to_one_file=bool(location)
+    )
+    before = registry.loader_for(source).fingerprint(source)
+    (tmp_path / (location or "layer")).write_bytes(np.zeros(500).tobytes())
+    assert registry.loader_for(source).fingerprint(source) != before

@@ -90,3 +90,40 @@ def test_the_fingerprint_follows_what_the_file_names_without_running_it(tmp_path
     assert PythonFile().fingerprint(source) == before
     (tmp_path / name).write_text("changed = True")
     assert PythonFile().fingerprint(source) != before
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("for n in range(3): open(f'fold_{n}.npy')", "model/fold_1.npy"),
+        ("import glob\nglob.glob('*.onnx')", "model/net.onnx"),
+        ("Path(__file__).with_suffix('.pkl')", "model/m.pkl"),
+        ("open('settings.json')", "model/named.bin"),
+        ("from package import part", "model/packaged.bin"),
+        ("sys.path.append('../shared')\nimport tools", "shared/tools.py"),
+    ],
+)
+def test_the_fingerprint_follows_names_that_are_put_together_or_held_elsewhere(tmp_path, text, name):
+    for folder in ("model/package", "shared"):
+        (tmp_path / folder).mkdir(parents=True)
+    (source := tmp_path / "model/m.py").write_text(text)
+    (tmp_path / "model/settings.json").write_text('{"weights": "named.bin"}')
+    (tmp_path / "model/package/part.py").write_text("WEIGHTS = 'packaged.bin'")
+    (tmp_path / name).write_text("1")
+    before = PythonFile().fingerprint(str(source))
+    (tmp_path / "model/results.csv").write_text("saved")
+    assert PythonFile().fingerprint(str(source)) == before
+    (tmp_path / name).write_text("22")
+    assert PythonFile().fingerprint(str(source)) != before
+
+
+def test_each_model_has_its_own_sibling_modules_as_they_now_are(tmp_path, load):
+    def opened(folder, value):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        (tmp_path / folder / "team_utils.py").write_text(f"VALUE = {value}")
+        text = "import team_utils\ndef predict(c):\n import team_utils as u\n return [u.VALUE] * len(c)"
+        (tmp_path / folder / "m.py").write_text(text)
+        return load(tmp_path / folder / "m.py")
+
+    models = opened("old", 0.1), opened("new", 0.2), opened("old", 0.3)
+    assert [model.predict(CASES).scores[0] for model in models] == [0.1, 0.2, 0.3]
