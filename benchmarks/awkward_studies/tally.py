@@ -24,7 +24,7 @@ def tally(name: str, studies: int) -> Tally:
     for number, sound in np.ndindex(studies, 2):
         plan = kind.world(np.random.default_rng([crc32(name.encode()), number, sound]), bool(sound))
         with evaluated(plan) as evaluation:
-            said, asked = [kind.claim(evaluation)], bool(evaluation.open_questions)
+            said, asked = [kind.claim(evaluation)], bool(evaluation.questions)
         # A verdict given before the answer counts too.
         if asked and kind.answers:
             with evaluated(Plan(plan.cases, plan.options | dict(kind.answers))) as evaluation:

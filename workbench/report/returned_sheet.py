@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key, label_text
 from workbench.domain.rating.packet import Entry, Returned
-from workbench.domain.rating.rubric import RubricQuestion
+from workbench.domain.rating.rubric import SIDE_LETTERS, RubricQuestion
 from workbench.report import messages
 from workbench.report.packet_sheet import CODE, KEY, LISTS, MARK, MARKS, RATINGS, SheetKey, choice
 
@@ -149,7 +149,7 @@ def _value(question: RubricQuestion, text: str) -> str | None:
             lambda each: choice(question, each),
             lambda each: each.value,
             lambda each: each.title,
-            lambda each: each.title.removeprefix("Answer "),
+            lambda each: SIDE_LETTERS.get(each.value, each.value),
         ):
             found = [each.value for each in question.options if same(spelling(each)) == same(text)]
             if len(found) == 1:

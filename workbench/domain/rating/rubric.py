@@ -30,10 +30,11 @@ class Option(Frozen):
 
 
 YES_NO = (Option(value=YES, label="Yes"), Option(value=NO, label="No"))
+SIDE_LETTERS = {FIRST: "A", SECOND: "B"}
 SIDES = (
-    Option(value=FIRST, label="Answer A"),
+    Option(value=FIRST, label=f"Answer {SIDE_LETTERS[FIRST]}"),
     Option(value=TIE, label="About the same"),
-    Option(value=SECOND, label="Answer B"),
+    Option(value=SECOND, label=f"Answer {SIDE_LETTERS[SECOND]}"),
 )
 
 
