@@ -11,6 +11,7 @@ from scipy import sparse
 from workbench.domain.cases import as_floats, encode
 from workbench.domain.table import Kind
 from workbench.domain.wording import amount, quoted
+from workbench.intake.sentinels import codes_among
 
 _MOST_CATEGORIES = 100
 _MOST_WORDS = 10_000
@@ -41,19 +42,21 @@ def _scaled(
     name: str, numbers: Callable[[pd.Series], np.ndarray], values: pd.Series, show: Callable
 ) -> _Part:
     found = numbers(values)
-    blank = np.isnan(found)
-    middle, spread = (0.0, 1.0) if blank.all() else (np.median(found[~blank]), found[~blank].std() or 1.0)
+    # A -999 would flatten every other value. As a feature of its own it loses nothing, whatever it means.
+    codes, blanks = codes_among(found), int(np.isnan(found).any())
+    plain = found[~np.isnan(found) & ~np.isin(found, codes)]
+    middle, spread = (np.median(plain), plain.std() or 1.0) if len(plain) else (0.0, 1.0)
 
     def apply(values: pd.Series) -> np.ndarray:
-        scaled = (numbers(values) - middle) / spread
-        return np.column_stack([np.nan_to_num(scaled), np.isnan(scaled)][: 1 + int(blank.any())])
+        given = numbers(values)
+        scaled = np.where(np.isin(given, codes), 0.0, np.nan_to_num((given - middle) / spread))
+        return np.column_stack([scaled, *[np.isnan(given)] * blanks, *(given == code for code in codes)])
 
     def wording(cut: float, above: bool) -> str:
         return f"{name} is {'above' if above else 'at most'} {show(cut * spread + middle)}"
 
-    return _Part(
-        apply, [wording, _either(f"{name} is blank", f"{name} is filled in")][: 1 + int(blank.any())]
-    )
+    coded = (_either(f"{name} is {show(code)}", f"{name} is not {show(code)}") for code in codes)
+    return _Part(apply, [wording, *[_either(f"{name} is blank", f"{name} is filled in")] * blanks, *coded])
 
 
 def _days(values: pd.Series) -> np.ndarray:

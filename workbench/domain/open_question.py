@@ -14,8 +14,9 @@ from workbench.domain.setup import Setup
 
 
 def flag(name: str, value: str) -> str:
-    """As it is typed in a shell. A value with a leading minus would be taken for another option."""
-    return f"--{name}{'=' if value.startswith('-') else ' '}{shlex.quote(value)}"
+    """As it is typed in a shell. A leading minus, except of a plain number, would begin another option."""
+    joined = value.startswith("-") and not value[1:].replace(".", "", 1).isdecimal()
+    return f"--{name}{'=' if joined else ' '}{shlex.quote(value)}"
 
 
 @dataclass(frozen=True)

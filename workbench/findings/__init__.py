@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from workbench.domain.finding import Finding
 from workbench.domain.message import Message, joined
+from workbench.domain.open_question import question_in
 from workbench.domain.selection import InGroups
 from workbench.findings import (
     audit,
@@ -24,6 +25,7 @@ from workbench.findings import (
     weak_spots,
 )
 from workbench.findings.advice import advised
+from workbench.results.criteria.verdicts import check_criteria
 from workbench.results.evaluation import Evaluation
 
 _URGENCY = {"problem": 0, "caution": 1, "note": 2, "good": 3}
@@ -81,6 +83,15 @@ def _waits(evaluation: Evaluation, finding: Finding) -> bool:
     return bool((finding.measure or columns) and evaluation.withheld(finding.measure, models, columns))
 
 
+def _verdict_waits(evaluation: Evaluation) -> bool:
+    """Whether an open question withholds a criterion or the main measure, and not only a side matter."""
+    main = (evaluation.supplied.estimate(who.name, evaluation.main) for who in evaluation.model_entries)
+    checked = (each for found in check_criteria(evaluation).values() for each in found)
+    return bool(evaluation.questions) and (
+        any(question_in(each.note) for each in main) or any(each.waits_for for each in checked)
+    )
+
+
 def _summary(evaluation: Evaluation) -> Summary:
     against_baselines = list(comparison.against_baselines(evaluation))
     findings = (
@@ -94,8 +105,10 @@ def _summary(evaluation: Evaluation) -> Summary:
     )
     findings += tuple(quick_check.open_questions(evaluation, findings))
     findings = tuple(each for each in findings if not _waits(evaluation, each))
+    asked = verdict.open_questions(evaluation)
+    asked_first = _verdict_waits(evaluation)
     sentences = (
-        *verdict.open_questions(evaluation),
+        *asked * asked_first,
         verdict.headline(evaluation),
         *(
             [ratings.headline(evaluation.panel) if evaluation.panel else judges.headline(evaluation)]
@@ -103,6 +116,7 @@ def _summary(evaluation: Evaluation) -> Summary:
             else [comparison.headline(evaluation, against_baselines), comparison.best_model(evaluation)]
         ),
         language_scenarios.caveat(evaluation),
+        *asked * (not asked_first),
     )
     headline, *detail = filter(None, sentences)
     return Summary(headline, joined(*detail), tuple(advised(evaluation, each) for each in findings))

@@ -6,6 +6,7 @@ import pytest
 
 import workbench
 from workbench.domain import messages
+from workbench.domain.message import joined
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld
 from workbench.findings import summarise, verdict
 from workbench.findings.messages.limitations import models_failed
@@ -58,7 +59,8 @@ def test_only_what_depends_on_the_answer_is_withheld(asking, withheld, rows, tmp
         rest = table.drop(waiting.index).merge(answered.results, on=where)
         np.testing.assert_array_equal(rest.value_x, rest.value_y)
     summary = summarise(review._study.evaluation())
-    assert summary.headline.has(questions_open) and not summary.detail.has(models_failed)
+    said = joined(summary.headline, summary.detail)
+    assert said.has(questions_open) and not said.has(models_failed)
     review.save_report(tmp_path / "r.pdf")
     text = pdf_text(tmp_path / "r.pdf")
     assert review.questions[0].asked in text

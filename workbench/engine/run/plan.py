@@ -1,6 +1,7 @@
 """What a run will cover, worked out without running anything."""
 
 from workbench import baselines
+from workbench.domain import assumptions
 from workbench.domain.frozen import content_key
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.run import CaseSet, Run
@@ -26,6 +27,7 @@ def signature(setup: Setup) -> str:
         setup.cases and setup.cases.fingerprint,
         setup.training and setup.training.fingerprint,
         [(column.name, column.kind, column.role) for column in setup.columns],
+        assumptions.recipe(setup, (column.name for column in setup.columns)),
         setup.main_input,
         setup.task,
         setup.task_settings,

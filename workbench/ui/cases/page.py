@@ -12,6 +12,7 @@ from workbench.ui.cases.columns import ColumnsTable
 from workbench.ui.cases.groups import GroupsDialog
 from workbench.ui.cases.prompt import PromptDialog
 from workbench.ui.cases.sources import Sources
+from workbench.ui.open_questions import QuestionCards
 from workbench.ui.page import Page
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import (
@@ -31,6 +32,7 @@ from workbench.ui.widgets.basics import (
 from workbench.ui.widgets.cards import Card, Notice, finding_row
 from workbench.ui.widgets.tables import Table
 from workbench.workspace.cases import edit_cases
+from workbench.workspace.cases.edit_assumptions import questions_of
 from workbench.workspace.cases.edit_groups import group_entries
 from workbench.workspace.cases.overview import Overview, overview
 from workbench.workspace.results.case_table import value_text
@@ -45,6 +47,7 @@ class CasesPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Cases")
         self._job_runner, self.sources, study = session.job_runner(), Sources(session, self), session.study
+        self._asking = session.job_runner()
         self._frame: object = None
         self._note_rows: list[QWidget] = []
         self.add_tools(menu_button("Files ▾", self._fill_files), self.next_button("Models"))
@@ -103,11 +106,13 @@ class CasesPage(Page):
         left.setFixedWidth(630)
         self._table_card = Card("The cases", " ")
         self._table_card.body.addWidget(self.preview, 1)
+        self.questions = QuestionCards(session)
         self._notes = column(spacing=0)
         self.notes, self._scroller = Card(), scrolling(self._notes)
         self.notes.title.hide()
         self.notes.body.addWidget(self._scroller)
         self.body.addWidget(self._question)
+        self.body.addWidget(self.questions)
         self.body.addWidget(self.notes)
         self.body.addLayout(row(left, self._table_card, spacing=10, grow=1), 1)
 
@@ -140,6 +145,9 @@ class CasesPage(Page):
     def refresh(self) -> None:
         study, setup = self.session.study, self.session.setup
         self._job_runner.start(lambda *_: overview(study, setup), self._show)
+        self._asking.start(
+            lambda *_: questions_of(study, setup), lambda found: self.questions.show_questions(found, setup)
+        )
 
     def _show(self, found: Overview) -> None:
         setup, binary = found.setup, found.setup.traits.positive_class

@@ -1,5 +1,6 @@
 """The headline, each criterion by model, what to look into, and what was not tested."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,12 +14,14 @@ from workbench.charts.mark_labels import advice, tag
 from workbench.charts.stress import stress_chart
 from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE
+from workbench.domain.open_question import OpenQuestion
 from workbench.domain.selection import Selection
 from workbench.domain.wording import counted
 from workbench.findings import Summary, verdict
 from workbench.results.evaluation import Evaluation
 from workbench.results.selected_rows import Selected
 from workbench.ui import messages
+from workbench.ui.open_questions import QuestionCards
 from workbench.ui.plots.card import ChartCard
 from workbench.ui.plots.dots import DotPlot
 from workbench.ui.plots.lines import LinePlot
@@ -41,6 +44,7 @@ class _View:
     main: str
     main_is_usual: bool
     lines: list[verdict.VerdictRow]
+    questions: Sequence[OpenQuestion]
 
 
 def _view(study: Study, evaluation: Evaluation) -> _View:
@@ -56,6 +60,7 @@ def _view(study: Study, evaluation: Evaluation) -> _View:
         evaluation.main.name,
         evaluation.setup.main_measure is None,
         verdict.lines(evaluation),
+        evaluation.all_questions,
     )
 
 
@@ -70,7 +75,10 @@ class VerdictTab(Tab):
         top = Card()
         top.title.hide()
         self._rulings = column(spacing=6)
-        top.body.addLayout(column(self.headline, self._detail, self._rulings, self._verdicts, spacing=5))
+        self.questions = QuestionCards(session, rerun=True)
+        top.body.addLayout(
+            column(self.headline, self._detail, self.questions, self._rulings, self._verdicts, spacing=5)
+        )
         self.main = Choice("Main measure", self._choose_main, width=17)
         self._usual_main: str | None = None
         self.main.setProperty("role", "small")
@@ -121,6 +129,7 @@ class VerdictTab(Tab):
         self.headline.setText(summary.headline)
         self._detail.setText(summary.detail)
         self._detail.setVisible(bool(summary.detail))
+        self.questions.show_questions(view.questions, self.session.setup)
         self.main.offer(view.measures, view.main)
         if view.main_is_usual:
             self._usual_main = view.main
