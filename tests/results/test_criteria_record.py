@@ -18,7 +18,7 @@ IMPACT = Criterion(metric="impact_ratio", limit=0.8)
 @pytest.fixture
 def set_in_advance(build, people):
     def make(*wanted, **options):
-        frame = people[:300].assign(q=people.p**2)
+        frame, options = people[:300].assign(q=people.p**2), {"favourable": "1"} | options
         study = build(frame, scores=["p", "q"], groups=["sex"], bands={"age": [40]}, run=False, **options)
         study.change(
             edit_criteria.with_current(rules_of_thumb.with_rule(study, study.setup, "x over 0 means 1"), "p")

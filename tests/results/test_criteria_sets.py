@@ -27,7 +27,7 @@ def test_good_candidates_are_those_with_the_favourable_outcome(build, people, fa
 def test_a_set_says_when_its_test_of_fairness_or_another_part_is_left_out(build, people):
     ungrouped = offer(build(people[:200], scores=["p"]), "Lending")
     assert "impact_ratio" not in [each.metric for each in ungrouped.criteria]
-    assert "To compare groups, tick one" in ungrouped.summary
+    assert "To compare groups, choose a protected group" in ungrouped.summary
     grouped = build(people[:200], scores=["p"], groups=["sex"])
     assert "To compare groups" not in offer(grouped, "Lending").summary
     assert "left out" not in offer(grouped, "Content moderation").summary

@@ -218,7 +218,7 @@ def test_beating_the_simple_methods_does_not_hang_on_another_main_measure(build,
 def test_a_group_that_is_largely_unanswered_cannot_pass(build, people):
     place = np.arange(4_000)
     frame = people.assign(g=np.where(place < 100, "few", "many"), p=people.p.mask(place < 35))
-    evaluation = build(frame, scores=["p"], groups=["g"]).evaluation()
+    evaluation = build(frame, scores=["p"], groups=["g"], favourable="1").evaluation()
     lenient = Criterion(metric="false_positive_rate", limit=0.7, at_least=False)
     assert check_criterion(evaluation, "p", lenient).verdict == "met"
     # Of the group's 47 negatives, 19 are among the 35 unanswered.
