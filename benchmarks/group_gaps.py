@@ -29,7 +29,9 @@ _COLUMNS = (
 )
 
 
-def people(random: Random, sizes: tuple[int, ...], base: float = 0, shift: float = 0, rows: int = 1) -> pd.DataFrame:
+def people(
+    random: Random, sizes: tuple[int, ...], base: float = 0, shift: float = 0, rows: int = 1
+) -> pd.DataFrame:
     """True chances. `shift` raises the second group's risk; each person has `rows` rows that move together."""
     group = np.repeat(np.arange(len(sizes)), sizes)
     chance = expit(1.3 * random.normal(size=len(group)) + base + shift * (group == 1))
@@ -37,7 +39,9 @@ def people(random: Random, sizes: tuple[int, ...], base: float = 0, shift: float
     return frame.assign(unit=frame.index).loc[frame.index.repeat(rows)].reset_index(drop=True)
 
 
-def distorted(frame: pd.DataFrame, change: Callable[[pd.Series], object], group: str | None = "1") -> pd.DataFrame:
+def distorted(
+    frame: pd.DataFrame, change: Callable[[pd.Series], object], group: str | None = "1"
+) -> pd.DataFrame:
     changed = expit(change(logit(frame.p)))
     return frame.assign(p=changed if group is None else np.where(frame.g == group, changed, frame.p))
 
@@ -119,16 +123,21 @@ def ratio_verdicts(random: Random, rates: list[float], size: int, studies: int) 
     """How often four fifths is found met, and not met."""
     codes, chances = np.repeat(np.arange(len(rates)), size), np.repeat(rates, size)
     found = [
-        compare_shares(random.random(len(codes)) < chances, codes, len(rates)).lowest_ratio for _ in range(studies)
+        compare_shares(random.random(len(codes)) < chances, codes, len(rates)).lowest_ratio
+        for _ in range(studies)
     ]
-    return float(np.mean([each.above(0.8) for each in found])), float(np.mean([each.below(0.8) for each in found]))
+    return float(np.mean([each.above(0.8) for each in found])), float(
+        np.mean([each.below(0.8) for each in found])
+    )
 
 
 def main(studies: int) -> None:
     random = np.random.default_rng(0)
     for title, make in EQUAL.items():
         found = [gaps_found(make(random)) for _ in range(studies)]
-        kinds = ", ".join(f"{name} {np.mean([name in each for each in found]):.1%}" for name in ("auc", "ece"))
+        kinds = ", ".join(
+            f"{name} {np.mean([name in each for each in found]):.1%}" for name in ("auc", "ece")
+        )
         print(f"False findings, {title}: any {np.mean(list(map(bool, found))):.1%}, {kinds}")
     for name in ("balanced_accuracy", "f1"):
         share = np.mean([name in gaps_found(people(random, MANY), name) for _ in range(studies)])

@@ -29,7 +29,9 @@ RULE = "impact_ratio>=0.8"
 def selecting(**groups):
     """Each group as its size and the number selected. `blank` has no group."""
     parts = [
-        pd.DataFrame({"sex": None if name == "blank" else name, "p": np.where(np.arange(size) < chosen, 0.8, 0.2)})
+        pd.DataFrame(
+            {"sex": None if name == "blank" else name, "p": np.where(np.arange(size) < chosen, 0.8, 0.2)}
+        )
         for name, (size, chosen) in groups.items()
     ]
     frame = pd.concat(parts, ignore_index=True)
@@ -39,7 +41,9 @@ def selecting(**groups):
 @pytest.fixture
 def review(build):
     def review(frame, **options):
-        return build(frame, **{"scores": ["p"], "groups": ["sex"], "favourable": "1", "require": [RULE]} | options)
+        return build(
+            frame, **{"scores": ["p"], "groups": ["sex"], "favourable": "1", "require": [RULE]} | options
+        )
 
     return review
 
@@ -70,8 +74,12 @@ def test_rates_of_decisions_count_those_with_no_outcome(review, hiring):
 def test_figures_of_those_selected_say_so_and_settle_nothing_about_the_rest(review, hiring):
     evaluation = review(hiring).evaluation()
     recall = check_criterion(evaluation, "p", Criterion(metric="recall", limit=0.9))
-    assert recall.decisive.estimate.value == 1 and has(recall.decisive.estimate.note, messages.only_those_selected)
-    alarms = check_criterion(evaluation, "p", Criterion(metric="false_positive_rate", limit=0.2, at_least=False))
+    assert recall.decisive.estimate.value == 1 and has(
+        recall.decisive.estimate.note, messages.only_those_selected
+    )
+    alarms = check_criterion(
+        evaluation, "p", Criterion(metric="false_positive_rate", limit=0.2, at_least=False)
+    )
     assert recall.verdict == alarms.verdict == "not enough evidence"
     assert check_criterion(evaluation, "p", Criterion(metric="precision", limit=0.7)).verdict == "met"
     assert has(summarise(evaluation).findings, messages.outcomes_follow_selection, known=700, cases=2_000)
@@ -98,15 +106,22 @@ def test_the_favourable_decision_is_asked_for_and_withholds_only_its_own_figures
     [(520, {}, False), (800, {}, True), (800, {"groups": [], "breakdowns": ["sex"]}, False)],
 )
 def test_it_is_asked_only_where_it_matters_and_is_never_assumed(review, men, options, asked):
-    evaluation = review(selecting(F=(1_000, 500), M=(1_000, men)), favourable=None, require=[], **options).evaluation()
+    evaluation = review(
+        selecting(F=(1_000, 500), M=(1_000, men)), favourable=None, require=[], **options
+    ).evaluation()
     assert bool(evaluation.questions) == asked
     found = impact(evaluation.supplied, "p", "sex").lowest
-    assert not found.defined and (question_in(found.note) or found.note.has(favourable_unknown, messages.not_protected))
+    assert not found.defined and (
+        question_in(found.note) or found.note.has(favourable_unknown, messages.not_protected)
+    )
 
 
 @pytest.mark.parametrize("blank", ["blank", "Unknown", "Prefer not to say"])
 def test_blanks_are_shown_but_are_neither_group_nor_reference(review, blank):
-    study = review(selecting(F=(1_000, 390), M=(1_000, 400), **{blank: (40, 40)}), require=[RULE, "selection_rate<=0.5 in each sex"])
+    study = review(
+        selecting(F=(1_000, 390), M=(1_000, 400), **{blank: (40, 40)}),
+        require=[RULE, "selection_rate<=0.5 in each sex"],
+    )
     evaluation = study.evaluation()
     assert [each.verdict for each in next(iter(check_criteria(evaluation).values()))] == ["met", "met"]
     assert ruling(study).decisive.estimate.value == pytest.approx(0.975) and not evaluation.questions
@@ -135,7 +150,9 @@ def test_a_group_of_under_30_is_never_the_reference(review, size, lowest):
 def test_a_named_reference_is_used_and_cannot_hide_its_own_treatment(review):
     frame = selecting(F=(1_000, 200), M=(1_000, 500), X=(20, 5))
     evaluation = review(frame, reference_groups={"sex": "f"}).evaluation()
-    assert [each.value for each in impact(evaluation.supplied, "p", "sex").ratios] == pytest.approx([1, 2.5, 1.25])
+    assert [each.value for each in impact(evaluation.supplied, "p", "sex").ratios] == pytest.approx(
+        [1, 2.5, 1.25]
+    )
     assert has(summarise(evaluation).concerns, fairness.reference_treated_worse)
     with refused(group_messages.cannot_be_reference):
         review(frame, reference_groups={"sex": "X"})
@@ -154,14 +171,23 @@ def test_a_tiny_group_is_set_aside_with_a_reason_that_is_kept_and_marked(review)
     study.change(edit_groups.with_set_aside(study, study.setup, "sex", "X", "Reviewed by hand"))
     with Study.open(study.file.path, writable=False) as again:
         assert ruling(again).verdict == "met" and again.setup.review.standing[0].marked
-        assert has(summarise(again.evaluation()).findings, limitations.group_set_aside, reason="Reviewed by hand")
+        assert has(
+            summarise(again.evaluation()).findings, limitations.group_set_aside, reason="Reviewed by hand"
+        )
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_a_breakdown_splits_figures_and_is_not_checked_for_equal_treatment():
     frame = selecting(F=(1_000, 390), M=(1_000, 400)).assign(grade=lambda f: np.where(f.p > 0.5, "A", "B"))
     found = workbench.evaluate(
-        frame, outcome="y", scores="p", favourable=1, groups="sex", breakdowns="grade", require=RULE, baselines=False
+        frame,
+        outcome="y",
+        scores="p",
+        favourable=1,
+        groups="sex",
+        breakdowns="grade",
+        require=RULE,
+        baselines=False,
     ).results
     by_grade = found[found.group_by == "grade"].set_index("metric")
     assert by_grade.value["selection_rate"].tolist() == [1, 0] and by_grade.value["impact_ratio"].isna().all()
@@ -174,8 +200,14 @@ def test_met_needs_no_correction_for_more_groups_but_not_met_does():
         return compare_shares(hits, np.repeat(np.arange(len(counts)), 500), len(counts))
 
     two, six = lowest([250, 200]), lowest([250] * 5 + [200])
-    assert six.lowest_ratio.low == pytest.approx(two.lowest_ratio.low) and six.lowest_ratio.high > two.lowest_ratio.high
-    assert six.largest_gap.high == pytest.approx(two.largest_gap.high) and six.largest_gap.low < two.largest_gap.low
+    assert (
+        six.lowest_ratio.low == pytest.approx(two.lowest_ratio.low)
+        and six.lowest_ratio.high > two.lowest_ratio.high
+    )
+    assert (
+        six.largest_gap.high == pytest.approx(two.largest_gap.high)
+        and six.largest_gap.low < two.largest_gap.low
+    )
 
 
 @pytest.mark.parametrize(("limit", "standing"), [(0.2, "weakest"), (0.4, "unsettled")])

@@ -28,7 +28,14 @@ def test_a_planted_gap_is_usually_found(fault):
 def test_equal_groups_seldom_differ():
     random = np.random.default_rng(0)
     assert sum(bool(made.gaps_found(make(random))) for make in made.EQUAL.values() for _ in range(8)) <= 4
-    assert sum("ece" in made.gaps_found(make(random)) for make in made.EQUALLY_CALIBRATED.values() for _ in range(8)) <= 1
+    assert (
+        sum(
+            "ece" in made.gaps_found(make(random))
+            for make in made.EQUALLY_CALIBRATED.values()
+            for _ in range(8)
+        )
+        <= 1
+    )
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,12 @@ def evaluation(tmp_path_factory):
         for k, name in enumerate("mn")
     ]
     request = Request(
-        outcome="y", favourable="1", sources=models, groups=["g"], baselines=False, scenarios=[(SCENARIO, None)]
+        outcome="y",
+        favourable="1",
+        sources=models,
+        groups=["g"],
+        baselines=False,
+        scenarios=[(SCENARIO, None)],
     )
     with Study.create(tmp_path_factory.mktemp("measures") / "s.study") as study:
         fill(study, from_frame(cases, "cases"), request)
