@@ -32,7 +32,7 @@ _COLUMNS = (
 def people(
     random: Random, sizes: tuple[int, ...], base: float = 0, shift: float = 0, rows: int = 1
 ) -> pd.DataFrame:
-    """True chances. `shift` raises the second group's risk; each person has `rows` rows that move together."""
+    """True chances. `shift` raises the second group's risk; each person has `rows` equal rows."""
     group = np.repeat(np.arange(len(sizes)), sizes)
     chance = expit(1.3 * random.normal(size=len(group)) + base + shift * (group == 1))
     frame = pd.DataFrame({"g": group.astype(str), "p": chance, "y": (random.random(len(group)) < chance) * 1})

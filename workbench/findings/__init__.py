@@ -116,6 +116,7 @@ def _summary(evaluation: Evaluation) -> Summary:
             else [comparison.headline(evaluation, against_baselines), comparison.best_model(evaluation)]
         ),
         language_scenarios.caveat(evaluation),
+        *fairness.caveats(evaluation),
         *asked * (not asked_first),
     )
     headline, *detail = filter(None, sentences)

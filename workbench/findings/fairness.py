@@ -8,8 +8,10 @@ from workbench.domain.message import NO_MESSAGE, Message, Severity
 from workbench.domain.selection import InGroups, Selection
 from workbench.findings.messages import fairness as messages
 from workbench.findings.messages.fairness import GroupChances, GroupFigure
+from workbench.findings.messages.limitations import group_set_aside
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.groups.gaps import calibration_gaps, compared_groups, measure_gaps
+from workbench.results.groups.membership import set_aside
 from workbench.results.performance.impact_ratio import FAVOURABLE_RATE, IMPACT, impact
 from workbench.results.performance.model_ranking import ALPHA
 from workbench.results.scored_set import ScoredSet
@@ -163,6 +165,16 @@ def _impact(scored_set: ScoredSet, model: ModelEntry, column: str) -> Finding | 
     else:
         return None
     return Finding("fairness", message, model.name, _only(column, groups.names[low]), measure=IMPACT)
+
+
+def caveats(evaluation: Evaluation) -> Iterator[Message]:
+    """Whom the verdict leaves out, to be said beside it."""
+    if evaluation.selective_labels and not evaluation.all_withheld:
+        yield messages.verdict_on_those_selected()
+    for name in evaluation.setup.groups:
+        labels = evaluation.cases.groups(name)
+        for code, reason in set_aside(labels, evaluation.setup.column(name)).items():
+            yield group_set_aside(name, labels.names[code], int(labels.counts[code]), reason)
 
 
 _SEARCHES = ((_main_gap, 0.25), (_error_gaps, 0.5), (_calibration_gap, 0.25))

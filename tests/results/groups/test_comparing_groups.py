@@ -83,6 +83,7 @@ def test_figures_of_those_selected_say_so_and_settle_nothing_about_the_rest(revi
     assert recall.verdict == alarms.verdict == "not enough evidence"
     assert check_criterion(evaluation, "p", Criterion(metric="precision", limit=0.7)).verdict == "met"
     assert has(summarise(evaluation).findings, messages.outcomes_follow_selection, known=700, cases=2_000)
+    assert has(summarise(evaluation).detail, fairness.verdict_on_those_selected)
 
 
 def test_outcomes_missing_at_random_are_not_taken_for_selection(review):
@@ -172,7 +173,7 @@ def test_a_tiny_group_is_set_aside_with_a_reason_that_is_kept_and_marked(review)
     with Study.open(study.file.path, writable=False) as again:
         assert ruling(again).verdict == "met" and again.setup.review.standing[0].marked
         assert has(
-            summarise(again.evaluation()).findings, limitations.group_set_aside, reason="Reviewed by hand"
+            summarise(again.evaluation()).detail, limitations.group_set_aside, reason="Reviewed by hand"
         )
 
 

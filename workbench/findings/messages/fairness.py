@@ -149,3 +149,8 @@ def reference_treated_worse(
         f"By {column}, the reference group is itself treated worse: {model} decides {quoted(favourable)} for "
         f"{_rate(reference)}, against {_rate(other)}."
     )
+
+
+@caution
+def verdict_on_those_selected() -> str:
+    return "Figures of right and wrong describe only those selected, since few others have an outcome."

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from workbench.domain.task_traits import TASK_TRAITS, task_settings
 from workbench.domain.wording import counted, quoted, shortened
+from workbench.findings.messages.limitations import suspect_column_withheld
 from workbench.ui.cases.columns import ColumnsTable
 from workbench.ui.cases.groups import GroupsDialog
 from workbench.ui.cases.prompt import PromptDialog
@@ -200,10 +201,10 @@ class CasesPage(Page):
 
     def _show_notes(self, found: Overview) -> None:
         clear(self._notes)
-        withheld = [each for each in found.setup.columns if each.role == "withheld" and each.caution]
         self._note_rows = [finding_row("note", found.setup.origin)] if found.setup.origin else []
         for finding in found.findings:
-            name = next((each.name for each in withheld if finding.message.startswith(each.caution)), None)
+            part = finding.message.part(suspect_column_withheld)
+            name = part.fields["column"] if part else None
             link = ("Use it anyway", partial(self._restore, name)) if name else None
             self._note_rows.append(finding_row(finding.severity, finding.message, link))
         for each in self._note_rows:
