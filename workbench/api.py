@@ -5,7 +5,7 @@ import tempfile
 import warnings
 import weakref
 from collections.abc import Iterable, Mapping, Sequence
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from workbench.domain.errors import InputError, Question
 from workbench.domain.labels import label_text
 from workbench.domain.message import in_full
 from workbench.domain.open_question import OpenQuestion
+from workbench.domain.review_settings import TIME_LIMIT
 from workbench.domain.table import Table
 from workbench.findings import limitations
 from workbench.intake.reading import from_frame, read_table
@@ -26,6 +27,7 @@ from workbench.results.results_table import results_table
 from workbench.results.scored_set import NoResult
 from workbench.workspace import running
 from workbench.workspace.criteria.edit_criteria import needs_costs
+from workbench.workspace.messages import is_overwrite_refusal
 from workbench.workspace.report import exporting
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
@@ -57,9 +59,17 @@ class Review:
         for warning in exporting.save_report(self._study, Path(path)):
             warnings.warn(in_full(warning), stacklevel=2)
 
-    def save_study(self, path: _Path) -> None:
-        """Write a study that holds the cases and the answers, and opens without the models."""
-        exporting.save_copy(self._study, Path(path))
+    def save_study(self, path: _Path, *, overwrite: bool = False) -> None:
+        """Write a study that holds the cases and the answers, and opens without the models.
+
+        One that is there, and holds ratings or other work that would be lost, needs `overwrite`.
+        """
+        try:
+            exporting.save_copy(self._study, Path(path), overwrite=overwrite)
+        except InputError as error:
+            if is_overwrite_refusal(error.message):
+                raise InputError(messages.not_replaced(error.message)) from None
+            raise
 
 
 def _discard(study: Study, folder: tempfile.TemporaryDirectory[str]) -> None:
@@ -146,6 +156,7 @@ def evaluate(
     main_measure: str | None = None,
     scenarios: str | Sequence[str] = (),
     require: str | Sequence[str] = (),
+    time_limit: float = TIME_LIMIT,
     seed: int = 0,
     title: str = "Model review",
 ) -> Review:
@@ -173,6 +184,8 @@ def evaluate(
         raise _wrong("reference_groups", "a dict of columns and the group to compare with in each")
     if not isinstance(baselines, Integral | np.bool_):
         raise _wrong("baselines", "True or False")
+    if not isinstance(time_limit, Real):
+        raise _wrong("time_limit", "a number of seconds")
     if not isinstance(title, str):
         raise _wrong("title", "text")
     request = Request(
@@ -210,6 +223,7 @@ def evaluate(
     review = Review(study, folder)
     try:
         fill(study, _table(cases, "table of cases"), request)
+        study.change(running.with_time_limit(study.setup, float(time_limit)))
         running.run_now(study, cost=needs_costs(study.setup))
     except Question as question:
         if question.option != "positive":

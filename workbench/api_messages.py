@@ -37,3 +37,8 @@ def unmatched_labels(model: str, reason: Message) -> str:
 @problem
 def failed(reason: Message) -> str:
     return f"Failed: {reason}"
+
+
+@problem
+def not_replaced(reason: Message) -> str:
+    return f"{reason} Choose another name, or pass overwrite=True."

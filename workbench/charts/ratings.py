@@ -9,6 +9,7 @@ from workbench.domain.cases import Cases, Labels
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.selection import InGroups
 from workbench.domain.setup import Setup
+from workbench.domain.small_groups import FEWEST_PEOPLE
 from workbench.results.ratings.figures import NOT_RATED
 from workbench.results.ratings.panel_results import PanelResults
 from workbench.results.ratings.question_measures import QuestionMeasure
@@ -65,6 +66,8 @@ def groups_chart(panel: PanelResults, key: str, setup: Setup, column: str) -> Do
     sizes = np.bincount(groups.codes[drawn], minlength=len(groups.names))
     rows = []
     for code in sorted(np.argsort(-sizes, kind="stable")[:_MOST_GROUPS]):
+        if setup.review.pooled and groups.counts[code] < FEWEST_PEOPLE:
+            continue
         name, own = groups.names[code], np.flatnonzero(groups.codes == code)
         marks = (
             mark(panel.who(m), ratings.estimate(key, m, own), measure.unit, name) for m in ratings.models

@@ -7,6 +7,7 @@ from typing import NoReturn
 import workbench
 from workbench.cli import messages, tools
 from workbench.domain.errors import InputError
+from workbench.domain.review_settings import TIME_LIMIT
 from workbench.domain.task_traits import TASK_TRAITS, task_settings
 from workbench.domain.wording import listed
 
@@ -41,7 +42,10 @@ def parser() -> argparse.ArgumentParser:
         # An abbreviation that works today would stop working when an option is added.
         found = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         outputs = found.add_argument_group("outputs (with none, a summary is printed)")
-        outputs.add_argument("--study", type=Path, metavar="FILE", help="save the study")
+        outputs.add_argument("--study", type=Path, metavar="FILE", help="save the study, as it runs")
+        outputs.add_argument(
+            "--overwrite", action="store_true", help="replace a study that holds ratings or other work"
+        )
         outputs.add_argument("--report", type=Path, metavar="FILE.pdf", help="write the report")
         outputs.add_argument(
             "--results", metavar="FILE.csv", help="write every figure (.csv, .xlsx, or - for standard output)"
@@ -89,6 +93,12 @@ def parser() -> argparse.ArgumentParser:
         each.add_argument("--quick", action="store_true", help="run a stratified sample of 1,000 cases")
         each.add_argument(
             "--cost", action="store_true", help="also measure time, memory and energy, which vary"
+        )
+        each.add_argument(
+            "--time-limit",
+            type=float,
+            metavar="SECONDS",
+            help=f"stop a model that has not opened, or answered a batch, by then; default {TIME_LIMIT:g}",
         )
         where = each.add_mutually_exclusive_group()
         where.add_argument(

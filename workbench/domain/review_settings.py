@@ -78,6 +78,8 @@ class ReviewSettings(Frozen):
     reduced_from: str = ""
     """In a copy with columns left out: the fingerprint of the whole cases."""
     layout: Layout = Layout()
+    pooled: bool = Field(default=False, exclude=True)
+    """On only while a report is made: groups of under five people are pooled."""
 
     @property
     def dated_decision(self) -> str:

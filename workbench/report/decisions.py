@@ -86,7 +86,8 @@ def _slices(evaluation: Evaluation) -> Iterator[Block]:
                 if selected and saved.selection.under
                 else ""
             )
-            name = Cell(saved.name, saved.selection.describe() + under, _bias(saved.selection))
+            # One that does not fit may name a group that the report pools.
+            name = Cell(saved.name, saved.selection.describe() + under if selected else "", _bias(saved.selection))
             if selected is None:
                 lines.append((name, Cell("not in these results"), *[Cell("")] * len(models)))
             else:

@@ -8,6 +8,7 @@ from workbench.charts import calibration, comparison, comparison_views, fairness
 from workbench.domain.labels import label_text
 from workbench.domain.selection import Selection
 from workbench.domain.setup import Column, ModelFacts, ModelSpec
+from workbench.domain.small_groups import POOL
 from workbench.domain.wording import counted, listed, quoted
 from workbench.findings import Summary
 from workbench.report import blocks, first_page
@@ -189,6 +190,12 @@ def groups(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
     wanted = (*evaluation.task.gap_measures, evaluation.main.name, IMPACT)
     yield blocks.heading(fairness.TITLE)
     yield blocks.findings(summary.about("fairness"))
+    if any(POOL in evaluation.cases.groups(name).names for name in evaluation.setup.groups):
+        yield blocks.paragraph(
+            f"Groups of under five people are shown together as {POOL}, with the next smallest where they "
+            "would still be too few. Criteria hold for each of them separately.",
+            "quiet",
+        )
     if not (measures := list(dict.fromkeys(name for name in wanted if name in offered))):
         yield blocks.paragraph(
             f"Not assessed: the answers have no scores yet to compare by {listed(evaluation.setup.groups)}."

@@ -51,6 +51,8 @@ class Evaluation:
         finder: "Callable[[Evaluation], Sequence[OpenQuestion]] | None" = None,
     ):
         self._finder = finder
+        self.unpooled: Evaluation | None = None
+        """In a report, which pools small groups: the results from which its verdicts come."""
         self.parent: Evaluation | None = within[0] if within else None
         self.scorers, self.tables = scorers, tables
         self.cases, self.setup, self.run, self.read = cases, cases.setup, run, read

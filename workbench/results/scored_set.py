@@ -21,8 +21,9 @@ from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.rule_of_thumb import TypedRule
 from workbench.domain.run import BASELINE, CaseSet, changes_key
 from workbench.domain.setup import ModelSpec
+from workbench.domain.small_groups import FEWEST_PEOPLE, people, too_few
 from workbench.results import messages
-from workbench.results.groups.messages import only_those_selected
+from workbench.results.groups.messages import only_those_selected, too_few_people
 from workbench.scenarios import attacks
 from workbench.tasks.metrics import Metric, Precision
 from workbench.tasks.scored import ALL, Rows, Scored, UnmatchedLabels, Unscorable, once
@@ -246,11 +247,21 @@ class ScoredSet:
         if waiting := self.evaluation.withheld(measure, models, split_by):
             return [Estimate.undefined(waiting)] * count
         scope = self.outcome_scope(measure, models)
-        return (
-            [each.noted(scope) if each.defined else each for each in compute(*found)]
-            if scope
-            else compute(*found)
-        )
+        made = [each.noted(scope) if each.defined else each for each in compute(*found)]
+        return self.concealed(made, columns) if columns and count == len(self.groups(columns).names) else made
+
+    def hidden(self, columns: Columns) -> np.ndarray:
+        """For each group, whether these are a report's results and it has too few people to show."""
+        labels, cases = self.groups(columns), self.evaluation.cases
+        if not cases.setup.review.pooled or columns == cases.setup.outcome:
+            return np.zeros(len(labels.names), dtype=bool)
+        units = people(cases, [columns] if isinstance(columns, str) else columns)
+        return too_few(labels.codes, len(labels.names), None if units is None else units[self.rows])
+
+    def concealed(self, figures: Sequence[Estimate], columns: Columns) -> list[Estimate]:
+        """One figure for each group, less those that are hidden."""
+        pairs = zip(figures, self.hidden(columns), strict=True)
+        return [Estimate.undefined(too_few_people()) if hidden else each for each, hidden in pairs]
 
     def outcome_scope(self, measure: str, models: Sequence[str]) -> Message:
         """Where outcomes exist only for those selected, a note for the figures that rest on them."""
@@ -274,6 +285,8 @@ class ScoredSet:
         own = self.own(metric)
 
         def compute(scored: Scored) -> Estimate:
+            if self.evaluation.setup.review.pooled and rows is not ALL and 0 < scored.known[rows].size < FEWEST_PEOPLE:
+                return Estimate.undefined(too_few_people())
             found = once(scored, rows, f"{own.name} of all", lambda: own.estimate(scored, rows))
             return found.noted(self.understated(own)) if found.defined else found
 

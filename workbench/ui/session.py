@@ -20,8 +20,9 @@ from workbench.engine.parallel import worker_pool
 from workbench.engine.run.progress import Progress
 from workbench.ui import messages
 from workbench.ui.jobs import JobRunner
-from workbench.workspace import overwriting, preferences, running
+from workbench.workspace import preferences, running
 from workbench.workspace.cases.screening import screened
+from workbench.workspace.messages import is_overwrite_refusal
 from workbench.workspace.models.edit_models import with_current_files
 from workbench.workspace.study import Study
 
@@ -110,7 +111,7 @@ class Session(QObject):
         """What to do when a copy could not be saved. `replace` tries again, whatever is lost."""
 
         def failed(error: Exception) -> None:
-            if isinstance(error, InputError) and overwriting.is_refusal(error):
+            if isinstance(error, InputError) and is_overwrite_refusal(error.message):
                 self.tell("caution", error.message, ("Replace it and lose that", replace))
             else:
                 self.failed.emit(error)

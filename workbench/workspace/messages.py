@@ -113,3 +113,7 @@ def would_lose_unknown(reason: Message) -> str:
 @problem
 def bad_time_limit() -> str:
     return "The time limit must be a number of seconds above 0, and at most a year."
+
+
+def is_overwrite_refusal(message: Message) -> bool:
+    return message.has(would_lose_work, would_lose_unknown)

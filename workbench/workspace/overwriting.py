@@ -65,13 +65,6 @@ def check_replaceable(path: Path, new: StudyFile | None, *, overwrite: bool = Fa
         raise InputError(messages.would_lose_work(path.name, lost))
 
 
-def is_refusal(error: Exception) -> bool:
-    """Whether `overwrite` would lift it."""
-    return isinstance(error, InputError) and error.message.has(
-        messages.would_lose_work, messages.would_lose_unknown
-    )
-
-
 def take_unfinished_answers(path: Path, new: StudyFile) -> None:
     """From a run that was cut short there. Answers are stored by what was asked, so others go unused."""
     if not is_study(path):

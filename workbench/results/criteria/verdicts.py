@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
 from workbench.analysis.intervals.sample_size import growth_needed, widened
 from workbench.domain.criterion import EVERY_SCENARIO, MAIN, Criterion, Verdict, worst_of
 from workbench.domain.estimate import Estimate
+from workbench.domain.labels import BLANK
+from workbench.domain.small_groups import POOL
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.open_question import question_in
 from workbench.domain.run import CaseSet
@@ -23,7 +26,7 @@ from workbench.results.criteria.scope import (
 )
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.groups.membership import BLANKS
-from workbench.results.groups.messages import only_those_selected
+from workbench.results.groups.messages import only_those_selected, rests_on_small_group
 from workbench.results.measures import Measure, measures
 from workbench.results.performance.model_ranking import clear
 from workbench.results.scored_set import ScoredSet
@@ -194,10 +197,33 @@ def _looks(
             yield _decided(replace(look, why=why), criterion, measure, looks, size)
 
 
+def _pooled(evaluation: Evaluation, unpooled: Evaluation, look: CriterionFigure) -> CriterionFigure:
+    """With its verdict, but without the name or the figure of a group that a report pools."""
+    if not look.column:
+        return look
+    own, shown = (each.scored_set(look.case_set) for each in (unpooled, evaluation))
+    visible = set(compress(shown.groups(look.column).names, ~shown.hidden(look.column)))
+    gone = set(own.groups(look.column).names) - visible
+    reason = rests_on_small_group()
+    if look.group in gone:
+        group = BLANK if look.group == BLANK else POOL
+        return replace(look, group=group, estimate=Estimate.undefined(reason), why=reason, among=0)
+
+    def unless_naming(message: Message) -> Message:
+        fields = (value for each in message.walk() for value in each.fields.values())
+        return reason if any(isinstance(value, str) and value in gone for value in fields) else message
+
+    estimate = replace(look.estimate, note=unless_naming(look.estimate.note))
+    return replace(look, why=unless_naming(look.why), estimate=estimate)
+
+
 def check_criterion(evaluation: Evaluation, name: str, criterion: Criterion) -> CriterionResult:
     def unknown(why: Message) -> CriterionResult:
         return CriterionResult(criterion, measure, "not enough evidence", why=why)
 
+    if unpooled := evaluation.unpooled:
+        found = check_criterion(unpooled, name, criterion)
+        return replace(found, looks=tuple(_pooled(evaluation, unpooled, look) for look in found.looks))
     if (measure := measure_of(evaluation, criterion)) is None:
         return unknown(messages.no_such_measure())
     if criterion.form == "current" and evaluation.setup.model(name).current:

@@ -9,6 +9,7 @@ from workbench.domain.cases import Cases, Labels
 from workbench.domain.labels import BLANK
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.setup import Column
+from workbench.domain.small_groups import small_groups
 from workbench.results.groups import messages
 from workbench.results.scored_set import Columns
 from workbench.tasks.scored import ALL, Rows, within
@@ -86,10 +87,14 @@ def membership(cases: Cases, columns: Columns) -> Membership:
         cases.setup.assumptions.get(blank_key(columns)) == AS_A_GROUP,
     )
 
+    hidden = small_groups(cases, columns) if cases.setup.review.pooled else np.zeros_like(blank)
+
     def why(code: int) -> Message:
         if code in aside:
             return messages.set_aside(aside[code])
-        return messages.group_not_known() if blank[code] and not blanks_count else NO_MESSAGE
+        if blank[code] and not blanks_count:
+            return messages.group_not_known()
+        return messages.too_few_people() if hidden[code] else NO_MESSAGE
 
     left_out = tuple(map(why, range(len(labels.names))))
     references = ~blank & np.array([not each for each in left_out], dtype=bool)

@@ -71,3 +71,13 @@ def blanks_left_out(rest: int) -> str:
 @note
 def blanks_compared() -> str:
     return "They must meet the criteria too, but are never the reference."
+
+
+@note
+def too_few_people() -> str:
+    return "A report gives no figure on fewer than five people. The study shows it."
+
+
+@note
+def rests_on_small_group() -> str:
+    return "It turns on a group too small to show in a report. The study has the details."

@@ -83,7 +83,8 @@ def consequences_grid(scored_set: ScoredSet, found: ThresholdedScores, cut: floa
         present, sizes = np.unique(codes, return_counts=True)
         largest = np.sort(present[np.argsort(-sizes, kind="stable")[:_MOST_GROUPS]])
         detail = column + f", one of the {_MOST_GROUPS} largest" * (len(present) > _MOST_GROUPS)
-        parts += [(Cell(labels.names[code], detail), codes == code) for code in largest]
+        shown = largest[~scored_set.hidden(column)[largest]]
+        parts += [(Cell(labels.names[code], detail), codes == code) for code in shown]
     lines = []
     for name, inside in parts:
         called, *mistakes = consequences(found, decided[inside], cut)

@@ -1,6 +1,6 @@
 """How often each group gets the decision that benefits the person, against a reference group."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
@@ -73,7 +73,8 @@ def impact(scored_set: ScoredSet, name: str, columns: Columns, rows: Rows = ALL)
 
     (lowest,) = scored_set.figures(IMPACT, [name], compute, count=1, columns=columns)
     if made:
-        return made[0]
+        rates, ratios = (scored_set.concealed(each, columns) for each in (made[0].rates, made[0].ratios))
+        return replace(made[0], rates=rates, ratios=ratios)
     return ImpactRatios(
         scored_set.by_group(name, metric, columns, rows), [lowest] * len(groups.names), lowest
     )

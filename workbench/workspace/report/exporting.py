@@ -9,10 +9,12 @@ import pandas as pd
 from workbench.domain.errors import InputError
 from workbench.domain.message import Message
 from workbench.report import outline, pdf, spreadsheet
+from workbench.results.evaluation import Evaluation
 from workbench.results.results_table import results_table
 from workbench.storage.writing import check_not_study, write_bytes
 from workbench.workspace.overwriting import check_replaceable
 from workbench.workspace.report import messages
+from workbench.workspace.report.pooling import has_small_groups, pooled
 from workbench.workspace.report.verifying import fingerprints
 from workbench.workspace.results.history import history_of, summary_of
 from workbench.workspace.study import Study
@@ -27,9 +29,12 @@ def _check(study: Study, path: Path) -> None:
 def _context(study: Study, layout: Mapping[str, Any] | None = None) -> outline.ReportContext:
     evaluation, stale = study.evaluation(), study.out_of_date
     chosen = evaluation.setup.review.layout.but(**layout or {})
-    return outline.ReportContext(
-        evaluation, summary_of(study), history_of(study), study.selection, stale, chosen
-    )
+    unrated = None
+    if has_small_groups(study, evaluation):
+        shown = pooled(study, evaluation)
+        unrated, evaluation = shown.unrated, shown.evaluation
+    past = history_of(study, latest=unrated)
+    return outline.ReportContext(evaluation, summary_of(study, evaluation, past), past, study.selection, stale, chosen)
 
 
 def report_pages(study: Study, pixels_per_inch: float) -> list[bytes]:
@@ -41,9 +46,10 @@ def save_report(study: Study, path: Path, layout: Mapping[str, Any] | None = Non
     """`layout` overrules the study's own for this file. Returns any warnings."""
     _check(study, path)
     while True:
-        context, table = _context(study, layout), figures_of(study)
+        context = _context(study, layout)
+        table = _figures(study, context.evaluation)
         # Otherwise a setting changed meanwhile, and they might disagree.
-        if context.evaluation is study.evaluation():
+        if (context.evaluation.unpooled or context.evaluation) is study.evaluation():
             break
     results = spreadsheet.as_csv(table)
     made = pdf.as_pdf(outline.report(context), results, fingerprints(context.evaluation, results))
@@ -52,8 +58,12 @@ def save_report(study: Study, path: Path, layout: Mapping[str, Any] | None = Non
 
 
 def figures_of(study: Study, check: Callable[[], None] = lambda: None) -> pd.DataFrame:
+    """The reviewer's own table, which pools no group."""
+    return _figures(study, study.evaluation(), check)
+
+
+def _figures(study: Study, evaluation: Evaluation, check: Callable[[], None] = lambda: None) -> pd.DataFrame:
     """Every row says so if it is out of date or from a quick check, since rows get copied out alone."""
-    evaluation = study.evaluation()
     table = results_table(evaluation, check)
     warnings = [messages.out_of_date()] * study.out_of_date
     warnings += [messages.quick_check()] * bool(evaluation.run.sampled_from)

@@ -71,6 +71,7 @@ def as_now(run: Run, now: Setup) -> Setup:
         favourable=now.favourable,
         main_measure=now.main_measure,
         asking=old.asking.but(scorer=now.asking.scorer),
+        review=old.review.but(pooled=now.review.pooled),
     )
 
 
@@ -174,9 +175,9 @@ def _watch(study: Study, setup: Setup) -> Watch:
     return watch.but(soundings=tuple(checks))
 
 
-def history_of(study: Study, reference: int | None = None) -> History:
+def history_of(study: Study, reference: int | None = None, latest: Evaluation | None = None) -> History:
     """The latest run against an earlier one."""
-    latest = study.unrated()
+    latest = latest or study.unrated()
     reference = usual_reference(study) if reference is None or reference >= len(study.runs) - 1 else reference
     hosted = [spec.name for spec in hosted_watch.hosted(study, latest.setup)]
     probes = tuple(history.of_probes(_watch(study, latest.setup), hosted))
@@ -213,9 +214,9 @@ def panels_set_aside(study: Study) -> list[SetAside]:
     ]
 
 
-def summary_of(study: Study) -> Summary:
+def summary_of(study: Study, evaluation: Evaluation | None = None, past: History | None = None) -> Summary:
     """The latest run's findings, with those from earlier runs, probes and panels."""
-    evaluation, past = study.evaluation(), history_of(study)
+    evaluation, past = evaluation or study.evaluation(), past or history_of(study)
     summary = summarise(evaluation)
     found = with_set_aside(summary.findings, panels_set_aside(study))
     return replace(summary, findings=(*past.probes, *found, *past.findings))

@@ -11,6 +11,7 @@ from workbench.domain.run import Run
 from workbench.domain.setup import Setup
 from workbench.results.evaluation import Evaluation
 from workbench.workspace import effective_setup
+from workbench.workspace.report.pooling import pooled
 from workbench.workspace.report.verifying import messages
 from workbench.workspace.report.verifying.differences import Difference, differences
 from workbench.workspace.report.verifying.embedded import Embedded, read_embedded, subjects
@@ -93,7 +94,7 @@ def _candidates(study: Study, finished: str) -> Iterator[Evaluation]:
 def _closest(report: Embedded, study: Study) -> _Comparison:
     tried = []
     for evaluation in _candidates(study, report.prints.run):
-        tried.append(_compared(report, evaluation))
+        tried.append(_compared(report, pooled(study, evaluation).evaluation if report.prints.pooled else evaluation))
         if not any(tried[-1].distance):
             break
     return min(tried, key=lambda each: each.distance)

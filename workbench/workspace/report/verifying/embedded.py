@@ -35,6 +35,8 @@ class Fingerprints(Frozen):
     """Of the attached table, so that an edit shows even in a figure whose method is corrected later."""
     method_changes: int = Field(default=0, ge=0)
     """How many of `METHOD_CHANGES` had been made."""
+    pooled: bool = False
+    """Its table pools groups of under five people."""
 
 
 def _digest(text: str) -> str:
@@ -63,6 +65,7 @@ def fingerprints(evaluation: Evaluation, results: str) -> dict[str, Any]:
         of=subjects(evaluation),
         results=_digest(results),
         method_changes=len(METHOD_CHANGES),
+        pooled=setup.review.pooled,
     ).model_dump()
 
 

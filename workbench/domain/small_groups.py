@@ -1,0 +1,71 @@
+"""Groups of so few people that a name or a figure could single one of them out, and how reports pool them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from workbench.domain.labels import BLANK
+
+if TYPE_CHECKING:
+    from workbench.domain.cases import Cases
+
+FEWEST_PEOPLE = 5
+POOL, POOL_SET_ASIDE = "(small groups)", "(small groups set aside)"
+_MODEST = 30
+"""A group with fewer rows settles little by itself. One with more, but few units, is taken to hold sites."""
+
+
+def too_few(codes: np.ndarray, count: int, units: np.ndarray | None) -> np.ndarray:
+    """For each code, whether it has some people but under five. Rows of one unit are one person."""
+    people = rows = np.bincount(codes, minlength=count)
+    if units is not None and (modest := (rows < _MODEST)[codes]).any():
+        distinct = np.unique(np.c_[codes[modest], units[modest]], axis=0)
+        people = np.where(rows < _MODEST, np.bincount(distinct[:, 0], minlength=count), rows)
+    return (rows > 0) & (people < FEWEST_PEOPLE)
+
+
+def people(cases: Cases, columns: Sequence[str]) -> np.ndarray | None:
+    """The units by which those columns' groups are counted, unless the groups are the units."""
+    return None if set(columns) & set(cases.unit_columns) else cases.units
+
+
+def small_groups(cases: Cases, name: str) -> np.ndarray:
+    """For each group, whether it has under five people. Outcomes are no groups of people."""
+    labels = cases.groups(name)
+    return too_few(labels.codes, len(labels.names), people(cases, [name])) & (name != cases.setup.outcome)
+
+
+def pooled(
+    codes: np.ndarray, names: tuple[str, ...], units: np.ndarray | None, set_aside: Collection[str]
+) -> tuple[np.ndarray, tuple[str, ...]]:
+    """The codes and names with the small groups as one. Blanks are no name, and stay apart.
+
+    A pool that is itself too small could be worked out from the total and the other groups, so it takes in
+    the next smallest, where that is modest (complementary suppression).
+    """
+    rows, small = np.bincount(codes, minlength=len(names)), too_few(codes, len(names), units)
+    aside = np.array([name in set_aside for name in names])
+    named = np.array([name != BLANK for name in names])
+    pool = small & named & ~aside
+    spare = np.flatnonzero(~small & named & ~aside & (rows > 0) & (rows < _MODEST))
+    if len(spare) and too_few(pool[codes].astype(np.intp), 2, units)[1]:
+        pool[spare[rows[spare].argmin()]] = True
+    new = [
+        POOL if pool[code] else POOL_SET_ASIDE if small[code] and aside[code] else name
+        for code, name in enumerate(names)
+    ]
+    kept = sorted(dict.fromkeys(new), key=lambda name: name in (POOL, POOL_SET_ASIDE))
+    return np.array([*map(kept.index, new)], np.int32)[codes], tuple(kept)
+
+
+def stand_in(number: int) -> str:
+    return f"(rare value {number})"
+
+
+def stand_ins(codes: np.ndarray, names: tuple[str, ...], units: np.ndarray | None) -> dict[str, str]:
+    """A number for each small group, where they must stay apart."""
+    small = [name for name, few in zip(names, too_few(codes, len(names), units), strict=True) if few]
+    return {name: stand_in(n) for n, name in enumerate(small, start=1) if name != BLANK}
