@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from workbench.domain.cached import cached_property
-from workbench.domain.labels import BLANK, label_key, label_order, label_text
-from workbench.domain.setup import Setup
+from workbench.domain.cells import Cells
+from workbench.domain.labels import BLANK, label_key, label_order, label_text, telling_apart
+from workbench.domain.setup import Setup, TableRef
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +102,10 @@ class Cases:
     """The table of cases with its setup, from which classes and groups are read."""
 
     frame: pd.DataFrame
+    """Each column as its role reads it."""
     setup: Setup
+    cells_of: Callable[[TableRef], Cells] | None = field(default=None, repr=False)
+    """The study's tables as they were written. None where `frame` is not a whole table of the study."""
     _groups: dict[str, Labels] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
@@ -110,18 +114,37 @@ class Cases:
     def under(self, setup: Setup) -> "Cases":
         """The same table under other settings, keeping what was worked out from unchanged columns."""
         if setup.columns != self.setup.columns or pair_column(setup) != pair_column(self.setup):
-            return Cases(self.frame, setup)
-        cases = Cases(self.frame, setup, self._groups)
+            return Cases(self.frame, setup, self.cells_of)
+        cases = Cases(self.frame, setup, self.cells_of, self._groups)
         kept = ("classes", "keys", "units", "_links")
         vars(cases).update({k: v for k, v in dict(vars(self)).items() if k in kept})
         return cases
+
+    @cached_property
+    def cells(self) -> Cells:
+        return self.cells_of(self.setup.cases) if self.cells_of and self.setup.cases else Cells(self.frame)
+
+    def in_table(self, table: TableRef, read: pd.DataFrame) -> "Cases":
+        """Another table of the study, such as the training cases, under the same roles."""
+        columns = tuple(column for column in self.setup.columns if column.name in read.columns)
+        setup = self.setup.but(cases=table, columns=columns)
+        return Cases(self.cells_of(table).frame(setup) if self.cells_of else read, setup, self.cells_of)
+
+    def labels_of(self, name: str) -> pd.Series:
+        """A column as the names of groups. An input stays numbers in `frame`, where 3.10 is 3.1."""
+        values, cells = self.frame[name], self.cells
+        if name not in cells.rewritten or values.dtype.kind not in "iuf":
+            return values
+        return cells.column(name, "group").mask(values.isna() & cells.read[name].notna())
 
     @cached_property
     def classes(self) -> Labels:
         """The true outcomes, read as labels."""
         if self.setup.outcome is None:
             return Labels(np.full(len(self), -1, dtype=np.int32), ())
-        return encode(self.frame[self.setup.outcome], label_key)
+        outcomes = self.frame[self.setup.outcome]
+        plain = pd.api.types.is_numeric_dtype(outcomes)
+        return encode(outcomes, label_key if plain else telling_apart(outcomes.dropna().unique()))
 
     @cached_property
     def keys(self) -> np.ndarray:
@@ -154,7 +177,7 @@ class Cases:
         """A column read as groups. Blanks are a group of their own, so that no case goes missing."""
         if name not in self._groups:
             cuts = self.setup.column(name).bands if name != self.setup.outcome else ()
-            labels = self._banded(name, cuts) if cuts else encode(self.frame[name])
+            labels = self._banded(name, cuts) if cuts else encode(self.labels_of(name))
             if (labels.codes < 0).any():
                 names = labels.names if BLANK in labels.names else (*labels.names, BLANK)
                 labels = Labels(np.where(labels.codes < 0, names.index(BLANK), labels.codes), names)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 from workbench.domain.message import Message
 
 if TYPE_CHECKING:
+    import numpy as np
     import pandas as pd
 
 Kind = Literal["number", "category", "text", "date", "image"]
@@ -25,6 +26,13 @@ class ReadOptions:
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
     date_order: Literal["dmy", "mdy"] | None = None
+    hidden_rows: Literal["keep", "skip"] | None = None
+    total_rows: Literal["keep", "skip"] | None = None
+    """Rows that are named like totals, but that the others do not add up to."""
+
+    def over(self, earlier: ReadOptions) -> ReadOptions:
+        """These options, and the earlier ones where these say nothing."""
+        return replace(earlier, **{name: value for name, value in vars(self).items() if value is not None})
 
 
 @dataclass(frozen=True)
@@ -57,3 +65,11 @@ class Table:
     sheets: tuple[str, ...] = ()
     file_hash: str = ""
     logged: Logged | None = None
+    written: Mapping[str, pd.Series] = field(default_factory=dict)
+    """The text of the cells that `frame` cannot give back, as categories, and missing elsewhere."""
+    options: ReadOptions = ReadOptions()
+    """What the user said about the file."""
+
+    def rows(self, places: np.ndarray) -> Table:
+        written = {name: texts.iloc[places].reset_index(drop=True) for name, texts in self.written.items()}
+        return replace(self, frame=self.frame.iloc[places].reset_index(drop=True), written=written)

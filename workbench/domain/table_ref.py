@@ -2,6 +2,7 @@
 
 from workbench.domain.frozen import Frozen
 from workbench.domain.message import Message
+from workbench.domain.table import ReadOptions
 
 
 class TableRef(Frozen):
@@ -12,3 +13,7 @@ class TableRef(Frozen):
     rows: int
     file_hash: str = ""
     notes: tuple[Message, ...] = ()
+    rewritten: tuple[str, ...] = ()
+    """The columns whose text is kept beside their reading."""
+    options: ReadOptions = ReadOptions()
+    """How its file was read, which holds for the next file too."""

@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.domain.cells import Cells
 from workbench.domain.errors import InputError
 from workbench.domain.table import Table
 from workbench.intake.messages import joins as messages
@@ -67,7 +68,7 @@ def join_by_id(cases: Table, other: Table, cases_id: str, other_id: str) -> Tabl
     keys, their_keys, ignored = _keys(cases, other, cases_id, other_id)
     places = _places(keys, their_keys)
     found = places >= 0
-    ids, their_ids = cases.frame[cases_id], other.frame[other_id]
+    ids, their_ids = _ids(cases, cases_id), _ids(other, other_id)
     if not found.any():
         raise InputError(
             messages.no_id_matches(
@@ -100,6 +101,7 @@ def join_by_id(cases: Table, other: Table, cases_id: str, other_id: str) -> Tabl
         cases,
         frame=pd.concat([cases.frame, taken], axis=1),
         kinds={**cases.kinds, **{new: other.kinds[old] for old, new in names.items()}},
+        written={**cases.written, **{names[n]: _taken(each, places) for n, each in other.written.items() if n in names}},
         notes=(*cases.notes, *notes),
         file_hash=hashlib.sha256(
             f"{cases.file_hash} {other.file_hash} {cases_id} {other_id}".encode()
@@ -120,9 +122,10 @@ def _keys(
     cases: Table, other: Table, cases_id: str, other_id: str
 ) -> tuple[pd.Series, pd.Series, list[messages.Ignored]]:
     """Comparable ids, and what had to be ignored in them. Loosening never makes two ids into one."""
-    pair = _spelled(cases.frame[cases_id]), _spelled(other.frame[other_id])
+    pair = _spelled(_ids(cases, cases_id)), _spelled(_ids(other, other_id))
     ways: list[tuple[Callable[[pd.Series], pd.Series], messages.Ignored]] = [
         (lambda ids: ids.str.replace(r"^0+(\d+)$", r"\1", regex=True), "zeros"),
+        (lambda ids: ids.str.replace(r"^(\d+\.\d*[1-9])0+$", r"\1", regex=True), "zeros"),
         (lambda ids: ids.str.lower(), "case"),
     ]
     if "image" in (cases.kinds[cases_id], other.kinds[other_id]):
@@ -139,6 +142,10 @@ def _keys(
             pair, matched = loose, now
             ignored.append(what)
     return *pair, list(dict.fromkeys(ignored))
+
+
+def _ids(table: Table, name: str) -> pd.Series:
+    return Cells.of(table).column(name, "name")
 
 
 def _matched(ours: pd.Series, theirs: pd.Series) -> int:

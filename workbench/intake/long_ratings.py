@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from workbench.domain.cells import Cells
 from workbench.domain.errors import InputError
-from workbench.domain.labels import label_key
+from workbench.domain.labels import telling_apart
 from workbench.domain.message import Message
 from workbench.domain.table import Table
 from workbench.intake.messages import ratings as messages
@@ -39,7 +40,7 @@ def check_columns(table: Table, names: Sequence[str]) -> None:
 def long_ratings(table: Table, item: Sequence[str], rater: str, rating: str, level: str) -> LongRatings:
     """The `item` columns together name what was rated. `level` is the level of measurement."""
     check_columns(table, [*item, rater, rating])
-    values = _values(table.frame[rating], level)
+    values = _values(Cells.of(table).column(rating, "label") if level == "nominal" else table.frame[rating], level)
     given = ~np.isnan(values)
     if not given.any():
         raise InputError(messages.empty_rating_column(rating))
@@ -59,9 +60,9 @@ def long_ratings(table: Table, item: Sequence[str], rater: str, rating: str, lev
 
 def _values(column: pd.Series, level: str) -> np.ndarray:
     numbers, words = as_numbers(column.astype("Float64") if pd.api.types.is_bool_dtype(column) else column)
-    if words and level == "nominal":
+    if level == "nominal" and (words or numbers.nunique() < column.nunique()):
         codes, distinct = pd.factorize(column)
-        same = pd.factorize(np.array([label_key(value) for value in distinct]))[0]
+        same = pd.factorize(np.array(list(map(telling_apart(distinct), distinct))))[0]
         return np.append(same, np.nan)[codes]
     if words:
         raise InputError(messages.level_needs_numbers(str(column.name), level, words))

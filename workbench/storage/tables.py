@@ -19,6 +19,11 @@ def thumbnails_key(fingerprint: str) -> str:
     return f"thumbnails:{fingerprint}"
 
 
+def written_key(fingerprint: str) -> str:
+    """Where the text of a table's cells is stored."""
+    return f"written:{fingerprint}"
+
+
 def _images(table: Table) -> pa.Table | None:
     from workbench.intake.images import thumbnail
 
@@ -45,15 +50,35 @@ def keep_table(file: StudyFile, table: Table) -> TableRef:
         digest.update(frame[name].to_numpy().tobytes())
     if images is not None:
         digest.update(repr(images["hash"].to_pylist()).encode())
+    written = pd.DataFrame({name: texts for name, texts in table.written.items() if name in frame}, copy=False)
+    for name, texts in written.items():
+        digest.update(f"{name} {texts.cat.categories.tolist()}".encode() + texts.array.codes.tobytes())
     key = digest.hexdigest()
     if file.rows_stored(key) != len(frame):
         file.discard(key)
         if images is not None:
             file.append(thumbnails_key(key), 0, images)
-        file.append(key, 0, pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata())
+        if len(written.columns):
+            file.discard(written_key(key))
+            file.append(written_key(key), 0, _as_arrow(written))
+        file.append(key, 0, _as_arrow(frame))
     return TableRef(
-        name=table.name, fingerprint=key, rows=len(frame), file_hash=table.file_hash, notes=table.notes
+        name=table.name, fingerprint=key, rows=len(frame), file_hash=table.file_hash, notes=table.notes, rewritten=tuple(written.columns), options=table.options,
     )
+
+
+def _as_arrow(frame: pd.DataFrame) -> pa.Table:
+    return pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata()
+
+
+def load_written(file: StudyFile, reference: TableRef) -> dict[str, pd.Series]:
+    """A stored table's `written`."""
+    if not reference.rewritten:
+        return {}
+    table = file.read(written_key(reference.fingerprint))
+    if len(table) != reference.rows:
+        raise InputError(messages.cases_missing(file.path.name))
+    return dict(table.to_pandas().items())
 
 
 def load_table(file: StudyFile, reference: TableRef) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from workbench.domain.labels import label_key
+from workbench.domain.labels import label_key, telling_apart
 from workbench.tasks import messages
 from workbench.tasks.scored import UnmatchedLabels
 
@@ -14,10 +14,10 @@ NO_OUTCOME = ""
 
 def match(labels: Sequence[str], classes: Sequence[str], label_map: Mapping[str, str]) -> np.ndarray:
     """The outcome's code for each label, or -1."""
-    codes = {label_key(name): code for code, name in enumerate(classes)}
-    meanings = {label_key(label): meaning for label, meaning in label_map.items()}
-    meant = (meanings.get(label_key(label), label) for label in labels)
-    return np.array([codes.get(label_key(label), -1) for label in meant], dtype=np.int32)
+    key = telling_apart(labels, classes, label_map)
+    codes = {key(name): code for code, name in enumerate(classes)}
+    meanings = {key(label): meaning for label, meaning in label_map.items()}
+    return np.array([codes.get(key(meanings.get(key(label), label)), -1) for label in labels], dtype=np.int32)
 
 
 def meant_for_another(labels: Sequence[str], classes: Sequence[str], label_map: Mapping[str, str]) -> bool:

@@ -73,8 +73,7 @@ def consent_for(study: Study, setup: Setup, *, quick: bool) -> Consent:
 def _sampled(study: Study, setup: Setup) -> Setup:
     cases = study.cases(setup)
     strata = task_for(cases).strata()
-    frame = cases.frame.iloc[stratified_rows(cases, strata, QUICK_CASES)].reset_index(drop=True)
-    return setup.but(cases=study.keep(replace(as_table(cases), frame=frame)))
+    return setup.but(cases=study.keep(as_table(cases).rows(stratified_rows(cases, strata, QUICK_CASES))))
 
 
 def with_time_limit(setup: Setup, seconds: float) -> Setup:

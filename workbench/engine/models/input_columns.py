@@ -1,6 +1,7 @@
 """Which of the user's columns a model is given, and under what names."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
@@ -14,8 +15,11 @@ from workbench.domain.message import Message
 from workbench.domain.setup import Setup
 from workbench.engine.host.protocol import LoadedInfo, ModelFailed, ReadsOutcome
 from workbench.engine.models import messages
-from workbench.engine.models.category_spellings import Known, Spelling, Tidied, spelling_for
 from workbench.engine.models.chat_session import as_frame
+from workbench.engine.models.written_values import WrittenColumn, are_plain_numbers, as_known
+
+Known = Mapping[str, Sequence[object]]
+"""A model's categories, by its name for the column."""
 
 
 @dataclass(frozen=True)
@@ -24,12 +28,15 @@ class ModelInputs:
     names: tuple[str, ...]
     notes: tuple[Message, ...] = ()
     known: Known = field(default_factory=dict)
-    spellings: dict[str, Spelling] = field(default_factory=dict)
+    parses: bool = False
+    """It reads dates, percentages and sums of money from their text itself."""
+    written: Mapping[str, WrittenColumn] = field(default_factory=dict)
+    """The columns that it is given as text from the file, by its name for them."""
 
     def column(self, cases: pd.DataFrame, column: str, name: str) -> pd.Series:
         values = cases[column]
-        if name in self.spellings:
-            return self.spellings[name].applied(values)
+        if name in self.written:
+            return self.written[name].of(values)
         if not isinstance(values.dtype, pd.CategoricalDtype):
             return values
         return values.astype("str" if values.cat.categories.dtype == "str" else object)
@@ -38,23 +45,19 @@ class ModelInputs:
         pairs = zip(self.columns, self.names, strict=True)
         return pd.DataFrame({name: self.column(cases, column, name) for column, name in pairs}, cases.index)
 
-    def knowing(self, known: Known, cases: Cases) -> "ModelInputs":
-        """The same, in the spellings that the model was trained on."""
-        found = {
-            name: spelling_for(
-                cases.frame[column],
-                known[name],
-                tidied(cases, column),
-                cases.setup.column(column).kind == "date",
-            )
-            for column, name in zip(self.columns, self.names, strict=True)
-            if name in known
-        }
-        return replace(self, known=known, spellings={name: each for name, each in found.items() if each})
-
-
-def tidied(cases: Cases, column: str) -> Tidied:
-    return Tidied.of(column, cases.setup.cases.notes if cases.setup.cases else ())
+    def as_written(self, cases: Cases) -> "ModelInputs":
+        """The same, giving the text of these cases' file wherever the model met text in training."""
+        found: dict[str, WrittenColumn | None] = {}
+        for column, name in zip(self.columns, self.names, strict=True):
+            if column not in cases.cells.rewritten:
+                continue
+            read, dates = cases.frame[column], cases.setup.column(column).kind == "date"
+            typed = dates or read.dtype.kind in "iufb"
+            if name in self.known:
+                found[name] = as_known(read, cases.cells.text(column), self.known[name], dates)
+            elif not typed or (self.parses and not are_plain_numbers(read, cases.cells.load()[column])):
+                found[name] = WrittenColumn(read, cases.cells.text(column), dates)
+        return replace(self, written={name: each for name, each in found.items() if each})
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

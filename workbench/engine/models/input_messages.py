@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 
 from workbench.domain.labels import label_text
-from workbench.domain.message import Message, Private, caution, note
-from workbench.domain.wording import counted, listed, quoted, shortened
+from workbench.domain.message import Message, Private, caution
+from workbench.domain.wording import listed, quoted, shortened
 
-_AS_WRITTEN = (
-    "To test it on the values as written, ask its team for its answers to this file, saved in a table."
-)
 
 
 def _examples(values: Sequence[object]) -> str:
@@ -30,40 +27,6 @@ def unknown_categories(
         f"It does not know the value of {quoted(column)} in {count:,} of {filled:,} {among} "
         f"({count / filled:.0%}), so its figures may be too poor. Ask its team whether that column is "
         f"written as it was in training.{example or ''}"
-    )
-
-
-@caution
-def categories_confused(column: str, blank_marks: Sequence[str]) -> str:
-    """With no marks for a blank, it was spellings that reading merged."""
-    alike = listed([*map(quoted, blank_marks), "blanks"]) if blank_marks else "different spellings of a label"
-    return (
-        f"It tells apart {alike} in {quoted(column)}, but this program read them as the same, so its "
-        f"figures may be wrong. {_AS_WRITTEN}"
-    )
-
-
-@note
-def made_blanks(column: str, marks: Sequence[str], count: int) -> str:
-    return f"made blanks of {listed(map(quoted, marks))} in {quoted(column)} ({counted(count, 'cell')})"
-
-
-@note
-def merged_spellings(column: str) -> str:
-    return f"merged spellings in {quoted(column)}"
-
-
-@note
-def rewrote_values(column: str) -> str:
-    return f"rewrote the values of {quoted(column)}"
-
-
-@caution
-def not_as_written(changes: Sequence[Message], unanswered: bool) -> str:
-    effect = "unanswered cases are no fault of its own, and " * unanswered + "its figures are wrong"
-    return (
-        f"It was not given the cases as they stand in the file: this program {listed(changes)}. "
-        f"If it expects them as written, {effect}. {_AS_WRITTEN}"
     )
 
 

@@ -67,8 +67,8 @@ def unnamed_columns_differ(count: int, inputs: int) -> str:
 
 
 @problem
-def no_case_answered(cause: Message, said: Message) -> str:
-    return " ".join(filter(None, ("It could not answer any case.", cause, f"Its own message was: {said}")))
+def no_case_answered(said: Message) -> str:
+    return f"It could not answer any case. Its own message was: {said}"
 
 
 @caution

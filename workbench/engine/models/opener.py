@@ -1,7 +1,7 @@
 """Opening a study's models, with the user's consent where it is needed."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,7 @@ from workbench.sdk.errors import as_message
 
 _MOST_LABELS = 1_000
 _CASES_CHECKED = 2_000
+_CASES_TRIED = 4
 
 
 class Unreachable(ModelFailed):
@@ -73,25 +74,22 @@ class OpenModel:
             return table
         return with_decisions(table, asked, self.order.numeric, way, self.registry)
 
-    def _input_cautions(self, answers: Answers, stop: StopSignal) -> list[Message]:
+    def for_cases(self, cases: Cases) -> "OpenModel":
+        """The same model, to be asked about another of the study's tables."""
+        return replace(self, feed=self.feed.as_written(cases)) if self.cases else self
+
+    def _input_cautions(self, stop: StopSignal) -> list[Message]:
         """Judged from the cases, not while answering, so that they hold for stored answers too."""
         if self.cases is None:
             return []
-        errors = answers.table[columns.ERROR] if columns.ERROR in answers.table.column_names else None
-        unanswered = errors is not None and errors.null_count < len(errors)
-        found = list(input_checks.cautions(self.opened, self.feed, self.cases, unanswered))
+        found = list(input_checks.cautions(self.opened, self.feed, self.cases))
         if self.opened.checks_cases:
             sample = self.cases.frame.iloc[input_checks.spaced(len(self.cases), _CASES_CHECKED)]
             found += self.host.cautions(self.order, self.feed.frame(sample), stop)
         return found
 
     def no_answers(self, answers: Answers) -> ModelFailed:
-        cause = (
-            input_checks.changed_by_reading(self.opened, self.feed, self.cases, True)
-            if self.cases
-            else NO_MESSAGE
-        )
-        return ModelFailed(messages.no_case_answered(cause, answers.commonest_error))
+        return ModelFailed(messages.no_case_answered(answers.commonest_error))
 
     def facts(
         self,
@@ -111,7 +109,7 @@ class OpenModel:
             *own,
             *sorted(set(elsewhere) - set(own), key=in_full),
             *self.feed.notes,
-            *self._input_cautions(answers, stop),
+            *self._input_cautions(stop),
         ]
         if leaked := [name for name in self.feed.columns if name in withheld]:
             notes.append(messages.reads_withheld(leaked))
@@ -126,6 +124,26 @@ class OpenModel:
             has_scores=any(name.startswith((columns.SCORE, columns.PROBABILITY_OF)) for name in names),
             notes=tuple(notes),
         )
+
+
+def _as_trained(host: Host, order: LoadRequest, feed: ModelInputs, cases: Cases, stop: StopSignal) -> ModelInputs:
+    """Whether a model wants "12%" or 0.12 shows only in which of them it can answer."""
+    likely, other = (replace(feed, parses=way).as_written(cases) for way in (feed.parses, not feed.parses))
+    if likely.written.keys() == other.written.keys():
+        return likely
+    # Among them the first cases on which the two differ, which may be a rare "-".
+    differing = (feed.columns[feed.names.index(name)] for name in likely.written.keys() ^ other.written.keys())
+    rows = {int(row) for name in differing for row in cases.cells.load()[name].dropna().index[:2]}
+    sample = cases.frame.iloc[sorted({*rows, *input_checks.spaced(len(cases), _CASES_TRIED).tolist()})]
+
+    def failures(way: ModelInputs) -> int:
+        try:
+            table = host.answer(order, way.frame(sample), stop)
+        except ModelFailed:
+            return len(sample)
+        return len(table) - int(table[columns.ERROR].null_count) if columns.ERROR in table.column_names else 0
+
+    return other if (failed := failures(likely)) and failures(other) < failed else likely
 
 
 @dataclass(eq=False)
@@ -205,7 +223,9 @@ class ModelOpener:
         saved = self._kind(spec) == "columns"
         feed = inputs_for(opened, cases, spec.columns)
         if opened.shows_categories:
-            feed = feed.knowing(host.categories(order, feed.frame(cases.frame.head(1)), stop), cases)
+            feed = replace(feed, known=host.categories(order, feed.frame(cases.frame.head(1)), stop))
+        if not (saved or chat):
+            feed = _as_trained(host, order, replace(feed, parses=opened.own_code or self.is_remote(spec)), cases, stop)
         return OpenModel(
             host, order, opened, feed, saved, chat, self.registry, None if saved or chat else cases
         )

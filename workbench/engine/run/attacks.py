@@ -42,7 +42,7 @@ class _Target:
         return whole.assign(**{name: versions[name].array for name in versions.columns})
 
     def _scored(self, frame: pd.DataFrame) -> Scored | None:
-        answers = ask(self._ready, frame.reset_index(drop=True), self._stop)
+        answers = ask(self._ready, frame, self._stop)
         try:
             return (
                 None if answers.only_errors else self._task.score(self._spec, answers, frame.index.to_numpy())
@@ -85,12 +85,12 @@ class _Target:
                 return None
             classes, sign = [own[code] for code in truth], sign * (-1 if self._spec.reversed else 1)
         slopes = ready.host.gradient(
-            ready.order, ready.feed.frame(whole.reset_index(drop=True)), classes, self._stop
+            ready.order, ready.feed.frame(whole).reset_index(drop=True), classes, self._stop
         )
         if slopes is None:
             return None
         # A number that the model takes as a word has no slope, which is not a slope of zero.
-        slopes = slopes.assign(**dict.fromkeys(ready.feed.spellings, np.nan))
+        slopes = slopes.assign(**dict.fromkeys(ready.feed.written, np.nan))
         slopes = slopes.rename(columns=dict(zip(ready.feed.names, ready.feed.columns, strict=True)))
         return (
             slopes.reindex(columns=versions.columns, fill_value=0.0)

@@ -9,6 +9,7 @@ from workbench import baselines
 from workbench.baselines.training_data import gather
 from workbench.baselines.written_answers import gather_answers
 from workbench.domain.cases import Cases, pair_column
+from workbench.domain.cells import uses
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import content_key
 from workbench.domain.message import Message
@@ -96,8 +97,8 @@ class RunModels:
         parts: list[object] = [ready.order.answers_key or ready.order.key, ready.feed.columns, inputs]
         if isinstance(ready.feed, Prompts):
             parts.append(ready.feed.recipe)
-        if ready.feed.spellings:
-            parts.append({name: (each.words, each.blank) for name, each in ready.feed.spellings.items()})
+        if rewritten := [each for each in ready.feed.columns if each in self._cases.cells.rewritten]:
+            parts += [sorted(ready.feed.written), list(map(uses(self.setup).get, rewritten))]
         if name not in baselines.ALL:
             spec = self.setup.model(name)
             if spec.fingerprint is None and not spec.saved:

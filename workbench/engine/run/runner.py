@@ -60,9 +60,11 @@ class Runner:
         pool: WorkerPool,
     ) -> None:
         earlier = history[-1] if history else None
-        self._task, self._setup, self._tables = task, task.setup, tables
+        self._task, self._setup = task, task.setup
+        self._cases_in = lambda table: task.cases.in_table(table, tables(table))
+        self._tables = lambda table: self._cases_in(table).frame
         self._opener, self._store, self._stop, self._earlier = opener, store, stop, earlier
-        training = tables(task.setup.training) if task.setup.training else None
+        training = self._tables(task.setup.training) if task.setup.training else None
         self._run_models = RunModels(task.cases, training, task.numeric, opener, stop, history)
         self._stresser = Stresser(task.cases, opener.registry, stop.check)
         self._sets = plan.case_sets(self._setup, opener.registry)
@@ -177,6 +179,8 @@ class Runner:
         own = case_set.other and not case_set.probe
         if own and (missing := [c for c in ready.feed.columns if c not in builder.frame.columns]):
             return entry.but(reason=messages.file_lacks_columns(missing))
+        if own and isinstance(builder.scenario, Scenario) and builder.scenario.cases:
+            ready = ready.for_cases(self._cases_in(builder.scenario.cases))
         if ready.saved and case_set.changed_columns:
             returned = self._setup.model(name).returned[inputs]
             inputs = returned.fingerprint

@@ -12,13 +12,10 @@ from workbench.intake.reading.grid import lengths_of, matching
 from workbench.intake.reading.messages import values as value_notes
 from workbench.intake.reading.numerals import NumberTexts
 
-_DATE_NAME = re.compile(
-    r"(?i)(^|[^a-z])(date|datum|fecha|dob|day|time|timestamp|at)($|[^a-z])|(?-i:[a-z]Date)"
-)
 
 
 def has_strays(column: DistinctValues, good: np.ndarray, kind: Kind[...], notes: list[Message]) -> bool:
-    """A column with strays stays as written: blanking "3+" or "C536379" would lose it for good."""
+    """A column with strays is words, as "3+" among counts or "C536379" among invoices shows."""
     strays = ~good & ~column.blank
     if strays.any() and column.count(good) >= (count := column.count(strays)):
         notes.append(kind(column.name, count, int(strays.sum()), *column.examples(strays)))
@@ -38,8 +35,6 @@ def plain_number_notes(name: str, texts: pa.ChunkedArray, numbers: np.ndarray) -
         return
     if (commas := matching(texts[:200], ",")).any():
         yield _example(name, texts[int(commas.argmax())].as_py(), numbers[commas.argmax()])
-    if _DATE_NAME.search(name) and np.nanmin(numbers) > 10_000 and np.nanmax(numbers) < 60_000:
-        yield (value_notes.possible_day_counts(name, float(np.nanmin(numbers))))
 
 
 def spelling_notes(column: DistinctValues, spelled: NumberTexts, values: np.ndarray) -> Iterator[Message]:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from workbench.domain.cached import cached_property
 from workbench.domain.errors import Question
+from workbench.domain.labels import BLANKS
 from workbench.domain.message import Message
 from workbench.domain.table import Kind, ReadOptions
 from workbench.intake.reading import numerals
@@ -18,10 +19,13 @@ from workbench.intake.reading.column_notes import blank_notes, has_strays, plain
 from workbench.intake.reading.dates import DateTexts, Order, looks_like_date
 from workbench.intake.reading.distinct_values import DistinctValues
 from workbench.intake.reading.grid import Body, in_parallel, matching
+from workbench.intake.reading.lost_text import lost_text
 from workbench.intake.reading.messages import questions
 from workbench.intake.reading.messages import values as value_notes
 from workbench.intake.reading.numerals import LARGEST_EXACT, Mark, NumberTexts, is_blank, looks_like_number
 from workbench.intake.reading.text_columns import as_text, even_sample, read_words
+
+_BIRTH = re.compile(r"(?i:birth|geb(urt|oren|oorte|\.)|naiss|na[sc]+i[mt]|(^|[^a-z])(d\.?o\.?b|born|bday)($|[^a-z]))|DOB")
 
 
 class ColumnReader:
@@ -29,11 +33,24 @@ class ColumnReader:
 
     def __init__(self, body: Body, options: ReadOptions, folder: Path, notes: list[Message]) -> None:
         self.body, self.options, self.folder, self.notes = body, options, folder, notes
+        self._plain: set[str] = set()
 
     def read_all(self) -> dict[str, tuple[pd.Series, Kind]]:
         # The heavy step runs side by side; the rest goes in order, so that notes and questions do too.
         prepared = in_parallel(self._prepared, list(self.body.columns))
         return {name: self._read(name, each) for name, each in zip(self.body.columns, prepared, strict=True)}
+
+    def written(self, columns: dict[str, tuple[pd.Series, Kind]]) -> dict[str, pd.Series]:
+        """The text that these readings lose. An image's path is only a way to the image."""
+
+        def lost(name: str) -> pd.Series | None:
+            (read, kind), texts = columns[name], self.body.columns[name]
+            if kind in ("category", "text") and not pd.api.types.is_bool_dtype(read):
+                texts = self.body.spaced.get(name, texts)
+            return None if kind == "image" else lost_text(texts, read, plain=name in self._plain)
+
+        found = zip(columns, in_parallel(lost, list(columns)), strict=True)
+        return {name: texts for name, texts in found if texts is not None}
 
     def _prepared(self, name: str) -> np.ndarray | DistinctValues:
         texts = self.body.columns[name]
@@ -42,6 +59,8 @@ class ColumnReader:
             numbers = numerals.read_plain_commas(texts)
         elif self._may_have_thousands(texts, numbers):
             numbers = None
+        else:
+            self._plain.add(name)
         if numbers is not None:
             return numbers
         coded = texts.dictionary_encode().combine_chunks()
@@ -83,7 +102,7 @@ class ColumnReader:
 
     @staticmethod
     def _start_of(texts: pa.ChunkedArray) -> list[str]:
-        return [text for text in texts[:20].to_pylist() if text.lower() not in numerals.BLANKS]
+        return [text for text in texts[:20].to_pylist() if text.lower() not in BLANKS]
 
     def _may_have_thousands(self, texts: pa.ChunkedArray, numbers: np.ndarray) -> bool:
         """Whether values such as 1.234 may be European thousands after all."""
@@ -109,14 +128,19 @@ class ColumnReader:
 
     def _numbers(self, column: DistinctValues) -> np.ndarray | None:
         spelled = NumberTexts.of(column.distinct)
-        if spelled.has_codes or has_strays(column, spelled.is_number, value_notes.mostly_numbers, self.notes):
+        if spelled.has_codes:
+            return None
+        strays = ~spelled.is_number & ~column.blank
+        # A few words, such as "pending", do not make a measurement into a thousand categories.
+        measured = strays.sum() <= 10 and spelled.is_number.sum() > 20 and column.count(strays) <= len(column.codes) / 10
+        if not measured and has_strays(column, spelled.is_number, value_notes.mostly_numbers, self.notes):
             return None
         if len(currencies := spelled.currencies) > 1:
             self.notes.append(value_notes.mixed_currencies(column.name, currencies))
             return None
         mark = self._decimal_mark(column, spelled)
         standard = spelled.standard(mark)
-        if standard.null_count > column.blank.sum():
+        if standard.null_count > (column.blank | strays).sum():
             return None
         values = standard.cast(pa.float64()).to_numpy(zero_copy_only=False)
         if not np.isfinite(values).any():
@@ -131,6 +155,8 @@ class ColumnReader:
             elif np.nanmax(np.abs(values)) >= LARGEST_EXACT:
                 return None  # Blanks need floats, which would round these.
         self.notes += blank_notes(column)
+        if strays.any():
+            self.notes.append(value_notes.strays_blank(column.name, column.count(strays), *column.examples(strays)))
         self.notes += spelling_notes(column, spelled, values)
         return values
 
@@ -161,7 +187,7 @@ class ColumnReader:
         )
 
     def _dates(self, column: DistinctValues) -> pa.Array | None:
-        dated = DateTexts(column.distinct)
+        dated = DateTexts(column.distinct, past=bool(_BIRTH.search(column.name)))
         if has_strays(column, dated.valid("dmy") | dated.valid("mdy"), value_notes.mostly_dates, self.notes):
             return None
         if not self.options.date_order and dated.may_start_with_year:

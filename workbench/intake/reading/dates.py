@@ -2,7 +2,10 @@
 
 import datetime as dt
 import re
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -41,26 +44,42 @@ _PARTS = (
 _ONE = re.compile(_PARTS)
 
 
-def _iso(year: str, month: str | int, day: str) -> str | None:
-    number = int(year) if len(year) == 4 else int(year) + (2000 if int(year) < 50 else 1900)
+def _first_year(years: Collection[int]) -> int:
+    """Where the century starts for these two-digit years: they stay together, around 1950 to 2049."""
+    ring = sorted(years)
+    gap, start = max((b - a, b % 100) for a, b in pairwise([*ring, ring[0] + 100]))
+    if gap < 10 or len(ring) < 10:
+        return 1950
+    middle = start + (100 - gap) // 2
+    return start + (2000 if middle < 50 else 1900 if middle < 150 else 1800)
+
+
+def _iso(year: str, month: str | int, day: str, first_year: int = 1950) -> str | None:
+    number = int(year) if len(year) == 4 else first_year + (int(year) - first_year) % 100
     try:
         return dt.date(number, int(month), int(day)).isoformat()
     except ValueError:
         return None
 
 
-def _read_day(text: str) -> tuple[str | None, str | None]:
+def _iso_in_past(year: str, month: str | int, day: str) -> str | None:
+    today = dt.date.today()
+    date = _iso(year, month, day, today.year - 99)
+    return _iso(year, month, day, today.year - 100) if date and date > today.isoformat() else date
+
+
+def _read_day(text: str, iso: Callable[[str, str | int, str], str | None] = _iso) -> tuple[str | None, str | None]:
     """The date if the day comes first, and if the month does."""
     text, date = text.lower(), None
     if found := _YEAR_LAST.fullmatch(text):
         first, mark, second, year = found.groups()
         if mark == "." and len(year) == 2 and len(first + second) < 4:
             return None, None  # A version number such as 1.2.10.
-        return _iso(year, second, first), _iso(year, first, second)
+        return iso(year, second, first), iso(year, first, second)
     if found := _YEAR_FIRST.fullmatch(text):
         date = _iso(found[1], found[3] or found[5], found[4] or found[6])
     elif found := _DAY_MONTH.fullmatch(text):
-        date = _iso(found[3], _MONTHS.get(found[2], 0), found[1])
+        date = iso(found[3], _MONTHS.get(found[2], 0), found[1])
     elif found := _MONTH_DAY.fullmatch(text):
         date = _iso(found[3], _MONTHS.get(found[1], 0), found[2])
     return date, date
@@ -89,6 +108,8 @@ class DateTexts:
     """Distinct texts read as dates. Days and times repeat, so each is worked out only once."""
 
     texts: pa.Array
+    past: bool = False
+    """They are dates of birth, so none lies in the future."""
 
     @cached_property
     def _parts(self) -> dict[str, pa.Array]:
@@ -99,7 +120,10 @@ class DateTexts:
     @cached_property
     def _days(self) -> dict[Order, pa.Array]:
         coded = self._parts["day"].dictionary_encode()
-        day_first, month_first = zip(*map(_read_day, coded.dictionary.to_pylist()), strict=True)
+        days = coded.dictionary.to_pylist()
+        years = {int(day[-2:]) for day in days if re.search(r"^(?!\d{4}).*\D\d\d$", day)}
+        iso = _iso_in_past if self.past else partial(_iso, first_year=_first_year(years or {0}))
+        day_first, month_first = zip(*(_read_day(day, iso) for day in days), strict=True)
         return {
             "dmy": text_array(day_first).take(coded.indices),
             "mdy": text_array(month_first).take(coded.indices),

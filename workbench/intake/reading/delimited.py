@@ -11,7 +11,7 @@ from pyarrow import csv
 
 from workbench.domain.message import Message
 from workbench.intake.reading import limits, separators
-from workbench.intake.reading.grid import TEXT, Grid, in_parallel, matching, transposed, trimmed
+from workbench.intake.reading.grid import TEXT, Grid, in_parallel, matching, transposed
 from workbench.intake.reading.messages import structure
 from workbench.intake.reading.splitting import LINE, SPACES, Splitter
 
@@ -29,7 +29,8 @@ def read_grid(data: bytes, separator: str | None, skip_rows: int, notes: list[Me
         notes.append(structure.lines_unquoted())
         data = "\n".join(row[0] for row in Splitter(data, trial.separator).rows(0, len(data))).encode()
         trial = separators.choose(data, _after_lines(data, skip_rows), None)
-    limits.check_shape(0, trial.width)
+    _check_size(data, trial.width)
+    data = _without_bare_na(data, trial.separator, notes)
     splitter = Splitter(data, trial.separator, trial.width)
     blocks: list[list[pa.Array]] = []
     lengths: list[np.ndarray] = []
@@ -38,15 +39,52 @@ def read_grid(data: bytes, separator: str | None, skip_rows: int, notes: list[Me
         blocks.append(block)
         lengths.append(cells)
         height, widest = height + len(cells), max(widest, len(block))
-        limits.check_shape(height, widest, spare_rows=1000)
+        limits.check_shape(height - 1, widest, spare_rows=1000)
     if splitter.stray_quotes:
         notes.append(structure.stray_quotes())
     for block in blocks:
         if len(block) < widest:
             block += [pa.repeat(pa.scalar("", TEXT), len(block[0]))] * (widest - len(block))
     columns = (pa.chunked_array(pieces, TEXT) for pieces in zip(*blocks, strict=True))
-    grid = Grid(trimmed(columns, notes), np.concatenate(lengths), trial.separator)
+    grid = Grid.of(columns, np.concatenate(lengths), trial.separator)
     return _with_row_names(grid) if re.match(rb'"[^\n]*\n"', data) else grid
+
+
+def _check_size(data: bytes, width: int) -> None:
+    """Before any cell is made, since a table near the limit takes gigabytes."""
+    limits.check_shape(0, width)
+    end = b"\n" if b"\n" in data else b"\r"
+    if data.count(end) <= min(limits.MOST_ROWS, limits.MOST_CELLS // max(width, 1)):
+        return
+    rows = quotes = 0
+    for start in range(0, len(data), 1 << 24):
+        letters = np.frombuffer(data, np.uint8, min(1 << 24, len(data) - start), start)
+        marks = np.flatnonzero(letters == ord('"'))
+        rows += int(((quotes + np.searchsorted(marks, np.flatnonzero(letters == end[0]))) % 2 == 0).sum())
+        quotes += len(marks)
+    limits.check_shape(rows - 1, width, spare_rows=1000)
+
+
+def _without_bare_na(data: bytes, separator: str, notes: list[Message]) -> bytes:
+    """R quotes every word, so its bare NA is a blank, while "NA" is a name."""
+    if not data.startswith(b'"') or b"NA" not in data:
+        return data
+    marks = b" \t" if separator == SPACES else separator.encode()
+    start = re.sub(rb'"[^"]*"', b"", data[: _block_end(data, 0, 1 << 16)]).partition(b'"')[0]
+    if re.search(rb"[A-Za-z]", re.sub(rb"NA|NaN|TRUE|FALSE|Inf|\d[eET][\d+-]|\dZ", b"", start)):
+        return data
+    letters = np.frombuffer(data + b"\n", np.uint8).copy()
+    places = np.flatnonzero(letters[:-2] == ord("N"))
+    ends = list(marks + b"\r\n")
+    places = places[
+        (letters[places + 1] == ord("A")) & np.isin(letters[places - 1], ends) & np.isin(letters[places + 2], ends)
+    ]
+    places = places[np.searchsorted(np.flatnonzero(letters == ord('"')), places) % 2 == 0]
+    if not len(places):
+        return data
+    notes.append(structure.bare_na_blank(len(places)))
+    letters[places] = letters[places + 1] = ord('"')
+    return letters[:-1].tobytes()
 
 
 def _blocks(splitter: Splitter) -> Iterator[tuple[list[pa.Array], np.ndarray]]:
@@ -132,8 +170,9 @@ def _with_row_names(grid: Grid) -> Grid:
     ):
         return grid
     names = ["", *grid.rows(0, 1)[0][:-1]]
-    columns = [
-        pa.chunked_array([pa.array([name], TEXT), *column[1:].chunks])
-        for name, column in zip(names, grid.columns, strict=True)
-    ]
-    return Grid(columns, np.full(grid.height, width), grid.separator)
+
+    def named(place: int, column: pa.ChunkedArray) -> pa.ChunkedArray:
+        return pa.chunked_array([pa.array([names[place]], TEXT), *column[1:].chunks])
+
+    columns = [named(place, column) for place, column in enumerate(grid.columns)]
+    return Grid(columns, np.full(grid.height, width), grid.separator, grid.spaced)

@@ -71,7 +71,7 @@ def _read(path: Path, options: ReadOptions, as_written: Collection[str]) -> Tabl
     cells: Grid | Body
     form = file_format.binary_format(data, suffix)
     if form == "parquet":
-        columns = parquet.read_parquet(data, folder, notes)
+        columns, written = parquet.read_parquet(data, folder, notes)
     else:
         if form == "workbook":
             cells, sheets = workbooks.read_sheet(data, options.sheet, notes)
@@ -83,11 +83,13 @@ def _read(path: Path, options: ReadOptions, as_written: Collection[str]) -> Tabl
         if isinstance(cells, Grid):
             cells = layout.find_body(cells, options, notes)
         rest = {name: texts for name, texts in cells.columns.items() if name not in as_written}
-        typed = ColumnReader(replace(cells, columns=rest), options, folder, notes).read_all()
+        reader = ColumnReader(replace(cells, columns=rest), options, folder, notes)
+        typed = reader.read_all()
+        written = reader.written(typed)
         columns = {
             name: typed.get(name) or (as_text(texts.combine_chunks()).replace("", None), "text")
             for name, texts in cells.columns.items()
         }
     frame = pd.DataFrame({name: values for name, (values, _) in columns.items()}, copy=False)
     kinds = {name: kind for name, (_, kind) in columns.items()}
-    return Table(frame, kinds, path.name, tuple(dict.fromkeys(notes)), sheets, digest.result())
+    return Table(frame, kinds, path.name, tuple(dict.fromkeys(notes)), sheets, digest.result(), written=written, options=options)

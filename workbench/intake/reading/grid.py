@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import TypeVar
 
@@ -16,7 +16,6 @@ import pyarrow.compute as pc
 from workbench.domain.message import Message
 from workbench.intake.reading import limits
 from workbench.intake.reading.messages import structure
-from workbench.intake.reading.messages import values as value_notes
 
 TEXT = pa.large_string()
 T = TypeVar("T")
@@ -34,6 +33,20 @@ class Grid:
     # How many cells each row of a text file had before it was padded.
     lengths: np.ndarray | None = None
     separator: str | None = None
+    spaced: dict[int, pa.ChunkedArray] = field(default_factory=dict)
+    """The columns that had spaces around values, as they were, by their place."""
+    hidden: Sequence[int] = ()
+    """The rows of a sheet that are hidden or filtered out."""
+
+    @classmethod
+    def of(
+        cls, columns: Iterable[pa.ChunkedArray], lengths: np.ndarray | None = None, separator: str | None = None
+    ) -> "Grid":
+        """Without spaces around the values, and checked against the limit on length."""
+        given = list(columns)
+        results = in_parallel(trimmed, given)
+        spaced = {place: given[place] for place, (_, changed) in enumerate(results) if changed}
+        return cls([column for column, _ in results], lengths, separator, spaced)
 
     @property
     def height(self) -> int:
@@ -51,6 +64,7 @@ class Body:
     columns: dict[str, pa.ChunkedArray]
     row_numbers: np.ndarray
     separator: str | None = None
+    spaced: dict[str, pa.ChunkedArray] = field(default_factory=dict)
 
 
 def cell_text(value: object) -> str:
@@ -61,13 +75,20 @@ def cell_text(value: object) -> str:
         return ""
     if isinstance(value, float):
         text = "" if value != value else repr(float(value))
-        # A fourth decimal keeps a true 1.234 from being taken for a thousand and more.
-        return text + "0" if text[-4:-3] == "." and _LIKE_THOUSANDS.fullmatch(text) else text
+        # An exponent keeps a true 1.234 from being taken for a thousand and more.
+        return text + "e0" if text[-4:-3] == "." and _LIKE_THOUSANDS.fullmatch(text) else text
     if isinstance(value, dt.datetime):
         return value.isoformat(" ")
     if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
     return str(value)
+
+
+def unmarked(texts: pa.Array) -> pa.Array:
+    """Without the exponent that `cell_text` adds."""
+    if not pc.any(pc.ends_with(texts, "e0")).as_py():
+        return texts
+    return pc.replace_substring_regex(texts, f"^({_LIKE_THOUSANDS.pattern})e0$", r"\1")
 
 
 def text_array(texts: Sequence[str | None]) -> pa.Array:
@@ -97,15 +118,8 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
         return list(pool.map(work, items))
 
 
-def trimmed(columns: Iterable[pa.ChunkedArray], notes: list[Message]) -> list[pa.ChunkedArray]:
-    """The columns without spaces around their values, checked against the limit on length."""
-    results = in_parallel(_trimmed, list(columns))
-    if any(changed for _, changed in results):
-        notes.append(value_notes.spaces_trimmed())
-    return [column for column, _ in results]
-
-
-def _trimmed(column: pa.ChunkedArray) -> tuple[pa.ChunkedArray, bool]:
+def trimmed(column: pa.ChunkedArray) -> tuple[pa.ChunkedArray, bool]:
+    """The column without spaces around its values, and whether it had any."""
     sizes = lengths_of(column)
     if sizes.max(initial=0) > limits.MOST_CELL_LENGTH:
         too_long = np.asarray(pc.utf8_length(column)) > limits.MOST_CELL_LENGTH

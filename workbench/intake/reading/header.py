@@ -9,7 +9,8 @@ from workbench.domain.errors import Question
 from workbench.intake.reading.dates import looks_like_date
 from workbench.intake.reading.messages import questions
 from workbench.intake.reading.messages.quoting import row_shown
-from workbench.intake.reading.numerals import BLANKS, looks_like_number
+from workbench.domain.labels import BLANKS
+from workbench.intake.reading.numerals import looks_like_number
 
 SAMPLE_ROWS = 200
 _MOST_TITLE_ROWS = 60
@@ -18,11 +19,17 @@ _USUAL_NAME = re.compile(
     r"(?i)(\w+[ _])?(id|text|label|class|category|question|answer|prompt|message|sentence|comment|review|"
     r"description|subject|title|body|content|input|output|name|file|path|image|outcome|prediction|truth)s?"
 )
+_TYPE_NAME = re.compile(
+    r"(?i)[<(\[]?(u?int(eger)?|(big|small|tiny)int|long|float|double|dbl|real|decimal|num(eric|ber)?|continuous|"
+    r"discrete|nominal|ordinal|binary|categor(y|ical)|factor|fctr?|enum|bool(ean)?|logical|lgl|bit|str(ing)?|text|"
+    r"n?(var)?char(acter)?|chr|object|utf8|date(time)?|time(stamp)?|dttm)\d*(\([\d, ]+\)|\[.*\])?[>)\]]?"
+)
+_COLUMN_FLAG = re.compile(r'(?i)class|meta|ignore|weight|[cdstmi]|\{"ImportId".*')
 
 Row = list[str]
 
 
-def _type_of(cell: str) -> str | None:
+def type_of(cell: str) -> str | None:
     if looks_like_number(cell):
         return "number"
     if cell.lower() in ("true", "false"):
@@ -32,7 +39,7 @@ def _type_of(cell: str) -> str | None:
 
 def is_value(cell: str) -> bool:
     """Whether a cell is plainly data rather than a name."""
-    return _type_of(cell) is not None
+    return type_of(cell) is not None
 
 
 def is_word(cell: str) -> bool:
@@ -55,7 +62,7 @@ class Sample:
         body = [row for row in present if filled(row) * 2 > self.span]
         self.typed: dict[int, str] = {}
         for place, column in enumerate(zip(*(body[max(1, len(body) // 4) :][-40:]), strict=True)):
-            types = Counter(_type_of(cell) for cell in column if cell.lower() not in BLANKS)
+            types = Counter(type_of(cell) for cell in column if cell.lower() not in BLANKS)
             for usual, count in types.most_common(1):
                 if usual and count >= 0.6 * types.total():
                     self.typed[place] = usual
@@ -65,7 +72,7 @@ class Sample:
         return sum(row[place].lower() not in BLANKS for place in self.typed) - self.values(row)
 
     def values(self, row: Row) -> int:
-        return sum(_type_of(row[place]) == usual for place, usual in self.typed.items())
+        return sum(type_of(row[place]) == usual for place, usual in self.typed.items())
 
     def is_remark(self, row: Row) -> bool:
         """Whether a row is too bare, or too plainly a comment, to belong to the table."""
@@ -112,7 +119,7 @@ def _find_names(sample: Sample, places: list[int]) -> int | None:
                 break
         elif sample.words(row) and (after_gap or not cases):
             if best is not None and (
-                row == rows[best] or (most_names >= sample.span and is_units(sample, row))
+                row == rows[best] or _are_units_or_types(row) or (most_names >= sample.span and is_units(sample, row))
             ):
                 continue
             # Group names above the header repeat or leave gaps, so the header has the most distinct names.
@@ -143,6 +150,47 @@ def is_units(sample: Sample, row: Row) -> bool:
     if not others and sample.words(row) < 2:
         return bool(re.fullmatch(r"[(\[].*[)\]]", row[min(sample.typed)]))
     return all(re.fullmatch(r"|-|[(\[].*[)\]]|units?|text|string", cell, re.IGNORECASE) for cell in others)
+
+
+def describes_columns(sample: Sample, row: Row, below: list[Row]) -> bool:
+    """Whether a row under the header holds units, types or longer names, and so is not a case."""
+    if is_units(sample, row):
+        return True
+    own = [cell for place, cell in enumerate(row) if cell and all(cell != each[place] for each in below)]
+    if sample.values(row) or not own:
+        return False
+    if all(_TYPE_NAME.fullmatch(cell) or _COLUMN_FLAG.fullmatch(cell) for cell in row if cell):
+        return sample.words(row) > 0 or (len(own) == filled(row) and max(map(len, own)) > 2 and len(below) > 5)
+    # A case with "pending" for its numbers would share its labels with other cases.
+    return sample.words(row) == len(sample.typed) > 1 and len(own) == filled(row) and len(below) > 5
+
+
+def two_rows(sample: Sample, start: int) -> tuple[int, Row] | None:
+    """Where a header of two rows begins, and its names, as "Model A" above "Label" and "Score" gives."""
+    for top in (start - 1, start):
+        if top < 0 or top + 2 >= len(sample.rows):
+            continue
+        upper, lower = sample.rows[top : top + 2]
+        if sample.values(lower) or not sample.words(lower) or not any(upper):
+            continue
+        if top == start and (sample.values(upper) or _are_units_or_types(lower)):
+            continue
+        used = [place for place, pair in enumerate(zip(upper, lower, strict=True)) if any(pair)]
+        # A row that names every column by itself is the header, as programs that read the file take it.
+        if any(len({row[place] for place in used} - {""}) == len(used) for row in (upper, lower)):
+            continue
+        names, group = [], ""
+        for above, below in zip(upper, lower, strict=True):
+            group = above or (group if below else "")
+            names.append(below if group in ("", below) else f"{group} {below}".strip())
+            group = "" if above and below in ("", above) else group
+        if len({names[place] for place in used}) == len(used) and filled(upper) > 1:
+            return top, names
+    return None
+
+
+def _are_units_or_types(row: Row) -> bool:
+    return all(re.fullmatch(r"|-|[(\[].*[)\]]", cell) or _TYPE_NAME.fullmatch(cell) for cell in row)
 
 
 def has_header(sample: Sample, start: int) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from array import array
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -11,7 +12,7 @@ import pyarrow as pa
 from workbench.domain.errors import Question
 from workbench.domain.message import Message
 from workbench.intake.reading import limits
-from workbench.intake.reading.grid import Body, Grid, cell_text, text_array, transposed, trimmed, unique_names
+from workbench.intake.reading.grid import Body, Grid, cell_text, text_array, transposed, unique_names
 from workbench.intake.reading.limits import Unreadable
 from workbench.intake.reading.messages import questions, refusals, structure
 from workbench.intake.reading.workbooks import named
@@ -25,6 +26,8 @@ def read_records(
     data: bytes, suffix: str, wanted: str | None, notes: list[Message]
 ) -> tuple[Body | Grid, tuple[str, ...]]:
     """The cases, and the names of the lists that the file offers in the way a workbook offers sheets."""
+    if len(data) > 5 * limits.MOST_CELLS:  # Each cell takes a name, a colon and a value.
+        limits.check_cells(data.count(b'":') - data.count(b'\\":') - data.count(b'":{') - data.count(b'": {'))
     text = data.decode()
     position = _skip(text, 0)
     lists: tuple[str, ...] = ()
@@ -44,7 +47,7 @@ def read_records(
     if isinstance(records, list) and records and all(isinstance(record, list) for record in records):
         limits.check_shape(len(records), max(map(len, records)))
         columns = transposed([[_text(cell, 1) for cell in record] for record in records])
-        return Grid(trimmed((pa.chunked_array([column]) for column in columns), notes)), lists
+        return Grid.of(pa.chunked_array([column]) for column in columns), lists
     return _body(records, notes), lists
 
 
@@ -143,7 +146,9 @@ def _text(value: Any, depth: int) -> str:
 
 
 def _body(records: Iterable[Any], notes: list[Message]) -> Body:
+    # Only the cells that are there, as padding thousands of rare fields would fill the memory.
     cells: dict[tuple[str, ...], list[str]] = {}
+    rows: dict[tuple[str, ...], array[int]] = {}
     parents: set[tuple[str, ...]] = set()
     count = 0
 
@@ -158,10 +163,9 @@ def _body(records: Iterable[Any], notes: list[Message]) -> Body:
                 continue
             column = cells.get(place)
             if column is None:
-                column = cells[place] = []
+                column, rows[place] = cells.setdefault(place, []), array("i")
                 limits.check_shape(count, len(cells))
-            if len(column) < count:
-                column += [""] * (count - len(column))
+            rows[place].append(count)
             column.append(value if type(value) is str else _text(value, len(place)))
 
     for record in records:
@@ -177,7 +181,12 @@ def _body(records: Iterable[Any], notes: list[Message]) -> Body:
     names = unique_names(
         [".".join(place).strip().encode(errors="replace").decode() for place in cells], notes
     )
-    padded = (
-        pa.chunked_array([text_array(column + [""] * (count - len(column)))]) for column in cells.values()
-    )
-    return Body(dict(zip(names, trimmed(padded, notes), strict=True)), np.arange(1, count + 1))
+
+    def padded(place: tuple[str, ...]) -> pa.ChunkedArray:
+        taken = np.zeros(count, np.int32)
+        taken[np.asarray(rows[place])] = np.arange(1, len(cells[place]) + 1)
+        return pa.chunked_array([text_array(["", *cells[place]]).take(taken)])
+
+    grid = Grid.of(map(padded, cells))
+    spaced = {names[place]: column for place, column in grid.spaced.items()}
+    return Body(dict(zip(names, grid.columns, strict=True)), np.arange(1, count + 1), spaced=spaced)

@@ -4,17 +4,23 @@ import re
 import unicodedata
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.domain.errors import Question
 from workbench.domain.message import Message
 from workbench.domain.table import ReadOptions
 from workbench.intake.reading import limits
 from workbench.intake.reading.footer import find_footer
 from workbench.intake.reading.grid import Body, Grid, lengths_of, unique_names
-from workbench.intake.reading.header import SAMPLE_ROWS, Row, Sample, find_start, has_header, is_units
+from workbench.intake.reading.header import SAMPLE_ROWS, Row, Sample, find_start, has_header, describes_columns, two_rows
 from workbench.intake.reading.limits import Unreadable
-from workbench.intake.reading.messages import refusals, structure
+from workbench.intake.reading.messages import questions, refusals, structure
+from workbench.intake.reading.short_rows import first_shifted
 from workbench.intake.reading.subtotals import find_totals
+
+_MOST_HEADER_LINES = 3
+_ROWS_COMPARED = 500
 
 
 def find_body(grid: Grid, options: ReadOptions, notes: list[Message]) -> Body:
@@ -31,8 +37,11 @@ def find_body(grid: Grid, options: ReadOptions, notes: list[Message]) -> Body:
     sample = Sample(grid.rows(top, top + SAMPLE_ROWS), top)
     start = find_start(sample, options.header) if options.skip_rows is None else 0
     named = has_header(sample, start) if options.header is None else options.header
-    first = sample.rows[start]
-    if len(titles := top + np.flatnonzero(used[top : top + start])):
+    first, above = sample.rows[start], start
+    if named and (joined := two_rows(sample, start)):
+        above, first = joined
+        start = above + 1
+    if len(titles := top + np.flatnonzero(used[top : top + above])):
         notes.append(structure.titles_left_out(_described(grid, titles)))
     places = np.flatnonzero(used)
     places = places[places >= top + start + named]
@@ -45,7 +54,7 @@ def find_body(grid: Grid, options: ReadOptions, notes: list[Message]) -> Body:
     if count := find_footer(grid, sample, places):
         notes.append(structure.footer_left_out(_described(grid, places[-count:])))
         places = places[:-count]
-    places = _without_totals(grid, sample, places, notes)
+    places = _without_hidden(grid, _without_totals(grid, sample, places, options, notes), options, notes)
     if grid.lengths is not None:
         _check_lengths(grid, top + start if named else None, places, notes)
     body = _cut(grid, first if named else None, places, notes)
@@ -61,26 +70,49 @@ def _described(grid: Grid, places: np.ndarray) -> Message:
     return _rows(places, " ".join(cell for cell in grid.rows(places[0], places[0] + 1)[0] if cell))
 
 
-def _without_totals(grid: Grid, sample: Sample, places: np.ndarray, notes: list[Message]) -> np.ndarray:
+def _without_totals(grid: Grid, sample: Sample, places: np.ndarray, options: ReadOptions, notes: list[Message]) -> np.ndarray:
     totals = find_totals(grid, sample, places)
-    if len(totals.doubtful):
-        notes.append(structure.possible_totals_kept(_described(grid, totals.doubtful)))
-    if not len(totals.certain):
+    if len(totals.doubtful) and options.total_rows is None:
+        raise Question(
+            questions.total_rows(_described(grid, totals.doubtful)),
+            "total_rows",
+            [("skip", "A total: leave it out"), ("keep", "A case: keep it")],
+        )
+    left_out = np.union1d(totals.certain, totals.doubtful) if options.total_rows == "skip" else totals.certain
+    if not len(left_out):
         return places
-    notes.append(structure.totals_left_out(_described(grid, totals.certain)))
-    return np.setdiff1d(places, totals.certain)
+    notes.append(structure.totals_left_out(_described(grid, left_out)))
+    return np.setdiff1d(places, left_out)
+
+
+def _without_hidden(grid: Grid, places: np.ndarray, options: ReadOptions, notes: list[Message]) -> np.ndarray:
+    """A filter may pick the cases, or be left over from a look at them."""
+    hidden = np.isin(places, grid.hidden)
+    if not hidden.any() or hidden.all() or options.hidden_rows == "keep":
+        return places
+    if options.hidden_rows is None:
+        count, total = int(hidden.sum()), len(places)
+        raise Question(
+            questions.hidden_rows(count, total),
+            "hidden_rows",
+            [("keep", f"Use all {total:,} rows"), ("skip", f"Use the {total - count:,} that show")],
+        )
+    notes.append(structure.hidden_left_out(_rows(places[hidden])))
+    return places[~hidden]
 
 
 def _without_header_lines(
     grid: Grid, sample: Sample, names: Row, places: np.ndarray, notes: list[Message]
 ) -> np.ndarray:
-    if len(places) > 1:
+    start = int(places[0]) if len(places) else 0
+    below = grid.rows(start + _MOST_HEADER_LINES, start + SAMPLE_ROWS)
+    for _ in range(min(_MOST_HEADER_LINES, len(places) - 1)):
         row = grid.rows(places[0], places[0] + 1)[0]
-        if all(re.fullmatch(r"|[:+]?[-=]{3,}[-=:+]*", cell) for cell in row):
-            places = places[1:]
-        elif row != names and is_units(sample, row):
+        if not all(re.fullmatch(r"|[:+]?[-=]{3,}[-=:+]*", cell) for cell in row):
+            if row == names or not describes_columns(sample, row, below):
+                break
             notes.append(structure.units_left_out(_described(grid, places[:1])))
-            places = places[1:]
+        places = places[1:]
     # In a single column of words, a case may well equal the column's name.
     if len(names) < 2 and not sample.typed:
         return places
@@ -101,7 +133,7 @@ def _without_header_lines(
 
 def _check_lengths(grid: Grid, header: int | None, places: np.ndarray, notes: list[Message]) -> None:
     assert grid.lengths is not None
-    lengths = grid.lengths[places]
+    counts, lengths = grid.lengths, grid.lengths[places]
     width = int(np.bincount(lengths).argmax() if header is None else grid.lengths[header])
     for column in grid.columns[width:]:
         if (extra := lengths_of(column)[places] > 0).any():
@@ -110,16 +142,27 @@ def _check_lengths(grid: Grid, header: int | None, places: np.ndarray, notes: li
     if header is not None:
         names = grid.rows(header, header + 1)[0]
         width = max(place for place, name in enumerate(names) if name) + 1
-    if len(short := places[lengths < width]):
-        notes.append(structure.short_rows(_rows(short)))
+    if not len(short := places[lengths < width]):
+        return
+
+    def some(among: np.ndarray) -> tuple[np.ndarray, list[Row]]:
+        taken = among[:: len(among) // _ROWS_COMPARED + 1]
+        columns = [column.take(taken).to_pylist() for column in grid.columns[:width]]
+        return taken, [list(row[: counts[place]]) for place, row in zip(taken, zip(*columns, strict=True), strict=True)]
+
+    short_places, short_rows = some(short)
+    if (found := first_shifted(short_rows, some(places[lengths >= width])[1])) is not None:
+        raise Unreadable(refusals.shifted_row(int(short_places[found]) + 1, len(short_rows[found]), width))
+    notes.append(structure.short_rows(_rows(short)))
 
 
 def _cut(grid: Grid, header: Row | None, places: np.ndarray, notes: list[Message]) -> Body:
     unbroken = places[-1] - places[0] + 1 == len(places)
-    columns = [
-        column[int(places[0]) : int(places[-1]) + 1] if unbroken else column.take(places)
-        for column in grid.columns
-    ]
+
+    def cases(column: pa.ChunkedArray) -> pa.ChunkedArray:
+        return column[int(places[0]) : int(places[-1]) + 1] if unbroken else column.take(places)
+
+    columns = list(map(cases, grid.columns))
     kept = [
         place
         for place, column in enumerate(columns)
@@ -132,6 +175,6 @@ def _cut(grid: Grid, header: Row | None, places: np.ndarray, notes: list[Message
         notes.append(structure.no_header())
     else:
         names = unique_names([unicodedata.normalize("NFC", header[place]) for place in kept], notes)
-    return Body(
-        {name: columns[place] for name, place in zip(names, kept, strict=True)}, places + 1, grid.separator
-    )
+    named = dict(zip(names, kept, strict=True))
+    spaced = {name: cases(grid.spaced[place]) for name, place in named.items() if place in grid.spaced}
+    return Body({name: columns[place] for name, place in named.items()}, places + 1, grid.separator, spaced)

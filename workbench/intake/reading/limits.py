@@ -22,8 +22,17 @@ def check_shape(rows: int, columns: int, *, spare_rows: int = 0) -> None:
         raise Unreadable(refusals.too_many_rows(MOST_ROWS))
     if columns > MOST_COLUMNS:
         raise Unreadable(refusals.too_many_columns(MOST_COLUMNS))
-    if rows * columns > MOST_CELLS:
+    check_cells(rows * columns)
+
+
+def check_cells(count: int) -> None:
+    if count > MOST_CELLS:
         raise Unreadable(refusals.too_many_cells(MOST_CELLS))
+
+
+def check_sheet(rows: int, columns: int) -> None:
+    if rows * columns > MOST_SHEET_CELLS:
+        raise Unreadable(refusals.sheet_too_large(rows, columns, MOST_SHEET_CELLS))
 
 
 def check_size(size: int) -> None:

@@ -9,32 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.domain.labels import BLANKS
 from workbench.intake.reading.grid import TEXT, lengths_of, matching, text_array
 
 Mark = Literal[".", ","]
 
-# What stands for "no value" among numbers or dates, in lower case.
-BLANKS = frozenset(
-    {
-        "",
-        "na",
-        "n/a",
-        "n.a.",
-        "nan",
-        "-nan",
-        "nat",
-        "null",
-        "none",
-        "<na>",
-        "missing",
-        "\\n",
-        "?",
-        ".",
-        "-",
-        "--",
-    }
-    | {"–", "—", "#n/a", "#na", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#nv"}
-)
 LARGEST_EXACT = 2**53
 
 _CURRENCY = r"(?:(?:US|R|A|C)?\$|[€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|zł|kr\.?|Kč)"

@@ -13,24 +13,31 @@ from workbench.intake.reading import limits
 from workbench.intake.reading.frames import are_iso_dates, conform
 from workbench.intake.reading.grid import TEXT, lengths_of, trimmed, unique_names
 from workbench.intake.reading.limits import Unreadable
+from workbench.intake.reading.lost_text import lost_text
 from workbench.intake.reading.messages import refusals
 from workbench.intake.reading.messages import values as value_notes
 from workbench.intake.reading.text_columns import read_words
 
+_STRINGS = pa.string(), TEXT, pa.string_view()
 
-def read_parquet(data: bytes, folder: Path, notes: list[Message]) -> dict[str, tuple[pd.Series, Kind]]:
+
+def read_parquet(data: bytes, folder: Path, notes: list[Message]) -> tuple[dict[str, tuple[pd.Series, Kind]], dict[str, pd.Series]]:
+    """The columns, and `Table.written`."""
     try:
         table = _load(data)
-        columns = {}
+        columns, written = {}, {}
         for name, column in zip(unique_names(table.column_names, notes), table.columns, strict=True):
             # pandas saves the row numbers of a filtered table under this name.
             if not (name.startswith("__index_level_") and pa.types.is_integer(column.type)):
-                columns[name] = _typed(name, column, folder, notes)
+                read, kind = columns[name] = _typed(name, column, folder, notes)
+                words = column.type in _STRINGS and kind in ("category", "text")
+                if words and (lost := lost_text(column.cast(TEXT).fill_null(""), read)) is not None:
+                    written[name] = lost
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise Unreadable(refusals.damaged_parquet()) from error
     if not columns or not len(table):
         raise Unreadable(refusals.empty_parquet())
-    return columns
+    return columns, written
 
 
 def _load(data: bytes) -> pa.Table:
@@ -53,8 +60,8 @@ def _load(data: bytes) -> pa.Table:
 
 
 def _typed(name: str, column: pa.ChunkedArray, folder: Path, notes: list[Message]) -> tuple[pd.Series, Kind]:
-    if column.type in (pa.string(), TEXT, pa.string_view()) and column.null_count < len(column):
-        coded = trimmed([column.cast(TEXT).fill_null("")], notes)[0].combine_chunks().dictionary_encode()
+    if column.type in _STRINGS and column.null_count < len(column):
+        coded = trimmed(column.cast(TEXT).fill_null(""))[0].combine_chunks().dictionary_encode()
         if not are_iso_dates(coded.dictionary.filter(pa.array(lengths_of(coded.dictionary) > 0))):
             return read_words(name, coded.dictionary, np.asarray(coded.indices), folder, notes)
         return conform(name, coded.dictionary_decode().to_pandas().replace("", None), folder, notes)

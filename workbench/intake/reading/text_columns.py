@@ -11,10 +11,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from workbench.domain.labels import case_matters
 from workbench.domain.message import Message
 from workbench.domain.table import Kind
 from workbench.intake.images import IMAGE_SUFFIXES
-from workbench.intake.reading.grid import lengths_of, matching, text_array
+from workbench.intake.reading.grid import lengths_of, matching, text_array, unmarked
 from workbench.intake.reading.messages import values as value_notes
 
 _IMAGE = "(?i)^[^\n]*(" + "|".join(map(re.escape, IMAGE_SUFFIXES)) + ")$"
@@ -79,7 +80,7 @@ def read_words(
         distinct = pc.if_else(pa.array(empty), None, distinct)
     if (paths := image_paths(name, distinct, folder, notes)) is not None:
         return as_text(paths.take(codes)), "image"
-    distinct = _normalised(name, distinct, notes)
+    distinct = _normalised(unmarked(distinct))
     counts = np.bincount(codes, minlength=len(distinct))
     if (
         kind_of_words(
@@ -98,14 +99,12 @@ def read_words(
     return as_category(distinct, codes), "category"
 
 
-def _normalised(name: str, distinct: pa.Array, notes: list[Message]) -> pa.Array:
+def _normalised(distinct: pa.Array) -> pa.Array:
     """One spelling for text that looks the same: composed accents, ordinary spaces and line ends."""
     unusual = pc.match_substring_regex(distinct, _UNUSUAL).fill_null(False)
     if not unusual.true_count:
         return distinct
     texts = distinct.filter(unusual).to_pylist()
-    if any("\xa0" in text or "\u202f" in text for text in texts):
-        notes.append(value_notes.no_break_spaces(name))
     plain = [
         re.sub("[\xa0\u202f]", " ", re.sub("\r\n?", "\n", unicodedata.normalize("NFC", text)))
         for text in texts
@@ -127,7 +126,7 @@ def _merged(
     for key, group in groups.items():
         if len(group) < 2:
             continue
-        if _case_matters(key, list(group)):
+        if case_matters(key, group, len(groups)):
             apart.append(list(group))
         else:
             # Ties go by spelling, so that the order of the rows makes no difference.
@@ -138,16 +137,3 @@ def _merged(
     if apart:
         notes.append(value_notes.codes_kept_apart(name, apart[0]))
     return [label and changes.get(label, label) for label in labels]
-
-
-def _case_matters(key: str, spellings: list[str]) -> bool:
-    """True of codes such as `Aa` and `aa`, or `x7Kq` and `X7kq`."""
-    if key in ("no", "ok", "ja", "si", "sí") or len({" ".join(text.split()) for text in spellings}) == 1:
-        return False
-    irregular = [
-        text
-        for text in spellings
-        if text not in (text.lower(), text.upper(), text.title(), text.capitalize())
-    ]
-    is_code = key.isalnum() and any(map(str.isdigit, key)) and not re.fullmatch(r"[^\W\d]{4,}\d+", key)
-    return len(key) <= 2 or len(irregular) > 1 or is_code

@@ -2,8 +2,8 @@
 
 import datetime as dt
 import io
-import re
 import zlib
+from dataclasses import replace
 from zipfile import BadZipFile, ZipFile
 
 import pyarrow as pa
@@ -12,25 +12,22 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from workbench.domain.errors import Question
 from workbench.domain.message import Message
 from workbench.intake.reading import limits
-from workbench.intake.reading.grid import Grid, cell_text, transposed, trimmed
+from workbench.intake.reading.grid import Grid, cell_text, transposed
 from workbench.intake.reading.limits import Unreadable
 from workbench.intake.reading.messages import questions, refusals, structure
 from workbench.intake.reading.numerals import LARGEST_EXACT
+from workbench.intake.reading.sheet_xml import SheetFacts, survey
 
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>(?!</)')
-# The reader gives these cells as empty ones.
-_UNSEEN = {
-    re.compile(rb' t="e"'): structure.workbook_errors,
-    re.compile(rb"</f>(<v ?/>|<v></v>)?</c>"): structure.unsaved_formulas,
-}
 _LOCKED = "EncryptedPackage".encode("utf-16-le")
 
 
 def read_sheet(data: bytes, wanted: str | None, notes: list[Message]) -> tuple[Grid, tuple[str, ...]]:
     """The grid, and the names of all the sheets."""
     try:
+        facts = {}
         if data.startswith(b"PK"):
-            _check_archive(data, notes)
+            with ZipFile(io.BytesIO(data)) as archive:
+                facts = survey(archive)
         elif _LOCKED in data:
             raise Unreadable(refusals.password_protected())
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -49,7 +46,9 @@ def read_sheet(data: bytes, wanted: str | None, notes: list[Message]) -> tuple[G
         if type(error).__name__ != "PanicException":
             raise
         raise Unreadable(refusals.damaged_workbook()) from error
-    return Grid(trimmed((pa.chunked_array([column]) for column in columns), notes)), names
+    about = facts.get(sheet.name, SheetFacts())
+    notes += about.notes
+    return replace(Grid.of(pa.chunked_array([column]) for column in columns), hidden=about.hidden), names
 
 
 def named(wanted: str, names: tuple[str, ...]) -> str:
@@ -61,39 +60,6 @@ def named(wanted: str, names: tuple[str, ...]) -> str:
         "sheet",
         [(name, name) for name in names],
     )
-
-
-def _check_archive(data: bytes, notes: list[Message]) -> None:
-    with ZipFile(io.BytesIO(data)) as archive:
-        limits.check_size(sum(member.file_size for member in archive.infolist()))
-        names = archive.namelist()
-        if not any(name.lower().startswith("xl/") or name == "content.xml" for name in names):
-            raise Unreadable(refusals.zip_archive())
-        for name in names:
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-                _check_sheet(archive, name, notes)
-
-
-def _check_sheet(archive: ZipFile, name: str, notes: list[Message]) -> None:
-    """The reader sets memory aside up to the furthest cell, so one stray cell can take all there is."""
-    rows = columns = 0
-    with archive.open(name) as stream:
-        rest = b""
-        while piece := stream.read(1 << 20):
-            if cells := _FILLED_CELL.findall(rest + piece):
-                letters = max({cell[0] for cell in cells}, key=lambda letters: (len(letters), letters))
-                columns = max(
-                    columns, sum((code - 64) * 26**place for place, code in enumerate(letters[::-1]))
-                )
-                rows = max(rows, int(cells[-1][1]))
-                _check_cells(rows, columns)
-            rest = piece[-200:]
-            notes += [note() for sign, note in _UNSEEN.items() if sign.search(piece)]
-
-
-def _check_cells(rows: int, columns: int) -> None:
-    if rows * columns > limits.MOST_SHEET_CELLS:
-        raise Unreadable(refusals.sheet_too_large(rows, columns, limits.MOST_SHEET_CELLS))
 
 
 def _only_table(sheets: list[CalamineSheet], notes: list[Message]) -> CalamineSheet:
@@ -128,7 +94,7 @@ def _are_labels(rows: list[list]) -> bool:
 def _rows(sheet: CalamineSheet, notes: list[Message]) -> list[list[str]]:
     if sheet.end is None:
         raise Unreadable(refusals.empty_sheet(sheet.name))
-    _check_cells(sheet.end[0] + 1, sheet.end[1] + 1)
+    limits.check_sheet(sheet.end[0] + 1, sheet.end[1] + 1)
     limits.check_shape(sheet.height, sheet.width)
     rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
     tall = [

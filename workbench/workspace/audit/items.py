@@ -133,7 +133,7 @@ def with_import(
 
 def _kept(study: Study, table: Table, frame: pd.DataFrame) -> TableRef:
     # With no kinds, no thumbnails are made: the audit shows no images from these files.
-    return study.keep(replace(table, frame=frame, kinds={}, notes=()))
+    return study.keep(replace(table, frame=frame, kinds={}, notes=(), written={}))
 
 
 def with_versions(study: Study, setup: Setup, how: Parallel, added: Sequence[Table] = ()) -> Setup:

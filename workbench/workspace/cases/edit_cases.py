@@ -8,6 +8,7 @@ import pandas as pd
 
 from workbench.domain.cases import Cases, encode
 from workbench.domain.dated_title import undated
+from workbench.domain.cells import Cells
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import check_template
@@ -83,7 +84,7 @@ def _title_from(file: str) -> str:
 
 def with_guesses(study: Study, setup: Setup) -> Setup:
     """Guess whatever the window would otherwise have to ask."""
-    frame = study.cases(setup).frame
+    frame = study.cases(setup).cells.read
     if (
         setup.outcome is None
         and not setup.traits.outcome_optional
@@ -112,10 +113,9 @@ def with_outcome(study: Study, setup: Setup, name: str) -> Setup:
     setup = _without_part(setup, name).with_column(
         name, role="outcome", caution=NO_MESSAGE, chosen=True, former="input" if role == "outcome" else role
     )
-    frame = study.cases(setup).frame
-    return with_task(
-        study, setup, guess_language_task(frame, setup) or column_guesses.guess_task(frame[name])
-    )
+    cells = study.cases(setup).cells
+    outcomes = cells.column(name, "label") if cells.are_codes(name) else cells.read[name]
+    return with_task(study, setup, guess_language_task(cells.read, setup) or column_guesses.guess_task(outcomes))
 
 
 def without_outcome(study: Study, setup: Setup) -> Setup:
@@ -148,7 +148,7 @@ def with_task(study: Study, setup: Setup, task: str) -> Setup:
     models = tuple(spec.but(score_of=None) for spec in setup.models)
     if task != setup.task:
         asking = setup.asking.but(options=(), scorer=None, run_code=False)
-        guessed = guess_parts(study.cases(setup).frame, setup, task) if traits_of(task).language else {}
+        guessed = guess_parts(study.cases(setup).cells.read, setup, task) if traits_of(task).language else {}
         setup = _with_parts(setup, asking.but(**guessed)).but(task_settings={})
     return setup.but(task=task, positive=positive, favourable=favourable, main_measure=None, models=models)
 
@@ -221,13 +221,14 @@ def as_table(cases: Cases) -> Table:
     setup = cases.setup
     assert setup.cases
     kinds = {column.name: column.kind for column in setup.columns}
-    return Table(cases.frame, kinds, setup.cases.name, setup.cases.notes, file_hash=setup.cases.file_hash)
+    kept, cells = setup.cases, cases.cells
+    return Table(cells.read, kinds, kept.name, kept.notes, file_hash=kept.file_hash, written=cells.load(), options=kept.options)
 
 
 def with_kind(study: Study, setup: Setup, name: str, kind: Kind) -> Setup:
     """Says what a column holds. Text that becomes numbers is converted, with a note on what is lost."""
     cases = study.cases(setup)
-    values = cases.frame[name]
+    values = cases.cells.read[name]
     if kind == "number" and not pd.api.types.is_numeric_dtype(values):
         from workbench.intake.reading import as_numbers
         from workbench.intake.reading.messages.values import blanked_as_numbers
@@ -237,7 +238,8 @@ def with_kind(study: Study, setup: Setup, name: str, kind: Kind) -> Setup:
             raise InputError(messages.no_numbers(name))
         table = as_table(cases)
         notes = (*table.notes, blanked_as_numbers(name, unread)) if unread else table.notes
-        table = replace(table, frame=cases.frame.assign(**{name: numbers}), notes=notes)
+        written = {**table.written, name: cases.cells.text(name)}
+        table = replace(table, frame=table.frame.assign(**{name: numbers}), notes=notes, written=written)
         setup = setup.but(cases=study.keep(table))
     elif kind in ("date", "image") and pd.api.types.is_numeric_dtype(values):
         raise InputError(messages.holds_numbers(name, kind))
@@ -274,7 +276,7 @@ def with_training(study: Study, setup: Setup, table: Table | None) -> Setup:
     if missing := [name for name in needed if name not in table.frame.columns]:
         raise InputError(messages.training_lacks_columns(table.name, missing))
     if setup.has_classes:
-        theirs, ours = encode(table.frame[setup.outcome]).names, study.cases(setup).classes.names
+        theirs, ours = encode(Cells.of(table).frame(setup)[setup.outcome]).names, study.cases(setup).classes.names
         if not set(map(label_key, theirs)) & set(map(label_key, ours)):
             raise InputError(messages.training_outcomes_differ(theirs, ours))
     return setup.but(training=study.keep(table))

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from workbench.domain.cells import Cells, uses
 from workbench.domain.errors import InputError
 from workbench.domain.message import Message, joined
 from workbench.domain.run import CaseSet
@@ -76,7 +77,12 @@ def _answers(table: Table, wanted: list[str], setup: Setup) -> tuple[pd.DataFram
         used = [name for name in new if looks_like_answers(name) or words(name) & {"score", "risk"}]
         if not len(wanted) == len(used) == len(new) == 1:
             raise InputError(messages.answer_columns_missing(table.name, wanted))
-    return frame[used].set_axis(wanted, axis=1).set_axis(ids), used
+    cells, wanted_as = Cells.of(table), uses(setup)
+    answers = {
+        name: cells.column(theirs, wanted_as[name]) if name in wanted_as else frame[theirs]
+        for name, theirs in zip(wanted, used, strict=True)
+    }
+    return pd.DataFrame(answers).set_axis(ids), used
 
 
 def _agreement_notes(study: Study, setup: Setup, answers: pd.DataFrame) -> Iterator[Message]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from workbench.domain.cases import Cases
+from workbench.domain.cells import Cells
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key
 from workbench.domain.run import AS_SUPPLIED
@@ -89,7 +90,7 @@ def other_cases(study: Study, setup: Setup, table: Table) -> Scenario:
         raise InputError(messages.other_cases_lack_columns(table.name, missing))
     columns = tuple(column for column in setup.columns if column.name in table.frame.columns)
     try:
-        theirs = task_for(Cases(table.frame, setup.but(columns=columns))).classes
+        theirs = task_for(Cases(Cells.of(table).frame(setup), setup.but(columns=columns))).classes
     except InputError as error:
         raise InputError(messages.other_cases_unfit(table.name, error.message)) from error
     ours = task_for(study.cases(setup)).classes

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbench.domain.message import Private, problem
+from workbench.domain.message import Message, Private, problem
 from workbench.domain.wording import quoted
 from workbench.intake.reading.messages.quoting import row_shown, shown
 
@@ -30,6 +30,16 @@ def which_separator() -> str:
 @problem
 def which_header_row() -> str:
     return "More than one row could hold the names of the columns. Which does?"
+
+
+@problem
+def hidden_rows(count: int, total: int) -> str:
+    return f"{count:,} of the {total:,} rows are hidden or filtered out. Are they cases too?"
+
+
+@problem
+def total_rows(rows: Message) -> str:
+    return f"Named like a total, though the other rows do not add up to it: {rows}. Is that a case?"
 
 
 @problem

@@ -121,6 +121,14 @@ def long_row(row: int, values: int, columns: int) -> str:
 
 
 @problem
+def shifted_row(row: int, values: int, columns: int) -> str:
+    return (
+        f"row {row:,} has {counted(values, 'value')} for {columns:,} columns, and they do not fit the first "
+        "of them, so one is missing from the middle. Export it again, with a separator for each empty cell."
+    )
+
+
+@problem
 def bad_json(line: int, character: int, after_comma: bool) -> str:
     return (
         f"the JSON has {'a comma with nothing after it' if after_comma else 'a mistake'} in line {line:,}, "

@@ -24,6 +24,11 @@ def lines_unquoted() -> str:
 
 
 @note
+def bare_na_blank(count: int) -> str:
+    return f"NA without quotation marks was read as blank, as R writes it ({counted(count, 'cell')})."
+
+
+@note
 def stray_quotes() -> str:
     return "Some quotation marks do not enclose a whole value, and were kept as part of the text."
 
@@ -35,13 +40,13 @@ def only_table_read(sheet: str, others: Sequence[str]) -> str:
 
 @note
 def workbook_errors() -> str:
-    return "The workbook has errors such as #N/A. Any in this table were read as blank."
+    return "Errors in the sheet, such as #N/A, were read as blank."
 
 
 @note
 def unsaved_formulas() -> str:
     return (
-        "The workbook has formulas with no saved result. Any in this table were read as blank; to work "
+        "Formulas with no saved result were read as blank. To work "
         "them out, open the workbook in a spreadsheet program and save it."
     )
 
@@ -74,7 +79,7 @@ def titles_left_out(rows: Message) -> str:
 
 @note
 def units_left_out(rows: Message) -> str:
-    return f"Left out as a row of units: {rows}."
+    return f"Left out as units, types or descriptions of the columns: {rows}."
 
 
 @note
@@ -98,19 +103,13 @@ def totals_left_out(rows: Message) -> str:
 
 
 @note
-def possible_totals_kept(rows: Message) -> str:
-    return (
-        f"Kept as cases, since the other rows do not add up to them: {rows}. "
-        "If they are totals, delete them from the file."
-    )
+def hidden_left_out(rows: Message) -> str:
+    return f"Left out as hidden or filtered out: {rows}."
 
 
 @note
 def short_rows(rows: Message) -> str:
-    return (
-        f"There are too few values in {rows}. The last columns were left blank there; "
-        "check that nothing is missing earlier in the row."
-    )
+    return f"The last columns are blank where a line ends early: {rows}."
 
 
 @note

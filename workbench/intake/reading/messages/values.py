@@ -36,6 +36,11 @@ def mostly_numbers(
 
 
 @note
+def strays_blank(column: str, count: int, rows: Sequence[int], cells: Private[Sequence[str]]) -> str:
+    return f"As numbers, {quoted(column)} is blank in {counted(count, 'row')} of words{_where(rows, cells)}."
+
+
+@note
 def mostly_dates(
     column: str, count: int, distinct: int, rows: Sequence[int], cells: Private[Sequence[str]]
 ) -> str:
@@ -61,16 +66,6 @@ def no_values(column: str) -> str:
 @note
 def holds_files(column: str) -> str:
     return f"{quoted(column)} holds files rather than values, and was left blank."
-
-
-@note
-def spaces_trimmed() -> str:
-    return "Spaces around values were removed."
-
-
-@note
-def no_break_spaces(column: str) -> str:
-    return f"No-break spaces in {quoted(column)} were read as ordinary spaces."
 
 
 @note
@@ -100,15 +95,6 @@ def mixed_decimal_marks(column: str) -> str:
 @note
 def mixed_currencies(column: str, currencies: Sequence[str]) -> str:
     return f"{quoted(column)} mixes currencies ({listed(currencies)}), so it was read as words."
-
-
-@note
-def possible_day_counts(column: str, least: Private[float]) -> str:
-    example = "" if least is None else f", such as {least:.0f}"
-    return (
-        f"{quoted(column)} may hold dates as a spreadsheet's day counts{example}. "
-        "They were read as numbers; to use them as dates, format them as dates and save the file again."
-    )
 
 
 @note

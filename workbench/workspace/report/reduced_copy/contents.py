@@ -15,6 +15,7 @@ from workbench.domain.finding import Finding
 from workbench.domain.labels import BLANK
 from workbench.domain.language import prompts
 from workbench.domain.message import Message
+from workbench.domain.table_ref import TableRef
 from workbench.domain.setup import Column, Setup
 from workbench.findings.ratings import of_aside
 from workbench.results.evaluation import Evaluation
@@ -113,9 +114,10 @@ class Contents:
         kept = (c for c in self.setup.columns if c.name in (*self.whole, *self.banded, *self.coded))
         return tuple(c if c.name in self.whole else c.but(kind="category") for c in kept)
 
-    def reduced(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def reduced(self, table: TableRef) -> pd.DataFrame:
         """Of the study's cases, or of a scenario's other file, which may lack some columns."""
-        cases, made = Cases(frame, self.setup), {}
+        cases = self.evaluation.cases.in_table(table, self.evaluation.tables(table))
+        frame, made = cases.frame, {}
         for name in (column.name for column in self.columns if column.name in frame.columns):
             if name in self.banded:
                 bands = cases.groups(name)
@@ -125,7 +127,7 @@ class Contents:
                 codes = pd.factorize(frame[name])[0]
                 made[name] = pd.Series(codes + 1).astype("str").where(codes >= 0)
             else:
-                made[name] = frame[name]
+                made[name] = cases.labels_of(name) if name in self.setup.groups else frame[name]
         return pd.DataFrame(made)
 
     def held(self) -> Iterator[Message]:
