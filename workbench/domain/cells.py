@@ -111,7 +111,9 @@ class Cells:
         return self._frames[wanted]
 
     def _may_differ(self, name: str, use: Use) -> bool:
-        return name in self.rewritten and (use not in ("name", "label") or self.read[name].dtype.kind in "iuf")
+        return name in self.rewritten and (
+            use not in ("name", "label") or self.read[name].dtype.kind in "iuf"
+        )
 
     def are_codes(self, name: str) -> bool:
         """Whether recurring values such as 250.1 and 250.10 show that the numbers are names."""

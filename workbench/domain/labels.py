@@ -73,7 +73,9 @@ def telling_apart(*columns: Iterable[object]) -> Callable[[object], str]:
 
 def case_matters(key: str, spellings: Collection[str], labels: int) -> bool:
     """True of codes such as `Aa` and `aa`, or `x7Kq` and `X7kq`. Among a few labels, `M` and `m` are one."""
-    if _NUMBER.fullmatch(key) or (labels <= 12 and all(text in (text.lower(), text.upper()) for text in spellings)):
+    if _NUMBER.fullmatch(key) or (
+        labels <= 12 and all(text in (text.lower(), text.upper()) for text in spellings)
+    ):
         return False
     if key in ("no", "ok", "ja", "si", "sí") or len({" ".join(text.split()) for text in spellings}) == 1:
         return False

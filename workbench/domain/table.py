@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
@@ -44,6 +45,11 @@ class Logged:
     """The columns of replies."""
 
 
+def plain_name(column: str) -> str:
+    """Equal for names that differ only in case or spacing."""
+    return re.sub(r"[\s_.\-]+", "", column.casefold())
+
+
 def endings_column(replies: str) -> str:
     """Where a log's table says which of these replies were cut off, refused or failed, if any were."""
     return f"{replies}: how it ended"
@@ -69,6 +75,14 @@ class Table:
     """The text of the cells that `frame` cannot give back, as categories, and missing elsewhere."""
     options: ReadOptions = ReadOptions()
     """What the user said about the file."""
+
+    def renamed(self, names: Mapping[str, str]) -> Table:
+        return replace(
+            self,
+            frame=self.frame.rename(columns=names),
+            kinds={names.get(name, name): kind for name, kind in self.kinds.items()},
+            written={names.get(name, name): texts for name, texts in self.written.items()},
+        )
 
     def rows(self, places: np.ndarray) -> Table:
         written = {name: texts.iloc[places].reset_index(drop=True) for name, texts in self.written.items()}

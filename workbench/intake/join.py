@@ -101,7 +101,10 @@ def join_by_id(cases: Table, other: Table, cases_id: str, other_id: str) -> Tabl
         cases,
         frame=pd.concat([cases.frame, taken], axis=1),
         kinds={**cases.kinds, **{new: other.kinds[old] for old, new in names.items()}},
-        written={**cases.written, **{names[n]: _taken(each, places) for n, each in other.written.items() if n in names}},
+        written={
+            **cases.written,
+            **{names[n]: _taken(each, places) for n, each in other.written.items() if n in names},
+        },
         notes=(*cases.notes, *notes),
         file_hash=hashlib.sha256(
             f"{cases.file_hash} {other.file_hash} {cases_id} {other_id}".encode()

@@ -40,7 +40,9 @@ def check_columns(table: Table, names: Sequence[str]) -> None:
 def long_ratings(table: Table, item: Sequence[str], rater: str, rating: str, level: str) -> LongRatings:
     """The `item` columns together name what was rated. `level` is the level of measurement."""
     check_columns(table, [*item, rater, rating])
-    values = _values(Cells.of(table).column(rating, "label") if level == "nominal" else table.frame[rating], level)
+    values = _values(
+        Cells.of(table).column(rating, "label") if level == "nominal" else table.frame[rating], level
+    )
     given = ~np.isnan(values)
     if not given.any():
         raise InputError(messages.empty_rating_column(rating))

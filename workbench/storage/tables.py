@@ -50,7 +50,9 @@ def keep_table(file: StudyFile, table: Table) -> TableRef:
         digest.update(frame[name].to_numpy().tobytes())
     if images is not None:
         digest.update(repr(images["hash"].to_pylist()).encode())
-    written = pd.DataFrame({name: texts for name, texts in table.written.items() if name in frame}, copy=False)
+    written = pd.DataFrame(
+        {name: texts for name, texts in table.written.items() if name in frame}, copy=False
+    )
     for name, texts in written.items():
         digest.update(f"{name} {texts.cat.categories.tolist()}".encode() + texts.array.codes.tobytes())
     key = digest.hexdigest()
@@ -63,7 +65,13 @@ def keep_table(file: StudyFile, table: Table) -> TableRef:
             file.append(written_key(key), 0, _as_arrow(written))
         file.append(key, 0, _as_arrow(frame))
     return TableRef(
-        name=table.name, fingerprint=key, rows=len(frame), file_hash=table.file_hash, notes=table.notes, rewritten=tuple(written.columns), options=table.options,
+        name=table.name,
+        fingerprint=key,
+        rows=len(frame),
+        file_hash=table.file_hash,
+        notes=table.notes,
+        rewritten=tuple(written.columns),
+        options=table.options,
     )
 
 

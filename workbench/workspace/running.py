@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from workbench.domain.errors import InputError
 from workbench.domain.message import NO_MESSAGE, Message, joined

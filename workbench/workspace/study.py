@@ -4,6 +4,7 @@ import contextlib
 import re
 import threading
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ import pandas as pd
 
 from workbench import paths
 from workbench.domain.cases import Cases
+from workbench.domain.cells import Cells
 from workbench.domain.criterion import Criterion
 from workbench.domain.errors import InputError
 from workbench.domain.rating.judges import Judges
@@ -72,7 +74,7 @@ class Study:
         self._past: list[Setup] = []
         self._future: list[Setup] = []
         self._lock = threading.RLock()
-        self._frames: dict[str, pd.DataFrame] = {}
+        self._cells: dict[str, Cells] = {}
         self._cases: Cases | None = None
         self._evaluation: Evaluation | None = None
         self._rated: tuple[tuple[object, ...], Evaluation] | None = None
@@ -156,20 +158,29 @@ class Study:
     def keep(self, table: Table) -> TableRef:
         reference = tables.keep_table(self.file, table)
         with self._lock:
-            self._frames[reference.fingerprint] = table.frame
+            self._cells.setdefault(reference.fingerprint, self._with_text(table.frame, reference))
         return reference
 
-    def frame(self, reference: TableRef) -> pd.DataFrame:
-        if (found := self._frames.get(reference.fingerprint)) is None:
-            found = self._frames[reference.fingerprint] = tables.load_table(self.file, reference)
+    def _with_text(self, read: pd.DataFrame, reference: TableRef) -> Cells:
+        return Cells(read, reference.rewritten, partial(tables.load_written, self.file, reference))
+
+    def cells(self, reference: TableRef) -> Cells:
+        if (found := self._cells.get(reference.fingerprint)) is None:
+            read = tables.load_table(self.file, reference)
+            found = self._cells[reference.fingerprint] = self._with_text(read, reference)
         return found
+
+    def frame(self, reference: TableRef, setup: Setup | None = None) -> pd.DataFrame:
+        """As the reader typed it, or as the roles in `setup` read it."""
+        return self.cells(reference).frame(setup) if setup else self.cells(reference).read
 
     def cases(self, setup: Setup | None = None) -> Cases:
         setup = setup or self.setup
         if setup.cases is None:
             raise InputError(messages.no_cases())
-        frame, known = self.frame(setup.cases), self._cases
-        cases = known.under(setup) if known is not None and known.frame is frame else Cases(frame, setup)
+        frame, known = self.frame(setup.cases, setup), self._cases
+        same = known is not None and known.frame is frame
+        cases = known.under(setup) if known and same else Cases(frame, setup, self.cells)
         if setup is self.setup:
             self._cases = cases
         return cases
@@ -239,7 +250,7 @@ class Study:
         setups += tuple(panel.setup for panel in self.file.panels() if panel.setup)
         needed = {table.fingerprint for each in setups for table in each.tables}
         needed = needed.union(*(run.stored_keys() for run in self.file.runs()))
-        needed |= set(map(tables.thumbnails_key, needed))
+        needed |= {*map(tables.thumbnails_key, needed), *map(tables.written_key, needed)}
         for key in set(self.file.keys()) - needed:
             if not key.startswith("panel:"):
                 self.file.discard(key)
@@ -259,7 +270,7 @@ class Study:
         """A draft's questions are measures already, so that criteria can be set before anyone rates."""
         panel, frozen = None, record.panel.setup if record else None
         if record:
-            cases = Cases(self.frame(frozen.cases), frozen) if frozen and frozen.cases else plain.cases
+            cases = self.cases(frozen) if frozen and frozen.cases else plain.cases
             panel = PanelResults(Ratings(record, cases), plain)
         extras = [*(rating_scores(panel) if panel else ()), *judge_measures(judges, plain, panel)]
         given = plain.cases, plain.run, plain.read, plain.scorers, plain.tables
@@ -276,7 +287,7 @@ class Study:
         with self._lock:
             known = self._evaluation
             if known is None or known.run != run or known.setup != setup:
-                given = self.file.read, self.registry.ready(Scorer), self.frame
+                given = self.file.read, self.registry.ready(Scorer), partial(self.frame, setup=setup)
                 known = Evaluation(self.cases(setup), run, *given, finder=find_questions)
                 self._evaluation = known
             return known

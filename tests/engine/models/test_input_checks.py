@@ -13,12 +13,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
+from workbench.engine.models.category_spellings import Tidied, spelling_for
 
 import workbench
 from tests.messages import of_kind, the
 from workbench.domain.message import NO_MESSAGE
 from workbench.engine.models import input_messages as messages
-from workbench.engine.models.category_spellings import Tidied, spelling_for
 from workbench.intake.images import lost_in_8_bits
 from workbench.intake.messages.files import clipped_in_8_bits, dark_in_8_bits
 from workbench.registry import discover

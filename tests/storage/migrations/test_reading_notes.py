@@ -1,10 +1,10 @@
 """The sentences are those that 0.1.0 stored."""
 
 import pytest
+from workbench.engine.models.category_spellings import Tidied
 
 from tests.messages import the
 from workbench.domain.message import Message
-from workbench.engine.models.category_spellings import Tidied
 from workbench.intake.reading.messages.values import mostly_numbers
 from workbench.storage.migrations.reading_notes import reading_note
 

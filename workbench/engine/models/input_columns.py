@@ -1,6 +1,5 @@
 """Which of the user's columns a model is given, and under what names."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -13,6 +12,7 @@ from workbench.domain.language import prompts
 from workbench.domain.language.conversation import Conversation
 from workbench.domain.message import Message
 from workbench.domain.setup import Setup
+from workbench.domain.table import plain_name
 from workbench.engine.host.protocol import LoadedInfo, ModelFailed, ReadsOutcome
 from workbench.engine.models import messages
 from workbench.engine.models.chat_session import as_frame
@@ -131,15 +131,13 @@ def inputs_for(opened: LoadedInfo, cases: Cases, chosen: tuple[str, ...] | None 
     return ModelInputs(columns, columns, (note,) if opened.input_count else ())
 
 
-def _loose(name: str) -> str:
-    return re.sub(r"[\s_.\-]+", "", name.casefold())
-
-
 def _by_name(wanted: tuple[str, ...], setup: Setup) -> tuple[str, ...]:
     names = [column.name for column in setup.columns]
     found: dict[str, str] = {}
     for name in wanted:
-        matches = [name] if name in names else [other for other in names if _loose(other) == _loose(name)]
+        matches = (
+            [name] if name in names else [other for other in names if plain_name(other) == plain_name(name)]
+        )
         if len(matches) == 1:
             found[name] = matches[0]
     if missing := [name for name in wanted if name not in found]:

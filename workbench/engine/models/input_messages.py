@@ -7,7 +7,6 @@ from workbench.domain.message import Message, Private, caution
 from workbench.domain.wording import listed, quoted, shortened
 
 
-
 def _examples(values: Sequence[object]) -> str:
     return listed((quoted(shortened(label_text(value), 30)) for value in values), most=4)
 

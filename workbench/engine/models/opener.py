@@ -126,13 +126,17 @@ class OpenModel:
         )
 
 
-def _as_trained(host: Host, order: LoadRequest, feed: ModelInputs, cases: Cases, stop: StopSignal) -> ModelInputs:
+def _as_trained(
+    host: Host, order: LoadRequest, feed: ModelInputs, cases: Cases, stop: StopSignal
+) -> ModelInputs:
     """Whether a model wants "12%" or 0.12 shows only in which of them it can answer."""
     likely, other = (replace(feed, parses=way).as_written(cases) for way in (feed.parses, not feed.parses))
     if likely.written.keys() == other.written.keys():
         return likely
     # Among them the first cases on which the two differ, which may be a rare "-".
-    differing = (feed.columns[feed.names.index(name)] for name in likely.written.keys() ^ other.written.keys())
+    differing = (
+        feed.columns[feed.names.index(name)] for name in likely.written.keys() ^ other.written.keys()
+    )
     rows = {int(row) for name in differing for row in cases.cells.load()[name].dropna().index[:2]}
     sample = cases.frame.iloc[sorted({*rows, *input_checks.spaced(len(cases), _CASES_TRIED).tolist()})]
 
@@ -225,7 +229,9 @@ class ModelOpener:
         if opened.shows_categories:
             feed = replace(feed, known=host.categories(order, feed.frame(cases.frame.head(1)), stop))
         if not (saved or chat):
-            feed = _as_trained(host, order, replace(feed, parses=opened.own_code or self.is_remote(spec)), cases, stop)
+            feed = _as_trained(
+                host, order, replace(feed, parses=opened.own_code or self.is_remote(spec)), cases, stop
+            )
         return OpenModel(
             host, order, opened, feed, saved, chat, self.registry, None if saved or chat else cases
         )

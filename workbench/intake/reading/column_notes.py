@@ -13,7 +13,6 @@ from workbench.intake.reading.messages import values as value_notes
 from workbench.intake.reading.numerals import NumberTexts
 
 
-
 def has_strays(column: DistinctValues, good: np.ndarray, kind: Kind[...], notes: list[Message]) -> bool:
     """A column with strays is words, as "3+" among counts or "C536379" among invoices shows."""
     strays = ~good & ~column.blank

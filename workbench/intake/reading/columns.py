@@ -25,7 +25,9 @@ from workbench.intake.reading.messages import values as value_notes
 from workbench.intake.reading.numerals import LARGEST_EXACT, Mark, NumberTexts, is_blank, looks_like_number
 from workbench.intake.reading.text_columns import as_text, even_sample, read_words
 
-_BIRTH = re.compile(r"(?i:birth|geb(urt|oren|oorte|\.)|naiss|na[sc]+i[mt]|(^|[^a-z])(d\.?o\.?b|born|bday)($|[^a-z]))|DOB")
+_BIRTH = re.compile(
+    r"(?i:birth|geb(urt|oren|oorte|\.)|naiss|na[sc]+i[mt]|(^|[^a-z])(d\.?o\.?b|born|bday)($|[^a-z]))|DOB"
+)
 
 
 class ColumnReader:
@@ -34,6 +36,8 @@ class ColumnReader:
     def __init__(self, body: Body, options: ReadOptions, folder: Path, notes: list[Message]) -> None:
         self.body, self.options, self.folder, self.notes = body, options, folder, notes
         self._plain: set[str] = set()
+        self.orders_shown: set[Order] = set()
+        """The orders of day and month that the columns of dates proved."""
 
     def read_all(self) -> dict[str, tuple[pd.Series, Kind]]:
         # The heavy step runs side by side; the rest goes in order, so that notes and questions do too.
@@ -132,7 +136,11 @@ class ColumnReader:
             return None
         strays = ~spelled.is_number & ~column.blank
         # A few words, such as "pending", do not make a measurement into a thousand categories.
-        measured = strays.sum() <= 10 and spelled.is_number.sum() > 20 and column.count(strays) <= len(column.codes) / 10
+        measured = (
+            strays.sum() <= 10
+            and spelled.is_number.sum() > 20
+            and column.count(strays) <= len(column.codes) / 10
+        )
         if not measured and has_strays(column, spelled.is_number, value_notes.mostly_numbers, self.notes):
             return None
         if len(currencies := spelled.currencies) > 1:
@@ -156,7 +164,9 @@ class ColumnReader:
                 return None  # Blanks need floats, which would round these.
         self.notes += blank_notes(column)
         if strays.any():
-            self.notes.append(value_notes.strays_blank(column.name, column.count(strays), *column.examples(strays)))
+            self.notes.append(
+                value_notes.strays_blank(column.name, column.count(strays), *column.examples(strays))
+            )
         self.notes += spelling_notes(column, spelled, values)
         return values
 
@@ -203,6 +213,7 @@ class ColumnReader:
                     column.name, column.first(example), dates[int(example.argmax())].as_py()
                 )
             )
+        self.orders_shown |= dated.orders
         if len(dated.orders) > 1:
             self.notes.append(value_notes.mixed_date_orders(column.name))
         return dates

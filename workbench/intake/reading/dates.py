@@ -68,7 +68,9 @@ def _iso_in_past(year: str, month: str | int, day: str) -> str | None:
     return _iso(year, month, day, today.year - 100) if date and date > today.isoformat() else date
 
 
-def _read_day(text: str, iso: Callable[[str, str | int, str], str | None] = _iso) -> tuple[str | None, str | None]:
+def _read_day(
+    text: str, iso: Callable[[str, str | int, str], str | None] = _iso
+) -> tuple[str | None, str | None]:
     """The date if the day comes first, and if the month does."""
     text, date = text.lower(), None
     if found := _YEAR_LAST.fullmatch(text):

@@ -77,7 +77,9 @@ def _without_bare_na(data: bytes, separator: str, notes: list[Message]) -> bytes
     places = np.flatnonzero(letters[:-2] == ord("N"))
     ends = list(marks + b"\r\n")
     places = places[
-        (letters[places + 1] == ord("A")) & np.isin(letters[places - 1], ends) & np.isin(letters[places + 2], ends)
+        (letters[places + 1] == ord("A"))
+        & np.isin(letters[places - 1], ends)
+        & np.isin(letters[places + 2], ends)
     ]
     places = places[np.searchsorted(np.flatnonzero(letters == ord('"')), places) % 2 == 0]
     if not len(places):

@@ -86,10 +86,21 @@ def _read(path: Path, options: ReadOptions, as_written: Collection[str]) -> Tabl
         reader = ColumnReader(replace(cells, columns=rest), options, folder, notes)
         typed = reader.read_all()
         written = reader.written(typed)
+        if len(reader.orders_shown) == 1:  # The next file may end on the 12th, and not show it.
+            options = options.over(ReadOptions(date_order=reader.orders_shown.pop()))
         columns = {
             name: typed.get(name) or (as_text(texts.combine_chunks()).replace("", None), "text")
             for name, texts in cells.columns.items()
         }
     frame = pd.DataFrame({name: values for name, (values, _) in columns.items()}, copy=False)
     kinds = {name: kind for name, (_, kind) in columns.items()}
-    return Table(frame, kinds, path.name, tuple(dict.fromkeys(notes)), sheets, digest.result(), written=written, options=options)
+    return Table(
+        frame,
+        kinds,
+        path.name,
+        tuple(dict.fromkeys(notes)),
+        sheets,
+        digest.result(),
+        written=written,
+        options=options,
+    )

@@ -40,7 +40,10 @@ class Grid:
 
     @classmethod
     def of(
-        cls, columns: Iterable[pa.ChunkedArray], lengths: np.ndarray | None = None, separator: str | None = None
+        cls,
+        columns: Iterable[pa.ChunkedArray],
+        lengths: np.ndarray | None = None,
+        separator: str | None = None,
     ) -> "Grid":
         """Without spaces around the values, and checked against the limit on length."""
         given = list(columns)

@@ -6,10 +6,10 @@ from itertools import pairwise
 from statistics import median
 
 from workbench.domain.errors import Question
+from workbench.domain.labels import BLANKS
 from workbench.intake.reading.dates import looks_like_date
 from workbench.intake.reading.messages import questions
 from workbench.intake.reading.messages.quoting import row_shown
-from workbench.domain.labels import BLANKS
 from workbench.intake.reading.numerals import looks_like_number
 
 SAMPLE_ROWS = 200
@@ -119,7 +119,9 @@ def _find_names(sample: Sample, places: list[int]) -> int | None:
                 break
         elif sample.words(row) and (after_gap or not cases):
             if best is not None and (
-                row == rows[best] or _are_units_or_types(row) or (most_names >= sample.span and is_units(sample, row))
+                row == rows[best]
+                or _are_units_or_types(row)
+                or (most_names >= sample.span and is_units(sample, row))
             ):
                 continue
             # Group names above the header repeat or leave gaps, so the header has the most distinct names.
@@ -160,7 +162,9 @@ def describes_columns(sample: Sample, row: Row, below: list[Row]) -> bool:
     if sample.values(row) or not own:
         return False
     if all(_TYPE_NAME.fullmatch(cell) or _COLUMN_FLAG.fullmatch(cell) for cell in row if cell):
-        return sample.words(row) > 0 or (len(own) == filled(row) and max(map(len, own)) > 2 and len(below) > 5)
+        return sample.words(row) > 0 or (
+            len(own) == filled(row) and max(map(len, own)) > 2 and len(below) > 5
+        )
     # A case with "pending" for its numbers would share its labels with other cases.
     return sample.words(row) == len(sample.typed) > 1 and len(own) == filled(row) and len(below) > 5
 

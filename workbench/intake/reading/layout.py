@@ -13,7 +13,15 @@ from workbench.domain.table import ReadOptions
 from workbench.intake.reading import limits
 from workbench.intake.reading.footer import find_footer
 from workbench.intake.reading.grid import Body, Grid, lengths_of, unique_names
-from workbench.intake.reading.header import SAMPLE_ROWS, Row, Sample, find_start, has_header, describes_columns, two_rows
+from workbench.intake.reading.header import (
+    SAMPLE_ROWS,
+    Row,
+    Sample,
+    describes_columns,
+    find_start,
+    has_header,
+    two_rows,
+)
 from workbench.intake.reading.limits import Unreadable
 from workbench.intake.reading.messages import questions, refusals, structure
 from workbench.intake.reading.short_rows import first_shifted
@@ -70,7 +78,9 @@ def _described(grid: Grid, places: np.ndarray) -> Message:
     return _rows(places, " ".join(cell for cell in grid.rows(places[0], places[0] + 1)[0] if cell))
 
 
-def _without_totals(grid: Grid, sample: Sample, places: np.ndarray, options: ReadOptions, notes: list[Message]) -> np.ndarray:
+def _without_totals(
+    grid: Grid, sample: Sample, places: np.ndarray, options: ReadOptions, notes: list[Message]
+) -> np.ndarray:
     totals = find_totals(grid, sample, places)
     if len(totals.doubtful) and options.total_rows is None:
         raise Question(
@@ -148,7 +158,9 @@ def _check_lengths(grid: Grid, header: int | None, places: np.ndarray, notes: li
     def some(among: np.ndarray) -> tuple[np.ndarray, list[Row]]:
         taken = among[:: len(among) // _ROWS_COMPARED + 1]
         columns = [column.take(taken).to_pylist() for column in grid.columns[:width]]
-        return taken, [list(row[: counts[place]]) for place, row in zip(taken, zip(*columns, strict=True), strict=True)]
+        return taken, [
+            list(row[: counts[place]]) for place, row in zip(taken, zip(*columns, strict=True), strict=True)
+        ]
 
     short_places, short_rows = some(short)
     if (found := first_shifted(short_rows, some(places[lengths >= width])[1])) is not None:

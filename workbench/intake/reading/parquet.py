@@ -21,7 +21,9 @@ from workbench.intake.reading.text_columns import read_words
 _STRINGS = pa.string(), TEXT, pa.string_view()
 
 
-def read_parquet(data: bytes, folder: Path, notes: list[Message]) -> tuple[dict[str, tuple[pd.Series, Kind]], dict[str, pd.Series]]:
+def read_parquet(
+    data: bytes, folder: Path, notes: list[Message]
+) -> tuple[dict[str, tuple[pd.Series, Kind]], dict[str, pd.Series]]:
     """The columns, and `Table.written`."""
     try:
         table = _load(data)

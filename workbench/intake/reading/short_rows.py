@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.intake.reading.header import Row, type_of
 from workbench.domain.labels import BLANKS
+from workbench.intake.reading.header import Row, type_of
 
 _FEWEST_TO_LEARN = 20
 # Log odds for a shift: of one row by itself, and of all short rows at the same place.

@@ -1,11 +1,12 @@
 """Reading further files into an open study."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.domain.errors import Question
+from workbench.domain.errors import InputError, Question
 from workbench.domain.setup import Setup
 from workbench.domain.table import ReadOptions, Table
 from workbench.intake.reading import read_table
@@ -14,7 +15,8 @@ from workbench.ui import file_questions, messages
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.forms import Dialog, Form
-from workbench.workspace.cases import edit_cases
+from workbench.workspace.cases import edit_cases, next_file
+from workbench.workspace.cases.messages import new_cases_lack_columns
 
 _READING = (
     Setting(name="header", title="First row names the columns", kind="choice", choices=("yes", "no")),
@@ -31,6 +33,7 @@ _READING = (
         choices=("dmy", "mdy"),
         help="dmy: day first. mdy: month first.",
     ),
+    Setting(name="hidden_rows", title="Hidden or filtered rows", kind="choice", choices=("keep", "skip")),
     Setting(name="encoding", title="Encoding", help="Such as utf-8, cp1252 or shift_jis."),
 )
 
@@ -41,27 +44,35 @@ def read_into(
     use: Callable[[Setup, Table], Setup],
     options: ReadOptions | None = None,
     then: Callable[[], None] | None = None,
+    read: Callable[[Path, ReadOptions], Table] = read_table,
+    anyway: Callable[[], None] | None = None,
 ) -> None:
     given = options or ReadOptions()
 
     def failed(error: Exception) -> None:
         if isinstance(error, Question):
             choices = file_questions.choices_for(
-                error, given, lambda new: read_into(session, path, use, new, then)
+                error, given, lambda new: read_into(session, path, use, new, then, read, anyway)
             )
             session.tell("caution", error.message, *choices)
+        elif isinstance(error, InputError) and anyway and error.message.has(new_cases_lack_columns):
+            session.tell("problem", error.message, ("Go on without", anyway))
         else:
             session.failed.emit(error)
 
-    session.edit_later(lambda setup: use(setup, read_table(path, given)), failed, then)
+    session.edit_later(lambda setup: use(setup, read(path, given)), failed, then)
 
 
 class Sources:
     def __init__(self, session: Session, parent: QWidget) -> None:
         self._session, self._study, self._parent = session, session.study, parent
 
-    def _replace(self, path: Path, options: ReadOptions | None = None) -> None:
+    def _replace(self, path: Path, options: ReadOptions | None = None, *, checked: bool = False) -> None:
+        """With `options`, the file is read afresh, and otherwise as the last one was."""
+
         def use(setup: Setup, table: Table) -> Setup:
+            if checked:
+                next_file.check_columns(self._study, setup, table)
             return edit_cases.with_new_cases(self._study, setup, table)
 
         self._session.source = path
@@ -71,11 +82,12 @@ class Sources:
             if lost := sorted(before - {column.name for column in self._session.setup.columns}):
                 self._session.tell("caution", messages.saved_answers_lost(lost), ("Undo", self._session.undo))
 
-        read_into(self._session, path, use, options, warn)
+        read = read_table if options else partial(next_file.read_next, self._session.setup)
+        read_into(self._session, path, use, options, warn, read, partial(self._replace, path))
 
     def choose_replacement(self) -> None:
         if path := files.to_open(self._parent, "Choose the new table of cases", files.TABLES):
-            self._replace(path)
+            self._replace(path, checked=True)
 
     def read_differently(self) -> None:
         path = self._session.source or files.to_open(self._parent, "Choose the table of cases", files.TABLES)

@@ -115,7 +115,9 @@ def with_outcome(study: Study, setup: Setup, name: str) -> Setup:
     )
     cells = study.cases(setup).cells
     outcomes = cells.column(name, "label") if cells.are_codes(name) else cells.read[name]
-    return with_task(study, setup, guess_language_task(cells.read, setup) or column_guesses.guess_task(outcomes))
+    return with_task(
+        study, setup, guess_language_task(cells.read, setup) or column_guesses.guess_task(outcomes)
+    )
 
 
 def without_outcome(study: Study, setup: Setup) -> Setup:
@@ -222,7 +224,15 @@ def as_table(cases: Cases) -> Table:
     assert setup.cases
     kinds = {column.name: column.kind for column in setup.columns}
     kept, cells = setup.cases, cases.cells
-    return Table(cells.read, kinds, kept.name, kept.notes, file_hash=kept.file_hash, written=cells.load(), options=kept.options)
+    return Table(
+        cells.read,
+        kinds,
+        kept.name,
+        kept.notes,
+        file_hash=kept.file_hash,
+        written=cells.load(),
+        options=kept.options,
+    )
 
 
 def with_kind(study: Study, setup: Setup, name: str, kind: Kind) -> Setup:
@@ -276,7 +286,10 @@ def with_training(study: Study, setup: Setup, table: Table | None) -> Setup:
     if missing := [name for name in needed if name not in table.frame.columns]:
         raise InputError(messages.training_lacks_columns(table.name, missing))
     if setup.has_classes:
-        theirs, ours = encode(Cells.of(table).frame(setup)[setup.outcome]).names, study.cases(setup).classes.names
+        theirs, ours = (
+            encode(Cells.of(table).frame(setup)[setup.outcome]).names,
+            study.cases(setup).classes.names,
+        )
         if not set(map(label_key, theirs)) & set(map(label_key, ours)):
             raise InputError(messages.training_outcomes_differ(theirs, ours))
     return setup.but(training=study.keep(table))

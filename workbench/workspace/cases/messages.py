@@ -11,6 +11,11 @@ def _quoted(values: Sequence[str] | None) -> str:
 
 
 @problem
+def new_cases_lack_columns(file: str, columns: Sequence[str]) -> str:
+    return f"{quoted(file)} lacks {listed(map(quoted, columns))}, which the study needs."
+
+
+@problem
 def outcome_as_group(column: str) -> str:
     return f"{quoted(column)} is the true outcome, so it cannot also be a group."
 

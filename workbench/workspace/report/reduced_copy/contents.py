@@ -9,14 +9,13 @@ import pandas as pd
 
 from workbench.baselines import rule_of_thumb
 from workbench.domain.cached import cached_property
-from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.finding import Finding
 from workbench.domain.labels import BLANK
 from workbench.domain.language import prompts
 from workbench.domain.message import Message
-from workbench.domain.table_ref import TableRef
 from workbench.domain.setup import Column, Setup
+from workbench.domain.table_ref import TableRef
 from workbench.findings.ratings import of_aside
 from workbench.results.evaluation import Evaluation
 from workbench.results.judges.scores import judges_of
