@@ -45,7 +45,6 @@ HARMLESS = [
     column("a", "?", "a"),
     column("", ""),
     column("$1", "€2"),
-    column("a\xa0b", " c"),
     column("25/12/2020", "12/25/2020"),
     "n;age\n1;1,5\n2;2.5\n",
     "n,n\n1,2\n\n3,4\nn,n\n5\n",

@@ -13,10 +13,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
-from workbench.engine.models.category_spellings import Tidied, spelling_for
+from workbench.engine.models.written_values import WrittenColumn
 
 import workbench
-from tests.messages import of_kind, the
+from tests.messages import of_kind
 from workbench.domain.message import NO_MESSAGE
 from workbench.engine.models import input_messages as messages
 from workbench.intake.images import lost_in_8_bits
@@ -88,6 +88,10 @@ def trained(tmp_path):
         ("None", "1", "2"),
         ("-", "1", "2"),
         ("?", "x", "z"),
+        ("Male", "male", "female"),
+        ("Gold", "Gold ", " gold"),
+        ("None", "-", "2"),
+        ("3.10", "3.1", "3.9"),
         ("01/02/2024", "02/01/2024", "14/02/2024"),
         ("1 Feb 2024", "2 Feb 2024", "3 Feb 2024"),
     ],
@@ -115,34 +119,19 @@ def test_a_few_new_categories_and_blanks_raise_no_alarm(run):
     assert run(model, cases)[1] == []
 
 
-@pytest.mark.parametrize("words", [("Male", "male", "female"), ("None", "-", "2")])
-def test_values_that_only_the_model_tells_apart_raise_a_caution(run, words):
-    assert of_kind(run(encoder().fit(inputs(words), Y), inputs(words))[1], messages.categories_confused)
-
-
 @pytest.mark.parametrize(
-    ("words", "change"),
-    [
-        (("?", "x", "z"), messages.made_blanks("b", ["?"], 100)),
-        (("10%", "20%", "30%"), messages.rewrote_values("b")),
-        (("NA", "1", "2"), None),
-        (("", "x", "z"), None),
-    ],
+    "words",
+    [("?", "x", "z"), ("10%", "20%", "30%"), ("Gold", "gold", " gold"), ("31/01/2024", "1/2/2024", "2/2/2024")],
 )
-def test_a_function_is_said_to_get_tidied_values(run, words, change):
-    cautions = run(wrap_function(lambda cases: cases.a, ModelInfo()), inputs(words))[1]
-    assert cautions == ([messages.not_as_written([change], unanswered=False)] if change else [])
+def test_a_function_gets_the_values_as_written(run, words):
+    model = wrap_function(lambda cases: cases.a + 2.5 * (cases.b == words[0]), ModelInfo())
+    assert run(model, inputs(words)) == (pytest.approx(roc_auc_score(Y, A + 2.5 * (B == 0))), [])
 
 
-def test_a_function_is_not_blamed_for_refusing_blanks_that_reading_made(run):
-    def strict(cases):
-        if cases.isna().any().any():
-            raise ValueError("null in required column")
-        return cases.a
-
-    cases = inputs(["w", "x", "z"])
-    cases.loc[7, "b"] = "?"
-    assert the(run(wrap_function(strict, ModelInfo()), cases)[1], messages.not_as_written)["unanswered"]
+@pytest.mark.parametrize("words", [("100%", "0%", "0%"), ("$1.00", "$0", "-"), ("1,0", "NA", "0,0")])
+def test_a_function_that_cannot_read_the_text_gets_the_numbers(run, words):
+    model = wrap_function(lambda cases: cases.a + 2.5 * cases.b.fillna(0), ModelInfo())
+    assert run(model, inputs(words))[0] == pytest.approx(roc_auc_score(Y, A + 2.5 * (B == 0)))
 
 
 @pytest.mark.parametrize("values", [B, (B == 0) * 1, B * np.abs(A)], ids=["counts", "flags", "amounts"])
@@ -185,8 +174,14 @@ def test_12_bit_scans_raise_a_caution_on_the_model(run, tmp_path):
     assert of_kind(run(Looking(), pd.DataFrame({"scan": ["scan.png"] * 300}))[1], messages.images_in_8_bits)
 
 
-def test_a_category_that_only_another_file_holds_is_spelt_as_it_was_learnt():
-    known = ["10%", "20%", "40%"]
-    spelling = spelling_for(pd.Series([0.1, 0.2]), known, Tidied(), dated=False)
-    assert spelling.applied(pd.Series([0.4, 0.1, 0.5])).tolist() == ["40%", "10%", "0.5"]
-    assert spelling_for(pd.Series([1, 2]), ["1", "2", "40%"], Tidied(), dated=False) is None
+@pytest.mark.parametrize(
+    ("read", "text", "changed", "spelt"),
+    [
+        ([0.1, 0.2], ["10%", "20.0%"], [0.2, 0.135], ["20.0%", "13.5%"]),
+        ([1200.5, 3.0], ["1200,50 €", "3 €"], [np.nan, 4.25], [None, "4,25 €"]),
+        (["2024-01-31", "2024-02-01"], ["31/01/2024", "01/02/2024"], ["2024-03-04"], ["04/03/2024"]),
+    ],
+)
+def test_a_value_that_a_scenario_changed_is_spelt_like_the_others(read, text, changed, spelt):
+    column = WrittenColumn(pd.Series(read), pd.Series(text, dtype="category"), isinstance(read[0], str))
+    assert column.of(pd.Series(changed)).to_numpy(object, na_value=None).tolist() == spelt

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from tests.messages import the
+from workbench.domain.cells import Cells
 from workbench.intake.reading import as_numbers
 from workbench.intake.reading.messages import questions, values
 
@@ -71,12 +72,19 @@ def test_na_is_a_name_among_groups(cells):
     assert cells(column(["A", "A", "NA", ""]))["x"] == ["A", "A", "NA", None]
 
 
-def test_a_stray_word_among_numbers_is_named_with_its_row(read):
+def test_a_stray_word_among_measurements_is_a_blank_that_keeps_its_text(read):
     table = read(column([*range(40), "approx 12", *range(40)]))
-    stray = the(table.notes, values.mostly_numbers)
+    stray = the(table.notes, values.strays_blank)
     assert (stray["cells"], stray["rows"]) == (["approx 12"], [42])
+    assert (table.kinds["x"], table.frame["x"].count()) == ("number", 80)
+    assert Cells.of(table).column("x", "label")[40] == "approx 12"
+
+
+def test_a_word_among_a_few_numbers_is_one_more_category(read):
+    table = read(column([0, 1, 2, "3+"] * 20))
+    assert the(table.notes, values.mostly_numbers)["cells"] == ["3+"]
     numbers, unreadable = as_numbers(table.frame["x"])
-    assert (numbers.dtype, numbers.count(), unreadable) == ("float64", 80, ["approx 12"])
+    assert (numbers.dtype, numbers.count(), unreadable) == ("float64", 60, ["3+"])
 
 
 def test_as_numbers_keeps_the_index_and_reads_codes():

@@ -54,7 +54,7 @@ NOTED = {
     "average": CLEAN + "Average,,0.5\n",
     "remarks": CLEAN + "Total,104,\n\nSource: the bank\nAll figures are provisional\n",
     "header again": CLEAN.replace("Cy", HEAD + "\nCy"),
-    "padding": CLEAN.replace(",", " , "),
+    "types": CLEAN.replace("\n", "\nstring,int64,float\n", 1),
 }
 
 
@@ -96,6 +96,10 @@ def test_blocks_join_up(cells, monkeypatch):
     texts = [f"line {n}\nand, more" if n % 7 else f'{n}" wide' for n in range(2000)]
     rows = [f'{n},"{text}"' if n % 7 else f"{n},{text}" for n, text in enumerate(texts)]
     assert cells("n,text\n" + "\n".join(rows)) == {"n": list(range(2000)), "text": texts}
+
+
+def test_spaces_around_values_are_no_part_of_their_reading(cells):
+    assert cells(CLEAN.replace(",", " , ")) == WANTED
 
 
 def test_short_rows_are_padded_and_named(read):
@@ -239,15 +243,15 @@ def test_totals_among_the_cases_are_left_out(cells, read, content):
     assert of_kind(read(content).notes, structure.totals_left_out)
 
 
-def test_cases_that_are_only_called_totals_are_kept(cells, read):
+def test_cases_that_are_only_called_totals_are_kept(cells, asked):
     claims = [f"{'Total loss' if n % 4 == 0 else 'Repair'},{n * 7 % 5},2020" for n in range(200)]
     assert len(cells("\n".join(["kind,parts,year", *claims]))["parts"]) == 200
     ratings = [f"{'Average' if n % 4 == 0 else 'Good'},{n * 7 % 5},2020" for n in range(200)]
     assert len(cells("\n".join(["rating,parts,year", *ratings]))["parts"]) == 200
     filtered = "\n".join(["kind,parts,year", *claims[1:4] * 9, "North Total,900,", *claims[1:4]])
-    assert len(cells(filtered)["parts"]) == 31
     for content in (filtered, filtered.replace("North Total", "Sum")):
-        assert of_kind(read(content).notes, structure.possible_totals_kept)
+        assert asked(content).option == "total_rows"
+        assert [len(cells(content, total_rows=way)["parts"]) for way in ("keep", "skip")] == [31, 30]
 
 
 @pytest.mark.parametrize("label", ["Average", "Total loss", "Total", "The food was average"])

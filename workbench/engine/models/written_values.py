@@ -25,7 +25,7 @@ class WrittenColumn:
     dates: bool = False
 
     def of(self, values: pd.Series) -> pd.Series:
-        """`values` are indexed by their rows in the table. One that a scenario changed is spelt as others are."""
+        """`values` are indexed by their rows. One that a scenario changed is spelt as the others are."""
         rows = values.index.to_numpy()
         rows = np.where(rows < 0, -1 - rows, rows) % len(self.read)  # Another file's rows count down from -1.
         given, own = (each.to_numpy(object, na_value=None) for each in (values, self.read.iloc[rows]))

@@ -164,7 +164,7 @@ class DateTexts:
         """True of 24-01-30, 24-01-31, 24-02-01, where what varies least comes first."""
         days = pc.unique(self._parts["day"]).to_pylist()
         found = [re.fullmatch(r"(\d\d)[-/.](\d\d)[-/.](\d\d)", day) for day in days if day]
-        parts = [each.groups() for each in found if each and _iso(*each.groups())]
+        parts = [each.groups() for each in found if each and _iso(each[1], each[2], each[3])]
         return len(parts) == len(found) and len({p[0] for p in parts}) < len({p[2] for p in parts})
 
     def iso(self, order: Order) -> pa.Array:

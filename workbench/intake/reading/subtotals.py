@@ -41,8 +41,10 @@ def find_totals(grid: Grid, sample: Sample, places: np.ndarray) -> Totals:
             numbers = [read_loosely(each.take(places)) for each in numeric]
         certain[named] |= _Sums(numbers, named).adding_up()
         if named.sum() <= len(places) / 10:
-            huge = [np.abs(n[named]) > 2 * np.abs(np.nan_to_num(n[~named])).max() for n in numbers]
-            doubtful[named] |= matching(column.take(places[named]), _PLAINLY) | np.any(huge, axis=0)
+            sizes = [(np.abs(n[named]), np.abs(np.nan_to_num(n[~named])).max()) for n in numbers]
+            huge = np.any([own > 2 * most for own, most in sizes], axis=0)
+            odd = np.any([np.isnan(own) | (own > 1.2 * most) for own, most in sizes], axis=0)
+            doubtful[named] |= (matching(column.take(places[named]), _PLAINLY) & odd) | huge
     return Totals(places[certain], places[doubtful & ~certain])
 
 
