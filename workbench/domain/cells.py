@@ -31,8 +31,6 @@ def uses(setup: Setup) -> dict[str, Use]:
             found[column.name] = "prompt"
         elif column.role in ("id", "unit"):
             found[column.name] = "name"
-        elif column.role in ("input", "withheld", "ignored") and column.kind == "category":
-            found[column.name] = "label"
     if traits.language:
         # Beside a prompt, a column that the model is never shown is there to compare by.
         template = setup.asking.template
