@@ -8,25 +8,24 @@ from datetime import date
 from pathlib import Path
 
 from workbench.cli import messages
-from workbench.cli.evaluate_options import assumptions_in, fill_from
+from workbench.cli.evaluate_options import assumptions_in, fill_from, reading_from
 from workbench.cli.terminal import ProgressLine, summary_text, tell, write_out
 from workbench.domain.errors import InputError
-from workbench.domain.language.prompts import slots
 from workbench.domain.message import Message
+from workbench.domain.table import ReadOptions
 from workbench.engine.host.protocol import StopSignal
 from workbench.engine.parallel import worker_pool
 from workbench.engine.parallel.worker_pool import WorkerPool
 from workbench.findings import limitations
 from workbench.findings.history import overdue
 from workbench.findings.verdict import unmet
-from workbench.intake.reading import read_table
 from workbench.report.spreadsheet import as_csv
 from workbench.results.criteria.verdicts import all_met
 from workbench.results.scored_set import NoResult
-from workbench.sdk import Loader
 from workbench.storage.writing import check_writable
 from workbench.tasks import task_for
 from workbench.workspace import running
+from workbench.workspace.cases import next_file
 from workbench.workspace.cases.edit_cases import with_new_cases
 from workbench.workspace.criteria.edit_criteria import needs_costs
 from workbench.workspace.models import edit_models, hosted_watch
@@ -54,7 +53,7 @@ def start(options: Namespace) -> int:
         else:
             study.change(study.setup.but(assumptions=study.setup.assumptions | assumptions_in(options)))
             if options.cases:
-                _replace_cases(study, options.cases)
+                _replace_cases(study, options.cases, reading_from(options))
         if getattr(options, "watch", False):
             study.change(study.setup.with_review(watch=True))
         _allow(study, options)
@@ -115,19 +114,10 @@ def _run(study: Study, options: Namespace, pool: WorkerPool) -> None:
         raise
 
 
-def _replace_cases(study: Study, path: Path) -> None:
-    table, old = read_table(path), study.setup
-    saved = (
-        name
-        for spec in old.models
-        if spec.saved
-        for name in edit_models.columns_of(study.registry.get(Loader, spec.loader), spec.settings)
-    )
-    needed = filter(
-        None, (old.outcome, old.main_input, *slots(old.asking.template, old), *old.asking.columns, *saved)
-    )
-    if missing := [name for name in needed if name not in table.frame.columns]:
-        raise InputError(messages.new_cases_lack_columns(table.name, missing))
+def _replace_cases(study: Study, path: Path, reading: ReadOptions) -> None:
+    old = study.setup
+    table = next_file.read_next(old, path, reading)
+    next_file.check_columns(study, old, table)
     setup = with_new_cases(study, old, table)
     if setup.positive != old.positive:
         raise InputError(messages.new_cases_lack_positive(table.name, old.positive))

@@ -84,14 +84,17 @@ def _tell_what_is_shown(study: Study) -> None:
         tell(messages.columns_not_shown(shown, others), "note")
 
 
+_FOR_ALL_FILES = ("decimal", "date_order", "hidden_rows", "total_rows")
+
+
 def _read_other(path: Path, options: ReadOptions, header: bool | None = None) -> Table:
     """The layout of the cases' file says nothing about that of the others; how it spells values may."""
     try:
         return read_table(
-            path, ReadOptions(header=header, decimal=options.decimal, date_order=options.date_order)
+            path, ReadOptions(header=header, **{name: getattr(options, name) for name in _FOR_ALL_FILES})
         )
     except Question as question:
-        if question.option in ("decimal", "date_order"):
+        if question.option in _FOR_ALL_FILES:
             raise
         raise InputError(messages.second_file_unclear(question.message)) from None
 
@@ -107,12 +110,15 @@ def assumptions_in(options: Namespace) -> dict[str, str]:
     return given
 
 
+def reading_from(options: Namespace) -> ReadOptions:
+    reading = ReadOptions(**{each.name: getattr(options, each.name, None) for each in fields(ReadOptions)})
+    return replace(reading, separator="\t") if reading.separator in ("\\t", "tab") else reading
+
+
 def fill_from(study: Study, options: Namespace) -> None:
     if options.seed < 0 or (options.skip_rows or 0) < 0:
         raise InputError(messages.negative_count())
-    reading = ReadOptions(**{each.name: getattr(options, each.name) for each in fields(ReadOptions)})
-    if reading.separator in ("\\t", "tab"):
-        reading = replace(reading, separator="\t")
+    reading = reading_from(options)
     table = read_table(options.cases, reading)
     outcomes = table.frame.get(options.outcome)
     bands = dict(_pair(text, "--bands", "COLUMN=30,45,60") for text in options.bands)

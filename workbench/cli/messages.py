@@ -115,11 +115,6 @@ def read_as_classes(column: str) -> str:
 
 
 @problem
-def new_cases_lack_columns(file: str, columns: Sequence[str]) -> str:
-    return f"{quoted(file)} lacks {listed(map(quoted, columns))}, which the study needs."
-
-
-@problem
 def new_cases_lack_positive(file: str, positive: str | None) -> str:
     return f"No case in {quoted(file)} has the outcome {quoted(positive)}, which counts as yes."
 

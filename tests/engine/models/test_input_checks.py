@@ -13,12 +13,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
-from workbench.engine.models.written_values import WrittenColumn
 
 import workbench
 from tests.messages import of_kind
 from workbench.domain.message import NO_MESSAGE
 from workbench.engine.models import input_messages as messages
+from workbench.engine.models.written_values import WrittenColumn
 from workbench.intake.images import lost_in_8_bits
 from workbench.intake.messages.files import clipped_in_8_bits, dark_in_8_bits
 from workbench.registry import discover
@@ -121,7 +121,12 @@ def test_a_few_new_categories_and_blanks_raise_no_alarm(run):
 
 @pytest.mark.parametrize(
     "words",
-    [("?", "x", "z"), ("10%", "20%", "30%"), ("Gold", "gold", " gold"), ("31/01/2024", "1/2/2024", "2/2/2024")],
+    [
+        ("?", "x", "z"),
+        ("10%", "20%", "30%"),
+        ("Gold", "gold", " gold"),
+        ("31/01/2024", "1/2/2024", "2/2/2024"),
+    ],
 )
 def test_a_function_gets_the_values_as_written(run, words):
     model = wrap_function(lambda cases: cases.a + 2.5 * (cases.b == words[0]), ModelInfo())

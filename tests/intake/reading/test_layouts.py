@@ -126,6 +126,8 @@ def test_a_table_past_the_limit_is_refused_before_its_cells_are_made(refused, ce
     monkeypatch.setattr(delimited, "_blocks", None)
     assert refused("a,b\n" + "1,2\n" * 51).has(refusals.too_many_cells)
     assert refused('{"a": 1, "b": 2}\n' * 51 + "{broken", "a.jsonl").has(refusals.too_many_cells)
-    cell = '<table:table-cell office:value-type="float" office:value="1" table:number-columns-repeated="9000"/>'
+    cell = (
+        '<table:table-cell office:value-type="float" office:value="1" table:number-columns-repeated="9000"/>'
+    )
     rows = f'<table:table-row table:number-rows-repeated="1000000">{cell}</table:table-row>'
     assert refused(open_document(rows), "a.ods").has(refusals.sheet_too_large)

@@ -14,7 +14,9 @@ ROWS = np.arange(120)
 CASES = pd.DataFrame(
     {"y": ROWS % 2, "p": (ROWS % 2) ^ (ROWS < 30), "Patient No": ROWS // 10, "sex": ["f", "m", "m"] * 40}
 )
-FIRST = "--outcome y --predictions p --unit 'Patient No' --group sex --no-baselines --study s.study --results -"
+FIRST = (
+    "--outcome y --predictions p --unit 'Patient No' --group sex --no-baselines --study s.study --results -"
+)
 
 
 @pytest.fixture

@@ -46,5 +46,6 @@ def _unusual(texts: pa.ChunkedArray, numbers: np.ndarray) -> np.ndarray:
     # Among bare numerals, only an exponent's letter comes after the digits in ASCII.
     letters = (np.frombuffer(piece.buffers()[2] or b"", np.uint8) for piece in texts.chunks)
     if any(each.max(initial=0) > ord("9") for each in letters):
-        lost |= np.asarray(pc.match_substring_regex(texts, "[eE]")) & ~np.asarray(pc.ends_with(texts, "e0"))
+        lost |= np.asarray(pc.match_substring(texts, "e")) | np.asarray(pc.match_substring(texts, "E"))
+        lost &= ~np.asarray(pc.ends_with(texts, "e0"))  # A typed cell, as `cell_text` marks it.
     return lost

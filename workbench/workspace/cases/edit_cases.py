@@ -7,15 +7,15 @@ from pathlib import Path
 import pandas as pd
 
 from workbench.domain.cases import Cases, encode
-from workbench.domain.dated_title import undated
 from workbench.domain.cells import Cells
+from workbench.domain.dated_title import undated
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import check_template
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.setup import Column, ModelSpec, PromptSettings, Role, Setup
 from workbench.domain.table import Kind, Logged, Table, endings_column
-from workbench.domain.task_traits import TEXT_ANSWER, traits_of
+from workbench.domain.task_traits import MULTICLASS, TEXT_ANSWER, traits_of
 from workbench.intake import column_guesses
 from workbench.intake.prompt_guesses import guess_language, guess_language_task, guess_parts
 from workbench.workspace.cases import messages
@@ -114,10 +114,9 @@ def with_outcome(study: Study, setup: Setup, name: str) -> Setup:
         name, role="outcome", caution=NO_MESSAGE, chosen=True, former="input" if role == "outcome" else role
     )
     cells = study.cases(setup).cells
-    outcomes = cells.column(name, "label") if cells.are_codes(name) else cells.read[name]
-    return with_task(
-        study, setup, guess_language_task(cells.read, setup) or column_guesses.guess_task(outcomes)
-    )
+    codes = cells.are_codes(name) and cells.column(name, "label").nunique() > 2
+    task = MULTICLASS.name if codes else column_guesses.guess_task(cells.read[name])
+    return with_task(study, setup, guess_language_task(cells.read, setup) or task)
 
 
 def without_outcome(study: Study, setup: Setup) -> Setup:

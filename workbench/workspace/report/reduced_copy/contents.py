@@ -9,13 +9,13 @@ import pandas as pd
 
 from workbench.baselines import rule_of_thumb
 from workbench.domain.cached import cached_property
+from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.finding import Finding
 from workbench.domain.labels import BLANK
 from workbench.domain.language import prompts
 from workbench.domain.message import Message
 from workbench.domain.setup import Column, Setup
-from workbench.domain.table_ref import TableRef
 from workbench.findings.ratings import of_aside
 from workbench.results.evaluation import Evaluation
 from workbench.results.judges.scores import judges_of
@@ -113,10 +113,10 @@ class Contents:
         kept = (c for c in self.setup.columns if c.name in (*self.whole, *self.banded, *self.coded))
         return tuple(c if c.name in self.whole else c.but(kind="category") for c in kept)
 
-    def reduced(self, table: TableRef) -> pd.DataFrame:
+    def reduced(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Of the study's cases, or of a scenario's other file, which may lack some columns."""
-        cases = self.evaluation.cases.in_table(table, self.evaluation.tables(table))
-        frame, made = cases.frame, {}
+        cases = self.evaluation.cases if frame is self.evaluation.cases.frame else Cases(frame, self.setup)
+        made = {}
         for name in (column.name for column in self.columns if column.name in frame.columns):
             if name in self.banded:
                 bands = cases.groups(name)

@@ -62,7 +62,7 @@ def _fill(file: StudyFile, contents: Contents, check: Check) -> None:
         return keep_table(file, Table(counted, {}, original.name, file_hash=original.file_hash))
 
     originals = filter(None, (setup.cases, *(each.cases for each in setup.scenarios)))
-    tables = {each: keep(each, contents.reduced(each)) for each in originals}
+    tables = {each: keep(each, contents.reduced(evaluation.tables(each))) for each in originals}
     if setup.training:  # Its name and size stay, since the report says what the simple methods learnt from.
         tables.setdefault(setup.training, keep(setup.training, pd.DataFrame()))
     for key, table in _stored(evaluation):
