@@ -9,7 +9,6 @@ from tests.messages import has, the
 from workbench.findings import weak_spots
 from workbench.findings.messages.advice import miscalibration, too_few_cases
 from workbench.findings.messages.weak_spot_advice import (
-    check_unequal_treatment,
     correct_shift,
     doubtful_labels,
     hard_cases,
@@ -104,9 +103,11 @@ def test_hard_cases_are_a_note_even_for_a_model_that_is_overconfident_everywhere
 
 
 def test_a_fault_names_the_model_that_does_better_and_the_gain():
-    ((finding, _),) = found(studies.worse_for_a_group(random(), 4_000), "caution")
+    plan = studies.worse_for_a_group(random(), 4_000)
+    ((protected, _),) = found(plan, "caution")
+    assert has(protected, rival_does_better) and not has(protected.advice, use_rival)
+    ((finding, _),) = found(Plan(plan.cases, plan.options | {"groups": []}), "caution")
     assert "region is “B”" in conditions(finding) and has(finding, rival_does_better)
-    assert has(finding.advice, check_unequal_treatment, columns=["region"])
     assert finding.model == "a" and the(finding.advice, use_rival)["gain"].above(0)
 
 

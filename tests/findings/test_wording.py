@@ -27,8 +27,8 @@ ACCURACY = SimpleNamespace(words=SimpleNamespace(full="Accuracy"), unit="share")
 WOMEN, MEN = fairness.GroupFigure("F", UP), fairness.GroupFigure("M", Estimate(0.6, 0.5, 0.7, n=80))
 
 
-def impact(ratio, assumed=False):
-    return fairness.low_impact_ratio("m", "sex", "yes", assumed, WOMEN, MEN, (), ratio, 0.8)
+def impact(ratio):
+    return fairness.low_impact_ratio("m", "sex", "yes", WOMEN, MEN, (), ratio, 0.8)
 
 
 WORDINGS = [
@@ -37,7 +37,7 @@ WORDINGS = [
     (verdict.meets_all(["a"], 2), "a meets both criteria."),
     (verdict.meets_some(["a"], 2, 3), "a meets 2 of 3 criteria; one lacks evidence."),
     (verdict.all_undecided(["a"], 2), "not enough evidence on either criterion"),
-    (verdict.decisive_figure(True, "", "sex", "F", ""), "Weakest: for “F” (sex), without stress."),
+    (verdict.decisive_figure("weakest", "", "sex", "F", ""), "Weakest: for “F” (sex), without stress."),
     (verdict.more_cases_would_settle(146, False, "met"), "About 150 more cases would settle it"),
     (verdict.more_cases_would_settle(9, True, "met"), "A few more rated cases may settle it"),
     (verdict.criterion_withdrawn("Finds 90%", {"a": "not met"}), "It would give: a not met."),
@@ -57,7 +57,6 @@ WORDINGS = [
     (fairness.gaps(ACCURACY, [(WOMEN, MEN)]), "20.0% (10.0% to 30.0%) for “F”, against 60.0%"),
     (impact(Estimate(0.3, 0.2, 0.5)), "below the screening line of 0.8"),
     (impact(Estimate(0.7, 0.5, 0.9)), "too few cases to say"),
-    (impact(Estimate(0.3, 0.2, 0.5), assumed=True), "If it is “yes”, the impact ratio"),
     (robustness.stressed_figure(ACCURACY, 0.6, UP), "worse by 20.0 points"),
     (robustness.stressed_figure(ACCURACY, 0.6, DOWN), "better by 20.0 points"),
     (robustness.answers_change(0.1, 2_000), "answers change by more than 2,000"),
