@@ -14,7 +14,7 @@ from workbench.intake.messages.screening import leaks_outcome, repeated_rows
 def compas(command, shared_data, tmp_path_factory):
     folder = tmp_path_factory.mktemp("compas")
     outputs = f"--results - --report '{folder / 'compas.pdf'}' --study '{folder / 's.study'}'"
-    options = "--outcome two_year_recid --scores decile_score --threshold 5 --group race"
+    options = "--outcome two_year_recid --scores decile_score --threshold 5 --group race --favourable 0"
     return command(f"evaluate compas/two_years.csv {options} {outputs}", shared_data), folder
 
 
@@ -40,7 +40,7 @@ def test_compas_agrees_with_fairlearn_and_statsmodels_in_every_group(compas, sha
     }
     truth, said = cases.two_year_recid, (cases.decile_score >= 5) * 1
     expected = MetricFrame(metrics=oracles, y_true=truth, y_pred=said, sensitive_features=cases.race).by_group
-    expected["impact_ratio"] = expected.selection_rate / expected.selection_rate.max()
+    expected["impact_ratio"] = (1 - expected.selection_rate) / (1 - expected.selection_rate).max()
     for (race, metric), value in expected.stack().items():
         assert figure(metric, group=race).value == approx(value)
     assert figure("auc").value == approx(metrics.roc_auc_score(truth, cases.decile_score))
@@ -81,8 +81,8 @@ def test_compas_findings_speak_of_the_two_largest_groups(compas, command, pdf_te
     ]
     ratio = next(each.fields for each in of_kind(said, low_impact_ratio) if each.fields["column"] == "race")
     assert [(each.group, round(each.estimate.value, 3), each.estimate.n) for each in ratio["largest"]] == [
-        ("African-American", 0.588, 3_696),
-        ("Caucasian", 0.348, 2_454),
+        ("African-American", 0.412, 3_696),
+        ("Caucasian", 0.652, 2_454),
     ]
     alike = next(
         each.fields

@@ -71,7 +71,10 @@ def test_a_planted_slice_is_named_with_held_out_figures_and_opens_its_cases():
     assert np.array_equal(rows, np.flatnonzero(planted))
     held_out = the(finding, evidence)["inside"].n
     assert 0.4 < held_out / planted.sum() < 0.6
-    assert (finding.model, finding.cause) == ("a", miscalibration()) and finding.advice.has(send_to_a_person)
+    assert (finding.model, finding.cause) == ("a", miscalibration())
+    assert not finding.advice.has(send_to_a_person)  # That would treat men apart.
+    ((unprotected, _),) = found(wrong_where(cases.rename(columns={"sex": "plan"}), planted), "caution")
+    assert unprotected.advice.has(send_to_a_person)
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,8 @@ def test_columns_reach_a_model_by_name_and_a_group_need_not_reach_it(figures):
 
 
 def test_the_impact_ratio_is_undefined_where_nobody_is_selected(saved):
-    figure = saved({"y": [1, 0, 1, 0], "m": [0] * 4, "g": list("AABB")}, "--predictions m --group g").figure
+    cases = {"y": [1, 0, 1, 0] * 15, "m": [0] * 60, "g": list("AABB") * 15}
+    figure = saved(cases, "--predictions m --group g --favourable 1").figure
     for group in "AB":
         assert figure("selection_rate", group=group).value == 0
         assert math.isnan(figure("impact_ratio", group=group).value)

@@ -64,8 +64,8 @@ def test_an_undefined_figure_never_passes(saved):
     ran = saved(marked(100, 100), "--predictions m --require 'ece<=0.5'")
     assert (ran.figure("ece").verdict, ran.status) == ("not enough evidence", 1)
     assert has(ran.messages, labels_only)
-    nobody = {"y": [0, 1] * 20, "m": [0] * 40, "g": ["a"] * 20 + ["b"] * 20}
-    ran = saved(nobody, "--predictions m --require 'impact_ratio>=0.8 in each g'")
+    nobody = {"y": [0, 1] * 30, "m": [0] * 60, "g": ["a"] * 30 + ["b"] * 30}
+    ran = saved(nobody, "--predictions m --favourable 1 --require 'impact_ratio>=0.8 in each g'")
     assert ran.figure("impact_ratio", group="a").verdict == "not enough evidence" and ran.status == 1
 
 
