@@ -115,15 +115,13 @@ class ClassTask(Task):
                 value=lambda s: s.said(s.truth),
                 counts_failures=True,
             ),
-            FromCounts(name="balanced_accuracy", words=self.words("balanced_accuracy"), counts_failures=True),
+            FromCounts(
+                name="balanced_accuracy",
+                words=self.words("balanced_accuracy"),
+                counts_failures=True,
+                by_luck=0.5 if self.traits.positive_class else None,
+            ),
         ]
-
-    def _favourable_rate(self) -> list[Metric]:
-        if self.favourable is None:
-            return []
-        code = self.code(self.favourable, "favourable decision")
-        words = self.words("favourable_rate")
-        return [Share(name="favourable_rate", words=words, value=lambda s: s.said(code), better=0)]
 
     def _calibration(self) -> list[Metric]:
         def loss(name: str, needs: str, value: Callable[[Scored], np.ndarray], most: float) -> Mean:

@@ -117,7 +117,7 @@ def test_it_is_asked_only_where_it_matters_and_is_never_assumed(review, men, opt
     )
 
 
-@pytest.mark.parametrize("blank", ["blank", "Unknown", "Prefer not to say"])
+@pytest.mark.parametrize("blank", ["blank", "Unknown", "Prefer not to say", " ", "N/A"])
 def test_blanks_are_shown_but_are_neither_group_nor_reference(review, blank):
     study = review(
         selecting(F=(1_000, 390), M=(1_000, 400), **{blank: (40, 40)}),

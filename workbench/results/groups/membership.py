@@ -23,7 +23,8 @@ BLANKS = "blanks"
 """In place of a measure, for an open question to withhold: whether a criterion covers the blanks."""
 
 _UNRECORDED = {
-    *("?", "unknown", "not known", "missing", "unspecified", "undisclosed", "unreported", "no answer"),
+    *("", "-", "?", "n/a"),
+    *("unknown", "not known", "missing", "unspecified", "undisclosed", "unreported", "no answer"),
     *(f"not {word}" for word in ("stated", "recorded", "specified", "disclosed", "given", "provided")),
     *map(" to ".join, product(("prefer not", "decline", "declined"), ("say", "state", "answer", "disclose"))),
 }
@@ -38,7 +39,9 @@ def blanks(cases: Cases, column: str) -> np.ndarray:
     """For each group, whether it only says that the group is not known."""
     words = _UNRECORDED if column in cases.setup.protected else ()
     names = cases.groups(column).names
-    return np.array([each == BLANK or each.casefold().replace("_", " ") in words for each in names], bool)
+    return np.array(
+        [each == BLANK or each.strip().casefold().replace("_", " ") in words for each in names], bool
+    )
 
 
 def is_tiny(labels: Labels, code: int) -> bool:
