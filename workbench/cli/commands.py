@@ -22,12 +22,13 @@ from workbench.findings.verdict import unmet
 from workbench.report.spreadsheet import as_csv
 from workbench.results.criteria.verdicts import all_met
 from workbench.results.scored_set import NoResult
-from workbench.storage.writing import check_writable
+from workbench.storage.writing import check_not_study, check_writable
 from workbench.tasks import task_for
-from workbench.workspace import running
+from workbench.workspace import overwriting, running
 from workbench.workspace.cases import next_file
 from workbench.workspace.cases.edit_cases import with_new_cases
 from workbench.workspace.criteria.edit_criteria import needs_costs
+from workbench.workspace.messages import is_overwrite_refusal
 from workbench.workspace.models import edit_models, hosted_watch
 from workbench.workspace.report import exporting
 from workbench.workspace.results import history
@@ -39,6 +40,8 @@ def start(options: Namespace) -> int:
     _check_outputs(options)
     if options.command == "export":
         with Study.open(options.source, writable=False) as study:
+            if options.study and not _is_at(study, options.study):
+                _check_replaceable(study, options)
             return _finish(study, options, ran=False)
     with (
         tempfile.TemporaryDirectory(prefix="workbench-") as folder,
@@ -56,14 +59,19 @@ def start(options: Namespace) -> int:
                 _replace_cases(study, options.cases, reading_from(options))
         if getattr(options, "watch", False):
             study.change(study.setup.with_review(watch=True))
+        if options.time_limit is not None:
+            study.change(running.with_time_limit(study.setup, options.time_limit))
+        elsewhere = options.study and not _is_at(study, options.study)
+        if elsewhere:
+            _check_replaceable(study, options)
         _allow(study, options)
-        consent = running.consent_for(study, study.setup, quick=options.quick)
-        if consent.ratings:
-            _warn_of_ratings(study, options, consent.ratings)
-        for forecast in consent.forecasts:
+        for forecast in running.consent_for(study, study.setup, quick=options.quick).forecasts:
             tell(forecast.message, "note")
         if options.command == "evaluate":
             _check_models(study)
+        if elsewhere:
+            running.runnable_task(study, study.setup)  # Bad input must leave the old file as it is.
+            study.move_to(options.study)
         _run(study, options, pool)
         for line in (
             hosted_watch.check_hosted_models(study, study.setup, study.opener, StopSignal())
@@ -76,14 +84,17 @@ def start(options: Namespace) -> int:
         return _finish(study, options, ran=True)
 
 
-def _warn_of_ratings(study: Study, options: Namespace, risk: Message) -> None:
-    """A scheduled run has nobody to ask, and goes on."""
-    if study.file.path.resolve() != options.source.resolve():
-        tell(messages.ratings_of_copy(risk), "warning")
-        return
-    tell(messages.ratings_of_study(risk), "warning")
-    if sys.stdin and sys.stdin.isatty() and not _agrees(messages.go_on()):
-        raise InputError(messages.run_declined())
+def _is_at(study: Study, path: Path) -> bool:
+    return path.exists() and path.samefile(study.file.path)
+
+
+def _check_replaceable(study: Study, options: Namespace) -> None:
+    try:
+        overwriting.check_replaceable(options.study, study.file, overwrite=options.overwrite)
+    except InputError as error:
+        if is_overwrite_refusal(error.message):
+            raise InputError(messages.not_replaced(error.message)) from None
+        raise
 
 
 def _pool(study: Study, options: Namespace) -> AbstractContextManager[WorkerPool]:
@@ -107,9 +118,7 @@ def _run(study: Study, options: Namespace, pool: WorkerPool) -> None:
             pool=pool,
         )
     except KeyboardInterrupt:
-        # The answers so far may have been paid for.
-        if options.study and options.study.resolve() != study.file.path.resolve():
-            exporting.save_copy(study, options.study)
+        if options.study:
             tell(messages.answers_kept(options.study))
         raise
 
@@ -149,12 +158,12 @@ def _check_outputs(options: Namespace) -> None:
     taken = {Path(name).resolve() for name in inputs if name}
     results = None if options.results in (None, "-") else Path(options.results)
     for path in filter(None, (options.study, options.report, results)):
-        check_writable(path)
         is_source = (
             given.get("source") and path is not options.study and path.resolve() == options.source.resolve()
         )
         if path.resolve() in taken or is_source:
             raise InputError(messages.output_taken(path))
+        (check_writable if path is options.study else check_not_study)(path)
         taken.add(path.resolve())
 
 
@@ -191,7 +200,7 @@ def _check_models(study: Study) -> None:
 def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
     only_copy = options.study and not (options.report or options.results or study.run)
     if options.study:
-        exporting.save_copy(study, options.study)
+        exporting.save_copy(study, options.study, overwrite=options.overwrite)
     if only_copy:
         return 0
     evaluation = study.evaluation()

@@ -11,6 +11,7 @@ from workbench.domain.cached import cached_property
 from workbench.domain.cells import Cells
 from workbench.domain.labels import BLANK, label_key, label_order, label_text, telling_apart
 from workbench.domain.setup import Setup, TableRef
+from workbench.domain.small_groups import people, pooled, stand_ins
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +114,8 @@ class Cases:
 
     def under(self, setup: Setup) -> "Cases":
         """The same table under other settings, keeping what was worked out from unchanged columns."""
-        if setup.columns != self.setup.columns or pair_column(setup) != pair_column(self.setup):
+        new, old = ((each.columns, pair_column(each), each.review.pooled) for each in (setup, self.setup))
+        if new != old:
             return Cases(self.frame, setup, self.cells_of)
         cases = Cases(self.frame, setup, self.cells_of, self._groups)
         kept = ("classes", "keys", "units", "_links")
@@ -181,8 +183,19 @@ class Cases:
             if (labels.codes < 0).any():
                 names = labels.names if BLANK in labels.names else (*labels.names, BLANK)
                 labels = Labels(np.where(labels.codes < 0, names.index(BLANK), labels.codes), names)
-            self._groups[name] = labels
+            self._groups[name] = self._for_report(name, labels) if self.setup.review.pooled else labels
         return self._groups[name]
+
+    def _for_report(self, name: str, labels: Labels) -> Labels:
+        """Other columns' rare values only lose their names, so that the same weak spots are found."""
+        if name == self.setup.outcome:
+            return labels
+        given = labels.codes, labels.names, people(self, [name])
+        if name in self.setup.groups:
+            aside = (labels.find(each.group) for each in self.setup.column(name).set_aside)
+            return Labels(*pooled(*given, [labels.names[code] for code in aside if code is not None]))
+        hidden = stand_ins(*given)
+        return Labels(labels.codes, tuple(hidden.get(each, each) for each in labels.names))
 
     def _banded(self, name: str, cuts: Sequence[float]) -> Labels:
         if self.setup.column(name).kind == "category":  # A reduced copy holds the bands' names.

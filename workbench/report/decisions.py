@@ -87,7 +87,9 @@ def _slices(evaluation: Evaluation) -> Iterator[Block]:
                 else ""
             )
             # One that does not fit may name a group that the report pools.
-            name = Cell(saved.name, saved.selection.describe() + under if selected else "", _bias(saved.selection))
+            name = Cell(
+                saved.name, saved.selection.describe() + under if selected else "", _bias(saved.selection)
+            )
             if selected is None:
                 lines.append((name, Cell("not in these results"), *[Cell("")] * len(models)))
             else:

@@ -285,7 +285,11 @@ class ScoredSet:
         own = self.own(metric)
 
         def compute(scored: Scored) -> Estimate:
-            if self.evaluation.setup.review.pooled and rows is not ALL and 0 < scored.known[rows].size < FEWEST_PEOPLE:
+            if (
+                self.evaluation.setup.review.pooled
+                and rows is not ALL
+                and 0 < scored.known[rows].size < FEWEST_PEOPLE
+            ):
                 return Estimate.undefined(too_few_people())
             found = once(scored, rows, f"{own.name} of all", lambda: own.estimate(scored, rows))
             return found.noted(self.understated(own)) if found.defined else found

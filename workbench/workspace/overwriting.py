@@ -21,8 +21,11 @@ _REVIEWERS_OWN = {
 }
 
 
-def _work_in(file: StudyFile) -> dict[Work, set[Hashable]]:
-    """Each piece by what tells it from others, so that one which the new study also holds is no loss."""
+def _work_in(file: StudyFile, *, with_latest: bool) -> dict[Work, set[Hashable]]:
+    """Each piece by what tells it from others, so that one which the new study also holds is no loss.
+
+    The latest run, with its probes, is what a command makes again.
+    """
     setup, runs = file.setting("setup", Setup), file.runs()
     edits: dict[Work, set[Hashable]] = {"settings": set(file.setting("hand_edits", HandEdits).sessions)}
     if setup.review.reduced_from:  # All else in it came from the original.
@@ -39,9 +42,8 @@ def _work_in(file: StudyFile) -> dict[Work, set[Hashable]]:
         "review": {(name, repr(value)) for name, value in written.items()},
         "audit": {(name, repr(value)) for name, value in audit.items()},
         "returned": {table.fingerprint for spec in setup.models for table in spec.returned.values()},
-        # The last run, with its probes, is what a command makes again.
-        "runs": {run.finished for run in runs[:-1]},
-        "probes": {each.when for each in checks if each not in latest},
+        "runs": {run.finished for run in (runs if with_latest else runs[:-1])},
+        "probes": {each.when for each in checks if with_latest or each not in latest},
         **edits,
     }
 
@@ -57,10 +59,10 @@ def check_replaceable(path: Path, new: StudyFile | None, *, overwrite: bool = Fa
         return
     try:
         with closing(StudyFile(path, writable=False)) as old:
-            held = _work_in(old)
+            held = _work_in(old, with_latest=False)
     except InputError as error:
         raise InputError(messages.would_lose_unknown(error.message)) from error
-    kept = _work_in(new) if new else {}
+    kept = _work_in(new, with_latest=True) if new else {}
     if lost := {kind: count for kind in held if (count := len(held[kind] - kept.get(kind, set())))}:
         raise InputError(messages.would_lose_work(path.name, lost))
 

@@ -35,6 +35,7 @@ from workbench.storage import tables
 from workbench.storage.study_file import SUFFIX, StudyFile
 from workbench.workspace import effective_setup, messages
 from workbench.workspace.criteria_record import on_record
+from workbench.workspace.overwriting import take_unfinished_answers
 from workbench.workspace.trust import Trust
 
 _MOST_UNDO = 100
@@ -92,7 +93,22 @@ class Study:
 
     def new_opener(self) -> ModelOpener:
         """With a child process of its own, so that previews need not wait for a run."""
-        return ModelOpener(self.registry, self.trust, self.in_memory, self.file.path.parent)
+        return ModelOpener(
+            self.registry,
+            self.trust,
+            self.in_memory,
+            self.file.path.parent,
+            lambda: self.setup.review.time_limit,
+        )
+
+    def move_to(self, path: Path) -> None:
+        """Goes on in that file, from the answers of any run that was cut short there. It is replaced."""
+        take_unfinished_answers(path, self.file)
+        self.file.copy_to(path)
+        if path.is_file():  # Not a device.
+            old, self.file = self.file, StudyFile(path)
+            self._evaluation = self._rated = None
+            old.close()
 
     def close(self) -> None:
         self.opener.close()

@@ -10,10 +10,10 @@ from workbench.analysis.intervals.sample_size import growth_needed, widened
 from workbench.domain.criterion import EVERY_SCENARIO, MAIN, Criterion, Verdict, worst_of
 from workbench.domain.estimate import Estimate
 from workbench.domain.labels import BLANK
-from workbench.domain.small_groups import POOL
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.open_question import question_in
 from workbench.domain.run import CaseSet
+from workbench.domain.small_groups import POOL
 from workbench.results.criteria import messages
 from workbench.results.criteria.obstacles import left_out, untested
 from workbench.results.criteria.scope import (

@@ -34,7 +34,9 @@ def _context(study: Study, layout: Mapping[str, Any] | None = None) -> outline.R
         shown = pooled(study, evaluation)
         unrated, evaluation = shown.unrated, shown.evaluation
     past = history_of(study, latest=unrated)
-    return outline.ReportContext(evaluation, summary_of(study, evaluation, past), past, study.selection, stale, chosen)
+    return outline.ReportContext(
+        evaluation, summary_of(study, evaluation, past), past, study.selection, stale, chosen
+    )
 
 
 def report_pages(study: Study, pixels_per_inch: float) -> list[bytes]:

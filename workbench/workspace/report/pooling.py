@@ -51,7 +51,9 @@ def pooled(study: Study, evaluation: Evaluation) -> Pooled:
         found = plain
         if evaluation.extras:
             record = evaluation.panel.ratings.record if evaluation.panel else study.ratings
-            found = study.with_scores(plain, record if record and record.panel.rubric.measured else None, study.judges)
+            found = study.with_scores(
+                plain, record if record and record.panel.rubric.measured else None, study.judges
+            )
         found.unpooled = evaluation
         return Pooled(plain, found)
 

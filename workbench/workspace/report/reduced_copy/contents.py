@@ -50,7 +50,8 @@ class Contents:
                 raise InputError(messages.images_chosen(name))
         return replace(self, chosen=tuple(names))
 
-    def _needs(self) -> Iterator[tuple[str | None, messages.Use]]:
+    def needs(self) -> Iterator[tuple[str | None, messages.Use]]:
+        """Each column that the figures need, with each reason."""
         evaluation, setup = self.evaluation, self.setup
         yield setup.outcome, "outcome"
         rated = (self.panel.ratings.panel.strata,) if self.panel else ()
@@ -81,7 +82,7 @@ class Contents:
     def needed(self) -> dict[str, messages.Use]:
         """The columns that the figures need as they are, each with the reason."""
         found: dict[str, messages.Use] = {}
-        for name, reason in self._needs():
+        for name, reason in self.needs():
             if name in self._names:
                 found.setdefault(name, reason)
         return found

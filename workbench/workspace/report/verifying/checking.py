@@ -94,7 +94,9 @@ def _candidates(study: Study, finished: str) -> Iterator[Evaluation]:
 def _closest(report: Embedded, study: Study) -> _Comparison:
     tried = []
     for evaluation in _candidates(study, report.prints.run):
-        tried.append(_compared(report, pooled(study, evaluation).evaluation if report.prints.pooled else evaluation))
+        tried.append(
+            _compared(report, pooled(study, evaluation).evaluation if report.prints.pooled else evaluation)
+        )
         if not any(tried[-1].distance):
             break
     return min(tried, key=lambda each: each.distance)
