@@ -138,6 +138,15 @@ class StudyFile:
                 with self._plain_errors():
                     raise
 
+    def move_to(self, path: Path) -> None:
+        """Goes on in a copy there. It stays the same object, since tables are read through it later."""
+        with self._lock:
+            self.copy_to(path)
+            if path.is_file():  # Not a device.
+                copy = StudyFile(path)
+                self.close()
+                self.path, self._connection, self._claim = copy.path, copy._connection, copy._claim
+
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:
         name = self.path.name

@@ -104,11 +104,7 @@ class Study:
     def move_to(self, path: Path) -> None:
         """Goes on in that file, from the answers of any run that was cut short there. It is replaced."""
         take_unfinished_answers(path, self.file)
-        self.file.copy_to(path)
-        if path.is_file():  # Not a device.
-            old, self.file = self.file, StudyFile(path)
-            self._evaluation = self._rated = None
-            old.close()
+        self.file.move_to(path)
 
     def close(self) -> None:
         self.opener.close()
