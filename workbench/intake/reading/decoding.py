@@ -9,14 +9,17 @@ from workbench.domain.message import Message
 from workbench.intake.reading.limits import Unreadable
 from workbench.intake.reading.messages import refusals, structure
 
+_ENOUGH = 1 << 20
+
 
 def to_utf8(data: bytes, given: str | None, notes: list[Message]) -> bytes:
-    # The whole file counts, since its first accent may come late. Old Mac and DOS code pages are left
-    # out, since they would win on many a Windows file.
+    # The whole file counts if it has an accent, which may come late. Old Mac and DOS code pages are
+    # left out, since they would win on many a Windows file.
+    start = data[:_ENOUGH] if data.isascii() else data
     encoding = (
         given
         or chardet.detect(
-            data, max_bytes=len(data), encoding_era=chardet.EncodingEra.MODERN_WEB, compat_names=False
+            start, max_bytes=len(start), encoding_era=chardet.EncodingEra.MODERN_WEB, compat_names=False
         )["encoding"]
     )
     if encoding is None:

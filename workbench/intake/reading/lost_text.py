@@ -6,9 +6,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.domain.labels import label_text
-from workbench.intake.reading.grid import TEXT, lengths_of, text_array, unmarked
+from workbench.intake.reading.grid import TEXT, text_array, unmarked
 
 _LONGEST_FLOAT = 22
+_PLUS, _MINUS, _POINT, _ZERO = b"+-.0"
 
 
 def lost_text(texts: pa.ChunkedArray, read: pd.Series, *, plain: bool = False) -> pd.Series | None:
@@ -34,18 +35,26 @@ def _differing(texts: pa.ChunkedArray, read: pd.Series) -> np.ndarray:
 
 def _unusual(texts: pa.ChunkedArray, numbers: np.ndarray) -> np.ndarray:
     """The numerals that Python would write otherwise, found without writing millions of them."""
-    lost = np.asarray(pc.starts_with(texts, "+"))
-    if numbers.dtype != float:
-        return lost
-    size = np.abs(numbers)
-    lost = lost | (lengths_of(texts) > _LONGEST_FLOAT) | ((size < 1e-4) & (size > 0))
-    ends = np.asarray(pc.ends_with(texts, "0")) | np.asarray(pc.ends_with(texts, "."))
-    lost[ends] |= np.asarray(pc.match_substring(texts.filter(pa.array(ends)), "."))
-    for start in (".", "-."):
-        lost |= np.asarray(pc.starts_with(texts, start))
-    # Among bare numerals, only an exponent's letter comes after the digits in ASCII.
-    letters = (np.frombuffer(piece.buffers()[2] or b"", np.uint8) for piece in texts.chunks)
-    if any(each.max(initial=0) > ord("9") for each in letters):
-        lost |= np.asarray(pc.match_substring(texts, "e")) | np.asarray(pc.match_substring(texts, "E"))
-        lost &= ~np.asarray(pc.ends_with(texts, "e0"))  # A typed cell, as `cell_text` marks it.
-    return lost
+    ends = np.cumsum([len(piece) for piece in texts.chunks])[:-1]
+    return np.concatenate(list(map(_unusual_in, texts.chunks, np.split(numbers, ends))))
+
+
+def _unusual_in(texts: pa.Array, numbers: np.ndarray) -> np.ndarray:
+    _, offsets, data = texts.buffers()
+    letters = np.frombuffer(data or b"", np.uint8)
+    if not len(letters) or not len(texts):
+        return np.zeros(len(texts), bool)
+    bounds = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset)
+    sizes, first = np.diff(bounds), letters.take(bounds[:-1], mode="clip")
+    lost = first == _PLUS
+    if numbers.dtype == float:
+        second, last = letters.take(bounds[:-1] + 1, mode="clip"), letters.take(bounds[1:] - 1, mode="clip")
+        lost |= (first == _POINT) | ((first == _MINUS) & (second == _POINT)) | (last == _POINT)
+        lost |= (sizes > _LONGEST_FLOAT) | ((np.abs(numbers) < 1e-4) & (numbers != 0))
+        zeros = np.flatnonzero(last == _ZERO)
+        lost[zeros] |= np.asarray(pc.match_substring(texts.take(zeros), "."))
+        # Among bare numerals, only an exponent's letter comes after the digits in ASCII.
+        if letters.max() > ord("9"):
+            lost |= np.asarray(pc.match_substring(texts, "e")) | np.asarray(pc.match_substring(texts, "E"))
+            lost &= ~np.asarray(pc.ends_with(texts, "e0"))  # A typed cell, as `cell_text` marks it.
+    return lost & (sizes > 0)

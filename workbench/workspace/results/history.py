@@ -6,7 +6,6 @@ from functools import partial
 from workbench.charts.chart_types import Axis, Line, LineChart, Mark, axis_over, ends
 from workbench.charts.comparison import DIRECTION
 from workbench.charts.mark_labels import mark
-from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.hosted_watch import Watch
 from workbench.domain.rating.panel import PanelRecord
@@ -79,7 +78,7 @@ def evaluation_of(study: Study, run: Run, setup: Setup) -> Evaluation:
     latest = study.unrated()
     assert setup.cases
     return Evaluation(
-        Cases(study.frame(setup.cases), setup),
+        study.cases(setup),
         run,
         latest.read,
         latest.scorers,
