@@ -18,6 +18,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.run import CaseSet, Run, RunEntry
 from workbench.domain.setup import Column, ModelSpec, Setup
 from workbench.findings import fairness
+from workbench.findings.messages.fairness import works_less_well
 from workbench.results.evaluation import Evaluation
 
 Random = np.random.Generator
@@ -59,7 +60,9 @@ def gaps_found(frame: pd.DataFrame, main: str = "auc") -> set[str]:
     )
     answers = pa.table({SCORE: frame.p.to_numpy()})
     evaluation = Evaluation(Cases(frame, setup), run, lambda _: answers, (), lambda _: frame)
-    return {each.measure for each in fairness.findings(evaluation) if each.measure}
+    found = list(fairness.findings(evaluation))
+    in_main = {main for each in found if each.message.has(works_less_well)}
+    return in_main | {each.measure for each in found if each.measure}
 
 
 def textbook_auc(frame: pd.DataFrame) -> bool:

@@ -1,6 +1,7 @@
 """Where groups are served differently. Nothing here calls a model fair."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from workbench.analysis.intervals import mover
 from workbench.domain.finding import Finding, with_details
@@ -58,7 +59,10 @@ def _ranking(
     return [side.group for side in pair if alike], messages.ranking_by_group(auc, pair)
 
 
-def _error_gaps(scored_set: ScoredSet, model: ModelEntry, column: str, alpha: float) -> Finding | None:
+def _error_gaps(
+    scored_set: ScoredSet, model: ModelEntry, column: str, alpha: float, main: Finding | None
+) -> Finding | None:
+    """With any gap in the main measure, since both are likely to be one fault."""
     task, groups = scored_set.evaluation.task, scored_set.groups(column)
     largest, largest_differ, slight = _two_largest(scored_set, column), False, True
     found: dict[str, list[tuple[GroupFigure, GroupFigure]]] = {}
@@ -74,10 +78,17 @@ def _error_gaps(scored_set: ScoredSet, model: ModelEntry, column: str, alpha: fl
             )
             largest_differ |= set(pair) == set(largest or ())
     if not found:
-        return None
+        return main
+    measure, pairs = next(iter(found.items()))
+    worst = _only(column, pairs[0][0].group)
     details = [messages.gaps(task.metrics[name], pairs) for name, pairs in found.items()]
     if largest and not largest_differ:
         details.append(messages.largest_do_not_differ([groups.names[group] for group in largest]))
+    if main and main.is_concern:
+        message = with_details(
+            main.message, messages.errors_differ(model.title, column, slight, largest_differ), *details
+        )
+        return replace(main, message=message, measure=measure if main.selection == worst else main.measure)
     alike, figures = _ranking(scored_set, model, column, largest)
     if alike and not slight:
         differing = [task.metrics[name] for name in found]
@@ -86,8 +97,7 @@ def _error_gaps(scored_set: ScoredSet, model: ModelEntry, column: str, alpha: fl
     else:
         claim = messages.errors_differ(model.title, column, slight, largest_differ)
     message = with_details(claim.with_severity("note") if slight else claim, *details, figures)
-    measure, pairs = next(iter(found.items()))
-    return Finding("fairness", message, model.name, _only(column, pairs[0][0].group), measure=measure)
+    return Finding("fairness", message, model.name, worst, measure=measure)
 
 
 def _main_gap(scored_set: ScoredSet, model: ModelEntry, column: str, alpha: float) -> Finding | None:
@@ -177,8 +187,11 @@ def caveats(evaluation: Evaluation) -> Iterator[Message]:
             yield group_set_aside(name, labels.names[code], int(labels.counts[code]), reason)
 
 
-_SEARCHES = ((_main_gap, 0.25), (_error_gaps, 0.5), (_calibration_gap, 0.25))
-"""Each with its part of the allowance for false alarms."""
+def _gaps(scored_set: ScoredSet, model: ModelEntry, column: str, alpha: float) -> list[Finding]:
+    """The three searches share the allowance for false alarms."""
+    main = _main_gap(scored_set, model, column, alpha / 4)
+    errors = _error_gaps(scored_set, model, column, alpha / 2, main)
+    return list(filter(None, (errors, _calibration_gap(scored_set, model, column, alpha / 4))))
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
@@ -197,9 +210,7 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
             # Among those selected, error rates follow from who was selected.
             if evaluation.selective_labels:
                 continue
-            gaps = [
-                gap for search, part in _SEARCHES if (gap := search(scored_set, model, column, alpha * part))
-            ]
+            gaps = _gaps(scored_set, model, column, alpha)
             yield from gaps
             quiet += [column] * (not gaps and (each.answer is not None or each.score is not None))
         if quiet:
