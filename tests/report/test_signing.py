@@ -25,7 +25,10 @@ from workbench.workspace.report.verifying import messages as verifying
 from workbench.workspace.report.verifying import verify
 from workbench.workspace.study import Study
 
-OPTIONS = "--outcome y --id id --scores p --group sex --group town --no-baselines --require 'accuracy>=0.6'"
+OPTIONS = (
+    "--outcome y --favourable 1 --id id --scores p --group sex --group town --no-baselines "
+    "--require 'accuracy>=0.6'"
+)
 
 
 @pytest.fixture(scope="module")
