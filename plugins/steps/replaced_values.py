@@ -148,7 +148,8 @@ class SwapValue(Perturbation):
 
     def describe(self, amount: float, profiles: Sequence[ColumnProfile]) -> str:
         who = "every case" if amount >= 1 else f"{_in_100(amount)} cases"
-        if len(profiles) == 1 and len(pair := profiles[0].categories) == 2:
+        # Reports print this, so a value that few cases have is not named.
+        if len(profiles) == 1 and len(pair := profiles[0].categories) == 2 and min(profiles[0].shares) >= 0.1:
             return f"{_shown(pair[0])} and {_shown(pair[1])} are swapped in {who}"
         names = ", ".join(p.name for p in profiles) if len(profiles) <= 3 else f"{len(profiles)} columns"
         return f"Another value of {names} in {who}"

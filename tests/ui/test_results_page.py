@@ -3,11 +3,21 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QSlider, QTableView
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QSlider,
+    QTableView,
+)
 
 from tests.messages import has
 from tests.ui.driver import QTest
 from workbench.charts.chart_types import DotChart, HeatMap
+from workbench.domain.setup import Setup
 from workbench.findings.messages.calibration import miscalibrated
 from workbench.findings.messages.comparison import beats_all_baselines
 from workbench.findings.messages.fairness import errors_differ
@@ -15,6 +25,8 @@ from workbench.findings.messages.robustness import brittle, under_stress
 from workbench.ui import messages, theme
 from workbench.ui.plots.canvas import Canvas, colour_of
 from workbench.ui.plots.lines import LinePlot
+from workbench.ui.widgets import files
+from workbench.workspace.messages import would_lose_work
 
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 AWKWARD = ["女性", "عربي", "हिन्दी", "age<30 <i>", '#read("x")', "=1+1", "R&D"]
@@ -202,3 +214,19 @@ def test_a_chart_that_is_being_worked_out_keeps_the_focus_and_drops_its_scroll_b
     assert not card.plot.scroller.isVisible()
     card.show_chart(HeatMap(title="", empty="Nothing"))
     assert card.shown is not card.plot and card.shown.hasFocus()
+
+
+def test_save_as_asks_before_it_replaces_work_and_the_time_limit_is_kept(user, loans, monkeypatch):
+    user.drop(loans)
+    first = user.study.file.path
+    limits = next(each for each in user.window.findChildren(QMenu) if "hangs" in each.title())
+    limits.aboutToShow.emit()
+    next(each for each in limits.actions() if each.text() == "1 hour").trigger()
+    assert user.study.file.setting("setup", Setup).review.time_limit == 3_600
+    user.window.close_study()
+    user.drop(loans)
+    monkeypatch.setattr(files, "to_save", lambda *_: first)
+    user.press(Qt.Key.Key_S, CONTROL | SHIFT)
+    assert user.sees(would_lose_work, work={"settings": 1}) and user.study.file.path != first
+    user.click("Replace it and lose that")
+    assert user.study.file.path == first and user.study.setup.review.time_limit == 600

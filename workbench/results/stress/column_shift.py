@@ -6,6 +6,7 @@ import pandas as pd
 from workbench.domain.cases import Cases, as_floats, encode
 from workbench.domain.labels import label_key
 from workbench.domain.number_format import shown
+from workbench.domain.small_groups import FEWEST_PEOPLE
 from workbench.domain.wording import amount, quoted, shortened
 from workbench.results.tables import Cell, Grid
 
@@ -39,8 +40,15 @@ def _compare(
         )
         named = None if wanted is None else labels.find(wanted)
         top = int(np.abs(after - before).argmax()) if named is None else named + 1
+        # The grid goes into reports, and a value that few cases have may be somebody's name.
+        rare = (
+            top
+            and max((part == top).sum() for part in (codes[: len(old)], codes[-len(new) :])) < FEWEST_PEOPLE
+        )
         what = (
-            f"Share of {quoted(shortened(names[top], 30))}",
+            "Share of a rare value"
+            if rare and named is None
+            else f"Share of {quoted(shortened(names[top], 30))}",
             shown(before[top], "share"),
             shown(after[top], "share"),
         )
