@@ -10,6 +10,7 @@ import numpy as np
 from workbench.sdk import Population, Setting, Shift, StepError
 
 from . import messages
+from ._bad_outcome import bad_outcome
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -117,3 +118,32 @@ class BaseRate(_Share):
         if (value := settings.get("value")) is None:
             value = population.positive if population.positive in counts else _rarest(counts)
         return {"value": _found(value, counts, population.outcome)}
+
+
+class WorseOutcomes(BaseRate):
+    name = "worse-outcomes"
+    target = False
+    title = "More bad outcomes"
+    explanation = (
+        "The bad outcome becomes more common, whatever its share today, as defaults do in a downturn."
+    )
+    tasks = ("binary",)
+    settings = (Setting(name="value", title="The bad outcome", kind="label"),)
+    maximum = 4.0
+    default = 0.5
+
+    def complete(self, population: Population, settings: Mapping[str, Any]) -> dict[str, Any]:
+        value = settings.get("value")
+        return super().complete(population, {"value": bad_outcome(population) if value is None else value})
+
+    def _share(self, population: Population, settings: Mapping[str, Any], amount: float) -> float:
+        """The amount is the rise in its odds."""
+        counts = _counts(self.labels(population, settings))
+        bad = counts[settings["value"]]
+        return bad * (1 + amount) / (sum(counts.values()) + bad * amount)
+
+    def weights(self, population: Population, settings: Mapping[str, Any], amount: float) -> np.ndarray:
+        return super().weights(population, settings, self._share(population, settings, amount))
+
+    def describe(self, population: Population, settings: Mapping[str, Any], amount: float) -> str:
+        return super().describe(population, settings, self._share(population, settings, amount))

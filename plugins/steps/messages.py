@@ -65,7 +65,7 @@ def nothing_unusual() -> str:
 
 @problem
 def unknown_direction() -> str:
-    return "Choose “higher” or “lower” as the direction."
+    return "Choose “higher”, “lower” or “riskier” as the direction."
 
 
 @problem
@@ -76,3 +76,8 @@ def no_varying_numbers() -> str:
 @problem
 def constant_column(column: str) -> str:
     return f"The numbers in “{column}” never vary."
+
+
+@problem
+def not_two_outcomes() -> str:
+    return "It needs an outcome with two values, of which one is bad."

@@ -11,6 +11,9 @@ import numpy as np
 from workbench.sdk import Population, Setting, Shift, StepError
 
 from . import messages
+from ._bad_outcome import bad_outcome
+
+_DIRECTIONS = ("higher", "lower", "riskier")
 
 
 def _numbers(population: Population, column: str) -> np.ndarray:
@@ -21,6 +24,19 @@ def _varies(population: Population, column: str) -> bool:
     numbers = _numbers(population, column)
     numbers = numbers[np.isfinite(numbers)]
     return len(numbers) > 1 and bool(numbers.min() < numbers.max())
+
+
+def _counts_rows(population: Population, column: str) -> bool:
+    """A serial number says nothing of who the cases are."""
+    numbers = _numbers(population, column)
+    return len(numbers) > 30 and not (numbers % 1).any() and bool((np.diff(np.sort(numbers)) == 1).all())
+
+
+def _riskier(population: Population, column: str) -> str:
+    """The direction in which the bad outcome is commoner. A ratio may be written either way up."""
+    labels, numbers = population.labels(population.outcome), population.cases[column].astype(float)
+    ranks = numbers[labels != "(blank)"].rank()
+    return "lower" if ranks[labels == bad_outcome(population)].mean() < ranks.mean() else "higher"
 
 
 class _Tilting:
@@ -87,28 +103,31 @@ class Tilt(Shift):
     explanation = "Cases with higher or lower values in one column count for more, as with older customers."
     settings = (
         Setting(name="column", title="Column", kind="column", kinds=("number",)),
-        Setting(
-            name="direction", title="Towards", kind="choice", choices=("higher", "lower"), default="higher"
-        ),
+        Setting(name="direction", title="Towards", kind="choice", choices=_DIRECTIONS, default="higher"),
     )
     maximum = 2.0
     default = 0.5
 
     def complete(self, population: Population, settings: Mapping[str, Any]) -> dict[str, Any]:
         column, direction = settings.get("column"), settings.get("direction") or "higher"
-        if direction not in ("higher", "lower"):
+        if direction not in _DIRECTIONS:
             raise StepError(messages.unknown_direction())
         if column is None:
             names = [
                 n for n in (*population.groups, *population.inputs) if population.kinds.get(n) == "number"
             ]
             names.sort(key=lambda name: (name not in population.groups, name.casefold() != "age"))
+            names = [
+                name for name in names if name in population.groups or not _counts_rows(population, name)
+            ]
             if (column := next((name for name in names if _varies(population, name)), None)) is None:
                 raise StepError(messages.no_varying_numbers())
         elif population.kinds.get(column) != "number":
             raise StepError(messages.wrong_kind_of_column(column, "numbers"))
         elif not _varies(population, column):
             raise StepError(messages.constant_column(column))
+        if direction == "riskier":
+            direction = _riskier(population, column)
         return {"column": column, "direction": direction}
 
     def weights(self, population: Population, settings: Mapping[str, Any], amount: float) -> np.ndarray:

@@ -92,6 +92,7 @@ def test_a_row_that_is_taken_for_a_total_is_not_dropped_in_silence(given):
     [
         ("mitigation\n1\n15\n", "benchrisk t.csv", "“15”, but the catalogue has no such"),
         ("mitigation\n1\n2.5\n", "benchrisk t.csv", "“2.5”"),
+        ("mitigation,adopted\n1,\n33,\n", "benchrisk t.csv", "no score"),
         ("number\n1\n", "benchrisk t.csv", "needs one column named “mitigation”"),
         ("mitigation,adopted\n1,maybe\n", "benchrisk t.csv", "not “maybe”"),
         ("mitigation,adopted\n1,yes\n1,no\n", "benchrisk t.csv", "both yes and no"),

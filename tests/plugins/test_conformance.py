@@ -31,7 +31,7 @@ STEPS = {
         outliers unseen-category stuck-column swap-value keyboard-slips ocr-errors case-and-punctuation
         truncation filler look-alike-letters swapped-names image-noise blur darker brighter low-contrast
         compression rotation occlusion""",
-    Shift: "tilt group-mix base-rate later-period rare-classes rare-categories unusual-cases",
+    Shift: "tilt group-mix base-rate worse-outcomes later-period rare-classes rare-categories unusual-cases",
 }
 
 

@@ -69,7 +69,7 @@ def test_a_field_template_asks_which_column_plays_each_part(user, builder):
     user.choose("Income", "credit_score")
     user.choose("Credit history", "Not set")
     user.ok()
-    assert plugins(user) == ["tilt", "drift-up", "rounding"]
+    assert plugins(user) == ["worse-outcomes", "tilt", "rounding"]
     assert builder.editor.title.text() == "Lending"
 
 

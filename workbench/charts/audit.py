@@ -11,7 +11,7 @@ from workbench.charts.mark_labels import mark
 from workbench.domain.audit import AxisName
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import joined
-from workbench.results.audit.benchrisk import RiskReview, points
+from workbench.results.audit.benchrisk import NO_SCORE, RiskReview, points
 from workbench.results.audit.item_axes import ItemAxis
 from workbench.results.audit.items import ItemAudit
 from workbench.results.evaluation import ModelEntry
@@ -21,12 +21,15 @@ STUDY = ModelEntry("study", "This study", 0, False, series=True)
 PUBLISHED = ModelEntry("published", "Middle published benchmark, from lowest to highest", 1, True)
 FRONTIER = ModelEntry("frontier", "On the frontier", 1, False, series=True)
 OUTDONE = ModelEntry("outdone", "Outdone by another item", 1, True)
+SCORES_TITLE = "How well is this test guarded?"
 WEIGHTS_TITLE = "Would other weights change the result?"
 _MOST_ON_PAPER = 1_500
 
 
 def scores_chart(review: RiskReview, *, compared: bool = True) -> DotChart:
     """The risk review's scores, beside those of published benchmarks if `compared`."""
+    if not review.answered:
+        return DotChart(title=SCORES_TITLE, empty=NO_SCORE)
     others = list(review.published_scores().values()) if compared else []
     rows = []
     for name, score in review.scores.items():
@@ -45,7 +48,7 @@ def scores_chart(review: RiskReview, *, compared: bool = True) -> DotChart:
             rows += [DotRow(name.title()), DotRow(words.title, tuple(marks))]
     grey = f" Grey: the middle and the spread of {len(others)} published benchmarks." * bool(others)
     return DotChart(
-        title="How well is this test guarded?",
+        title=SCORES_TITLE,
         subtitle=f"The share of each kind of risk that the safeguards remove, out of 100.{grey}",
         explanation="These scores follow from your answers by a formula. They are not measurements.",
         legend=(STUDY, PUBLISHED) if others else (),

@@ -20,9 +20,13 @@ def start(options: argparse.Namespace) -> int:
 
     from workbench.analysis.audit import benchrisk_scores
     from workbench.analysis.audit.benchrisk_catalogue import catalogue
-    from workbench.workspace.audit.benchrisk_answers import read_answers
+    from workbench.domain.errors import InputError
+    from workbench.workspace.audit.benchrisk_answers import only_a_header, read_answers
+    from workbench.workspace.audit.messages import nothing_answered
 
     answers, cautions = read_answers(options.answers)
+    if not answers and not only_a_header(options.answers):
+        raise InputError(nothing_answered(options.answers.name))
     for caution in cautions:
         tell(caution, "warning")
     found = benchrisk_scores.scores(

@@ -24,8 +24,8 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
         # Suggested weights are for a future test, so they raise no concern about this one.
         moved = ranking(audit_of(evaluation), only="Welfare weights")
         yield from (finding for finding in moved if finding.is_concern)
-    if audit.answers:
-        yield risk(RiskReview(evaluation.setup))
+    if audit.answers and (review := RiskReview(evaluation.setup)).answered:
+        yield risk(review)
 
 
 def about_items(subject: AuditedItems) -> Iterator[Finding]:
@@ -52,7 +52,9 @@ def risk(review: RiskReview) -> Finding:
     """The test's BenchRisk scores, with the weakest."""
     lowest, asked = review.scores[review.weakest], len(review.catalogue.queries)
     message = messages.safeguards(review.mean, review.weakest, lowest, len(review.answered), asked)
-    return Finding(TOPIC, message.with_severity("caution" if lowest < _HALF else "note"), page="audit")
+    # A score that is low for want of answers says nothing against the test.
+    weak = lowest < _HALF and review.first_answered == len(review.first)
+    return Finding(TOPIC, message.with_severity("caution" if weak else "note"), page="audit")
 
 
 def ranking(audit: ItemAudit, only: str | None = None) -> Iterator[Finding]:

@@ -29,6 +29,8 @@ def recipe(setup: Setup, active: Active, strength: float) -> list[object]:
     if isinstance(plugin, Shift):
         read = [(c.name, c.kind, c.role, c.group, c.bands) for c in setup.columns]
         parts += [step.amount, read, setup.positive]
+        if setup.favourable and any(each.name not in step.settings for each in plugin.settings):
+            parts.append(setup.favourable)  # A setting that is left empty may be guessed from it.
     if step.among or step.settings:
         among = step.among and [c.bands for c in setup.columns if c.name == step.among.column]
         parts += [step.among, among, step.settings]

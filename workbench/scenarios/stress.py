@@ -82,14 +82,18 @@ class Stresser:
             found = cases.classes if name == setup.outcome else cases.groups(name)
             return pd.Series(pd.Categorical.from_codes(found.codes, found.names), name=name)
 
-        positive = None if setup.positive is None else cases.classes.find(setup.positive)
+        def outcome(label: str | None) -> str | None:
+            code = None if label is None else cases.classes.find(label)
+            return None if code is None else cases.classes.names[code]
+
         return Population(
             cases=cases.frame.copy(deep=False),
             kinds={c.name: c.kind for c in setup.columns if c.role not in ("id", "answers")},
             inputs=setup.named("input"),
             groups=setup.groups,
             outcome=setup.outcome,
-            positive=None if positive is None else cases.classes.names[positive],
+            positive=outcome(setup.positive),
+            favourable=outcome(setup.favourable),
             labels=labels,
         )
 

@@ -1,6 +1,7 @@
 """Ready-made scenarios. A template names parts, such as "age", and the user says which column plays each."""
 
 import json
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -28,6 +29,8 @@ class Part(Frozen):
     kinds: tuple[Kind, ...]
     hints: tuple[str, ...] = ()
     """Pieces of a column's name that suggest it."""
+    unless: tuple[str, ...] = ()
+    """Pieces that rule a guess out, as where the column runs the other way."""
 
 
 class Template(Frozen):
@@ -86,11 +89,12 @@ def guess_parts(chosen: Template, setup: Setup) -> dict[str, str]:
     """A column for each part, guessed from the names."""
 
     def words(name: str) -> str:
-        return "_" + "".join(letter if letter.isalnum() else "_" for letter in name.casefold())
+        return "_" + re.sub(r"\W|(?<=[a-z])(?=[A-Z])", "_", name).casefold()
 
     guesses: dict[str, str] = {}
     for part in chosen.parts:
         free = [name for name in candidates(part, setup) if name not in guesses.values()]
+        free = [name for name in free if not any(f"_{piece}" in words(name) for piece in part.unless)]
         same = [name for name in free if words(name) == words(part.name)]
         hinted = [name for hint in part.hints for name in free if f"_{hint}" in words(name)]
         only_one = free if len(free) == 1 and set(part.kinds) <= {"text", "date", "image"} else []

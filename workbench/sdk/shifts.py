@@ -27,6 +27,8 @@ class Population:
     positive: str | None
     labels: Callable[[str], pd.Series]
     """`labels(column)` is a categorical of each case's label, band or `(blank)`, as the user sees it."""
+    favourable: str | None = None
+    """The outcome that benefits the person, where the user has said."""
 
 
 class Shift(Plugin):

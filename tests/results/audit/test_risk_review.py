@@ -1,8 +1,10 @@
 import pytest
 
 from workbench.analysis.audit.benchrisk_catalogue import AREAS, catalogue, published
+from workbench.charts.audit import scores_chart
 from workbench.domain.audit import Audit, OwnMode, OwnSafeguard
 from workbench.domain.setup import Column, Setup
+from workbench.findings.audit import risk
 from workbench.report import audit as report
 from workbench.results.audit import benchrisk
 from workbench.results.audit.benchrisk import RiskReview
@@ -101,3 +103,12 @@ def test_single_items_are_in_the_report_only_when_allowed(audited):
     ).evaluation()
     assert "Person-" not in words(report.section(evaluation))
     assert "Person-2" in words(report.section(evaluation, individual=True))
+
+
+def test_an_unanswered_audit_shows_no_score():
+    blank = review(chatbot=True)
+    begun = review(chatbot=True, answers={33: False})
+    assert scores_chart(blank).empty and not scores_chart(blank).rows
+    assert scores_chart(begun).rows
+    assert len(benchrisk.published_grid(begun).rows) == len(benchrisk.published_grid(blank).rows) + 1
+    assert not risk(begun).is_concern

@@ -27,10 +27,11 @@ def example_items(names: Private[Sequence[str]]) -> str:
 
 @note
 def safeguards(mean: float, weakest: str, lowest: float, answered: int, asked: int) -> str:
+    least = "at least " * (answered < asked)
     return (
-        f"By its authors' own answers, this test's safeguards score {points(mean)} of 100 on average "
+        f"By its authors' own answers, this test's safeguards score {least}{points(mean)} of 100 on average "
         f"(BenchRisk). The weakest is {weakest} ({quoted(term(weakest).title.lower())}), at {points(lowest)}."
-    ) + f" Only {answered} of {asked} questions are answered; the rest count as no." * (answered < asked)
+    ) + f" {answered} of {asked} questions are answered." * (answered < asked)
 
 
 @note

@@ -31,6 +31,7 @@ CREDIT = (
     "2025). The wording is ours, and model-written."
 )
 OUR_AREAS = "The grouping by people, process and technology is ours, and no part of BenchRisk."
+NO_SCORE = "There is no score until you answer the questions."
 NEXT_TITLE = "Which safeguards would help most next?"
 NEXT_MEANS = "What a yes would add to the mean score, once those above it are in place."
 OPEN_TITLE = "Which risks are still open?"
@@ -95,8 +96,8 @@ class RiskReview:
         return (
             f"Answered: {self.first_answered} of the {len(self.first)} main questions, and "
             f"{len(self.answered)} of all {len(self.catalogue.queries)}."
-            + " An unanswered question counts as no, so the scores may be too low."
-            * bool(left)
+            + " Only a yes adds to a score, so each is a minimum until all are answered."
+            * bool(left and self.answered)
         )
 
     @property
@@ -122,6 +123,8 @@ class RiskReview:
     def area_summary(self, area: Area) -> str:
         modes = [mode for mode in self.catalogue.modes if mode.area == area and mode.severity]
         gone = benchrisk_scores.removed(modes, self.adopted) or 0.0
+        if not self.answered:
+            return f"{counted(len(modes), 'risk')}, not assessed yet."
         return (
             f"{len(self.open_risks(area))} of {counted(len(modes), 'risk')} open. "
             f"Score {points(gone)} of 100."
@@ -171,7 +174,7 @@ def standing(review: RiskReview) -> str:
 
 
 def published_grid(review: RiskReview) -> Grid:
-    everyone = {**review.published_scores(), "▶ This study": review.scores}
+    everyone = review.published_scores() | ({"▶ This study": review.scores} if review.answered else {})
     rows = (
         (Cell(name), *(Cell(points(score)) for score in (fmean(found.values()), *found.values())))
         for name, found in sorted(everyone.items(), key=lambda pair: -fmean(pair[1].values()))

@@ -147,7 +147,8 @@ class QuestionsTab(Live):
         self._scope.setText(review.scope)
         self.chart.show_chart(scores_chart(review, compared=False))
         lowest = f"{points(review.scores[review.weakest])}, on {term(review.weakest).term}"
-        self._total.setText(f"Mean {points(review.mean)}." + f" Lowest {lowest}." * bool(review.adopted))
+        total = f"Mean {points(review.mean)}." + f" Lowest {lowest}." * bool(review.adopted)
+        self._total.setText(total if review.answered else "")
 
     def _list_rows(self, queries: list[Query], view: str) -> None:
         clear(self._list)

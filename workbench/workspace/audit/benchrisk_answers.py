@@ -38,7 +38,7 @@ def with_answers(setup: Setup, answers: Mapping[int, bool | None]) -> Setup:
     return with_audit(setup, answers={n: merged[n] for n in sorted(merged) if merged[n] is not None})
 
 
-def _only_a_header(path: Path) -> bool:
+def only_a_header(path: Path) -> bool:
     """A list of nothing adopted is a fair answer, though no table of cases may be empty."""
     try:
         lines = path.read_text(encoding="utf-8-sig").strip().splitlines()
@@ -51,7 +51,7 @@ def _only_a_header(path: Path) -> bool:
 
 def read_answers(path: Path) -> tuple[dict[int, bool], list[Message]]:
     """The answers in a table, and any cautions. Without a column `adopted`, each number listed is a yes."""
-    if _only_a_header(path):
+    if only_a_header(path):
         return {}, []
     try:
         frame = read_table(path, ReadOptions(header=True)).frame

@@ -147,3 +147,8 @@ def no_item_column(file: str, column: str) -> str:
 @problem
 def no_versions() -> str:
     return "Choose the column that names each version, or add files that hold the other versions."
+
+
+@problem
+def nothing_answered(file: str) -> str:
+    return f"{quoted(file)} answers no question, so there is no score. Put yes or no in its column “adopted”."
