@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from workbench.domain.cells import Cells
+from workbench.domain.labels import label_order
 from workbench.domain.language.prompts import conversations
 from workbench.intake.reading import read_table
 from workbench.tasks.label_matching import match
@@ -101,3 +102,8 @@ def test_an_expected_percentage_is_marked_as_written(saved):
     }
     figure = saved(cases, "--predictions long --predictions bare").figure
     assert [figure("accuracy", name).value for name in ("long", "bare")] == [1, 1]
+
+
+@pytest.mark.parametrize("labels", [["1,5", "2", "10,5"], ["5%", "25%", "100%"]])
+def test_labels_that_are_written_numbers_sort_by_size(labels):
+    assert sorted(labels[::-1], key=label_order) == labels

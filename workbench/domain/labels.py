@@ -92,6 +92,8 @@ def label_order(label: str) -> tuple[int, float, str]:
     """Sort key: numbers by size (2 before 10), then words, then blanks."""
     if label == BLANK:
         return 2, 0.0, ""
-    if _NUMBER.fullmatch(number := label.removesuffix("%")):
+    number = label.removesuffix("%")
+    number = number.replace(",", ".") if _DECIMAL_COMMA.fullmatch(number) else number
+    if _NUMBER.fullmatch(number):
         return 0, float(number), label
     return 1, 0.0, label.casefold()
