@@ -27,8 +27,6 @@ _ALSO_PROTECTED = {"female", "male", "disabled", "pregnant", "marital", "married
 _IDS = {"id", "uuid", "guid", "idx", "index", "unnamed"}
 _PEOPLE = {"patient", "person", "customer", "user", "subject", "client", "applicant", "participant"}
 _USUAL_POSITIVE = {"positive", "pos", "y", "t", "spam", "fraud", "malignant", "default", "defaulted", "bad"}
-_WELCOME = {"good", "approved", "accepted", "repaid", "hired", "admitted", "granted"}
-_UNWELCOME = {"bad", "default", "defaulted", "fraud", "denied", "rejected", "refused", "declined"}
 
 
 def words(name: str) -> set[str]:
@@ -135,13 +133,6 @@ def likely_positive(classes: Labels) -> str:
     usual = [name for name in classes.names if label_key(name) in _USUAL_POSITIVE]
     rarest = len(classes.names) - 1 - int(classes.counts[::-1].argmin())
     return plain_positive(classes) or (usual[0] if usual else classes.names[rarest])
-
-
-def likely_favourable(classes: Labels) -> str | None:
-    """A guess for the window to show, only where a label's name leaves little doubt."""
-    wanted = [name for name in classes.names if label_key(name) in _WELCOME]
-    others = [name for name in classes.names if label_key(name) not in _UNWELCOME]
-    return next((found[0] for found in (wanted, others) if len(found) == 1 < len(classes.names)), None)
 
 
 def guess_bands(values: pd.Series) -> tuple[float, ...]:

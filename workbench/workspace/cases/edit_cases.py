@@ -142,16 +142,15 @@ def _with_parts(setup: Setup, asking: PromptSettings) -> Setup:
 
 def with_task(study: Study, setup: Setup, task: str) -> Setup:
     """Changes the task, and guesses afresh what depends on it, such as the positive outcome."""
-    positive = favourable = None
+    positive = None
     if traits_of(task).positive_class and setup.outcome and (classes := study.cases(setup).classes).names:
         positive = column_guesses.likely_positive(classes)
-        favourable = column_guesses.likely_favourable(classes)
     models = tuple(spec.but(score_of=None) for spec in setup.models)
     if task != setup.task:
         asking = setup.asking.but(options=(), scorer=None, run_code=False)
         guessed = guess_parts(study.cases(setup).cells.read, setup, task) if traits_of(task).language else {}
         setup = _with_parts(setup, asking.but(**guessed)).but(task_settings={})
-    return setup.but(task=task, positive=positive, favourable=favourable, main_measure=None, models=models)
+    return setup.but(task=task, positive=positive, favourable=None, main_measure=None, models=models)
 
 
 def with_positive(setup: Setup, positive: str) -> Setup:
