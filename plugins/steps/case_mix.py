@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -10,13 +11,16 @@ import numpy as np
 from workbench.sdk import Population, Setting, Shift, StepError
 
 from . import messages
-from ._bad_outcome import bad_outcome
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _BLANK = "(blank)"
 _ENOUGH = 30
+_BAD = re.compile(r"\b(bad|default|delinq|charged?\W?off|writ\w+\W?off|arrears|fraud|unpaid|loss)")
+_GOOD = re.compile(r"\b(good|(re)?paid|performing|creditworthy|approved)")
+_NOT = re.compile(r"\b(no|not|non|never)\b")
+_YES_OR_NO = {"1": 1, "yes": 1, "y": 1, "true": 1, "0": -1, "no": -1, "n": -1, "false": -1}
 
 
 def _percent(share: float) -> str:
@@ -103,7 +107,7 @@ class BaseRate(_Share):
     target = True
     title = "A different base rate"
     explanation = "One outcome becomes more or less common, as when a test moves from a clinic to the public."
-    tasks = ("binary", "multiclass")
+    tasks: tuple[str, ...] = ("binary", "multiclass")
     settings = (Setting(name="value", title="Outcome", kind="label"),)
     default = 0.05
 
@@ -118,6 +122,26 @@ class BaseRate(_Share):
         if (value := settings.get("value")) is None:
             value = population.positive if population.positive in counts else _rarest(counts)
         return {"value": _found(value, counts, population.outcome)}
+
+
+def _badness(name: str) -> int:
+    """1 for words of a bad outcome, -1 for those of a good one, and otherwise 0."""
+    words = re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", name).casefold()
+    return (bool(_BAD.search(words)) - bool(_GOOD.search(words))) * (-1 if _NOT.search(words) else 1)
+
+
+def bad_outcome(population: Population) -> str:
+    """The one that is not favourable; failing that, the one that is named so; failing that, the rarer."""
+    counts = _counts(population.labels(population.outcome))
+    counts.pop(_BLANK, None)
+    if len(counts) != 2:
+        raise StepError(messages.one_outcome() if len(counts) < 2 else messages.not_two_outcomes())
+
+    def rank(label: str) -> tuple[bool, int, int, str]:
+        named = _badness(label) or _badness(population.outcome) * _YES_OR_NO.get(label.casefold(), 0)
+        return label == population.favourable, -named, counts[label], label
+
+    return min(counts, key=rank)
 
 
 class WorseOutcomes(BaseRate):

@@ -11,7 +11,7 @@ import numpy as np
 from workbench.sdk import Population, Setting, Shift, StepError
 
 from . import messages
-from ._bad_outcome import bad_outcome
+from .case_mix import bad_outcome
 
 _DIRECTIONS = ("higher", "lower", "riskier")
 
