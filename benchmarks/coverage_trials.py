@@ -78,6 +78,15 @@ def paired_root_means(world: World, factor: float) -> bool | None:
     return holds(means.paired_root_means((factor * first) ** 2, second**2, world.design), factor - 1)
 
 
+def skewed_root_means(world: World, tail: float, factor: float) -> bool | None:
+    """Claims, with a forecast of their true mean and one of that many times it."""
+    usual = sizes(world.normal(), 0.5)
+    claims, square = usual * sizes(world.normal(), tail), np.exp(0.25)
+    found = means.paired_root_means((factor * usual - claims) ** 2, (usual - claims) ** 2, world.design)
+    noise = np.expm1(tail**2)
+    return holds(found, sqrt(square * (noise + (factor - 1) ** 2)) - sqrt(square * noise))
+
+
 def r_squared(world: World, explained: float) -> bool | None:
     predicted = sqrt(explained) * world.normal()
     truth = predicted + sqrt(1 - explained) * world.normal()
@@ -178,9 +187,10 @@ INTERVALS: Grid = {
     "Brier score": (brier, FORECASTS),
     "Log loss": (log_loss, FORECASTS),
     "Absolute error": (absolute_error, [(0,), (0.5,), (1,)]),
-    "Root mean square": (root_mean, [(0,), (0.5,)]),
+    "Root mean square": (root_mean, [(0,), (0.5,), (1,)]),
     "Difference of means": (paired_means, [(0, 1.2), (1, 1.2), (1, 2)]),
     "Difference of roots": (paired_root_means, [(1.1,), (3,)]),
+    "Difference of roots, skewed outcome": (skewed_root_means, [(1, 0.5), (1, 1.5), (1.3, 0.7)]),
     "R²": (r_squared, [(0.1,), (0.7,), (0.99,)]),
     "AUC": (auc, [(0.5, 0.6), (0.5, 0.9), (0.5, 0.99), (0.05, 0.75), (0.05, 0.97)]),
     "AUC, some positives hidden": (uneven_auc, [(0.5, 0.1), (0.1, 0.2)]),

@@ -3,12 +3,14 @@
 from functools import cache
 
 import numpy as np
+from scipy.signal import lfilter
 from scipy.special import expit, logit, ndtr, ndtri
 
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 
 SHARED = {"units": 0.6, "sites": 0.1}
 SITES = 8
+SERIAL = 0.7
 
 
 class World:
@@ -16,6 +18,7 @@ class World:
 
     "units": each case is a person with one to four rows, whose noise correlates by 0.6.
     "sites": the cases come from eight sites, within which noise correlates by 0.1.
+    "time": the cases are in time order, and each one's noise correlates with the last by 0.7.
     "weights": each case has a log-normal weight, which leaves about 60% of the effective size.
     """
 
@@ -27,12 +30,17 @@ class World:
             self.design = Design(units=self.owner)
         elif kind == "sites":
             self.design = Design(units=random.integers(SITES, size=cases))
+        elif kind == "time":
+            self.design = Design(times=self.owner)
         elif kind == "weights":
             self.design = Design(weights=random.lognormal(0, 0.7, cases))
         self.rows, self.shared = len(self.owner), SHARED.get(kind, 0)
 
     def normal(self) -> np.ndarray:
         own = self.random.standard_normal(self.rows)
+        if self.design.times is not None:
+            own[1:] *= (1 - SERIAL**2) ** 0.5
+            return lfilter([1], [1, -SERIAL], own)
         if self.design.units is None:
             return own
         common = self.random.standard_normal(self.cases)[self.design.units]

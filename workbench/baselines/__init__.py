@@ -2,7 +2,7 @@
 
 from workbench.domain.baseline_names import CONSTANT, LINEAR, LONGEST, NAMES, OVERLAP, RANDOM, RULE
 
-VERSION = 1
+VERSION = 2
 """Raise it when a baseline's answers change, so that stored ones are not reused."""
 
 FITTED = (RULE, LINEAR)

@@ -1,6 +1,7 @@
 """The four baselines as ordinary models. The index of the frame they are given is the case's row."""
 
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,8 @@ import pandas as pd
 
 from workbench import baselines
 from workbench.baselines import messages
+from workbench.baselines.large_logistic import LargeLogistic
+from workbench.baselines.median_fits import median_regression, median_tree
 from workbench.baselines.training_data import TrainingData
 from workbench.baselines.written_answers import KnownAnswers, WrittenBaseline
 from workbench.domain.message import Message
@@ -15,6 +18,8 @@ from workbench.domain.wording import amount, quoted
 from workbench.sdk import Draws, Model, ModelInfo, Prediction
 
 _MOST_PROBABILITIES = 20_000_000
+_MOST_COEFFICIENTS = 1_000_000
+_CHANCES_AT_A_TIME = 2_000_000
 
 
 def fit(name: str, training: TrainingData | KnownAnswers) -> Model:
@@ -32,11 +37,18 @@ def _frequencies(training: TrainingData, fold: int) -> np.ndarray:
     return counts / counts.sum()
 
 
-def _class_prediction(training: TrainingData, probabilities: np.ndarray) -> Prediction:
-    labels = pd.Categorical.from_codes(probabilities.argmax(axis=1), training.classes)
-    if len(training.classes) > 2 and len(training.classes) * len(training.case_folds) > _MOST_PROBABILITIES:
-        return Prediction(labels=labels, confidence=probabilities.max(axis=1))
-    return Prediction(labels=labels, probabilities=probabilities, classes=training.classes)
+def _class_prediction(training: TrainingData, size: int, chances: Callable[[slice], np.ndarray]) -> Prediction:
+    """`chances` gives them for some of the cases. Where all would be too many, only the highest are kept."""
+    count = len(training.classes)
+    if count <= 2 or count * len(training.case_folds) <= _MOST_PROBABILITIES:
+        found = chances(slice(None))
+        labels = pd.Categorical.from_codes(found.argmax(axis=1), training.classes)
+        return Prediction(labels=labels, probabilities=found, classes=training.classes)
+    codes, confidence, step = np.zeros(size, int), np.zeros(size), max(_CHANCES_AT_A_TIME // count, 1)
+    for start in range(0, size, step):
+        found = chances(part := slice(start, start + step))
+        codes[part], confidence[part] = found.argmax(axis=1), found.max(axis=1)
+    return Prediction(labels=pd.Categorical.from_codes(codes, training.classes), confidence=confidence)
 
 
 class _Blind:
@@ -49,19 +61,19 @@ class _Blind:
         elif training.classes:
             self._usual = np.array([_frequencies(training, fold) for fold in range(folds.max() + 1)])
         else:
-            self._usual = np.array(
-                [training.outcomes[training.fold != f].mean() for f in range(folds.max() + 1)]
-            )
-        usual = "the most common outcome" if training.classes else "the average outcome"
-        what = "Guesses each outcome as often as it occurs." if self._random else f"Always answers {usual}."
+            parts = (training.outcomes[training.fold != fold] for fold in range(folds.max() + 1))
+            self._usual = np.array([(part.mean(), np.median(part)) for part in parts])
+        usual = "most common outcome" if training.classes else "mean outcome, or for absolute error the median"
+        what = "Guesses each outcome as often as it occurs." if self._random else f"Always answers the {usual}."
         self.info = ModelInfo(description=what, inputs=())
 
     def predict(self, cases: pd.DataFrame) -> Prediction:
         training, rows = self._training, cases.index.to_numpy()
         folds = training.folds_of(rows)
         if not self._random:
-            usual = self._usual[folds]
-            return _class_prediction(training, usual) if training.classes else Prediction(numbers=usual)
+            if training.classes:
+                return _class_prediction(training, len(rows), lambda part: self._usual[folds[part]])
+            return Prediction(numbers=self._usual[folds, 0], medians=self._usual[folds, 1])
         draws = Draws(training.keys_of(rows), f"guess {training.seed}").uniform()
         guess = np.zeros(len(rows), dtype=training.outcomes.dtype)
         for fold, outcomes in self._outcomes.items():
@@ -82,6 +94,7 @@ class _Fitted:
         self._features = Features(training.inputs, training.kinds)
         matrix = self._features.matrix(training.inputs)
         self._fits = {fold: self._fit(name, matrix, np.flatnonzero(training.fold != fold)) for fold in folds}
+        self._median_fits = {} if training.classes else {fold: self._fit_median(name, matrix, fold) for fold in folds}
         notes: list[Message] = []
         if name == baselines.RULE:
             what = "A decision tree that asks at most three questions."
@@ -90,6 +103,8 @@ class _Fitted:
         else:
             what = f"{'Logistic' if training.classes else 'Ridge'} regression"
             what += ", on word counts for text." if "text" in training.kinds.values() else "."
+        if not training.classes:
+            what += " For absolute error it is fitted to the median."
         self.info = ModelInfo(description=f"{what} {training.how}", inputs=tuple(training.kinds), notes=notes)
 
     def _fit(self, name: str, matrix: Any, rows: np.ndarray) -> Any:
@@ -101,13 +116,22 @@ class _Fitted:
             estimator = kind(max_depth=3, min_samples_leaf=min(5, max(len(rows) // 10, 1)), random_state=0)
         elif numeric:
             estimator = linear_model.Ridge()
-        elif len(np.unique(outcomes)) < 2:
+        elif (classes := len(np.unique(outcomes))) < 2:
             estimator = dummy.DummyClassifier()
+        elif classes * matrix.shape[1] > _MOST_COEFFICIENTS and classes > 100 or classes * len(rows) > _MOST_PROBABILITIES:
+            estimator = LargeLogistic()
         else:
             estimator = linear_model.LogisticRegression(max_iter=200)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             return estimator.fit(matrix[rows], outcomes)
+
+    def _fit_median(self, name: str, matrix: Any, fold: int) -> Any:
+        rows = np.flatnonzero(self._training.fold != fold)
+        given = matrix[rows], self._training.outcomes[rows]
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return median_tree(self._fits[fold], *given) if name == baselines.RULE else median_regression(*given)
 
     def _rule_lines(self, fitted: Any, node: int, path: list[str]) -> list[Message]:
         tree = fitted.tree_
@@ -127,11 +151,18 @@ class _Fitted:
     def predict(self, cases: pd.DataFrame) -> Prediction:
         training, matrix = self._training, self._features.matrix(cases)
         folds = training.folds_of(cases.index.to_numpy())
-        answers = np.zeros((len(cases), len(training.classes) or 1))
+        if training.classes:
+            return _class_prediction(training, len(cases), lambda part: self._chances(matrix[part], folds[part]))
+        means, medians = np.zeros((2, len(cases)))
         for fold, fitted in self._fits.items():
-            rows = np.flatnonzero(folds == fold)
-            if len(rows) and training.classes:
-                answers[np.ix_(rows, fitted.classes_)] = fitted.predict_proba(matrix[rows])
-            elif len(rows):
-                answers[rows, 0] = fitted.predict(matrix[rows])
-        return _class_prediction(training, answers) if training.classes else Prediction(numbers=answers[:, 0])
+            if len(rows := np.flatnonzero(folds == fold)):
+                means[rows] = fitted.predict(matrix[rows])
+                medians[rows] = self._median_fits[fold].predict(matrix[rows])
+        return Prediction(numbers=means, medians=medians)
+
+    def _chances(self, matrix: Any, folds: np.ndarray) -> np.ndarray:
+        found = np.zeros((len(folds), len(self._training.classes)))
+        for fold, fitted in self._fits.items():
+            if len(rows := np.flatnonzero(folds == fold)):
+                found[np.ix_(rows, fitted.classes_)] = fitted.predict_proba(matrix[rows])
+        return found

@@ -170,30 +170,31 @@ def overlap(cases: Cases, training: pd.DataFrame) -> Overlap:
 
 def duplicate_groups(cases: Cases, columns: Sequence[str], strata: np.ndarray) -> np.ndarray:
     """A code per row, shared by copies of a case and by the rows of one person or site."""
-    size = len(cases)
-    codes = np.arange(size)
-    hashes = row_hashes(by_content(cases.frame, cases.setup), columns) if columns else codes
-    if _all_differ(hashes) and cases.units is None:
-        return codes
-    if columns:
-        pattern = pd.factorize(hashes)[0]
-        count = np.bincount(pattern)
-        one_outcome = np.empty(len(count), dtype=strata.dtype)
-        one_outcome[pattern] = strata
-        mixed = np.bincount(pattern, strata != one_outcome[pattern]) > 0
-        # With few columns, different people share a profile. Holding a whole profile out would stop a
-        # baseline from ever learning it, and so flatter the models.
-        profile = (count > _MOST_COPIES) & (mixed | (count > size / 20))
-        codes = np.where(profile[pattern], len(count) + codes, pattern)
-    if cases.units is not None:
-        from scipy.sparse import coo_array
-        from scipy.sparse.csgraph import connected_components
+    size, units, frame = len(cases), cases.units, by_content(cases.frame, cases.setup)
+    own = np.arange(size)
+    if not columns or _all_differ(row_hashes(frame, columns)):
+        return own if units is None else pd.factorize(units)[0]
+    pattern, distinct = _patterns(frame, columns)
+    count = np.bincount(pattern)
+    one_outcome = np.empty(len(count), dtype=strata.dtype)
+    one_outcome[pattern] = strata
+    mixed = np.bincount(pattern, strata != one_outcome[pattern]) > 0
+    # With few columns, different people share a profile. Holding a whole profile out would stop a
+    # baseline from ever learning it, and so flatter the models.
+    profile = (count > _MOST_COPIES) & (mixed | (count > size / 20))
+    if units is None:
+        return pd.factorize(np.where(profile[pattern], len(count) + own, pattern))[0]
+    # One match joins two whole units, so it must be no match by chance; and stock phrases, which pass
+    # for copies, must not chain the units into too few to make folds of.
+    copied = ~profile & _alone(distinct, columns, cases.setup)
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
 
-        people = cases.units.astype(np.int64) + codes.max() + 1
-        nodes = int(people.max()) + 1
-        links = coo_array((np.ones(size, dtype=bool), (codes, people)), shape=(nodes, nodes))
-        codes = connected_components(links, directed=False)[1][codes]
-    return pd.factorize(codes)[0]
+    rows, nodes = np.flatnonzero(copied[pattern]), size + len(count)
+    links = coo_array((np.ones(len(rows), bool), (units[rows], size + pattern[rows])), shape=(nodes, nodes))
+    joined = connected_components(links, directed=False)[1][units]
+    chained = np.bincount(joined).max() > max(np.bincount(units).max(), size / 10)
+    return pd.factorize(units if chained else joined)[0]
 
 
 def folds(cases: Cases, columns: Sequence[str], strata: np.ndarray, count: int = 5) -> np.ndarray:

@@ -62,6 +62,8 @@ class Prediction:
     """The ends of a prediction interval around `numbers`."""
     statuses: ArrayLike | None = None
     """Where `labels` are saved replies: each one's `Reply.status`, or a blank where it is the usual."""
+    medians: ArrayLike | None = None
+    """For the built-in baselines: their answers when fitted for absolute error. Ignored for other models."""
 
 
 class Model(Protocol):

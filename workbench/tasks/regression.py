@@ -1,6 +1,7 @@
 """Outcomes that are numbers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from workbench.tasks.task import ROUNDING, Task
 
 CHANGED_BY = 0.1
 """A prediction has changed when it moves by more than this share of the outcome's standard deviation."""
+SKEWED = 0.25
+"""An outcome is skewed where its mean lies this share of the average distance from its median."""
 
 
 def error(scored: Scored) -> np.ndarray:
@@ -88,7 +91,17 @@ class Regression(Task):
         return np.searchsorted(np.nanquantile(self.truth, [0.25, 0.5, 0.75]), self.truth)
 
     def default_main(self, models: Sequence[Scored]) -> str:
-        return "mae"
+        """Absolute error is least at the median, so on a skewed outcome it rewards predicting too little."""
+        known = self.truth[self.known]
+        if not len(known):
+            return "mae"
+        apart = known - np.median(known)
+        beyond_chance = 2 / len(known) ** 0.5
+        return "rmse" if abs(apart.mean()) > max(SKEWED, beyond_chance) * np.abs(apart).mean() else "mae"
+
+    def fitted_for(self, measure: str, baseline: Scored, answers: Answers) -> Scored:
+        medians = answers.numbers(columns.MEDIAN) if measure == "mae" else None
+        return baseline if medians is None else replace(baseline, answer=medians, _memo={})
 
     def mistakes(self, scored: Scored) -> np.ndarray:
         def size(scored: Scored) -> np.ndarray:

@@ -96,7 +96,7 @@ def check_calibration(
     bins = _Bins(chance, happened, design, codes)
     trials = np.maximum(np.floor(bins.sizes + 0.25), 1).astype(np.int64)
     gaps = generator().binomial(trials, bins.stated.round(12), (DRAWS, len(trials))) / trials - bins.stated
-    covariance = np.zeros((1, 1)) if design.units is None else bins.covariance()
+    covariance = np.zeros((1, 1)) if bins.design.units is None else bins.covariance()
     if np.triu(covariance, 1).any():
         # A unit spans bins and ties their errors together. Reordering each bin's draws to follow
         # correlated normal ones keeps its distribution (Iman and Conover).
@@ -145,9 +145,9 @@ class _Bins:
     def __init__(
         self, chance: np.ndarray, happened: np.ndarray, design: Design, codes: np.ndarray | None
     ) -> None:
-        self.design = design
         self.codes = bin_codes(chance) if codes is None else codes.astype(np.intp, copy=False)
         self.residual = np.subtract(happened, chance, dtype=float)
+        self.design = design = design.blocked(self.residual, self.codes)
         weights = sums(self.codes, design.weights)
         self.total = weights.sum()
         self.parts = weights / self.total

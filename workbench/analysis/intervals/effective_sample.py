@@ -77,6 +77,7 @@ def effective_sizes(values: np.ndarray, codes: np.ndarray, count: int, design: D
 
     It is never more than Kish's effective number of rows, and exact copies are worth one case.
     """
+    design = design.blocked(values, codes)
     if design.plain:
         return sums(codes, None, count)
     rows = cells(codes, count, Design(design.weights))
@@ -116,6 +117,7 @@ def unit_totals(values: np.ndarray, design: Design) -> np.ndarray:
 def class_sizes(values: np.ndarray, positive: np.ndarray, design: Design) -> np.ndarray:
     """Effective numbers of negative and positive cases, for a figure that adds the two classes' means."""
     codes = positive.astype(np.intp)
+    design = design.blocked(values, codes)
     sizes = effective_sizes(values, codes, 2, design)
     if design.units is None:
         return sizes

@@ -44,6 +44,9 @@ class _Average:
 
 def estimate(metric: str, truth: np.ndarray, models: list[np.ndarray], design: Design) -> Estimate:
     n, truth = len(truth), truth.astype(np.intp, copy=False)
+    if design.times is not None:
+        right = [(model == truth).astype(float) for model in models]
+        design = design.blocked(right[0] - right[1] if len(models) == 2 else right[0], truth)
     count = int(max(codes.max() for codes in (truth, *models))) + 1
     averages = [_average(metric, truth, model.astype(np.intp), count, design) for model in models]
     rows = np.bincount(truth)

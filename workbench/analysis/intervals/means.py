@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.analysis import messages
 from workbench.analysis.intervals.common import ALPHA, bounded, wilson
-from workbench.analysis.intervals.effective_sample import cells, one_group
+from workbench.analysis.intervals.effective_sample import cells, effective_size, one_group
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.analysis.intervals.skewed_means import Sample, margins, summarise
 from workbench.domain.estimate import Estimate
@@ -17,6 +17,8 @@ UNBOUNDED = (-inf, inf)
 SMALLEST_CHANCE = float(np.finfo(float).eps)
 # With fewer cases than this, identical values are no reason to think that all others would match.
 ENOUGH_ALIKE = 20
+# From a tail index of 1, the mean would be infinite.
+HEAVIEST_TAIL = 0.95
 
 
 def mean(values: np.ndarray, design: Design = PLAIN, *, bounds: tuple[float, float] = UNBOUNDED) -> Estimate:
@@ -106,8 +108,26 @@ def paired_means(first: np.ndarray, second: np.ndarray, design: Design = PLAIN) 
     return _estimate(sample, UNBOUNDED, tested=True)
 
 
+def _unseen_tail(squares: np.ndarray, design: Design) -> float:
+    """What errors larger than any seen add to the mean, if the tail goes on as Hill's estimate (1975) says.
+
+    A sample of skewed errors usually lacks the few that make up much of the mean square, and no resampling
+    can tell. Where errors are bell-shaped this is next to nothing.
+    """
+    size = effective_size(squares, design)
+    squares = squares if design.weights is None else squares[design.weights > 0]
+    largest = int(sqrt(size) + 1e-6)
+    count = min(max(round(len(squares) * largest / size), 1), len(squares) - 1)
+    tail = np.partition(squares, -count - 1)[-count - 1 :]
+    hill = float(np.log(tail[1:] / tail[0]).mean()) if tail[0] > 0 else inf
+    index = min(hill * (1 + 0.5 / sqrt(max(largest, 1))), HEAVIEST_TAIL)
+    return float(tail.max()) / size * index / (1 - index)
+
+
 def root_mean(squares: np.ndarray, design: Design = PLAIN) -> Estimate:
     found = mean(squares, design, bounds=(0.0, inf))
+    if found.high is not None and found.high != found.low:
+        found = replace(found, high=found.high + _unseen_tail(squares, design))
     value, low, high = (None if x is None else sqrt(x) for x in (found.value, found.low, found.high))
     return replace(found, value=value, low=low, high=high)
 

@@ -1,20 +1,24 @@
 """ROC AUC from ranks, so that one sort serves every subset and every comparison."""
 
 from dataclasses import dataclass
-from math import sqrt
+from math import inf, sqrt
 
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from workbench.analysis import messages
-from workbench.analysis.intervals.common import TAIL, Z, bounded, edge, normal_p
+from workbench.analysis.intervals.common import TAIL, bounded, edge
 from workbench.analysis.intervals.effective_sample import class_sizes, compact, sums
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE, Message
 
-# DeLong's variance is 0 when no case happens to be misplaced. Each class is given at least the variance
-# of one case whose squared change of place is this large.
+# With this many cases of each outcome, the paired test is DeLong's as published.
+ENOUGH_OF_EACH = 30
+# With fewer cases than this on the wrong side, the jackknife cannot tell how much they vary.
+FEWEST_MISPLACED = 2
+# DeLong's variance is 0 when no case happens to be misplaced. In a small sample, each class is given at
+# least the variance of one case whose squared change of place is this large.
 UNSEEN_CASE = 0.5
 # Newcombe's variance assumes well-behaved scores. It is too small when, say, a model is sure of most rare
 # cases and wholly wrong on the rest, so it is scaled up to stay within this factor of the measured one.
@@ -57,15 +61,23 @@ def paired_auc(
     value -= area
     change -= places
     del places
-    sizes = class_sizes(change, positive, design)
-    codes = positive.astype(np.intp)
+    design, codes = design.blocked(change, positive), positive.astype(np.intp)
     spreads = sums(codes, design.weigh((change - value) ** 2), 2) / sums(codes, design.weights, 2)
+    jackknife = _jackknife([first_ranks, second_ranks], change, value, spreads, positive, design)
+    sizes = class_sizes(change, positive, design) if jackknife is None else jackknife.sizes
     freedoms = np.maximum(sizes - 1, 1)
-    variances = np.maximum(spreads / freedoms, UNSEEN_CASE / sizes**2)
-    error = sqrt(variances.sum())
-    freedom = variances.sum() ** 2 / (variances**2 / freedoms).sum()
+    enough = sizes.min() > ENOUGH_OF_EACH - 1e-6
+    unseen = np.zeros(2) if enough else UNSEEN_CASE / sizes**2
+    if jackknife is not None:
+        variance, freedom = max(jackknife.variance, unseen.sum()), jackknife.freedom
+    else:
+        variances = np.maximum(spreads / freedoms, unseen)
+        variance = variances.sum()
+        freedom = inf if enough else variance**2 / (variances**2 / freedoms).sum()
+    error = sqrt(variance)
     half = stdtrit(freedom, 1 - TAIL) * error
-    return bounded(value, value - half, value + half, n, (-1.0, 1.0), 2 * stdtr(freedom, -abs(value) / error))
+    p = 2 * stdtr(freedom, -abs(value) / error) if error else float(abs(value) < 1e-12)
+    return bounded(value, value - half, value + half, n, (-1.0, 1.0), p)
 
 
 def _obstacle(positive: np.ndarray, design: Design) -> Message:
@@ -134,27 +146,96 @@ def _by_sorting(ranks: np.ndarray, positive: np.ndarray) -> tuple[float, np.ndar
     return min(float(area), 1.0), np.array([moments(negatives, positives)[1], spread])
 
 
+@dataclass(frozen=True, slots=True)
+class _Jackknife:
+    """`sizes` are the numbers of independent negative and positive cases that would vary as much."""
+
+    variance: float
+    freedom: float
+    sizes: np.ndarray
+
+
+def _pairs_within(ranks: np.ndarray, positive: np.ndarray, units: np.ndarray, design: Design) -> np.ndarray:
+    """For each unit, the weight of its own pairs that are in the right order, a tie counting half."""
+    span = int(ranks.max()) + 1
+    keys, level = np.unique(units.astype(np.int64) * span + ranks, return_inverse=True)
+    negatives, positives = (sums(level, design.weigh(side), len(keys)) for side in (~positive, positive))
+    owner = keys // span
+    totals = sums(owner, negatives)
+    beaten = np.cumsum(negatives) - negatives / 2 - (np.cumsum(totals) - totals)[owner]
+    return sums(owner, positives * beaten)
+
+
+def _jackknife(
+    models: list[np.ndarray],
+    places: np.ndarray,
+    value: float,
+    spreads: np.ndarray,
+    positive: np.ndarray,
+    design: Design,
+) -> _Jackknife | None:
+    """Deleting one unit at a time, for one model's ranks or the difference of two.
+
+    A unit takes with it the pairs that its cases are in, which their places count, so one sort serves for all.
+    None without units, where one unit holds all of an outcome, or where all the units agree exactly.
+    """
+    if design.units is None:
+        return None
+    units = compact(design.units).astype(np.intp)
+    negatives, positives = (sums(units, design.weigh(side)) for side in (~positive, positive))
+    fewest = min(np.count_nonzero(negatives), np.count_nonzero(positives))
+    if fewest < 2:
+        return None
+    all_negatives, all_positives = negatives.sum(), positives.sum()
+    lost = sums(units, design.weigh((places - value) * np.where(positive, all_negatives, all_positives)))
+    if (negatives * positives).any():  # A unit's own pairs were counted twice.
+        own = sum(sign * _pairs_within(r, positive, units, design) for sign, r in zip((1, -1), models, strict=False))
+        lost -= own - value * negatives * positives
+    moves = (lost / ((all_negatives - negatives) * (all_positives - positives)))[negatives + positives > 0]
+    variance = float(moves.var()) * (len(moves) - 1)
+    if variance < 1e-24:
+        return None
+    sizes = class_sizes(places, positive, Design(design.weights))
+    effect = variance / max(float(spreads @ (1 / sizes)), 1e-24)
+    return _Jackknife(variance, fewest - 1, np.maximum(sizes / max(effect, 1), np.minimum(fewest, sizes)))
+
+
 def _newcombe(ranks: np.ndarray, positive: np.ndarray, design: Design) -> tuple[float, float, float, float]:
-    """The AUC, its score limits, and the p-value of the same test at 0.5."""
+    """The AUC, its score limits, and the p-value of the same test at 0.5.
+
+    With units the variance is the jackknife's, and Newcombe's says only how it changes with the AUC.
+    """
+    jackknife = None
     if design.plain:
         value, spreads = _by_sorting(ranks, positive)
         positives = float(np.count_nonzero(positive))
         negatives = len(positive) - positives
     else:
         placed = _placements(ranks, positive, design)
-        value, spreads = placed.area, placed.spreads()
-        negatives, positives = class_sizes(placed.places[placed.keys], positive, design).tolist()
+        (value, places), spreads = placed.of_cases(), placed.spreads()
+        design = design.blocked(places, positive)
+        jackknife = _jackknife([ranks], places, value, spreads, positive, design)
+        if jackknife and jackknife.sizes.min() * min(value, 1 - value) < FEWEST_MISPLACED:
+            least, jackknife = jackknife.sizes, None
+            negatives, positives = np.minimum(least, class_sizes(places, positive, design)).tolist()
+        else:
+            negatives, positives = (jackknife.sizes if jackknife else class_sizes(places, positive, design)).tolist()
     others = max((negatives + positives) / 2 - 1, 0)
 
     def variance(area: float) -> float:
         shape = (1 - area) / (2 - area) + area / (1 + area)
         return area * (1 - area) * (1 + others * shape) / (negatives * positives)
 
-    measured = float(spreads @ [1 / negatives, 1 / positives])
-    stretch = max(measured / (TOLERATED_EXCESS * variance(value)), 1) if 0 < value < 1 else 1
+    if jackknife:
+        stretch, freedom = jackknife.variance / variance(value), jackknife.freedom
+    else:
+        measured = float(spreads @ [1 / negatives, 1 / positives])
+        stretch = max(measured / (TOLERATED_EXCESS * variance(value)), 1) if 0 < value < 1 else 1
+        freedom = inf
+    critical = float(stdtrit(freedom, 1 - TAIL))
 
     def accepted(area: float) -> bool:
-        return (value - area) ** 2 <= Z * Z * stretch * variance(area)
+        return (value - area) ** 2 <= critical**2 * stretch * variance(area)
 
-    p = normal_p(value - 0.5, sqrt(stretch * variance(0.5)))
+    p = 2 * float(stdtr(freedom, -abs(value - 0.5) / sqrt(stretch * variance(0.5))))
     return value, edge(accepted, value, 0), edge(accepted, value, 1), p

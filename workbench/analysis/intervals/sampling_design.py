@@ -3,24 +3,56 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import stdtrit
+
+from workbench.analysis.intervals.common import TAIL
+from workbench.analysis.intervals.serial_correlation import serial_p, time_blocks
+
+_HINT = 0.5
+"""The cases are known to go together, so it takes little for one figure's values to count as doing so."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Design:
-    """`weights` are non-negative, on any scale. Rows with one code in `units` are one person or case."""
+    """`weights` are non-negative, on any scale. Rows with one code in `units` are one person or case.
+
+    `times` is each row's place in time, given only where rows that are close in time go together.
+    """
 
     weights: np.ndarray | None = None
     units: np.ndarray | None = None
+    times: np.ndarray | None = None
 
     @property
     def plain(self) -> bool:
-        return self.weights is None and self.units is None
+        return self.weights is None and self.units is None and self.times is None
 
     def take(self, rows: np.ndarray | slice) -> "Design":
         return Design(
             None if self.weights is None else self.weights[rows],
             None if self.units is None else self.units[rows],
+            None if self.times is None else self.times[rows],
         )
+
+    def blocked(self, values: np.ndarray, groups: np.ndarray | None = None) -> "Design":
+        """For the mean of `values` in each group: with blocks of time as the units, if those vary more.
+
+        Each figure has its own blocks, so that one whose values are independent keeps its precision.
+        """
+        if self.times is None:
+            return self
+        own = Design(self.weights, self.units)
+        if self.total(len(values)) <= 0 or not np.isfinite(values).all():
+            return own
+        codes = np.zeros(len(values), np.intp) if groups is None else groups.astype(np.intp, copy=False)
+        values = values / float(np.abs(values).max() or 1)
+        means = np.bincount(codes, self.weigh(values)) / np.bincount(codes, self.weights).clip(1e-300)
+        deviations = self.weigh(values - means[codes])
+        if serial_p(deviations, self.times) > _HINT:
+            return own
+        blocks = time_blocks(deviations, self.times)
+        wider = _reach(deviations, blocks) > _reach(deviations, self.units)
+        return Design(self.weights, blocks) if wider else own
 
     def weigh(self, values: np.ndarray) -> np.ndarray:
         return values if self.weights is None else values * self.weights
@@ -31,6 +63,13 @@ class Design:
     def average(self, values: np.ndarray) -> float:
         """The weighted mean. The total weight must be positive."""
         return float(self.weigh(values).sum(dtype=float)) / self.total(len(values))
+
+
+def _reach(deviations: np.ndarray, units: np.ndarray | None) -> float:
+    """In proportion to the half-width of the interval that those units give."""
+    totals = deviations if units is None else np.bincount(units, deviations)[np.bincount(units) > 0]
+    freedom = max(len(totals) - 1, 1)
+    return float(stdtrit(freedom, 1 - TAIL) * np.sqrt(totals @ totals * len(totals) / freedom))
 
 
 PLAIN = Design()

@@ -47,6 +47,7 @@ def summarise(values: np.ndarray, codes: np.ndarray, count: int, design: Design)
     # Scaling keeps cubes from overflowing, and a power of two does it without rounding.
     scale = 2.0 ** (int(np.frexp(float(max(values.max(initial=0), -values.min(initial=0))))[1]) - 1)
     values = values / scale
+    design = design.blocked(values, codes)
     units = cells(codes, count, design)
     totals = units.gather(design.weigh(values))
     weight = units.by_group(units.weight)

@@ -89,6 +89,7 @@ def tabulate(prediction: Prediction, known_classes: tuple[str, ...], size: int, 
         (score, prediction.scores, "scores"),
         (columns.CONFIDENCE, prediction.confidence, "confidences"),
         (columns.NUMBER, prediction.numbers, "numbers"),
+        (columns.MEDIAN, prediction.medians, "medians"),
         (columns.LOW, prediction.low, "low ends"),
         (columns.HIGH, prediction.high, "high ends"),
     ):

@@ -1,0 +1,45 @@
+"""The tree and the linear model fitted for absolute error, which the median makes least."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+_MOST_CELLS = 2_000_000
+"""The linear model takes many rounds, so a large table is sampled."""
+_FEWEST_CASES, _MOST_CASES = 2_000, 20_000
+_MOST_ROUNDS, _MOST_SPARSE_ROUNDS, _LEAST_GAIN = 40, 8, 1e-4
+
+
+def _sampled(matrix: Any, outcomes: np.ndarray) -> tuple[Any, np.ndarray]:
+    width = matrix.nnz / len(outcomes) if sparse.issparse(matrix) else matrix.shape[1]
+    most = int(np.clip(_MOST_CELLS / max(width, 1), _FEWEST_CASES, _MOST_CASES))
+    rows = np.sort(np.random.default_rng(0).permutation(len(outcomes))[:most])
+    return matrix[rows], outcomes[rows]
+
+
+def median_tree(tree: Any, matrix: Any, outcomes: np.ndarray) -> Any:
+    """Of that tree's size. It splits on ranks, as scikit-learn's absolute error takes minutes on text."""
+    from sklearn.base import clone
+
+    fitted = clone(tree).fit(matrix, pd.Series(outcomes).rank())
+    leaves = fitted.apply(matrix)
+    for leaf in np.unique(leaves):
+        fitted.tree_.value[leaf] = np.median(outcomes[leaves == leaf])
+    return fitted
+
+
+def median_regression(matrix: Any, outcomes: np.ndarray) -> Any:
+    """Least absolute deviations, by iteratively reweighted ridge regression (Schlossmacher, 1973)."""
+    from sklearn.linear_model import Ridge
+
+    matrix, outcomes = _sampled(matrix, outcomes)
+    fitted, before = Ridge().fit(matrix, outcomes), np.inf
+    for _ in range(_MOST_SPARSE_ROUNDS if sparse.issparse(matrix) else _MOST_ROUNDS):
+        misses = np.abs(outcomes - fitted.predict(matrix))
+        if not 0 < (error := misses.mean()) < before * (1 - _LEAST_GAIN):
+            break
+        fitted = Ridge().fit(matrix, outcomes, sample_weight=error / np.maximum(misses, error / 1000))
+        before = error
+    return fitted
