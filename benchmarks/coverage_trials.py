@@ -78,19 +78,25 @@ def paired_root_means(world: World, factor: float) -> bool | None:
     return holds(means.paired_root_means((factor * first) ** 2, second**2, world.design), factor - 1)
 
 
-def skewed_root_means(world: World, tail: float, factor: float) -> bool | None:
-    """Claims, with a forecast of their true mean and one of that many times it."""
+def skewed_root_means(world: World, tail: float, *factors: float) -> bool | None:
+    """Claims, and two forecasts that are those multiples of their true mean."""
     usual = sizes(world.normal(), 0.5)
     claims, square = usual * sizes(world.normal(), tail), np.exp(0.25)
-    found = means.paired_root_means((factor * usual - claims) ** 2, (usual - claims) ** 2, world.design)
-    noise = np.expm1(tail**2)
-    return holds(found, sqrt(square * (noise + (factor - 1) ** 2)) - sqrt(square * noise))
+    found = means.paired_root_means(*((factor * usual - claims) ** 2 for factor in factors), world.design)
+    first, second = (sqrt(square * (np.expm1(tail**2) + (factor - 1) ** 2)) for factor in factors)
+    return holds(found, first - second)
 
 
 def r_squared(world: World, explained: float) -> bool | None:
     predicted = sqrt(explained) * world.normal()
     truth = predicted + sqrt(1 - explained) * world.normal()
     return holds(means.r_squared(truth, predicted, world.design), explained)
+
+
+def skewed_r_squared(world: World, tail: float) -> bool | None:
+    usual, square = sizes(world.normal(), 0.5), np.exp(0.25)
+    found = means.r_squared(usual * sizes(world.normal(), tail), usual, world.design)
+    return holds(found, (square - 1) / (square * np.exp(tail**2) - 1))
 
 
 def auc(world: World, prevalence: float, area: float) -> bool | None:
@@ -190,8 +196,9 @@ INTERVALS: Grid = {
     "Root mean square": (root_mean, [(0,), (0.5,), (1,)]),
     "Difference of means": (paired_means, [(0, 1.2), (1, 1.2), (1, 2)]),
     "Difference of roots": (paired_root_means, [(1.1,), (3,)]),
-    "Difference of roots, skewed outcome": (skewed_root_means, [(1, 0.5), (1, 1.5), (1.3, 0.7)]),
+    "Difference of roots, skewed outcome": (skewed_root_means, [(1, 0.5, 1), (1, 1.5, 1), (1.3, 0.7, 1)]),
     "R²": (r_squared, [(0.1,), (0.7,), (0.99,)]),
+    "R², skewed outcome": (skewed_r_squared, [(0.5,), (1,)]),
     "AUC": (auc, [(0.5, 0.6), (0.5, 0.9), (0.5, 0.99), (0.05, 0.75), (0.05, 0.97)]),
     "AUC, some positives hidden": (uneven_auc, [(0.5, 0.1), (0.1, 0.2)]),
     "Difference of AUCs": (
@@ -243,6 +250,7 @@ FALSE_ALARMS: Grid = {
     "Models differ: shares": (differs(paired_shares), [(0.7, 0.7), (0.98, 0.98)]),
     "Models differ: means": (differs(paired_means), [(0, 1), (1, 1)]),
     "Models differ: means of marks": (differs(paired_marks), [(0.7,), (0.95,)]),
+    "Models differ: roots, skewed outcome": (differs(skewed_root_means), [(0.5, 0.8, 1.2), (1, 0.5, 1.5)]),
     "Models differ: AUC": (differs(paired_auc), [(0.5, 0.7, 0.7), (0.05, 0.9, 0.9), (0.2, 0.5, None)]),
     "Models differ: counts": (
         differs(paired_counts),

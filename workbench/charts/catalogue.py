@@ -20,7 +20,8 @@ from workbench.domain.run import AS_SUPPLIED
 from workbench.results.evaluation import Evaluation
 from workbench.results.measures import Measure, main_measure, measures
 from workbench.results.performance.decisions import deciders
-from workbench.results.performance.over_time import date_columns, periods
+from workbench.results.performance.over_time import periods
+from workbench.domain.time_order import date_columns
 from workbench.results.selected_rows import Selected, applicable
 
 C = TypeVar("C", bound=Chart)

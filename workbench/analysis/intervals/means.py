@@ -1,12 +1,13 @@
 """Mean losses, their roots, their paired differences and R²."""
 
 from dataclasses import replace
-from math import exp, inf, isfinite, sqrt
+from math import exp, hypot, inf, isfinite, log1p, sqrt
 
 import numpy as np
+from scipy.special import ndtri
 
 from workbench.analysis import messages
-from workbench.analysis.intervals.common import ALPHA, bounded, wilson
+from workbench.analysis.intervals.common import ALPHA, bounded, normal_p, wilson
 from workbench.analysis.intervals.effective_sample import cells, effective_size, one_group
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.analysis.intervals.skewed_means import Sample, margins, summarise
@@ -116,6 +117,8 @@ def _unseen_tail(squares: np.ndarray, design: Design) -> float:
     """
     size = effective_size(squares, design)
     squares = squares if design.weights is None else squares[design.weights > 0]
+    if len(squares) < 2 or size <= 0:
+        return 0.0
     largest = int(sqrt(size) + 1e-6)
     count = min(max(round(len(squares) * largest / size), 1), len(squares) - 1)
     tail = np.partition(squares, -count - 1)[-count - 1 :]
@@ -138,7 +141,7 @@ def paired_root_means(
     n = len(first_squares)
     if design.total(n) <= 0:
         return Estimate.undefined(messages.no_cases(), n)
-    linear = []
+    linear, seen, whole = [], 0.0, 0.0
     for squares in (first_squares, second_squares):
         with np.errstate(invalid="ignore", over="ignore"):
             root = sqrt(max(design.average(squares), 0))
@@ -146,7 +149,22 @@ def paired_root_means(
             return Estimate.undefined(messages.not_finite(), n)
         # The tangent to the root: values per case whose mean is the root itself (the delta method).
         linear.append((np.asarray(squares, float) / root + root) / 2 if root else np.zeros(n))
-    return paired_means(linear[0], linear[1], design)
+        seen, whole = seen + root, whole + (root and sqrt(root**2 + _unseen_tail(squares, design)))
+    found = paired_means(linear[0], linear[1], design)
+    if found.value is None or found.low is None or found.high is None or found.low == found.high:
+        return found
+    # A sample that lacks the largest outcomes flatters whichever model predicts less.
+    gaps = linear[0] - linear[1] - found.value
+    lean = _unseen_tail(gaps.clip(0), design) - _unseen_tail((-gaps).clip(0), design)
+    down, up = found.value - found.low, found.high - found.value
+    wider = hypot(down, min(lean, 0)), hypot(up, max(lean, 0))
+    before, after = (down, wider[0]) if found.value > 0 else (up, wider[1])
+    p = found.p if after == before else normal_p(float(ndtri(max(found.p or 0, 1e-300) / 2)) * before, after)
+    low, high = found.value - wider[0], found.value + wider[1]
+    if low < 0 < high:
+        p = max(p or 0, ALPHA)
+    # Such errors would also add to both means, which brings their roots closer together.
+    return bounded(found.value, min(low, low * seen / whole), max(high, high * seen / whole), n, UNBOUNDED, p)
 
 
 def r_squared(truth: np.ndarray, predicted: np.ndarray, design: Design = PLAIN) -> Estimate:
@@ -167,5 +185,9 @@ def r_squared(truth: np.ndarray, predicted: np.ndarray, design: Design = PLAIN) 
     shift = mean(errors / error - spreads / spread if error else errors, design)
     if shift.low is None or shift.high is None:
         return Estimate(1 - unexplained, n=n, note=messages.too_few_for_interval())
-    low, high = 1 - unexplained * exp(min(shift.high, 50)), 1 - unexplained * exp(shift.low)
+    # An extreme outcome that the sample lacks adds to the spread, and to the error unless it is foreseen.
+    missed, unseen = (_unseen_tail(squares, design) for squares in (errors, spreads))
+    worse = hypot(shift.high, log1p(missed / error) - log1p(missed / spread)) if error else 0.0
+    better = hypot(shift.low, log1p(max(unseen - missed, 0) / (spread + missed)))
+    low, high = 1 - unexplained * exp(min(worse, 50)), 1 - unexplained * exp(-better)
     return bounded(1 - unexplained, low, high, n, (-inf, 1.0)).noted(shift.note)

@@ -16,10 +16,12 @@ class Adjusted:
     """`values` has one entry per item, NaN if unrated; they can lie a little outside the scale.
 
     `offsets` has one per rater: how far they rate above the panel's average on the same items.
+    `ratings` are those that were given, each less its rater's habit.
     """
 
     values: np.ndarray
     offsets: list[Estimate]
+    ratings: np.ndarray
 
 
 def remove_rater_effects(
@@ -51,19 +53,21 @@ def remove_rater_effects(
         return Adjusted(
             np.where(sizes > 0, by_item(values), np.nan),
             [Estimate.undefined(messages.rater_shares_few_items(), int(n)) for n in shared],
+            values,
         )
 
     noise = residuals @ residuals / freedom
     applied = _shrunk(information, pulls, offsets[shared > 0], np.diag(inverse)[shared > 0], noise)[raters]
-    adjusted = by_item(values - (applied - applied.mean()))
+    ratings = values - (applied - applied.mean())
 
     # An erratic rater's own scatter widens their interval; a steady rater's never narrows it.
     own = np.bincount(raters, residuals**2, rater_count) / np.maximum(np.diag(information), 1e-12)
     own *= np.trace(information) / freedom
     errors = np.sqrt(np.maximum(np.diag(inverse), 0) * np.maximum(own, noise))
     return Adjusted(
-        np.where(sizes > 0, adjusted, np.nan),
+        np.where(sizes > 0, by_item(ratings), np.nan),
         [_offset(*each, freedom) for each in zip(offsets, errors, shared.tolist(), strict=True)],
+        ratings,
     )
 
 

@@ -1,15 +1,14 @@
 """The cases in calendar periods, and how stable each model's scores are across them."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from workbench.analysis import population_stability
+from workbench.domain import time_order
 from workbench.domain.estimate import Estimate
 from workbench.domain.selection import InPeriod
-from workbench.domain.setup import Setup
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance import messages
 from workbench.results.scored_set import ScoredSet
@@ -20,7 +19,6 @@ MOVED = 0.1
 LENGTHS = {"h": "Hours", "D": "Days", "W": "Weeks", "M": "Months", "Q": "Quarters", "Y": "Years"}
 _SPELLING = {"h": "%d %b %H:00", "D": "%d %b %Y", "W": "%d %b %Y", "M": "%b %Y", "Q": "Q%q %Y", "Y": "%Y"}
 _MOST, _USUAL_MOST, _ENOUGH_CASES = 120, 26, 150
-_OF_BIRTH = re.compile(r"birth|(?<![a-z])(dob|born)(?![a-z])", re.IGNORECASE)
 _BINS = 10
 
 
@@ -50,27 +48,14 @@ class Periods:
         )
 
 
-def date_columns(setup: Setup) -> list[str]:
-    """Those that look like a person's own date, such as of birth, come last."""
-    found = [column.name for column in setup.columns if column.kind == "date"]
-    return sorted(found, key=lambda name: bool(_OF_BIRTH.search(name)))
-
-
 def timeline(evaluation: Evaluation) -> Periods | None:
-    """The periods by which earlier and later cases are told apart. Dates of birth cannot do that."""
-    column = next((name for name in date_columns(evaluation.setup) if not _OF_BIRTH.search(name)), None)
+    """The periods by which earlier and later cases are told apart."""
+    column = time_order.time_column(evaluation.setup)
     return None if column is None else periods(evaluation, column)
 
 
 def moments_of(evaluation: Evaluation, column: str) -> np.ndarray:
-    """A column of dates, with NaT for anything else."""
-
-    def read() -> np.ndarray:
-        codes, distinct = pd.factorize(evaluation.cases.frame[column])
-        dates = pd.to_datetime(distinct.astype("str"), errors="coerce", format="ISO8601", utc=True)
-        return np.append(dates.tz_localize(None).to_numpy().astype("M8[s]"), np.datetime64("NaT", "s"))[codes]
-
-    return evaluation.memo(f"moments of {column}", read)
+    return evaluation.memo(f"moments of {column}", lambda: time_order.moments(evaluation.cases.frame[column]))
 
 
 def _stray(moments: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ from workbench.analysis.intervals.common import ALPHA
 from workbench.analysis.intervals.group_comparisons import holm
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.analysis.ratings import pairwise_preferences, rater_effects
+from workbench.analysis.ratings.rater_sampling import RatedMean, rater_error, with_raters
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases, Labels
 from workbench.domain.estimate import Estimate
@@ -60,7 +61,7 @@ class Ratings:
         self.long, self.values = cache(self._long), cache(self._values)
         self.of_items, self.adjusted = cache(self._of_items), cache(self._adjusted)
         self.caution, self.raters_of = cache(self._caution), cache(self._raters_of)
-        self.coverage = cache(self._coverage)
+        self.coverage, self._sides = cache(self._coverage), cache(self._list_sides)
         self.differences, self._choices = cache(self._differences), cache(self._list_choices)
 
     @cached_property
@@ -170,6 +171,42 @@ class Ratings:
                     count[item.row] += 1
         return np.where(count, total / np.maximum(count, 1), np.nan)
 
+    def _list_sides(self, key: str, model: str, drawn: str, rival: str | None) -> np.ndarray:
+        """For each item, 1 or -1 where the model's answer is its first or second, and 0 where it counts for none."""
+        found = np.zeros(len(self.items), int)
+        for place, item in enumerate(self.items):
+            met = rival is None or any(rival in answer.models for answer in item.answers)
+            if met and item.drawn == drawn and self.settled(item, key) is None:
+                found[place] = sum(1 - 2 * side for side, each in enumerate(item.answers) if model in each.models)
+        return found
+
+    def behind(
+        self,
+        key: str,
+        model: str,
+        rows: Rows = ALL,
+        drawn: str = "random",
+        *,
+        adjusted: bool = False,
+        rival: str | None = None,
+    ) -> RatedMean:
+        """The raters' own ratings in a model's mean over those cases. With a rival, only against it."""
+        long, rated = self.long(key), np.isfinite(self.values(key, model, drawn))
+        row = np.array([item.row for item in self.items], int)[long.item]
+        side, wanted = self._sides(key, model, drawn, rival)[long.item], np.zeros(len(self.cases), bool)
+        wanted[rows] = True
+        kept = (side != 0) & wanted[row]
+        adjusted = adjusted and bool(len(row)) and not self.measures[key].paired
+        value = (self.adjusted(key).ratings if adjusted else long.number)[kept]
+        row, weight = row[kept], 1 / np.bincount(long.item)[long.item[kept]]
+        weight = weight / np.bincount(row, weight)[row]
+        return RatedMean(
+            row if self.cases.units is None else self.cases.units[row],
+            long.rater[kept],
+            np.where(side[kept] > 0, value, 1 - value),
+            self.design(rated).take(row).weigh(weight) if drawn == "random" else weight,
+        )
+
     def design(self, rated: np.ndarray) -> Design:
         return stratified(self.strata, Design(units=self.cases.units), rated)
 
@@ -221,7 +258,8 @@ class Ratings:
         if self.rubric.question(key) is None:
             found = proportions.share(values[rows] > 0, design)
         else:
-            found = means.mean(values[rows], design, bounds=self.measures[key].bounds)
+            bounds, raters = self.measures[key].bounds, rater_error(self.behind(key, model, rows, drawn))
+            found = with_raters(means.mean(values[rows], design, bounds=bounds), raters, bounds)
         return found.noted(self.caution(key, model)) if drawn == "random" else found
 
     def _raters_of(self, key: str, model: str) -> set[int]:
@@ -241,7 +279,9 @@ class Ratings:
         design = self.design(both).take(rows)
         if self.rubric.question(key) is None:
             return proportions.paired_shares(one[rows] > 0, other[rows] > 0, design)
-        return difference(one[rows], other[rows], design, self.measures[key].bounds)
+        low, high = bounds = self.measures[key].bounds
+        raters = rater_error(*(self.behind(key, model, rows, adjusted=True) for model in (first, second)))
+        return with_raters(difference(one[rows], other[rows], design, bounds), raters, (low - high, high - low))
 
     def _list_choices(self, key: str) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """Each side-by-side item drawn at random: its two models, the first's score, and its case."""
@@ -262,15 +302,21 @@ class Ratings:
         won, rows = np.where(first == one, outcome, 1 - outcome)[met], rows[met]
         design = self.design(np.isin(np.arange(len(self.cases)), rows)).take(rows)
         if design.weights is None:
-            return pairwise_preferences.win_rate(won, design.units)
-        return replace(
-            means.mean(won, design, bounds=(0.0, 1.0)), p=difference(won, 1 - won, design, (0, 1)).p
-        )
+            found = pairwise_preferences.win_rate(won, design.units)
+        else:
+            found = means.mean(won, design, bounds=(0.0, 1.0))
+            found = replace(found, p=difference(won, 1 - won, design, (0, 1)).p)
+        return with_raters(found, rater_error(self.behind(key, model, rival=rival)), (0.0, 1.0), 0.5)
 
     def ranking(self, key: str) -> list[Estimate]:
         first, second, outcome, rows = self._choices(key)
         units = rows if self.cases.units is None else self.cases.units[rows]
         found = pairwise_preferences.bradley_terry(first, second, outcome, len(self.models), units)
+        # A strength is against the average model, itself included, so it moves less than the share of wins.
+        for place, model in enumerate(self.models):
+            raters = rater_error(self.behind(key, model))
+            raters = replace(raters, error=raters.error * (1 - 1 / len(self.models)))
+            found[place] = with_raters(found[place], raters, (0.0, 1.0))
         note = messages.groups_count_equally() if self.strata else NO_MESSAGE
         return [each.noted(note) if each.defined else each for each in found]
 

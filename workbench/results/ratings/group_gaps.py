@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.analysis.intervals import group_comparisons
 from workbench.analysis.intervals.common import ALPHA
+from workbench.analysis.ratings.rater_sampling import rater_error
 from workbench.domain.cases import Labels
 from workbench.domain.estimate import Estimate
 from workbench.results.ratings.figures import Ratings
@@ -49,6 +50,11 @@ def _gap(
     high, low = ((labels.names[c], ratings.estimate(key, model, r)) for c, r in zip(pair, rows, strict=True))
     if (high[1].value or 0) <= (low[1].value or 0):
         return None
+    if ratings.rubric.question(key):
+        # One rater's quarrel with one group is no gap that other raters would find.
+        raters = rater_error(*(ratings.behind(key, model, each, adjusted=True) for each in rows))
+        if raters.reach() >= (high[1].value or 0) - (low[1].value or 0):
+            return None
     asked = [key] if ratings.rubric.question(key) else [each.key for each in ratings.critical_questions]
     code_of = labels.codes[[item.row for item in ratings.items]]
     one, other = (

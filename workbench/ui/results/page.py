@@ -10,7 +10,7 @@ from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.selection import InBins, Selection
 from workbench.results.evaluation import ModelEntry
-from workbench.results.performance.over_time import date_columns
+from workbench.domain.time_order import date_columns
 from workbench.ui import messages
 from workbench.ui.page import Page
 from workbench.ui.plots.card import ChartCard, Legend

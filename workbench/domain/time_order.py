@@ -1,0 +1,102 @@
+"""The order of the cases in time: by their dates, or else as the file has them."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from workbench.domain.cases import Cases, as_floats
+from workbench.domain.setup import Column, Setup
+
+OF_BIRTH = re.compile(r"birth|(?<![a-z])(dob|born)(?![a-z])", re.IGNORECASE)
+_OF_TIME = re.compile(
+    r"(?<![a-z])(t|time|timestamp|date|hour|day|week|month|quarter|year|yr|period|step)(?![a-z])", re.IGNORECASE
+)
+_MOST_LOOKED_AT = 20_000
+_SORTED = 0.9
+"""The share of its steps that go one way, in a column that the file is sorted by, perhaps after another."""
+_FEWEST_STEPS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class TimeOrder:
+    """`times` are integers from 0, and cases may share one."""
+
+    times: np.ndarray
+    runs: np.ndarray | None = None
+    """Where the order is only the file's: a code for each stretch of rows that it keeps together, such as a shop's."""
+
+    def take(self, rows: np.ndarray | slice) -> "TimeOrder":
+        return TimeOrder(self.times[rows], None if self.runs is None else self.runs[rows])
+
+
+def date_columns(setup: Setup) -> list[str]:
+    """Those that look like a person's own date, such as of birth, come last."""
+    found = [column.name for column in setup.columns if column.kind == "date"]
+    return sorted(found, key=lambda name: bool(OF_BIRTH.search(name)))
+
+
+def time_column(setup: Setup) -> str | None:
+    """The dates by which earlier and later cases are told apart. Dates of birth cannot do that."""
+    return next((name for name in date_columns(setup) if not OF_BIRTH.search(name)), None)
+
+
+def moments(values: pd.Series) -> np.ndarray:
+    """A column of dates, with NaT for anything else."""
+    codes, distinct = pd.factorize(values)
+    dates = pd.to_datetime(distinct.astype("str"), errors="coerce", format="ISO8601", utc=True)
+    return np.append(dates.tz_localize(None).to_numpy().astype("M8[s]"), np.datetime64("NaT", "s"))[codes]
+
+
+def _by_dates(values: pd.Series) -> TimeOrder | None:
+    found = moments(values)
+    blank = np.isnat(found)
+    times, distinct = pd.factorize(found, sort=True)
+    if len(distinct) < 2:
+        return None
+    # Cases without a date are each a time of their own, after the rest.
+    times[blank] = len(distinct) + np.arange(blank.sum())
+    return TimeOrder(times.astype(np.int32))
+
+
+def _sorted_by(column: Column, values: pd.Series) -> bool:
+    """Whether the rows follow a quantity that is no clock and no counter."""
+    if column.kind not in ("number", "date") or column.role == "id":
+        return False
+    head = values.iloc[:_MOST_LOOKED_AT]
+    steps = np.diff(moments(head).astype(float) if column.kind == "date" else as_floats(head))
+    up, down = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+    if up + down < _FEWEST_STEPS or max(up, down) < _SORTED * (up + down):
+        return False
+    counter = np.count_nonzero(np.abs(steps) == 1) >= _SORTED * len(steps)
+    return column.role in ("outcome", "answers") or not (counter or _OF_TIME.search(column.name))
+
+
+def _changes(values: pd.Series) -> np.ndarray | None:
+    """Where the value changes, if each value's rows stand together, and are several."""
+
+    def together(part: pd.Series) -> np.ndarray | None:
+        steps = np.diff(pd.factorize(part, use_na_sentinel=False)[0])
+        return steps > 0 if (steps >= 0).all() and 2 * np.count_nonzero(steps) < len(part) else None
+
+    return None if together(values.iloc[:_MOST_LOOKED_AT]) is None else together(values)
+
+
+def time_order(cases: Cases, *, by_rows: bool) -> TimeOrder | None:
+    """None where there are no dates, and the rows are not `by_rows` or were plainly sorted by something else."""
+    setup, frame = cases.setup, cases.frame
+    if (name := time_column(setup)) in frame.columns and (dated := _by_dates(frame[name])):
+        return dated
+    # Rows of one unit often stand together, and are allowed for already.
+    if not by_rows or cases.units is not None:
+        return None
+    starts = np.zeros(len(frame), dtype=bool)
+    for column in (each for each in setup.columns if each.name in frame.columns):
+        if _sorted_by(column, frame[column.name]):
+            return None
+        if not _OF_TIME.search(column.name) and (changes := _changes(frame[column.name])) is not None:
+            if column.role in ("outcome", "answers") and changes.any():
+                return None
+            starts[1:] |= changes
+    return TimeOrder(np.arange(len(frame), dtype=np.int32), np.cumsum(starts, dtype=np.int32))
