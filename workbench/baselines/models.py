@@ -37,7 +37,9 @@ def _frequencies(training: TrainingData, fold: int) -> np.ndarray:
     return counts / counts.sum()
 
 
-def _class_prediction(training: TrainingData, size: int, chances: Callable[[slice], np.ndarray]) -> Prediction:
+def _class_prediction(
+    training: TrainingData, size: int, chances: Callable[[slice], np.ndarray]
+) -> Prediction:
     """`chances` gives them for some of the cases. Where all would be too many, only the highest are kept."""
     count = len(training.classes)
     if count <= 2 or count * len(training.case_folds) <= _MOST_PROBABILITIES:
@@ -63,8 +65,12 @@ class _Blind:
         else:
             parts = (training.outcomes[training.fold != fold] for fold in range(folds.max() + 1))
             self._usual = np.array([(part.mean(), np.median(part)) for part in parts])
-        usual = "most common outcome" if training.classes else "mean outcome, or for absolute error the median"
-        what = "Guesses each outcome as often as it occurs." if self._random else f"Always answers the {usual}."
+        usual = (
+            "most common outcome" if training.classes else "mean outcome, or for absolute error the median"
+        )
+        what = (
+            "Guesses each outcome as often as it occurs." if self._random else f"Always answers the {usual}."
+        )
         self.info = ModelInfo(description=what, inputs=())
 
     def predict(self, cases: pd.DataFrame) -> Prediction:
@@ -94,7 +100,9 @@ class _Fitted:
         self._features = Features(training.inputs, training.kinds)
         matrix = self._features.matrix(training.inputs)
         self._fits = {fold: self._fit(name, matrix, np.flatnonzero(training.fold != fold)) for fold in folds}
-        self._median_fits = {} if training.classes else {fold: self._fit_median(name, matrix, fold) for fold in folds}
+        self._median_fits = (
+            {} if training.classes else {fold: self._fit_median(name, matrix, fold) for fold in folds}
+        )
         notes: list[Message] = []
         if name == baselines.RULE:
             what = "A decision tree that asks at most three questions."
@@ -118,7 +126,11 @@ class _Fitted:
             estimator = linear_model.Ridge()
         elif (classes := len(np.unique(outcomes))) < 2:
             estimator = dummy.DummyClassifier()
-        elif classes * matrix.shape[1] > _MOST_COEFFICIENTS and classes > 100 or classes * len(rows) > _MOST_PROBABILITIES:
+        elif (
+            classes * matrix.shape[1] > _MOST_COEFFICIENTS
+            and classes > 100
+            or classes * len(rows) > _MOST_PROBABILITIES
+        ):
             estimator = LargeLogistic()
         else:
             estimator = linear_model.LogisticRegression(max_iter=200)
@@ -131,7 +143,9 @@ class _Fitted:
         given = matrix[rows], self._training.outcomes[rows]
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return median_tree(self._fits[fold], *given) if name == baselines.RULE else median_regression(*given)
+            return (
+                median_tree(self._fits[fold], *given) if name == baselines.RULE else median_regression(*given)
+            )
 
     def _rule_lines(self, fitted: Any, node: int, path: list[str]) -> list[Message]:
         tree = fitted.tree_
@@ -152,7 +166,9 @@ class _Fitted:
         training, matrix = self._training, self._features.matrix(cases)
         folds = training.folds_of(cases.index.to_numpy())
         if training.classes:
-            return _class_prediction(training, len(cases), lambda part: self._chances(matrix[part], folds[part]))
+            return _class_prediction(
+                training, len(cases), lambda part: self._chances(matrix[part], folds[part])
+            )
         means, medians = np.zeros((2, len(cases)))
         for fold, fitted in self._fits.items():
             if len(rows := np.flatnonzero(folds == fold)):

@@ -11,7 +11,8 @@ from workbench.domain.setup import Column, Setup
 
 OF_BIRTH = re.compile(r"birth|(?<![a-z])(dob|born)(?![a-z])", re.IGNORECASE)
 _OF_TIME = re.compile(
-    r"(?<![a-z])(t|time|timestamp|date|hour|day|week|month|quarter|year|yr|period|step)(?![a-z])", re.IGNORECASE
+    r"(?<![a-z])(t|time|timestamp|date|hour|day|week|month|quarter|year|yr|period|step)(?![a-z])",
+    re.IGNORECASE,
 )
 _MOST_LOOKED_AT = 20_000
 _SORTED = 0.9

@@ -69,7 +69,9 @@ def in_time(scored: Scored, order: TimeOrder | None) -> Scored:
     if order is None:
         return scored
     scored = replace(scored, order=order)
-    return replace(scored, design=replace(scored.design, times=order.times)) if _correlated(scored) else scored
+    return (
+        replace(scored, design=replace(scored.design, times=order.times)) if _correlated(scored) else scored
+    )
 
 
 def paired_design(first: Scored, second: Scored) -> Design:

@@ -189,7 +189,9 @@ def _jackknife(
     all_negatives, all_positives = negatives.sum(), positives.sum()
     lost = sums(units, design.weigh((places - value) * np.where(positive, all_negatives, all_positives)))
     if (negatives * positives).any():  # A unit's own pairs were counted twice.
-        own = sum(sign * _pairs_within(r, positive, units, design) for sign, r in zip((1, -1), models, strict=False))
+        own = sum(
+            sign * _pairs_within(r, positive, units, design) for sign, r in zip((1, -1), models, strict=False)
+        )
         lost -= own - value * negatives * positives
     moves = (lost / ((all_negatives - negatives) * (all_positives - positives)))[negatives + positives > 0]
     variance = float(moves.var()) * (len(moves) - 1)
@@ -219,7 +221,9 @@ def _newcombe(ranks: np.ndarray, positive: np.ndarray, design: Design) -> tuple[
             least, jackknife = jackknife.sizes, None
             negatives, positives = np.minimum(least, class_sizes(places, positive, design)).tolist()
         else:
-            negatives, positives = (jackknife.sizes if jackknife else class_sizes(places, positive, design)).tolist()
+            negatives, positives = (
+                jackknife.sizes if jackknife else class_sizes(places, positive, design)
+            ).tolist()
     others = max((negatives + positives) / 2 - 1, 0)
 
     def variance(area: float) -> float:

@@ -1,11 +1,14 @@
 """How much more evidence would settle a verdict, and intervals that allow for several looks."""
 
 from dataclasses import replace
+from math import sqrt
 
-from scipy.special import ndtri
+from scipy.special import ndtri, stdtrit
 
-from workbench.analysis.intervals.common import TAIL, Z
+from workbench.analysis.intervals.common import TAIL, Z, edge
 from workbench.domain.estimate import Estimate
+
+POWER = 0.8
 
 
 def widened(estimate: Estimate, looks: int) -> Estimate:
@@ -18,16 +21,31 @@ def widened(estimate: Estimate, looks: int) -> Estimate:
     )
 
 
-def growth_needed(estimate: Estimate, limit: float, *, share: bool) -> float | None:
-    """How many times the cases would put the limit outside the interval, if the value stayed as it is."""
+def growth_needed(estimate: Estimate, limit: float, *, share: bool, units: int | None = None) -> float | None:
+    """How many times the evidence would settle it four times in five, if the value is the truth.
+
+    With `units`, it is their number that must grow, and part of the width is only the price of having few.
+    """
     value = estimate.value
     if value is None or estimate.low is None or estimate.high is None or abs(value - limit) < 1e-12:
         return None
     end = estimate.low if value > limit else estimate.high
-    growth = ((value - end) / (value - limit)) ** 2
-    if not share:
-        return growth
-    # A score interval takes its variance at its own end, which matters near 0 and 1.
-    if not 0 < limit < 1:
+    # Standard errors, as parts of the distance to the limit: were the limit the truth, and were the value.
+    at_limit = at_value = abs((value - end) / (value - limit)) / Z
+    if share and not 0 < limit < 1:
         return None
-    return growth * limit * (1 - limit) / (end * (1 - end)) if 0 < end < 1 else growth
+    if (
+        share and 0 < end < 1
+    ):  # A score interval takes its variance at its own end, which matters near 0 and 1.
+        at_limit *= sqrt(limit * (1 - limit) / (end * (1 - end)))
+        at_value *= sqrt(value * (1 - value) / (end * (1 - end)))
+    if units is None or units < 2:
+        return (Z * at_limit + float(ndtri(POWER)) * at_value) ** 2
+    price = float(stdtrit(units - 1, 1 - TAIL)) / Z
+
+    def enough(growth: float) -> bool:
+        freedom = units * growth - 1
+        reach = stdtrit(freedom, 1 - TAIL) * at_limit + stdtrit(freedom, POWER) * at_value
+        return bool(reach / price <= sqrt(growth))
+
+    return edge(enough, max(4 * (Z * at_limit + at_value) ** 2, 1), 1)

@@ -68,7 +68,9 @@ def rater_error(first: RatedMean, second: RatedMean | None = None) -> RaterError
     return RaterError(sqrt(variance) if variance > 1e-20 else 0.0, max(1 / float(load @ load) - 1, 1.0))
 
 
-def with_raters(found: Estimate, raters: RaterError, bounds: tuple[float, float], even: float = 0.0) -> Estimate:
+def with_raters(
+    found: Estimate, raters: RaterError, bounds: tuple[float, float], even: float = 0.0
+) -> Estimate:
     """An estimate for these raters, widened to hold for raters like them. Its p-value tests against `even`."""
     value, low, high = found.value, found.low, found.high
     if value is None or low is None or high is None or not raters.error:

@@ -177,7 +177,9 @@ class Ratings:
         for place, item in enumerate(self.items):
             met = rival is None or any(rival in answer.models for answer in item.answers)
             if met and item.drawn == drawn and self.settled(item, key) is None:
-                found[place] = sum(1 - 2 * side for side, each in enumerate(item.answers) if model in each.models)
+                found[place] = sum(
+                    1 - 2 * side for side, each in enumerate(item.answers) if model in each.models
+                )
         return found
 
     def behind(
@@ -281,7 +283,9 @@ class Ratings:
             return proportions.paired_shares(one[rows] > 0, other[rows] > 0, design)
         low, high = bounds = self.measures[key].bounds
         raters = rater_error(*(self.behind(key, model, rows, adjusted=True) for model in (first, second)))
-        return with_raters(difference(one[rows], other[rows], design, bounds), raters, (low - high, high - low))
+        return with_raters(
+            difference(one[rows], other[rows], design, bounds), raters, (low - high, high - low)
+        )
 
     def _list_choices(self, key: str) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """Each side-by-side item drawn at random: its two models, the first's score, and its case."""

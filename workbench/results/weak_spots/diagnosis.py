@@ -14,11 +14,13 @@ from workbench.domain.estimate import Estimate
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.weak_spots.label_errors import stated_error
 from workbench.results.weak_spots.slicing import Slicer
-from workbench.tasks.metrics import Mean
+from workbench.tasks.metrics import Mean, RootMean
 from workbench.tasks.scored import Scored
 
 MATERIAL = 1.25
 """With enough cases any difference is beyond chance. One counts here from a quarter more loss."""
+_MATERIAL_BIAS = 0.5
+"""As a share of the slice's average error."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +64,7 @@ class Sign:
     figure: Estimate = field(default_factory=lambda: Estimate(None))
     """What the slice's loss is set against."""
     gain: Estimate = field(default_factory=lambda: Estimate(None))
-    """How much the remedy lowers the loss in the slice."""
+    """How much the remedy lowers the loss in the slice; for a bias, the root mean square error."""
 
 
 class Diagnosis:
@@ -165,7 +167,10 @@ class Diagnosis:
         change = main.compare(rival.scored, self.own.scored, rows)
         lead = change if main.better > 0 else change.negated()
         pair = (self.own.who.name, rival.who.name)
-        if any(spec.threshold is not None for spec in setup.models if spec.name in pair):
+        # Likewise, a rival can lower the absolute error of a skewed outcome by predicting too little.
+        if isinstance(main, RootMean) or any(
+            spec.threshold is not None for spec in setup.models if spec.name in pair
+        ):
             return lead.above(0)
         return lead.value is None or lead.value >= 0
 
@@ -186,13 +191,15 @@ class Diagnosis:
 
     @cached_property
     def shift(self) -> float:
-        """The typical amount by which it predicted too much in this slice, on the searched half."""
-        return float(np.median(self._errors(self._tried)))
+        """The mean amount by which it predicted too much in this slice, on the searched half."""
+        return float(np.mean(self._errors(self._tried)))
 
     def _biased(self) -> Sign | None:
         if not (self._evaluation.task.numeric and len(self._tried) and len(self.here)):
             return None
         errors, design = self._errors(self.here), self._design(self.here)
-        gain = confirmation.saving(np.abs(errors), np.abs(errors - self.shift), design)
-        matters = self._matters(float(np.abs(errors - self.shift).mean()))
-        return Sign(confirmation.p_above_zero(gain) if matters else 1.0, means.mean(errors, design), gain)
+        bias = means.paired_means(errors, np.zeros(len(errors)), design)
+        confirmed = bias if self.shift > 0 else bias.negated()
+        matters = (confirmed.value or 0) > _MATERIAL_BIAS * np.abs(errors).mean()
+        gain = means.paired_root_means(errors**2, (errors - self.shift) ** 2, design)
+        return Sign(confirmation.p_above_zero(confirmed) if matters else 1.0, bias, gain)
