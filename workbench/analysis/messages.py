@@ -216,3 +216,8 @@ def judge_skipped_unrated() -> str:
 @note
 def judge_does_not_track() -> str:
     return "The judge does not track people’s ratings here, so it adds nothing."
+
+
+@note
+def raters_differ() -> str:
+    return "Most of this range is because the raters differ. More raters would narrow it; more cases hardly."

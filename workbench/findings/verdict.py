@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from workbench.domain.criterion import EVERY_SCENARIO, Criterion, Verdict
 from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE, Message, Severity, joined
@@ -127,6 +129,11 @@ def _remedy(evaluation: Evaluation, judged: CriterionResult, look: CriterionFigu
     if whole and whole.rows - len(evaluation.cases) >= more:
         return joined(_luck(look), messages.full_run_would_settle(leaning))
     rated = bool(judged.measure and judged.measure.rated)
+    cases, unit = evaluation.cases, evaluation.setup.only("unit")
+    if unit and unit in cases.unit_columns and cases.units is not None and not rated:
+        present = len(np.unique(cases.units))
+        further = -(-more * present // len(cases))
+        return joined(_luck(look), messages.more_units_would_settle(further, unit, present, leaning))
     return joined(_luck(look), messages.more_cases_would_settle(more, rated, leaning))
 
 

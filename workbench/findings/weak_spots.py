@@ -84,7 +84,7 @@ def _tried(spot: WeakSpot) -> Message:
     if "rival" in spot.faults and spot.rival:
         return advice.use_rival(spot.rival, spot.loss, spot.unit, spot.signs["rival"].gain)
     if "bias" in spot.faults:
-        return advice.correct_shift(spot.shift, spot.loss, spot.unit, spot.signs["bias"].gain)
+        return advice.correct_shift(spot.shift, "root mean square error", spot.unit, spot.signs["bias"].gain)
     if spot.inside.n > _MOST_FOR_A_PERSON * spot.overall.n:
         return NO_MESSAGE
     portion = spot.inside.n / spot.overall.n

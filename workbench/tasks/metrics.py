@@ -14,6 +14,7 @@ from workbench.domain.number_format import Unit
 from workbench.tasks import messages
 from workbench.tasks.glossary import Term
 from workbench.tasks.scored import MOST_KEPT, Rows, Scored, split, within
+from workbench.tasks.serial_errors import paired_design
 
 NO_CASES = messages.no_scored_cases()
 
@@ -152,7 +153,7 @@ class Share(PerCase):
         return proportions.share(self.values(scored)[rows], scored.design.take(rows))
 
     def by_group(self, scored: Scored, rows: Rows, codes: np.ndarray, count: int) -> list[Estimate]:
-        if self.lacking(scored) or not scored.answered.all():
+        if self.lacking(scored) or not scored.answered.all() or scored.design.times is not None:
             return super().by_group(scored, rows, codes, count)
         rows = within(rows, self.eligible(scored))
         found = proportions.shares_by(self.values(scored)[rows], codes[rows], count, scored.design.take(rows))
@@ -167,7 +168,7 @@ class Share(PerCase):
 
     def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
         return proportions.paired_shares(
-            self.values(first)[rows], self.values(second)[rows], first.design.take(rows)
+            self.values(first)[rows], self.values(second)[rows], paired_design(first, second).take(rows)
         )
 
 
@@ -198,7 +199,7 @@ class Mean(PerCase):
 
     def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
         values = _without_rounding(self.values(first)[rows], self.values(second)[rows])
-        return means.paired_means(*values, first.design.take(rows))
+        return means.paired_means(*values, paired_design(first, second).take(rows))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -235,7 +236,7 @@ class RootMean(Metric):
 
     def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
         squares = _without_rounding(self._squares(first, rows), self._squares(second, rows))
-        return means.paired_root_means(*squares, first.design.take(rows))
+        return means.paired_root_means(*squares, paired_design(first, second).take(rows))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -263,7 +264,7 @@ class FromCounts(Metric):
 
     def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
         assert first.answer is not None and second.answer is not None
-        answers, design = (first.answer[rows], second.answer[rows]), first.design.take(rows)
+        answers, design = (first.answer[rows], second.answer[rows]), paired_design(first, second).take(rows)
         return confusion_metrics.paired_from_counts(
             self.name, first.truth[rows], *answers, design, positive=self.positive
         )
@@ -290,7 +291,7 @@ class Auc(Metric):
 
     def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
         assert first.happened is not None
-        design = first.design.take(rows)
+        design = paired_design(first, second).take(rows)
         return roc_auc.paired_auc(first.ranks[rows], second.ranks[rows], first.happened[rows], design)
 
 

@@ -186,6 +186,10 @@ def _jackknife(
     fewest = min(np.count_nonzero(negatives), np.count_nonzero(positives))
     if fewest < 2:
         return None
+    some = np.zeros(len(negatives), np.intp)
+    some[units] = np.arange(len(units))
+    if all((each == each[some[units]]).all() for each in (positive, *models)):
+        return None  # Each unit is copies of one case.
     all_negatives, all_positives = negatives.sum(), positives.sum()
     lost = sums(units, design.weigh((places - value) * np.where(positive, all_negatives, all_positives)))
     if (negatives * positives).any():  # A unit's own pairs were counted twice.

@@ -12,8 +12,10 @@ from math import hypot, sqrt
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
+from workbench.analysis import messages
 from workbench.analysis.intervals.common import TAIL, Z, bounded, edge
 from workbench.domain.estimate import Estimate
+from workbench.domain.message import NO_MESSAGE
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,5 +85,6 @@ def with_raters(
             return hypot(towards * float(ndtri(tail)) / Z, raters.reach(tail)) >= lead
 
         p = max(p, 10 ** -edge(holds_even, 30.0, 0.0))
+    note = messages.raters_differ() if raters.reach() > (high - low) / 2 else NO_MESSAGE
     low, high = value - hypot(value - low, raters.reach()), value + hypot(high - value, raters.reach())
-    return replace(bounded(value, low, high, found.n, bounds), p=p, note=found.note)
+    return replace(bounded(value, low, high, found.n, bounds), p=p, note=found.note).noted(note)

@@ -116,6 +116,14 @@ def _rounded_up(count: int) -> int:
 
 
 @note
+def more_units_would_settle(more: int, column: str, present: int, leaning: Verdict) -> str:
+    return (
+        f"It needs more different values of {quoted(column)}, rather than more cases from these {present:,}. "
+        f"About {_rounded_up(more):,} more would settle it; it leans towards {leaning}."
+    )
+
+
+@note
 def more_cases_would_settle(more: int, rated: bool, leaning: Verdict) -> str:
     cases = "rated cases" if rated else "cases"
     needed = f"A few more {cases} may" if more < _A_FEW else f"About {_rounded_up(more):,} more {cases} would"

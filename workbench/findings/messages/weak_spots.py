@@ -41,7 +41,7 @@ def chances_do_not_warn(expected: Estimate, unit: Unit) -> str:
 
 @caution
 def predictions_shifted(shift: float) -> str:
-    return f"It predicts too {'much' if shift > 0 else 'little'} there, typically by {amount(abs(shift))}."
+    return f"It predicts too {'much' if shift > 0 else 'little'} there, by {amount(abs(shift))} on average."
 
 
 @caution

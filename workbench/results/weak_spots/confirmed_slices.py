@@ -90,10 +90,12 @@ def _obstacle(evaluation: Evaluation, slicer: Slicer) -> Message:
 
 
 def _find(evaluation: Evaluation) -> WeakSpots:
-    slicer, scored_set = Slicer(evaluation.task), evaluation.supplied
+    scored_set = evaluation.supplied
     working = {who: scored for who in evaluation.models if (scored := scored_set.scored(who.name))}
     if not working:
         return WeakSpots()
+    times = (each.design.times for each in working.values() if each.design.times is not None)
+    slicer = Slicer(evaluation.task, next(times, None))
     if reason := _obstacle(evaluation, slicer):
         return WeakSpots(untested=dict.fromkeys(working, reason))
     asked = [*working, *(who for who in evaluation.baselines if who.name in FITTED)]

@@ -50,7 +50,9 @@ def _day(days: float) -> str:
 class Slicer:
     """`searched` and `confirming` are rows with a true outcome, and no person or copy is in both."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, times: np.ndarray | None = None) -> None:
+        """`times` are given where errors that are close in time go together."""
+        self._times = times
         self._task, self._cases = task, task.cases
         self.columns = {
             each.name: each
@@ -67,7 +69,7 @@ class Slicer:
         plain = setup.but(columns=tuple(each for each in setup.columns if each.kind != "image"))
         outcomes = np.nan_to_num(truth) if truth.dtype.kind in "if" else np.zeros(len(truth))
         family = duplicate_groups(Cases(self._cases.frame, plain), plain.named("input"), outcomes)
-        return Design(units=family if family.max() + 1 < len(family) else None)
+        return Design(units=family if family.max() + 1 < len(family) else None, times=self._times)
 
     @cached_property
     def _halves(self) -> tuple[np.ndarray, np.ndarray]:
