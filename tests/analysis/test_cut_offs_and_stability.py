@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
+from scipy.stats import binom
 from scipy.special import expit
 from sklearn import metrics
 from sklearn.isotonic import IsotonicRegression
@@ -85,12 +86,13 @@ def test_recalibrating_recovers_the_true_chances_and_gains_nothing_from_noise(si
     assert recalibration.cross_fitted(chance[:30], luck[:30], PLAIN) is None
 
 
-@pytest.mark.parametrize(("right", "size", "limit"), [(85, 100, 0.8), (20, 20, 0.95), (76, 100, 0.8)])
-def test_the_cases_said_to_settle_a_share_are_just_enough(right, size, limit):
-    growth = growth_needed(proportions.share(np.arange(size) < right), limit, share=True)
-    for factor, settled in ((1.02, True), (0.98, False)):
-        low, high = proportion_confint(right * growth * factor, size * growth * factor, method="wilson")
-        assert (not low <= limit <= high) == settled
+@pytest.mark.parametrize(("right", "size", "limit"), [(85, 100, 0.8), (930, 1000, 0.92), (76, 100, 0.8)])
+def test_the_cases_said_to_settle_a_share_do_so_four_times_in_five(right, size, limit):
+    needed = round(size * growth_needed(proportions.share(np.arange(size) < right), limit, share=True))
+    counts = np.arange(needed + 1)
+    low, high = proportion_confint(counts, needed, method="wilson")
+    settled = (low > limit) | (high < limit)
+    assert binom.pmf(counts, needed, right / size)[settled].sum() == approx(0.8, abs=0.025)
 
 
 def test_a_widened_interval_is_about_wilsons_at_bonferronis_level():

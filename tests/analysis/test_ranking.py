@@ -47,8 +47,47 @@ def test_the_paired_test_is_delongs(scored):
     error = np.hypot(stats.sem(change.mean(axis=0)), stats.sem(change.mean(axis=1)))
     found = paired_auc(ranks(first), ranks(second), positive)
     assert found.value == pytest.approx(change.mean())
-    assert (found.high - found.value) / error == pytest.approx(1.96, abs=0.005)
-    assert found.p == pytest.approx(2 * stats.norm.sf(abs(change.mean()) / error), abs=1e-3)
+    assert (found.high - found.value) / error == pytest.approx(stats.norm.isf(0.025))
+    assert found.p == pytest.approx(2 * stats.norm.sf(abs(change.mean()) / error), rel=1e-9)
+
+
+@pytest.mark.parametrize(("each", "published"), [(30, True), (29, False)])
+def test_from_thirty_of_each_outcome_nothing_is_added_to_delongs_test(each, published):
+    positive, noise = np.arange(2 * each) < each, np.random.default_rng(1).normal(size=(2, 2 * each))
+    first = 2 * positive + noise[0]
+    second = first + noise[1] / 10
+    wins = [(s[positive][:, None] > s[~positive]) * 1.0 for s in (first, second)]
+    change = wins[0] - wins[1]
+    error = np.hypot(stats.sem(change.mean(axis=0)), stats.sem(change.mean(axis=1)))
+    found = paired_auc(ranks(first), ranks(second), positive)
+    assert (found.p == pytest.approx(2 * stats.norm.sf(abs(change.mean()) / error))) == published
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_with_units_it_is_the_jackknife_that_deletes_each_in_turn(scored, weighted):
+    positive, first, second = scored
+    random = np.random.default_rng(1)
+    units, weights = random.choice(12, 1500) * 3, random.lognormal(size=1500) if weighted else np.ones(1500)
+    design = Design(weights if weighted else None, units)
+    areas = np.array(
+        [
+            [roc_auc_score(positive[kept], s[kept], sample_weight=weights[kept]) for s in (first, second)]
+            for kept in (units != unit for unit in np.unique(units))
+        ]
+    )
+    critical = stats.t.isf(0.025, 11)
+    found = paired_auc(ranks(first), ranks(second), positive, design)
+    assert found.high - found.value == pytest.approx(critical * (11 * np.diff(areas).var()) ** 0.5)
+    alone = auc(ranks(first), positive, design)
+    assert (alone.high - alone.low) / 2 == pytest.approx(critical * (11 * areas[:, 0].var()) ** 0.5, rel=0.02)
+
+
+def test_very_many_units_cost_no_more_than_their_rows():
+    random = np.random.default_rng(0)
+    positive, units = random.random(200_000) < 0.3, np.arange(200_000) // 2
+    first, second = (ranks(positive + noise) for noise in random.normal(size=(2, 200_000)))
+    found, plain = paired_auc(first, second, positive, Design(units=units)), paired_auc(first, second, positive)
+    assert found.high - found.low == pytest.approx(plain.high - plain.low, rel=0.01)
 
 
 def test_a_constant_is_exactly_one_half_and_shifts_the_other_interval(scored):

@@ -1,4 +1,5 @@
 import math
+import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -77,7 +78,7 @@ def test_a_baseline_decides_at_its_best_for_the_main_measure(cases_of, main):
     given = Answers(tabulate(answers(baselines.LINEAR, cases), (), len(cases), False))
     plain = task.score(ModelSpec(name="", loader=""), given, ALL)
     before, after = (
-        task.metrics[main].estimate(s, ALL).value for s in (plain, task.for_main_measure(plain, given, main))
+        task.metrics[main].estimate(s, ALL).value for s in (plain, task.fitted_for(main, plain, given))
     )
     assert after > before + 0.1
 
@@ -112,3 +113,26 @@ def test_too_little_to_learn_from_is_no_failure(saved):
     assert ran.status == 0 and "no input columns" in ran.figure("auc", "baseline:linear").note
     ran = saved({"y": [1], "p": [0.9]}, "--scores p", "--results -")
     assert ran.status == 0 and math.isnan(ran.figure("accuracy", "baseline:constant").value)
+
+
+def test_stock_phrases_do_not_chain_sites_into_one_fold(cases_of):
+    random = np.random.default_rng(0)
+    notes = [f"the customer wrote about order number {n} again" for n in random.integers(400, size=1_000)]
+    frame = pd.DataFrame({"note": notes, "site": np.arange(1_000) % 10, "y": random.integers(2, size=1_000)})
+    assert np.bincount(gather(cases_of(frame, unit="site"), None, False).case_folds).tolist() == [200] * 5
+
+
+def test_text_in_a_thousand_classes_is_learnt_in_little_memory(cases_of):
+    random = np.random.default_rng(0)
+
+    def messages(each):
+        y = np.repeat(np.arange(1_000), each)
+        words = np.c_[3 * y[:, None] + random.integers(3, size=(len(y), 2)), random.integers(3_000, 4_000, (len(y), 4))]
+        return pd.DataFrame({"text": [" ".join(f"w{n}" for n in row) for row in words], "y": [f"c{n}" for n in y]})
+
+    cases, training = cases_of(messages(2), task="multiclass"), messages(8)
+    tracemalloc.start()
+    said = answers(baselines.LINEAR, cases, training)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (np.asarray(said.labels) == cases.frame.y.to_numpy()).mean() > 0.9 and peak < 200e6

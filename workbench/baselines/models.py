@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from workbench.sdk import Draws, Model, ModelInfo, Prediction
 _MOST_PROBABILITIES = 20_000_000
 _MOST_COEFFICIENTS = 1_000_000
 _CHANCES_AT_A_TIME = 2_000_000
+_LEVELLING_CASES, _LEVELLING_ROUNDS = 2_000, 5
 
 
 def fit(name: str, training: TrainingData | KnownAnswers) -> Model:
@@ -51,6 +53,11 @@ def _class_prediction(
         found = chances(part := slice(start, start + step))
         codes[part], confidence[part] = found.argmax(axis=1), found.max(axis=1)
     return Prediction(labels=pd.Categorical.from_codes(codes, training.classes), confidence=confidence)
+
+
+def _scaled(chances: np.ndarray, factors: np.ndarray) -> np.ndarray:
+    scaled = chances * factors
+    return scaled / scaled.sum(axis=1, keepdims=True)
 
 
 class _Blind:
@@ -103,6 +110,7 @@ class _Fitted:
         self._median_fits = (
             {} if training.classes else {fold: self._fit_median(name, matrix, fold) for fold in folds}
         )
+        self._levels = self._common_level(matrix) if training.classes else {}
         notes: list[Message] = []
         if name == baselines.RULE:
             what = "A decision tree that asks at most three questions."
@@ -137,6 +145,27 @@ class _Fitted:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             return estimator.fit(matrix[rows], outcomes)
+
+    def _common_level(self, matrix: Any) -> dict[int, np.ndarray]:
+        """Factors for each fit's chances, which give all the fits the same average on the same cases.
+
+        A fit without the riskiest sites states low chances, and it is the one that scores those sites. Pooled,
+        that would rank the sites backwards and make the baseline easy to beat (Parker and others, 2007).
+        """
+        some, classes = matrix[:: -(-matrix.shape[0] // _LEVELLING_CASES)], len(self._training.classes)
+        factors = {fold: np.ones(classes) for fold in self._fits}
+        if len(self._fits) < 2 or classes * some.shape[0] > _CHANCES_AT_A_TIME:
+            return factors
+        stated = {fold: self._stated(fold, some) for fold in self._fits}
+        common = np.mean([each.mean(axis=0) for each in stated.values()], axis=0)
+        for fold, _ in product(stated, range(_LEVELLING_ROUNDS)):
+            factors[fold] *= (common + 1e-9) / (_scaled(stated[fold], factors[fold]).mean(axis=0) + 1e-9)
+        return factors
+
+    def _stated(self, fold: int, matrix: Any) -> np.ndarray:
+        found, fitted = np.zeros((matrix.shape[0], len(self._training.classes))), self._fits[fold]
+        found[:, fitted.classes_] = fitted.predict_proba(matrix)
+        return found
 
     def _fit_median(self, name: str, matrix: Any, fold: int) -> Any:
         rows = np.flatnonzero(self._training.fold != fold)
@@ -178,7 +207,7 @@ class _Fitted:
 
     def _chances(self, matrix: Any, folds: np.ndarray) -> np.ndarray:
         found = np.zeros((len(folds), len(self._training.classes)))
-        for fold, fitted in self._fits.items():
+        for fold, factors in self._levels.items():
             if len(rows := np.flatnonzero(folds == fold)):
-                found[np.ix_(rows, fitted.classes_)] = fitted.predict_proba(matrix[rows])
+                found[rows] = _scaled(self._stated(fold, matrix[rows]), factors)
         return found

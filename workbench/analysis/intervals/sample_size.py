@@ -3,7 +3,7 @@
 from dataclasses import replace
 from math import sqrt
 
-from scipy.special import ndtri, stdtrit
+from scipy.special import nctdtrit, ndtri, stdtrit
 
 from workbench.analysis.intervals.common import TAIL, Z, edge
 from workbench.domain.estimate import Estimate
@@ -44,8 +44,9 @@ def growth_needed(estimate: Estimate, limit: float, *, share: bool, units: int |
     price = float(stdtrit(units - 1, 1 - TAIL)) / Z
 
     def enough(growth: float) -> bool:
-        freedom = units * growth - 1
-        reach = stdtrit(freedom, 1 - TAIL) * at_limit + stdtrit(freedom, POWER) * at_value
+        reach = stdtrit(units * growth - 1, 1 - TAIL) * at_limit
+        if reach < 30 * at_value:  # Few units may also understate how much they differ: a noncentral t.
+            reach = nctdtrit(units - 1, reach / at_value, POWER) * at_value
         return bool(reach / price <= sqrt(growth))
 
-    return edge(enough, max(4 * (Z * at_limit + at_value) ** 2, 1), 1)
+    return edge(enough, max(20 * (Z * at_limit + at_value) ** 2, 1), 1)
