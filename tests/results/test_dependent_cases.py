@@ -76,7 +76,7 @@ def test_a_table_typed_from_counts_is_no_series(saved):
 
 
 def test_a_reduced_copy_keeps_the_order_in_time_without_the_dates(command, tmp_path):
-    from workbench.workspace.report.reduced_copy import contents_of, save_reduced
+    from workbench.workspace.report.reduced_copy import contents, save_reduced
     from workbench.workspace.study import Study
 
     ARRANGED["shuffled dates"](forecasts(0.9)).to_csv(tmp_path / "c.csv", index=False)
@@ -84,7 +84,7 @@ def test_a_reduced_copy_keeps_the_order_in_time_without_the_dates(command, tmp_p
     with Study.open(tmp_path / "s.study") as study:
         whole = study.evaluation()
         expected = whole.supplied.estimate("A", whole.main)
-        save_reduced(study, contents_of(study), tmp_path / "r.study")
+        save_reduced(study, contents(study), tmp_path / "r.study")
     with Study.open(tmp_path / "r.study") as study:
         copy = study.evaluation()
         assert "date" not in copy.cases.frame and copy.supplied.estimate("A", copy.main) == expected
@@ -131,9 +131,9 @@ def test_on_each_measure_a_baseline_is_the_version_fitted_for_it(saved):
 
 @pytest.mark.parametrize("factor", [1, 3])
 def test_bias_in_a_skewed_outcome_is_judged_by_the_mean(tmp_path, factor):
-    from workbench import findings
+    from workbench.findings import summarise
     from workbench.intake.reading import from_frame
-    from workbench.workspace.running import run
+    from workbench.workspace.running import run_now
     from workbench.workspace.start.request import Request, fill
     from workbench.workspace.study import Study
 
@@ -143,10 +143,10 @@ def test_bias_in_a_skewed_outcome_is_judged_by_the_mean(tmp_path, factor):
     with Study.create(tmp_path / "s.study") as study:
         request = Request(outcome="y", predictions=["mean"], baselines=False)
         fill(study, from_frame(frame, "cases"), request)
-        run(study)
+        run_now(study)
         evaluation = study.evaluation()
         assert evaluation.main.name == "rmse"
-        found = findings.find(evaluation)
+        found = summarise(evaluation).findings
     kinds = (regression_bias.biased, predictions_shifted, correct_shift)
     said = [each.message.has(*kinds) or each.advice.has(*kinds) for each in found]
     assert any(said) == (factor != 1)

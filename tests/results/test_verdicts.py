@@ -54,10 +54,10 @@ def test_a_criterion_is_decided_by_the_whole_interval(saved, required, word, sta
 
 
 def test_it_says_how_many_more_cases_would_settle_it(saved):
-    # Wilson's lower limit at 85% reaches 80% with 246 cases.
+    # To tell 85% from 80% with 80% power takes 471 cases (Fleiss, Levin and Paik's formula).
     said = saved(marked(85, 100), "--predictions m --require accuracy\\>=0.8").messages
-    assert 140 < the(said, more_cases_would_settle)["more"] <= 150
-    assert saved(marked(213, 250), "--predictions m --require accuracy\\>=0.8").status == 0
+    assert the(said, more_cases_would_settle)["more"] == 371
+    assert saved(marked(400, 471), "--predictions m --require accuracy\\>=0.8").status == 0
 
 
 def test_an_undefined_figure_never_passes(saved):

@@ -14,6 +14,8 @@ _OF_TIME = re.compile(
     r"(?<![a-z])(t|time|timestamp|date|hour|day|week|month|quarter|year|yr|period|step)(?![a-z])",
     re.IGNORECASE,
 )
+TIMES, RUNS = "(order in time)", "(stretch of rows)"
+"""Columns of a reduced copy, which lacks those that show the order."""
 _MOST_LOOKED_AT = 20_000
 _SORTED = 0.9
 """The share of its steps that go one way, in a column that the file is sorted by, perhaps after another."""
@@ -87,12 +89,16 @@ def _changes(values: pd.Series) -> np.ndarray | None:
 def time_order(cases: Cases, *, by_rows: bool) -> TimeOrder | None:
     """None where there are no dates, and the rows are not `by_rows` or were plainly sorted by something else."""
     setup, frame = cases.setup, cases.frame
+    if TIMES in frame.columns:
+        return TimeOrder(frame[TIMES].to_numpy(np.int32))
     if (name := time_column(setup)) in frame.columns and (dated := _by_dates(frame[name])):
         return dated
     # Rows of one unit often stand together, and are allowed for already.
     if not by_rows or cases.units is not None:
         return None
-    starts = np.zeros(len(frame), dtype=bool)
+    rows, starts = np.arange(len(frame), dtype=np.int32), np.zeros(len(frame), dtype=bool)
+    if setup.review.reduced_from:
+        return TimeOrder(rows, frame[RUNS].to_numpy(np.int32) if RUNS in frame.columns else rows * 0)
     for column in (each for each in setup.columns if each.name in frame.columns):
         if _sorted_by(column, frame[column.name]):
             return None
@@ -100,4 +106,14 @@ def time_order(cases: Cases, *, by_rows: bool) -> TimeOrder | None:
             if column.role in ("outcome", "answers") and changes.any():
                 return None
             starts[1:] |= changes
-    return TimeOrder(np.arange(len(frame), dtype=np.int32), np.cumsum(starts, dtype=np.int32))
+    return TimeOrder(rows, np.cumsum(starts, dtype=np.int32))
+
+
+def as_columns(cases: Cases, *, by_rows: bool) -> dict[str, np.ndarray]:
+    """What gives a reduced copy of these cases the same figures as their order does."""
+    order = time_order(cases, by_rows=by_rows)
+    if order is None:  # Rows that are each a stretch of their own are in no order.
+        return {RUNS: np.arange(len(cases))} if by_rows and cases.units is None else {}
+    if order.runs is None:
+        return {TIMES: order.times}
+    return {RUNS: order.runs} if order.runs.any() else {}

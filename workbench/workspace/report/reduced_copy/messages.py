@@ -32,6 +32,12 @@ def holds_columns(names: Sequence[str], use: Use) -> str:
 
 
 @note
+def holds_order(dated: bool) -> str:
+    what = "Each case's place in time, without its date" if dated else "Which rows the file keeps together"
+    return f"{what}, since the ranges allow for cases that are close in time."
+
+
+@note
 def holds_other_cases(files: Sequence[str]) -> str:
     return f"The same columns of {listed(files)}."
 
