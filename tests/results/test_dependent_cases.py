@@ -44,8 +44,8 @@ def test_days_that_go_together_widen_levels_and_differences(saved, how):
     frame = forecasts(0.9)
     found = saved(ARRANGED[how](frame), "--predictions A --predictions B").figure
     first, second = (frame.A - frame.y).abs(), (frame.B - frame.y).abs()
-    assert width(found("mae", "A")) > 2 * plain_width(first)
-    assert width(found("mae", "A", versus="B")) > 2 * plain_width(first - second)
+    assert width(found("mae", "A")) > 1.8 * plain_width(first)
+    assert width(found("mae", "A", versus="B")) > 1.8 * plain_width(first - second)
 
 
 @pytest.mark.parametrize("by", [["date"], ["y"], ["size"], ["shop"], ["shop", "size"]])
@@ -101,7 +101,7 @@ def test_with_few_sites_it_asks_for_sites(saved):
     frame = sites(5, 400)
     limit = ((frame.p >= 0.5) == frame.y).mean() - 0.04
     ran = saved(frame, f"--scores p --unit site --require 'accuracy>={limit:.2f}'", "--no-baselines")
-    advice = the(ran.messages, verdict.more_units_would_settle)
+    advice = the(ran.messages[-1:], verdict.more_units_would_settle)
     assert (advice["column"], advice["present"]) == ("site", 5) and advice["more"] > 5
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.analysis import messages
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.analysis.intervals.serial_correlation import serial_p
 from workbench.domain.time_order import TimeOrder
@@ -28,8 +29,8 @@ def _errors(scored: Scored, rows: np.ndarray) -> Iterator[tuple[str, np.ndarray]
     if scored.happened is not None and scored.chance is not None:
         yield "surprise", scored.happened[rows] - scored.chance[rows]
     if scored.happened is not None and scored.score is not None and scored.sign:
-        happened, places = scored.happened[rows], np.unique(scored.score[rows], return_inverse=True)[1]
-        places = places / max(places.max(), 1) * scored.sign
+        happened, places = scored.happened[rows], scored.score[rows] * scored.sign
+        places = places / (np.abs(places).max() or 1)
         usual = np.bincount(happened, places) / np.maximum(np.bincount(happened), 1)
         yield "place", (places - usual[happened.astype(int)]) * np.where(happened, 1, -1)
 
@@ -52,8 +53,10 @@ def _p(values: np.ndarray, order: TimeOrder) -> float:
 def _correlated(first: Scored, second: Scored | None = None) -> bool:
     assert first.order is not None
     rows = np.flatnonzero(first.usable if second is None else first.usable & second.usable)
-    if len(rows) > _MOST_CASES and first.order.runs is not None:
-        rows = rows[(len(rows) - _MOST_CASES) // 2 :][:_MOST_CASES]
+    if len(rows) > _MOST_CASES:  # A stretch from the middle or, where times are few, some cases from each.
+        times = first.order.times[rows]
+        middle = np.abs(times - times.max() // 2) <= times.max() * (_MOST_CASES / 2 / len(rows))
+        rows = rows[middle] if times.max() > _MOST_CASES / 10 else rows[:: len(rows) // _MOST_CASES]
     if not len(rows):
         return False
     order, series = first.order.take(rows), dict(_errors(first, rows))
@@ -69,9 +72,10 @@ def in_time(scored: Scored, order: TimeOrder | None) -> Scored:
     if order is None:
         return scored
     scored = replace(scored, order=order)
-    return (
-        replace(scored, design=replace(scored.design, times=order.times)) if _correlated(scored) else scored
-    )
+    if not _correlated(scored):
+        return scored
+    notes = *scored.notes, messages.errors_go_together(dated=order.runs is None)
+    return replace(scored, design=replace(scored.design, times=order.times), notes=notes)
 
 
 def paired_design(first: Scored, second: Scored) -> Design:
