@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator
+from itertools import combinations_with_replacement
 
 from workbench import paths
 from workbench.domain.wording import listed
@@ -10,6 +11,7 @@ from workbench.report.blocks import Block
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.impact_ratio import IMPACT
 from workbench.results.weak_spots.confirmed_slices import weak_spots
+from workbench.tasks.serial_errors import paired_design
 
 
 def section(evaluation: Evaluation) -> Iterator[Block]:
@@ -23,7 +25,9 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
         "criteria": setup.review.standing,
         "baselines": evaluation.baselines,
         "numbers" if task.numeric else "classes": not task.open_ended,
-        "ranking": "auc" in used,
+        "ranking" if task.cases.units is None else "ranking_by_unit": "auc" in used,
+        "in_time": any(paired_design(*pair).times is not None for pair in combinations_with_replacement(scored, 2)),
+        "ratings": evaluation.panel,
         "counts": "f1" in used,
         "calibration": "ece" in used,
         "scenarios": setup.scenarios,

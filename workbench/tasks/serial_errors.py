@@ -80,7 +80,7 @@ def in_time(scored: Scored, order: TimeOrder | None) -> Scored:
 
 def paired_design(first: Scored, second: Scored) -> Design:
     """Noise that two models share can hide that their difference is correlated."""
-    if first.order is None or first.design.times is not None:
+    if first is second or first.order is None or first.design.times is not None:
         return first.design
     # The memo holds the other model, so that its id is never another's.
     _, correlated = first.memo(

@@ -11,6 +11,7 @@ from workbench.analysis.intervals.group_comparisons import holm
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.analysis.ratings import judge_agreement, pairwise_preferences
 from workbench.analysis.ratings.prediction_powered import Assisted, assisted_mean
+from workbench.analysis.ratings.rater_sampling import rater_error, with_raters
 from workbench.domain.cached import cached_property
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE
@@ -284,7 +285,10 @@ class JudgeAudit:
         found = assisted_mean(
             ratings[asked], scores[asked] * self._turn, design.take(asked), bounds=question.bounds
         )
-        estimate = found.estimate.noted(panel.ratings.caution(question.key, frozen))
+        # The judge helps with the choice of cases, and not at all with the choice of raters.
+        raters = rater_error(panel.ratings.behind(question.key, frozen, panel.frozen_row[rated]))
+        estimate = with_raters(found.estimate, raters, question.bounds)
+        estimate = estimate.noted(panel.ratings.caution(question.key, frozen))
         table, place = panel.table(question.key), panel.models.index(model)
         made = int((table.random & ((table.model == place) | (table.other == place))).sum())
         saved = round(found.saved * made / rated.sum())
