@@ -221,9 +221,3 @@ def judge_does_not_track() -> str:
 @note
 def raters_differ() -> str:
     return "Most of this range is because the raters differ. More raters would narrow it; more cases hardly."
-
-
-@note
-def errors_go_together(dated: bool) -> str:
-    near = "on nearby dates" if dated else "in nearby rows"
-    return f"Its errors {near} are alike, so its ranges count stretches of cases rather than single ones."

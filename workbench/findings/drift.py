@@ -17,6 +17,9 @@ from workbench.tasks.scored import ALL
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
     """The last third of the periods against the first, and each period's scores against the first's."""
     scored_set, main = evaluation.supplied, evaluation.main
+    for who in evaluation.models:
+        if (scored := scored_set.scored(who.name)) and scored.order and scored.design.times is not None:
+            yield Finding("time", messages.errors_go_together(who.title, scored.order.runs is None), who.name)
     if (found := timeline(evaluation)) is None:
         return
     parts, count = found.rows(scored_set, ALL), len(found.names)

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.analysis import messages
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.analysis.intervals.serial_correlation import serial_p
 from workbench.domain.time_order import TimeOrder
@@ -74,8 +73,7 @@ def in_time(scored: Scored, order: TimeOrder | None) -> Scored:
     scored = replace(scored, order=order)
     if not _correlated(scored):
         return scored
-    notes = *scored.notes, messages.errors_go_together(dated=order.runs is None)
-    return replace(scored, design=replace(scored.design, times=order.times), notes=notes)
+    return replace(scored, design=replace(scored.design, times=order.times))
 
 
 def paired_design(first: Scored, second: Scored) -> Design:

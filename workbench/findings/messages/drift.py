@@ -58,3 +58,9 @@ def seasonal_shift() -> str:
 @note
 def check_cut_off() -> str:
     return "Check that its cut-off still suits those cases, and watch this index in use."
+
+
+@note
+def errors_go_together(model: str, dated: bool) -> str:
+    near = "on nearby dates" if dated else "in nearby rows"
+    return f"{model} makes similar errors {near}, so its ranges count stretches of cases, not single ones."
