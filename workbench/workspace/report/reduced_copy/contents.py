@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.baselines import rule_of_thumb
+from workbench.domain import time_order
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
@@ -112,7 +113,17 @@ class Contents:
     @property
     def columns(self) -> tuple[Column, ...]:
         kept = (c for c in self.setup.columns if c.name in (*self.whole, *self.banded, *self.coded))
-        return tuple(c if c.name in self.whole else c.but(kind="category") for c in kept)
+        own = (c if c.name in self.whole else c.but(kind="category") for c in kept)
+        return *own, *(Column(name=name, kind="number", role="ignored") for name in self._ordering)
+
+    def _order(self, frame: pd.DataFrame) -> dict[str, np.ndarray]:
+        if time_order.time_column(self.setup) in self.whole:
+            return {}
+        return time_order.as_columns(Cases(frame, self.setup), by_rows=not self.evaluation.task.language)
+
+    @cached_property
+    def _ordering(self) -> list[str]:
+        return [name for name in self._order(self.evaluation.cases.frame) if name not in self.whole]
 
     def reduced(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Of the study's cases, or of a scenario's other file, which may lack some columns."""
@@ -128,7 +139,7 @@ class Contents:
                 made[name] = pd.Series(codes + 1).astype("str").where(codes >= 0)
             else:
                 made[name] = cases.labels_of(name) if name in self.setup.groups else frame[name]
-        return pd.DataFrame(made)
+        return pd.DataFrame(made).assign(**self._order(frame))
 
     def held(self) -> Iterator[Message]:
         """All that the copy will hold."""
@@ -139,6 +150,8 @@ class Contents:
         for use in get_args(messages.Use):
             if names := [name for name in uses if uses[name] == use]:
                 yield messages.holds_columns(names, use)
+        if self._ordering:
+            yield messages.holds_order(time_order.TIMES in self._ordering)
         if others := [each.cases.name for each in setup.scenarios if each.cases]:
             yield messages.holds_other_cases(others)
         yield messages.holds_answers(len(self.evaluation.cases), self.evaluation.task.language)
