@@ -1,6 +1,7 @@
 """Cases in time order, raters as a sample, few sites and advice on sample size: error rates and power.
 
-Run `python -m benchmarks.coverage_power`. It prints the table of docs/reference/statistics.md. All data are synthetic.
+Run `python -m benchmarks.coverage_power`. It prints the table of docs/reference/statistics.md.
+All data are synthetic.
 """
 
 import argparse

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
-from scipy.stats import binom
 from scipy.special import expit
+from scipy.stats import binom
 from sklearn import metrics
 from sklearn.isotonic import IsotonicRegression
 from statsmodels.stats.proportion import proportion_confint

@@ -86,7 +86,10 @@ def test_very_many_units_cost_no_more_than_their_rows():
     random = np.random.default_rng(0)
     positive, units = random.random(200_000) < 0.3, np.arange(200_000) // 2
     first, second = (ranks(positive + noise) for noise in random.normal(size=(2, 200_000)))
-    found, plain = paired_auc(first, second, positive, Design(units=units)), paired_auc(first, second, positive)
+    found, plain = (
+        paired_auc(first, second, positive, Design(units=units)),
+        paired_auc(first, second, positive),
+    )
     assert found.high - found.low == pytest.approx(plain.high - plain.low, rel=0.01)
 
 

@@ -127,8 +127,12 @@ def test_text_in_a_thousand_classes_is_learnt_in_little_memory(cases_of):
 
     def messages(each):
         y = np.repeat(np.arange(1_000), each)
-        words = np.c_[3 * y[:, None] + random.integers(3, size=(len(y), 2)), random.integers(3_000, 4_000, (len(y), 4))]
-        return pd.DataFrame({"text": [" ".join(f"w{n}" for n in row) for row in words], "y": [f"c{n}" for n in y]})
+        words = np.c_[
+            3 * y[:, None] + random.integers(3, size=(len(y), 2)), random.integers(3_000, 4_000, (len(y), 4))
+        ]
+        return pd.DataFrame(
+            {"text": [" ".join(f"w{n}" for n in row) for row in words], "y": [f"c{n}" for n in y]}
+        )
 
     cases, training = cases_of(messages(2), task="multiclass"), messages(8)
     tracemalloc.start()

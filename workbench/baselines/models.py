@@ -134,11 +134,9 @@ class _Fitted:
             estimator = linear_model.Ridge()
         elif (classes := len(np.unique(outcomes))) < 2:
             estimator = dummy.DummyClassifier()
-        elif (
-            classes * matrix.shape[1] > _MOST_COEFFICIENTS
-            and classes > 100
-            or classes * len(rows) > _MOST_PROBABILITIES
-        ):
+        elif (classes * matrix.shape[1] > _MOST_COEFFICIENTS and classes > 100) or classes * len(
+            rows
+        ) > _MOST_PROBABILITIES:
             estimator = LargeLogistic()
         else:
             estimator = linear_model.LogisticRegression(max_iter=200)
@@ -149,7 +147,7 @@ class _Fitted:
     def _common_level(self, matrix: Any) -> dict[int, np.ndarray]:
         """Factors for each fit's chances, which give all the fits the same average on the same cases.
 
-        A fit without the riskiest sites states low chances, and it is the one that scores those sites. Pooled,
+        A fit without the riskiest sites states low chances, and is the one that scores those sites. Pooled,
         that would rank the sites backwards and make the baseline easy to beat (Parker and others, 2007).
         """
         some, classes = matrix[:: -(-matrix.shape[0] // _LEVELLING_CASES)], len(self._training.classes)

@@ -17,11 +17,11 @@ from workbench.charts.chart_types import Chart, DotChart, LineChart
 from workbench.charts.stress import stress_chart
 from workbench.domain.review_settings import Pin
 from workbench.domain.run import AS_SUPPLIED
+from workbench.domain.time_order import date_columns
 from workbench.results.evaluation import Evaluation
 from workbench.results.measures import Measure, main_measure, measures
 from workbench.results.performance.decisions import deciders
 from workbench.results.performance.over_time import periods
-from workbench.domain.time_order import date_columns
 from workbench.results.selected_rows import Selected, applicable
 
 C = TypeVar("C", bound=Chart)

@@ -28,7 +28,7 @@ class TimeOrder:
 
     times: np.ndarray
     runs: np.ndarray | None = None
-    """Where the order is only the file's: a code for each stretch of rows that it keeps together, such as a shop's."""
+    """Where the order is only the file's: a code for each stretch of rows, such as one shop's."""
 
     def take(self, rows: np.ndarray | slice) -> "TimeOrder":
         return TimeOrder(self.times[rows], None if self.runs is None else self.runs[rows])
@@ -87,7 +87,7 @@ def _changes(values: pd.Series) -> np.ndarray | None:
 
 
 def time_order(cases: Cases, *, by_rows: bool) -> TimeOrder | None:
-    """None where there are no dates, and the rows are not `by_rows` or were plainly sorted by something else."""
+    """Without dates, it is that of the rows if `by_rows`, unless they were sorted by something else."""
     setup, frame = cases.setup, cases.frame
     if TIMES in frame.columns:
         return TimeOrder(frame[TIMES].to_numpy(np.int32))

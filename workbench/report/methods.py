@@ -26,7 +26,9 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
         "baselines": evaluation.baselines,
         "numbers" if task.numeric else "classes": not task.open_ended,
         "ranking" if task.cases.units is None else "ranking_by_unit": "auc" in used,
-        "in_time": any(paired_design(*pair).times is not None for pair in combinations_with_replacement(scored, 2)),
+        "in_time": any(
+            paired_design(*pair).times is not None for pair in combinations_with_replacement(scored, 2)
+        ),
         "ratings": evaluation.panel,
         "counts": "f1" in used,
         "calibration": "ece" in used,

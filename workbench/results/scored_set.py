@@ -27,6 +27,7 @@ from workbench.results.groups.messages import only_those_selected, too_few_peopl
 from workbench.scenarios import attacks
 from workbench.tasks.metrics import Metric, Precision
 from workbench.tasks.scored import ALL, Rows, Scored, UnmatchedLabels, Unscorable, once
+from workbench.tasks.serial_errors import in_time
 
 if TYPE_CHECKING:
     from workbench.results.evaluation import Evaluation
@@ -219,12 +220,24 @@ class ScoredSet:
             scored = replace(scored, extra=extra)
         if name == baselines.CONSTANT:
             # Its scores differ slightly between folds, which ranks nothing.
-            return replace(scored, sign=0)
-        return (
-            task.for_main_measure(scored, answers, evaluation.main.name)
-            if name in baselines.FITTED
-            else scored
-        )
+            scored = replace(scored, sign=0)
+        return in_time(scored, task.time_order and task.time_order.take(self.rows))
+
+    def for_measure(self, name: str, measure: str) -> Scored | NoResult:
+        """A baseline that was fitted for another measure would be too easy to beat."""
+        found, task = self.result(name), self.evaluation.task
+        refitted = name in baselines.FITTED or (name == baselines.CONSTANT and task.numeric)
+        if not (refitted and isinstance(found, Scored) and measure in task.main_choices):
+            return found
+
+        def refit(scored: Scored) -> Scored | None:
+            answers = self._stored(name)
+            assert isinstance(answers, Answers)
+            version = task.fitted_for(measure, scored, answers)
+            return None if version is scored else version
+
+        with self.evaluation.lock:
+            return found.memo(f"fitted for {measure}", refit) or found
 
     def figures(
         self,
@@ -240,7 +253,7 @@ class ScoredSet:
         They are `count` figures of that measure, for groups of `columns` if given. `compute` is handed each
         model's `Scored`, and is not called unless all have results.
         """
-        found = [self.result(name) for name in models]
+        found = [self.for_measure(name, measure) for name in models]
         if missing := next((each for each in found if isinstance(each, NoResult)), None):
             return [Estimate.undefined(missing.reason)] * count
         split_by = [columns] if isinstance(columns, str) else columns or ()

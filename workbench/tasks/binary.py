@@ -188,12 +188,12 @@ class Binary(ClassTask):
         chance = np.where(labels == self.positive, confidence, 1 - confidence)
         return np.where(labels >= 0, chance, np.nan), True, notes
 
-    def for_main_measure(self, baseline: Scored, answers: Answers, main: str) -> Scored:
-        if main not in ("balanced_accuracy", "f1") or baseline.chance is None:
+    def fitted_for(self, measure: str, baseline: Scored, answers: Answers) -> Scored:
+        if measure not in ("balanced_accuracy", "f1") or baseline.chance is None:
             return baseline
         # At 0.5 it would hardly ever name a rare outcome, and any model would beat it.
         cut = self.class_counts[self.positive] / self.class_counts.sum()
-        if main == "f1":
+        if measure == "f1":
             cut = _best_cut_for_f1(baseline.chance[baseline.answered])
         return replace(baseline, answer=self._decide(baseline.chance >= cut, baseline.answered), _memo={})
 

@@ -85,8 +85,8 @@ class Multiclass(ClassTask):
             notes=notes,
         )
 
-    def for_main_measure(self, baseline: Scored, answers: Answers, main: str) -> Scored:
-        if main != "balanced_accuracy":
+    def fitted_for(self, measure: str, baseline: Scored, answers: Answers) -> Scored:
+        if measure != "balanced_accuracy":
             return baseline
         probabilities = self._read(ModelSpec(name="", loader=""), answers).probabilities
         counts = self.class_counts

@@ -12,6 +12,7 @@ from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.cached import cached_property
 from workbench.domain.errors import MessageError
 from workbench.domain.message import Message
+from workbench.domain.time_order import TimeOrder
 
 T = TypeVar("T")
 Rows = np.ndarray | slice
@@ -44,6 +45,8 @@ class Scored:
     counted: np.ndarray | None = None
     """Off for a case that is in no figure, not even one that needs no outcome. None: every case counts."""
     design: Design
+    order: TimeOrder | None = None
+    """Of the cases in time, whether or not this model's errors go together in it."""
     answer: np.ndarray | None = None
     """Class codes, with -1 for no answer; or numbers, with NaN."""
     names: tuple[str, ...] = ()
@@ -111,7 +114,8 @@ class Scored:
         given = {each.name: getattr(self, each.name) for each in fields(self)}
         arrays: dict[str, Any] = {k: v[rows] for k, v in given.items() if isinstance(v, np.ndarray)}
         extra = {name: values[rows] for name, values in self.extra.items()}
-        return replace(self, **arrays, design=self.design.take(rows), extra=extra, _memo={})
+        order = self.order and self.order.take(rows)
+        return replace(self, **arrays, design=self.design.take(rows), order=order, extra=extra, _memo={})
 
     @cached_property
     def usable(self) -> np.ndarray:

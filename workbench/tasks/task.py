@@ -13,6 +13,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.setup import ModelSpec
 from workbench.domain.task_traits import TaskSetting, TaskTraits
+from workbench.domain.time_order import TimeOrder, time_order
 from workbench.domain.wording import quoted, shortened
 from workbench.sdk import Scorer
 from workbench.tasks import messages
@@ -75,8 +76,8 @@ class Task:
         """Read the answers to the cases in `rows`. Raises Unscorable."""
         raise NotImplementedError
 
-    def for_main_measure(self, baseline: Scored, answers: Answers, main: str) -> Scored:
-        """A fitted baseline at its best for the main measure."""
+    def fitted_for(self, measure: str, baseline: Scored, answers: Answers) -> Scored:
+        """The version of a baseline that is at its best on that measure."""
         return baseline
 
     def default_main(self, models: Sequence[Scored]) -> str:
@@ -100,6 +101,11 @@ class Task:
 
     def _metrics(self) -> list[Metric]:
         raise NotImplementedError
+
+    @cached_property
+    def time_order(self) -> TimeOrder | None:
+        """A file of questions is in order of topic, if of anything, so there only dates tell."""
+        return time_order(self.cases, by_rows=not self.language)
 
     def design(self, rows: Rows) -> Design:
         return Design(units=self.cases.units).take(rows)

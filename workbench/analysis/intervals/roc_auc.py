@@ -176,7 +176,7 @@ def _jackknife(
 ) -> _Jackknife | None:
     """Deleting one unit at a time, for one model's ranks or the difference of two.
 
-    A unit takes with it the pairs that its cases are in, which their places count, so one sort serves for all.
+    A unit takes with it the pairs that its cases are in, which their places count, so one sort serves all.
     None without units, where one unit holds all of an outcome, or where all the units agree exactly.
     """
     if design.units is None:
@@ -203,7 +203,7 @@ def _jackknife(
         return None
     sizes = class_sizes(places, positive, Design(design.weights))
     effect = variance / max(float(spreads @ (1 / sizes)), 1e-24)
-    return _Jackknife(variance, fewest - 1, np.maximum(sizes / max(effect, 1), np.minimum(fewest, sizes)))
+    return _Jackknife(variance, int(fewest) - 1, np.maximum(sizes / max(effect, 1), np.minimum(fewest, sizes)))
 
 
 def _newcombe(ranks: np.ndarray, positive: np.ndarray, design: Design) -> tuple[float, float, float, float]:

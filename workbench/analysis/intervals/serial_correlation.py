@@ -44,7 +44,7 @@ def _pairs_p(values: np.ndarray, products: float, pairs: float, triangles: float
 
 
 def serial_p(values: np.ndarray, times: np.ndarray) -> float:
-    """The p-value of no positive correlation: within a time, between neighbours, or between longer stretches."""
+    """The p-value of no positive correlation: within a time, or between neighbouring times or stretches."""
     counts = np.bincount(times).astype(float)
     if np.count_nonzero(counts) < FEWEST_TIMES:
         return 1.0

@@ -73,7 +73,7 @@ def rater_error(first: RatedMean, second: RatedMean | None = None) -> RaterError
 def with_raters(
     found: Estimate, raters: RaterError, bounds: tuple[float, float], even: float = 0.0
 ) -> Estimate:
-    """An estimate for these raters, widened to hold for raters like them. Its p-value tests against `even`."""
+    """An estimate for these raters, widened to hold for raters like them. `p` tests against `even`."""
     value, low, high = found.value, found.low, found.high
     if value is None or low is None or high is None or not raters.error:
         return found

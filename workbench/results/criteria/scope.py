@@ -72,22 +72,3 @@ def rivals_of(evaluation: Evaluation, criterion: Criterion, measure: Measure) ->
     if found := [who for who, each in figures.items() if each.defined or question_in(each.note)]:
         return found
     raise Untestable(messages.no_baseline_has_measure())
-
-
-def with_rivals_suited(evaluation: Evaluation, measure: Measure) -> Evaluation:
-    """The simple methods decide so as to do well on the main measure, and so are easy to beat on another."""
-    metric = evaluation.task.metrics.get(measure.rests_on)
-    name = measure.name if measure.name in evaluation.task.main_choices else "accuracy"
-    if (
-        not (evaluation.setup.has_classes and metric and metric.needs == "answer")
-        or name == evaluation.main.name
-    ):
-        return evaluation
-    cases = evaluation.cases.under(evaluation.setup.but(main_measure=name))
-    given = evaluation.run, evaluation.read, evaluation.scorers, evaluation.tables
-    return evaluation.memo(
-        f"with {name} as the main measure",
-        lambda: Evaluation(
-            cases, *given, extras=evaluation.extras, finder=lambda _: evaluation.all_questions
-        ),
-    )

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from math import ceil
 from itertools import compress
 
 import numpy as np
 
 from workbench.analysis.intervals.sample_size import growth_needed, widened
+from workbench.analysis.messages import raters_differ
 from workbench.domain.criterion import EVERY_SCENARIO, MAIN, Criterion, Verdict, worst_of
 from workbench.domain.estimate import Estimate
 from workbench.domain.labels import BLANK
@@ -22,7 +24,6 @@ from workbench.results.criteria.scope import (
     groups_of,
     rivals_of,
     sets_of,
-    with_rivals_suited,
 )
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.groups.membership import BLANKS
@@ -144,7 +145,7 @@ def _figures(
 
 
 def _decided(
-    look: CriterionFigure, criterion: Criterion, measure: Measure, looks: int, size: int
+    look: CriterionFigure, criterion: Criterion, measure: Measure, looks: int, size: int, units: int | None
 ) -> CriterionFigure:
     found = look.estimate
     if scope := found.note.part(only_those_selected):
@@ -167,16 +168,18 @@ def _decided(
         return replace(look, verdict=verdict, why=NO_MESSAGE)
     if look.why or not measure.of_cases:
         return replace(look, why=look.why or messages.timings_vary())
+    if raters := found.note.part(raters_differ):
+        return replace(look, why=raters)
     assert found.value is not None
-    growth = growth_needed(found if criterion.allows(found.value) else wide, criterion.limit, share=share)
-    return replace(look, more_cases=None if growth is None else max(round(size * (growth - 1)), 1))
+    growth = growth_needed(
+        found if criterion.allows(found.value) else wide, criterion.limit, share=share, units=units
+    )
+    return replace(look, more_cases=None if growth is None else max(ceil(size * (growth - 1)), 1))
 
 
 def _looks(
     evaluation: Evaluation, name: str, criterion: Criterion, measure: Measure
 ) -> Iterator[CriterionFigure]:
-    if criterion.form == "baselines":
-        evaluation = with_rivals_suited(evaluation, measure)
     for at in sets_of(evaluation, criterion):
         scored_set = evaluation.scored_set(at)
         if not measure.given(scored_set):
@@ -189,12 +192,14 @@ def _looks(
         joint = criterion.form == "gap" or measure.relative
         looks = len({look.column for look in found}) if joint else len(found)
         size = max(measure.estimate(scored_set, name).n, 1) if measure.rated else scored_set.size
+        codes = scored_set.evaluation.cases.units
+        units = None if codes is None or measure.rated else int(np.count_nonzero(np.bincount(codes)))
         for look in found:
             where = measure, look.column, look.group
             why = look.why or obstacle or left_out(scored_set, name, *where)
             if look.versus and not why:
                 why = left_out(scored_set, look.versus, *where, rival=True)
-            yield _decided(replace(look, why=why), criterion, measure, looks, size)
+            yield _decided(replace(look, why=why), criterion, measure, looks, size, units)
 
 
 def _pooled(evaluation: Evaluation, unpooled: Evaluation, look: CriterionFigure) -> CriterionFigure:

@@ -172,7 +172,7 @@ class Ratings:
         return np.where(count, total / np.maximum(count, 1), np.nan)
 
     def _list_sides(self, key: str, model: str, drawn: str, rival: str | None) -> np.ndarray:
-        """For each item, 1 or -1 where the model's answer is its first or second, and 0 where it counts for none."""
+        """For each item, 1 or -1 where the model's answer is its first or second; 0 if not counted."""
         found = np.zeros(len(self.items), int)
         for place, item in enumerate(self.items):
             met = rival is None or any(rival in answer.models for answer in item.answers)

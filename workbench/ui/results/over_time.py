@@ -7,10 +7,10 @@ from functools import partial
 from workbench.charts import catalogue
 from workbench.charts.chart_types import Chart
 from workbench.domain.selection import Selection
+from workbench.domain.time_order import date_columns
 from workbench.results.evaluation import Evaluation
 from workbench.results.measures import usable_measures
 from workbench.results.performance.over_time import LENGTHS, Periods, periods
-from workbench.domain.time_order import date_columns
 from workbench.results.selected_rows import Selected, applicable
 from workbench.ui.plots.card import ChartCard
 from workbench.ui.plots.lines import LinePlot

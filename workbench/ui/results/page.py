@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QTabWidget
 from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.selection import InBins, Selection
-from workbench.results.evaluation import ModelEntry
 from workbench.domain.time_order import date_columns
+from workbench.results.evaluation import ModelEntry
 from workbench.ui import messages
 from workbench.ui.page import Page
 from workbench.ui.plots.card import ChartCard, Legend

@@ -16,9 +16,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from workbench import baselines
 from workbench.results.evaluation import Evaluation
 from workbench.results.groups.membership import FEWEST_IN_REFERENCE, blanks
 from workbench.results.performance.impact_ratio import impact
+from workbench.tasks.scored import Scored
+from workbench.tasks.serial_errors import paired_design
 
 VALUE = frozenset({"value"})
 COUNT = frozenset({"n"})
@@ -61,6 +64,23 @@ def _has_minor_group(figure: Figure, evaluation: Evaluation) -> bool:
 
 _DECISIONS = ("selection_rate", "favourable_rate", "impact_ratio")
 
+_REFITTED, _BY_SCORES = ("f1", "balanced_accuracy"), ("auc", "gini", "ks", "log_loss")
+
+
+def _in_time(figure: Figure, evaluation: Evaluation) -> bool:
+    scored_set = evaluation.sheet_under((figure.scenario, figure.strength))
+    own = scored_set.for_measure(figure.model, figure.metric)
+    # A figure under a scenario may be a change from the cases as supplied.
+    other = (scored_set if figure.versus else scored_set.clean).for_measure(
+        figure.versus or figure.model, figure.metric
+    )
+    if not isinstance(own, Scored):
+        return False
+    if isinstance(other, Scored) and len(other.truth) == len(own.truth):
+        return paired_design(own, other).times is not None
+    return own.design.times is not None
+
+
 METHOD_CHANGES: list[MethodChange] = [
     MethodChange(
         why="Rates of decisions now count every case with a decision, whether or not it has an outcome.",
@@ -99,5 +119,49 @@ METHOD_CHANGES: list[MethodChange] = [
         why="Figures that describe only those who were selected no longer settle a criterion.",
         touches=VERDICT,
         studies=lambda evaluation: evaluation.selective_labels is not None,
+    ),
+    MethodChange(
+        why="Two AUCs are now compared by DeLong’s test as published.",
+        touches=INTERVAL,
+        figures=lambda figure, evaluation: figure.metric in ("auc", "gini") and bool(figure.versus),
+    ),
+    MethodChange(
+        why="With a person or site column, AUC now has the range of a jackknife that deletes each in turn.",
+        touches=INTERVAL,
+        studies=lambda evaluation: evaluation.cases.units is not None,
+        figures=lambda figure, evaluation: "auc" in figure.metric or "gini" in figure.metric,
+    ),
+    MethodChange(
+        why="Ranges now allow for errors that go together in time.",
+        touches=INTERVAL,
+        figures=_in_time,
+    ),
+    MethodChange(
+        why="Ranges of RMSE and R² now allow for errors larger than any in the sample.",
+        touches=INTERVAL,
+        figures=lambda figure, evaluation: figure.metric in ("rmse", "r2"),
+    ),
+    MethodChange(
+        why="Ranges of ratings now take the raters as a sample too.",
+        touches=INTERVAL,
+        studies=lambda evaluation: evaluation.panel is not None,
+        figures=lambda figure, evaluation: any(figure.metric == each.name for each in evaluation.extras),
+    ),
+    MethodChange(
+        why="On each measure, a simple method now decides in the way that suits that measure.",
+        touches=VALUE | COUNT | INTERVAL,
+        studies=lambda evaluation: evaluation.setup.has_classes,
+        figures=lambda figure, evaluation: (
+            bool({figure.model, figure.versus} & set(baselines.FITTED))
+            and (
+                figure.metric in _REFITTED
+                or (evaluation.main.name in _REFITTED and figure.metric not in _BY_SCORES)
+            )
+        ),
+    ),
+    MethodChange(
+        why="The main measure of a skewed outcome is now RMSE, unless you chose another.",
+        touches=VERDICT | ROW,
+        studies=lambda evaluation: evaluation.main.name == "rmse" and not evaluation.setup.main_measure,
     ),
 ]
