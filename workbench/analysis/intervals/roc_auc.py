@@ -203,7 +203,9 @@ def _jackknife(
         return None
     sizes = class_sizes(places, positive, Design(design.weights))
     effect = variance / max(float(spreads @ (1 / sizes)), 1e-24)
-    return _Jackknife(variance, int(fewest) - 1, np.maximum(sizes / max(effect, 1), np.minimum(fewest, sizes)))
+    return _Jackknife(
+        variance, int(fewest) - 1, np.maximum(sizes / max(effect, 1), np.minimum(fewest, sizes))
+    )
 
 
 def _newcombe(ranks: np.ndarray, positive: np.ndarray, design: Design) -> tuple[float, float, float, float]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from math import ceil
 from itertools import compress
+from math import ceil
 
 import numpy as np
 
