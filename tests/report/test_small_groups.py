@@ -39,6 +39,7 @@ def test_pooling_changes_no_verdict_and_no_other_groups_figure(saved, command, t
     attached = pdf.attachments((tmp_path / "r.pdf").read_bytes())[pdf.RESULTS].decode()
     text = pdf_text(tmp_path / "r.pdf")
     assert "Hamlet" in ran.out and "Hamlet" not in attached + text and POOL in text
+    assert "not recorded" not in text
     rows = pd.read_csv(io.StringIO(attached)).query("metric == 'accuracy'").set_index("group")
     assert (ran.status, rows.verdict[POOL], rows.verdict["North"]) == (1, "not enough evidence", "met")
     assert rows.low["North"] == ran.figure("accuracy", group="North").low

@@ -14,7 +14,7 @@ from workbench.intake.reading.messages.values import mostly_numbers
 from workbench.results.answers import profile
 from workbench.results.evaluation import Evaluation
 from workbench.results.groups.gaps import compared_groups
-from workbench.results.groups.membership import membership, set_aside
+from workbench.results.groups.membership import blanks, membership, set_aside
 from workbench.results.performance.impact_ratio import FAVOURABLE_RATE
 from workbench.results.scored_set import NoResult
 from workbench.tasks.task import Task
@@ -88,7 +88,8 @@ def _uncompared(cases: Cases) -> Iterator[Message]:
         aside = set_aside(labels, cases.setup.column(name))
         for code, reason in aside.items():
             yield messages.group_set_aside(name, labels.names[code], int(labels.counts[code]), reason)
-        if blank := int(labels.counts[~members.compared].sum() - labels.counts[list(aside)].sum()):
+        unknown = np.flatnonzero(blanks(cases, name) & ~members.compared)
+        if blank := int(labels.counts[np.setdiff1d(unknown, list(aside)).astype(int)].sum()):
             yield messages.group_not_recorded(name, blank)
 
 

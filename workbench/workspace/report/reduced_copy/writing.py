@@ -17,7 +17,7 @@ from workbench.domain.table import Table
 from workbench.findings import summarise
 from workbench.results.evaluation import Evaluation
 from workbench.results.judges.scores import judges_of
-from workbench.results.results_table import AS_RATED, results_table
+from workbench.results.results_table import AS_RATED, COLUMNS, results_table
 from workbench.scenarios import attacks
 from workbench.storage.study_file import StudyFile
 from workbench.storage.tables import keep_table
@@ -26,6 +26,7 @@ from workbench.workspace.overwriting import check_replaceable
 from workbench.workspace.report.reduced_copy import messages, settings
 from workbench.workspace.report.reduced_copy.answer_aliases import Aliases
 from workbench.workspace.report.reduced_copy.contents import Contents
+from workbench.workspace.report.reduced_copy.group_aliases import GroupAliases
 from workbench.workspace.study import Study
 
 Check = Callable[[], None]
@@ -42,18 +43,20 @@ def save_reduced(
     with replacing(path) as draft:
         file = StudyFile.create(draft)
         try:
-            _fill(file, contents, check)
+            aliases = _fill(file, contents, check)
         finally:
             file.close()
         with Study.open(draft, study.registry, writable=False) as copy:
-            _compare(results_table(contents.evaluation, check), results_table(copy.evaluation(), check))
+            wanted = results_table(contents.evaluation, check)
+            groups = list(map(aliases.of, wanted.group_by, wanted.group))
+            _compare(wanted.assign(group=groups), results_table(copy.evaluation(), check))
             try:
                 summarise(copy.evaluation())
             except InputError as error:
                 raise InputError(messages.no_verdict(error.message)) from error
 
 
-def _fill(file: StudyFile, contents: Contents, check: Check) -> None:
+def _fill(file: StudyFile, contents: Contents, check: Check) -> GroupAliases:
     evaluation, setup = contents.evaluation, contents.setup
 
     def keep(original: TableRef, frame: pd.DataFrame) -> TableRef:
@@ -62,19 +65,23 @@ def _fill(file: StudyFile, contents: Contents, check: Check) -> None:
         return keep_table(file, Table(counted, {}, original.name, file_hash=original.file_hash))
 
     originals = filter(None, (setup.cases, *(each.cases for each in setup.scenarios)))
-    tables = {each: keep(each, contents.reduced(evaluation.tables(each))) for each in originals}
+    frames = {each: contents.reduced(evaluation.tables(each)) for each in originals}
+    aliases = GroupAliases(contents, frames.values())
+    tables = {each: keep(each, aliases.in_cases(frame)) for each, frame in frames.items()}
     if setup.training:  # Its name and size stay, since the report says what the simple methods learnt from.
         tables.setdefault(setup.training, keep(setup.training, pd.DataFrame()))
     for key, table in _stored(evaluation):
         check()
         file.append(key, 0, table.replace_schema_metadata())
     reduced = settings.reduced_setup(contents, tables)
+    reduced = reduced.but(columns=tuple(map(aliases.in_column, reduced.columns)))
     file.save(settings.reduced_run(evaluation.run, reduced), setup=reduced)
     if contents.panel:
         panel, ratings = settings.reduced_panel(contents.panel, reduced)
         file.save_panel(panel.id, panel, ratings)
     if judges := tuple(settings.reduced_judge(each.judge) for each in judges_of(evaluation)):
         file.save(judges=Judges(judges=judges))
+    return aliases
 
 
 def _stored(evaluation: Evaluation) -> Iterator[tuple[str, pa.Table]]:
@@ -120,7 +127,11 @@ def _answers(table: pa.Table, replies_count: bool) -> pa.Table:
 
 def _compare(wanted: pd.DataFrame, found: pd.DataFrame) -> None:
     """Notes may differ, since some quote an error. Ratings of replaced cases do not go along."""
-    wanted, found = (each[each.scenario != AS_RATED].drop(columns="note") for each in (wanted, found))
+    # Groups under their stand-ins come in another order.
+    wanted, found = (
+        each[each.scenario != AS_RATED].drop(columns="note").sort_values(list(COLUMNS[:7]), ignore_index=True)
+        for each in (wanted, found)
+    )
     if wanted.equals(found):
         return
     rows = pd.concat([wanted, found]).drop_duplicates(keep=False)
