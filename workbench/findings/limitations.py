@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.domain.cases import Cases
+from workbench.domain.cells import uses
 from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE, Message, in_full, joined
 from workbench.domain.setup import Setup
 from workbench.findings.messages import limitations as messages
 from workbench.findings.replies import endings
-from workbench.intake.reading.messages.values import mostly_numbers
+from workbench.intake.reading.messages.values import mostly_numbers, numbers_rewritten, strays_blank
 from workbench.results.answers import profile
 from workbench.results.evaluation import Evaluation
 from workbench.results.groups.gaps import compared_groups
@@ -121,13 +122,19 @@ def about_cases(task: Task) -> Iterator[Finding]:
     yield from about_reading(task)
 
 
+def _about_unused_reading(note: Message, as_text: set[str]) -> bool:
+    """A label or an answer is not read as a number, whatever the reader made of it."""
+    parts = note.part(mostly_numbers), note.part(numbers_rewritten), note.part(strays_blank)
+    return any(part and part.fields["column"] in as_text for part in parts)
+
+
 def about_reading(task: Task) -> Iterator[Finding]:
     """What was tidied in the files."""
     setup = task.setup
+    as_text = set(uses(setup))
     for table in (setup.cases, setup.training):
         for note in table.notes if table else ():
-            # Following that advice would blank the replies that are sentences.
-            if not (task.language and note.has(mostly_numbers)):
+            if not _about_unused_reading(note, as_text):
                 message = note if table is setup.cases else messages.about_training_file(note)
                 yield Finding("cases", message.with_severity("note"))
 
