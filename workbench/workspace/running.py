@@ -54,7 +54,6 @@ class Consent:
     setup: Setup
     risks: list[tuple[ModelSpec, Message]]
     forecasts: list[Forecast]
-    ratings = NO_MESSAGE
 
     @property
     def message(self) -> Message:
