@@ -111,8 +111,7 @@ def test_nothing_of_a_table_or_its_models_gets_out(command, tmp_path, home, suff
     options = (
         "--outcome y --positive bad --favourable good --id id --unit person --ignore remark --group region "
         f"--group sex --scores score --model {folder}/rule.py --model {folder}/gone.py --trust "
-        f""
-        f"--scenario entry-errors=1 "
+        "--scenario entry-errors=1 "
         f"--other-cases {folder}/later.csv --require 'accuracy>=0.5 in each region' "
         "--require 'impact_ratio>=0.8' --require 'recall>=0.5 in each sex'"
     )

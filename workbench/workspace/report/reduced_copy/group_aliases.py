@@ -24,7 +24,9 @@ class GroupAliases:
 
     def __init__(self, contents: Contents, frames: Iterable[pd.DataFrame]) -> None:
         review = contents.setup.review
-        selections = (each.selection for each in (*review.slices, *review.layout.pins))
+        selections = [each.selection for each in review.slices] + [
+            pin.selection for pin in review.layout.pins
+        ]
         typed = {
             *(each.group for each in review.criteria),
             *(
