@@ -26,6 +26,7 @@ def test_each_planted_habit_is_found_and_the_solver_is_cleared(demo, pdf_text):
     text = pdf_text(folder / "a.pdf")
     with Study.open(folder / "a.study", writable=False) as study:
         findings = summarise(study.evaluation()).findings
+        assert not study.evaluation().questions
     assert ran.status == 0 and ran.figure("accuracy", "Scripted memoriser").value == 1
     for kind, model in (
         (may_have_memorised, "memoriser"),

@@ -18,7 +18,7 @@ def test_the_lending_samples_three_planted_faults_are_named_and_no_others(comman
     assert ran.status == 0 and "warning" not in ran.err
     with Study.open(tmp_path / "s.study") as study:
         concerns = summarise(study.evaluation()).concerns
-        assert study.setup.synthetic
+        assert study.setup.synthetic and not study.evaluation().questions
     assert sorted((each.model, each.topic) for each in concerns if each.model) == [
         ("Balance sheet", "robustness"),
         ("Boosted trees", "fairness"),
@@ -61,6 +61,7 @@ def test_every_other_sample_runs_cleanly(tmp_path, worker, name):
         running.run_now(study)
         study.opener.worker = own
         summary = summarise(study.evaluation())
+        assert not study.evaluation().questions
     assert len(summary.about("baselines")) == 2
     assert not [each for each in summary.concerns if each.topic in ("failure", "answers", "cases")]
 

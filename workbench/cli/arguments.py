@@ -203,6 +203,15 @@ def _case_options(evaluate: argparse.ArgumentParser) -> None:
 
 def _answer_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("answers to open questions (* may be repeated)").add_argument
+    add("--missing", action="append", default=[], metavar="VALUE", help="* this value means missing")
+    add("--blank-outcome", metavar="LABEL", help="a blank outcome means this one")
+    add(
+        "--percent",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="* these scores are chances from 0 to 100",
+    )
     add(
         "--assume",
         action="append",

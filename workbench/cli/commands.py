@@ -10,6 +10,7 @@ from pathlib import Path
 from workbench.cli import messages
 from workbench.cli.evaluate_options import assumptions_in, fill_from, reading_from
 from workbench.cli.terminal import ProgressLine, summary_text, tell, write_out
+from workbench.domain import assumptions
 from workbench.domain.errors import InputError
 from workbench.domain.message import Message
 from workbench.domain.table import ReadOptions
@@ -26,6 +27,7 @@ from workbench.storage.writing import check_not_study, check_writable
 from workbench.tasks import task_for
 from workbench.workspace import overwriting, running
 from workbench.workspace.cases import next_file
+from workbench.workspace.cases.edit_assumptions import check_percent_names, open_about_cases
 from workbench.workspace.cases.edit_cases import with_new_cases
 from workbench.workspace.criteria.edit_criteria import needs_costs
 from workbench.workspace.messages import is_overwrite_refusal
@@ -54,7 +56,7 @@ def start(options: Namespace) -> int:
         elif options.command == "evaluate":
             fill_from(study, options)
         else:
-            study.change(study.setup.but(assumptions=study.setup.assumptions | assumptions_in(options)))
+            _assume(study, options)
             if options.cases:
                 _replace_cases(study, options.cases, reading_from(options))
         if getattr(options, "watch", False):
@@ -95,6 +97,14 @@ def _check_replaceable(study: Study, options: Namespace) -> None:
         if is_overwrite_refusal(error.message):
             raise InputError(messages.not_replaced(error.message)) from None
         raise
+
+
+def _assume(study: Study, options: Namespace) -> None:
+    setup = study.setup.but(
+        assumptions=study.setup.assumptions | assumptions_in(options, study.setup.outcome)
+    )
+    check_percent_names(setup, options.percent)
+    study.change(setup)
 
 
 def _pool(study: Study, options: Namespace) -> AbstractContextManager[WorkerPool]:
@@ -192,6 +202,10 @@ def _check_models(study: Study) -> None:
             continue  # Each call may cost money.
         check = edit_models.check_model(study, study.setup, spec, study.opener, StopSignal())
         if check.unmatched:
+            if open_about_cases(study.cases()) or assumptions.holds(
+                study.setup, assumptions.TAGS, str(study.setup.outcome)
+            ):
+                continue  # An answer may make the labels fit. If not, the run says so.
             raise InputError(messages.unmatched_labels(spec.name, check.problem, check.unmatched))
         if check.problem and (spec.saved or (check.unusable and Path(spec.source).exists())):
             raise InputError(messages.unusable_model(spec.name, check.problem))

@@ -9,6 +9,7 @@ from pandas.api.types import is_integer_dtype
 
 from workbench.cli import messages
 from workbench.cli.terminal import tell
+from workbench.domain import assumptions
 from workbench.domain.errors import InputError, Question
 from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import columns_read
@@ -16,6 +17,7 @@ from workbench.domain.setup import Prices
 from workbench.domain.table import ReadOptions, Table
 from workbench.domain.task_traits import task_settings
 from workbench.intake.reading import read_table
+from workbench.workspace.cases.edit_assumptions import check_percent_names
 from workbench.workspace.cases.edit_cases import parse_bands
 from workbench.workspace.number_input import parse_number
 from workbench.workspace.start.request import Request, fill
@@ -99,7 +101,7 @@ def _read_other(path: Path, options: ReadOptions, header: bool | None = None) ->
         raise InputError(messages.second_file_unclear(question.message)) from None
 
 
-def assumptions_in(options: Namespace) -> dict[str, str]:
+def assumptions_in(options: Namespace, outcome: str | None) -> dict[str, str]:
     """The answers to open questions. A key may hold a column's name, and so an equals sign."""
     given = {}
     for text in options.assume:
@@ -107,7 +109,7 @@ def assumptions_in(options: Namespace) -> dict[str, str]:
         if not key:
             raise InputError(messages.bad_form("--assume", "KEY=VALUE", text))
         given[key] = value
-    return given
+    return given | assumptions.given(outcome, options.missing, options.blank_outcome, options.percent)
 
 
 def reading_from(options: Namespace) -> ReadOptions:
@@ -125,7 +127,7 @@ def fill_from(study: Study, options: Namespace) -> None:
     request = Request(
         **{name: getattr(options, name) for name in _NAMED_ALIKE},
         task_settings={name: getattr(options, name) for name in task_settings()},
-        assumptions=assumptions_in(options),
+        assumptions=assumptions_in(options, options.outcome),
         groups=options.group,
         breakdowns=options.breakdown,
         reference_groups=dict(
@@ -155,6 +157,7 @@ def fill_from(study: Study, options: Namespace) -> None:
         other_cases=[_read_other(path, reading, reading.header) for path in options.other_cases],
     )
     fill(study, table, request)
+    check_percent_names(study.setup, options.percent)
     if any(map(study.opener.generates, study.setup.models)) and not options.prompt:
         _tell_what_is_shown(study)
     task = study.setup.traits

@@ -168,3 +168,11 @@ def recipe(setup: Setup, columns: Iterable[str]) -> list[object]:
     """What the assumptions do to these columns, for the key of whatever is made from them."""
     found = readings(setup)
     return [(name, *found[name].recipe) for name in columns if name in found]
+
+
+def left_to_apply(setup: Setup, columns: Iterable[str]) -> dict[str, str]:
+    """For a table that holds these columns as they were read: none may be filled or divided twice."""
+    found = readings(setup)
+    done = {key(BLANK_OUTCOME, str(setup.outcome))}
+    done |= {key(PERCENT, name) for name in columns if name in found and found[name].whole == 1}
+    return {name: answer for name, answer in setup.assumptions.items() if name not in done}

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from workbench.domain.assumptions import Reading, missing_codes
 from workbench.domain.cached import cached_property
 from workbench.domain.cells import Cells
 from workbench.domain.labels import BLANK, label_key, label_order, label_text, telling_apart
@@ -114,7 +115,10 @@ class Cases:
 
     def under(self, setup: Setup) -> "Cases":
         """The same table under other settings, keeping what was worked out from unchanged columns."""
-        new, old = ((each.columns, pair_column(each), each.review.pooled) for each in (setup, self.setup))
+        new, old = (
+            (each.columns, each.assumptions, pair_column(each), each.review.pooled)
+            for each in (setup, self.setup)
+        )
         if new != old:
             return Cases(self.frame, setup, self.cells_of)
         cases = Cases(self.frame, setup, self.cells_of, self._groups)
@@ -179,7 +183,7 @@ class Cases:
         """A column read as groups. Blanks are a group of their own, so that no case goes missing."""
         if name not in self._groups:
             cuts = self.setup.column(name).bands if name != self.setup.outcome else ()
-            labels = self._banded(name, cuts) if cuts else encode(self.labels_of(name))
+            labels = self._banded(name, cuts) if cuts else encode(self._uncoded(self.labels_of(name), name))
             if (labels.codes < 0).any():
                 names = labels.names if BLANK in labels.names else (*labels.names, BLANK)
                 labels = Labels(np.where(labels.codes < 0, names.index(BLANK), labels.codes), names)
@@ -197,13 +201,17 @@ class Cases:
         hidden = stand_ins(*given)
         return Labels(labels.codes, tuple(hidden.get(each, each) for each in labels.names))
 
+    def _uncoded(self, values: pd.Series, name: str) -> pd.Series:
+        """An input keeps its codes for missing in `frame`, but they are no group."""
+        return Reading(missing_codes(self.setup, name)).apply(values, values.copy)
+
     def _banded(self, name: str, cuts: Sequence[float]) -> Labels:
         if self.setup.column(name).kind == "category":  # A reduced copy holds the bands' names.
             held = encode(self.frame[name])
             for names in (band_names(cuts, whole=True), band_names(cuts, whole=False)):
                 if set(held.names) <= set(names):
                     return Labels(np.array([*map(names.index, held.names), -1], np.int32)[held.codes], names)
-        numbers = as_floats(self.frame[name])
+        numbers = as_floats(self._uncoded(self.frame[name], name))
         blank = np.isnan(numbers)
         codes = np.where(blank, -1, np.searchsorted(cuts, numbers, side="right")).astype(np.int32)
         return Labels(codes, band_names(cuts, whole=bool((numbers[~blank] % 1 == 0).all())))

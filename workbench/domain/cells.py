@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from workbench.domain.assumptions import readings
 from workbench.domain.labels import BLANKS, label_text
 from workbench.domain.setup import Setup
 from workbench.domain.table import Table
@@ -53,7 +54,7 @@ class Cells:
     read: pd.DataFrame
     rewritten: Collection[str] = ()
     load: Callable[[], Mapping[str, pd.Series]] = dict
-    _frames: dict[frozenset[tuple[str, Use]], pd.DataFrame] = field(default_factory=dict, repr=False)
+    _frames: dict[object, pd.DataFrame] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "load", cache(self.load))
@@ -99,14 +100,17 @@ class Cells:
         return found.astype("str") if isinstance(read.dtype, pd.StringDtype) else found
 
     def frame(self, setup: Setup) -> pd.DataFrame:
-        """Each column as its role reads it. The same frame comes back while the roles ask the same."""
+        """Each column as its role and the assumptions read it. While they ask the same, it is one frame."""
         wanted = frozenset((n, use) for n, use in uses(setup).items() if self._may_differ(n, use))
-        if wanted not in self._frames:
-            frame = self.read.copy(deep=False) if wanted else self.read
+        assumed = frozenset(each for each in readings(setup).items() if each[0] in self.read.columns)
+        if (wanted, assumed) not in self._frames:
+            frame = self.read.copy(deep=False) if wanted or assumed else self.read
             for name, use in wanted:
                 frame[name] = self.column(name, use)
-            self._frames[wanted] = frame
-        return self._frames[wanted]
+            for name, reading in assumed:
+                frame[name] = reading.apply(frame[name], partial(self.text, name))
+            self._frames[wanted, assumed] = frame
+        return self._frames[wanted, assumed]
 
     def _may_differ(self, name: str, use: Use) -> bool:
         return name in self.rewritten and (

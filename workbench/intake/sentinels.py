@@ -18,13 +18,24 @@ def _looks_coded(value: float) -> bool:
     return abs(value) >= _ENORMOUS or bool(_CODE.fullmatch(label_text(float(value))))
 
 
+def _no_tail(code: float, count: int, rest: np.ndarray, counts: np.ndarray) -> bool:
+    """Whether a small negative number is more than the lower tail of the rest, as -1 is of 0, 1 and 2."""
+    if (rest % 1 != 0).any():
+        return bool(count > 1 or rest[0] - code > (rest[-1] - rest[0]) / 2)
+    if rest[0] - code >= (rest[-1] - rest[0]) * (1 if count < 3 else 0.5):
+        return True
+    piled = count >= 4 * counts[:3].max()
+    # Counts and waits are commonest at 0, and stop there.
+    cliff = len(rest) >= _MANY_VALUES and counts[0] == counts.max() >= 20
+    return bool(piled or cliff)
+
+
 def _stands_apart(code: float, count: int, rest: np.ndarray, counts: np.ndarray) -> bool:
     """`rest` holds the other distinct values, all on one side of the code, in rising order."""
     low, high = rest[0], rest[-1]
     gap = max(low - code, code - high) / (high - low)
     if code < 0 <= low:
-        # Next to 0, 1 and 2, -1 is only the next whole number.
-        return bool(code < -1 or len(rest) >= _MANY_VALUES or gap >= 1 or (rest % 1 != 0).any())
+        return code <= -95 or _no_tail(code, count, rest, counts)
     if abs(code) < 95:  # A count or a level can reach these.
         return count >= 3 and gap >= 0.75
     nearest = counts[-_MANY_VALUES:] if code > high else counts[:_MANY_VALUES]

@@ -25,6 +25,7 @@ from workbench.domain.small_groups import FEWEST_PEOPLE, people, too_few
 from workbench.results import messages
 from workbench.results.groups.messages import only_those_selected, too_few_people
 from workbench.scenarios import attacks
+from workbench.tasks.assumed_answers import assumed
 from workbench.tasks.metrics import Metric, Precision
 from workbench.tasks.scored import ALL, Rows, Scored, UnmatchedLabels, Unscorable, once
 from workbench.tasks.serial_errors import in_time
@@ -142,10 +143,13 @@ class ScoredSet:
             return self._gated[name]
 
     def _gate(self, name: str, found: Scored | NoResult) -> Scored | NoResult:
-        if isinstance(found, NoResult):
+        if isinstance(found, NoResult) and not found.unmatched:
             return found
+        # Labels that fit no outcome may fit once the question is answered.
         if waiting := self.evaluation.withheld(None, [name]):
             return NoResult(waiting, False)
+        if isinstance(found, NoResult):
+            return found
         for question in self.evaluation.questions:
             if question.withholds.chances and question.withholds.concerns(name):
                 lacks = found.lacks | dict.fromkeys(("chance", "true_chance"), question.note)
@@ -201,7 +205,7 @@ class ScoredSet:
         if answers.only_errors:
             return NoResult(messages.answered_nothing(messages.own_message(answers.commonest_error)), False)
         try:
-            scored = task.score(spec, answers, self.rows)
+            scored = task.score(spec, assumed(answers, spec, task.setup), self.rows)
         except UnmatchedLabels as question:
             return NoResult(question.message, True, question.labels)
         except Unscorable as problem:

@@ -7,6 +7,7 @@ import numpy as np
 from workbench.analysis import threshold_sweep
 from workbench.analysis.intervals import means, proportions
 from workbench.analysis.intervals.sampling_design import Design
+from workbench.domain.assumptions import full_score
 from workbench.domain.estimate import Estimate
 from workbench.domain.labels import label_key
 from workbench.domain.review_settings import ErrorCosts
@@ -90,7 +91,9 @@ def _decider(scored_set: ScoredSet, who: ModelEntry, scored: Scored, rows: Rows)
     spec, positive = setup.model(who.name), scored.happened[usable]
     scores = scored.score[usable] if scored.sign == 1 else scored.score[usable] * scored.sign
     strict = spec.score_of is not None and label_key(spec.score_of) != label_key(setup.positive)
-    cut = spec.threshold if spec.threshold is not None or scored.answer is None else 0.5
+    cut = (
+        spec.threshold if spec.threshold is not None or scored.answer is None else full_score(setup, spec) / 2
+    )
     found = ThresholdedScores(
         who,
         scored,

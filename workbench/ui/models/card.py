@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QFrame
 
+from workbench.domain.assumptions import full_score
 from workbench.domain.labels import label_key, label_text
 from workbench.domain.message import joined
 from workbench.domain.setup import ModelSpec, Setup
@@ -197,7 +198,10 @@ class ModelCard(QFrame):
         for widget in self._scoring:
             widget.setVisible(bool(facts and facts.has_scores) and setup.traits.positive_class)
         span = facts.score_range if facts else None
-        self.cut_off.setPlaceholderText("0.5" if span and 0 <= span[0] <= span[1] <= 1 else "not set")
+        full = full_score(setup, spec)
+        self.cut_off.setPlaceholderText(
+            f"{full / 2:g}" if span and 0 <= span[0] <= span[1] <= full else "not set"
+        )
         if not self.cut_off.isModified():
             self.cut_off.setText("" if spec.threshold is None else label_text(spec.threshold))
         if not self.title.isModified() and self.title.text() != self.name:

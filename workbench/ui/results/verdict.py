@@ -45,6 +45,7 @@ class _View:
     main_is_usual: bool
     lines: list[verdict.VerdictRow]
     questions: Sequence[OpenQuestion]
+    all_withheld: bool
 
 
 def _view(study: Study, evaluation: Evaluation) -> _View:
@@ -61,6 +62,7 @@ def _view(study: Study, evaluation: Evaluation) -> _View:
         evaluation.setup.main_measure is None,
         verdict.lines(evaluation),
         evaluation.all_questions,
+        evaluation.all_withheld,
     )
 
 
@@ -134,6 +136,7 @@ class VerdictTab(Tab):
         if view.main_is_usual:
             self._usual_main = view.main
         self.comparison.show_chart(view.comparison)
+        self.comparison.setVisible(not view.all_withheld)
         self.comparison.plot.setMinimumHeight(max(self.comparison.plot.natural_height(), 200))
         self._second.show_chart(view.second)
         self._second.setVisible(not view.second.empty)
@@ -147,6 +150,8 @@ class VerdictTab(Tab):
             rows.append(finding_row("note", messages.no_criteria(), ask))
         refill(self._verdicts, rows)
         none = "The other tests raised no further concern. See also what was not tested."
+        if any(not each.chosen(self.session.setup) for each in view.questions):
+            none = "More may be found once the questions are answered."
         refill(self._concerns, self._rows(concerns) or [label(none, "quiet")])
         self._untried = summary.about("untested")
         self._below.start()

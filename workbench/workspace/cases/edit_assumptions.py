@@ -1,13 +1,17 @@
 """Answering open questions, and taking an answer back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
+from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
-from workbench.domain.open_question import Choice, OpenQuestion
+from workbench.domain.message import joined
+from workbench.domain.open_question import Choice, OpenQuestion, Withheld
 from workbench.domain.setup import Setup
 from workbench.intake.column_guesses import guess_task
 from workbench.results.questions import about_cases
+from workbench.tasks import task_for
+from workbench.tasks.task import Task
 from workbench.workspace.cases.edit_cases import with_task
 from workbench.workspace.study import Study
 
@@ -26,6 +30,29 @@ def with_answer(study: Study, setup: Setup, question: OpenQuestion, choice: Choi
 
 def without_answer(study: Study, setup: Setup, key: str) -> Setup:
     return _guessed_again(study, setup, setup.assuming(key, None))
+
+
+def check_percent_names(setup: Setup, names: Iterable[str]) -> None:
+    """Raises InputError for a name that is neither a model's nor a column's."""
+    for name in set(names) - {spec.name for spec in setup.models}:
+        setup.column(name)
+
+
+def open_about_cases(cases: Cases) -> list[OpenQuestion]:
+    """Those that withhold every figure."""
+    return [
+        each for each in about_cases(cases) if each.withholds == Withheld() and not each.chosen(cases.setup)
+    ]
+
+
+def task_or_question(cases: Cases) -> Task:
+    """Where an open question may be why the cases do not suit the task, the error asks it."""
+    try:
+        return task_for(cases)
+    except InputError as error:
+        if found := open_about_cases(cases):
+            raise InputError(joined(*(each.in_full for each in found))) from error
+        raise
 
 
 def _guessed_again(study: Study, old: Setup, new: Setup) -> Setup:

@@ -26,9 +26,9 @@ from workbench.engine.host.model_host import IN_MEMORY
 from workbench.intake import column_guesses
 from workbench.intake.prompt_guesses import task_from_replies
 from workbench.scenarios import templates
-from workbench.tasks import task_for
 from workbench.tasks.label_matching import NO_OUTCOME
 from workbench.workspace.cases import edit_cases, edit_groups, edit_prompt
+from workbench.workspace.cases.edit_assumptions import task_or_question
 from workbench.workspace.cases.screening import screened
 from workbench.workspace.criteria import edit_criteria
 from workbench.workspace.models import edit_models, rules_of_thumb
@@ -134,7 +134,7 @@ def fill(study: Study, table: Table, request: Request) -> None:
     )
     setup = _with_columns(study, _with_outcome(study, setup, request), request)
     setup = edit_prompt.with_prompt(study, setup, **request.asking)
-    task = task_for(study.cases(setup))
+    task = task_or_question(study.cases(setup))
     if request.main_measure not in (None, *task.main_choices):
         raise InputError(messages.unknown_main_measure(request.main_measure, task.main_choices))
     for label, meaning in request.matches.items():

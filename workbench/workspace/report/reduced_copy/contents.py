@@ -173,6 +173,8 @@ def contents(study: Study) -> Contents:
     evaluation = study.evaluation()
     if study.out_of_date or evaluation.run.sampled_from:
         raise InputError(messages.out_of_date())
+    if evaluation.questions:
+        raise InputError(messages.questions_open(evaluation.questions[0].asked))
     panel = evaluation.panel
     # Ratings of other cases count toward none of these results.
     if panel and (panel.frozen_row is None or len(panel.frozen_row) != len(panel.ratings.cases)):

@@ -139,3 +139,8 @@ def figures_differ(metric: str | None = None, model: str | None = None) -> str:
 @note
 def answers_rated(drawn: int, picked: int) -> str:
     return f"Answers drawn at random: {drawn:,}" + f"; picked on purpose: {picked:,}" * bool(picked)
+
+
+@problem
+def questions_open(asked: Message) -> str:
+    return f"A copy would lack what is needed to answer this, so answer it first. {asked}"

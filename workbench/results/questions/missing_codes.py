@@ -1,0 +1,141 @@
+"""Values such as -999 or NA, which may stand for "missing" among outcomes, predictions and scores."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from workbench.domain import assumptions
+from workbench.domain.assumptions import MISSING, NO, YES
+from workbench.domain.cases import Cases, as_floats, encode
+from workbench.domain.labels import label_key, label_text
+from workbench.domain.message import NO_MESSAGE, Message
+from workbench.domain.open_question import Choice, OpenQuestion, Withheld, flag
+from workbench.domain.setup import Setup
+from workbench.intake.sentinels import codes_among
+from workbench.results.evaluation import Evaluation
+from workbench.results.questions import value_messages as messages
+from workbench.results.questions.columns import before, labels_given, saved
+
+_NEVER_NAMES = {
+    "na",
+    "n/a",
+    "n.a",
+    "#n/a",
+    "<na>",
+    "nan",
+    "null",
+    "nil",
+    "missing",
+    "-",
+    "--",
+    ".",
+    "?",
+    "\\n",
+}
+_SELDOM_NAMES = {"unknown", "unk", "not known", "pending", "tbd", "not recorded", "unlabelled", "unlabeled"}
+
+
+def _question(
+    setup: Setup,
+    name: str,
+    code: str,
+    withheld: Withheld,
+    evidence: Message,
+    effects: tuple[Message, Message],
+    *,
+    shared: bool = False,
+) -> Iterator[OpenQuestion]:
+    """`shared`: the value is real in another column, so that `--missing` would blank too much."""
+    if not assumptions.holds(setup, MISSING, label_key(code)):
+        yield OpenQuestion(
+            assumptions.key(MISSING, name, label_key(code)),
+            messages.is_missing_code(code, name),
+            (
+                Choice(YES, "Yes, missing", effects[0], "" if shared else flag("missing", code)),
+                Choice(NO, "No, a real value", effects[1]),
+            ),
+            withheld,
+            evidence,
+        )
+
+
+def _about_numbers(
+    setup: Setup,
+    name: str,
+    numbers: np.ndarray,
+    codes: list[float],
+    withheld: Withheld,
+    real: list[np.ndarray],
+) -> Iterator[OpenQuestion]:
+    for code in codes:
+        rest = numbers[~np.isnan(numbers) & ~np.isin(numbers, codes)]
+        count = int((numbers == code).sum())
+        evidence = messages.lies_apart(count, float(rest.min()), float(rest.max()))
+        effects = (
+            messages.average_is(float(rest.mean())),
+            messages.average_is(float((rest.sum() + code * count) / (len(rest) + count))),
+        )
+        shared = any((each == code).any() for each in real)
+        yield from _question(setup, name, label_text(code), withheld, evidence, effects, shared=shared)
+
+
+def _class_codes(cases: Cases, frame: pd.DataFrame) -> Iterator[tuple[str, int]]:
+    """Outcomes that may be no class, with their counts. A label that models give in earnest is a class."""
+    outcomes = frame[cases.setup.outcome]
+    labels, said = encode(outcomes, label_key), labels_given(cases, frame)
+    keys = list(map(label_key, labels.names))
+    numbers = as_floats(pd.Series(labels.names, dtype=object))
+    apart = codes_among(np.append(numbers, np.nan)[labels.codes])
+    too_many = cases.setup.traits.positive_class and len(keys) > 2
+    for code, (name, key, number) in enumerate(zip(labels.names, keys, numbers, strict=True)):
+        unsaid = too_many or (bool(said) and key not in said)
+        if key in _NEVER_NAMES:
+            columns = (frame[each][labels.codes == code] for each in saved(cases, "predictions"))
+            found = [(each.map(label_key) == key).mean() for each in columns]
+            doubtful = too_many or (max(found) < 0.25 if found else key not in said)
+        elif number in apart:
+            doubtful = unsaid or (not said and abs(number) >= 95)
+        else:
+            doubtful = unsaid and (key in _SELDOM_NAMES or (key == "-1" and "-2" not in keys))
+        if doubtful and len(keys) > 2:
+            yield name, int(labels.counts[code])
+
+
+def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
+    setup, traits = cases.setup, cases.setup.traits
+    if setup.outcome is None or traits.language:
+        return
+    frame = before(cases, MISSING)
+    parts = (
+        ("scores", "predictions", "low", "high")
+        if traits.numeric
+        else ("scores", "confidence", "probabilities")
+    )
+    asked = {name: Withheld(models) for name, models in saved(cases, *parts).items()}
+    if traits.numeric:
+        asked = {setup.outcome: Withheld()} | asked
+    numbers = {name: as_floats(frame[name]) for name in (setup.outcome, *asked, *saved(cases, "predictions"))}
+    codes = {name: codes_among(numbers[name], zero_too=not traits.numeric) for name in asked}
+    for name, withheld in asked.items():
+        real = [
+            each[~np.isin(each, codes.get(other, []))] for other, each in numbers.items() if other != name
+        ]
+        yield from _about_numbers(setup, name, numbers[name], codes[name], withheld, real)
+    for label, count in _class_codes(cases, frame) if traits.classes else ():
+        effects = messages.cases_left_out(count), NO_MESSAGE
+        yield from _question(setup, setup.outcome, label, Withheld(), messages.appears(count), effects)
+
+
+def in_answers(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    """Of models that are run. Saved answers are columns of the cases."""
+    task = evaluation.task
+    for spec in (each for each in evaluation.setup.models if not (each.saved or task.language)):
+        scored = evaluation.supplied.scored(spec.name)
+        if scored and (numbers := scored.answer if task.numeric else scored.score) is not None:
+            real = [as_floats(evaluation.cases.frame[evaluation.setup.outcome])]
+            # A tree gives one number to many cases, and may give a round one.
+            codes = [each for each in codes_among(numbers) if not (task.numeric and each in real[0])]
+            yield from _about_numbers(
+                evaluation.setup, spec.name, numbers, codes, Withheld([spec.name]), real
+            )

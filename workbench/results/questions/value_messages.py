@@ -1,0 +1,104 @@
+"""Open questions about values: what is asked, what raised the doubt, and what each answer would do."""
+
+from workbench.domain.message import Private, caution, note
+from workbench.domain.number_format import shown
+from workbench.domain.wording import amount, counted, quoted, shortened
+
+
+@caution
+def is_missing_code(code: str, column: str) -> str:
+    return f"Is {quoted(code)} in {quoted(column)} a code for “missing”?"
+
+
+@note
+def appears(count: int) -> str:
+    return f"It appears {'once' if count == 1 else counted(count, 'time')}."
+
+
+@note
+def lies_apart(count: int, low: Private[float], high: Private[float]) -> str:
+    rest = "well away" if low is None or high is None else f"between {amount(low)} and {amount(high)}"
+    return f"{appears(count)} The other values lie {rest}."
+
+
+@note
+def average_is(mean: float) -> str:
+    return f"The average is then {amount(mean)}."
+
+
+@note
+def cases_left_out(count: int) -> str:
+    return f"{counted(count, 'case')} then {'has' if count == 1 else 'have'} no outcome."
+
+
+@caution
+def what_blank_means(column: str) -> str:
+    return f"What does a blank in {quoted(column)} mean?"
+
+
+@note
+def never_named(blanks: int, cases: int, label: str) -> str:
+    return f"It is blank for {blanks:,} of {counted(cases, 'case')}, and never says {quoted(label)}."
+
+
+@note
+def share_is(label: str, share: float) -> str:
+    return f"{shown(share, 'share')} of the outcomes are then {quoted(label)}."
+
+
+@caution
+def are_chances(name: str) -> str:
+    return f"Are the numbers of {quoted(name)} chances, from 0 to 100?"
+
+
+@note
+def runs_between(low: Private[float], high: Private[float]) -> str:
+    if low is None or high is None:
+        return "They lie in that range."
+    return f"They run from {amount(low)} to {amount(high)}."
+
+
+@note
+def chances_average(mean: float) -> str:
+    return f"They then average {shown(mean, 'share')}."
+
+
+@note
+def no_calibration() -> str:
+    return "Calibration is then not tested."
+
+
+@caution
+def which_cut_off(model: str, cut: float) -> str:
+    return f"{model} scores from 0 to 100. What chance is meant by its cut-off of {cut:g}?"
+
+
+@note
+def share_reaching(share: float) -> str:
+    return f"{shown(share, 'share')} of the cases then reach it."
+
+
+@caution
+def are_percentages(column: str) -> str:
+    return f"Are the plain numbers in {quoted(column)} percentages too?"
+
+
+@note
+def some_signed(signed: int, bare: int) -> str:
+    return f"It has {counted(signed, 'value')} with a percent sign, and {bare:,} without."
+
+
+@caution
+def several_labels(column: str) -> str:
+    return f"Can a case have several labels in {quoted(column)}?"
+
+
+@note
+def same_but_for_order(pair: Private[tuple[str, str]]) -> str:
+    which = " and ".join(quoted(shortened(each, 40)) for each in pair) if pair else "Some values"
+    return f"{which} hold the same labels, written differently."
+
+
+@note
+def agrees_in(column: str, share: float) -> str:
+    return f"{quoted(column)} then matches it in {shown(share, 'share')} of the cases."
