@@ -75,6 +75,7 @@ def parser() -> argparse.ArgumentParser:
     for each in (run, command("export", "write what a study holds; needs no model")):
         each.add_argument("source", type=Path, metavar="STUDY")
     run.add_argument("--cases", type=Path, metavar="FILE", help="test on these cases instead")
+    _reading_options(run)
     for each in (evaluate, run):
         _answer_options(each)
         each.add_argument(
@@ -300,8 +301,8 @@ def _language_options(evaluate: argparse.ArgumentParser) -> None:
     )
 
 
-def _reading_options(evaluate: argparse.ArgumentParser) -> None:
-    add = evaluate.add_argument_group("reading files (detected when left out)").add_argument
+def _reading_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("reading files (detected when left out)").add_argument
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--header", action="store_const", const=True, help="the first row names the columns")
     add(
@@ -316,3 +317,5 @@ def _reading_options(evaluate: argparse.ArgumentParser) -> None:
     add("--encoding", metavar="NAME")
     add("--decimal", choices=(".", ","), metavar="MARK", help="a point or a comma")
     add("--date-order", choices=("dmy", "mdy"))
+    add("--hidden-rows", choices=("keep", "skip"), help="a sheet's hidden or filtered rows")
+    add("--total-rows", choices=("keep", "skip"), help="rows named like totals that do not add up")

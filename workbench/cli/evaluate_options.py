@@ -113,7 +113,7 @@ def assumptions_in(options: Namespace, outcome: str | None) -> dict[str, str]:
 
 
 def reading_from(options: Namespace) -> ReadOptions:
-    reading = ReadOptions(**{each.name: getattr(options, each.name, None) for each in fields(ReadOptions)})
+    reading = ReadOptions(**{each.name: getattr(options, each.name) for each in fields(ReadOptions)})
     return replace(reading, separator="\t") if reading.separator in ("\\t", "tab") else reading
 
 

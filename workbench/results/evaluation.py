@@ -124,9 +124,7 @@ class Evaluation:
         scenario = self.setup.scenario(case_set.scenario)
         if not (scenario and scenario.cases):
             return ScoredSet(self, case_set)
-        frame = self.tables(scenario.cases)
-        columns = tuple(column for column in self.setup.columns if column.name in frame.columns)
-        cases = Cases(frame, self.setup.but(cases=scenario.cases, columns=columns))
+        cases = self.cases.in_table(scenario.cases, self.tables(scenario.cases))
         try:
             return Evaluation(
                 cases, self.run, self.read, self.scorers, self.tables, (self, case_set)

@@ -178,7 +178,7 @@ def fill(study: Study, table: Table, request: Request) -> None:
 
 def _likely_task(cases: Cases, request: Request) -> TaskTraits:
     """The guess from the outcomes, corrected by the kind of answers that are given."""
-    frame, task = cases.frame, cases.setup.traits
+    frame, task = cases.cells.read, cases.setup.traits
     if request.positive is not None or (request.scores and not task.numeric):
         return BINARY
     if request.asking.get("options"):
@@ -198,6 +198,7 @@ def _likely_task(cases: Cases, request: Request) -> TaskTraits:
     given = [as_floats(frame[name]) for name in request.predictions if name in frame.columns]
     quantities = request.ranges or any((values % 1 > 0).any() for values in given)
     graded = task.classes and not task.positive_class and is_numeric_dtype(frame[request.outcome])
+    graded = graded and not cases.cells.are_codes(str(request.outcome))
     return REGRESSION if graded and quantities else task
 
 

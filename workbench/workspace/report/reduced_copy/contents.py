@@ -17,6 +17,7 @@ from workbench.domain.labels import BLANK
 from workbench.domain.language import prompts
 from workbench.domain.message import Message
 from workbench.domain.setup import Column, Setup
+from workbench.domain.table_ref import TableRef
 from workbench.findings.ratings import of_aside
 from workbench.results.evaluation import Evaluation
 from workbench.results.judges.scores import judges_of
@@ -125,10 +126,10 @@ class Contents:
     def _ordering(self) -> list[str]:
         return [name for name in self._order(self.evaluation.cases.frame) if name not in self.whole]
 
-    def reduced(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def reduced(self, table: TableRef) -> pd.DataFrame:
         """Of the study's cases, or of a scenario's other file, which may lack some columns."""
-        cases = self.evaluation.cases if frame is self.evaluation.cases.frame else Cases(frame, self.setup)
-        made = {}
+        cases = self.evaluation.cases.in_table(table, self.evaluation.tables(table))
+        frame, made = cases.frame, {}
         for name in (column.name for column in self.columns if column.name in frame.columns):
             if name in self.banded:
                 bands = cases.groups(name)

@@ -65,7 +65,7 @@ def _fill(file: StudyFile, contents: Contents, check: Check) -> GroupAliases:
         return keep_table(file, Table(counted, {}, original.name, file_hash=original.file_hash))
 
     originals = filter(None, (setup.cases, *(each.cases for each in setup.scenarios)))
-    frames = {each: contents.reduced(evaluation.tables(each)) for each in originals}
+    frames = {each: contents.reduced(each) for each in originals}
     aliases = GroupAliases(contents, frames.values())
     tables = {each: keep(each, aliases.in_cases(frame)) for each, frame in frames.items()}
     if setup.training:  # Its name and size stay, since the report says what the simple methods learnt from.
