@@ -20,6 +20,8 @@ SMALLEST_CHANCE = float(np.finfo(float).eps)
 ENOUGH_ALIKE = 20
 # From a tail index of 1, the mean would be infinite.
 HEAVIEST_TAIL = 0.95
+# In medians. A Pareto tail's scaled steps are exponential, so one in sixty is wider.
+_WIDEST_STEP = 6
 
 
 def mean(values: np.ndarray, design: Design = PLAIN, *, bounds: tuple[float, float] = UNBOUNDED) -> Estimate:
@@ -121,8 +123,15 @@ def _unseen_tail(squares: np.ndarray, design: Design) -> float:
         return 0.0
     largest = int(sqrt(size) + 1e-6)
     count = min(max(round(len(squares) * largest / size), 1), len(squares) - 1)
-    tail = np.partition(squares, -count - 1)[-count - 1 :]
-    hill = float(np.log(tail[1:] / tail[0]).mean()) if tail[0] > 0 else inf
+    tail = np.sort(np.partition(squares, -count - 1)[-count - 1 :])[::-1]
+    if len(tail := tail[tail > 0]) < 2:
+        return float(tail.sum()) / size
+    # One leap from a few blunders down to the ordinary errors is no long tail.
+    steps = -np.diff(np.log(tail))
+    steps *= np.arange(1, len(tail))
+    # Copies are tied, so steps are summed over as many rows as make one case.
+    steps = np.add.reduceat(steps, np.arange(0, len(steps), each := max(count // max(largest, 1), 1))) / each
+    hill = float(np.minimum(steps, _WIDEST_STEP * np.median(steps)).mean())
     index = min(hill * (1 + 0.5 / sqrt(max(largest, 1))), HEAVIEST_TAIL)
     return float(tail.max()) / size * index / (1 - index)
 
@@ -141,7 +150,7 @@ def paired_root_means(
     n = len(first_squares)
     if design.total(n) <= 0:
         return Estimate.undefined(messages.no_cases(), n)
-    linear, seen, whole = [], 0.0, 0.0
+    linear, growths, seen = [], [], 0.0
     for squares in (first_squares, second_squares):
         with np.errstate(invalid="ignore", over="ignore"):
             root = sqrt(max(design.average(squares), 0))
@@ -149,13 +158,16 @@ def paired_root_means(
             return Estimate.undefined(messages.not_finite(), n)
         # The tangent to the root: values per case whose mean is the root itself (the delta method).
         linear.append((np.asarray(squares, float) / root + root) / 2 if root else np.zeros(n))
-        seen, whole = seen + root, whole + (root and sqrt(root**2 + _unseen_tail(squares, design)))
+        growths.append(root and sqrt(root**2 + _unseen_tail(squares, design)) - root)
+        seen += root
     found = paired_means(linear[0], linear[1], design)
     if found.value is None or found.low is None or found.high is None or found.low == found.high:
         return found
     # A sample that lacks the largest outcomes flatters whichever model predicts less.
     gaps = linear[0] - linear[1] - found.value
     lean = _unseen_tail(gaps.clip(0), design) - _unseen_tail((-gaps).clip(0), design)
+    # It cannot add more to the difference than to the model's own error.
+    lean, whole = min(max(lean, -growths[1]), growths[0]), seen + sum(growths)
     down, up = found.value - found.low, found.high - found.value
     wider = hypot(down, min(lean, 0)), hypot(up, max(lean, 0))
     before, after = (down, wider[0]) if found.value > 0 else (up, wider[1])
