@@ -32,7 +32,8 @@ def _counts(labels: pd.Series) -> dict[str, int]:
 
 
 def _rarest(counts: Mapping[str, int]) -> str:
-    return min(counts, key=lambda label: (label == _BLANK, counts[label], label))
+    # A report names no group of under five.
+    return min(counts, key=lambda label: (label == _BLANK, counts[label] < 5, counts[label], label))
 
 
 def _found(value: object, counts: Mapping[str, int], column: str) -> str:

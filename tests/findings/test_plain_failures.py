@@ -15,7 +15,7 @@ from workbench.findings.messages.attacks import answers_flip, output_moves, reac
 from workbench.findings.messages.missed_outcomes import one_answer
 from workbench.findings.messages.regression_bias import biased, range_coverage, ranges_too_narrow
 from workbench.findings.messages.robustness import answers_change, mix_hardly_changes, more_mistakes
-from workbench.findings.messages.verdict import decisive_figure, unmet
+from workbench.findings.messages.verdict import decisive_figure, unmet, without_stress
 from workbench.results.criteria.messages import leaves_out_unanswered
 from workbench.results.results_table import results_table
 from workbench.sdk import ModelInfo, Prediction
@@ -61,9 +61,9 @@ def triage():
 def test_a_small_penalty_for_every_woman_fails_the_counterfactual(build, salaries, penalty, word):
     study = build(salaries, models={"m": Pay(penalty)}, require=["flip_rate<=0.01 under counterfactual"])
     (finding,) = about(study, "robustness")
-    assert ruling(study)[1].word == word and not has(ruling(study)[1].remark, decisive_figure, cases="")
+    assert ruling(study)[1].word == word and not has(ruling(study)[1].remark, without_stress)
     if penalty:
-        assert finding.severity == "caution" and the(finding, answers_flip)["flips"].value == 1
+        assert finding.fails_criterion and the(finding, answers_flip)["flips"].value == 1
         moved = the(finding, output_moves)
         move = moved["move"]
         assert moved["group"] == "F" and [move.value, move.low, move.high] == approx([2_000] * 3)
@@ -140,7 +140,8 @@ def test_a_mix_that_hardly_changes_is_not_a_passed_test(build, triage):
 def test_predictions_that_run_high_or_low_are_said_to(build, salaries, shift, level, slight):
     cases = salaries.assign(m=30_000 * salaries.x + shift)
     study = build(cases, predictions=["m"], require=["absolute_bias<=50"])
-    (finding,) = about(study, "bias")
+    (finding,), (failing,) = about(build(cases, predictions=["m"]), "bias"), about(study, "bias")
+    assert failing.severity == "problem" and failing.fails_criterion
     bias = the(finding, biased)
     assert (finding.severity, bias["slight"], bias["error"].above(0)) == (level, slight, shift > 0)
     assert ruling(study)[1].verdict == "not met"
@@ -194,7 +195,7 @@ def test_ranges_withheld_on_the_hard_cases_meet_no_criterion(saved, salaries):
     easy = (salaries.y - middle).abs() < 1_000
     cases = salaries.assign(m=middle, lo=(middle - 1_000).where(easy), hi=(middle + 1_000).where(easy))
     ran = saved(cases, "--predictions m --range lo hi", "--no-baselines --require 'interval_coverage>=0.95'")
-    assert has(ran.messages, unmet, verdict="not enough evidence")
+    assert has(ran.messages, unmet, standing="cannot be tested")
     assert has(ran.messages, leaves_out_unanswered, lost=(~easy).sum(), part="range")
     held = the(ran.messages, range_coverage)
     assert (held["coverage"].n, held["cases"]) == (easy.sum(), 4_000)

@@ -8,7 +8,7 @@ from scipy.stats import binom
 
 from tests.messages import has
 from workbench.findings import summarise
-from workbench.findings.messages.calibration import miscalibrated
+from workbench.findings.messages.calibration import chances_off
 from workbench.findings.messages.comparison import best_model, not_compared, some_win, unanswered_left_out
 from workbench.findings.messages.fairness import gaps, largest_differ_too, largest_do_not_differ
 from workbench.findings.messages.limitations import unanswered
@@ -76,8 +76,8 @@ def test_a_model_that_knows_nothing_rarely_beats_the_baselines(summary_of):
 @pytest.mark.parametrize(
     ("distort", "direction"),
     [
-        (lambda logit: 3 * logit, "overconfident"),
-        (lambda logit: logit / 3, "underconfident"),
+        (lambda logit: 3 * logit, "too extreme"),
+        (lambda logit: logit / 3, "too cautious"),
         (lambda logit: logit + 1, "too high"),
         (lambda logit: logit - 1, "too low"),
     ],
@@ -86,7 +86,7 @@ def test_miscalibration_is_named_by_its_direction(summary_of, distort, direction
     cases = world(3_000, 0)
     cases["a"] = expit(distort(np.log(cases.a / (1 - cases.a))))
     (finding,) = summary_of(cases, scores=["a"]).about("calibration")
-    assert finding.severity == "problem" and has(finding, miscalibrated, direction=direction, outcome="“1”")
+    assert finding.severity == "problem" and has(finding, chances_off, faults=[direction])
 
 
 def test_the_two_largest_groups_are_spoken_of_beside_the_clearest_gap(summary_of):

@@ -12,7 +12,7 @@ import workbench
 from tests.messages import has
 from workbench.analysis.messages import all_rates_zero
 from workbench.findings.messages.comparison import level_with_baseline, some_lose
-from workbench.findings.messages.verdict import all_undecided
+from workbench.findings.messages.verdict import undecided
 from workbench.tasks.messages import labels_only, unanswered_count_as_wrong, unanswered_left_out
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -134,9 +134,9 @@ def test_a_score_that_runs_the_wrong_way_is_queried_and_one_without_a_cut_off_on
 def test_a_lead_that_may_be_chance_is_called_unproven_and_not_absent(saved):
     table = {"y": [1, 0] * 10, "m": [1, 0] * 7 + [0, 1] * 3}
     ran = saved(table, "--predictions m --require accuracy>=0.6 --require recall>=0.6", "")
-    assert has(ran.messages, level_with_baseline, model="m", ahead=True)
+    assert has(ran.messages, level_with_baseline, model="m", unproven=True)
     assert some_lose(["m"], unproven=True) in ran.said and some_lose(["m"], unproven=False) not in ran.said
-    assert has(ran.messages, all_undecided, criteria=2)
+    assert has(ran.messages, undecided, met=0, too_few=2)
 
 
 def test_approving_everyone_does_not_beat_the_baselines(saved):

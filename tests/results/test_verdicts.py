@@ -196,9 +196,10 @@ def test_moving_the_bar_after_the_results_is_on_record(build, people):
 def test_a_copy_of_the_current_model_does_not_beat_it(build, people):
     study = build(people.assign(copy=people.p), scores=["p", "copy"])
     study.change(edit_criteria.with_current(study.setup, "p"))
-    for metric in ("auc", "accuracy", "brier"):
+    # The same chances cannot lead, while the same decisions on these cases might differ on others.
+    for metric, expected in (("auc", "not met"), ("accuracy", "not enough evidence"), ("brier", "not met")):
         beats = Criterion(metric=metric, form="current", limit=0)
-        assert check_criterion(study.evaluation(), "copy", beats).verdict == "not enough evidence"
+        assert check_criterion(study.evaluation(), "copy", beats).verdict == expected
 
 
 def test_beating_the_simple_methods_does_not_hang_on_another_main_measure(build, people):

@@ -26,7 +26,7 @@ def test_the_lending_samples_three_planted_faults_are_named_and_no_others(comman
         ("Scorecard", "calibration"),
     ]
     said = " ".join(each.message.full for each in concerns)
-    assert all(words in said for words in ("is overconfident", "differ by sex", "is brittle"))
+    assert all(words in said for words in ("too extreme", "differ by sex", "is brittle"))
 
 
 @pytest.mark.slow

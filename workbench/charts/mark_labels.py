@@ -8,7 +8,7 @@ from workbench.domain.number_format import Unit, shown, shown_gap, shown_range
 from workbench.domain.wording import counted, lowered
 from workbench.results.evaluation import ModelEntry
 
-_AGAINST_BASELINES = {"good": "Beats", "note": "In part", "caution": "No lead", "problem": "Worse"}
+_AGAINST_BASELINES = {"good": "Beats", "note": "In part", "caution": "Unproven", "problem": "Worse"}
 
 
 def mark(
@@ -26,6 +26,8 @@ def mark(
 
 def tag(finding: Finding) -> str:
     """The word beside a finding. "Good" next to a model's name would read as a verdict on the whole model."""
+    if finding.fails_criterion:
+        return "Not met"
     if finding.topic == "baselines":
         return _AGAINST_BASELINES[finding.severity]
     return "No issue" if finding.severity == "good" else finding.severity.title()

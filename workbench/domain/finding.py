@@ -22,6 +22,8 @@ class Finding:
     """The likely kind of cause, in a few words."""
     advice: Message = NO_MESSAGE
     """A concrete next step."""
+    fails_criterion: bool = False
+    """It tells of what makes the model fail a criterion."""
 
     @property
     def severity(self) -> Severity:

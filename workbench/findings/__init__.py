@@ -25,6 +25,7 @@ from workbench.findings import (
     weak_spots,
 )
 from workbench.findings.advice import advised
+from workbench.findings.failed_criteria import reconciled
 from workbench.results.criteria.verdicts import check_criteria
 from workbench.results.evaluation import Evaluation
 
@@ -72,7 +73,7 @@ class Summary:
     def risks(self, *, has_criteria: bool) -> list[Finding]:
         """With criteria, those are the verdict, so failing to beat a simple method joins the concerns."""
         behind = (f for f in self.about("baselines") if has_criteria and f.is_concern)
-        return sorted([*self.concerns, *behind], key=lambda f: _URGENCY[f.severity])
+        return sorted([*self.concerns, *behind], key=lambda f: (not f.fails_criterion, _URGENCY[f.severity]))
 
 
 def _waits(evaluation: Evaluation, finding: Finding) -> bool:
@@ -120,7 +121,8 @@ def _summary(evaluation: Evaluation) -> Summary:
         *asked * (not asked_first),
     )
     headline, *detail = filter(None, sentences)
-    return Summary(headline, joined(*detail), tuple(advised(evaluation, each) for each in findings))
+    advice = (advised(evaluation, each) for each in findings)
+    return Summary(headline, joined(*detail), tuple(reconciled(evaluation, advice)))
 
 
 def summarise(evaluation: Evaluation) -> Summary:

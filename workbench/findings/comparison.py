@@ -15,7 +15,7 @@ from workbench.domain.selection import Selection
 from workbench.findings.messages import comparison as messages
 from workbench.findings.messages.limitations import models_failed
 from workbench.results.evaluation import Evaluation, ModelEntry
-from workbench.results.performance.model_ranking import ALPHA, clear, lead, ranked
+from workbench.results.performance.model_ranking import ALPHA, clear, lead, never_ahead, ranked
 from workbench.results.scored_set import ScoredSet
 from workbench.tasks.scored import ALL, Rows
 
@@ -48,10 +48,10 @@ def against_baselines(evaluation: Evaluation) -> Iterator[Finding]:
             yield Finding("baselines", message, model.name, Selection())
 
 
-def _ahead(scored_set: ScoredSet, name: str) -> bool:
-    """Its figure is better than every simple method's, clearly or not."""
+def _may_lead(scored_set: ScoredSet, name: str) -> bool:
+    """More cases could still show it to beat every simple method."""
     rivals = ranked(scored_set, scored_set.evaluation.baselines, _judged_rows(scored_set, name))
-    return all((lead(scored_set, name, rival.name).value or 0) > 0 for rival, _ in rivals)
+    return not any(never_ahead(lead(scored_set, name, rival.name)) for rival, _ in rivals)
 
 
 def _verdict(
@@ -71,8 +71,8 @@ def _verdict(
     if sign < 0:
         return with_details(messages.worse_than_baseline(model.title, rival), figures)
     if sign == 0:
-        ahead = _ahead(scored_set, model.name)
-        return with_details(messages.level_with_baseline(model.title, rival, ahead), figures)
+        unproven = _may_lead(scored_set, model.name)
+        return with_details(messages.level_with_baseline(model.title, rival, unproven), figures)
     if missing := [each for each in evaluation.baselines if each.name not in leads]:
         return with_details(
             messages.beats_some_baselines(model.title, [each for each, _ in rivals], partial),
@@ -97,7 +97,7 @@ def headline(evaluation: Evaluation, verdicts: list[Finding]) -> Message:
     winners = [str(finding.model) for finding in verdicts if not finding.is_concern]
     losers = [name for name in compared if name not in winners]
     # A lead that may be chance is no evidence that there is none.
-    unproven, said = any(_ahead(scored_set, name) for name in losers), []
+    unproven, said = any(_may_lead(scored_set, name) for name in losers), []
     if winners:
         said.append(messages.some_win(winners, losers, unproven, len(rivals) == len(evaluation.baselines)))
     elif len(losers) == len(models) > 1:

@@ -23,7 +23,7 @@ def _bias(model: ModelEntry, error: Estimate, mae: float, looks: int) -> Finding
     slight = abs(error.value or 0) < _SLIGHT * mae
     message = messages.biased(model.title, error, mae, slight)
     if slight:
-        return Finding("bias", message.with_severity("note"), model.name)
+        return Finding("bias", message.with_severity("note"), model.name, measure="mean_error")
     advice = messages.correct_its_level()
     return Finding("bias", message, model.name, Selection(), measure="mean_error", advice=advice)
 

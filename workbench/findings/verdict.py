@@ -1,5 +1,6 @@
 """The verdict: a headline, and each criterion by model."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,7 @@ from workbench.findings.messages.limitations import models_failed
 from workbench.results.criteria.verdicts import (
     CriterionFigure,
     CriterionResult,
+    Standing,
     check_criteria,
     check_criterion,
 )
@@ -30,17 +32,21 @@ _HOPELESS = 100
 class VerdictCell:
     """One model on one criterion. `finding` has the remark, and leads to the cases behind it."""
 
-    verdict: Verdict | None
+    standing: Standing | None
     """None for the current model, in a comparison with itself."""
     figure: str
     finding: Finding
     brief: Message = NO_MESSAGE
     """The part of the remark without which the word and the figure would mislead."""
-    needs_answer: bool = False
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """As the results table has it."""
+        return self.standing if self.standing in ("met", "not met", None) else "not enough evidence"
 
     @property
     def word(self) -> str:
-        return "Needs your answer" if self.needs_answer else (self.verdict or "current").capitalize()
+        return (self.standing or "current").capitalize()
 
     @property
     def remark(self) -> Message:
@@ -94,23 +100,28 @@ def _place(evaluation: Evaluation, judged: CriterionResult, look: CriterionFigur
     # The sentence itself names a scenario that has no strengths.
     swept = not (at.probe or at.other or evaluation.setup.probe(at.scenario))
     if criterion.under == EVERY_SCENARIO or (criterion.under and swept):
-        cases = evaluation.set_title(at) if at.strength else ""
+        cases = evaluation.set_title(at)
     if not (versus or column or group) and cases is None:
         return NO_MESSAGE
-    standing: messages.Standing = "only"
-    if len(judged.looks) > 1:
+    standing: messages.Rank = "only"
+    if len(judged.looks) > 1 and look.estimate.defined:
         worst = judged.weakest is None or judged.weakest.estimate.value == look.estimate.value
         standing = "weakest" if worst else "failing" if look.verdict == "not met" else "unsettled"
     return messages.decisive_figure(standing, versus, column, group, cases)
 
 
+def _figure(judged: CriterionResult, look: CriterionFigure) -> str:
+    if not (judged.measure and look.estimate.defined):
+        return ""
+    return shown_estimate(look.estimate, judged.measure.unit, gap=judged.criterion.form != "level")
+
+
 def _weaker(evaluation: Evaluation, judged: CriterionResult, look: CriterionFigure) -> Message:
     """The worst figure, where the verdict rests on another."""
     worst, value = judged.weakest, look.estimate.value
-    if worst is None or judged.measure is None or value in (None, worst.estimate.value):
+    if worst is None or value in (None, worst.estimate.value):
         return NO_MESSAGE
-    figure = shown_estimate(worst.estimate, judged.measure.unit, gap=judged.criterion.form != "level")
-    return messages.with_figure(_place(evaluation, judged, worst), figure)
+    return messages.with_figure(_place(evaluation, judged, worst), _figure(judged, worst))
 
 
 def _luck(look: CriterionFigure) -> Message:
@@ -138,33 +149,37 @@ def _remedy(evaluation: Evaluation, judged: CriterionResult, look: CriterionFigu
 
 
 def _ruling(evaluation: Evaluation, who: ModelEntry, judged: CriterionResult) -> VerdictCell:
-    severity, look, criterion = _SEVERITIES[judged.verdict], judged.decisive, judged.criterion
+    severity, look = _SEVERITIES[judged.verdict], judged.decisive
     if not judged.applies:
         return VerdictCell(None, "", Finding("criterion", judged.why.with_severity("note"), who.name))
     if asked := judged.waits_for:
         waiting = Finding("criterion", asked.with_severity(severity), who.name)
-        return VerdictCell(judged.verdict, "", waiting, needs_answer=True)
+        return VerdictCell(judged.standing, "", waiting)
     if look is None or judged.measure is None:
         unjudged = Finding("criterion", judged.why.with_severity(severity), who.name, page="criteria")
-        return VerdictCell(judged.verdict, "", unjudged, judged.why)
-    found, place = look.estimate, _place(evaluation, judged, look)
-    figure = (
-        shown_estimate(found, judged.measure.unit, gap=criterion.form != "level") if found.defined else ""
-    )
+        return VerdictCell(judged.standing, "", unjudged, judged.why)
+    found, place, figure = look.estimate, _place(evaluation, judged, look), _figure(judged, look)
+    weaker = _weaker(evaluation, judged, look)
+    if not look.stressed:
+        # Beside a scenario's name, the figure without stress would be taken for the figure under it.
+        shown, weaker = None if look.untestable else judged.weakest, NO_MESSAGE
+        unstressed = (
+            NO_MESSAGE if look.untestable else messages.without_stress(look.verdict, look.group, figure)
+        )
+        place = joined(_place(evaluation, judged, shown) if shown else NO_MESSAGE, unstressed)
+        figure = _figure(judged, shown) if shown else ""
     if not judged.measure.of_cases and found.defined and found.n == 1:
         place = joined(place, found.note or messages.read_once())
     only = Selection(clauses=(InGroups(column=look.column, groups=(look.group,)),) if look.group else ())
     finding = Finding(
         "criterion",
-        joined(place, _remedy(evaluation, judged, look), _weaker(evaluation, judged, look)).with_severity(
-            severity
-        ),
+        joined(place, _remedy(evaluation, judged, look), weaker).with_severity(severity),
         who.name,
         only if judged.measure.of_cases else None,
         look.case_set if look.case_set.strength else None,
         judged.measure.name,
     )
-    return VerdictCell(judged.verdict, figure, finding, joined(place, look.why or _luck(look)))
+    return VerdictCell(judged.standing, figure, finding, joined(place, look.why or _luck(look)))
 
 
 def lines(evaluation: Evaluation) -> list[VerdictRow]:
@@ -180,36 +195,45 @@ def lines(evaluation: Evaluation) -> list[VerdictRow]:
     ]
 
 
-def tally(evaluation: Evaluation) -> dict[ModelEntry, tuple[int, int, int]]:
-    """How many criteria each model meets, fails and leaves open."""
-    found = {}
-    for who, judged in check_criteria(evaluation).items():
-        verdicts = [each.verdict for each in judged if each.applies]
-        found[who] = verdicts.count("met"), verdicts.count("not met"), verdicts.count("not enough evidence")
-    return found
+def _claim(names: list[str], counts: Counter[Standing]) -> Message:
+    total, untested = counts.total(), counts["cannot be tested"]
+    if counts["not met"]:
+        return messages.fails(names, counts["not met"], total, untested)
+    if untested:
+        return messages.untested(names, untested, total)
+    if counts["met"] == total:
+        return messages.meets_all(names, total)
+    return messages.undecided(names, counts["met"], counts["too few cases"], counts["needs your answer"])
 
 
 def headline(evaluation: Evaluation) -> Message:
-    """Empty where there are no criteria or no models. Those nearest to passing come first."""
-    alike: dict[tuple[int, int, int], list[str]] = {}
-    for who, counts in sorted(tally(evaluation).items(), key=lambda pair: (pair[1][1], pair[1][2])):
-        if sum(counts) and evaluation.supplied.scored(who.name):
-            alike.setdefault(counts, []).append(who.title)
-    said = []
+    """Empty where there are no criteria or no models. Those nearest to passing come first.
+
+    A criterion that a model could not be tested on counts against it as much as one that it fails.
+    """
+    tallies = {
+        who.title: counts
+        for who, judged in check_criteria(evaluation).items()
+        if (counts := Counter(each.standing for each in judged if each.applies))
+        and evaluation.supplied.scored(who.name)
+    }
+
+    def distance(name: str) -> tuple[int, int, int]:
+        counts = tallies[name]
+        unknown = counts["cannot be tested"] + counts["needs your answer"]
+        return counts["not met"] + unknown, unknown, counts["too few cases"]
+
+    alike: dict[Message, list[str]] = {}
+    for name in sorted(tallies, key=distance):
+        alike.setdefault(_claim([""], tallies[name]), []).append(name)
+    said = [_claim(names, tallies[names[0]]) for names in alike.values()]
+    broken = [who.title for who in evaluation.failed_models()]
     waiting = any(evaluation.withheld(None, [who.name]) for who in evaluation.models)
-    if sum(map(len, alike.values())) > 1 and all(failed for _, failed, _ in alike) and not waiting:
-        said.append(messages.none_passes())
-    for (met, failed, unsure), names in alike.items():
-        total = met + failed + unsure
-        if failed:
-            said.append(messages.fails(names, failed, total))
-        elif not unsure:
-            said.append(messages.meets_all(names, total))
-        else:
-            said.append(
-                messages.meets_some(names, met, total) if met else messages.all_undecided(names, total)
-            )
-    if said and (broken := [who.title for who in evaluation.failed_models()]):
+    blocked = all(counts["not met"] or counts["cannot be tested"] for counts in tallies.values())
+    if len(tallies) > 1 and blocked and not waiting:
+        all_fail = all(counts["not met"] for counts in tallies.values()) and not broken
+        said.insert(0, messages.none_passes() if all_fail else messages.none_shown_to_pass())
+    if said and broken:
         said.append(models_failed(broken))
     return joined(*said)
 
@@ -231,7 +255,7 @@ def cautions(evaluation: Evaluation) -> list[Finding]:
     for each in review.criteria:
         if each.withdrawn_at:
             then = {who.title: check_criterion(evaluation, who.name, each) for who in evaluation.models}
-            verdicts = {model: judged.verdict for model, judged in then.items() if judged.applies}
+            verdicts = {model: judged.standing for model, judged in then.items() if judged.applies}
             said.append(
                 messages.criterion_withdrawn(demand(each, evaluation.task, evaluation.main), verdicts)
             )
@@ -245,8 +269,8 @@ def unmet(evaluation: Evaluation) -> list[Message]:
     if evaluation.setup.review.standing and not evaluation.models:
         return [messages.nothing_to_check()]
     return [
-        messages.unmet(who.title, ruling.verdict, line.sentence, ruling.figure, ruling.remark)
+        messages.unmet(who.title, ruling.standing, line.sentence, ruling.figure, ruling.remark)
         for line in lines(evaluation)
         for who, ruling in line.rulings.items()
-        if ruling.verdict and ruling.verdict != "met" and not line.criterion.example
+        if ruling.standing and ruling.standing != "met" and not line.criterion.example
     ]

@@ -47,13 +47,14 @@ def _rulings(lines: list[VerdictRow], models: list[ModelEntry], *, full: bool) -
 
 
 def _main_risks(ranked: list[Finding], criteria: int) -> list[Finding]:
-    """As many as fit. One of each kind comes before a second of any, and the models take turns."""
+    """As many as fit. Failed criteria come first, then one of each kind, and the models take turns."""
     kept: list[int] = []
 
-    def wait(place: int) -> tuple[bool, bool, int]:
+    def wait(place: int) -> tuple[bool, bool, bool, int]:
         each, told = ranked[place], [ranked[other] for other in kept]
         same_kind = [other.model for other in told if other.topic == each.topic]
-        return bool(same_kind), each.severity != "problem", same_kind.count(each.model)
+        first_failure = each.fails_criterion and each.model not in same_kind
+        return not first_failure, bool(same_kind), each.severity != "problem", same_kind.count(each.model)
 
     room = _LETTERS_ON_FIRST_PAGE - criteria * _LETTERS_PER_CRITERION
     while left := [place for place in range(len(ranked)) if place not in kept]:

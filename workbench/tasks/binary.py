@@ -21,6 +21,7 @@ from workbench.tasks.classification import ClassTask, Reading, between_0_and_1, 
 from workbench.tasks.favourable_rate import favourable_rate
 from workbench.tasks.label_matching import match
 from workbench.tasks.metrics import Auc, FromCounts, Gini, Ks, Metric, Precision, Share
+from workbench.tasks.risk_metrics import risk_metrics
 from workbench.tasks.scored import Rows, Scored, Unscorable
 
 _HAVE_ANSWERS_SETTING = ("http", "python-file")
@@ -276,6 +277,7 @@ class Binary(ClassTask):
                 for kind, name in ((Gini, "gini"), (Ks, "ks"))
             ),
             *self._calibration(),
+            *risk_metrics(self),
         ]
 
 

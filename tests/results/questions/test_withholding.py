@@ -75,10 +75,7 @@ def test_only_what_depends_on_the_answer_is_withheld(asking, withheld, rows, tmp
 
 def test_a_criterion_on_a_withheld_figure_needs_an_answer(asking):
     (line,) = verdict.lines(asking(Withheld(models=["B"]))._study.evaluation())
-    assert [(cell.verdict, cell.needs_answer) for cell in line.rulings.values()] == [
-        ("met", False),
-        ("not enough evidence", True),
-    ]
+    assert [cell.standing for cell in line.rulings.values()] == ["met", "needs your answer"]
 
 
 def test_an_answer_that_is_no_choice_settles_nothing(asking):

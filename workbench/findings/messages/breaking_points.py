@@ -23,7 +23,7 @@ def along_scenario(model: str, scenario: str, points: Sequence[Message]) -> str:
     return f"Under {quoted(scenario)}, {model} {', and '.join(points)}."
 
 
-@note
+@problem
 def misses_without_stress(criterion: str) -> str:
     return f"misses {_limit(criterion)} even without stress"
 

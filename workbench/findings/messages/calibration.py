@@ -1,14 +1,16 @@
 """Whether a model's stated chances come true."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import caution, good, note
-from workbench.domain.number_format import shown
-from workbench.domain.wording import counted
+from workbench.domain.number_format import shown, shown_estimate
+from workbench.domain.wording import counted, listed
 from workbench.findings.messages.phrases import share, value
 
-Direction = Literal["mixed", "too high", "too low", "overconfident", "underconfident"]
+Direction = Literal["mixed", "overconfident", "underconfident"]
+Fault = Literal["too high", "too low", "too extreme", "too cautious"]
 
 
 @note
@@ -22,20 +24,38 @@ def calibrated(model: str) -> str:
 
 
 @note
-def may_be_luck(model: str, tested: int) -> str:
-    return f"{model} may misstate its chances, but with {tested} models tested this can be luck."
+def may_be_luck(model: str, tests: int) -> str:
+    return f"{model} may misstate its chances, but among {tests} tests this can be luck."
 
 
 @caution
-def miscalibrated(model: str, direction: Direction, outcome: str, slight: bool) -> str:
+def miscalibrated(model: str, direction: Direction, slight: bool) -> str:
     how = {
         "mixed": "misstates its chances",
-        "too high": f"overstates the chance of {outcome}",
-        "too low": f"understates the chance of {outcome}",
         "overconfident": "is overconfident",
         "underconfident": "is underconfident",
     }[direction]
     return f"{model} {how}{', though only slightly' * slight}."
+
+
+@note
+def expected_and_observed(model: str, outcome: str, expected: float, observed: int) -> str:
+    count = f"{expected:,.{1 if expected < 10 else 0}f}"
+    return f"{model} expected {count} cases of {outcome}, observed {observed:,}."
+
+
+@caution
+def chances_off(model: str, faults: Sequence[Fault], slight: bool, ratio: Estimate, slope: Estimate) -> str:
+    """The faults are of O:E, then of the slope."""
+    figures = (
+        f"{name} {shown_estimate(each, 'index')}"
+        for name, each in (("O:E", ratio), ("slope", slope))
+        if each.defined
+    )
+    return (
+        f"The chances that {model} gives are {listed(faults)}{', though only slightly' * slight}: "
+        f"{', '.join(figures)}, where 1 is ideal."
+    )
 
 
 @note

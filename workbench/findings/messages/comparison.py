@@ -30,10 +30,10 @@ def worse_than_baseline(model: str, baseline: ModelEntry) -> str:
 
 
 @caution
-def level_with_baseline(model: str, baseline: ModelEntry, ahead: bool) -> str:
-    """`ahead`: its figure is the better one, though not clearly."""
+def level_with_baseline(model: str, baseline: ModelEntry, unproven: bool) -> str:
+    """`unproven`: more cases could still show a lead."""
     return (
-        f"{model} {'is not shown to' if ahead else 'does not'} beat the simple methods: "
+        f"{model} {'is not shown to' if unproven else 'does not'} beat the simple methods: "
         f"these cases cannot tell it apart from {_the(baseline)}."
     )
 
@@ -79,7 +79,7 @@ def _do_not(losers: Sequence[str], unproven: bool) -> str:
 
 @good
 def some_win(winners: Sequence[str], losers: Sequence[str], unproven: bool, all_tried: bool) -> str:
-    """`unproven`: a loser has a lead, which may be chance."""
+    """`unproven`: more cases could still show that a loser leads."""
     tried = "" if all_tried else " that could be tried"
     rest = f"; {_do_not(losers, unproven)}" if losers else ""
     return f"{listed(winners)} {'beats' if len(winners) == 1 else 'beat'} the simple methods{tried}{rest}."

@@ -7,6 +7,7 @@ from typing import Literal
 from workbench.domain.criterion import Subject, Verdict
 from workbench.domain.message import Message, caution, good, note, problem
 from workbench.domain.wording import counted, day, listed, lowered, quoted
+from workbench.results.criteria.verdicts import Standing
 
 _A_FEW = 10
 _SUBJECTS: dict[Subject, str] = {
@@ -44,10 +45,29 @@ def none_passes() -> str:
     return "No model meets every criterion."
 
 
+@caution
+def none_shown_to_pass() -> str:
+    return "No model is shown to meet every criterion."
+
+
+def _some(count: int, criteria: int) -> str:
+    return _every(criteria) if count == criteria else f"{count} of {criteria} criteria"
+
+
+def _any(criteria: int) -> str:
+    return {1: _every(1), 2: "either criterion"}.get(criteria, f"any of the {criteria} criteria")
+
+
 @problem
-def fails(models: Sequence[str], failed: int, criteria: int) -> str:
-    which = _every(criteria) if failed == criteria else f"{failed} of {criteria} criteria"
-    return f"{_they(models, 'fail')} {which}."
+def fails(models: Sequence[str], failed: int, criteria: int, untested: int = 0) -> str:
+    rest = f", and cannot be tested on {untested} more" * bool(untested)
+    return f"{_they(models, 'fail')} {_some(failed, criteria)}{rest}."
+
+
+@caution
+def untested(models: Sequence[str], count: int, criteria: int) -> str:
+    which = _any(count) if count == criteria else _some(count, criteria)
+    return f"{listed(models)} cannot be tested on {which}."
 
 
 @good
@@ -56,18 +76,17 @@ def meets_all(models: Sequence[str], criteria: int) -> str:
 
 
 @caution
-def meets_some(models: Sequence[str], met: int, criteria: int) -> str:
-    lack = "one lacks" if criteria - met == 1 else f"{criteria - met} lack"
-    return f"{_they(models, 'meet')} {met} of {criteria} criteria; {lack} evidence."
+def undecided(models: Sequence[str], met: int, too_few: int, waiting: int) -> str:
+    criteria = met + too_few + waiting
+    few = f"there are too few cases to decide {_any(too_few) if too_few == criteria else too_few}"
+    asked = f"your answer is needed on {_some(waiting, criteria) if waiting == criteria else waiting}"
+    rest = " and ".join([few] * bool(too_few) + [asked] * bool(waiting))
+    if met:
+        return f"{_they(models, 'meet')} {met} of {criteria} criteria; {rest}."
+    return f"For {listed(models)}, {rest}."
 
 
-@caution
-def all_undecided(models: Sequence[str], criteria: int) -> str:
-    which = {1: _every(1), 2: "either criterion"}.get(criteria, f"any of the {criteria} criteria")
-    return f"For {listed(models)}, there is not enough evidence on {which}."
-
-
-Standing = Literal["only", "weakest", "failing", "unsettled"]
+Rank = Literal["only", "weakest", "failing", "unsettled"]
 _LEADS = {"weakest": "Weakest", "failing": "Fails", "unsettled": "Unsettled"}
 
 
@@ -77,17 +96,24 @@ def with_figure(place: Message, figure: str) -> str:
 
 
 @note
-def decisive_figure(standing: Standing, versus: str, column: str, group: str, cases: str | None) -> str:
-    """It has what the criterion leaves open. `cases` is a scenario's title, or empty for no stress."""
+def decisive_figure(standing: Rank, versus: str, column: str, group: str, cases: str | None) -> str:
+    """It has what the criterion leaves open. `cases` is a scenario's title."""
     parts = [f"lead over {versus}"] * bool(versus)
     if group:
         parts.append(f"for {quoted(group)}" + f" ({column})" * bool(column))
     elif column:
         parts.append(f"by {column}")
-    if cases is not None:
-        parts.append(cases or "without stress")
+    if cases:
+        parts.append(cases)
     text = ", ".join(parts)
     return f"{_LEADS[standing]}: {text}." if standing in _LEADS else f"{text[:1].upper()}{text[1:]}."
+
+
+@note
+def without_stress(verdict: Verdict, group: str, figure: str) -> str:
+    how = "fails" if verdict == "not met" else "is unsettled"
+    whom = f" for {quoted(group)}" * bool(group)
+    return f"It {how}{whom} even without stress{f', at {figure}' * bool(figure)}."
 
 
 @note
@@ -102,7 +128,7 @@ def may_be_luck(among: int) -> str:
 
 @note
 def too_near_the_limit() -> str:
-    return "It lies so near the limit that more cases are unlikely to settle it."
+    return "It lies so near the limit that no practical number of cases would settle it."
 
 
 @note
@@ -136,8 +162,8 @@ def nothing_to_check() -> str:
 
 
 @problem
-def unmet(model: str, verdict: Verdict, criterion: str, figure: str, remark: Message) -> str:
-    return f"{verdict}: {model}: " + ". ".join(filter(None, (criterion, figure, remark)))
+def unmet(model: str, standing: Standing, criterion: str, figure: str, remark: Message) -> str:
+    return f"{standing}: {model}: " + ". ".join(filter(None, (criterion, figure, remark)))
 
 
 @caution
@@ -149,10 +175,10 @@ def late_criteria(late: int, criteria: int) -> str:
 
 
 @caution
-def criterion_withdrawn(criterion: str, verdicts: Mapping[str, Verdict]) -> str:
-    results = listed((f"{model} {verdict}" for model, verdict in verdicts.items()), most=12)
+def criterion_withdrawn(criterion: str, verdicts: Mapping[str, Standing]) -> str:
+    results = listed((f"{quoted(verdict)} for {model}" for model, verdict in verdicts.items()), most=12)
     text = f"A criterion set in advance was withdrawn after results were seen: {lowered(criterion)}."
-    return f"{text} It would give: {results}." if results else text
+    return f"{text} It would give {results}." if results else text
 
 
 @caution

@@ -1,6 +1,7 @@
 """Why a criterion cannot be checked, or cannot be met on these figures."""
 
 from workbench.domain.message import caution, note
+from workbench.domain.number_format import shown
 from workbench.domain.wording import counted, quoted
 
 
@@ -86,3 +87,13 @@ def leaves_out_unanswered(lost: int, used: int, group: str | None, rival: str | 
     who = rival or "the model"
     what = f"for which {who} gave no {part}" if part else f"that {who} did not answer"
     return f"The figure leaves out {cases} {what}, and rests on {used:,}."
+
+
+@caution
+def limit_cannot_fail(frequency: float, ratio: float | None, slope: float | None) -> str:
+    """`ratio` and `slope` are given where they are clearly off."""
+    figures = (f"{name} is {x:.2f}" for name, x in (("O:E", ratio), ("the slope", slope)) if x is not None)
+    return (
+        f"With an outcome as rare as {shown(frequency, 'share')}, even useless chances keep to this limit. "
+        f"Here {' and '.join(figures)}, where 1 is ideal. Limit O:E and the slope to 0.8 to 1.25 instead."
+    )

@@ -2,17 +2,20 @@
 
 import numpy as np
 
+from workbench.domain.criterion import Criterion
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.run import CaseSet
 from workbench.results.criteria import messages
 from workbench.results.criteria.unrated_cases import unrated
 from workbench.results.groups.membership import membership
 from workbench.results.measures import Measure
+from workbench.results.performance.calibration import clearly_unsound, rarer_outcome
 from workbench.results.scored_set import ScoredSet
 from workbench.results.stress import robustness
 from workbench.results.stress.messages import changes_not_read
-from workbench.tasks.metrics import Metric
-from workbench.tasks.scored import Scored
+from workbench.tasks.metrics import Ece, Metric
+from workbench.tasks.risk_metrics import SLOPE
+from workbench.tasks.scored import ALL, Rows, Scored
 
 _MOST_LEFT_OUT = 0.01
 _MOST_LEFT_OUT_OF_A_GROUP = 0.05
@@ -28,6 +31,26 @@ def untested(scored_set: ScoredSet, at: CaseSet, name: str, measure: Measure) ->
         if not (scenario and scenario.counterfactual and reason.has(changes_not_read)):
             return reason
     return measure.understated(scored_set)
+
+
+def cannot_fail(
+    scored_set: ScoredSet, name: str, criterion: Criterion, measure: Measure, column: str, group: str
+) -> Message:
+    """Giving every case a chance of 0 meets any limit on ECE above the outcome's own frequency."""
+    metrics, scored = scored_set.evaluation.task.metrics, scored_set.scored(name)
+    if criterion.at_least or not isinstance(metrics.get(measure.rests_on), Ece) or SLOPE not in metrics:
+        return NO_MESSAGE
+    rows: Rows = ALL
+    if group and group in (labels := scored_set.groups(column)).names:
+        rows = np.flatnonzero(labels.codes == labels.names.index(group))
+    if scored is None or not measure.estimate(scored_set, name, rows).defined:
+        return NO_MESSAGE
+    frequency, ratio = rarer_outcome(scored, rows)
+    slope = scored_set.estimate(name, metrics[SLOPE], rows)
+    off = [each.value if clearly_unsound(each) else None for each in (ratio, slope)]
+    if criterion.limit < frequency or off == [None, None]:
+        return NO_MESSAGE
+    return messages.limit_cannot_fail(frequency, *off)
 
 
 def _lost_and_used(scored: Scored | None, metric: Metric | None) -> tuple[np.ndarray, np.ndarray] | None:

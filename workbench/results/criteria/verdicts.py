@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import compress
 from math import ceil
+from typing import Literal
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from workbench.domain.open_question import question_in
 from workbench.domain.run import CaseSet
 from workbench.domain.small_groups import POOL
 from workbench.results.criteria import messages
-from workbench.results.criteria.obstacles import left_out, untested
+from workbench.results.criteria.obstacles import cannot_fail, left_out, untested
 from workbench.results.criteria.scope import (
     Untestable,
     columns_of,
@@ -29,9 +30,14 @@ from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.groups.membership import BLANKS
 from workbench.results.groups.messages import only_those_selected, rests_on_small_group
 from workbench.results.measures import Measure, measures
-from workbench.results.performance.model_ranking import clear
+from workbench.results.performance.model_ranking import clear, never_ahead
 from workbench.results.scored_set import ScoredSet
+from workbench.results.stress.messages import changes_not_read, nothing_changed
 from workbench.tasks.scored import ALL, Rows
+
+Standing = Literal["met", "not met", "too few cases", "cannot be tested", "needs your answer"]
+"""A verdict, where the last three say why there is not enough evidence."""
+_FEW = 30
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,10 @@ class CriterionFigure:
     more_cases: int | None = None
     among: int = 0
     """How many figures were looked at, where only that keeps this one from being not met."""
+    untestable: bool = False
+    """More cases of any kind would not decide it."""
+    stressed: bool = True
+    """Off where the criterion is under a scenario, but the model's answers are those without it."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +79,15 @@ class CriterionResult:
         return next(filter(None, map(question_in, notes)), NO_MESSAGE)
 
     @property
+    def standing(self) -> Standing:
+        if self.verdict != "not enough evidence":
+            return self.verdict
+        if self.waits_for:
+            return "needs your answer"
+        blocked = not self.looks or any(look.untestable for look in self.looks)
+        return "cannot be tested" if blocked else "too few cases"
+
+    @property
     def decisive(self) -> CriterionFigure | None:
         """The worst of the figures that gave the verdict."""
         return self._worst([look for look in self.looks if look.verdict == self.verdict], by_obstacle=True)
@@ -76,18 +95,20 @@ class CriterionResult:
     @property
     def weakest(self) -> CriterionFigure | None:
         """The worst figure of all. On few cases, it need not be one that gave the verdict."""
-        return self._worst([look for look in self.looks if look.estimate.defined], by_obstacle=False)
+        figures = [look for look in self.looks if look.stressed and look.estimate.defined]
+        return self._worst(figures, by_obstacle=False)
 
     def _worst(self, looks: list[CriterionFigure], *, by_obstacle: bool) -> CriterionFigure | None:
         side = 1 if self.criterion.at_least else -1
 
-        def standing(look: CriterionFigure) -> tuple[bool, bool, float, float, float]:
+        def rank(look: CriterionFigure) -> tuple[float, ...]:
             found = look.estimate
             end = found.low if side > 0 else found.high
             figure = side * (found.value or 0), side * (end or 0)
-            return by_obstacle and not look.why, found.defined, *figure, -look.case_set.strength
+            obstacle = (not look.untestable, not look.why) if by_obstacle else ()
+            return *obstacle, not look.stressed, found.defined, *figure, -look.case_set.strength
 
-        return min(looks, key=standing, default=None)
+        return min(looks, key=rank, default=None)
 
     @property
     def failing(self) -> list[CriterionFigure]:
@@ -161,7 +182,7 @@ def _decided(
     if verdict == "not met" and (verdict := criterion.verdict(wide)) != "not met":
         look = replace(look, among=looks)
     if look.versus and verdict == "met" and not criterion.limit and clear(found) <= 0:
-        verdict = "not enough evidence"
+        verdict = "not met" if never_ahead(found) else "not enough evidence"
     if not found.defined or found.low is None:
         return replace(look, why=look.why or found.note)
     if verdict != "not enough evidence" and not (verdict == "met" and look.why):
@@ -177,6 +198,16 @@ def _decided(
     return replace(look, more_cases=None if growth is None else max(ceil(size * (growth - 1)), 1))
 
 
+def _lacks_cases(look: CriterionFigure, scored_set: ScoredSet, name: str, measure: Measure) -> bool:
+    """Whether it has no figure or range only because a group, or the whole study, is too small."""
+    found = look.estimate
+    if not measure.usable(scored_set, name) or found.note.has(only_those_selected):
+        return False
+    if look.column and (found.low is None or look.why.has(messages.undefined_for_group)):
+        return measure.relative or measure.estimate(scored_set, name).defined
+    return found.defined and found.low is None and found.n < _FEW
+
+
 def _looks(
     evaluation: Evaluation, name: str, criterion: Criterion, measure: Measure
 ) -> Iterator[CriterionFigure]:
@@ -190,16 +221,25 @@ def _looks(
         obstacle = untested(scored_set, at, name, measure)
         # Gaps and relative measures allow for the groups of their own column already.
         joint = criterion.form == "gap" or measure.relative
-        looks = len({look.column for look in found}) if joint else len(found)
+        # Rivals need no allowance: a model that is level with one of them does not beat them all either.
+        looks = len({(look.column, "" if joint else look.group) for look in found})
+        swept = evaluation.setup.scenario(at.scenario) is not None
+        stressed = not swept or bool(at.strength and not obstacle.has(nothing_changed, changes_not_read))
         size = max(measure.estimate(scored_set, name).n, 1) if measure.rated else scored_set.size
         codes = scored_set.evaluation.cases.units
         units = None if codes is None or measure.rated else int(np.count_nonzero(np.bincount(codes)))
         for look in found:
             where = measure, look.column, look.group
-            why = look.why or obstacle or left_out(scored_set, name, *where)
-            if look.versus and not why:
-                why = left_out(scored_set, look.versus, *where, rival=True)
-            yield _decided(replace(look, why=why), criterion, measure, looks, size, units)
+            blocked = (
+                obstacle
+                or left_out(scored_set, name, *where)
+                or cannot_fail(scored_set, name, criterion, *where)
+            )
+            if look.versus and not blocked:
+                blocked = left_out(scored_set, look.versus, *where, rival=True)
+            decided = _decided(replace(look, why=blocked or look.why), criterion, measure, looks, size, units)
+            untestable = decided.why and (blocked or not _lacks_cases(decided, scored_set, name, measure))
+            yield replace(decided, untestable=bool(untestable), stressed=stressed)
 
 
 def _pooled(evaluation: Evaluation, unpooled: Evaluation, look: CriterionFigure) -> CriterionFigure:

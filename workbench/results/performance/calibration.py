@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.analysis.calibration import recalibration, reliability
+from workbench.analysis.calibration import recalibration, reliability, weak_calibration
 from workbench.analysis.calibration.reliability import Bin, CalibrationCheck
 from workbench.analysis.intervals import means
 from workbench.domain.estimate import Estimate
@@ -112,6 +112,25 @@ def check(scored: Scored, rows: Rows = ALL) -> CalibrationCheck | None:
         )
 
     return scored.memo("calibration check", compute) if isinstance(rows, slice) else compute(scored)
+
+
+def rarer_outcome(scored: Scored, rows: Rows = ALL) -> tuple[float, Estimate]:
+    """Its share of the cases, and its O:E. That of a very common outcome cannot be far from 1."""
+    assert scored.chance is not None and scored.happened is not None
+    kept = within(rows, scored.usable)
+    chance, happened, design = (
+        scored.chance[kept].astype(float),
+        scored.happened[kept],
+        scored.design.take(kept),
+    )
+    if design.average(happened) > 0.5:
+        chance, happened = 1 - chance, ~happened
+    return design.average(happened), weak_calibration.observed_expected(chance, happened, design)
+
+
+def clearly_unsound(ratio: Estimate) -> bool:
+    """Of O:E or the slope."""
+    return ratio.below(weak_calibration.SOUND[0]) or ratio.above(weak_calibration.SOUND[1])
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,11 @@ def clear(difference: Estimate, alpha: float = ALPHA) -> int:
     return 1 if difference.value > 0 else -1
 
 
+def never_ahead(difference: Estimate) -> bool:
+    """Clearly behind, or level in every case, so that no further case could show a lead."""
+    return clear(difference) < 0 or difference.low == difference.high == 0
+
+
 def ranked(
     scored_set: ScoredSet, model_entries: list[ModelEntry], rows: Rows = ALL
 ) -> list[tuple[ModelEntry, float]]:

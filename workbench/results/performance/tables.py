@@ -10,6 +10,7 @@ from workbench.results.evaluation import ModelEntry
 from workbench.results.performance import calibration, messages
 from workbench.results.scored_set import NoResult, ScoredSet
 from workbench.results.tables import Cell, Grid, cell
+from workbench.tasks.risk_metrics import INTERCEPT, OBSERVED_EXPECTED, SLOPE
 from workbench.tasks.scored import ALL, Rows
 
 
@@ -89,6 +90,7 @@ def accounting_grid(scored_set: ScoredSet) -> Grid:
 def calibration_grid(scored_set: ScoredSet, models: list[ModelEntry], rows: Rows = ALL) -> Grid:
     """The Brier score is its first part, minus its second, plus its third."""
     task, columns = scored_set.evaluation.task, {}
+    overall = [name for name in (OBSERVED_EXPECTED, INTERCEPT, SLOPE) if name in task.metrics]
     for who in models:
         scored = scored_set.scored(who.name)
         if not (scored and (check := calibration.check(scored, rows))):
@@ -103,6 +105,7 @@ def calibration_grid(scored_set: ScoredSet, models: list[ModelEntry], rows: Rows
             Cell("undefined", note=messages.too_few_to_recalibrate()),
         )
         columns[who.title] = (
+            *(cell(scored_set.estimate(who.name, task.metrics[name], rows), "index") for name in overall),
             cell(ece, "share"),
             Cell("undefined" if check.floor is None else shown(check.floor, "share")),
             cell(brier, "index"),
@@ -112,6 +115,7 @@ def calibration_grid(scored_set: ScoredSet, models: list[ModelEntry], rows: Rows
             cell(after.gain, "index") if after else few,
         )
     names = (
+        *overall,
         "ece",
         "noise_floor",
         "brier",

@@ -28,6 +28,7 @@ class Offer:
 
 
 def _fitted(entry: dict[str, Any], task: Task) -> list[Criterion]:
+    entry = dict(entry)
     setup, each, of_spread = task.setup, entry.pop("each", False), entry.pop("of_spread", False)
     of_favourable, criterion = entry.pop("of_favourable", False), Criterion(**entry)
     if of_favourable and setup.favourable and label_key(setup.favourable) != label_key(setup.positive):
@@ -62,6 +63,12 @@ def _compares_groups(item: dict[str, Any], task: Task) -> bool:
     return bool(item.get("each") or item.get("form") == "gap" or (measure and measure.relative))
 
 
+def _chosen(items: list[dict[str, Any]], task: Task) -> list[dict[str, Any]]:
+    """Without the stand-ins that this study does not need."""
+    wanted = (item for item in items if item.get("unless") not in measures(task))
+    return [{key: value for key, value in item.items() if key != "unless"} for item in wanted]
+
+
 def offers(task: Task, kind: str) -> list[Offer]:
     """`kind` is sets or guide. Only what suits this study is offered."""
     entries = tomllib.loads(paths.resource("criteria.toml").read_text(encoding="utf-8"))[kind]
@@ -70,7 +77,7 @@ def offers(task: Task, kind: str) -> list[Offer]:
     )
     found = []
     for entry in entries:
-        fitted = [(item, _fitted(dict(item), task)) for item in entry["criteria"]]
+        fitted = [(item, _fitted(item, task)) for item in _chosen(entry["criteria"], task)]
         criteria = tuple(each for _, made in fitted for each in made)
         summary = entry["summary"].format(**labels)
         # The summary describes the whole set, so it must not promise what is not there.

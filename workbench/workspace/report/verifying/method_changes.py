@@ -20,6 +20,7 @@ from workbench import baselines
 from workbench.results.evaluation import Evaluation
 from workbench.results.groups.membership import FEWEST_IN_REFERENCE, blanks
 from workbench.results.performance.impact_ratio import impact
+from workbench.tasks.risk_metrics import INTERCEPT, OBSERVED_EXPECTED, SLOPE
 from workbench.tasks.scored import Scored
 from workbench.tasks.serial_errors import paired_design
 
@@ -163,5 +164,15 @@ METHOD_CHANGES: list[MethodChange] = [
         why="The main measure of a skewed outcome is now RMSE, unless you chose another.",
         touches=VERDICT | ROW,
         studies=lambda evaluation: evaluation.main.name == "rmse" and not evaluation.setup.main_measure,
+    ),
+    MethodChange(
+        why="Yes/no outcomes now have O:E, and the calibration intercept and slope.",
+        touches=ROW,
+        figures=lambda figure, evaluation: figure.metric in (OBSERVED_EXPECTED, INTERCEPT, SLOPE),
+    ),
+    MethodChange(
+        why="A limit on ECE above the outcome’s frequency is not met where O:E or the slope is clearly off.",
+        touches=VERDICT,
+        figures=lambda figure, evaluation: figure.metric == "ece" and SLOPE in evaluation.task.metrics,
     ),
 ]
