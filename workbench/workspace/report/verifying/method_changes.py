@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from workbench import baselines
+from workbench.domain.rating.panel import METRIC
 from workbench.results.evaluation import Evaluation
 from workbench.results.groups.membership import FEWEST_IN_REFERENCE, blanks
 from workbench.results.performance.impact_ratio import impact
@@ -174,5 +175,13 @@ METHOD_CHANGES: list[MethodChange] = [
         why="A limit on ECE above the outcome’s frequency is not met where O:E or the slope is clearly off.",
         touches=VERDICT,
         figures=lambda figure, evaluation: figure.metric == "ece" and SLOPE in evaluation.task.metrics,
+    ),
+    MethodChange(
+        why="Ratings now keep their figures when a model is asked again, or the cases are replaced.",
+        touches=VALUE | COUNT | INTERVAL | ROW,
+        studies=lambda evaluation: bool(
+            (panel := evaluation.panel) and any(panel.outdated(m) or panel.reworded(m) for m in panel.names)
+        ),
+        figures=lambda figure, evaluation: figure.metric.startswith(METRIC),
     ),
 ]
