@@ -142,6 +142,7 @@ def evaluate(
     favourable: object = None,
     labels: Mapping[object, object] | None = None,
     assume: Mapping[str, object] | None = None,
+    columns: Mapping[str, Sequence[str]] | None = None,
     groups: str | Sequence[str] = (),
     breakdowns: str | Sequence[str] = (),
     reference_groups: Mapping[str, object] | None = None,
@@ -178,6 +179,8 @@ def evaluate(
         raise InputError(messages.negative_seed())
     if labels is not None and not isinstance(labels, Mapping):
         raise _wrong("labels", "a dict of a model's labels and the outcomes that they mean")
+    if columns is not None and not isinstance(columns, Mapping):
+        raise _wrong("columns", "a dict of models' names and their columns, in order")
     if assume is not None and not isinstance(assume, Mapping):
         raise _wrong("assume", "a dict of questions' keys and their answers")
     if reference_groups is not None and not isinstance(reference_groups, Mapping):
@@ -201,6 +204,7 @@ def evaluate(
         positive=_label(positive, "positive"),
         favourable=_label(favourable, "favourable"),
         matches={label_text(label): label_text(meaning) for label, meaning in (labels or {}).items()},
+        columns={name: _several(given, "columns") for name, given in (columns or {}).items()},
         assumptions={str(key): label_text(value) for key, value in (assume or {}).items()},
         groups=_several(groups, "groups"),
         breakdowns=_several(breakdowns, "breakdowns"),

@@ -137,6 +137,11 @@ def holds_more(keys: Sequence[str]) -> str:
     return f"The file also holds {_named(keys)}, which this evaluation did not use."
 
 
+@caution
+def saved_cut_off_used(cut: float) -> str:
+    return f"It decides at the cut-off saved with it, {cut:.4g}, unless you set another."
+
+
 # XGBoost and LightGBM
 
 

@@ -29,7 +29,7 @@ from workbench.sdk import (
 )
 
 from . import messages
-from .python_parts import files_in, parts_of
+from ._python_parts import files_in, parts_of
 
 if TYPE_CHECKING:
     import pandas as pd

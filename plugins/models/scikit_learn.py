@@ -10,6 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from workbench.sdk import Loader, Message, Model, ModelError, ModelInfo, Prediction, wrap_estimator
 
 from . import messages
@@ -78,41 +80,54 @@ class ScikitLearn(Loader):
         mismatch = messages.other_version(str(version), sklearn.__version__) if differs else None
         if failure:
             raise ModelError(_explain(failure, Path(source).name, mismatch)) from failure
-        estimator, notes = _only_model(saved)
+        estimator, others = _only_model(saved)
         try:
             model = wrap_estimator(estimator)
         except AttributeError as error:
             raise ModelError(_explain(error, Path(source).name, mismatch)) from error
-        return _Saved(model, notes, mismatch)
+        return _Saved(model, others, mismatch)
 
 
 class _Saved:
     """Adds what was learned while opening the file."""
 
-    def __init__(self, model: Model, notes: list[Message], mismatch: Message | None) -> None:
+    def __init__(self, model: Model, others: Mapping[Any, Any], mismatch: Message | None) -> None:
         self._model = model
         self._mismatch = mismatch
-        self._notes = notes + ([messages.answers_may_differ(mismatch)] if mismatch else [])
+        self._notes = [messages.answers_may_differ(mismatch)] if mismatch else []
+        self._columns = _saved_columns(others, model.info)
+        self._cut_off = _saved_cut_off(others, model.info)
+        if self._cut_off is not None:
+            self._notes.append(messages.saved_cut_off_used(others[self._cut_off]))
+        if unused := [str(key) for key in others if key not in (self._columns, self._cut_off)]:
+            self._notes.append(messages.holds_more(unused[:7]))
+        self._others = others
 
     @property
     def info(self) -> ModelInfo:
         info = self._model.info
+        if self._columns is not None:
+            info = replace(info, inputs=list(self._others[self._columns]), input_count=None)
         return replace(info, notes=(*self._notes, *info.notes))
 
     def _known_categories(self, cases: pd.DataFrame) -> dict[Any, list[object]]:
         return getattr(self._model, "_known_categories", lambda _: {})(cases)
 
-    def _cautions(self, cases: pd.DataFrame) -> list[Message]:
-        return getattr(self._model, "_cautions", lambda _: [])(cases)
+    def _unrecorded(self, cases: pd.DataFrame) -> object:
+        return getattr(self._model, "_unrecorded", lambda _: None)(cases)
 
     def predict(self, cases: pd.DataFrame) -> Prediction:
         try:
-            return self._model.predict(cases)
+            found = self._model.predict(cases)
         except AttributeError as error:
             # A model from another version often opens, and only then lacks something that this one needs.
             if not self._mismatch or not type(error.obj).__module__.startswith("sklearn."):
                 raise
             raise ModelError(messages.version_cannot_run(self._mismatch)) from error
+        if self._cut_off is None or found.probabilities is None:
+            return found
+        second = np.asarray(found.probabilities)[:, 1] >= self._others[self._cut_off]
+        return replace(found, labels=np.asarray(found.classes)[second.astype(int)])
 
     def gradient(self, cases: pd.DataFrame, classes: Sequence[object] | None) -> pd.DataFrame | None:
         gradient = getattr(self._model, "gradient", None)
@@ -186,10 +201,10 @@ def _explain(error: Exception, name: str, mismatch: Message | None) -> Message:
     return messages.pickle_damaged(name)
 
 
-def _only_model(saved: Any) -> tuple[Any, list[Message]]:
+def _only_model(saved: Any) -> tuple[Any, dict[Any, Any]]:
     """Teams often save a model in a dict or tuple, beside other things."""
     if not isinstance(saved, dict | list | tuple):
-        return saved, []
+        return saved, {}
     items = dict(saved) if isinstance(saved, dict) else {f"item {n}": v for n, v in enumerate(saved, 1)}
     models = [key for key, value in items.items() if hasattr(value, "predict")]
     if not models:
@@ -200,7 +215,32 @@ def _only_model(saved: Any) -> tuple[Any, list[Message]]:
     # Without its scaler or encoder a model still answers, but wrongly.
     if steps := [key for key, value in items.items() if _holds_step(value)]:
         raise ModelError(messages.holds_loose_steps(list(map(str, steps))))
-    return model, [messages.holds_more(list(map(str, items))[:7])] if items else []
+    return model, items
+
+
+def _saved_columns(others: Mapping[Any, Any], info: ModelInfo) -> object:
+    """The key of the one list that can name the columns of a model trained on an array."""
+    found = [
+        key
+        for key, value in others.items()
+        if re.search("feat|col|input|predictor|var|^item ", str(key), re.IGNORECASE)
+        and (isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 1)
+        and len(value) == info.input_count
+        and all(isinstance(name, str) for name in value)
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _saved_cut_off(others: Mapping[Any, Any], info: ModelInfo) -> object:
+    """The key of the one chance at which its team has it choose the second of two classes."""
+    found = [
+        key
+        for key, value in others.items()
+        if re.fullmatch(r"((best|optimal|decision|final)_?)?(thresh(old)?|cut_?off)", str(key), re.IGNORECASE)
+        and isinstance(value, float | np.floating)
+        and 0 < value < 1
+    ]
+    return found[0] if len(found) == 1 and len(info.classes or ()) == 2 else None
 
 
 def _holds_step(value: Any) -> bool:

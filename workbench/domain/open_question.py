@@ -77,7 +77,9 @@ class OpenQuestion:
     """What raised the doubt."""
 
     def chosen(self, setup: Setup) -> Choice | None:
-        return next((each for each in self.choices if each.value == setup.assumptions.get(self.key)), None)
+        """A choice that changes a setting is not made by naming it."""
+        answer = setup.assumptions.get(self.key)
+        return next((each for each in self.choices if each.value == answer and not each.change), None)
 
     def answered(self, setup: Setup, choice: Choice) -> Setup:
         return choice.change(setup) if choice.change else setup.assuming(self.key, choice.value)

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from workbench.domain.cost import Cost
 from workbench.domain.frozen import Frozen
+from workbench.domain.input_doubt import InputDoubts
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.setup import ModelFacts, Setup, TableRef
 from workbench.domain.shuffle_record import Shuffled
@@ -65,6 +66,7 @@ class Run(Frozen):
     sets: tuple[CaseSet, ...]
     entries: tuple[RunEntry, ...]
     facts: dict[str, ModelFacts] = Field(default_factory=dict)
+    doubts: dict[str, InputDoubts] = Field(default_factory=dict)
     steps: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """Each scenario's steps in words, so that the report needs no plugin."""
     unreachable: dict[str, Message] = Field(default_factory=dict)

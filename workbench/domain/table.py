@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
 
+    from workbench.domain.column_type import ColumnType
+
 Kind = Literal["number", "category", "text", "date", "image"]
 
 
@@ -75,12 +77,14 @@ class Table:
     """The text of the cells that `frame` cannot give back, as categories, and missing elsewhere."""
     options: ReadOptions = ReadOptions()
     """What the user said about the file."""
+    types: Mapping[str, ColumnType] = field(default_factory=dict)
 
     def renamed(self, names: Mapping[str, str]) -> Table:
         return replace(
             self,
             frame=self.frame.rename(columns=names),
             kinds={names.get(name, name): kind for name, kind in self.kinds.items()},
+            types={names.get(name, name): kind for name, kind in self.types.items()},
             written={names.get(name, name): texts for name, texts in self.written.items()},
         )
 

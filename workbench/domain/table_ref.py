@@ -1,5 +1,8 @@
 """The name by which settings point to a table."""
 
+from pydantic import Field
+
+from workbench.domain.column_type import ColumnType
 from workbench.domain.frozen import Frozen
 from workbench.domain.message import Message
 from workbench.domain.table import ReadOptions
@@ -17,3 +20,4 @@ class TableRef(Frozen):
     """The columns whose text is kept beside their reading."""
     options: ReadOptions = ReadOptions()
     """How its file was read, which holds for the next file too."""
+    types: dict[str, ColumnType] = Field(default_factory=dict)

@@ -51,7 +51,7 @@ def breakdowns(evaluation: Evaluation) -> list[Message]:
 
 def about_answers(evaluation: Evaluation) -> Iterator[Finding]:
     """What makes a model's answers incomplete or doubtful."""
-    scored_set, task = evaluation.supplied, evaluation.task
+    scored_set = evaluation.supplied
     if evaluation.selective_labels and not evaluation.all_withheld:
         yield Finding("answers", evaluation.selective_labels.told)
     for model in evaluation.models:
@@ -68,9 +68,6 @@ def about_answers(evaluation: Evaluation) -> Iterator[Finding]:
         ]
         if denied and evaluation.baselines and not spec.saved:
             notes.append(messages.reads_more_than_baselines(denied))
-        auc = scored_set.estimate(model.name, task.metrics["auc"]) if "auc" in task.metrics else None
-        if auc and auc.value is not None and auc.value < 0.5:
-            notes.append(messages.score_may_be_reversed(auc, task.chance_of, spec.reversed))
         for note in notes:
             yield Finding("answers", messages.about_model(model.title, note), model.name, page="models")
 

@@ -3,17 +3,13 @@
 import hashlib
 import io
 import os
-import re
 import unicodedata
-from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from PIL import Image, ImageOps
 
 from workbench.domain.errors import InputError
-from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.table import Table
 from workbench.intake.messages import files as messages
 
@@ -71,28 +67,6 @@ def _files(root: Path) -> list[Path]:
                 else:
                     files.append((folder / entry.name).relative_to(root))
     return sorted(files, key=lambda file: file.parts)
-
-
-def lost_in_8_bits(paths: Iterable[str]) -> Message:
-    """Why little would be left of these images in 8 bits a pixel, if so."""
-    narrow, wide = [], []
-    for path in paths:
-        try:
-            with Image.open(path, formats=_FORMATS) as image:
-                if image.mode in ("I", "F"):
-                    wide.append(float(np.nanmax(np.asarray(image))))
-                elif image.mode.startswith("I;16"):
-                    narrow.append(int(np.asarray(image).max()))
-                elif any(re.search(r"RGBA?;16[BLN]", str(tile[3])) for tile in image.tile):
-                    # Pillow keeps only the upper byte of 16-bit colours.
-                    narrow.append(int(np.asarray(image.convert("RGB")).max()) * 256 + 255)
-        except Exception:  # The model reports a damaged file as a case that it cannot answer.
-            continue
-    if narrow and (top := max(narrow)) < 2**14:
-        return messages.dark_in_8_bits(top)
-    if wide and not 1 < max(wide) <= 255:
-        return messages.clipped_in_8_bits()
-    return NO_MESSAGE
 
 
 def thumbnail(path: Path | str, size: int = 64) -> bytes | None:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from workbench.domain.message import Message
-from workbench.sdk import messages
+from workbench.sdk import booster_training, messages
+from workbench.sdk.booster_training import OFFSET, Unrecorded
 from workbench.sdk.categories import as_numbers, match_categories
 from workbench.sdk.errors import ModelError
 from workbench.sdk.loaders import Model, ModelInfo, Prediction
@@ -55,6 +58,25 @@ def _coded(cases: pd.DataFrame, categories: dict[int, list[Any]]) -> pd.DataFram
     return pd.DataFrame(columns, index=cases.index)
 
 
+def without_offset(cases: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray | None]:
+    if OFFSET not in cases.columns:
+        return cases, None
+    if not np.isfinite(offset := as_numbers(cases[OFFSET])).all():
+        raise ValueError(messages.no_offset())
+    return cases.drop(columns=OFFSET), offset
+
+
+def _link_of(objective: str, gives: str) -> Callable[[np.ndarray], np.ndarray]:
+    """What turns the sum of its trees into its answer."""
+    from scipy.special import expit
+
+    if gives == "labels":
+        return lambda margins: margins > 0
+    if gives != "numbers":
+        return expit
+    return np.exp if objective in ("poisson", "gamma", "tweedie", "cox", "aft") else np.asarray
+
+
 class _XGBoost:
     library = "XGBoost"
 
@@ -72,6 +94,7 @@ class _XGBoost:
             self.gives = "labels"
         elif objective == "reg:logistic":
             self.gives = "shares"
+        self._link = _link_of(objective.partition(":")[2], self.gives)
         self._margins = objective in ("binary:logitraw", "multi:softmax")
         # Early stopping leaves the later rounds in the file, and XGBClassifier leaves them out.
         self._rounds = int(booster.attr("best_iteration") or booster.num_boosted_rounds() - 1) + 1
@@ -96,40 +119,25 @@ class _XGBoost:
     def categories(self, cases: pd.DataFrame) -> dict[int, list[Any]]:
         return self._categories
 
-    def cautions(self, cases: pd.DataFrame) -> list[Message]:
-        """A sparse matrix leaves out its zeros, which XGBoost then learns as missing. It has no names."""
-        import pandas as pd
+    def unrecorded(self, cases: pd.DataFrame | None) -> Unrecorded:
+        """`cases` is None where it is known what stood for a missing value."""
+        codes: tuple[float, ...] = ()
+        if cases is not None:
+            with contextlib.suppress(ModelError):  # It refuses some of the cases, which `predict` reports.
+                numbers = _coded(cases, self._categories).select_dtypes("number").to_numpy()
+                codes = booster_training.xgboost_missing_codes(self._booster, numbers)
+        return Unrecorded(codes, booster_training.xgboost_had_offset(self._booster), self.width == 1)
 
-        if self.names or self._categories:
-            return []
-        try:
-            table = self.table(cases)
-            if not (table == 0).any():
-                return []
-            moved = ~np.isclose(self.answer(cases), self.answer(pd.DataFrame(table).mask(table == 0)), 0.01)
-        except (ModelError, ValueError):  # It refuses some of the cases, which `predict` reports.
-            return []
-        if moved.reshape(len(table), -1).any(axis=1).mean() < 0.02 or self._saw_zeros(table):
-            return []
-        return [messages.may_be_sparse()]
+    def with_offset(self, table: Any, offset: np.ndarray, interface: Any = None) -> np.ndarray:
+        """`interface` is the scikit-learn estimator that holds it, if one does."""
+        import xgboost
 
-    def _saw_zeros(self, table: np.ndarray) -> bool:
-        """Whether its trees show that zeros were values in training."""
-        trees = json.loads(self._booster.save_raw("json"))["learner"]["gradient_booster"]
-        trees = trees.get("gbtree", trees)["model"].get("trees", ())
-        keys = ("left_children", "split_indices", "split_conditions", "default_left")
-        child, column, cut, blanks_left = (np.array([v for tree in trees for v in tree[key]]) for key in keys)
-        if not len(child):
-            return False
-        filled = np.nan_to_num(table)
-        telling = (child >= 0) & (table == 0).any(axis=0)[column]
-        counts = ((filled >= 0) & (filled % 1 == 0)).all(axis=0)[column]
-        # Only zeros can have gone left at such a split.
-        if (telling & counts & (cut > 0) & (cut <= 1) & (blanks_left == 0)).any():
-            return True
-        # Blanks go left, or stand alone on the right, only where training had some.
-        had_blanks = (blanks_left == 1) | (cut > filled.max(axis=0)[column])
-        return bool(telling.sum() >= 10 and not had_blanks[telling].any())
+        if interface is not None:
+            return self._link(interface.predict(table, output_margin=True, base_margin=offset))
+        matrix = xgboost.DMatrix(table, enable_categorical=True, base_margin=offset)
+        return self._link(
+            self._booster.predict(matrix, output_margin=True, iteration_range=(0, self._rounds))
+        )
 
     def table(self, cases: pd.DataFrame) -> Any:
         table = _coded(cases, self._categories)
@@ -164,11 +172,19 @@ class _LightGBM:
         elif objective == "cross_entropy":
             self.gives = "shares"
         self.notes: list[Message] = []
+        self._link = _link_of(objective, self.gives)
+        steepness = re.search(r"^objective=binary sigmoid:(\S+)", text, re.MULTILINE)
+        self._steepness = float(steepness[1]) if steepness else 1.0
+        self._had_offset = booster_training.lightgbm_had_offset(text, objective)
         declared = re.search(r"^\[categorical_feature: ([\d,]+)\]", text, re.MULTILINE)
         self._declared = [int(place) for place in declared[1].split(",")] if declared else []
 
-    def cautions(self, cases: pd.DataFrame) -> list[Message]:
-        return []
+    def unrecorded(self, cases: pd.DataFrame | None) -> Unrecorded:
+        return Unrecorded((), self._had_offset, self.width == 1)
+
+    def with_offset(self, table: Any, offset: np.ndarray, interface: Any = None) -> np.ndarray:
+        raw = (self._booster if interface is None else interface).predict(table, raw_score=True)
+        return self._link(self._steepness * (raw + offset))
 
     def categories(self, cases: pd.DataFrame) -> dict[int, list[Any]]:
         import pandas as pd
@@ -212,11 +228,15 @@ class _Booster:
     def _known_categories(self, cases: pd.DataFrame) -> dict[Any, list[object]]:
         return known_categories(self._booster, cases)
 
-    def _cautions(self, cases: pd.DataFrame) -> list[Message]:
-        return self._booster.cautions(cases)
+    def _unrecorded(self, cases: pd.DataFrame) -> Unrecorded:
+        return self._booster.unrecorded(cases)
 
     def predict(self, cases: pd.DataFrame) -> Prediction:
-        values = np.asarray(self._booster.answer(cases), dtype=float).reshape(len(cases), -1)
+        booster, (cases, offset) = self._booster, without_offset(cases)
+        answers = (
+            booster.answer(cases) if offset is None else booster.with_offset(booster.table(cases), offset)
+        )
+        values = np.asarray(answers, dtype=float).reshape(len(cases), -1)
         gives, classes = self._booster.gives, self.info.classes
         if gives == "probabilities" and values.shape[1] == self._booster.width:
             table = values if values.shape[1] > 1 else np.hstack([1 - values, values])

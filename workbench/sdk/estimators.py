@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from workbench.domain.message import Message
 from workbench.sdk import _gradients, _torch, boosters, messages, pipelines
+from workbench.sdk.booster_training import Unrecorded
 from workbench.sdk.categories import as_numbers, match_categories
 from workbench.sdk.errors import ModelError
 from workbench.sdk.functions import are_probabilities, wrap_function
@@ -98,18 +99,37 @@ class _Estimator:
             return boosters.known_categories(self._booster, cases)
         return {key if self._names else cases.columns[key]: known for key, known in self._known.items()}
 
-    def _cautions(self, cases: pd.DataFrame) -> list[Message]:
-        if not self._booster:
-            return []
+    def _unrecorded(self, cases: pd.DataFrame) -> Unrecorded:
+        last = pipelines.decider(self._estimator)
+        if not (booster := boosters.booster_of(last)):
+            return Unrecorded()
         # Its scikit-learn interface, unlike its file, records a code for missing values.
-        missing = getattr(pipelines.entrances(self._estimator)[0], "missing", None)
-        return [] if missing is not None and missing == missing else self._booster.cautions(cases)
+        missing = getattr(last, "missing", None)
+        found = booster.unrecorded(
+            cases if self._booster and (missing is None or np.isnan(missing)) else None
+        )
+        return replace(found, missing_codes=(0.0,) if 0 in found.missing_codes else ())
+
+    def _with_offset(self, cases: pd.DataFrame, offset: np.ndarray) -> Prediction:
+        last, table = (
+            pipelines.decider(self._estimator),
+            pipelines.prepared(self._estimator, self._table(cases)),
+        )
+        booster = boosters.booster_of(last)
+        assert booster
+        values = np.asarray(booster.with_offset(table, offset, last), dtype=float)
+        if self._classes is None:
+            return Prediction(numbers=values)
+        return Prediction(probabilities=np.column_stack([1 - values, values]), classes=self.info.classes)
 
     def predict(self, cases: pd.DataFrame) -> Prediction:
+        cases, offset = boosters.without_offset(cases)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             if self._unknown:
                 return self._unknown.predict(cases)
+            if offset is not None:
+                return self._with_offset(cases, offset)
             try:
                 return self._answer(self._table(cases))
             except ValueError as error:

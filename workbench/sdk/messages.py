@@ -107,13 +107,9 @@ def no_keyring(key_variable: Private[str], headers_variable: Private[str]) -> st
     )
 
 
-@caution
-def may_be_sparse() -> str:
-    return (
-        "It may have been trained on a sparse matrix, where XGBoost takes every zero as missing. It was "
-        "given the zeros as numbers, so its figures would then be wrong. Ask its team. If it was, set "
-        "“missing” to 0: in the settings of a model in XGBoost’s own file, or else in the model itself."
-    )
+@problem
+def no_offset() -> str:
+    return "The case has no usable value in the column from which the model starts."
 
 
 def _categories_unrecorded(what: str, other_way: str = "") -> str:

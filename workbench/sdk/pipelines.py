@@ -65,6 +65,18 @@ def decider(estimator: Any) -> Any:
     return estimator
 
 
+def prepared(estimator: Any, table: Any) -> Any:
+    """The table as it reaches the `decider`."""
+    if decider(estimator) is estimator:
+        return table
+    if not hasattr(estimator, "steps"):
+        return prepared(_inner(estimator)[0], table)
+    *before, last = steps_of(estimator)
+    for step in before:
+        table = step.transform(table) if hasattr(step, "transform") else table  # Samplers only train.
+    return prepared(last, table)
+
+
 def picks_most_probable(estimator: Any) -> bool:
     last = decider(estimator)
     return library(last) == "sklearn" and type(last).__name__ in _PICKS_MOST_PROBABLE

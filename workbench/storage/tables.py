@@ -72,6 +72,7 @@ def keep_table(file: StudyFile, table: Table) -> TableRef:
         notes=table.notes,
         rewritten=tuple(written.columns),
         options=table.options,
+        types={name: kind for name, kind in table.types.items() if name in frame},
     )
 
 

@@ -212,6 +212,11 @@ def confidence_often_low(positive: str) -> str:
     )
 
 
+@note
+def confidence_read_as(outcome: str | None) -> str:
+    return f"Its confidence is read as the chance of {quoted(outcome) if outcome else 'its own answer'}."
+
+
 @caution
 def confidence_out_of_range() -> str:
     return "Its confidence does not lie between 0 and 1, so it cannot be read as a chance."

@@ -5,8 +5,6 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
-from PIL import Image
-from scipy.sparse import csr_matrix
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
@@ -15,14 +13,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 import workbench
-from tests.messages import of_kind
-from workbench.domain.message import NO_MESSAGE
 from workbench.engine.models import input_messages as messages
 from workbench.engine.models.written_values import WrittenColumn
-from workbench.intake.images import lost_in_8_bits
-from workbench.intake.messages.files import clipped_in_8_bits, dark_in_8_bits
 from workbench.registry import discover
-from workbench.sdk import ModelInfo, Prediction, wrap_function
+from workbench.sdk import ModelInfo, wrap_function
 
 RANDOM = np.random.default_rng(0)
 A, B = RANDOM.normal(size=300).round(3), np.arange(300) % 3
@@ -137,46 +131,6 @@ def test_a_function_gets_the_values_as_written(run, words):
 def test_a_function_that_cannot_read_the_text_gets_the_numbers(run, words):
     model = wrap_function(lambda cases: cases.a + 2.5 * cases.b.fillna(0), ModelInfo())
     assert run(model, inputs(words))[0] == pytest.approx(roc_auc_score(Y, A + 2.5 * (B == 0)))
-
-
-@pytest.mark.parametrize("values", [B, (B == 0) * 1, B * np.abs(A)], ids=["counts", "flags", "amounts"])
-def test_only_xgboost_trained_on_a_sparse_matrix_raises_that_caution(run, values):
-    xgboost, cases = pytest.importorskip("xgboost"), pd.DataFrame({"a": A, "b": values})
-
-    def fitted(table, **settings):
-        return xgboost.XGBClassifier(n_estimators=20, n_jobs=1, **settings).fit(table, Y)
-
-    sparse = csr_matrix(cases.to_numpy())
-    assert "sparse matrix" in run(fitted(sparse).get_booster(), cases)[1][0]
-    assert run(fitted(cases.to_numpy()), cases)[1] == []
-    model = fitted(sparse, missing=0)
-    assert run(model, cases) == (pytest.approx(roc_auc_score(Y, model.predict_proba(sparse)[:, 1])), [])
-
-
-@pytest.mark.parametrize(
-    ("top", "kind", "cause"),
-    [
-        (4095, "uint16", dark_in_8_bits(4095)),
-        (65535, "uint16", NO_MESSAGE),
-        (9, "uint8", NO_MESSAGE),
-        (1, "float32", clipped_in_8_bits()),
-    ],
-)
-def test_images_that_8_bits_would_ruin_are_found(tmp_path, top, kind, cause):
-    Image.fromarray(np.array([[0, top]], dtype=kind)).save(tmp_path / "scan.tif")
-    found = lost_in_8_bits([str(tmp_path / "scan.tif"), str(tmp_path / "absent.png")])
-    assert found == cause
-
-
-def test_12_bit_scans_raise_a_caution_on_the_model(run, tmp_path):
-    class Looking:
-        info = ModelInfo(takes="image")
-
-        def predict(self, cases):
-            return Prediction(scores=np.full(len(cases), 0.4))
-
-    Image.fromarray(np.array([[0, 4095]], dtype=np.uint16)).save(tmp_path / "scan.png")
-    assert of_kind(run(Looking(), pd.DataFrame({"scan": ["scan.png"] * 300}))[1], messages.images_in_8_bits)
 
 
 @pytest.mark.parametrize(

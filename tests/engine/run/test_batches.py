@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from workbench.domain.errors import Cancelled
+from workbench.engine.doubts.column_order import NAME_CHECK
 from workbench.engine.host.protocol import StopSignal
 from workbench.engine.models import batch_sizes
 from workbench.intake.reading import from_frame
@@ -122,7 +123,7 @@ def test_a_cancelled_run_resumes_where_it_stopped(study_of):
         running.execute(study, study.setup, stop, lambda _: len(model.asked) == 4 and stop.set())
     assert 0 < sum(model.asked) < SIZE
     resumed = results(study)
-    assert sum(model.asked) == (1 + SHUFFLED_COLUMNS) * SIZE
+    assert sum(model.asked) == (1 + SHUFFLED_COLUMNS) * SIZE + NAME_CHECK
     pd.testing.assert_frame_equal(resumed, results(study_of(Counting())), check_exact=True)
 
 
@@ -130,7 +131,7 @@ def test_a_model_that_can_change_unseen_is_asked_again_in_each_run(study_of):
     study = study_of(model := Counting())
     running.run_now(study)
     running.run_now(study)
-    assert sum(model.asked) == 2 * (1 + SHUFFLED_COLUMNS) * SIZE
+    assert sum(model.asked) == 2 * ((1 + SHUFFLED_COLUMNS) * SIZE + NAME_CHECK)
 
 
 def test_answers_of_an_unchanged_file_are_reused_and_a_cut_off_needs_no_run(study_of, tmp_path):

@@ -99,8 +99,8 @@ def test_a_pickle_that_needs_an_extra_names_it(tmp_path, load, monkeypatch):
 
 def test_a_model_is_found_in_a_dict_unless_its_scaler_lies_beside_it(tmp_path, load, fitted):
     estimator, cases = fitted
-    joblib.dump({"model": estimator, "threshold": 0.3}, tmp_path / "a.pkl")
-    assert the(load(tmp_path / "a.pkl").info.notes, messages.holds_more)["keys"] == ["threshold"]
+    joblib.dump({"model": estimator, "threshold": 0.3, "auc": 0.8}, tmp_path / "a.pkl")
+    assert the(load(tmp_path / "a.pkl").info.notes, messages.holds_more)["keys"] == ["auc"]
     joblib.dump({"model": estimator, "scaler": StandardScaler().fit(cases)}, tmp_path / "b.pkl")
     with refused(messages.holds_loose_steps):
         load(tmp_path / "b.pkl")

@@ -29,8 +29,10 @@ from workbench.engine.host.protocol import (
 from workbench.engine.host.time_limit import TimeLimits, interrupted_after
 from workbench.registry import Registry
 from workbench.sdk import Conversation, Loader, ModelError, wrap_estimator
+from workbench.sdk.booster_training import Unrecorded
 from workbench.sdk.errors import as_message, said_by
 from workbench.sdk.functions import is_function
+from workbench.sdk.images import WHITE, with_white
 
 IN_MEMORY = "in-memory"
 Ask = Callable[[pd.DataFrame], pa.Table]
@@ -106,7 +108,7 @@ class ModelHost:
             if found is None or not found.to_pandas().equals(proof.answers.to_pandas()):
                 raise NoModel(messages.copy_differs())
             self._proved.add(order.key)
-        with _as_failure(ModelFailed):
+        with self._in_time(order, len(cases)), _as_failure(ModelFailed):
             answers = ask.whole(cases)
         return None if answers is None else Attempt(answers, self.notes(order, stop))
 
@@ -123,10 +125,10 @@ class ModelHost:
             found = self._open[order.key][2]._known_categories(cases)
             return {str(name): list(dict.fromkeys(map(_plain, known))) for name, known in found.items()}
 
-    def cautions(self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal) -> tuple[Message, ...]:
+    def unrecorded(self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal) -> Unrecorded:
         self.open(order, stop)
         with _as_failure(ModelFailed):
-            return tuple(self._open[order.key][2]._cautions(cases))
+            return self._open[order.key][2]._unrecorded(cases) or Unrecorded()
 
     def gradient(
         self, order: LoadRequest, cases: pd.DataFrame, classes: list[str] | None, stop: StopSignal
@@ -168,12 +170,13 @@ class ModelHost:
             own_code=is_function(model),
             # Only the built-in models have these two methods, which are no part of the SDK's promise.
             shows_categories=info.takes == "table" and hasattr(model, "_known_categories"),
-            checks_cases=info.takes == "table" and hasattr(model, "_cautions"),
+            may_be_booster=info.takes == "table" and hasattr(model, "_unrecorded"),
         )
 
         def predict(cases: pd.DataFrame) -> pa.Table:
             size = len(cases)
-            return tabulate(model.predict(cases), opened.classes, size, numeric)
+            with with_white(cases.attrs.get(WHITE)):
+                return tabulate(model.predict(cases), opened.classes, size, numeric)
 
         def generate(cases: pd.DataFrame) -> pa.Table:
             asked = [Conversation.from_json(text) for text in cases[CONVERSATION]]

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from workbench.domain.cost import Cost
+    from workbench.sdk.booster_training import Unrecorded
 
 
 class ModelFailed(MessageError):
@@ -74,7 +75,7 @@ class LoadedInfo:
     own_code: bool = False
     """A function or a server, which may do anything with the values."""
     shows_categories: bool = False
-    checks_cases: bool = False
+    may_be_booster: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,8 +115,8 @@ class Host(PoolWorker, Protocol):
     ) -> dict[str, list[object]]:
         """What the model learnt for each column that it takes as categories. A few cases are enough."""
 
-    def cautions(self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal) -> tuple[Message, ...]:
-        """What the model has to say about a sample of the cases as supplied."""
+    def unrecorded(self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal) -> Unrecorded:
+        """What a booster's file leaves open about its training, for a sample of the cases."""
 
     def notes(self, order: LoadRequest, stop: StopSignal) -> tuple[Message, ...]:
         """The model's cautions by now. Some arise only once it has answered."""

@@ -32,6 +32,7 @@ from workbench.engine.host.protocol import (
     StopSignal,
 )
 from workbench.engine.host.time_limit import Overdue, TimeLimits
+from workbench.sdk.booster_training import Unrecorded
 
 COMMAND = "_worker"
 _TIMING_SECONDS = 60
@@ -127,8 +128,8 @@ class Worker:
     ) -> dict[str, list[object]]:
         return self._ask("categories", order, cases, stop=stop)
 
-    def cautions(self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal) -> tuple[Message, ...]:
-        return self._ask("cautions", order, cases, stop=stop)
+    def unrecorded(self, order: LoadRequest, cases: pd.DataFrame, stop: StopSignal) -> Unrecorded:
+        return self._ask("unrecorded", order, cases, stop=stop)
 
     def gradient(
         self, order: LoadRequest, cases: pd.DataFrame, classes: list[str] | None, stop: StopSignal

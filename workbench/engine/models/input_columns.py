@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from workbench.domain.cases import Cases
+from workbench.domain.cases import Cases, as_floats
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import content_key
 from workbench.domain.language import prompts
@@ -16,7 +18,10 @@ from workbench.domain.table import plain_name
 from workbench.engine.host.protocol import LoadedInfo, ModelFailed, ReadsOutcome
 from workbench.engine.models import messages
 from workbench.engine.models.chat_session import as_frame
+from workbench.engine.models.column_types import is_date, typed
 from workbench.engine.models.written_values import WrittenColumn, are_plain_numbers, as_known
+from workbench.sdk.booster_training import OFFSET
+from workbench.sdk.images import WHITE
 
 Known = Mapping[str, Sequence[object]]
 """A model's categories, by its name for the column."""
@@ -32,18 +37,46 @@ class ModelInputs:
     """It reads dates, percentages and sums of money from their text itself."""
     written: Mapping[str, WrittenColumn] = field(default_factory=dict)
     """The columns that it is given as text from the file, by its name for them."""
+    types: Mapping[str, Any] = field(default_factory=dict)
+    """The pandas types in which it is given some of `columns`."""
+    missing: float | None = None
+    """A number that it is given as a blank."""
+    offset: str = ""
+    """How the last of `columns` becomes the value from which a booster starts, as in log(exposure)."""
+    white: float | None = None
+    """For images of more than 8 bits."""
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self.columns[:-1] if self.offset else self.columns
+
+    @property
+    def form(self) -> list[object]:
+        """All that changes its answers, besides the columns and their values."""
+        chosen = self.missing, self.offset, self.white
+        found: list[object] = [chosen] if chosen != (None, "", None) else []
+        return found + [
+            (name, str(kind), list(getattr(kind, "categories", ()))) for name, kind in self.types.items()
+        ]
 
     def column(self, cases: pd.DataFrame, column: str, name: str) -> pd.Series:
-        values = cases[column]
-        if name in self.written:
-            return self.written[name].of(values)
-        if not isinstance(values.dtype, pd.CategoricalDtype):
-            return values
-        return values.astype("str" if values.cat.categories.dtype == "str" else object)
+        values, kind = cases[column], self.types.get(column)
+        if name == OFFSET:
+            return pd.Series(_offsets(as_floats(values), self.offset, column), values.index)
+        if name in self.written and not is_date(kind):
+            values = self.written[name].of(values)
+        elif isinstance(values.dtype, pd.CategoricalDtype):
+            values = values.astype("str" if values.cat.categories.dtype == "str" else object)
+        if self.missing is not None and values.dtype.kind in "iufb":
+            return values.astype(float).mask(lambda numbers: numbers == self.missing)
+        return values if kind is None else typed(values, kind)
 
     def frame(self, cases: pd.DataFrame) -> pd.DataFrame:
         pairs = zip(self.columns, self.names, strict=True)
-        return pd.DataFrame({name: self.column(cases, column, name) for column, name in pairs}, cases.index)
+        found = pd.DataFrame({name: self.column(cases, column, name) for column, name in pairs}, cases.index)
+        if self.white is not None:
+            found.attrs[WHITE] = self.white
+        return found
 
     def as_written(self, cases: Cases) -> "ModelInputs":
         """The same, giving the text of these cases' file wherever the model met text in training."""
@@ -52,10 +85,10 @@ class ModelInputs:
             if column not in cases.cells.rewritten:
                 continue
             read, dates = cases.frame[column], cases.setup.column(column).kind == "date"
-            typed = dates or read.dtype.kind in "iufb"
+            converted = dates or read.dtype.kind in "iufb"
             if name in self.known:
                 found[name] = as_known(read, cases.cells.text(column), self.known[name], dates)
-            elif not typed or (self.parses and not are_plain_numbers(read, cases.cells.load()[column])):
+            elif not converted or (self.parses and not are_plain_numbers(read, cases.cells.load()[column])):
                 found[name] = WrittenColumn(read, cases.cells.text(column), dates)
         return replace(self, written={name: each for name, each in found.items() if each})
 
@@ -81,6 +114,13 @@ class Prompts(ModelInputs):
 
     def frame(self, cases: pd.DataFrame) -> pd.DataFrame:
         return as_frame(self.conversations(cases), cases.index)
+
+
+def _offsets(values: np.ndarray, offset: str, column: str) -> np.ndarray:
+    if offset == column or not offset.startswith(("log(", "logit(")):
+        return values
+    with np.errstate(all="ignore"):
+        return np.log(values if offset.startswith("log(") else values / (1 - values))
 
 
 def prompts_for(cases: Cases) -> Prompts:
@@ -113,7 +153,7 @@ def inputs_for(opened: LoadedInfo, cases: Cases, chosen: tuple[str, ...] | None 
         return prompts_for(cases)
     if chosen:
         names = opened.inputs if opened.takes == "table" else None
-        columns = _by_name(chosen, setup)
+        columns = by_name(chosen, setup)
         count = 1 if opened.takes != "table" else len(names) if names else opened.input_count
         if count not in (None, len(columns)):
             raise ModelFailed(messages.wrong_number_chosen(count or 0, names or (), len(columns)))
@@ -125,13 +165,13 @@ def inputs_for(opened: LoadedInfo, cases: Cases, chosen: tuple[str, ...] | None 
         column = main_input(cases, opened.takes)
         return ModelInputs((column,), (column,))
     if opened.inputs is not None:
-        return ModelInputs(_by_name(opened.inputs, setup), opened.inputs)
+        return ModelInputs(by_name(opened.inputs, setup), opened.inputs)
     columns = _by_position(opened.input_count, setup)
     note = messages.columns_by_position(columns)
     return ModelInputs(columns, columns, (note,) if opened.input_count else ())
 
 
-def _by_name(wanted: tuple[str, ...], setup: Setup) -> tuple[str, ...]:
+def by_name(wanted: tuple[str, ...], setup: Setup) -> tuple[str, ...]:
     names = [column.name for column in setup.columns]
     found: dict[str, str] = {}
     for name in wanted:

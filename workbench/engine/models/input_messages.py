@@ -1,9 +1,9 @@
-"""Cautions that a model may not understand the cases in the form that they reach it."""
+"""The form in which the cases reach a model."""
 
 from collections.abc import Sequence
 
 from workbench.domain.labels import label_text
-from workbench.domain.message import Message, Private, caution
+from workbench.domain.message import Private, caution, note, problem
 from workbench.domain.wording import listed, quoted, shortened
 
 
@@ -24,15 +24,26 @@ def unknown_categories(
     example = given and f" For example, it is given {_examples(given)}, but knows {_examples(known or ())}."
     return (
         f"It does not know the value of {quoted(column)} in {count:,} of {filled:,} {among} "
-        f"({count / filled:.0%}), so its figures may be too poor. Ask its team whether that column is "
-        f"written as it was in training.{example or ''}"
+        f"({count / filled:.0%}).{example or ''}"
     )
 
 
-@caution
-def images_in_8_bits(cause: Message, only_in_scenarios: bool) -> str:
-    when = "Under scenarios that change images, it" if only_in_scenarios else "It"
-    return (
-        f"{when} is given the images in 8 bits, and {cause}, whatever the thumbnails show. Its figures "
-        "may be far too poor. Ask its team for the images as 8-bit files, scaled as in training."
-    )
+@note
+def given_as_missing(code: float) -> str:
+    return f"It was given {label_text(code)} as a missing value."
+
+
+@note
+def given_offset(offset: str) -> str:
+    return f"Each case started from {offset}."
+
+
+@note
+def given_white(white: float | None) -> str:
+    value = f"{white:,g}" if white else "the brightest pixel of each"
+    return f"Its images were scaled so that {value} is white."
+
+
+@problem
+def answer_not_a_number(key: str) -> str:
+    return f"The answer given to {quoted(key)} must be a number, or one of the question’s choices."

@@ -20,9 +20,10 @@ from workbench.domain.review_settings import TIME_LIMIT
 from workbench.domain.setup import ModelFacts, ModelSpec
 from workbench.engine.host.messages import token_missing
 from workbench.engine.host.model_host import IN_MEMORY, ModelHost
-from workbench.engine.host.protocol import Host, LoadedInfo, LoadRequest, ModelFailed, StopSignal
+from workbench.engine.host.protocol import Crashed, Host, LoadedInfo, LoadRequest, ModelFailed, StopSignal
 from workbench.engine.host.worker import Worker
-from workbench.engine.models import batch_sizes, input_checks, messages
+from workbench.engine.models import batch_sizes, column_types, input_checks, messages
+from workbench.engine.models.assumed_inputs import as_assumed
 from workbench.engine.models.chat_session import ChatSession
 from workbench.engine.models.input_columns import ModelInputs, Prompts, inputs_for
 from workbench.engine.models.replies_as_labels import with_decisions
@@ -32,7 +33,6 @@ from workbench.sdk.address_secrets import query_variable, with_secrets
 from workbench.sdk.errors import as_message
 
 _MOST_LABELS = 1_000
-_CASES_CHECKED = 2_000
 _CASES_TRIED = 4
 
 
@@ -78,16 +78,6 @@ class OpenModel:
         """The same model, to be asked about another of the study's tables."""
         return replace(self, feed=self.feed.as_written(cases)) if self.cases else self
 
-    def _input_cautions(self, stop: StopSignal) -> list[Message]:
-        """Judged from the cases, not while answering, so that they hold for stored answers too."""
-        if self.cases is None:
-            return []
-        found = list(input_checks.cautions(self.opened, self.feed, self.cases))
-        if self.opened.checks_cases:
-            sample = self.cases.frame.iloc[input_checks.spaced(len(self.cases), _CASES_CHECKED)]
-            found += self.host.cautions(self.order, self.feed.frame(sample), stop)
-        return found
-
     def no_answers(self, answers: Answers) -> ModelFailed:
         return ModelFailed(messages.no_case_answered(answers.commonest_error))
 
@@ -109,7 +99,10 @@ class OpenModel:
             *own,
             *sorted(set(elsewhere) - set(own), key=in_full),
             *self.feed.notes,
-            *self._input_cautions(stop),
+            *(
+                each.message
+                for each in (input_checks.unknown_values(self.feed, self.cases) if self.cases else ())
+            ),
         ]
         if leaked := [name for name in self.feed.columns if name in withheld]:
             notes.append(messages.reads_withheld(leaked))
@@ -148,6 +141,25 @@ def _as_trained(
         return len(table) - int(table[columns.ERROR].null_count) if columns.ERROR in table.column_names else 0
 
     return other if (failed := failures(likely)) and failures(other) < failed else likely
+
+
+def _with_needed_types(
+    host: Host, order: LoadRequest, feed: ModelInputs, cases: Cases, stop: StopSignal
+) -> ModelInputs:
+    """A text file has no types. Where a model can answer no case without them, the likely ones are tried."""
+    ways = [replace(feed, types=each) for each in column_types.guesses(cases, feed.features)]
+    fullest = cases.frame[list(feed.features)].head(1_000).isna().sum(axis=1).nsmallest(_CASES_TRIED).index
+
+    def answers(way: ModelInputs) -> bool:
+        frames = (way.frame(cases.frame.loc[[row]]) for row in fullest)
+        try:
+            return any(host.attempt(order, frame, None, stop) for frame in frames)
+        except Crashed:
+            raise
+        except ModelFailed:
+            return False
+
+    return next(filter(answers, [feed, *ways]), feed) if ways else feed
 
 
 @dataclass(eq=False)
@@ -229,9 +241,17 @@ class ModelOpener:
         if opened.shows_categories:
             feed = replace(feed, known=host.categories(order, feed.frame(cases.frame.head(1)), stop))
         if not (saved or chat):
-            feed = _as_trained(
-                host, order, replace(feed, parses=opened.own_code or self.is_remote(spec)), cases, stop
+            remote = self.is_remote(spec)
+            feed = replace(as_assumed(feed, opened, spec.name, cases), parses=opened.own_code or remote)
+            # A plugin's own kind of model is promised plain numbers and text, and JSON has no other types.
+            takes_types = (
+                opened.takes == "table" and (opened.own_code or opened.shows_categories) and not remote
             )
+            if takes_types:
+                feed = replace(feed, types=column_types.recorded(cases, feed.features))
+            feed = _as_trained(host, order, feed, cases, stop)
+            if takes_types and not feed.types:
+                feed = _with_needed_types(host, order, feed, cases, stop)
         return OpenModel(
             host, order, opened, feed, saved, chat, self.registry, None if saved or chat else cases
         )

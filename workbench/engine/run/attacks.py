@@ -32,7 +32,7 @@ class _Target:
         self, ready: OpenModel, spec: ModelSpec, task: Task, frame: pd.DataFrame, stop: StopSignal
     ) -> None:
         self._ready, self._spec, self._task, self._stop = ready, spec, task, stop
-        self._frame = frame[list(ready.feed.columns)]
+        self._frame = frame[list(dict.fromkeys(ready.feed.columns))]
         self.start = self._scored(self._frame)
         if self.start is None or self.start.answer is None:
             raise CannotAttack(messages.no_decision_to_flip())

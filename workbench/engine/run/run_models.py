@@ -12,6 +12,7 @@ from workbench.domain.cases import Cases, pair_column
 from workbench.domain.cells import uses
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import content_key
+from workbench.domain.input_doubt import InputDoubts
 from workbench.domain.message import Message
 from workbench.domain.run import Run, RunEntry
 from workbench.domain.setup import ModelFacts
@@ -47,6 +48,7 @@ class RunModels:
         """With each model's file and fingerprint as they were found."""
         self.ready: dict[str, OpenModel] = {}
         self.facts: dict[str, ModelFacts] = {}
+        self.doubts: dict[str, InputDoubts] = {}
         self.broken: dict[str, Message] = {}
         self.unreachable: dict[str, Message] = {}
 
@@ -95,6 +97,7 @@ class RunModels:
         """Where this model's answers to these inputs are stored."""
         ready = self.ready[name]
         parts: list[object] = [ready.order.answers_key or ready.order.key, ready.feed.columns, inputs]
+        parts += ready.feed.form
         if isinstance(ready.feed, Prompts):
             parts.append(ready.feed.recipe)
         if rewritten := [each for each in ready.feed.columns if each in self._cases.cells.rewritten]:
@@ -129,5 +132,6 @@ class RunModels:
                 aimed_alike = not old.attack or plan.decision(run.setup.model(name), run.setup) == now
                 if (old.model, old.case_set) == (name, entry.case_set) and old.answers and aimed_alike:
                     self.facts[name] = run.facts.get(name, ModelFacts())
+                    self.doubts[name] = run.doubts.get(name, InputDoubts())
                     return old
         return entry.but(reason=self.unreachable[name], failed=True)

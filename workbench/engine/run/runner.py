@@ -16,9 +16,12 @@ from workbench.domain.answers import ERROR, Answers
 from workbench.domain.cases import Cases
 from workbench.domain.cost import Cost
 from workbench.domain.frozen import content_key
+from workbench.domain.input_doubt import InputDoubts
 from workbench.domain.run import CaseSet, Run, RunEntry
 from workbench.domain.setup import Scenario, Setup, TableRef
 from workbench.domain.wording import quoted
+from workbench.engine.doubts import find_doubts
+from workbench.engine.doubts.experiment import Experiment
 from workbench.engine.host.model_host import IN_MEMORY
 from workbench.engine.host.protocol import ModelFailed, StopSignal
 from workbench.engine.models.opener import ModelOpener
@@ -116,6 +119,7 @@ class Runner:
             sets=tuple(made[s.key].but(scenario=s.scenario, strength=s.strength) for s in self._sets),
             entries=tuple(entries),
             facts=run_models.facts,
+            doubts=run_models.doubts,
             steps=dict(self._steps()),
             unreachable=dict(run_models.unreachable),
             costs=costs,
@@ -276,6 +280,21 @@ class Runner:
         if answers.only_errors:
             self._store.discard(key)
             raise ready.no_answers(answers)
+        if ready.cases is not None:
+            self._run_models.doubts[name] = self._doubts(name, key, answers)
+
+    def _doubts(self, name: str, key: str, answers: Answers) -> InputDoubts:
+        """Finding them takes many more answers, so the last run's serve while nothing has changed."""
+        setup, spec = self._setup, self._run_models.setup.model(name)
+        training = list(self._tables(setup.training).columns) if setup.training else []
+        basis = content_key(
+            key, setup.task, plan.decision(spec, setup), spec.columns, training, setup.assumptions
+        )
+        if self._earlier and (known := self._earlier.doubts.get(name)) and known.basis == basis:
+            return known
+        experiment = Experiment(self._run_models.ready[name], spec, self._task, answers.table, self._stop)
+        found = find_doubts(experiment, training, self._opener.is_remote(spec))
+        return InputDoubts(basis=basis, found=tuple(found))
 
     def _earlier_costs(self) -> dict[str, Cost]:
         costs = self._earlier.costs if self._earlier else {}

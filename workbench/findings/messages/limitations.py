@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbench.domain.estimate import Estimate
 from workbench.domain.message import Message, Private, caution, note, problem
-from workbench.domain.number_format import shown_estimate
 from workbench.domain.wording import counted, listed, quoted
 from workbench.findings.messages.phrases import for_each
 
@@ -46,14 +44,6 @@ def reads_more_than_baselines(columns: Sequence[str]) -> str:
     return (
         f"It reads {listed(map(quoted, columns))}, which the simple methods were not given, "
         "so that comparison favours it."
-    )
-
-
-@caution
-def score_may_be_reversed(auc: Estimate, outcome: str, reversed_now: bool) -> str:
-    return (
-        f"Its ranking quality (AUC) is {shown_estimate(auc, 'index')}, below the 0.5 of a coin toss. "
-        f"Check the direction of its score: does a {'high' if reversed_now else 'low'} score mean {outcome}?"
     )
 
 

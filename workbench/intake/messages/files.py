@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from workbench.domain.message import Message, Private, caution, note, problem
+from workbench.domain.message import Message, Private, note, problem
 from workbench.domain.wording import counted, listed, quoted
 
 _REMEDY = "Choose a table file, or a folder that holds one folder of images for each class."
@@ -51,16 +51,3 @@ def loose_images(count: int, example: Private[Path]) -> str:
 @note
 def other_files(count: int, example: Private[Path]) -> str:
     return f"Left out: {counted(count, 'file')} of another format{_such_as(example)}."
-
-
-@caution
-def dark_in_8_bits(brightest: int) -> str:
-    return (
-        f"those checked are 16-bit files whose values reach only {brightest:,} of 65,535, as 12-bit scans "
-        "do, so they come out very dark"
-    )
-
-
-@caution
-def clipped_in_8_bits() -> str:
-    return "those checked hold values that do not run from 0 to 255, so they come out black or white"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from workbench.domain.column_type import ColumnType
 from workbench.domain.errors import InputError, Question
 from workbench.domain.message import Message
 from workbench.domain.table import Kind, ReadOptions, Table
@@ -69,9 +70,10 @@ def _read(path: Path, options: ReadOptions, as_written: Collection[str]) -> Tabl
     sheets: tuple[str, ...] = ()
     columns: dict[str, tuple[pd.Series, Kind]]
     cells: Grid | Body
+    types: dict[str, ColumnType] = {}
     form = file_format.binary_format(data, suffix)
     if form == "parquet":
-        columns, written = parquet.read_parquet(data, folder, notes)
+        columns, written, types = parquet.read_parquet(data, folder, notes)
     else:
         if form == "workbook":
             cells, sheets = workbooks.read_sheet(data, options.sheet, notes)
@@ -103,4 +105,5 @@ def _read(path: Path, options: ReadOptions, as_written: Collection[str]) -> Tabl
         digest.result(),
         written=written,
         options=options,
+        types=types,
     )

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pandas.api import types
 
+from workbench.domain.column_type import ColumnType
 from workbench.domain.errors import InputError
 from workbench.domain.message import Message
 from workbench.domain.table import Kind, Table
@@ -32,11 +33,26 @@ def from_frame(frame: pd.DataFrame, name: str) -> Table:
     labels = [
         ".".join(filter(None, map(str, each))) if isinstance(each, tuple) else str(each) for each in frame
     ]
-    columns, kinds = {}, {}
+    columns, kinds, own = {}, {}, {}
     for place, label in enumerate(unique_names(labels, notes)):
         values = frame.iloc[:, place].reset_index(drop=True)
         columns[label], kinds[label] = conform(label, values, Path.cwd(), notes)
-    return Table(pd.DataFrame(columns), kinds, name, tuple(notes))
+        if kind := type_of(values):
+            own[label] = kind
+    return Table(pd.DataFrame(columns), kinds, name, tuple(notes), types=own)
+
+
+def type_of(values: pd.Series) -> ColumnType | None:
+    """None for the types in which a model is given its columns anyway."""
+    dtype = values.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        numbers = dtype.categories.tolist() if dtype.categories.dtype.kind in "iufb" else ()
+        return ColumnType(dtype="category", categories=tuple(numbers), ordered=bool(dtype.ordered))
+    if types.is_object_dtype(dtype):
+        held = types.infer_dtype(values, skipna=True)
+        return {"date": ColumnType(dtype="date"), "boolean": ColumnType(dtype="object")}.get(held)
+    usual = str(dtype) in ("int64", "float64", "bool") or dtype.kind not in "iufbMm"
+    return None if usual or isinstance(dtype, pd.SparseDtype) else ColumnType(dtype=str(dtype))
 
 
 def conform(name: str, values: pd.Series, folder: Path, notes: list[Message]) -> tuple[pd.Series, Kind]:

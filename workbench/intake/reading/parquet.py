@@ -1,5 +1,6 @@
 """Reading Parquet, whose columns declare their own types."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -7,10 +8,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from workbench.domain.column_type import ColumnType
 from workbench.domain.message import Message
 from workbench.domain.table import Kind
 from workbench.intake.reading import limits
-from workbench.intake.reading.frames import are_iso_dates, conform
+from workbench.intake.reading.frames import are_iso_dates, conform, type_of
 from workbench.intake.reading.grid import TEXT, lengths_of, trimmed, unique_names
 from workbench.intake.reading.limits import Unreadable
 from workbench.intake.reading.lost_text import lost_text
@@ -23,15 +25,21 @@ _STRINGS = pa.string(), TEXT, pa.string_view()
 
 def read_parquet(
     data: bytes, folder: Path, notes: list[Message]
-) -> tuple[dict[str, tuple[pd.Series, Kind]], dict[str, pd.Series]]:
-    """The columns, and `Table.written`."""
+) -> tuple[dict[str, tuple[pd.Series, Kind]], dict[str, pd.Series], dict[str, ColumnType]]:
+    """The columns, `Table.written` and `Table.types`."""
     try:
         table = _load(data)
-        columns, written = {}, {}
+        columns, written, types = {}, {}, {}
+        declared = {
+            each["name"]: each["numpy_type"]
+            for each in (table.schema.pandas_metadata or {}).get("columns", ())
+        }
         for name, column in zip(unique_names(table.column_names, notes), table.columns, strict=True):
             # pandas saves the row numbers of a filtered table under this name.
             if not (name.startswith("__index_level_") and pa.types.is_integer(column.type)):
                 read, kind = columns[name] = _typed(name, column, folder, notes)
+                if own := _type_in_pandas(column, declared.get(name)):
+                    types[name] = own
                 words = column.type in _STRINGS and kind in ("category", "text")
                 if words and (lost := lost_text(column.cast(TEXT).fill_null(""), read)) is not None:
                     written[name] = lost
@@ -39,7 +47,14 @@ def read_parquet(
         raise Unreadable(refusals.damaged_parquet()) from error
     if not columns or not len(table):
         raise Unreadable(refusals.empty_parquet())
-    return columns, written
+    return columns, written, types
+
+
+def _type_in_pandas(column: pa.ChunkedArray, declared: object) -> ColumnType | None:
+    """As `pandas.read_parquet` gives it. Only pandas' own note in the file tells of its types with blanks."""
+    if isinstance(declared, str) and re.fullmatch(r"(U?Int|Float)(8|16|32|64)|boolean", declared):
+        return ColumnType(dtype=declared)
+    return None if column.type in _STRINGS else type_of(column.to_pandas())
 
 
 def _load(data: bytes) -> pa.Table:

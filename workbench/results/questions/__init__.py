@@ -5,12 +5,16 @@ from collections.abc import Callable, Iterable
 from workbench.domain.cases import Cases
 from workbench.domain.open_question import OpenQuestion
 from workbench.results.evaluation import Evaluation
-from workbench.results.questions import groups
+from workbench.results.questions import groups, model_answers, model_inputs
 
 ABOUT_CASES: tuple[Callable[[Cases], Iterable[OpenQuestion]], ...] = (groups.blank_groups,)
 """These need no run, and must cope with a study that is not yet set up."""
 
-ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (groups.favourable_decision,)
+ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
+    model_inputs.about_inputs,
+    model_answers.about_answers,
+    groups.favourable_decision,
+)
 """These are given the evaluation with nothing withheld."""
 
 

@@ -230,6 +230,7 @@ def as_table(cases: Cases) -> Table:
         file_hash=kept.file_hash,
         written=cells.load(),
         options=kept.options,
+        types=kept.types,
     )
 
 

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
+from workbench.domain.input_doubt import question_key
 from workbench.domain.language.prompts import CONVERSATION
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.run import BASELINE
@@ -148,7 +149,13 @@ def with_name(setup: Setup, old: str, new: str) -> Setup:
     _check_name(without_model(setup, old), new)
     series = {new if name == old else name: step for name, step in setup.audit.series.items()}
     setup = setup.but(review=setup.review.renamed(old, new), audit=setup.audit.but(series=series))
-    return setup.with_model(old, setup.model(old).but(name=new))
+    answers = {_for_model(key, old, new): value for key, value in setup.assumptions.items()}
+    return setup.but(assumptions=setup.assumptions | answers).with_model(old, setup.model(old).but(name=new))
+
+
+def _for_model(key: str, old: str, new: str) -> str:
+    """The key as it was stays too, since a column may have had the model's name."""
+    return question_key(key.removesuffix(f":{old}"), new) if key.endswith(f":{old}") else key
 
 
 def parse_setting(study: Study, spec: ModelSpec, name: str, text: str) -> Any:

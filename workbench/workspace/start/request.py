@@ -270,9 +270,13 @@ def _models(study: Study, setup: Setup, request: Request) -> list[ModelSpec]:
     scores = [
         edit_models.from_columns(study, setup, "saved-scores", {"scores": name}) for name in request.scores
     ]
-    if unknown := [name for name in request.reversed if name not in request.scores]:
+    if unknown := [
+        name for name in request.reversed if name not in (*request.scores, *(each.name for each in files))
+    ]:
         raise InputError(messages.reversed_not_scored(unknown[0]))
-    scores = [spec.but(reversed=spec.name in request.reversed) for spec in scores]
+    files, scores = (
+        [spec.but(reversed=spec.name in request.reversed) for spec in each] for each in (files, scores)
+    )
     count = len(request.predictions)
     confidences = _each(request.confidence, count, "a confidence column")
     ranges = _each(request.ranges, count, "a range")

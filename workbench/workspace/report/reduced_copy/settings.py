@@ -151,7 +151,7 @@ def reduced_setup(contents: Contents, tables: dict[TableRef, TableRef]) -> Setup
 def reduced_run(run: Run, setup: Setup) -> Run:
     return _only(
         run,
-        "finished sets steps unreachable costs shuffles versions",
+        "finished sets steps unreachable doubts costs shuffles versions",
         # The simple rule is spelt out in values of the columns that are left out.
         facts={
             name: _facts(each.but(notes=()) if name == RULE else each) for name, each in run.facts.items()

@@ -12,10 +12,11 @@ _LARGEST_SETTINGS = 200_000
 _SETTINGS = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".txt")
 # These change with every run, and are no part of a model.
 _WRITTEN = (".log", ".pyc", ".study", ".pdf")
-# Results are saved under such endings, perhaps beside the model, so an ending alone does not claim them.
-_TABLES = (".csv", ".xlsx")
 _GAP = re.compile(r"\{[^{}]*\}|%\d*[sd]")
-_PATTERN = re.compile(r"[\w./*-]*\.[A-Za-z]\w{0,11}")
+# Only such endings claim a file by themselves. Others may be results, or what the model writes as it runs.
+_PATTERN = re.compile(
+    r"[\w./*-]*\.(np[yz]|pkl|pickle|joblib|skops|onnx|pt[h2]?|ckpt|bin|safetensors|h5|keras|ubj|cbm|model|json|txt)"
+)
 _FILE_NAME = re.compile(r"[\w./-]+\.[A-Za-z]\w{0,11}")
 
 
@@ -79,7 +80,7 @@ def _names_in(node: ast.AST) -> Iterator[str]:
         pattern = "*" + text if re.match(r"[_-]|\.\w+$", text) else text
         if "*" not in node.value:
             yield node.value
-        if "*" in pattern and _PATTERN.fullmatch(pattern) and not pattern.endswith(_TABLES):
+        if "*" in pattern and _PATTERN.fullmatch(pattern):
             yield pattern
         if "/" in text and "*" not in (folder := text.rpartition("/")[0]) and text.endswith(("/", "_")):
             yield folder

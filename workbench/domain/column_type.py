@@ -1,0 +1,11 @@
+"""A column's type in the user's own DataFrame or Parquet file, on which a model's code may rely."""
+
+from workbench.domain.frozen import Frozen
+
+
+class ColumnType(Frozen):
+    dtype: str
+    """As pandas names it, or "date" for Python's dates."""
+    categories: tuple[bool | int | float, ...] = ()
+    """In their order, where they are not words. Words keep theirs in the table."""
+    ordered: bool = False

@@ -1,0 +1,39 @@
+"""A doubt about what a model should be given. A run finds it, since that takes asking the model."""
+
+from collections.abc import Mapping
+
+from workbench.domain.frozen import Frozen
+from workbench.domain.message import NO_MESSAGE, Message
+
+
+def question_key(topic: str, model: str) -> str:
+    return f"{topic}:{model}"
+
+
+class InputChoice(Frozen):
+    value: str
+    words: str
+    effect: Message = NO_MESSAGE
+    columns: tuple[str, ...] = ()
+    """For an order of columns."""
+
+
+class InputDoubt(Frozen):
+    topic: str
+    asked: Message
+    evidence: Message
+    choices: tuple[InputChoice, ...]
+    used: str
+    """The value of the choice under which the model answered."""
+
+    def needs_run(self, model: str, assumptions: Mapping[str, str]) -> bool:
+        """Whether the user has since chosen to give the model something else."""
+        chosen = assumptions.get(question_key(self.topic, model))
+        return chosen != self.used and any(each.value == chosen for each in self.choices)
+
+
+class InputDoubts(Frozen):
+    """Those about one model. `basis` changes with anything that could change them."""
+
+    basis: str = ""
+    found: tuple[InputDoubt, ...] = ()

@@ -1,0 +1,60 @@
+"""Questions about one model."""
+
+from workbench.domain.labels import label_text
+from workbench.domain.message import Message, note
+from workbench.domain.wording import amount, counted, quoted
+
+
+@note
+def about(model: str, asked: Message) -> str:
+    return f"{model}: {asked}"
+
+
+@note
+def run_again(model: str) -> str:
+    return f"{model} has yet to be asked in the way that you chose. Run the study again."
+
+
+@note
+def which_direction(model: str, positive: str) -> str:
+    return f"{model}: does a high or a low score mean {quoted(positive)}?"
+
+
+@note
+def worse_than_a_coin() -> str:
+    return "Read the usual way, it ranks the cases clearly worse than a coin toss."
+
+
+@note
+def auc_would_be(auc: float) -> str:
+    return f"AUC {auc:.3f}"
+
+
+@note
+def confidence_in_what(model: str) -> str:
+    return f"{model}: what is its confidence the chance of?"
+
+
+@note
+def confidence_often_low() -> str:
+    return "It is often under 50%, which is odd for a model’s own answer where there are two outcomes."
+
+
+@note
+def is_cut_off_meant(model: str, cut: float) -> str:
+    return f"{model}: is its cut-off really {label_text(cut)}?"
+
+
+@note
+def cut_off_outside_scores(lowest: float, highest: float) -> str:
+    return f"Its scores run from {amount(lowest)} to {amount(highest)}, so every case gets the same decision."
+
+
+@note
+def what_label_means(model: str, label: str) -> str:
+    return f"{model}: what does its answer {quoted(label)} mean?"
+
+
+@note
+def label_is_no_outcome(cases: int) -> str:
+    return f"It gives that answer for {counted(cases, 'case')}, and no outcome has that name."

@@ -1,0 +1,111 @@
+"""What a booster's trees show about its training, which its file does not record."""
+
+import json
+import math
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+OFFSET = "(offset)"
+"""A further column of a batch: each case's `base_margin` or `init_score`."""
+
+_USUAL_CODES = (-99.0, -999.0, -9999.0, -99999.0, 9999.0, 99999.0)
+_STARTS_AT_AVERAGE = ("binary", "multiclass", "regression", "poisson", "gamma", "tweedie", "cross_entropy")
+
+
+@dataclass(frozen=True)
+class Unrecorded:
+    missing_codes: tuple[float, ...] = ()
+    """Numbers in the cases that may have meant "missing". A sparse matrix makes 0 one."""
+    had_offset: bool | None = False
+    """Whether its trees suggest that each case started from its own value. None where they cannot show it."""
+    takes_offset: bool = False
+
+
+def _xgboost_parts(booster: Any) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    learner = json.loads(booster.save_raw("json"))["learner"]
+    trees = learner["gradient_booster"]
+    return learner, trees.get("gbtree", trees)["model"].get("trees", [])
+
+
+def xgboost_missing_codes(booster: Any, table: np.ndarray) -> tuple[float, ...]:
+    codes = tuple(code for code in _USUAL_CODES if code in (*np.fmin.reduce(table), *np.fmax.reduce(table)))
+    # Only a DataFrame gives its columns' types.
+    if booster.feature_types or not (table == 0).any() or _saw_zeros(_xgboost_parts(booster)[1], table):
+        return codes
+    return 0.0, *codes
+
+
+def _saw_zeros(trees: list[dict[str, Any]], table: np.ndarray) -> bool:
+    keys = ("left_children", "split_indices", "split_conditions", "default_left")
+    child, column, cut, blanks_left = (np.array([v for tree in trees for v in tree[key]]) for key in keys)
+    if not len(child):
+        return False
+    filled = np.nan_to_num(table)
+    telling = (child >= 0) & (table == 0).any(axis=0)[column]
+    # Blanks go left, or stand alone on the right, only where training had some.
+    had_blanks = (blanks_left == 1) | (cut > filled.max(axis=0)[column])
+    counts = ((filled >= 0) & (filled % 1 == 0)).all(axis=0)[column]
+    # Only zeros can have gone left at such a split.
+    if (telling & counts & (cut > 0) & (cut <= 1) & (blanks_left == 0)).any():
+        return True
+    return bool(telling.sum() >= 10 and not had_blanks[telling].any())
+
+
+def xgboost_had_offset(booster: Any) -> bool | None:
+    """Without one, all cases enter the first tree with the same hessian, and their gradients add up to 0."""
+    learner, trees = _xgboost_parts(booster)
+    if not trees or "sum_hessian" not in trees[0]:
+        return None
+    tree, settings, objective = trees[0], learner["learner_model_param"], learner["objective"]
+    hessians, root = np.array(tree["sum_hessian"], dtype=float), tree["base_weights"][0]
+    each = _first_hessian(objective, np.atleast_1d(json.loads(settings["base_score"])))
+    if each and np.allclose(hessians / each, np.round(hessians / each), rtol=2e-6, atol=2e-3):
+        return False
+    if settings.get("boost_from_average") != "1" or abs(root) < 1e-6:
+        return None  # Sample weights leave the same trace.
+    if each and float(objective.get("reg_loss_param", {}).get("scale_pos_weight", 1)) == 1:
+        return True
+    # Sampling the rows also leaves some gradient, but less than a split on noise would gain.
+    gains = np.array(tree["loss_changes"])[np.array(tree["left_children"]) >= 0]
+    if len(gains) and root**2 * hessians[0] > 2 * np.median(gains) + 9 * gains.sum() / hessians[0]:
+        return True
+    return None
+
+
+def _first_hessian(objective: dict[str, Any], start: np.ndarray) -> float | None:
+    """Where it depends on the starting value, and on nothing else."""
+    name = objective["name"]
+    if name in ("binary:logistic", "reg:logistic"):
+        return float(start[0] * (1 - start[0]))
+    if name == "count:poisson":
+        return float(start[0]) * math.exp(float(objective["poisson_regression_param"]["max_delta_step"]))
+    if name.startswith("multi:"):
+        odds = np.exp(np.resize(start, int(objective["softmax_multiclass_param"]["num_class"])))
+        return float(2 * odds[0] / odds.sum() * (1 - odds[0] / odds.sum()))
+    return None
+
+
+def lightgbm_had_offset(text: str, objective: str) -> bool | None:
+    """Without one, LightGBM adds the average to the first tree, and then marks that tree as not shrunk."""
+
+    def numbers(name: str) -> np.ndarray:
+        found = re.search(rf"^\[?{name}(?:=|: )([-+\d.e ]*)", text, re.MULTILINE)
+        return np.array(found[1].split() if found else [], dtype=float)
+
+    weights, counts = numbers("leaf_weight"), numbers("leaf_count")
+    if len(weights) < 2 or len(weights) != len(counts) or not counts.all():
+        return None
+    if objective in ("binary", "multiclass", "poisson") and np.allclose(
+        weights / counts, weights[0] / counts[0]
+    ):
+        return False
+    plain = re.search(r"^\[boosting: (gbdt|goss)\]", text, re.MULTILINE) and objective in _STARTS_AT_AVERAGE
+    if not (plain and numbers("boost_from_average").any()) or (numbers("learning_rate") == 1).any():
+        return None
+    if (numbers("shrinkage") == 1).all():
+        return False
+    # An average of exactly 0 is not added either.
+    return None if abs(numbers("internal_value")[0]) < 1e-12 else True
