@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from workbench.sdk import Loader, Model, ModelError, Prediction, Setting, wrap_estimator
 
@@ -79,6 +80,11 @@ class _Coded:
         known: dict[Any, list[object]] = getattr(self._model, "_known_categories", lambda _: {})(cases)
         return {name: [*values, self._missing] for name, values in known.items()}
 
+    def _unrecorded(self, cases: pd.DataFrame) -> object:
+        return replace(cast(Any, self._model)._unrecorded(cases), missing_codes=())
+
     def predict(self, cases: pd.DataFrame) -> Prediction:
-        numbers = cases.select_dtypes(["number", "bool"])
+        # Any column beyond its own is an offset, in which 0 is a value like any other.
+        own = cases.iloc[:, : self.info.input_count or len(self.info.inputs or ())]
+        numbers = own.select_dtypes(["number", "bool"])
         return self._model.predict(cases.assign(**dict(numbers.mask(numbers == self._missing).items())))
