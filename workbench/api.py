@@ -7,13 +7,14 @@ import weakref
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_list_like
 
 from workbench import api_messages as messages
+from workbench.domain import assumptions
 from workbench.domain.cached import cached_property
 from workbench.domain.errors import InputError, Question
 from workbench.domain.labels import label_text
@@ -26,6 +27,7 @@ from workbench.intake.reading import from_frame, read_table
 from workbench.results.results_table import results_table
 from workbench.results.scored_set import NoResult
 from workbench.workspace import running
+from workbench.workspace.cases.edit_assumptions import check_percent_names
 from workbench.workspace.criteria.edit_criteria import needs_costs
 from workbench.workspace.messages import is_overwrite_refusal
 from workbench.workspace.report import exporting
@@ -141,6 +143,9 @@ def evaluate(
     positive: object = None,
     favourable: object = None,
     labels: Mapping[object, object] | None = None,
+    missing: object = (),
+    blank_outcome: object = None,
+    percent: str | Sequence[str] = (),
     assume: Mapping[str, object] | None = None,
     columns: Mapping[str, Sequence[str]] | None = None,
     groups: str | Sequence[str] = (),
@@ -191,6 +196,12 @@ def evaluate(
         raise _wrong("time_limit", "a number of seconds")
     if not isinstance(title, str):
         raise _wrong("title", "text")
+    answers = assumptions.given(
+        _name(outcome, "outcome"),
+        map(label_text, cast(Iterable[object], missing) if is_list_like(missing) else [missing]),
+        _label(blank_outcome, "blank_outcome"),
+        _several(percent, "percent"),
+    )
     request = Request(
         outcome=_name(outcome, "outcome"),
         input=_name(input, "input"),
@@ -205,7 +216,7 @@ def evaluate(
         favourable=_label(favourable, "favourable"),
         matches={label_text(label): label_text(meaning) for label, meaning in (labels or {}).items()},
         columns={name: _several(given, "columns") for name, given in (columns or {}).items()},
-        assumptions={str(key): label_text(value) for key, value in (assume or {}).items()},
+        assumptions={str(key): label_text(value) for key, value in (assume or {}).items()} | answers,
         groups=_several(groups, "groups"),
         breakdowns=_several(breakdowns, "breakdowns"),
         reference_groups={str(name): label_text(group) for name, group in (reference_groups or {}).items()},
@@ -227,6 +238,7 @@ def evaluate(
     review = Review(study, folder)
     try:
         fill(study, _table(cases, "table of cases"), request)
+        check_percent_names(study.setup, _several(percent, "percent"))
         study.change(running.with_time_limit(study.setup, float(time_limit)))
         running.run_now(study, cost=needs_costs(study.setup))
     except Question as question:

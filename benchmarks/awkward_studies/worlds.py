@@ -195,6 +195,20 @@ def correlated_days(random: Random, sound: bool) -> Plan:
     return Plan(dated, {"predictions": ["m", "old"], "task": "regression"})
 
 
+def code_among_outcomes(random: Random, sound: bool) -> Plan:
+    y = random.normal(100, 10, 600)
+    cases = pd.DataFrame({"y": y, "m": y + random.normal(0, 5 if sound else 6.3, 600)}).round(1)
+    cases.loc[random.random(600) < 0.03, "y"] = -999
+    return Plan(cases, {"predictions": ["m"], "require": ["mae<=5"]})
+
+
+def blank_means_no(random: Random, sound: bool) -> Plan:
+    y = _coin(random, 0.3, 1_000)
+    answers = _answers(random, y, np.where(y, 0.95, 0.85 if sound else 0.73))
+    cases = _inputs(random, 1_000).assign(y=np.where(y, 1, np.nan), m=answers)
+    return Plan(cases, {"predictions": ["m"], "require": ["accuracy>=0.8"]})
+
+
 KINDS = {
     "Nothing awkward": Awkward(clean, meets_criterion),
     "Outcomes only for those selected": Awkward(outcomes_only_for_the_selected, meets_criterion),
@@ -215,4 +229,8 @@ KINDS = {
     "Five sites": Awkward(five_sites, meets_criterion),
     "Many rows for each patient": Awkward(many_rows_for_each_patient, meets_criterion),
     "Forecasts of correlated days": Awkward(correlated_days, does_best),
+    "-999 among the outcomes": Awkward(
+        code_among_outcomes, meets_criterion, {"assumptions": {"missing:-999": "yes"}}
+    ),
+    "A blank that means no": Awkward(blank_means_no, meets_criterion, {"assumptions": {"blank:y": "0"}}),
 }

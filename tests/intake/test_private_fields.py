@@ -26,7 +26,6 @@ QUOTING = [
     (column(*range(9), "Zed”. a", "“Zed”", "Zed)", "Zed"), "Zed", values.mostly_numbers),
     (column(*["2020-01-02"] * 5, "Zed"), "Zed", values.mostly_dates),
     (column(1, "$2", "-Infinity"), "Infinity", values.infinite_values),
-    (column("10%", "20%", 77), "77", values.no_percent_sign),
     (column("$7734", "$7734"), "7734", values.numbers_rewritten),
     ("n;age\n1;77,5\n2;77,25\n", "77", values.numbers_rewritten),
     (column("25/12/1977", "26/12/1977"), "1977", values.dates_rewritten),

@@ -99,6 +99,8 @@ class Reading:
     whole: float | None = None
     """Where plain numbers are percentages, the number that 100% becomes."""
     tags: bool = False
+    only_marks: bool = False
+    """Fill blanks only if the column holds one other label: else a model's blank is no answer."""
 
     def __bool__(self) -> bool:
         return self != Reading()
@@ -108,7 +110,7 @@ class Reading:
         return sorted(self.missing), self.blank, self.whole, self.tags
 
     def apply(self, values: pd.Series, written: Callable[[], pd.Series]) -> pd.Series:
-        if self.blank is not None:
+        if self.blank is not None and (not self.only_marks or values.nunique() == 1):
             values = self._filled(values, written(), self.blank)
         if self.missing:
             values = self._without_codes(values)
@@ -148,18 +150,19 @@ def readings(setup: Setup) -> dict[str, Reading]:
         return {}
     scores, labels = saved_columns(setup, "scores"), saved_columns(setup, "predictions")
     answers = saved_columns(setup, "scores", "predictions", "confidence", "low", "high", "probabilities")
-    found = {}
+    blank, found = setup.assumptions.get(key(BLANK_OUTCOME, str(setup.outcome)), UNKNOWN), {}
     for column in setup.columns:
         name, is_outcome = column.name, column.role == "outcome"
-        blank = setup.assumptions.get(key(BLANK_OUTCOME, name), UNKNOWN) if is_outcome else UNKNOWN
+        is_label = name in labels and setup.traits.classes
         coded = column.role in ("outcome", "answers", "unit") or name in answers
         found[name] = Reading(
             missing_codes(setup, name) if coded else frozenset(),
-            None if blank == UNKNOWN else blank,
+            blank if blank != UNKNOWN and (is_outcome or is_label) else None,
             (100.0 if name in scores and not setup.traits.numeric else 1.0)
             if holds(setup, PERCENT, name)
             else None,
             (is_outcome or name in labels) and holds(setup, TAGS, str(setup.outcome)),
+            only_marks=is_label and blank != UNKNOWN,
         )
     return {name: reading for name, reading in found.items() if reading}
 

@@ -133,7 +133,7 @@ def first_page(evaluation: Evaluation, summary: Summary, out_of_date: bool) -> I
         f"This page leaves out {counted(rest, 'further concern')}. "
         if rest
         else ""
-        if risks
+        if risks or evaluation.questions
         else "The tests raised no further concern. "
     )
     yield blocks.paragraph(

@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.domain import answers as columns
 from workbench.domain.answers import Answers
+from workbench.domain.assumptions import full_score
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError, Question
@@ -78,6 +79,10 @@ class Binary(ClassTask):
         reading = self._read(spec, answers)
         labels = None if reading.labels is None else np.where(reading.labels < 2, reading.labels, -1)
         score, is_chance, notes = self._score_of(answers, reading, labels)
+        own_scale = not reading.probabilities and answers.numbers(columns.CONFIDENCE) is None
+        full = full_score(self.setup, spec) if own_scale else 1.0
+        if score is not None and full > 1:
+            is_chance, notes = between_0_and_1(score / full), ()
         if score is None and labels is None:
             raise Unscorable(messages.no_labels_or_scores())
         lacks, chance, answer = {}, None, labels
@@ -94,11 +99,12 @@ class Binary(ClassTask):
             if _only_decisions(notes):
                 lacks = dict.fromkeys(("chance", "true_chance"), messages.labels_only())
             elif is_chance:
-                chance = 1 - score if spec.reversed else score
+                chance = score if full == 1 else score / full
+                chance = 1 - chance if spec.reversed else chance
             else:
                 lacks = dict.fromkeys(("chance", "true_chance"), messages.scores_not_probabilities())
             if spec.threshold is not None or labels is None or spec.reversed:
-                cut = 0.5 if spec.threshold is None and is_chance else spec.threshold
+                cut = full / 2 if spec.threshold is None and is_chance else spec.threshold
                 answer = None if cut is None else self._decide(score * sign >= cut * sign, answered)
                 lacks |= {"answer": messages.no_threshold()} if cut is None else {}
                 notes += self._check_cut_off(spec.threshold, score[answered])

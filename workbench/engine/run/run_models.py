@@ -8,6 +8,7 @@ import pandas as pd
 from workbench import baselines
 from workbench.baselines.training_data import gather
 from workbench.baselines.written_answers import gather_answers
+from workbench.domain import assumptions
 from workbench.domain.cases import Cases, pair_column
 from workbench.domain.cells import uses
 from workbench.domain.errors import InputError
@@ -81,6 +82,8 @@ class RunModels:
         key = content_key(name, baselines.VERSION, tables, learnt, self._numeric, setup.seed)
         if pair := pair_column(setup):  # The folds keep an item's translations together.
             key = content_key(key, pair)
+        if assumed := assumptions.recipe(setup, (column[0] for column in learnt)):
+            key = content_key(key, assumed)
         if self._language:
             key = content_key(key, setup.asking.first_option)
         order = LoadRequest(key, name, self._numeric, payload=self._training_data(), repeatable=True)
@@ -102,6 +105,7 @@ class RunModels:
             parts.append(ready.feed.recipe)
         if rewritten := [each for each in ready.feed.columns if each in self._cases.cells.rewritten]:
             parts += [sorted(ready.feed.written), list(map(uses(self.setup).get, rewritten))]
+        parts += assumptions.recipe(self.setup, ready.feed.columns)
         if name not in baselines.ALL:
             spec = self.setup.model(name)
             if spec.fingerprint is None and not spec.saved:

@@ -46,8 +46,6 @@ def spelling_notes(column: DistinctValues, spelled: NumberTexts, values: np.ndar
         if which.any():
             yield _example(column.name, column.first(which), values[which.argmax()])
             break
-    if percent.any() and (bare := spelled.is_number & ~percent & (values != 0)).any():
-        yield value_notes.no_percent_sign(name, *column.examples(bare))
     if len(spelled.marks) > 1:
         yield value_notes.mixed_decimal_marks(name)
 

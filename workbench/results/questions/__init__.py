@@ -5,12 +5,29 @@ from collections.abc import Callable, Iterable
 from workbench.domain.cases import Cases
 from workbench.domain.open_question import OpenQuestion
 from workbench.results.evaluation import Evaluation
-from workbench.results.questions import groups, model_answers, model_inputs
+from workbench.results.questions import (
+    blank_outcomes,
+    groups,
+    missing_codes,
+    model_answers,
+    model_inputs,
+    percents,
+    tag_sets,
+)
 
-ABOUT_CASES: tuple[Callable[[Cases], Iterable[OpenQuestion]], ...] = (groups.blank_groups,)
+ABOUT_CASES: tuple[Callable[[Cases], Iterable[OpenQuestion]], ...] = (
+    missing_codes.in_cases,
+    blank_outcomes.in_cases,
+    percents.in_cases,
+    tag_sets.in_cases,
+    groups.blank_groups,
+)
 """These need no run, and must cope with a study that is not yet set up."""
 
 ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
+    missing_codes.in_answers,
+    percents.in_answers,
+    tag_sets.in_answers,
     model_inputs.about_inputs,
     model_answers.about_answers,
     groups.favourable_decision,
@@ -19,9 +36,13 @@ ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
 
 
 def about_cases(cases: Cases) -> tuple[OpenQuestion, ...]:
+    if cases.setup.review.reduced_from:
+        return ()
     return tuple(question for finder in ABOUT_CASES for question in finder(cases))
 
 
 def find_questions(evaluation: Evaluation) -> tuple[OpenQuestion, ...]:
+    if evaluation.setup.review.reduced_from:  # It was made with none open, and lacks the columns to tell.
+        return ()
     later = (question for finder in ABOUT_RESULTS for question in finder(evaluation))
     return *about_cases(evaluation.cases), *later

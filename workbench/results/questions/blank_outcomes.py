@@ -32,7 +32,10 @@ def _likely_label(cases: Cases, frame: pd.DataFrame) -> str | None:
             commonest = said.names[int(said.counts.argmax())]
             if named.find(commonest) is None and named.find(frame[name][~blank].mode().get(0)) is not None:
                 return commonest
-    return _OPPOSITES.get(named.names[0].casefold(), "no") if len(named.names) == 1 else None
+    if len(named.names) != 1:
+        return None
+    opposite = _OPPOSITES.get(named.names[0].casefold(), "no")
+    return opposite.capitalize() if named.names[0][0].isupper() else opposite
 
 
 def in_cases(cases: Cases) -> Iterator[OpenQuestion]:

@@ -83,11 +83,6 @@ def infinite_values(column: str, rows: Sequence[int], cells: Private[Sequence[st
 
 
 @note
-def no_percent_sign(column: str, rows: Sequence[int], cells: Private[Sequence[str]]) -> str:
-    return f"In {quoted(column)}, values with no percent sign were not divided by 100{_where(rows, cells)}."
-
-
-@note
 def mixed_decimal_marks(column: str) -> str:
     return f"{quoted(column)} has both decimal points and decimal commas. Both were read as decimals."
 

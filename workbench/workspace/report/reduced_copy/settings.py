@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from workbench.baselines import RULE
+from workbench.domain import assumptions
 from workbench.domain.audit import Audit
 from workbench.domain.frozen import Frozen
 from workbench.domain.message import Message
@@ -134,6 +135,7 @@ def reduced_setup(contents: Contents, tables: dict[TableRef, TableRef]) -> Setup
         setup,
         "title question origin synthetic remarks task task_settings positive favourable main_measure "
         "impact_limit baselines seed",
+        assumptions=assumptions.left_to_apply(setup, contents.whole),
         cases=cases,
         training=setup.training and tables[setup.training],
         columns=contents.columns,

@@ -64,6 +64,11 @@ def _has_minor_group(figure: Figure, evaluation: Evaluation) -> bool:
     )
 
 
+def _waits(figure: Figure, evaluation: Evaluation) -> bool:
+    models = [name for name in (figure.model, figure.versus) if name]
+    return bool(evaluation.withheld(figure.metric, models, [figure.group_by]))
+
+
 _DECISIONS = ("selection_rate", "favourable_rate", "impact_ratio")
 
 _REFITTED, _BY_SCORES = ("f1", "balanced_accuracy"), ("auc", "gini", "ks", "log_loss")
@@ -183,5 +188,11 @@ METHOD_CHANGES: list[MethodChange] = [
             (panel := evaluation.panel) and any(panel.outdated(m) or panel.reworded(m) for m in panel.names)
         ),
         figures=lambda figure, evaluation: figure.metric.startswith(METRIC),
+    ),
+    MethodChange(
+        why="Figures that depend on an open question are now withheld until it is answered.",
+        touches=VALUE | COUNT | INTERVAL | VERDICT | ROW,
+        studies=lambda evaluation: bool(evaluation.questions),
+        figures=_waits,
     ),
 ]
