@@ -21,3 +21,6 @@ class TableRef(Frozen):
     options: ReadOptions = ReadOptions()
     """How its file was read, which holds for the next file too."""
     types: dict[str, ColumnType] = Field(default_factory=dict)
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)

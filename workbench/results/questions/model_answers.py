@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from workbench.domain.assumptions import full_score
 from workbench.domain.input_doubt import question_key
 from workbench.domain.labels import label_key, label_text
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld, flag
@@ -80,6 +81,8 @@ def _cut_off(evaluation: Evaluation, spec: ModelSpec, scored: Scored) -> Iterato
     low, high = float(np.nanmin(scored.score)), float(np.nanmax(scored.score))
     if low <= cut <= high:
         return
+    if full_score(evaluation.setup, spec) > 1 > cut > 0 and high > 100 * cut:
+        return  # `percents` asks about it.
     rescaled = [each for each in (cut / 100, round(cut * 100, 10)) if low < each < high]
     choices = [
         Choice(
