@@ -38,11 +38,11 @@ def _ranges(model: ModelEntry, held: Estimate, cases: int, looks: int) -> Findin
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
     scored_set, metrics, looks = evaluation.supplied, evaluation.task.metrics, len(evaluation.models)
     for model in evaluation.models if evaluation.task.numeric else ():
-        error, mae, held = (
-            scored_set.estimate(model.name, metrics[name])
-            for name in ("mean_error", "mae", "interval_coverage")
-        )
-        if error.low is not None:
-            yield _bias(model, error, mae.value or 0, looks)
-        if held.defined:
-            yield _ranges(model, held, int(evaluation.task.known.sum()), looks)
+        if {"mean_error", "mae"} <= metrics.keys():
+            error, mae = (scored_set.estimate(model.name, metrics[name]) for name in ("mean_error", "mae"))
+            if error.low is not None:
+                yield _bias(model, error, mae.value or 0, looks)
+        if "interval_coverage" in metrics:
+            held = scored_set.estimate(model.name, metrics["interval_coverage"])
+            if held.defined:
+                yield _ranges(model, held, int(evaluation.task.known.sum()), looks)
