@@ -16,6 +16,7 @@ def bundled(name: str) -> Path:
 
 
 def resource(*parts: str) -> Path:
+    """The path of a file or folder in `resources/`, in a checkout or a wheel."""
     return bundled("resources").joinpath(*parts)
 
 
@@ -26,16 +27,20 @@ def _home(part: str, default: Path) -> Path:
 
 
 def settings_folder() -> Path:
+    """Where the user's settings are kept."""
     return _home("settings", platformdirs.user_config_path(_APP, appauthor=False))
 
 
 def cache_folder() -> Path:
+    """Where files that can be made again are kept."""
     return _home("cache", platformdirs.user_cache_path(_APP, appauthor=False))
 
 
 def studies_folder() -> Path:
+    """Where studies are saved by default."""
     return _home("studies", platformdirs.user_documents_path() / _APP)
 
 
 def plugin_folder() -> Path:
+    """Where the user's own plugins are looked for."""
     return _home("plugins", settings_folder() / "plugins")

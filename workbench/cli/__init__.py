@@ -9,6 +9,7 @@ from workbench.domain.errors import InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs a command or opens the window, and returns the exit status."""
     given = list(sys.argv[1:] if arguments is None else arguments)
     if given == ["_worker"]:
         from workbench.engine.host.child_process import serve

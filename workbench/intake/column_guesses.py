@@ -92,6 +92,7 @@ def guess_outcome(frame: pd.DataFrame, columns: tuple[Column, ...]) -> str | Non
 
 
 def names_a_protected_trait(name: str) -> bool:
+    """Whether a column's name suggests a protected characteristic."""
     return bool(words(name) & (_PROTECTED | _ALSO_PROTECTED))
 
 

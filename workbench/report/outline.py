@@ -31,6 +31,7 @@ SINGLE_CASES = "cases"
 
 @dataclass(frozen=True)
 class ReportContext:
+    """All that the sections of a report are written from."""
     evaluation: Evaluation
     summary: Summary
     history: history.History
@@ -149,6 +150,7 @@ def _body(m: ReportContext) -> list[Block]:
 
 
 def report(m: ReportContext) -> Block:
+    """The whole report as plain data, ready for Typst."""
     evaluation, layout = m.evaluation, m.layout
     what = f"{counted(len(evaluation.models), 'model')} on {counted(len(evaluation.cases), 'case')}"
     document = {

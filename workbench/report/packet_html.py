@@ -18,6 +18,7 @@ _SCRIPTS = ("ledger.js", "drawing.js", "page.js")
 
 
 def as_html(packet: Packet) -> bytes:
+    """The packet as one web page that needs no network."""
     script = "\n".join(map(_part, _SCRIPTS))
     style = _colours() + _part("page.css")
     # The browser itself then refuses any other script, and every address.

@@ -52,6 +52,7 @@ def choice(question: RubricQuestion, option: Option) -> str:
 
 
 def as_sheet(packet: Packet) -> bytes:
+    """The packet as an Excel workbook for a rater to fill in."""
     import xlsxwriter
 
     data = io.BytesIO()

@@ -59,6 +59,7 @@ def page_digests(data: bytes) -> list[str]:
 
 
 def as_pdf(document: Block, results: str, fingerprints: dict[str, Any]) -> Pdf:
+    """Sets the report as PDF/A, with the results table and the fingerprints attached."""
     import typst
 
     typeset, options, warnings = _typesetter(document), {"pdf_standards": "a-3b"}, []
@@ -74,11 +75,13 @@ def as_pdf(document: Block, results: str, fingerprints: dict[str, Any]) -> Pdf:
 
 
 def as_pictures(document: Block, pixels_per_inch: float) -> list[bytes]:
+    """Each page of the report as a PNG."""
     pages = _typesetter(document)({}, format="png", ppi=pixels_per_inch)
     return pages if isinstance(pages, list) else [pages]
 
 
 def attachments(data: bytes) -> dict[str, bytes]:
+    """The files attached to a PDF, by name."""
     from pypdf import PdfReader
 
     return {name: contents[0] for name, contents in PdfReader(io.BytesIO(data)).attachments.items()}

@@ -15,6 +15,7 @@ def defused(text: str) -> str:
 
 
 def as_csv(table: pd.DataFrame) -> str:
+    """The table as CSV, in which no text can run as a spreadsheet's formula."""
     words = table.select_dtypes(exclude="number").columns
     safe = table.assign(
         **{
@@ -26,6 +27,7 @@ def as_csv(table: pd.DataFrame) -> str:
 
 
 def as_excel(table: pd.DataFrame) -> bytes:
+    """The table as an Excel workbook, in which text is never a formula."""
     import xlsxwriter
 
     data = io.BytesIO()

@@ -27,6 +27,7 @@ _ROUNDING = 1e-5
 
 @dataclass(frozen=True)
 class Change:
+    """One figure of one model in two runs, and their difference."""
     model: str
     """In the later run."""
     metric: Metric
@@ -75,6 +76,7 @@ def _same_table(before: Evaluation, after: Evaluation) -> bool:
 
 
 def same_cases(before: ScoredSet, after: ScoredSet) -> bool:
+    """Whether two runs' sets hold the same cases, so that their figures can be paired."""
     if before is before.clean and after is after.clean:
         old, new = before.evaluation, after.evaluation
         name = f"same cases as {old.setup.cases and old.setup.cases.fingerprint}"
@@ -181,6 +183,7 @@ def _said(scored: Scored, rows: np.ndarray) -> list[str]:
 
 
 def changes_grid(found: list[Change]) -> Grid:
+    """What changed between two runs, and whether by more than chance."""
     def verdict(change: Change) -> str:
         direction = "Worse" if change.worse else "Better" if change.metric.better else "Moved"
         return direction if change.clear else "Within chance"

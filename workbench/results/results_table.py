@@ -110,6 +110,7 @@ def _verdicts(evaluation: Evaluation) -> dict[tuple[object, ...], Verdict]:
 
 
 def results_table(evaluation: Evaluation, check: Callable[[], None] = lambda: None) -> pd.DataFrame:
+    """Every figure of a run, one to a row. The caller gets a copy of its own."""
     return evaluation.memo("results table", lambda: _results_table(evaluation, check)).copy()
 
 

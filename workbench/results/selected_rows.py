@@ -61,6 +61,7 @@ def wrong_cases(scored_set: ScoredSet, name: str) -> np.ndarray:
 
 
 def disagreeing(scored_set: ScoredSet, first: str, second: str) -> np.ndarray:
+    """Where two models give different answers."""
     one, other = scored_set.scored(first), scored_set.scored(second)
     if one is None or other is None or one.answer is None or other.answer is None:
         return np.zeros(scored_set.size, dtype=bool)

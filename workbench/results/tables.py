@@ -10,6 +10,7 @@ from workbench.domain.wording import counted
 
 @dataclass(frozen=True)
 class Cell:
+    """One cell of a `Grid`, already in words."""
     text: str
     detail: str = ""
     """A second, quieter line."""
@@ -22,11 +23,13 @@ class Cell:
 
 @dataclass(frozen=True)
 class Grid:
+    """A table of text that both the window and the report can show."""
     header: tuple[str, ...]
     rows: tuple[tuple[Cell, ...], ...]
 
 
 def cell(estimate: Estimate, unit: Unit, *, gap: bool = False) -> Cell:
+    """A figure and its interval as a cell, or "undefined" with the reason."""
     if estimate.value is None:
         return Cell("undefined", note=estimate.note)
     text, span = (shown_gap if gap else shown)(estimate.value, unit), shown_range(estimate, unit)

@@ -53,6 +53,7 @@ def open_deep_image(path: str) -> np.ndarray | None:
 
 
 def in_8_bits(values: np.ndarray) -> Image:
+    """An RGB image from values that are rounded and clipped to 0 to 255."""
     from PIL import Image
 
     return Image.fromarray(values.round().clip(0, 255).astype(np.uint8)).convert("RGB")

@@ -8,6 +8,7 @@ from workbench.domain.setup import ModelSpec, Setup
 
 
 def assumed(answers: Answers, spec: ModelSpec, setup: Setup) -> Answers:
+    """A model's answers, read as the user's answers to open questions say."""
     if spec.saved or not setup.assumptions:
         return answers
     table, codes = answers.table, missing_codes(setup, spec.name)

@@ -16,6 +16,7 @@ AREAS: tuple[Area, ...] = get_args(Area)
 
 @dataclass(frozen=True)
 class Mitigation:
+    """One safeguard against a failure mode, as a question that the test's maker can answer."""
     number: int
     question: str
     remaining: float
@@ -26,6 +27,7 @@ class Mitigation:
 
 @dataclass(frozen=True)
 class Mode:
+    """One of BenchRisk's failure modes: a way in which a benchmark can mislead."""
     number: int
     description: str
     dimension: Dimension
@@ -47,6 +49,7 @@ class Query:
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
+    """The failure modes that apply to a test, with their mitigations."""
     modes: tuple[Mode, ...]
 
     @cached_property
@@ -64,6 +67,7 @@ class Catalogue:
 
 
 def left_by(severity_reduction: float, likelihood_reduction: float) -> float:
+    """The share of a risk that remains after both reductions."""
     return (1 - severity_reduction) * (1 - likelihood_reduction)
 
 

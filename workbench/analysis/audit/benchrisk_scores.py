@@ -10,6 +10,7 @@ from workbench.domain.audit import Dimension
 
 
 def remaining(mode: Mode, adopted: Set[int]) -> float:
+    """A failure mode's risk once the mitigations with those numbers are adopted."""
     return mode.severity * prod(each.remaining for each in mode.mitigations if each.number in adopted)
 
 

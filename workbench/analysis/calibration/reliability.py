@@ -24,6 +24,7 @@ DRAWS = 1999
 
 @dataclass(frozen=True, slots=True)
 class Bin:
+    """One point of a reliability diagram: the mean stated chance, and the observed rate."""
     index: int
     predicted: float
     observed: Estimate
@@ -57,6 +58,7 @@ def bin_codes(chance: np.ndarray) -> np.ndarray:
 def reliability(
     chance: np.ndarray, happened: np.ndarray, codes: np.ndarray, count: int, design: Design = PLAIN
 ) -> list[Bin]:
+    """The points of a reliability diagram, one for each bin that holds cases."""
     codes = codes.astype(np.intp, copy=False)
     rates = shares_by(happened, codes, count, design)
     totals = (
@@ -91,6 +93,7 @@ def ece(
 def check_calibration(
     chance: np.ndarray, happened: np.ndarray, design: Design = PLAIN, *, codes: np.ndarray | None = None
 ) -> CalibrationCheck:
+    """Tests the ECE against those that perfectly calibrated chances give in simulation."""
     if _obstacle(chance, design):
         return CalibrationCheck(None, False, None)
     bins = _Bins(chance, happened, design, codes)

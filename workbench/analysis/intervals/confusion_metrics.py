@@ -27,6 +27,7 @@ def paired_from_counts(
     *,
     positive: int | None,
 ) -> Estimate:
+    """First minus second, on the same cases, for a metric of the confusion matrix."""
     return _measure(metric, truth, [first, second], design, positive)
 
 

@@ -21,6 +21,7 @@ def divide(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
 
 
 def sums(codes: np.ndarray, values: np.ndarray | None, count: int = 0) -> np.ndarray:
+    """The total of the values for each code, or the count of each code where there are no values."""
     return np.bincount(codes, values, count).astype(float, copy=False)
 
 
@@ -103,6 +104,7 @@ def effective_sizes(values: np.ndarray, codes: np.ndarray, count: int, design: D
 
 
 def effective_size(values: np.ndarray, design: Design) -> float:
+    """How many independent, equally weighted cases these are worth."""
     if design.plain:
         return float(len(values))
     return float(effective_sizes(values, one_group(len(values)), 1, design)[0])

@@ -44,6 +44,7 @@ class GroupShares:
 
 @dataclass(frozen=True, slots=True)
 class GroupMeans:
+    """Each group's mean, the largest gap, and the pair of groups that differ most clearly."""
     means: list[Estimate]
     largest_gap: Estimate
     clearest: tuple[int, int] | None
@@ -95,6 +96,7 @@ def compare_means(
     alpha: float = ALPHA,
     bounds: tuple[float, float] = UNBOUNDED,
 ) -> GroupMeans:
+    """Compares the groups' means, allowing for the number of comparisons."""
     samples, spoilt = finite_samples(values, codes, count, design)
     estimates = mean_estimates(samples, spoilt, bounds)
     present = np.flatnonzero([estimate.defined for estimate in estimates])

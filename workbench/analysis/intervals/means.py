@@ -25,6 +25,7 @@ _WIDEST_STEP = 6
 
 
 def mean(values: np.ndarray, design: Design = PLAIN, *, bounds: tuple[float, float] = UNBOUNDED) -> Estimate:
+    """The mean with its interval, allowing for the design's weights and units."""
     return means_by(values, one_group(len(values)), 1, design, bounds=bounds)[0]
 
 
@@ -36,6 +37,7 @@ def means_by(
     *,
     bounds: tuple[float, float] = UNBOUNDED,
 ) -> list[Estimate]:
+    """The mean with its interval for each of `count` groups."""
     samples, spoilt = finite_samples(values, codes, count, design)
     return mean_estimates(samples, spoilt, bounds)
 
@@ -103,6 +105,7 @@ def log_loss(losses: np.ndarray, design: Design = PLAIN) -> Estimate:
 
 
 def paired_means(first: np.ndarray, second: np.ndarray, design: Design = PLAIN) -> Estimate:
+    """The mean of first minus second on the same cases, with its interval and p-value."""
     with np.errstate(invalid="ignore", over="ignore"):
         differences = np.subtract(first, second, dtype=float)
     (sample,), spoilt = finite_samples(differences, one_group(len(first)), 1, design)
@@ -137,6 +140,7 @@ def _unseen_tail(squares: np.ndarray, design: Design) -> float:
 
 
 def root_mean(squares: np.ndarray, design: Design = PLAIN) -> Estimate:
+    """The root of the mean of `squares`, such as RMSE, with its interval."""
     found = mean(squares, design, bounds=(0.0, inf))
     if found.high is not None and found.high != found.low:
         found = replace(found, high=found.high + _unseen_tail(squares, design))
@@ -147,6 +151,7 @@ def root_mean(squares: np.ndarray, design: Design = PLAIN) -> Estimate:
 def paired_root_means(
     first_squares: np.ndarray, second_squares: np.ndarray, design: Design = PLAIN
 ) -> Estimate:
+    """The difference of two root mean squares on the same cases."""
     n = len(first_squares)
     if design.total(n) <= 0:
         return Estimate.undefined(messages.no_cases(), n)

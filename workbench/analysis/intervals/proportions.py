@@ -13,6 +13,7 @@ from workbench.domain.estimate import Estimate
 
 
 def share(hits: np.ndarray, design: Design = PLAIN) -> Estimate:
+    """The share of hits, with Wilson's interval on the effective sample size."""
     n = len(hits)
     if design.total(n) <= 0:
         return Estimate.undefined(messages.no_cases(), n)
@@ -21,6 +22,7 @@ def share(hits: np.ndarray, design: Design = PLAIN) -> Estimate:
 
 
 def shares_by(hits: np.ndarray, codes: np.ndarray, count: int, design: Design = PLAIN) -> list[Estimate]:
+    """The share of hits with its interval for each of `count` groups."""
     return share_estimates(*tally(hits, codes, count, design))
 
 

@@ -10,6 +10,7 @@ from workbench.domain.estimate import Estimate
 
 
 def quantile(values: Sequence[float], share: float) -> Estimate:
+    """A quantile, with an interval from the order statistics where there are enough values."""
     if not len(values):
         return Estimate.undefined(messages.nothing_measured())
     ordered, size = np.sort(values), len(values)

@@ -31,6 +31,7 @@ def ranks(scores: np.ndarray) -> np.ndarray:
 
 
 def auc(ranks: np.ndarray, positive: np.ndarray, design: Design = PLAIN) -> Estimate:
+    """The area under the ROC curve, with Newcombe's interval."""
     positive = positive.astype(bool, copy=False)
     if reason := _obstacle(positive, design):
         return Estimate.undefined(reason, len(ranks))
@@ -43,6 +44,7 @@ def auc(ranks: np.ndarray, positive: np.ndarray, design: Design = PLAIN) -> Esti
 def paired_auc(
     first_ranks: np.ndarray, second_ranks: np.ndarray, positive: np.ndarray, design: Design = PLAIN
 ) -> Estimate:
+    """The difference of two AUCs on the same cases, with its interval and p-value."""
     n, positive = len(positive), positive.astype(bool, copy=False)
     if reason := _obstacle(positive, design):
         return Estimate.undefined(reason, n)

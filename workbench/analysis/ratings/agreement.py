@@ -181,6 +181,7 @@ def _unseen(tally: _Tally, level: Level) -> tuple[float, float]:
 
 
 def fleiss_kappa(items: np.ndarray, values: np.ndarray) -> Estimate:
+    """Fleiss' kappa, with a jackknife interval. Every item needs the same number of ratings."""
     tally = _tally(items, values)
     if problem := tally.problem():
         return problem

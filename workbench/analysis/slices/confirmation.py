@@ -20,6 +20,7 @@ _CASES_PER_BAND, _MOST_BANDS = 100, 20
 
 @dataclass(frozen=True)
 class Contrast:
+    """A slice's figure beside that of the other cases."""
     inside: Estimate
     rest: Estimate
     p: float
@@ -29,6 +30,7 @@ class Contrast:
 
 
 def average(loss: np.ndarray, design: Design) -> Estimate:
+    """The mean loss with its interval: a share where the loss is right or wrong."""
     return (
         proportions.share(loss, design)
         if loss.dtype == bool
@@ -43,6 +45,7 @@ def saving(loss: np.ndarray, other: np.ndarray, design: Design) -> Estimate:
 
 
 def p_above_zero(gap: Estimate) -> float:
+    """The gap's p-value where it is positive, and 1 otherwise."""
     return gap.p if gap.p is not None and (gap.value or 0) > 0 else 1.0
 
 
@@ -63,6 +66,7 @@ def contrast(loss: np.ndarray, inside: np.ndarray, design: Design) -> Contrast:
 
 
 def p_higher(values: np.ndarray, inside: np.ndarray, design: Design) -> float:
+    """The p-value for a higher mean inside the slice than outside it."""
     here, rest = (means.mean(values[part], design.take(part)) for part in (inside, ~inside))
     return p_above_zero(difference(here, rest))
 

@@ -56,6 +56,7 @@ class ProfileRow:
 
 
 def passed(scored_set: ScoredSet, model: str) -> np.ndarray | None:
+    """Whether the model passed each request. None where its answers are not marked."""
     scored = scored_set.scored(model)
     if scored is None or scored.answer is None or scored_set.evaluation.task.numeric:
         return None
@@ -63,19 +64,23 @@ def passed(scored_set: ScoredSet, model: str) -> np.ndarray | None:
 
 
 def why_not(scored_set: ScoredSet, model: str) -> Estimate:
+    """An undefined figure, with the reason that the model has no pass rate."""
     found = scored_set.result(model)
     return Estimate.undefined(found.reason if isinstance(found, NoResult) else messages.not_marked())
 
 
 def language_scenarios_run(evaluation: Evaluation) -> list[LanguageScenario]:
+    """The language scenarios that this run has sets of cases for."""
     return [probe for probe in evaluation.setup.probes if evaluation.sweep(probe.name)]
 
 
 def scored_set_of(evaluation: Evaluation, probe: LanguageScenario) -> ScoredSet:
+    """The scored requests of a language scenario that was run."""
     return evaluation.scored_set(evaluation.sweep(probe.name)[0])
 
 
 def tested_models(evaluation: Evaluation, probe: LanguageScenario) -> list[ModelEntry]:
+    """The models whose replies to that scenario were scored."""
     scored_set = scored_set_of(evaluation, probe)
     return [who for who in evaluation.models if scored_set.scored(who.name)]
 
@@ -97,6 +102,7 @@ def languages_of(scored_set: ScoredSet, probe: LanguageScenario) -> list[str]:
 
 
 def profile_rows(evaluation: Evaluation, probe: LanguageScenario) -> list[ProfileRow]:
+    """A scenario's requests, split into the rows that each get a pass rate."""
     if untested(evaluation, probe):
         return []
     scored_set = scored_set_of(evaluation, probe)
@@ -113,6 +119,7 @@ def profile_rows(evaluation: Evaluation, probe: LanguageScenario) -> list[Profil
 
 
 def language_scenarios_with_results(evaluation: Evaluation) -> list[LanguageScenario]:
+    """The language scenarios that were run and could be tested."""
     return [probe for probe in language_scenarios_run(evaluation) if not untested(evaluation, probe)]
 
 
@@ -132,6 +139,7 @@ def beyond_english(evaluation: Evaluation) -> bool:
 
 
 def supplied_row(evaluation: Evaluation) -> ProfileRow | None:
+    """The row for the cases as supplied. None where no model's answers are marked."""
     scored_set = evaluation.supplied
     if any(passed(scored_set, who.name) is not None for who in evaluation.models):
         return ProfileRow("Your cases, as supplied", scored_set, np.arange(scored_set.size))

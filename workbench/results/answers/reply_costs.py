@@ -27,6 +27,7 @@ def written(evaluation: Evaluation, name: str) -> Answers | None:
 
 
 def price_per_1000(evaluation: Evaluation, name: str) -> Estimate:
+    """What 1,000 replies cost, from their token counts and the prices that the user gave."""
     prices, answers = evaluation.setup.model(name).prices, written(evaluation, name)
     if answers is None or not prices.given:
         return Estimate.undefined(messages.no_prices())

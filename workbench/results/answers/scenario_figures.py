@@ -155,6 +155,7 @@ def _of_kind(strands: list[ProfileRow], probe: LanguageScenario, model: str) -> 
 
 
 def measured(evaluation: Evaluation, probe: LanguageScenario, model: str) -> list[ScenarioFigure]:
+    """One model's figures for a language scenario."""
     return evaluation.memo(f"probe {probe.name} {model}", lambda: list(_measured(evaluation, probe, model)))
 
 
@@ -186,6 +187,7 @@ class WordingRanking:
 
 
 def orders(evaluation: Evaluation, probe: LanguageScenario) -> list[WordingRanking]:
+    """For each pair of models, whether the wording changes which one leads."""
     strands, found = profile.profile_rows(evaluation, probe), []
     pairs = list(combinations([who.name for who in profile.tested_models(evaluation, probe)], 2))
     for first, second in pairs if strands else ():
@@ -206,6 +208,7 @@ def orders(evaluation: Evaluation, probe: LanguageScenario) -> list[WordingRanki
 
 
 def figures_grid(evaluation: Evaluation, probe: LanguageScenario, models: list[str]) -> Grid:
+    """A language scenario's figures by model."""
     by_model = [{each.title: each for each in measured(evaluation, probe, name)} for name in models]
     examples = {title: each for found in by_model for title, each in found.items()}
     rows = [

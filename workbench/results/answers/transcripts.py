@@ -25,6 +25,7 @@ class Transcripts:
 
 
 def transcripts(profile_row: ProfileRow, model: str) -> Transcripts:
+    """One model's requests and replies behind a row of the profile."""
     scored_set, rate = profile_row.scored_set, profile_row.rate(model)
     scored, passes, task = scored_set.scored(model), passed(scored_set, model), scored_set.evaluation.task
     assert scored is not None and passes is not None

@@ -51,6 +51,7 @@ def points(score: float) -> str:
 
 
 def gain_text(gain: float) -> str:
+    """A gain in the BenchRisk score, for a reader."""
     return f"+{gain:.1f}" if gain >= 0.05 else "under 0.1"
 
 
@@ -60,6 +61,7 @@ def _first(modes: Catalogue) -> tuple[Query, ...]:
 
 
 class RiskReview:
+    """The study's answers to BenchRisk's questions, and the scores that follow."""
     def __init__(self, setup: Setup) -> None:
         self.audit = setup.audit
         # Where an answer is simply the recorded outcome or not, marking by hand would add nothing.
@@ -145,6 +147,7 @@ class RiskReview:
 
 
 def scores_grid(review: RiskReview) -> Grid:
+    """The score on each dimension, beside the range of the published benchmarks."""
     others = list(review.published_scores().values())
 
     def line(title: Cell, score: float, theirs: list[float]) -> tuple[Cell, ...]:
@@ -162,6 +165,7 @@ def scores_grid(review: RiskReview) -> Grid:
 
 
 def standing(review: RiskReview) -> str:
+    """A sentence on how the mean score compares with those of the published benchmarks."""
     means = {name: fmean(found.values()) for name, found in review.published_scores().items()}
     above, nearest = (
         sum(review.mean > mean for mean in means.values()),
@@ -174,6 +178,7 @@ def standing(review: RiskReview) -> str:
 
 
 def published_grid(review: RiskReview) -> Grid:
+    """The published benchmarks and this study, by mean score."""
     everyone = review.published_scores() | ({"▶ This study": review.scores} if review.answered else {})
     rows = (
         (Cell(name), *(Cell(points(score)) for score in (fmean(found.values()), *found.values())))
@@ -198,6 +203,7 @@ def own_score(modes: tuple[OwnMode, ...]) -> float:
 
 
 def own_grid(modes: tuple[OwnMode, ...]) -> Grid:
+    """The failure modes that the user added, each with its score."""
     rows = (
         (
             Cell(mode.description),

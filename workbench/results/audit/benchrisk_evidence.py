@@ -22,6 +22,7 @@ _ON_THIS_COMPUTER = re.compile(r"\w+://(localhost|127(\.\d+){3}|\[::1\])([:/]|$)
 
 @dataclass(frozen=True)
 class Proposal:
+    """An answer to one of BenchRisk's questions that the study itself gives evidence for."""
     number: int
     """Any one of the mitigations that the question asks about."""
     answer: bool
@@ -31,11 +32,13 @@ class Proposal:
 
 
 def proposals(evaluation: Evaluation) -> dict[int, Proposal]:
+    """The answers that the study has evidence for, by the mitigation's number."""
     sources = (_presentation, _stated, _design, _models, _size, _language, _panel)
     return {each.number: each for source in sources for each in source(evaluation)}
 
 
 def proposal_for(query: Query, found: dict[int, Proposal]) -> Proposal | None:
+    """The proposed answer to that question, if there is one."""
     return next((found[number] for number in query.numbers if number in found), None)
 
 

@@ -32,6 +32,7 @@ class Missing(MessageError):
 
 @dataclass(frozen=True, eq=False)
 class ItemAxis:
+    """A figure for each item on one axis of the item audit, or the reason that there is none."""
     name: AxisName
     figures: Figures | None
     about: Message
@@ -49,6 +50,7 @@ class ItemAxis:
 
 
 def axis(subject: AuditedItems, name: AxisName) -> ItemAxis:
+    """One axis of the item audit, from the source that the user chose or else from the run."""
     source, evaluation = subject.setup.audit.sources.get(name), subject.evaluation
     try:
         if source:

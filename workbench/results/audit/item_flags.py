@@ -66,6 +66,7 @@ def _plain(value: object) -> str:
 
 
 def duplicates(subject: AuditedItems) -> Iterator[Flag]:
+    """Flags for items that repeat another's inputs, and for those whose right answers then differ."""
     cases, setup = subject.cases, subject.setup
     inputs = setup.named("input", "context")
     if setup.traits.language:

@@ -62,6 +62,7 @@ class ItemLines:
 
 
 def items_frame(audit: ItemAudit) -> pd.DataFrame:
+    """The item audit with one row for each item, for export."""
     named_by = audit.subject.setup.only("id")
     columns: dict[str, object] = {"row": np.arange(audit.size) + 1}
     if named_by:

@@ -177,4 +177,5 @@ class ItemAudit:
 
 
 def audit_of(evaluation: Evaluation) -> ItemAudit:
+    """The item audit of a run, worked out once."""
     return evaluation.memo("item audit", lambda: ItemAudit(AuditedItems.of(evaluation)))

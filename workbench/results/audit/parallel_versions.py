@@ -46,6 +46,7 @@ class Difference:
 
 
 def likely_item(setup: Setup, names: list[str]) -> str | None:
+    """Which of those columns probably says what item a row is a version of."""
     known = (name for name in (setup.only("id"), setup.only("unit")) if name in names)
     return next(known, None) or next((name for name in names if _ITEM.search(name)), None)
 
@@ -174,6 +175,7 @@ class Parallels:
 
 
 def parallels(subject: AuditedItems) -> Parallels | None:
+    """The items' parallel versions, as the user set them up or as guessed. None where there are none."""
     # A reduced copy may have lost the very column that differs, and would then look sound.
     how = subject.setup.audit.parallel or (None if subject.setup.review.reduced_from else guessed(subject))
     return Parallels(subject, how) if how else None

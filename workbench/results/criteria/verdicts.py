@@ -63,6 +63,7 @@ class CriterionFigure:
 
 @dataclass(frozen=True)
 class CriterionResult:
+    """One model's verdict on one criterion, with the figures behind it."""
     criterion: Criterion
     measure: Measure | None
     verdict: Verdict
@@ -263,6 +264,7 @@ def _pooled(evaluation: Evaluation, unpooled: Evaluation, look: CriterionFigure)
 
 
 def check_criterion(evaluation: Evaluation, name: str, criterion: Criterion) -> CriterionResult:
+    """Holds the model called `name` to a criterion. The worst of its figures decides."""
     def unknown(why: Message) -> CriterionResult:
         return CriterionResult(criterion, measure, "not enough evidence", why=why)
 
@@ -295,6 +297,7 @@ def check_criteria(evaluation: Evaluation) -> dict[ModelEntry, list[CriterionRes
 
 
 def all_met(evaluation: Evaluation) -> bool:
+    """Whether every model meets every criterion, apart from those that are only examples."""
     return all(
         each.verdict == "met" or each.criterion.example
         for found in check_criteria(evaluation).values()

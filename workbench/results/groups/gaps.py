@@ -60,6 +60,7 @@ def _large_enough(scored: Scored, labels: Labels) -> np.ndarray:
 
 
 def measure_gaps(scored_set: ScoredSet, model: str, metric: Metric, column: str, alpha: float) -> list[Pair]:
+    """The pairs of a column's groups between which the metric clearly differs."""
     scored, labels = scored_set.scored(model), scored_set.groups(column)
     if scored is None or metric.lacking(scored):
         return []

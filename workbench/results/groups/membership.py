@@ -45,6 +45,7 @@ def blanks(cases: Cases, column: str) -> np.ndarray:
 
 
 def is_tiny(labels: Labels, code: int) -> bool:
+    """Whether a group is small enough, in number or in share, to be set aside."""
     return bool(labels.counts[code] < max(FEWEST_IN_REFERENCE, TINY_SHARE * len(labels.codes)))
 
 

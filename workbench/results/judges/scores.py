@@ -238,8 +238,10 @@ class JudgeScore(ExternalScore):
 
 
 def judge_measures(judges: Judges, evaluation: Evaluation, panel: PanelResults | None) -> list[ExternalScore]:
+    """Each judge's scores as a measure."""
     return [JudgeResults(judge, evaluation, panel).extra() for judge in judges.judges]
 
 
 def judges_of(evaluation: Evaluation) -> list[JudgeResults]:
+    """The results of each automatic judge in the study."""
     return [extra.judged for extra in evaluation.extras if isinstance(extra, JudgeScore)]

@@ -20,6 +20,7 @@ ON_BIASES = (
 
 
 def audits(evaluation: Evaluation) -> list[JudgeAudit]:
+    """The audit of each judge, worked out once."""
     return evaluation.memo("judges", lambda: [JudgeAudit(each) for each in judges_of(evaluation)])
 
 
@@ -29,10 +30,12 @@ def unit_of(audit: JudgeAudit) -> Unit:
 
 
 def simulated(audit: JudgeAudit) -> bool:
+    """Whether the judge is checked against simulated raters instead of people."""
     return bool(audit.panel and audit.panel.ratings.record.simulated)
 
 
 def about(judged: JudgeResults) -> str:
+    """A sentence on what the judge is and what it was asked."""
     judge = judged.judge
     if judge.spec is None:
         source = f"A model’s scores, saved in {listed(map(quoted, judge.columns.values()))}"
@@ -45,6 +48,7 @@ def about(judged: JudgeResults) -> str:
 
 
 def progress(judged: JudgeResults) -> str:
+    """How many scores the judge has given and has yet to give. Empty for saved scores."""
     if judged.judge.kind == "columns":
         return ""
     waiting, scored, unscored = judged.progress
@@ -54,6 +58,7 @@ def progress(judged: JudgeResults) -> str:
 
 
 def estimates_grid(audit: JudgeAudit) -> Grid:
+    """Each model's score by the judge alone, by people alone, and by both together."""
     unit, judged = unit_of(audit), audit.judged
     alone = "Judge alone (model-rated" + (")" if audit.judge.on_scale else ", own scale)")
     people = "Simulated raters" if simulated(audit) else "People"
@@ -75,6 +80,7 @@ def _verdict(audit: JudgeAudit, bias: Estimate) -> Cell:
 
 
 def checks_grid(audit: JudgeAudit) -> Grid:
+    """The checks of a judge's agreement and biases."""
     unit, rows = unit_of(audit), []
 
     def add(name: str, found: Estimate, kind: Unit, *, bias: bool = False, gap: bool = False) -> None:
@@ -99,6 +105,7 @@ def checks_grid(audit: JudgeAudit) -> Grid:
 
 
 def groups_grid(audit: JudgeAudit) -> Grid:
+    """How well the judge agrees with the panel in each group."""
     header = ("Group", "Rated cases", "Agreement with the panel", "Kinder than elsewhere by", "Bias")
     kept = 3 if audit.judge.side_by_side else len(header)
     rows = (

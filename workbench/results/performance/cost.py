@@ -61,6 +61,7 @@ def costs_of(evaluation: Evaluation, name: str) -> dict[str, Estimate]:
 
 
 def costed(evaluation: Evaluation) -> dict[ModelEntry, dict[str, Estimate]]:
+    """The cost figures of each model that has any."""
     return {who: found for who in evaluation.models if (found := costs_of(evaluation, who.name))}
 
 
@@ -72,6 +73,7 @@ def measured(evaluation: Evaluation) -> list[str]:
 
 
 def cost_grid(evaluation: Evaluation, models: list[ModelEntry]) -> Grid:
+    """What each model costs to run."""
     figures, costs, lines = costed(evaluation), evaluation.run.costs, []
     for name in measured(evaluation):
         words = term(name)
@@ -83,6 +85,7 @@ def cost_grid(evaluation: Evaluation, models: list[ModelEntry]) -> Grid:
 
 
 def conditions(evaluation: Evaluation) -> str:
+    """How the costs were measured, for a caption."""
     known = [cost for cost in evaluation.run.costs.values() if not cost.problem]
     timed = [cost for cost in known if cost.machine]
     replied = (

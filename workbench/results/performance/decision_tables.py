@@ -43,6 +43,7 @@ def per_thousand(share: Estimate) -> Estimate:
 
 
 def cut_words(evaluation: Evaluation, found: ThresholdedScores, cut: float) -> str:
+    """What a cut-off means, in the study's own words."""
     yes, no = outcomes(evaluation.task)
     side = "more" if (found.scored.sign > 0) != found.strict else "less"
     return f"a score of {label_text(cut)} or {side} means {no if found.strict else yes}"
@@ -53,6 +54,7 @@ def _decided(found: ThresholdedScores, rows: Rows) -> np.ndarray:
 
 
 def sentence(evaluation: Evaluation, found: ThresholdedScores, cut: float | None, rows: Rows) -> str:
+    """What a cut-off does to 1,000 cases, in words."""
     yes, no = outcomes(evaluation.task)
     decided = _decided(found, rows)
     called, alarms, misses = (
@@ -74,6 +76,7 @@ def sentence(evaluation: Evaluation, found: ThresholdedScores, cut: float | None
 
 
 def consequences_grid(scored_set: ScoredSet, found: ThresholdedScores, cut: float | None, rows: Rows) -> Grid:
+    """Decisions and both kinds of mistake per 1,000 cases, at a cut-off."""
     yes, no = outcomes(scored_set.evaluation.task)
     decided, scope = _decided(found, rows), scored_set.outcome_scope("accuracy", [found.who.name])
     parts = [(Cell("All these cases"), np.ones(len(decided), dtype=bool))]
@@ -174,6 +177,7 @@ def _blanket_costs(positive: np.ndarray, stakes: ErrorCosts) -> list[np.ndarray]
 
 
 def stakes_words(task: Task, stakes: ErrorCosts) -> str:
+    """What each kind of mistake costs, in words."""
     yes, no = outcomes(task)
     return (
         f"A case wrongly called {yes} costs {label_text(stakes.false_alarm)}, and one wrongly called {no} "

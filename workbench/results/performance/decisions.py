@@ -79,6 +79,7 @@ class ThresholdedScores:
 
 
 def has_decisions(evaluation: Evaluation) -> bool:
+    """Whether the task has a cut-off to choose."""
     return evaluation.task.traits.positive_class
 
 
@@ -121,6 +122,7 @@ def _decider(scored_set: ScoredSet, who: ModelEntry, scored: Scored, rows: Rows)
 
 
 def deciders(scored_set: ScoredSet, rows: Rows) -> list[ThresholdedScores]:
+    """The scores of each model to which a cut-off can be applied."""
     found = []
     for who in scored_set.evaluation.models if has_decisions(scored_set.evaluation) else ():
         if scored := scored_set.scored(who.name):

@@ -28,6 +28,7 @@ def both_answered(scored_set: ScoredSet, first: str, second: str) -> Estimate | 
 
 
 def pairs_grid(scored_set: ScoredSet, rows: Rows = ALL) -> Grid:
+    """The difference in the main measure between pairs of models."""
     evaluation, main = scored_set.evaluation, scored_set.main
 
     def line(first: str, second: str, gap: Estimate, unit: Unit, about: str = "") -> tuple[Cell, ...]:
@@ -61,6 +62,7 @@ def pairs_grid(scored_set: ScoredSet, rows: Rows = ALL) -> Grid:
 
 
 def accounting_grid(scored_set: ScoredSet) -> Grid:
+    """For each model, how many rows were used and why the others were not."""
     present = np.ones(scored_set.size, dtype=bool) if scored_set.weights is None else scored_set.weights > 0
     size, unknown = (
         int(present.sum()),

@@ -9,6 +9,7 @@ from workbench.results.ratings.panel_results import PanelResults
 
 @dataclass(frozen=True)
 class SetAside:
+    """A summary of an earlier panel, whose ratings no longer count."""
     title: str
     ratings: int
     critical_answers: int
@@ -19,6 +20,7 @@ class SetAside:
 
 
 def set_aside(panel: PanelResults) -> SetAside:
+    """Summarises a panel that has been replaced."""
     ratings, marked = panel.ratings, quality_checks.critical_answers(panel.ratings)
     by_model = {
         name: sum(model in each.item.answers[0].models for each in marked)

@@ -45,6 +45,7 @@ class Agreement:
 
 
 def agreement_on(ratings: Ratings, question: RubricQuestion) -> Agreement:
+    """Krippendorff's alpha, exact agreement and, where one applies, a kappa for one question."""
     long = ratings.long(question.key)
     values = long.code.astype(float) if question.level == "nominal" else long.number
     kappa, name = None, ""
@@ -100,6 +101,7 @@ def _length(question: RubricQuestion) -> float:
 
 
 def conduct(ratings: Ratings) -> list[RaterStatistics]:
+    """Each rater's count of ratings, speed, check items and offset from the panel."""
     record, raters = ratings.record, ratings.panel.raters
     own: dict[str, list[Rating]] = {rater.id: [] for rater in raters}
     for (_, id), rating in record.current.items():
@@ -218,6 +220,7 @@ def remarks(ratings: Ratings) -> list[FlaggedItem]:
 
 
 def every_item(ratings: Ratings) -> list[FlaggedItem]:
+    """Every item that is for raters to rate, in the order of the cases, flagged or not."""
     return [
         _noted(ratings, item, [])
         for item in sorted(ratings.items, key=lambda item: item.row)

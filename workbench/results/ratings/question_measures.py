@@ -28,6 +28,7 @@ def points(value: float) -> str:
 
 
 def figure_of(found: Estimate, unit: Unit, *, gap: bool = False) -> str:
+    """A figure from ratings with its interval, for a reader."""
     if unit != "amount" or found.value is None or found.low is None or found.high is None:
         return shown_estimate(found, unit, gap=gap)
     return f"{points(found.value)} ({points(found.low)} to {points(found.high)})"

@@ -50,6 +50,7 @@ def _with_count(estimate: Estimate, unit: Unit) -> Cell:
 
 
 def overview_grid(panel: PanelResults, models: Sequence[str], drawn: str = "random") -> Grid:
+    """Each model's figure on each question of the rubric."""
     ratings, lines = panel.ratings, []
     found = {key: [ratings.estimate(key, model, drawn=drawn) for model in models] for key in ratings.measures}
     sizes = {each.n for line in found.values() for each in line if each.defined}
@@ -64,6 +65,7 @@ def overview_grid(panel: PanelResults, models: Sequence[str], drawn: str = "rand
 
 
 def differences_grid(panel: PanelResults, key: str) -> Grid:
+    """The differences between models on one question."""
     measure = panel.ratings.measures[key]
     lines = tuple(
         (
@@ -99,6 +101,7 @@ def spread_grid(panel: PanelResults, question: RubricQuestion, models: Sequence[
 
 
 def agreement_grid(ratings: Ratings) -> Grid:
+    """How far the raters agree on each question."""
     lines = []
     for question in ratings.rubric.measured:
         found = quality_checks.agreement_on(ratings, question)
@@ -116,6 +119,7 @@ def agreement_grid(ratings: Ratings) -> Grid:
 
 
 def raters_grid(ratings: Ratings) -> Grid:
+    """How each rater worked, and how they differ from the panel."""
     lines = []
     for each in quality_checks.conduct(ratings):
         leaning = Cell("–", tip="They share too few items with other raters to be compared.")
@@ -162,6 +166,7 @@ def score_grid(panel: PanelResults) -> Grid:
 
 
 def case_name(ratings: Ratings, item: Item) -> str:
+    """An item's case, by its id or else its row."""
     name = ratings.cases.setup.only("id")
     if name is None:
         return f"Row {item.row + 1}"
@@ -170,6 +175,7 @@ def case_name(ratings: Ratings, item: Item) -> str:
 
 
 def models_of(panel: PanelResults, item: Item) -> str:
+    """The models whose answers an item shows, in words."""
     if item.drawn == "check":
         return "Check item"
     return " against ".join(listed(panel.names[model] for model in answer.models) for answer in item.answers)
@@ -222,6 +228,7 @@ def critical_grid(panel: PanelResults) -> Grid:
 
 
 def history_grid(ratings: Ratings, item: Item) -> Grid:
+    """Every change to an item's ratings, oldest first."""
     lines = []
     for each in sorted((r for r in ratings.record.history if r.item == item.id), key=lambda r: r.at):
         rater = ratings.panel.rater(each.rater)

@@ -14,6 +14,7 @@ from workbench.tasks.metrics import Metric
 
 
 def strongest(evaluation: Evaluation, scenario: str) -> CaseSet:
+    """A scenario's set of cases at its greatest strength."""
     return max(evaluation.sweep(scenario), key=lambda case_set: case_set.strength)
 
 
@@ -35,6 +36,7 @@ def _untested(scored_set: ScoredSet, who: ModelEntry) -> Cell | None:
 
 
 def stress_grid(evaluation: Evaluation, scenario: str) -> Grid:
+    """How each model does under a scenario at its greatest strength."""
     scored_set, failed = (
         evaluation.scored_set(strongest(evaluation, scenario)),
         evaluation.task.metrics["failed_share"],

@@ -72,6 +72,7 @@ class WeakSpots:
 
 
 def weak_spots(evaluation: Evaluation) -> WeakSpots:
+    """The slices on which models do worst, confirmed on held-out cases. Worked out once."""
     return evaluation.memo("weak spots", lambda: _find(evaluation))
 
 

@@ -19,6 +19,7 @@ from workbench.tasks.scored import ALL, Scored, Unscorable
 
 @dataclass(frozen=True)
 class ColumnImportance:
+    """What shuffling one column does to a model: its permutation importance."""
     column: str
     loss: Estimate
     """How much worse the main measure gets."""
@@ -35,6 +36,7 @@ class Importances:
 
 
 def importances(evaluation: Evaluation, name: str) -> Importances:
+    """Each column's permutation importance for one model, or the reason that there is none."""
     result = evaluation.supplied.result(name)
     if isinstance(result, NoResult):
         return Importances(reason=result.reason)

@@ -36,6 +36,7 @@ def stated_error(scored: Scored, rows: Rows = ALL) -> np.ndarray | None:
 
 
 def suspected_labels(evaluation: Evaluation) -> SuspectedLabels:
+    """The cases whose recorded outcome may be wrong. Worked out once."""
     return evaluation.memo("doubts", lambda: _doubts(evaluation))
 
 

@@ -25,12 +25,14 @@ def slices_grid(evaluation: Evaluation) -> Grid:
 
 
 def slices_caption(evaluation: Evaluation) -> str:
+    """The caption for the figures of the weak slices."""
     main = evaluation.main
     text = f"The slices were found by their mistakes. This is {main.words.inline} on their held-out cases."
     return text + " A slice can hold many mistakes and still be ranked well." * (main.needs == "score")
 
 
 def recheck_caption(evaluation: Evaluation) -> str:
+    """The caption for the table of cases whose outcomes should be checked again."""
     task = evaluation.task
     chance = f" In brackets is the chance of {task.chance_of}." if task.chance_of else ""
     count = "" if evaluation.setup.only("id") else " Cases count from 1, without heading rows or blank rows."

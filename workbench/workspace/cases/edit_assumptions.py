@@ -25,10 +25,12 @@ def questions_of(study: Study, setup: Setup) -> Sequence[OpenQuestion]:
 
 
 def with_answer(study: Study, setup: Setup, question: OpenQuestion, choice: Choice) -> Setup:
+    """The settings once that answer to an open question is given."""
     return _guessed_again(study, setup, question.answered(setup, choice))
 
 
 def without_answer(study: Study, setup: Setup, key: str) -> Setup:
+    """The settings once the answer to an open question is taken back."""
     return _guessed_again(study, setup, setup.assuming(key, None))
 
 

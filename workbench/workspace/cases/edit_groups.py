@@ -24,6 +24,7 @@ class GroupEntry:
 
 
 def group_entries(cases: Cases, name: str) -> list[GroupEntry]:
+    """Each group of a column, with its size and whether it can be the reference or is set aside."""
     labels, blank = cases.groups(name), blanks(cases, name)
     reasons = set_aside(labels, cases.setup.column(name))
     return [
