@@ -9,6 +9,7 @@ import pytest
 
 from tests.tasks.examples import CASES, example_of
 from workbench.domain.task_traits import TASK_TRAITS
+from workbench.findings import regression_bias
 from workbench.results.criteria.verdicts import check_criterion
 from workbench.tasks import TASKS
 from workbench.workspace.criteria import edit_criteria, starting_sets
@@ -63,6 +64,12 @@ def test_each_measure_has_a_figure_or_a_reason(study, example):
             assert found.low is None or found.low <= found.value <= found.high, name
         else:
             assert found.note, name
+
+
+def test_the_findings_on_bias_need_no_metric_that_a_task_may_lack(study, monkeypatch):
+    evaluation = study.evaluation()
+    monkeypatch.setitem(vars(evaluation.task), "metrics", {})
+    assert list(regression_bias.findings(evaluation)) == []
 
 
 def test_the_better_model_wins_on_each_main_measure(study, example):

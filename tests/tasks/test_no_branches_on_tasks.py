@@ -77,7 +77,10 @@ def test_no_code_asks_which_task_it_is():
         if not name.startswith(OWN)
         for line in branches(path.read_text(encoding="utf-8"), OTHER_MEANINGS.get(name, ()))
     ]
-    assert found == [], "Ask for a trait in `TaskTraits`, or give `Task` a method."
+    assert found == [], (
+        "Ask for a trait in `TaskTraits`, or give `Task` a method. "
+        "If a new task's name has another meaning on those lines, add it to EVERYDAY_WORDS."
+    )
 
 
 @pytest.mark.parametrize(

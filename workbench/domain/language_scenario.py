@@ -6,7 +6,7 @@ from pydantic import Field
 
 from workbench.domain.frozen import Frozen
 
-ProbeKind = Literal["generated", "wordings", "languages", "memorisation", "traps", "refusals"]
+LanguageScenarioKind = Literal["generated", "wordings", "languages", "memorisation", "traps", "refusals"]
 TrapKind = Literal["false-premise", "unanswerable", "pushback", "planted"]
 Author = Literal["person", "model"]
 Status = Literal["built-in", "draft", "accepted", "rejected"]
@@ -93,7 +93,7 @@ class Overlap(Frozen):
 class LanguageScenario(Frozen):
     """Each kind reads only the fields that apply to it."""
 
-    kind: ProbeKind
+    kind: LanguageScenarioKind
     name: str
     title: str
     included: bool = True

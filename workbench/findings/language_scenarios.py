@@ -184,7 +184,7 @@ def _reservations(evaluation: Evaluation, probes: list[LanguageScenario]) -> Ite
         yield Finding("criteria", messages.english_rules(titles), page="scenarios")
 
 
-def of_probe(evaluation: Evaluation, probe: LanguageScenario) -> Iterator[Finding]:
+def of_scenario(evaluation: Evaluation, probe: LanguageScenario) -> Iterator[Finding]:
     """For wherever one scenario's results are shown."""
     if not profile.untested(evaluation, probe):
         yield from _reservations(evaluation, [probe])

@@ -21,6 +21,7 @@ _MOST_RUNS, _MOST_CHANGES = 12, 30
 @dataclass(frozen=True)
 class History:
     """What the report says of earlier runs, and of what has changed since."""
+
     runs: tuple[Run, ...]
     reference: int | None
     """The place of the run that the latest is compared with."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from workbench.charts import language_profile
-from workbench.findings.language_scenarios import of_probe
+from workbench.findings.language_scenarios import of_scenario
 from workbench.report import blocks
 from workbench.report.blocks import Block
 from workbench.results.answers import profile
@@ -26,7 +26,7 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
         yield blocks.bullets(described(probe))
         if (case_set := profile.scored_set_of(evaluation, probe).case_set).failure and not case_set.unfit:
             yield blocks.paragraph(f"This scenario failed. {case_set.failure}", "banner")
-        if found := list(of_probe(evaluation, probe)):
+        if found := list(of_scenario(evaluation, probe)):
             yield blocks.findings(found)
         if probe.kind == "refusals":
             yield blocks.lines(language_profile.refusal_chart(evaluation, probe))

@@ -32,6 +32,7 @@ SINGLE_CASES = "cases"
 @dataclass(frozen=True)
 class ReportContext:
     """All that the sections of a report are written from."""
+
     evaluation: Evaluation
     summary: Summary
     history: history.History

@@ -30,10 +30,10 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
         yield blocks.paragraph(slices_caption(evaluation), "before")
         yield blocks.table(slices_grid(evaluation), (0.32, 0.17, 0.15, 0.18, 0.18))
     level = 2 if found.searched else 1
-    if not (leaning := charts.importance_chart(evaluation)).empty:
+    if not (importance := charts.importance_chart(evaluation)).empty:
         yield blocks.heading(charts.IMPORTANCE_TITLE, level)
         yield blocks.findings(findings.of_columns(evaluation))
-        yield blocks.dots(leaning)
+        yield blocks.dots(importance)
     if outcomes := findings.of_outcomes(evaluation):
         yield blocks.heading(charts.OUTCOMES_TITLE, level)
         yield blocks.findings([outcomes])

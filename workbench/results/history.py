@@ -28,6 +28,7 @@ _ROUNDING = 1e-5
 @dataclass(frozen=True)
 class Change:
     """One figure of one model in two runs, and their difference."""
+
     model: str
     """In the later run."""
     metric: Metric
@@ -184,6 +185,7 @@ def _said(scored: Scored, rows: np.ndarray) -> list[str]:
 
 def changes_grid(found: list[Change]) -> Grid:
     """What changed between two runs, and whether by more than chance."""
+
     def verdict(change: Change) -> str:
         direction = "Worse" if change.worse else "Better" if change.metric.better else "Moved"
         return direction if change.clear else "Within chance"

@@ -116,7 +116,7 @@ def _mask(scored_set: ScoredSet, clause: Clause) -> np.ndarray:
 
 
 class Selected:
-    """A selection on one sheet. Each clause is worked out once, however many views need it."""
+    """A selection on one scored set. Each clause is worked out once, however many views need it."""
 
     def __init__(self, scored_set: ScoredSet, selection: Selection) -> None:
         self.scored_set, self.selection = scored_set, selection

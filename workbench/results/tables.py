@@ -11,6 +11,7 @@ from workbench.domain.wording import counted
 @dataclass(frozen=True)
 class Cell:
     """One cell of a `Grid`, already in words."""
+
     text: str
     detail: str = ""
     """A second, quieter line."""
@@ -24,6 +25,7 @@ class Cell:
 @dataclass(frozen=True)
 class Grid:
     """A table of text that both the window and the report can show."""
+
     header: tuple[str, ...]
     rows: tuple[tuple[Cell, ...], ...]
 

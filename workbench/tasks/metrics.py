@@ -226,6 +226,7 @@ class SizeOf(Metric):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RootMean(Metric):
     """The root mean squared error."""
+
     bounds: tuple[float, float] = (0, np.inf)
 
     def _squares(self, scored: Scored, rows: Rows) -> np.ndarray:
@@ -318,6 +319,7 @@ class Ks(Metric):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Ece(Metric):
     """The expected calibration error."""
+
     bounds: tuple[float, float] = (0, 1)
 
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:

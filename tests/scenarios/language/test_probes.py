@@ -9,7 +9,7 @@ from workbench.domain.language_scenario import Trap
 from workbench.engine.host.protocol import StopSignal
 from workbench.engine.run.messages import needs_right_answers, no_replies
 from workbench.findings import summarise
-from workbench.findings.language_scenarios import of_probe
+from workbench.findings.language_scenarios import of_scenario
 from workbench.findings.messages.language_scenarios import (
     always_ahead,
     english_rules,
@@ -383,7 +383,7 @@ def test_a_criterion_counts_only_the_unanswered_cases_that_its_measure_concerns(
 def test_model_written_tests_are_named_beside_the_verdict_and_the_results(probed, sums, scenario, what):
     evaluation = probed(sums, scenario, {"Model": lambda asked: "1"}, settings={"items": 4}).evaluation()
     assert [each.message for each in summarise(evaluation).about("criteria")] == [not_approved([what])]
-    assert next(of_probe(evaluation, evaluation.setup.probes[0])).message == not_approved([what])
+    assert next(of_scenario(evaluation, evaluation.setup.probes[0])).message == not_approved([what])
 
 
 def test_traps_that_a_person_has_accepted_are_not_called_unapproved(probed, sums, said):

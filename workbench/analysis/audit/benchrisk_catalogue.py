@@ -17,6 +17,7 @@ AREAS: tuple[Area, ...] = get_args(Area)
 @dataclass(frozen=True)
 class Mitigation:
     """One safeguard against a failure mode, as a question that the test's maker can answer."""
+
     number: int
     question: str
     remaining: float
@@ -28,6 +29,7 @@ class Mitigation:
 @dataclass(frozen=True)
 class Mode:
     """One of BenchRisk's failure modes: a way in which a benchmark can mislead."""
+
     number: int
     description: str
     dimension: Dimension
@@ -50,6 +52,7 @@ class Query:
 @dataclass(frozen=True, eq=False)
 class Catalogue:
     """The failure modes that apply to a test, with their mitigations."""
+
     modes: tuple[Mode, ...]
 
     @cached_property

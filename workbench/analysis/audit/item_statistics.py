@@ -104,6 +104,7 @@ def ranks(figures: Figures) -> Figures:
 @dataclass(frozen=True, eq=False)
 class Suggestion:
     """Suggested weights for the items, against which other weights can be scored."""
+
     weights: Figures
     stakes: np.ndarray
     """m + r·s²: how much it costs to be wrong about each item's weight."""

@@ -25,6 +25,7 @@ DRAWS = 1999
 @dataclass(frozen=True, slots=True)
 class Bin:
     """One point of a reliability diagram: the mean stated chance, and the observed rate."""
+
     index: int
     predicted: float
     observed: Estimate

@@ -45,6 +45,7 @@ class GroupShares:
 @dataclass(frozen=True, slots=True)
 class GroupMeans:
     """Each group's mean, the largest gap, and the pair of groups that differ most clearly."""
+
     means: list[Estimate]
     largest_gap: Estimate
     clearest: tuple[int, int] | None

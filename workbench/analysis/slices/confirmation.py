@@ -21,6 +21,7 @@ _CASES_PER_BAND, _MOST_BANDS = 100, 20
 @dataclass(frozen=True)
 class Contrast:
     """A slice's figure beside that of the other cases."""
+
     inside: Estimate
     rest: Estimate
     p: float

@@ -33,6 +33,7 @@ _CASES_PER_BAND, _MOST_BANDS = 200, 10
 @dataclass(frozen=True, eq=False)
 class LabelErrors:
     """The cases whose recorded outcome may be wrong, and whether they are more than chance would give."""
+
     rows: np.ndarray
     """The most surprising first."""
     among: int

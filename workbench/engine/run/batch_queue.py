@@ -65,10 +65,10 @@ class BatchQueue:
         helpers: Sequence[PoolWorker],
         store: Store,
         stop: StopSignal,
-        tally: ProgressTracker,
+        tracker: ProgressTracker,
         warn: Callable[[Message], None],
     ) -> None:
-        self._helpers, self._store, self._tally, self._warn = helpers, store, tally, warn
+        self._helpers, self._store, self._tracker, self._warn = helpers, store, tracker, warn
         self._stop = _Either(stop)
         self._pending: deque[Batch] = deque()
         self._waiting: queue.SimpleQueue[Batch | None] = queue.SimpleQueue()
@@ -136,7 +136,7 @@ class BatchQueue:
 
     def _take(self) -> Generator[Progress, None, None]:
         batch = self._pending[0]
-        yield self._tally.progress(f"Asking {batch.name}")
+        yield self._tracker.progress(f"Asking {batch.name}")
         while not wait([batch.attempt], 0.05).done:
             self._stop.check()
         self._pending.popleft()
@@ -145,7 +145,7 @@ class BatchQueue:
                 self._store.append(batch.key, batch.start, self._answers(batch))
             except ModelFailed as error:
                 self.failed[batch.key] = error.message
-        self._tally.count(batch.name, len(batch.cases), batch.seconds or None)
+        self._tracker.count(batch.name, len(batch.cases), batch.seconds or None)
         self._stop.check()
 
     def _answers(self, batch: Batch) -> pa.Table:

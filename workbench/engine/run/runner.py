@@ -76,10 +76,10 @@ class Runner:
             key: next(s for s in self._sets if s.key == key) for key in (s.key for s in self._sets)
         }
         quick = [*baselines.ALL, *(spec.name for spec in self._setup.models if spec.saved)]
-        self._tally = ProgressTracker(
+        self._tracker = ProgressTracker(
             dict.fromkeys(self._names, sum(each.size for each in self._distinct.values())), quick
         )
-        self._pool, self._line = pool, BatchQueue(pool.helpers, store, stop, self._tally, pool.warn)
+        self._pool, self._queue = pool, BatchQueue(pool.helpers, store, stop, self._tracker, pool.warn)
         self._pictured = {column.name for column in self._setup.columns if column.kind == "image"}
 
     def run(self, *, cost: bool = False) -> Generator[Progress, None, Run]:
@@ -89,11 +89,11 @@ class Runner:
         run_models = self._run_models
         if needs_worker(self._setup):
             self._opener.worker.start()
-        with closing(self._line) as line:
+        with closing(self._queue) as line:
             for key, case_set in self._distinct.items():
                 builder = SetBuilder(case_set, self._stresser, self._tables)
                 if builder.scenario:
-                    yield self._tally.progress(f"Preparing {quoted(builder.scenario.title)}")
+                    yield self._tracker.progress(f"Preparing {quoted(builder.scenario.title)}")
                 builder.prepare(self._store, self._earlier)
                 made[key] = builder.case_set
                 for name in self._names:
@@ -141,7 +141,7 @@ class Runner:
         self._stop.check()
         case_set, run_models = builder.case_set, self._run_models
         entry, supplied = RunEntry(model=name, case_set=case_set.key), builder.scenario is None
-        goal = self._tally.left(name) - self._line.cases_of(name) - case_set.size
+        goal = self._tracker.left(name) - self._queue.cases_of(name) - case_set.size
         try:
             if case_set.failure:
                 return entry.but(reason=case_set.failure, failed=not case_set.unfit)
@@ -150,7 +150,7 @@ class Runner:
             if name in baselines.ALL and not run_models.fittable():
                 return entry.but(reason=messages.too_few_to_fit())
             if not run_models.tried(name):
-                yield self._tally.progress(
+                yield self._tracker.progress(
                     f"{'Fitting' if name in baselines.ALL else 'Opening'} {self._title(name)}"
                 )
                 run_models.open(name)
@@ -171,7 +171,7 @@ class Runner:
                 run_models.broken[name] = error.message
             return entry.but(answers="", reason=error.message, failed=True)
         finally:
-            self._tally.count(name, self._tally.left(name) - self._line.cases_of(name) - goal)
+            self._tracker.count(name, self._tracker.left(name) - self._queue.cases_of(name) - goal)
 
     def _answered(self, entry: RunEntry, builder: SetBuilder) -> Steps:
         name, case_set, ready = entry.model, builder.case_set, self._run_models.ready[entry.model]
@@ -196,24 +196,24 @@ class Runner:
         batches = list(
             ready.batches(case_set.size, self._store.rows_stored(key), timed=timed and not ready.chat)
         )
-        if not batches or (timed and self._line.holds(key)):
+        if not batches or (timed and self._queue.holds(key)):
             return entry.but(answers=key)
         cases = self._tables(returned) if returned else builder.frame
         if entry.attack:
             cases = attacked_frame(cases, self._store.read(entry.attack), case_set.strength)
         if self._spread(name):
             for start, end in batches:
-                yield from self._line.add(
+                yield from self._queue.add(
                     Batch(name, ready, key, start, ready.feed.frame(cases.iloc[start:end]))
                 )
             # Stressed images last only until the next set is made.
             if not timed or self._pictured or self._setup.asking.run_code:
-                yield from self._line.finish()
-                if reason := self._line.failed.get(key):
+                yield from self._queue.finish()
+                if reason := self._queue.failed.get(key):
                     raise ModelFailed(reason)
             return entry.but(answers=key)
         for start, end in batches:
-            yield self._tally.progress(f"Asking {self._title(name)}")
+            yield self._tracker.progress(f"Asking {self._title(name)}")
             began = time.perf_counter()
             try:
                 self._store.append(key, start, ready.answer(cases.iloc[start:end], self._stop))
@@ -223,7 +223,7 @@ class Runner:
                 self._run_models.broken[name] = error.message
                 self._forget_last_failures(key)
                 return entry.but(reason=error.message, failed=True, partial=key)
-            self._tally.count(name, end - start, time.perf_counter() - began)
+            self._tracker.count(name, end - start, time.perf_counter() - began)
             self._stop.check()
         return entry.but(answers=key)
 
@@ -248,7 +248,7 @@ class Runner:
         for key in run_tests(entry.answers, task, rows, self._opener, self._store):
             self._stop.check()
             entry = entry.but(answers=key, replies=entry.replies or entry.answers)
-            yield self._tally.progress(f"Running the code of {entry.model}")
+            yield self._tracker.progress(f"Running the code of {entry.model}")
         return entry
 
     def _attacked(self, entry: RunEntry, builder: SetBuilder) -> Steps:
@@ -260,8 +260,8 @@ class Runner:
             name, content_key(builder.case_set.inputs_key, searches, plan.decision(spec, setup), setup.seed)
         )
         if self._store.rows_stored(key) != builder.case_set.size:
-            yield from self._line.finish()
-            yield Progress(f"Looking for changes that fool {name}", self._tally.progress("").done)
+            yield from self._queue.finish()
+            yield Progress(f"Looking for changes that fool {name}", self._tracker.progress("").done)
             ready = self._run_models.ready[name]
             found = attack(ready, spec, self._task, self._stresser, scenario, builder.frame, self._stop)
             self._store.discard(key)
@@ -275,7 +275,7 @@ class Runner:
             self._setup.named("withheld"),
             self._stop,
             self._task.language,
-            self._line.notes.get(name, ()),
+            self._queue.notes.get(name, ()),
         )
         if answers.only_errors:
             self._store.discard(key)

@@ -62,6 +62,7 @@ def _first(modes: Catalogue) -> tuple[Query, ...]:
 
 class RiskReview:
     """The study's answers to BenchRisk's questions, and the scores that follow."""
+
     def __init__(self, setup: Setup) -> None:
         self.audit = setup.audit
         # Where an answer is simply the recorded outcome or not, marking by hand would add nothing.

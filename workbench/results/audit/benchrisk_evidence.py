@@ -23,6 +23,7 @@ _ON_THIS_COMPUTER = re.compile(r"\w+://(localhost|127(\.\d+){3}|\[::1\])([:/]|$)
 @dataclass(frozen=True)
 class Proposal:
     """An answer to one of BenchRisk's questions that the study itself gives evidence for."""
+
     number: int
     """Any one of the mitigations that the question asks about."""
     answer: bool

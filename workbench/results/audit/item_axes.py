@@ -33,6 +33,7 @@ class Missing(MessageError):
 @dataclass(frozen=True, eq=False)
 class ItemAxis:
     """A figure for each item on one axis of the item audit, or the reason that there is none."""
+
     name: AxisName
     figures: Figures | None
     about: Message

@@ -64,6 +64,7 @@ class CriterionFigure:
 @dataclass(frozen=True)
 class CriterionResult:
     """One model's verdict on one criterion, with the figures behind it."""
+
     criterion: Criterion
     measure: Measure | None
     verdict: Verdict
@@ -265,6 +266,7 @@ def _pooled(evaluation: Evaluation, unpooled: Evaluation, look: CriterionFigure)
 
 def check_criterion(evaluation: Evaluation, name: str, criterion: Criterion) -> CriterionResult:
     """Holds the model called `name` to a criterion. The worst of its figures decides."""
+
     def unknown(why: Message) -> CriterionResult:
         return CriterionResult(criterion, measure, "not enough evidence", why=why)
 

@@ -68,6 +68,7 @@ class Combined:
 
 class JudgeAudit:
     """How far the panel bears out an automatic judge, and which biases the judge shows."""
+
     def __init__(self, judged: JudgeResults) -> None:
         self.judged, self.judge, self.panel = judged, judged.judge, judged.panel
         self.question, self._cases = judged.judge.question, judged.evaluation.cases

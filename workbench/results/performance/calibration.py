@@ -64,6 +64,7 @@ def _edges(values: np.ndarray) -> tuple[np.ndarray, bool]:
 
 def bins_of(scored: Scored, task: Task, equal_counts: bool = False) -> Bins | None:
     """The cases binned by stated chance, score or predicted number, for a calibration chart."""
+
     def make(scored: Scored) -> Bins | None:
         if scored.chance is not None and equal_counts and scored.answered.any():
             cuts = np.unique(
@@ -104,6 +105,7 @@ def curve(scored: Scored, bins: Bins, rows: Rows) -> list[Bin]:
 
 def check(scored: Scored, rows: Rows = ALL) -> CalibrationCheck | None:
     """The test of calibration on those cases. None where the model states no chances."""
+
     def compute(scored: Scored) -> CalibrationCheck | None:
         if scored.chance is None or scored.happened is None:
             return None
@@ -145,6 +147,7 @@ class Recalibrated:
 
 def recalibrated(scored: Scored, rows: Rows = ALL) -> Recalibrated | None:
     """What recalibrating the model's chances would gain. None where it states none."""
+
     def compute(scored: Scored) -> Recalibrated | None:
         if scored.chance is None or scored.happened is None:
             return None

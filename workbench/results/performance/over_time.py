@@ -25,6 +25,7 @@ _BINS = 10
 @dataclass(frozen=True, eq=False)
 class Periods:
     """The cases divided into periods by a column of dates."""
+
     column: str
     length: str
     lengths: tuple[str, ...]

@@ -10,6 +10,7 @@ from workbench.results.ratings.panel_results import PanelResults
 @dataclass(frozen=True)
 class SetAside:
     """A summary of an earlier panel, whose ratings no longer count."""
+
     title: str
     ratings: int
     critical_answers: int

@@ -25,7 +25,7 @@ _MATERIAL_BIAS = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Losses:
-    """One contender's mistakes, for all cases. `counted` leaves out numbers that it did not give."""
+    """One model's mistakes, for all cases. `counted` leaves out numbers that it did not give."""
 
     who: ModelEntry
     scored: Scored

@@ -20,6 +20,7 @@ from workbench.tasks.scored import ALL, Scored, Unscorable
 @dataclass(frozen=True)
 class ColumnImportance:
     """What shuffling one column does to a model: its permutation importance."""
+
     column: str
     loss: Estimate
     """How much worse the main measure gets."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from workbench.domain.language_scenario import LanguageScenario, Overlap, ProbeKind, Trap
+from workbench.domain.language_scenario import LanguageScenario, LanguageScenarioKind, Overlap, Trap
 from workbench.domain.message import Message
 from workbench.domain.wording import counted, listed, quoted
 from workbench.scenarios.language import languages as known_languages
@@ -13,7 +13,7 @@ from workbench.scenarios.language.build_requests import chosen_templates
 from workbench.scenarios.language.corpus_overlap import FOUND_SHARE, RUN_WORDS
 from workbench.scenarios.language.wordings import WORDINGS
 
-OFFERED: dict[str, tuple[ProbeKind, str, str]] = {
+OFFERED: dict[str, tuple[LanguageScenarioKind, str, str]] = {
     "generated-tests": ("generated", "Generated tests", "Fresh items every time"),
     "prompt-sensitivity": ("wordings", "Prompt sensitivity", "Wordings and repeats"),
     "languages": ("languages", "Languages", "Same items, translated"),

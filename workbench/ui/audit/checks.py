@@ -15,7 +15,7 @@ from workbench.results.audit.item_flags import Flag
 from workbench.results.audit.items import ItemAudit
 from workbench.results.audit.parallel_versions import Parallels
 from workbench.ui import messages
-from workbench.ui.audit.tab import ItemTab
+from workbench.ui.audit.base_tab import ItemTab
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import Choice, button, clear, column, label, row, scrolling

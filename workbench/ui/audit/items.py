@@ -16,8 +16,8 @@ from workbench.results.audit.item_tables import RANKS, ItemLines
 from workbench.results.audit.items import ItemAudit
 from workbench.tasks.glossary import term
 from workbench.ui.audit import axis_sources
+from workbench.ui.audit.base_tab import ItemTab
 from workbench.ui.audit.scatter import ScatterPlot
-from workbench.ui.audit.tab import ItemTab
 from workbench.ui.plots.card import ChartCard, Legend
 from workbench.ui.session import Session
 from workbench.ui.widgets import files

@@ -10,7 +10,7 @@ from workbench.findings.audit import ranking
 from workbench.results.audit.item_tables import weights_grid, weights_notes
 from workbench.results.audit.items import ItemAudit
 from workbench.results.tables import Grid
-from workbench.ui.audit.tab import ItemTab
+from workbench.ui.audit.base_tab import ItemTab
 from workbench.ui.plots.card import ChartCard, Legend
 from workbench.ui.plots.dots import DotPlot
 from workbench.ui.session import Session

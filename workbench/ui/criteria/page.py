@@ -14,7 +14,7 @@ from workbench.findings.criterion_text import demand
 from workbench.findings.verdict import criterion_history
 from workbench.ui import messages
 from workbench.ui.criteria.builder import CriterionDialog
-from workbench.ui.criteria.rules import ask_for_rule
+from workbench.ui.criteria.rule_of_thumb_dialog import ask_for_rule
 from workbench.ui.page import Page
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import (

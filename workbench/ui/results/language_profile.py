@@ -8,7 +8,7 @@ from workbench.charts import language_profile
 from workbench.charts.chart_types import HeatMap, LineChart, Patch
 from workbench.charts.mark_labels import tag
 from workbench.domain.finding import Finding
-from workbench.findings.language_scenarios import of_probe
+from workbench.findings.language_scenarios import of_scenario
 from workbench.results.answers import profile
 from workbench.results.answers.scenario_figures import figures_grid
 from workbench.results.answers.transcripts import HEADER, Transcripts, transcripts
@@ -42,7 +42,7 @@ def _view(evaluation: Evaluation) -> tuple[HeatMap, list[_Part]]:
         _Part(
             probe.title,
             " ".join(described(probe)),
-            list(of_probe(evaluation, probe)),
+            list(of_scenario(evaluation, probe)),
             figures_grid(evaluation, probe, names),
             language_profile.refusal_chart(evaluation, probe) if probe.kind == "refusals" else None,
         )

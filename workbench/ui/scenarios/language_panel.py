@@ -6,7 +6,7 @@ from workbench.charts.mark_labels import tag
 from workbench.domain.finding import Finding
 from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.message import joined
-from workbench.findings.language_scenarios import of_probe
+from workbench.findings.language_scenarios import of_scenario
 from workbench.ui import messages
 from workbench.ui.scenarios.draft_review import may_write
 from workbench.ui.scenarios.language_editor import LanguageScenarioEditor
@@ -52,7 +52,7 @@ class LanguageScenarioPanel(QWidget):
 
         def work(*_: object) -> list[Finding]:
             evaluation = study.evaluation()
-            return list(of_probe(evaluation, evaluation.setup.probe(probe.name) or probe))
+            return list(of_scenario(evaluation, evaluation.setup.probe(probe.name) or probe))
 
         self._results.start(
             work,
