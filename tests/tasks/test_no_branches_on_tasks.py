@@ -12,7 +12,10 @@ from workbench.tasks.task import Task
 
 SOURCE = Path(workbench.__file__).parent
 OWN = ("tasks/", "domain/task_traits.py")
-OTHER_MEANINGS = {"sdk/boosters.py": {"binary", "multiclass"}}  # LightGBM's objectives.
+OTHER_MEANINGS = {  # LightGBM's objectives.
+    "sdk/boosters.py": {"binary", "multiclass"},
+    "sdk/booster_training.py": {"binary", "multiclass", "regression"},
+}
 EVERYDAY_WORDS = {"choice", "ordinal"}
 """Also a kind of setting and a level of measurement, so they count only when compared with a task."""
 
