@@ -15,7 +15,7 @@ from workbench.domain.selection import Selection
 from workbench.findings.messages import comparison as messages
 from workbench.findings.messages.limitations import models_failed
 from workbench.results.evaluation import Evaluation, ModelEntry
-from workbench.results.performance.model_ranking import ALPHA, clear, lead, never_ahead, ranked
+from workbench.results.performance.model_ranking import ALPHA, clear, lead, never_ahead, one_answer_only, ranked
 from workbench.results.scored_set import ScoredSet
 from workbench.tasks.scored import ALL, Rows
 
@@ -51,7 +51,9 @@ def against_baselines(evaluation: Evaluation) -> Iterator[Finding]:
 def _may_lead(scored_set: ScoredSet, name: str) -> bool:
     """More cases could still show it to beat every simple method."""
     rivals = ranked(scored_set, scored_set.evaluation.baselines, _judged_rows(scored_set, name))
-    return not any(never_ahead(lead(scored_set, name, rival.name)) for rival, _ in rivals)
+    constant = one_answer_only(scored_set, name, scored_set.main)
+    leads = (lead(scored_set, name, rival.name) for rival, _ in rivals)
+    return not any(never_ahead(each) or (constant and each.value == 0) for each in leads)
 
 
 def _verdict(

@@ -28,9 +28,7 @@ class Part(Frozen):
     title: str
     kinds: tuple[Kind, ...]
     hints: tuple[str, ...] = ()
-    """Pieces of a column's name that suggest it."""
-    unless: tuple[str, ...] = ()
-    """Pieces that rule a guess out, as where the column runs the other way."""
+    """Pieces of a column's name that suggest it. One after "!" rules it out, as where it runs the other way."""
 
 
 class Template(Frozen):
@@ -94,7 +92,8 @@ def guess_parts(chosen: Template, setup: Setup) -> dict[str, str]:
     guesses: dict[str, str] = {}
     for part in chosen.parts:
         free = [name for name in candidates(part, setup) if name not in guesses.values()]
-        free = [name for name in free if not any(f"_{piece}" in words(name) for piece in part.unless)]
+        against = [f"_{hint[1:]}" for hint in part.hints if hint.startswith("!")]
+        free = [name for name in free if not any(piece in words(name) for piece in against)]
         same = [name for name in free if words(name) == words(part.name)]
         hinted = [name for hint in part.hints for name in free if f"_{hint}" in words(name)]
         only_one = free if len(free) == 1 and set(part.kinds) <= {"text", "date", "image"} else []

@@ -9,6 +9,7 @@ from workbench.tasks.metrics import Metric
 from workbench.tasks.scored import ALL, Rows
 
 ALPHA = 0.05
+_FEWEST_ALIKE = 30
 _ROUNDING = 1e-5
 
 
@@ -31,6 +32,15 @@ def clear(difference: Estimate, alpha: float = ALPHA) -> int:
     if difference.p is None or difference.p >= alpha or not difference.value:
         return 0
     return 1 if difference.value > 0 else -1
+
+
+def one_answer_only(scored_set: ScoredSet, name: str, metric: Metric | None) -> bool:
+    """On a measure of decisions, a model that decides every case alike is itself a simple method."""
+    scored = scored_set.scored(name)
+    if not (metric and metric.needs == "answer" and scored and scored.answer is not None):
+        return False
+    answers = scored.answer[scored.usable]
+    return len(answers) >= _FEWEST_ALIKE and bool((answers == answers[0]).all())
 
 
 def never_ahead(difference: Estimate) -> bool:
