@@ -90,6 +90,14 @@ def test_the_criterion_and_the_finding_on_baselines_agree_however_near_the_edge(
     assert_agreement(study.evaluation())
 
 
+def test_a_model_with_one_answer_fails_to_beat_the_baselines(build, people):
+    study = build(people[:400][["sex", "y"]].assign(m=0), predictions=["m"], baselines=True, run=False)
+    study.change(study.setup.with_review(criteria=(Criterion(metric="main", form="baselines", limit=0),)))
+    running.run_now(study)
+    assert cells(study)[0]["m"].standing == "not met"
+    assert_agreement(study.evaluation())
+
+
 def test_a_model_that_could_not_be_tested_does_not_lead_the_headline(build, people, formula):
     models = {"live": formula(lambda cases: expit(2.5 * cases.x), ("x",))}
     study = build(people, models=models, scores=["p"], require=["auc>=0.8", "auc>=0.87 under entry-errors"])

@@ -15,7 +15,14 @@ from workbench.domain.selection import Selection
 from workbench.findings.messages import comparison as messages
 from workbench.findings.messages.limitations import models_failed
 from workbench.results.evaluation import Evaluation, ModelEntry
-from workbench.results.performance.model_ranking import ALPHA, clear, lead, never_ahead, one_answer_only, ranked
+from workbench.results.performance.model_ranking import (
+    ALPHA,
+    clear,
+    lead,
+    never_ahead,
+    one_answer_only,
+    ranked,
+)
 from workbench.results.scored_set import ScoredSet
 from workbench.tasks.scored import ALL, Rows
 

@@ -30,7 +30,7 @@ from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.groups.membership import BLANKS
 from workbench.results.groups.messages import only_those_selected, rests_on_small_group
 from workbench.results.measures import Measure, measures
-from workbench.results.performance.model_ranking import clear, never_ahead
+from workbench.results.performance.model_ranking import clear, never_ahead, one_answer_only
 from workbench.results.scored_set import ScoredSet
 from workbench.results.stress.messages import changes_not_read, nothing_changed
 from workbench.tasks.scored import ALL, Rows
@@ -240,6 +240,9 @@ def _looks(
             if look.versus and not blocked:
                 blocked = left_out(scored_set, look.versus, *where, rival=True)
             decided = _decided(replace(look, why=blocked or look.why), criterion, measure, looks, size, units)
+            tied = look.versus and look.estimate.value == 0 and criterion.limit >= 0 and not decided.why
+            if tied and one_answer_only(scored_set, name, evaluation.task.metrics.get(measure.rests_on)):
+                decided = replace(decided, verdict="not met", more_cases=None)
             untestable = decided.why and (blocked or not _lacks_cases(decided, scored_set, name, measure))
             yield replace(decided, untestable=bool(untestable), stressed=stressed)
 
