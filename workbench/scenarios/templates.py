@@ -28,7 +28,7 @@ class Part(Frozen):
     title: str
     kinds: tuple[Kind, ...]
     hints: tuple[str, ...] = ()
-    """Pieces of a column's name that suggest it. One after "!" rules it out, as where it runs the other way."""
+    """Pieces of a column's name that suggest it. One after "!" rules the column out."""
 
 
 class Template(Frozen):
