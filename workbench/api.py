@@ -4,7 +4,7 @@ import os
 import tempfile
 import warnings
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, cast
@@ -18,10 +18,12 @@ from workbench.domain import assumptions
 from workbench.domain.cached import cached_property
 from workbench.domain.errors import InputError, Question
 from workbench.domain.labels import label_text
+from workbench.domain.level_order import order_text
 from workbench.domain.message import in_full
 from workbench.domain.open_question import OpenQuestion
 from workbench.domain.review_settings import TIME_LIMIT
 from workbench.domain.table import Table
+from workbench.domain.task_traits import ORDER
 from workbench.findings import limitations
 from workbench.intake.reading import from_frame, read_table
 from workbench.results.results_table import results_table
@@ -119,6 +121,20 @@ def _thresholds(threshold: object) -> list[float]:
         raise _wrong("threshold", "a number, or a list with one for each score") from None
 
 
+def _outputs(given: object, argument: str) -> dict[str, str]:
+    if given is not None and not isinstance(given, Mapping):
+        raise _wrong(argument, "a dict of columns of scores, each with a further column of the same model")
+    return {str(scores): str(_name(name, argument)) for scores, name in (given or {}).items()}
+
+
+def _order(levels: object) -> str:
+    if isinstance(levels, str):
+        return levels
+    if not isinstance(levels, Iterable) or isinstance(levels, Set):
+        raise _wrong("order", "a list of the levels, lowest first")
+    return order_text(list(map(label_text, levels)))
+
+
 def _set_aside(given: object) -> list[tuple[str, str, str]]:
     if not isinstance(given, Mapping) or not all(isinstance(each, Mapping) for each in given.values()):
         raise _wrong("set_aside", "a dict of columns, each with a dict of groups and reasons")
@@ -137,9 +153,12 @@ def evaluate(
     scores: str | Sequence[str] = (),
     predictions: str | Sequence[str] = (),
     confidence: str | Sequence[str] = (),
+    decisions: Mapping[str, str] | None = None,
+    chances: Mapping[str, str] | None = None,
     threshold: float | Sequence[float] | None = None,
     reversed: str | Sequence[str] = (),
     task: str | None = None,
+    order: str | Sequence[object] = (),
     positive: object = None,
     favourable: object = None,
     labels: Mapping[object, object] | None = None,
@@ -208,10 +227,13 @@ def evaluate(
         sources=list(models.items()),
         scores=_several(scores, "scores"),
         predictions=_several(predictions, "predictions"),
+        decisions=_outputs(decisions, "decisions"),
+        chances=_outputs(chances, "chances"),
         thresholds=_thresholds(threshold),
         reversed=_several(reversed, "reversed"),
         confidence=_several(confidence, "confidence"),
         task=_name(task, "task"),
+        task_settings={ORDER.name: _order(order)},
         positive=_label(positive, "positive"),
         favourable=_label(favourable, "favourable"),
         matches={label_text(label): label_text(meaning) for label, meaning in (labels or {}).items()},

@@ -56,15 +56,29 @@ def _required(settings: Mapping[str, Any], name: str) -> Any:
     return settings[name]
 
 
+def _besides(settings: Mapping[str, Any], *outputs: str) -> str:
+    named = " and ".join(f"its {name} in “{settings[name]}”" for name in outputs if settings.get(name))
+    return f", with {named}" if named else ""
+
+
+_DECISIONS = Setting(name="decisions", title="Its own decisions (optional)", kind="column")
+
+
 class SavedScores(_Saved):
     name = "saved-scores"
     title = "Scores or probabilities"
     explanation = "One number per case, such as a risk score or the chance of the positive outcome."
-    settings = (Setting(name="scores", title="Column of scores", kind="column"),)
+    settings = (
+        Setting(name="scores", title="Column of scores", kind="column"),
+        _DECISIONS,
+        Setting(name="chances", title="Its chances, if the scores are points (optional)", kind="column"),
+    )
 
     def load(self, source: str, settings: Mapping[str, Any]) -> Model:
         column = _required(settings, "scores")
-        return _Columns(f"Scores saved in the column “{column}”", {"scores": column})
+        others = {"labels": settings.get("decisions"), "chances": settings.get("chances")}
+        description = f"Scores saved in the column “{column}”{_besides(settings, 'decisions', 'chances')}"
+        return _Columns(description, {"scores": column, **others})
 
 
 class SavedPredictions(_Saved):
@@ -84,33 +98,40 @@ class SavedPredictions(_Saved):
         if bool(settings.get("low")) != bool(settings.get("high")):
             raise ModelError(messages.half_a_range())
         extras = {field: settings.get(field) for field in ("confidence", "low", "high", "statuses")}
-        return _Columns(f"Predictions saved in the column “{column}”", {"labels": column, **extras})
+        description = f"Predictions saved in the column “{column}”{_besides(settings, 'confidence')}"
+        return _Columns(description, {"labels": column, **extras})
 
 
 class _PerClass:
-    def __init__(self, columns: Sequence[str], classes: Sequence[str]) -> None:
+    def __init__(self, columns: Sequence[str], settings: Mapping[str, Any]) -> None:
+        self._columns, self._decisions = columns, settings.get("decisions")
         description = f"Probabilities saved in {len(columns)} columns, one per class"
-        self.info = ModelInfo(description=description, inputs=list(columns), classes=list(classes))
+        self.info = ModelInfo(
+            description=description + _besides(settings, "decisions"),
+            inputs=[*columns, *filter(None, [self._decisions])],
+            classes=_classes(columns),
+        )
 
     def predict(self, cases: pd.DataFrame) -> Prediction:
-        matrix = np.column_stack([_numbers(cases[column]) for column in cases.columns])
+        matrix = np.column_stack([_numbers(cases[column]) for column in self._columns])
         sums = matrix.sum(axis=1)
         if np.allclose(sums[~np.isnan(sums)], 100, atol=5):
             matrix = matrix / 100
-        return Prediction(probabilities=matrix, classes=self.info.classes)
+        labels = cases[self._decisions] if self._decisions else None
+        return Prediction(labels=labels, probabilities=matrix, classes=self.info.classes)
 
 
 class SavedProbabilities(_Saved):
     name = "saved-probabilities"
     title = "Probabilities, one column per class"
     explanation = "Columns such as p_cat and p_dog, whose names end in the class."
-    settings = (Setting(name="probabilities", title="Columns of probabilities", kind="columns"),)
+    settings = (Setting(name="probabilities", title="Columns of probabilities", kind="columns"), _DECISIONS)
 
     def load(self, source: str, settings: Mapping[str, Any]) -> Model:
         columns = list(_required(settings, "probabilities"))
         if len(columns) < 2:
             raise ModelError(messages.too_few_class_columns())
-        return _PerClass(columns, _classes(columns))
+        return _PerClass(columns, settings)
 
 
 def _shared_start(names: Sequence[str]) -> str:

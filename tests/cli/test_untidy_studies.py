@@ -13,10 +13,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 from tests.messages import has
+from workbench.domain.cases import Cases
 from workbench.domain.setup import Column, Setup
 from workbench.findings.messages.comparison import auc_undefined
 from workbench.intake.messages.screening import cases_in_training, repeated_rows
-from workbench.workspace.models.edit_models import suggestions
+from workbench.workspace.models.saved_outputs import suggestions
 
 
 @pytest.mark.parametrize("blank", [np.nan, "?"])
@@ -81,11 +82,13 @@ def test_percentages_per_class_are_probabilities(saved):
 
 
 def test_one_column_per_class_is_offered_as_a_model():
-    setup = Setup(
-        task="multiclass",
-        columns=tuple(Column(name=n, kind="number") for n in ("age", "p_Dog", "p_cat", "p_bird")),
+    frame = pd.DataFrame(1 / 3, range(3), ["age", "p_Dog", "p_cat", "p_bird"])
+    columns = (
+        *(Column(name=n, kind="number") for n in frame),
+        Column(name="y", kind="category", role="outcome"),
     )
-    [(_, loader, settings)] = suggestions(setup, ("bird", "cat", "dog"))
+    cases = Cases(frame.assign(y=["bird", "cat", "dog"]), Setup(task="multiclass", columns=columns))
+    [(_, loader, settings)] = suggestions(cases)
     assert (loader, settings) == ("saved-probabilities", {"probabilities": ["p_bird", "p_cat", "p_Dog"]})
 
 

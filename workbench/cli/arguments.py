@@ -240,6 +240,8 @@ def _model_options(evaluate: argparse.ArgumentParser) -> None:
         metavar="T",
         help="* T or more means yes; once, or once per score",
     )
+    many("--decisions", "SCORES=COLUMN", "the decisions of the model that gave those scores")
+    many("--chances", "SCORES=COLUMN", "the chances of the model whose scores are points")
     many("--reversed", "COLUMN", "for this score, low means yes")
     many("--predictions", "COLUMN", "saved labels, numbers or written answers")
     many("--confidence", "COLUMN", "confidence in the predictions; once for each, or not at all")

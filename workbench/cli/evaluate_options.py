@@ -44,6 +44,12 @@ def _match(text: str, outcomes: pd.Series | None) -> tuple[str, str]:
     return fitting or _pair(text, "--match", "LABEL=OUTCOME")
 
 
+def _output(text: str, flag: str, scores: list[str]) -> tuple[str, str]:
+    """A column's name may hold an equals sign of its own, as in P(y=1)."""
+    known = next((name for name in scores if text.startswith(f"{name}=")), None)
+    return (known, text[len(known) + 1 :]) if known else _pair(text, flag, "SCORES=COLUMN")
+
+
 def _scenario(text: str) -> tuple[str, float | None]:
     name, equals, strength = text.partition("=")
     return name, parse_number(strength, "A scenario's strength") if equals else None
@@ -84,6 +90,15 @@ def _tell_what_is_shown(study: Study) -> None:
     shown = columns_read(study.cases())
     if others := [name for name in study.setup.named("input") if name not in shown]:
         tell(messages.columns_not_shown(shown, others), "note")
+
+
+def _tell_what_was_paired(study: Study, request: Request) -> None:
+    for spec in (each for each in study.setup.models if each.saved):
+        settings = spec.settings
+        if "decisions" in settings and spec.name not in request.decisions:
+            tell(messages.read_as_decisions(settings["decisions"], spec.name), "note")
+        elif settings.get("confidence") in request.scores:
+            tell(messages.read_as_confidence(settings["confidence"], settings["predictions"]), "note")
 
 
 _FOR_ALL_FILES = ("decimal", "date_order", "hidden_rows", "total_rows")
@@ -141,6 +156,8 @@ def fill_from(study: Study, options: Namespace) -> None:
         asking=_prompt_settings(options),
         prices=dict(map(_prices, options.price)),
         thresholds=options.threshold,
+        decisions=dict(_output(text, "--decisions", options.scores) for text in options.decisions),
+        chances=dict(_output(text, "--chances", options.scores) for text in options.chances),
         ranges=options.range,
         probabilities=[text.split(",") for text in options.probabilities],
         matches=dict(_match(text, outcomes) for text in options.match),
@@ -157,6 +174,7 @@ def fill_from(study: Study, options: Namespace) -> None:
         other_cases=[_read_other(path, reading, reading.header) for path in options.other_cases],
     )
     fill(study, table, request)
+    _tell_what_was_paired(study, request)
     check_percent_names(study.setup, options.percent)
     if any(map(study.opener.generates, study.setup.models)) and not options.prompt:
         _tell_what_is_shown(study)

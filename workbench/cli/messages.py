@@ -110,6 +110,16 @@ def read_as_quantity(column: str) -> str:
 
 
 @note
+def read_as_decisions(column: str, model: str) -> str:
+    return f"{quoted(column)} follows from the scores of {quoted(model)}, and is read as its own decisions."
+
+
+@note
+def read_as_confidence(column: str, labels: str) -> str:
+    return f"{quoted(column)} is read as the confidence in the label in {quoted(labels)}."
+
+
+@note
 def read_as_classes(column: str) -> str:
     return f"{quoted(column)} is read as classes. If its numbers are amounts, add --task regression."
 

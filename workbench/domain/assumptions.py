@@ -14,6 +14,9 @@ from workbench.domain.setup import ModelSpec, Setup
 MISSING, BLANK_OUTCOME, PERCENT, TAGS = "missing", "blank", "percent", "tags"
 YES, NO, UNKNOWN = "yes", "no", "unknown"
 
+LABELS = ("predictions", "decisions")
+"""The parts of saved answers that may hold labels."""
+
 _BETWEEN_TAGS = re.compile(r"[;,|\n]|(?<=[^\W\d]) ?[/+&] ?(?=[^\W\d])")
 
 
@@ -148,8 +151,8 @@ def readings(setup: Setup) -> dict[str, Reading]:
     """By column. An input keeps its codes for missing, since models were trained on them."""
     if not setup.assumptions:
         return {}
-    scores, labels = saved_columns(setup, "scores"), saved_columns(setup, "predictions")
-    answers = saved_columns(setup, "scores", "predictions", "confidence", "low", "high", "probabilities")
+    scores, labels = saved_columns(setup, "scores"), saved_columns(setup, *LABELS)
+    answers = saved_columns(setup, *LABELS, "scores", "chances", "confidence", "low", "high", "probabilities")
     blank, found = setup.assumptions.get(key(BLANK_OUTCOME, str(setup.outcome)), UNKNOWN), {}
     for column in setup.columns:
         name, is_outcome = column.name, column.role == "outcome"

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from workbench.domain.assumptions import readings
+from workbench.domain.assumptions import LABELS, readings, saved_columns
 from workbench.domain.labels import BLANKS, label_text
 from workbench.domain.setup import Setup
 from workbench.domain.table import Table
@@ -39,7 +39,7 @@ def uses(setup: Setup) -> dict[str, Use]:
             if found[name] == "part" and name != setup.main_input and f"{{{name}}}" not in template:
                 del found[name]
     if not traits.numeric:
-        saved = (spec.settings.get("predictions") for spec in setup.models if spec.saved)
+        saved = saved_columns(setup, *LABELS)
         written: Use = "amount" if traits.asks_for_number else "answer"
         for answers in filter(None, (setup.outcome, *saved)):
             found[answers] = written if traits.language else "label"

@@ -78,6 +78,20 @@ BINARY = TaskTraits(
 MULTICLASS = TaskTraits(
     name="multiclass", title="One of several classes", classes=True, one_right_answer=True
 )
+ORDER = TaskSetting(
+    name="order",
+    title="Order of the classes",
+    explanation="Every level, lowest first, with commas between them.",
+    example="A,B,C",
+)
+ORDINAL = TaskTraits(
+    name="ordinal",
+    title="One of several ordered levels",
+    classes=True,
+    one_right_answer=True,
+    plugins_of=MULTICLASS.name,
+    settings=(ORDER,),
+)
 REGRESSION = TaskTraits(
     name="regression",
     title="A number",
@@ -114,7 +128,7 @@ TEXT_ANSWER = TaskTraits(
 )
 
 TASK_TRAITS = {
-    each.name: each for each in (BINARY, MULTICLASS, REGRESSION, CHOICE, NUMBER_ANSWER, TEXT_ANSWER)
+    each.name: each for each in (BINARY, MULTICLASS, ORDINAL, REGRESSION, CHOICE, NUMBER_ANSWER, TEXT_ANSWER)
 }
 """In the order of menus and of `--help`."""
 

@@ -42,6 +42,8 @@ def _decides(spec: ModelSpec, scored_set: ScoredSet) -> str:
         return f"A score of {label_text(spec.threshold)} or {side} means {positive}."
     if scored.answer is None:
         return f"No cut-off. A {'low' if spec.reversed else 'high'} score points to {positive}."
+    if column := spec.saved and spec.settings.get("decisions"):
+        return f"As the model decided by itself, in the column {quoted(column)}."
     own = not spec.reversed and spec.loader != "saved-scores"
     return "As the model decides by itself." if own else f"A score of 0.5 or {side} means {positive}."
 

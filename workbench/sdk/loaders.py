@@ -64,6 +64,8 @@ class Prediction:
     """Where `labels` are saved replies: each one's `Reply.status`, or a blank where it is the usual."""
     medians: ArrayLike | None = None
     """For the built-in baselines: their answers when fitted for absolute error. Ignored for other models."""
+    chances: ArrayLike | None = None
+    """Beside `scores` that are points: the chance, from 0 to 1, of the study's positive outcome."""
 
 
 class Model(Protocol):

@@ -11,11 +11,13 @@ from workbench.tasks import messages
 from workbench.tasks.binary import Binary
 from workbench.tasks.language import Choice, NumberAnswer, TextAnswer
 from workbench.tasks.multiclass import Multiclass
+from workbench.tasks.ordinal import Ordinal
 from workbench.tasks.regression import Regression
 from workbench.tasks.task import Task
 
 TASKS: dict[str, type[Task]] = {
-    each.traits.name: each for each in (Binary, Multiclass, Regression, Choice, NumberAnswer, TextAnswer)
+    each.traits.name: each
+    for each in (Binary, Multiclass, Ordinal, Regression, Choice, NumberAnswer, TextAnswer)
 }
 
 

@@ -96,14 +96,19 @@ class Binary(ClassTask):
             )
         else:
             answered = ~np.isnan(score)
-            if _only_decisions(notes):
+            stated = answers.numbers(columns.CHANCE)
+            if stated is not None and between_0_and_1(stated):
+                chance, answered = stated, answered & ~np.isnan(stated)
+            elif _only_decisions(notes):
                 lacks = dict.fromkeys(("chance", "true_chance"), messages.labels_only())
-            elif is_chance:
+            elif is_chance and stated is None:
                 chance = score if full == 1 else score / full
                 chance = 1 - chance if spec.reversed else chance
             else:
                 lacks = dict.fromkeys(("chance", "true_chance"), messages.scores_not_probabilities())
-            if spec.threshold is not None or labels is None or spec.reversed:
+            # Saved decisions were really made, whichever way the scores beside them run.
+            overruled = spec.reversed and not (spec.saved and "decisions" in spec.settings)
+            if spec.threshold is not None or labels is None or overruled:
                 cut = full / 2 if spec.threshold is None and is_chance else spec.threshold
                 answer = None if cut is None else self._decide(score * sign >= cut * sign, answered)
                 lacks |= {"answer": messages.no_threshold()} if cut is None else {}

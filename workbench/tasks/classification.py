@@ -38,13 +38,16 @@ class Reading:
 class ClassTask(Task):
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases, scorers)
-        self.classes = cases.classes.names
-        self.truth = cases.classes.codes
+        self._labels = self._outcomes()
+        self.classes, self.truth = self._labels.names, self._labels.codes
         self.known = self.truth >= 0
+
+    def _outcomes(self) -> Labels:
+        return self.cases.classes
 
     @property
     def class_counts(self) -> np.ndarray:
-        counts = self.cases.classes.counts
+        counts = self._labels.counts
         return np.pad(counts, (0, len(self.classes) - len(counts)))
 
     def strata(self) -> np.ndarray:

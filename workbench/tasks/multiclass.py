@@ -30,7 +30,7 @@ def _most_probable(probabilities: Mapping[int, np.ndarray]) -> np.ndarray:
     return chosen
 
 
-def _chance_of(probabilities: Mapping[int, np.ndarray], codes: np.ndarray) -> np.ndarray:
+def chance_given(probabilities: Mapping[int, np.ndarray], codes: np.ndarray) -> np.ndarray:
     chance = np.zeros(len(codes))
     for code, values in probabilities.items():
         np.copyto(chance, values, where=(codes == code) | np.isnan(values))
@@ -39,8 +39,8 @@ def _chance_of(probabilities: Mapping[int, np.ndarray], codes: np.ndarray) -> np
 
 class Multiclass(ClassTask):
     traits = MULTICLASS
-    main_choices = ("accuracy", "balanced_accuracy", "f1")
-    gap_measures = ("accuracy",)
+    main_choices: tuple[str, ...] = ("accuracy", "balanced_accuracy", "f1")
+    gap_measures: tuple[str, ...] = ("accuracy",)
     chance_of = "its answer"
 
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
@@ -66,7 +66,7 @@ class Multiclass(ClassTask):
             answer = _most_probable(reading.probabilities)
         chance, reason = read_confidence(answers)
         if reading.probabilities:
-            chance, reason = _chance_of(reading.probabilities, answer), NO_MESSAGE
+            chance, reason = chance_given(reading.probabilities, answer), NO_MESSAGE
         answered = answer >= 0 if chance is None else (answer >= 0) & ~np.isnan(chance)
         notes = reading.notes
         if reading.strays:
@@ -80,7 +80,7 @@ class Multiclass(ClassTask):
             names=reading.names,
             chance=chance,
             happened=answer == truth,
-            outcome_chance=_chance_of(reading.probabilities, truth) if reading.probabilities else None,
+            outcome_chance=chance_given(reading.probabilities, truth) if reading.probabilities else None,
             lacks={"chance": reason, "true_chance": messages.no_class_probabilities()},
             notes=notes,
         )
@@ -91,12 +91,14 @@ class Multiclass(ClassTask):
         probabilities = self._read(ModelSpec(name="", loader=""), answers).probabilities
         counts = self.class_counts
         weighed = {
-            code: values / counts[code] for code, values in probabilities.items() if code < len(counts)
+            code: values / counts[code]
+            for code, values in probabilities.items()
+            if code < len(counts) and counts[code]
         }
         if not weighed:
             return baseline
         answer = _most_probable(weighed)
-        chance = _chance_of(probabilities, answer)
+        chance = chance_given(probabilities, answer)
         return replace(baseline, answer=answer, chance=chance, happened=answer == baseline.truth, _memo={})
 
     def cell(self, scored: Scored, row: int) -> str:

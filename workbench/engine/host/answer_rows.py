@@ -87,6 +87,7 @@ def tabulate(prediction: Prediction, known_classes: tuple[str, ...], size: int, 
     score = columns.SCORE_OF + classes[-1] if classes and not numeric else columns.SCORE
     for name, values, what in (
         (score, prediction.scores, "scores"),
+        (columns.CHANCE, prediction.chances, "chances"),
         (columns.CONFIDENCE, prediction.confidence, "confidences"),
         (columns.NUMBER, prediction.numbers, "numbers"),
         (columns.MEDIAN, prediction.medians, "medians"),

@@ -7,10 +7,12 @@ from workbench.domain.open_question import OpenQuestion
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions import (
     blank_outcomes,
+    confidence_or_chance,
     groups,
     missing_codes,
     model_answers,
     model_inputs,
+    ordered_classes,
     percents,
     tag_sets,
 )
@@ -20,6 +22,7 @@ ABOUT_CASES: tuple[Callable[[Cases], Iterable[OpenQuestion]], ...] = (
     blank_outcomes.in_cases,
     percents.in_cases,
     tag_sets.in_cases,
+    confidence_or_chance.in_cases,
     groups.blank_groups,
 )
 """These need no run, and must cope with a study that is not yet set up."""
@@ -30,6 +33,7 @@ ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
     tag_sets.in_answers,
     model_inputs.about_inputs,
     model_answers.about_answers,
+    ordered_classes.in_answers,
     groups.favourable_decision,
 )
 """These are given the evaluation with nothing withheld."""

@@ -21,6 +21,6 @@ def saved(cases: Cases, *parts: str) -> dict[str, list[str]]:
 
 def labels_given(cases: Cases, frame: pd.DataFrame) -> set[str]:
     """The keys of the labels that any model is known to give."""
-    columns = (frame[name].dropna().unique() for name in saved(cases, "predictions"))
+    columns = (frame[name].dropna().unique() for name in saved(cases, *assumptions.LABELS))
     tried = (spec.facts.labels for spec in cases.setup.models if spec.facts and not spec.saved)
     return {label_key(label) for labels in (*columns, *tried) for label in labels}

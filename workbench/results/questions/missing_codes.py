@@ -110,7 +110,7 @@ def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
     parts = (
         ("scores", "predictions", "low", "high")
         if traits.numeric
-        else ("scores", "confidence", "probabilities")
+        else ("scores", "chances", "confidence", "probabilities")
     )
     asked = {name: Withheld(models) for name, models in saved(cases, *parts).items()}
     if traits.numeric:

@@ -110,7 +110,7 @@ def _readers(cases: Cases) -> dict[str, Withheld]:
     setup = cases.setup
     run = [spec.name for spec in setup.models if not spec.saved]
     inputs = setup.named("input") if run or setup.baselines else ()
-    answers = saved(cases, "scores", "predictions", "confidence", "low", "high")
+    answers = saved(cases, "scores", "chances", "predictions", "confidence", "low", "high")
     return (
         dict.fromkeys(inputs, Withheld(run, baselines=True))
         | {name: Withheld(models) for name, models in answers.items()}
@@ -122,7 +122,7 @@ def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
     setup = cases.setup
     if setup.outcome is None or setup.traits.language:
         return
-    frame, confidences = before(cases, PERCENT), saved(cases, "confidence")
+    frame, confidences = before(cases, PERCENT), saved(cases, "confidence", "chances")
     scores = saved(cases, "scores") if setup.traits.positive_class else {}
     for name, withheld in _readers(cases).items():
         if frame[name].dtype.kind not in "iuf":

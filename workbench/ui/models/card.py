@@ -199,9 +199,8 @@ class ModelCard(QFrame):
             widget.setVisible(bool(facts and facts.has_scores) and setup.traits.positive_class)
         span = facts.score_range if facts else None
         full = full_score(setup, spec)
-        self.cut_off.setPlaceholderText(
-            f"{full / 2:g}" if span and 0 <= span[0] <= span[1] <= full else "not set"
-        )
+        usual = f"{full / 2:g}" if span and 0 <= span[0] <= span[1] <= full else "not set"
+        self.cut_off.setPlaceholderText("its own" if spec.saved and "decisions" in spec.settings else usual)
         if not self.cut_off.isModified():
             self.cut_off.setText("" if spec.threshold is None else label_text(spec.threshold))
         if not self.title.isModified() and self.title.text() != self.name:

@@ -14,7 +14,7 @@ from workbench.ui.session import Session
 from workbench.ui.widgets.basics import add_item, button, clear, column, label, menu_button, scrolling
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.flow import Flow
-from workbench.workspace.models import edit_models
+from workbench.workspace.models import saved_outputs
 
 
 class ModelsPage(Page):
@@ -79,10 +79,7 @@ class ModelsPage(Page):
         for card in self.cards:
             card.refresh()
         self._empty.setVisible(not self.cards)
-        offers = edit_models.suggestions(
-            setup,
-            self.session.study.cases().classes.names if setup.has_classes else (),
-        )
+        offers = saved_outputs.suggestions(self.session.study.cases()) if setup.cases else []
         self._suggestions.set_items(
             button(
                 f"+ Add {quoted(shortened(name, 40))}",

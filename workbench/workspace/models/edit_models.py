@@ -1,7 +1,7 @@
 """Adding models to a study and checking them. Each `with_` function returns new settings."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,6 @@ from workbench.engine.host.protocol import ModelFailed, NoModel, ReadsOutcome, S
 from workbench.engine.models.opener import ModelOpener, Unreachable
 from workbench.engine.models.trial import try_model
 from workbench.engine.run import plan
-from workbench.intake.column_guesses import words
 from workbench.sdk import Loader, ModelError, Scorer, Setting
 from workbench.sdk.access import is_local, origin_of
 from workbench.sdk.address_secrets import without_secrets
@@ -33,7 +32,6 @@ from workbench.workspace.number_input import parse_number
 from workbench.workspace.study import Study
 
 CHAT_SERVER = "chat-server"
-_REPLIES = {"reply", "response", "solution", "output", "completion", "generation", "answer"}
 
 
 def _name_of(source: str) -> str:
@@ -265,49 +263,3 @@ def with_settings(study: Study, setup: Setup, name: str, settings: Mapping[str, 
         for column in columns_of(study.registry.get(Loader, spec.loader), settings):
             setup = setup.with_column(column, role="answers")
     return setup.with_model(name, spec)
-
-
-def _one_per_class(names: list[str], classes: Sequence[str]) -> list[str]:
-    """Columns such as p_cat and p_dog: one start, followed by each class in turn."""
-    known = {name.casefold(): name for name in names}
-    first = classes[0].casefold() if len(classes) > 1 else None
-    for start in (key.removesuffix(first) for key in known if first and key.endswith(first)):
-        if all(start + each.casefold() in known for each in classes):
-            return [known[start + each.casefold()] for each in classes]
-    return []
-
-
-def suggestions(setup: Setup, classes: Sequence[str] = ()) -> list[tuple[str, str, dict[str, Any]]]:
-    """Columns that look like saved answers and serve no model yet, each with its loader and settings."""
-    values = [value for spec in setup.models if spec.saved for value in spec.settings.values()]
-    used = {name for value in values for name in (value if isinstance(value, list) else [value])}
-    used |= {endings_column(column.name) for column in setup.columns}
-    free = [
-        column for column in setup.columns if column.name not in used and column.role in ("answers", "input")
-    ]
-    confidences = [column.name for column in free if "confidence" in words(column.name)]
-    found: list[tuple[str, str, dict[str, Any]]] = []
-    numbers = [column.name for column in free if column.kind == "number"]
-    if per_class := _one_per_class(numbers, classes):
-        found.append(
-            (
-                f"{per_class[0]} and {len(per_class) - 1} more",
-                "saved-probabilities",
-                {"probabilities": per_class},
-            )
-        )
-    for column in (each for each in free if each.name not in per_class):
-        name, said = column.name, words(column.name)
-        scores = setup.traits.positive_class and column.kind == "number" and not said & {"label", "class"}
-        written = setup.traits.language and bool(said & _REPLIES) and name != setup.main_input
-        if name in confidences or not (
-            written or column.role == "answers" or (scores and said & {"score", "risk", "p"})
-        ):
-            continue
-        if scores:
-            found.append((name, "saved-scores", {"scores": name}))
-        elif setup.traits.numeric or not said & {"prob", "proba", "probs", "probability", "logit"}:
-            found.append((name, "saved-predictions", {"predictions": name}))
-    if len(found) == len(confidences) == 1 and found[0][1] == "saved-predictions":
-        found[0][2]["confidence"] = confidences[0]
-    return found

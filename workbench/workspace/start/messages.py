@@ -120,3 +120,8 @@ def no_sample_folder(folder: Private[Path], reason: Private[str]) -> str:
 @problem
 def protected_and_breakdown(column: str) -> str:
     return f"{quoted(column)} is given both as a protected group and as a breakdown. Choose one."
+
+
+@problem
+def output_without_scores(scores: str, column: str) -> str:
+    return f"{quoted(column)} is given as an output of {quoted(scores)}, which is not among the scores."

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from pandas.api.types import is_numeric_dtype
 
+from workbench.domain.assumptions import NO
 from workbench.domain.cases import Cases, as_floats
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key
@@ -25,13 +26,14 @@ from workbench.domain.task_traits import (
 from workbench.engine.host.model_host import IN_MEMORY
 from workbench.intake import column_guesses
 from workbench.intake.prompt_guesses import task_from_replies
+from workbench.results.questions import ordered_classes
 from workbench.scenarios import templates
 from workbench.tasks.label_matching import NO_OUTCOME
 from workbench.workspace.cases import edit_cases, edit_groups, edit_prompt
 from workbench.workspace.cases.edit_assumptions import task_or_question
 from workbench.workspace.cases.screening import screened
 from workbench.workspace.criteria import edit_criteria
-from workbench.workspace.models import edit_models, rules_of_thumb
+from workbench.workspace.models import edit_models, rules_of_thumb, saved_outputs
 from workbench.workspace.scenarios import edit_language_scenarios, edit_scenarios
 from workbench.workspace.scenarios.messages import strength_out_of_range
 from workbench.workspace.start import messages
@@ -69,6 +71,9 @@ class Request:
     """Fields of `PromptSettings`."""
     prices: Mapping[str, Prices] = field(default_factory=dict)
     scores: Sequence[str] = ()
+    decisions: Mapping[str, str] = field(default_factory=dict)
+    chances: Mapping[str, str] = field(default_factory=dict)
+    """These two give further columns of a model, by its column of scores."""
     thresholds: Sequence[float] = ()
     reversed: Sequence[str] = ()
     predictions: Sequence[str] = ()
@@ -141,11 +146,15 @@ def fill(study: Study, table: Table, request: Request) -> None:
         if meaning != NO_OUTCOME and label_key(meaning) not in map(label_key, task.classes):
             raise InputError(messages.unknown_meaning(label, meaning, task.classes))
     frame = study.cases(setup).frame
-    for name in (*request.scores, *request.predictions, *request.confidence):
+    outputs = (*request.decisions.items(), *request.chances.items())
+    if stray := [each for each in outputs if each[0] not in request.scores]:
+        raise InputError(messages.output_without_scores(*stray[0]))
+    for name in (*request.scores, *request.predictions, *request.confidence, *(name for _, name in outputs)):
         if frame[setup.column(name).name].isna().all():
             raise InputError(messages.empty_answers(name))
-    for spec in _models(study, setup, request):
-        setup = edit_models.with_model(study, setup, spec.but(label_map=dict(request.matches)))
+    specs = [spec.but(label_map=dict(request.matches)) for spec in _models(study, setup, request)]
+    for spec in saved_outputs.as_models(study.cases(setup), specs):
+        setup = edit_models.with_model(study, setup, spec)
     for name, setting, text in request.settings:
         spec = setup.model(name)
         setup = setup.with_model(
@@ -226,7 +235,10 @@ def _with_outcome(study: Study, setup: Setup, request: Request) -> Setup:
     setup = edit_cases.with_task(study, setup, task)
     for name, text in request.task_settings.items():
         setup = setup.with_task_setting(name, text)
-    return setup.but(task=task, positive=positive, favourable=request.favourable)
+    setup = setup.but(task=task, positive=positive, favourable=request.favourable)
+    if request.task and ordered_classes.unused_order(study.cases(setup)):  # Naming the task answers that.
+        return setup.assuming(ordered_classes.order_key(request.outcome), NO)
+    return setup
 
 
 def _with_columns(study: Study, setup: Setup, request: Request) -> Setup:
@@ -267,9 +279,11 @@ def _models(study: Study, setup: Setup, request: Request) -> list[ModelSpec]:
             study.in_memory[str(name)] = source
             files.append(ModelSpec(name=str(name), loader=IN_MEMORY))
     files += [edit_models.from_server(study, address, model) for address, model in request.servers]
-    scores = [
-        edit_models.from_columns(study, setup, "saved-scores", {"scores": name}) for name in request.scores
-    ]
+    outputs = (
+        {"scores": name, "decisions": request.decisions.get(name), "chances": request.chances.get(name)}
+        for name in request.scores
+    )
+    scores = [edit_models.from_columns(study, setup, "saved-scores", each) for each in outputs]
     if unknown := [
         name for name in request.reversed if name not in (*request.scores, *(each.name for each in files))
     ]:
