@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from workbench.domain.cases import Labels
 from workbench.domain.labels import BLANK
 from workbench.domain.small_groups import POOL, pooled
 from workbench.report import pdf
@@ -13,7 +14,7 @@ from workbench.report import pdf
 
 def sizes_after(sizes, units=None):
     codes = np.repeat(range(len(sizes)), list(sizes.values()))
-    codes, names = pooled(codes, tuple(sizes), units, ())
+    codes, names = pooled(Labels(codes, tuple(sizes)), units, ())
     return dict(zip(names, np.bincount(codes).tolist(), strict=True))
 
 

@@ -11,7 +11,7 @@ from workbench.domain.cases import Cases, as_floats, encode
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key
 from workbench.domain.table import Kind
-from workbench.intake.duplicate_rows import folds, overlap
+from workbench.intake.duplicate_rows import folds
 from workbench.sdk import Draws
 
 FOLDS = 5
@@ -66,8 +66,6 @@ def gather(cases: Cases, training: pd.DataFrame | None, numeric: bool) -> Traini
             "Fitted on four fifths of the cases at a time, and scored on the remaining fifth.",
         )
     else:
-        # A baseline must not score a case that it was fitted on, even one that the training file repeats.
-        known = known & ~overlap(cases, training).in_training
         case_folds, fold = np.zeros(len(cases), dtype=np.int8), np.full(len(training), -1, dtype=np.int8)
         keys, how = np.arange(len(training)), "Fitted on the training file."
     rows = np.flatnonzero(known)

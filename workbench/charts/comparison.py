@@ -7,6 +7,7 @@ from workbench.domain.message import NO_MESSAGE
 from workbench.domain.selection import Mistakes
 from workbench.results.evaluation import ModelEntry
 from workbench.results.measures import Measure, main_measure
+from workbench.results.performance.model_ranking import abstainers, shared_rows
 from workbench.results.selected_rows import Selected
 
 TITLE = "Is it better than a simple method?"
@@ -26,6 +27,10 @@ def comparison_chart(selected: Selected, measure: Measure | None = None) -> DotC
     scored_set, rows = selected.scored_set, selected.rows("comparison")
     evaluation, chosen = scored_set.evaluation, selected.selection.clause("comparison")
     measure, found = measure or main_measure(scored_set), []
+    metric = evaluation.task.metrics.get(measure.rests_on)
+    names, which = [who.name for who in evaluation.model_entries], ""
+    if metric and abstainers(scored_set, names, metric):
+        rows, which = shared_rows(scored_set, names, metric, rows), " on the cases that all answered"
     for who in (*evaluation.models, *reversed(evaluation.baselines)):
         scored = scored_set.scored(who.name)
         clause = mistakes_of(who, evaluation.task.numeric) if scored and scored.answer is not None else None
@@ -36,7 +41,7 @@ def comparison_chart(selected: Selected, measure: Measure | None = None) -> DotC
     grey = " Grey: simple methods." if evaluation.baselines else ""
     return DotChart(
         title=TITLE if evaluation.baselines else "How well does each model do?",
-        subtitle=f"{measure.words.full}, with 95% ranges.{DIRECTION[measure.better]}{grey}",
+        subtitle=f"{measure.words.full}{which}, with 95% ranges.{DIRECTION[measure.better]}{grey}",
         explanation=measure.words.explanation,
         rows=tuple(found),
         axis=axis_over([*ends(row.marks[0].estimate for row in found), measure.target], measure.unit),

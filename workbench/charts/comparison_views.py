@@ -94,8 +94,9 @@ def disagreements_chart(selected: Selected) -> DotChart:
     for first, second in combinations(deciding(scored_set), 2):
         scored, clause = scored_set.scored(first.name), disagreement(first, second)
         assert scored
+        kept = within(rows, scored.present)
         share = proportions.share(
-            disagreeing(scored_set, first.name, second.name)[rows], scored.design.take(rows)
+            disagreeing(scored_set, first.name, second.name)[kept], scored.design.take(kept)
         )
         label = f"{shortened(first.title, 20)} and {shortened(second.title, 20)}"
         found.append(

@@ -65,6 +65,7 @@ def summary_text(evaluation: Evaluation, summary: Summary) -> str:
     from workbench.domain.wording import counted
     from workbench.findings import verdict
     from workbench.results.performance.cost import costed
+    from workbench.results.performance.model_ranking import abstainers
     from workbench.tasks.glossary import term
 
     def wrapped(text: str, start: str = "") -> str:
@@ -75,7 +76,7 @@ def summary_text(evaluation: Evaluation, summary: Summary) -> str:
 
     setup, scored_set, main = evaluation.setup, evaluation.supplied, evaluation.main
     lines = [
-        f"{setup.title}: {counted(scored_set.size, 'synthetic case' if setup.synthetic else 'case')}",
+        f"{setup.title}: {counted(evaluation.cases.count, 'synthetic case' if setup.synthetic else 'case')}",
         "",
     ]
     lines += [wrapped(summary.headline), wrapped(summary.detail)]
@@ -88,10 +89,11 @@ def summary_text(evaluation: Evaluation, summary: Summary) -> str:
             lines.append(wrapped(said, "  - "))
     lines += ["", f"{main.words.full}, with 95% ranges"]
     width = max((len(who.title) for who in evaluation.model_entries), default=0)
+    partial = abstainers(scored_set, [who.name for who in evaluation.model_entries], main)
     for who in evaluation.model_entries:
-        lines.append(
-            f"  {who.title:<{width}}  {shown_estimate(scored_set.estimate(who.name, main), main.unit)}"
-        )
+        found = scored_set.estimate(who.name, main)
+        only = f", on only {counted(found.n, 'case')}" if who.name in partial else ""
+        lines.append(f"  {who.title:<{width}}  {shown_estimate(found, main.unit)}{only}")
     for title, topics in (
         ("Quick check", ("depth",)),
         ("Failures", ("failure",)),

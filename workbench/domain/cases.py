@@ -1,7 +1,8 @@
 """The cases of a study, with the meaning that the user has given to their columns."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -11,6 +12,7 @@ from workbench.domain.assumptions import Reading, missing_codes
 from workbench.domain.cached import cached_property
 from workbench.domain.cells import Cells
 from workbench.domain.labels import BLANK, label_key, label_order, label_text, telling_apart
+from workbench.domain.row_matches import RowMatches
 from workbench.domain.setup import Setup, TableRef
 from workbench.domain.small_groups import people, pooled, stand_ins
 
@@ -21,10 +23,13 @@ class Labels:
 
     codes: np.ndarray
     names: tuple[str, ...]
+    counted: np.ndarray | None = None
+    """The rows that `counts` covers. None: all."""
 
     @cached_property
     def counts(self) -> np.ndarray:
-        return np.bincount(self.codes + 1, minlength=len(self.names) + 1)[1:]
+        codes = self.codes if self.counted is None else self.codes[self.counted]
+        return np.bincount(codes + 1, minlength=len(self.names) + 1)[1:]
 
     def find(self, label: object) -> int | None:
         text, key = label_text(label), label_key(label)
@@ -108,6 +113,7 @@ class Cases:
     setup: Setup
     cells_of: Callable[[TableRef], Cells] | None = field(default=None, repr=False)
     """The study's tables as they were written. None where `frame` is not a whole table of the study."""
+    matches: RowMatches = field(default_factory=RowMatches, repr=False)
     _groups: dict[str, Labels] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
@@ -120,11 +126,28 @@ class Cases:
             for each in (setup, self.setup)
         )
         if new != old:
-            return Cases(self.frame, setup, self.cells_of)
-        cases = Cases(self.frame, setup, self.cells_of, self._groups)
+            return Cases(self.frame, setup, self.cells_of, self.matches)
+        cases = Cases(self.frame, setup, self.cells_of, self.matches, self._groups)
         kept = ("classes", "keys", "units", "_links")
         vars(cases).update({k: v for k, v in dict(vars(self)).items() if k in kept})
         return cases
+
+    def with_matches(self, found: RowMatches) -> "Cases":
+        """With its copies and trained-on cases left out, as far as they are not in doubt."""
+        matches = found.settled(self.setup.assumptions)
+        return self if matches == self.matches else Cases(self.frame, self.setup, self.cells_of, matches)
+
+    @cached_property
+    def counted(self) -> np.ndarray | None:
+        """Off for the rows that are in no figure. None where every row counts."""
+        counted = np.ones(len(self), dtype=bool)
+        for each in (self.matches.copies, self.matches.trained_on):
+            counted[each.left_out.rows] = False
+        return None if counted.all() else counted
+
+    @property
+    def count(self) -> int:
+        return len(self) if self.counted is None else int(self.counted.sum())
 
     @cached_property
     def cells(self) -> Cells:
@@ -150,7 +173,8 @@ class Cases:
             return Labels(np.full(len(self), -1, dtype=np.int32), ())
         outcomes = self.frame[self.setup.outcome]
         plain = pd.api.types.is_numeric_dtype(outcomes)
-        return encode(outcomes, label_key if plain else telling_apart(outcomes.dropna().unique()))
+        labels = encode(outcomes, label_key if plain else telling_apart(outcomes.dropna().unique()))
+        return replace(labels, counted=self.counted)
 
     @cached_property
     def keys(self) -> np.ndarray:
@@ -166,7 +190,9 @@ class Cases:
     def _links(self) -> dict[str, np.ndarray]:
         names = (self.setup.only("unit") or self.setup.only("id"), pair_column(self.setup))
         found = {name: _shared(self.frame[name]) for name in names if name and name in self.frame.columns}
-        return {name: codes for name, codes in found.items() if codes is not None}
+        # An id that only copies repeat ties no cases together.
+        rows = slice(None) if self.counted is None else self.counted
+        return {n: c for n, c in found.items() if c is not None and np.bincount(c[rows]).max(initial=0) > 1}
 
     @property
     def unit_columns(self) -> tuple[str, ...]:
@@ -177,7 +203,11 @@ class Cases:
     def units(self) -> np.ndarray | None:
         """Which rows belong to one person, site, case or item; None where every row stands alone."""
         links = list(self._links.values())
-        return _linked(*links) if len(links) > 1 else next(iter(links), None)
+        if len(repeats := self.matches.copies.repeats.rows):
+            first = np.arange(len(self))
+            first[repeats] = self.matches.copies.repeated.rows
+            links.append(pd.factorize(first)[0].astype(np.int32))
+        return reduce(_linked, links) if links else None
 
     def groups(self, name: str) -> Labels:
         """A column read as groups. Blanks are a group of their own, so that no case goes missing."""
@@ -187,14 +217,15 @@ class Cases:
             if (labels.codes < 0).any():
                 names = labels.names if BLANK in labels.names else (*labels.names, BLANK)
                 labels = Labels(np.where(labels.codes < 0, names.index(BLANK), labels.codes), names)
-            self._groups[name] = self._for_report(name, labels) if self.setup.review.pooled else labels
+            labels = self._for_report(name, labels) if self.setup.review.pooled else labels
+            self._groups[name] = replace(labels, counted=self.counted)
         return self._groups[name]
 
     def _for_report(self, name: str, labels: Labels) -> Labels:
         """Other columns' rare values only lose their names, so that the same weak spots are found."""
         if name == self.setup.outcome:
             return labels
-        given = labels.codes, labels.names, people(self, [name])
+        given = replace(labels, counted=self.counted), people(self, [name])
         if name in self.setup.groups:
             aside = (labels.find(each.group) for each in self.setup.column(name).set_aside)
             return Labels(*pooled(*given, [labels.names[code] for code in aside if code is not None]))

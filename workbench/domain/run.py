@@ -8,6 +8,7 @@ from workbench.domain.cost import Cost
 from workbench.domain.frozen import Frozen
 from workbench.domain.input_doubt import InputDoubts
 from workbench.domain.message import NO_MESSAGE, Message
+from workbench.domain.row_matches import RowMatches
 from workbench.domain.setup import ModelFacts, Setup, TableRef
 from workbench.domain.shuffle_record import Shuffled
 
@@ -73,6 +74,8 @@ class Run(Frozen):
     """Models that could not be found, and why. Answers stored earlier stand in for them."""
     costs: dict[str, Cost] = Field(default_factory=dict)
     shuffles: dict[str, Shuffled] = Field(default_factory=dict)
+    matches: dict[str, RowMatches] = Field(default_factory=dict)
+    """For each table of cases, by its fingerprint. Kept, since images and training rows may be gone later."""
     sampled_from: TableRef | None = None
     """For a quick check: the whole table, of which `setup.cases` is a sample."""
     versions: dict[str, str] = Field(default_factory=dict)

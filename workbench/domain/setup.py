@@ -191,15 +191,15 @@ class Setup(Frozen):
     training: TableRef | None = None
     columns: tuple[Column, ...] = ()
     cautions: tuple[Message, ...] = ()
-    """What screening the cases found, other than about single columns."""
-    remarks: tuple[Message, ...] = ()
-    """What it found that is too slight to affect the figures."""
+    """In a reduced copy: what was found in the columns that it leaves out."""
     main_input: str | None = None
     """The column given to text and image models. None leaves it to be guessed."""
     asking: PromptSettings = PromptSettings()
     task: str = BINARY.name
     task_settings: dict[str, str] = Field(default_factory=dict)
     """What was typed for each `TaskSetting` of the task."""
+    other_classes: tuple[str, ...] = ()
+    """Outcomes that no case has, but that the training file or a model's columns do."""
     positive: str | None = None
     favourable: str | None = None
     assumptions: dict[str, str] = Field(default_factory=dict)

@@ -9,7 +9,7 @@ from workbench.analysis.intervals.group_comparisons import holm
 from workbench.baselines import CONSTANT
 from workbench.domain.estimate import Estimate
 from workbench.domain.finding import Finding, with_details
-from workbench.domain.message import Message, joined
+from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.open_question import question_in
 from workbench.domain.selection import Selection
 from workbench.findings.messages import comparison as messages
@@ -17,11 +17,13 @@ from workbench.findings.messages.limitations import models_failed
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.performance.model_ranking import (
     ALPHA,
+    abstainers,
     clear,
     lead,
     never_ahead,
     one_answer_only,
     ranked,
+    shared_rows,
 )
 from workbench.results.scored_set import ScoredSet
 from workbench.tasks.scored import ALL, Rows
@@ -96,6 +98,8 @@ def headline(evaluation: Evaluation, verdicts: list[Finding]) -> Message:
     scored_set, main, models = evaluation.supplied, evaluation.main, evaluation.models
     if not models:
         return messages.no_models()
+    if evaluation.task.one_outcome and evaluation.setup.baselines:
+        return messages.one_outcome_only()
     rivals = ranked(scored_set, evaluation.baselines)
     working = [
         who.name
@@ -132,11 +136,32 @@ def best_model(evaluation: Evaluation) -> Message:
     if evaluation.setup.main_measure is None and any(ranks.values()) and not all(ranks.values()):
         unranked = [who.title for who, scores in ranks.items() if not scores]
         measure = joined(measure, messages.auc_undefined(unranked))
-    if len(order) < 2 or _waits(evaluation, evaluation.models):
+    names = [who.name for who in evaluation.models if scored_set.estimate(who.name, main).defined]
+    if len(names) < 2 or _waits(evaluation, evaluation.models):
         return measure
+    partial = abstainers(scored_set, names, main)
+    whole = [pair for pair in order if pair[0].name not in partial]
+    if not whole:
+        shared = np.arange(scored_set.size)[shared_rows(scored_set, names, main)]
+        leader = (order[0][0].title, order[0][1]) if order else (None, None)
+        return joined(measure, messages.each_answers_some(len(shared), *leader, main.unit))
+    beside = [_on_its_cases(scored_set, name, whole[0][0]) for name in partial]
+    return joined(measure, _best_of(scored_set, whole) if len(whole) > 1 else NO_MESSAGE, *beside)
+
+
+def _on_its_cases(scored_set: ScoredSet, name: str, rival: ModelEntry) -> Message:
+    main = scored_set.main
+    rows = shared_rows(scored_set, [name, rival.name], main)
+    own, other = (scored_set.estimate(each, main, rows) for each in (name, rival.name))
+    return messages.answers_only_some(name, rival.title, own.n, own.value, other.value, main.unit)
+
+
+def _best_of(scored_set: ScoredSet, order: list[tuple[ModelEntry, float]]) -> Message:
+    names, main = [each.name for each, _ in order], scored_set.main
+    rows = shared_rows(scored_set, names, main)
     # The cases pick the leader, so the test allows for every pair that might have been picked.
-    pairs = list(combinations((each.name for each, _ in order), 2))
-    leads = [lead(scored_set, *pair) for pair in pairs]
+    pairs = list(combinations(names, 2))
+    leads = [lead(scored_set, *pair, rows) for pair in pairs]
     corrected = holm([1.0 if each.p is None else each.p for each in leads])
     best, value = order[0]
     level = [
@@ -144,5 +169,5 @@ def best_model(evaluation: Evaluation) -> Message:
         for (first, second), gap, p in zip(pairs, leads, corrected, strict=True)
         if first == best.name and not (p < ALPHA and clear(gap) > 0)
     ]
-    partial = any(_judged_rows(scored_set, each.name) is not ALL for each, _ in order)
-    return joined(measure, messages.best_model(best.title, len(order), value, main.unit, level, partial))
+    partial = any(_judged_rows(scored_set, name) is not ALL for name in names)
+    return messages.best_model(best.title, len(order), value, main.unit, level, partial)

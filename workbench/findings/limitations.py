@@ -11,7 +11,9 @@ from workbench.domain.message import NO_MESSAGE, Message, in_full, joined
 from workbench.domain.setup import Setup
 from workbench.findings.messages import limitations as messages
 from workbench.findings.replies import endings
+from workbench.intake.messages import screening
 from workbench.intake.reading.messages.values import mostly_numbers, numbers_rewritten, strays_blank
+from workbench.results.absent_classes import absent_classes
 from workbench.results.answers import profile
 from workbench.results.evaluation import Evaluation
 from workbench.results.groups.gaps import compared_groups
@@ -21,6 +23,7 @@ from workbench.results.scored_set import NoResult
 from workbench.tasks.task import Task
 
 _FEW_CASES = 30
+_SLIGHT = 0.005
 
 
 def failures(evaluation: Evaluation) -> Iterator[Finding]:
@@ -91,6 +94,18 @@ def _uncompared(cases: Cases) -> Iterator[Message]:
             yield messages.group_not_recorded(name, blank)
 
 
+def _left_out(cases: Cases) -> Iterator[Message]:
+    matches, total = cases.matches, len(cases)
+    trained_on = matches.trained_on.left_out.rows
+    for kind, count in (
+        (screening.trained_on_left_out, len(trained_on)),
+        (screening.copies_left_out, len(np.setdiff1d(matches.copies.left_out.rows, trained_on))),
+        (screening.repeats_joined, len(matches.copies.repeats.rows)),
+    ):
+        if count:
+            yield kind(count, total).with_severity("caution" if count >= _SLIGHT * total else "note")
+
+
 def _doubts(task: Task) -> Iterator[Message]:
     setup = task.setup
     for column in setup.columns:
@@ -99,12 +114,13 @@ def _doubts(task: Task) -> Iterator[Message]:
         elif column.caution and column.role == "input":
             yield messages.suspect_column_used(column.name, column.caution)
     yield from (caution.with_severity("caution") for caution in setup.cautions)
-    yield from (remark.with_severity("note") for remark in setup.remarks)
-    if setup.outcome and (unknown := int((~task.known).sum())):
+    yield from _left_out(task.cases)
+    rows = task.cases.count
+    if setup.outcome and (unknown := rows - int(task.known.sum())):
         yield messages.no_outcome(unknown, decides=setup.has_classes and not task.language)
-    if (known := int(task.known.sum()) if setup.outcome else len(task.cases)) < _FEW_CASES:
+    if (known := int(task.known.sum()) if setup.outcome else rows) < _FEW_CASES:
         yield messages.few_cases(known)
-    if (units := task.cases.units) is not None:
+    if (units := task.cases.units) is not None and task.cases.unit_columns:
         names, count = task.cases.unit_columns, len(np.unique(units))
         expected = setup.only("id") not in names and count >= _FEW_CASES
         yield messages.clustered_rows(names, count).with_severity("note" if expected else "caution")
@@ -144,6 +160,8 @@ def not_tested(evaluation: Evaluation) -> Iterator[Finding]:
 
     if setup.models and not setup.review.standing:
         yield missing(messages.no_criteria(), "criteria")
+    if absent := absent_classes(evaluation.supplied):
+        yield missing(messages.absent_classes(absent), "cases")
     if not setup.baselines:
         yield missing(messages.no_baselines(), "models")
     if not setup.protected:

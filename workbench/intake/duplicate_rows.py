@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import pandas as pd
 
 from workbench.domain.cases import Cases, as_floats
 from workbench.domain.setup import Setup
+from workbench.intake.row_codes import any_equal, column_codes, combined, first_rows
 from workbench.sdk import Draws
 
 # More rows than this with equal inputs may be a common profile rather than copies of one case.
@@ -41,12 +41,6 @@ def row_hashes(frame: pd.DataFrame, columns: Sequence[str]) -> np.ndarray:
             hashes *= _STRIDE
             hashes += pd.util.hash_pandas_object(values.astype("category"), index=False).to_numpy()
     return hashes
-
-
-def _all_differ(hashes: np.ndarray) -> bool:
-    """Sorting tells this several times sooner than numbering the rows does."""
-    ordered = np.sort(hashes)
-    return not (ordered[1:] == ordered[:-1]).any()
 
 
 @lru_cache(maxsize=500_000)
@@ -92,89 +86,14 @@ def _alone(frame: pd.DataFrame, columns: Sequence[str], setup: Setup) -> np.ndar
     return alone
 
 
-def _patterns(frame: pd.DataFrame, columns: Sequence[str]) -> tuple[np.ndarray, pd.DataFrame]:
-    """A code per row, and the distinct rows in the order of their codes."""
-    codes = pd.Series(pd.factorize(row_hashes(frame, columns))[0])
-    return codes.to_numpy(), frame.loc[~codes.duplicated().to_numpy(), list(columns)]
-
-
-def _heaped(times: np.ndarray) -> bool:
-    """Whether far more rows stand exactly twice, or thrice, than chance allows.
-
-    Under any distribution, k! times the number of rows seen k times is log-convex in k.
-    """
-    seen = np.bincount(np.minimum(times, _MOST_COPIES + 2), minlength=_MOST_COPIES + 3)
-    least, most = np.maximum(seen - 3 * seen**0.5, 0), seen + 3 * seen**0.5 + 3
-    return any(k * least[k] ** 2 > (k + 1) * most[k - 1] * most[k + 1] for k in range(2, _MOST_COPIES + 1))
-
-
-def copied_rows(cases: Cases) -> int:
-    """How many rows repeat an earlier one; 0 where that is plainly different cases with equal values."""
-    setup, frame = cases.setup, by_content(cases.frame, cases.setup)
-    # Without inputs, rows agree by nature and nothing can be told from it.
-    if not setup.named("input"):
-        return 0
-    hashes = pd.DataFrame({"row": row_hashes(frame, setup.named("input", "withheld", "outcome", "answers"))})
-    if _all_differ(hashes["row"].to_numpy()):
-        return 0
-    # The rows of one person or case already count as one.
-    counted = np.ones(len(frame), dtype=bool)
-    if cases.units is not None:
-        counted = ~hashes.assign(unit=cases.units).duplicated().to_numpy()
-    rows = hashes["row"][counted]
-    repeats = rows.duplicated().to_numpy()
-    if not repeats.any():
-        return 0
-    # Saved answers follow from the inputs, so they would hide every near twin.
-    columns = setup.named("input", "outcome")
-    codes, distinct = _patterns(frame[counted], columns)
-    unexplained = _alone(distinct, columns, setup)[codes[repeats]].mean()
-    return int(repeats.sum()) if unexplained > 0.5 or _heaped(rows.value_counts().to_numpy()) else 0
-
-
-@dataclass(frozen=True, eq=False)
-class Overlap:
-    """The rows of the cases, and those of the training file, that stand in both."""
-
-    in_cases: np.ndarray
-    in_training: np.ndarray
-
-
-def overlap(cases: Cases, training: pd.DataFrame) -> Overlap:
-    """Leaves out matches that chance explains, as between people described by a few coarse columns."""
-    setup, size = cases.setup, len(cases)
-    columns = [name for name in setup.named("input", "outcome") if name in training.columns]
-    nothing = Overlap(np.zeros(size, dtype=bool), np.zeros(len(training), dtype=bool))
-    if set(columns) <= {setup.outcome}:
-        return nothing
-    tables = [by_content(table, setup) for table in (cases.frame, training)]
-    # As hashes, since two files may store a column differently; cut to the digits that a float keeps.
-    both = pd.DataFrame(
-        {name: np.concatenate([row_hashes(table, [name]) for table in tables]) >> 12 for name in columns}
-    )
-    codes, distinct = _patterns(both, columns)
-    ours, theirs = codes[:size], codes[size:]
-    in_ours, in_theirs = (np.bincount(each, minlength=len(distinct)) for each in (ours, theirs))
-    seen = in_theirs[ours] > 0
-    if not seen.any():
-        return nothing
-    if _alone(distinct, columns, setup)[ours[seen]].mean() > 0.5:
-        return Overlap(seen, in_ours[theirs] > 0)
-    # A new case finds a twin in the training file about as often as that file's own rows do.
-    usual = (in_theirs[theirs] > 1).mean()
-    if seen.mean() <= usual + 4 * np.sqrt(max(usual * (1 - usual), 1 / size) * (1 / size + 2 / len(theirs))):
-        return nothing
-    # One for one, since its other rows with the same values are other people.
-    return Overlap(seen, pd.Series(theirs).groupby(theirs).cumcount().to_numpy() < in_ours[theirs])
-
-
 def duplicate_groups(cases: Cases, columns: Sequence[str], strata: np.ndarray) -> np.ndarray:
     """A code per row, shared by copies of a case and by the rows of one person or site."""
     size, units, frame = len(cases), cases.units, by_content(cases.frame, cases.setup)
     own = np.arange(size)
-    if not columns or _all_differ(row_hashes(frame, columns)):
+    if not columns or not any_equal([frame], columns):
         return own if units is None else pd.factorize(units)[0]
-    pattern, distinct = _patterns(frame, columns)
+    pattern = combined([column_codes([frame[name]]) for name in columns])
+    distinct = frame[list(columns)].iloc[first_rows(pattern)]
     count = np.bincount(pattern)
     one_outcome = np.empty(len(count), dtype=strata.dtype)
     one_outcome[pattern] = strata

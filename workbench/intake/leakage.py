@@ -12,6 +12,7 @@ _FEWEST_CASES = 20
 _FEWEST_PER_CLASS = 5
 _MOST_CASES = 40_000
 _FOLDS = 5
+_MOST_FEATURES, _MOST_LEVELS = 100, 30
 
 
 def find_leakage(cases: Cases, columns: list[str], *, numbers: bool) -> dict[str, float]:
@@ -94,6 +95,37 @@ def _r_squared(values: pd.Series, truth: np.ndarray, fold: np.ndarray) -> float:
             guess[test] = np.where(count > 0, total / np.maximum(count, 1), truth.mean())[codes[test]]
         best = max(best, float(1 - ((truth - guess) ** 2).mean() / truth.var()))
     return best
+
+
+def fitted_numbers(cases: Cases, column: str, truth: np.ndarray) -> np.ndarray:
+    """A least-squares fit on that column and the inputs, in sample: it errs toward doing too well."""
+    known, frame = ~np.isnan(truth), cases.frame
+    cells = _codings(frame[column])[0]
+    means = np.bincount(cells[known], truth[known], cells.max() + 1) / np.maximum(
+        np.bincount(cells[known], minlength=cells.max() + 1), 1
+    )
+    # A table with a cell for nearly every case would only learn the outcomes by heart.
+    features = [np.ones(len(truth)), *([means[cells]] if cells.max() < known.sum() / 10 else [])]
+    for name in (column, *cases.setup.named("input")):
+        if len(features) > min(_MOST_FEATURES, known.sum() / 10):
+            break
+        if pd.api.types.is_numeric_dtype(frame[name]):
+            numbers = as_floats(frame[name])
+            features.append(np.nan_to_num(numbers - pd.Series(numbers).mean()))
+        elif (codes := pd.factorize(frame[name])[0]).max() < _MOST_LEVELS:
+            features += [codes == code for code in range(codes.max() + 1)]
+    rows = _sample(truth, numbers=True)
+    weights = np.linalg.lstsq(np.column_stack([each[rows] for each in features]), truth[rows])[0]
+    return np.asarray(sum(each * weight for each, weight in zip(features, weights, strict=True)))
+
+
+def fitted_classes(values: pd.Series, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The commonest class among the cases with a like value, and its share of them."""
+    codings, known = _codings(values), truth >= 0
+    cells = codings[0] if len(codings) == 1 else codings[-2]
+    table = np.zeros((cells.max() + 1, truth.max() + 1), dtype=np.int32)
+    np.add.at(table, (cells[known], truth[known]), 1)
+    return table.argmax(axis=1)[cells], (table.max(axis=1) / np.maximum(table.sum(axis=1), 1))[cells]
 
 
 def restates(values: pd.Series, scores: pd.Series) -> bool:

@@ -153,7 +153,7 @@ def _body(m: ReportContext) -> list[Block]:
 def report(m: ReportContext) -> Block:
     """The whole report as plain data, ready for Typst."""
     evaluation, layout = m.evaluation, m.layout
-    what = f"{counted(len(evaluation.models), 'model')} on {counted(len(evaluation.cases), 'case')}"
+    what = f"{counted(len(evaluation.models), 'model')} on {counted(evaluation.cases.count, 'case')}"
     document = {
         "title": evaluation.setup.title,
         "kind": "Model evaluation report" if layout.full else "Model evaluation summary",

@@ -16,8 +16,10 @@ from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.open_question import OpenQuestion
+from workbench.domain.row_matches import RowMatches
 from workbench.domain.run import AS_SUPPLIED, CaseSet, Run, changes_key
 from workbench.domain.setup import TableRef
+from workbench.intake.row_matches import find_matches
 from workbench.results import messages
 from workbench.results.groups.selective_labels import SelectiveLabels, selective_labels
 from workbench.results.model_entry import ModelEntry
@@ -55,12 +57,13 @@ class Evaluation:
         """In a report, which pools small groups: the results from which its verdicts come."""
         self.parent: Evaluation | None = within[0] if within else None
         self.scorers, self.tables = scorers, tables
-        self.cases, self.setup, self.run, self.read = cases, cases.setup, run, read
-        self.task = task or task_for(cases, scorers)
+        self.setup, self.run, self.read = cases.setup, run, read
+        self._memo: dict[str, Any] = {}
+        self.task = task or task_for(cases.with_matches(self._matches(cases)), scorers)
+        self.cases = self.task.cases
         self.extras, self.panel = extras, panel
         self.task.metrics.update((extra.name, extra.metric()) for extra in extras)
         self.lock = threading.RLock()
-        self._memo: dict[str, Any] = {}
         self.models = [
             ModelEntry(spec.name, spec.name, self.setup.look_of(spec.name), False)
             for spec in self.setup.models
@@ -78,11 +81,29 @@ class Evaluation:
             )
             for n, name in enumerate(self.rules)
         ]
+        if (self.parent or self).task.one_outcome:
+            self.baselines = []
         self.model_entries = self.models + self.baselines
         self.supplied = ScoredSet(self, within[1] if within else run.sets[0])
         # Enough for one sweep; a large study holds only a few sets at a time.
         room = int(np.clip(2_000_000 // max(s.size for s in run.sets), 2, 24))
         self._stressed = lru_cache(room)(self._scored_set)
+
+    def _matches(self, cases: Cases) -> RowMatches:
+        """A run of the first release has none stored, and its reduced copy lacks the columns to find them."""
+        setup = cases.setup
+        key = setup.cases.fingerprint if setup.cases else ""
+        if key in self.run.matches or setup.review.reduced_from:
+            return self.run.matches.get(key, RowMatches())
+        training = setup.training and cases.in_table(setup.training, self.tables(setup.training)).frame
+        return self.memo(f"matches in {key}", lambda: find_matches(cases, training))
+
+    @cached_property
+    def all_matches(self) -> dict[TableRef, RowMatches]:
+        """In the study's cases and those of its scenarios, before any answer is applied."""
+        others = (each.cases for each in self.setup.scenarios if each.cases)
+        found = {table: self._matches(self.cases.in_table(table, self.tables(table))) for table in others}
+        return ({self.setup.cases: self._matches(self.cases)} if self.setup.cases else {}) | found
 
     @cached_property
     def all_questions(self) -> Sequence[OpenQuestion]:
@@ -200,8 +221,9 @@ class Evaluation:
                 found.setdefault(model.name, result.reason)
         # A scenario that could not be applied is no model's fault.
         applied = {each.key: each for each in self.run.sets if not each.failure}
+        shown = {who.name for who in self.model_entries}
         for entry in self.run.entries:
-            if entry.failed and entry.case_set in applied:
+            if entry.failed and entry.case_set in applied and entry.model in shown:
                 where = self.set_title(applied[entry.case_set])
                 found.setdefault(entry.model, messages.failed_under(where, entry.reason))
         return found

@@ -169,7 +169,7 @@ def answers_changed(before: Evaluation, after: Evaluation, old: str, new: str) -
         return None
     if first.answer is None or second.answer is None:
         return None
-    both = first.answered & second.answered
+    both = first.decided & second.decided
     if after.task.numeric:
         return int(after.task.flips(first.answer, second.answer)[both].sum()), int(both.sum())
     return sum(a != b for a, b in zip(_said(first, both), _said(second, both), strict=True)), int(both.sum())

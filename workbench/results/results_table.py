@@ -12,7 +12,9 @@ from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.rating.panel import METRIC
 from workbench.domain.run import AS_SUPPLIED, CaseSet
+from workbench.results.absent_classes import absent_classes
 from workbench.results.answers.scenario_figures import for_table
+from workbench.results.criteria.messages import class_not_tested
 from workbench.results.criteria.scope import by_class
 from workbench.results.criteria.verdicts import check_criteria
 from workbench.results.evaluation import Evaluation
@@ -60,6 +62,10 @@ def _of_model(scored_set: ScoredSet, case_set: CaseSet, name: str, grouped: bool
         found_of = scored_set.by_group(name, task.metrics["accuracy"], outcome)
         for label, estimate in zip(scored_set.groups(outcome).names, found_of, strict=True):
             yield Figure(name, "accuracy", estimate, group_by=outcome, group=label)
+        for label in absent_classes(scored_set):
+            if label not in scored_set.groups(outcome).names:
+                untested = Estimate.undefined(class_not_tested(label))
+                yield Figure(name, "accuracy", untested, group_by=outcome, group=label)
     by_group = [each for each in known if each.per_group and not each.needs_scenario]
     for column in setup.groups if grouped else ():
         groups = {each.name: each.by_group(scored_set, name, column) for each in by_group}

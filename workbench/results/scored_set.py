@@ -13,6 +13,7 @@ import pyarrow as pa
 from workbench import baselines
 from workbench.baselines import rule_of_thumb
 from workbench.domain.answers import LABEL, NUMBER, SCORE, Answers
+from workbench.domain.cached import cached_property
 from workbench.domain.cases import Labels, as_floats
 from workbench.domain.errors import InputError
 from workbench.domain.estimate import Estimate
@@ -22,6 +23,7 @@ from workbench.domain.rule_of_thumb import TypedRule
 from workbench.domain.run import BASELINE, CaseSet, changes_key
 from workbench.domain.setup import ModelSpec
 from workbench.domain.small_groups import FEWEST_PEOPLE, people, too_few
+from workbench.intake.messages.screening import no_fresh_cases
 from workbench.results import messages
 from workbench.results.groups.messages import only_those_selected, too_few_people
 from workbench.scenarios import attacks
@@ -74,6 +76,16 @@ class ScoredSet:
             raise InputError(messages.results_missing())
         return table
 
+    @cached_property
+    def counted(self) -> np.ndarray | None:
+        """Off for copies and trained-on cases. None where there are none."""
+        counted = self.evaluation.cases.counted
+        return None if counted is None else counted[self.rows]
+
+    @property
+    def count(self) -> int:
+        return self.size if self.counted is None else int(self.counted.sum())
+
     @property
     def clean(self) -> ScoredSet:
         """The study's own cases as supplied, which this set is compared with."""
@@ -117,11 +129,13 @@ class ScoredSet:
         if columns not in self._groups:
             if isinstance(columns, str):
                 labels = self.evaluation.cases.groups(columns)
-                self._groups[columns] = Labels(labels.codes[self.rows], labels.names)
+                self._groups[columns] = Labels(labels.codes[self.rows], labels.names, self.counted)
             else:
                 one, other = map(self.groups, columns)
                 names = tuple(f"{a}, {b}" for a in one.names for b in other.names)
-                self._groups[columns] = Labels(one.codes * len(other.names) + other.codes, names)
+                self._groups[columns] = Labels(
+                    one.codes * len(other.names) + other.codes, names, self.counted
+                )
         return self._groups[columns]
 
     def share_scoring(self, other: ScoredSet) -> None:
@@ -195,6 +209,8 @@ class ScoredSet:
         evaluation, task = self.evaluation, self.evaluation.task
         if self.case_set.failure:
             return NoResult(self.case_set.failure, not self.case_set.unfit)
+        if self.counted is not None and not self.counted.any():
+            return NoResult(no_fresh_cases(), False)
         answers = self._by_rule(evaluation.rules[name]) if name in evaluation.rules else self._stored(name)
         if isinstance(answers, NoResult):
             return answers
@@ -212,6 +228,8 @@ class ScoredSet:
             return NoResult(problem.message, True)
         if self is evaluation.supplied and not scored.answered.any():
             return NoResult(messages.no_usable_answer(), True)
+        if self.counted is not None:
+            scored = replace(scored, counted=self.counted)
         if self.weights is not None:
             present = self.weights > 0
             truth = np.where(present, scored.truth, np.nan if task.numeric else -1)
@@ -273,7 +291,7 @@ class ScoredSet:
         if not cases.setup.review.pooled or columns == cases.setup.outcome:
             return np.zeros(len(labels.names), dtype=bool)
         units = people(cases, [columns] if isinstance(columns, str) else columns)
-        return too_few(labels.codes, len(labels.names), None if units is None else units[self.rows])
+        return too_few(labels, None if units is None else units[self.rows])
 
     def concealed(self, figures: Sequence[Estimate], columns: Columns) -> list[Estimate]:
         """One figure for each group, less those that are hidden."""

@@ -20,7 +20,8 @@ def step_plugins(registry: Registry) -> dict[str, StepPlugin]:
 def fitting_columns(setup: Setup, plugin: StepPlugin | None) -> list[str]:
     """The columns that a step could change. Outcomes, ids and saved answers are never among them."""
     kinds = getattr(plugin, "kinds", ())
-    return [column.name for column in setup.columns if column.role == "input" and column.kind in kinds]
+    # A column that is kept from the baselines is no less an input of the models.
+    return [name for name in setup.named("input", "withheld") if setup.column(name).kind in kinds]
 
 
 def touched_columns(setup: Setup, step: Step, plugin: StepPlugin | None) -> list[str]:

@@ -39,4 +39,6 @@ def task_for(cases: Cases, scorers: Sequence[Scorer] = ()) -> Task:
     for name, each in task_settings().items():
         if name in setup.task_settings and each not in setup.traits.settings:
             raise InputError(messages.setting_of_another_task(each.flag, setup.task))
-    return TASKS[setup.task](cases, scorers)
+    task = TASKS[setup.task](cases, scorers)
+    task.leave_out_uncounted()
+    return task

@@ -50,8 +50,11 @@ class Binary(ClassTask):
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases, scorers)
         column = self.setup.outcome
-        if len(self.classes) == 1 and self.classes[0].casefold() in _OPPOSITE:
-            self.classes = (*self.classes, _OPPOSITE[self.classes[0].casefold()])
+        # To a yes/no task, a third class that no case has makes no difference.
+        self.classes, others = cases.classes.names, self.classes[len(cases.classes.names) :]
+        if len(self.classes) == 1:
+            given = (_OPPOSITE.get(self.classes[0].casefold()), self.setup.positive, *others)
+            self.classes += tuple(name for name in given if name and cases.classes.find(name) is None)[:1]
         if len(self.classes) == 1:
             raise InputError(messages.one_outcome(column, self.classes[0]))
         if len(self.classes) > 2:
@@ -127,6 +130,7 @@ class Binary(ClassTask):
             design=self.design(rows),
             answer=answer,
             names=self.classes,
+            own_classes=reading.own_classes,
             score=score,
             sign=sign,
             chance=chance,

@@ -33,13 +33,20 @@ class Reading:
     """Labels that it gave which are none of the outcomes."""
     codes: dict[str, int]
     notes: tuple[Message, ...]
+    outcomes: int
+
+    @property
+    def own_classes(self) -> tuple[str, ...]:
+        """Those with a probability that are none of the outcomes."""
+        return tuple(self.names[code] for code in self.probabilities if code >= self.outcomes)
 
 
 class ClassTask(Task):
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases, scorers)
         self._labels = self._outcomes()
-        self.classes, self.truth = self._labels.names, self._labels.codes
+        others = (name for name in self.setup.other_classes if self._labels.find(name) is None)
+        self.classes, self.truth = (*self._labels.names, *others), self._labels.codes
         self.known = self.truth >= 0
 
     def _outcomes(self) -> Labels:
@@ -96,14 +103,13 @@ class ClassTask(Task):
         notes: tuple[Message, ...] = (messages.label_map_unused(),) if spare else ()
         if (why := read_confidence(answers)[1]).has(messages.confidence_out_of_range):
             notes += (why,)
-        return Reading((*self.classes, *extra.values()), chosen, probabilities, strays, codes, notes)
-
-    def _is_rare(self) -> bool:
-        counts = self.class_counts
-        return bool(counts.min() < 0.4 * counts.mean())
+        return Reading(
+            (*self.classes, *extra.values()), chosen, probabilities, strays, codes, notes, len(self.classes)
+        )
 
     def default_main(self, models: Sequence[Scored]) -> str:
-        return "balanced_accuracy" if self._is_rare() and self.class_counts.min() else "accuracy"
+        counts = self.class_counts[self.class_counts > 0]
+        return "balanced_accuracy" if len(counts) and counts.min() < 0.4 * counts.mean() else "accuracy"
 
     def mistakes(self, scored: Scored) -> np.ndarray | None:
         if scored.answer is None:

@@ -98,7 +98,7 @@ def _calibration(task: Task) -> list[Metric]:
 
 def language_metrics(task: Task, key: AnswerKey) -> list[Metric]:
     def counted(scored: Scored) -> np.ndarray:
-        return scored.known if task.known.any() else np.ones(len(scored.known), dtype=bool)
+        return scored.known if task.known.any() else scored.present
 
     def mishap(name: str, status: str | None) -> Metric:
         return Share(

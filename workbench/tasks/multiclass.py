@@ -48,7 +48,9 @@ class Multiclass(ClassTask):
         column, count = self.setup.outcome, len(self.classes)
         if count < 2:
             raise InputError(messages.one_outcome(column))
-        if count > MOST_CLASSES or (count > 20 and count > 0.9 * self.known.sum()):
+        if count > MOST_CLASSES or (
+            count > 20 and len(cases.classes.names) > 0.9 * self.cases.frame[column].count()
+        ):
             raise InputError(messages.too_many_classes(column, count))
         if self.favourable is not None:
             self.code(self.favourable, "favourable decision")
@@ -78,6 +80,7 @@ class Multiclass(ClassTask):
             design=self.design(rows),
             answer=np.where(answered, answer, -1),
             names=reading.names,
+            own_classes=reading.own_classes,
             chance=chance,
             happened=answer == truth,
             outcome_chance=chance_given(reading.probabilities, truth) if reading.probabilities else None,

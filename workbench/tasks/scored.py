@@ -51,6 +51,8 @@ class Scored:
     """Class codes, with -1 for no answer; or numbers, with NaN."""
     names: tuple[str, ...] = ()
     """What the class codes stand for: the outcomes, then any classes that only the model has."""
+    own_classes: tuple[str, ...] = ()
+    """Classes that it states a chance for, and that are none of the task's."""
     score: np.ndarray | None = None
     """As the model gave it."""
     sign: int = 1

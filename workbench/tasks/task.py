@@ -62,6 +62,18 @@ class Task:
     def language(self) -> bool:
         return self.traits.language
 
+    def leave_out_uncounted(self) -> None:
+        """Copies and trained-on cases lose their outcomes, so that nothing is learnt from them."""
+        if (counted := self.cases.counted) is not None:
+            self.truth = np.where(counted, self.truth, np.nan if self.numeric else -1)
+            self.known = self.known & counted
+
+    @cached_property
+    def one_outcome(self) -> bool:
+        """Every case has the same outcome, so a constant answer is perfect and no baseline means anything."""
+        outcomes = self.truth[self.known]
+        return bool(len(outcomes) and (outcomes == outcomes[0]).all())
+
     def setting(self, declared: TaskSetting) -> str:
         """What the user typed for one of `traits.settings`. Raises InputError while there is nothing."""
         if declared.name not in self.setup.task_settings:

@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 
+from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.review_settings import LONGEST_TIME_LIMIT
+from workbench.domain.row_matches import RowMatches
 from workbench.domain.run import Run
 from workbench.domain.setup import ModelSpec, Setup
 from workbench.engine.host.protocol import StopSignal
@@ -16,6 +18,8 @@ from workbench.engine.run import permutation_importance, plan
 from workbench.engine.run.code_tests import RISK, code_consent
 from workbench.engine.run.progress import Progress
 from workbench.engine.run.runner import Runner
+from workbench.intake.messages.screening import no_fresh_cases
+from workbench.intake.row_matches import find_matches
 from workbench.scenarios.case_sets import stratified_rows
 from workbench.sdk import Scorer
 from workbench.sdk.errors import as_message
@@ -94,6 +98,19 @@ def runnable_task(study: Study, setup: Setup) -> Task:
     return task
 
 
+def _matches(study: Study, cases: Cases) -> dict[str, RowMatches]:
+    """The copies and trained-on cases in each table, by its fingerprint."""
+    setup = cases.setup
+    assert setup.cases
+    training = setup.training and cases.in_table(setup.training, study.frame(setup.training)).frame
+    own = find_matches(cases, training)
+    if not cases.with_matches(own).count:
+        raise InputError(no_fresh_cases())
+    others = (each.cases for each in setup.scenarios if each.cases)
+    found = {t.fingerprint: find_matches(cases.in_table(t, study.frame(t)), training) for t in others}
+    return found | {setup.cases.fingerprint: own}
+
+
 def execute(
     study: Study,
     setup: Setup,
@@ -108,6 +125,7 @@ def execute(
     task, scorers = runnable_task(study, setup), study.registry.ready(Scorer)
     if quick := quick and len(task.cases) > QUICK_CASES:
         task = task_for(study.cases(_sampled(study, setup)), scorers)
+    matches = _matches(study, task.cases)
     history, pool = [renamed(each, setup) for each in study.runs], pool or WorkerPool([study.opener.worker])
     runner = Runner(task, study.frame, study.opener, study.file, stop, history, pool)
     with closing(runner.run(cost=cost)) as steps:
@@ -115,7 +133,7 @@ def execute(
             try:
                 report(next(steps))
             except StopIteration as finished:
-                run: Run = finished.value
+                run: Run = finished.value.but(matches=matches)
                 return run.but(sampled_from=setup.cases) if quick else run
 
 

@@ -119,8 +119,34 @@ def auc_undefined(models: Sequence[str]) -> str:
 def best_model(
     model: str, among: int, figure: float, unit: Unit, level_with: Sequence[str], partial: bool
 ) -> str:
-    cases = "that each answered" if partial else "as supplied"
+    cases = "that they all answered" if partial else "as supplied"
     start = f"On the cases {cases}, {model} does best of the {among} models ({shown(figure, unit)})"
     if level_with:
         return f"{start}, but the evidence cannot separate it from {listed(level_with)}."
     return f"{start}, by more than chance explains."
+
+
+@note
+def answers_only_some(
+    model: str, rival: str, shared: int, own: float | None, other: float | None, unit: Unit
+) -> str:
+    start = f"{model} answers only some of the cases, so it is not ranked."
+    if own is None or other is None:
+        return start
+    return (
+        f"{start} On the {shared:,} that both answered, {rival} scores {shown(other, unit)} "
+        f"and {model} {shown(own, unit)}."
+    )
+
+
+@note
+def each_answers_some(shared: int, leader: str | None, figure: float | None, unit: Unit) -> str:
+    start = "The models answer different cases, so none is the best overall."
+    if leader is None or figure is None:
+        return start
+    return f"{start} On the {shared:,} that they all answered, {leader} leads ({shown(figure, unit)})."
+
+
+@caution
+def one_outcome_only() -> str:
+    return "Only one outcome occurs in these cases, so nothing is compared with simple methods."

@@ -49,7 +49,7 @@ def reads_more_than_baselines(columns: Sequence[str]) -> str:
 
 @caution
 def suspect_column_withheld(column: str, doubt: Message) -> str:
-    return f"{doubt} It is left out of the simple methods and scenarios."
+    return f"{doubt} It is left out of the simple methods."
 
 
 @caution
@@ -111,6 +111,11 @@ def no_criteria() -> str:
 @note
 def no_baselines() -> str:
     return "Whether a simple method would do as well: these were left out."
+
+
+@note
+def absent_classes(classes: Sequence[str]) -> str:
+    return f"The outcome {listed(map(quoted, classes), last='or', most=8)}: no case has it."
 
 
 @note

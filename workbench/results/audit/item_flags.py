@@ -9,7 +9,8 @@ import pandas as pd
 from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import columns_read
 from workbench.domain.message import Message, Severity
-from workbench.intake.duplicate_rows import by_content, copied_rows, row_hashes
+from workbench.intake.duplicate_rows import by_content, row_hashes
+from workbench.intake.row_matches import find_matches
 from workbench.results.audit import row_matching
 from workbench.results.audit.audited_items import AuditedItems
 from workbench.results.audit.messages import items as messages
@@ -95,7 +96,7 @@ def duplicates(subject: AuditedItems) -> Iterator[Flag]:
         yield Flag(messages.no_duplicates())
         return
     worded = bool(content) or setup.traits.language
-    if not worded and copied_rows(cases) < _FEW_COPIES * len(cases):
+    if not worded and find_matches(cases, None).copies.count < _FEW_COPIES * len(cases):
         message = messages.same_few_inputs(int(twins.sum()), len(cases))
         yield Flag(message, np.flatnonzero(twins), "with the same inputs as another")
         return

@@ -97,3 +97,23 @@ def limit_cannot_fail(frequency: float, ratio: float | None, slope: float | None
         f"With an outcome as rare as {shown(frequency, 'share')}, even useless chances keep to this limit. "
         f"Here {' and '.join(figures)}, where 1 is ideal. Limit O:E and the slope to 0.8 to 1.25 instead."
     )
+
+
+@caution
+def class_not_tested(name: str) -> str:
+    return f"No {quoted(name)} case was tested."
+
+
+@caution
+def one_outcome_has_no_baseline() -> str:
+    return "Only one outcome occurs in these cases, so the simple methods say nothing."
+
+
+@caution
+def skips_hard_cases(count: int) -> str:
+    return f"It is met only without the {count:,} unanswered cases, which are among the hardest."
+
+
+@caution
+def reads_what_comes_later(column: str) -> str:
+    return f"The model reads {quoted(column)}, which will not be known when it is used."

@@ -10,6 +10,7 @@ from workbench.results.criteria.unrated_cases import unrated
 from workbench.results.groups.membership import membership
 from workbench.results.measures import Measure
 from workbench.results.performance.calibration import clearly_unsound, rarer_outcome
+from workbench.results.questions.known_beforehand import known_afterwards
 from workbench.results.scored_set import ScoredSet
 from workbench.results.stress import robustness
 from workbench.results.stress.messages import changes_not_read
@@ -25,6 +26,10 @@ _MOST_LEFT_OUT_OF_A_GROUP = 0.05
 def untested(scored_set: ScoredSet, at: CaseSet, name: str, measure: Measure) -> Message:
     if scored_set.scored(name) is None or not measure.of_cases:
         return NO_MESSAGE
+    study = scored_set.clean.evaluation
+    read = facts.inputs if (facts := study.run.facts.get(name)) else ()
+    if later := [column for column in known_afterwards(study.setup) if column in read]:
+        return messages.reads_what_comes_later(later[0])
     if at.strength and (reason := robustness.untested(scored_set, name)):
         scenario = scored_set.clean.evaluation.setup.scenario(at.scenario)
         # A model that never reads a sensitive column passes the test of changing it.

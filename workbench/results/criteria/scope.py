@@ -68,6 +68,8 @@ def rivals_of(evaluation: Evaluation, criterion: Criterion, measure: Measure) ->
         if found := [who for who in evaluation.models if evaluation.setup.model(who.name).current]:
             return found
         raise Untestable(messages.no_current_model())
+    if evaluation.task.one_outcome:
+        raise Untestable(messages.one_outcome_has_no_baseline())
     figures = {who: measure.estimate(evaluation.supplied, who.name) for who in evaluation.baselines}
     if found := [who for who, each in figures.items() if each.defined or question_in(each.note)]:
         return found

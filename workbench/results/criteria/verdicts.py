@@ -17,15 +17,18 @@ from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.open_question import question_in
 from workbench.domain.run import CaseSet
 from workbench.domain.small_groups import POOL
+from workbench.results.absent_classes import absent_classes
 from workbench.results.criteria import messages
 from workbench.results.criteria.obstacles import cannot_fail, left_out, untested
 from workbench.results.criteria.scope import (
     Untestable,
+    by_class,
     columns_of,
     groups_of,
     rivals_of,
     sets_of,
 )
+from workbench.results.criteria.skipped_cases import met_by_skipping
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.groups.membership import BLANKS
 from workbench.results.groups.messages import only_those_selected, rests_on_small_group
@@ -147,6 +150,9 @@ def _figures(
     if not (columns := columns_of(scored_set, criterion, measure)):
         yield from [look(measure.estimate(scored_set, name))] if criterion.form == "level" else leads(ALL)
     for column in columns:
+        if criterion.group is None and by_class(criterion, scored_set.evaluation.setup):
+            for absent in absent_classes(scored_set):
+                yield look(Estimate.undefined(messages.class_not_tested(absent)), column, absent)
         groups = groups_of(scored_set, criterion, column)
         if criterion.group is None and (waiting := scored_set.evaluation.withheld(BLANKS, [name], [column])):
             # Whatever the answer, a group that fails still fails.
@@ -227,7 +233,7 @@ def _looks(
         looks = len({(look.column, "" if joint else look.group) for look in found})
         swept = evaluation.setup.scenario(at.scenario) is not None
         stressed = not swept or bool(at.strength and not obstacle.has(nothing_changed, changes_not_read))
-        size = max(measure.estimate(scored_set, name).n, 1) if measure.rated else scored_set.size
+        size = max(measure.estimate(scored_set, name).n, 1) if measure.rated else scored_set.count
         codes = scored_set.evaluation.cases.units
         units = None if codes is None or measure.rated else int(np.count_nonzero(np.bincount(codes)))
         for look in found:
@@ -243,6 +249,10 @@ def _looks(
             tied = look.versus and look.estimate.value == 0 and criterion.limit >= 0 and not decided.why
             if tied and one_answer_only(scored_set, name, evaluation.task.metrics.get(measure.rests_on)):
                 decided = replace(decided, verdict="not met", more_cases=None)
+            if decided.verdict == "met" and (
+                blocked := met_by_skipping(scored_set, name, criterion, look.column, look.group, look.versus)
+            ):
+                decided = replace(decided, verdict="not enough evidence", why=blocked)
             untestable = decided.why and (blocked or not _lacks_cases(decided, scored_set, name, measure))
             yield replace(decided, untestable=bool(untestable), stressed=stressed)
 

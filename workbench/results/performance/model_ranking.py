@@ -1,15 +1,19 @@
 """Which of two does better, and whether by more than chance."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from workbench.domain.estimate import Estimate
 from workbench.results.evaluation import ModelEntry
 from workbench.results.scored_set import ScoredSet
 from workbench.tasks.metrics import Metric
-from workbench.tasks.scored import ALL, Rows
+from workbench.tasks.scored import ALL, Rows, within
 
 ALPHA = 0.05
 _FEWEST_ALIKE = 30
+FEW_UNANSWERED = 0.01
 _ROUNDING = 1e-5
 
 
@@ -48,10 +52,38 @@ def never_ahead(difference: Estimate) -> bool:
     return clear(difference) < 0 or difference.low == difference.high == 0
 
 
+def _answered(scored_set: ScoredSet, names: Sequence[str], metric: Metric) -> dict[str, np.ndarray]:
+    """The cases behind each one's figure. Empty where an unanswered case counts against it."""
+    if metric.counts_failures or not metric.needs:
+        return {}
+    found = {name: scored_set.scored(name) for name in names}
+    return {name: each.usable for name, each in found.items() if each and not metric.lacking(each)}
+
+
+def shared_rows(scored_set: ScoredSet, names: Sequence[str], metric: Metric, rows: Rows = ALL) -> Rows:
+    """Those of `rows` on which all of them can be measured."""
+    first, *others = list(_answered(scored_set, names, metric).values()) or [None]
+    if first is None or all(np.array_equal(first, each) for each in others):
+        return rows
+    return within(rows, np.logical_and.reduce([first, *others]))
+
+
+def abstainers(scored_set: ScoredSet, names: Sequence[str], metric: Metric) -> list[str]:
+    """Those that leave out more than a few of the cases which the others answer."""
+    answered = _answered(scored_set, names, metric)
+    least = (1 - FEW_UNANSWERED) * np.logical_or.reduce(list(answered.values())).sum()
+    return [name for name, each in answered.items() if each.sum() < least]
+
+
 def ranked(
     scored_set: ScoredSet, model_entries: list[ModelEntry], rows: Rows = ALL
 ) -> list[tuple[ModelEntry, float]]:
-    """Those with a main measure, best first."""
-    main = scored_set.main
-    values = [(each, scored_set.estimate(each.name, main, rows).value) for each in model_entries]
-    return sorted(((each, v) for each, v in values if v is not None), key=lambda pair: -main.better * pair[1])
+    """Those with a main measure, best first on the same cases. Any that answer only some come last."""
+    main, order = scored_set.main, []
+    partial = abstainers(scored_set, [each.name for each in model_entries], main)
+    for last in (False, True):
+        entries = [each for each in model_entries if (each.name in partial) == last]
+        shared = shared_rows(scored_set, [each.name for each in entries], main, rows)
+        values = ((each, scored_set.estimate(each.name, main, shared).value) for each in entries)
+        order += sorted(((each, v) for each, v in values if v is not None), key=lambda p: -main.better * p[1])
+    return order

@@ -8,7 +8,7 @@ from workbench.domain.estimate import Estimate
 from workbench.domain.number_format import Unit, shown, shown_p
 from workbench.results.evaluation import ModelEntry
 from workbench.results.performance import calibration, messages
-from workbench.results.scored_set import NoResult, ScoredSet
+from workbench.results.scored_set import ScoredSet
 from workbench.results.tables import Cell, Grid, cell
 from workbench.tasks.risk_metrics import INTERCEPT, OBSERVED_EXPECTED, SLOPE
 from workbench.tasks.scored import ALL, Rows
@@ -64,28 +64,23 @@ def pairs_grid(scored_set: ScoredSet, rows: Rows = ALL) -> Grid:
 def accounting_grid(scored_set: ScoredSet) -> Grid:
     """For each model, how many rows were used and why the others were not."""
     present = np.ones(scored_set.size, dtype=bool) if scored_set.weights is None else scored_set.weights > 0
-    size, unknown = (
-        int(present.sum()),
-        int((present & ~scored_set.evaluation.task.known[scored_set.rows]).sum()),
-    )
-    judged = scored_set.evaluation.setup.outcome is not None
+    evaluation, size = scored_set.evaluation, int(present.sum())
+    judged, gone = evaluation.setup.outcome is not None, {}
+    matches = evaluation.cases.matches
+    for title, found in (("Trained on", matches.trained_on), ("Copies", matches.copies)):
+        out = np.isin(np.arange(len(evaluation.cases))[scored_set.rows], found.left_out.rows) & present
+        gone |= {title: int(out.sum())} if out.any() else {}
+        present = present & ~out
+    if judged:
+        gone["No true outcome"] = int((present & ~evaluation.task.known[scored_set.rows]).sum())
     lines = []
-    for who in scored_set.evaluation.models:
-        result = scored_set.result(who.name)
-        used = (
-            0 if isinstance(result, NoResult) else int((result.usable if judged else result.answered).sum())
-        )
-        counts = (size, unknown, size - unknown - used, used) if judged else (size, size - used, used)
+    for who in evaluation.models:
+        scored = scored_set.scored(who.name)
+        used = int((scored.usable if judged else scored.decided).sum()) if scored else 0
+        counts = (size, *gone.values(), size - sum(gone.values()) - used, used)
         lines.append((Cell(who.title), *(Cell(f"{count:,}") for count in counts)))
     return Grid(
-        (
-            "Model",
-            "Rows",
-            *["No true outcome"] * judged,
-            "Model gave no answer",
-            "Answered" + " and used" * judged,
-        ),
-        tuple(lines),
+        ("Model", "Rows", *gone, "Model gave no answer", "Answered" + " and used" * judged), tuple(lines)
     )
 
 

@@ -9,6 +9,8 @@ from workbench.results.questions import (
     blank_outcomes,
     confidence_or_chance,
     groups,
+    known_beforehand,
+    matching_rows,
     missing_codes,
     model_answers,
     model_inputs,
@@ -34,7 +36,9 @@ ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
     model_inputs.about_inputs,
     model_answers.about_answers,
     ordered_classes.in_answers,
+    matching_rows.questions,
     groups.favourable_decision,
+    known_beforehand.questions,
 )
 """These are given the evaluation with nothing withheld."""
 

@@ -9,7 +9,7 @@ from workbench.results.messages import no_decisions
 from workbench.results.scored_set import NoResult, ScoredSet
 from workbench.results.stress import messages
 from workbench.tasks.metrics import Metric
-from workbench.tasks.scored import ALL, Rows, Scored, once
+from workbench.tasks.scored import ALL, Rows, Scored, once, within
 from workbench.tasks.task import ROUNDING
 
 NOT_READ = messages.changes_not_read()
@@ -45,7 +45,8 @@ def _changed_share(scored_set: ScoredSet, name: str, scored: Scored) -> Estimate
             n=scored_set.size,
             note=messages.share_of_mix(),
         )
-    return proportions.share(scored_set.changed_for(name), scored.design)
+    rows = within(ALL, scored.present)
+    return proportions.share(scored_set.changed_for(name)[rows], scored.design.take(rows))
 
 
 def untested(scored_set: ScoredSet, name: str) -> Message:
@@ -99,6 +100,7 @@ def _flip_rate(scored_set: ScoredSet, name: str, after: Scored, rows: Rows, at_r
     if after.answer is None or before.answer is None:
         return Estimate.undefined(after.lacks.get("answer") or no_decisions())
     task, strict = scored_set.evaluation.task, is_counterfactual(scored_set)
+    rows = within(rows, before.present)
     found = proportions.share(
         task.flips(before.answer, after.answer, any_move=strict)[rows], after.design.take(rows)
     )
@@ -116,7 +118,8 @@ def moves(scored_set: ScoredSet, name: str) -> tuple[str, np.ndarray] | None:
     for word, field in (("prediction", "answer"),) if task.numeric else (("chance",) * 2, ("score",) * 2):
         old, new = getattr(before, field), getattr(after, field)
         if old is not None and new is not None:
-            return word, np.where(np.abs(new - old) <= ROUNDING * np.nanmax(np.abs(old)), 0.0, new - old)
+            moved = np.where(np.abs(new - old) <= ROUNDING * np.nanmax(np.abs(old)), 0.0, new - old)
+            return word, np.where(before.present, moved, np.nan)
     return None
 
 

@@ -87,7 +87,8 @@ def _importance(
         return ColumnImportance(
             column, loss, Estimate.undefined(before.lacks.get("answer") or no_decisions())
         )
-    flips = evaluation.task.flips(before.answer, after.answer)
+    rows = np.flatnonzero(before.present)
+    flips = evaluation.task.flips(before.answer, after.answer)[rows]
     if loss.value == 0 and not flips.any():
         loss = replace(loss, note=loss.note or messages.no_answer_changed())
-    return ColumnImportance(column, loss, share(flips, before.design))
+    return ColumnImportance(column, loss, share(flips, before.design.take(rows)))

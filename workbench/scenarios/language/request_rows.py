@@ -55,9 +55,11 @@ def as_frame(rows: Iterable[Row]) -> pd.DataFrame:
 
 
 def sampled(cases: Cases, most: int, among: np.ndarray) -> list[int]:
-    """A random sample in file order, with one case from each unit."""
+    """A random sample in file order, with one case from each unit and no copies."""
     order = np.argsort(Draws(cases.keys, f"probe {cases.setup.seed}").uniform())
     order = order[among[order]]
+    asked = [name for name in cases.setup.named("input", "context", "outcome") if name in cases.frame]
+    order = order[~cases.frame[asked].iloc[order].duplicated().to_numpy()] if asked else order
     if cases.units is not None:
         order = order[~pd.Series(cases.units[order]).duplicated().to_numpy()]
     return sorted(order[:most].tolist())

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from workbench.domain.cases import as_floats
 from workbench.domain.errors import InputError, Question
 from workbench.domain.finding import Finding
 from workbench.domain.language.prompts import columns_read, prompt_columns
@@ -11,6 +12,7 @@ from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.setup import Setup
 from workbench.domain.wording import amount, listed, quoted, shortened
 from workbench.findings.limitations import about_cases
+from workbench.intake.row_matches import find_matches
 from workbench.storage.tables import load_thumbnails
 from workbench.tasks import task_for
 from workbench.tasks.messages import open_answers
@@ -41,6 +43,9 @@ def overview(study: Study, setup: Setup) -> Overview:
     cases = study.cases(setup)
     assert setup.cases
     basics = setup, cases.frame, cases.frame.isna().sum().to_dict(), load_thumbnails(study.file, setup.cases)
+    if not setup.review.reduced_from:
+        training = setup.training and cases.in_table(setup.training, study.frame(setup.training)).frame
+        cases = cases.with_matches(find_matches(cases, training))
     try:
         task = task_for(cases)
     except InputError as error:
@@ -63,7 +68,7 @@ def overview(study: Study, setup: Setup) -> Overview:
         text += f" {open_answers()}" * task.open_ended
         return Overview(*basics, outcomes=text, findings=findings)
     if task.numeric:
-        known = task.truth[task.known]
+        known = as_floats(cases.frame[setup.outcome].dropna())
         text = (
             f"The outcome runs from {amount(known.min())} to {amount(known.max())}, "
             f"and averages {amount(known.mean())}."

@@ -1,4 +1,4 @@
-"""Checks of the test itself: columns that give away the outcome, and rows that are repeated."""
+"""Checks of the test itself: columns that give away the outcome, and classes that it lacks."""
 
 from collections.abc import Iterator
 
@@ -6,17 +6,16 @@ from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.setup import Column, Setup
-from workbench.intake import column_guesses, duplicate_rows, leakage
+from workbench.intake import column_guesses, leakage
 from workbench.intake.messages import screening as messages
 from workbench.tasks import task_for
+from workbench.workspace.cases.other_classes import with_other_classes
 from workbench.workspace.study import Study
-
-_SLIGHT = 0.005
-_COPIES_DESPITE_IDS = 0.05
 
 
 def screened(study: Study, setup: Setup) -> Setup:
     """Suspect columns are withheld until the user restores them."""
+    setup = with_other_classes(study, setup)
     cases = study.cases(setup)
     suspects = dict(_restating(cases))
     try:
@@ -32,12 +31,7 @@ def screened(study: Study, setup: Setup) -> Setup:
             return column.but(caution=caution)
         return column.but(caution=caution, role="withheld" if withhold else "input")
 
-    setup = setup.but(columns=tuple(map(judged, setup.columns)))
-    found = list(_repeats(study, study.cases(setup)))
-    return setup.but(
-        cautions=tuple(each for each in found if each.fields["serious"]),
-        remarks=tuple(each.with_severity("note") for each in found if not each.fields["serious"]),
-    )
+    return setup.but(columns=tuple(map(judged, setup.columns)))
 
 
 def _candidates(setup: Setup) -> list[str]:
@@ -59,15 +53,3 @@ def _restating(cases: Cases) -> Iterator[tuple[str, tuple[Message, bool]]]:
             if leakage.restates(cases.frame[name], cases.frame[score]):
                 related = bool(column_guesses.words(name) & column_guesses.words(score))
                 yield name, (messages.restates_score(name, score), related)
-
-
-def _repeats(study: Study, cases: Cases) -> Iterator[Message]:
-    setup, total = cases.setup, len(cases)
-    # Where ids vouch for the rows, only wholesale copying casts doubt on them.
-    named = setup.only("id") or setup.only("unit")
-    if (copied := duplicate_rows.copied_rows(cases)) > (_COPIES_DESPITE_IDS * total if named else 0):
-        yield messages.repeated_rows(copied, total, named, serious=copied >= _SLIGHT * total)
-    if setup.training and (
-        seen := int(duplicate_rows.overlap(cases, study.frame(setup.training)).in_cases.sum())
-    ):
-        yield messages.cases_in_training(seen, total, serious=seen >= _SLIGHT * total)

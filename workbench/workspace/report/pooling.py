@@ -36,7 +36,7 @@ def has_small_groups(study: Study, evaluation: Evaluation) -> bool:
     named = (c.name for c in setup.columns if c.kind == "category" and c.role in ("input", "context"))
     crossed = map(evaluation.supplied.groups, combinations(setup.groups, 2))
     return any(small_groups(cases, name).any() for name in (*setup.groups, *named)) or any(
-        too_few(each.codes, len(each.names), cases.units).any() for each in crossed
+        too_few(each, cases.units).any() for each in crossed
     )
 
 

@@ -165,6 +165,8 @@ class CaseTable:
         main = self.scored_set.clean.evaluation.main
         if main.name in scored.extra and np.isfinite(rating := scored.extra[main.name][position]):
             text = f"[{shown(float(rating), main.unit)}] {text}"
+        if self.scored_set.evaluation.cases.counted is not None and not scored.present[position]:
+            return f"{text} (not counted)", False
         if mistakes is None or self._task.numeric or not scored.known[position]:
             return text, False
         return f"{'✕' if mistakes[position] else '✓'} {text}", bool(mistakes[position])

@@ -31,6 +31,7 @@ from workbench.scenarios import templates
 from workbench.tasks.label_matching import NO_OUTCOME
 from workbench.workspace.cases import edit_cases, edit_groups, edit_prompt
 from workbench.workspace.cases.edit_assumptions import task_or_question
+from workbench.workspace.cases.other_classes import other_classes
 from workbench.workspace.cases.screening import screened
 from workbench.workspace.criteria import edit_criteria
 from workbench.workspace.models import edit_models, rules_of_thumb, saved_outputs
@@ -170,7 +171,9 @@ def fill(study: Study, table: Table, request: Request) -> None:
             name, setup.model(name).but(columns=tuple(setup.column(each).name for each in given))
         )
     if request.training:
-        setup = edit_cases.with_training(study, screened(study, setup), request.training)
+        setup = edit_cases.with_training(
+            study, screened(study, setup).but(other_classes=setup.other_classes), request.training
+        )
     setup = setup.but(
         baselines=request.baselines,
         main_measure=request.main_measure,
@@ -194,6 +197,9 @@ def _likely_task(cases: Cases, request: Request) -> TaskTraits:
         return CHOICE
     if task.language:
         return task
+    if task.positive_class and not request.thresholds:
+        named = len(cases.classes.names) + len(cases.setup.other_classes)
+        task = MULTICLASS if max([named, *map(len, request.probabilities)]) > 2 else task
     replies = [frame[name] for name in request.predictions if name in frame.columns]
     prompted = bool(request.input) or any(
         c.role == "input" and (c.kind == "text" or (c.kind == "category" and PROMPT_NAME.search(c.name)))
@@ -217,6 +223,8 @@ def _with_outcome(study: Study, setup: Setup, request: Request) -> Setup:
     if request.outcome is None:
         raise InputError(messages.no_outcome([column.name for column in setup.columns]))
     setup = edit_cases.with_outcome(study, setup, request.outcome)
+    training = request.training.frame if request.training else None
+    setup = setup.but(other_classes=other_classes(study, setup, training, request.probabilities))
     task = request.task or _likely_task(study.cases(setup), request).name
     traits = traits_of(task)
     if task not in (known := list(TASK_TRAITS)):

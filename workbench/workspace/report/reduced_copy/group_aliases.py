@@ -42,7 +42,7 @@ class GroupAliases:
             small, public = dict[str, str](), set(typed)
             for cases in (each for each in tables if column in each.frame.columns):
                 labels = cases.groups(column)
-                rare = stand_ins(labels.codes, labels.names, people(cases, [column]))
+                rare = stand_ins(labels, people(cases, [column]))
                 small |= rare
                 unknown = blanks(cases, column)
                 public |= {

@@ -16,6 +16,7 @@ from workbench.domain.message import Message
 from workbench.domain.rating.judges import Judge
 from workbench.domain.rating.panel import Panel, Rater, Rating
 from workbench.domain.review_settings import ReviewSettings
+from workbench.domain.row_matches import RowMatches
 from workbench.domain.run import Run
 from workbench.domain.selection import InGroups, Selection
 from workbench.domain.setup import ModelFacts, ModelSpec, Scenario, Setup, TableRef
@@ -133,7 +134,7 @@ def reduced_setup(contents: Contents, tables: dict[TableRef, TableRef]) -> Setup
         probes.append(probe.asking.but(title=probe.title, overlap=overlap))
     return _only(
         setup,
-        "title question origin synthetic remarks task task_settings positive favourable main_measure "
+        "title question origin synthetic other_classes task task_settings positive favourable main_measure "
         "impact_limit baselines seed",
         assumptions=assumptions.left_to_apply(setup, contents.whole),
         cases=cases,
@@ -150,7 +151,7 @@ def reduced_setup(contents: Contents, tables: dict[TableRef, TableRef]) -> Setup
     )
 
 
-def reduced_run(run: Run, setup: Setup) -> Run:
+def reduced_run(run: Run, setup: Setup, matches: dict[str, RowMatches]) -> Run:
     return _only(
         run,
         "finished sets steps unreachable doubts costs shuffles versions",
@@ -159,6 +160,7 @@ def reduced_run(run: Run, setup: Setup) -> Run:
             name: _facts(each.but(notes=()) if name == RULE else each) for name, each in run.facts.items()
         },
         setup=setup,
+        matches=matches,
         entries=tuple(_only(each, "model case_set answers attack failed reason") for each in run.entries),
     )
 

@@ -75,7 +75,8 @@ def _fill(file: StudyFile, contents: Contents, check: Check) -> GroupAliases:
         file.append(key, 0, table.replace_schema_metadata())
     reduced = settings.reduced_setup(contents, tables)
     reduced = reduced.but(columns=tuple(map(aliases.in_column, reduced.columns)))
-    file.save(settings.reduced_run(evaluation.run, reduced), setup=reduced)
+    matches = {tables[table].fingerprint: found for table, found in evaluation.all_matches.items()}
+    file.save(settings.reduced_run(evaluation.run, reduced, matches), setup=reduced)
     if contents.panel:
         panel, ratings = settings.reduced_panel(contents.panel, reduced)
         file.save_panel(panel.id, panel, ratings)

@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 from workbench import baselines
 from workbench.domain.rating.panel import METRIC
+from workbench.results.absent_classes import absent_classes
 from workbench.results.evaluation import Evaluation
 from workbench.results.groups.membership import FEWEST_IN_REFERENCE, blanks
 from workbench.results.performance.impact_ratio import impact
@@ -59,7 +60,7 @@ class MethodChange:
 def _has_minor_group(figure: Figure, evaluation: Evaluation) -> bool:
     scored_set = evaluation.sheet_under((figure.scenario, figure.strength))
     rates = impact(scored_set, figure.model, figure.group_by).rates
-    return any(each.n < FEWEST_IN_REFERENCE for each in rates) or bool(
+    return any(0 < each.n < FEWEST_IN_REFERENCE for each in rates) or bool(
         blanks(evaluation.cases, figure.group_by).any()
     )
 
@@ -194,5 +195,28 @@ METHOD_CHANGES: list[MethodChange] = [
         touches=VALUE | COUNT | INTERVAL | VERDICT | ROW,
         studies=lambda evaluation: bool(evaluation.questions),
         figures=_waits,
+    ),
+    MethodChange(
+        why="Copies of a case now count once, and cases in the training file are left out.",
+        touches=VALUE | COUNT | INTERVAL | VERDICT | ROW,
+        studies=lambda evaluation: any(
+            each.copies.count or each.trained_on.count for each in evaluation.all_matches.values()
+        ),
+    ),
+    MethodChange(
+        why="With only one outcome, nothing is compared with the simple methods.",
+        touches=ROW | VERDICT,
+        studies=lambda evaluation: evaluation.task.one_outcome,
+    ),
+    MethodChange(
+        why="A criterion on each class is no longer met while a class has no case.",
+        touches=ROW,
+        figures=lambda figure, evaluation: figure.group in absent_classes(evaluation.supplied),
+    ),
+    MethodChange(
+        why="Comparisons with the simple methods wait for whether a column is known beforehand.",
+        touches=VALUE | COUNT | INTERVAL,
+        studies=lambda evaluation: any(each.withholds.baselines for each in evaluation.questions),
+        figures=lambda figure, evaluation: bool(evaluation.withheld(None, [figure.model, figure.versus])),
     ),
 ]

@@ -1,0 +1,243 @@
+"""Finding the copies among the cases, and the cases that stand in the training file."""
+
+import numpy as np
+import pandas as pd
+
+from workbench.domain.cases import Cases, as_floats
+from workbench.domain.row_matches import Matched, RowMatches, RowSet
+from workbench.intake import chance_matches
+from workbench.intake.chance_matches import Reading
+from workbench.intake.column_guesses import words
+from workbench.intake.duplicate_rows import by_content
+from workbench.intake.row_codes import any_equal, column_codes, combined, first_rows
+
+_NUMBERING = {"id", "no", "nr", "num", "number", "ref", "key", "row", "record", "case", "mrn", "serial"}
+_FEWEST_DISTINCT = 20
+_SENTENCE = 20
+"""Characters. Different people may well write the same shorter text."""
+_FEW, _SOME = 0.01, 0.05
+_MOST_OVER = 4
+
+
+def find_matches(cases: Cases, training: pd.DataFrame | None) -> RowMatches:
+    inputs = _inputs(cases)
+    trained_on = Matched() if training is None else _trained_on(cases, inputs, training)
+    copies = _copies(cases, inputs)
+    if cases.units is None and copies.count <= _FEW * len(cases):
+        copies = _copies_but_for_dates(cases, inputs) or copies
+    return RowMatches(copies=copies, trained_on=trained_on)
+
+
+def _copies_but_for_dates(cases: Cases, inputs: list[str]) -> Matched | None:
+    """Only the user knows whether a date is that of the case, or of loading it once more."""
+    undated = [name for name in inputs if cases.setup.column(name).kind != "date"]
+    found = _copies(cases, undated) if 0 < len(undated) < len(inputs) else Matched()
+    return found.but(by_chance=0) if found.by_chance is None and found.count > _SOME * len(cases) else None
+
+
+def _numbers_rows(name: str, values: pd.Series) -> bool:
+    """An id that nobody has called one, which would hide every copy."""
+    if not pd.api.types.is_integer_dtype(values) or len(values) < _FEWEST_DISTINCT or not values.is_unique:
+        return False
+    return bool(words(name) & _NUMBERING) or int(values.max()) - int(values.min()) < 2 * len(values)
+
+
+def _inputs(cases: Cases) -> list[str]:
+    setup = cases.setup
+    named = dict.fromkeys((*setup.named("input", "withheld", "context"), *setup.groups))
+    described = [name for name in named if setup.column(name).role not in ("answers", "id", "unit")]
+    kept = [name for name in described if not _numbers_rows(name, cases.frame[name])]
+    return kept if set(kept) - set(setup.groups) else described
+
+
+def _worded(cases: Cases, inputs: list[str], rows: np.ndarray) -> Reading | None:
+    """Equal images, prompts and sentences are never put down to chance. None where the rows have none."""
+    setup, found = cases.setup, None
+    for name in inputs:
+        kind, values = setup.column(name).kind, cases.frame[name]
+        if kind == "image" and values.iloc[rows].notna().mean() > 0.5:
+            return "real"
+        # Texts that are repeated often enough are read as categories.
+        alone = set(inputs) - set(setup.groups) == {name} and values.nunique() >= _FEWEST_DISTINCT
+        if kind == "text" or (kind == "category" and (alone or setup.traits.language)):
+            length = values.iloc[rows].astype("str").str.len().fillna(0).median()
+            if length >= _SENTENCE or (length and setup.traits.language and (alone or kind == "text")):
+                return "real"
+            if length and kind == "text":
+                found = "unsure"
+    return "unsure" if found else None
+
+
+def _described(cases: Cases, inputs: list[str]) -> np.ndarray:
+    """Off for rows that hold only blanks and zeros, which many different cases do."""
+    found = np.zeros(len(cases), dtype=bool)
+    for name in inputs:
+        values = cases.frame[name]
+        found |= (values.notna() & (values != 0)).to_numpy(dtype=bool, na_value=False)
+    return found
+
+
+def _varies(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """For each row, whether the rows with its code differ in `values`."""
+    return np.bincount(codes, values != values[first_rows(codes)][codes])[codes] > 0
+
+
+def _outcome_is_free(asked: np.ndarray, outcome: np.ndarray) -> bool:
+    """Whether equal inputs come with any outcome, as in the many sales of one product.
+
+    It goes by the less common outcomes, since rows agree on the commonest by nature.
+    """
+    telling = (np.bincount(asked)[asked] > 1) & (outcome != np.bincount(outcome).argmax())
+    return bool(telling.sum() >= 3 and _varies(outcome, asked)[telling].mean() > 0.5)
+
+
+def _place_among(codes: np.ndarray) -> np.ndarray:
+    return pd.Series(codes).groupby(codes).cumcount().to_numpy()
+
+
+def _repeats(codes: np.ndarray) -> int:
+    return len(codes) - int(np.count_nonzero(np.bincount(codes)))
+
+
+def _with_twin(codes: np.ndarray) -> int:
+    return int((np.bincount(codes)[codes] > 1).sum())
+
+
+def _copies_within(units: np.ndarray, columns: list[np.ndarray]) -> np.ndarray:
+    """One person's visits may well be alike, so chance is what shuffling within each unit gives."""
+    units = combined([units])
+    rows = combined([units, *columns])
+    again = _place_among(rows) > 0
+    usual = _repeats(combined([units, chance_matches.all_shuffled(columns, units)]))
+    never_differ = again.sum() >= 0.98 * _repeats(units)
+    return again if never_differ or usual <= again.sum() / 2 else np.zeros(len(units), dtype=bool)
+
+
+def _copies(cases: Cases, inputs: list[str]) -> Matched:
+    setup, frame = cases.setup, by_content(cases.frame, cases.setup)
+    outcome, answers = list(setup.named("outcome")), list(setup.named("answers"))
+    if not (inputs or answers) or not any_equal([frame], inputs or answers):
+        return Matched()
+    codes = {name: column_codes([frame[name]]) for name in (*inputs, *outcome, *answers)}
+    dropped, open_rows = np.zeros(len(cases), dtype=bool), np.ones(len(cases), dtype=bool)
+    if inputs:
+        open_rows = _described(cases, inputs)
+    if cases.units is not None:
+        if inputs:
+            dropped = _copies_within(cases.units, list(codes.values())) & open_rows
+        # The other repeats within a unit count as one already.
+        open_rows &= _place_among(combined([cases.units, *(codes[name] for name in inputs or codes)])) == 0
+    rows = np.flatnonzero(open_rows)
+    found = _copies_among(cases, rows, inputs, {name: each[rows] for name, each in codes.items()})
+    if found.by_chance is not None and dropped.any():
+        found = Matched()  # What is plain must not wait for an answer.
+    dropped[found.left_out.rows] = True
+    return found.but(left_out=RowSet.of(np.flatnonzero(dropped)))
+
+
+def _copies_among(cases: Cases, rows: np.ndarray, inputs: list[str], codes: dict[str, np.ndarray]) -> Matched:
+    if len(rows) < 2:
+        return Matched()
+    setup, whole = cases.setup, combined(list(codes.values()))
+    times, outcome = np.bincount(whole), codes.get(setup.outcome or "", np.zeros(len(rows), dtype=np.int64))
+    numbers = [
+        as_floats(cases.frame[name])[rows]
+        for name in codes
+        if name != setup.outcome and pd.api.types.is_float_dtype(cases.frame[name])
+    ]
+    # With labels alone, rows agree by nature and nothing can be told from it.
+    if not inputs and not numbers:
+        return Matched()
+    if (each := chance_matches.times_over(times)) > 1:
+        # The whole table over again. What still matches after that is a matter of its own.
+        again = _place_among(whole) >= times[whole] // each
+        rest = _copies_among(cases, rows[~again], inputs, {name: c[~again] for name, c in codes.items()})
+        rest = rest.given(None)
+        left_out = RowSet.of(np.union1d(rows[again], rest.left_out.rows))
+        return rest.but(left_out=left_out, by_chance=None if inputs else 0)
+    verdict: Reading = "chance"
+    by_chance, worded, asked = 0.0, None, whole
+    if inputs:
+        asked = combined([codes[name] for name in inputs])
+        if not (tied := np.bincount(asked)[asked] > 1).any():
+            return Matched()
+        if (worded := _worded(cases, inputs, rows[tied])) == "real":
+            verdict = "real"
+        else:
+            verdict, by_chance = _reading_of_copies([*(codes[name] for name in inputs), outcome])
+    free, share = _outcome_is_free(asked, outcome), _repeats(whole) / len(cases)
+    if verdict == "real" and worded != "real":
+        short_texts = worded == "unsure" and len(inputs) == 1 and share > _SOME
+        verdict = "chance" if free else "unsure" if short_texts else verdict
+    if verdict == "chance" and share > _FEW and _too_regular(times, numbers, outcome):
+        verdict, by_chance = "unsure", 0.0
+    if verdict == "chance":
+        return Matched()
+    if verdict == "unsure":
+        return Matched(left_out=RowSet.of(rows[_place_among(whole) > 0]), by_chance=round(by_chance))
+    again, varied = _place_among(asked) > 0, _varies(whole, asked) | (free and worded == "real")
+    # The same values with another outcome describe different cases. The same words are one question.
+    linked = again & varied & (worded == "real" or ~_varies(outcome, asked))
+    linked &= linked.sum() > _FEW * len(cases)
+    return Matched(
+        left_out=RowSet.of(rows[again & ~varied]),
+        repeats=RowSet.of(rows[linked]),
+        repeated=RowSet.of(rows[first_rows(asked)[asked[linked]]]),
+    )
+
+
+def _too_regular(times: np.ndarray, numbers: list[np.ndarray], outcome: np.ndarray) -> bool:
+    """Signs of copying that show even where chance makes many matches."""
+    return chance_matches.heaped(times) or any(chance_matches.ties_agree(n, outcome) for n in numbers[:3])
+
+
+def _reading_of_copies(columns: list[np.ndarray]) -> tuple[Reading, float]:
+    """With the number of repeats that chance would give."""
+    codes = combined(columns)
+    size, found, first = len(codes), _repeats(codes), first_rows(codes)
+    if not found:
+        return "chance", 0.0
+    plain = _repeats(chance_matches.all_shuffled(columns))
+    twins = chance_matches.among_distinct([column[first] for column in columns], _with_twin)
+    # A row that has a twin by chance stands for all the rows that equal it.
+    by_chance = twins / len(first) * size / 2
+    return chance_matches.reading(found, by_chance, size, plain), max(by_chance, plain)
+
+
+def _trained_on(cases: Cases, inputs: list[str], training: pd.DataFrame) -> Matched:
+    setup, size = cases.setup, len(cases)
+    inputs = [name for name in inputs if name in training.columns]
+    names = [*inputs, *(name for name in setup.named("outcome") if name in training.columns)]
+    tables = [by_content(table, setup) for table in (cases.frame, training)]
+    if not inputs or not any_equal(tables, names):
+        return Matched()
+    columns = [column_codes([table[name] for table in tables]) for name in names]
+    codes = combined(columns)
+    ours, theirs = codes[:size], codes[size:]
+    in_training = np.bincount(theirs, minlength=codes.max() + 1)
+    seen = np.flatnonzero((in_training[ours] > 0) & _described(cases, inputs))
+    if not len(seen):
+        return Matched()
+    found = Matched(left_out=RowSet.of(seen))
+    if _worded(cases, inputs, seen) == "real":
+        return found
+
+    def in_both(mixed: np.ndarray) -> int:
+        return int((np.bincount(mixed[size:], minlength=mixed.max() + 1)[mixed[:size]] > 0).sum())
+
+    first = first_rows(codes)
+    twins = chance_matches.among_distinct([column[first] for column in columns], _with_twin)
+    by_chance = twins / len(first) * np.count_nonzero(in_training) / len(first) * size
+    plain = in_both(chance_matches.all_shuffled(columns))
+    free = len(names) > len(inputs) and _outcome_is_free(combined(columns[:-1]), columns[-1])
+    if not free and chance_matches.reading(len(seen), by_chance, size, plain) == "real":
+        return found
+    # A new case finds a twin in the training file as often as that file's own rows do, however the
+    # columns go together. Only copies within that file would raise the figure.
+    usual = min(
+        _with_twin(theirs) / len(theirs), 1 if free or plain > size / 2 else _MOST_OVER * by_chance / size
+    )
+    error = np.sqrt(max(usual * (1 - usual), 1 / size) * (1 / size + 2 / len(theirs)))
+    if len(seen) / size - usual <= max(4 * error, _FEW):
+        return Matched()
+    return found.but(by_chance=round(usual * size))

@@ -1,0 +1,20 @@
+"""The classes that exist, by the cases, the training file or any model, and that no counted case has."""
+
+from workbench.domain.labels import label_key
+from workbench.results.scored_set import ScoredSet
+from workbench.tasks.scored import Scored
+
+
+def absent_classes(scored_set: ScoredSet) -> list[str]:
+    study = scored_set.clean.evaluation
+    if not (study.setup.has_classes and scored_set.evaluation.task.classes):
+        return []
+    results = (study.supplied.ungated(who.name) for who in study.models)
+    of_models = (name for each in results if isinstance(each, Scored) for name in each.own_classes)
+    named = {label_key(name): name for name in (*of_models, *study.setup.other_classes)}
+    outcomes = scored_set.groups(str(study.setup.outcome))
+    tested = [name for name, count in zip(outcomes.names, outcomes.counts, strict=True) if count]
+    # By their keys, since another file, or the training file, may spell them differently.
+    own, keys = set(map(label_key, study.task.classes)), set(map(label_key, tested))
+    unseen = (name for key, name in named.items() if key not in own)
+    return [name for name in (*study.task.classes, *unseen) if label_key(name) not in keys]

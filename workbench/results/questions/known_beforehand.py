@@ -1,0 +1,94 @@
+"""Whether a column that nearly gives the outcome is known beforehand, as last month's value is."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.domain.cases import as_floats
+from workbench.domain.estimate import Estimate
+from workbench.domain.open_question import Choice, OpenQuestion, Withheld, flag
+from workbench.domain.setup import Setup
+from workbench.intake import leakage
+from workbench.intake.messages import screening as messages
+from workbench.results.evaluation import Evaluation
+from workbench.results.performance.model_ranking import clear, lead
+from workbench.tasks.scored import ALL, Scored
+
+AFTERWARDS = "no"
+
+
+def _key(column: str) -> str:
+    return f"known:{column}"
+
+
+def known_afterwards(setup: Setup) -> list[str]:
+    """The columns that, by the user's word, no model could be given in use."""
+    return [name for name in setup.named("withheld") if setup.assumptions.get(_key(name)) == AFTERWARDS]
+
+
+def _with_column(evaluation: Evaluation, column: str, like: Scored) -> Iterator[Scored]:
+    """Simple methods that are given the column. They stand in for baselines, which only a run can fit."""
+    task, cases = evaluation.task, evaluation.cases
+    like = replace(like, answered=like.present, sign=1, _memo={})
+    if task.numeric:
+        yield replace(like, answer=leakage.fitted_numbers(cases, column, task.truth), _memo={})
+        repeated = as_floats(cases.frame[column])
+        if not np.isnan(repeated[task.known]).any():
+            yield replace(like, answer=repeated, _memo={})
+        return
+    answer, share = leakage.fitted_classes(cases.frame[column], task.truth)
+    if task.traits.positive_class:
+        chance = np.where(answer == cases.classes.find(task.setup.positive), share, 1 - share)
+        like = replace(like, score=chance, chance=chance)
+    yield replace(like, answer=answer, _memo={})
+
+
+def _upset(evaluation: Evaluation, column: str) -> Estimate | None:
+    """The figure of a simple method with the column, if a model that wins without it would no longer."""
+    scored_set, main = evaluation.supplied, evaluation.main
+    rivals = [who.name for who in evaluation.baselines if scored_set.estimate(who.name, main).defined]
+    like = scored_set.scored(rivals[-1]) if rivals else None
+    if like is None:
+        return None
+    # A criterion may set a model against the baselines on a measure of its own.
+    named = (each.metric for each in evaluation.setup.review.standing if each.form == "baselines")
+    metrics = [main, *filter(None, map(evaluation.task.metrics.get, named))]
+    winners = [
+        (scored, metric)
+        for who in evaluation.models
+        for metric in metrics
+        if (scored := scored_set.scored(who.name))
+        and metric.paired
+        and all(clear(lead(scored_set, who.name, rival, ALL, metric)) > 0 for rival in rivals)
+    ]
+    simple = list(_with_column(evaluation, column, like)) if winners else []
+    upsets = [
+        main.estimate(each, ALL)
+        for each in simple
+        if any(clear(metric.compare(scored, each, ALL)) != metric.better for scored, metric in winners)
+    ]
+    return max(upsets, key=lambda found: main.better * (found.value or 0), default=None)
+
+
+def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    main = evaluation.main
+    for column in map(evaluation.setup.column, evaluation.setup.named("withheld")):
+        name = column.name
+        if column.caution.has(messages.leaks_outcome) and (found := _upset(evaluation, name)):
+            yield OpenQuestion(
+                _key(name),
+                messages.is_it_known_beforehand(name),
+                (
+                    Choice(
+                        "yes",
+                        "Known beforehand",
+                        messages.baselines_would_use(main.words.inline, found.value, main.unit),
+                        flag("keep", name),
+                        lambda setup, name=name: setup.with_column(name, role="input", chosen=True),  # type: ignore[misc]
+                    ),
+                    Choice(AFTERWARDS, "Only afterwards", messages.baselines_go_without()),
+                ),
+                Withheld(baselines=True),
+                column.caution,
+            )
