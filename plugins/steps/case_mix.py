@@ -31,9 +31,16 @@ def _counts(labels: pd.Series) -> dict[str, int]:
     return {str(label): int(count) for label, count in labels.value_counts(sort=False).items() if count}
 
 
-def _rarest(counts: Mapping[str, int]) -> str:
+def _totals(population: Population, labels: pd.Series) -> dict[str, float]:
+    """As `_counts`, by weight."""
+    codes, names = labels.factorize()
+    totals = np.bincount(codes + 1, population.counts, len(names) + 1)[1:]
+    return dict(zip(map(str, names), totals.tolist(), strict=True))
+
+
+def _rarest(counts: Mapping[str, int], totals: Mapping[str, float]) -> str:
     # A report names no group of under five.
-    return min(counts, key=lambda label: (label == _BLANK, counts[label] < 5, counts[label], label))
+    return min(counts, key=lambda label: (label == _BLANK, counts[label] < 5, totals[label], label))
 
 
 def _found(value: object, counts: Mapping[str, int], column: str) -> str:
@@ -56,11 +63,12 @@ class _Share(Shift):
     def weights(self, population: Population, settings: Mapping[str, Any], amount: float) -> np.ndarray:
         labels = self.labels(population, settings)
         known, chosen = labels.notna().to_numpy(), (labels == settings["value"]).to_numpy()
-        share = chosen.sum() / known.sum()
+        if not 0 < (share := population.counts[chosen].sum() / population.counts[known].sum()) < 1:
+            raise StepError(messages.no_weight_to_move())
         return np.select([chosen, known], [amount / share, (1 - amount) / (1 - share)], 1.0)
 
     def describe(self, population: Population, settings: Mapping[str, Any], amount: float) -> str:
-        counts, value = _counts(self.labels(population, settings)), settings["value"]
+        counts, value = _totals(population, self.labels(population, settings)), settings["value"]
         share = counts[value] / sum(counts.values())
         return f"“{value}” goes from {_percent(share)} to {_percent(amount)} of cases"
 
@@ -89,7 +97,9 @@ class GroupMix(_Share):
         if value is None:
             # A handful of cases cannot stand for most of a population.
             large = {label: n for label, n in counts.items() if n >= _ENOUGH and label != _BLANK}
-            value = _rarest(large if len(large) > 1 else counts)
+            value = _rarest(
+                large if len(large) > 1 else counts, _totals(population, population.labels(column))
+            )
         return {"column": column, "value": _found(value, counts, column)}
 
     def _guess(self, population: Population, value: object) -> str:
@@ -121,7 +131,8 @@ class BaseRate(_Share):
         if len(counts) < 2:
             raise StepError(messages.one_outcome())
         if (value := settings.get("value")) is None:
-            value = population.positive if population.positive in counts else _rarest(counts)
+            totals = _totals(population, self.labels(population, settings))
+            value = population.positive if population.positive in counts else _rarest(counts, totals)
         return {"value": _found(value, counts, population.outcome)}
 
 
@@ -133,12 +144,12 @@ def _badness(name: str) -> int:
 
 def bad_outcome(population: Population) -> str:
     """The one that is not favourable; failing that, the one that is named so; failing that, the rarer."""
-    counts = _counts(population.labels(population.outcome))
+    counts = _totals(population, population.labels(population.outcome))
     counts.pop(_BLANK, None)
     if len(counts) != 2:
         raise StepError(messages.one_outcome() if len(counts) < 2 else messages.not_two_outcomes())
 
-    def rank(label: str) -> tuple[bool, int, int, str]:
+    def rank(label: str) -> tuple[bool, int, float, str]:
         named = _badness(label) or _badness(population.outcome) * _YES_OR_NO.get(label.casefold(), 0)
         return label == population.favourable, -named, counts[label], label
 
@@ -163,7 +174,7 @@ class WorseOutcomes(BaseRate):
 
     def _share(self, population: Population, settings: Mapping[str, Any], amount: float) -> float:
         """The amount is the rise in its odds."""
-        counts = _counts(self.labels(population, settings))
+        counts = _totals(population, self.labels(population, settings))
         bad = counts[settings["value"]]
         return bad * (1 + amount) / (sum(counts.values()) + bad * amount)
 

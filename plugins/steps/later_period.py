@@ -39,9 +39,11 @@ def _varies(times: np.ndarray) -> bool:
     return len(times) > 1 and bool(times.min() < times.max())
 
 
-def _start(times: np.ndarray, amount: float) -> float | None:
+def _start(times: np.ndarray, weights: np.ndarray, amount: float) -> float | None:
     """The first time kept, or None for all. Cases of the same time stay or go together."""
-    distinct, counts = np.unique(times[np.isfinite(times)], return_counts=True)
+    known = np.isfinite(times)
+    distinct, places = np.unique(times[known], return_inverse=True)
+    counts = np.bincount(places, weights[known])
     place = np.abs((counts.cumsum() - counts) / counts.sum() - amount).argmin()
     return float(distinct[place]) if place else None
 
@@ -72,15 +74,16 @@ class LaterPeriod(Shift):
 
     def weights(self, population: Population, settings: Mapping[str, Any], amount: float) -> np.ndarray:
         times = _times(population, settings["column"])
-        start = _start(times, amount)
+        start = _start(times, population.counts, amount)
         return np.ones(len(times)) if start is None else (times >= start).astype(float)
 
     def describe(self, population: Population, settings: Mapping[str, Any], amount: float) -> str:
         column = settings["column"]
         times = _times(population, column)
-        if (start := _start(times, amount)) is None:
+        if (start := _start(times, population.counts, amount)) is None:
             return "Too little to leave out any case"
         shown = f"{start:.12g}"
         if population.kinds[column] == "date":
             shown = str(np.datetime64(round(start), "s")).removesuffix("T00:00:00").replace("T", " ")
-        return f"Only the latest {np.mean(times >= start):.0%} of cases, with {column} from {shown} on"
+        kept = np.average(times >= start, weights=population.counts)
+        return f"Only the latest {kept:.0%} of cases, with {column} from {shown} on"

@@ -24,19 +24,19 @@ def _percent(share: float) -> str:
     return f"{float(f'{round(share * 100, 9):.2g}'):.10g}%"
 
 
-def _sizes(values: pd.Series) -> np.ndarray:
-    """How many cases share each case's value; 0 for a blank."""
+def _sizes(values: pd.Series, counts: np.ndarray) -> np.ndarray:
+    """How many cases share each case's value, by weight; 0 for a blank."""
     codes, _ = values.factorize()
-    return np.append(np.bincount(codes[codes >= 0]), 0)[codes]
+    return np.append(np.bincount(codes[codes >= 0], counts[codes >= 0]), 0)[codes]
 
 
-def _evened(sizes: np.ndarray, ceiling: float = np.inf) -> np.ndarray:
+def _evened(sizes: np.ndarray, counts: np.ndarray, ceiling: float = np.inf) -> np.ndarray:
     """Weights with a mean of 1 that make all values equally common. Blanks keep their weight."""
     weights, known = np.ones(len(sizes)), sizes > 0
     if known.any():
         inverse = 1 / sizes[known]
-        inverse = np.minimum(inverse / inverse.mean(), ceiling)
-        weights[known] = inverse / inverse.mean()
+        inverse = np.minimum(inverse / np.average(inverse, weights=counts[known]), ceiling)
+        weights[known] = inverse / np.average(inverse, weights=counts[known])
     return weights
 
 
@@ -56,16 +56,22 @@ class RareClasses(Shift):
         return labels.mask(labels == "(blank)")
 
     def complete(self, population: Population, settings: Mapping[str, Any]) -> dict[str, Any]:
-        if not _uneven(_sizes(self._labels(population))):
+        if not _uneven(_sizes(self._labels(population), population.counts)):
             raise StepError(messages.no_rare_outcome())
         return {}
 
     def weights(self, population: Population, settings: Mapping[str, Any], amount: float) -> np.ndarray:
-        return 1 - amount + amount * _evened(_sizes(self._labels(population)))
+        return (
+            1
+            - amount
+            + amount * _evened(_sizes(self._labels(population), population.counts), population.counts)
+        )
 
     def describe(self, population: Population, settings: Mapping[str, Any], amount: float) -> str:
-        shares = self._labels(population).value_counts(normalize=True, sort=False)
-        shares = shares[shares > 0]
+        import pandas as pd
+
+        totals = pd.Series(population.counts).groupby(self._labels(population), observed=True).sum()
+        shares = totals[totals > 0] / totals.sum()
         before, after = shares.min(), (1 - amount) * shares.min() + amount / len(shares)
         return f"“{shares.idxmin()}”, the rarest, goes from {_percent(before)} to {_percent(after)} of cases"
 
@@ -88,7 +94,11 @@ class RareCategories(Shift):
     def _columns(self, population: Population, settings: Mapping[str, Any]) -> dict[str, np.ndarray]:
         chosen = settings.get("column")
         for names in (population.inputs, population.groups) if chosen is None else ([chosen],):
-            sizes = {n: _sizes(population.cases[n]) for n in names if population.kinds.get(n) == "category"}
+            sizes = {
+                n: _sizes(population.cases[n], population.counts)
+                for n in names
+                if population.kinds.get(n) == "category"
+            }
             if found := {name: each for name, each in sizes.items() if _uneven(each)}:
                 return found
         if chosen is None:
@@ -97,9 +107,11 @@ class RareCategories(Shift):
             raise StepError(messages.wrong_kind_of_column(chosen, "categories"))
         raise StepError(messages.no_rare_category(chosen))
 
-    def _weights(self, columns: dict[str, np.ndarray], amount: float) -> np.ndarray:
+    def _weights(self, columns: dict[str, np.ndarray], counts: np.ndarray, amount: float) -> np.ndarray:
         # The ceiling keeps a category with one case from deciding the result.
-        total = np.sum([_evened(sizes, max(5, len(sizes) / 200)) for sizes in columns.values()], axis=0)
+        total = np.sum(
+            [_evened(sizes, counts, max(5, len(sizes) / 200)) for sizes in columns.values()], axis=0
+        )
         return 1 - amount + amount * total / len(columns)
 
     def complete(self, population: Population, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -107,14 +119,15 @@ class RareCategories(Shift):
         return {"column": settings.get("column")}
 
     def weights(self, population: Population, settings: Mapping[str, Any], amount: float) -> np.ndarray:
-        return self._weights(self._columns(population, settings), amount)
+        return self._weights(self._columns(population, settings), population.counts, amount)
 
     def describe(self, population: Population, settings: Mapping[str, Any], amount: float) -> str:
         columns = self._columns(population, settings)
-        weights = self._weights(columns, amount)
-        rare = {name: _evened(sizes) > 1 + 1e-9 for name, sizes in columns.items()}
-        name = max(rare, key=lambda name: round(weights @ rare[name] - rare[name].sum(), 6))
-        before, after = _percent(rare[name].mean()), _percent(np.average(rare[name], weights=weights))
+        counts = population.counts
+        weights = counts * self._weights(columns, counts, amount)
+        rare = {name: _evened(sizes, counts) > 1 + 1e-9 for name, sizes in columns.items()}
+        name = max(rare, key=lambda name: round(weights @ rare[name] - counts @ rare[name], 6))
+        before, after = (_percent(np.average(rare[name], weights=each)) for each in (counts, weights))
         rest = f" ({len(columns)} columns shift)" if len(columns) > 1 else ""
         return f"The rarer values of {name} go from {before} to {after} of cases{rest}"
 
@@ -130,9 +143,9 @@ def _number_surprise(numbers: np.ndarray) -> np.ndarray:
     return surprise
 
 
-def _category_surprise(values: pd.Series) -> np.ndarray:
+def _category_surprise(values: pd.Series, counts: np.ndarray) -> np.ndarray:
     codes = values.factorize()[0] + 1
-    return -np.log(np.maximum(np.bincount(codes), 1) / len(codes))[codes]
+    return -np.log(np.maximum(np.bincount(codes, counts), counts[counts > 0].min()) / counts.sum())[codes]
 
 
 def _text_surprise(values: pd.Series) -> np.ndarray:
@@ -175,13 +188,18 @@ class UnusualCases(Shift):
             if kind == "number":
                 scores += _number_surprise(values.to_numpy(dtype=float, na_value=np.nan))
             else:
-                scores += _category_surprise(values) if kind == "category" else _text_surprise(values)
-        dropped = amount * len(scores)
-        edge = np.partition(scores, int(dropped))[int(dropped)]
+                scores += (
+                    _category_surprise(values, population.counts)
+                    if kind == "category"
+                    else _text_surprise(values)
+                )
+        counts, order = population.counts, np.argsort(scores)
+        dropped = amount * counts.sum()
+        edge = scores[order[np.searchsorted(counts[order].cumsum(), dropped, side="right")]]
         # Cases tied at the edge share what is left, so the order of the rows decides nothing.
         below, above = scores < edge - 1e-9, scores > edge + 1e-9
-        tied = len(scores) - below.sum() - above.sum()
-        return np.select([below, above], [0.0, 1.0], 1 - (dropped - below.sum()) / tied)
+        tied = counts[~below & ~above].sum()
+        return np.select([below, above], [0.0, 1.0], 1 - (dropped - counts[below].sum()) / tied)
 
     def describe(self, population: Population, settings: Mapping[str, Any], amount: float) -> str:
         return f"Only the most unusual {1 - amount:.0%} of cases"

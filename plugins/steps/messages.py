@@ -81,3 +81,8 @@ def constant_column(column: str) -> str:
 @problem
 def not_two_outcomes() -> str:
     return "It needs an outcome with two values, of which one is bad."
+
+
+@problem
+def no_weight_to_move() -> str:
+    return "The sampling weights leave no cases on one side, so the share cannot change."

@@ -45,10 +45,11 @@ class _Tilting:
     def __init__(self, population: Population, settings: Mapping[str, Any], amount: float) -> None:
         self.sign = -1 if settings["direction"] == "lower" else 1
         numbers = _numbers(population, settings["column"])
-        self.known = np.isfinite(numbers)
+        self.known = np.isfinite(numbers) & (population.counts > 0)
         self.numbers = numbers[self.known]
-        distinct, counts = np.unique(self.numbers, return_counts=True)
-        shares = counts / len(self.numbers)
+        distinct, places = np.unique(self.numbers, return_inverse=True)
+        counts = np.bincount(places, population.counts[self.known])
+        shares = counts / counts.sum()
         self.mean = float(shares @ distinct)
         self.spread = math.sqrt(shares @ (distinct - self.mean) ** 2)
         # The weight then rests on at least a twentieth of the cases, and on 30 unless there are under 60.

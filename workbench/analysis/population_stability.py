@@ -8,15 +8,15 @@ from scipy.special import chdtrc, chndtr
 from workbench.analysis import messages
 from workbench.analysis.intervals.common import TAIL, bounded, edge
 from workbench.analysis.intervals.effective_sample import effective_size, sums
-from workbench.analysis.intervals.sampling_design import Design
+from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
 
 FEWEST = 50
 
 
-def decile_codes(values: np.ndarray, reference: np.ndarray) -> np.ndarray:
+def decile_codes(values: np.ndarray, reference: np.ndarray, design: Design = PLAIN) -> np.ndarray:
     """Up to ten bins that hold equal parts of the reference."""
-    return np.searchsorted(np.unique(np.quantile(reference, np.arange(1, 10) / 10, method="lower")), values)
+    return np.searchsorted(np.unique(design.quantile(reference, np.arange(1, 10) / 10, "lower")), values)
 
 
 def psi(codes: np.ndarray, design: Design, reference: np.ndarray, later: np.ndarray) -> Estimate:

@@ -15,8 +15,9 @@ _BATCH, _PASSES, _FEWEST_STEPS, _STEP = 256, 3, 200, 0.5
 class LargeLogistic:
     """As much of scikit-learn's interface as the baselines use."""
 
-    def fit(self, matrix: Any, outcomes: np.ndarray) -> Self:
-        self.classes_, codes, counts = np.unique(outcomes, return_inverse=True, return_counts=True)
+    def fit(self, matrix: Any, outcomes: np.ndarray, sample_weight: np.ndarray | None = None) -> Self:
+        self.classes_, codes = np.unique(outcomes, return_inverse=True)
+        counts = np.bincount(codes, sample_weight)
         matrix = sparse.csr_matrix(matrix, dtype=np.float32)
         self._intercepts = np.log(counts / counts.sum()).astype(np.float32)
         self._weights = np.zeros((matrix.shape[1], len(counts)), np.float32)
@@ -27,6 +28,8 @@ class LargeLogistic:
                 batch = matrix[rows]
                 errors = self.predict_proba(batch)
                 errors[np.arange(len(rows)), codes[rows]] -= 1
+                if sample_weight is not None:
+                    errors *= sample_weight[rows, None]
                 used = np.unique(batch.indices)
                 slopes = batch[:, used].T @ errors
                 squares[used] = summed = squares[used] + slopes * slopes

@@ -11,8 +11,8 @@ import pandas as pd
 from workbench import baselines
 from workbench.baselines import messages
 from workbench.baselines.large_logistic import LargeLogistic
-from workbench.baselines.median_fits import median_regression, median_tree
-from workbench.baselines.training_data import TrainingData
+from workbench.baselines.median_fits import median, median_regression, median_tree
+from workbench.baselines.training_data import MOST_CASES, TrainingData
 from workbench.baselines.written_answers import KnownAnswers, WrittenBaseline
 from workbench.domain.message import Message
 from workbench.domain.wording import amount, quoted
@@ -35,8 +35,25 @@ def fit(name: str, training: TrainingData | KnownAnswers) -> Model:
 
 
 def _frequencies(training: TrainingData, fold: int) -> np.ndarray:
-    counts = np.bincount(training.outcomes[training.fold != fold], minlength=len(training.classes))
+    rows = training.fold != fold
+    counts = np.bincount(training.outcomes[rows], training.weights_of(rows), len(training.classes))
     return counts / counts.sum()
+
+
+def _middles(training: TrainingData, fold: int) -> tuple[float, float]:
+    rows = training.fold != fold
+    outcomes, weights = training.outcomes[rows], training.weights_of(rows)
+    return float(np.average(outcomes, weights=weights)), median(outcomes, weights)
+
+
+def _urn(training: TrainingData, fold: int) -> np.ndarray:
+    """Outcomes in order, each about as often as it occurs."""
+    rows = training.fold != fold
+    outcomes, weights = training.outcomes[rows], training.weights_of(rows)
+    if weights is None:
+        return np.sort(outcomes)
+    places = (np.arange(MOST_CASES) + 0.5) / MOST_CASES
+    return np.quantile(outcomes, places, weights=weights, method="inverted_cdf")
 
 
 def _class_prediction(
@@ -66,12 +83,11 @@ class _Blind:
     def __init__(self, name: str, training: TrainingData, folds: np.ndarray) -> None:
         self._training, self._random = training, name == baselines.RANDOM
         if self._random:
-            self._outcomes = {fold: np.sort(training.outcomes[training.fold != fold]) for fold in folds}
+            self._outcomes = {fold: _urn(training, fold) for fold in folds}
         elif training.classes:
             self._usual = np.array([_frequencies(training, fold) for fold in range(folds.max() + 1)])
         else:
-            parts = (training.outcomes[training.fold != fold] for fold in range(folds.max() + 1))
-            self._usual = np.array([(part.mean(), np.median(part)) for part in parts])
+            self._usual = np.array([_middles(training, fold) for fold in range(folds.max() + 1)])
         usual = (
             "most common outcome" if training.classes else "mean outcome, or for absolute error the median"
         )
@@ -142,7 +158,7 @@ class _Fitted:
             estimator = linear_model.LogisticRegression(max_iter=200)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return estimator.fit(matrix[rows], outcomes)
+            return estimator.fit(matrix[rows], outcomes, sample_weight=self._training.weights_of(rows))
 
     def _common_level(self, matrix: Any) -> dict[int, np.ndarray]:
         """Factors for each fit's chances, which give all the fits the same average on the same cases.
@@ -167,7 +183,7 @@ class _Fitted:
 
     def _fit_median(self, name: str, matrix: Any, fold: int) -> Any:
         rows = np.flatnonzero(self._training.fold != fold)
-        given = matrix[rows], self._training.outcomes[rows]
+        given = matrix[rows], self._training.outcomes[rows], self._training.weights_of(rows)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             return (

@@ -10,6 +10,7 @@ from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases, as_floats, encode
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key
+from workbench.domain.sampling_weights import read_weights
 from workbench.domain.table import Kind
 from workbench.intake.duplicate_rows import folds
 from workbench.sdk import Draws
@@ -32,6 +33,11 @@ class TrainingData:
     case_keys: np.ndarray
     seed: int
     how: str
+    weights: np.ndarray | None = None
+    """Of the rows of `inputs`, with a mean of 1, so that their scale does not change a fit's penalty."""
+
+    def weights_of(self, rows: np.ndarray) -> np.ndarray | None:
+        return None if self.weights is None else self.weights[rows]
 
     # A negative row is a case from another file. No fit has seen it, so any fold may score it.
     def folds_of(self, rows: np.ndarray) -> np.ndarray:
@@ -68,6 +74,9 @@ def gather(cases: Cases, training: pd.DataFrame | None, numeric: bool) -> Traini
     else:
         case_folds, fold = np.zeros(len(cases), dtype=np.int8), np.full(len(training), -1, dtype=np.int8)
         keys, how = np.arange(len(training)), "Fitted on the training file."
+    if (weights := read_weights(source, setup)) is not None:
+        known = known & (weights > 0)
+        how += " Each case counts by its sampling weight."
     rows = np.flatnonzero(known)
     if len(rows) > MOST_CASES:
         rows = np.sort(
@@ -76,8 +85,10 @@ def gather(cases: Cases, training: pd.DataFrame | None, numeric: bool) -> Traini
         how += f" A random {MOST_CASES:,} cases were used for fitting."
     kinds = {name: setup.column(name).kind for name in names}
     inputs = source[names].iloc[rows].reset_index(drop=True)
+    if weights is not None:
+        weights = weights[rows] / weights[rows].mean() if len(rows) else None
     return TrainingData(
-        inputs, kinds, outcomes[rows], classes, fold[rows], case_folds, cases.keys, setup.seed, how
+        inputs, kinds, outcomes[rows], classes, fold[rows], case_folds, cases.keys, setup.seed, how, weights
     )
 
 

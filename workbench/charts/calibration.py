@@ -46,7 +46,7 @@ def _words(scored_set: ScoredSet, focus: ModelEntry, scored: Scored, scale: str)
     return f"How often {outcome} was true (reliability diagram).", f"Predicted chance of {outcome}"
 
 
-def _line(who: ModelEntry, scored: Scored, bins: Bins, rows: Rows) -> tuple[Line, list[tuple[int, int]]]:
+def _line(who: ModelEntry, scored: Scored, bins: Bins, rows: Rows) -> tuple[Line, list[tuple[int, float]]]:
     """The curve, and each of its bins with the number of cases in it."""
     across: Unit = "share" if bins.scale == "chance" else "amount"
     up: Unit = "amount" if bins.scale == "number" else "share"
@@ -54,10 +54,12 @@ def _line(who: ModelEntry, scored: Scored, bins: Bins, rows: Rows) -> tuple[Line
     marks = (
         mark(who, p.observed, up, f"where it says {shown(p.predicted, across)}", p.predicted) for p in points
     )
-    return Line(who, tuple(marks)), [(point.index, point.observed.n) for point in points]
+    return Line(who, tuple(marks)), [(point.index, point.weight) for point in points]
 
 
-def _bars(drawn: dict[ModelEntry, Bins], counts: dict[ModelEntry, list[tuple[int, int]]]) -> tuple[Bar, ...]:
+def _bars(
+    drawn: dict[ModelEntry, Bins], counts: dict[ModelEntry, list[tuple[int, float]]]
+) -> tuple[Bar, ...]:
     tallest, bars = max((n for each in counts.values() for _, n in each), default=1), []
     for slot, (who, bins) in enumerate(drawn.items()):
         for index, n in () if bins.equal_counts or bins.scale == "number" else counts[who]:
@@ -71,7 +73,11 @@ def _bars(drawn: dict[ModelEntry, Bins], counts: dict[ModelEntry, list[tuple[int
 def _residuals(scored: Scored, rows: Rows, most: int) -> tuple[tuple[float, float], ...]:
     assert scored.answer is not None
     usable = np.arange(len(scored.truth))[within(rows, scored.usable)]
-    picked = np.random.default_rng(0).choice(usable, most, replace=False) if len(usable) > most else usable
+    weights, random = scored.design.take(usable).weights, np.random.default_rng(0)
+    if weights is not None and len(usable):  # The cloud then has the population's shape.
+        picked = random.choice(usable, min(most, len(usable)), p=weights / weights.sum())
+    else:
+        picked = random.choice(usable, most, replace=False) if len(usable) > most else usable
     predicted = scored.answer[picked]
     return tuple(zip(predicted.tolist(), (predicted - scored.truth[picked]).tolist(), strict=True))
 

@@ -129,13 +129,15 @@ def confusion_chart(selected: Selected, who: ModelEntry) -> HeatMap:
         )
     strays = [int(code) for code in np.unique(answer) if code >= len(classes)][-3:]
     weights, chosen = scored.design.take(rows).weights, selected.selection.clause("comparison")
+    supplied = selected.scored_set.evaluation.task.design(selected.scored_set.rows).take(rows)
+    cases = "Cases" if supplied.weights is None else "Weighted cases"
 
     def line(true: int) -> tuple[Patch, ...]:
         inside, patches = truth == true, []
-        counts, parts = (
-            np.bincount(answer[inside], each, len(names))
-            for each in (None, None if weights is None else weights[inside])
-        )
+        parts = np.bincount(answer[inside], None if weights is None else weights[inside], len(names))
+        # A scenario's mix has no size of its own, so there the counts stay those of the cases as supplied.
+        totals = np.bincount(answer[inside], supplied.take(inside).weights, len(names))
+        counts = np.maximum(totals.round(), totals > 0).astype(int)
         for said in (*shown_rows, *strays):
             clause = Answered(model=who.name, truth=classes[true], answer=names[said])
             part = float(parts[said] / parts.sum()) if parts.sum() else 0.0
@@ -167,7 +169,7 @@ def confusion_chart(selected: Selected, who: ModelEntry) -> HeatMap:
     )
     return HeatMap(
         title=CONFUSION_TITLE,
-        subtitle=f"Cases, and their share of each true outcome (confusion matrix). Red: mistakes.{which}",
+        subtitle=f"{cases}, and their share of each true outcome (confusion matrix). Red: mistakes.{which}",
         rows=tuple(classes[true] for true in shown_rows),
         columns=tuple(map(heading, (*shown_rows, *strays))),
         patches=tuple(map(line, shown_rows)),

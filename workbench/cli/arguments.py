@@ -139,6 +139,7 @@ def _case_options(evaluate: argparse.ArgumentParser) -> None:
     )
     add("--id", metavar="COLUMN", help="what names a case")
     add("--unit", metavar="COLUMN", help="what names its person or site")
+    add("--weight", metavar="COLUMN", help="sampling weights: how many cases each row stands for")
     add("--input", metavar="COLUMN", help="the text or image path that a model is given")
     add(
         "--group",

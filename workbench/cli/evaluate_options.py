@@ -25,7 +25,7 @@ from workbench.workspace.study import Study
 
 _NAMED_ALIKE = (
     *("outcome", "task", "positive", "favourable", "main_measure", "id", "unit", "input", "ignore", "keep"),
-    *("scores", "reversed", "predictions", "confidence", "seed", "title", "require"),
+    *("scores", "reversed", "predictions", "confidence", "seed", "title", "require", "weight"),
 )
 
 

@@ -64,3 +64,23 @@ def choice(words: str, flag: str, effect: Message) -> str:
 @caution
 def open_question(asked: Message, evidence: Message, choices: Sequence[Message]) -> str:
     return " ".join(filter(None, (asked, evidence, *choices)))
+
+
+@problem
+def not_a_weight(column: str, row: int, count: int, blank: bool, value: Private[str]) -> str:
+    holds = "is blank" if blank else f"holds {quoted(shortened(value, 30))}" if value else "is not"
+    others = f" In all, {count:,} rows need correcting." * (count > 1)
+    return f"Each weight in {quoted(column)} must be a number, 0 or more, but row {row:,} {holds}.{others}"
+
+
+@problem
+def weights_all_zero(column: str) -> str:
+    return f"Every weight in {quoted(column)} is 0, so no case would count."
+
+
+@problem
+def weights_unsuited(column: str) -> str:
+    return (
+        f"Written answers, ratings and judges’ scores cannot be weighted, so a study with those cannot use "
+        f"{quoted(column)} as a sampling weight."
+    )

@@ -21,6 +21,7 @@ from workbench.findings import (
     regression_bias,
     replies,
     robustness,
+    sampling_weights,
     verdict,
     weak_spots,
 )
@@ -119,6 +120,7 @@ def _summary(evaluation: Evaluation) -> Summary:
         language_scenarios.caveat(evaluation),
         *fairness.caveats(evaluation),
         *asked * (not asked_first),
+        sampling_weights.caveat(evaluation.task),
     )
     headline, *detail = filter(None, sentences)
     advice = (advised(evaluation, each) for each in findings)

@@ -26,7 +26,7 @@ _TOO_WIDE = 2.5
 def _direction(scored: Scored, ece: float) -> messages.Direction:
     """Of a model's confidence in its own answer."""
     assert scored.chance is not None and scored.happened is not None
-    excess = (scored.chance - scored.happened)[scored.usable].mean()
+    excess = scored.design.take(scored.usable).average((scored.chance - scored.happened)[scored.usable])
     # Errors that cancel out have no one direction, and naming one would mislead.
     return "mixed" if abs(excess) < ece / 2 else "overconfident" if excess > 0 else "underconfident"
 
@@ -59,7 +59,7 @@ def _example(evaluation: Evaluation, model: ModelEntry, scored: Scored) -> tuple
     fewest = min(_FEWEST_IN_EXAMPLE, max(each.observed.n for each in curve))
     worst = max(
         (each for each in curve if each.observed.n >= fewest),
-        key=lambda b: b.observed.n * (b.predicted - (b.observed.value or 0)) ** 2,
+        key=lambda b: b.weight * (b.predicted - (b.observed.value or 0)) ** 2,
     )
     low, high = bins.edges[worst.index], bins.edges[worst.index + 1]
     clause = InBins(
@@ -97,7 +97,8 @@ def _finding(evaluation: Evaluation, model: ModelEntry, scored: Scored, tested: 
         at_fault = [calibration.rarer_outcome(scored)[1]] * len(level) + [ratios[1]] * len(shape)
         severity = _severity(ece if check.miscalibrated else None, at_fault)
         expected, observed = (
-            each[scored.usable].sum(dtype=float) for each in (scored.chance, scored.happened)
+            scored.design.weigh(each)[scored.usable].sum(dtype=float)
+            for each in (scored.chance, scored.happened)
         )
         example, selection = _example(evaluation, model, scored)
         claim = joined(

@@ -92,7 +92,7 @@ def _finding(
     for meaning, drop in _hidden_drops(scored_set, model.name, alpha):
         details.append(drop)
         verdict = meaning if verdict.severity in ("good", "note") else verdict
-    if scored_set.weights is not None:
+    if scored_set.mix is not None:
         details.append(messages.effective_size(scored_set.effective_size))
     if overtaken and verdict.severity != "good":
         details.append(messages.falls_behind(overtaken[0].title))
@@ -111,8 +111,8 @@ def of_scenario(evaluation: Evaluation, scenario: Scenario) -> Iterator[Finding]
         else:
             yield Finding("failure", messages.scenario_failed(title, failure), page="scenarios")
         return
-    weights = scored_set.weights
-    if weights is not None and not scored_set.changed_columns and weights.max() < _SAME_MIX * weights.min():
+    mix = scored_set.mix
+    if mix is not None and not scored_set.changed_columns and mix.max() < _SAME_MIX * mix.min():
         yield Finding("untested", messages.mix_hardly_changes(title), page="scenarios")
         return
     reasons: dict[Message, list[str]] = {}

@@ -85,10 +85,9 @@ def _tried(spot: WeakSpot) -> Message:
         return advice.use_rival(spot.rival, spot.loss, spot.unit, spot.signs["rival"].gain)
     if "bias" in spot.faults:
         return advice.correct_shift(spot.shift, "root mean square error", spot.unit, spot.signs["bias"].gain)
-    if spot.inside.n > _MOST_FOR_A_PERSON * spot.overall.n:
+    if spot.portion > _MOST_FOR_A_PERSON:
         return NO_MESSAGE
-    portion = spot.inside.n / spot.overall.n
-    return advice.send_to_a_person(portion, spot.loss, spot.unit, spot.overall, spot.rest)
+    return advice.send_to_a_person(spot.portion, spot.loss, spot.unit, spot.overall, spot.rest)
 
 
 def of_spot(evaluation: Evaluation, spot: WeakSpot) -> Finding:

@@ -10,6 +10,7 @@ from workbench.domain.labels import label_key
 from workbench.domain.setup import Column, Role
 from workbench.domain.table import Table
 from workbench.domain.task_traits import BINARY, MULTICLASS, REGRESSION
+from workbench.intake import weight_names
 
 MOST_GROUPS = 200
 _BAND_ABOVE = 20
@@ -79,6 +80,7 @@ def guess_outcome(frame: pd.DataFrame, columns: tuple[Column, ...]) -> str | Non
     def merit(place: int) -> tuple[int, bool, int]:
         name = columns[place].name
         by_name = 2 if words(name) & _SURE_OUTCOME else int(bool(words(name) & _LIKELY_OUTCOME))
+        by_name = -1 if weight_names.plain(name) else by_name
         # The outcome is usually last, unless saved scores follow it.
         ends = place == candidates[-1] and not words(name) & {"score", "p"} and not words(name) & _GROUPS
         return by_name, ends or (frame[name].nunique() == 2 and not words(name) & _GROUPS), place

@@ -24,13 +24,19 @@ _MOST_ROWS, _MOST_CASES, _MOST_INPUTS = 120, 12, 12
 def _impact_grid(title: str, scored_set: ScoredSet, model: str, columns: Columns) -> Grid:
     found, labels = impact(scored_set, model, columns), scored_set.groups(columns)
     left_out, lines = membership(scored_set.evaluation.cases, columns).left_out, []
+    scored, weighted = scored_set.scored(model), scored_set.weights is not None
+    totals = [float(rate.n) for rate in found.rates]
+    if scored and weighted:
+        totals = np.bincount(labels.codes, scored.design.weigh(scored.decided), len(labels.names)).tolist()
     for place, (name, rate, ratio) in enumerate(zip(labels.names, found.rates, found.ratios, strict=True)):
         if rate.value is not None:
             group = Cell(name, "reference" * (place == found.reference))
-            counts = Cell(f"{rate.n:,}"), Cell(f"{round(rate.value * rate.n):,}")
+            sizes = *[rate.n] * weighted, totals[place], rate.value * totals[place]
+            counts = (Cell(f"{round(each):,}") for each in sizes)
             compared = Cell("Not compared", note=left_out[place]) if left_out[place] else cell(ratio, "index")
             lines.append((group, *counts, cell(rate, "share"), compared))
-    return Grid((title, "Cases", "Favourable decisions", "Rate", "Impact ratio"), tuple(lines))
+    cases = ("Rows", "Weighted cases") if weighted else ("Cases",)
+    return Grid((title, *cases, "Favourable decisions", "Rate", "Impact ratio"), tuple(lines))
 
 
 def impact_ratios(evaluation: Evaluation) -> Iterator[Block]:

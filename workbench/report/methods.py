@@ -32,6 +32,7 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
         "ratings": evaluation.panel,
         "counts": "f1" in used,
         "calibration": "ece" in used,
+        "sampling_weights": task.weights is not None,
         "scenarios": setup.scenarios,
         "weights": any(each.weighted for each in sets),
         "other_cases": any(each.other and not each.probe for each in sets),

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from workbench import baselines
 from workbench.baselines import rule_of_thumb
 from workbench.charts import calibration, comparison, comparison_views, fairness, intersections
 from workbench.domain.labels import label_text
+from workbench.domain.number_format import shown
 from workbench.domain.selection import Selection
 from workbench.domain.setup import Column, ModelFacts, ModelSpec
 from workbench.domain.small_groups import POOL
 from workbench.domain.wording import counted, listed, quoted
-from workbench.findings import Summary
+from workbench.findings import Summary, sampling_weights
 from workbench.report import blocks, first_page
 from workbench.report.blocks import Block
 from workbench.results.evaluation import Evaluation, ModelEntry
@@ -59,6 +62,12 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
         outcome += ". " + listed(
             (f"{quoted(name)} {counts.get(name, 0):,}" for name in task.classes), most=12
         )
+    weighting = sampling_weights.caveat(task)
+    if task.classes and task.weights is not None:
+        totals = np.bincount(task.truth + 1, task.weights, len(task.classes) + 1)[1:]
+        pairs = zip(task.classes, totals, totals / totals.sum(), strict=True)
+        each = (f"{quoted(name)} {total:,.0f} ({shown(share, 'share')})" for name, total, share in pairs)
+        outcome += f" rows. Weighted: {listed(each, most=12)}"
     sampled = f", a stratified sample of its {run.sampled_from.rows:,}" if run.sampled_from else ""
     yield blocks.heading("What was tested")
     yield blocks.heading("Cases", 2)
@@ -68,6 +77,7 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
             ("Origin", setup.origin),
             ("File’s SHA-256", setup.cases.file_hash),
             ("Fingerprint", setup.review.reduced_from or setup.cases.fingerprint),
+            ("Sampling weights", weighting),
             ("True outcome", outcome),
             *((each.title, setup.task_settings.get(each.name, "")) for each in setup.traits.settings),
             ("Counts as “yes”", task.chance_of if setup.traits.positive_class else ""),

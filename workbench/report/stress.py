@@ -41,7 +41,7 @@ def _scenario(evaluation: Evaluation, scenario: Scenario) -> Iterator[Block]:
         return
     yield blocks.bullets(evaluation.run.steps.get(scenario.name) or ["No step that changes these cases."])
     if scored_set.changed.any():
-        share = shown(float(scored_set.changed.mean()), "share")
+        share = shown(scored_set.evaluation.task.design(scored_set.rows).average(scored_set.changed), "share")
         yield blocks.paragraph(
             f"The steps above describe 100% strength. At {scored_set.case_set.strength:.0%}, "
             f"{share} of the cases change.",

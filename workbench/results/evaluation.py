@@ -147,6 +147,8 @@ class Evaluation:
             return ScoredSet(self, case_set)
         cases = self.cases.in_table(scenario.cases, self.tables(scenario.cases))
         try:
+            if (weight := self.setup.only("weight")) and weight not in cases.frame.columns:
+                raise InputError(messages.no_weights(weight))
             return Evaluation(
                 cases, self.run, self.read, self.scorers, self.tables, (self, case_set)
             ).supplied

@@ -1,6 +1,7 @@
 """Why a model has no results on a set of cases."""
 
 from workbench.domain.message import Message, Private, caution, note, problem
+from workbench.domain.wording import quoted
 
 
 @problem
@@ -56,3 +57,8 @@ def failed_under(scenario: str, reason: Message) -> str:
 @caution
 def attack_understates() -> str:
     return "The attack stops as soon as the model is fooled, so this figure understates the worst case."
+
+
+@problem
+def no_weights(column: str) -> str:
+    return f"It lacks the sampling weights, {quoted(column)}."

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from workbench import baselines
+from workbench.analysis.intervals.sampling_design import Design
 from workbench.baselines import rule_of_thumb
 from workbench.domain.answers import LABEL, NUMBER, SCORE, Answers
 from workbench.domain.cached import cached_property
@@ -57,12 +58,16 @@ class ScoredSet:
         """Each case's row among the cases as supplied."""
         self.changed = np.zeros(self.size, dtype=bool)
         self.changed_columns = frozenset(case_set.changed_columns)
-        self.weights: np.ndarray | None = None
+        self.mix: np.ndarray | None = None
+        """The factors by which a scenario changes how much each case counts."""
         if case_set.key != evaluation.run.sets[0].key and not (case_set.failure or case_set.other):
             changes = self._read(changes_key(case_set))
             self.changed = changes["changed"].to_numpy()
             self.rows = changes["row"].to_numpy() if self.size < len(evaluation.cases) else ALL
-            self.weights = changes["weight"].to_numpy() if "weight" in changes.column_names else None
+            self.mix = changes["weight"].to_numpy() if "weight" in changes.column_names else None
+        sampled = Design(evaluation.task.weights).take(self.rows)
+        self.weights = sampled.weights if self.mix is None else sampled.weigh(self.mix)
+        """How much each case counts: its sampling weight times the scenario's factor."""
         self._attacks: dict[str, pa.Table] = {}
         self._found: dict[str, Scored | NoResult] = {}
         self._gated: dict[str, Scored | NoResult] = {}

@@ -55,7 +55,8 @@ def wrong_cases(scored_set: ScoredSet, name: str) -> np.ndarray:
         return size
 
     def worst(scored: Scored) -> np.ndarray:
-        return (size > 0) & (size >= np.quantile(size[scored.known], 1 - WORST_SHARE, method="higher"))
+        design = scored_set.evaluation.task.design(scored_set.rows).take(scored.known)
+        return (size > 0) & (size >= design.quantile(size[scored.known], 1 - WORST_SHARE, "higher"))
 
     return scored.memo("worst", worst)
 

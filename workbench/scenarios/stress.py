@@ -10,6 +10,7 @@ import pandas as pd
 
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
+from workbench.domain.sampling_weights import read_weights
 from workbench.domain.setup import Scenario, Step
 from workbench.domain.wording import listed, quoted
 from workbench.registry import Registry
@@ -88,13 +89,14 @@ class Stresser:
 
         return Population(
             cases=cases.frame.copy(deep=False),
-            kinds={c.name: c.kind for c in setup.columns if c.role not in ("id", "answers")},
+            kinds={c.name: c.kind for c in setup.columns if c.role not in ("id", "weight", "answers")},
             inputs=setup.named("input"),
             groups=setup.groups,
             outcome=setup.outcome,
             positive=outcome(setup.positive),
             favourable=outcome(setup.favourable),
             labels=labels,
+            weights=read_weights(cases.frame, setup),
         )
 
     def steps(self, scenario: Scenario) -> list[Active]:
@@ -187,14 +189,16 @@ class Stresser:
         return compared(before, after)
 
     def weights(self, scenario: Scenario, strength: float) -> np.ndarray | None:
-        """For all cases, with a mean of 1; None where the mix stays as it is."""
+        """Factors on all cases' sampling weights, with a mean of 1; None where the mix stays as it is."""
         shifts = [each for each in self.steps(scenario) if isinstance(each.plugin, Shift)]
         if not shifts or not strength:
             return None
         product = np.prod([self._weights(each, strength) for each in shifts], axis=0)
-        if not product.any():
+        if not product @ self.population.counts:
             raise StepError(messages.steps_leave_no_case())
-        return None if np.ptp(product) < 1e-9 else product / product.mean()
+        return (
+            None if np.ptp(product) < 1e-9 else product / np.average(product, weights=self.population.counts)
+        )
 
     def _weights(self, active: Active, strength: float) -> np.ndarray:
         plugin, step = active.plugin, active.step
@@ -208,6 +212,7 @@ class Stresser:
             raise ValueError(f"The step {quoted(plugin.title)} did not give each case a weight of 0 or more.")
         # Within chosen groups the mix changes, while those groups keep their share of all cases.
         where = self.applies_to(step, np.arange(len(found)))
-        if not found[where].any():
+        counts = self.population.counts[where]
+        if not found[where] @ counts:
             raise StepError(messages.step_leaves_no_case(plugin.title))
-        return np.where(where, 1 - way + way * found / found[where].mean(), 1.0)
+        return np.where(where, 1 - way + way * found / np.average(found[where], weights=counts), 1.0)

@@ -10,8 +10,9 @@ from workbench.domain.task_traits import task_names
 from workbench.sdk.plugin import Plugin, Setting
 
 if TYPE_CHECKING:
+    import numpy as np
     import pandas as pd
-    from numpy.typing import ArrayLike
+    from numpy.typing import ArrayLike, NDArray
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -29,6 +30,15 @@ class Population:
     """`labels(column)` is a categorical of each case's label, band or `(blank)`, as the user sees it."""
     favourable: str | None = None
     """The outcome that benefits the person, where the user has said."""
+    weights: NDArray[np.float64] | None = None
+    """Each case's sampling weight, which a step's own weights multiply. None stands for all 1."""
+
+    @property
+    def counts(self) -> NDArray[np.float64]:
+        """How much each case counts as supplied. Take shares and averages with these."""
+        import numpy as np
+
+        return np.ones(len(self.cases)) if self.weights is None else self.weights
 
 
 class Shift(Plugin):

@@ -54,6 +54,9 @@ class ClassTask(Task):
 
     @property
     def class_counts(self) -> np.ndarray:
+        """By weight, where the cases have one."""
+        if self.weights is not None:
+            return np.bincount(self.truth + 1, self.weights, len(self.classes) + 1)[1:]
         counts = self._labels.counts
         return np.pad(counts, (0, len(self.classes) - len(counts)))
 

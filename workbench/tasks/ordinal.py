@@ -90,7 +90,8 @@ class Ordinal(Multiclass):
             return baseline
         expected = np.sum([code * values for code, values in chances.items()], axis=0)
         shares = self.class_counts.cumsum()[:-1] / self.class_counts.sum()
-        cuts = np.where(shares > 0, np.quantile(expected[baseline.answered], shares), -np.inf)
+        design = baseline.design.if_sampled.take(baseline.answered)
+        cuts = np.where(shares > 0, design.quantile(expected[baseline.answered], shares.clip(0, 1)), -np.inf)
         answer = np.where(baseline.answered, np.searchsorted(cuts, expected), -1)
         chance = chance_given(chances, answer)
         return replace(baseline, answer=answer, chance=chance, happened=answer == baseline.truth, _memo={})

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain import answers as columns
 from workbench.domain.answers import Answers
 from workbench.domain.cases import Cases, as_floats
@@ -56,7 +57,9 @@ class Regression(Task):
             raise InputError(
                 messages.outcome_not_a_number(self.setup.outcome, row + 1, str(values.iloc[row]))
             )
-        self._spread = float(self.truth[self.known].std())
+        known, design = self.truth[self.known], Design(self.weights).take(self.known)
+        counts = design.total(len(known)) > 0
+        self._spread = design.average((known - design.average(known)) ** 2) ** 0.5 if counts else np.nan
         self.tolerance = CHANGED_BY * self._spread
 
     def score(self, spec: ModelSpec, answers: Answers, rows: Rows) -> Scored:
@@ -92,12 +95,12 @@ class Regression(Task):
 
     def default_main(self, models: Sequence[Scored]) -> str:
         """Absolute error is least at the median, so on a skewed outcome it rewards predicting too little."""
-        known = self.truth[self.known]
-        if not len(known):
+        known, design = self.truth[self.known], Design(self.weights).take(self.known)
+        if not design.total(len(known)):
             return "mae"
-        apart = known - np.median(known)
-        beyond_chance = 2 / len(known) ** 0.5
-        return "rmse" if abs(apart.mean()) > max(SKEWED, beyond_chance) * np.abs(apart).mean() else "mae"
+        apart = known - design.quantile(known, 0.5)
+        least = max(SKEWED, 2 / len(known) ** 0.5)  # The second is what chance alone can do.
+        return "rmse" if abs(design.average(apart)) > least * design.average(np.abs(apart)) else "mae"
 
     def fitted_for(self, measure: str, baseline: Scored, answers: Answers) -> Scored:
         medians = answers.numbers(columns.MEDIAN) if measure == "mae" else None

@@ -11,6 +11,7 @@ from workbench.domain.baseline_names import NAMES
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
+from workbench.domain.sampling_weights import read_weights
 from workbench.domain.setup import ModelSpec
 from workbench.domain.task_traits import TaskSetting, TaskTraits
 from workbench.domain.time_order import TimeOrder, time_order
@@ -52,6 +53,7 @@ class Task:
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         self.cases = cases
         self.setup = cases.setup
+        self.weights = read_weights(cases.frame, cases.setup)
         self._scorers = [scorer for scorer in scorers if self.traits.takes_plugin(scorer.tasks)]
 
     @property
@@ -120,7 +122,7 @@ class Task:
         return time_order(self.cases, by_rows=not self.language)
 
     def design(self, rows: Rows) -> Design:
-        return Design(units=self.cases.units).take(rows)
+        return Design(self.weights, self.cases.units, sampled=self.weights is not None).take(rows)
 
     @property
     def favourable(self) -> str | None:

@@ -15,6 +15,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.cells import Cells
 from workbench.domain.criterion import Criterion
 from workbench.domain.errors import InputError
+from workbench.domain.messages import weights_unsuited
 from workbench.domain.rating.judges import Judges
 from workbench.domain.rating.panel import METRIC, Panel, PanelRecord, Rating
 from workbench.domain.run import Run
@@ -51,6 +52,13 @@ def new_study_path(title: str) -> Path:
     stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", title).strip(" .")[:60] or "Study"
     names = (folder / f"{stem}{f' {number}' if number > 1 else ''}{SUFFIX}" for number in range(1, 100_000))
     return next(name for name in names if not name.exists())
+
+
+def _refuse_weights(*setups: Setup | None) -> None:
+    """Ratings and judges' scores have sampling designs of their own, which know nothing of the weights."""
+    for setup in setups:
+        if setup and (column := setup.only("weight")):
+            raise InputError(weights_unsuited(column))
 
 
 class Study:
@@ -124,6 +132,8 @@ class Study:
 
     def change(self, setup: Setup, *, undoable: bool = True) -> None:
         setup = on_record(self.setup, setup, self.has_results_for)
+        if self.ratings or self.judges.judges:
+            _refuse_weights(setup)
         if setup != self.setup:
             self.file.save(setup=setup)
             if undoable and self.setup.cases:
@@ -227,6 +237,7 @@ class Study:
 
     def keep_ratings(self, ratings: Sequence[Rating] = (), panel: Panel | None = None) -> None:
         """Add to the panel's history, and change the panel or turn to another, in one transaction."""
+        _refuse_weights(self.setup, self.run.setup if self.run else None)
         with self.panel_lock:
             old = self.ratings
             now = panel or (old and old.panel)
@@ -252,6 +263,7 @@ class Study:
             return self._aside
 
     def keep_judges(self, judges: Judges) -> None:
+        _refuse_weights(self.setup, self.run.setup if self.run else None)
         self.file.save(judges=judges)
         self.judges = judges
 

@@ -29,6 +29,8 @@ class Bin:
     index: int
     predicted: float
     observed: Estimate
+    weight: float
+    """Of its cases together; their number, where they have no weights."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +68,11 @@ def reliability(
         np.array([each.n for each in rates]) if design.weights is None else sums(codes, design.weights, count)
     )
     predicted = divide(sums(codes, design.weigh(chance), count), totals)
-    return [Bin(index, float(predicted[index]), rate) for index, rate in enumerate(rates) if rate.defined]
+    return [
+        Bin(index, float(predicted[index]), rate, float(totals[index]))
+        for index, rate in enumerate(rates)
+        if rate.defined
+    ]
 
 
 def ece(

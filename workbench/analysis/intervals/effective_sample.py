@@ -76,7 +76,7 @@ def one_group(rows: int) -> np.ndarray:
 def effective_sizes(values: np.ndarray, codes: np.ndarray, count: int, design: Design) -> np.ndarray:
     """For each group, the number of plain cases that would give its mean of `values` the same variance.
 
-    It is never more than Kish's effective number of rows, and exact copies are worth one case.
+    Exact copies are worth one case. Only with sampling weights can it pass Kish's effective number of rows.
     """
     design = design.blocked(values, codes)
     if design.plain:
@@ -95,6 +95,11 @@ def effective_sizes(values: np.ndarray, codes: np.ndarray, count: int, design: D
     prior = divide(PRIOR_UNITS * typical, unit_count) / (1 + (errors / FADING_ERRORS) ** 2)
     measured = divide(spread + prior, variance + divide(prior, unit_count))
     measured = np.minimum(np.where(spread > 1e-20, measured, unit_count), row_count)
+    if design.sampled:
+        # Keeping every rare event beats a plain sample of Kish's size. One more error, unseen among the
+        # heavy rows, is allowed for.
+        unseen = divide(typical, unit_count**2)
+        measured = np.maximum(measured, divide(spread, (variance + unseen) * (spread > 1e-20)))
 
     # Few units tell little about their own variance (Korn and Graubard), but are never worth less
     # than one case each on that account.

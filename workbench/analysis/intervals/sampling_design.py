@@ -1,13 +1,16 @@
 """How the rows of a sample count: their weights, and which of them belong together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 from workbench.analysis.intervals.common import TAIL
 from workbench.analysis.intervals.serial_correlation import serial_p, time_blocks
 
+_Method = Literal["linear", "lower", "higher"]
 _HINT = 0.5
 """The cases are known to go together, so it takes little for one figure's values to count as doing so."""
 
@@ -22,16 +25,24 @@ class Design:
     weights: np.ndarray | None = None
     units: np.ndarray | None = None
     times: np.ndarray | None = None
+    sampled: bool = False
+    """The weights undo the way that rows were drawn, which may have favoured the most telling ones."""
 
     @property
     def plain(self) -> bool:
         return self.weights is None and self.units is None and self.times is None
+
+    @property
+    def if_sampled(self) -> "Design":
+        """For choosing a baseline's cut-off, where a scenario alone is no reason to weight the cases."""
+        return self if self.sampled else PLAIN
 
     def take(self, rows: np.ndarray | slice) -> "Design":
         return Design(
             None if self.weights is None else self.weights[rows],
             None if self.units is None else self.units[rows],
             None if self.times is None else self.times[rows],
+            self.sampled,
         )
 
     def blocked(self, values: np.ndarray, groups: np.ndarray | None = None) -> "Design":
@@ -41,7 +52,7 @@ class Design:
         """
         if self.times is None:
             return self
-        own = Design(self.weights, self.units)
+        own = replace(self, times=None)
         if self.total(len(values)) <= 0 or not np.isfinite(values).all():
             return own
         codes = np.zeros(len(values), np.intp) if groups is None else groups.astype(np.intp, copy=False)
@@ -52,7 +63,7 @@ class Design:
             return own
         blocks = time_blocks(deviations, self.times)
         wider = _reach(deviations, blocks) > _reach(deviations, self.units)
-        return Design(self.weights, blocks) if wider else own
+        return replace(own, units=blocks) if wider else own
 
     def weigh(self, values: np.ndarray) -> np.ndarray:
         return values if self.weights is None else values * self.weights
@@ -63,6 +74,13 @@ class Design:
     def average(self, values: np.ndarray) -> float:
         """The weighted mean. The total weight must be positive."""
         return float(self.weigh(values).sum(dtype=float)) / self.total(len(values))
+
+    def quantile(self, values: np.ndarray, at: ArrayLike, method: _Method = "linear") -> Any:
+        """`method` is for equal weights. With others, it is always one of the values."""
+        shares = np.asarray(at, dtype=float)
+        if self.weights is None or not self.weights.any():
+            return np.quantile(values, shares, method=method)
+        return np.quantile(values, shares, weights=self.weights, method="inverted_cdf")
 
 
 def _reach(deviations: np.ndarray, units: np.ndarray | None) -> float:

@@ -11,7 +11,7 @@ import numpy as np
 from workbench.analysis.intervals import means, proportions
 from workbench.analysis.intervals.effective_sample import divide, sums
 from workbench.analysis.intervals.mover import difference
-from workbench.analysis.intervals.sampling_design import Design
+from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
 
 _TAMED_ABOVE = 0.99
@@ -82,12 +82,12 @@ def _fisher(wrong: np.ndarray, inside: np.ndarray, design: Design) -> float:
     return min(2 * float(hypergeom.sf(counts[1] - 1, sizes.sum(), counts.sum(), sizes[1])), 1.0)
 
 
-def usual_loss(loss: np.ndarray, stated: np.ndarray) -> np.ndarray:
+def usual_loss(loss: np.ndarray, stated: np.ndarray, design: Design = PLAIN) -> np.ndarray:
     """For each case, the average loss of the cases on which the model states about the same chance.
 
     A model that is overconfident everywhere has one fault, not a weak spot in every slice. Measuring
     against what its chances turn out to mean, not against their face value, keeps the two apart.
     """
     count = int(np.clip(len(loss) // _CASES_PER_BAND, 2, _MOST_BANDS))
-    bands = np.searchsorted(np.unique(np.quantile(stated, np.arange(1, count) / count)), stated)
-    return divide(sums(bands, loss.astype(float)), sums(bands, None))[bands]
+    bands = np.searchsorted(np.unique(design.quantile(stated, np.arange(1, count) / count)), stated)
+    return divide(sums(bands, design.weigh(loss.astype(float))), sums(bands, design.weights))[bands]

@@ -76,7 +76,9 @@ class RunModels:
     def _open_baseline(self, name: str) -> OpenModel:
         setup = self.setup
         learnt = [
-            (c.name, c.kind, c.role) for c in setup.columns if c.role in ("input", "outcome", "id", "unit")
+            (c.name, c.kind, c.role)
+            for c in setup.columns
+            if c.role in ("input", "outcome", "id", "unit", "weight")
         ]
         tables = [table.fingerprint for table in (setup.cases, setup.training) if table]
         key = content_key(name, baselines.VERSION, tables, learnt, self._numeric, setup.seed)

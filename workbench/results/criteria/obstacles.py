@@ -1,5 +1,7 @@
 """Why a good figure would not show that a criterion is met. Each gives the reason, or nothing."""
 
+from math import ceil
+
 import numpy as np
 
 from workbench.domain.criterion import Criterion
@@ -80,22 +82,27 @@ def left_out(
     if (found := _lost_and_used(scored_set.scored(name), metric)) is None or not found[0].any():
         return NO_MESSAGE
 
-    def beyond(lost: int, used: int, limit: float, group: str | None = None) -> Message:
+    def beyond(lost: float, used: float, limit: float, group: str | None = None) -> Message:
         if lost <= limit * (lost + used):
             return NO_MESSAGE
-        return messages.leaves_out_unanswered(lost, used, group, who, metric.part if metric else "")
+        return messages.leaves_out_unanswered(
+            ceil(lost), round(used), group, who, metric.part if metric else ""
+        )
 
-    overall = beyond(int(found[0].sum()), int(found[1].sum()), _MOST_LEFT_OUT)
+    design = scored_set.evaluation.task.design(scored_set.rows)
+    overall = beyond(float(design.weigh(found[0]).sum()), float(design.weigh(found[1]).sum()), _MOST_LEFT_OUT)
     one_group = bool(group) and not measure.relative
     if not column or (overall and not one_group):
         return overall
     labels = scored_set.groups(column)
-    lost, used = (np.bincount(labels.codes[rows], minlength=len(labels.names)) for rows in found)
+    lost, used = (
+        np.bincount(labels.codes[rows], design.take(rows).weights, len(labels.names)) for rows in found
+    )
     # Splitting the cases into groups must not let through what would stop the whole.
     limit = _MOST_LEFT_OUT if overall else _MOST_LEFT_OUT_OF_A_GROUP
     compared = membership(scored_set.evaluation.cases, column).compared
     reasons = (
-        beyond(int(lost[code]), int(used[code]), limit, each)
+        beyond(float(lost[code]), float(used[code]), limit, each)
         for code, each in enumerate(labels.names)
         if (each == group if one_group else compared[code])
     )

@@ -8,6 +8,7 @@ import numpy as np
 from workbench.analysis.calibration import recalibration, reliability, weak_calibration
 from workbench.analysis.calibration.reliability import Bin, CalibrationCheck
 from workbench.analysis.intervals import means
+from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.estimate import Estimate
 from workbench.domain.number_format import shown
 from workbench.domain.wording import amount
@@ -49,13 +50,13 @@ class Bins:
         return f"{model} {'predicts' if self.scale == 'number' else 'scores'} {' to '.join(ends)}"
 
 
-def _edges(values: np.ndarray) -> tuple[np.ndarray, bool]:
+def _edges(values: np.ndarray, design: Design) -> tuple[np.ndarray, bool]:
     """One bin per value where there are few, as with deciles; otherwise bins of about equal counts."""
     if not len(values):
         return np.array([0.0, 1.0]), False
     distinct = np.unique(values)
     if len(distinct) > _MOST_STEPS:
-        return np.unique(np.quantile(values, np.linspace(0, 1, reliability.BINS + 1), method="lower")), True
+        return np.unique(design.quantile(values, np.linspace(0, 1, reliability.BINS + 1), "lower")), True
     half = np.diff(distinct).min() / 2 if len(distinct) > 1 else 0.5
     return np.concatenate(
         [[distinct[0] - half], (distinct[:-1] + distinct[1:]) / 2, [distinct[-1] + half]]
@@ -67,9 +68,8 @@ def bins_of(scored: Scored, task: Task, equal_counts: bool = False) -> Bins | No
 
     def make(scored: Scored) -> Bins | None:
         if scored.chance is not None and equal_counts and scored.answered.any():
-            cuts = np.unique(
-                np.quantile(scored.chance[scored.answered], np.arange(1, 10) / 10, method="lower")
-            )
+            design = scored.design.take(scored.answered)
+            cuts = np.unique(design.quantile(scored.chance[scored.answered], np.arange(1, 10) / 10, "lower"))
             cuts = cuts[cuts < 1]
             codes = np.searchsorted(cuts, scored.chance).astype(np.int8)
             return Bins("chance", scored.chance, codes, np.concatenate([[0.0], cuts, [1.0]]), True)
@@ -80,7 +80,7 @@ def bins_of(scored: Scored, task: Task, equal_counts: bool = False) -> Bins | No
         values = scored.answer if task.numeric else scored.score
         if values is None:
             return None
-        edges, by_count = _edges(values[scored.answered])
+        edges, by_count = _edges(values[scored.answered], scored.design.take(scored.answered))
         codes = np.searchsorted(edges[1:-1], values, side="left").astype(np.int8)
         return Bins("number" if task.numeric else "score", values, codes, edges, by_count)
 
@@ -99,8 +99,8 @@ def curve(scored: Scored, bins: Bins, rows: Rows) -> list[Bin]:
     if scored.happened is not None:
         return reliability.reliability(values, scored.happened[rows], codes, count, design)
     residuals = means.means_by(values - scored.truth[rows], codes, count, design)
-    totals = np.bincount(codes, values, count)
-    return [Bin(i, totals[i] / each.n, each) for i, each in enumerate(residuals) if each.defined]
+    totals, sizes = (np.bincount(codes, each, count) for each in (design.weigh(values), design.weights))
+    return [Bin(i, totals[i] / sizes[i], each, sizes[i]) for i, each in enumerate(residuals) if each.defined]
 
 
 def check(scored: Scored, rows: Rows = ALL) -> CalibrationCheck | None:

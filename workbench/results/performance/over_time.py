@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.analysis import population_stability
+from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain import time_order
 from workbench.domain.estimate import Estimate
 from workbench.domain.selection import InPeriod
@@ -104,14 +105,15 @@ def periods(evaluation: Evaluation, column: str, length: str | None = None) -> P
     )
 
 
-def _bins(values: np.ndarray, reference: np.ndarray) -> np.ndarray:
+def _bins(values: np.ndarray, reference: np.ndarray, design: Design) -> np.ndarray:
     """Where a tenth of the reference has one score, that score is a bin by itself.
 
     Otherwise a model that nearly always gave its top score would have one bin, and could never move.
     """
-    codes = population_stability.decile_codes(values, reference)
-    distinct, counts = np.unique(reference, return_counts=True)
-    common = distinct[counts >= max(len(reference) / _BINS, 2)]
+    codes = population_stability.decile_codes(values, reference, design)
+    distinct, places, counts = np.unique(reference, return_inverse=True, return_counts=True)
+    totals = np.bincount(places, design.weights)
+    common = distinct[(totals >= totals.sum() / _BINS) & (counts >= 2)]
     return 2 * codes + np.isin(values, common)
 
 
@@ -125,7 +127,7 @@ def stabilities(scored_set: ScoredSet, name: str, parts: list[np.ndarray]) -> tu
     kept = [np.asarray(within(rows, scored.answered)) for rows in parts]
     first = next((place for place, rows in enumerate(kept) if len(rows) >= population_stability.FEWEST), 0)
     if values.dtype.kind == "f" and len(kept[first]):
-        codes = _bins(np.nan_to_num(values), values[kept[first]])
+        codes = _bins(np.nan_to_num(values), values[kept[first]], scored.design.take(kept[first]))
     else:
         codes = np.nan_to_num(values).astype(np.intp).clip(0)
     earlier = Estimate.undefined(messages.reference_period())

@@ -17,9 +17,11 @@ from workbench.results.questions import (
     ordered_classes,
     percents,
     tag_sets,
+    weights,
 )
 
 ABOUT_CASES: tuple[Callable[[Cases], Iterable[OpenQuestion]], ...] = (
+    weights.in_cases,
     missing_codes.in_cases,
     blank_outcomes.in_cases,
     percents.in_cases,

@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.cases import Cases, as_floats, encode
 from workbench.domain.labels import label_key
 from workbench.domain.number_format import shown
+from workbench.domain.sampling_weights import read_weights
 from workbench.domain.small_groups import FEWEST_PEOPLE
 from workbench.domain.wording import amount, quoted, shortened
 from workbench.results.tables import Cell, Grid
@@ -28,14 +30,13 @@ def _shares(codes: np.ndarray, weights: np.ndarray, count: int) -> np.ndarray:
 
 
 def _compare(
-    kind: str, wanted: str | None, old: pd.Series, new: pd.Series, weights: np.ndarray
+    kind: str, wanted: str | None, old: pd.Series, new: pd.Series, supplied: np.ndarray, weights: np.ndarray
 ) -> tuple[float, tuple[str, str, str]]:
-    ones = np.ones(len(old))
     if kind == "category":
         labels = encode(old if new is old else pd.concat([old.astype(object), new.astype(object)]), label_key)
         names, codes = ("(blank)", *labels.names), labels.codes + 1
         before, after = (
-            _shares(codes[: len(old)], ones, len(names)),
+            _shares(codes[: len(old)], supplied, len(names)),
             _shares(codes[-len(new) :], weights, len(names)),
         )
         named = None if wanted is None else labels.find(wanted)
@@ -55,8 +56,8 @@ def _compare(
         return float(np.abs(after - before).sum() / 2), what
     numbers = [_numbers(each, kind) for each in (old, new)]
     known = [~np.isnan(each) for each in numbers]
-    if not known[0].any() or not weights[known[1]].any():
-        blank = 1 - known[0].mean(), 1 - np.average(known[1], weights=weights)
+    if not supplied[known[0]].any() or not weights[known[1]].any():
+        blank = 1 - np.average(known[0], weights=supplied), 1 - np.average(known[1], weights=weights)
         return float(abs(blank[0] - blank[1])), (
             "Share blank",
             shown(blank[0], "share"),
@@ -64,8 +65,10 @@ def _compare(
         )
     cuts = np.unique(np.quantile(numbers[0][known[0]], np.linspace(0, 1, 11)[1:-1]))
     bins = [np.where(k, np.searchsorted(cuts, each) + 1, 0) for each, k in zip(numbers, known, strict=True)]
-    before, after = _shares(bins[0], ones, len(cuts) + 2), _shares(bins[1], weights, len(cuts) + 2)
-    means = numbers[0][known[0]].mean(), np.average(numbers[1][known[1]], weights=weights[known[1]])
+    before, after = _shares(bins[0], supplied, len(cuts) + 2), _shares(bins[1], weights, len(cuts) + 2)
+    means = [
+        np.average(n[k], weights=w[k]) for n, k, w in zip(numbers, known, (supplied, weights), strict=True)
+    ]
     texts = [str(np.datetime64(int(mean), "D")) if kind == "date" else amount(float(mean)) for mean in means]
     return float(np.abs(after - before).sum() / 2), (
         "Average length" if kind == "text" else "Average",
@@ -78,11 +81,12 @@ def column_shift_grid(cases: Cases, frame: pd.DataFrame, weights: np.ndarray | N
     """`frame`, with its `weights`, against the cases as supplied; the column that moves most comes first."""
     setup, found = cases.setup, []
     weights = np.ones(len(frame)) if weights is None else weights
+    supplied = Design(read_weights(cases.frame, setup)).weigh(np.ones(len(cases)))
     for column in setup.columns:
         if (
             column.name not in frame.columns
             or column.kind == "image"
-            or column.role in ("id", "unit", "answers")
+            or column.role in ("id", "unit", "weight", "answers")
         ):
             continue
         kind = "category" if column.role == "outcome" and not setup.traits.numeric else column.kind
@@ -96,6 +100,7 @@ def column_shift_grid(cases: Cases, frame: pd.DataFrame, weights: np.ndarray | N
                         setup.positive if column.role == "outcome" else None,
                         old,
                         old if frame is cases.frame else frame[column.name],
+                        supplied,
                         weights,
                     ),
                 )

@@ -27,7 +27,7 @@ def is_counterfactual(scored_set: ScoredSet) -> bool:
 
 def is_paired(scored_set: ScoredSet) -> bool:
     """The same cases count equally with and without the stress."""
-    return scored_set.weights is None and not scored_set.case_set.other
+    return scored_set.mix is None and not scored_set.case_set.other
 
 
 def changed_share(scored_set: ScoredSet, name: str) -> Estimate:
@@ -38,8 +38,9 @@ def changed_share(scored_set: ScoredSet, name: str) -> Estimate:
 def _changed_share(scored_set: ScoredSet, name: str, scored: Scored) -> Estimate:
     if scored_set.case_set.other:
         return Estimate(1.0, n=scored_set.size, note=messages.other_cases())
-    if scored_set.weights is not None and not changes_inputs(scored_set):
-        moved = float(np.abs(scored_set.weights / scored_set.weights.mean() - 1).mean() / 2)
+    if (mix := scored_set.mix) is not None and not changes_inputs(scored_set):
+        supplied = scored_set.evaluation.task.design(scored_set.rows)
+        moved = supplied.average(np.abs(mix / supplied.average(mix) - 1)) / 2
         return Estimate(
             moved,
             n=scored_set.size,
@@ -146,7 +147,7 @@ def _change_in(scored_set: ScoredSet, name: str, after: Scored, metric: Metric, 
     before, reason = unstressed(scored_set, name), untested(scored_set, name)
     if reason or before is None:
         return Estimate.undefined(reason or messages.no_unstressed_answers())
-    if scored_set.weights is not None and (
+    if scored_set.mix is not None and (
         found := after.memo(f"reweighted {metric.name}", lambda _: _reweighted(metric, after, before))
     ):
         return found

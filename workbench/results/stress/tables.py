@@ -84,7 +84,7 @@ def overview_rows(evaluation: Evaluation) -> list[tuple[Scenario, ScoredSet, Met
     rows, metrics = [], evaluation.task.metrics
     for scenario in evaluation.setup.scenarios:
         scored_set = evaluation.scored_set(strongest(evaluation, scenario.name))
-        reweighted = scored_set.weights is not None and evaluation.task.traits.positive_class
+        reweighted = scored_set.mix is not None and evaluation.task.traits.positive_class
         also = [metrics["precision"]] if reweighted else []
         rows += [(scenario, scored_set, metric) for metric in (scored_set.main, *also)]
     return rows

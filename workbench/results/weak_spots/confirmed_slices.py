@@ -36,6 +36,8 @@ class WeakSpot:
     selection: Selection
     cases: int
     """In the whole study."""
+    portion: float
+    """Its share of the confirming half, by weight."""
     inside: Estimate
     rest: Estimate
     overall: Estimate
@@ -132,20 +134,28 @@ def _find(evaluation: Evaluation) -> WeakSpots:
 def _search(slicer: Slicer, own: Losses, rivals: list[Losses]) -> Iterator[Slice]:
     """Where it errs most, and also where it errs unexpectedly, which merely hard cases would hide."""
     rows = slicer.searched
+    design = slicer.design.take(rows)
+
+    def search(values: np.ndarray, most: int) -> list[Slice]:
+        if design.weights is not None:
+            # Each row's pull on the weighted mean, so that a slice stands out as it would in the population.
+            mean = design.average(values)
+            values = mean + (values - mean) * design.weights / design.weights.mean()
+        return slicer.searcher.search(values, most)
 
     def filled(losses: Losses) -> np.ndarray:
         counted = losses.counted[rows]
         found = confirmation.tamed(losses.values[rows][counted])
-        values = np.full(len(rows), found.mean() if len(found) else 0.0)
+        values = np.full(len(rows), design.take(counted).average(found) if len(found) else 0.0)
         values[counted] = found
         return values
 
     loss = filled(own)
     if (stated := own.stated(rows)) is not None:
-        yield from slicer.searcher.search(loss - confirmation.usual_loss(loss, stated), 2)
-    yield from slicer.searcher.search(loss, MOST_OF_A_KIND)
+        yield from search(loss - confirmation.usual_loss(loss, stated, design), 2)
+    yield from search(loss, MOST_OF_A_KIND)
     if rivals:
-        yield from slicer.searcher.search(loss - min(map(filled, rivals), key=np.mean), 2)
+        yield from search(loss - min(map(filled, rivals), key=design.average), 2)
 
 
 def _distinct(slicer: Slicer, found: list[Slice]) -> list[Slice]:
@@ -201,6 +211,7 @@ def _spot(evaluation: Evaluation, slicer: Slicer, found: Diagnosis, faults: tupl
         columns=tuple(each.feature for each in conditions),
         selection=slicer.selection(conditions),
         cases=int(inside.sum()),
+        portion=slicer.design.take(found.rows).average(found.inside),
         inside=found.contrast.inside,
         rest=found.contrast.rest,
         overall=confirmation.average(own.values[found.rows], slicer.design.take(found.rows)),

@@ -141,7 +141,12 @@ class Diagnosis:
     def rival(self) -> Losses | None:
         """The other model or simple method that did best in this slice on the searched half."""
         able = [each for each in self._rivals if len(self._tried) and each.counted[self._tried].mean() > 0.9]
-        return min(able, key=lambda each: each.values[each.within(self._tried)].mean(), default=None)
+
+        def loss(each: Losses) -> float:
+            rows = each.within(self._tried)
+            return self._design(rows).average(each.values[rows])
+
+        return min(able, key=loss, default=None)
 
     @cached_property
     def rival_suffers(self) -> bool:
@@ -180,9 +185,9 @@ class Diagnosis:
         if (stated := self.own.stated(rows)) is None or not inside.any():
             return None
         loss, design = self.own.values[rows].astype(float), self._design(rows)
-        usual = confirmation.usual_loss(loss, stated)
-        expected = Estimate(float(usual[inside].mean()), n=int(inside.sum()))
-        matters = loss[inside].mean() > MATERIAL * usual[inside].mean()
+        usual = confirmation.usual_loss(loss, stated, design)
+        seen, due = (design.take(inside).average(each[inside]) for each in (loss, usual))
+        expected, matters = Estimate(due, n=int(inside.sum())), seen > MATERIAL * due
         return Sign(confirmation.p_higher(loss - usual, inside, design) if matters else 1.0, expected)
 
     def _errors(self, rows: np.ndarray) -> np.ndarray:
@@ -192,7 +197,7 @@ class Diagnosis:
     @cached_property
     def shift(self) -> float:
         """The mean amount by which it predicted too much in this slice, on the searched half."""
-        return float(np.mean(self._errors(self._tried)))
+        return self._design(self._tried).average(self._errors(self._tried))
 
     def _biased(self) -> Sign | None:
         if not (self._evaluation.task.numeric and len(self._tried) and len(self.here)):
@@ -200,6 +205,6 @@ class Diagnosis:
         errors, design = self._errors(self.here), self._design(self.here)
         bias = means.paired_means(errors, np.zeros(len(errors)), design)
         confirmed = bias if self.shift > 0 else bias.negated()
-        matters = (confirmed.value or 0) > _MATERIAL_BIAS * np.abs(errors).mean()
+        matters = (confirmed.value or 0) > _MATERIAL_BIAS * design.average(np.abs(errors))
         gain = means.paired_root_means(errors**2, (errors - self.shift) ** 2, design)
         return Sign(confirmation.p_above_zero(confirmed) if matters else 1.0, bias, gain)

@@ -78,3 +78,8 @@ def too_few_answered(fewest: int) -> str:
 @note
 def predicted_exactly() -> str:
     return "Nearly every outcome is predicted exactly, so there is no ordinary miss to compare with."
+
+
+@note
+def weighted_sample() -> str:
+    return "The test counts surprising outcomes, and a weighted sample may hold more of those by design."

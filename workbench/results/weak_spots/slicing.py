@@ -1,5 +1,6 @@
 """A study's cases made ready for slicing: two halves, the columns as features, and slices in words."""
 
+from dataclasses import replace
 from math import isfinite
 
 import numpy as np
@@ -69,11 +70,13 @@ class Slicer:
         plain = setup.but(columns=tuple(each for each in setup.columns if each.kind != "image"))
         outcomes = np.nan_to_num(truth) if truth.dtype.kind in "if" else np.zeros(len(truth))
         family = duplicate_groups(Cases(self._cases.frame, plain), plain.named("input"), outcomes)
-        return Design(units=family if family.max() + 1 < len(family) else None, times=self._times)
+        units = family if family.max() + 1 < len(family) else None
+        return replace(self._task.design(ALL), units=units, times=self._times)
 
     @cached_property
     def _halves(self) -> tuple[np.ndarray, np.ndarray]:
         draws, known = Draws(self._cases.keys, f"halves {self._task.setup.seed}"), self._task.known
+        known = known if self.design.weights is None else known & (self.design.weights > 0)
         family = np.arange(len(known)) if self.design.units is None else self.design.units
         luck = np.ones(family.max() + 1)
         np.minimum.at(luck, family, draws.uniform())

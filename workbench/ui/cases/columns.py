@@ -21,6 +21,7 @@ ROLES = {
     "outcome": "True outcome",
     "id": "Names the case",
     "unit": "Person or site",
+    "weight": "Sampling weight",
     "answers": "Saved answers",
     "context": "In the prompt",
     "withheld": "Left out: suspect",
@@ -30,7 +31,8 @@ _HEADER = {
     "Column": "",
     "Kind": "How the column’s values are treated. Scenarios move numbers and swap categories.",
     "Role": (
-        "Inputs are what models and simple methods decide from. Rows of one person or site count together."
+        "Inputs are what models and simple methods decide from. Rows of one person or site count together. "
+        "A sampling weight says how many cases each row stands for."
     ),
     "Group": "Tick a column to compare results between its groups, such as sex or age.",
     "Bands from": "For numbers: where each band starts, such as 30, 45, 60.",

@@ -86,10 +86,8 @@ class Filters(Flow):
         if len(chips) > 1:
             tools.append(button("Clear all", lambda: self._session.select(Selection()), "link"))
         warning = [label("Picked by hand or by a model’s answers: no fair test of it.", "quiet", wrap=False)]
-        weighted = (
-            "Figures are weighted to this scenario’s mix; all the cases "
-            f"count as {scored_set.effective_size:,.0f}."
-        )
+        how = " to this scenario’s mix" * (scored_set.mix is not None)
+        weighted = f"Figures are weighted{how}; all the cases count as {scored_set.effective_size:,.0f}."
         notes = [
             *warning * selection.is_biased,
             *[label(weighted, "quiet", wrap=False)] * (scored_set.weights is not None),

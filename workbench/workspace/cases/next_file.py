@@ -71,7 +71,7 @@ def check_columns(study: Study, setup: Setup, table: Table) -> None:
     needed = {
         setup.outcome,
         setup.main_input,
-        *setup.named("unit"),
+        *setup.named("unit", "weight"),
         *study.cases(setup).unit_columns,
         *setup.groups,
         *slots(setup.asking.template, setup),

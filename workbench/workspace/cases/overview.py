@@ -71,7 +71,7 @@ def overview(study: Study, setup: Setup) -> Overview:
         known = as_floats(cases.frame[setup.outcome].dropna())
         text = (
             f"The outcome runs from {amount(known.min())} to {amount(known.max())}, "
-            f"and averages {amount(known.mean())}."
+            f"and averages {amount(task.design(task.known).average(known))}."
         )
         return Overview(*basics, outcomes=text, findings=findings)
     labels = cases.classes

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.message import NO_MESSAGE, Message, joined
+from workbench.domain.sampling_weights import read_weights
 from workbench.domain.setup import ModelSpec, Scenario, Setup, Step
 from workbench.engine.host.protocol import ModelFailed, StopSignal
 from workbench.engine.models.opener import ModelOpener
@@ -82,6 +84,7 @@ class Previewer:
             )
             rows = sample_rows(stresser.cases, _SLOW_SAMPLE if slow else SAMPLE)
             stressed, weights = stresser.apply(scenario, 1.0, rows), stresser.weights(scenario, 1.0)
+            weights = None if weights is None else weights * stresser.population.counts
         except (StepError, ValueError) as error:
             yield replace(empty, summary=said_by(error))
             return
@@ -92,7 +95,8 @@ class Previewer:
             yield from self._changes(replace(empty, summary=_mix(weights)), scenario, stressed, models, stop)
         elif weights is not None or scenario.cases:
             frame = self._study.frame(scenario.cases) if scenario.cases else stresser.cases.frame
-            grid = column_shift_grid(stresser.cases, frame, weights)
+            own = read_weights(frame, stresser.cases.setup) if scenario.cases else weights
+            grid = column_shift_grid(stresser.cases, frame, own)
             cells = tuple(tuple((cell.text, None) for cell in row) for row in grid.rows)
             yield Preview(empty.steps, joined(messages.columns_move(), _mix(weights)), grid.header, cells)
         elif searches:
@@ -133,7 +137,8 @@ class Previewer:
             if path
         )
         pictures = {path: data for path in paths if (data := thumbnail(Path(path), 96))}
-        summary = joined(messages.cases_changed(len(rows), float(stressed.changed.mean())), empty.summary)
+        changed = Design(read_weights(cases.frame, cases.setup)).take(rows).average(stressed.changed)
+        summary = joined(messages.cases_changed(len(rows), changed), empty.summary)
         preview = Preview(
             empty.steps, summary, tuple(columns), tuple(zip(*table.values(), strict=True)), pictures
         )

@@ -125,3 +125,8 @@ def protected_and_breakdown(column: str) -> str:
 @problem
 def output_without_scores(scores: str, column: str) -> str:
     return f"{quoted(column)} is given as an output of {quoted(scores)}, which is not among the scores."
+
+
+@problem
+def weight_has_role(column: str) -> str:
+    return f"{quoted(column)} is the sampling weight, so it can have no other role."

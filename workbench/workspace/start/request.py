@@ -55,6 +55,7 @@ class Request:
     main_measure: str | None = None
     id: str | None = None
     unit: str | None = None
+    weight: str | None = None
     input: str | None = None
     groups: Sequence[str] = ()
     breakdowns: Sequence[str] = ()
@@ -253,8 +254,20 @@ def _with_columns(study: Study, setup: Setup, request: Request) -> Setup:
     roles = [
         (request.id, "id"),
         (request.unit, "unit"),
+        (request.weight, "weight"),
         *((name, "input") for name in (request.input, *request.keep)),
     ]
+    if request.weight and request.weight in (
+        request.id,
+        request.unit,
+        request.input,
+        *request.keep,
+        *request.ignore,
+        *request.scores,
+        *request.predictions,
+        *request.confidence,
+    ):
+        raise InputError(messages.weight_has_role(request.weight))
     for name, role in (*roles, *((name, "ignored") for name in request.ignore)):
         if name is not None and name == request.outcome:
             raise InputError(messages.outcome_has_role(name))

@@ -56,6 +56,7 @@ class Contents:
         """Each column that the figures need, with each reason."""
         evaluation, setup = self.evaluation, self.setup
         yield setup.outcome, "outcome"
+        yield setup.only("weight"), "weight"
         rated = (self.panel.ratings.panel.strata,) if self.panel else ()
         judged = (setup.column(each.column) for each in setup.review.criteria if each.column in self._names)
         for column in (*map(setup.column, setup.groups), *judged, *filter(None, rated)):

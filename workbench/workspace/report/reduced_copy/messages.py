@@ -10,10 +10,21 @@ WITHHELD = "The details are left out of this copy."
 """Takes the place of words that a person or a model wrote."""
 
 Use = Literal[
-    "outcome", "groups", "prompt", "language", "rule", "scores", "judged", "banded", "coded", "chosen"
+    "outcome",
+    "weight",
+    "groups",
+    "prompt",
+    "language",
+    "rule",
+    "scores",
+    "judged",
+    "banded",
+    "coded",
+    "chosen",
 ]
 _USES: dict[Use, str] = {
     "outcome": "the true outcome",
+    "weight": "the sampling weights",
     "groups": "the groups",
     "prompt": "what the models were asked, without which replies cannot be marked",
     "language": "the language",

@@ -1,0 +1,36 @@
+"""The names that columns of sampling weights go by."""
+
+import re
+
+_WEIGHT = r"(weight(s|ing)?|wg?h?ts?|wg|w)"
+_OF_SAMPLING = (
+    r"(samp(le[ds]?|ling)?|smpl?|survey|svy|design|case|row|record|obs(ervation)?|instance|pop(ulation)?|"
+    r"freq(uency)?|(inverse|inv)?prob(ability)?|ip|selection|strat(um|a|ification)?|poststrat|rak(e|ing)|"
+    r"(over|under|down)(?=sampl)|(non)?response|analysis|"
+    r"dev|val(idation)?|test|[pf](?=weight))"
+)
+_PLAINLY = re.compile(
+    rf"(final|adj|adjusted|norm)?{_OF_SAMPLING}+{_WEIGHT}(factor|final|adj\w*)?|{_WEIGHT}{_OF_SAMPLING}|ip[st]?w|"
+    r"(expansion|grossing(up)?|raising|weight(ing)?|sampling)factor|stichprobengewicht"
+)
+_OF_A_SURVEY = re.compile(r"(fnl|final|per|hh|asec)wg?t|pwgtp|wtfinl|wt(mec|int)\w*")
+_BARE = re.compile(rf"(final|adj|adjusted|norm|normali[sz]ed|account|acct)?{_WEIGHT}|gewicht|poids|peso")
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W\d_]", "", name).casefold()
+
+
+def plain(name: str) -> bool:
+    """It can hardly mean anything else."""
+    return bool(_PLAINLY.fullmatch(_letters(name)))
+
+
+def of_a_survey(name: str) -> bool:
+    """A public survey's own. Such data is often used as it stands, with the weight as an input."""
+    return bool(_OF_A_SURVEY.fullmatch(_letters(name)))
+
+
+def bare(name: str) -> bool:
+    """It may as well be what a person or a parcel weighs."""
+    return bool(_BARE.fullmatch(_letters(name)))

@@ -1,0 +1,33 @@
+"""The question about a column that looks like sampling weights."""
+
+from workbench.domain.message import caution, note
+from workbench.domain.number_format import shown
+from workbench.domain.wording import quoted, shortened
+
+
+@caution
+def is_a_weight(column: str) -> str:
+    return f"Does {quoted(column)} say how many cases each row stands for?"
+
+
+@note
+def would_move_share(outcome: str, plain: float, weighted: float) -> str:
+    return (
+        f"It looks like a sampling weight: {quoted(shortened(outcome, 30))} is {shown(plain, 'share')} of "
+        f"the rows, and {shown(weighted, 'share')} once they are weighted."
+    )
+
+
+@note
+def named_like_weights() -> str:
+    return "By its name and values it looks like a sampling weight."
+
+
+@note
+def describe_the_population() -> str:
+    return "Every figure describes the population that was sampled."
+
+
+@note
+def each_row_counts_once() -> str:
+    return "Every row counts once."

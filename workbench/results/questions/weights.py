@@ -1,0 +1,80 @@
+"""Whether a column holds sampling weights, without which every figure would describe only the sample."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from workbench.domain.cases import Cases, as_floats
+from workbench.domain.message import NO_MESSAGE, Message
+from workbench.domain.open_question import Choice, OpenQuestion, flag
+from workbench.domain.setup import Column, Setup
+from workbench.intake import weight_names
+from workbench.intake.column_guesses import words
+from workbench.results.questions import weight_messages as messages
+
+_MEASURED = {"height", "ht", "bmi", "length", "width", "depth", "volume", "waist"}
+_MOST_STRATA, _FEWEST_IN_STRATUM = 12, 10
+_MATERIAL = 0.1
+
+
+def _shares(cases: Cases, weights: np.ndarray) -> tuple[str, float, float] | None:
+    """The outcome whose share the weights change most for its size, and that share without and with them."""
+    labels = cases.classes if cases.setup.has_classes else None
+    if labels is None or not weights[known := labels.codes >= 0].any():
+        return None
+    totals = np.bincount(labels.codes[known], weights[known], len(labels.names))
+    plain, weighted = labels.counts / labels.counts.sum(), totals / totals.sum()
+    code = int((np.abs(weighted - plain) / np.maximum(plain, weighted)).argmax())
+    return labels.names[code], float(plain[code]), float(weighted[code])
+
+
+def _shaped_like_weights(cases: Cases, weights: np.ndarray) -> bool:
+    """A measured weight takes many values. Sampling weights have one for each stratum, or are normalised."""
+    if abs(weights.mean() - 1) < 1e-3 or abs(weights.sum() - 1) < 1e-3:
+        return True
+    if any(words(column.name) & _MEASURED for column in cases.setup.columns):
+        return False
+    return len(np.unique(weights)) <= min(_MOST_STRATA, max(len(weights) / _FEWEST_IN_STRATUM, 2))
+
+
+def _evidence(cases: Cases, column: Column) -> Message:
+    """Empty where the column does not look like sampling weights."""
+    name = column.name
+    plainly, survey = weight_names.plain(name), weight_names.of_a_survey(name)
+    if not (plainly or survey or weight_names.bare(name)):
+        return NO_MESSAGE
+    numbers = as_floats(cases.frame[column.name])
+    usable = numbers >= 0
+    if usable.mean() <= 0.5 or not np.ptp(numbers[usable]):
+        return NO_MESSAGE
+    shares = _shares(cases, np.where(usable, numbers, 0))
+    matters = survey and shares and abs(shares[2] - shares[1]) > _MATERIAL * shares[1]
+    if not (plainly or matters or _shaped_like_weights(cases, numbers[usable])):
+        return NO_MESSAGE
+    return messages.would_move_share(*shares) if shares else messages.named_like_weights()
+
+
+def _weighted_by(name: str, setup: Setup) -> Setup:
+    return setup.with_column(name, role="weight", chosen=True)
+
+
+def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
+    """A role that the user gave the column is an answer already."""
+    setup = cases.setup
+    if setup.only("weight") or setup.traits.language:
+        return
+    saved = [value for spec in setup.models if spec.saved for value in spec.settings.values()]
+    for column in setup.columns:
+        free = column.role in ("input", "withheld", "answers") and not column.chosen
+        if free and column.name not in saved and (evidence := _evidence(cases, column)):
+            name = column.name
+            yes = Choice(
+                "yes",
+                "Weight the cases by it",
+                messages.describe_the_population(),
+                flag("weight", name),
+                partial(_weighted_by, name),
+            )
+            no = Choice("no", "It is no sampling weight", messages.each_row_counts_once())
+            yield OpenQuestion(f"weight:{name}", messages.is_a_weight(name), (yes, no), evidence=evidence)
