@@ -13,6 +13,7 @@ from tests.messages import has
 from workbench.analysis.messages import all_rates_zero
 from workbench.findings.messages.comparison import level_with_baseline, some_lose
 from workbench.findings.messages.verdict import undecided
+from workbench.results.questions.model_messages import which_direction
 from workbench.tasks.messages import labels_only, unanswered_count_as_wrong, unanswered_left_out
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -125,8 +126,11 @@ def test_each_score_has_its_own_direction_and_cut_off(saved):
 
 
 def test_a_score_that_runs_the_wrong_way_is_queried_and_one_without_a_cut_off_only_ranks(saved):
-    ran = saved({"y": [1, 1, 0, 0], "credit": [400, 500, 700, 800]}, "--scores credit")
-    assert "does a low score mean “1”?" in ran.err and "--threshold" in ran.err
+    table = {"y": [1, 1, 0, 0], "credit": [400, 500, 700, 800]}
+    ran = saved(table, "--scores credit")
+    assert has(ran.messages, which_direction) and "--reversed credit" in ran.err
+    ran = saved(table, "--scores credit --assume direction:credit=high")
+    assert "--threshold" in ran.err
     assert ran.figure("auc").value == 0
     assert math.isnan(ran.figure("accuracy").value)
 

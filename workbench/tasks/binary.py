@@ -11,6 +11,7 @@ from workbench.domain.assumptions import full_score
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError, Question
+from workbench.domain.input_doubt import question_key
 from workbench.domain.labels import label_key
 from workbench.domain.message import Message
 from workbench.domain.setup import ModelSpec
@@ -25,6 +26,7 @@ from workbench.tasks.metrics import Auc, FromCounts, Gini, Ks, Metric, Precision
 from workbench.tasks.risk_metrics import risk_metrics
 from workbench.tasks.scored import Rows, Scored, Unscorable
 
+_ENOUGH_TO_PART = 5
 _HAVE_ANSWERS_SETTING = ("http", "python-file")
 _OPPOSITE = {"0": "1", "1": "0", "no": "yes", "yes": "no", "false": "true", "true": "false"}
 
@@ -81,7 +83,7 @@ class Binary(ClassTask):
         self._refuse_scores_as_labels(spec, answers)
         reading = self._read(spec, answers)
         labels = None if reading.labels is None else np.where(reading.labels < 2, reading.labels, -1)
-        score, is_chance, notes = self._score_of(answers, reading, labels)
+        score, is_chance, notes = self._score_of(spec, answers, reading, labels)
         own_scale = not reading.probabilities and answers.numbers(columns.CONFIDENCE) is None
         full = full_score(self.setup, spec) if own_scale else 1.0
         if score is not None and full > 1:
@@ -115,7 +117,6 @@ class Binary(ClassTask):
                 cut = full / 2 if spec.threshold is None and is_chance else spec.threshold
                 answer = None if cut is None else self._decide(score * sign >= cut * sign, answered)
                 lacks |= {"answer": messages.no_threshold()} if cut is None else {}
-                notes += self._check_cut_off(spec.threshold, score[answered])
             else:
                 answered &= labels >= 0
                 answer = np.where(answered, labels, -1)
@@ -169,13 +170,8 @@ class Binary(ClassTask):
     def _decide(self, yes: np.ndarray, answered: np.ndarray) -> np.ndarray:
         return np.where(answered, np.where(yes, self.positive, 1 - self.positive), -1).astype(np.int8)
 
-    def _check_cut_off(self, cut: float | None, scores: np.ndarray) -> tuple[Message, ...]:
-        if cut is None or not len(scores) or scores.min() <= cut <= scores.max():
-            return ()
-        return (messages.threshold_outside_scores(cut, float(scores.min()), float(scores.max())),)
-
     def _score_of(
-        self, answers: Answers, reading: Reading, labels: np.ndarray | None
+        self, spec: ModelSpec, answers: Answers, reading: Reading, labels: np.ndarray | None
     ) -> tuple[np.ndarray | None, bool, tuple[Message, ...]]:
         """The score for the positive outcome, whether it is a probability, and any caution."""
         if self.positive in reading.probabilities:
@@ -198,11 +194,28 @@ class Binary(ClassTask):
         confidence, _ = read_confidence(answers)
         if confidence is None or labels is None:
             return None, False, ()
-        notes: tuple[Message, ...] = ()
-        if (confidence < 0.5).mean() > 0.1:
-            notes = (messages.confidence_often_low(self.classes[self.positive]),)
-        chance = np.where(labels == self.positive, confidence, 1 - confidence)
+        chance, notes = self._chance_from(spec, confidence, labels)
         return np.where(labels >= 0, chance, np.nan), True, notes
+
+    def _chance_from(
+        self, spec: ModelSpec, confidence: np.ndarray, labels: np.ndarray
+    ) -> tuple[np.ndarray, tuple[Message, ...]]:
+        """What is called confidence is often the chance of one outcome, whichever the model chose."""
+        own = np.where(labels == self.positive, confidence, 1 - confidence)
+        if (confidence < 0.5).mean() <= 0.1:
+            return own, ()
+        yes, no = (
+            confidence[(labels == code) & ~np.isnan(confidence)]
+            for code in (self.positive, 1 - self.positive)
+        )
+        # One cut-off then parts its labels.
+        if min(len(yes), len(no)) >= _ENOUGH_TO_PART and (no.max() <= yes.min() or yes.max() <= no.min()):
+            return confidence if no.max() <= yes.min() else 1 - confidence, ()
+        meant = self.setup.assumptions.get(question_key("confidence", spec.name))
+        chances = {self.classes[self.positive]: confidence, self.classes[1 - self.positive]: 1 - confidence}
+        return chances.get(str(meant), own), (
+            messages.confidence_read_as(meant if meant in chances else None),
+        )
 
     def fitted_for(self, measure: str, baseline: Scored, answers: Answers) -> Scored:
         if measure not in ("balanced_accuracy", "f1") or baseline.chance is None:

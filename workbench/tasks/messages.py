@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from workbench.domain.labels import label_text
 from workbench.domain.message import Private, caution, note, problem
 from workbench.domain.open_question import flag
-from workbench.domain.wording import amount, counted, listed, quoted, shortened
+from workbench.domain.wording import counted, listed, quoted, shortened
 
 
 def _named(labels: Sequence[str] | None, otherwise: str = "") -> str:
@@ -194,22 +193,6 @@ def scores_are_decisions() -> str:
 @caution
 def threshold_unused() -> str:
     return "It gives no scores, so its cut-off is not used."
-
-
-@caution
-def threshold_outside_scores(threshold: float, lowest: float, highest: float) -> str:
-    return (
-        f"Its cut-off, {label_text(threshold)}, lies outside its scores ({amount(lowest)} to "
-        f"{amount(highest)}), so every case gets the same decision."
-    )
-
-
-@caution
-def confidence_often_low(positive: str) -> str:
-    return (
-        "Its confidence in its own answer is often under 50%, which is odd with two outcomes. "
-        f"If that column is really the chance of {quoted(positive)}, add it as scores instead."
-    )
 
 
 @note

@@ -23,6 +23,8 @@ _NO_ANSWER = {
     *("error", "failed", "timeout", "skip", "skipped", "none", "null", "n/a", "na", "?"),
 }
 _MOST_STRAYS = 3
+_FAR_BELOW_CHANCE = 0.25
+"""An AUC that is worth asking about even where the cases are too few to be sure."""
 
 
 def about_answers(evaluation: Evaluation) -> Iterator[OpenQuestion]:
@@ -45,7 +47,7 @@ def _setting(name: str, **changes: Any) -> Callable[[Setup], Setup]:
 def _direction(evaluation: Evaluation, spec: ModelSpec) -> Iterator[OpenQuestion]:
     """A model that ranks clearly worse than a coin toss is far rarer than one that is read upside down."""
     auc = evaluation.supplied.estimate(spec.name, evaluation.task.metrics["auc"])
-    if spec.reversed or auc.value is None or not auc.below(0.5):
+    if spec.reversed or auc.value is None or not (auc.below(0.5) or auc.value < _FAR_BELOW_CHANCE):
         return
     turned = flag("reversed", spec.name), _setting(spec.name, reversed=True)
     yield OpenQuestion(

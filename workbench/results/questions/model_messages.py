@@ -22,7 +22,7 @@ def which_direction(model: str, positive: str) -> str:
 
 @note
 def worse_than_a_coin() -> str:
-    return "Read the usual way, it ranks the cases clearly worse than a coin toss."
+    return "Read the usual way, it ranks the cases much worse than a coin toss."
 
 
 @note
