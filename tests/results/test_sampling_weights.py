@@ -130,6 +130,14 @@ def test_baselines_learn_the_population_and_never_see_the_weight(review, figures
     assert figure("auc", LINEAR).value < 0.9  # The weight gives the outcome away.
 
 
+def test_a_baselines_cut_off_for_f1_suits_the_population(review, figures):
+    chance = review._study.evaluation().supplied.scored(LINEAR).chance
+    cuts = np.unique(chance)
+    expected = [(CASES.w * chance) @ (chance >= cut) / (CASES.w @ (chance + (chance >= cut))) for cut in cuts]
+    best = metrics.f1_score(CASES.y, chance >= cuts[np.argmax(expected)], sample_weight=CASES.w)
+    assert figures(review.results)("f1", LINEAR).value == pytest.approx(best)
+
+
 def test_findings_and_the_report_count_by_weight_and_say_so(review, pdf_text, tmp_path):
     evaluation = review._study.evaluation()
     summary = summarise(evaluation)

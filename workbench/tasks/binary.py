@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain import answers as columns
 from workbench.domain.answers import Answers
 from workbench.domain.assumptions import full_score
@@ -223,7 +224,9 @@ class Binary(ClassTask):
         # At 0.5 it would hardly ever name a rare outcome, and any model would beat it.
         cut = self.class_counts[self.positive] / self.class_counts.sum()
         if measure == "f1":
-            cut = _best_cut_for_f1(baseline.chance[baseline.answered])
+            cut = _best_cut_for_f1(
+                baseline.chance[baseline.answered], baseline.design.if_sampled.take(baseline.answered)
+            )
         return replace(baseline, answer=self._decide(baseline.chance >= cut, baseline.answered), _memo={})
 
     def default_main(self, models: Sequence[Scored]) -> str:
@@ -309,8 +312,10 @@ class Binary(ClassTask):
         ]
 
 
-def _best_cut_for_f1(chances: np.ndarray) -> float:
+def _best_cut_for_f1(chances: np.ndarray, design: Design) -> float:
     """Judged by the chances alone, since a cut picked on the outcomes would have seen the test."""
-    falling = np.sort(chances)[::-1]
-    expected = falling.cumsum() / (np.arange(1, len(falling) + 1) + falling.sum())
+    order = np.argsort(chances)[::-1]
+    falling, weigh = chances[order], design.take(order).weigh
+    hits = weigh(falling)
+    expected = hits.cumsum() / (weigh(np.ones(len(order))).cumsum() + hits.sum())
     return float(falling[expected.argmax()])
