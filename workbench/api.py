@@ -5,6 +5,7 @@ import tempfile
 import warnings
 import weakref
 from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import fields
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, cast
@@ -12,6 +13,7 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_list_like
+from pydantic import TypeAdapter
 
 from workbench import api_messages as messages
 from workbench.domain import assumptions
@@ -22,7 +24,7 @@ from workbench.domain.level_order import order_text
 from workbench.domain.message import in_full
 from workbench.domain.open_question import OpenQuestion
 from workbench.domain.review_settings import TIME_LIMIT
-from workbench.domain.table import Table
+from workbench.domain.table import ReadOptions, Table
 from workbench.domain.task_traits import ORDER
 from workbench.findings import limitations
 from workbench.intake.reading import from_frame, read_table
@@ -81,12 +83,25 @@ def _discard(study: Study, folder: tempfile.TemporaryDirectory[str]) -> None:
     folder.cleanup()
 
 
-def _table(source: pd.DataFrame | _Path, name: str) -> Table:
+def _table(source: pd.DataFrame | _Path, name: str, reading: Mapping[str, Any] | None) -> Table:
     if isinstance(source, pd.DataFrame):
         return from_frame(source, name)
     if not isinstance(source, str | os.PathLike):
         raise InputError(messages.not_a_table(name))
-    return read_table(Path(source))
+    names = [each.name for each in fields(ReadOptions)]
+    try:
+        options = TypeAdapter(ReadOptions).validate_python(ReadOptions(**(reading or {})).__dict__)
+    except (TypeError, ValueError):
+        raise _wrong("reading", f"a dict of options for reading files: {', '.join(names)}") from None
+    try:
+        return read_table(Path(source), options)
+    except Question as question:
+        answers = tuple(value for value, _ in question.choices)
+        raise Question(
+            messages.reading_needed(question.message, question.option, answers),
+            question.option,
+            question.choices,
+        ) from None
 
 
 def _wrong(argument: str, wanted: str) -> InputError:
@@ -178,6 +193,7 @@ def evaluate(
     weight: str | None = None,
     input: str | None = None,
     train: pd.DataFrame | _Path | None = None,
+    reading: Mapping[str, Any] | None = None,
     baselines: bool = True,
     main_measure: str | None = None,
     scenarios: str | Sequence[str] = (),
@@ -250,7 +266,7 @@ def evaluate(
         unit=_name(unit, "unit"),
         weight=_name(weight, "weight"),
         main_measure=_name(main_measure, "main_measure"),
-        training=None if train is None else _table(train, "training table"),
+        training=None if train is None else _table(train, "training table", reading),
         baselines=bool(baselines),
         scenarios=[(name, None) for name in _several(scenarios, "scenarios")],
         require=_several(require, "require"),
@@ -261,7 +277,7 @@ def evaluate(
     study = Study.create(Path(folder.name) / "review.study")
     review = Review(study, folder)
     try:
-        fill(study, _table(cases, "table of cases"), request)
+        fill(study, _table(cases, "table of cases", reading), request)
         check_percent_names(study.setup, _several(percent, "percent"))
         study.change(running.with_time_limit(study.setup, float(time_limit)))
         running.run_now(study, cost=needs_costs(study.setup))

@@ -1,6 +1,6 @@
 """What `evaluate` tells the program that calls it."""
 
-from workbench.domain.message import Message, problem
+from workbench.domain.message import Message, Private, problem
 from workbench.domain.wording import quoted
 
 
@@ -22,6 +22,11 @@ def not_models() -> str:
 @problem
 def negative_seed() -> str:
     return "The seed cannot be negative."
+
+
+@problem
+def reading_needed(asked: Message, option: str, answers: Private[tuple[str, ...]]) -> str:
+    return f"{asked} Say which with reading={{{option!r}: {' or '.join(map(repr, answers or ())) or '...'}}}."
 
 
 @problem

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import workbench
 from tests.messages import of_kind
 from workbench.domain.cells import Cells
 from workbench.domain.labels import label_order
@@ -93,6 +94,12 @@ def test_options_reach_the_prompt_as_written(command, tmp_path, options):
     with Study.open(tmp_path / "s.study") as study:
         asked = conversations(study.cases())[0].transcript()
     assert all(f" {option}\n" in asked for option in options)
+
+
+def test_spellings_of_a_group_are_one_in_a_frame_too(figures):
+    cases = pd.DataFrame({"y": [0, 1, 1] * 40, "p": [0, 1] * 60, "sex": ["F", "f", "F ", "M"] * 30})
+    review = workbench.evaluate(cases, outcome="y", predictions="p", groups="sex", baselines=False)
+    assert figures(review.results)("accuracy", group_by="sex", group="F").n == 90
 
 
 def test_an_expected_percentage_is_marked_as_written(saved):

@@ -43,12 +43,18 @@ def encode(values: pd.Series, same: Callable[[str], str] = str) -> Labels:
     codes, distinct = pd.factorize(values)
     texts = [label_text(value) for value in distinct]
     spelling: dict[str, str] = {}
-    for text in sorted(texts):
+    for text in sorted(texts, key=lambda text: (text != text.strip(), text)):
         spelling.setdefault(same(text), text)
     names = sorted(spelling.values(), key=label_order)
     position = {same(name): code for code, name in enumerate(names)}
     lookup = np.array([*(position[same(text)] for text in texts), -1], dtype=np.int32)
     return Labels(lookup[codes], tuple(names))
+
+
+def _as_labels(values: pd.Series) -> Labels:
+    """Spellings of one label share a code, also in a table from Python, which no reader has merged."""
+    plain = pd.api.types.is_numeric_dtype(values)
+    return encode(values, label_key if plain else telling_apart(values.dropna().unique()))
 
 
 def as_floats(values: pd.Series) -> np.ndarray:
@@ -171,10 +177,7 @@ class Cases:
         """The true outcomes, read as labels."""
         if self.setup.outcome is None:
             return Labels(np.full(len(self), -1, dtype=np.int32), ())
-        outcomes = self.frame[self.setup.outcome]
-        plain = pd.api.types.is_numeric_dtype(outcomes)
-        labels = encode(outcomes, label_key if plain else telling_apart(outcomes.dropna().unique()))
-        return replace(labels, counted=self.counted)
+        return replace(_as_labels(self.frame[self.setup.outcome]), counted=self.counted)
 
     @cached_property
     def keys(self) -> np.ndarray:
@@ -213,7 +216,9 @@ class Cases:
         """A column read as groups. Blanks are a group of their own, so that no case goes missing."""
         if name not in self._groups:
             cuts = self.setup.column(name).bands if name != self.setup.outcome else ()
-            labels = self._banded(name, cuts) if cuts else encode(self._uncoded(self.labels_of(name), name))
+            labels = (
+                self._banded(name, cuts) if cuts else _as_labels(self._uncoded(self.labels_of(name), name))
+            )
             if (labels.codes < 0).any():
                 names = labels.names if BLANK in labels.names else (*labels.names, BLANK)
                 labels = Labels(np.where(labels.codes < 0, names.index(BLANK), labels.codes), names)

@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import workbench
 from tests.messages import the
+from workbench.domain.errors import Question
 from workbench.workspace.cases.messages import new_cases_lack_columns
 from workbench.workspace.study import Study
 
@@ -54,6 +56,11 @@ def test_the_sheet_and_the_order_of_dates_are_remembered(command, tmp_path):
     assert after("--cases b.xlsx") == ["Test", "2024-02-01"]
     assert after("--cases b.xlsx --date-order mdy --sheet Train") == ["Train", "2024-01-02"]
     assert after("--cases c.xlsx") == ["March", "2024-01-03"]
+    given = {"outcome": "y", "predictions": "p", "baselines": False}
+    with pytest.raises(Question):
+        workbench.evaluate(tmp_path / "a.xlsx", **given)
+    with pytest.warns(UserWarning):
+        assert len(workbench.evaluate(tmp_path / "a.xlsx", reading={"sheet": "Test"}, **given).results)
 
 
 def test_rows_to_skip_are_forgotten_where_the_titles_are_gone(command, tmp_path):

@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from workbench import baselines
+from workbench.domain.labels import BLANK, label_key
 from workbench.domain.rating.panel import METRIC
 from workbench.results.absent_classes import absent_classes
 from workbench.results.evaluation import Evaluation
@@ -55,6 +56,15 @@ class MethodChange:
     """Empty for a conclusion that is in no row of the results table. It is then always told."""
     studies: Callable[[Evaluation], bool] = lambda evaluation: True
     figures: Callable[[Figure, Evaluation], bool] = lambda figure, evaluation: True
+
+
+def _counts_labels_otherwise(evaluation: Evaluation) -> bool:
+    cases, setup = evaluation.cases, evaluation.setup
+    classes = cases.classes.names if setup.has_classes else ()
+    plain = (name for name in setup.groups if not setup.column(name).bands)
+    return len(set(map(label_key, classes))) < len(classes) or any(
+        len(set(cases.groups(name).names) - {BLANK}) < cases.frame[name].nunique() for name in plain
+    )
 
 
 def _has_minor_group(figure: Figure, evaluation: Evaluation) -> bool:
@@ -218,5 +228,10 @@ METHOD_CHANGES: list[MethodChange] = [
         touches=VALUE | COUNT | INTERVAL,
         studies=lambda evaluation: any(each.withholds.baselines for each in evaluation.questions),
         figures=lambda figure, evaluation: bool(evaluation.withheld(None, [figure.model, figure.versus])),
+    ),
+    MethodChange(
+        why="Codes such as 01 and 1, or Aa and aa, are now two outcomes, and F and f one group.",
+        touches=VALUE | COUNT | INTERVAL | ROW,
+        studies=_counts_labels_otherwise,
     ),
 ]
