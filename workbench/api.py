@@ -29,7 +29,7 @@ from workbench.domain.task_traits import ORDER
 from workbench.findings import limitations
 from workbench.intake.reading import from_frame, read_table
 from workbench.results.results_table import results_table
-from workbench.results.scored_set import NoResult
+from workbench.results.set_scoring import NoResult
 from workbench.workspace import running
 from workbench.workspace.cases.edit_assumptions import check_percent_names
 from workbench.workspace.criteria.edit_criteria import needs_costs

@@ -1,4 +1,4 @@
-"""What a study's verdict says of its first model, `m`: True for it, False against it, and None for neither."""
+"""What a verdict says of the first model, `m`: True for it, False against it, None for neither."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

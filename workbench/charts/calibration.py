@@ -10,9 +10,8 @@ from workbench.charts.mark_labels import mark
 from workbench.domain.number_format import Unit, shown
 from workbench.domain.selection import InBins
 from workbench.domain.wording import quoted, shortened
-from workbench.results.evaluation import ModelEntry
+from workbench.results.evaluation import ModelEntry, ScoredSet
 from workbench.results.performance.calibration import Bins, bins_of, curve
-from workbench.results.scored_set import ScoredSet
 from workbench.results.selected_rows import Selected
 from workbench.tasks.scored import Rows, Scored, within
 

@@ -13,8 +13,7 @@ from workbench.charts.mark_labels import mark
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.number_format import shown
 from workbench.domain.wording import quoted, shortened
-from workbench.results.evaluation import ModelEntry
-from workbench.results.scored_set import ScoredSet
+from workbench.results.evaluation import ModelEntry, ScoredSet
 from workbench.results.selected_rows import Selected
 from workbench.tasks.scored import within
 

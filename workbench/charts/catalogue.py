@@ -113,7 +113,7 @@ def draw(selected: Selected, name: str, **choices: str) -> Chart:
 
 def pinned(evaluation: Evaluation, pin: Pin) -> Chart:
     """Never on other cases than those it was pinned with, since its comment would then mislead."""
-    scored_set, under = evaluation.sheet_under(pin.selection.under), pin.selection.under
+    scored_set, under = evaluation.scored_set_under(pin.selection.under), pin.selection.under
     missing = under and under not in ((each.scenario, each.strength) for each in evaluation.run.sets)
     model = pin.choices.get("model") or pin.choices.get("view", "").partition(comparison_views.CONFUSION)[2]
     unknown = model and model not in (who.name for who in evaluation.model_entries)

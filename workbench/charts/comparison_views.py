@@ -13,10 +13,9 @@ from workbench.domain.message import NO_MESSAGE
 from workbench.domain.number_format import shown
 from workbench.domain.selection import Answered, Disagree
 from workbench.domain.wording import counted, shortened
-from workbench.results.evaluation import ModelEntry
+from workbench.results.evaluation import ModelEntry, ScoredSet
 from workbench.results.measures import Measure
 from workbench.results.performance.model_ranking import ranked
-from workbench.results.scored_set import ScoredSet
 from workbench.results.selected_rows import Selected, disagreeing
 from workbench.tasks.messages import stray_answer
 from workbench.tasks.scored import within

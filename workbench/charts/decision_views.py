@@ -7,10 +7,9 @@ import numpy as np
 
 from workbench.charts import decisions as charts
 from workbench.charts.chart_types import LineChart
-from workbench.results.evaluation import ModelEntry
+from workbench.results.evaluation import ModelEntry, ScoredSet
 from workbench.results.performance import decision_tables as tables
 from workbench.results.performance.decisions import ThresholdedScores, has_decisions, stakes_of
-from workbench.results.scored_set import ScoredSet
 from workbench.results.tables import Grid
 from workbench.tasks.scored import ALL, Rows
 

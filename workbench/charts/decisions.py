@@ -8,11 +8,10 @@ from workbench.charts.mark_labels import mark
 from workbench.domain.estimate import Estimate
 from workbench.domain.number_format import Unit, shown
 from workbench.domain.wording import listed, shortened
-from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.performance import decisions
 from workbench.results.performance.decision_tables import outcomes
 from workbench.results.performance.decisions import ThresholdedScores
-from workbench.results.scored_set import ScoredSet
 from workbench.tasks.scored import Rows
 
 CUT_TITLE = "Where should the cut-off be?"

@@ -6,9 +6,8 @@ from workbench.charts.comparison import DIRECTION
 from workbench.charts.mark_labels import mark
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.selection import InGroups
-from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.measures import Measure, measures
-from workbench.results.scored_set import ScoredSet
 from workbench.results.selected_rows import Selected
 from workbench.tasks.glossary import Term
 

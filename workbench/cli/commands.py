@@ -22,7 +22,7 @@ from workbench.findings.history import overdue
 from workbench.findings.verdict import unmet
 from workbench.report.spreadsheet import as_csv
 from workbench.results.criteria.verdicts import all_met
-from workbench.results.scored_set import NoResult
+from workbench.results.set_scoring import NoResult
 from workbench.storage.writing import check_not_study, check_writable
 from workbench.tasks import task_for
 from workbench.workspace import overwriting, running

@@ -11,11 +11,10 @@ from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.selection import InGroups
 from workbench.findings.messages import advice as messages
 from workbench.findings.messages.fairness import chances_differ, chances_say_less, works_less_well
-from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.measures import measures
 from workbench.results.performance import calibration
 from workbench.results.performance.model_ranking import clear, lead, ranked
-from workbench.results.scored_set import ScoredSet
 from workbench.results.stress import robustness
 from workbench.tasks.scored import Scored
 

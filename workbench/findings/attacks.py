@@ -11,8 +11,7 @@ from workbench.domain.finding import Finding, with_details
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.setup import Scenario
 from workbench.findings.messages import attacks as messages
-from workbench.results.evaluation import ModelEntry
-from workbench.results.scored_set import ScoredSet
+from workbench.results.evaluation import ModelEntry, ScoredSet
 from workbench.results.stress import robustness
 from workbench.scenarios import attacks
 from workbench.scenarios.stress import differs

@@ -14,9 +14,8 @@ from workbench.domain.setup import Scenario
 from workbench.findings.criterion_text import demand
 from workbench.findings.messages import breaking_points as messages
 from workbench.results.criteria.verdicts import check_criteria, check_criterion
-from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.performance.model_ranking import ALPHA, clear, lead, ranked
-from workbench.results.scored_set import ScoredSet
 from workbench.results.stress import robustness
 
 _MOST_GROUPS = 30

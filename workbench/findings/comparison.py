@@ -14,7 +14,7 @@ from workbench.domain.open_question import question_in
 from workbench.domain.selection import Selection
 from workbench.findings.messages import comparison as messages
 from workbench.findings.messages.limitations import models_failed
-from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.performance.model_ranking import (
     ALPHA,
     abstainers,
@@ -25,7 +25,6 @@ from workbench.results.performance.model_ranking import (
     ranked,
     shared_rows,
 )
-from workbench.results.scored_set import ScoredSet
 from workbench.tasks.scored import ALL, Rows
 
 

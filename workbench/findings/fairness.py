@@ -10,12 +10,11 @@ from workbench.domain.selection import InGroups, Selection
 from workbench.findings.messages import fairness as messages
 from workbench.findings.messages.fairness import GroupChances, GroupFigure
 from workbench.findings.messages.limitations import group_set_aside
-from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.groups.gaps import calibration_gaps, compared_groups, measure_gaps
 from workbench.results.groups.membership import set_aside
 from workbench.results.performance.impact_ratio import FAVOURABLE_RATE, IMPACT, impact
 from workbench.results.performance.model_ranking import ALPHA
-from workbench.results.scored_set import ScoredSet
 from workbench.tasks.scored import Scored
 
 _RANKS_ALIKE = 0.05

@@ -19,7 +19,7 @@ from workbench.results.evaluation import Evaluation
 from workbench.results.groups.gaps import compared_groups
 from workbench.results.groups.membership import blanks, membership, set_aside
 from workbench.results.performance.impact_ratio import FAVOURABLE_RATE
-from workbench.results.scored_set import NoResult
+from workbench.results.set_scoring import NoResult
 from workbench.tasks.task import Task
 
 _FEW_CASES = 30

@@ -9,9 +9,9 @@ from workbench.domain.message import Message
 from workbench.domain.setup import Scenario
 from workbench.findings import attacks, breaking_points
 from workbench.findings.messages import robustness as messages
-from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.performance.model_ranking import ALPHA, clear, lead, ranked
-from workbench.results.scored_set import NoResult, ScoredSet
+from workbench.results.set_scoring import NoResult
 from workbench.results.stress import robustness
 from workbench.tasks.metrics import Share
 

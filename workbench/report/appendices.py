@@ -12,10 +12,10 @@ from workbench.domain.labels import BLANK, label_text
 from workbench.domain.wording import counted, listed, quoted, shortened
 from workbench.report import blocks
 from workbench.report.blocks import Block
-from workbench.results.evaluation import Evaluation
+from workbench.results.evaluation import Evaluation, ScoredSet
 from workbench.results.groups.membership import FEWEST_IN_REFERENCE, blanks, membership
 from workbench.results.performance.impact_ratio import impact
-from workbench.results.scored_set import Columns, ScoredSet
+from workbench.results.set_scoring import Columns
 from workbench.results.tables import Cell, Grid, cell
 
 _MOST_ROWS, _MOST_CASES, _MOST_INPUTS = 120, 12, 12

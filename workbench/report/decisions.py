@@ -73,7 +73,7 @@ def time(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
 def _slices(evaluation: Evaluation) -> Iterator[Block]:
     main, found = evaluation.main, []
     for saved in evaluation.setup.review.slices:
-        scored_set, selection = evaluation.sheet_under(saved.selection.under), saved.selection
+        scored_set, selection = evaluation.scored_set_under(saved.selection.under), saved.selection
         fits = applicable(selection, scored_set.evaluation) == selection and (
             scored_set is evaluation.supplied
         ) == (selection.under is None)

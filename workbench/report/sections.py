@@ -16,11 +16,10 @@ from workbench.domain.wording import counted, listed, quoted
 from workbench.findings import Summary, sampling_weights
 from workbench.report import blocks, first_page
 from workbench.report.blocks import Block
-from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.measures.tables import gaps_grid, measures_grid
 from workbench.results.performance.impact_ratio import IMPACT
 from workbench.results.performance.tables import accounting_grid, calibration_grid, pairs_grid
-from workbench.results.scored_set import ScoredSet
 from workbench.results.selected_rows import Selected, applicable
 from workbench.tasks.scored import ALL, Rows
 
@@ -246,7 +245,7 @@ def classes(evaluation: Evaluation) -> Iterator[Block]:
 
 
 def closer_look(evaluation: Evaluation, selection: Selection) -> Iterator[Block]:
-    scored_set = evaluation.sheet_under(selection.under)
+    scored_set = evaluation.scored_set_under(selection.under)
     selection = applicable(selection, scored_set.evaluation)
     if not selection.clauses and scored_set is evaluation.supplied:
         return

@@ -1,7 +1,7 @@
 """The classes that exist, by the cases, the training file or any model, and that no counted case has."""
 
 from workbench.domain.labels import label_key
-from workbench.results.scored_set import ScoredSet
+from workbench.results.evaluation import ScoredSet
 from workbench.tasks.scored import Scored
 
 

@@ -25,7 +25,7 @@ from workbench.results.groups.selective_labels import SelectiveLabels, selective
 from workbench.results.model_entry import ModelEntry
 from workbench.results.ratings.external_scores import ExternalScore
 from workbench.results.ratings.panel_results import PanelResults
-from workbench.results.scored_set import NoResult, ScoredSet
+from workbench.results.set_scoring import NoResult, SetScoring
 from workbench.sdk import Scorer
 from workbench.tasks import task_for
 from workbench.tasks.language_scenarios import LanguageScenarioTask
@@ -34,6 +34,25 @@ from workbench.tasks.scored import Scored
 from workbench.tasks.task import Task
 
 T = TypeVar("T")
+
+
+class ScoredSet(SetScoring):
+    """One set of cases, with every model's scored answers."""
+
+    evaluation: "Evaluation"
+    """For another file's cases, that file's own."""
+
+    @property
+    def clean(self) -> "ScoredSet":
+        """The study's own cases as supplied, which this set is compared with."""
+        return (self.evaluation.parent or self.evaluation).supplied
+
+    @property
+    def main(self) -> Metric:
+        """An attack stops once the answer flips, so only a measure of answers shows what it does."""
+        evaluation = self.evaluation
+        by_answers = self.case_set.attacked and evaluation.main.needs != "answer"
+        return evaluation.task.metrics["accuracy"] if by_answers else evaluation.main
 
 
 class Evaluation:
@@ -169,7 +188,7 @@ class Evaluation:
     def scored_set(self, case_set: CaseSet) -> ScoredSet:
         return self.supplied if case_set.key == self.supplied.case_set.key else self._stressed(case_set)
 
-    def sheet_under(self, place: tuple[str, float] | None) -> ScoredSet:
+    def scored_set_under(self, place: tuple[str, float] | None) -> ScoredSet:
         """The cases as supplied, where this run has no such scenario and strength."""
         return self.scored_set(
             next((s for s in self.run.sets if (s.scenario, s.strength) == place), self.run.sets[0])

@@ -12,9 +12,8 @@ from workbench.domain.labels import label_key
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.number_format import shown_estimate
 from workbench.domain.run import CaseSet
-from workbench.results.evaluation import Evaluation
+from workbench.results.evaluation import Evaluation, ScoredSet
 from workbench.results.performance.model_ranking import ALPHA
-from workbench.results.scored_set import ScoredSet
 from workbench.results.stress import robustness
 from workbench.results.tables import Cell, Grid, cell
 from workbench.tasks.metrics import Metric

@@ -17,10 +17,9 @@ from workbench.results.answers.scenario_figures import for_table
 from workbench.results.criteria.messages import class_not_tested
 from workbench.results.criteria.scope import by_class
 from workbench.results.criteria.verdicts import check_criteria
-from workbench.results.evaluation import Evaluation
+from workbench.results.evaluation import Evaluation, ScoredSet
 from workbench.results.measures import measures
 from workbench.results.performance.tables import both_answered
-from workbench.results.scored_set import ScoredSet
 from workbench.results.stress import robustness
 
 COLUMNS = (

@@ -17,10 +17,9 @@ from workbench.domain.selection import (
     Mistakes,
     Selection,
 )
-from workbench.results.evaluation import Evaluation
+from workbench.results.evaluation import Evaluation, ScoredSet
 from workbench.results.performance.calibration import bins_of
 from workbench.results.performance.over_time import moments_of
-from workbench.results.scored_set import ScoredSet
 from workbench.tasks.scored import ALL, Rows, Scored
 
 WORST_SHARE = 0.1

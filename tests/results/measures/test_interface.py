@@ -11,10 +11,9 @@ from workbench.domain.selection import Selection
 from workbench.intake.reading import from_frame
 from workbench.results import messages
 from workbench.results.criteria.verdicts import check_criterion
-from workbench.results.evaluation import Evaluation
+from workbench.results.evaluation import Evaluation, ScoredSet
 from workbench.results.measures import measures, usable_measures
 from workbench.results.results_table import results_table
-from workbench.results.scored_set import ScoredSet
 from workbench.results.selected_rows import Selected
 from workbench.sdk import ModelInfo, wrap_function
 from workbench.workspace import running

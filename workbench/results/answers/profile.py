@@ -11,8 +11,8 @@ from workbench.domain.language.prompts import conversations, texts
 from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.results.answers import messages
-from workbench.results.evaluation import Evaluation, ModelEntry
-from workbench.results.scored_set import NoResult, ScoredSet
+from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
+from workbench.results.set_scoring import NoResult
 from workbench.scenarios.language import languages, request_rows
 from workbench.scenarios.language.build_requests import reads_supplied
 from workbench.scenarios.language.memorisation import COMPLETION

@@ -16,8 +16,7 @@ from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.message import NO_MESSAGE
 from workbench.results.answers import messages, profile
 from workbench.results.answers.profile import ProfileRow, passed
-from workbench.results.evaluation import Evaluation
-from workbench.results.scored_set import ScoredSet
+from workbench.results.evaluation import Evaluation, ScoredSet
 from workbench.results.tables import Cell, Grid, cell
 from workbench.scenarios.language import languages
 from workbench.scenarios.language.build_requests import reads_supplied

@@ -9,11 +9,11 @@ from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.run import CaseSet
 from workbench.results.criteria import messages
 from workbench.results.criteria.unrated_cases import unrated
+from workbench.results.evaluation import ScoredSet
 from workbench.results.groups.membership import membership
 from workbench.results.measures import Measure
 from workbench.results.performance.calibration import clearly_unsound, rarer_outcome
 from workbench.results.questions.known_beforehand import known_afterwards
-from workbench.results.scored_set import ScoredSet
 from workbench.results.stress import robustness
 from workbench.results.stress.messages import changes_not_read
 from workbench.tasks.metrics import Ece, Metric

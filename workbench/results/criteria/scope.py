@@ -6,11 +6,10 @@ from workbench.domain.open_question import question_in
 from workbench.domain.run import CaseSet
 from workbench.domain.setup import Setup
 from workbench.results.criteria import messages
-from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.groups.membership import membership
 from workbench.results.groups.messages import not_protected
 from workbench.results.measures import Measure
-from workbench.results.scored_set import ScoredSet
 
 
 class Untestable(MessageError):

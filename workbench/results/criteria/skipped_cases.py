@@ -7,7 +7,7 @@ import numpy as np
 from workbench.domain.criterion import MAIN, Criterion
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.results.criteria import messages
-from workbench.results.scored_set import ScoredSet
+from workbench.results.evaluation import ScoredSet
 from workbench.tasks.scored import ALL, Rows, Scored
 
 _ALPHA = 0.01

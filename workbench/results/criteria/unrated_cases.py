@@ -3,8 +3,8 @@
 import numpy as np
 
 from workbench.domain.message import NO_MESSAGE, Message
+from workbench.results.evaluation import ScoredSet
 from workbench.results.ratings import messages
-from workbench.results.scored_set import ScoredSet
 
 
 def unrated(

@@ -16,8 +16,8 @@ from workbench.analysis.intervals import group_comparisons, mover
 from workbench.analysis.intervals.effective_sample import divide, sums
 from workbench.domain.cases import Labels
 from workbench.domain.estimate import Estimate
+from workbench.results.evaluation import ScoredSet
 from workbench.results.groups.membership import FEWEST_IN_REFERENCE, membership
-from workbench.results.scored_set import ScoredSet
 from workbench.tasks.metrics import Metric, PerCase
 from workbench.tasks.scored import Scored
 

@@ -11,7 +11,7 @@ from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.setup import Column
 from workbench.domain.small_groups import small_groups
 from workbench.results.groups import messages
-from workbench.results.scored_set import Columns
+from workbench.results.set_scoring import Columns
 from workbench.tasks.scored import ALL, Rows, within
 
 FEWEST_IN_REFERENCE = 30

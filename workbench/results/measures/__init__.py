@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from workbench.results.evaluation import ScoredSet
 from workbench.results.measures.measure import Measure
 from workbench.results.measures.metric_measure import MetricMeasure
 from workbench.results.measures.run_measures import run_measures
 from workbench.results.model_entry import ModelEntry
-from workbench.results.scored_set import ScoredSet
 from workbench.tasks.language_scenarios import scenario_metrics
 from workbench.tasks.task import Task
 

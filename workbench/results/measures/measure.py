@@ -9,8 +9,9 @@ from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.number_format import Unit
 from workbench.domain.run import AS_SUPPLIED, CaseSet
 from workbench.domain.setup import Setup
+from workbench.results.evaluation import ScoredSet
 from workbench.results.measures import messages
-from workbench.results.scored_set import Columns, ScoredSet
+from workbench.results.set_scoring import Columns
 from workbench.tasks.glossary import Term
 from workbench.tasks.scored import ALL, Rows, split
 from workbench.tasks.task import Task

@@ -5,10 +5,11 @@ from typing import Self
 
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import Message
+from workbench.results.evaluation import ScoredSet
 from workbench.results.groups.membership import membership
 from workbench.results.measures.measure import Measure
 from workbench.results.performance.model_ranking import lead
-from workbench.results.scored_set import Columns, ScoredSet
+from workbench.results.set_scoring import Columns
 from workbench.tasks.metrics import Metric, PerCase, Share
 from workbench.tasks.scored import ALL, Rows, Scored
 

@@ -10,11 +10,12 @@ from workbench.domain.run import AS_SUPPLIED, CaseSet
 from workbench.domain.setup import Setup
 from workbench.domain.wording import quoted
 from workbench.results.answers import reply_costs
+from workbench.results.evaluation import ScoredSet
 from workbench.results.measures import messages
 from workbench.results.measures.measure import Measure
 from workbench.results.performance import cost
 from workbench.results.performance.impact_ratio import FAVOURABLE_RATE, IMPACT, impact
-from workbench.results.scored_set import Columns, ScoredSet
+from workbench.results.set_scoring import Columns
 from workbench.results.stress import robustness
 from workbench.tasks.glossary import term
 from workbench.tasks.scored import ALL, Rows

@@ -1,9 +1,9 @@
 """Measures as tables of text: for all the cases, and between groups."""
 
 from workbench.domain.number_format import shown
+from workbench.results.evaluation import ScoredSet
 from workbench.results.measures import measures, usable_measures
 from workbench.results.model_entry import ModelEntry
-from workbench.results.scored_set import ScoredSet
 from workbench.results.tables import Cell, Grid, cell
 from workbench.tasks.scored import ALL, Rows
 

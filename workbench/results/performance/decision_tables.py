@@ -11,7 +11,7 @@ from workbench.domain.labels import label_key, label_text
 from workbench.domain.number_format import shown, shown_estimate
 from workbench.domain.review_settings import ErrorCosts
 from workbench.domain.wording import counted, quoted, shortened
-from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.performance.decisions import (
     ThresholdedScores,
     consequences,
@@ -19,7 +19,6 @@ from workbench.results.performance.decisions import (
     mean_cost,
     top_share,
 )
-from workbench.results.scored_set import ScoredSet
 from workbench.results.tables import Cell, Grid, cell
 from workbench.tasks.scored import Rows, within
 from workbench.tasks.task import Task

@@ -11,8 +11,7 @@ from workbench.domain.assumptions import full_score
 from workbench.domain.estimate import Estimate
 from workbench.domain.labels import label_key
 from workbench.domain.review_settings import ErrorCosts
-from workbench.results.evaluation import Evaluation, ModelEntry
-from workbench.results.scored_set import ScoredSet
+from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.tasks.scored import Rows, Scored, within
 
 

@@ -8,9 +8,10 @@ import numpy as np
 from workbench.analysis.intervals.group_comparisons import compare_shares
 from workbench.domain.cases import Labels
 from workbench.domain.estimate import Estimate
+from workbench.results.evaluation import ScoredSet
 from workbench.results.groups import messages
 from workbench.results.groups.membership import FEWEST_IN_REFERENCE, Membership, membership
-from workbench.results.scored_set import Columns, ScoredSet
+from workbench.results.set_scoring import Columns
 from workbench.tasks.metrics import Share
 from workbench.tasks.scored import ALL, Rows, Scored, once, within
 

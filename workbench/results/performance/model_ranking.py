@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.domain.estimate import Estimate
-from workbench.results.evaluation import ModelEntry
-from workbench.results.scored_set import ScoredSet
+from workbench.results.evaluation import ModelEntry, ScoredSet
 from workbench.tasks.metrics import Metric
 from workbench.tasks.scored import ALL, Rows, within
 

@@ -10,9 +10,8 @@ from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain import time_order
 from workbench.domain.estimate import Estimate
 from workbench.domain.selection import InPeriod
-from workbench.results.evaluation import Evaluation
+from workbench.results.evaluation import Evaluation, ScoredSet
 from workbench.results.performance import messages
-from workbench.results.scored_set import ScoredSet
 from workbench.tasks.scored import Rows, split, within
 
 MOVED = 0.1

@@ -6,9 +6,8 @@ import numpy as np
 
 from workbench.domain.estimate import Estimate
 from workbench.domain.number_format import Unit, shown, shown_p
-from workbench.results.evaluation import ModelEntry
+from workbench.results.evaluation import ModelEntry, ScoredSet
 from workbench.results.performance import calibration, messages
-from workbench.results.scored_set import ScoredSet
 from workbench.results.tables import Cell, Grid, cell
 from workbench.tasks.risk_metrics import INTERCEPT, OBSERVED_EXPECTED, SLOPE
 from workbench.tasks.scored import ALL, Rows

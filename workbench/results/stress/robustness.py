@@ -5,8 +5,9 @@ import numpy as np
 from workbench.analysis.intervals import mover, proportions, random_groups
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE, Message
+from workbench.results.evaluation import ScoredSet
 from workbench.results.messages import no_decisions
-from workbench.results.scored_set import NoResult, ScoredSet
+from workbench.results.set_scoring import NoResult
 from workbench.results.stress import messages
 from workbench.tasks.metrics import Metric
 from workbench.tasks.scored import ALL, Rows, Scored, once, within

@@ -5,8 +5,7 @@ from dataclasses import replace
 from workbench.domain.number_format import shown, shown_estimate, shown_gap
 from workbench.domain.run import CaseSet
 from workbench.domain.setup import Scenario
-from workbench.results.evaluation import Evaluation, ModelEntry
-from workbench.results.scored_set import ScoredSet
+from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.stress import robustness
 from workbench.results.stress.column_shift import column_shift_grid
 from workbench.results.tables import Cell, Grid, cell

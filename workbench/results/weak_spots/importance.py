@@ -12,7 +12,7 @@ from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.shuffle_record import ROW
 from workbench.results.evaluation import Evaluation
 from workbench.results.messages import no_decisions, own_message, results_missing
-from workbench.results.scored_set import NoResult
+from workbench.results.set_scoring import NoResult
 from workbench.results.weak_spots import messages
 from workbench.tasks.scored import ALL, Scored, Unscorable
 

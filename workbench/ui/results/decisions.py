@@ -44,7 +44,7 @@ class _Ground:
 
 
 def _ground(evaluation: Evaluation, selection: Selection) -> _Ground:
-    scored_set = evaluation.sheet_under(selection.under)
+    scored_set = evaluation.scored_set_under(selection.under)
     selected = Selected(scored_set, applicable(selection, scored_set.evaluation))
     everyone = deciders(scored_set, selected.rows())
     benefit = catalogue.labelled(

@@ -132,7 +132,7 @@ class ExploreTab(Tab):
 
         self.compute_in_stages(
             lambda evaluation: explore(
-                study, evaluation.sheet_under(selection.under), selection, choices, last
+                study, evaluation.scored_set_under(selection.under), selection, choices, last
             ),
             self._show,
         )

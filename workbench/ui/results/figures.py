@@ -50,7 +50,7 @@ class FiguresTab(Tab):
         selection = self.session.study.selection
 
         def work(evaluation: Evaluation) -> tuple[Selected, Grid, Grid, Grid, Grid]:
-            scored_set = evaluation.sheet_under(selection.under)
+            scored_set = evaluation.scored_set_under(selection.under)
             selected = Selected(scored_set, applicable(selection, scored_set.evaluation))
             rows = selected.rows()
             models, simple = (

@@ -12,8 +12,7 @@ from workbench.domain.run import AS_SUPPLIED
 from workbench.domain.selection import Clause, InGroups, InRange, Selection
 from workbench.domain.wording import counted, quoted, shortened
 from workbench.intake.column_guesses import MOST_GROUPS
-from workbench.results.evaluation import Evaluation
-from workbench.results.scored_set import ScoredSet
+from workbench.results.evaluation import Evaluation, ScoredSet
 from workbench.sdk import Setting
 from workbench.ui import messages
 from workbench.ui.results import selection_history

@@ -32,7 +32,7 @@ class _View:
 
 
 def _view(evaluation: Evaluation, selection: Selection, wanted: dict[str, str]) -> _View | None:
-    scored_set = evaluation.sheet_under(selection.under)
+    scored_set = evaluation.scored_set_under(selection.under)
     if not (columns := date_columns(scored_set.evaluation.setup)):
         return None
     selected = Selected(scored_set, applicable(selection, scored_set.evaluation))

@@ -11,7 +11,7 @@ from workbench.domain.labels import BLANK, label_text
 from workbench.domain.number_format import shown
 from workbench.domain.wording import shortened
 from workbench.registry import Registry
-from workbench.results.scored_set import ScoredSet
+from workbench.results.evaluation import ScoredSet
 from workbench.scenarios import attacks
 from workbench.scenarios.stress import Stresser
 from workbench.sdk import StepError

@@ -17,12 +17,11 @@ from workbench.charts import (
 from workbench.charts.catalogue import draw
 from workbench.charts.chart_types import Chart, DotChart, Patch
 from workbench.domain.selection import Clause, InGroups, Mistakes, Picked, Selection
-from workbench.results.evaluation import ModelEntry
+from workbench.results.evaluation import ModelEntry, ScoredSet
 from workbench.results.measures import usable_measures
 from workbench.results.measures.tables import gaps_grid
 from workbench.results.performance.calibration import Bins
 from workbench.results.performance.tables import calibration_grid
-from workbench.results.scored_set import ScoredSet
 from workbench.results.selected_rows import Selected, applicable
 from workbench.results.tables import Grid
 from workbench.storage.tables import load_thumbnails

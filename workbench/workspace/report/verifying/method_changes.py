@@ -68,7 +68,7 @@ def _counts_labels_otherwise(evaluation: Evaluation) -> bool:
 
 
 def _has_minor_group(figure: Figure, evaluation: Evaluation) -> bool:
-    scored_set = evaluation.sheet_under((figure.scenario, figure.strength))
+    scored_set = evaluation.scored_set_under((figure.scenario, figure.strength))
     rates = impact(scored_set, figure.model, figure.group_by).rates
     return any(0 < each.n < FEWEST_IN_REFERENCE for each in rates) or bool(
         blanks(evaluation.cases, figure.group_by).any()
@@ -86,7 +86,7 @@ _REFITTED, _BY_SCORES = ("f1", "balanced_accuracy"), ("auc", "gini", "ks", "log_
 
 
 def _in_time(figure: Figure, evaluation: Evaluation) -> bool:
-    scored_set = evaluation.sheet_under((figure.scenario, figure.strength))
+    scored_set = evaluation.scored_set_under((figure.scenario, figure.strength))
     own = scored_set.for_measure(figure.model, figure.metric)
     # A figure under a scenario may be a change from the cases as supplied.
     other = (scored_set if figure.versus else scored_set.clean).for_measure(

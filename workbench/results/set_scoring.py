@@ -1,10 +1,11 @@
-"""One set of cases, with every model's scored answers."""
+"""Scoring every model's answers to one set of cases, and the gate through which their figures pass."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
@@ -15,26 +16,27 @@ from workbench.analysis.intervals.sampling_design import Design
 from workbench.baselines import rule_of_thumb
 from workbench.domain.answers import LABEL, NUMBER, SCORE, Answers
 from workbench.domain.cached import cached_property
-from workbench.domain.cases import Labels, as_floats
+from workbench.domain.cases import Cases, Labels, as_floats
 from workbench.domain.errors import InputError
 from workbench.domain.estimate import Estimate
 from workbench.domain.labels import label_key
 from workbench.domain.message import NO_MESSAGE, Message
+from workbench.domain.open_question import OpenQuestion
 from workbench.domain.rule_of_thumb import TypedRule
-from workbench.domain.run import BASELINE, CaseSet, changes_key
-from workbench.domain.setup import ModelSpec
+from workbench.domain.run import BASELINE, CaseSet, Run, changes_key
+from workbench.domain.setup import ModelSpec, Setup
 from workbench.domain.small_groups import FEWEST_PEOPLE, people, too_few
 from workbench.intake.messages.screening import no_fresh_cases
 from workbench.results import messages
 from workbench.results.groups.messages import only_those_selected, too_few_people
+from workbench.results.groups.selective_labels import SelectiveLabels
+from workbench.results.ratings.external_scores import ExternalScore
 from workbench.scenarios import attacks
 from workbench.tasks.assumed_answers import assumed
 from workbench.tasks.metrics import Metric, Precision
 from workbench.tasks.scored import ALL, Rows, Scored, UnmatchedLabels, Unscorable, once
 from workbench.tasks.serial_errors import in_time
-
-if TYPE_CHECKING:
-    from workbench.results.evaluation import Evaluation
+from workbench.tasks.task import Task
 
 Columns = str | tuple[str, str]
 """A group column, or two whose groups are crossed."""
@@ -49,10 +51,36 @@ class NoResult:
     unmatched: tuple[str, ...] = ()
 
 
-class ScoredSet:
-    """Answers are loaded as they are needed. For another file's cases, `evaluation` is that file's own."""
+class RunContext(Protocol):
+    """What scoring a set needs of the `Evaluation` that holds it."""
 
-    def __init__(self, evaluation: Evaluation, case_set: CaseSet) -> None:
+    cases: Cases
+    setup: Setup
+    run: Run
+    task: Task
+    read: Callable[[str], pa.Table]
+    rules: dict[str, TypedRule]
+    extras: Sequence[ExternalScore]
+    lock: threading.RLock
+
+    @property
+    def supplied(self) -> SetScoring: ...
+
+    @property
+    def questions(self) -> tuple[OpenQuestion, ...]: ...
+
+    @property
+    def selective_labels(self) -> SelectiveLabels | None: ...
+
+    def withheld(
+        self, measure: str | None, models: Sequence[str], columns: Iterable[str] = ()
+    ) -> Message: ...
+
+
+class SetScoring:
+    """Answers are loaded and scored as they are needed."""
+
+    def __init__(self, evaluation: RunContext, case_set: CaseSet) -> None:
         self.evaluation, self.case_set, self.size = evaluation, case_set, case_set.size
         self.rows: Rows = ALL
         """Each case's row among the cases as supplied."""
@@ -90,18 +118,6 @@ class ScoredSet:
     @property
     def count(self) -> int:
         return self.size if self.counted is None else int(self.counted.sum())
-
-    @property
-    def clean(self) -> ScoredSet:
-        """The study's own cases as supplied, which this set is compared with."""
-        return (self.evaluation.parent or self.evaluation).supplied
-
-    @property
-    def main(self) -> Metric:
-        """An attack stops once the answer flips, so only a measure of answers shows what it does."""
-        evaluation = self.evaluation
-        by_answers = self.case_set.attacked and evaluation.main.needs != "answer"
-        return evaluation.task.metrics["accuracy"] if by_answers else evaluation.main
 
     @property
     def effective_size(self) -> float:
@@ -143,7 +159,7 @@ class ScoredSet:
                 )
         return self._groups[columns]
 
-    def share_scoring(self, other: ScoredSet) -> None:
+    def share_scoring(self, other: SetScoring) -> None:
         """Score each model once for both, which must be the same set under the same settings."""
         self._found, self.errors = other._found, other.errors
 
