@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import cross_val_predict
 
 from workbench import baselines
 from workbench.baselines.models import fit
@@ -53,7 +54,7 @@ def test_folds_are_stratified_and_keep_each_person_together(cases_of):
     frame = people(1_000, 0).assign(person=np.arange(1_000) // 4)
     folds = gather(cases_of(frame, unit="person"), None, False).case_folds
     assert frame.assign(fold=folds).groupby("person").fold.nunique().max() == 1
-    per_fold = frame.y.groupby(gather(cases_of(frame), None, False).case_folds).sum()
+    per_fold = frame.y.groupby(gather(cases_of(people(1_000, 0)), None, False).case_folds).sum()
     assert len(per_fold) == 5 and np.ptp(per_fold) <= 1
 
 
@@ -140,3 +141,15 @@ def test_text_in_a_thousand_classes_is_learnt_in_little_memory(cases_of):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (np.asarray(said.labels) == cases.frame.y.to_numpy()).mean() > 0.9 and peak < 200e6
+
+
+def test_numbered_branches_are_not_taken_only_for_amounts(cases_of):
+    random = np.random.default_rng(0)
+    branch = random.integers(0, 40, 1_200)
+    effect = random.normal(0, 1.5, 40)[branch]
+    frame = pd.DataFrame({"branch_code": branch + 100, "y": (effect + random.logistic(size=1_200) > 0) * 1})
+    scores = answers(baselines.LINEAR, cases_of(frame)).probabilities[:, 1]
+    expected = cross_val_predict(
+        LogisticRegression(), pd.get_dummies(branch), frame.y, method="predict_proba"
+    )
+    assert roc_auc_score(frame.y, scores) == approx(roc_auc_score(frame.y, expected[:, 1]), abs=0.02)

@@ -11,10 +11,14 @@ from scipy import sparse
 from workbench.domain.cases import as_floats, encode
 from workbench.domain.table import Kind
 from workbench.domain.wording import amount, quoted
+from workbench.intake.column_guesses import words
 from workbench.intake.sentinels import codes_among
 
 _MOST_CATEGORIES = 100
 _MOST_WORDS = 10_000
+_CODES = {"code", "cd", "id", "type", "category", "zip", "zipcode", "postcode", "drg", "mcc", "sic", "naics"}
+_CODES |= {"branch", "store", "site", "region", "district", "ward", "department", "dept", "queue", "channel"}
+_AMOUNTS = {"count", "n", "total", "size", "days", "age", "length", "visits", "per"}
 _IMAGE_SIDE = 8
 _DENSE_UP_TO = 3
 """Features to a column. Up to here a plain matrix takes less memory and time than a sparse one."""
@@ -126,8 +130,26 @@ def _pixels(name: str) -> _Part:
     return _Part(lambda paths: np.array([small(path) for path in paths]), wordings)
 
 
+def _numbered(name: str, values: pd.Series) -> _Part:
+    """Branch 140 is not more than branch 120. The size is kept too, since near codes are often alike."""
+    size, which = _scaled(name, as_floats, values, amount), _categories(name, values)
+    return _Part(
+        lambda values: sparse.hstack([sparse.csr_matrix(size.apply(values)), which.apply(values)]),
+        size.wordings + which.wordings,
+    )
+
+
+def _are_codes(name: str, values: pd.Series) -> bool:
+    named = words(name)
+    if not named & _CODES or named & _AMOUNTS:
+        return False
+    return 2 < values.nunique() <= values.count() / 5 and not (np.nan_to_num(as_floats(values)) % 1).any()
+
+
 def _part(name: str, kind: Kind, values: pd.Series) -> _Part:
     match kind:
+        case "number" if _are_codes(name, values):
+            return _numbered(name, values)
         case "number":
             return _scaled(name, as_floats, values, amount)
         case "date":

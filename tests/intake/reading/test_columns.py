@@ -171,3 +171,29 @@ def test_image_paths_start_from_the_tables_folder(read, tmp_path):
     assert (table.kinds["x"], table.frame["x"][0]) == ("image", str(tmp_path / "pics" / "a.PNG"))
     assert the(table.notes, values.some_images_missing)["cell"] == "pics/lost.png"
     assert read(column(["elsewhere.png"])).kinds["x"] != "image"
+
+
+@pytest.mark.parametrize("beyond", [">230", "> 230", "≥230", ">=230", "230+", "over 230", "<230"])
+@pytest.mark.parametrize("times", [1, 40])
+def test_a_value_beyond_a_limit_is_not_dropped(read, beyond, times):
+    table = read(column([*range(30), *[beyond] * times]))
+    assert table.frame["x"].tolist() == [*range(30), *[230] * times]
+    assert the(table.notes, values.read_at_limit)["count"] == times
+    assert Cells.of(table).text("x").iloc[-1] == beyond
+
+
+def test_a_limit_among_a_few_numbers_names_a_class(cells):
+    assert cells(column(["1", "2", "3+"] * 10))["x"][:3] == ["1", "2", "3+"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "labels"),
+    [
+        (["Yes", "Y", "y", "No", "N", "NO"], 2),
+        (["Female", "F", "f", "M", "male", "Unknown"], 3),
+        (["POS", "Positive", "neg", "negative"], 2),
+        (["N", "S", "E", "W", "No"], 5),
+    ],
+)
+def test_an_initial_is_the_word_beside_it(cells, texts, labels):
+    assert len(set(cells(column(texts * 5))["x"])) == labels

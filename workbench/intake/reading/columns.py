@@ -15,6 +15,7 @@ from workbench.domain.labels import BLANKS
 from workbench.domain.message import Message
 from workbench.domain.table import Kind, ReadOptions
 from workbench.intake.reading import numerals
+from workbench.intake.reading.censored import at_limits
 from workbench.intake.reading.column_notes import blank_notes, has_strays, plain_number_notes, spelling_notes
 from workbench.intake.reading.dates import DateTexts, Order, looks_like_date
 from workbench.intake.reading.distinct_values import DistinctValues
@@ -74,6 +75,7 @@ class ColumnReader:
         if isinstance(column, np.ndarray):
             self.notes += plain_number_notes(name, self.body.columns[name], column)
             return pd.Series(column, copy=False), "number"
+        as_written, (column, limit_notes) = column, at_limits(column)
         # Sampled by cell, so that a few hundred odd words cannot hide a million numbers.
         cells = column.codes[~column.blank[column.codes]]
         sample = column.distinct.take(even_sample(pa.array(cells), 100)).to_pylist()
@@ -83,7 +85,9 @@ class ColumnReader:
             sum(map(looks_like_number, sample)) > len(sample) / 3
             and (values := self._numbers(column)) is not None
         ):
+            self.notes += limit_notes
             return pd.Series(values[column.codes]), "number"
+        column = as_written
         if sum(map(looks_like_date, sample)) > len(sample) / 3 and (dates := self._dates(column)) is not None:
             return as_text(dates.take(column.codes)), "date"
         return read_words(name, column.distinct, column.codes, self.folder, self.notes)

@@ -20,6 +20,12 @@ from workbench.intake.reading.messages import values as value_notes
 
 _IMAGE = "(?i)^[^\n]*(" + "|".join(map(re.escape, IMAGE_SUFFIXES)) + ")$"
 _ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|uuid|guid|key|hash|token)$)|[a-z](Id|ID)$")
+_INITIALS = (
+    {"y": "yes", "n": "no"},
+    {"t": "true", "f": "false"},
+    {"m": "male", "f": "female"},
+    {"pos": "positive", "neg": "negative"},
+)
 _UNUSUAL = "[\\p{M}\u1100-\u11ff\xa0\u202f\r]"
 
 
@@ -112,6 +118,16 @@ def _normalised(distinct: pa.Array) -> pa.Array:
     return pc.replace_with_mask(distinct, unusual, text_array(plain))
 
 
+def _join_initials(groups: dict[str, dict[str, int]]) -> None:
+    """Y is Yes and F is Female, unless other short labels show that the letters are codes of their own."""
+    for words in _INITIALS:
+        others = groups.keys() - words.keys() - set(words.values())
+        if len(others) <= 3 and all(len(key) > 1 or key in "ux-" for key in others):
+            for initial, word in words.items():
+                if initial in groups and word in groups:
+                    groups[word] |= groups.pop(initial)
+
+
 def _merged(
     name: str, labels: list[str | None], counts: np.ndarray, notes: list[Message]
 ) -> list[str | None]:
@@ -121,6 +137,7 @@ def _merged(
             key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
             group = groups[key.removesuffix(".") if key[-2:-1].isalpha() else key]
             group[label] = group.get(label, 0) + count
+    _join_initials(groups)
     changes: dict[str, str] = {}
     apart = []
     for key, group in groups.items():

@@ -41,6 +41,12 @@ def strays_blank(column: str, count: int, rows: Sequence[int], cells: Private[Se
 
 
 @note
+def read_at_limit(column: str, count: int, rows: Sequence[int], cells: Private[Sequence[str]]) -> str:
+    where = f"{counted(count, 'row')}{_where(rows, cells)}"
+    return f"In {quoted(column)}, a value beyond a limit counts as that limit, in {where}."
+
+
+@note
 def mostly_dates(
     column: str, count: int, distinct: int, rows: Sequence[int], cells: Private[Sequence[str]]
 ) -> str:

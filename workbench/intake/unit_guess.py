@@ -1,0 +1,50 @@
+"""Which column names the person, account or conversation that several rows share."""
+
+import re
+
+import pandas as pd
+
+from workbench.domain.setup import Column
+
+_PEOPLE = {"patient", "person", "customer", "user", "subject", "client", "applicant", "participant"}
+_PEOPLE |= {"member", "borrower", "employee", "student", "candidate", "household", "policyholder", "caller"}
+_PEOPLE |= {"subscriber", "requester", "cardholder", "respondent"}
+_SHORTENED = {"pat", "pt", "cust", "subj", "usubj", "emp", "nhs", "hospital", "medical record"}
+_THINGS = {"account", "acct", "loan", "policy", "card", "claim", "application", "contract"}
+_THINGS |= {"conversation", "ticket", "session", "thread", "encounter", "admission", "stay", "visit"}
+_NAMES_ALONE = {"mrn", "ssn", "email", "e mail", "email address", "iban", "username"}
+_NUMBERED = re.compile(r"(.+?) ?(id|uuid|guid|no|nr|nbr|num|number|ref|key|hash|name|email|mrn)")
+_FEWEST = 10
+
+
+def _merit(name: str, values: pd.Series) -> int:
+    """0 for no unit. A person outranks an account, of which one may have several."""
+    plain = " ".join(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
+    numbered = _NUMBERED.fullmatch(plain)
+    whose, how = numbered.groups() if numbered else (plain, "")
+    if plain not in _NAMES_ALONE and whose not in _PEOPLE | _SHORTENED | _THINGS:
+        return 0
+    distinct = pd.Series(values.dropna().unique())
+    is_number = pd.api.types.is_numeric_dtype(values)
+    if not _FEWEST <= len(distinct) < values.count() or (is_number and (distinct % 1 != 0).any()):
+        return 0
+    coded = not is_number and distinct.head(200).astype("str").str.fullmatch(r"\S*[\d@]\S*").all()
+    if whose in _THINGS:
+        # A "loan" may be an amount, and a "visit number" counts each person's visits from 1.
+        counts = is_number and how not in ("id", "key") and (not how or distinct.min() <= 1)
+        return int(how != "name" and not counts and bool(how or coded))
+    if plain in _NAMES_ALONE or (how and whose in _PEOPLE):
+        return 2
+    if whose == "hospital":  # In Britain a hospital number is a patient's.
+        return 2 * (how in ("no", "number") and len(distinct) > values.count() / 50)
+    # A "subject" may be that of an e-mail, and "pt" a clotting time.
+    return 2 * bool(how or (whose in _PEOPLE and (coded or is_number or whose == "patient")))
+
+
+def with_guessed_unit(frame: pd.DataFrame, columns: tuple[Column, ...]) -> tuple[Column, ...]:
+    """Taking one person's rows for separate evidence would make every range too narrow."""
+    if any(column.role == "unit" for column in columns):
+        return columns
+    merits = {c.name: _merit(c.name, frame[c.name]) for c in columns if c.role == "input"}
+    unit = max((name for name in merits if merits[name]), key=merits.__getitem__, default=None)
+    return tuple(column.but(role="unit") if column.name == unit else column for column in columns)
