@@ -148,6 +148,7 @@ def test_numbered_branches_are_not_taken_only_for_amounts(cases_of):
     branch = random.integers(0, 40, 1_200)
     effect = random.normal(0, 1.5, 40)[branch]
     frame = pd.DataFrame({"branch_code": branch + 100, "y": (effect + random.logistic(size=1_200) > 0) * 1})
+    frame["income"] = random.normal(size=1_200)
     scores = answers(baselines.LINEAR, cases_of(frame)).probabilities[:, 1]
     expected = cross_val_predict(
         LogisticRegression(), pd.get_dummies(branch), frame.y, method="predict_proba"

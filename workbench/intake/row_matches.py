@@ -10,6 +10,7 @@ from workbench.intake.chance_matches import Reading
 from workbench.intake.column_guesses import words
 from workbench.intake.duplicate_rows import by_content
 from workbench.intake.row_codes import any_equal, column_codes, combined, first_rows
+from workbench.intake.split_marks import marked_as_training
 
 _NUMBERING = {"id", "no", "nr", "num", "number", "ref", "key", "row", "record", "case", "mrn", "serial"}
 _FEWEST_DISTINCT = 20
@@ -22,6 +23,8 @@ _MOST_OVER = 4
 def find_matches(cases: Cases, training: pd.DataFrame | None) -> RowMatches:
     inputs = _inputs(cases)
     trained_on = Matched() if training is None else _trained_on(cases, inputs, training)
+    if len(marked := marked_as_training(cases)):  # What is plain must not wait for an answer.
+        trained_on = Matched(left_out=RowSet.of(np.union1d(marked, trained_on.given(None).left_out.rows)))
     copies = _copies(cases, inputs)
     if cases.units is None and copies.count <= _FEW * len(cases):
         copies = _copies_but_for_dates(cases, inputs) or copies

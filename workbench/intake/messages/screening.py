@@ -49,7 +49,8 @@ def repeats_joined(count: int, total: int) -> str:
 @note
 def trained_on_left_out(count: int, total: int) -> str:
     verb = "is" if count == 1 else "are"
-    return f"{count:,} of the {total:,} rows {verb} in the training file, and left out of every figure."
+    where = "in the training file or marked for training"
+    return f"{count:,} of the {total:,} rows {verb} {where}, and left out of every figure."
 
 
 @problem
