@@ -86,7 +86,7 @@ ORDER = TaskSetting(
 )
 ORDINAL = TaskTraits(
     name="ordinal",
-    title="One of several ordered levels",
+    title="Ordered classes",
     classes=True,
     one_right_answer=True,
     plugins_of=MULTICLASS.name,

@@ -58,6 +58,8 @@ class Scored:
     sign: int = 1
     """-1 where a low score means the positive outcome, and 0 where scores rank nothing by definition."""
     chance: np.ndarray | None = None
+    chance_cut_off: float | None = None
+    """The `chance` from which the answer is "yes", where a cut-off on the chances decides."""
     happened: np.ndarray | None = None
     """Whether the event that `chance` and `score` speak of came true."""
     outcome_chance: np.ndarray | None = None

@@ -23,6 +23,7 @@ from workbench.results.absent_classes import absent_classes
 from workbench.results.evaluation import Evaluation
 from workbench.results.groups.membership import FEWEST_IN_REFERENCE, blanks
 from workbench.results.performance.impact_ratio import impact
+from workbench.tasks.clinical_metrics import CLINICAL
 from workbench.tasks.risk_metrics import INTERCEPT, OBSERVED_EXPECTED, SLOPE
 from workbench.tasks.scored import Scored
 from workbench.tasks.serial_errors import paired_design
@@ -233,5 +234,10 @@ METHOD_CHANGES: list[MethodChange] = [
         why="Codes such as 01 and 1, or Aa and aa, are now two outcomes, and F and f one group.",
         touches=VALUE | COUNT | INTERVAL | ROW,
         studies=_counts_labels_otherwise,
+    ),
+    MethodChange(
+        why="Yes/no outcomes now have specificity, NPV, average precision and net benefit.",
+        touches=ROW,
+        figures=lambda figure, evaluation: figure.metric in CLINICAL,
     ),
 ]
