@@ -81,6 +81,11 @@ def test_confidence_in_a_label_is_not_taken_for_a_chance(saved, label, score, cu
     )
 
 
+def test_confidence_is_known_where_every_label_is_no(saved):
+    ran = saved({"y": Y, "prediction_label": 0, "prediction_score": 1 - CHANCE / 2}, "--scores prediction_score")
+    assert ran.figure("auc").value == pytest.approx(AUC) and ran.figure("recall").value == 0
+
+
 def test_a_high_chance_beside_a_yes_no_input_stays_a_chance(saved):
     ran = saved({"y": Y, "pred": np.arange(400) % 2, "s": 0.5 + CHANCE / 2}, "--scores s")
     assert ran.status == 0 and ran.figure("auc").value == pytest.approx(AUC)

@@ -20,7 +20,7 @@ from workbench.intake.column_guesses import looks_like_answers, words
 
 _LABEL_WORDS = {"predict", "decision", "decided", "label", "class", "verdict"}
 _CONFIDENCE_WORDS = {"confidence", "conf", "certainty"}
-_PYCARET = {("prediction_label", "prediction_score")}
+_PYCARET = {("prediction_label", "prediction_score"), ("label", "score")}
 _H2O = {("predict", "p1"), ("predict", "p0")}
 _BY_LUCK = 1e-4
 _MOST_TIED = 0.02
@@ -71,7 +71,7 @@ def _rows(cases: Cases) -> slice:
 def _labels(cases: Cases, name: str, most: int) -> Labels | None:
     values = cases.frame[name].iloc[_rows(cases)]
     labels = encode(values, label_key) if values.head(500).nunique() <= 4 * most else None
-    return labels if labels and 2 <= len(labels.names) <= most else None
+    return labels if labels and 1 <= len(labels.names) <= most else None
 
 
 def _numbers(cases: Cases, name: str) -> np.ndarray:
@@ -89,6 +89,11 @@ def _is_cut(scores: np.ndarray, yes: np.ndarray) -> bool:
     if yes.all() or not yes.any() or scores[~yes].max() > (cut := scores[yes].min()):
         return False
     return bool(min((scores[~yes] == cut).sum(), (scores[yes] == cut).sum()) <= _MOST_TIED * len(scores))
+
+
+def _may_be_confidence(values: np.ndarray, yes: np.ndarray) -> bool:
+    """With a rare outcome, every label may be "no"."""
+    return _is_cut(np.where(yes, values, 1 - values), yes) if yes.any() else bool(values.min() >= 0.5)
 
 
 def _beyond_luck(yes: np.ndarray) -> bool:
@@ -130,14 +135,14 @@ def _pairings(
             for code in (code for code in (0, 1) if _is_cut(ranks, codes == code) and _beyond_luck(codes)):
                 said = labels.names[code], labels.names[1 - code]
                 yield np.inf, Pairing(name, meanings=tuple(zip(said, outcomes, strict=True)))
-        if None in meant or positive not in meant:
+        if None in meant or not rows.any():
             continue
-        yes = codes == meant.index(positive)
+        yes = np.array(meant)[codes] == positive
         if _is_cut(ranks, yes):
             # Otherwise it may be an input and its band, such as an age and "over 65".
             if (named or chances) and (pair in _H2O or _beyond_luck(yes)):
                 yield np.inf, Pairing(name)
-        elif fractions and not _is_cut(-ranks, yes) and _is_cut(np.where(yes, values, 1 - values), yes):
+        elif fractions and not _is_cut(-ranks, yes) and _may_be_confidence(values, yes):
             # A confidence goes with "yes" where the label is "yes", and with "no" where it is "no".
             up, down = (
                 way * rises_with(values[side], happened[rows][side]) for way, side in ((1, yes), (-1, ~yes))
@@ -181,7 +186,7 @@ def labels_beside_chances(cases: Cases, columns: Sequence[str], among: Sequence[
         return next((each.labels for each in found if each and not (each.confidence or each.meanings)), None)
     chances = np.column_stack([as_floats(cases.frame[name].iloc[_rows(cases)]) for name in columns])
     for name in (each for each in among if _is_named_as_labels(cases, each)):
-        if labels := _labels(cases, name, len(columns)):
+        if (labels := _labels(cases, name, len(columns))) and len(labels.names) > 1:
             rows = (labels.codes >= 0) & ~np.isnan(chances).any(axis=1)
             highest = chances[rows] == chances[rows].max(axis=1, keepdims=True)
             # Each label has one column that is the highest wherever that label is given.

@@ -25,9 +25,9 @@ def order_key(outcome: str) -> str:
 def unused_order(cases: Cases) -> list[str]:
     """The classes from lowest to highest, where they look ordered and the task takes no order."""
     setup = cases.setup
-    return (
-        likely_order(cases.classes.names) if setup.has_classes and ORDER not in setup.traits.settings else []
-    )
+    if not setup.has_classes or ORDER in setup.traits.settings:
+        return []
+    return likely_order([*cases.classes.names, *setup.other_classes])
 
 
 def _ordered(setup: Setup, *, order: str) -> Setup:
