@@ -7,13 +7,14 @@ import numpy as np
 
 from workbench.analysis.intervals.weighted_kappa import paired_weighted_kappa, weighted_kappa
 from workbench.domain.answers import Answers
-from workbench.domain.cases import Labels
+from workbench.domain.cases import Cases, Labels
 from workbench.domain.errors import InputError
 from workbench.domain.estimate import Estimate
 from workbench.domain.labels import label_key, telling_apart
 from workbench.domain.level_order import parse_order
 from workbench.domain.setup import ModelSpec
 from workbench.domain.task_traits import ORDER, ORDINAL
+from workbench.sdk import Scorer
 from workbench.tasks import ordinal_messages as messages
 from workbench.tasks.label_matching import NO_OUTCOME, match
 from workbench.tasks.metrics import Metric, Share
@@ -49,6 +50,10 @@ class Ordinal(Multiclass):
     traits = ORDINAL
     main_choices = (KAPPA, *Multiclass.main_choices)
     gap_measures = ("too_low", "too_high")
+
+    def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
+        super().__init__(cases, scorers)
+        self.classes = self._labels.names  # A class that only the training file has is no level.
 
     def _outcomes(self) -> Labels:
         found, levels = self.cases.classes, parse_order(self.setting(ORDER))
