@@ -27,7 +27,9 @@ def cases(random, size, level=-1.5, spread=1.5, units=0, weighted=False):
 
 
 def figures(first, second, positive, design):
-    return average_precision(first, positive, design), paired_average_precision(first, second, positive, design)
+    return average_precision(first, positive, design), paired_average_precision(
+        first, second, positive, design
+    )
 
 
 def coverage(repeats, **study):

@@ -82,7 +82,9 @@ def test_confidence_in_a_label_is_not_taken_for_a_chance(saved, label, score, cu
 
 
 def test_confidence_is_known_where_every_label_is_no(saved):
-    ran = saved({"y": Y, "prediction_label": 0, "prediction_score": 1 - CHANCE / 2}, "--scores prediction_score")
+    ran = saved(
+        {"y": Y, "prediction_label": 0, "prediction_score": 1 - CHANCE / 2}, "--scores prediction_score"
+    )
     assert ran.figure("auc").value == pytest.approx(AUC) and ran.figure("recall").value == 0
 
 

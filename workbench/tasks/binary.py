@@ -21,6 +21,7 @@ from workbench.domain.wording import amount, quoted
 from workbench.sdk import Scorer
 from workbench.tasks import messages
 from workbench.tasks.classification import ClassTask, Reading, between_0_and_1, read_confidence
+from workbench.tasks.clinical_metrics import clinical_metrics
 from workbench.tasks.favourable_rate import favourable_rate
 from workbench.tasks.label_matching import match
 from workbench.tasks.metrics import Auc, FromCounts, Gini, Ks, Metric, Precision, Share
@@ -40,8 +41,14 @@ def _turned(scored: Scored) -> Scored:
     """The same answers, with the other outcome as "yes"."""
     assert scored.happened is not None
     chance = None if scored.chance is None else 1 - scored.chance
+    cut = None if scored.chance_cut_off is None else 1 - scored.chance_cut_off
     return replace(
-        scored, sign=-scored.sign, chance=chance, happened=~scored.happened, outcome_chance=scored.true_chance
+        scored,
+        sign=-scored.sign,
+        chance=chance,
+        chance_cut_off=cut,
+        happened=~scored.happened,
+        outcome_chance=scored.true_chance,
     )
 
 
@@ -91,7 +98,7 @@ class Binary(ClassTask):
             is_chance, notes = between_0_and_1(score / full), ()
         if score is None and labels is None:
             raise Unscorable(messages.no_labels_or_scores())
-        lacks, chance, answer = {}, None, labels
+        lacks, chance, chance_cut_off, answer = {}, None, None, labels
         sign = -1 if spec.reversed and score is not None else 1
         if score is None:
             assert labels is not None
@@ -117,6 +124,8 @@ class Binary(ClassTask):
             if spec.threshold is not None or labels is None or overruled:
                 cut = full / 2 if spec.threshold is None and is_chance else spec.threshold
                 answer = None if cut is None else self._decide(score * sign >= cut * sign, answered)
+                if cut is not None and chance is not None and stated is None:
+                    chance_cut_off = 1 - cut / full if spec.reversed else cut / full
                 lacks |= {"answer": messages.no_threshold()} if cut is None else {}
             else:
                 answered &= labels >= 0
@@ -136,6 +145,7 @@ class Binary(ClassTask):
             score=score,
             sign=sign,
             chance=chance,
+            chance_cut_off=chance_cut_off,
             happened=happened,
             lacks=lacks,
             notes=notes,
@@ -309,6 +319,7 @@ class Binary(ClassTask):
             ),
             *self._calibration(),
             *risk_metrics(self),
+            *clinical_metrics(self, yes),
         ]
 
 

@@ -85,7 +85,9 @@ class _NetBenefit(Metric):
         return worth * scored.said(self.positive)[rows]
 
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
-        return means.mean(self._gains(scored, rows), scored.design.take(rows), bounds=(-self._odds(scored), 1))
+        return means.mean(
+            self._gains(scored, rows), scored.design.take(rows), bounds=(-self._odds(scored), 1)
+        )
 
     def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
         if not isclose(self._odds(first), self._odds(second)):
@@ -120,7 +122,5 @@ def clinical_metrics(task: Task, yes: int) -> list[Metric]:
         _AveragePrecision(
             name=AVERAGE_PRECISION, words=task.words(AVERAGE_PRECISION), needs="score", unit="index"
         ),
-        _NetBenefit(
-            name=NET_BENEFIT, words=task.words(NET_BENEFIT), unit="index", positive=yes
-        ),
+        _NetBenefit(name=NET_BENEFIT, words=task.words(NET_BENEFIT), unit="index", positive=yes),
     ]
