@@ -27,6 +27,7 @@ from workbench.tasks.label_matching import match
 from workbench.tasks.metrics import Auc, FromCounts, Gini, Ks, Metric, Precision, Share
 from workbench.tasks.risk_metrics import risk_metrics
 from workbench.tasks.scored import Rows, Scored, Unscorable
+from workbench.tasks.task import ROUNDING
 
 _ENOUGH_TO_PART = 5
 _HAVE_ANSWERS_SETTING = ("http", "python-file")
@@ -222,6 +223,9 @@ class Binary(ClassTask):
         # One cut-off then parts its labels.
         if min(len(yes), len(no)) >= _ENOUGH_TO_PART and (no.max() <= yes.min() or yes.max() <= no.min()):
             return confidence if no.max() <= yes.min() else 1 - confidence, ()
+        # Or it is confidence in labels that were cut elsewhere than at a half.
+        if min(len(yes), len(no)) >= _ENOUGH_TO_PART and (1 - no).max() <= yes.min() + ROUNDING:
+            return own, ()
         meant = self.setup.assumptions.get(question_key("confidence", spec.name))
         chances = {self.classes[self.positive]: confidence, self.classes[1 - self.positive]: 1 - confidence}
         return chances.get(str(meant), own), (
