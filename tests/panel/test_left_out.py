@@ -5,8 +5,8 @@ import pytest
 
 from tests.messages import has, the
 from tests.panel.panels import give, rerun_on, started, triage_cases, work_through
-from workbench.domain.cases import Labels
 from workbench.domain.criterion import Criterion
+from workbench.domain.labels import Labels
 from workbench.domain.rating.panel import Draw
 from workbench.findings import ratings as findings
 from workbench.findings.messages.ratings import (

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from workbench.domain.cases import Labels
-from workbench.domain.labels import BLANK
+from workbench.domain.labels import BLANK, Labels
 from workbench.domain.small_groups import POOL, pooled
 from workbench.report import pdf
 

@@ -5,7 +5,8 @@ import numpy as np
 from workbench.charts.chart_types import Axis, DotChart, DotRow, axis_over, ends
 from workbench.charts.comparison import DIRECTION
 from workbench.charts.mark_labels import mark
-from workbench.domain.cases import Cases, Labels
+from workbench.domain.cases import Cases
+from workbench.domain.labels import Labels
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.selection import InGroups
 from workbench.domain.setup import Setup

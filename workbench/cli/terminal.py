@@ -110,8 +110,8 @@ def summary_text(evaluation: Evaluation, summary: Summary) -> str:
         ("The test itself", ("criteria", "audit")),
         ("Not tested", ("untested",)),
     ):
-        if found := summary.about(*topics):
-            lines += ["", title, *(wrapped(finding.message, "  - ") for finding in found)]
+        if told := summary.about(*topics):
+            lines += ["", title, *(wrapped(finding.message, "  - ") for finding in told)]
     for who, figures in costed(evaluation).items():
         known = (
             f"  {term(name).full}: {shown_estimate(each, 'amount')}. {plain(each.note)}".rstrip()

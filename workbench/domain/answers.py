@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from workbench.domain.cached import cached_property
-from workbench.domain.cases import Labels, encode
-from workbench.domain.labels import label_text
+from workbench.domain.cases import encode
+from workbench.domain.labels import Labels, label_text
 from workbench.domain.language.conversation import Reply, Status
 from workbench.domain.message import NO_MESSAGE, Message, Private, problem
 

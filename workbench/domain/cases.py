@@ -11,31 +11,10 @@ import pandas as pd
 from workbench.domain.assumptions import Reading, missing_codes
 from workbench.domain.cached import cached_property
 from workbench.domain.cells import Cells
-from workbench.domain.labels import BLANK, label_key, label_order, label_text, telling_apart
+from workbench.domain.labels import BLANK, Labels, label_key, label_order, label_text, telling_apart
 from workbench.domain.row_matches import RowMatches
 from workbench.domain.setup import Setup, TableRef
-from workbench.domain.small_groups import people, pooled, stand_ins
-
-
-@dataclass(frozen=True, eq=False)
-class Labels:
-    """Labels as small integers, so that counting them is a `bincount`. A blank is -1."""
-
-    codes: np.ndarray
-    names: tuple[str, ...]
-    counted: np.ndarray | None = None
-    """The rows that `counts` covers. None: all."""
-
-    @cached_property
-    def counts(self) -> np.ndarray:
-        codes = self.codes if self.counted is None else self.codes[self.counted]
-        return np.bincount(codes + 1, minlength=len(self.names) + 1)[1:]
-
-    def find(self, label: object) -> int | None:
-        text, key = label_text(label), label_key(label)
-        if text in self.names:
-            return self.names.index(text)
-        return next((code for code, name in enumerate(self.names) if label_key(name) == key), None)
+from workbench.domain.small_groups import pooled, stand_ins, too_few
 
 
 def encode(values: pd.Series, same: Callable[[str], str] = str) -> Labels:
@@ -251,3 +230,14 @@ class Cases:
         blank = np.isnan(numbers)
         codes = np.where(blank, -1, np.searchsorted(cuts, numbers, side="right")).astype(np.int32)
         return Labels(codes, band_names(cuts, whole=bool((numbers[~blank] % 1 == 0).all())))
+
+
+def people(cases: Cases, columns: Sequence[str]) -> np.ndarray | None:
+    """The units by which those columns' groups are counted, unless the groups are the units."""
+    return None if set(columns) & set(cases.unit_columns) else cases.units
+
+
+def small_groups(cases: Cases, name: str) -> np.ndarray:
+    """For each group, whether it has under five people. Outcomes are no groups of people."""
+    labels = cases.groups(name)
+    return too_few(labels, people(cases, [name])) & (name != cases.setup.outcome)

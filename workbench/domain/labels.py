@@ -5,8 +5,11 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
 
 import numpy as np
+
+from workbench.domain.cached import cached_property
 
 BLANK = "(blank)"
 BLANKS = frozenset(
@@ -97,3 +100,24 @@ def label_order(label: str) -> tuple[int, float, str]:
     if _NUMBER.fullmatch(number):
         return 0, float(number), label
     return 1, 0.0, label.casefold()
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Labels as small integers, so that counting them is a `bincount`. A blank is -1."""
+
+    codes: np.ndarray
+    names: tuple[str, ...]
+    counted: np.ndarray | None = None
+    """The rows that `counts` covers. None: all."""
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        codes = self.codes if self.counted is None else self.codes[self.counted]
+        return np.bincount(codes + 1, minlength=len(self.names) + 1)[1:]
+
+    def find(self, label: object) -> int | None:
+        text, key = label_text(label), label_key(label)
+        if text in self.names:
+            return self.names.index(text)
+        return next((code for code, name in enumerate(self.names) if label_key(name) == key), None)

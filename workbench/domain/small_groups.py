@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from workbench.domain.labels import BLANK
-
-if TYPE_CHECKING:
-    from workbench.domain.cases import Cases, Labels
+from workbench.domain.labels import BLANK, Labels
 
 FEWEST_PEOPLE = 5
 POOL, POOL_SET_ASIDE = "(small groups)", "(small groups set aside)"
@@ -30,17 +26,6 @@ def too_few(labels: Labels, units: np.ndarray | None) -> np.ndarray:
         distinct = np.unique(np.c_[codes[modest], units[modest]], axis=0)
         people = np.where(rows < _MODEST, np.bincount(distinct[:, 0], minlength=count), rows)
     return occurs & (people < FEWEST_PEOPLE)
-
-
-def people(cases: Cases, columns: Sequence[str]) -> np.ndarray | None:
-    """The units by which those columns' groups are counted, unless the groups are the units."""
-    return None if set(columns) & set(cases.unit_columns) else cases.units
-
-
-def small_groups(cases: Cases, name: str) -> np.ndarray:
-    """For each group, whether it has under five people. Outcomes are no groups of people."""
-    labels = cases.groups(name)
-    return too_few(labels, people(cases, [name])) & (name != cases.setup.outcome)
 
 
 def pooled(

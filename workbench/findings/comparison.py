@@ -142,8 +142,8 @@ def best_model(evaluation: Evaluation) -> Message:
     whole = [pair for pair in order if pair[0].name not in partial]
     if not whole:
         shared = np.arange(scored_set.size)[shared_rows(scored_set, names, main)]
-        leader = (order[0][0].title, order[0][1]) if order else (None, None)
-        return joined(measure, messages.each_answers_some(len(shared), *leader, main.unit))
+        leader, figure = (order[0][0].title, order[0][1]) if order else (None, None)
+        return joined(measure, messages.each_answers_some(len(shared), leader, figure, main.unit))
     beside = [_on_its_cases(scored_set, name, whole[0][0]) for name in partial]
     return joined(measure, _best_of(scored_set, whole) if len(whole) > 1 else NO_MESSAGE, *beside)
 

@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
-from workbench.domain.cases import Labels, as_floats
-from workbench.domain.labels import label_key
+from workbench.domain.cases import as_floats
+from workbench.domain.labels import Labels, label_key
 from workbench.domain.setup import Column, Role
 from workbench.domain.table import Table
 from workbench.domain.task_traits import BINARY, MULTICLASS, REGRESSION

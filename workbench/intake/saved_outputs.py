@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from workbench.domain import assumptions
-from workbench.domain.cases import Cases, Labels, as_floats, encode
-from workbench.domain.labels import label_key
+from workbench.domain.cases import Cases, as_floats, encode
+from workbench.domain.labels import Labels, label_key
 from workbench.domain.setup import ModelSpec
 from workbench.intake.column_guesses import looks_like_answers, words
 

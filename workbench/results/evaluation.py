@@ -21,10 +21,10 @@ from workbench.domain.run import AS_SUPPLIED, CaseSet, Run, changes_key
 from workbench.domain.setup import TableRef
 from workbench.intake.row_matches import find_matches
 from workbench.results import messages
-from workbench.results.groups.selective_labels import SelectiveLabels, selective_labels
 from workbench.results.model_entry import ModelEntry
 from workbench.results.ratings.external_scores import ExternalScore
 from workbench.results.ratings.panel_results import PanelResults
+from workbench.results.selective_labels import SelectiveLabels, selective_labels
 from workbench.results.set_scoring import NoResult, SetScoring
 from workbench.sdk import Scorer
 from workbench.tasks import task_for
@@ -103,7 +103,7 @@ class Evaluation:
         if (self.parent or self).task.one_outcome:
             self.baselines = []
         self.model_entries = self.models + self.baselines
-        self.supplied = ScoredSet(self, within[1] if within else run.sets[0])
+        self.supplied: ScoredSet = ScoredSet(self, within[1] if within else run.sets[0])
         # Enough for one sweep; a large study holds only a few sets at a time.
         room = int(np.clip(2_000_000 // max(s.size for s in run.sets), 2, 24))
         self._stressed = lru_cache(room)(self._scored_set)

@@ -1,7 +1,8 @@
-"""Why a model has no results on a set of cases."""
+"""Why a model has no results on a set of cases, and whom its figures describe."""
 
 from workbench.domain.message import Message, Private, caution, note, problem
-from workbench.domain.wording import quoted
+from workbench.domain.number_format import shown
+from workbench.domain.wording import counted, quoted
 
 
 @problem
@@ -62,3 +63,22 @@ def attack_understates() -> str:
 @problem
 def no_weights(column: str) -> str:
     return f"It lacks the sampling weights, {quoted(column)}."
+
+
+@caution
+def only_those_selected() -> str:
+    return "It describes only those selected: most other cases have no outcome."
+
+
+@caution
+def outcomes_follow_selection(model: str, known: int, cases: int, selected: float, others: float) -> str:
+    return (
+        f"Outcomes are known for {shown(selected, 'share')} of the cases that {model} puts on one side, and "
+        f"{shown(others, 'share')} of the rest. Rates of decisions use all {counted(cases, 'case')}. "
+        f"The other figures describe only the {known:,} that were selected and so have an outcome."
+    )
+
+
+@note
+def too_few_people() -> str:
+    return "A report gives no figure on fewer than five people. The study shows it."

@@ -16,21 +16,21 @@ from workbench.analysis.intervals.sampling_design import Design
 from workbench.baselines import rule_of_thumb
 from workbench.domain.answers import LABEL, NUMBER, SCORE, Answers
 from workbench.domain.cached import cached_property
-from workbench.domain.cases import Cases, Labels, as_floats
+from workbench.domain.cases import Cases, as_floats, people
 from workbench.domain.errors import InputError
 from workbench.domain.estimate import Estimate
-from workbench.domain.labels import label_key
+from workbench.domain.labels import Labels, label_key
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.open_question import OpenQuestion
 from workbench.domain.rule_of_thumb import TypedRule
 from workbench.domain.run import BASELINE, CaseSet, Run, changes_key
 from workbench.domain.setup import ModelSpec, Setup
-from workbench.domain.small_groups import FEWEST_PEOPLE, people, too_few
+from workbench.domain.small_groups import FEWEST_PEOPLE, too_few
 from workbench.intake.messages.screening import no_fresh_cases
 from workbench.results import messages
-from workbench.results.groups.messages import only_those_selected, too_few_people
-from workbench.results.groups.selective_labels import SelectiveLabels
+from workbench.results.messages import only_those_selected, too_few_people
 from workbench.results.ratings.external_scores import ExternalScore
+from workbench.results.selective_labels import SelectiveLabels
 from workbench.scenarios import attacks
 from workbench.tasks.assumed_answers import assumed
 from workbench.tasks.metrics import Metric, Precision

@@ -9,9 +9,9 @@ import pandas as pd
 from workbench.analysis.intervals.means import SMALLEST_CHANCE
 from workbench.domain import answers as columns
 from workbench.domain.answers import Answers
-from workbench.domain.cases import Cases, Labels, encode
+from workbench.domain.cases import Cases, encode
 from workbench.domain.errors import InputError
-from workbench.domain.labels import label_key
+from workbench.domain.labels import Labels, label_key
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.setup import ModelSpec
 from workbench.sdk import Scorer

@@ -7,10 +7,10 @@ import numpy as np
 
 from workbench.analysis.intervals.weighted_kappa import paired_weighted_kappa, weighted_kappa
 from workbench.domain.answers import Answers
-from workbench.domain.cases import Cases, Labels
+from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.estimate import Estimate
-from workbench.domain.labels import label_key, telling_apart
+from workbench.domain.labels import Labels, label_key, telling_apart
 from workbench.domain.level_order import parse_order
 from workbench.domain.setup import ModelSpec
 from workbench.domain.task_traits import ORDER, ORDINAL

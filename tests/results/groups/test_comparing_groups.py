@@ -14,6 +14,7 @@ from workbench.findings.messages import fairness, limitations
 from workbench.findings.messages.verdict import decisive_figure, with_figure
 from workbench.results.criteria.verdicts import check_criteria, check_criterion
 from workbench.results.groups import messages
+from workbench.results.messages import only_those_selected, outcomes_follow_selection
 from workbench.results.performance.decisions import consequences, deciders
 from workbench.results.performance.impact_ratio import impact
 from workbench.results.results_table import results_table
@@ -74,15 +75,13 @@ def test_rates_of_decisions_count_those_with_no_outcome(review, hiring):
 def test_figures_of_those_selected_say_so_and_settle_nothing_about_the_rest(review, hiring):
     evaluation = review(hiring).evaluation()
     recall = check_criterion(evaluation, "p", Criterion(metric="recall", limit=0.9))
-    assert recall.decisive.estimate.value == 1 and has(
-        recall.decisive.estimate.note, messages.only_those_selected
-    )
+    assert recall.decisive.estimate.value == 1 and has(recall.decisive.estimate.note, only_those_selected)
     alarms = check_criterion(
         evaluation, "p", Criterion(metric="false_positive_rate", limit=0.2, at_least=False)
     )
     assert recall.verdict == alarms.verdict == "not enough evidence"
     assert check_criterion(evaluation, "p", Criterion(metric="precision", limit=0.7)).verdict == "met"
-    assert has(summarise(evaluation).findings, messages.outcomes_follow_selection, known=700, cases=2_000)
+    assert has(summarise(evaluation).findings, outcomes_follow_selection, known=700, cases=2_000)
     assert has(summarise(evaluation).detail, fairness.verdict_on_those_selected)
 
 

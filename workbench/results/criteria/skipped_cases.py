@@ -32,7 +32,7 @@ def _filled(scored: Scored, numeric: bool) -> Scored:
     }
     if scored.outcome_chance is not None:
         usual["outcome_chance"] = np.where(scored.answered, scored.outcome_chance, 1 / len(scored.names))
-    return replace(scored, **usual, answered=np.ones_like(scored.answered), _memo={})  # type: ignore[arg-type]
+    return replace(scored, **usual, answered=np.ones_like(scored.answered), _memo={})
 
 
 def met_by_skipping(

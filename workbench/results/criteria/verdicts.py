@@ -31,8 +31,9 @@ from workbench.results.criteria.scope import (
 from workbench.results.criteria.skipped_cases import met_by_skipping
 from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.groups.membership import BLANKS
-from workbench.results.groups.messages import only_those_selected, rests_on_small_group
+from workbench.results.groups.messages import rests_on_small_group
 from workbench.results.measures import Measure, measures
+from workbench.results.messages import only_those_selected
 from workbench.results.performance.model_ranking import clear, never_ahead, one_answer_only
 from workbench.results.stress.messages import changes_not_read, nothing_changed
 from workbench.tasks.scored import ALL, Rows

@@ -14,8 +14,8 @@ from scipy.optimize import isotonic_regression
 
 from workbench.analysis.intervals import group_comparisons, mover
 from workbench.analysis.intervals.effective_sample import divide, sums
-from workbench.domain.cases import Labels
 from workbench.domain.estimate import Estimate
+from workbench.domain.labels import Labels
 from workbench.results.evaluation import ScoredSet
 from workbench.results.groups.membership import FEWEST_IN_REFERENCE, membership
 from workbench.tasks.metrics import Metric, PerCase

@@ -5,12 +5,12 @@ from itertools import product
 
 import numpy as np
 
-from workbench.domain.cases import Cases, Labels
-from workbench.domain.labels import BLANK
+from workbench.domain.cases import Cases, small_groups
+from workbench.domain.labels import BLANK, Labels
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.setup import Column
-from workbench.domain.small_groups import small_groups
 from workbench.results.groups import messages
+from workbench.results.messages import too_few_people
 from workbench.results.set_scoring import Columns
 from workbench.tasks.scored import ALL, Rows, within
 
@@ -98,7 +98,7 @@ def membership(cases: Cases, columns: Columns) -> Membership:
             return messages.set_aside(aside[code])
         if blank[code] and not blanks_count:
             return messages.group_not_known()
-        return messages.too_few_people() if hidden[code] else NO_MESSAGE
+        return too_few_people() if hidden[code] else NO_MESSAGE
 
     left_out = tuple(map(why, range(len(labels.names))))
     references = ~blank & np.array([not each for each in left_out], dtype=bool)

@@ -29,20 +29,6 @@ def not_protected(column: str) -> str:
 
 
 @caution
-def only_those_selected() -> str:
-    return "It describes only those selected: most other cases have no outcome."
-
-
-@caution
-def outcomes_follow_selection(model: str, known: int, cases: int, selected: float, others: float) -> str:
-    return (
-        f"Outcomes are known for {shown(selected, 'share')} of the cases that {model} puts on one side, and "
-        f"{shown(others, 'share')} of the rest. Rates of decisions use all {counted(cases, 'case')}. "
-        f"The other figures describe only the {known:,} that were selected and so have an outcome."
-    )
-
-
-@caution
 def which_decision_benefits(outcome: str) -> str:
     return f"Which decision on {quoted(outcome)} benefits the person?"
 
@@ -71,11 +57,6 @@ def blanks_left_out(rest: int) -> str:
 @note
 def blanks_compared() -> str:
     return "They must meet the criteria too, but are never the reference."
-
-
-@note
-def too_few_people() -> str:
-    return "A report gives no figure on fewer than five people. The study shows it."
 
 
 @note

@@ -6,8 +6,8 @@ from typing import cast
 import numpy as np
 
 from workbench.analysis.intervals.group_comparisons import compare_shares
-from workbench.domain.cases import Labels
 from workbench.domain.estimate import Estimate
+from workbench.domain.labels import Labels
 from workbench.results.evaluation import ScoredSet
 from workbench.results.groups import messages
 from workbench.results.groups.membership import FEWEST_IN_REFERENCE, Membership, membership

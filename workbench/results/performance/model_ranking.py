@@ -61,8 +61,10 @@ def _answered(scored_set: ScoredSet, names: Sequence[str], metric: Metric) -> di
 
 def shared_rows(scored_set: ScoredSet, names: Sequence[str], metric: Metric, rows: Rows = ALL) -> Rows:
     """Those of `rows` on which all of them can be measured."""
-    first, *others = list(_answered(scored_set, names, metric).values()) or [None]
-    if first is None or all(np.array_equal(first, each) for each in others):
+    if not (answered := list(_answered(scored_set, names, metric).values())):
+        return rows
+    first, *others = answered
+    if all(np.array_equal(first, each) for each in others):
         return rows
     return within(rows, np.logical_and.reduce([first, *others]))
 

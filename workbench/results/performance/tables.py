@@ -64,7 +64,8 @@ def accounting_grid(scored_set: ScoredSet) -> Grid:
     """For each model, how many rows were used and why the others were not."""
     present = np.ones(scored_set.size, dtype=bool) if scored_set.weights is None else scored_set.weights > 0
     evaluation, size = scored_set.evaluation, int(present.sum())
-    judged, gone = evaluation.setup.outcome is not None, {}
+    judged = evaluation.setup.outcome is not None
+    gone: dict[str, int] = {}
     matches = evaluation.cases.matches
     for title, found in (("Trained on", matches.trained_on), ("Copies", matches.copies)):
         out = np.isin(np.arange(len(evaluation.cases))[scored_set.rows], found.left_out.rows) & present

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from workbench.domain.cases import Labels
+from workbench.domain.labels import Labels
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.results.ratings import messages
 from workbench.tasks.scored import ALL, Rows

@@ -14,8 +14,9 @@ from workbench.analysis.intervals.sampling_design import Design
 from workbench.analysis.ratings import pairwise_preferences, rater_effects
 from workbench.analysis.ratings.rater_sampling import RatedMean, rater_error, with_raters
 from workbench.domain.cached import cached_property
-from workbench.domain.cases import Cases, Labels
+from workbench.domain.cases import Cases
 from workbench.domain.estimate import Estimate
+from workbench.domain.labels import Labels
 from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.rating.panel import ORGANISER, Item, PanelRecord, Rating
 from workbench.domain.rating.rubric import RubricQuestion

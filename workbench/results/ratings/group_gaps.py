@@ -9,8 +9,8 @@ import numpy as np
 from workbench.analysis.intervals import group_comparisons
 from workbench.analysis.intervals.common import ALPHA
 from workbench.analysis.ratings.rater_sampling import rater_error
-from workbench.domain.cases import Labels
 from workbench.domain.estimate import Estimate
+from workbench.domain.labels import Labels
 from workbench.results.ratings.figures import Ratings
 
 

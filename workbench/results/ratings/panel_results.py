@@ -10,9 +10,9 @@ import pandas as pd
 from workbench.analysis.intervals import proportions
 from workbench.analysis.same_model_test import compare_replies
 from workbench.domain.cached import cached_property
-from workbench.domain.cases import Cases, Labels
+from workbench.domain.cases import Cases
 from workbench.domain.estimate import Estimate
-from workbench.domain.labels import label_text
+from workbench.domain.labels import Labels, label_text
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.rating.rubric import RubricQuestion
 from workbench.domain.run import CaseSet, Run

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import pandas as pd
 
-from workbench.domain.cases import Labels, encode
-from workbench.domain.labels import label_key
+from workbench.domain.cases import encode
+from workbench.domain.labels import Labels, label_key
 from workbench.domain.setup import Setup
 from workbench.domain.task_traits import MULTICLASS
 from workbench.sdk import Loader

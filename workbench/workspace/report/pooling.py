@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from itertools import combinations
 
-from workbench.domain.cases import Cases
+from workbench.domain.cases import Cases, small_groups
 from workbench.domain.setup import Column, SetAside
-from workbench.domain.small_groups import POOL_SET_ASIDE, small_groups, too_few
+from workbench.domain.small_groups import POOL_SET_ASIDE, too_few
 from workbench.results.evaluation import Evaluation
 from workbench.workspace.study import Study
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from workbench.domain.cases import Cases
+from workbench.domain.cases import Cases, people
 from workbench.domain.labels import label_text
 from workbench.domain.setup import Column
-from workbench.domain.small_groups import people, stand_in, stand_ins
+from workbench.domain.small_groups import stand_in, stand_ins
 from workbench.results.groups.membership import blanks
 from workbench.workspace.report.reduced_copy.contents import Contents
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.analysis.intervals import mover, proportions
 from workbench.domain.message import Message
-from workbench.results.groups import messages
+from workbench.results import messages
 from workbench.tasks.scored import Scored
 
 _LEVEL = 0.001
