@@ -101,7 +101,7 @@ def test_nothing_runs_until_allowed_and_cancel_ends_a_stuck_model(user, on_model
     user.click("Allow and run", wait=False)
     user.until(lambda: (tmp_path / "pid.log").exists() and (tmp_path / "pid.log").read_text())
     child = int((tmp_path / "pid.log").read_text())
-    user.until(lambda: "Asking stuck" in user.text())
+    user.until(lambda: "Opening stuck" in user.text())
     user.click("Cancel")
     user.until(lambda: not psutil.pid_exists(child))
     assert user.study.run is None and user.sees(messages.run_cancelled)

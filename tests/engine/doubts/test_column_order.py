@@ -17,6 +17,7 @@ Z = X @ [2, -1, 0.5, 0] + RANDOM.logistic(size=800)
 CASES = X.assign(y=(Z > 0).astype(int))
 MODEL = LogisticRegression().fit(X.to_numpy(), CASES.y)
 AUC = pytest.approx(roc_auc_score(CASES.y, MODEL.predict_proba(X.to_numpy())[:, 1]))
+TRAINING = CASES.assign(debt=X.debt + 0.01, age=X.age + 0.01, term=X.term + 0.01, income=-X.income)
 MOVED = CASES[["income", "age", "term", "debt", "y"]]
 
 
@@ -25,14 +26,14 @@ def test_the_order_of_the_file_is_taken_where_no_other_fits_better(asked):
 
 
 def test_another_order_is_asked_about_and_can_be_given(asked):
-    value, questions = asked(MODEL, MOVED, train=CASES)
+    value, questions = asked(MODEL, MOVED, train=TRAINING)
     assert np.isnan(value)
     question = questions["columns:m"]
     assert question.evidence.part(messages.other_order_fits).fields["exchanged"] == ["income", "debt"]
     assert question.flag_of(question.choices[1]) == "--columns m=debt,age,term,income"
     assert asked(MODEL, MOVED, columns={"m": list(X)}) == (AUC, {})
     # Naming that choice does not reorder the columns, so it must not release the figures.
-    assert np.isnan(asked(MODEL, MOVED, train=CASES, assume={"columns:m": question.choices[1].value})[0])
+    assert np.isnan(asked(MODEL, MOVED, train=TRAINING, assume={"columns:m": question.choices[1].value})[0])
 
 
 def test_a_confirmed_order_does_not_hold_for_a_file_in_another_order(asked):

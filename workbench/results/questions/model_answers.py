@@ -23,6 +23,7 @@ _NO_ANSWER = {
     *("error", "failed", "timeout", "skip", "skipped", "none", "null", "n/a", "na", "?"),
 }
 _MOST_STRAYS = 3
+_FEWEST_CASES = 4
 _FAR_BELOW_CHANCE = 0.25
 """An AUC that is worth asking about even where the cases are too few to be sure."""
 
@@ -47,7 +48,9 @@ def _setting(name: str, **changes: Any) -> Callable[[Setup], Setup]:
 def _direction(evaluation: Evaluation, spec: ModelSpec) -> Iterator[OpenQuestion]:
     """A model that ranks clearly worse than a coin toss is far rarer than one that is read upside down."""
     auc = evaluation.supplied.estimate(spec.name, evaluation.task.metrics["auc"])
-    if spec.reversed or auc.value is None or not (auc.below(0.5) or auc.value < _FAR_BELOW_CHANCE):
+    if spec.reversed or auc.value is None:
+        return
+    if not (auc.below(0.5) or (auc.value < _FAR_BELOW_CHANCE and auc.n >= _FEWEST_CASES)):
         return
     turned = flag("reversed", spec.name), _setting(spec.name, reversed=True)
     yield OpenQuestion(

@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from workbench import baselines
+from workbench.domain.answers import CONFIDENCE, Answers
 from workbench.domain.labels import BLANK, label_key
 from workbench.domain.rating.panel import METRIC
 from workbench.results.absent_classes import absent_classes
@@ -98,6 +99,14 @@ def _in_time(figure: Figure, evaluation: Evaluation) -> bool:
     if isinstance(other, Scored) and len(other.truth) == len(own.truth):
         return paired_design(own, other).times is not None
     return own.design.times is not None
+
+
+def _confidence_often_low(evaluation: Evaluation, model: str) -> bool:
+    entry = evaluation.run.entry(model, evaluation.run.sets[0])
+    if not (entry and entry.answers and evaluation.task.traits.positive_class):
+        return False
+    confidence = Answers(evaluation.read(entry.answers)).numbers(CONFIDENCE)
+    return confidence is not None and bool((confidence < 0.5).mean() > 0.1)
 
 
 METHOD_CHANGES: list[MethodChange] = [
@@ -200,6 +209,13 @@ METHOD_CHANGES: list[MethodChange] = [
             (panel := evaluation.panel) and any(panel.outdated(m) or panel.reworded(m) for m in panel.names)
         ),
         figures=lambda figure, evaluation: figure.metric.startswith(METRIC),
+    ),
+    MethodChange(
+        why="A confidence that is plainly the chance of one outcome is now read as that.",
+        touches=VALUE | INTERVAL | VERDICT,
+        figures=lambda figure, evaluation: any(
+            _confidence_often_low(evaluation, name) for name in (figure.model, figure.versus)
+        ),
     ),
     MethodChange(
         why="Figures that depend on an open question are now withheld until it is answered.",
