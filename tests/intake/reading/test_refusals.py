@@ -23,6 +23,7 @@ BAD = [
     ("a.csv", b"", refusals.empty()),
     ("a.csv", b"\xef\xbb\xbf \n\n", refusals.empty()),
     ("a.csv", b",,\n,,\n", refusals.empty()),
+    ("a.csv", b"y,m\nyes,yes\n,\nyes,\n,\n,yes\nyes,yes\n", refusals.blank_rows_may_be_cases(2)),
     ("a.csv", b"a,b\n", refusals.only_header()),
     ("a.csv", random.Random(0).randbytes(2000), refusals.not_text()),
     ("a.csv", b"%PDF-1.7", refusals.other_format("pdf")),

@@ -53,12 +53,14 @@ def find_body(grid: Grid, options: ReadOptions, notes: list[Message]) -> Body:
         notes.append(structure.titles_left_out(_described(grid, titles)))
     places = np.flatnonzero(used)
     places = places[places >= top + start + named]
-    if len(places) and (blank := int((~used[places[0] : places[-1]]).sum())):
+    if blank := int((~used[places[0] : places[-1]]).sum()) if len(places) else 0:
         notes.append(structure.blank_rows_left_out(blank))
     if named:
         places = _without_header_lines(grid, sample, first, places, notes)
     if not len(places):
         raise Unreadable(refusals.only_header())
+    if blank and _only_ticks(grid, places):
+        raise Unreadable(refusals.blank_rows_may_be_cases(blank))
     if count := find_footer(grid, sample, places):
         notes.append(structure.footer_left_out(_described(grid, places[-count:])))
         places = places[:-count]
@@ -68,6 +70,13 @@ def find_body(grid: Grid, options: ReadOptions, notes: list[Message]) -> Body:
     body = _cut(grid, first if named else None, places, notes)
     limits.check_shape(len(places), len(body.columns))
     return body
+
+
+def _only_ticks(grid: Grid, places: np.ndarray) -> bool:
+    """Whether each column holds one value or nothing, so that an empty row says "no" throughout."""
+    values = [set(pc.unique(each.take(places[:_ROWS_COMPARED])).to_pylist()) for each in grid.columns]
+    ticked = [each for each in values if each != {""}]
+    return all(len(each - {""}) == 1 for each in ticked) and any("" in each for each in ticked)
 
 
 def _rows(places: np.ndarray, text: str | None = None) -> Message:

@@ -107,6 +107,14 @@ def all_skipped(count: int) -> str:
 
 
 @problem
+def blank_rows_may_be_cases(count: int) -> str:
+    return (
+        f"each column holds one value or nothing, so its {count:,} empty rows may be cases that are “no” "
+        "throughout. Write “no” in the empty cells, or add a column of ids."
+    )
+
+
+@problem
 def only_header() -> str:
     return "it has column names but no cases below them. Export it again with its rows."
 
