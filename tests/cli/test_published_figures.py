@@ -7,7 +7,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from tests.messages import has, of_kind
 from workbench.findings.messages.fairness import errors_differ_but_ranks_alike, gaps, low_impact_ratio
-from workbench.intake.messages.screening import leaks_outcome, repeated_rows
+from workbench.intake.messages.screening import copies_left_out, leaks_outcome
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +51,7 @@ def test_compas_agrees_with_fairlearn_and_statsmodels_in_every_group(compas, sha
 def test_compas_warns_of_is_recid_and_not_of_people_with_equal_profiles(compas):
     ran = compas[0]
     assert ran.status == 0
-    assert has(ran.messages, leaks_outcome, column="is_recid") and not has(ran.messages, repeated_rows)
+    assert has(ran.messages, leaks_outcome, column="is_recid") and not has(ran.messages, copies_left_out)
     assert 0.7 < ran.figure("auc", "baseline:linear").value < 0.74
 
 

@@ -16,7 +16,7 @@ from tests.messages import has
 from workbench.domain.cases import Cases
 from workbench.domain.setup import Column, Setup
 from workbench.findings.messages.comparison import auc_undefined
-from workbench.intake.messages.screening import cases_in_training, repeated_rows
+from workbench.intake.messages.screening import copies_left_out, trained_on_left_out
 from workbench.workspace.models.saved_outputs import suggestions
 
 
@@ -48,12 +48,14 @@ def test_copied_images_are_found_under_other_paths(command, tmp_path):
                 tmp_path / "cases" / name / f"{number}.png"
             )
     shutil.copytree(tmp_path / "cases", tmp_path / "training")
+    for number in range(10):
+        (tmp_path / "training" / "no" / f"{number}.png").unlink()
     for number in range(5):
         shutil.copyfile(
             tmp_path / "cases" / "no" / f"{number}.png", tmp_path / "cases" / "no" / f"again {number}.png"
         )
     said = command("evaluate cases --outcome label --train training", tmp_path).messages
-    assert has(said, cases_in_training, count=35, total=35) and has(said, repeated_rows, count=5, total=35)
+    assert has(said, trained_on_left_out, count=20, total=35) and has(said, copies_left_out, count=5)
 
 
 @pytest.mark.slow

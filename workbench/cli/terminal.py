@@ -91,9 +91,9 @@ def summary_text(evaluation: Evaluation, summary: Summary) -> str:
     width = max((len(who.title) for who in evaluation.model_entries), default=0)
     partial = abstainers(scored_set, [who.name for who in evaluation.model_entries], main)
     for who in evaluation.model_entries:
-        found = scored_set.estimate(who.name, main)
-        only = f", on only {counted(found.n, 'case')}" if who.name in partial else ""
-        lines.append(f"  {who.title:<{width}}  {shown_estimate(found, main.unit)}{only}")
+        figure = scored_set.estimate(who.name, main)
+        only = f", on only {counted(figure.n, 'case')}" if who.name in partial else ""
+        lines.append(f"  {who.title:<{width}}  {shown_estimate(figure, main.unit)}{only}")
     for title, topics in (
         ("Quick check", ("depth",)),
         ("Failures", ("failure",)),

@@ -1,7 +1,7 @@
 """What yes/no and many-class tasks share: reading labels and probabilities, and their measures."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -45,12 +45,13 @@ class ClassTask(Task):
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases, scorers)
         self._labels = self._outcomes()
-        others = (name for name in self.setup.other_classes if self._labels.find(name) is None)
-        self.classes, self.truth = (*self._labels.names, *others), self._labels.codes
+        self.classes, self.truth = self._labels.names, self._labels.codes
         self.known = self.truth >= 0
 
     def _outcomes(self) -> Labels:
-        return self.cases.classes
+        found = self.cases.classes
+        others = (name for name in self.setup.other_classes if found.find(name) is None)
+        return replace(found, names=(*found.names, *others))
 
     @property
     def class_counts(self) -> np.ndarray:
