@@ -195,10 +195,20 @@ def test_it_gives_a_report_that_quotes_no_case_and_verifies(name, tmp_path, comm
     assert path.read_bytes() == (FROZEN / path.name).read_bytes()
 
 
+def sparing_suspects(setup):
+    """The release's scenarios left alone the columns that may give away the outcome. Today's stress them."""
+    spared = setup.named("withheld")
+    scenarios = (
+        each.but(steps=tuple(step.but(locked=(*step.locked, *spared)) for step in each.steps))
+        for each in setup.scenarios
+    )
+    return setup.but(scenarios=tuple(scenarios))
+
+
 @pytest.mark.parametrize("name", sorted(set(STUDIES) - {"reduced"}))
 def test_its_sets_of_cases_keep_their_keys(name, tmp_path):
     with Study.open(copy_of(name, tmp_path)) as study:
-        now = plan.case_sets(study.setup, study.registry)
+        now = plan.case_sets(sparing_suspects(study.setup), study.registry)
         assert [each.key for each in now] == [each.key for each in study.run.sets]
 
 
@@ -208,6 +218,7 @@ def test_its_sets_of_cases_keep_their_keys(name, tmp_path):
 )
 def test_running_it_again_finds_its_models_answers_stored(name, tmp_path):
     with Study.open(copy_of(name, tmp_path)) as study:
+        study.change(sparing_suspects(study.setup))
         for spec in (each for each in study.setup.models if not each.saved):
             shutil.copy(FROZEN / f"{spec.source}.txt", tmp_path / spec.source)
             study.trust.allow(study.opener.located(spec), remember=False)

@@ -193,6 +193,8 @@ class Setup(Frozen):
     columns: tuple[Column, ...] = ()
     cautions: tuple[Message, ...] = ()
     """In a reduced copy: what was found in the columns that it leaves out."""
+    remarks: tuple[Message, ...] = ()
+    """What the first release noted of repeated rows, which its reduced copies cannot find again."""
     main_input: str | None = None
     """The column given to text and image models. None leaves it to be guessed."""
     asking: PromptSettings = PromptSettings()

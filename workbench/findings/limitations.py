@@ -113,7 +113,9 @@ def _doubts(task: Task) -> Iterator[Message]:
             yield messages.suspect_column_withheld(column.name, column.caution)
         elif column.caution and column.role == "input":
             yield messages.suspect_column_used(column.name, column.caution)
-    yield from (caution.with_severity("caution") for caution in setup.cautions)
+    if setup.review.reduced_from:
+        yield from (caution.with_severity("caution") for caution in setup.cautions)
+        yield from (remark.with_severity("note") for remark in setup.remarks)
     yield from _left_out(task.cases)
     rows = task.cases.count
     if setup.outcome and (unknown := rows - int(task.known.sum())):

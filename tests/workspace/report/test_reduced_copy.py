@@ -139,12 +139,12 @@ def test_a_failure_and_a_note_keep_their_kinds_and_lose_their_private_fields(tmp
         fill(study, from_frame(people(60), "people"), request)
         study.trust.allow(study.setup.models[0], remember=False)
         running.run_now(study)
-        study.change(study.setup.but(cautions=(joined(about_a_case("SECRET"), about_a_case("SECRET")),)))
+        study.change(study.setup.but(remarks=(joined(about_a_case("SECRET"), about_a_case("SECRET")),)))
         (reason,) = (each.reason for each in study.run.entries)
         with copied(study, tmp_path / "copy.study") as copy:
             (kept,) = (each.reason for each in copy.run.entries)
             assert "SECRET" in reason.full and (kept.kind, kept.full) == (reason.kind, str(reason))
-            assert copy.setup.cautions[0].part(about_a_case).fields == {"text": None}
+            assert copy.setup.remarks[0].part(about_a_case).fields == {"text": None}
     assert "SECRET" not in decoded(tmp_path / "copy.study")
 
 

@@ -39,11 +39,8 @@ def _notes_on_cases(study: StudyJson) -> None:
     for column in study.columns():
         as_messages(column, "caution", "caution", private=False)
     for setup in study.setups():
-        # Repeated rows were warned of, and are now left out. A reduced copy can no longer find them.
-        setup.pop("remarks", None)
-        if not setup.get("review", {}).get("reduced_from"):
-            setup.pop("cautions", None)
         as_messages(setup, "cautions", "caution", private=False)
+        as_messages(setup, "remarks", "note", private=False)
 
 
 def _note_on_model(text: str) -> Json:

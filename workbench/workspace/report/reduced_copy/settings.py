@@ -99,7 +99,7 @@ def _cautions(contents: Contents) -> Iterator[Message]:
         contents.setup,
         {column.name for column in contents.columns},
     )
-    yield from setup.cautions
+    yield from setup.cautions if setup.review.reduced_from else ()
     for column in setup.columns:
         if column.caution and column.role in ("input", "withheld") and column.name not in kept:
             yield messages.about_dropped_column(column.caution, column.role == "input")
@@ -134,7 +134,7 @@ def reduced_setup(contents: Contents, tables: dict[TableRef, TableRef]) -> Setup
         probes.append(probe.asking.but(title=probe.title, overlap=overlap))
     return _only(
         setup,
-        "title question origin synthetic other_classes task task_settings positive favourable main_measure "
+        "title question origin synthetic remarks other_classes task task_settings positive favourable main_measure "
         "impact_limit baselines seed",
         assumptions=assumptions.left_to_apply(setup, contents.whole),
         cases=cases,
