@@ -134,7 +134,8 @@ def reduced_setup(contents: Contents, tables: dict[TableRef, TableRef]) -> Setup
         probes.append(probe.asking.but(title=probe.title, overlap=overlap))
     return _only(
         setup,
-        "title question origin synthetic remarks other_classes task task_settings positive favourable main_measure "
+        "title question origin synthetic remarks other_classes "
+        "task task_settings positive favourable main_measure "
         "impact_limit baselines seed",
         assumptions=assumptions.left_to_apply(setup, contents.whole),
         cases=cases,
