@@ -197,3 +197,7 @@ def test_a_limit_among_a_few_numbers_names_a_class(cells):
 )
 def test_an_initial_is_the_word_beside_it(cells, texts, labels):
     assert len(set(cells(column(texts * 5))["x"])) == labels
+
+
+def test_the_word_names_the_label_even_where_its_initial_is_commoner(cells):
+    assert set(cells(column(["Yes", "Yes", "Y", "No", "N", "N"]))["x"]) == {"Yes", "No"}

@@ -125,7 +125,8 @@ def _join_initials(groups: dict[str, dict[str, int]]) -> None:
         if len(others) <= 3 and all(len(key) > 1 or key in "ux-" for key in others):
             for initial, word in words.items():
                 if initial in groups and word in groups:
-                    groups[word] |= groups.pop(initial)
+                    # With no count of its own, so that the word is what the label is called.
+                    groups[word] |= dict.fromkeys(groups.pop(initial), 0)
 
 
 def _merged(
