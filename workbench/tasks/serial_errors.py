@@ -18,7 +18,7 @@ _MOST_CASES = 100_000
 _FEW_CHANGES = 4
 
 
-def _errors(scored: Scored, rows: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
+def case_errors(scored: Scored, rows: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
     """A signed error and its size, of whatever the model gives."""
     if scored.answer is not None and scored.answer.dtype.kind == "f":
         yield "error", (error := scored.answer[rows] - scored.truth[rows])
@@ -58,9 +58,9 @@ def _correlated(first: Scored, second: Scored | None = None) -> bool:
         rows = rows[middle] if times.max() > _MOST_CASES / 10 else rows[:: len(rows) // _MOST_CASES]
     if not len(rows):
         return False
-    order, series = first.order.take(rows), dict(_errors(first, rows))
+    order, series = first.order.take(rows), dict(case_errors(first, rows))
     if second is not None:
-        series = {name: series[name] - values for name, values in _errors(second, rows) if name in series}
+        series = {name: series[name] - values for name, values in case_errors(second, rows) if name in series}
     levels = _LEVELS["dates" if order.runs is None else "rows"]
     level = levels[int(np.count_nonzero(np.bincount(order.times)) >= _SHORT)]
     return any(_p(values, order) < level / len(series) for values in series.values())

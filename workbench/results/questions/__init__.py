@@ -7,6 +7,7 @@ from workbench.domain.open_question import OpenQuestion
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions import (
     blank_outcomes,
+    clusters,
     confidence_or_chance,
     groups,
     known_beforehand,
@@ -41,6 +42,7 @@ ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
     matching_rows.questions,
     groups.favourable_decision,
     known_beforehand.questions,
+    clusters.questions,
 )
 """These are given the evaluation with nothing withheld."""
 

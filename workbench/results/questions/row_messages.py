@@ -1,0 +1,25 @@
+"""Questions about rows that may not be separate cases of one model."""
+
+from workbench.domain.message import caution, note
+from workbench.domain.wording import quoted
+
+
+@caution
+def is_the_unit(column: str) -> str:
+    return f"Are rows with the same {quoted(column)} one person, site or case?"
+
+
+@note
+def errors_cluster(rows: int, values: int, companion: str | None) -> str:
+    together = f", which repeat together with {quoted(companion)}" if companion else ""
+    return f"The {rows:,} rows have {values:,} values of it{together}, and rows that share one err alike."
+
+
+@note
+def ranges_widen(times: float) -> str:
+    return f"A range becomes {times:.1f} times as wide, which changes a verdict."
+
+
+@note
+def rows_stand_alone() -> str:
+    return "Each row is separate evidence, and the results hold only for these same values."
