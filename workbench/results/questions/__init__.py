@@ -17,6 +17,7 @@ from workbench.results.questions import (
     model_inputs,
     ordered_classes,
     percents,
+    stacked_models,
     tag_sets,
     weights,
 )
@@ -29,6 +30,7 @@ ABOUT_CASES: tuple[Callable[[Cases], Iterable[OpenQuestion]], ...] = (
     tag_sets.in_cases,
     confidence_or_chance.in_cases,
     groups.blank_groups,
+    stacked_models.in_cases,
 )
 """These need no run, and must cope with a study that is not yet set up."""
 

@@ -23,3 +23,18 @@ def ranges_widen(times: float) -> str:
 @note
 def rows_stand_alone() -> str:
     return "Each row is separate evidence, and the results hold only for these same values."
+
+
+@caution
+def are_models_stacked(column: str) -> str:
+    return f"Does {quoted(column)} name different models? If so, give each its own column of answers."
+
+
+@note
+def same_cases_for_each(values: int) -> str:
+    return f"The same cases come once for each of its {values} values, so figures would mix their answers."
+
+
+@note
+def answers_are_pooled() -> str:
+    return "All the rows are scored together."
