@@ -21,6 +21,7 @@ _BETWEEN_TAGS = re.compile(r"[;,|\n]|(?<=[^\W\d]) ?[/+&] ?(?=[^\W\d])")
 
 
 def key(topic: str, *subjects: str) -> str:
+    """The name under which an answer is stored, such as `missing:score:-999`."""
     return ":".join((topic, *subjects))
 
 
@@ -36,6 +37,7 @@ def given(
 
 
 def holds(setup: Setup, topic: str, *subjects: str) -> bool:
+    """Whether the user has said yes to it."""
     return setup.assumptions.get(key(topic, *subjects)) == YES
 
 
@@ -75,6 +77,7 @@ def tag_set(label: object) -> str:
 
 
 def has_percent_sign(written: pd.Series) -> np.ndarray:
+    """For each cell, as it was written."""
     codes, texts = pd.factorize(written)
     return np.array([*("%" in text or "％" in text for text in map(str, texts)), False])[codes]
 

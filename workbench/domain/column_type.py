@@ -4,6 +4,8 @@ from workbench.domain.frozen import Frozen
 
 
 class ColumnType(Frozen):
+    """The type that a column had in the user's own DataFrame, which a pipeline may need."""
+
     dtype: str
     """As pandas names it, or "date" for Python's dates."""
     categories: tuple[bool | int | float, ...] = ()

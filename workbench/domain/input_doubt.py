@@ -7,10 +7,13 @@ from workbench.domain.message import NO_MESSAGE, Message
 
 
 def question_key(topic: str, model: str) -> str:
+    """The key of the open question about that model's inputs."""
     return f"{topic}:{model}"
 
 
 class InputChoice(Frozen):
+    """One way in which a model could be given its inputs."""
+
     value: str
     words: str
     effect: Message = NO_MESSAGE
@@ -19,6 +22,8 @@ class InputChoice(Frozen):
 
 
 class InputDoubt(Frozen):
+    """A doubt about what a model should be given, found when it was opened and stored with its facts."""
+
     topic: str
     asked: Message
     evidence: Message

@@ -52,6 +52,7 @@ def pooled(
 
 
 def stand_in(number: int) -> str:
+    """What a reduced copy calls a value that too few people have."""
     return f"(rare value {number})"
 
 

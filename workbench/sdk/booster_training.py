@@ -17,6 +17,8 @@ _STARTS_AT_AVERAGE = ("binary", "multiclass", "regression", "poisson", "gamma", 
 
 @dataclass(frozen=True)
 class Unrecorded:
+    """What a booster's file does not say about its training, but its trees suggest."""
+
     missing_codes: tuple[float, ...] = ()
     """Numbers in the cases that may have meant "missing". A sparse matrix makes 0 one."""
     had_offset: bool | None = False
@@ -31,6 +33,7 @@ def _xgboost_parts(booster: Any) -> tuple[dict[str, Any], list[dict[str, Any]]]:
 
 
 def xgboost_missing_codes(booster: Any, table: np.ndarray) -> tuple[float, ...]:
+    """The numbers in the table that may have meant "missing" in training."""
     codes = tuple(code for code in _USUAL_CODES if code in (*np.fmin.reduce(table), *np.fmax.reduce(table)))
     # Only a DataFrame gives its columns' types.
     if booster.feature_types or not (table == 0).any() or _saw_zeros(_xgboost_parts(booster)[1], table):

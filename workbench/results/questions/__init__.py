@@ -50,12 +50,14 @@ ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
 
 
 def about_cases(cases: Cases) -> tuple[OpenQuestion, ...]:
+    """The questions, open or answered, that need no run."""
     if cases.setup.review.reduced_from:
         return ()
     return tuple(question for finder in ABOUT_CASES for question in finder(cases))
 
 
 def find_questions(evaluation: Evaluation) -> tuple[OpenQuestion, ...]:
+    """Every question, open or answered."""
     if evaluation.setup.review.reduced_from:  # It was made with none open, and lacks the columns to tell.
         return ()
     later = (question for finder in ABOUT_RESULTS for question in finder(evaluation))
