@@ -55,6 +55,8 @@ def everything(table, design):
 def leaves(result):
     if isinstance(result, list):
         return [leaf for item in result for leaf in leaves(item)]
+    if isinstance(result, reliability.Bin):  # Its weight is a total, which grows with the weights.
+        result = dataclasses.replace(result, weight=0)
     if dataclasses.is_dataclass(result) and not isinstance(result, Estimate):
         return leaves([getattr(result, field.name) for field in dataclasses.fields(result)])
     return [result]

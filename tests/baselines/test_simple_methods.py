@@ -1,4 +1,3 @@
-import math
 import tracemalloc
 
 import numpy as np
@@ -58,9 +57,11 @@ def test_folds_are_stratified_and_keep_each_person_together(cases_of):
     assert len(per_fold) == 5 and np.ptp(per_fold) <= 1
 
 
-def test_cases_that_the_training_file_repeats_are_not_fitted_on(cases_of):
-    cases = people(100, 0)
-    assert len(gather(cases_of(cases), pd.concat([people(300, 1), cases]), False).outcomes) == 300
+def test_cases_that_the_training_file_repeats_are_not_judged(saved, tmp_path):
+    cases = people(200, 0)
+    pd.concat([people(300, 1), cases[:50]]).to_csv(tmp_path / "train.csv", index=False)
+    ran = saved(cases.assign(m=cases.y), "--predictions m --train train.csv", "--results -")
+    assert ran.figure("accuracy", "baseline:linear").n == 150
 
 
 def test_other_people_with_the_same_profile_stay_in_the_training_file(cases_of):
@@ -113,7 +114,7 @@ def test_too_little_to_learn_from_is_no_failure(saved):
     ran = saved({"y": [1, 0, 1, 0], "p": [0.9, 0.1, 0.8, 0.3]}, "--scores p", "--results -")
     assert ran.status == 0 and "no input columns" in ran.figure("auc", "baseline:linear").note
     ran = saved({"y": [1], "p": [0.9]}, "--scores p", "--results -")
-    assert ran.status == 0 and math.isnan(ran.figure("accuracy", "baseline:constant").value)
+    assert ran.status == 0 and set(ran.figure.table.model) == {"p"}  # One outcome: nothing to compare.
 
 
 def test_stock_phrases_do_not_chain_sites_into_one_fold(cases_of):

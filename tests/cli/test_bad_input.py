@@ -37,7 +37,7 @@ REFUSALS = {
     "evaluate t.csv --outcome y --model notes.doc": "is not a model",
     "evaluate t.csv --outcome y --model model.py": "--trust",
     f"{SCORES} --scores p": "Two models are named “p”",
-    f"{SCORES} --task sorting": "must be binary, multiclass, regression",
+    f"{SCORES} --task sorting": "must be binary, multiclass, ordinal",
     f"{SCORES} --positive maybe": "“maybe” is not in the column “y”",
     f"{SCORES} --favourable maybe": "“maybe” is not in the column “y”",
     f"{SCORES} --group nope": "no column named “nope”",

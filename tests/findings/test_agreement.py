@@ -118,7 +118,7 @@ def test_a_model_that_could_not_be_tested_does_not_lead_the_headline(build, peop
 
 
 def test_too_few_cases_is_told_from_cannot_be_tested(build, people):
-    people = people[:300].assign(label=lambda each: (each.p > 0.5) * 1)
+    people = people[:300].assign(label=lambda each: (each.age > 45) * 1)
     people.loc[people.index[people.y == 0][:8], "sex"] = "X"
     require = ["ece<=0.08", "recall>=0.1 in each sex"]
     chances, by_group = cells(build(people, scores=["p"], predictions=["label"], require=require))
@@ -158,10 +158,10 @@ def test_a_scenario_that_misses_the_model_shows_no_figure(build, people, formula
     assert (failing.standing, failing.figure) == ("not met", "") and has(failing.brief, said.without_stress)
 
 
-def test_a_slight_fault_that_fails_a_criterion_is_a_problem(build, people):
-    cases = pd.concat([people] * 3, ignore_index=True)[["p"]]
+def test_a_slight_fault_that_fails_a_criterion_is_a_problem(build):
+    cases = pd.DataFrame({"p": expit(1.5 * np.random.default_rng(0).normal(size=12_000))})
     cases["y"] = (np.random.default_rng(1).random(len(cases)) < cases.p) * 1
-    cases["p"] = expit(1.12 * logit(cases.p)) + cases.index * 1e-13
+    cases["p"] = expit(1.12 * logit(cases.p))
     (free,), (held,) = (
         summarise(build(cases, scores=["p"], require=require).evaluation()).about("calibration")
         for require in ([], ["calibration_slope>=0.98"])

@@ -13,6 +13,7 @@ from tests.messages import has
 from workbench.analysis.messages import all_rates_zero
 from workbench.findings.messages.comparison import level_with_baseline, some_lose
 from workbench.findings.messages.verdict import undecided
+from workbench.intake.messages.screening import copies_left_out
 from workbench.results.questions.model_messages import which_direction
 from workbench.tasks.messages import labels_only, unanswered_count_as_wrong, unanswered_left_out
 
@@ -155,7 +156,7 @@ def test_baselines_score_at_chance_on_random_outcomes_of_tripled_cases(figures):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         figure = figures(workbench.evaluate(pd.concat([once] * 3), outcome="y").results)
-    assert any("400 of 600 rows repeat" in str(each.message) for each in caught)
+    assert any(copies_left_out(400, 600) in str(each.message) for each in caught)
     for name in ("rule", "linear"):
         assert figure("auc", f"baseline:{name}").value < 0.6
     assert figure("auc", "baseline:constant").value == 0.5
@@ -227,7 +228,7 @@ def test_users_text_is_exported_as_typed_and_never_as_a_formula(saved, command, 
     import openpyxl
 
     names = ["女性", "عربي", "हिन्दी", "age<30 <i>", '#read("x")', "=1+1"]
-    cases = {"y": [1, 0] * 6, "@m": [1, 1] * 6, "g": sorted(names * 2)}
+    cases = {"y": [1, 0] * 18, "@m": [1, 1] * 18, "g": sorted(names * 6)}
     ran = saved(cases, "--predictions @m --group g --study s.study --report r.pdf")
     assert set(ran.figure.table.group) == {"", *names[:-1], "'=1+1"}
     assert set(ran.figure.table.model) == {"'@m"}

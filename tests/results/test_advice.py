@@ -6,14 +6,13 @@ from scipy.special import expit
 from tests.messages import has
 from workbench.findings import summarise
 from workbench.findings.messages.advice import (
-    base_rates_differ,
     fragile_column,
     group_is_hard,
     group_not_learnt,
     no_better_than_guessing,
     sensitive_to_errors,
 )
-from workbench.findings.messages.fairness import errors_differ_but_ranks_alike
+from workbench.findings.messages.fairness import errors_differ_but_ranks_alike, works_less_well
 from workbench.intake.reading import from_frame
 from workbench.sdk import ModelInfo, wrap_function
 from workbench.workspace import running
@@ -49,11 +48,13 @@ def test_ranking_that_clearly_differs_is_not_about_equal_nor_blamed_on_the_large
         {"g": np.where(large, "a", "b"), "p": chance, "y": (random.random(size) < chance) * 1}
     )
     found = concern(build(frame, scores=["p"], groups=["g"]), "fairness")
-    assert not has(found, errors_differ_but_ranks_alike) and found.cause.has(base_rates_differ)
+    assert has(found, works_less_well) and not has(found, errors_differ_but_ranks_alike)
+    assert not found.cause.has(group_not_learnt)
 
 
 def test_nobody_is_advised_to_prefer_a_guess(build, people):
-    found = concern(build(people[["y"]].assign(p=1 - people.p), scores=["p"], baselines=True), "baselines")
+    noise = np.random.default_rng(5).random(len(people))
+    found = concern(build(people[["y"]].assign(p=noise), scores=["p"], baselines=True), "baselines")
     assert found.advice == no_better_than_guessing()
 
 

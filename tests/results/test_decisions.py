@@ -169,7 +169,7 @@ def test_decay_and_moved_scores_are_both_named(build, people):
 
 
 def test_costs_cover_models_without_scores_and_say_what_they_leave_out(build, people):
-    frame = people.assign(gaps=people.p.mask(people.y.eq(1) & (people.x < 0)), said=(people.p >= 0.3) * 1)
+    frame = people.assign(gaps=people.p.mask(people.y.eq(1) & (people.x < 0)), said=(people.age >= 40) * 1)
     study = build(frame, scores=["gaps"], predictions=["said"])
     study.change(study.setup.with_review(stakes=ErrorCosts(false_alarm=1, miss=5, positive="1")))
     found, silent = at(study, "gaps", None), frame.gaps.isna().sum()
@@ -179,7 +179,7 @@ def test_costs_cover_models_without_scores_and_say_what_they_leave_out(build, pe
         and f"leaves out {silent} cases" in found.consequences
     )
     (_, alarms), (misses, _) = metrics.confusion_matrix(frame.y, frame.said)
-    assert said[1].text == f"{(alarms + 5 * misses) / 4:.0f}"
+    assert said[1].text == f"{(alarms + 5 * misses) / 4:,.0f}"
     assert everyone[1].text == f"{1_000 * (frame.y == 0).mean():.0f}"
     assert "Leaves out what gaps did not answer" in draw(study, "tradeoff", view="roc").subtitle
 

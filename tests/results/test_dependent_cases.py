@@ -150,3 +150,7 @@ def test_bias_in_a_skewed_outcome_is_judged_by_the_mean(tmp_path, factor):
     kinds = (regression_bias.biased, predictions_shifted, correct_shift)
     said = [each.message.has(*kinds) or each.advice.has(*kinds) for each in found]
     assert any(said) == (factor != 1)
+
+
+def test_rows_of_a_site_that_match_by_chance_are_no_copies(saved):
+    assert saved(sites(5, 400), "--scores p --unit site").figure("accuracy").n == 2_000

@@ -7,7 +7,7 @@ def test_two_pages_that_read_fresh_results_at_once_do_not_wait_for_each_other(bu
     """Scoring a baseline needs the main measure, and choosing the main measure needs the models scored."""
     evaluation = build(people.head(200), scores=["p"], baselines=True).evaluation()
     vars(evaluation).pop("main", None)
-    scoring, choosing, scored = threading.Event(), threading.Event(), evaluation.supplied.scored
+    scoring, choosing, scored = threading.Event(), threading.Event(), evaluation.supplied.ungated
 
     def noticed(name):
         choosing.set()
@@ -19,7 +19,7 @@ def test_two_pages_that_read_fresh_results_at_once_do_not_wait_for_each_other(bu
             choosing.wait(30)
             evaluation.supplied.result(LINEAR)
 
-    monkeypatch.setattr(evaluation.supplied, "scored", noticed)
+    monkeypatch.setattr(evaluation.supplied, "ungated", noticed)
     threads = [
         threading.Thread(target=work, daemon=True)
         for work in (score, lambda: scoring.wait() and evaluation.main)

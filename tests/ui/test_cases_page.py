@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 
 from tests.ui.driver import QTest
 from workbench import paths
+from workbench.intake.messages.screening import trained_on_left_out
 from workbench.ui.cases.columns import BANDS, BLANKS, GROUP, KIND, ROLE
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -97,12 +98,12 @@ def test_a_bad_file_is_named_and_leaves_the_open_study_alone(user, loans, tmp_pa
     assert [path.name for path in paths.studies_folder().iterdir()] == ["loans.study"]
 
 
-def test_a_training_file_that_holds_test_cases_brings_a_warning(user, loans, tmp_path):
+def test_a_training_file_that_holds_test_cases_leaves_them_out(user, loans, tmp_path):
     pd.read_csv(loans).head(150).to_csv(tmp_path / "training.csv", index=False)
     user.drop(loans)
     user.drop(tmp_path / "training.csv")
     user.click("Use as training file")
-    assert "150 of 400 cases also appear in the training file" in user.text()
+    assert trained_on_left_out(150, 400) in user.text()
 
 
 def test_images_show_as_thumbnails_even_after_the_files_are_gone(user, tmp_path):

@@ -14,7 +14,6 @@ from workbench.storage import packets as packet_files
 from workbench.ui import messages
 from workbench.ui.rating.item_view import ItemView
 from workbench.ui.widgets import files
-from workbench.workspace.messages import ratings_at_risk
 from workbench.workspace.rating import packets
 from workbench.workspace.start.simulated_ratings import simulate_panel
 from workbench.workspace.study import Study
@@ -217,12 +216,13 @@ def test_the_language_sample_opens_with_ratings_that_are_called_simulated(user):
     assert user.view.rating.results.headline.text().startswith("Simulated raters")
 
 
-def test_a_run_that_would_replace_rated_answers_waits_for_consent(user, tmp_path):
+def test_a_server_is_asked_again_at_once_and_its_rated_answers_stay(user, tmp_path):
     with served_study(tmp_path / "a.study") as study:
         started(study, cases=4)
+        items = study.evaluation().panel.ratings.panel.items
         study.trust.allow(study.setup.models[0], remember=True)
         study.close()
         user.drop(tmp_path / "a.study")
         user.view.session.run()
         user.wait()
-        assert user.sees(ratings_at_risk) and len(user.study.runs) == 1
+        assert len(user.study.runs) == 2 and user.study.evaluation().panel.ratings.panel.items == items

@@ -102,7 +102,7 @@ def test_new_cases_drop_picked_rows_and_may_spell_their_outcomes_otherwise(study
     )
     study.change(edit_cases.with_guesses(study, edit_cases.with_table(study, study.setup, table)))
     assert not study.selection.clauses
-    assert (study.setup.positive, study.setup.favourable) == ("default", "paid")
+    assert (study.setup.positive, study.setup.favourable) == ("default", None)
 
 
 @pytest.mark.parametrize("text", ["2,500", "10,000, 20,000", "1,5; 2,5", "1,000,000"])

@@ -79,9 +79,9 @@ def test_worse_results_on_new_cases_are_found_and_a_moved_cut_off_is_no_change(b
 
 def test_a_new_versions_saved_scores_are_paired_with_the_old_on_the_same_cases(build, people):
     study = build(people, scores=["p"])
-    later = people.assign(p=np.where(people.index < 80, 1 - people.y, people.p))
+    later = people.assign(p=np.where(people.index % 50 == 0, 1 - people.y, people.p))
     past = rerun_on(study, later)
-    lost = ((people.p >= 0.5) == people.y)[:80].sum()
+    lost = ((people.p >= 0.5) == people.y)[::50].sum()
     (accuracy,) = (each for each in past.changes if each.metric.name == "accuracy" and not each.column)
     assert accuracy.difference.value == approx(-lost / len(people)) and accuracy.worse
     assert past.circumstances.has(same_cases) and has(past.findings[0], answers_differ, count=lost)

@@ -106,10 +106,13 @@ def _with_twin(codes: np.ndarray) -> int:
     return int((np.bincount(codes)[codes] > 1).sum())
 
 
-def _copies_within(units: np.ndarray, columns: list[np.ndarray]) -> np.ndarray:
-    """One person's visits may well be alike, so chance is what shuffling within each unit gives."""
+def _copies_within(units: np.ndarray, columns: list[np.ndarray], answers: list[np.ndarray]) -> np.ndarray:
+    """One person's visits may well be alike, so chance is what shuffling within each unit gives.
+
+    Answers follow from the inputs, so shuffling them too would make chance look rarer than it is.
+    """
     units = combined([units])
-    rows = combined([units, *columns])
+    rows = combined([units, *columns, *answers])
     again = _place_among(rows) > 0
     usual = _repeats(combined([units, chance_matches.all_shuffled(columns, units)]))
     never_differ = again.sum() >= 0.98 * _repeats(units)
@@ -127,7 +130,8 @@ def _copies(cases: Cases, inputs: list[str]) -> Matched:
         open_rows = _described(cases, inputs)
     if cases.units is not None:
         if inputs:
-            dropped = _copies_within(cases.units, list(codes.values())) & open_rows
+            own, said = ([codes[name] for name in names] for names in ((*inputs, *outcome), answers))
+            dropped = _copies_within(cases.units, own, said) & open_rows
         # The other repeats within a unit count as one already.
         open_rows &= _place_among(combined([cases.units, *(codes[name] for name in inputs or codes)])) == 0
     rows = np.flatnonzero(open_rows)
