@@ -114,7 +114,8 @@ def test_cancel_ends_every_worker_and_the_next_run_goes_on(folder, notes, alone)
         (notes / "stall").unlink()
         before = len(calls())
         running.run_now(study)
-        assert calls()[before][2] == 400  # The cases as supplied would come 200 at a time.
+        # After the trial on opening. The cases as supplied would come 200 at a time.
+        assert next(size for _, _, size, _ in calls()[before:] if size > 20) == 400
         assert as_csv(exporting.figures_of(study)) == alone
 
 

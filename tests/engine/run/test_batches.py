@@ -100,7 +100,7 @@ def test_only_the_cases_that_break_a_model_go_unanswered(study_of, cases, refuse
     scored, refused = scored_set.scored("m"), refuses(cases).to_numpy()
     assert scored.answered.tolist() == (~refused).tolist()
     np.testing.assert_allclose(scored.chance[~refused], 1 / (1 + np.exp(-cases.x[~refused])))
-    assert scored_set.errors["m"] == "cannot read this"
+    assert scored_set.errors["m"].full == "cannot read this"
 
 
 def test_a_model_that_rejects_blanks_is_not_asked_about_each_one(study_of, cases):
