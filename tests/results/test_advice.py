@@ -35,7 +35,8 @@ def test_a_group_that_is_hard_for_any_method_is_not_blamed_on_training(build, in
         y=truth + extra * in_the_outcome, m=5 * x + extra * (not in_the_outcome)
     )
     found = concern(
-        build(frame, task="regression", predictions=["m"], groups=["site"], baselines=True), "fairness"
+        build(frame, task="regression", predictions=["m"], groups=["site"], keep=["x"], baselines=True),
+        "fairness",
     )
     assert has(found.cause, cause, column="site", group="south")
 

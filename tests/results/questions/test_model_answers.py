@@ -44,9 +44,9 @@ def test_a_confidence_that_may_be_either_is_asked_about(asked):
         {"p": said, "c": np.where(RISK > 0.2, RISK, 1 - RISK)},
         {"predictions": "p", "confidence": "c"},
     )
-    assert asked("auc", columns, **given)[1] == ["confidence:p"]
-    assert asked("auc", columns, assume={"confidence:p": "answer"}, **given) == (AUC, [])
+    assert asked("auc", columns, **given) == (AUC, [])  # The labels are an exact cut of it, so it is plain.
     noisy = {"p": np.where(np.arange(400) % 9, SAID, "no"), "c": RISK}
+    assert asked("auc", noisy, **given)[1] == ["confidence:p"]
     assert asked("auc", noisy, assume={"confidence:p": "yes"}, **given) == (AUC, [])
 
 
