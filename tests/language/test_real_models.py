@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 
 from workbench.domain.answers import Answers
+from workbench.domain.message import in_full
 from workbench.sdk import Conversation, Loader, access
 from workbench.workspace.models import servers
 from workbench.workspace.study import Study
@@ -101,7 +102,7 @@ def test_llama_cpp_and_transformers_give_the_same_reply(llama, registry):
     )
     assert (ours.text, ours.status, ours.input_tokens) == (theirs.text, "cut off", theirs.input_tokens)
     assert dict(ours.tokens) == pytest.approx(dict(theirs.tokens), abs=0.1)
-    assert too_long.status == "failed" and "context" in too_long.error
+    assert too_long.status == "failed" and "context" in in_full(too_long.error)
 
 
 def test_perplexity_is_the_mean_surprise_at_each_next_token(registry):

@@ -85,9 +85,9 @@ def test_plain_text_is_on_the_terminal_and_only_declared_notes_are_in_the_report
     pd.DataFrame({"name": "Bo", "x": range(40), "y": [0, 1] * 20}).to_csv(tmp_path / "c.csv", index=False)
     for name in ("m", "plain"):
         (tmp_path / f"{name}.ours").write_text(name)
-    models = "--model m.ours --model plain.ours --trust --no-baselines"
-    ran = command(f"evaluate c.csv --outcome y --keep name {models} --report r.pdf", tmp_path)
-    said = {each.full for each in of_kind(ran.messages, messages.plugin_words)}
+    start = "evaluate c.csv --outcome y --keep name --trust --no-baselines --report r.pdf --model"
+    told = [each for name in ("plain", "m") for each in command(f"{start} {name}.ours", tmp_path).messages]
+    said = {each.full for each in of_kind(told, messages.plugin_words)}
     assert said == {"Ask Ann Lee.", "Trained on Ann Lee."}
     report = " ".join(pdf_text(tmp_path / "r.pdf").split())
     assert "9 years old" in report and "Ann Lee" not in report
