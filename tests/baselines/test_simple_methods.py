@@ -124,6 +124,7 @@ def test_stock_phrases_do_not_chain_sites_into_one_fold(cases_of):
     assert np.bincount(gather(cases_of(frame, unit="site"), None, False).case_folds).tolist() == [200] * 5
 
 
+@pytest.mark.slow
 def test_text_in_a_thousand_classes_is_learnt_in_little_memory(cases_of):
     random = np.random.default_rng(0)
 

@@ -69,6 +69,7 @@ REFUSALS = {
 
 
 @pytest.mark.parametrize(("line", "cause"), REFUSALS.items())
+@pytest.mark.slow
 def test_bad_input_gets_status_2_and_one_message_naming_the_cause(command, tmp_path, line, cause):
     for name, text in FILES.items():
         (tmp_path / name).write_text(text)

@@ -82,6 +82,7 @@ def test_run_adds_to_the_study_unless_another_is_named(made, folder, command):
     assert runs("s.study") == 2
 
 
+@pytest.mark.slow
 def test_the_real_program_writes_utf_8_and_sets_its_status(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     (tmp_path / "t.csv").write_text("y,p,g\n1,0.9,女性\n0,0.2,Größe\n", encoding="utf-8")

@@ -73,6 +73,7 @@ def assert_agreement(evaluation):
     "name",
     [each if each == "diabetes" else pytest.param(each, marks=pytest.mark.slow) for each in catalogue()],
 )
+@pytest.mark.slow
 def test_each_sample_agrees_with_itself(tmp_path, name):
     with Study.create(tmp_path / "s.study") as study:
         fill_sample(study, name)
@@ -80,6 +81,7 @@ def test_each_sample_agrees_with_itself(tmp_path, name):
         assert_agreement(study.evaluation())
 
 
+@pytest.mark.slow
 def test_the_criterion_and_the_finding_on_baselines_agree_however_near_the_edge(build, people):
     cases, noise = people[:600][["x", "y"]], np.random.default_rng(1).normal(size=600)
     scores = {f"m{place}": expit(2.5 * (cases.x + noise * place / 25)) for place in range(1, 11)}

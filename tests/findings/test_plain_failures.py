@@ -156,6 +156,7 @@ def test_the_size_of_a_lean_that_may_be_none_starts_at_0(saved, salaries):
 
 
 @pytest.mark.parametrize(("half", "on_page_one"), [(200, True), (1_960, False)])
+@pytest.mark.slow
 def test_ranges_that_seldom_hold_reach_page_one(saved, salaries, tmp_path, pdf_text, half, on_page_one):
     middle = 30_000 * salaries.x
     cases = salaries.assign(m=middle, lo=middle - half, hi=middle + half)

@@ -105,6 +105,7 @@ REPLIES = {
 
 
 @pytest.mark.parametrize("name", REPLIES)
+@pytest.mark.slow
 def test_the_program_is_found_however_the_reply_is_laid_out(ending, name):
     assert told_apart(ending, REPLIES[name])
 
@@ -158,6 +159,7 @@ SOUND = {
 
 
 @pytest.mark.parametrize("name", SOUND)
+@pytest.mark.slow
 def test_sound_tests_pass_right_code_and_fail_wrong_code(ending, name):
     assert told_apart(ending, GOOD, SOUND[name])
 

@@ -24,6 +24,7 @@ def rated(study, scenario="as-supplied"):
 
 
 @pytest.mark.parametrize("swapped", [False, True])
+@pytest.mark.slow
 def test_a_scheduled_run_keeps_the_ratings_which_count_unless_the_model_was_swapped(
     tmp_path, command, swapped
 ):

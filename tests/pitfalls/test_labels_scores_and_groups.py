@@ -150,6 +150,7 @@ def test_approving_everyone_does_not_beat_the_baselines(saved):
     assert "balanced accuracy" in ran.said
 
 
+@pytest.mark.slow
 def test_baselines_score_at_chance_on_random_outcomes_of_tripled_cases(figures):
     random = np.random.default_rng(3)
     once = pd.DataFrame(random.normal(size=(200, 60))).add_prefix("x").assign(y=random.integers(2, size=200))

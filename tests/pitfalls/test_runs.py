@@ -113,6 +113,7 @@ def test_a_crash_costs_only_that_model(study_of):
     assert accuracy(study, "m") == 1
 
 
+@pytest.mark.slow
 def test_cancel_ends_a_spinning_model_and_its_children_and_the_next_run_works(study_of, tmp_path):
     study, stop, started = study_of(spins=SPINS, m=RIGHT), StopSignal(), []
 

@@ -181,6 +181,7 @@ def test_a_criterion_on_each_class_is_not_met_while_one_has_no_case(present, sou
         (3.5, {"predictions": "pred", "task": "regression"}),
     ],
 )
+@pytest.mark.slow
 def test_with_one_outcome_nothing_is_compared_with_baselines(outcome, options):
     cases = people(60).assign(y=outcome, pred=np.linspace(0, 1, 60))
     review = run(cases, baselines=True, **options)
@@ -204,6 +205,7 @@ def test_a_model_is_stressed_on_a_column_that_nearly_gives_the_outcome(figures):
     assert withheld == kept > 1.5 * np.abs(cases.y - cases.last_month).mean()
 
 
+@pytest.mark.slow
 def test_it_is_asked_about_only_where_it_changes_who_wins(figures):
     cases, noise = sales(), np.random.default_rng(3).normal(size=400)
     cases["pred"] = cases.y + 15 * noise

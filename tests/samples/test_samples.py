@@ -13,6 +13,7 @@ from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
 
+@pytest.mark.slow
 def test_the_lending_samples_three_planted_faults_are_named_and_no_others(command, tmp_path):
     ran = command("demo --study s.study", tmp_path)
     assert ran.status == 0 and "warning" not in ran.err
@@ -54,6 +55,7 @@ def worker():
 
 
 @pytest.mark.parametrize("name", sorted(set(samples.catalogue()) - {samples.DEFAULT, "language"}))
+@pytest.mark.slow
 def test_every_other_sample_runs_cleanly(tmp_path, worker, name):
     with Study.create(tmp_path / "s.study") as study:
         samples.fill_sample(study, name)

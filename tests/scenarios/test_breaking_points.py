@@ -98,6 +98,7 @@ def test_a_step_aimed_at_one_group_is_judged_on_that_group(build, people, formul
     assert scored_set.estimate("m", scored_set.evaluation.task.metrics["auc"]).note.has(attack_understates)
 
 
+@pytest.mark.slow
 def test_a_model_that_stops_answering_is_not_said_to_beat_the_simple_methods(build, people, formula):
     picky = formula(lambda cases: expit(2.5 * cases.x).where(cases.age.notna()), ["x", "age"])
     study = build(

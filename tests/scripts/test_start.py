@@ -11,6 +11,7 @@ import pytest
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 
 
+@pytest.mark.slow
 def test_a_later_start_is_silent_and_passes_on_arguments_folder_and_status(ready):
     ended = ready.run("evaluate", "my cases.csv", "--results", "-", "--", "--extra", TOY_STATUS="3")
     assert (ended.returncode, ended.stderr) == (3, "")

@@ -32,6 +32,7 @@ def test_without_qts_libraries_they_are_named_and_pytest_still_starts(ready, wit
 @pytest.mark.parametrize(
     "skipping", ["def test_skipped(): pytest.skip('absent')", "pytest.importorskip('an_absent_package')"]
 )
+@pytest.mark.slow
 def test_a_skip_in_a_parallel_worker_fails_a_run_that_allows_none(tmp_path, skipping):
     shutil.copy(Path(__file__).parents[1] / "conftest.py", tmp_path)
     (tmp_path / "test_passing.py").write_text("def test_passing(): pass")

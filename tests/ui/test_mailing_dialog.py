@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QListWidget, QTabWidget
 @pytest.mark.slow
 def test_a_reduced_copy_is_saved_as_listed_and_every_page_of_it_opens(user, command, loans):
     options = "--outcome outcome --positive default --id id --group sex --group age --scores prob_new"
+    options += " --favourable repaid"
     ran = command(f"evaluate loans.csv {options} --scenario entry-errors=1 --study whole.study", loans.parent)
     assert ran.status == 0, ran.err
     user.drop(loans.parent / "whole.study")

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from workbench.engine.doubts import messages
 
 
+@pytest.mark.slow
 def test_an_offset_is_chosen_beside_the_verdict_and_the_model_is_asked_again(user, tmp_path):
     lightgbm, random = pytest.importorskip("lightgbm"), np.random.default_rng(0)
     cases = pd.DataFrame({"age": random.normal(size=300), "start": random.normal(0, 3, 300)})

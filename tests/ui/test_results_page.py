@@ -18,7 +18,7 @@ from tests.messages import has
 from tests.ui.driver import QTest
 from workbench.charts.chart_types import DotChart, HeatMap
 from workbench.domain.setup import Setup
-from workbench.findings.messages.calibration import miscalibrated
+from workbench.findings.messages.calibration import chances_off
 from workbench.findings.messages.comparison import beats_all_baselines
 from workbench.findings.messages.fairness import errors_differ
 from workbench.findings.messages.robustness import brittle, under_stress
@@ -109,7 +109,7 @@ def test_users_text_stays_text_on_screen_and_when_copied(user, loans):
 def test_the_lending_sample_leads_from_each_finding_to_its_cases(user, tmp_path, pdf_text):
     user.click("Lending (synthetic)")
     results = user.view.results
-    assert user.sees(miscalibrated, model="Scorecard", direction="overconfident")
+    assert user.sees(chances_off, model="Scorecard")
     assert user.sees(under_stress, model="Balance sheet", verdict=brittle(2))
     gap = next(each for each in user.messages() if has(each, errors_differ, column="sex"))
     assert not user.sees(beats_all_baselines, model="Scorecard")

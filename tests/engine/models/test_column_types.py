@@ -44,6 +44,7 @@ COLUMNS = {
     + [(name, "parquet") for name in ("ordered", "date", "whole")]
     + [(name, "csv") for name, (*_, readable) in COLUMNS.items() if readable],
 )
+@pytest.mark.slow
 def test_the_figure_is_that_of_the_library(tmp_path, figures, name, form):
     values, prepare, _ = COLUMNS[name]
     table, outcome = (

@@ -90,6 +90,7 @@ def trained(tmp_path):
         ("1 Feb 2024", "2 Feb 2024", "3 Feb 2024"),
     ],
 )
+@pytest.mark.slow
 def test_categories_that_reading_rewrote_reach_the_model_as_it_learnt_them(run, words):
     model = encoder().fit(inputs(words), Y)
     auc = roc_auc_score(Y, model.predict_proba(inputs(words))[:, 1])

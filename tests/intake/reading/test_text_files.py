@@ -256,6 +256,7 @@ def test_cases_that_are_only_called_totals_are_kept(cells, asked):
 
 @pytest.mark.parametrize("label", ["Average", "Total loss", "Total", "The food was average"])
 @pytest.mark.parametrize("share", [0.01, 0.3])
+@pytest.mark.slow
 def test_no_case_is_dropped_for_its_name_and_a_coincidence(cells, label, share):
     for seed in range(12):
         random = np.random.default_rng(seed)

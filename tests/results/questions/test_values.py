@@ -148,6 +148,7 @@ def test_a_model_that_also_leaves_no_blank():
     assert value(answered, "accuracy") == pytest.approx(((CHANCE > 0.5) == Y).mean())
 
 
+@pytest.mark.slow
 def test_a_later_answer_refits_the_simple_methods_and_holds_in_a_reduced_copy(saved, command, tmp_path):
     columns = {"y": np.where(SOME, -999, AMOUNT), "x": FORECAST, "p": FORECAST}
     assert saved(columns, "--predictions p", "--study s.study").status == 2

@@ -47,6 +47,7 @@ def asking(monkeypatch):
         (Withheld(chances=True), "metric in ('brier', 'ece', 'log_loss')"),
     ],
 )
+@pytest.mark.slow
 def test_only_what_depends_on_the_answer_is_withheld(asking, withheld, rows, tmp_path, pdf_text):
     review, answered = asking(withheld), asking(withheld, assume={"doubt": "no"})
     table = review.results.fillna({"versus": ""})
