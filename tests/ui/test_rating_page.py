@@ -216,7 +216,7 @@ def test_the_language_sample_opens_with_ratings_that_are_called_simulated(user):
     assert user.view.rating.results.headline.text().startswith("Simulated raters")
 
 
-def test_a_server_is_asked_again_at_once_and_its_rated_answers_stay(user, tmp_path):
+def test_a_server_is_asked_again_and_its_rated_answers_stay(user, tmp_path):
     with served_study(tmp_path / "a.study") as study:
         started(study, cases=4)
         items = study.evaluation().panel.ratings.panel.items
@@ -225,4 +225,5 @@ def test_a_server_is_asked_again_at_once_and_its_rated_answers_stay(user, tmp_pa
         user.drop(tmp_path / "a.study")
         user.view.session.run()
         user.wait()
+        user.click("Start the run")
         assert len(user.study.runs) == 2 and user.study.evaluation().panel.ratings.panel.items == items
