@@ -57,6 +57,7 @@ def test_folds_are_stratified_and_keep_each_person_together(cases_of):
     assert len(per_fold) == 5 and np.ptp(per_fold) <= 1
 
 
+@pytest.mark.slow
 def test_cases_that_the_training_file_repeats_are_not_judged(saved, tmp_path):
     cases = people(200, 0)
     pd.concat([people(300, 1), cases[:50]]).to_csv(tmp_path / "train.csv", index=False)

@@ -22,6 +22,7 @@ def compas(command, shared_data, tmp_path_factory):
     ("group", "false_positive", "false_negative"),
     [("", 0.3235, 0.3740), ("African-American", 0.4485, 0.2799), ("Caucasian", 0.2345, 0.4772)],
 )
+@pytest.mark.slow
 def test_compas_gives_propublicas_error_rates(compas, group, false_positive, false_negative):
     figure = compas[0].figure
     assert figure("false_positive_rate", group=group).value == approx(false_positive, abs=5e-5)

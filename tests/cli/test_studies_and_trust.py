@@ -71,6 +71,7 @@ def test_a_study_carries_no_trust_and_export_needs_none(made, folder, command):
     assert [path.name for path in folder.iterdir()] == ["s.study"]
 
 
+@pytest.mark.slow
 def test_run_adds_to_the_study_unless_another_is_named(made, folder, command):
     def runs(name):
         with Study.open(folder / name) as study:

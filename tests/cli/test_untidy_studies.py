@@ -39,6 +39,7 @@ def test_the_original_adult_file_gives_the_figures_of_the_tidy_one(command, shar
     assert figure("accuracy").value == pytest.approx(model.score(cases[columns], cases.income))
 
 
+@pytest.mark.slow
 def test_copied_images_are_found_under_other_paths(command, tmp_path):
     random = np.random.default_rng(0)
     for name in ("no", "yes"):

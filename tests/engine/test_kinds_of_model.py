@@ -89,6 +89,7 @@ def test_files_of_every_kind_give_their_own_librarys_figures(command, tmp_path, 
     np.testing.assert_allclose(own["a"], own["c"], atol=1e-3)
 
 
+@pytest.mark.slow
 def test_a_users_scorer_and_scenario_step_are_used(command, tmp_path, home, cases):
     (home / "plugins").mkdir()
     (home / "plugins" / "ours.py").write_text(PLUGINS)

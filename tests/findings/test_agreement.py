@@ -92,6 +92,7 @@ def test_the_criterion_and_the_finding_on_baselines_agree_however_near_the_edge(
     assert_agreement(study.evaluation())
 
 
+@pytest.mark.slow
 def test_a_model_with_one_answer_fails_to_beat_the_baselines(build, people):
     study = build(people[:400][["sex", "y"]].assign(m=0), predictions=["m"], baselines=True, run=False)
     study.change(study.setup.with_review(criteria=(Criterion(metric="main", form="baselines", limit=0),)))

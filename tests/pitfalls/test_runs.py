@@ -82,6 +82,7 @@ def accuracy(study, name):
     return evaluation.supplied.estimate(name, evaluation.task.metrics["accuracy"]).value
 
 
+@pytest.mark.slow
 def test_a_replaced_model_file_needs_new_consent_and_gives_new_answers(study_of, tmp_path):
     study = study_of(m=RIGHT)
     running.run_now(study)
@@ -105,6 +106,7 @@ def test_a_run_keeps_its_settings_when_a_slider_moves_meanwhile(study_of):
     assert not study.out_of_date
 
 
+@pytest.mark.slow
 def test_a_crash_costs_only_that_model(study_of):
     study = study_of(crashes=CRASHES, m=RIGHT)
     running.run_now(study)
@@ -188,6 +190,7 @@ def test_a_scenario_that_changes_no_case_is_not_tested(tmp_path, figures):
     assert math.isnan(figure("flip_rate", scenario="entry-errors").value)
 
 
+@pytest.mark.slow
 def test_a_study_moved_without_its_models_keeps_its_figures(study_of, command, tmp_path):
     study = study_of([("entry-errors", None)], m=RIGHT)
     running.run_now(study)

@@ -147,6 +147,7 @@ def test_nothing_of_a_table_or_its_models_gets_out(command, tmp_path, home, suff
         assert command(f"verify next.pdf {study}", tmp_path).status == 0
 
 
+@pytest.mark.slow
 def test_nothing_of_prompts_replies_or_raters_comments_gets_out(command, tmp_path):
     def reply(prompt, _):
         if "item 3 " in prompt:

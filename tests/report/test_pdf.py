@@ -41,6 +41,7 @@ def scored_groups(groups):
 
 
 @pytest.mark.parametrize("scale", [1, 2])
+@pytest.mark.slow
 def test_a_point_sits_at_its_ticks(scale):
     who = ModelEntry("m", "m", 1, False)
     line = Line(who, (mark(who, Estimate(0.8, n=9), "share", x=0.2),))

@@ -65,6 +65,7 @@ def test_sections_with_nothing_measured_say_so_and_are_no_evidence(build, printe
         assert f"{topic} Not covered by this report" in text
 
 
+@pytest.mark.slow
 def test_a_line_that_another_hides_is_named(build, people, printed):
     frame = people.assign(twin=people.p, other=people.p.to_numpy()[::-1])[:400]
     text = printed(build(frame, scores=["p", "twin", "other"]))

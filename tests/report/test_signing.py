@@ -126,6 +126,7 @@ def test_an_earlier_run_is_verified_with_its_ratings(tmp_path):
         assert not found.verified and found.lines[0].fields["figure"].metric == "rating:fit"
 
 
+@pytest.mark.slow
 def test_altered_or_missing_pages_and_foreign_files_do_not_verify(signed, command):
     def verdict(change):
         change(writer := PdfWriter(clone_from=signed / "a.pdf"))
@@ -211,6 +212,7 @@ def test_the_index_of_frameworks_names_only_real_sections():
     }
 
 
+@pytest.mark.slow
 def test_a_model_that_meets_its_criterion_but_trails_a_simple_method_is_a_main_risk(command, tmp_path):
     x, noise = np.random.default_rng(0).normal(size=(2, 600)).round(3)
     y, right = x + noise / 2 > 0, np.arange(600) % 10 < 7

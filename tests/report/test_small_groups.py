@@ -28,6 +28,7 @@ def test_many_rows_of_one_person_are_one_person():
 
 
 @pytest.mark.parametrize("tiny", [1, 12])
+@pytest.mark.slow
 def test_pooling_changes_no_verdict_and_no_other_groups_figure(saved, command, tmp_path, pdf_text, tiny):
     """Twelve groups of four, all answered rightly, would meet the criterion together. None does alone."""
     town = ["North", "South"] * 100 + [f"Hamlet {n // 4}" for n in range(4 * tiny)]

@@ -105,6 +105,7 @@ def test_with_few_sites_it_asks_for_sites(saved):
     assert (advice["column"], advice["present"]) == ("site", 5) and advice["more"] > 5
 
 
+@pytest.mark.slow
 def test_a_baseline_fitted_without_each_site_ranks_as_well_as_the_true_model(saved):
     found = saved(sites(10, 300), "--scores p --unit site", "--results -").figure
     assert found("auc", "baseline:linear").value == approx(found("auc", "p").value, abs=0.01)
@@ -117,6 +118,7 @@ def claims(size):
     return pd.DataFrame({"x": x, "y": usual * random.exponential(size=size), "mean": usual})
 
 
+@pytest.mark.slow
 def test_on_each_measure_a_baseline_is_the_version_fitted_for_it(saved):
     from statsmodels.api import QuantReg, add_constant
 

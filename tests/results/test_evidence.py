@@ -224,6 +224,7 @@ def test_it_is_asked_about_only_where_it_changes_who_wins(figures):
         ).questions
 
 
+@pytest.mark.slow
 def test_a_model_that_reads_what_is_known_only_afterwards_meets_no_criterion():
     cases = sales()
     model = LinearRegression().fit(cases[["last_month"]], cases.y)

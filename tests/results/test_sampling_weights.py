@@ -61,6 +61,7 @@ def review():
     return evaluate(CASES, weight="w", baselines=True, **OPTIONS)
 
 
+@pytest.mark.slow
 def test_figures_agree_with_scikit_learn_and_n_counts_rows(review, figures):
     figure, said = figures(review.results), CASES.risk >= 0.1
     for name, method, given in (
@@ -98,6 +99,7 @@ def test_every_figure_is_that_of_the_rows_repeated(task):
 
 
 @pytest.mark.parametrize("scale", [1e-6, 1e4])
+@pytest.mark.slow
 def test_the_scale_of_the_weights_changes_no_figure_or_range(review, scale):
     own = review.results.query("model == 'risk' and versus == ''")
     scaled = evaluate(CASES.assign(w=CASES.w * scale), weight="w", **OPTIONS).results

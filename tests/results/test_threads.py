@@ -1,8 +1,11 @@
 import threading
 
+import pytest
+
 from workbench.baselines import LINEAR
 
 
+@pytest.mark.slow
 def test_two_pages_that_read_fresh_results_at_once_do_not_wait_for_each_other(build, people, monkeypatch):
     """Scoring a baseline needs the main measure, and choosing the main measure needs the models scored."""
     evaluation = build(people.head(200), scores=["p"], baselines=True).evaluation()

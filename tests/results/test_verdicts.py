@@ -202,6 +202,7 @@ def test_a_copy_of_the_current_model_does_not_beat_it(build, people):
         assert check_criterion(study.evaluation(), "copy", beats).verdict == expected
 
 
+@pytest.mark.slow
 def test_beating_the_simple_methods_does_not_hang_on_another_main_measure(build, people):
     frame = people[["x"]].assign(p=expit(2 * people.x - 3.5))
     frame["y"] = (np.random.default_rng(3).random(4_000) < frame.p) * 1

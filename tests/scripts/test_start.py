@@ -21,6 +21,7 @@ def test_a_later_start_is_silent_and_passes_on_arguments_folder_and_status(ready
     assert list(ready.root.glob("workbench/__pycache__/__main__.*.pyc"))
 
 
+@pytest.mark.slow
 def test_the_callers_files_do_not_stand_in_for_libraries(ready, tmp_path):
     (tmp_path / "workbench.py").write_text("raise SystemExit(9)")
     elsewhere = dataclasses.replace(ready, caller=tmp_path)

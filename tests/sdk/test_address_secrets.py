@@ -32,6 +32,7 @@ def test_a_login_is_refused(saved, login):
     assert ran.status == 2 and the(ran.messages, password_in_address) == {} and TOKEN not in ran.err
 
 
+@pytest.mark.slow
 def test_it_is_sent_but_not_stored_and_a_later_run_takes_it_from_a_variable(command, tmp_path, monkeypatch):
     def reply(request):
         refused = [71] in request["dataframe_split"]["data"]

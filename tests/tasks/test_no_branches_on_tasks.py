@@ -72,6 +72,7 @@ def branches(code, other_meanings=()):
     return sorted({node.lineno for node in ast.walk(tree) if asks(node)})
 
 
+@pytest.mark.slow
 def test_no_code_asks_which_task_it_is():
     files = {path.relative_to(SOURCE).as_posix(): path for path in SOURCE.rglob("*.py")}
     found = [

@@ -96,6 +96,7 @@ def test_a_bad_order_is_refused(order, kind):
         workbench.evaluate(steps(), outcome="y", predictions="near", task="ordinal", order=order)
 
 
+@pytest.mark.slow
 def test_the_simple_methods_are_fitted_for_kappa(saved, tmp_path):
     y = steps(600).y
     frame = {"x": y + np.random.default_rng(2).normal(0, 3, 600), "y": y.clip(0, 2), "m": 1}

@@ -93,6 +93,7 @@ def test_a_cut_off_typed_after_the_results_is_marked_until_it_is_taken_back(user
         assert (tuned_cut_off(["prob_new"]) in user.text()) == marked
 
 
+@pytest.mark.slow
 def test_heat_maps_periods_slices_and_undo_share_one_selection(user, loans):
     frame = pd.read_csv(loans).assign(opened=[f"2024-{n % 2 + 1:02}-15" for n in range(400)])
     frame.to_csv(loans, index=False)

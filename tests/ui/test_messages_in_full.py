@@ -1,6 +1,7 @@
 """A report leaves out a message's private fields. The user's own window must show them."""
 
 import pandas as pd
+import pytest
 from PySide6.QtCore import Qt
 
 from workbench.charts.chart_types import DotChart
@@ -51,6 +52,7 @@ def test_a_reading_note_shows_its_example(user, loans):
     assert PRIVATE in user.window.notice.text
 
 
+@pytest.mark.slow
 def test_a_models_own_error_shows_on_its_card_and_in_the_results(user, loans, tmp_path):
     (tmp_path / "broken.py").write_text("def predict(cases):\n    raise RuntimeError('no file on Okafor')\n")
     user.drop(loans)

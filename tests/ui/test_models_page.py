@@ -82,6 +82,7 @@ def test_a_file_that_is_no_model_is_refused_by_name(user, on_models, tmp_path):
     assert "“notes.docx” is not a model" in user.window.notice.text and not user.study.setup.models
 
 
+@pytest.mark.slow
 def test_nothing_runs_until_allowed_and_cancel_ends_a_stuck_model(user, on_models, tmp_path):
     (tmp_path / "stuck.py").write_text(
         "import os, pathlib\n"

@@ -1,10 +1,12 @@
 import numpy as np
 import pandas as pd
+import pytest
 from PySide6.QtCore import Qt
 
 from workbench.results.questions import value_messages
 
 
+@pytest.mark.slow
 def test_a_question_is_answered_beside_the_verdict_and_taken_back_with_the_cases(user, tmp_path):
     random = np.random.default_rng(0)
     x = random.normal(size=200)

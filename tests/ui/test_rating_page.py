@@ -216,6 +216,7 @@ def test_the_language_sample_opens_with_ratings_that_are_called_simulated(user):
     assert user.view.rating.results.headline.text().startswith("Simulated raters")
 
 
+@pytest.mark.slow
 def test_a_server_is_asked_again_and_its_rated_answers_stay(user, tmp_path):
     with served_study(tmp_path / "a.study") as study:
         started(study, cases=4)

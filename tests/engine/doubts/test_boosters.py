@@ -61,6 +61,7 @@ def with_offsets():
     yield piped, piped.predict_proba(X, base_margin=PRIOR)[:, 1]
 
 
+@pytest.mark.slow
 def test_an_offset_is_asked_about_and_then_given(asked):
     cases = X.assign(earlier=expit(PRIOR), y=Y)
     for model, chances in with_offsets():

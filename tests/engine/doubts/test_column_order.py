@@ -62,6 +62,7 @@ def test_a_function_is_asked_about_only_if_it_ignores_the_names(asked):
     assert list(asked(by_place, MOVED)[1]) == ["columns:m"]
 
 
+@pytest.mark.slow
 def test_names_and_a_cut_off_saved_beside_the_model_are_used(tmp_path, command):
     joblib.dump({"model": MODEL, "features": list(X), "threshold": 0.2}, tmp_path / "m.pkl")
     MOVED.to_csv(tmp_path / "cases.csv", index=False)

@@ -4,6 +4,7 @@ import io
 import json
 
 import pandas as pd
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -83,6 +84,7 @@ pieces = st.sampled_from(
     st.sampled_from(["a.csv", "a.csv", "a.json"]),
     st.sampled_from([None, True, False]),
 )
+@pytest.mark.slow
 def test_anything_gives_a_sound_table_or_a_message(read, content, name, header):
     with contextlib.suppress(InputError):
         table = read(content, name, header=header)

@@ -70,6 +70,7 @@ def test_a_text_folder_takes_long_texts_and_leaves_blanks_unanswered(load, text_
     assert "first 16 word pieces" in model.info.description
 
 
+@pytest.mark.slow
 def test_a_model_with_one_output_predicts_numbers(load, text_folder):
     model = load(text_folder(num_labels=1) / "model.safetensors")
     check_model(model, TEXTS)
@@ -126,6 +127,7 @@ def test_an_image_folder_matches_the_network_on_pixels_prepared_by_hand(
     )
 
 
+@pytest.mark.slow
 def test_a_sentiment_model_from_the_hub_matches_the_librarys_pipeline(load, transformers):
     try:
         pipeline = transformers.pipeline("text-classification", SST2, device="cpu")

@@ -56,6 +56,7 @@ def test_a_module_answers_and_gives_its_slopes(module, named, classes):
 
 
 @pytest.mark.parametrize("form", ["script", "fixed rows", "any rows"])
+@pytest.mark.slow
 def test_saved_networks(load, tmp_path, form):
     module, path = network(2).eval(), tmp_path / ("m.pt" if form == "script" else "m.pt2")
     if form == "script":

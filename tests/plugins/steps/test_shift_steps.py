@@ -43,6 +43,7 @@ def shifted(shift, people, amount, **settings):
 @pytest.mark.parametrize("shift", SHIFTS)
 @given(seed=st.integers(0, 999), size=st.integers(1, 80), share=st.floats(0.001, 1))
 @example(seed=2, size=4, share=0.82)  # The rarer values come to exactly 45.5%.
+@pytest.mark.slow
 def test_weights_are_valid_in_any_row_order_or_the_step_says_why_not(shift, seed, size, share):
     random = np.random.default_rng(seed)
     columns = {

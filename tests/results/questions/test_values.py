@@ -210,6 +210,7 @@ def test_labels_in_any_order(form):
     assert not evaluate(columns | {"p": columns["y"][::-1]}, predictions="p").questions
 
 
+@pytest.mark.slow
 def test_a_code_among_inputs_does_not_weaken_the_simple_methods():
     columns = {"y": AMOUNT, "x": np.where(SOME, -9999, FORECAST), "p": FORECAST}
     review = evaluate(columns, predictions="p", baselines=True)

@@ -74,6 +74,7 @@ def test_only_what_depends_on_the_answer_is_withheld(asking, withheld, rows, tmp
     ]
 
 
+@pytest.mark.slow
 def test_a_criterion_on_a_withheld_figure_needs_an_answer(asking):
     (line,) = verdict.lines(asking(Withheld(models=["B"]))._study.evaluation())
     assert [cell.standing for cell in line.rulings.values()] == ["met", "needs your answer"]
