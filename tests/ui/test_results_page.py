@@ -109,7 +109,8 @@ def test_users_text_stays_text_on_screen_and_when_copied(user, loans):
 def test_the_lending_sample_leads_from_each_finding_to_its_cases(user, tmp_path, pdf_text):
     user.click("Lending (synthetic)")
     results = user.view.results
-    assert user.sees(chances_off, model="Scorecard")
+    off = next(each for each in user.messages() if has(each, chances_off, model="Scorecard"))
+    assert "too extreme" in off.part(chances_off).fields["faults"]
     assert user.sees(under_stress, model="Balance sheet", verdict=brittle(2))
     gap = next(each for each in user.messages() if has(each, errors_differ, column="sex"))
     assert not user.sees(beats_all_baselines, model="Scorecard")
