@@ -130,9 +130,7 @@ def test_equal_count_bins_hold_equal_counts_and_select_them(build, people):
         == sizes[2]
     )
     lines = draw(study, "calibration", model="p", view="by:sex").lines
-    assert {
-        line.who.title: sum(m.estimate.n for m in line.marks) for line in lines
-    } == people.sex.value_counts().to_dict()
+    assert {line.who.title: line.marks[0].estimate.n for line in lines} == people.sex.value_counts().to_dict()
 
 
 def test_advice_on_calibration_carries_its_measured_gain(build, people):

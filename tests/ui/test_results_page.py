@@ -82,6 +82,7 @@ def test_the_cases_that_only_one_model_gets_right_can_be_listed(user, tmp_path):
 
 def test_a_marker_is_painted_where_its_axes_say(user, loans):
     plot = run_saved(user, loans).calibration.plot
+    user.menu("View of calibration", "Ten equal bins")
     mark = plot.chart.lines[0].marks[7]
     x = plot.area.left() + mark.x * plot.area.width()
     y = plot.area.bottom() - mark.estimate.value * plot.area.height()

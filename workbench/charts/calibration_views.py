@@ -1,11 +1,11 @@
-"""The reliability diagram's other views: without bins, and group by group."""
+"""The views of calibration: smooth, in bins, isotonic, and group by group."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from workbench.analysis.calibration import recalibration, reliability
-from workbench.charts import messages
+from workbench.charts import messages, smooth_calibration
 from workbench.charts.calibration import BARS_LEGEND, binned, calibration_chart
 from workbench.charts.chart_types import Line, LineChart
 from workbench.charts.decisions import curve as plain_curve
@@ -14,10 +14,11 @@ from workbench.domain.message import NO_MESSAGE
 from workbench.domain.number_format import shown
 from workbench.domain.wording import quoted, shortened
 from workbench.results.evaluation import ModelEntry, ScoredSet
+from workbench.results.performance.calibration import Bins
 from workbench.results.selected_rows import Selected
 from workbench.tasks.scored import within
 
-EQUAL, COUNTS, ISOTONIC, BY, SAYS = "equal", "counts", "isotonic", "by:", "says:"
+SMOOTH, EQUAL, COUNTS, ISOTONIC, BY, SAYS = "smooth", "equal", "counts", "isotonic", "by:", "says:"
 _MOST_LINES, _MOST_CLASSES, _FEWEST_IN_BIN = 6, 100, 5
 
 
@@ -29,6 +30,8 @@ def views(scored_set: ScoredSet, focus: str | None) -> list[tuple[str, str]]:
     found = [(EQUAL, "All cases")]
     if bins.scale == "chance":
         found = [(EQUAL, "Ten equal bins"), (COUNTS, "Equal-count bins"), (ISOTONIC, "No bins (isotonic)")]
+    if smooth_calibration.has_curve(scored_set, focus):
+        found.insert(0, (SMOOTH, "Smooth curve"))
     found += [(BY + name, f"By {name}") for name in scored_set.evaluation.setup.groups]
     classes = scored_set.evaluation.task.classes
     return found + [
@@ -103,10 +106,25 @@ def _by_group(selected: Selected, chart: LineChart, focus: str, column: str) -> 
     )
 
 
+def drag_bins(scored_set: ScoredSet, focus: str | None, view: str) -> dict[ModelEntry, Bins]:
+    """The bins that a drag across that view selects."""
+    if _is_smooth(scored_set, focus, view):
+        return smooth_calibration.drag_bins(scored_set)
+    return binned(scored_set, view == COUNTS)
+
+
+def _is_smooth(scored_set: ScoredSet, focus: str | None, view: str) -> bool:
+    return (view == SMOOTH or view.startswith(BY)) and smooth_calibration.has_curve(scored_set, focus)
+
+
 def chart_of(selected: Selected, focus: str | None, view: str) -> LineChart:
     """A view that these results do not have falls back to the usual one."""
-    if view not in dict(views(selected.scored_set, focus)):
-        view = EQUAL
+    offered = dict(views(selected.scored_set, focus))
+    view = view if view in offered else next(iter(offered))
+    if _is_smooth(selected.scored_set, focus, view):
+        if view == SMOOTH:
+            return smooth_calibration.smooth_chart(selected, focus)
+        return smooth_calibration.group_chart(selected, focus, view.removeprefix(BY))
     says = view.removeprefix(SAYS) if view.startswith(SAYS) else None
     chart = calibration_chart(selected, focus, equal_counts=view == COUNTS, says=says)
     if view.startswith(BY):

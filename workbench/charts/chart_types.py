@@ -19,10 +19,18 @@ class Axis:
     high: float = 1.0
     ticks: tuple[tuple[float, str], ...] = ()
     title: str = ""
+    log: bool = False
 
     def place(self, value: float) -> float:
         """From 0 at the low end to 1 at the high end."""
+        if self.log:
+            return min(math.log(max(value / self.low, 1), self.high / self.low), 1.0)
         return min(max((value - self.low) / (self.high - self.low), 0.0), 1.0)
+
+    def value_at(self, place: float) -> float:
+        if self.log:
+            return float(self.low * (self.high / self.low) ** place)
+        return self.low + place * (self.high - self.low)
 
 
 def axis_over(values: Iterable[float | None], unit: Unit, title: str = "") -> Axis:
@@ -47,6 +55,15 @@ def axis_over(values: Iterable[float | None], unit: Unit, title: str = "") -> Ax
         for i in range(first, last + 1)
     ]
     return Axis(first * step, last * step, tuple(ticks), title)
+
+
+def log_axis(low: float, high: float) -> Axis:
+    """For shares that differ many times over. Its ticks enclose both ends."""
+    steps = [factor / 10**power for power in range(5, 0, -1) for factor in (1, 3)] + [1.0]
+    first = max([0, *(place for place, step in enumerate(steps[:-1]) if step <= low)])
+    last = next((place for place, step in enumerate(steps) if place > first and step >= high), len(steps) - 1)
+    ticks = tuple((step, f"{100 * step:g}%") for step in steps[first : last + 1])
+    return Axis(steps[first], steps[last], ticks, log=True)
 
 
 def trimmed(axis: Axis, low: float, high: float) -> Axis:

@@ -16,6 +16,11 @@ def no_chances() -> str:
 
 
 @note
+def too_few_for_curve() -> str:
+    return "A curve needs ten cases of each outcome, and chances that differ."
+
+
+@note
 def groups_too_small() -> str:
     return "No group has enough cases here to draw."
 

@@ -6,7 +6,15 @@ import numpy as np
 
 from workbench import baselines
 from workbench.baselines import rule_of_thumb
-from workbench.charts import calibration, comparison, comparison_views, fairness, intersections
+from workbench.charts import (
+    calibration,
+    calibration_views,
+    comparison,
+    comparison_views,
+    fairness,
+    intersections,
+    smooth_calibration,
+)
 from workbench.domain.labels import label_text
 from workbench.domain.number_format import shown
 from workbench.domain.selection import Selection
@@ -19,13 +27,19 @@ from workbench.report.blocks import Block
 from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.measures.tables import gaps_grid, measures_grid
 from workbench.results.performance.impact_ratio import IMPACT
-from workbench.results.performance.tables import accounting_grid, calibration_grid, pairs_grid
+from workbench.results.performance.tables import (
+    accounting_grid,
+    calibration_grid,
+    group_calibration_grid,
+    pairs_grid,
+)
 from workbench.results.selected_rows import Selected, applicable
 from workbench.tasks.scored import ALL, Rows
 
 _MODELS_PER_TABLE = 4
 _CLASSES_SHOWN = 12
 _MOST_HEAT_MAPS = 8
+_MOST_GROUPS = 25
 
 
 def in_fours(models: list[ModelEntry]) -> list[list[ModelEntry]]:
@@ -175,19 +189,31 @@ def against_baselines(evaluation: Evaluation, summary: Summary) -> Iterator[Bloc
 
 def reliability(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
     everything, drawn = Selected(evaluation.supplied, Selection()), set[ModelEntry]()
-    for who in calibration.binned(evaluation.supplied):
-        if who not in drawn:
-            chart = calibration.calibration_chart(everything, who.name)
-            drawn |= set(chart.legend)
-            yield blocks.heading(chart.title, 1 if drawn == set(chart.legend) else 2)
-            yield blocks.lines(chart)
-            yield blocks.paragraph(f"{chart.explanation} Upright lines are 95% ranges.", "quiet")
-            if chart.title == calibration.TITLES["chance"]:
-                yield blocks.findings(summary.about("calibration"))
-                for models in in_fours(evaluation.models):
-                    yield blocks.table(calibration_grid(evaluation.supplied, models))
+    for who, bins in calibration.binned(evaluation.supplied).items():
+        if who in drawn:
+            continue
+        chart = calibration_views.chart_of(everything, who.name, "")
+        yield blocks.heading(chart.title, 2 if drawn else 1)
+        yield blocks.lines(chart)
+        yield blocks.paragraph(
+            chart.explanation + " Upright lines are 95% ranges." * (not chart.bands), "quiet"
+        )
+        drawn |= {*chart.legend, *(smooth_calibration.stating(evaluation.supplied) if chart.bands else ())}
+        if bins.scale == "chance":
+            yield blocks.findings(summary.about("calibration"))
+            for models in in_fours(evaluation.models):
+                yield blocks.table(calibration_grid(evaluation.supplied, models))
+            yield from _calibration_by_group(evaluation)
     if drawn:
         yield blocks.findings(summary.about("bias"))
+
+
+def _calibration_by_group(evaluation: Evaluation) -> Iterator[Block]:
+    for who in smooth_calibration.stating(evaluation.supplied):
+        grids = (group_calibration_grid(evaluation.supplied, who, name) for name in evaluation.setup.groups)
+        if not who.baseline and (shown := [each for each in grids if 0 < len(each.rows) <= _MOST_GROUPS]):
+            yield blocks.heading(f"Calibration of {who.title} in each group", 2)
+            yield from (blocks.table(each, (1.3, 0.7, 0.8, 0.8, 1.2, 1.3, 1.2)) for each in shown)
 
 
 def _with_reference(column: Column) -> str:

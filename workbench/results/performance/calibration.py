@@ -5,14 +5,14 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.analysis.calibration import recalibration, reliability, weak_calibration
+from workbench.analysis.calibration import recalibration, reliability, smooth_curve, weak_calibration
 from workbench.analysis.calibration.reliability import Bin, CalibrationCheck
 from workbench.analysis.intervals import means
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.estimate import Estimate
 from workbench.domain.number_format import shown
 from workbench.domain.wording import amount
-from workbench.tasks.scored import ALL, Rows, Scored, within
+from workbench.tasks.scored import ALL, Rows, Scored, once, within
 from workbench.tasks.task import Task
 
 Scale = Literal["chance", "score", "number"]
@@ -28,6 +28,8 @@ class Bins:
     codes: np.ndarray
     edges: np.ndarray
     equal_counts: bool = False
+    fitted: bool = False
+    """To a chart's axis. The outer bins also hold the values beyond it."""
 
     def between(self, low: float, high: float) -> np.ndarray:
         middles = (self.edges[:-1] + self.edges[1:]) / 2
@@ -35,15 +37,17 @@ class Bins:
 
     def ends(self, low: float, high: float) -> tuple[float, float] | None:
         """Of the values in those bins. None for the fixed bins of chances, which mean the same in any run."""
-        if self.scale == "chance" and not self.equal_counts:
+        if self.scale == "chance" and not (self.equal_counts or self.fitted):
             return None
         inside = self.values[self.between(low, high)[self.codes] & ~np.isnan(self.values)]
         return (float(inside.min()), float(inside.max())) if len(inside) else (low, high)
 
     def wording(self, model: str, low: float, high: float) -> str:
         if self.scale == "chance":
+            span = self.fitted and self.ends(low, high)
             start, end = (
-                shown(each, "share") if self.equal_counts else f"{each:.0%}" for each in (low, high)
+                shown(each, "share") if self.equal_counts or span else f"{each:.0%}"
+                for each in span or (low, high)
             )
             return f"{model} gives a chance of {start} to {end}"
         ends = dict.fromkeys(map(amount, self.ends(low, high) or ()))
@@ -85,6 +89,40 @@ def bins_of(scored: Scored, task: Task, equal_counts: bool = False) -> Bins | No
         return Bins("number" if task.numeric else "score", values, codes, edges, by_count)
 
     return scored.memo(f"bins {equal_counts}", make)
+
+
+def bins_between(scored: Scored, edges: np.ndarray) -> Bins:
+    def make(scored: Scored) -> Bins:
+        assert scored.chance is not None
+        codes = np.searchsorted(edges[1:-1], scored.chance).astype(np.int8)
+        return Bins("chance", scored.chance, codes, edges, fitted=True)
+
+    return scored.memo(f"bins between {edges.tolist()}", make)
+
+
+def smooth(scored: Scored, rows: Rows = ALL) -> smooth_curve.SmoothCurve | None:
+    """None where those cases are too few for a curve."""
+
+    def compute() -> smooth_curve.SmoothCurve | None:
+        assert scored.happened is not None
+        steps = scored.memo("log odds", lambda each: smooth_curve.Steps.of(np.asarray(each.chance)))
+        kept = within(rows, scored.usable)
+        return smooth_curve.smooth_curve(steps.take(kept), scored.happened[kept], scored.design.take(kept))
+
+    return once(scored, rows, "smooth curve", compute)
+
+
+def expected_and_observed(scored: Scored, rows: Rows = ALL) -> tuple[float, float]:
+    """The number of events that the chances add up to, and the number that happened; both by weight."""
+    assert scored.chance is not None and scored.happened is not None
+    kept = within(rows, scored.usable)
+    weigh = scored.design.take(kept).weigh
+    return float(weigh(scored.chance[kept]).sum(dtype=float)), float(weigh(scored.happened[kept]).sum())
+
+
+def shown_count(count: float) -> str:
+    """An expected or weighted number of cases."""
+    return f"{count:,.0f}" if count >= 10 else f"{count:.2g}"
 
 
 def curve(scored: Scored, bins: Bins, rows: Rows) -> list[Bin]:

@@ -6,11 +6,12 @@ import numpy as np
 
 from workbench.domain.estimate import Estimate
 from workbench.domain.number_format import Unit, shown, shown_p
+from workbench.domain.small_groups import FEWEST_PEOPLE
 from workbench.results.evaluation import ModelEntry, ScoredSet
 from workbench.results.performance import calibration, messages
 from workbench.results.tables import Cell, Grid, cell
 from workbench.tasks.risk_metrics import INTERCEPT, OBSERVED_EXPECTED, SLOPE
-from workbench.tasks.scored import ALL, Rows
+from workbench.tasks.scored import ALL, Rows, split
 
 
 def both_answered(scored_set: ScoredSet, first: str, second: str) -> Estimate | None:
@@ -101,7 +102,9 @@ def calibration_grid(scored_set: ScoredSet, models: list[ModelEntry], rows: Rows
             calibration.recalibrated(scored, rows),
             Cell("undefined", note=messages.too_few_to_recalibrate()),
         )
+        counts = calibration.expected_and_observed(scored, rows) if overall else ()
         columns[who.title] = (
+            *(Cell(calibration.shown_count(count)) for count in counts),
             *(cell(scored_set.estimate(who.name, task.metrics[name], rows), "index") for name in overall),
             cell(ece, "share"),
             Cell("undefined" if check.floor is None else shown(check.floor, "share")),
@@ -112,6 +115,7 @@ def calibration_grid(scored_set: ScoredSet, models: list[ModelEntry], rows: Rows
             cell(after.gain, "index") if after else few,
         )
     names = (
+        *(("expected", "observed") if overall else ()),
         *overall,
         "ece",
         "noise_floor",
@@ -126,3 +130,23 @@ def calibration_grid(scored_set: ScoredSet, models: list[ModelEntry], rows: Rows
     return Grid(
         ("Calibration", *columns), tuple(zip(titles, *columns.values(), strict=True)) if columns else ()
     )
+
+
+def group_calibration_grid(scored_set: ScoredSet, who: ModelEntry, column: str) -> Grid:
+    """Expected and observed, O:E, the intercept and the slope in each group."""
+    task, labels, scored = scored_set.evaluation.task, scored_set.groups(column), scored_set.scored(who.name)
+    assert scored
+    figures = (
+        scored_set.by_group(who.name, task.metrics[name], column)
+        for name in (OBSERVED_EXPECTED, INTERCEPT, SLOPE)
+    )
+    lines = []
+    for name, rows, *own in zip(
+        labels.names, split(ALL, labels.codes, len(labels.names)), *figures, strict=True
+    ):
+        if own[0].defined and own[0].n >= FEWEST_PEOPLE:
+            counts = map(calibration.shown_count, calibration.expected_and_observed(scored, rows))
+            lines.append(
+                (*map(Cell, (name, f"{own[0].n:,}", *counts)), *(cell(each, "index") for each in own))
+            )
+    return Grid((column, "Cases", "Expected", "Observed", "O:E", "Intercept", "Slope"), tuple(lines))

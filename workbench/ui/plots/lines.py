@@ -198,7 +198,7 @@ class LinePlot(Canvas):
     def _value_at(self, point: QPointF) -> float:
         assert self.chart
         axis, share = self.chart.x, (point.x() - self.area.left()) / self.area.width()
-        return axis.low + min(max(share, 0), 1) * (axis.high - axis.low)
+        return axis.value_at(min(max(share, 0), 1))
 
     def _bin_at(self, point: QPointF) -> int:
         assert self.chart

@@ -137,7 +137,7 @@ def explore(
         selection=selected.selection,
         count=selected.count,
         choices=seen,
-        binned=calibration.binned(scored_set, seen.calibration_view == calibration_views.COUNTS),
+        binned=calibration_views.drag_bins(scored_set, seen.focus, chosen["calibration_view"]),
         offers=offers,
         calibration=draw(selected, "calibration", model=chosen["focus"], view=chosen["calibration_view"]),
         fairness=draw(selected, "fairness", measure=chosen["group_measure"], **crossing),
