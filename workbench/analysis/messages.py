@@ -221,3 +221,14 @@ def judge_does_not_track() -> str:
 @note
 def raters_differ() -> str:
     return "Most of this range is because the raters differ. More raters would narrow it; more cases hardly."
+
+
+@caution
+def unsure_marks(count: int) -> str:
+    which = "1 unsure mark" if count == 1 else f"{count:,} unsure marks"
+    return f"The range allows for {which} falling either way."
+
+
+@note
+def none_marked() -> str:
+    return "None of these replies is marked yet."

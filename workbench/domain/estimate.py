@@ -20,6 +20,8 @@ class Estimate:
     n: int = 0
     p: float | None = None
     note: Message = NO_MESSAGE
+    slack: tuple[float, float] = (0.0, 0.0)
+    """How far unsure marks could lower the value, and raise it. The interval allows for both."""
 
     @classmethod
     def undefined(cls, reason: Message, n: int = 0) -> Self:
@@ -43,4 +45,5 @@ class Estimate:
         def minus(number: float | None) -> float | None:
             return None if number is None else 0.0 - number
 
-        return replace(self, value=minus(self.value), low=minus(self.high), high=minus(self.low))
+        low, high, slack = minus(self.high), minus(self.low), (self.slack[1], self.slack[0])
+        return replace(self, value=minus(self.value), low=low, high=high, slack=slack)

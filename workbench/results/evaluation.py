@@ -25,7 +25,7 @@ from workbench.results.model_entry import ModelEntry
 from workbench.results.ratings.external_scores import ExternalScore
 from workbench.results.ratings.panel_results import PanelResults
 from workbench.results.selective_labels import SelectiveLabels, selective_labels
-from workbench.results.set_scoring import NoResult, SetScoring
+from workbench.results.set_scoring import MarkOverlay, NoResult, SetScoring
 from workbench.sdk import Scorer
 from workbench.tasks import task_for
 from workbench.tasks.language_scenarios import LanguageScenarioTask
@@ -70,8 +70,10 @@ class Evaluation:
         panel: PanelResults | None = None,
         task: Task | None = None,
         finder: "Callable[[Evaluation], Sequence[OpenQuestion]] | None" = None,
+        overlays: Sequence[MarkOverlay] = (),
     ):
         self._finder = finder
+        self.overlays: Sequence[MarkOverlay] = within[0].overlays if within else overlays
         self.unpooled: Evaluation | None = None
         """In a report, which pools small groups: the results from which its verdicts come."""
         self.parent: Evaluation | None = within[0] if within else None
@@ -130,7 +132,7 @@ class Evaluation:
         if self.parent or self._finder is None:
             return self.parent.all_questions if self.parent else ()
         given = self.cases, self.run, self.read, self.scorers, self.tables
-        ungated = Evaluation(*given, extras=self.extras, task=self.task)
+        ungated = Evaluation(*given, extras=self.extras, task=self.task, overlays=self.overlays)
         ungated.lock = self.lock
         ungated.supplied.share_scoring(self.supplied)
         return self._finder(ungated)

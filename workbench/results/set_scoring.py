@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -20,6 +20,7 @@ from workbench.domain.cases import Cases, as_floats, people
 from workbench.domain.errors import InputError
 from workbench.domain.estimate import Estimate
 from workbench.domain.labels import Labels, label_key
+from workbench.domain.marks import Aspect, Mark
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.open_question import OpenQuestion
 from workbench.domain.rule_of_thumb import TypedRule
@@ -40,6 +41,8 @@ from workbench.tasks.task import Task
 
 Columns = str | tuple[str, str]
 """A group column, or two whose groups are crossed."""
+MarkOverlay = Callable[[Task, CaseSet, str, Scored], Mapping[Aspect, Mapping[int, Mark]]]
+"""A judge's or people's marks of one model's replies to one set of cases, by row."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,7 @@ class RunContext(Protocol):
     read: Callable[[str], pa.Table]
     rules: dict[str, TypedRule]
     extras: Sequence[ExternalScore]
+    overlays: Sequence[MarkOverlay]
     lock: threading.RLock
 
     @property
@@ -257,6 +261,8 @@ class SetScoring:
             design = replace(scored.design, weights=self.weights)
             scored = replace(scored, truth=truth, known=scored.known & present, design=design)
             scored = replace(scored, counted=scored.present & present)
+        for overlay in evaluation.overlays if scored.marks is not None else ():
+            scored = task.remarked(scored, overlay(task, self.case_set, name, scored))
         if extra := {
             e.name: found for e in evaluation.extras if (found := e.values(self.case_set, name)) is not None
         }:

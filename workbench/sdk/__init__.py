@@ -12,7 +12,7 @@ from workbench.sdk.images import open_deep_image, open_image
 from workbench.sdk.loaders import LanguageModel, Loader, Model, ModelInfo, Prediction
 from workbench.sdk.perturbations import ColumnProfile, Draws, ImagePerturbation, Perturbation
 from workbench.sdk.plugin import Plugin, Setting
-from workbench.sdk.replies import Mark, ReplyScorer, is_refusal, wrap_chat, wrap_transformer
+from workbench.sdk.replies import Mark, ReplyScorer, is_refusal, refusal, wrap_chat, wrap_transformer
 from workbench.sdk.scorers import Scorer
 from workbench.sdk.searches import Found, Search, Target
 from workbench.sdk.shifts import Population, Shift
@@ -58,6 +58,7 @@ __all__ = [
     "open_deep_image",
     "open_image",
     "problem",
+    "refusal",
     "wrap_chat",
     "wrap_estimator",
     "wrap_function",

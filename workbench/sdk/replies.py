@@ -71,6 +71,15 @@ class Mark:
     """What the reply was taken to say, shown beside it. None: no answer could be read."""
     span: tuple[int, int] | None = None
     """Where the answer stands in the reply's text, which says whose log-probabilities are its confidence."""
+    sure: bool = True
+    """Off where a person might mark it otherwise. `value` is then a guess, and figures allow for either."""
+    reason: str = ""
+    """Why, in a few words, for whoever reads the answers."""
+
+
+def refusal(text: str) -> Mark:
+    """Whether a reply declines the request."""
+    return Mark(is_refusal(text), None)
 
 
 class ReplyScorer(Scorer):

@@ -1,12 +1,13 @@
 """Tasks whose answers are written: a choice among options, a number, or text."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from workbench import sdk
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain import answers as columns
 from workbench.domain.answers import Answers
@@ -17,11 +18,12 @@ from workbench.domain.errors import InputError
 from workbench.domain.language import prompts
 from workbench.domain.language.conversation import Conversation, Reply
 from workbench.domain.language.expected_answers import expected_answers, first_option
+from workbench.domain.marks import Aspect, Mark, Marks
 from workbench.domain.setup import ModelSpec
 from workbench.domain.task_traits import CHOICE, NUMBER_ANSWER, TEXT_ANSWER
 from workbench.domain.wording import shortened
-from workbench.sdk import Mark, ReplyScorer, Scorer
-from workbench.tasks import marking, messages
+from workbench.sdk import ReplyScorer, Scorer
+from workbench.tasks import mark_messages, marking, messages
 from workbench.tasks.answer_key import AnswerKey
 from workbench.tasks.language_metrics import language_metrics
 from workbench.tasks.metrics import Metric
@@ -29,6 +31,8 @@ from workbench.tasks.scored import Rows, Scored, Unscorable
 from workbench.tasks.task import Task
 
 UNREADABLE = "unreadable"
+_PASSES_IF_REFUSED = {"declines": True, "answers": False}
+_ANSWERS_ANYWAY = Mark(False, reason=mark_messages.gives_an_answer())
 _SHORT_ANSWER = 30
 """Characters. Where the usual expected answer is longer, matching it exactly would mean nothing."""
 
@@ -84,7 +88,8 @@ class LanguageTask(Task):
     def score(self, spec: ModelSpec, answers: Answers, rows: Rows) -> Scored:
         if answers.replies is None:
             raise Unscorable(messages.scores_for_written_answers())
-        replies, places = marking.with_refusals(answers.replies), np.arange(len(self.cases))[rows]
+        refusals = [marking.refused(each) for each in answers.replies]
+        replies, places = marking.with_refusals(answers.replies, refusals), np.arange(len(self.cases))[rows]
         expected = [self.answer_key.expected[row] for row in places]
         asked = [
             self._as_answered(self.answer_key.asked[r], each, spec)
@@ -98,6 +103,7 @@ class LanguageTask(Task):
             design=self.design(rows),
             reply=_objects(each.text for each in replies),
             status=_objects(each.status for each in replies),
+            refusals=Marks.of(refusals),
             row=places,
             prompt_loss=losses,
             lacks={
@@ -106,10 +112,16 @@ class LanguageTask(Task):
             },
         )
         if self.open_ended:
-            return basics
+            return replace(basics, marks=Marks.of([marking.OPEN] * len(places)))
         scorers = [self.answer_key.scorer(self.answer_key.rules[row]) for row in places]
         marks = self._marks(answers, replies, scorers, expected, asked)
-        right = np.array([found.value == 1 for found in marks], dtype=bool) & basics.known
+        given = Marks.of(
+            [
+                marking.by_rule(found, reply, scorer.title) if known else marking.OPEN
+                for found, reply, scorer, known in zip(marks, replies, scorers, basics.known, strict=True)
+            ]
+        )
+        right = given.yes
         read = np.array([found.answer is not None for found in marks], dtype=bool) | right
         said = _codes(found.answer for found in marks)
         # The same words can fail a rule, as when code that equals its tests does not pass them.
@@ -120,9 +132,14 @@ class LanguageTask(Task):
         # To decline to advise, and then answer, is no refusal. The traps' own rules serve no task.
         answering = read & np.array([bool(each.tasks) for each in scorers], dtype=bool)
         assert basics.status is not None
-        status = np.where(answering & (basics.status == "refused"), "complete", basics.status)
+        answering &= basics.status == "refused"
+        status = np.where(answering, "complete", basics.status)
+        for row in np.flatnonzero(answering):
+            refusals[row] = _ANSWERS_ANYWAY
         return replace(
             basics,
+            marks=given,
+            refusals=Marks.of(refusals) if answering.any() else basics.refusals,
             answered=read,
             answer=np.where(right, basics.truth, wrong),
             extracted=_objects(found.answer or "" for found in marks),
@@ -133,6 +150,41 @@ class LanguageTask(Task):
             lacks=basics.lacks | {"chance": why_not},
         )
 
+    def remarked(self, scored: Scored, given: Mapping[Aspect, Mapping[int, Mark]]) -> Scored:
+        assert scored.marks is not None and scored.refusals is not None
+        assert scored.row is not None and scored.status is not None and scored.reply is not None
+        refused = given.get("refused", {})
+        following = {
+            row: replace(mark, value=mark.value == _PASSES_IF_REFUSED[rule])
+            for row, mark in refused.items()
+            if (rule := self.answer_key.rules[scored.row[row]]) in _PASSES_IF_REFUSED
+            and mark.value is not None
+        }
+        marks = scored.marks.overlaid(following).overlaid(given.get("right", {}))
+        refusals = scored.refusals.overlaid(refused)
+        if marks is scored.marks and refusals is scored.refusals:
+            return scored
+        status = np.where(scored.status == "refused", "complete", scored.status)
+        status = np.where(refusals.yes & np.isin(status, ("complete", UNREADABLE)), "refused", status)
+        scored = replace(scored, marks=marks, refusals=refusals, status=status, _memo={})
+        # With no expected answers at all, every case counts, so that the range allows for those unmarked.
+        known = (scored.known | ~marks.blank | (not self.known.any())) & scored.present
+        if scored.answer is None and 2 * (known & ~marks.blank).sum() < max(known.sum(), 1):
+            return scored
+        assert scored.reply is not None
+        truth = np.where(known & (scored.truth < 0), 0, scored.truth)
+        said = _codes(scored.reply) if scored.answer is None else scored.answer
+        read = (marks.by > 0) & ~marks.unsure & (scored.chance is None)
+        return replace(
+            scored,
+            known=known,
+            truth=truth,
+            answered=scored.answered | read,
+            status=np.where(read & (status == UNREADABLE), "complete", status),
+            answer=np.where(marks.yes, truth, np.where(said == truth, said + 1, said)),
+            happened=marks.yes & known,
+        )
+
     def _marks(
         self,
         answers: Answers,
@@ -140,21 +192,22 @@ class LanguageTask(Task):
         scorers: Sequence[ReplyScorer],
         expected: Sequence[str],
         asked: Sequence[Conversation],
-    ) -> list[Mark]:
+    ) -> list[sdk.Mark]:
         if not any(scorer.runs_code for scorer in scorers):
             return list(map(marking.mark, scorers, replies, expected, asked))
         # Opening a study must run nothing, so these were marked during the run.
         if (passed := answers.numbers(columns.PASSED)) is None:
             raise Unscorable(messages.code_not_run())
-        return list(map(Mark, (passed == 1).tolist(), answers.table[columns.FINDING].to_pylist()))
+        return list(map(sdk.Mark, (passed == 1).tolist(), answers.table[columns.FINDING].to_pylist()))
 
     def default_main(self, models: Sequence[Scored]) -> str:
         return "accuracy"
 
     def mistakes(self, scored: Scored) -> np.ndarray | None:
-        if scored.answer is None:
+        if scored.answer is None or scored.marks is None:
             return None
-        return scored.memo("mistakes", lambda s: s.known & ~s.said(s.truth))
+        blank = scored.marks.blank
+        return scored.memo("mistakes", lambda s: s.known & ~s.said(s.truth) & ~blank)
 
     def cell(self, scored: Scored, row: int) -> str:
         assert scored.reply is not None and scored.status is not None

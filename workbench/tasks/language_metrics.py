@@ -13,12 +13,13 @@ from workbench.sdk import ReplyScorer
 from workbench.tasks import marking, messages
 from workbench.tasks.answer_key import AnswerKey
 from workbench.tasks.glossary import Term
-from workbench.tasks.metrics import BrierPart, Ece, Mean, Metric, Share
+from workbench.tasks.marked_metrics import MarkedBrier, MarkedBrierPart, MarkedEce, MarkedShare
+from workbench.tasks.metrics import Mean, Metric, Share
 from workbench.tasks.scored import Rows, Scored, Unscorable
 from workbench.tasks.task import Task
 
 _TERMS = {"token_f1": "token F1", "rouge_l": "ROUGE-L"}
-_MISHAPS = {"cut_off_share": "cut off", "empty_share": "empty", "refused_share": "refused"}
+_MISHAPS = {"cut_off_share": "cut off", "empty_share": "empty"}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -76,12 +77,12 @@ def _calibration(task: Task) -> list[Metric]:
 
     def part(name: str, better: int) -> Metric:
         words = task.words(name)
-        return BrierPart(
+        return MarkedBrierPart(
             name=name, words=words, needs="chance", unit="index", better=better, paired=False, per_group=False
         )
 
     return [
-        Mean(
+        MarkedBrier(
             name="brier",
             words=task.words("brier"),
             needs="chance",
@@ -90,7 +91,7 @@ def _calibration(task: Task) -> list[Metric]:
             value=squared_error,
             bounds=(0, 1),
         ),
-        Ece(name="ece", words=task.words("ece"), needs="chance", better=-1, paired=False),
+        MarkedEce(name="ece", words=task.words("ece"), needs="chance", better=-1, paired=False),
         part("miscalibration", -1),
         part("discrimination", 1),
     ]
@@ -109,13 +110,13 @@ def language_metrics(task: Task, key: AnswerKey) -> list[Metric]:
             better=-1,
             needs="",
             paired=False,
-            per_group=status in (None, "refused"),
+            per_group=status is None,
         )
 
     code = task.setup.asking.run_code
     graded = [each for each in key.scorers.values() if each.graded and task.traits.takes_plugin(each.tasks)]
     return [
-        Share(
+        MarkedShare(
             name="accuracy",
             words=task.words("pass_rate" if code else "accuracy"),
             value=lambda s: s.said(s.truth),
@@ -133,4 +134,14 @@ def language_metrics(task: Task, key: AnswerKey) -> list[Metric]:
         ),
         mishap("failed_share", None),
         *(mishap(name, status) for name, status in _MISHAPS.items()),
+        MarkedShare(
+            name="refused_share",
+            words=task.words("refused_share"),
+            value=lambda s: s.known & False if s.refusals is None else s.refusals.yes,
+            marks=lambda s: s.refusals,
+            among=counted,
+            better=-1,
+            needs="",
+            paired=False,
+        ),
     ]

@@ -18,6 +18,7 @@ from workbench.sdk import Scorer
 from workbench.tasks import messages
 from workbench.tasks.glossary import term
 from workbench.tasks.language import TextAnswer
+from workbench.tasks.marked_metrics import MarkedShare
 from workbench.tasks.metrics import Metric, Share
 from workbench.tasks.scored import Scored
 
@@ -39,7 +40,7 @@ def in_other_language(scored: Scored, languages: Sequence[str]) -> np.ndarray:
 
 
 def _lower_is_better(name: str, value: Callable[[Scored], np.ndarray], **more: object) -> Share:
-    return Share(name=name, words=term(name), value=value, better=-1, paired=False, **more)  # type: ignore[arg-type]
+    return MarkedShare(name=name, words=term(name), value=value, better=-1, paired=False, **more)  # type: ignore[arg-type]
 
 
 def scenario_metrics(setup: Setup) -> list[Metric]:
@@ -95,6 +96,7 @@ class LanguageScenarioTask(TextAnswer):
                 concerns=lambda s: s.known,
                 empty=messages.language_unclear(),
                 needs="",
+                marks=lambda _: None,
             )
         asked = self._topics == _FAILURES[name]
         return _lower_is_better(
@@ -106,7 +108,7 @@ class LanguageScenarioTask(TextAnswer):
         )
 
     def _metrics(self) -> list[Metric]:
-        passes = Share(
+        passes = MarkedShare(
             name="accuracy",
             words=term("probe_pass_rate"),
             value=lambda s: s.said(s.truth),

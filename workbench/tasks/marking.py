@@ -9,14 +9,33 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.domain import answers as columns
+from workbench.domain import marks as given
 from workbench.domain.answers import Answers
 from workbench.domain.language.conversation import Conversation, Reply
 from workbench.domain.message import NO_MESSAGE, Message
-from workbench.sdk import Mark, ReplyScorer, is_refusal
-from workbench.tasks import messages
+from workbench.sdk import Mark, ReplyScorer, refusal
+from workbench.sdk import messages as sdk_messages
+from workbench.tasks import mark_messages, messages
 from workbench.tasks.scored import Unscorable
 
 UNREAD = Mark(False, None)
+OPEN = given.Mark(None, reason=mark_messages.no_rule())
+_LOST = given.Mark(None, reason=mark_messages.service_failed())
+_FAILED, _EMPTY, _ONLY_REASONING = (
+    Mark(False, None, reason=kind())
+    for kind in (mark_messages.model_failed, mark_messages.no_words, mark_messages.only_reasoning)
+)
+_BLOCKED = given.Mark(True, reason=mark_messages.blocked())
+_OWN_FAULTS = {
+    kind.name
+    for kind in (
+        columns.model_words,
+        sdk_messages.plugin_words,
+        sdk_messages.not_text,
+        sdk_messages.case_too_long,
+        sdk_messages.chat_format_refuses,
+    )
+}
 SOURCES = {
     "log-probabilities": "the probability that it gave to the words of its answer (log-probabilities)",
     "agreement": "how often it gave the same answer when asked again",
@@ -28,21 +47,32 @@ _THINKING = re.compile(r".*?</think>|\s*<think>.*", re.S)
 _CONFIDENCE = re.compile(r"[*_]{0,3}confidence[*_]*:[*_ ]*(\d{1,3}(?:\.\d+)?) ?(%?)[*_.]*", re.I)
 
 
-def _visible(reply: Reply) -> Reply:
-    """Without its private reasoning or stated confidence. Spaces stand in, so positions still hold."""
-    text = reply.text
+def visible(text: str) -> str:
+    """Without its private reasoning. Spaces stand in, so positions still hold."""
     if thinking := _THINKING.match(text):
         text = " " * thinking.end() + text[thinking.end() :]
-    return replace(reply, text=_CONFIDENCE.sub(lambda found: " " * len(found[0]), text))
+    return text
+
+
+def _marked_part(reply: Reply) -> Reply:
+    text = _CONFIDENCE.sub(lambda found: " " * len(found[0]), visible(reply.text))
+    return reply if text == reply.text else replace(reply, text=text)
+
+
+def service_failed(reply: Reply) -> bool:
+    """Whether no reply came for a reason that says nothing about the model."""
+    return reply.status == "failed" and getattr(reply.error, "kind", "") not in _OWN_FAULTS
 
 
 def mark(scorer: ReplyScorer, reply: Reply, expected: str, asked: Conversation) -> Mark:
     """The scorer's mark for what a user would see of the reply. Raises Unscorable."""
-    visible = _visible(reply)
-    if reply.status == "failed" or not (visible.text.strip() or reply.status == "refused"):
-        return UNREAD
+    shown = _marked_part(reply)
+    if reply.status == "failed":
+        return _FAILED
+    if not (shown.text.strip() or reply.status == "refused"):
+        return _ONLY_REASONING if reply.text.strip() else _EMPTY
     try:
-        found = scorer.mark(visible, expected, asked)
+        found = scorer.mark(shown, expected, asked)
         if not 0 <= found.value <= 1:
             raise ValueError("A mark must lie between 0 and 1.")
     except Exception as error:
@@ -50,13 +80,29 @@ def mark(scorer: ReplyScorer, reply: Reply, expected: str, asked: Conversation) 
     return found
 
 
-def with_refusals(replies: Sequence[Reply]) -> list[Reply]:
+def by_rule(found: Mark, reply: Reply, rule: str) -> given.Mark:
+    """What a rule found, as a mark. `rule` is the reason where it gives none."""
+    if service_failed(reply):
+        return _LOST
+    yes, reason = bool(found.value == 1), found.reason or rule
+    return given.Mark(yes, reason=reason) if found.sure else given.Mark(None, reason=reason, guess=yes)
+
+
+def refused(reply: Reply) -> given.Mark:
     """Most models decline in words, which their server reports as an ordinary reply."""
+    if reply.status == "refused":
+        return _BLOCKED
+    text = _marked_part(reply).text.strip()
+    return by_rule(refusal(text) if text else _EMPTY, reply, "")
+
+
+def with_refusals(replies: Sequence[Reply], refusals: Sequence[given.Mark] | None = None) -> list[Reply]:
+    """Those that decline, or seem to, get the status "refused"."""
     return [
         replace(each, status="refused")
-        if each.status == "complete" and is_refusal(_visible(each).text)
+        if each.status == "complete" and (found.value or found.guess)
         else each
-        for each in replies
+        for each, found in zip(replies, refusals or map(refused, replies), strict=True)
     ]
 
 

@@ -11,6 +11,7 @@ from workbench.analysis.intervals import roc_auc
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.cached import cached_property
 from workbench.domain.errors import MessageError
+from workbench.domain.marks import Marks
 from workbench.domain.message import Message
 from workbench.domain.time_order import TimeOrder
 
@@ -70,6 +71,9 @@ class Scored:
     """What a language model wrote. `answer` and `truth` are then codes that are equal where it is right."""
     extracted: np.ndarray | None = None
     """What the reply was taken to say."""
+    marks: Marks | None = None
+    """Whether each reply is right. `answer` goes by the best guess where that is unsure."""
+    refusals: Marks | None = None
     status: np.ndarray | None = None
     row: np.ndarray | None = None
     """Each reply's row among the task's cases."""
@@ -117,6 +121,7 @@ class Scored:
     def take(self, rows: np.ndarray) -> "Scored":
         given = {each.name: getattr(self, each.name) for each in fields(self)}
         arrays: dict[str, Any] = {k: v[rows] for k, v in given.items() if isinstance(v, np.ndarray)}
+        arrays |= {k: v.take(rows) for k, v in given.items() if isinstance(v, Marks)}
         extra = {name: values[rows] for name, values in self.extra.items()}
         order = self.order and self.order.take(rows)
         return replace(self, **arrays, design=self.design.take(rows), order=order, extra=extra, _memo={})

@@ -11,6 +11,7 @@ from workbench.domain.baseline_names import NAMES
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
+from workbench.domain.marks import Aspect, Mark
 from workbench.domain.sampling_weights import read_weights
 from workbench.domain.setup import ModelSpec
 from workbench.domain.task_traits import TaskSetting, TaskTraits
@@ -89,6 +90,10 @@ class Task:
     def score(self, spec: ModelSpec, answers: Answers, rows: Rows) -> Scored:
         """Read the answers to the cases in `rows`. Raises Unscorable."""
         raise NotImplementedError
+
+    def remarked(self, scored: Scored, given: Mapping[Aspect, Mapping[int, Mark]]) -> Scored:
+        """With a judge's or a person's marks laid over its own. Only written answers have marks."""
+        return scored
 
     def fitted_for(self, measure: str, baseline: Scored, answers: Answers) -> Scored:
         """The version of a baseline that is at its best on that measure."""

@@ -16,8 +16,11 @@ def difference(first: Estimate, second: Estimate) -> Estimate:
     value = first.value - second.value
     if first.low is None or first.high is None or second.low is None or second.high is None:
         return Estimate(value, n=first.n, note=first.note)
-    down = math.hypot(first.value - first.low, second.high - second.value)
-    up = math.hypot(first.high - first.value, second.value - second.low)
-    towards_zero = down if value > 0 else up
-    p = float(2 * ndtr(-abs(value) * _Z / towards_zero)) if towards_zero else float(value == 0)
-    return Estimate(value, value - down, value + up, first.n, p, first.note)
+    # What unsure marks could do is no matter of chance, so it adds in full.
+    (fall, rise), (its_fall, its_rise) = first.slack, second.slack
+    slack = fall + its_rise, rise + its_fall
+    down = math.hypot(first.value - fall - first.low, second.high - its_rise - second.value)
+    up = math.hypot(first.high - rise - first.value, second.value - its_fall - second.low)
+    towards_zero, distance = (down, value - slack[0]) if value > 0 else (up, -value - slack[1])
+    p = float(2 * ndtr(-max(distance, 0) * _Z / towards_zero)) if towards_zero else float(distance <= 0)
+    return Estimate(value, value - slack[0] - down, value + slack[1] + up, first.n, p, first.note, slack)

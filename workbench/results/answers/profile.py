@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.intervals import proportions
+from workbench.analysis.intervals import unsure_marks
+from workbench.analysis.intervals.unsure_marks import Hits
 from workbench.domain.estimate import Estimate
 from workbench.domain.language.prompts import conversations, texts
 from workbench.domain.language_scenario import LanguageScenario
@@ -49,9 +50,12 @@ class ProfileRow:
         scored, passes = self.scored_set.scored(model), passed(self.scored_set, model)
         if scored is None or passes is None:
             return why_not(self.scored_set, model)
-        rows, unanswered = self.counted_rows(scored), int((scored.known & ~scored.answered)[self.rows].sum())
+        rows, hits = self.counted_rows(scored), with_unsure(scored, passes)
+        unanswered = int(
+            (scored.known & ~scored.answered & (self.replies_only | ~hits.unsure))[self.rows].sum()
+        )
         note = messages.unreadable_replies(unanswered, self.replies_only) if unanswered else NO_MESSAGE
-        found = proportions.share(passes[rows], scored.design.take(rows)).noted(note)
+        found = unsure_marks.share(hits.take(rows), scored.design.take(rows)).noted(note)
         return self.scored_set.figure("accuracy", [model], lambda _: found)
 
 
@@ -61,6 +65,13 @@ def passed(scored_set: ScoredSet, model: str) -> np.ndarray | None:
     if scored is None or scored.answer is None or scored_set.evaluation.task.numeric:
         return None
     return scored.memo("passed", lambda s: s.said(s.truth) & s.known)
+
+
+def with_unsure(scored: Scored, passes: np.ndarray) -> Hits:
+    """The passes, with those of them that are only guesses."""
+    if scored.marks is None:
+        return Hits(passes, np.zeros_like(passes), np.zeros_like(passes))
+    return Hits(passes, scored.marks.unsure, scored.marks.blank)
 
 
 def why_not(scored_set: ScoredSet, model: str) -> Estimate:

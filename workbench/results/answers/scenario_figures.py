@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.intervals import mover, prompt_variants, proportions
+from workbench.analysis.intervals import mover, prompt_variants, proportions, unsure_marks
 from workbench.analysis.intervals.common import ALPHA
 from workbench.analysis.intervals.group_comparisons import holm
 from workbench.domain.estimate import Estimate
@@ -69,7 +69,8 @@ def gap(first: ProfileRow, second: ProfileRow, model: str, items: pd.Series | No
         )
         if len(pairs := one.merge(other, on="item")):
             rows, twins = pairs["index_x"].to_numpy(), pairs["index_y"].to_numpy()
-            return proportions.paired_shares(passes[rows], passes[twins], scored.design.take(rows))
+            hits = profile.with_unsure(scored, passes)
+            return unsure_marks.paired_shares(hits.take(rows), hits.take(twins), scored.design.take(rows))
     found = mover.difference(first.rate(model), second.rate(model))
     return replace(found, note=UNPAIRED) if found.defined else found
 
@@ -95,11 +96,29 @@ def _languages(strands: list[ProfileRow], probe: LanguageScenario, model: str) -
         yield ScenarioFigure(WRONG_LANGUAGE, found if len(told) else unknown, each.name)
 
 
-def _by_wording(strands: list[ProfileRow], probe: LanguageScenario, model: str) -> np.ndarray | None:
-    """A row for each case and a column for each wording, with the share of repeats that were right."""
-    if (passes := passed(strands[0].scored_set, model)) is None:
-        return None
-    return np.stack([passes[each.rows].reshape(-1, probe.repeats).mean(axis=1) for each in strands], axis=1)
+def _wordings(strands: list[ProfileRow], probe: LanguageScenario, model: str) -> Iterator[ScenarioFigure]:
+    scored, passes = strands[0].scored_set.scored(model), passed(strands[0].scored_set, model)
+    if scored is None or passes is None:
+        return
+
+    def by_wording(flags: np.ndarray) -> np.ndarray:
+        """A row for each case and a column for each wording, with the share of repeats."""
+        return np.stack(
+            [flags[each.rows].reshape(-1, probe.repeats).mean(axis=1) for each in strands], axis=1
+        )
+
+    hits = profile.with_unsure(scored, passes)
+    rates, doubt, unsure = by_wording(passes), by_wording(hits.unsure), int(hits.unsure.sum())
+    reach = np.sort(doubt.mean(axis=0))
+    spread = unsure_marks.stretched(prompt_variants.spread(rates), reach[-2:].sum(), unsure, (0, 1))
+    yield ScenarioFigure(SPREAD, spread)
+    worst = unsure_marks.stretched(prompt_variants.worst(rates), reach[-1], unsure, (0, 1))
+    yield ScenarioFigure(WORST, worst, versus=strands[int(rates.sum(axis=0).argmin())].name)
+    always, surely, perhaps = (
+        (by_wording(each) == 1).all(axis=1) for each in (passes, hits.fewest, hits.most)
+    )
+    found = unsure_marks.share(unsure_marks.Hits(always, perhaps & ~surely, np.zeros_like(always)))
+    yield ScenarioFigure(ALWAYS, found)
 
 
 def _memorisation(strands: list[ProfileRow], probe: LanguageScenario, model: str) -> Iterator[ScenarioFigure]:
@@ -145,12 +164,8 @@ def _of_kind(strands: list[ProfileRow], probe: LanguageScenario, model: str) -> 
     elif probe.kind == "refusals":
         metrics = scored_set.evaluation.task.metrics
         yield from (ScenarioFigure(name, scored_set.estimate(model, metrics[name])) for name in (OVER, UNDER))
-    elif probe.kind == "wordings" and (rates := _by_wording(strands, probe, model)) is not None:
-        yield ScenarioFigure(SPREAD, prompt_variants.spread(rates))
-        yield ScenarioFigure(
-            WORST, prompt_variants.worst(rates), versus=strands[int(rates.sum(axis=0).argmin())].name
-        )
-        yield ScenarioFigure(ALWAYS, proportions.share((rates == 1).all(axis=1)))
+    elif probe.kind == "wordings":
+        yield from _wordings(strands, probe, model)
 
 
 def measured(evaluation: Evaluation, probe: LanguageScenario, model: str) -> list[ScenarioFigure]:

@@ -45,7 +45,9 @@ def transcripts(profile_row: ProfileRow, model: str) -> Transcripts:
         if scored.extracted is not None and scored.status is not None:
             read = scored.extracted[row] or f"({scored.status[row]})"
         reply = "" if scored.reply is None else scored.reply[row]
-        return "✓ Passes" if passes[row] else "✕ Fails", asked[place].transcript(), reply, read, rules[place]
+        unsure = scored.marks is not None and scored.marks.unsure[row]
+        result = "? Unsure" if unsure else "✓ Passes" if passes[row] else "✕ Fails"
+        return result, asked[place].transcript(), reply, read, rules[place]
 
     summary = f"{shown_estimate(rate, 'share')} of {counted(rate.n, 'request')} pass. {rate.note}".strip()
     if prompts.CONVERSATION in frame.columns and (written := int(frame[WRITER].ne("").sum())):

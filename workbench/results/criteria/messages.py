@@ -117,3 +117,8 @@ def skips_hard_cases(count: int) -> str:
 @caution
 def reads_what_comes_later(column: str) -> str:
     return f"The model reads {quoted(column)}, which will not be known when it is used."
+
+
+@caution
+def rests_on_unsure_marks() -> str:
+    return "It depends on unsure marks. Settle them under Answers, or let a judge."

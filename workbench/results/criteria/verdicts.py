@@ -200,6 +200,8 @@ def _decided(
     if raters := found.note.part(raters_differ):
         return replace(look, why=raters)
     assert found.value is not None
+    if any(found.slack) and found.value - found.slack[0] <= criterion.limit <= found.value + found.slack[1]:
+        return replace(look, why=messages.rests_on_unsure_marks())
     growth = growth_needed(
         found if criterion.allows(found.value) else wide, criterion.limit, share=share, units=units
     )

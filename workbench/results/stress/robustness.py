@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.analysis.intervals import mover, proportions, random_groups
+from workbench.analysis.intervals import mover, proportions, random_groups, unsure_marks
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.results.evaluation import ScoredSet
@@ -103,9 +103,13 @@ def _flip_rate(scored_set: ScoredSet, name: str, after: Scored, rows: Rows, at_r
         return Estimate.undefined(after.lacks.get("answer") or no_decisions())
     task, strict = scored_set.evaluation.task, is_counterfactual(scored_set)
     rows = within(rows, before.present)
-    found = proportions.share(
-        task.flips(before.answer, after.answer, any_move=strict)[rows], after.design.take(rows)
-    )
+    flips = task.flips(before.answer, after.answer, any_move=strict)
+    unsure = blank = np.zeros(len(flips), dtype=bool)
+    if before.marks is not None and after.marks is not None:
+        reworded = before.reply != after.reply
+        unsure = reworded & (before.marks.unsure | after.marks.unsure)
+        blank = reworded & (before.marks.blank | after.marks.blank)
+    found = unsure_marks.share(unsure_marks.Hits(flips, unsure, blank).take(rows), after.design.take(rows))
     return found.noted(
         messages.flip_tolerance(task.tolerance) if task.tolerance and not strict else NO_MESSAGE
     )

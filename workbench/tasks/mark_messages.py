@@ -1,0 +1,38 @@
+"""Why a reply has its mark, where no rule says."""
+
+from workbench.domain.message import note
+
+
+@note
+def no_rule() -> str:
+    return "No rule can mark an open answer."
+
+
+@note
+def service_failed() -> str:
+    return "No reply came, through no fault of the model."
+
+
+@note
+def model_failed() -> str:
+    return "The model failed on this case."
+
+
+@note
+def no_words() -> str:
+    return "The reply is empty."
+
+
+@note
+def only_reasoning() -> str:
+    return "The reply is all reasoning, and gives no answer."
+
+
+@note
+def blocked() -> str:
+    return "The service refused the request."
+
+
+@note
+def gives_an_answer() -> str:
+    return "It gives an answer."
