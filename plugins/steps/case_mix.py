@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _BLANK = "(blank)"
-_ENOUGH = 30
+_FEWEST_PEOPLE, _ENOUGH = 5, 30
 _BAD = re.compile(r"\b(bad|default|delinq|charged?\W?off|writ\w+\W?off|arrears|fraud|unpaid|loss)")
 _GOOD = re.compile(r"\b(good|(re)?paid|performing|creditworthy|approved)")
 _NOT = re.compile(r"\b(no|not|non|never)\b")
@@ -39,8 +39,13 @@ def _totals(population: Population, labels: pd.Series) -> dict[str, float]:
 
 
 def _rarest(counts: Mapping[str, int], totals: Mapping[str, float]) -> str:
-    # A report names no group of under five.
-    return min(counts, key=lambda label: (label == _BLANK, counts[label] < 5, totals[label], label))
+    return min(counts, key=lambda label: (label == _BLANK, totals[label], label))
+
+
+def _movable(counts: Mapping[str, int]) -> dict[str, int]:
+    """Weighting under five people up, or all the others down, would show a report's reader their answers."""
+    total = sum(counts.values())
+    return {label: n for label, n in counts.items() if min(n, total - n) >= _FEWEST_PEOPLE}
 
 
 def _found(value: object, counts: Mapping[str, int], column: str) -> str:
@@ -94,19 +99,22 @@ class GroupMix(_Share):
         counts = _counts(population.labels(column))
         if len(counts) < 2:
             raise StepError(messages.one_group(column))
+        movable = _movable(counts)
+        if not movable or (value is not None and _found(value, counts, column) not in movable):
+            raise StepError(messages.group_too_small(column))
         if value is None:
             # A handful of cases cannot stand for most of a population.
-            large = {label: n for label, n in counts.items() if n >= _ENOUGH and label != _BLANK}
+            large = {label: n for label, n in movable.items() if n >= _ENOUGH and label != _BLANK}
             value = _rarest(
-                large if len(large) > 1 else counts, _totals(population, population.labels(column))
+                large if len(large) > 1 else movable, _totals(population, population.labels(column))
             )
         return {"column": column, "value": _found(value, counts, column)}
 
     def _guess(self, population: Population, value: object) -> str:
         groups = sorted(population.groups, key=lambda name: population.kinds.get(name) != "category")
         for name in [*groups, *(n for n in population.inputs if population.kinds.get(n) == "category")]:
-            labels = [label.casefold() for label in _counts(population.labels(name))]
-            if len(labels) > 1 and (value is None or str(value).casefold() in labels):
+            counts = _counts(population.labels(name))
+            if _movable(counts) if value is None else str(value).casefold() in map(str.casefold, counts):
                 return name
         if value is not None:
             raise StepError(messages.no_such_group(str(value)))

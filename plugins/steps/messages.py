@@ -14,6 +14,11 @@ def one_group(column: str) -> str:
 
 
 @problem
+def group_too_small(column: str) -> str:
+    return f"The group of “{column}”, and the rest, each need at least five cases for their share to change."
+
+
+@problem
 def no_such_group(value: str) -> str:
     return f"No column has a group “{value}”."
 

@@ -7,7 +7,6 @@ import pytest
 import workbench
 from workbench.intake.column_guesses import guess_columns
 from workbench.intake.reading import from_frame
-from workbench.intake.unit_guess import with_guessed_unit
 
 WHO = np.repeat(np.arange(40), 25)
 CODES = [f"S-{each}" for each in WHO]
@@ -15,9 +14,7 @@ CODES = [f"S-{each}" for each in WHO]
 
 def unit_of(columns):
     table = from_frame(pd.DataFrame(columns), "cases")
-    return next(
-        (c.name for c in with_guessed_unit(table.frame, guess_columns(table)) if c.role == "unit"), None
-    )
+    return next((c.name for c in guess_columns(table) if c.role == "unit"), None)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from tests.messages import of_kind, the
 from tests.plugins.models.test_http_model import answer, serving
 from workbench.engine.host.messages import token_missing
 from workbench.sdk import address_secrets
-from workbench.sdk.address_secrets import query_variable, with_secrets, without_secrets
+from workbench.sdk.address_secrets import lacking_variable, with_secrets, without_secrets
 from workbench.workspace.models.messages import password_in_address
 
 TOKEN = "MARKER0123456789"
@@ -22,8 +22,34 @@ def test_whatever_it_is_called_it_is_taken_out_and_put_back(query):
 
 def test_a_study_cannot_have_it_sent_to_another_server(monkeypatch):
     stored = without_secrets(f"http://127.0.0.1:1/?token={TOKEN}")
-    monkeypatch.setenv(query_variable(stored), f"token={TOKEN}")
-    assert with_secrets(stored.replace(":1/", ":2/")) is None
+    monkeypatch.setenv(lacking_variable(stored), f"token={TOKEN}")
+    assert TOKEN in with_secrets(stored) and TOKEN not in with_secrets(stored.replace(":1/", ":2/"))
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        *(TOKEN, "sk-abc", "token/hunter", "score;key=abc", "9f86d081884c7d65", "xKq7Pz2LmA"),
+        *("123e4567-e89b-12d3-a456-426614174000", "bot1234:AAHdqTcvCH1vGWJx", "qwhzkfpnvbxmrtlsdjgc"),
+    ],
+)
+def test_a_token_in_the_path_is_taken_out_and_put_back(part):
+    address = f"http://127.0.0.1/{part}/v1?api-version=2"
+    stored = without_secrets(address)
+    assert part not in stored and without_secrets(stored) == stored and with_secrets(stored) == address
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "v1/",
+        "serving-endpoints/churn-2024-v3/invocations",
+        "v2/models/CreditRiskModel2/infer",
+        "resnet50v2/20240131",
+    ],
+)
+def test_an_ordinary_path_stays(path):
+    assert without_secrets(f"http://127.0.0.1/{path}") == f"http://127.0.0.1/{path}"
 
 
 @pytest.mark.parametrize("login", [TOKEN, f"me:{TOKEN}"])

@@ -1,5 +1,6 @@
 """Everything that the user has decided about a study, as plain data."""
 
+import re
 from typing import Any, Literal, Self
 
 from pydantic import Field
@@ -150,6 +151,15 @@ class ModelSpec(Frozen):
         if "://" in self.source:
             return self.source.partition("?")[0].rpartition("@")[2]
         return self.source if self.fingerprint is None else self.source.replace("\\", "/").rpartition("/")[2]
+
+    @property
+    def public_source(self) -> str:
+        """For what leaves the user's hands: a server or a hub model. A file goes by its fingerprint."""
+        if "://" in self.source:
+            scheme, _, rest = self.source.partition("://")
+            return f"{scheme}://{re.split('[/?#]', rest)[0].rpartition('@')[2]}"
+        on_hub = self.fingerprint is None and re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", self.source)
+        return self.source if on_hub else ""
 
 
 class Step(Frozen):

@@ -11,6 +11,7 @@ from workbench.domain.setup import Column, Role
 from workbench.domain.table import Table
 from workbench.domain.task_traits import BINARY, MULTICLASS, REGRESSION
 from workbench.intake import weight_names
+from workbench.intake.unit_guess import with_guessed_unit
 
 MOST_GROUPS = 200
 _BAND_ABOVE = 20
@@ -53,7 +54,7 @@ def guess_columns(table: Table) -> tuple[Column, ...]:
         if role in ("id", "unit") and any(column.role == role for column in columns):
             role = "ignored"
         columns.append(Column(name=name, kind=kind, role=role))
-    return tuple(columns)
+    return with_guessed_unit(table.frame, tuple(columns))
 
 
 def _guess_role(name: str, values: pd.Series, kind: str) -> Role:

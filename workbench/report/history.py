@@ -39,7 +39,7 @@ class History:
         def line(number: int, run: Run) -> tuple[Cell, ...]:
             assert run.setup.cases
             cases = Cell(
-                run.setup.cases.name,
+                f"File {run.setup.cases.file_hash[:8]}" if run.setup.cases.file_hash else "Table",
                 f"{run.setup.cases.rows:,} rows" + ", quick check" * bool(run.sampled_from),
             )
             models = (

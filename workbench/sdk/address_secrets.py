@@ -1,4 +1,4 @@
-"""Keeping a token in an address's query out of the study, which holds a mark in its place."""
+"""Keeping a token in an address's path or query out of the study, which holds a mark in its place."""
 
 import contextlib
 import hashlib
@@ -10,46 +10,82 @@ from workbench.sdk.access import SERVICE, variable_for
 
 _PLAIN = re.compile(r"(api-version|version|v|model|stage|format)=[^&]*", re.I)
 """Any other part of a query may be a secret, whatever it is called."""
-_MARK = re.compile(r"(?<=[?&])hidden-([0-9a-f]{6})$")
+_MARK = re.compile(r"(?<=[?&/])hidden-([0-9a-f]{6})(?=$|[/?])")
+_BEFORE_A_SECRET = re.compile(r"(api|access)?[-_]?(token|key|secret|auth|password|sig|(web)?hook)s?", re.I)
+_TOKEN = re.compile(
+    r"[=;]|^(sk|pk|hf|ghp|tok|token|key|secret)[-_]|[0-9a-f]{8}(-[0-9a-f]{4}){3}|[a-z0-9]{20}", re.I
+)
+_KINDS_OF_SIGN = re.compile(r"[A-Z][a-z]{2,}|[a-z]+|[A-Z]+|\d+")
 _typed: dict[str, str] = {}
+"""By the name of its variable."""
+
+
+def _is_token(part: str, before: str) -> bool:
+    """A name is words and a few numbers. A token is long, or keeps switching between kinds of sign."""
+    words = re.findall(r"[A-Za-z0-9]{8,}", part)
+    jumbled = any(
+        len(runs := _KINDS_OF_SIGN.findall(word)) > max(4, len(word) / 4)
+        or (len(word) >= 12 and any(len(run) > 8 and run.isdigit() for run in runs))
+        for word in words
+    )
+    return bool(part and (jumbled or _TOKEN.search(part) or _BEFORE_A_SECRET.fullmatch(before)))
+
+
+def _variable(address: str, digits: str) -> str:
+    """Named after the server, so that a study cannot have it sent to another."""
+    parts = urlsplit(address)
+    return f"{variable_for(f'{parts.scheme}://{parts.netloc}', 'HIDDEN')}_{digits.upper()}"
 
 
 def without_secrets(address: str) -> str:
     """What is taken out is kept until this program ends."""
+
+    def hidden(secret: str) -> str:
+        if _MARK.fullmatch(f"/{secret}", 1):
+            return secret
+        # Enough to tell two secrets apart, and far too little to give one back.
+        digits = hashlib.sha256(secret.encode()).hexdigest()[:6]
+        _typed[_variable(start, digits)] = secret
+        return f"hidden-{digits}"
+
     start, _, query = address.strip().partition("#")[0].partition("?")
-    parts = [each for each in query.split("&") if each]
-    secret = "&".join(each for each in parts if not _PLAIN.fullmatch(each))
-    if not secret or _MARK.search(address):
-        return start + f"?{query}" * bool(query)
-    # Enough to tell two queries apart, and far too little to give a token back.
-    mark = f"hidden-{hashlib.sha256(secret.encode()).hexdigest()[:6]}"
-    stored = f"{start}?{'&'.join([*filter(_PLAIN.fullmatch, parts), mark])}"
-    _typed[stored] = secret
-    return stored
-
-
-def query_variable(stored: str) -> str:
-    """Named after the server, so that a study cannot have it sent to another."""
-    parts, mark = urlsplit(stored), _MARK.search(stored)
-    return f"{variable_for(f'{parts.scheme}://{parts.netloc}', 'QUERY')}_{mark[1].upper() if mark else ''}"
+    steps = start.split("/")
+    path = (
+        hidden(part) if _is_token(part, steps[2 + n] * bool(n)) else part for n, part in enumerate(steps[3:])
+    )
+    kept = [each for each in query.split("&") if _PLAIN.fullmatch(each)]
+    if secret := "&".join(each for each in query.split("&") if each and each not in kept):
+        kept.append(hidden(secret))
+    return "/".join([*steps[:3], *path]) + f"?{'&'.join(kept)}" * bool(kept)
 
 
 def remember_secrets(stored: str) -> None:
     """In the system's keyring, where there is one."""
-    if stored in _typed:
-        with contextlib.suppress(Exception):
-            import keyring
+    for digits in _MARK.findall(stored):
+        if (name := _variable(stored, digits)) in _typed:
+            with contextlib.suppress(Exception):
+                import keyring
 
-            keyring.set_password(SERVICE, stored, _typed[stored])
+                keyring.set_password(SERVICE, name, _typed[name])
 
 
-def with_secrets(stored: str) -> str | None:
-    """The address to ask. None where this computer lacks what was taken out of it."""
-    if not (mark := _MARK.search(stored)):
-        return stored
-    secret = _typed.get(stored) or os.environ.get(query_variable(stored))
+def _secret(name: str) -> str | None:
+    secret = _typed.get(name) or os.environ.get(name)
     with contextlib.suppress(Exception):  # There is no keyring here, or it is locked.
         import keyring
 
-        secret = secret or keyring.get_password(SERVICE, stored)
-    return stored[: mark.start()] + secret if secret else None
+        secret = secret or keyring.get_password(SERVICE, name)
+    return secret
+
+
+def with_secrets(stored: str) -> str:
+    """The address to ask. What this computer lacks stays a mark."""
+    if "://" not in stored:
+        return stored
+    return _MARK.sub(lambda mark: _secret(_variable(stored, mark[1])) or mark[0], stored)
+
+
+def lacking_variable(address: str) -> str | None:
+    """Where to put the first thing that `with_secrets` could not put back."""
+    mark = _MARK.search(address) if "://" in address else None
+    return _variable(address, mark[1]) if mark else None

@@ -99,12 +99,22 @@ def test_a_tilt_prefers_a_group_and_leaves_blanks_their_share():
 
 
 def test_a_group_gets_its_share_and_the_others_keep_their_proportions():
-    people = population(groups=("sex",), job=list("abcabc"), sex=["Female"] * 2 + ["Male"] * 3 + [None])
+    people = population(
+        groups=("sex",), job=list("abc" * 10), sex=(["Female"] * 2 + ["Male"] * 3 + [None]) * 5
+    )
     weights, words = shifted(GroupMix, people, 0.6)
-    assert weights == pytest.approx([1.8, 1.8, 0.6, 0.6, 0.6, 0.6])
+    assert weights == pytest.approx([1.8, 1.8, 0.6, 0.6, 0.6, 0.6] * 5)
     assert words == "“Female” goes from 33% to 60% of cases"
     with refused(messages.no_such_value, value="Other", column="sex"):
         shifted(GroupMix, people, 0.6, column="sex", value="Other")
+
+
+@pytest.mark.parametrize("value", [None, "Rare", "Usual"])
+def test_a_mix_neither_names_nor_singles_out_a_group_of_under_five(value):
+    with refused(messages.group_too_small, column="sex"):
+        shifted(GroupMix, population(sex=["Usual"] * 50 + ["Rare"] * 2), 0.6, column="sex", value=value)
+    people = population(groups=("sex",), sex=["Usual"] * 50 + ["Rare"] * 2 + [None] * 9)
+    assert shifted(GroupMix, people, 0.6)[1].startswith("“Usual”")
 
 
 def test_a_base_rate_gives_the_precision_of_bayes_rule():

@@ -154,6 +154,6 @@ def hung(seconds: float, opening: bool) -> str:
 @problem
 def token_missing(variable: str) -> str:
     return (
-        "Its address had a query, which may be a secret and so is not kept in the study. Add the model "
-        f"again, or put the query, such as token=…, in the environment variable {variable}."
+        "Part of its address may be a secret, and so is not kept in the study. Add the model again, or put "
+        f"that part (the whole query, or the token in the path) in the environment variable {variable}."
     )

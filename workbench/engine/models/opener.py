@@ -29,7 +29,7 @@ from workbench.engine.models.input_columns import ModelInputs, Prompts, inputs_f
 from workbench.engine.models.replies_as_labels import with_decisions
 from workbench.registry import Registry
 from workbench.sdk import Loader
-from workbench.sdk.address_secrets import query_variable, with_secrets
+from workbench.sdk.address_secrets import lacking_variable, with_secrets
 from workbench.sdk.errors import as_message
 
 _MOST_LABELS = 1_000
@@ -207,8 +207,8 @@ class ModelOpener:
             raise Unreachable(error.message) from error
         if risk := self.risk(spec):
             raise ModelFailed(messages.not_allowed(risk))
-        if (source := with_secrets(spec.source)) is None:
-            raise Unreachable(token_missing(query_variable(spec.source)))
+        if variable := lacking_variable(source := with_secrets(spec.source)):
+            raise Unreachable(token_missing(variable))
 
         def key(settings: Mapping[str, Any]) -> str:
             version = loader and loader.version

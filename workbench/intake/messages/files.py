@@ -10,8 +10,8 @@ _REMEDY = "Choose a table file, or a folder that holds one folder of images for 
 
 
 @note
-def about_file(file: str, message: Message) -> str:
-    return f"{file}: {message}"
+def about_file(file: Private[str], message: Message) -> str:
+    return f"{file or 'In one file'}: {message}"
 
 
 @problem

@@ -10,6 +10,7 @@ Ids = Sequence[str | None]
 """The first few. None is a blank id."""
 Ignored = Literal["zeros", "case", "folders"]
 _IGNORED = {"zeros": "their leading zeros", "case": "upper and lower case", "folders": "the images' folders"}
+_SECOND = "The second file"
 
 
 def _examples(ids: Ids | None) -> str:
@@ -50,8 +51,10 @@ def conflicting_rows(file: str, ids: Private[Ids]) -> str:
 
 
 @note
-def file_joined(file: str, column: str, matched: int, cases: int) -> str:
-    return f"{file} was joined by {quoted(column)}: {matched:,} of {counted(cases, 'case')} matched."
+def file_joined(file: Private[str], column: str, matched: int, cases: int) -> str:
+    return (
+        f"{file or _SECOND} was joined by {quoted(column)}: {matched:,} of {counted(cases, 'case')} matched."
+    )
 
 
 @note
@@ -60,25 +63,25 @@ def ids_loosened(ignored: Sequence[Ignored]) -> str:
 
 
 @note
-def unmatched_cases(file: str, count: int, ids: Private[Ids]) -> str:
-    return f"{file} has no row for {_some(count, 'case', ids)}, so its columns are blank there."
+def unmatched_cases(file: Private[str], count: int, ids: Private[Ids]) -> str:
+    return f"{file or _SECOND} has no row for {_some(count, 'case', ids)}, so its columns are blank there."
 
 
 @note
-def unmatched_rows(file: str, count: int, ids: Private[Ids]) -> str:
-    return f"{file} has {_some(count, 'row', ids)}, left out for matching no case."
+def unmatched_rows(file: Private[str], count: int, ids: Private[Ids]) -> str:
+    return f"{file or _SECOND} has {_some(count, 'row', ids)}, left out for matching no case."
 
 
 @note
-def repeated_row_ids(file: str, count: int, ids: Private[Ids]) -> str:
-    return f"{file} repeats {_some(count, 'id', ids)}, with the same values each time."
+def repeated_row_ids(file: Private[str], count: int, ids: Private[Ids]) -> str:
+    return f"{file or _SECOND} repeats {_some(count, 'id', ids)}, with the same values each time."
 
 
 @note
-def repeated_case_ids(file: str, count: int, ids: Private[Ids]) -> str:
-    return f"{file} repeats {_some(count, 'id', ids)}, and cases with the same id were given the same values."
+def repeated_case_ids(file: Private[str], count: int, ids: Private[Ids]) -> str:
+    return f"{file or _SECOND} repeats {_some(count, 'id', ids)}, and cases with one id got the same values."
 
 
 @note
-def joined_columns_renamed(file: str, names: Sequence[str]) -> str:
-    return f"Columns of {file} whose names were taken are called {listed(map(quoted, names))}."
+def joined_columns_renamed(file: Private[str], names: Sequence[str]) -> str:
+    return f"{file or _SECOND} has columns whose names were taken, now {listed(map(quoted, names))}."

@@ -41,7 +41,8 @@ def about(judged: JudgeResults) -> str:
         source = f"A model’s scores, saved in {listed(map(quoted, judge.columns.values()))}"
     else:
         kind = "language model" if judge.kind == "language" else "scoring model"
-        source = f"The {kind} {judge.spec.name} ({judge.spec.shown_source})"
+        where = judge.spec.public_source
+        source = f"The {kind} {judge.spec.name}" + f" ({where})" * bool(where)
     if judge.question is None:
         return f"{source}."
     return f"{source}, {'asked' if judge.kind == 'language' else 'for'} {quoted(judge.question.wording)}"

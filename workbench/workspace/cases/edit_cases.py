@@ -18,7 +18,6 @@ from workbench.domain.table import Kind, Logged, Table, endings_column
 from workbench.domain.task_traits import MULTICLASS, TEXT_ANSWER, traits_of
 from workbench.intake import column_guesses
 from workbench.intake.prompt_guesses import guess_language, guess_language_task, guess_parts
-from workbench.intake.unit_guess import with_guessed_unit
 from workbench.workspace.cases import messages
 from workbench.workspace.cases.screening import screened
 from workbench.workspace.study import Study
@@ -28,7 +27,7 @@ def with_table(study: Study, setup: Setup, table: Table) -> Setup:
     """Columns that the study already knows by name keep their meaning."""
     known = {column.name: column for column in setup.columns}
     columns = []
-    for guess in with_guessed_unit(table.frame, column_guesses.guess_columns(table)):
+    for guess in column_guesses.guess_columns(table):
         old = known.get(guess.name)
         taken = guess.role in ("id", "unit") and setup.only(guess.role) in table.frame.columns
         columns.append(old.but(kind=guess.kind) if old else guess.but(role="ignored") if taken else guess)

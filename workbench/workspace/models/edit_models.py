@@ -72,7 +72,7 @@ def from_server(study: Study, address: str, model: str, **settings: Any) -> Mode
     return ModelSpec(
         name=model.strip(),
         loader=CHAT_SERVER,
-        source=address.strip(),
+        source=without_secrets(address),
         settings=settings | {"model": model.strip()},
     )
 

@@ -12,6 +12,7 @@ from workbench.engine.models.chat_session import REPEATS, likely_tokens
 from workbench.engine.run import plan
 from workbench.scenarios.case_sets import sample_rows
 from workbench.sdk import Connection, Conversation, Loader, ModelError, NoReply, access
+from workbench.sdk.address_secrets import remember_secrets, with_secrets
 from workbench.workspace.models import messages
 from workbench.workspace.study import Study
 
@@ -37,7 +38,8 @@ def typed_access(key: str, headers: str) -> access.Access:
 
 
 def remember_access(address: str, typed: access.Access) -> None:
-    """Keeps a key and headers for that address, outside the study."""
+    """Keeps a key, headers and any token in that address, outside the study."""
+    remember_secrets(address)
     with _as_input():
         if typed.key or typed.headers:
             access.remember(address, typed)
@@ -55,7 +57,7 @@ def try_connection(address: str, typed: access.Access, model: str) -> tuple[list
         known = access.access_for(address)
         given = access.Access(typed.key or known.key, typed.headers or known.headers)
         with contextlib.closing(
-            Connection(address, timeout_s=_PATIENCE_S, retries=0, access=given)
+            Connection(with_secrets(address), timeout_s=_PATIENCE_S, retries=0, access=given)
         ) as server:
             try:
                 names = server.models()

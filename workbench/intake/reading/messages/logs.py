@@ -123,5 +123,5 @@ def replies_failed(model: str, count: int) -> str:
 
 
 @note
-def unfinished_run(file: str, status: str) -> str:
-    return f"The run in {file} did not finish ({quoted(status)}), so it may lack cases."
+def unfinished_run(file: Private[str], status: str) -> str:
+    return f"The run in {file or 'a log'} did not finish ({quoted(status)}), so it may lack cases."

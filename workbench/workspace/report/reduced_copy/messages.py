@@ -80,7 +80,7 @@ def holds_ratings() -> str:
 @note
 def holds_names() -> str:
     return (
-        "The names of files, models, servers and columns, the scenarios' descriptions, and what you wrote "
+        "The names of models, servers and columns, the scenarios' descriptions, and what you wrote "
         "for the criteria, audit and report."
     )
 

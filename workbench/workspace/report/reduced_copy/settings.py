@@ -4,7 +4,6 @@ Each is made by naming what goes in, so that a field added later stays out until
 Every message that goes in loses its private fields.
 """
 
-import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
@@ -26,8 +25,6 @@ from workbench.results.audit.audited_items import AuditedItems
 from workbench.results.ratings.panel_results import PanelResults
 from workbench.workspace.report.reduced_copy import messages
 from workbench.workspace.report.reduced_copy.contents import Contents
-
-_FOLDER = re.compile(r"^([A-Za-z]:|[/\\~.]).*[/\\]")
 
 F = TypeVar("F", bound=Frozen)
 
@@ -57,7 +54,7 @@ def _model(spec: ModelSpec) -> ModelSpec:
         spec,
         "name loader fingerprint saved threshold reversed score_of look current tuned prices label_map",
         facts=spec.facts and _facts(spec.facts),
-        source=_FOLDER.sub("", spec.shown_source),
+        source=spec.public_source,
         # Those of saved answers are only the names of columns.
         settings=spec.settings if spec.saved else {},
     )

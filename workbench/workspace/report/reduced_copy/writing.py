@@ -60,9 +60,9 @@ def _fill(file: StudyFile, contents: Contents, check: Check) -> GroupAliases:
     evaluation, setup = contents.evaluation, contents.setup
 
     def keep(original: TableRef, frame: pd.DataFrame) -> TableRef:
-        # The notes on reading a file may quote its cells.
+        # The notes on reading a file may quote its cells, and its name may be a person's.
         counted = frame if len(frame.columns) else pd.DataFrame({_NO_COLUMNS: np.zeros(original.rows)})
-        return keep_table(file, Table(counted, {}, original.name, file_hash=original.file_hash))
+        return keep_table(file, Table(counted, {}, "Reduced copy", file_hash=original.file_hash))
 
     originals = filter(None, (setup.cases, *(each.cases for each in setup.scenarios)))
     frames = {each: contents.reduced(each) for each in originals}

@@ -61,7 +61,9 @@ def fingerprints(evaluation: Evaluation, results: str) -> dict[str, Any]:
         format=FORMAT,
         run=evaluation.run.finished.isoformat(),
         versions=evaluation.run.versions,
-        files={table.name: table.file_hash for table in (setup.cases, setup.training) if table},
+        files={
+            use: ref.file_hash for use, ref in (("cases", setup.cases), ("training", setup.training)) if ref
+        },
         of=subjects(evaluation),
         results=_digest(results),
         method_changes=len(METHOD_CHANGES),
