@@ -7,6 +7,7 @@ from pydantic import Field
 
 from workbench.domain.criterion import Criterion
 from workbench.domain.frozen import Frozen
+from workbench.domain.naming import Naming
 from workbench.domain.rule_of_thumb import TypedRule
 from workbench.domain.selection import Selection
 
@@ -77,6 +78,8 @@ class ReviewSettings(Frozen):
     """The seconds after which a model that hangs is stopped."""
     reduced_from: str = ""
     """In a copy with columns left out: the fingerprint of the whole cases."""
+    naming: Naming = Naming()
+    """Read it as `Setup.naming`."""
     layout: Layout = Layout()
     pooled: bool = Field(default=False, exclude=True)
     """On only while a report is made: groups of under five people are pooled."""

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from workbench.domain.frozen import Frozen
 from workbench.domain.labels import label_text
+from workbench.domain.naming import UNNAMED, Naming
 from workbench.domain.wording import counted, listed, quoted
 
 
@@ -153,6 +154,16 @@ Clause = InGroups | InRange | InPeriod | InBins | Mistakes | Answered | Disagree
 MODEL_FIELDS = ("model", "but_not", "other")
 
 
+def described(clause: Clause, naming: Naming) -> str:
+    """In the user's words for the outcomes and decisions."""
+    if isinstance(clause, InGroups):
+        clause = clause.but(groups=tuple(naming.value(clause.column, each) for each in clause.groups))
+    elif isinstance(clause, Answered):
+        answer = clause.answer and naming.decision(clause.answer)
+        clause = clause.but(truth=naming.outcome(clause.truth), answer=answer)
+    return clause.describe()
+
+
 class Selection(Frozen):
     """At most one clause per view. No clause means all cases, which differs from matching none."""
 
@@ -183,8 +194,8 @@ class Selection(Frozen):
 
         return self.but(clauses=tuple(map(changed, self.clauses)))
 
-    def describe(self) -> str:
-        return ", and ".join(clause.describe() for clause in self.clauses) or "all cases"
+    def describe(self, naming: Naming = UNNAMED) -> str:
+        return ", and ".join(described(clause, naming) for clause in self.clauses) or "all cases"
 
     @property
     def is_biased(self) -> bool:

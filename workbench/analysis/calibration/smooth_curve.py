@@ -13,7 +13,7 @@ from workbench.analysis.intervals.sampling_design import PLAIN, Design
 FEWEST = 10
 """Cases of each outcome."""
 _KNOTS = {3: (0.1, 0.5, 0.9), 4: (0.05, 0.35, 0.65, 0.95), 5: (0.05, 0.275, 0.5, 0.725, 0.95)}
-_REACH, _STEP = 9.2, 0.02
+_REACH, _STEP = 9.2, 0.002
 """Log odds are cut at 1 in 10,000, and gathered in steps, so that a million cases fit as fast as a few."""
 _RIDGE = 1e-5
 """Keeps the fit finite where the chances separate the outcomes. The band is then wide."""
