@@ -142,6 +142,12 @@ def _outputs(given: object, argument: str) -> dict[str, str]:
     return {str(scores): str(_name(name, argument)) for scores, name in (given or {}).items()}
 
 
+def _words(given: object, argument: str) -> dict[str, str]:
+    if given is not None and not isinstance(given, Mapping):
+        raise _wrong(argument, "a dict of the outcome's values, each with your words for it")
+    return {label_text(value): str(words) for value, words in (given or {}).items()}
+
+
 def _order(levels: object) -> str:
     if isinstance(levels, str):
         return levels
@@ -176,6 +182,9 @@ def evaluate(
     order: str | Sequence[object] = (),
     positive: object = None,
     favourable: object = None,
+    names: Mapping[Any, str] | None = None,
+    decision_names: Mapping[Any, str] | None = None,
+    case_name: str | None = None,
     labels: Mapping[object, object] | None = None,
     missing: object = (),
     blank_outcome: object = None,
@@ -253,6 +262,9 @@ def evaluate(
         task_settings={ORDER.name: _order(order)},
         positive=_label(positive, "positive"),
         favourable=_label(favourable, "favourable"),
+        names=_words(names, "names"),
+        decision_names=_words(decision_names, "decision_names"),
+        case_name=_name(case_name, "case_name") or "",
         matches={label_text(label): label_text(meaning) for label, meaning in (labels or {}).items()},
         columns={name: _several(given, "columns") for name, given in (columns or {}).items()},
         assumptions={str(key): label_text(value) for key, value in (assume or {}).items()} | answers,

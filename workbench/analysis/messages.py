@@ -40,12 +40,12 @@ def one_class_to_rank() -> str:
 
 @note
 def no_positives() -> str:
-    return "None of these cases has the positive outcome."
+    return "None of these cases has the outcome that is looked for."
 
 
 @note
 def no_predicted_positives() -> str:
-    return "The positive outcome was not predicted for any of these cases."
+    return "The outcome that is looked for was not predicted for any of these cases."
 
 
 @caution

@@ -99,8 +99,13 @@ def calibration_chart(
     curves = {who: _line(who, scored[who], bins, own[who]) for who, bins in drawn.items()}
     lines = tuple(line for line, _ in curves.values())
     bars = _bars(drawn, {who: counts for who, (_, counts) in curves.items()})
+    naming = scored_set.evaluation.setup.naming
     subtitle, across = _words(scored_set, focus, scored[focus], scale)
-    subtitle = subtitle if says is None else f"When it says {quoted(shortened(says, 30))}. {subtitle}"
+    subtitle = (
+        subtitle
+        if says is None
+        else f"When it says {quoted(shortened(naming.decision(says), 30))}. {subtitle}"
+    )
     span = [edge for bins in drawn.values() for edge in bins.edges[[0, -1]]]
     x = axis_over(span, "share" if scale == "chance" else "amount", across + BARS_LEGEND * bool(bars))
     x = x if scale == "chance" else trimmed(x, float(min(span)), float(max(span)))

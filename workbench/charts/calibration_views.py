@@ -33,9 +33,11 @@ def views(scored_set: ScoredSet, focus: str | None) -> list[tuple[str, str]]:
     if smooth_calibration.has_curve(scored_set, focus):
         found.insert(0, (SMOOTH, "Smooth curve"))
     found += [(BY + name, f"By {name}") for name in scored_set.evaluation.setup.groups]
-    classes = scored_set.evaluation.task.classes
+    classes, naming = scored_set.evaluation.task.classes, scored_set.evaluation.setup.naming
     return found + [
-        (SAYS + name, f"When it says {quoted(name)}") for name in classes[:_MOST_CLASSES] if len(classes) > 2
+        (SAYS + name, f"When it says {quoted(naming.decision(name))}")
+        for name in classes[:_MOST_CLASSES]
+        if len(classes) > 2
     ]
 
 

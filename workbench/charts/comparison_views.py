@@ -11,7 +11,7 @@ from workbench.charts.comparison import comparison_chart, mistakes_of
 from workbench.charts.mark_labels import mark
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.number_format import shown
-from workbench.domain.selection import Answered, Disagree
+from workbench.domain.selection import Answered, Disagree, described
 from workbench.domain.wording import counted, shortened
 from workbench.results.evaluation import ModelEntry, ScoredSet
 from workbench.results.measures import Measure
@@ -115,7 +115,7 @@ def confusion_chart(selected: Selected, who: ModelEntry) -> HeatMap:
     assert scored and scored.answer is not None
     rows, names = within(selected.rows("comparison"), scored.known), [*scored.names, None]
     truth, answer = scored.truth[rows].astype(np.intp), scored.answer[rows].astype(np.intp) % len(names)
-    shown_rows = list(range(len(classes)))
+    shown_rows, naming = list(range(len(classes))), selected.scored_set.evaluation.setup.naming
     if len(classes) > _MOST_CLASSES:
         pairs, counts = np.unique((truth * len(names) + answer)[truth != answer], return_counts=True)
         involved = (
@@ -141,8 +141,8 @@ def confusion_chart(selected: Selected, who: ModelEntry) -> HeatMap:
             clause = Answered(model=who.name, truth=classes[true], answer=names[said])
             part = float(parts[said] / parts.sum()) if parts.sum() else 0.0
             tip = (
-                f"{clause.describe()}: {counted(int(counts[said]), 'case')}, {shown(part, 'share')} of that "
-                "outcome."
+                f"{described(clause, naming)}: {counted(int(counts[said]), 'case')}, "
+                f"{shown(part, 'share')} of that outcome."
             )
             shade = part**0.5 if counts[said] else None
             patches.append(
@@ -161,7 +161,13 @@ def confusion_chart(selected: Selected, who: ModelEntry) -> HeatMap:
 
     def heading(said: int) -> str:
         name = names[said]
-        return "no answer" if name is None else name if said < len(classes) else stray_answer(name)
+        return (
+            "no answer"
+            if name is None
+            else naming.decision(name)
+            if said < len(classes)
+            else stray_answer(name)
+        )
 
     which = f" The {_MOST_CLASSES} most confused of {len(classes):,} classes." * (
         len(classes) > _MOST_CLASSES
@@ -169,7 +175,7 @@ def confusion_chart(selected: Selected, who: ModelEntry) -> HeatMap:
     return HeatMap(
         title=CONFUSION_TITLE,
         subtitle=f"{cases}, and their share of each true outcome (confusion matrix). Red: mistakes.{which}",
-        rows=tuple(classes[true] for true in shown_rows),
+        rows=tuple(naming.outcome(classes[true]) for true in shown_rows),
         columns=tuple(map(heading, (*shown_rows, *strays))),
         patches=tuple(map(line, shown_rows)),
         down="True",

@@ -10,7 +10,7 @@ from workbench.domain.number_format import Unit, shown
 from workbench.domain.wording import listed, shortened
 from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.performance import decisions
-from workbench.results.performance.decision_tables import outcomes
+from workbench.results.performance.decision_tables import calls, outcomes
 from workbench.results.performance.decisions import ThresholdedScores
 from workbench.tasks.scored import Rows
 
@@ -40,7 +40,7 @@ def curve(
 
 
 def cut_chart(evaluation: Evaluation, found: ThresholdedScores, cut: float) -> LineChart:
-    scale, (yes, no) = found.own_scale, outcomes(evaluation.task)
+    scale, (yes, no) = found.own_scale, calls(evaluation.task)
     low, high = (0.0, 1.0) if found.scored.chance is not None else (float(scale[0]), float(scale[-1]))
     low, high = min(low, cut), max(high, cut)
     cuts = scale if 1 < len(scale) <= 20 else np.linspace(low, high, _POINTS)
@@ -123,7 +123,7 @@ def tradeoff_chart(
     up = (
         f"{found} (ROC curve)"
         if roc
-        else f"How often it is right when it says {yes} (precision-recall curve)"
+        else f"How often it is right when it says {calls(evaluation.task)[0]} (precision-recall curve)"
     )
     return LineChart(
         title=title,

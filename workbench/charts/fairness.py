@@ -55,11 +55,12 @@ def _rows(selected: Selected, measure: Measure, column: str) -> list[DotRow]:
     for place, group in enumerate(scored_set.groups(column).names):
         counts = sorted({each[place].n for each in found.values() if each[place].defined} or {0})
         count = f"{counts[0]:,}" if len(counts) == 1 else f"{counts[0]:,}–{counts[-1]:,}"
+        name = scored_set.evaluation.setup.naming.value(column, group)
         marks = tuple(
-            mark(who, each[place], measure.unit, f"{column} is {group}") for who, each in found.items()
+            mark(who, each[place], measure.unit, f"{column} is {name}") for who, each in found.items()
         )
         picked = isinstance(chosen, InGroups) and group in chosen.groups
-        label = f"{group} ({count})" if counts[-1] else group
+        label = f"{name} ({count})" if counts[-1] else name
         result.append(DotRow(label, marks, InGroups(column=column, groups=(group,)), picked))
     return result
 

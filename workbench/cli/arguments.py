@@ -137,6 +137,12 @@ def _case_options(evaluate: argparse.ArgumentParser) -> None:
         metavar="LABEL",
         help="the decision that benefits the person; impact ratios need it",
     )
+    for flag, about in (
+        ("--name", "* what to call an outcome, as in 1=defaulted"),
+        ("--decision-name", "* what to call the decision that predicts it, as in 1=declined"),
+    ):
+        add(flag, action="append", default=[], metavar="VALUE=WORDS", help=about)
+    add("--case-name", default="", metavar="WORD", help="what the cases are, such as patients")
     add("--id", metavar="COLUMN", help="what names a case")
     add("--unit", metavar="COLUMN", help="what names its person or site")
     add("--weight", metavar="COLUMN", help="sampling weights: how many cases each row stands for")

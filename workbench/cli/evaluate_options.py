@@ -36,6 +36,14 @@ def _pair(text: str, flag: str, form: str) -> tuple[str, str]:
     return name, value
 
 
+def _named(text: str, flag: str) -> tuple[str, str]:
+    """The value may hold an equals sign of its own, as in <=50K."""
+    value, _, words = text.rpartition("=")
+    if not (value and words.strip()):
+        raise InputError(messages.bad_form(flag, "VALUE=WORDS", text))
+    return value, words
+
+
 def _match(text: str, outcomes: pd.Series | None) -> tuple[str, str]:
     """Either side may hold an equals sign of its own, as in <=50K."""
     known = set() if outcomes is None else set(map(label_key, outcomes.unique()))
@@ -143,6 +151,9 @@ def fill_from(study: Study, options: Namespace) -> None:
         **{name: getattr(options, name) for name in _NAMED_ALIKE},
         task_settings={name: getattr(options, name) for name in task_settings()},
         assumptions=assumptions_in(options, options.outcome),
+        names=dict(_named(text, "--name") for text in options.name),
+        decision_names=dict(_named(text, "--decision-name") for text in options.decision_name),
+        case_name=options.case_name,
         groups=options.group,
         breakdowns=options.breakdown,
         reference_groups=dict(

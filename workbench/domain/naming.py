@@ -1,6 +1,6 @@
 """The user's own words for the outcomes, for the decisions and for a case.
 
-They change what is shown, and never what is stored or compared: selections and criteria keep the file's labels.
+They change what is shown, never what is stored or compared: selections and criteria keep the file’s labels.
 """
 
 import re

@@ -11,6 +11,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.frozen import Frozen
 from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.message import NO_MESSAGE, Message
+from workbench.domain.naming import Naming
 from workbench.domain.review_settings import ReviewSettings
 from workbench.domain.selection import InGroups
 from workbench.domain.table import Kind
@@ -246,6 +247,10 @@ class Setup(Frozen):
     @property
     def outcome(self) -> str | None:
         return self.only("outcome")
+
+    @property
+    def naming(self) -> Naming:
+        return self.review.naming.of(self.outcome)
 
     @property
     def traits(self) -> TaskTraits:

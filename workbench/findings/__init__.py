@@ -1,9 +1,10 @@
 """What the figures show. These modules decide what is to be said, and `messages` words it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workbench.domain.finding import Finding
 from workbench.domain.message import Message, joined
+from workbench.domain.naming import Rewording
 from workbench.domain.open_question import question_in
 from workbench.domain.selection import InGroups
 from workbench.findings import (
@@ -27,6 +28,7 @@ from workbench.findings import (
 )
 from workbench.findings.advice import advised
 from workbench.findings.failed_criteria import reconciled
+from workbench.results.case_words import rewording
 from workbench.results.criteria.verdicts import check_criteria
 from workbench.results.evaluation import Evaluation
 
@@ -127,6 +129,17 @@ def _summary(evaluation: Evaluation) -> Summary:
     return Summary(headline, joined(*detail), tuple(reconciled(evaluation, advice)))
 
 
+def _in_own_words(summary: Summary, words: Rewording) -> Summary:
+    told = words.message
+    findings = (
+        replace(each, message=told(each.message), cause=told(each.cause), advice=told(each.advice))
+        for each in summary.findings
+    )
+    return replace(
+        summary, headline=told(summary.headline), detail=told(summary.detail), findings=tuple(findings)
+    )
+
+
 def summarise(evaluation: Evaluation) -> Summary:
     """Worked out once for each evaluation."""
-    return evaluation.memo("summary", lambda: _summary(evaluation))
+    return evaluation.memo("summary", lambda: _in_own_words(_summary(evaluation), rewording(evaluation.task)))

@@ -5,6 +5,7 @@ from workbench.domain.labels import label_text
 from workbench.domain.number_format import Unit
 from workbench.domain.setup import Setup
 from workbench.domain.wording import amount, lowered, quoted
+from workbench.results.case_words import rewording
 from workbench.results.criteria.scope import by_class
 from workbench.results.measures import measures
 from workbench.tasks.metrics import Metric
@@ -64,7 +65,11 @@ def demand(criterion: Criterion, task: Task, main: Metric | None = None) -> str:
         limit = f"{side} {limit_text(criterion.limit, unit)}"
         plain = measure.words.demand if measure else ""
         if by_class(criterion, task.setup):
-            which = f"{quoted(criterion.group)} cases" if criterion.group else "the cases of every outcome"
+            which = (
+                f"{quoted(task.setup.naming.outcome(criterion.group))} cases"
+                if criterion.group
+                else "the cases of every outcome"
+            )
             plain = f"Finds … of {which}"
         start = plain.replace(" … ", f" {limit} ", 1) if plain else f"{name} is {limit}"
         if measure and (tolerance := measure.tolerance(task, criterion.under)):
@@ -75,4 +80,4 @@ def demand(criterion: Criterion, task: Task, main: Metric | None = None) -> str:
             start = f"Is no more than {gap} worse than {rival} on {lowered(name)}"
         else:
             start = f"Beats {rival} {f'by at least {gap} ' * bool(criterion.limit)}on {lowered(name)}"
-    return start + _where(criterion, task)
+    return rewording(task)(start + _where(criterion, task))

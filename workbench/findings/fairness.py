@@ -158,7 +158,10 @@ def _impact(scored_set: ScoredSet, model: ModelEntry, column: str) -> Finding | 
     found, limit = impact(scored_set, model.name, column), evaluation.setup.impact_limit
     if (top := found.reference) is None:
         return None
-    rates, favourable = list(map(GroupFigure, groups.names, found.rates)), str(evaluation.task.favourable)
+    rates, favourable = (
+        list(map(GroupFigure, groups.names, found.rates)),
+        evaluation.setup.naming.decision(evaluation.task.favourable),
+    )
     ratios = {place: ratio.value for place, ratio in enumerate(found.ratios) if ratio.value is not None}
     if under := [place for place, value in ratios.items() if value < limit]:
         sure = [place for place in under if found.ratios[place].below(limit)]

@@ -32,9 +32,9 @@ def _finding(evaluation: Evaluation, model: ModelEntry, scored: Scored) -> Findi
     if not seldom:
         return None
     seldom.sort(key=lambda name: found[name].high or 0)
-    recalls = {name: found[name] for name in seldom}
+    recalls = {task.setup.naming.outcome(name): found[name] for name in seldom}
     if only:
-        said_always = only if only in task.classes else stray_answer(only)
+        said_always = task.setup.naming.decision(only) if only in task.classes else stray_answer(only)
         message = messages.one_answer(model.title, said_always, bool(scored.answered.all()), recalls)
     else:
         message = messages.seldom_finds(model.title, recalls)

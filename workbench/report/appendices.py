@@ -55,7 +55,8 @@ def impact_ratios(evaluation: Evaluation) -> Iterator[Block]:
         if len(groups[first].names) * len(groups[second].names) <= _MOST_ROWS:
             tables[f"{first} and {second}"] = first, second
     yield blocks.paragraph(
-        f"The favourable decision is {quoted(favourable)}. Every case with a decision counts, whether or not "
+        f"The favourable decision is {quoted(setup.naming.decision(favourable))}. "
+        "Every case with a decision counts, whether or not "
         "its outcome is known. Each group’s rate is divided by that of the reference: the group that the "
         f"reviewer named, or else the best treated of those with {FEWEST_IN_REFERENCE} cases or more. "
         f"Cases whose group is not recorded: {listed(unknown, most=20)}. A combination of more than "
@@ -135,7 +136,7 @@ def single_cases(evaluation: Evaluation) -> Iterator[Block]:
             (
                 Cell(value(name, row) if (name := setup.only("id")) else f"No. {row + 1:,}"),
                 Cell("; ".join(f"{each}: {value(each, row)}" for each in inputs[:_MOST_INPUTS])),
-                Cell(value(str(setup.outcome), row)),
+                Cell(setup.naming.outcome(value(str(setup.outcome), row))),
                 Cell(
                     shortened(
                         task.cell(scored, row) if scored.answered[row] else task.no_answer(scored, row), 200

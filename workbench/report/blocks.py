@@ -11,6 +11,7 @@ from workbench.charts.chart_types import Axis, Chart, DotChart, HeatMap, LineCha
 from workbench.charts.mark_labels import advice, tag
 from workbench.domain.finding import Finding
 from workbench.domain.message import Message
+from workbench.domain.naming import Rewording
 from workbench.domain.wording import shortened
 from workbench.results.evaluation import ModelEntry
 from workbench.results.tables import Grid
@@ -27,6 +28,17 @@ def revealed(part: Any) -> Any:
     if isinstance(part, list | tuple):
         return list(map(revealed, part))
     return part.full if isinstance(part, Message) else part
+
+
+def reworded(part: Any, words: Rewording) -> Any:
+    """With the study's own word for a case."""
+    if isinstance(part, dict):
+        return {key: reworded(each, words) for key, each in part.items()}
+    if isinstance(part, list | tuple):
+        return [reworded(each, words) for each in part]
+    return (
+        words.message(part) if isinstance(part, Message) else words(part) if isinstance(part, str) else part
+    )
 
 
 def heading(text: str, level: int = 1) -> Block:

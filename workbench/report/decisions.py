@@ -88,7 +88,9 @@ def _slices(evaluation: Evaluation) -> Iterator[Block]:
             )
             # One that does not fit may name a group that the report pools.
             name = Cell(
-                saved.name, saved.selection.describe() + under if selected else "", _bias(saved.selection)
+                saved.name,
+                saved.selection.describe(evaluation.setup.naming) + under if selected else "",
+                _bias(saved.selection),
             )
             if selected is None:
                 lines.append((name, Cell("not in these results"), *[Cell("")] * len(models)))
@@ -112,7 +114,8 @@ def _pins(evaluation: Evaluation) -> Iterator[Block]:
         yield blocks.heading(chart.title, 2)
         if pin.selection.clauses:
             yield blocks.paragraph(
-                f"Cases where {pin.selection.describe()}. {_bias(pin.selection)}", "before"
+                f"Cases where {pin.selection.describe(evaluation.setup.naming)}. {_bias(pin.selection)}",
+                "before",
             )
         yield blocks.drawn(chart)
         if pin.comment:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Any
 
 from workbench.domain.review_settings import Layout
 from workbench.domain.selection import Selection
@@ -24,9 +25,12 @@ from workbench.report import (
     weak_spots,
 )
 from workbench.report.blocks import Block
+from workbench.results.case_words import rewording
 from workbench.results.evaluation import Evaluation
 
 SINGLE_CASES = "cases"
+_QUOTING = ("ratings", "judges", "audit")
+"""Sections that may hold other people's sentences, which must stay as they were written."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,10 @@ class ReportContext:
     def individual(self) -> bool:
         """Whether single cases may be named and quoted."""
         return self.layout.full and SINGLE_CASES in self.layout.appendices
+
+    def reworded(self, part: Any) -> Any:
+        words = rewording(self.evaluation.task)
+        return blocks.reworded(part, words) if words else part
 
 
 @dataclass(frozen=True)
@@ -129,11 +137,13 @@ def _body(m: ReportContext) -> list[Block]:
     layout = m.layout
     left_out = [key for key, each in SECTIONS.items() if each.optional and key in layout.left_out]
     parts = {
-        key: found for key, each in SECTIONS.items() if key not in left_out and (found := list(each.write(m)))
+        key: found if key in _QUOTING else m.reworded(found)
+        for key, each in SECTIONS.items()
+        if key not in left_out and (found := list(each.write(m)))
     }
     extra = {}
     if "impact" in layout.appendices:
-        extra["impact"] = list(appendices.impact_ratios(m.evaluation))
+        extra["impact"] = m.reworded(list(appendices.impact_ratios(m.evaluation)))
     if "frameworks" in layout.appendices:
         extra["frameworks"] = list(appendices.frameworks(_with_evidence(m, parts, extra)))
     if SINGLE_CASES in layout.appendices:
@@ -157,11 +167,11 @@ def report(m: ReportContext) -> Block:
     document = {
         "title": evaluation.setup.title,
         "kind": "Model evaluation report" if layout.full else "Model evaluation summary",
-        "byline": f"{what}. Run on {day(evaluation.run.finished)}.",
+        "byline": f"{m.reworded(what)}. Run on {day(evaluation.run.finished)}.",
         "paper": layout.paper,
         "logo": layout.logo,
-        "first": list(first_page.first_page(evaluation, m.summary, m.out_of_date)),
+        "first": m.reworded(list(first_page.first_page(evaluation, m.summary, m.out_of_date))),
         "full": layout.full,
-        "blocks": _body(m) if layout.full else _second_page(m),
+        "blocks": _body(m) if layout.full else m.reworded(_second_page(m)),
     }
     return blocks.revealed(document) if m.individual else document

@@ -74,7 +74,7 @@ class Binary(ClassTask):
             question = messages.which_is_positive(column, self.classes)
             raise Question(question, "positive", [(name, name) for name in self.classes])
         self.positive = self.code(self.setup.positive, "positive outcome")
-        self.chance_of = quoted(self.classes[self.positive])
+        self.chance_of = quoted(self.setup.naming.outcome(self.classes[self.positive]))
         if self.favourable is not None:
             self.code(self.favourable, "favourable decision")
 
@@ -248,14 +248,14 @@ class Binary(ClassTask):
         return "auc" if ranked and self.class_counts.min() else super().default_main(models)
 
     def cell(self, scored: Scored, row: int) -> str:
-        label = "" if scored.answer is None else scored.names[scored.answer[row]]
+        label = "" if scored.answer is None else self.setup.naming.decision(scored.names[scored.answer[row]])
         if scored.score is None:
             return label
         score = amount(scored.score[row]) if scored.chance is None else f"{scored.chance[row]:.0%}"
         return f"{label} ({score})" if label else score
 
     def _metrics(self) -> list[Metric]:
-        yes, label = self.positive, self.classes[self.positive]
+        yes, label, naming = self.positive, self.classes[self.positive], self.setup.naming
 
         def is_yes(scored: Scored) -> np.ndarray:
             return scored.truth == yes
@@ -268,7 +268,7 @@ class Binary(ClassTask):
                 among=is_yes,
                 concerns=is_yes,
                 counts_failures=True,
-                empty=messages.no_case_of_class(label),
+                empty=messages.no_case_of_class(naming.outcome(label)),
                 better=better,
             )
 
@@ -279,7 +279,7 @@ class Binary(ClassTask):
                 words=self.words("precision"),
                 value=is_yes,
                 among=lambda s: s.known & s.said(yes),
-                empty=messages.class_never_predicted(label),
+                empty=messages.class_never_predicted(naming.decision(label)),
                 positive=yes,
             ),
             of_positives("recall", lambda s: s.said(yes), 1),
@@ -297,7 +297,7 @@ class Binary(ClassTask):
                 value=lambda s: s.said(yes),
                 among=lambda s: s.usable & ~is_yes(s),
                 concerns=lambda s: ~is_yes(s),
-                empty=messages.no_answered_case_of_class(self.classes[1 - yes]),
+                empty=messages.no_answered_case_of_class(naming.outcome(self.classes[1 - yes])),
                 better=-1,
             ),
             of_positives("false_negative_rate", lambda s: ~s.said(yes), -1),

@@ -109,14 +109,14 @@ def clinical_metrics(task: Task, yes: int) -> list[Metric]:
             value=lambda s: s.said(no),
             among=lambda s: s.usable & is_no(s),
             concerns=is_no,
-            empty=messages.no_answered_case_of_class(task.classes[no]),
+            empty=messages.no_answered_case_of_class(task.setup.naming.outcome(task.classes[no])),
         ),
         _Npv(
             name=NPV,
             words=task.words(NPV),
             value=is_no,
             among=lambda s: s.known & s.said(no),
-            empty=messages.class_never_predicted(task.classes[no]),
+            empty=messages.class_never_predicted(task.setup.naming.decision(task.classes[no])),
             negative=no,
         ),
         _AveragePrecision(

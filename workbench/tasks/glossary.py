@@ -39,6 +39,7 @@ def entries() -> dict[str, dict[str, Any]]:
 
 def term(name: str, **labels: str) -> Term:
     """One entry. `labels` fill its blanks, such as the name of the positive outcome."""
+    labels = {"called": labels.get("positive", "")} | labels
     return Term(
         **{field: text.format(**labels) for field, text in entries()[name].items() if field != "refers_to"}
     )

@@ -106,7 +106,7 @@ class Multiclass(ClassTask):
 
     def cell(self, scored: Scored, row: int) -> str:
         assert scored.answer is not None
-        label = scored.names[scored.answer[row]]
+        label = self.setup.naming.decision(scored.names[scored.answer[row]])
         return label if scored.chance is None else f"{label} ({scored.chance[row]:.0%})"
 
     def _metrics(self) -> list[Metric]:

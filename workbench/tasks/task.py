@@ -135,12 +135,13 @@ class Task:
         return None
 
     def words(self, name: str) -> Term:
-        favourable = "the favourable decision"
+        naming, favourable = self.setup.naming, "the favourable decision"
         if self.favourable is not None:
-            favourable = quoted(shortened(self.favourable, 30))
+            favourable = quoted(shortened(naming.decision(self.favourable), 30))
         return term(
             name,
-            positive=quoted(shortened(self.setup.positive or "", 30)),
+            positive=quoted(shortened(naming.outcome(self.setup.positive or ""), 30)),
+            called=quoted(shortened(naming.decision(self.setup.positive or ""), 30)),
             favourable=favourable,
             reference="the reference group" if self.setup.names_a_reference else "the best-treated group",
         )

@@ -38,7 +38,8 @@ class _ImpactRatio(Measure):
         return setup.impact_limit
 
     def caption(self, task: Task) -> str:
-        which = "" if task.favourable is None else f" The favourable decision is {quoted(task.favourable)}."
+        decision = task.favourable and task.setup.naming.decision(task.favourable)
+        which = f" The favourable decision is {quoted(decision)}." if decision else ""
         return f"{which} Dashed: the screening line, {task.setup.impact_limit:g}."
 
 

@@ -1,6 +1,6 @@
 """The consequences of a cut-off, as sentences and tables of text."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -26,10 +26,19 @@ from workbench.tasks.task import Task
 _MOST_GROUPS = 40
 
 
-def outcomes(task: Task) -> tuple[str, str]:
-    """The names of "yes" and "no", in quotes."""
+def _both(task: Task, call: Callable[[str], str]) -> tuple[str, str]:
     yes, no = sorted(task.classes, key=lambda name: label_key(name) != label_key(task.setup.positive))
-    return quoted(shortened(yes, 24)), quoted(shortened(no, 24))
+    return quoted(shortened(call(yes), 24)), quoted(shortened(call(no), 24))
+
+
+def outcomes(task: Task) -> tuple[str, str]:
+    """What happened: the user's words for the positive outcome and the other, in quotes."""
+    return _both(task, task.setup.naming.outcome)
+
+
+def calls(task: Task) -> tuple[str, str]:
+    """What a model decides: the words for predicting each of those, in quotes."""
+    return _both(task, task.setup.naming.decision)
 
 
 def per_thousand(share: Estimate) -> Estimate:
@@ -43,7 +52,7 @@ def per_thousand(share: Estimate) -> Estimate:
 
 def cut_words(evaluation: Evaluation, found: ThresholdedScores, cut: float) -> str:
     """What a cut-off means, in the study's own words."""
-    yes, no = outcomes(evaluation.task)
+    yes, no = calls(evaluation.task)
     side = "more" if (found.scored.sign > 0) != found.strict else "less"
     return f"a score of {label_text(cut)} or {side} means {no if found.strict else yes}"
 
@@ -54,7 +63,7 @@ def _decided(found: ThresholdedScores, rows: Rows) -> np.ndarray:
 
 def sentence(evaluation: Evaluation, found: ThresholdedScores, cut: float | None, rows: Rows) -> str:
     """What a cut-off does to 1,000 cases, in words."""
-    yes, no = outcomes(evaluation.task)
+    yes, no = calls(evaluation.task)
     decided = _decided(found, rows)
     called, alarms, misses = (
         shown_estimate(per_thousand(each), "amount") for each in consequences(found, decided, cut)
@@ -76,7 +85,7 @@ def sentence(evaluation: Evaluation, found: ThresholdedScores, cut: float | None
 
 def consequences_grid(scored_set: ScoredSet, found: ThresholdedScores, cut: float | None, rows: Rows) -> Grid:
     """Decisions and both kinds of mistake per 1,000 cases, at a cut-off."""
-    yes, no = outcomes(scored_set.evaluation.task)
+    yes, no = calls(scored_set.evaluation.task)
     decided, scope = _decided(found, rows), scored_set.outcome_scope("accuracy", [found.who.name])
     parts = [(Cell("All these cases"), np.ones(len(decided), dtype=bool))]
     for column in scored_set.evaluation.setup.groups:
@@ -107,7 +116,7 @@ def equal_rate_grid(
     shared = np.bincount(np.concatenate([each.rows for each in everyone])) == len(everyone)
     if len(everyone) < 2 or not shared.any():
         return "", Grid((), ())
-    yes, no = outcomes(evaluation.task)
+    (yes, no), event = calls(evaluation.task), outcomes(evaluation.task)[0]
     inside = shared[focus.rows]
     positive, design = focus.positive[inside], focus.design.take(inside)
     rate, lines = design.average(says_yes[inside]), []
@@ -126,7 +135,7 @@ def equal_rate_grid(
         f"Each model calls {shown(rate, 'share')} of the same {inside.sum():,} cases {yes} and "
         f"{shown(1 - rate, 'share')} {no}. Tied scores are split by lot."
     )
-    header = ("Model", f"Share of {yes} found", f"Called {no}, but are {yes}", "Extra mistakes per 1,000")
+    header = ("Model", f"Share of {event} found", f"Called {no}, but are {event}", "Extra mistakes per 1,000")
     return about, Grid(header, tuple(lines))
 
 
@@ -160,7 +169,7 @@ def cost_grid(
         )
         if not blanket_lines:
             pairs = zip(
-                outcomes(scored_set.evaluation.task),
+                calls(scored_set.evaluation.task),
                 _blanket_costs(scored.happened[known], stakes),
                 strict=True,
             )
@@ -177,7 +186,7 @@ def _blanket_costs(positive: np.ndarray, stakes: ErrorCosts) -> list[np.ndarray]
 
 def stakes_words(task: Task, stakes: ErrorCosts) -> str:
     """What each kind of mistake costs, in words."""
-    yes, no = outcomes(task)
+    yes, no = calls(task)
     return (
         f"A case wrongly called {yes} costs {label_text(stakes.false_alarm)}, and one wrongly called {no} "
         f"costs {label_text(stakes.miss)}."

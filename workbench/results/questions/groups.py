@@ -73,7 +73,7 @@ def favourable_decision(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     choices = tuple(
         Choice(
             name,
-            f"Being called {quoted(name)}",
+            f"Being called {quoted(setup.naming.decision(name))}",
             messages.lowest_ratio_would_be(*found) if found else NO_MESSAGE,
             flag("favourable", name),
             partial(_benefiting, decision=name),

@@ -55,7 +55,9 @@ def _direction(evaluation: Evaluation, spec: ModelSpec) -> Iterator[OpenQuestion
     turned = flag("reversed", spec.name), _setting(spec.name, reversed=True)
     yield OpenQuestion(
         question_key("direction", spec.name),
-        messages.which_direction(spec.name, spec.score_of or str(evaluation.setup.positive)),
+        messages.which_direction(
+            spec.name, evaluation.setup.naming.outcome(spec.score_of or evaluation.setup.positive)
+        ),
         (
             Choice("low", "A low score", messages.auc_would_be(1 - auc.value), *turned),
             Choice("high", "A high score", messages.auc_would_be(auc.value)),

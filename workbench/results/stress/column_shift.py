@@ -1,5 +1,8 @@
 """Which columns differ between the cases as supplied and another mix or file of cases."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -30,7 +33,13 @@ def _shares(codes: np.ndarray, weights: np.ndarray, count: int) -> np.ndarray:
 
 
 def _compare(
-    kind: str, wanted: str | None, old: pd.Series, new: pd.Series, supplied: np.ndarray, weights: np.ndarray
+    kind: str,
+    wanted: str | None,
+    call: Callable[[str], str],
+    old: pd.Series,
+    new: pd.Series,
+    supplied: np.ndarray,
+    weights: np.ndarray,
 ) -> tuple[float, tuple[str, str, str]]:
     if kind == "category":
         labels = encode(old if new is old else pd.concat([old.astype(object), new.astype(object)]), label_key)
@@ -49,7 +58,7 @@ def _compare(
         what = (
             "Share of a rare value"
             if rare and named is None
-            else f"Share of {quoted(shortened(names[top], 30))}",
+            else f"Share of {quoted(shortened(call(names[top]), 30))}",
             shown(before[top], "share"),
             shown(after[top], "share"),
         )
@@ -98,6 +107,7 @@ def column_shift_grid(cases: Cases, frame: pd.DataFrame, weights: np.ndarray | N
                     *_compare(
                         kind,
                         setup.positive if column.role == "outcome" else None,
+                        partial(setup.naming.value, column.name),
                         old,
                         old if frame is cases.frame else frame[column.name],
                         supplied,

@@ -49,7 +49,7 @@ def recheck_grid(evaluation: Evaluation, most: int) -> Grid:
     lines = [
         (
             Cell(label_text(frame[named].iloc[row]) if named else f"{row + 1:,}"),
-            Cell(label_text(frame[setup.outcome].iloc[row])),
+            Cell(setup.naming.outcome(frame[setup.outcome].iloc[row])),
             *(Cell(evaluation.task.cell(each, row)) for each in scored),
         )
         for row in checked.found.rows[:most]

@@ -11,6 +11,7 @@ from workbench.domain.wording import counted, quoted, shortened
 from workbench.findings.messages.limitations import suspect_column_withheld
 from workbench.ui.cases.columns import ColumnsTable
 from workbench.ui.cases.groups import GroupsDialog
+from workbench.ui.cases.naming import NamingDialog
 from workbench.ui.cases.prompt import PromptDialog
 from workbench.ui.cases.sources import Sources
 from workbench.ui.open_questions import QuestionCards
@@ -69,7 +70,12 @@ class CasesPage(Page):
             width=4,
         )
         self.prompt = button("Prompt and marking…", lambda: PromptDialog(session, self).open())
-        self._question = Card("What should the models predict?", " ", self.prompt)
+        self._found: Overview | None = None
+        self.naming = button("Your words…", self._ask_for_words)
+        self.naming.setToolTip(
+            tip("Name the outcomes, the decisions and the cases, for results and reports.")
+        )
+        self._question = Card("What should the models predict?", " ", self.naming, self.prompt)
         self.problem = Notice()
         self._question.body.addLayout(
             row(
@@ -130,6 +136,10 @@ class CasesPage(Page):
             lambda entries: GroupsDialog(self.session, self, entries).open(),
         )
 
+    def _ask_for_words(self) -> None:
+        if self._found:
+            NamingDialog(self.session, self, self._found.classes, self._found.positive).open()
+
     def _typed(self, name: str, line: QLineEdit) -> None:
         if line.isModified():
             line.setModified(False)
@@ -157,6 +167,8 @@ class CasesPage(Page):
         if setup.traits.outcome_optional:
             unset = [(None, "None: people or a judge will rate")]
         written = setup.traits.language
+        self._found, naming = found, setup.naming
+        self.naming.setVisible(not written)
         self.prompt.setVisible(written or any(map(self.session.study.opener.generates, setup.models)))
         for each in (self.positive, self.favourable, self.impact_limit):
             if field := each.parentWidget():
@@ -168,11 +180,14 @@ class CasesPage(Page):
                 line.setText(setup.task_settings.get(setting.name, ""))
         self.outcome.offer([*unset, *((each.name, each.name) for each in setup.columns)], setup.outcome)
         self.task.offer(((kind.name, kind.title) for kind in TASK_TRAITS.values()), setup.task)
-        classes = [(name, name) for name in found.classes]
+        classes = [(name, naming.outcome(name)) for name in found.classes]
+        decisions = [(name, naming.decision(name)) for name in found.classes]
         self.positive.offer(classes if binary and classes else [(None, "Does not apply")], found.positive)
         self.positive.setEnabled(binary and bool(classes))
         default = "Not set" if binary else "None"
-        self.favourable.offer([(None, default if classes else "Does not apply"), *classes], found.favourable)
+        self.favourable.offer(
+            [(None, default if classes else "Does not apply"), *decisions], found.favourable
+        )
         self.favourable.setEnabled(bool(classes))
         limits = sorted({setup.impact_limit, *(step / 20 for step in range(10, 20))})
         self.impact_limit.offer(((limit, f"{limit:g}") for limit in limits), setup.impact_limit)

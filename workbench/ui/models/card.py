@@ -216,7 +216,8 @@ class ModelCard(QFrame):
                 classes.names if classes.find(meant) is not None else (meant, *classes.names)
             )
             self.meaning.offer(
-                ((name, name) for name in names), next(n for n in names if label_key(n) == label_key(meant))
+                ((name, setup.naming.decision(name)) for name in names),
+                next(n for n in names if label_key(n) == label_key(meant)),
             )
         self._columns.setVisible(
             not spec.saved

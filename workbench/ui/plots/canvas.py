@@ -25,7 +25,7 @@ from workbench.domain.message import in_full
 from workbench.results.evaluation import ModelEntry
 from workbench.ui import theme
 from workbench.ui.plots.marks import Cloud, Curve, Markers, Marks, Wanted
-from workbench.ui.widgets.basics import tip
+from workbench.ui.widgets.basics import Worded, tip
 
 Align = Qt.AlignmentFlag
 _MANY_MARKERS = 100
@@ -65,7 +65,7 @@ def _fitted(family: str, pixels: int, bold: bool, text: str, width: int) -> str:
     return measures.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideMiddle, width)
 
 
-class Canvas(pg.GraphicsView):
+class Canvas(pg.GraphicsView, Worded):
     """Subclasses lay out and add their items in `_draw`, and paint words in `_paint_over`."""
 
     draws: type[Chart] = Chart
@@ -101,6 +101,9 @@ class Canvas(pg.GraphicsView):
         self.setAccessibleName(chart.title)
         self.setAccessibleDescription(in_full(chart.empty or chart.subtitle))
         self.redraw()
+
+    def _show_again(self) -> None:
+        self.viewport().update()
 
     def redraw(self) -> None:
         if self.chart is not None:
@@ -163,7 +166,7 @@ class Canvas(pg.GraphicsView):
     ) -> None:
         painter.setFont(font)
         painter.setPen(colour)
-        line = _fitted(self._family, font.pixelSize(), font.bold(), text, int(where.width()))
+        line = _fitted(self._family, font.pixelSize(), font.bold(), self.words(text), int(where.width()))
         painter.drawText(where, align.value | _ON_ONE_LINE, line)
 
     def x_at(self, axis: Axis, value: float) -> float:
@@ -221,7 +224,7 @@ class Canvas(pg.GraphicsView):
             and self.chart
             and not self.chart.empty
         ):
-            QToolTip.showText(event.globalPos(), tip(self.tip_at(QPointF(event.pos()))), self)
+            QToolTip.showText(event.globalPos(), tip(self.words(self.tip_at(QPointF(event.pos())))), self)
             return True
         return bool(super().viewportEvent(event))
 

@@ -35,7 +35,8 @@ def ask_for_comment(parent: QWidget, session: Session, pin: Pin, *, pinned: bool
                 ("Go to Report", lambda: session.went.emit("report")),
             )
 
-    intro = f"“{pin.title}”, for {pin.selection.describe()}. It is drawn afresh from the latest results."
+    cases = pin.selection.describe(session.setup.naming)
+    intro = f"“{pin.title}”, for {cases}. It is drawn afresh from the latest results."
     Dialog(parent, "Pin this chart to the report", intro, field, apply=apply).open()
 
 

@@ -101,6 +101,7 @@ class ReportPage(Page):
         if layout.full and "chosen" not in layout.left_out and (selection.clauses or selection.under):
             closer = (
                 " It takes a closer look at your selection: "
-                f"{selection.describe()}{', under a scenario' * bool(selection.under)}."
+                f"{selection.describe(self.session.setup.naming)}"
+                f"{', under a scenario' * bool(selection.under)}."
             )
         self.status.setText(f"The report has {len(images)} pages, and {listed}.{closer}")

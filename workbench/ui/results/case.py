@@ -49,7 +49,7 @@ class CaseDialog(Dialog):
         truth = ""
         if setup.outcome:
             outcome = value_text(evaluation.cases.frame[setup.outcome].iat[place])
-            known = f"The true outcome is {quoted(shortened(outcome, 80))}. "
+            known = f"The true outcome is {quoted(shortened(setup.naming.outcome(outcome), 80))}. "
             truth = "Its true outcome is not recorded. " if outcome == BLANK else known
         how = (
             "These are its values as supplied. Change one to see each model’s answer change. The study is "

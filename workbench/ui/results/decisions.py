@@ -10,7 +10,7 @@ from workbench.domain.labels import label_text
 from workbench.domain.review_settings import ErrorCosts
 from workbench.domain.selection import Selection
 from workbench.results.evaluation import Evaluation
-from workbench.results.performance.decision_tables import outcomes
+from workbench.results.performance.decision_tables import calls
 from workbench.results.performance.decisions import ThresholdedScores, deciders, has_decisions, stakes_of
 from workbench.results.selected_rows import Selected, applicable
 from workbench.results.tables import Grid
@@ -145,7 +145,7 @@ class DecisionsTab(Tab):
         evaluation = self._ground.evaluation
         stakes, names = (
             stakes_of(evaluation),
-            [f"Cost of a case wrongly called {each}" for each in outcomes(evaluation.task)],
+            [f"Cost of a case wrongly called {each}" for each in calls(evaluation.task)],
         )
         fields = [text_field(name, "Such as 1 or 2500") for name in names]
         for field, cost in zip(fields, (stakes.false_alarm, stakes.miss) if stakes else (), strict=False):

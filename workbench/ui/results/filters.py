@@ -9,7 +9,7 @@ from workbench.charts.comparison import mistakes_of
 from workbench.charts.comparison_views import disagreement
 from workbench.domain.errors import InputError
 from workbench.domain.run import AS_SUPPLIED
-from workbench.domain.selection import Clause, InGroups, InRange, Selection
+from workbench.domain.selection import Clause, InGroups, InRange, Selection, described
 from workbench.domain.wording import counted, quoted, shortened
 from workbench.intake.column_guesses import MOST_GROUPS
 from workbench.results.evaluation import Evaluation, ScoredSet
@@ -55,7 +55,7 @@ class Filters(Flow):
                 f"Remove the filter: {words}",
             )
             for each in selection.clauses
-            if (words := each.describe())
+            if (words := described(each, evaluation.setup.naming))
         ]
         if scored_set.case_set.scenario != AS_SUPPLIED:
             words, back = (
@@ -151,6 +151,7 @@ class Filters(Flow):
         ticks.offer(
             self._evaluation.cases.groups(name).names[: 10 * MOST_GROUPS],
             chosen.groups if isinstance(chosen, InGroups) else (),
+            partial(self._evaluation.setup.naming.value, name),
         )
 
         def apply() -> None:

@@ -64,7 +64,7 @@ def _without(name: str, setup: Setup) -> Setup:
 
 def _save(parent: QWidget, session: Session, selection: Selection) -> None:
     field = text_field("Name of the slice")
-    field.setText(shortened(selection.describe(), 60))
+    field.setText(shortened(words := selection.describe(session.setup.naming), 60))
 
     def apply() -> None:
         if not (name := field.text().strip()):
@@ -74,7 +74,7 @@ def _save(parent: QWidget, session: Session, selection: Selection) -> None:
         saved = SavedSlice(name=name, selection=selection)
         session.edit(lambda setup: setup.with_review(slices=(*setup.review.slices, saved)))
 
-    intro = f"Cases where {selection.describe()}. The report gives each model’s figure on every saved slice."
+    intro = f"Cases where {words}. The report gives each model’s figure on every saved slice."
     Dialog(parent, "Save this slice", intro, field, apply=apply).open()
 
 

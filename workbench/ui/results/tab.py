@@ -5,12 +5,15 @@ from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
 
+from workbench.domain.naming import Rewording
 from workbench.engine.host.protocol import StopSignal
+from workbench.results.case_words import rewording
 from workbench.results.evaluation import Evaluation
 from workbench.ui.page import Live
 from workbench.ui.session import Session
-from workbench.ui.widgets.basics import label
+from workbench.ui.widgets.basics import Worded, label
 from workbench.workspace import unexpected_errors
 
 _PATIENCE_MS = 400
@@ -21,7 +24,7 @@ class Tab(Live):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._job_runner = session.job_runner()
+        self._job_runner, self._reworded = session.job_runner(), False
         self.cover = label(role="cover")
         self.cover.setParent(self)
         self.cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -35,6 +38,13 @@ class Tab(Live):
         self.cover.setVisible(bool(text))
         self.cover.raise_()
 
+    def _reword(self, words: Rewording) -> None:
+        """Not in dialogs, which show cases' own text."""
+        for each in self.findChildren(QWidget) if words or self._reworded else ():
+            if isinstance(each, Worded) and each.window() is self.window():
+                each.reword(words)
+        self._reworded = bool(words)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.cover.setGeometry(self.rect())
 
@@ -47,13 +57,15 @@ class Tab(Live):
         study = self.session.study
 
         def run(stop: StopSignal, report: Callable[[Any], None]) -> None:
-            for found in work(study.evaluation()):
-                report(found)
+            evaluation = study.evaluation()
+            for found in work(evaluation):
+                report((found, rewording(evaluation.task)))
                 stop.check()
 
-        def shown(found: Any) -> None:
+        def shown(result: tuple[Any, Rewording]) -> None:
             self._cover("")
-            show(found)
+            show(result[0])
+            self._reword(result[1])
 
         if study.run is not None:
             if not self._patience.isActive():

@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.domain.message import Message, in_full
+from workbench.domain.naming import Rewording
 from workbench.domain.wording import shortened
 
 W = TypeVar("W", bound=QWidget)
@@ -44,7 +45,21 @@ def literal(text: str, most: int = 70) -> str:
     return shortened(text, most).replace("&", "&&")
 
 
-class Label(QLabel):
+class Worded:
+    """A widget whose sentences can take the study's own word for a case."""
+
+    words = Rewording()
+
+    def reword(self, words: Rewording) -> None:
+        if words is not self.words:
+            self.words = words
+            self._show_again()
+
+    def _show_again(self) -> None:
+        raise NotImplementedError
+
+
+class Label(QLabel, Worded):
     """Plain text. A message is shown in full, since the window is the user's own, and is kept."""
 
     def __init__(self, text: str = "", most: int | None = None) -> None:
@@ -56,8 +71,11 @@ class Label(QLabel):
 
     def setText(self, text: str) -> None:
         self.message = text if isinstance(text, Message) else None
-        whole = in_full(text)
+        self._given, whole = text, self.words(in_full(text))
         super().setText(shortened(whole, self._most) if self._most and len(whole) > self._most else whole)
+
+    def _show_again(self) -> None:
+        self.setText(self._given)
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = True, most: int | None = None) -> Label:

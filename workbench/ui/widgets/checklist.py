@@ -1,6 +1,6 @@
 """A list of names to tick, with a search and, where order matters, arrows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
@@ -31,11 +31,13 @@ class Checklist(QWidget):
         self.setLayout(column(row(self._search, *tools, spacing=4, grow=0), self.list, spacing=5))
         self.setFocusProxy(self.list)
 
-    def offer(self, names: Sequence[str], ticked: Sequence[str] = ()) -> None:
+    def offer(
+        self, names: Sequence[str], ticked: Sequence[str] = (), call: Callable[[str], str] = str
+    ) -> None:
         self.list.clear()
         self._search.clear()
         for name in names:
-            item = QListWidgetItem(shortened(name, 90), self.list)
+            item = QListWidgetItem(shortened(call(name), 90), self.list)
             item.setData(_NAME, name)
             item.setCheckState(_STATES[name in ticked])
 
@@ -48,7 +50,7 @@ class Checklist(QWidget):
 
     def _filter(self, text: str) -> None:
         for item in self._items():
-            item.setHidden(text.casefold() not in item.data(_NAME).casefold())
+            item.setHidden(text.casefold() not in f"{item.data(_NAME)} {item.text()}".casefold())
 
     def _tick_shown(self, on: bool) -> None:
         for item in self._items():

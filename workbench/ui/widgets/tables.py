@@ -12,7 +12,7 @@ from workbench.domain.wording import shortened
 from workbench.report.spreadsheet import defused
 from workbench.results.tables import Grid
 from workbench.ui import theme
-from workbench.ui.widgets.basics import add_item, tip
+from workbench.ui.widgets.basics import Worded, add_item, tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -88,7 +88,9 @@ def plain_rows(table: QTableView, name: str) -> None:
     header.setTextElideMode(Qt.TextElideMode.ElideRight)
 
 
-class Table(QTableView):
+class Table(QTableView, Worded):
+    _grid: Grid | None = None
+
     def __init__(self, name: str, cells: Cells | None = None) -> None:
         super().__init__()
         self.cells = cells or Cells()
@@ -120,15 +122,20 @@ class Table(QTableView):
         def text(line: int, column: int) -> tuple[str, bool]:
             cell = grid.rows[line][column]
             parts = cell.text, cell.detail and f" ({in_full(cell.detail)})", cell.after and f", {cell.after}"
-            return "".join(map(in_full, parts)) + " *" * bool(cell.note), False
+            return self.words("".join(map(in_full, parts))) + " *" * bool(cell.note), False
 
-        self.cells.load(grid.header, len(grid.rows), text)
+        self._grid = grid
+        self.cells.load([*map(self.words, grid.header)], len(grid.rows), text)
         self.cells.hint = lambda r, c: "\n".join(
             filter(None, (text(r, c)[0], in_full(grid.rows[r][c].note), in_full(grid.rows[r][c].tip)))
         )
         self.fit_columns(420)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(27 * len(grid.rows) + self.horizontalHeader().sizeHint().height() + 14)
+
+    def _show_again(self) -> None:
+        if self._grid:
+            self.show_grid(self._grid)
 
     def as_text(self, lines: Sequence[int]) -> str:
         cells = self.cells

@@ -76,7 +76,7 @@ def overview(study: Study, setup: Setup) -> Overview:
         return Overview(*basics, outcomes=text, findings=findings)
     labels = cases.classes
     counts = (
-        f"{quoted(shortened(name, 24))} {count:,}"
+        f"{quoted(shortened(setup.naming.outcome(name), 24))} {count:,}"
         for name, count in zip(labels.names, labels.counts, strict=True)
     )
 

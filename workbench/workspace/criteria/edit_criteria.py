@@ -19,6 +19,8 @@ _REQUIREMENT = re.compile(
     r"\s*(?P<metric>[^<>=]+?)\s*(?P<side>[<>]=)\s*(?P<limit>\S+)(?P<rest>.*?)\s*", re.DOTALL
 )
 _EACH, _UNDER = " in each ", " under "
+_ALSO_CALLED = {"sensitivity": "recall", "ppv": "precision", "specificity": "specificity", "npv": "npv"}
+"""As clinicians write them, in capitals or not."""
 
 
 def parse_requirement(text: str, columns: tuple[str, ...] = ()) -> Criterion:
@@ -36,7 +38,7 @@ def parse_requirement(text: str, columns: tuple[str, ...] = ()) -> Criterion:
     elif rest.strip():
         raise wrong
     return Criterion(
-        metric=found["metric"],
+        metric=_ALSO_CALLED.get(found["metric"].lower(), found["metric"]),
         limit=parse_number(found["limit"], f"The limit in {quoted(text)}"),
         at_least=found["side"] == ">=",
         column=column.strip() if column else None,

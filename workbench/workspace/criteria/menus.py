@@ -97,7 +97,7 @@ class Menus:
             outcome = self.task.setup.outcome
             found.append(((outcome, None), "each outcome on its own"))
             found += [
-                ((outcome, each), f"{outcome} is {quoted(each)}")
+                ((outcome, each), f"{outcome} is {quoted(self.task.setup.naming.outcome(each))}")
                 for each in self.task.classes[:_MOST_CLASSES]
             ]
         return found

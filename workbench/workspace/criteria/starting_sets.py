@@ -10,7 +10,7 @@ from workbench.domain.labels import label_key
 from workbench.domain.setup import Setup
 from workbench.findings.criterion_text import scenario_titles
 from workbench.results.measures import measures
-from workbench.results.performance.decision_tables import outcomes
+from workbench.results.performance.decision_tables import calls, outcomes
 from workbench.tasks.task import Task
 
 _NO_SCENARIO = "To include its test under stress, choose a scenario first."
@@ -72,9 +72,8 @@ def _chosen(items: list[dict[str, Any]], task: Task) -> list[dict[str, Any]]:
 def offers(task: Task, kind: str) -> list[Offer]:
     """`kind` is sets or guide. Only what suits this study is offered."""
     entries = tomllib.loads(paths.resource("criteria.toml").read_text(encoding="utf-8"))[kind]
-    labels = dict(
-        zip(("positive", "other"), outcomes(task) if task.traits.positive_class else ("", ""), strict=True)
-    )
+    words = (*outcomes(task), *calls(task)) if task.traits.positive_class else ("",) * 4
+    labels = dict(zip(("positive", "other", "called", "called_other"), words, strict=True))
     found = []
     for entry in entries:
         fitted = [(item, _fitted(item, task)) for item in _chosen(entry["criteria"], task)]

@@ -145,6 +145,8 @@ class CaseTable:
     def _column_texts(self, positions: tuple[int, ...], name: str) -> list[str]:
         before, after = self._block(positions)
         old = list(map(value_text, before[name].to_numpy()))
+        if name == self._task.setup.outcome:
+            return list(map(self._task.setup.naming.outcome, old))
         new = old if after is before else map(value_text, after[name].to_numpy())
         return [a if a == b else f"{a} → {b}" for a, b in zip(old, new, strict=True)]
 

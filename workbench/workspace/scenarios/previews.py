@@ -178,7 +178,8 @@ class Previewer:
             assert scored.answer is not None
             if not scored.answered[row]:
                 return "no answer"
-            return scored.names[scored.answer[row]] if scored.names else task.cell(scored, row)
+            said = scored.names and task.setup.naming.decision(scored.names[scored.answer[row]])
+            return said or task.cell(scored, row)
 
         flips = task.flips(before.answer, after.answer, any_move=scenario.counterfactual)
         cells = [(text(before, row), text(after, row) if flips[row] else None) for row in picked]

@@ -31,6 +31,7 @@ from workbench.scenarios import templates
 from workbench.tasks.label_matching import NO_OUTCOME
 from workbench.workspace.cases import edit_cases, edit_groups, edit_prompt
 from workbench.workspace.cases.edit_assumptions import task_or_question
+from workbench.workspace.cases.edit_naming import with_naming
 from workbench.workspace.cases.other_classes import other_classes
 from workbench.workspace.cases.screening import screened
 from workbench.workspace.criteria import edit_criteria
@@ -50,6 +51,10 @@ class Request:
     task_settings: Mapping[str, str] = field(default_factory=dict)
     positive: str | None = None
     favourable: str | None = None
+    names: Mapping[str, str] = field(default_factory=dict)
+    decision_names: Mapping[str, str] = field(default_factory=dict)
+    """These two give the user's words, by the outcome's value."""
+    case_name: str = ""
     assumptions: Mapping[str, str] = field(default_factory=dict)
     """Answers to open questions, by their keys."""
     main_measure: str | None = None
@@ -142,6 +147,7 @@ def fill(study: Study, table: Table, request: Request) -> None:
     setup = _with_columns(study, _with_outcome(study, setup, request), request)
     setup = edit_prompt.with_prompt(study, setup, **request.asking)
     task = task_or_question(study.cases(setup))
+    setup = with_naming(setup, task.classes, request.names, request.decision_names, request.case_name)
     if request.main_measure not in (None, *task.main_choices):
         raise InputError(messages.unknown_main_measure(request.main_measure, task.main_choices))
     for label, meaning in request.matches.items():
