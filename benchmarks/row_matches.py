@@ -1,7 +1,7 @@
 """How often copies and trained-on cases are found, asked about or missed, in tables with and without any.
 
 Each table is a random choice of columns and rows from synthetic people, whose columns go together as real
-ones do. A third of its rows are then copied, or planted in the training file.
+ones do. A third of its rows are then copied, or planted in the training file, shuffled or in order.
 
     python -m benchmarks.row_matches
 """
@@ -68,6 +68,8 @@ def main() -> None:
             ("no leak", clean.trained_on),
             ("copies", matches(pd.concat([cases, some])).copies),
             ("leak", matches(cases, pd.concat([training, some])).trained_on),
+            ("copies, in order", matches(pd.concat([cases, cases[: size // 3]])).copies),
+            ("leak, in order", matches(cases, pd.concat([training, cases[: size // 3]])).trained_on),
         ):
             tally[planted, grain, done(found, size)] += 1
     print(pd.Series(tally).unstack(fill_value=0))

@@ -195,6 +195,27 @@ def correlated_days(random: Random, sound: bool) -> Plan:
     return Plan(dated, {"predictions": ["m", "old"], "task": "regression"})
 
 
+def forecasts_for_shops(random: Random, sound: bool) -> Plan:
+    """The unsound model errs a little more than repeating each shop's last value."""
+    sales = (500 + random.normal(0, 10, (6, 150)).cumsum(axis=1)).ravel()
+    days = np.tile(pd.date_range("2024-01-01", periods=150), 6)
+    cases = pd.DataFrame({"date": days, "shop": np.repeat(list("ABCDEF"), 150), "y": sales})
+    return Plan(cases.assign(m=sales + random.normal(0, 7 if sound else 10.1, 900)), _AGAINST_BASELINES)
+
+
+def trained_on_other_visits(random: Random, sound: bool) -> Plan:
+    patient, y = np.repeat(np.arange(1_000), 2), _coin(random, 0.5, 2_000)
+    cases = _inputs(random, 2_000).assign(patient_id=patient, y=y)
+    training = _inputs(random, 500).assign(patient_id=np.arange(500), y=y[:1_000:2])
+    right = np.where(patient < 500, 0.99, 0.86 if sound else 0.799)
+    options = {
+        "predictions": ["m"],
+        "training": from_frame(training, "training"),
+        "require": ["accuracy>=0.8"],
+    }
+    return Plan(cases.assign(m=_answers(random, y, right)), options)
+
+
 def code_among_outcomes(random: Random, sound: bool) -> Plan:
     y = random.normal(100, 10, 600)
     cases = pd.DataFrame({"y": y, "m": y + random.normal(0, 5 if sound else 6.3, 600)}).round(1)
@@ -229,6 +250,12 @@ KINDS = {
     "Five sites": Awkward(five_sites, meets_criterion),
     "Many rows for each patient": Awkward(many_rows_for_each_patient, meets_criterion),
     "Forecasts of correlated days": Awkward(correlated_days, does_best),
+    "Forecasts for six shops": Awkward(
+        forecasts_for_shops, beats_baselines, {"assumptions": {"last-value": "yes"}}
+    ),
+    "Patients trained on at other visits": Awkward(
+        trained_on_other_visits, meets_criterion, {"assumptions": {"new-units": "yes"}}
+    ),
     "-999 among the outcomes": Awkward(
         code_among_outcomes, meets_criterion, {"assumptions": {"missing:-999": "yes"}}
     ),

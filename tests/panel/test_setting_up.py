@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tests.messages import refused
-from tests.panel.panels import MODELS, started
+from tests.panel.panels import MODELS, started, triage_cases, triage_study
 from workbench.domain.rating.panel import Check, Draw
 from workbench.domain.rating.rubric import Option, Rubric
 from workbench.domain.selection import InGroups, Selection
@@ -95,6 +95,12 @@ def test_cases_are_picked_by_group_by_selection_or_by_disagreement(study):
     study.select(Selection(clauses=(InGroups(column="language", groups=("Thai",)),)))
     selected = started(study, draw=Draw(how="selection", cases=500))
     assert rows(selected, "picked") == set(range(0, 200, 10))
+
+
+def test_copies_are_not_drawn(tmp_path):
+    cases = triage_cases(40)
+    with triage_study(tmp_path / "s.study", cases.iloc[[*range(40)] * 3].reset_index(drop=True)) as study:
+        assert rows(started(study, cases=100), "random") == set(range(40))
 
 
 def test_hard_cases_picked_first_keep_their_chance_of_being_drawn_at_random(study):

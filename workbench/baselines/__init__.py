@@ -1,6 +1,16 @@
 """The simple methods that a model must beat."""
 
-from workbench.domain.baseline_names import CONSTANT, LINEAR, LONGEST, NAMES, OVERLAP, RANDOM, RULE
+from workbench.domain.baseline_names import (
+    CONSTANT,
+    LAST,
+    LINEAR,
+    LONGEST,
+    NAMES,
+    OVERLAP,
+    RANDOM,
+    RULE,
+    SEASON,
+)
 
 VERSION = 2
 """Raise it when a baseline's answers change, so that stored ones are not reused."""
@@ -17,6 +27,8 @@ def title(name: str, numeric: bool) -> str:
         CONSTANT: constant,
         RULE: "Simple rule",
         LINEAR: "Linear model",
+        LAST: "Last value",
+        SEASON: "Last season’s value",
         LONGEST: "Longest option",
         OVERLAP: "Word-overlap rule",
     }[name]

@@ -79,3 +79,13 @@ def no_condition() -> str:
 @problem
 def no_otherwise() -> str:
     return "Say what the rule answers for all other cases: end it with “otherwise” and an answer."
+
+
+@note
+def within_fitting_noise() -> str:
+    return "Its answers are as near the linear model’s as another fit of that would be."
+
+
+@note
+def no_series() -> str:
+    return "These cases are no series in time."

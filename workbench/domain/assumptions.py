@@ -12,6 +12,7 @@ from workbench.domain.setup import ModelSpec, Setup
 
 # The topics with which keys begin.
 MISSING, BLANK_OUTCOME, PERCENT, TAGS = "missing", "blank", "percent", "tags"
+KNOWN = "known"
 YES, NO, UNKNOWN = "yes", "no", "unknown"
 
 LABELS = ("predictions", "decisions")
@@ -39,6 +40,11 @@ def given(
 def holds(setup: Setup, topic: str, *subjects: str) -> bool:
     """Whether the user has said yes to it."""
     return setup.assumptions.get(key(topic, *subjects)) == YES
+
+
+def known_afterwards(setup: Setup) -> list[str]:
+    """The columns that, by the user's word, no model could be given in use."""
+    return [name for name in setup.named("withheld") if setup.assumptions.get(key(KNOWN, name)) == NO]
 
 
 def missing_codes(setup: Setup, name: str) -> frozenset[str]:

@@ -7,3 +7,5 @@ RANDOM, CONSTANT, RULE, LINEAR = NAMES = tuple(
 )
 LONGEST, OVERLAP = BASELINE + "longest", BASELINE + "overlap"
 """For a choice among options, in place of the fitted ones."""
+LAST, SEASON = REPEATING = BASELINE + "last", BASELINE + "season"
+"""For series in time, beside the others."""

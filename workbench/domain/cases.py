@@ -126,8 +126,7 @@ class Cases:
     def counted(self) -> np.ndarray | None:
         """Off for the rows that are in no figure. None where every row counts."""
         counted = np.ones(len(self), dtype=bool)
-        for each in (self.matches.copies, self.matches.trained_on):
-            counted[each.left_out.rows] = False
+        counted[self.matches.left_out] = False
         return None if counted.all() else counted
 
     @property

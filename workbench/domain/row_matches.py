@@ -9,8 +9,8 @@ import numpy as np
 
 from workbench.domain.frozen import Frozen
 
-COPIES, TRAINED_ON = "copies", "trained-on"
-"""The keys of the two open questions."""
+COPIES, TRAINED_ON, NEW_UNITS = KEYS = "copies", "trained-on", "new-units"
+"""The keys of the open questions."""
 REAL, CHANCE = "yes", "no"
 
 
@@ -55,9 +55,19 @@ class RowMatches(Frozen):
 
     copies: Matched = Matched()
     trained_on: Matched = Matched()
+    same_units: Matched = Matched()
+    """Rows of a person who has rows in the training file. Only the user knows whether new people matter."""
+    unit: str = ""
+    """The column that names those people."""
+
+    @property
+    def left_out(self) -> np.ndarray:
+        return np.union1d(self.copies.left_out.rows, self.trained_on.left_out.rows)
 
     def settled(self, assumptions: Mapping[str, str]) -> "RowMatches":
-        return RowMatches(
-            copies=self.copies.given(assumptions.get(COPIES)),
-            trained_on=self.trained_on.given(assumptions.get(TRAINED_ON)),
-        )
+        """Rows of people who were trained on are then among `trained_on`, or nowhere."""
+        trained_on = self.trained_on.given(assumptions.get(TRAINED_ON))
+        if assumptions.get(NEW_UNITS) == REAL and self.same_units.count:
+            rows = np.union1d(trained_on.left_out.rows, self.same_units.left_out.rows)
+            trained_on = Matched(left_out=RowSet.of(rows))
+        return RowMatches(copies=self.copies.given(assumptions.get(COPIES)), trained_on=trained_on)

@@ -94,8 +94,12 @@ def time_order(cases: Cases, *, by_rows: bool) -> TimeOrder | None:
     if (name := time_column(setup)) in frame.columns and (dated := _by_dates(frame[name])):
         return dated
     # Rows of one unit often stand together, and are allowed for already.
-    if not by_rows or cases.units is not None:
-        return None
+    return row_order(cases) if by_rows and cases.units is None else None
+
+
+def row_order(cases: Cases) -> TimeOrder | None:
+    """The file's own order, unless it was sorted by something else than time."""
+    setup, frame = cases.setup, cases.frame
     rows, starts = np.arange(len(frame), dtype=np.int32), np.zeros(len(frame), dtype=bool)
     if setup.review.reduced_from:
         return TimeOrder(rows, frame[RUNS].to_numpy(np.int32) if RUNS in frame.columns else rows * 0)

@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.analysis.intervals.group_comparisons import holm
 from workbench.baselines import CONSTANT
+from workbench.baselines.messages import within_fitting_noise
 from workbench.domain.estimate import Estimate
 from workbench.domain.finding import Finding, with_details
 from workbench.domain.message import NO_MESSAGE, Message, joined
@@ -77,7 +78,8 @@ def _verdict(
     rival, value = min(rivals, key=lambda pair: clear(leads[pair[0].name]))
     gap, sign = leads[rival.name], clear(leads[rival.name])
     assert own.value is not None
-    figures = joined(messages.figures(main, own.value, value, gap), own.note)
+    alike = gap.note.part(within_fitting_noise) or NO_MESSAGE
+    figures = joined(messages.figures(main, own.value, value, gap), own.note, alike)
     if sign < 0:
         return with_details(messages.worse_than_baseline(model.title, rival), figures)
     if sign == 0:

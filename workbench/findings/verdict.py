@@ -133,10 +133,12 @@ def _remedy(evaluation: Evaluation, judged: CriterionResult, look: CriterionFigu
         return NO_MESSAGE
     if look.why:
         return look.why
+    leaning: Verdict = "not met" if judged.failing else "met"
+    if look.in_time and not evaluation.run.sampled_from:
+        return joined(_luck(look), messages.longer_period_would_settle(leaning))
     more, whole = judged.more_cases, evaluation.run.sampled_from
     if more is None or more > _HOPELESS * len(evaluation.cases):
         return messages.too_near_the_limit()
-    leaning: Verdict = "not met" if judged.failing else "met"
     if whole and whole.rows - len(evaluation.cases) >= more:
         return joined(_luck(look), messages.full_run_would_settle(leaning))
     rated = bool(judged.measure and judged.measure.rated)

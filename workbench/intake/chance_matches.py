@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
 import numpy as np
-from scipy.special import bdtr
+from scipy.special import bdtr, ndtri
 
-from workbench.intake.row_codes import combined
+from workbench.intake.row_codes import combined, first_rows
 
 Reading = Literal["real", "chance", "unsure"]
 Count = Callable[[np.ndarray], float]
@@ -21,6 +21,7 @@ _MATERIAL = 0.01
 _MOST_TIMES = 10
 _MOST_SHUFFLED = 24
 _NEARLY_CONSTANT = 0.9
+_LONGEST_RUN, _LEVEL = 64, 0.001
 
 
 def shuffled(column: np.ndarray, seed: int, within: np.ndarray | None = None) -> np.ndarray:
@@ -93,3 +94,38 @@ def ties_agree(numbers: np.ndarray, outcomes: np.ndarray) -> bool:
     usual, rate = differ[beside].mean() if beside.any() else 0.0, differ[tied].mean()
     convincing = differ[beside].sum() >= 8 and bdtr(differ[tied].sum(), int(tied.sum()), usual) < 1e-6
     return bool(convincing and rate < usual / 10)
+
+
+def in_step(codes: np.ndarray, source: np.ndarray | None = None) -> np.ndarray:
+    """The rows in runs that repeat earlier rows, or those of `source`, in the same order: a pasted block.
+
+    A run is too long for chance, by how often rows agree. A sorted or cyclic table has none to go by.
+    """
+    every = codes if source is None else np.concatenate([source, codes])
+    alike = float(((np.bincount(every) / len(every)) ** 2).sum())
+    length = int(np.ceil(np.log(_LEVEL / len(every) ** 2) / np.log(min(alike, 0.99))))
+    if length > min(_LONGEST_RUN, len(codes) // 2):
+        return np.zeros(0, dtype=int)
+    pairs, by_chance = (combined([every[1:], each]).max() for each in (every[:-1], shuffled(every[1:], 0)))
+    if pairs < by_chance / 2 or np.mean(every[1:] == every[:-1]) > 2 * alike + 0.05:
+        return np.zeros(0, dtype=int)
+    runs = combined([every[start : len(every) - length + start + 1] for start in range(length)])
+    first, offset = first_rows(runs)[runs], len(every) - len(codes)
+    earlier = first <= (np.arange(len(runs)) if source is None else offset) - length
+    return np.flatnonzero(np.convolve(earlier[offset:], np.ones(length, dtype=int))[: len(codes)])
+
+
+def too_alike(ours: np.ndarray, theirs: np.ndarray) -> bool:
+    """Whether two tables hold each kind of row in shares more alike than separate samples would.
+
+    This is the lower tail of the chi-square test of homogeneity, by which Fisher doubted Mendel's peas.
+    """
+    kinds, share = max(ours.max(), theirs.max()) + 1, len(ours) / (len(ours) + len(theirs))
+    own = np.bincount(ours, minlength=kinds)
+    both = own + np.bincount(theirs, minlength=kinds)
+    own, both, spread = own[both > 1], both[both > 1], share * (1 - share)
+    if len(both) < 50:  # So few may be the strata of a balanced split.
+        return False
+    squares = ((own - both * share) ** 2 / (both * spread)).sum()
+    variance = (2 + (1 - 6 * spread) / (both * spread)).sum()
+    return bool(squares - (len(both) - 1) < ndtri(_LEVEL) * np.sqrt(variance))

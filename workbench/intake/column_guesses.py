@@ -127,8 +127,10 @@ def guess_task(values: pd.Series) -> str:
 
 
 def plain_positive(classes: Labels) -> str | None:
-    """The positive outcome, where the labels leave no doubt: 1, true or yes against their opposite."""
+    """The positive outcome, where the labels leave no doubt: 1, true, yes or Y against their opposite."""
     keys = {label_key(name): name for name in classes.names}
+    if set(keys) in ({"y", "n"}, {"t", "f"}):
+        return keys.get("y") or keys["t"]
     return keys.get("1", "1") if set(keys) <= {"0", "1"} or set(keys) == {"-1", "1"} else None
 
 

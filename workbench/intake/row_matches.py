@@ -11,6 +11,7 @@ from workbench.intake.column_guesses import words
 from workbench.intake.duplicate_rows import by_content
 from workbench.intake.row_codes import any_equal, column_codes, combined, first_rows
 from workbench.intake.split_marks import marked_as_training
+from workbench.intake.unit_guess import names_a_person
 
 _NUMBERING = {"id", "no", "nr", "num", "number", "ref", "key", "row", "record", "case", "mrn", "serial"}
 _FEWEST_DISTINCT = 20
@@ -18,6 +19,7 @@ _SENTENCE = 20
 """Characters. Different people may well write the same shorter text."""
 _FEW, _SOME = 0.01, 0.05
 _MOST_OVER = 4
+_FEWEST_PEOPLE = 30
 
 
 def find_matches(cases: Cases, training: pd.DataFrame | None) -> RowMatches:
@@ -28,7 +30,27 @@ def find_matches(cases: Cases, training: pd.DataFrame | None) -> RowMatches:
     copies = _copies(cases, inputs)
     if cases.units is None and copies.count <= _FEW * len(cases):
         copies = _copies_but_for_dates(cases, inputs) or copies
-    return RowMatches(copies=copies, trained_on=trained_on)
+    unit, rows = ("", np.zeros(0, dtype=int)) if training is None else _same_units(cases, training)
+    same_units = Matched(left_out=RowSet.of(rows))
+    return RowMatches(copies=copies, trained_on=trained_on, same_units=same_units, unit=unit)
+
+
+def _same_units(cases: Cases, training: pd.DataFrame) -> tuple[str, np.ndarray]:
+    """The column that names a person in both files, and the rows of those who are in both.
+
+    A few sites are part of the setting, so they count only where the cases hold other sites as well.
+    """
+    setup, size = cases.setup, len(cases)
+    names = (*setup.named("id", "ignored", "input"), *setup.named("unit"))
+    for name in (each for each in names if each in training.columns):
+        parts, is_unit = [cases.frame[name], training[name]], name == setup.only("unit")
+        if not (is_unit or names_a_person(name, parts)):
+            continue
+        codes = column_codes(parts)
+        seen = np.isin(codes[:size], codes[size:]) & parts[0].notna().to_numpy()
+        if seen.any() and not (seen.mean() > 1 - _FEW and parts[0].nunique() < _FEWEST_PEOPLE):
+            return name, np.flatnonzero(seen)
+    return "", np.zeros(0, dtype=int)
 
 
 def _copies_but_for_dates(cases: Cases, inputs: list[str]) -> Matched | None:
@@ -106,17 +128,25 @@ def _with_twin(codes: np.ndarray) -> int:
     return int((np.bincount(codes)[codes] > 1).sum())
 
 
-def _copies_within(units: np.ndarray, columns: list[np.ndarray], answers: list[np.ndarray]) -> np.ndarray:
-    """One person's visits may well be alike, so chance is what shuffling within each unit gives.
+def _copies_within(
+    units: np.ndarray, inputs: list[np.ndarray], outcome: list[np.ndarray], answers: list[np.ndarray]
+) -> np.ndarray:
+    """A unit's rows count together anyway, so a copy that stays does little harm, and a case lost does much.
 
-    Answers follow from the inputs, so shuffling them too would make chance look rarer than it is.
+    Chance is the most that shuffling gives: of the columns within each unit, where one person's visits may
+    well be alike; or of the units alone, which keeps the ties between columns. Answers follow from the
+    inputs, so shuffling them too would make chance look rarer than it is.
     """
-    units = combined([units])
-    rows = combined([units, *columns, *answers])
-    again = _place_among(rows) > 0
-    usual = _repeats(combined([units, chance_matches.all_shuffled(columns, units)]))
-    never_differ = again.sum() >= 0.98 * _repeats(units)
-    return again if never_differ or usual <= again.sum() / 2 else np.zeros(len(units), dtype=bool)
+    units, columns = combined([units]), [*inputs, *outcome]
+    again = _place_among(combined([units, *columns, *answers])) > 0
+    if not again.any() or again.sum() >= 0.98 * _repeats(units):  # The rows of a unit never differ.
+        return again
+    usual = max(
+        _repeats(combined([units, chance_matches.all_shuffled(columns, units)])),
+        _repeats(combined([chance_matches.shuffled(units, 0), *columns])),
+    )
+    free = bool(outcome) and _outcome_is_free(combined([units, *inputs]), outcome[0])
+    return again & (usual <= again.sum() / 2 and not free)
 
 
 def _copies(cases: Cases, inputs: list[str]) -> Matched:
@@ -130,8 +160,8 @@ def _copies(cases: Cases, inputs: list[str]) -> Matched:
         open_rows = _described(cases, inputs)
     if cases.units is not None:
         if inputs:
-            own, said = ([codes[name] for name in names] for names in ((*inputs, *outcome), answers))
-            dropped = _copies_within(cases.units, own, said) & open_rows
+            own, true, said = ([codes[name] for name in names] for names in (inputs, outcome, answers))
+            dropped = _copies_within(cases.units, own, true, said) & open_rows
         # The other repeats within a unit count as one already.
         open_rows &= _place_among(combined([cases.units, *(codes[name] for name in inputs or codes)])) == 0
     rows = np.flatnonzero(open_rows)
@@ -179,7 +209,10 @@ def _copies_among(cases: Cases, rows: np.ndarray, inputs: list[str], codes: dict
     if verdict == "chance" and share > _FEW and _too_regular(times, numbers, outcome):
         verdict, by_chance = "unsure", 0.0
     if verdict == "chance":
-        return Matched()
+        pasted = rows[chance_matches.in_step(whole)] if inputs else rows[:0]
+        return (
+            Matched(left_out=RowSet.of(pasted), by_chance=0) if len(pasted) > _FEW * len(cases) else Matched()
+        )
     if verdict == "unsure":
         return Matched(left_out=RowSet.of(rows[_place_among(whole) > 0]), by_chance=round(by_chance))
     again, varied = _place_among(asked) > 0, _varies(whole, asked) | (free and worded == "real")
@@ -239,12 +272,30 @@ def _trained_on(cases: Cases, inputs: list[str], training: pd.DataFrame) -> Matc
     free = len(names) > len(inputs) and _outcome_is_free(combined(columns[:-1]), columns[-1])
     if not free and chance_matches.reading(len(seen), by_chance, size, plain) == "real":
         return found
+    if (named := _same_ids(cases, training, codes)).count:
+        return named
     # A new case finds a twin in the training file as often as that file's own rows do, however the
     # columns go together. Only copies within that file would raise the figure.
     usual = min(
         _with_twin(theirs) / len(theirs), 1 if free or plain > size / 2 else _MOST_OVER * by_chance / size
     )
     error = np.sqrt(max(usual * (1 - usual), 1 / size) * (1 / size + 2 / len(theirs)))
-    if len(seen) / size - usual <= max(4 * error, _FEW):
+    if len(seen) / size - usual > max(4 * error, _FEW):
+        return found.but(by_chance=round(usual * size))
+    if len(in_step := chance_matches.in_step(ours, theirs)) > _FEW * size:
+        return Matched(left_out=RowSet.of(in_step), by_chance=0)
+    return found.but(by_chance=0) if chance_matches.too_alike(ours, theirs) else Matched()
+
+
+def _same_ids(cases: Cases, training: pd.DataFrame, codes: np.ndarray) -> Matched:
+    """The rows that also have the same id in both files. Sorted files that each count from 1 could too."""
+    size, name = len(cases), cases.setup.only("id")
+    if name not in training.columns or not cases.frame[name].is_unique:
         return Matched()
-    return found.but(by_chance=round(usual * size))
+    ids = column_codes([cases.frame[name], training[name]])
+    shared, whole = np.isin(ids[:size], ids[size:]), combined([ids, codes])
+    same = np.isin(whole[:size], whole[size:])
+    by_chance = float(((np.bincount(codes) / len(codes)) ** 2).sum()) ** shared.sum()
+    if same.sum() < 0.9 * shared.sum() or by_chance > 1e-9:
+        return Matched()
+    return Matched(left_out=RowSet.of(np.flatnonzero(same)), by_chance=0 if ids[0] == ids[size] else None)

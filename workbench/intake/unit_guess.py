@@ -48,3 +48,8 @@ def with_guessed_unit(frame: pd.DataFrame, columns: tuple[Column, ...]) -> tuple
     merits = {c.name: _merit(c.name, frame[c.name]) for c in columns if c.role == "input"}
     unit = max((name for name in merits if merits[name]), key=merits.__getitem__, default=None)
     return tuple(column.but(role="unit") if column.name == unit else column for column in columns)
+
+
+def names_a_person(name: str, parts: list[pd.Series]) -> bool:
+    """Whether one column of several tables, taken together, would be guessed as the unit."""
+    return bool(_merit(name, pd.concat(parts, ignore_index=True)))

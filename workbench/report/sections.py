@@ -165,7 +165,7 @@ def against_baselines(evaluation: Evaluation, summary: Summary) -> Iterator[Bloc
     if evaluation.baselines:
         yield blocks.heading("The simple methods", 2)
         known = {
-            who: evaluation.run.facts.get(who.name)
+            who: evaluation.run.facts.get(who.name) or evaluation.repeated.get(who.name)
             for who in evaluation.baselines
             if who.name not in evaluation.rules
         }

@@ -1,8 +1,19 @@
 """The classes that exist, by the cases, the training file or any model, and that no counted case has."""
 
+from collections.abc import Iterator
+
 from workbench.domain.labels import label_key
-from workbench.results.evaluation import ScoredSet
+from workbench.results.evaluation import Evaluation, ScoredSet
 from workbench.tasks.scored import Scored
+
+
+def _listed_by_models(study: Evaluation) -> Iterator[str]:
+    """A live model may give no chances. One that lacks a class of ours only names the classes otherwise."""
+    ours = set(map(label_key, study.cases.classes.names))
+    for spec in (each for each in study.setup.models if not each.saved):
+        facts = study.run.facts.get(spec.name)
+        if facts and not facts.generates and ours <= set(map(label_key, facts.labels)):
+            yield from (name for name in facts.labels if name not in spec.label_map)
 
 
 def absent_classes(scored_set: ScoredSet) -> list[str]:
@@ -11,7 +22,8 @@ def absent_classes(scored_set: ScoredSet) -> list[str]:
         return []
     results = (study.supplied.ungated(who.name) for who in study.models)
     of_models = (name for each in results if isinstance(each, Scored) for name in each.own_classes)
-    named = {label_key(name): name for name in (*of_models, *study.setup.other_classes)}
+    known = (*of_models, *_listed_by_models(study), *study.setup.other_classes)
+    named = {label_key(name): name for name in known}
     outcomes = scored_set.groups(str(study.setup.outcome))
     tested = [name for name, count in zip(outcomes.names, outcomes.counts, strict=True) if count]
     # By their keys, since another file, or the training file, may spell them differently.

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from workbench import baselines
 from workbench.baselines import rule_of_thumb
+from workbench.baselines.last_values import Repeated, repeated_outcomes
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
@@ -89,9 +90,12 @@ class Evaluation:
             ModelEntry(spec.name, spec.name, self.setup.look_of(spec.name), False)
             for spec in self.setup.models
         ]
+        self.repeated = self.repeated_in(self.cases)
+        """The answers of the simple methods for forecasts, which need no run."""
+        names = (*self.task.baselines, *(self.parent or self).repeated)
         self.baselines = [
             ModelEntry(name, baselines.title(name, self.task.numeric), place, True)
-            for place, name in enumerate(self.task.baselines if self.setup.baselines else ())
+            for place, name in enumerate(names if self.setup.baselines else ())
         ]
         self.rules = {
             f"{rule_of_thumb.PREFIX}{n}": rule for n, rule in enumerate(self.setup.review.rules, start=1)
@@ -109,6 +113,13 @@ class Evaluation:
         # Enough for one sweep; a large study holds only a few sets at a time.
         room = int(np.clip(2_000_000 // max(s.size for s in run.sets), 2, 24))
         self._stressed = lru_cache(room)(self._scored_set)
+
+    def repeated_in(self, cases: Cases) -> dict[str, Repeated]:
+        setup = cases.setup
+        if not (setup.baselines and setup.traits.numeric and setup.outcome in cases.frame.columns):
+            return {}
+        stored = None if setup.review.reduced_from else setup.training
+        return repeated_outcomes(cases, stored and cases.in_table(stored, self.tables(stored)).frame)
 
     def _matches(self, cases: Cases) -> RowMatches:
         """A run of the first release has none stored, and its reduced copy lacks the columns to find them."""
@@ -230,11 +241,12 @@ class Evaluation:
     def selective_labels(self) -> SelectiveLabels | None:
         """Whether outcomes exist only for the cases that were selected."""
         task = self.task
-        if task.language or not self.setup.has_classes or task.known.all():
+        if task.language or not (self.setup.has_classes or task.numeric) or task.known.all():
             return None
         found = {who.name: self.supplied.ungated(who.name) for who in self.models}
         scored = {name: each for name, each in found.items() if isinstance(each, Scored)}
-        return selective_labels(scored, self.cases.classes.find(self.setup.positive or ""))
+        positive = None if task.numeric else self.cases.classes.find(self.setup.positive or "")
+        return selective_labels(scored, positive)
 
     def failures(self) -> dict[str, Message]:
         """Why each model failed, on any set, or could not be reached."""

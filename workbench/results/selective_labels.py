@@ -33,10 +33,26 @@ def _sides(scored: Scored) -> np.ndarray | None:
     return (scored.score > np.median(scored.score[scored.decided])).astype(int)
 
 
-def _told(model: str, scored: Scored) -> Message | None:
-    if (known := scored.known[scored.decided]).all() or (sides := _sides(scored)) is None:
+def _extremes(scored: Scored) -> np.ndarray | None:
+    """For a predicted number: its lowest fifth and its highest, with -1 between."""
+    assert scored.answer is not None
+    times = np.arange(len(scored.known)) if scored.order is None else scored.order.times
+    waiting = scored.decided & ~scored.known
+    # Outcomes that are yet to come were not selected, however the forecasts trend.
+    if scored.order and np.mean(times[waiting] >= times[scored.known].max(initial=0)) > 0.9:
         return None
-    sides, design = sides[scored.decided], scored.design.take(scored.decided)
+    low, high = np.quantile(scored.answer[scored.decided], [0.2, 0.8])
+    return np.select([scored.answer <= low, scored.answer >= high], [0, 1], -1) if low < high else None
+
+
+def _told(model: str, scored: Scored) -> Message | None:
+    if (everyone := scored.known[scored.decided]).all():
+        return None
+    numeric = scored.answer is not None and scored.answer.dtype.kind == "f"
+    if (sides := _extremes(scored) if numeric else _sides(scored)) is None:
+        return None
+    rows = scored.decided & (sides >= 0)
+    known, sides, design = scored.known[rows], sides[rows], scored.design.take(rows)
     shares = proportions.shares_by(known, sides, int(sides.max()) + 1, design)
     inside = sides == max(range(len(shares)), key=lambda side: shares[side].low or 0)
     selected, others = (proportions.share(known[rows], design.take(rows)) for rows in (inside, ~inside))
@@ -46,7 +62,7 @@ def _told(model: str, scored: Scored) -> Message | None:
     if others.value > selected.value / 2:
         return None
     return messages.outcomes_follow_selection(
-        model, int(known.sum()), len(known), selected.value, others.value
+        model, int(everyone.sum()), len(everyone), selected.value, others.value
     )
 
 

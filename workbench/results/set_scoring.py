@@ -14,7 +14,10 @@ import pyarrow as pa
 from workbench import baselines
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.baselines import rule_of_thumb
+from workbench.baselines.last_values import Repeated
+from workbench.baselines.messages import no_series
 from workbench.domain.answers import LABEL, NUMBER, SCORE, Answers
+from workbench.domain.baseline_names import REPEATING
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases, as_floats, people
 from workbench.domain.errors import InputError
@@ -29,6 +32,7 @@ from workbench.domain.setup import ModelSpec, Setup
 from workbench.domain.small_groups import FEWEST_PEOPLE, too_few
 from workbench.intake.messages.screening import no_fresh_cases
 from workbench.results import messages
+from workbench.results.fitting_noise import allowing_for_fit
 from workbench.results.messages import only_those_selected, too_few_people
 from workbench.results.ratings.external_scores import ExternalScore
 from workbench.results.selective_labels import SelectiveLabels
@@ -63,6 +67,7 @@ class RunContext(Protocol):
     task: Task
     read: Callable[[str], pa.Table]
     rules: dict[str, TypedRule]
+    repeated: dict[str, Repeated]
     extras: Sequence[ExternalScore]
     overlays: Sequence[MarkOverlay]
     lock: threading.RLock
@@ -200,6 +205,10 @@ class SetScoring:
         return found if isinstance(found, Scored) else None
 
     def _stored(self, name: str) -> Answers | NoResult:
+        if name in REPEATING:
+            if (found := self.evaluation.repeated.get(name)) is None:
+                return NoResult(no_series(), False)
+            return Answers(pa.table({NUMBER: found.values[self.rows]}))
         entry = self.evaluation.run.entry(name, self.case_set)
         if entry is None or not entry.answers:
             reason = entry.reason if entry else messages.not_in_run()
@@ -373,6 +382,10 @@ class SetScoring:
         own = self.own(metric)
 
         def compute(one: Scored, other: Scored) -> Estimate:
-            return once(one, rows, f"{own.name} against {second}", lambda: own.compare(one, other, rows))
+            def made() -> Estimate:
+                found = own.compare(one, other, rows)
+                return allowing_for_fit(found, one, other, own) if second == baselines.LINEAR else found
+
+            return once(one, rows, f"{own.name} against {second}", made)
 
         return self.figure(own.name, [first, second], compute)

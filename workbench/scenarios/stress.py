@@ -87,6 +87,10 @@ class Stresser:
             code = None if label is None else cases.classes.find(label)
             return None if code is None else cases.classes.names[code]
 
+        # Shares and averages are those of the cases that the figures rest on.
+        weights = read_weights(cases.frame, setup)
+        if cases.counted is not None:
+            weights = cases.counted * (1.0 if weights is None else weights)
         return Population(
             cases=cases.frame.copy(deep=False),
             kinds={c.name: c.kind for c in setup.columns if c.role not in ("id", "weight", "answers")},
@@ -96,7 +100,7 @@ class Stresser:
             positive=outcome(setup.positive),
             favourable=outcome(setup.favourable),
             labels=labels,
-            weights=read_weights(cases.frame, setup),
+            weights=weights,
         )
 
     def steps(self, scenario: Scenario) -> list[Active]:

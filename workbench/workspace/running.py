@@ -127,7 +127,8 @@ def execute(
         task = task_for(study.cases(_sampled(study, setup)), scorers)
     matches = _matches(study, task.cases)
     history, pool = [renamed(each, setup) for each in study.runs], pool or WorkerPool([study.opener.worker])
-    runner = Runner(task, study.frame, study.opener, study.file, stop, history, pool)
+    own = matches[task.setup.cases.fingerprint if task.setup.cases else ""]
+    runner = Runner(task, study.frame, study.opener, study.file, stop, history, pool, own)
     with closing(runner.run(cost=cost)) as steps:
         while True:
             try:

@@ -5,6 +5,9 @@ import pandas as pd
 import pytest
 
 import workbench
+from benchmarks.cluster_questions import WORLDS
+from benchmarks.cluster_questions import asked as count_asked
+from workbench.domain.criterion import Criterion
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 SITE = np.repeat(np.arange(40), 25)
@@ -43,3 +46,31 @@ def test_cases_multiplied_by_a_join():
 def test_few_levels_a_measurement_and_sites_that_are_alike_raise_nothing():
     sites = np.random.default_rng(1).permutation(SITE)
     assert not asked(table(SITE < 33, region=[f"R{n // 8}" for n in SITE], age=SITE + 30, site=sites))
+
+
+def test_numbers_under_any_name_that_leap_as_codes_do():
+    codes = np.random.default_rng(2).permutation(40)[SITE] + 100
+    assert asked(table(SITE < 22, krankenhaus=codes), 0.5) == ["unit:krankenhaus"]
+
+
+def test_sites_above_the_patients_that_are_the_unit():
+    frame = table(SITE < 33, site=SITE, patient=np.arange(1_000) // 2)
+    assert asked(frame, 0.76, unit="patient") == ["unit:site"]
+    assert not asked(frame, 0.76, unit="site")
+
+
+def test_a_gap_between_groups_that_rests_on_sites():
+    frame = table(SITE % 20 < 16, site=SITE, sex=np.where(SITE < 20, "f", "m"))
+    review = workbench.evaluate(frame, outcome="y", predictions="p", groups="sex", baselines=False)
+    study = review._study
+    assert not study.evaluation().questions
+    gap = Criterion(metric="accuracy", form="gap", at_least=False, limit=0.1, column="sex")
+    study.change(study.setup.with_review(criteria=(gap,)))
+    assert [each.key for each in study.evaluation().questions] == ["unit:site"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("world", WORLDS)
+def test_simulated_studies_are_asked_only_where_there_are_clusters(world):
+    count = count_asked(WORLDS[world], 6)
+    assert count == 0 if world.startswith("No clusters") else count >= 4

@@ -22,6 +22,8 @@ ENOUGH_ALIKE = 20
 HEAVIEST_TAIL = 0.95
 # In medians. A Pareto tail's scaled steps are exponential, so one in sixty is wider.
 _WIDEST_STEP = 6
+# The samples that miss the mean square most are those whose tail looks lightest.
+_DOUBT = 1.5
 
 
 def mean(values: np.ndarray, design: Design = PLAIN, *, bounds: tuple[float, float] = UNBOUNDED) -> Estimate:
@@ -114,11 +116,11 @@ def paired_means(first: np.ndarray, second: np.ndarray, design: Design = PLAIN) 
     return _estimate(sample, UNBOUNDED, tested=True)
 
 
-def _unseen_tail(squares: np.ndarray, design: Design) -> float:
+def _unseen_tail(squares: np.ndarray, design: Design, doubt: float = 0.5) -> float:
     """What errors larger than any seen add to the mean, if the tail goes on as Hill's estimate (1975) says.
 
     A sample of skewed errors usually lacks the few that make up much of the mean square, and no resampling
-    can tell. Where errors are bell-shaped this is next to nothing.
+    can tell. Where errors are bell-shaped this is next to nothing. `doubt` is in standard errors.
     """
     size = effective_size(squares, design)
     squares = squares if design.weights is None else squares[design.weights > 0]
@@ -135,7 +137,7 @@ def _unseen_tail(squares: np.ndarray, design: Design) -> float:
     # Copies are tied, so steps are summed over as many rows as make one case.
     steps = np.add.reduceat(steps, np.arange(0, len(steps), each := max(count // max(largest, 1), 1))) / each
     hill = float(np.minimum(steps, _WIDEST_STEP * np.median(steps)).mean())
-    index = min(hill * (1 + 0.5 / sqrt(max(largest, 1))), HEAVIEST_TAIL)
+    index = min(hill * (1 + doubt / sqrt(max(largest, 1))), HEAVIEST_TAIL)
     return float(tail.max()) / size * index / (1 - index)
 
 
@@ -143,7 +145,7 @@ def root_mean(squares: np.ndarray, design: Design = PLAIN) -> Estimate:
     """The root of the mean of `squares`, such as RMSE, with its interval."""
     found = mean(squares, design, bounds=(0.0, inf))
     if found.high is not None and found.high != found.low:
-        found = replace(found, high=found.high + _unseen_tail(squares, design))
+        found = replace(found, high=found.high + _unseen_tail(squares, design, _DOUBT))
     value, low, high = (None if x is None else sqrt(x) for x in (found.value, found.low, found.high))
     return replace(found, value=value, low=low, high=high)
 

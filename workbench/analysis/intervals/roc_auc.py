@@ -63,7 +63,7 @@ def paired_auc(
     value -= area
     change -= places
     del places
-    design, codes = design.blocked(change, positive), positive.astype(np.intp)
+    design, codes = _blocked(change - value, positive, design), positive.astype(np.intp)
     spreads = sums(codes, design.weigh((change - value) ** 2), 2) / sums(codes, design.weights, 2)
     jackknife = _jackknife([first_ranks, second_ranks], change, value, spreads, positive, design)
     sizes = class_sizes(change, positive, design) if jackknife is None else jackknife.sizes
@@ -87,6 +87,14 @@ def _obstacle(positive: np.ndarray, design: Design) -> Message:
     if len(counted) == 0:
         return messages.no_cases()
     return messages.one_class_to_rank() if counted.all() or not counted.any() else NO_MESSAGE
+
+
+def _blocked(deviations: np.ndarray, positive: np.ndarray, design: Design) -> Design:
+    """By each case's pull on the AUC. Scores that drift move the two classes' places in opposite ways."""
+    if design.times is None:
+        return design
+    codes = positive.astype(np.intp)
+    return design.blocked(deviations / sums(codes, design.weights, 2)[codes])
 
 
 def _tied(ranks: np.ndarray) -> bool:
@@ -223,7 +231,7 @@ def _newcombe(ranks: np.ndarray, positive: np.ndarray, design: Design) -> tuple[
     else:
         placed = _placements(ranks, positive, design)
         (value, places), spreads = placed.of_cases(), placed.spreads()
-        design = design.blocked(places, positive)
+        design = _blocked(places - value, positive, design)
         jackknife = _jackknife([ranks], places, value, spreads, positive, design)
         if jackknife and jackknife.sizes.min() * min(value, 1 - value) < FEWEST_MISPLACED:
             least, jackknife = jackknife.sizes, None

@@ -17,6 +17,8 @@ from workbench.analysis.intervals.common import TAIL, Z, bounded, edge
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE
 
+_LUCK = 0.5
+
 
 @dataclass(frozen=True, eq=False)
 class RatedMean:
@@ -66,8 +68,11 @@ def rater_error(first: RatedMean, second: RatedMean | None = None) -> RaterError
     load = share.mean(axis=0)
     if np.count_nonzero(load) < 2:
         return RaterError()
-    variance = float(((cells.sum(axis=0) ** 2 - alone) / (1 - load)).sum())
-    return RaterError(sqrt(variance) if variance > 1e-20 else 0.0, max(1 / float(load @ load) - 1, 1.0))
+    freedom = max(1 / float(load @ load) - 1, 1.0)
+    # Two raters often agree by luck, and taking off all that chance gives would then leave them no spread.
+    noise = alone * (1 - _LUCK / freedom**2)
+    variance = float(((cells.sum(axis=0) ** 2 - noise) / (1 - load)).sum())
+    return RaterError(sqrt(variance) if variance > 1e-20 else 0.0, freedom)
 
 
 def with_raters(

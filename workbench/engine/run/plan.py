@@ -8,7 +8,7 @@ from workbench.domain.run import CaseSet, Run
 from workbench.domain.setup import ModelSpec, Setup
 from workbench.engine.run import messages
 from workbench.registry import Registry
-from workbench.scenarios.case_sets import as_supplied, case_set, language_sets
+from workbench.scenarios.case_sets import as_supplied, case_set, language_sets, left_out_by
 
 
 def identity(spec: ModelSpec) -> tuple[object, ...]:
@@ -55,6 +55,7 @@ def is_current(run: Run, setup: Setup) -> bool:
             [decision(spec, each) for spec in each.models if attacked and not spec.saved],
             [column.bands for column in each.columns if column.name in aimed],
             weighted and ([(column.group, column.bands) for column in each.columns], each.positive),
+            weighted and left_out_by(each),
         ]
 
     return relied_on(run.setup) == relied_on(setup)

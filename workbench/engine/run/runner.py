@@ -17,6 +17,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.cost import Cost
 from workbench.domain.frozen import content_key
 from workbench.domain.input_doubt import InputDoubts
+from workbench.domain.row_matches import RowMatches
 from workbench.domain.run import CaseSet, Run, RunEntry
 from workbench.domain.setup import Scenario, Setup, TableRef
 from workbench.domain.wording import quoted
@@ -61,6 +62,7 @@ class Runner:
         stop: StopSignal,
         history: Sequence[Run],
         pool: WorkerPool,
+        matches: RowMatches,
     ) -> None:
         earlier = history[-1] if history else None
         self._task, self._setup = task, task.setup
@@ -69,7 +71,7 @@ class Runner:
         self._opener, self._store, self._stop, self._earlier = opener, store, stop, earlier
         training = self._tables(task.setup.training) if task.setup.training else None
         self._run_models = RunModels(task.cases, training, task.numeric, opener, stop, history)
-        self._stresser = Stresser(task.cases, opener.registry, stop.check)
+        self._stresser = Stresser(task.cases.with_matches(matches), opener.registry, stop.check)
         self._sets = plan.case_sets(self._setup, opener.registry)
         self._names = [spec.name for spec in self._setup.models] + [*task.baselines] * self._setup.baselines
         self._distinct = {

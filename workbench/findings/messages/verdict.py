@@ -150,6 +150,14 @@ def more_units_would_settle(more: int, column: str, present: int, leaning: Verdi
 
 
 @note
+def longer_period_would_settle(leaning: Verdict) -> str:
+    return (
+        "Errors go together in time, so it needs a longer period rather than more cases from this one. "
+        f"It leans towards {leaning}."
+    )
+
+
+@note
 def more_cases_would_settle(more: int, rated: bool, leaning: Verdict) -> str:
     cases = "rated cases" if rated else "cases"
     needed = f"A few more {cases} may" if more < _A_FEW else f"About {_rounded_up(more):,} more {cases} would"

@@ -4,6 +4,7 @@ from math import ceil
 
 import numpy as np
 
+from workbench.domain.assumptions import known_afterwards
 from workbench.domain.criterion import Criterion
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.run import CaseSet
@@ -13,7 +14,6 @@ from workbench.results.evaluation import ScoredSet
 from workbench.results.groups.membership import membership
 from workbench.results.measures import Measure
 from workbench.results.performance.calibration import clearly_unsound, rarer_outcome
-from workbench.results.questions.known_beforehand import known_afterwards
 from workbench.results.stress import robustness
 from workbench.results.stress.messages import changes_not_read
 from workbench.tasks.metrics import Ece, Metric

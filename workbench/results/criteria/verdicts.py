@@ -19,6 +19,7 @@ from workbench.domain.run import CaseSet
 from workbench.domain.small_groups import POOL
 from workbench.results.absent_classes import absent_classes
 from workbench.results.criteria import messages
+from workbench.results.criteria.few_large_errors import few_large_errors
 from workbench.results.criteria.obstacles import cannot_fail, left_out, untested
 from workbench.results.criteria.scope import (
     Untestable,
@@ -60,6 +61,8 @@ class CriterionFigure:
     """How many figures were looked at, where only that keeps this one from being not met."""
     untestable: bool = False
     """More cases of any kind would not decide it."""
+    in_time: bool = False
+    """The model's errors go together in time, so only a longer period would add much."""
     stressed: bool = True
     """Off where the criterion is under a scenario, but the model's answers are those without it."""
 
@@ -238,6 +241,8 @@ def _looks(
         size = max(measure.estimate(scored_set, name).n, 1) if measure.rated else scored_set.count
         codes = scored_set.evaluation.cases.units
         units = None if codes is None or measure.rated else int(np.count_nonzero(np.bincount(codes)))
+        scored = scored_set.scored(name)
+        in_time = bool(scored and scored.design.times is not None and units is None and not measure.rated)
         for look in found:
             where = measure, look.column, look.group
             blocked = (
@@ -256,7 +261,11 @@ def _looks(
             ):
                 decided = replace(decided, verdict="not enough evidence", why=blocked)
             untestable = decided.why and (blocked or not _lacks_cases(decided, scored_set, name, measure))
-            yield replace(decided, untestable=bool(untestable), stressed=stressed)
+            if decided.verdict == "met" and (
+                why := few_large_errors(scored_set, name, criterion, measure.name, look.column, look.group)
+            ):
+                decided = replace(decided, verdict="not enough evidence", why=why)
+            yield replace(decided, untestable=bool(untestable), stressed=stressed, in_time=in_time)
 
 
 def _pooled(evaluation: Evaluation, unpooled: Evaluation, look: CriterionFigure) -> CriterionFigure:

@@ -1,6 +1,7 @@
 """Notes on figures of cost, calibration and time."""
 
 from workbench.domain.message import note
+from workbench.domain.wording import counted
 
 
 @note
@@ -34,3 +35,8 @@ def no_scores() -> str:
 @note
 def reference_period() -> str:
     return "Later periods are compared with the first that has enough cases."
+
+
+@note
+def rests_on_few_errors(count: int) -> str:
+    return f"It rests on about {counted(count, 'large error')}, too few to tell how large others will be."

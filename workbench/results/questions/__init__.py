@@ -9,6 +9,7 @@ from workbench.results.questions import (
     blank_outcomes,
     clusters,
     confidence_or_chance,
+    forecast_horizon,
     groups,
     known_beforehand,
     matching_rows,
@@ -17,6 +18,7 @@ from workbench.results.questions import (
     model_inputs,
     ordered_classes,
     percents,
+    seen_units,
     stacked_models,
     tag_sets,
     weights,
@@ -42,8 +44,10 @@ ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
     model_answers.about_answers,
     ordered_classes.in_answers,
     matching_rows.questions,
+    seen_units.questions,
     groups.favourable_decision,
     known_beforehand.questions,
+    forecast_horizon.questions,
     clusters.questions,
 )
 """These are given the evaluation with nothing withheld."""

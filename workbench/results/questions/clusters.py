@@ -1,31 +1,30 @@
 """Whether a column is the unit: errors cluster by it, and a verdict rests on their being independent."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
-from workbench.domain.criterion import MAIN
 from workbench.domain.estimate import Estimate
 from workbench.domain.open_question import Choice, OpenQuestion, flag
 from workbench.domain.setup import Column, Setup
 from workbench.intake.column_guesses import words
 from workbench.results.evaluation import Evaluation
-from workbench.results.performance.model_ranking import clear
 from workbench.results.questions import row_messages as messages
-from workbench.tasks.scored import ALL, Scored
+from workbench.results.questions.what_if import changes
+from workbench.tasks.scored import Scored
 from workbench.tasks.serial_errors import case_errors
 
 _PLACES = {
     *("hospital", "hosp", "site", "centre", "center", "clinic", "practice", "ward", "facility", "lab"),
     *("institution", "provider", "doctor", "physician", "surgeon", "school", "classroom", "teacher"),
     *("branch", "store", "shop", "office", "plant", "farm", "village", "household", "cluster", "batch"),
+    *("trust", "org", "location", "outlet", "dealer", "depot", "factory", "warehouse", "scanner", "team"),
 }
-_OF_A_CODE = {"id", "no", "nr", "num", "number", "code", "key"}
+_OF_A_CODE = {"id", "no", "nr", "num", "number", "code", "cd", "key"}
+_OF_TIME = {"year", "yr", "month", "mnth", "week", "day", "hour", "hr", "minute", "time"}
 _FEWEST_VALUES, _FEWEST_PLACES = 15, 8
 _STRONG = 0.3
 """An intraclass correlation. Any input makes some cases a little harder, which does not make it a unit."""
@@ -35,20 +34,30 @@ _MOST_LOOKED_AT, _MOST_TRIED = 50_000, 3
 
 def _names_a_place(column: Column) -> bool:
     """A number such as `hospital_days` measures something."""
-    own = words(column.name)
+    own = {word.removesuffix("id") or word for word in words(column.name)}
     return bool(own & _PLACES) and (column.kind != "number" or own <= _PLACES | _OF_A_CODE)
+
+
+def _may_be_codes(values: pd.Series, name: str) -> bool:
+    return not words(name) & _OF_TIME and bool(
+        (pd.to_numeric(values, errors="coerce").dropna() % 1 == 0).all()
+    )
 
 
 def _codes(values: pd.Series) -> np.ndarray:
     """Each blank stands alone, as it does in a unit column."""
-    codes, distinct = pd.factorize(values)
+    codes, distinct = pd.factorize(values, sort=values.dtype.kind in "iuf")
     blank = codes < 0
     codes[blank] = len(distinct) + np.arange(blank.sum())
     return codes
 
 
-def _correlation(values: np.ndarray, codes: np.ndarray) -> float:
-    """The intraclass correlation by analysis of variance; 0 where chance could explain it."""
+def _correlation(values: np.ndarray, codes: np.ndarray, *, in_order: bool) -> float:
+    """The intraclass correlation by analysis of variance; 0 where chance could explain it.
+
+    With `in_order`, also 0 unless neighbours differ about as any two do (von Neumann, 1941). Errors change
+    smoothly with a measurement such as age, and leap from one site's number to the next.
+    """
     size, counts = len(values), np.bincount(codes)
     count = np.count_nonzero(counts)
     if not (1 < count < size and np.isfinite(values).all() and np.ptp(values)):
@@ -56,6 +65,11 @@ def _correlation(values: np.ndarray, codes: np.ndarray) -> float:
     values = values / np.abs(values).max()
     means = (np.bincount(codes, values) / np.maximum(counts, 1))[codes]
     between = ((means - values.mean()) ** 2).sum() / (count - 1)
+    if in_order:
+        held = counts[counts > 0]
+        steps = np.diff(np.bincount(codes, values)[counts > 0] / held) ** 2 / (1 / held[1:] + 1 / held[:-1])
+        if steps.mean() < between / 2:
+            return 0.0
     within = max(((values - means) ** 2).sum() / (size - count), 1e-24)
     if fdtrc(count - 1, size - count, between / within) > _LEVEL:
         return 0.0
@@ -78,6 +92,8 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
     """Columns by which errors cluster, each with any companion. Places come first, then the strongest."""
     frame = evaluation.cases.frame
     rows = np.flatnonzero(np.logical_or.reduce([each.usable for each in models]))
+    if (units := evaluation.cases.units) is not None:  # Rows of one person err alike, whatever they share.
+        rows = np.sort(rows[np.unique(units[rows], return_index=True)[1]])
     if len(rows) > _MOST_LOOKED_AT:
         rows = np.sort(np.random.default_rng(0).choice(rows, _MOST_LOOKED_AT, replace=False))
     # Dates are allowed for as time. A column that the user kept as an input is answered for already.
@@ -103,80 +119,53 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
         if (usable := each.usable[rows]).any()
         for _, values in case_errors(each, rows[usable])
     ]
+    # Rates of decisions rest on the decisions, which any input sways. So only places are tried on them.
+    decisions = [
+        (each.usable[rows], each.answer[rows][each.usable[rows]] == favoured)
+        for each in models
+        if (favoured := evaluation.cases.classes.find(evaluation.task.favourable or "")) is not None
+        and each.answer is not None
+    ]
     found = []
     for name, codes in fine.items():
-        strength = max((_correlation(values, codes[usable]) for usable, values in errors), default=0.0)
-        place = _names_a_place(columns[name])
+        place, numbers = _names_a_place(columns[name]), columns[name].kind == "number"
+        tried = [(usable, each.astype(float)) for usable, each in (*errors, *decisions * place)]
+        strength, leaps = (
+            max((_correlation(each, codes[usable], in_order=ordered) for usable, each in tried), default=0.0)
+            for ordered in (False, numbers)
+        )
         if strength > (0 if place else _STRONG):
             companion = None if place else _companion(name, fine)
-            if place or companion or columns[name].kind != "number":
+            if place or companion or not numbers or (leaps > _STRONG and _may_be_codes(frame[name], name)):
                 found.append((not place, -strength, name, companion))
     return [(name, companion) for _, _, name, companion in sorted(found)[:_MOST_TRIED]]
-
-
-def _verdicts(evaluation: Evaluation, scored: dict[str, Scored]) -> Iterator[tuple[object, Estimate]]:
-    """What the ranking and the criteria decide on the cases as supplied, each with its figure."""
-    main, models = evaluation.main, [who.name for who in evaluation.models if who.name in scored]
-    pairs = [(first, second) for first, second in combinations(scored, 2) if first in models]
-    for first, second in pairs if main.paired else ():
-        yield clear(found := main.compare(scored[first], scored[second], ALL)), found
-    for criterion in evaluation.setup.review.standing:
-        metric = main if criterion.metric == MAIN else evaluation.task.metrics.get(criterion.metric)
-        if metric is None:
-            continue
-        figures = []
-        if criterion.form == "level" and criterion.column in evaluation.cases.frame.columns:
-            groups = evaluation.cases.groups(str(criterion.column))
-            for name in models:
-                each = metric.by_group(scored[name], ALL, groups.codes, len(groups.names))
-                figures += [
-                    e for e, g in zip(each, groups.names, strict=True) if criterion.group in (None, g)
-                ]
-        elif criterion.form == "level":
-            figures = [metric.estimate(scored[name], ALL) for name in models]
-        elif criterion.form != "gap" and metric.paired:
-            rivals = [who.name for who in evaluation.baselines if who.name in scored]
-            if criterion.form == "current":
-                rivals = [name for name in models if evaluation.setup.model(name).current]
-            leads = (metric.compare(scored[a], scored[b], ALL) for a in models for b in rivals if a != b)
-            figures = [each if metric.better >= 0 else each.negated() for each in leads]
-        yield from ((criterion.verdict(each), each) for each in figures)
 
 
 def _width(figure: Estimate) -> float:
     return 0.0 if figure.low is None or figure.high is None else figure.high - figure.low
 
 
-def _widening(evaluation: Evaluation, scored: dict[str, Scored], column: str) -> float:
-    """How many times as wide, at most, the range of a changed verdict is with that unit."""
-    units = _codes(evaluation.cases.frame[column]).astype(np.int32)
-    clustered = {
-        name: replace(each, design=replace(each.design, units=units), _memo={})
-        for name, each in scored.items()
-    }
-    both = zip(_verdicts(evaluation, scored), _verdicts(evaluation, clustered), strict=True)
-    return max(
-        (_width(b) / _width(a) for (old, a), (new, b) in both if old != new and _width(a)), default=0.0
-    )
-
-
 def _as_unit(name: str, setup: Setup) -> Setup:
+    """A person's id that was the unit is no input."""
+    if former := setup.only("unit"):
+        setup = setup.with_column(former, role="ignored", chosen=True)
     return setup.with_column(name, role="unit", chosen=True)
 
 
+def _widening(evaluation: Evaluation, column: str) -> float:
+    """How many times as wide, at most, the range of a changed verdict is with that unit."""
+    changed = changes(evaluation, _as_unit(column, evaluation.setup))
+    pairs = (pair for now, then in changed for pair in zip(now, then, strict=False))
+    return max((_width(then) / _width(now) for now, then in pairs if _width(now)), default=0.0)
+
+
 def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
-    """At most one, since a study has one unit."""
+    """At most one, since a study has one unit. It may take the place of a finer one, as a site a person's."""
     cases = evaluation.cases
-    if evaluation.setup.only("unit") or cases.unit_columns:
-        return
-    scored = {
-        who.name: found
-        for who in evaluation.model_entries
-        if (found := evaluation.supplied.scored(who.name)) and len(found.known) == len(cases)
-    }
-    models = [scored[who.name] for who in evaluation.models if who.name in scored]
+    found = (evaluation.supplied.scored(who.name) for who in evaluation.models)
+    models = [each for each in found if each and len(each.known) == len(cases)]
     for name, companion in _suspects(evaluation, models) if models else ():
-        if (times := _widening(evaluation, scored, name)) >= _WIDER:
+        if (times := _widening(evaluation, name)) >= _WIDER:
             effect = messages.ranges_widen(times)
             yield OpenQuestion(
                 f"unit:{name}",

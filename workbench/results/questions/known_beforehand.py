@@ -5,26 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.domain.assumptions import KNOWN, NO, key
 from workbench.domain.cases import as_floats
-from workbench.domain.estimate import Estimate
+from workbench.domain.message import Message, joined
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld, flag
-from workbench.domain.setup import Setup
 from workbench.intake import leakage
 from workbench.intake.messages import screening as messages
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.model_ranking import clear, lead
+from workbench.results.questions.horizon_messages import repeating_misses_by
 from workbench.tasks.scored import ALL, Scored
 
-AFTERWARDS = "no"
-
-
-def _key(column: str) -> str:
-    return f"known:{column}"
-
-
-def known_afterwards(setup: Setup) -> list[str]:
-    """The columns that, by the user's word, no model could be given in use."""
-    return [name for name in setup.named("withheld") if setup.assumptions.get(_key(name)) == AFTERWARDS]
+_NEARLY = 1.25
 
 
 def _with_column(evaluation: Evaluation, column: str, like: Scored) -> Iterator[Scored]:
@@ -44,8 +36,8 @@ def _with_column(evaluation: Evaluation, column: str, like: Scored) -> Iterator[
     yield replace(like, answer=answer, _memo={})
 
 
-def _upset(evaluation: Evaluation, column: str) -> Estimate | None:
-    """The figure of a simple method with the column, if a model that wins without it would no longer."""
+def _upset(evaluation: Evaluation, column: str) -> Scored | None:
+    """The best simple method with the column, if a model that wins without it would no longer."""
     scored_set, main = evaluation.supplied, evaluation.main
     rivals = [who.name for who in evaluation.baselines if scored_set.estimate(who.name, main).defined]
     like = scored_set.scored(rivals[-1]) if rivals else None
@@ -64,30 +56,41 @@ def _upset(evaluation: Evaluation, column: str) -> Estimate | None:
     ]
     simple = list(_with_column(evaluation, column, like)) if winners else []
     upsets = [
-        main.estimate(each, ALL)
+        each
         for each in simple
         if any(clear(metric.compare(scored, each, ALL)) != metric.better for scored, metric in winners)
     ]
-    return max(upsets, key=lambda found: main.better * (found.value or 0), default=None)
+    return max(upsets, key=lambda each: main.better * (main.estimate(each, ALL).value or 0), default=None)
+
+
+def _effect(evaluation: Evaluation, column: str, simple: Scored) -> Message:
+    """Repeating a column is best told by its average miss, whatever the main measure."""
+    task, main = evaluation.task, evaluation.main
+    reached = messages.baselines_would_use(main.words.inline, main.estimate(simple, ALL).value, main.unit)
+    values = as_floats(evaluation.cases.frame[column])
+    if not task.numeric or main.name == "mae" or np.isnan(values[task.known]).any():
+        return reached
+    repeated = replace(simple, answer=values, _memo={})
+    own, best = (task.metrics["mae"].estimate(each, ALL).value or 0 for each in (repeated, simple))
+    return joined(reached, repeating_misses_by(own)) if own <= _NEARLY * best else reached
 
 
 def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
-    main = evaluation.main
     for column in map(evaluation.setup.column, evaluation.setup.named("withheld")):
         name = column.name
         if column.caution.has(messages.leaks_outcome) and (found := _upset(evaluation, name)):
             yield OpenQuestion(
-                _key(name),
+                key(KNOWN, name),
                 messages.is_it_known_beforehand(name),
                 (
                     Choice(
                         "yes",
                         "Known beforehand",
-                        messages.baselines_would_use(main.words.inline, found.value, main.unit),
+                        _effect(evaluation, name, found),
                         flag("keep", name),
                         lambda setup, name=name: setup.with_column(name, role="input", chosen=True),  # type: ignore[misc]
                     ),
-                    Choice(AFTERWARDS, "Only afterwards", messages.baselines_go_without()),
+                    Choice(NO, "Only afterwards", messages.baselines_go_without()),
                 ),
                 Withheld(baselines=True),
                 column.caution,

@@ -38,3 +38,23 @@ def same_cases_for_each(values: int) -> str:
 @note
 def answers_are_pooled() -> str:
     return "All the rows are scored together."
+
+
+@note
+def is_it_for_new_units(column: str) -> str:
+    return f"Will the models be used on new values of {quoted(column)}, or on those they were trained on?"
+
+
+@note
+def units_in_training(count: int, total: int) -> str:
+    return f"{count:,} of {total:,} cases share theirs with the training file, which can flatter a model."
+
+
+@note
+def none_would_be_left() -> str:
+    return "No case would be left: supply cases of others."
+
+
+@note
+def holds_for_seen_units(cases: int) -> str:
+    return f"All {cases:,} cases count, and the results do not hold for new ones."

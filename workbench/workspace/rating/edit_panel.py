@@ -141,7 +141,7 @@ def _languages(cases: Cases, panel: Panel, items: Sequence[Item]) -> dict[int, s
 
 def _pool(study: Study, evaluation: Evaluation, draw: Draw, models: list[str]) -> tuple[np.ndarray, Message]:
     """Today's rows that can be drawn, and how."""
-    rows = np.arange(len(evaluation.cases))
+    rows, counted = np.arange(len(evaluation.cases)), evaluation.cases.counted
     if draw.how == "selection":
         if not (selection := applicable(study.selection, evaluation)).clauses:
             raise InputError(messages.nothing_selected())
@@ -154,7 +154,7 @@ def _pool(study: Study, evaluation: Evaluation, draw: Draw, models: list[str]) -
         found = [each for name in models if (each := evaluation.supplied.scored(name))]
         answers = [each.answer for each in found if each.answer is not None]
         if len(answers) == len(found) and evaluation.task.numeric:
-            apart = np.nan_to_num(np.ptp(answers, axis=0))
+            apart = np.nan_to_num(np.ptp(answers, axis=0)) * (True if counted is None else counted)
             rows = rows[(apart > 0) & (apart >= np.sort(apart)[-min(draw.cases * 2, len(apart))])]
         elif len(answers) == len(found):
             rows = rows[np.ptp(answers, axis=0) > 0]
@@ -184,6 +184,7 @@ def _with_round(study: Study, panel: Panel, draw: Draw, rng: random.Random) -> P
         raise InputError(messages.study_changed(why))
     assert link.frozen_row is not None
     rows, how = _pool(study, evaluation, draw, list(names.values()))
+    rows = np.setdiff1d(rows, evaluation.cases.matches.left_out)  # Their ratings would be in no figure.
     drawn: Drawn = "random" if draw.how in ("random", "groups") else "picked"
     real = [item for item in panel.items if item.drawn != "check"]
     # A case that was picked as hard keeps its chance of being drawn, or the sample would be too easy.

@@ -7,7 +7,7 @@ from typing import Self, get_args
 import numpy as np
 import pandas as pd
 
-from workbench.baselines import rule_of_thumb
+from workbench.baselines import last_values, rule_of_thumb
 from workbench.domain import time_order
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
@@ -116,7 +116,7 @@ class Contents:
     def columns(self) -> tuple[Column, ...]:
         kept = (c for c in self.setup.columns if c.name in (*self.whole, *self.banded, *self.coded))
         own = (c if c.name in self.whole else c.but(kind="category") for c in kept)
-        return *own, *(Column(name=name, kind="number", role="ignored") for name in self._ordering)
+        return *own, *(Column(name=name, kind="number", role="ignored") for name in self._made)
 
     def _order(self, frame: pd.DataFrame) -> dict[str, np.ndarray]:
         if time_order.time_column(self.setup) in self.whole:
@@ -126,6 +126,10 @@ class Contents:
     @cached_property
     def _ordering(self) -> list[str]:
         return [name for name in self._order(self.evaluation.cases.frame) if name not in self.whole]
+
+    @property
+    def _made(self) -> list[str]:
+        return [*self._ordering, *map(last_values.COLUMNS.__getitem__, self.evaluation.repeated)]
 
     def reduced(self, table: TableRef) -> pd.DataFrame:
         """Of the study's cases, or of a scenario's other file, which may lack some columns."""
@@ -141,7 +145,9 @@ class Contents:
                 made[name] = pd.Series(codes + 1).astype("str").where(codes >= 0)
             else:
                 made[name] = cases.labels_of(name) if name in self.setup.groups else frame[name]
-        return pd.DataFrame(made).assign(**self._order(frame))
+        repeated = self.evaluation.repeated_in(cases)
+        earlier = {last_values.COLUMNS[name]: each.values for name, each in repeated.items()}
+        return pd.DataFrame(made).assign(**self._order(frame), **earlier)
 
     def held(self) -> Iterator[Message]:
         """All that the copy will hold."""
@@ -154,6 +160,8 @@ class Contents:
                 yield messages.holds_columns(names, use)
         if self._ordering:
             yield messages.holds_order(time_order.TIMES in self._ordering)
+        if self.evaluation.repeated:
+            yield messages.holds_earlier_outcomes()
         if others := [each.cases.name for each in setup.scenarios if each.cases]:
             yield messages.holds_other_cases(others)
         yield messages.holds_answers(len(self.evaluation.cases), self.evaluation.task.language)

@@ -49,6 +49,11 @@ def holds_order(dated: bool) -> str:
 
 
 @note
+def holds_earlier_outcomes() -> str:
+    return "Each case's earlier outcome in its series, which a simple method repeats."
+
+
+@note
 def holds_other_cases(files: Sequence[str]) -> str:
     return f"The same columns of {listed(files)}."
 

@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 from workbench import baselines
 from workbench.domain.answers import CONFIDENCE, Answers
+from workbench.domain.baseline_names import REPEATING
 from workbench.domain.labels import BLANK, label_key
 from workbench.domain.rating.panel import METRIC
 from workbench.results.absent_classes import absent_classes
@@ -255,5 +256,20 @@ METHOD_CHANGES: list[MethodChange] = [
         why="Yes/no outcomes now have specificity, NPV, average precision and net benefit.",
         touches=ROW,
         figures=lambda figure, evaluation: figure.metric in CLINICAL,
+    ),
+    MethodChange(
+        why="Forecasts are now also compared with repeating an earlier outcome.",
+        touches=ROW,
+        figures=lambda figure, evaluation: bool({figure.model, figure.versus} & set(REPEATING)),
+    ),
+    MethodChange(
+        why="A lead over the linear model that its own fitting could explain no longer counts.",
+        touches=INTERVAL,
+        figures=lambda figure, evaluation: figure.versus == baselines.LINEAR,
+    ),
+    MethodChange(
+        why="An RMSE that rests on a few large errors now meets only a limit far above it.",
+        touches=VERDICT,
+        figures=lambda figure, evaluation: figure.metric == "rmse",
     ),
 ]

@@ -1,0 +1,49 @@
+"""What a study would conclude under another answer, so that a question is asked only where it matters."""
+
+from itertools import combinations
+
+from workbench.domain.cases import Cases
+from workbench.domain.estimate import Estimate
+from workbench.domain.setup import Setup
+from workbench.results.criteria.verdicts import check_criterion
+from workbench.results.evaluation import Evaluation
+from workbench.results.performance.model_ranking import clear, lead
+
+Conclusions = dict[tuple[object, ...], tuple[object, list[Estimate]]]
+"""Each with its verdict and the figures behind it."""
+
+
+def under(evaluation: Evaluation, setup: Setup) -> Evaluation:
+    """The same answers, read with other settings."""
+    cases = Cases(evaluation.cases.frame, setup, evaluation.cases.cells_of)
+    given = evaluation.run, evaluation.read, evaluation.scorers, evaluation.tables
+    return Evaluation(cases, *given, extras=evaluation.extras)
+
+
+def conclusions(evaluation: Evaluation) -> Conclusions:
+    """Which model leads which, whether each beats the simple methods, and each criterion's verdict."""
+
+    def made() -> Conclusions:
+        found: Conclusions = {}
+        models, supplied = [who.name for who in evaluation.models], evaluation.supplied
+        for pair in combinations(models, 2) if evaluation.main.paired else ():
+            found["ranking", *pair] = clear(ahead := lead(supplied, *pair)), [ahead]
+        for name in models:
+            leads = [lead(supplied, name, who.name) for who in evaluation.baselines if evaluation.main.paired]
+            if any(each.defined for each in leads):
+                found["baselines", name] = min(clear(each) for each in leads if each.defined), leads
+            for place, criterion in enumerate(evaluation.setup.review.standing):
+                result = check_criterion(evaluation, name, criterion)
+                found["criterion", name, place] = result.verdict, [look.estimate for look in result.looks]
+        return found
+
+    return evaluation.memo("conclusions", made)
+
+
+def changes(evaluation: Evaluation, setup: Setup) -> list[tuple[list[Estimate], list[Estimate]]]:
+    """For each conclusion that those settings would change, its figures now and then."""
+    if not (now := conclusions(evaluation)):
+        return []
+    then = conclusions(under(evaluation, setup))
+    pairs = ((own, then.get(key, (None, []))) for key, own in now.items())
+    return [(own[1], other[1]) for own, other in pairs if own[0] != other[0]]
