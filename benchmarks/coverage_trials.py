@@ -9,17 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.coverage_worlds import World, count_truth, forecast_truth
+from benchmarks.coverage_risks import RISK_INTERVALS
+from benchmarks.coverage_worlds import World, count_truth, forecast_truth, holds
 from workbench.analysis.calibration import reliability
 from workbench.analysis.intervals import confusion_metrics, group_comparisons, means, proportions, roc_auc
-from workbench.domain.estimate import Estimate
 
 Trial = Callable[..., bool | None]
 Grid = dict[str, tuple[Trial, list[tuple[Any, ...]]]]
-
-
-def holds(found: Estimate, truth: float) -> bool | None:
-    return None if found.low is None else not (found.above(truth + 1e-9) or found.below(truth - 1e-9))
 
 
 def differs(trial: Trial) -> Trial:
@@ -245,6 +241,7 @@ INTERVALS: Grid = {
     "ECE": (ece, [*FORECASTS, (0.98, 0.5, 2), (0.5, 2, 0.3)]),
     "Gap and ratios of shares": (group_shares, [(2, 1, 0.5, 0.3), (2, 10, 0.1, 0.03), (6, 10, 0.99, 0.7)]),
     "Gap of means": (group_means, [(2, 1, 0, 1.5), (2, 10, 1, 2), (6, 10, 1, 2)]),
+    **RISK_INTERVALS,
 }
 FALSE_ALARMS: Grid = {
     "Models differ: shares": (differs(paired_shares), [(0.7, 0.7), (0.98, 0.98)]),

@@ -7,10 +7,15 @@ from scipy.signal import lfilter
 from scipy.special import expit, logit, ndtr, ndtri
 
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
+from workbench.domain.estimate import Estimate
 
 SHARED = {"units": 0.6, "sites": 0.1}
 SITES = 8
 SERIAL = 0.7
+
+
+def holds(found: Estimate, truth: float) -> bool | None:
+    return None if found.low is None else not (found.above(truth + 1e-9) or found.below(truth - 1e-9))
 
 
 class World:

@@ -19,6 +19,7 @@ from workbench.report import (
     judges,
     language_profile,
     methods,
+    participants,
     ratings,
     sections,
     stress,
@@ -71,8 +72,11 @@ SECTIONS = {
     "purpose": Section("Intended use", lambda m: first_page.purpose(m.evaluation)),
     "criteria": Section("Criteria", lambda m: first_page.criteria(m.evaluation), optional=False),
     "tested": Section(
-        "Models and data", lambda m: sections.what_was_tested(m.evaluation, m.summary), optional=False
+        "Models and data",
+        lambda m: (*sections.what_was_tested(m.evaluation, m.summary), *participants.flow(m.evaluation)),
+        optional=False,
     ),
+    "participants": Section("Who is in the data", lambda m: participants.section(m.evaluation)),
     "baselines": Section(
         "Simple methods and all measures", lambda m: sections.against_baselines(m.evaluation, m.summary)
     ),

@@ -28,7 +28,6 @@ from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.measures.tables import gaps_grid, measures_grid
 from workbench.results.performance.impact_ratio import IMPACT
 from workbench.results.performance.tables import (
-    accounting_grid,
     calibration_grid,
     group_calibration_grid,
     pairs_grid,
@@ -47,11 +46,11 @@ def in_fours(models: list[ModelEntry]) -> list[list[ModelEntry]]:
 
 
 def _decides(spec: ModelSpec, scored_set: ScoredSet) -> str:
-    scored = scored_set.scored(spec.name)
+    scored, setup = scored_set.scored(spec.name), scored_set.evaluation.setup
     if scored is None or scored.score is None:
         return ""
     positive, side = (
-        quoted(spec.score_of or scored_set.evaluation.setup.positive),
+        quoted(setup.naming.decision(spec.score_of or setup.positive)),
         "less" if spec.reversed else "more",
     )
     if spec.threshold is not None:
@@ -64,6 +63,10 @@ def _decides(spec: ModelSpec, scored_set: ScoredSet) -> str:
     return "As the model decides by itself." if own else f"A score of 0.5 or {side} means {positive}."
 
 
+def _key(names: dict[str, str], form: str) -> str:
+    return listed((form.format(quoted(words), quoted(value)) for value, words in names.items()), most=12)
+
+
 def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
     setup, task, run = evaluation.setup, evaluation.task, evaluation.run
     assert setup.cases
@@ -73,12 +76,13 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
     if task.classes:
         counts = dict(zip(evaluation.cases.classes.names, evaluation.cases.classes.counts, strict=True))
         outcome += ". " + listed(
-            (f"{quoted(name)} {counts.get(name, 0):,}" for name in task.classes), most=12
+            (f"{quoted(setup.naming.outcome(name))} {counts.get(name, 0):,}" for name in task.classes),
+            most=12,
         )
     weighting = sampling_weights.caveat(task)
     if task.classes and task.weights is not None:
         totals = np.bincount(task.truth + 1, task.weights, len(task.classes) + 1)[1:]
-        pairs = zip(task.classes, totals, totals / totals.sum(), strict=True)
+        pairs = zip(map(setup.naming.outcome, task.classes), totals, totals / totals.sum(), strict=True)
         each = (f"{quoted(name)} {total:,.0f} ({shown(share, 'share')})" for name, total, share in pairs)
         outcome += f" rows. Weighted: {listed(each, most=12)}"
     sampled = f", a stratified sample of its {run.sampled_from.rows:,}" if run.sampled_from else ""
@@ -93,7 +97,15 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
             ("Sampling weights", weighting),
             ("True outcome", outcome),
             *((each.title, setup.task_settings.get(each.name, "")) for each in setup.traits.settings),
-            ("Counts as “yes”", task.chance_of if setup.traits.positive_class else ""),
+            ("Outcome looked for", task.chance_of if setup.traits.positive_class else ""),
+            ("In the file", _key(setup.naming.outcomes, "{} is written {}")),
+            (
+                "Decisions",
+                _key(
+                    {setup.naming.outcome(k): v for k, v in setup.naming.decisions.items()},
+                    "{} where a model predicts {}",
+                ),
+            ),
             ("Inputs", listed(setup.named("input"), most=40) or "None"),
             (
                 "Not used as inputs",
@@ -133,9 +145,6 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
         )
         yield blocks.findings(each for each in summary.about("failure", "answers") if each.model == spec.name)
     yield blocks.findings(each for each in summary.about("failure") if each.model in baselines.ALL)
-    if setup.models:
-        yield blocks.heading("Every row accounted for", 2)
-        yield blocks.table(accounting_grid(evaluation.supplied))
 
 
 def _measures(scored_set: ScoredSet, shown_for: list[ModelEntry], rows: Rows = ALL) -> Iterator[Block]:
@@ -283,7 +292,8 @@ def closer_look(evaluation: Evaluation, selection: Selection) -> Iterator[Block]
     )
     yield blocks.heading("The selected cases", 2)
     yield blocks.paragraph(
-        f"{selected.count:,} of {counted(scored_set.size, 'case')}, {where}: {selection.describe()}."
+        f"{selected.count:,} of {counted(scored_set.size, 'case')}, {where}: "
+        f"{selection.describe(evaluation.setup.naming)}."
     )
     if selection.is_biased:
         yield blocks.paragraph(

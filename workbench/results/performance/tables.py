@@ -61,30 +61,6 @@ def pairs_grid(scored_set: ScoredSet, rows: Rows = ALL) -> Grid:
     )
 
 
-def accounting_grid(scored_set: ScoredSet) -> Grid:
-    """For each model, how many rows were used and why the others were not."""
-    present = np.ones(scored_set.size, dtype=bool) if scored_set.weights is None else scored_set.weights > 0
-    evaluation, size = scored_set.evaluation, int(present.sum())
-    judged = evaluation.setup.outcome is not None
-    gone: dict[str, int] = {}
-    matches = evaluation.cases.matches
-    for title, found in (("Trained on", matches.trained_on), ("Copies", matches.copies)):
-        out = np.isin(np.arange(len(evaluation.cases))[scored_set.rows], found.left_out.rows) & present
-        gone |= {title: int(out.sum())} if out.any() else {}
-        present = present & ~out
-    if judged:
-        gone["No true outcome"] = int((present & ~evaluation.task.known[scored_set.rows]).sum())
-    lines = []
-    for who in evaluation.models:
-        scored = scored_set.scored(who.name)
-        used = int((scored.usable if judged else scored.decided).sum()) if scored else 0
-        counts = (size, *gone.values(), size - sum(gone.values()) - used, used)
-        lines.append((Cell(who.title), *(Cell(f"{count:,}") for count in counts)))
-    return Grid(
-        ("Model", "Rows", *gone, "Model gave no answer", "Answered" + " and used" * judged), tuple(lines)
-    )
-
-
 def calibration_grid(scored_set: ScoredSet, models: list[ModelEntry], rows: Rows = ALL) -> Grid:
     """The Brier score is its first part, minus its second, plus its third."""
     task, columns = scored_set.evaluation.task, {}

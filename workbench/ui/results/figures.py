@@ -3,7 +3,9 @@
 from workbench.domain.wording import counted
 from workbench.results.evaluation import Evaluation
 from workbench.results.measures.tables import measures_grid
-from workbench.results.performance.tables import accounting_grid, pairs_grid
+from workbench.results.participants.case_flow import flow_grid
+from workbench.results.participants.characteristics import TITLE, characteristics
+from workbench.results.performance.tables import pairs_grid
 from workbench.results.selected_rows import Selected, applicable
 from workbench.results.tables import Grid
 from workbench.ui.report.exports import Exports
@@ -41,8 +43,11 @@ class FiguresTab(Tab):
         )
         for card, table in zip(cards, self._tables, strict=True):
             card.body.addWidget(table)
-        self._accounting = cards[-1]
-        page = column(self._filters, scrolling(column(*cards, None, spacing=10)))
+        self._accounting, self._who = cards[-1], Card(TITLE, " ")
+        self.participants, self._describing = Table("Who is in the data"), session.job_runner()
+        self._who.body.addWidget(self.participants)
+        self._who.hide()
+        page = column(self._filters, scrolling(column(*cards, self._who, None, spacing=10)))
         page.setContentsMargins(0, 8, 0, 0)
         self.setLayout(page)
 
@@ -61,16 +66,26 @@ class FiguresTab(Tab):
                 models,
                 pairs_grid(scored_set, rows),
                 simple,
-                accounting_grid(scored_set),
+                flow_grid(scored_set, evaluation.models),
             )
 
         self.compute(work, lambda found: self._show(*found))
+
+    def _show_participants(self, caption: str, grid: Grid) -> None:
+        self._who.say(TITLE, f"All cases as supplied, whatever is selected. {caption}")
+        self.participants.show_grid(grid)
+        self._who.setVisible(bool(grid.rows))
 
     def _show(self, selected: Selected, *grids: Grid) -> None:
         scored_set = selected.scored_set
         self._filters.show_selection(scored_set, selected.selection, selected.count)
         self._accounting.say(
             "Is every row accounted for?", f"Of all {counted(scored_set.size, 'case')}, whatever is selected."
+        )
+        # It reads every column, so the figures do not wait for it.
+        self._describing.start(
+            lambda *_: characteristics(scored_set.clean.evaluation),
+            lambda found: self._show_participants(*found),
         )
         for table, grid in zip(self._tables, grids, strict=True):
             table.show_grid(grid)

@@ -1,0 +1,214 @@
+"""Who is in the data and what is missing: by outcome, and beside the development sample (TRIPOD+AI, 20b-c).
+
+It holds no case's text, and no count or name of a group of under five people.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from workbench.domain.assumptions import Reading, missing_codes
+from workbench.domain.cases import Cases, as_floats
+from workbench.domain.errors import InputError
+from workbench.domain.labels import BLANK, Labels, label_key
+from workbench.domain.number_format import shown
+from workbench.domain.sampling_weights import read_weights
+from workbench.domain.setup import Column
+from workbench.domain.small_groups import FEWEST_PEOPLE, POOL, too_few
+from workbench.domain.wording import counted, shortened
+from workbench.results.evaluation import Evaluation
+from workbench.results.tables import Cell, Grid
+
+TITLE = "Who is in the data?"
+HIDDEN, OTHERS = "–", "(others)"
+_MOST_OUTCOMES, _MOST_LEVELS, _MOST_COLUMNS, _MOST_INCOMPLETE = 3, 8, 20, 20
+_FEWEST_FOR_QUARTILES = 10
+Line = tuple[Cell, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class _Sample:
+    """The cases behind one column of the table."""
+
+    title: str
+    cases: Cases
+    rows: np.ndarray
+    weights: np.ndarray | None
+
+    def values(self, name: str) -> pd.Series | None:
+        if name not in self.cases.frame.columns:
+            return None
+        values = self.cases.frame[name]
+        return Reading(missing_codes(self.cases.setup, name)).apply(values, values.copy)
+
+    def count(self, among: np.ndarray) -> Cell:
+        inside = self.rows & among
+        part, whole = (
+            each.sum() if self.weights is None else self.weights @ each for each in (inside, self.rows)
+        )
+        return Cell(f"{inside.sum():,}", shown(part / whole, "share") if part else "")
+
+
+def _samples(evaluation: Evaluation) -> list[list[_Sample]]:
+    """All the cases, those of each outcome, and the development sample. Each list adds up on its own."""
+    cases, task, setup = evaluation.cases, evaluation.task, evaluation.setup
+    rows = np.ones(len(cases), dtype=bool) if cases.counted is None else cases.counted
+    rows = rows if task.weights is None else rows & (task.weights > 0)
+    found = [[_Sample("All", cases, rows, task.weights)]]
+    if setup.has_classes and len(task.classes) <= _MOST_OUTCOMES:
+        names = [*(shortened(setup.naming.outcome(name), 24) for name in task.classes), "No outcome"]
+        parts = (rows & (task.truth == code) for code in (*range(len(task.classes)), -1))
+        split = [_Sample(name, cases, part, task.weights) for name, part in zip(names, parts, strict=True)]
+        split = [each for each in split if each.rows.any()]
+        if sum(each.rows.sum() >= FEWEST_PEOPLE for each in split) > 1:
+            found.append(split)
+    if setup.training:
+        frame = evaluation.tables(setup.training)
+        training = cases.under(setup.with_review(pooled=False)).in_table(setup.training, frame)
+        try:
+            weights = read_weights(training.frame, training.setup)
+        except InputError:
+            weights = None
+        found.append([_Sample("Development", training, np.ones(len(training), dtype=bool), weights)])
+    return found
+
+
+def _quartiles(sample: _Sample, values: pd.Series) -> Cell:
+    numbers = as_floats(values)
+    kept = sample.rows & ~np.isnan(numbers)
+    if kept.sum() < _FEWEST_FOR_QUARTILES:
+        return Cell(HIDDEN)
+    how = {} if sample.weights is None else {"weights": sample.weights[kept], "method": "inverted_cdf"}
+    quartiles = np.quantile(numbers[kept], (0.25, 0.5, 0.75), **how)  # type: ignore[call-overload]
+    low, middle, high = (shown(each, "amount") for each in quartiles)
+    return Cell(middle, f"{low} to {high}")
+
+
+def _months(sample: _Sample, values: pd.Series) -> Cell:
+    days = pd.to_datetime(values[sample.rows], errors="coerce").dropna()
+    if len(days) < _FEWEST_FOR_QUARTILES:
+        return Cell(HIDDEN)
+    return Cell(f"{days.min():%b %Y}", f"to {days.max():%b %Y}")
+
+
+def _levels(sample: _Sample, name: str) -> list[str]:
+    """The commonest. What is left over is either nobody, or at least five."""
+    labels = sample.cases.groups(name)
+    labels = Labels(labels.codes, labels.names, sample.rows)
+    named = np.array([each != BLANK for each in labels.names])
+    large = named & (labels.counts > 0) & ~too_few(labels, sample.cases.units)
+    most = _MOST_LEVELS * (3 if sample.cases.setup.column(name).group else 1)
+    kept = [code for code in np.argsort(-labels.counts, kind="stable") if large[code]][:most]
+    if 0 < labels.counts[named].sum() - labels.counts[kept].sum() < FEWEST_PEOPLE:
+        kept = kept[:-1]
+    return [labels.names[code] for code in sorted(kept) if labels.names[code] != POOL]
+
+
+def _hidden(counts: np.ndarray) -> np.ndarray:
+    """The levels to hide: those with a small count, and more until none follows from the totals."""
+    small = (counts > 0) & (counts < FEWEST_PEOPLE)
+    hidden = small.any(axis=1)
+    for level in np.argsort(counts.sum(axis=1), kind="stable"):
+        if (counts[hidden].sum(axis=0)[small.any(axis=0)] >= FEWEST_PEOPLE).all():
+            break
+        hidden[level] = True
+    return hidden
+
+
+def _level_cells(samples: list[_Sample], name: str, levels: list[str]) -> list[list[Cell]]:
+    """For each level and then for the others, a cell for each of the samples, which share one table."""
+    if name not in samples[0].cases.frame.columns:
+        return [[Cell("")] * len(samples)] * (len(levels) + 1)
+    labels, places = samples[0].cases.groups(name), {label_key(each): n for n, each in enumerate(levels)}
+    lookup = [
+        -1
+        if each == BLANK
+        else levels.index(each)
+        if each in levels
+        else places.get(label_key(each), len(levels))
+        for each in labels.names
+    ]
+    codes = np.array(lookup)[labels.codes]
+    counts = np.array(
+        [np.bincount(codes[each.rows] + 1, minlength=len(levels) + 2)[1:] for each in samples]
+    ).T
+    return [
+        [Cell(HIDDEN) if hide else each.count(codes == level) for each in samples]
+        for level, hide in enumerate(_hidden(counts))
+    ]
+
+
+def _lines(column: Column, parts: list[list[_Sample]]) -> Iterator[Line]:
+    name, title, samples = column.name, shortened(column.name, 40), [each for part in parts for each in part]
+    values = [each.values(name) for each in samples]
+    assert values[0] is not None
+    flag = column.kind == "number" and values[0].head(1_000).nunique() <= 2 and values[0].nunique() <= 2
+    if column.kind == "date" or (column.kind == "number" and not flag and (column.bands or not column.group)):
+        summary, about = (_months, "period") if column.kind == "date" else (_quartiles, "median, quartiles")
+        pairs = zip(samples, values, strict=True)
+        yield Cell(title, about), *(Cell("") if own is None else summary(each, own) for each, own in pairs)
+    if (column.kind == "category" or column.group or flag) and (levels := _levels(samples[0], name)):
+        call = samples[0].cases.setup.naming.value
+        for level, *cells in zip(
+            [*levels, OTHERS], *(_level_cells(p, name, levels) for p in parts), strict=True
+        ):
+            line = [each for part in cells for each in part]
+            if level != OTHERS or any(each.text not in ("0", "") for each in line):
+                yield Cell(f"{title}: {shortened(call(name, level), 30)}"), *line
+    blanks = [None if own is None else own.isna().to_numpy() for own in values]
+    missing = [
+        Cell("") if own is None else each.count(own) for each, own in zip(samples, blanks, strict=True)
+    ]
+    if any(each.text not in ("0", "") for each in missing):
+        yield Cell(f"{title}: missing"), *missing
+
+
+def _table(evaluation: Evaluation) -> tuple[str, Grid]:
+    setup, frame, parts = evaluation.setup, evaluation.cases.frame, _samples(evaluation)
+    samples = [each for part in parts for each in part]
+    dates = (each.name for each in setup.columns if each.kind == "date" and each.role == "ignored")
+    wanted = (*setup.groups, *setup.named("outcome"), *setup.named("input"), *dates)
+    by_outcome = any(len(part) > 1 for part in parts)
+    names = [
+        n for n in dict.fromkeys(wanted) if n in frame.columns and not (n == setup.outcome and by_outcome)
+    ]
+    incomplete = [name for name in names[_MOST_COLUMNS:] if frame[name].isna().any()]
+    described = names[:_MOST_COLUMNS] + incomplete[:_MOST_INCOMPLETE]
+    lines = [line for name in described for line in _lines(setup.column(name), parts)]
+    if not lines or samples[0].rows.sum() < FEWEST_PEOPLE:
+        return "", Grid((), ())
+    head = [(Cell("Cases"), *(Cell(f"{each.rows.sum():,}") for each in samples))]
+    if by_outcome and setup.training and (training := samples[-1]).values(str(setup.outcome)) is not None:
+        head += _outcome_shares(evaluation, samples, training)
+    notes = {
+        "Counts are rows; shares and quartiles are weighted.": evaluation.task.weights is not None,
+        "Nothing is missing where no line says so.": True,
+        f"{counted(len(names) - len(described), 'more column')} not shown.": len(names) > len(described),
+        f"A {HIDDEN} hides a group of under five, or would give one away.": any(
+            each.text == HIDDEN for line in lines for each in line
+        ),
+    }
+    caption = " ".join(note for note, applies in notes.items() if applies)
+    return caption, Grid(("", *(each.title for each in samples)), (*head, *lines))
+
+
+def _outcome_shares(evaluation: Evaluation, samples: list[_Sample], training: _Sample) -> list[Line]:
+    """How common each outcome is here and in the development sample."""
+    setup, lines = evaluation.setup, []
+    for name in [setup.positive] if setup.traits.positive_class else evaluation.task.classes:
+        ends = []
+        for each in (samples[0], training):
+            code = each.cases.classes.find(name)
+            ends.append(Cell("") if code is None else each.count(each.cases.classes.codes == code))
+        title = Cell(f"Outcome: {shortened(setup.naming.outcome(name), 30)}")
+        lines.append((title, ends[0], *[Cell("")] * (len(samples) - 2), ends[1]))
+    return lines
+
+
+def characteristics(evaluation: Evaluation) -> tuple[str, Grid]:
+    """The caption and the table, of the cases as supplied. A language study has none."""
+    if evaluation.task.language:
+        return "", Grid((), ())
+    return evaluation.memo("characteristics", lambda: _table(evaluation))
