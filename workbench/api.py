@@ -31,6 +31,7 @@ from workbench.intake.reading import from_frame, read_table
 from workbench.results.results_table import results_table
 from workbench.results.set_scoring import NoResult
 from workbench.workspace import running
+from workbench.workspace.cases.assumed_keys import check_after_run, check_assumed
 from workbench.workspace.cases.edit_assumptions import check_percent_names
 from workbench.workspace.criteria.edit_criteria import needs_costs
 from workbench.workspace.messages import is_overwrite_refusal
@@ -241,6 +242,7 @@ def evaluate(
         raise _wrong("time_limit", "a number of seconds")
     if not isinstance(title, str):
         raise _wrong("title", "text")
+    assumed = {str(key): label_text(value) for key, value in (assume or {}).items()}
     answers = assumptions.given(
         _name(outcome, "outcome"),
         map(label_text, cast(Iterable[object], missing) if is_list_like(missing) else [missing]),
@@ -267,7 +269,7 @@ def evaluate(
         case_name=_name(case_name, "case_name") or "",
         matches={label_text(label): label_text(meaning) for label, meaning in (labels or {}).items()},
         columns={name: _several(given, "columns") for name, given in (columns or {}).items()},
-        assumptions={str(key): label_text(value) for key, value in (assume or {}).items()} | answers,
+        assumptions=assumed | answers,
         groups=_several(groups, "groups"),
         breakdowns=_several(breakdowns, "breakdowns"),
         reference_groups={str(name): label_text(group) for name, group in (reference_groups or {}).items()},
@@ -291,8 +293,10 @@ def evaluate(
     try:
         fill(study, _table(cases, "table of cases", reading), request)
         check_percent_names(study.setup, _several(percent, "percent"))
+        check_assumed(study.setup, assumed)
         study.change(running.with_time_limit(study.setup, float(time_limit)))
         running.run_now(study, cost=needs_costs(study.setup))
+        check_after_run(study, assumed)
     except Question as question:
         if question.option != "positive":
             raise

@@ -94,7 +94,7 @@ class _Saved:
     def __init__(self, model: Model, others: Mapping[Any, Any], mismatch: Message | None) -> None:
         self._model = model
         self._mismatch = mismatch
-        self._notes = [messages.answers_may_differ(mismatch)] if mismatch else []
+        self._notes = [mismatch.with_severity("note")] if mismatch else []
         self._columns = _saved_columns(others, model.info)
         self._cut_off = _saved_cut_off(others, model.info)
         if self._cut_off is not None:

@@ -29,7 +29,6 @@ QUOTING = [
     (column("$7734", "$7734"), "7734", values.numbers_rewritten),
     ("n;age\n1;77,5\n2;77,25\n", "77", values.numbers_rewritten),
     (column("25/12/1977", "26/12/1977"), "1977", values.dates_rewritten),
-    (column("17-11-12", "17-11-13"), "17-11", values.unclear_year),
     ("Notes on Zed (“private”)\n\n" + PLAIN, "Zed", structure.titles_left_out),
     (PLAIN + "\nSource: Zed\n", "Zed", structure.footer_left_out),
     (PLAIN.replace("\n", "\n(Zed),(years)\n", 1), "Zed", structure.units_left_out),

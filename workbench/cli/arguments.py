@@ -326,5 +326,6 @@ def _reading_options(command: argparse.ArgumentParser) -> None:
     add("--encoding", metavar="NAME")
     add("--decimal", choices=(".", ","), metavar="MARK", help="a point or a comma")
     add("--date-order", choices=("dmy", "mdy"))
+    add("--year", choices=("first", "last"), help="its place in a date such as 24-01-31")
     add("--hidden-rows", choices=("keep", "skip"), help="a sheet's hidden or filtered rows")
     add("--total-rows", choices=("keep", "skip"), help="rows named like totals that do not add up")

@@ -27,6 +27,7 @@ from workbench.storage.writing import check_not_study, check_writable
 from workbench.tasks import task_for
 from workbench.workspace import overwriting, running
 from workbench.workspace.cases import next_file
+from workbench.workspace.cases.assumed_keys import check_after_run, check_assumed
 from workbench.workspace.cases.edit_assumptions import check_percent_names, open_about_cases
 from workbench.workspace.cases.edit_cases import with_new_cases
 from workbench.workspace.criteria.edit_criteria import needs_costs
@@ -50,11 +51,13 @@ def start(options: Namespace) -> int:
         _study(options, Path(folder) / "new.study") as study,
         _pool(study, options) as pool,
     ):
+        assumed = {} if options.command == "demo" else assumptions_in(options, None)
         if options.command == "demo":
             study.opener.worker.start()  # It gets ready while the sample's models are trained.
             samples.fill_sample(study, options.name or samples.DEFAULT)
         elif options.command == "evaluate":
             fill_from(study, options)
+            check_assumed(study.setup, assumed)
         else:
             _assume(study, options)
             if options.cases:
@@ -75,6 +78,7 @@ def start(options: Namespace) -> int:
             running.runnable_task(study, study.setup)  # Bad input must leave the old file as it is.
             study.move_to(options.study)
         _run(study, options, pool)
+        check_after_run(study, assumed)
         for line in (
             hosted_watch.check_hosted_models(study, study.setup, study.opener, StopSignal())
             if study.setup.review.watch
@@ -104,6 +108,7 @@ def _assume(study: Study, options: Namespace) -> None:
         assumptions=study.setup.assumptions | assumptions_in(options, study.setup.outcome)
     )
     check_percent_names(setup, options.percent)
+    check_assumed(setup, assumptions_in(options, None))
     study.change(setup)
 
 

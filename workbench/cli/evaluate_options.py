@@ -109,7 +109,7 @@ def _tell_what_was_paired(study: Study, request: Request) -> None:
             tell(messages.read_as_confidence(settings["confidence"], settings["predictions"]), "note")
 
 
-_FOR_ALL_FILES = ("decimal", "date_order", "hidden_rows", "total_rows")
+_FOR_ALL_FILES = ("decimal", "date_order", "year", "hidden_rows", "total_rows")
 
 
 def _read_other(path: Path, options: ReadOptions, header: bool | None = None) -> Table:

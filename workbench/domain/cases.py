@@ -8,13 +8,16 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from workbench.domain.assumptions import Reading, missing_codes
+from workbench.domain.assumptions import Reading, holds, missing_codes
 from workbench.domain.cached import cached_property
 from workbench.domain.cells import Cells
 from workbench.domain.labels import BLANK, Labels, label_key, label_order, label_text, telling_apart
 from workbench.domain.row_matches import RowMatches
 from workbench.domain.setup import Setup, TableRef
 from workbench.domain.small_groups import pooled, stand_ins, too_few
+
+TRANSLATIONS = "translations"
+"""The topic of the question whether a column says which cases are translations of one item."""
 
 
 def encode(values: pd.Series, same: Callable[[str], str] = str) -> Labels:
@@ -63,6 +66,8 @@ def band_names(cuts: Sequence[float], whole: bool) -> tuple[str, ...]:
 
 def pair_column(setup: Setup) -> str | None:
     """The column that says which cases are translations of one item, where that makes it the unit."""
+    if confirmed := [each.name for each in setup.columns if holds(setup, TRANSLATIONS, each.name)]:
+        return confirmed[0]
     if any(column.role == "unit" and column.chosen for column in setup.columns):
         return None
     pairs = (each.columns.get("pair") for each in setup.probes if each.included)

@@ -11,3 +11,7 @@ class ColumnType(Frozen):
     categories: tuple[bool | int | float, ...] = ()
     """In their order, where they are not words. Words keep theirs in the table."""
     ordered: bool = False
+
+
+PERCENTAGE = ColumnType(dtype="percentage")
+"""A sheet's numbers that it shows with a percent sign. Any program that read the sheet met plain numbers."""

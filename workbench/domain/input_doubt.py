@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from workbench.domain.frozen import Frozen
 from workbench.domain.message import NO_MESSAGE, Message
 
+LOGITS = "logits"
+"""The topic of the question whether a network's raw outputs may be turned into chances."""
+
 
 def question_key(topic: str, model: str) -> str:
     """The key of the open question about that model's inputs."""

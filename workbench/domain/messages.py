@@ -51,14 +51,14 @@ def answer_not_an_option(case: int, answer: Private[str], options: int) -> str:
 
 
 @caution
-def needs_answer(asked: Message, flags: Sequence[tuple[str, str]]) -> str:
-    """`flags` pairs each answer's words with what gives it on the command line."""
-    return f"Needs your answer. {asked} " + " ".join(f"{words}: {flag}." for words, flag in flags)
+def needs_answer(asked: Message, flags: Private[Sequence[tuple[str, str]]]) -> str:
+    """`flags` pairs each answer's words with what gives it on the command line, which no signer needs."""
+    return " ".join(["Needs your answer.", asked, *(f"{words}: {flag}." for words, flag in flags or ())])
 
 
 @note
-def choice(words: str, flag: str, effect: Message) -> str:
-    return f"{words}: {flag}" + (f" ({effect.rstrip('.')})." if effect else ".")
+def choice(words: str, flag: Private[str], effect: Message) -> str:
+    return (f"{words}: {flag}" if flag else f"“{words}”") + (f" ({effect.rstrip('.')})." if effect else ".")
 
 
 @caution

@@ -29,6 +29,8 @@ class ReadOptions:
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
     date_order: Literal["dmy", "mdy"] | None = None
+    year: Literal["first", "last"] | None = None
+    """Where it stands in a date such as 24-01-31."""
     hidden_rows: Literal["keep", "skip"] | None = None
     total_rows: Literal["keep", "skip"] | None = None
     """Rows that are named like totals, but that the others do not add up to."""

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-import pandas as pd
 
 from workbench.analysis.intervals.common import ALPHA
 from workbench.analysis.intervals.group_comparisons import holm
@@ -19,7 +18,6 @@ from workbench.scenarios.language import languages
 from workbench.scenarios.language.authorship import unapproved
 from workbench.scenarios.language.build_requests import from_templates, reads_supplied
 from workbench.scenarios.language.descriptions import holdings
-from workbench.scenarios.language.usable_columns import language_columns
 from workbench.tasks.language_scenarios import OVER, RECITED, UNDER, WRONG_LANGUAGE
 
 TOPIC = "language"
@@ -211,18 +209,7 @@ def _results(evaluation: Evaluation, probe: LanguageScenario) -> Iterator[Findin
         yield from (Finding(TOPIC, message) for message in _ranking(evaluation, probe))
 
 
-def _counted_apart(evaluation: Evaluation) -> Iterator[Finding]:
-    """Where the scenario is not in the run, or the user's own unit cuts across the items."""
-    cases, name = evaluation.cases, language_columns(evaluation.setup).get("pair")
-    if name is None or name in cases.unit_columns:
-        return
-    units = np.arange(len(cases)) if cases.units is None else cases.units
-    if (pd.Series(units).groupby(cases.frame[name].to_numpy()).nunique() > 1).any():
-        yield Finding("cases", messages.translations_counted_apart(name), page="cases")
-
-
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
-    yield from _counted_apart(evaluation)
     for probe in profile.language_scenarios_run(evaluation):
         yield from _results(evaluation, probe)
     yield from _reservations(evaluation, profile.language_scenarios_with_results(evaluation))

@@ -59,7 +59,10 @@ class Window(QMainWindow):
         self.rater_mode.left.connect(self._rater_left)
         self._stack.addWidget(self.welcome)
         self.setCentralWidget(holding(column(self.notice, self._stack, spacing=0, grow=1)))
-        self.notice.setStyleSheet("QFrame[level] { border-radius: 0; }")
+        self.notice.setStyleSheet(
+            "QFrame[level] { border-radius: 0; }"
+            'QFrame[level="question"] { border-radius: 8px; margin: 10px 20px 0; }'
+        )
         self.welcome.table_wanted.connect(self.choose_table)
         self.welcome.folder_wanted.connect(self.choose_folder)
         self.welcome.study_wanted.connect(self.choose_study)
@@ -179,7 +182,7 @@ class Window(QMainWindow):
         def failed(error: Exception) -> None:
             if isinstance(error, Question):
                 self.tell(
-                    "caution",
+                    "question",
                     error.message,
                     file_questions.choices_for(error, given, lambda new: self.open_table(path, new)),
                 )

@@ -98,9 +98,9 @@ def test_merged_cells_fill_their_rows(cells):
     assert cells(data, "a.xlsx")["name"] == ["Ann", "Ann"]
 
 
-def test_errors_and_unworked_formulas_are_mentioned(read):
-    notes = read(workbook(Data=[*ROWS, ["Cy", "#DIV/0!"], ["Di", "=1+1"]]), "a.xlsx").notes
-    assert notes == (structure.workbook_errors(), structure.unsaved_formulas())
+def test_errors_are_mentioned(read):
+    notes = read(workbook(Data=[*ROWS, ["Cy", "#DIV/0!"]]), "a.xlsx").notes
+    assert notes == (structure.workbook_errors(),)
 
 
 def test_a_far_off_cell_is_refused_before_it_takes_the_memory(refused):

@@ -62,7 +62,7 @@ def saved_by_older_version(estimator, path, monkeypatch):
 def test_a_model_from_another_version_answers_with_a_note_naming_both(tmp_path, load, fitted, monkeypatch):
     model = load(saved_by_older_version(fitted[0], tmp_path / "m.pkl", monkeypatch))
     check_model(model, fitted[1])
-    assert the(model.info.notes, messages.answers_may_differ) == {"versions": VERSIONS}
+    assert the(model.info.notes, messages.other_version) == VERSIONS.fields
 
 
 def test_one_that_cannot_open_names_both_and_offers_saved_predictions(tmp_path, load, fitted, monkeypatch):

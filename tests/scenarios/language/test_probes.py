@@ -21,7 +21,6 @@ from workbench.findings.messages.language_scenarios import (
     ranking_holds,
     replies_lost,
     scenario_untested,
-    translations_counted_apart,
     wording_matters,
 )
 from workbench.findings.messages.replies import english_refusal_rule
@@ -30,6 +29,7 @@ from workbench.results.answers.messages import unpaired_items
 from workbench.results.answers.transcripts import transcripts
 from workbench.results.criteria.messages import leaves_out_unanswered
 from workbench.results.criteria.verdicts import check_criteria
+from workbench.results.questions.row_messages import are_translations
 from workbench.results.results_table import results_table
 from workbench.scenarios.language import template_files, wordings
 from workbench.scenarios.language.memorisation import CONTINUE
@@ -348,14 +348,17 @@ def test_translations_of_one_item_are_one_piece_of_evidence(probed, parallel):
         assert (_range(study) != wilson_of_25) == narrow
 
 
-def test_a_named_unit_stands_and_a_guessed_one_is_joined_with_the_items(probed, parallel, said):
+def test_a_named_unit_stands_and_a_guessed_one_is_joined_with_the_items(probed, parallel):
     options = {"predictions": ["bot"], "parts": {"pair": "same"}}
     named = probed(parallel.assign(site=[0, 1] * 50), "languages", {}, unit="site", **options)
     assert named.cases().unit_columns == ("site",)
-    assert has(said(named, "caution"), translations_counted_apart, column="same")
+    (question,) = named.evaluation().questions
+    assert has([question.asked], are_translations, column="same") and named.evaluation().all_withheld
+    named.change(question.answered(named.setup, question.choices[0]))
+    assert named.cases().unit_columns == ("site", "same")
     people = [(row + 1) // 2 if row < 6 else 100 + row for row in range(100)]  # One spans two items.
     guessed = probed(parallel.assign(patient_id=people), "languages", {}, **options)
-    assert len(set(guessed.cases().units)) == 24 and not has(said(guessed), translations_counted_apart)
+    assert len(set(guessed.cases().units)) == 24 and not guessed.evaluation().questions
 
 
 def test_a_criterion_counts_only_the_unanswered_cases_that_its_measure_concerns(probed, sums):

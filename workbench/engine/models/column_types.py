@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.domain.cases import Cases
-from workbench.domain.column_type import ColumnType
+from workbench.domain.column_type import PERCENTAGE, ColumnType
 
 Types = dict[str, Any]
 """A pandas type, or its name, by column."""
@@ -18,7 +18,11 @@ Types = dict[str, Any]
 def recorded(cases: Cases, columns: Sequence[str]) -> Types:
     """The types that the user's own table had."""
     types = cases.setup.cases.types if cases.setup.cases else {}
-    return {name: _dtype(types[name], cases.frame[name]) for name in columns if name in types}
+    return {
+        name: _dtype(types[name], cases.frame[name])
+        for name in columns
+        if types.get(name, PERCENTAGE) != PERCENTAGE
+    }
 
 
 def _dtype(kind: ColumnType, values: pd.Series) -> Any:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.domain.cases import Cases, as_floats
+from workbench.domain.column_type import PERCENTAGE
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import content_key
 from workbench.domain.language import prompts
@@ -81,8 +82,9 @@ class ModelInputs:
     def as_written(self, cases: Cases) -> "ModelInputs":
         """The same, giving the text of these cases' file wherever the model met text in training."""
         found: dict[str, WrittenColumn | None] = {}
+        types = cases.setup.cases.types if cases.setup.cases else {}
         for column, name in zip(self.columns, self.names, strict=True):
-            if column not in cases.cells.rewritten:
+            if column not in cases.cells.rewritten or types.get(column) == PERCENTAGE:
                 continue
             read, dates = cases.frame[column], cases.setup.column(column).kind == "date"
             converted = dates or read.dtype.kind in "iufb"

@@ -174,11 +174,3 @@ def scenario_untested(scenario: str, reason: Message) -> str:
 @note
 def model_untested(model: str, scenario: str, reason: Message) -> str:
     return f"{model} was not tested on {quoted(scenario)}. {reason}"
-
-
-@caution
-def translations_counted_apart(column: str) -> str:
-    return (
-        f"Rows with the same {quoted(column)} are counted as separate evidence. If they are translations "
-        "of one item, the ranges are too narrow: mark that column as the person or site."
-    )

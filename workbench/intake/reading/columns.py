@@ -105,7 +105,8 @@ class ColumnReader:
         orders: set[Order] = set()
         for texts in self.body.columns.values():
             if any(map(looks_like_date, self._start_of(texts))):
-                orders |= DateTexts(pc.unique(texts)).orders
+                dated = DateTexts(pc.unique(texts))
+                orders |= set() if dated.may_start_with_year else dated.orders
         return orders
 
     @staticmethod
@@ -204,9 +205,16 @@ class ColumnReader:
         dated = DateTexts(column.distinct, past=bool(_BIRTH.search(column.name)))
         if has_strays(column, dated.valid("dmy") | dated.valid("mdy"), value_notes.mostly_dates, self.notes):
             return None
-        if not self.options.date_order and dated.may_start_with_year:
-            self.notes.append(value_notes.unclear_year(column.name, column.first(~column.blank)))
-            return None
+        year = self.options.year or (self.options.date_order and "last")
+        if year != "last" and dated.may_start_with_year:
+            if year is None:
+                raise Question(
+                    questions.where_is_the_year(column.name, column.first(~column.blank)),
+                    "year",
+                    [("first", "First: year, month, day"), ("last", "Last")],
+                )
+            self.notes += blank_notes(column)
+            return dated.with_year_last().iso("dmy")
         dates = dated.iso(self._date_order(column, dated))
         self.notes += blank_notes(column)
         changed = np.asarray(dates.is_valid()) & ~matching(column.distinct, r"^\d{4}-\d\d-\d\d")

@@ -167,6 +167,11 @@ class DateTexts:
         parts = [each.groups() for each in found if each and _iso(each[1], each[2], each[3])]
         return len(parts) == len(found) and len({p[0] for p in parts}) < len({p[2] for p in parts})
 
+    def with_year_last(self) -> "DateTexts":
+        """24-01-31 as 31/01/24."""
+        turned = pc.replace_substring_regex(self.texts, r"^(\d\d)[-/.](\d\d)[-/.](\d\d)", r"\3/\2/\1")
+        return DateTexts(turned, self.past)
+
     def iso(self, order: Order) -> pa.Array:
         """Null where a text is not a date. `order` settles doubtful ones."""
         days = pc.coalesce(self._days[order], self._days["mdy" if order == "dmy" else "dmy"])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from workbench.domain.column_type import ColumnType
+from workbench.domain.column_type import PERCENTAGE, ColumnType
 from workbench.domain.errors import InputError, Question
 from workbench.domain.message import Message
 from workbench.domain.table import Kind, ReadOptions, Table
@@ -88,6 +88,9 @@ def _read(path: Path, options: ReadOptions, as_written: Collection[str]) -> Tabl
         reader = ColumnReader(replace(cells, columns=rest), options, folder, notes)
         typed = reader.read_all()
         written = reader.written(typed)
+        types = {
+            name: PERCENTAGE for name in cells.percentages if name in typed and typed[name][1] == "number"
+        }
         if len(reader.orders_shown) == 1:  # The next file may end on the 12th, and not show it.
             options = options.over(ReadOptions(date_order=reader.orders_shown.pop()))
         columns = {

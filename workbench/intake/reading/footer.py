@@ -33,7 +33,9 @@ def find_footer(grid: Grid, sample: Sample, places: np.ndarray) -> int:
     for index in reversed(range(len(tail))):
         above = places[: len(places) - count - 1]
         if not (
-            _is_remark(rows[index], sample, index >= apart) or _is_total(rows[index], grid, sample, above)
+            _is_remark(rows[index], sample, index >= apart)
+            or _is_total(rows[index], grid, sample, above)
+            or (tail[index] in grid.unsaved and any(map(_TOTAL.fullmatch, rows[index])))
         ):
             break
         count += 1

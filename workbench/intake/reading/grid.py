@@ -3,7 +3,7 @@
 import datetime as dt
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -37,6 +37,10 @@ class Grid:
     """The columns that had spaces around values, as they were, by their place."""
     hidden: Sequence[int] = ()
     """The rows of a sheet that are hidden or filtered out."""
+    unsaved: Sequence[int] = ()
+    """The rows of a sheet with a formula that was never worked out."""
+    percentages: Collection[int] = ()
+    """The columns in which a sheet holds numbers, and only shows them as percentages."""
 
     @classmethod
     def of(
@@ -68,6 +72,7 @@ class Body:
     row_numbers: np.ndarray
     separator: str | None = None
     spaced: dict[str, pa.ChunkedArray] = field(default_factory=dict)
+    percentages: Collection[str] = ()
 
 
 def cell_text(value: object) -> str:

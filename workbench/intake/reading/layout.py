@@ -36,6 +36,8 @@ def find_body(grid: Grid, options: ReadOptions, notes: list[Message]) -> Body:
     for column in grid.columns:
         if not used.all():
             used |= lengths_of(column) > 0
+    if len(only_formulas := np.setdiff1d(grid.unsaved, np.flatnonzero(used))) > 1:  # One may be the totals.
+        raise Unreadable(refusals.unsaved_formulas(int(only_formulas[0]) + 1))
     if not used.any():
         raise Unreadable(refusals.empty())
     used[: options.skip_rows or 0] = False
@@ -65,6 +67,8 @@ def find_body(grid: Grid, options: ReadOptions, notes: list[Message]) -> Body:
         notes.append(structure.footer_left_out(_described(grid, places[-count:])))
         places = places[:-count]
     places = _without_hidden(grid, _without_totals(grid, sample, places, options, notes), options, notes)
+    if len(unsaved := np.intersect1d(grid.unsaved, places)):
+        raise Unreadable(refusals.unsaved_formulas(int(unsaved[0]) + 1))
     if grid.lengths is not None:
         _check_lengths(grid, top + start if named else None, places, notes)
     body = _cut(grid, first if named else None, places, notes)
@@ -198,4 +202,6 @@ def _cut(grid: Grid, header: Row | None, places: np.ndarray, notes: list[Message
         names = unique_names([unicodedata.normalize("NFC", header[place]) for place in kept], notes)
     named = dict(zip(names, kept, strict=True))
     spaced = {name: cases(grid.spaced[place]) for name, place in named.items() if place in grid.spaced}
-    return Body({name: columns[place] for name, place in named.items()}, places + 1, grid.separator, spaced)
+    percentages = [name for name, place in named.items() if place in grid.percentages]
+    cut = {name: columns[place] for name, place in named.items()}
+    return Body(cut, places + 1, grid.separator, spaced, percentages)

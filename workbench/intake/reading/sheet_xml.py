@@ -1,33 +1,26 @@
-"""What the workbook reader does not tell, taken from the archive: each sheet's extent and hidden rows."""
+"""What the workbook reader does not tell, taken from the archive: each sheet's extent and `SheetFacts`."""
 
 import re
 import struct
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from html import unescape
+from itertools import product
 from zipfile import ZipFile
 
-from workbench.domain.message import Message
-from workbench.intake.reading import limits
+from workbench.intake.reading import limits, sheet_binary
 from workbench.intake.reading.limits import Unreadable
 from workbench.intake.reading.messages import refusals, structure
+from workbench.intake.reading.sheet_facts import BUILT_IN_FORMATS, SheetFacts, percent_styles
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>(?!</)')
 _HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row (?=[^>]*\bhidden="(?:1|true)")[^>]*?\br="(\d+)"')
-# The reader gives these cells as empty ones.
-_UNSEEN = {
-    re.compile(rb' t="e"'): structure.workbook_errors,
-    re.compile(rb"</f>(<v ?/>|<v></v>)?</c>"): structure.unsaved_formulas,
-}
+# A formula that gave "" has an empty result too, but is marked as text.
+_FORMULA = re.compile(
+    rb'<(?:\w+:)?c r="[A-Z]+(\d+)"([^>]*)><(?:\w+:)?f\b(?:[^>]*/>|[^>]*>[^<]*</[^>]*>)'
+    rb"(?:<(?:\w+:)?v>([^<]*))?"
+)
 _OPEN_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)((?:\s[^>]*)?)>")
 _BINARY_EXTENT = b"\x94\x01\x10"
-
-
-@dataclass(frozen=True)
-class SheetFacts:
-    hidden: list[int] = field(default_factory=list)
-    """Rows that are hidden or filtered out, counted from 0."""
-    notes: list[Message] = field(default_factory=list)
 
 
 def survey(archive: ZipFile) -> dict[str, SheetFacts]:
@@ -44,9 +37,15 @@ def survey(archive: ZipFile) -> dict[str, SheetFacts]:
         if len(extent) == 16:
             _, rows, _, columns = struct.unpack("<4I", extent)
             limits.check_sheet(rows + 1, columns + 1)
-    titles = _titles(archive)
+    if "xl/workbook.bin" in names:
+        return sheet_binary.of_xlsb(archive, _files(archive, "bin"))
+    book, files, styles = _member(archive, "xl/workbook.xml"), _files(archive, "xml"), _styles(archive)
+    titles = {files.get(_attribute(each, "id")): _attribute(each, "name") for each in _tags(book, b"sheet")}
+    unopened = b'fullCalcOnLoad="1"' in book
     sheets = (each for each in names if re.fullmatch(r"xl/worksheets/[^/]+\.xml", each))
-    return {titles.get(name.rpartition("/")[2], name): _sheet(archive, name) for name in sheets}
+    return {
+        titles.get(name.rpartition("/")[2], name): _sheet(archive, name, styles, unopened) for name in sheets
+    }
 
 
 def _attribute(tag: bytes, name: str) -> str:
@@ -54,17 +53,32 @@ def _attribute(tag: bytes, name: str) -> str:
     return unescape(found[1].decode()) if found else ""
 
 
-def _titles(archive: ZipFile) -> dict[str, str]:
-    """Each sheet's name, by that of its file."""
+def _member(archive: ZipFile, name: str) -> bytes:
+    return archive.read(name) if name in archive.namelist() else b""
 
-    def tags(member: str, tag: bytes) -> list[bytes]:
-        text = archive.read(member) if member in archive.namelist() else b""
-        return re.findall(rb'<(?:\w+:)?%b\s(?:"[^"]*"|[^">])*>' % tag, text)
 
-    links = tags("xl/_rels/workbook.xml.rels", b"Relationship")
-    files = {_attribute(each, "Id"): _attribute(each, "Target").rpartition("/")[2] for each in links}
-    sheets = tags("xl/workbook.xml", b"sheet")
-    return {files.get(_attribute(each, "id"), ""): _attribute(each, "name") for each in sheets}
+def _tags(text: bytes, tag: bytes) -> list[bytes]:
+    return re.findall(rb'<(?:\w+:)?%b(?:\s(?:"[^"]*"|[^">])*|/)?>' % tag, text)
+
+
+def _files(archive: ZipFile, form: str) -> dict[str, str]:
+    """Each sheet's file, by the id of its link."""
+    links = _tags(_member(archive, f"xl/_rels/workbook.{form}.rels"), b"Relationship")
+    return {_attribute(each, "Id"): _attribute(each, "Target").rpartition("/")[2] for each in links}
+
+
+def _styles(archive: ZipFile) -> dict[int, int]:
+    before, _, rest = _member(archive, "xl/styles.xml").partition(b"cellXfs")
+    formats = {str(number): code for number, code in BUILT_IN_FORMATS.items()}
+    formats |= {
+        _attribute(tag, "numFmtId"): _attribute(tag, "formatCode") for tag in _tags(before, b"numFmt")
+    }
+    styles = _tags(rest.partition(b"cellXfs")[0], b"xf")
+    return percent_styles([formats.get(_attribute(each, "numFmtId"), "") for each in styles])
+
+
+def _column(letters: bytes) -> int:
+    return sum((code - 64) * 26**place for place, code in enumerate(letters[::-1]))
 
 
 def _pieces(archive: ZipFile, name: str) -> Iterator[bytes]:
@@ -83,22 +97,35 @@ def _check_extent(text: bytes, columns: int) -> int:
     """The furthest column so far."""
     if cells := _FILLED_CELL.findall(text):
         letters = max({cell[0] for cell in cells}, key=lambda letters: (len(letters), letters))
-        columns = max(columns, sum((code - 64) * 26**place for place, code in enumerate(letters[::-1])))
+        columns = max(columns, _column(letters))
         limits.check_sheet(int(cells[-1][1]), columns)
     return columns
 
 
-def _sheet(archive: ZipFile, name: str) -> SheetFacts:
-    facts, columns = SheetFacts(), 0
+def _sheet(archive: ZipFile, name: str, styles: dict[int, int], unopened: bool) -> SheetFacts:
+    facts, columns, zeros, worked_out = SheetFacts(), 0, list[int](), False
+    styled = re.compile(rb'c r="([A-Z]+)(\d+)"[^>]*? s="(%b)"' % "|".join(map(str, styles)).encode())
     if archive.getinfo(name).file_size > 10 * limits.MOST_SHEET_CELLS:
         # It may be full of cells, which the ends of its pieces show in a fraction of the time.
         for piece in _pieces(archive, name):
             columns = _check_extent(piece[-4096:], columns)
     for piece in _pieces(archive, name):
         columns = _check_extent(piece, columns)
-        facts.notes.extend(note() for sign, note in _UNSEEN.items() if sign.search(piece))
+        if b' t="e"' in piece:  # The reader gives these cells as empty ones.
+            facts.notes.append(structure.workbook_errors())
+        for row, about, result in _FORMULA.findall(piece) if b"f>" in piece else ():
+            if result == b"0":
+                zeros.append(int(row) - 1)
+            elif result or b't="str"' in about:
+                worked_out = True
+            else:
+                facts.unsaved.append(int(row) - 1)
+        for letters, row, style in styled.findall(piece) if styles else ():
+            facts.percentages[int(row) - 1, _column(letters) - 1] = styles[int(style)]
         if b"hidden=" in piece:
             facts.hidden.extend(int(row) - 1 for row in _HIDDEN_ROW.findall(piece))
+    # Some libraries write 0 for every formula, and ask the spreadsheet program to work them out.
+    facts.unsaved.extend(zeros if unopened and not worked_out else ())
     return facts
 
 
@@ -121,4 +148,8 @@ def _open_document(archive: ZipFile) -> dict[str, SheetFacts]:
                     limits.check_sheet(rows.stop, widest := max(widest, column))
                     facts.hidden.extend(rows if hidden else ())
                     hidden = False
+                    if b'value-type="percentage"' in about:
+                        facts.percentages.update(
+                            dict.fromkeys(product(rows, range(column - count, column)), 0)
+                        )
     return found

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import io
+import struct
 import zlib
 from dataclasses import replace
 from zipfile import BadZipFile, ZipFile
@@ -11,14 +12,16 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from workbench.domain.errors import Question
 from workbench.domain.message import Message
-from workbench.intake.reading import limits
+from workbench.intake.reading import limits, sheet_binary
 from workbench.intake.reading.grid import Grid, cell_text, transposed
 from workbench.intake.reading.limits import Unreadable
 from workbench.intake.reading.messages import questions, refusals, structure
 from workbench.intake.reading.numerals import LARGEST_EXACT
-from workbench.intake.reading.sheet_xml import SheetFacts, survey
+from workbench.intake.reading.sheet_facts import SheetFacts, as_percentage
+from workbench.intake.reading.sheet_xml import survey
 
 _LOCKED = "EncryptedPackage".encode("utf-16-le")
+_DAMAGE = (CalamineError, BadZipFile, zlib.error, struct.error, EOFError, RuntimeError, OSError, ValueError)
 
 
 def read_sheet(data: bytes, wanted: str | None, notes: list[Message]) -> tuple[Grid, tuple[str, ...]]:
@@ -38,17 +41,21 @@ def read_sheet(data: bytes, wanted: str | None, notes: list[Message]) -> tuple[G
             sheet = _only_table([book.get_sheet_by_name(name) for name in visible or names], notes)
         else:
             sheet = book.get_sheet_by_name(named(wanted, names))
-        columns = transposed(_rows(sheet, notes))
-    except (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError) as error:
+        if not data.startswith(b"PK"):
+            facts = {sheet.name: sheet_binary.of_xls(data, sheet.name)}
+        about = facts.get(sheet.name, SheetFacts())
+        rows, percentages = _rows(sheet, about, notes)
+        columns = transposed(rows)
+    except _DAMAGE as error:
         raise Unreadable(refusals.damaged_workbook()) from error
     except BaseException as error:
         # The Rust reader reports some damage as a panic, which is not an Exception.
         if type(error).__name__ != "PanicException":
             raise
         raise Unreadable(refusals.damaged_workbook()) from error
-    about = facts.get(sheet.name, SheetFacts())
     notes += about.notes
-    return replace(Grid.of(pa.chunked_array([column]) for column in columns), hidden=about.hidden), names
+    grid = Grid.of(pa.chunked_array([column]) for column in columns)
+    return replace(grid, hidden=about.hidden, unsaved=about.unsaved, percentages=percentages), names
 
 
 def named(wanted: str, names: tuple[str, ...]) -> str:
@@ -91,12 +98,19 @@ def _are_labels(rows: list[list]) -> bool:
     return all(len(row) == 1 and " " not in str(row[0]) for row in rows)
 
 
-def _rows(sheet: CalamineSheet, notes: list[Message]) -> list[list[str]]:
+def _rows(sheet: CalamineSheet, facts: SheetFacts, notes: list[Message]) -> tuple[list[list[str]], set[int]]:
+    """And the columns in which numbers are shown as percentages."""
     if sheet.end is None:
         raise Unreadable(refusals.empty_sheet(sheet.name))
     limits.check_sheet(sheet.end[0] + 1, sheet.end[1] + 1)
     limits.check_shape(sheet.height, sheet.width)
-    rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    cells, percentages = sheet.to_python(skip_empty_area=False), set()
+    rows = [[_text(cell) for cell in row] for row in cells]
+    for (down, across), decimals in facts.percentages.items():
+        value = cells[down][across] if down < len(cells) and across < len(cells[down]) else None
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            rows[down][across] = as_percentage(value, decimals)
+            percentages.add(across)
     tall = [
         (top, min(bottom, len(rows) - 1), left)
         for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()
@@ -109,7 +123,7 @@ def _rows(sheet: CalamineSheet, notes: list[Message]) -> list[list[str]]:
                 row[left] = rows[top][left]
     if tall:
         notes.append(structure.merged_cells_filled())
-    return rows
+    return rows, percentages
 
 
 def _text(cell: object) -> str:

@@ -16,11 +16,13 @@ from workbench.results.questions import (
     missing_codes,
     model_answers,
     model_inputs,
+    model_reading,
     ordered_classes,
     percents,
     seen_units,
     stacked_models,
     tag_sets,
+    translations,
     weights,
 )
 
@@ -33,6 +35,7 @@ ABOUT_CASES: tuple[Callable[[Cases], Iterable[OpenQuestion]], ...] = (
     confidence_or_chance.in_cases,
     groups.blank_groups,
     stacked_models.in_cases,
+    translations.in_cases,
 )
 """These need no run, and must cope with a study that is not yet set up."""
 
@@ -42,6 +45,7 @@ ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
     tag_sets.in_answers,
     model_inputs.about_inputs,
     model_answers.about_answers,
+    model_reading.questions,
     ordered_classes.in_answers,
     matching_rows.questions,
     seen_units.questions,

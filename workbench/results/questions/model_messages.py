@@ -58,3 +58,28 @@ def what_label_means(model: str, label: str) -> str:
 @note
 def label_is_no_outcome(cases: int) -> str:
     return f"It gives that answer for {counted(cases, 'case')}, and no outcome has that name."
+
+
+@note
+def answers_alike_here(model: str) -> str:
+    return f"{model}: has its team confirmed that it answers alike under this version?"
+
+
+@note
+def version_may_change_answers(versions: Message) -> str:
+    return f"{versions} If not, ask for its saved answers, or for a file saved with this version."
+
+
+@note
+def are_outputs_logits(model: str) -> str:
+    return f"{model}: are its raw outputs logits, which stand for chances?"
+
+
+@note
+def converted_chances_are_off() -> str:
+    return "Read that way, its chances do not match what happens. Ask its team."
+
+
+@note
+def calibration_is_judged() -> str:
+    return "Its calibration then counts against it."

@@ -58,3 +58,13 @@ def none_would_be_left() -> str:
 @note
 def holds_for_seen_units(cases: int) -> str:
     return f"All {cases:,} cases count, and the results do not hold for new ones."
+
+
+@caution
+def are_translations(column: str) -> str:
+    return f"Are rows with the same {quoted(column)} translations of one item?"
+
+
+@note
+def ranges_count_items(items: int) -> str:
+    return f"The ranges then rest on at most {items:,} items."

@@ -130,7 +130,7 @@ def read_then(
     def failed(error: Exception) -> None:
         retry = partial(read_then, session, job_runner, path, then)
         choices = choices_for(error, options, retry) if isinstance(error, Question) else []
-        session.tell("caution" if choices else "problem", unexpected_errors.message_for(error), *choices)
+        session.tell("question" if choices else "problem", unexpected_errors.message_for(error), *choices)
 
     session.tell("note", "")
     job_runner.start(lambda *_: read_table(path, options), then, failed)

@@ -118,10 +118,11 @@ class CasesPage(Page):
         self.notes, self._scroller = Card(), scrolling(self._notes)
         self.notes.title.hide()
         self.notes.body.addWidget(self._scroller)
-        self.body.addWidget(self._question)
-        self.body.addWidget(self.questions)
-        self.body.addWidget(self.notes)
-        self.body.addLayout(row(left, self._table_card, spacing=10, grow=1), 1)
+        # Questions lengthen the page, rather than squeeze what is on it.
+        left.setMinimumHeight(280)
+        tables = row(left, self._table_card, spacing=10, grow=1)
+        parts = column(self._question, self.questions, self.notes, tables, spacing=10, grow=3)
+        self.body.addWidget(scrolling(parts), 1)
 
     def _choose_outcome(self, name: Any) -> None:
         if name is None and self.session.setup.outcome:

@@ -33,6 +33,7 @@ _READING = (
         choices=("dmy", "mdy"),
         help="dmy: day first. mdy: month first.",
     ),
+    Setting(name="year", title="The year in 24-01-31", kind="choice", choices=("first", "last")),
     Setting(name="hidden_rows", title="Hidden or filtered rows", kind="choice", choices=("keep", "skip")),
     Setting(name="encoding", title="Encoding", help="Such as utf-8, cp1252 or shift_jis."),
 )
@@ -54,7 +55,7 @@ def read_into(
             choices = file_questions.choices_for(
                 error, given, lambda new: read_into(session, path, use, new, then, read, anyway)
             )
-            session.tell("caution", error.message, *choices)
+            session.tell("question", error.message, *choices)
         elif isinstance(error, InputError) and anyway and error.message.has(new_cases_lack_columns):
             session.tell("problem", error.message, ("Go on without", anyway))
         else:

@@ -128,7 +128,7 @@ class Adding:
         def failed(error: Exception) -> None:
             if isinstance(error, Question):
                 choices = file_questions.choices_for(error, given, lambda new: self.join(path, new))
-                self._session.tell("caution", error.message, *choices)
+                self._session.tell("question", error.message, *choices)
             else:
                 self._session.failed.emit(error)
 

@@ -52,7 +52,7 @@ def _read(session: Session, parent: QWidget, path: Path, options: ReadOptions) -
             choices = file_questions.choices_for(
                 error, options, lambda new: _read(session, parent, path, new)
             )
-            session.tell("caution", error.message, *choices)
+            session.tell("question", error.message, *choices)
         else:
             session.failed.emit(error)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFrame, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
 
 from workbench.domain.message import Message
 from workbench.domain.wording import shortened
@@ -89,9 +89,8 @@ class Notice(QFrame):
         self._text = label(most=900)
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._buttons = row(spacing=6)
-        box = row(self._text, self._buttons, grow=0)
-        box.setContentsMargins(11, 6, 8, 6)
-        self.setLayout(box)
+        self._box = row(self._text, self._buttons, grow=0)
+        self.setLayout(self._box)
         self.hide()
 
     @property
@@ -103,14 +102,22 @@ class Notice(QFrame):
         return None if self.isHidden() else self._text.message
 
     def say(self, level: str, text: str, actions: Sequence[tuple[str, Action]] = ()) -> "Notice":
+        """At the level "question" it looks like the card of an open question, with the answers below."""
         clear(self._buttons)
         self._text.setText(text)
         self.setAccessibleName(self._text.text())
+        asks, directions = level == "question", QBoxLayout.Direction
+        restyle(self, "role", "question" if asks else "")
         restyle(self, "level", level)
+        restyle(self._text, "role", "title" if asks else "")
+        self._box.setDirection(directions.TopToBottom if asks else directions.LeftToRight)
+        self._box.setContentsMargins(*((13, 10, 13, 10) if asks else (11, 6, 8, 6)))
         if len(actions) > 4:
             self._buttons.addWidget(menu_button("Choose ▾", lambda menu: add_items(menu, actions)))
         for title, action in actions if len(actions) <= 4 else ():
             self._buttons.addWidget(button(shortened(title, 40), action, name=title * (len(title) > 40)))
+        if asks:
+            self._buttons.addStretch()
         if self._closable:
             self._buttons.addWidget(button("✕", self.hide, "link", "Close this message"))
         if self.parentWidget() is not None:

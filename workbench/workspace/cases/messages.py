@@ -90,3 +90,14 @@ def options_need_choice() -> str:
 @problem
 def answer_under_marking(asked: Message) -> str:
     return f"{asked} That is under Prompt and marking."
+
+
+@problem
+def no_such_question(key: str, near: Sequence[str]) -> str:
+    meant = f" Did you mean {listed(map(quoted, near), last='or')}?" if near else ""
+    return f"No question of this study has the key {quoted(key)}.{meant}"
+
+
+@problem
+def no_such_answer(answer: str, question: Message) -> str:
+    return f"{quoted(answer)} is no answer to this question. {question}"

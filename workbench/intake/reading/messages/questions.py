@@ -69,3 +69,8 @@ def which_date_order(column: str, row: int, cell: Private[str]) -> str:
         f"{quoted(column)} has {shown(cell)} in row {row:,}. "
         "Does the day or the month come first in this file's dates?"
     )
+
+
+@problem
+def where_is_the_year(column: str, cell: Private[str]) -> str:
+    return f"{quoted(column)} has dates such as {shown(cell)}. Does the year come first or last?"

@@ -190,6 +190,14 @@ def password_protected() -> str:
 
 
 @problem
+def unsaved_formulas(row: int) -> str:
+    return (
+        f"its formulas, as in row {row:,}, were never worked out. Open it in a spreadsheet program, have it "
+        "recalculate, and save it."
+    )
+
+
+@problem
 def damaged_workbook() -> str:
     return (
         "it is damaged, protected by a password, or not a workbook. Open it in a spreadsheet program and "

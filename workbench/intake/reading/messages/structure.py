@@ -44,14 +44,6 @@ def workbook_errors() -> str:
 
 
 @note
-def unsaved_formulas() -> str:
-    return (
-        "Formulas with no saved result were read as blank. To work "
-        "them out, open the workbook in a spreadsheet program and save it."
-    )
-
-
-@note
 def merged_cells_filled() -> str:
     return "Where cells are merged down a column, their value was given to each of the rows."
 

@@ -106,14 +106,6 @@ def dates_rewritten(column: str, cell: Private[str], date: Private[str]) -> str:
 
 
 @note
-def unclear_year(column: str, cell: Private[str]) -> str:
-    return (
-        f"{quoted(column)} was read as words, because {f'in {shown(cell)} ' if cell else ''}"
-        "the year could come first or last. To use it as dates, write the years with four digits."
-    )
-
-
-@note
 def mixed_date_orders(column: str) -> str:
     return f"{quoted(column)} mixes day-first and month-first dates."
 
