@@ -7,7 +7,7 @@ from scipy.special import expit
 from sklearn.svm import LinearSVC
 
 from benchmarks.awkward_studies.worlds import coarse_rows_in_sites
-from benchmarks.coverage_studies import evaluated
+from benchmarks.coverage_studies import Plan, evaluated
 from benchmarks.row_matches import matches
 from tests.messages import has
 from tests.results.test_evidence import people, rulings, run
@@ -163,3 +163,14 @@ def test_the_miss_of_repeating_a_column_is_quoted_whatever_the_main_measure():
     quoted = review.questions[0].choices[0].effect.part(repeating_misses_by)
     assert review.evaluation.main.name == "rmse"
     assert quoted.fields["mae"] == pytest.approx(4 * cases.b.abs().mean())
+
+
+@pytest.mark.slow
+def test_the_true_mean_of_claims_is_shown_to_be_no_worse_than_the_simple_methods(shared_data):
+    cases = pd.read_csv(shared_data.parent / "cases" / "verdicts" / "true_mean.csv")
+    options = {"outcome": "claim", "task": "regression", "predictions": ["true_mean"], "baselines": True}
+    with evaluated(Plan(cases, options)) as evaluation:
+        assert has(summarise(evaluation).about("baselines"), comparison.no_worse)
+    noisy = cases.true_mean + np.random.default_rng(0).normal(0, 70, len(cases))
+    with evaluated(Plan(cases.assign(true_mean=noisy), options)) as evaluation:
+        assert not has(summarise(evaluation).about("baselines"), comparison.no_worse)

@@ -175,7 +175,7 @@ def _by(cases: Cases, training: pd.DataFrame | None, clock: list[str]) -> Layout
         name: column_codes([table[name].iloc[part] for table, part in zip(tables, parts, strict=False)])
         for name in _labels(cases, shared, parts[0])
     }
-    tied = len(np.unique(times[rows][own])) < own.sum() / 1.5
+    moments_seen = len(np.unique(times[rows][own]))
     best: tuple[float, tuple[str, ...], tuple[int, ...]] = (1.0, (), ())
     for names in _splits(codes, times[rows], own):
         joint = combined([np.zeros(len(rows), dtype=int), *(codes[name] for name in names)])
@@ -183,8 +183,9 @@ def _by(cases: Cases, training: pd.DataFrame | None, clock: list[str]) -> Layout
         if (last := _error(series.before(1), truth)) == np.inf:
             continue
         season, seasonal = _season(series, truth) if clock or not names else (0, np.inf)
-        # Groups that merely differ in level are no series, unless each has a case at each time or is a unit.
-        if not (clock and (tied or not names or setup.only("unit") in names)) and last < _CLEARLY:
+        # Groups that merely differ in level are no series, unless they are units or fill most times.
+        full = own.sum() >= moments_seen * max(len(np.unique(joint[own])) / 2, 1.5)
+        if not (clock and (full or not names or setup.only("unit") in names)) and last < _CLEARLY:
             mixed = Series(outcomes[rows], joint, np.random.default_rng(0).permutation(times[rows]))
             last = last if last < _FAR * _error(mixed.before(1), truth) else np.inf
         if (error := min(last, seasonal)) < _CLEARLY * best[0]:

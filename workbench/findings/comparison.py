@@ -28,6 +28,9 @@ from workbench.results.performance.model_ranking import (
 )
 from workbench.tasks.scored import ALL, Rows
 
+_HAIR = 0.01
+"""A share of the model's own figure, by which it may trail and still be no worse (non-inferiority)."""
+
 
 def _judged_rows(scored_set: ScoredSet, name: str) -> Rows:
     """The cases behind a model's main measure. Its rivals must be shown on the same ones."""
@@ -84,7 +87,9 @@ def _verdict(
         return with_details(messages.worse_than_baseline(model.title, rival), figures)
     if sign == 0:
         unproven = _may_lead(scored_set, model.name)
-        return with_details(messages.level_with_baseline(model.title, rival, unproven), figures)
+        level = messages.level_with_baseline(model.title, rival, unproven)
+        lows = (each.low is not None and each.low > -_HAIR * abs(own.value) for each in leads.values())
+        return with_details(level, messages.no_worse(_HAIR) if all(lows) else NO_MESSAGE, figures)
     if missing := [each for each in evaluation.baselines if each.name not in leads]:
         return with_details(
             messages.beats_some_baselines(model.title, [each for each, _ in rivals], partial),

@@ -86,6 +86,8 @@ def test_dated_cases_that_are_no_series_get_no_such_baseline():
             {"t": random.integers(20 * size, size=size), "grade": random.integers(5, size=size)}
         )
         assert not repeated(dated(frame.assign(y=10 * frame.grade + random.normal(size=size))))
+    frame = pd.DataFrame({"t": random.integers(366, size=500), "age": random.integers(20, 70, 500)})
+    assert not repeated(dated(frame.assign(y=frame.age + random.normal(size=500))))
 
 
 def test_the_training_file_is_history_too():

@@ -38,6 +38,11 @@ def level_with_baseline(model: str, baseline: ModelEntry, unproven: bool) -> str
     )
 
 
+@note
+def no_worse(margin: float) -> str:
+    return f"It is shown to be no worse than any of them, to within {margin:.0%}."
+
+
 def _beats(model: str, partial: bool) -> str:
     return f"{model}, on the cases that it answered, beats" if partial else f"{model} beats"
 
