@@ -1,33 +1,17 @@
 // The report's look. Its content arrives as JSON strings, which Typst never reads as markup.
 
-#import "charts.typ": dots, faint, heat, ink, lines, quiet, small
+#import "charts.typ": dots, heat, lines
+#import "overview.typ": concerns, scoreboard
+#import "style.typ": accent, faint, levels, quiet, small, styled
 #import "words.typ": breakable
 
 #let report = json(bytes(sys.inputs.report))
-#let accent = rgb("#0B66AD")
-#let levels = (
-  good: (rgb("#146C43"), rgb("#E1F4E9")),
-  problem: (rgb("#B3261E"), rgb("#FCE6E4")),
-  caution: (rgb("#7A5600"), rgb("#FDF0CE")),
-  note: (quiet, rgb("#EEF0F4")),
-)
 
 #set document(title: report.title)
-#set text(
-  font: ("Inter", "Noto Sans", "Segoe UI", "Helvetica Neue", "Arial", "DejaVu Sans", "Libertinus Serif"),
-  size: 9.5pt,
-  fill: ink,
-  lang: "en",
-  // A hyphen at the end of a piece of a long word would overlap the next piece.
-  overhang: false,
-  // Otherwise some fonts join "<=" or "->" into one sign, and users' labels change.
-  features: (calt: 0, liga: 0),
-)
-#set par(leading: 0.62em, spacing: 1em)
-#set list(spacing: 0.8em)
+#show: styled
 #set page(
   paper: report.paper,
-  margin: (x: 2.1cm, top: 2cm, bottom: 2.2cm),
+  margin: (x: 2.1cm, top: 1.7cm, bottom: 2cm),
   footer: context small(grid(
     columns: (1fr, auto),
     gutter: 20pt,
@@ -38,15 +22,15 @@
 #set heading(numbering: (..numbers) => if numbers.pos().len() == 1 { numbering("1", ..numbers) })
 #show heading.where(level: 2): it => block(sticky: true, above: 15pt, below: 8pt, it.body)
 #show heading.where(level: 1): set text(size: 14pt, fill: accent)
-#show heading.where(level: 1): set block(above: 22pt, below: 10pt)
+#show heading.where(level: 1): set block(above: 19pt, below: 9pt)
 #show heading.where(level: 2): set text(size: 10.5pt)
 
 #let paragraph(item) = {
   let words = breakable(item.text, longest: 40)
-  if item.style == "lead" { block(above: 14pt, text(size: 13pt, weight: "bold", words)) } else if item.style in ("quiet", "before") {
+  if item.style == "lead" { block(above: 14pt, text(size: 15pt, weight: "bold", words)) } else if item.style in ("quiet", "before") {
     block(sticky: item.style == "before", text(size: 8.5pt, fill: quiet, words))
   } else if item.style == "subtitle" { block(sticky: true, above: 14pt, text(size: 10.5pt, weight: "bold", words)) } else if item.style == "banner" {
-    block(width: 100%, inset: 8pt, radius: 3pt, fill: levels.caution.last(), text(fill: levels.caution.first(), words))
+    block(width: 100%, inset: 6pt, radius: 3pt, fill: levels.caution.last(), text(size: 9pt, fill: levels.caution.first(), words))
   } else { par(words) }
 }
 
@@ -54,7 +38,7 @@
   let (colour, ground) = levels.at(finding.level)
   block(breakable: false, spacing: 9pt, grid(
     columns: (54pt, 1fr),
-    box(width: 46pt, outset: (y: 3pt), radius: 2pt, fill: ground, align(center, text(size: 7.5pt, weight: "bold", fill: colour, finding.word))),
+    box(width: 46pt, outset: (y: 3pt), radius: 2pt, fill: ground, align(center, text(size: 8pt, weight: "bold", fill: colour, finding.word))),
     {
       breakable(finding.text, longest: 40)
       if finding.advice != "" { block(above: 6pt, text(size: 8.5pt, fill: quiet, breakable(finding.advice, longest: 40))) }
@@ -84,7 +68,7 @@
   table(
     columns: item.widths.map(share => share * 1fr),
     stroke: (_, y) => (bottom: if y == 0 { 0.7pt + quiet } else { 0.5pt + faint }),
-    inset: (x: 4pt, y: 5pt),
+    inset: (x: 4pt, y: 4pt),
     table.header(..item.header.map(title => text(weight: "bold", breakable(title, longest: 14)))),
     ..item.items.flatten().map(show-cell),
   )
@@ -92,10 +76,9 @@
 })
 
 #let rulings(item) = block(breakable: true, {
-  let narrow = item.header.len() > 4
   let ruling(cell) = table.cell(breakable: false, {
     let (colour, ground) = levels.at(cell.level)
-    box(inset: (x: 3pt, y: 2.5pt), radius: 2pt, fill: ground, text(size: if narrow { 6.5pt } else { 7.5pt }, weight: "bold", fill: colour, cell.word))
+    box(inset: (x: 3pt, y: 2.5pt), radius: 2pt, fill: ground, text(size: 7.5pt, weight: "bold", fill: colour, cell.word))
     if cell.figure != "" { block(above: 4pt, cell.figure) }
     if cell.remark != "" { block(above: 5pt, text(size: 7.5pt, fill: quiet, breakable(cell.remark, longest: 18))) }
   })
@@ -106,10 +89,10 @@
   set text(size: 8.5pt)
   set par(leading: 0.5em)
   table(
-    columns: (if narrow { 2.4fr } else { 1.4fr },) + (1fr,) * item.header.len(),
+    columns: (1.4fr,) + (1fr,) * item.header.len(),
     stroke: (_, y) => (bottom: if y == 0 { 0.7pt + quiet } else { 0.5pt + faint }),
     inset: (x: 3pt, y: 5pt),
-    table.header(..("Criterion", ..item.header).map(title => text(weight: "bold", breakable(title, longest: if narrow { 7 } else { 14 })))),
+    table.header(..("Criterion", ..item.header).map(title => text(weight: "bold", breakable(title, longest: 14)))),
     ..item.items.map(row => (criterion(row), ..row.cells.map(ruling))).flatten(),
   )
 })
@@ -117,19 +100,27 @@
 #let signatures(item) = {
   let rule(label) = block(width: 100%, stroke: (top: 0.5pt + quiet), inset: (top: 4pt), small(label))
   for (label, words) in item.lines {
-    if words == "" { block(sticky: true, above: 34pt, rule(label)) } else { block(sticky: words.len() < 600, facts((items: ((label, words),)))) }
+    if words == "" { block(sticky: true, above: 26pt, rule(label)) } else { block(sticky: words.len() < 600, facts((items: ((label, words),)))) }
   }
-  block(breakable: false, above: 40pt, grid(
+  block(breakable: false, above: 28pt, grid(
     columns: (2fr, 2fr, 1fr),
     column-gutter: 14pt,
-    row-gutter: 32pt,
-    ..(("Name and role", "Signature", "Date") * 2).map(rule),
+    row-gutter: 26pt,
+    ..(item.signed * 2).map(rule),
   ))
 }
 
 #let contents = {
-  show outline.entry: set block(above: 7pt)
-  outline(title: text(size: 14pt, fill: accent, "Contents"), depth: 1)
+  set text(size: 9pt)
+  context {
+    let found = query(heading.where(level: 1))
+    let entry(each) = link(each.location(), grid(
+      columns: (15pt, 1fr, auto),
+      numbering(each.numbering, ..counter(heading).at(each.location())), each.body, str(each.location().page()),
+    ))
+    let halves = found.map(entry).chunks(calc.max(calc.ceil(found.len() / 2), 1))
+    grid(columns: (1fr, 1fr), column-gutter: 28pt, ..halves.map(half => stack(spacing: 6pt, ..half)))
+  }
 }
 
 #let draw(items) = for item in items {
@@ -139,6 +130,8 @@
   if item.kind == "facts" { facts(item) }
   if item.kind == "findings" { findings(item) }
   if item.kind == "rulings" { rulings(item) }
+  if item.kind == "scoreboard" { scoreboard(item) }
+  if item.kind == "concerns" { concerns(item) }
   if item.kind == "table" { figures(item) }
   if item.kind == "dots" { dots(item) }
   if item.kind == "heat" { heat(item) }
@@ -148,10 +141,10 @@
   if item.kind == "break" { pagebreak(weak: true) }
 }
 
-// Set smaller, within reason, where that keeps it on one page.
+// Set smaller where that keeps it on one page, but its 8 pt never under 7.
 #let one-page(body) = layout(room => {
   let at(size) = block(width: room.width / size, body)
-  let size = (1, 0.92, 0.85, 0.78, 0.7).find(size => measure(at(size)).height * size < room.height)
+  let size = (1, 0.94, 0.88).find(size => measure(at(size)).height * size < room.height)
   if size in (1, none) { body } else { scale(size * 100%, reflow: true, origin: top + left, at(size)) }
 })
 

@@ -70,6 +70,9 @@ def data() -> list[tuple[str, str]]:
     ]
     for package in ("workbench", "sklearn", "skops", "xgboost", "lightgbm", "py3langid", "chardet"):
         found += hooks.collect_data_files(package, excludes=["**/tests", "**/*.pyx", "**/*.pxd"])
+    for package in ("docx", "font_source_sans_pro"):
+        # python-docx finds its templates by way of its source folders.
+        found += hooks.collect_data_files(package, include_py_files=True, excludes=["**/*.otf"])
     # Versions are read from these when the program runs, and they carry each package's licence.
     xgboost = "xgboost" if sys.platform == "darwin" else "xgboost-cpu"
     for distribution in ("onnx", "onnxruntime", xgboost, "lightgbm", "evaluation-workbench"):

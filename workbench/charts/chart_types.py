@@ -143,6 +143,16 @@ class Bar:
     height: float
 
 
+@dataclass(frozen=True)
+class Callout:
+    """Words that point at one spot of a model's line. The other lines are then drawn faintly."""
+
+    who: ModelEntry
+    x: float
+    y: float
+    text: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class LineChart(Chart):
     """Series of points on two axes."""
@@ -162,6 +172,23 @@ class LineChart(Chart):
     chosen: tuple[float, float] | None = None
     cursor: float | None = None
     """An upright line that can be dragged."""
+    callout: Callout | None = None
+
+    def opacity(self, who: ModelEntry) -> float:
+        return 0.3 if self.callout and who != self.callout.who else 1.0
+
+    @property
+    def callout_corner(self) -> tuple[float, float]:
+        """Of the four, as places on the axes, the one that lies furthest from every line."""
+        spots = [
+            (self.x.place(m.x), self.y.place(m.estimate.value or 0)) for e in self.lines for m in e.marks
+        ]
+
+        def room(corner: tuple[float, float]) -> float:
+            beside = [abs(y - corner[1]) for x, y in spots if abs(x - corner[0]) < 0.65]
+            return min(beside, default=1.0)
+
+        return max(((0.0, 1.0), (1.0, 0.0), (0.0, 0.0), (1.0, 1.0)), key=room)
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """Something that the figures show, and the way to the cases behind it."""
 
+import hashlib
 from dataclasses import dataclass
 
-from workbench.domain.message import NO_MESSAGE, Message, Severity, joined
+from workbench.domain.message import NO_MESSAGE, Message, Severity, first_of, joined
 from workbench.domain.run import CaseSet
 from workbench.domain.selection import Selection
 
@@ -28,6 +29,16 @@ class Finding:
     @property
     def severity(self) -> Severity:
         return self.message.severity
+
+    @property
+    def key(self) -> str:
+        """The same for the same finding in a later run, whatever its figures. It names no group or case."""
+        clauses = self.selection.clauses if self.selection else ()
+        where = [(getattr(each, "column", None), getattr(each, "groups", None)) for each in clauses]
+        # Calibration is told in several ways, and its example moves from run to run.
+        what = () if self.topic == "calibration" else (first_of(self.message).kind, self.measure, where)
+        scenario = self.case_set.scenario if self.case_set else None
+        return hashlib.sha256(repr((self.topic, self.model, scenario, what)).encode()).hexdigest()[:16]
 
     @property
     def is_concern(self) -> bool:

@@ -230,6 +230,11 @@ def joined(*messages: Message) -> Message:
     return _several(parts).with_severity(max((each.severity for each in parts), key=get_args(Severity).index))
 
 
+def first_of(message: Message) -> Message:
+    """The first of those that were joined."""
+    return first_of(message.fields["parts"][0]) if message.kind == _several.name else message
+
+
 def in_full(text: str) -> str:
     """For the user's own screen: a message with its private fields, and any other text as it is."""
     return text.full if isinstance(text, Message) else text

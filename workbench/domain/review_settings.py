@@ -8,8 +8,10 @@ from pydantic import Field
 from workbench.domain.criterion import Criterion
 from workbench.domain.frozen import Frozen
 from workbench.domain.naming import Naming
+from workbench.domain.response import Response
 from workbench.domain.rule_of_thumb import TypedRule
 from workbench.domain.selection import Selection
+from workbench.domain.wording import calendar_day
 
 NO_DEPLOYMENT = ("Deploy none of these", "Gather more evidence first")
 TIME_LIMIT, LONGEST_TIME_LIMIT = 600.0, 366 * 86_400.0
@@ -68,6 +70,8 @@ class ReviewSettings(Frozen):
     intended_use: str = ""
     excluded_use: str = ""
     monitoring: str = ""
+    summary: str = ""
+    responses: tuple[Response, ...] = ()
     decision: str = ""
     decided_on: date | None = None
     conditions: str = ""
@@ -89,12 +93,17 @@ class ReviewSettings(Frozen):
         """It stays in the study, so the reader of a later run's report must see how old it is."""
         day = self.decided_on
         return (
-            f"{self.decision} (recorded on {day.day} {day:%B %Y})" if self.decision and day else self.decision
+            f"{self.decision} (recorded on {calendar_day(day)})" if self.decision and day else self.decision
         )
 
     @property
     def standing(self) -> list[Criterion]:
         return [each for each in self.criteria if each.withdrawn_at is None]
+
+    def for_next_review(self) -> Self:
+        """Without what was said and decided of the last cases. Open findings carry over."""
+        still_open = tuple(each for each in self.responses if not each.closed)
+        return self.but(summary="", decision="", decided_on=None, conditions="", responses=still_open)
 
     def renamed(self, old: str, new: str) -> Self:
         """With a model's new name in the decision, slices and pins that speak of it."""

@@ -1,7 +1,7 @@
 """Small helpers that keep sentences grammatical."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import date, datetime
 
 
 def quoted(text: object) -> str:
@@ -45,6 +45,10 @@ def amount(number: float) -> str:
     if abs(number) >= 100:
         return f"{number:,.0f}" if abs(number) < 1e15 else f"{number:.3g}"
     return f"{number:.3g}"
+
+
+def calendar_day(when: date) -> str:
+    return f"{when.day} {when:%B %Y}"
 
 
 def day(moment: datetime) -> str:

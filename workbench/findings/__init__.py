@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from workbench.domain.finding import Finding
-from workbench.domain.message import Message, joined
+from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.naming import Rewording
 from workbench.domain.open_question import question_in
 from workbench.domain.selection import InGroups
@@ -63,6 +63,8 @@ class Summary:
     headline: Message
     detail: Message
     findings: tuple[Finding, ...]
+    caveats: Message = NO_MESSAGE
+    """The part of `detail` without which the headline would mislead."""
 
     def about(self, *topics: str) -> list[Finding]:
         return [finding for finding in self.findings if finding.topic in topics]
@@ -111,6 +113,12 @@ def _summary(evaluation: Evaluation) -> Summary:
     findings = tuple(each for each in findings if not _waits(evaluation, each))
     asked = verdict.open_questions(evaluation)
     asked_first = _verdict_waits(evaluation)
+    caveats = (
+        language_scenarios.caveat(evaluation),
+        *fairness.caveats(evaluation),
+        *asked * (not asked_first),
+        sampling_weights.caveat(evaluation.task),
+    )
     sentences = (
         *asked * asked_first,
         verdict.headline(evaluation),
@@ -119,14 +127,11 @@ def _summary(evaluation: Evaluation) -> Summary:
             if evaluation.task.open_ended
             else [comparison.headline(evaluation, against_baselines), comparison.best_model(evaluation)]
         ),
-        language_scenarios.caveat(evaluation),
-        *fairness.caveats(evaluation),
-        *asked * (not asked_first),
-        sampling_weights.caveat(evaluation.task),
+        *caveats,
     )
     headline, *detail = filter(None, sentences)
     advice = (advised(evaluation, each) for each in findings)
-    return Summary(headline, joined(*detail), tuple(reconciled(evaluation, advice)))
+    return Summary(headline, joined(*detail), tuple(reconciled(evaluation, advice)), joined(*caveats))
 
 
 def _in_own_words(summary: Summary, words: Rewording) -> Summary:

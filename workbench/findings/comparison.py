@@ -155,6 +155,15 @@ def best_model(evaluation: Evaluation) -> Message:
     return joined(measure, _best_of(scored_set, whole) if len(whole) > 1 else NO_MESSAGE, *beside)
 
 
+def best_among(evaluation: Evaluation, models: list[ModelEntry]) -> Message:
+    """Of some of the models, where they answer the same cases."""
+    order = ranked(evaluation.supplied, models)
+    if len(order) < 2 or abstainers(evaluation.supplied, [who.name for who, _ in order], evaluation.main):
+        return NO_MESSAGE
+    found = _best_of(evaluation.supplied, order).fields
+    return messages.best_that_passes(found["model"], evaluation.main, found["level_with"])
+
+
 def _on_its_cases(scored_set: ScoredSet, name: str, rival: ModelEntry) -> Message:
     main = scored_set.main
     rows = shared_rows(scored_set, [name, rival.name], main)

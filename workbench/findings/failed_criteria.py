@@ -26,7 +26,7 @@ def _subjects(evaluation: Evaluation, result: CriterionResult) -> tuple[set[str]
     return names, {"outcomes"} if name in ("recall", "false_negative_rate") else set()
 
 
-def _tells_of(
+def tells_of(
     evaluation: Evaluation, finding: Finding, result: CriterionResult, look: CriterionFigure
 ) -> bool:
     assert result.measure
@@ -64,7 +64,7 @@ def reconciled(evaluation: Evaluation, findings: Iterable[Finding]) -> Iterator[
     ]
     for finding in findings:
         if not any(
-            name == finding.model and _tells_of(evaluation, finding, result, look)
+            name == finding.model and tells_of(evaluation, finding, result, look)
             for name, result, look in failed
         ):
             yield finding

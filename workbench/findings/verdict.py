@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.domain.criterion import EVERY_SCENARIO, Criterion, Verdict
+from workbench.domain.estimate import Estimate
 from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE, Message, Severity, joined
 from workbench.domain.number_format import shown_estimate
@@ -38,6 +39,10 @@ class VerdictCell:
     finding: Finding
     brief: Message = NO_MESSAGE
     """The part of the remark without which the word and the figure would mislead."""
+    estimate: Estimate | None = None
+    """That of `figure`."""
+    remedy: Message = NO_MESSAGE
+    """What would settle it."""
 
     @property
     def verdict(self) -> Verdict | None:
@@ -161,7 +166,8 @@ def _ruling(evaluation: Evaluation, who: ModelEntry, judged: CriterionResult) ->
         unjudged = Finding("criterion", judged.why.with_severity(severity), who.name, page="criteria")
         return VerdictCell(judged.standing, "", unjudged, judged.why)
     found, place, figure = look.estimate, _place(evaluation, judged, look), _figure(judged, look)
-    weaker = _weaker(evaluation, judged, look)
+    weaker, remedy = _weaker(evaluation, judged, look), _remedy(evaluation, judged, look)
+    shown: CriterionFigure | None = look
     if not look.stressed:
         # Beside a scenario's name, the figure without stress would be taken for the figure under it.
         shown, weaker = None if look.untestable else judged.weakest, NO_MESSAGE
@@ -175,13 +181,16 @@ def _ruling(evaluation: Evaluation, who: ModelEntry, judged: CriterionResult) ->
     only = Selection(clauses=(InGroups(column=look.column, groups=(look.group,)),) if look.group else ())
     finding = Finding(
         "criterion",
-        joined(place, _remedy(evaluation, judged, look), weaker).with_severity(severity),
+        joined(place, remedy, weaker).with_severity(severity),
         who.name,
         only if judged.measure.of_cases else None,
         look.case_set if look.case_set.strength else None,
         judged.measure.name,
     )
-    return VerdictCell(judged.standing, figure, finding, joined(place, look.why or _luck(look)))
+    unusual = look.why or look.among or not look.stressed or place.has(messages.read_once)
+    brief = joined(place, look.why or _luck(look)) if unusual else NO_MESSAGE
+    estimate = shown.estimate if shown and figure else None
+    return VerdictCell(judged.standing, figure, finding, brief, estimate, remedy)
 
 
 def lines(evaluation: Evaluation) -> list[VerdictRow]:
@@ -208,7 +217,7 @@ def _claim(names: list[str], counts: Counter[Standing]) -> Message:
     return messages.undecided(names, counts["met"], counts["too few cases"], counts["needs your answer"])
 
 
-def headline(evaluation: Evaluation) -> Message:
+def claims(evaluation: Evaluation) -> list[Message]:
     """Empty where there are no criteria or no models. Those nearest to passing come first.
 
     A criterion that a model could not be tested on counts against it as much as one that it fails.
@@ -237,7 +246,11 @@ def headline(evaluation: Evaluation) -> Message:
         said.insert(0, messages.none_passes() if all_fail else messages.none_shown_to_pass())
     if said and broken:
         said.append(models_failed(broken))
-    return joined(*said)
+    return said
+
+
+def headline(evaluation: Evaluation) -> Message:
+    return joined(*claims(evaluation))
 
 
 def open_questions(evaluation: Evaluation) -> tuple[Message, Message]:

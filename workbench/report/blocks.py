@@ -9,6 +9,7 @@ import numpy as np
 from workbench.charts import model_styles
 from workbench.charts.chart_types import Axis, Chart, DotChart, HeatMap, LineChart, Mark
 from workbench.charts.mark_labels import advice, tag
+from workbench.domain.estimate import Estimate
 from workbench.domain.finding import Finding
 from workbench.domain.message import Message
 from workbench.domain.naming import Rewording
@@ -17,6 +18,7 @@ from workbench.results.evaluation import ModelEntry
 from workbench.results.tables import Grid
 
 Block = dict[str, Any]
+_MOST_NOTES = 3
 _LINE_WIDTH = 0.012
 """As a share of a chart's height."""
 
@@ -39,6 +41,11 @@ def reworded(part: Any, words: Rewording) -> Any:
     return (
         words.message(part) if isinstance(part, Message) else words(part) if isinstance(part, str) else part
     )
+
+
+def is_empty(part: Any) -> bool:
+    """Whether it is a block with nothing to show."""
+    return isinstance(part, dict) and "kind" in part and not part.get("items", part.get("text", True))
 
 
 def heading(text: str, level: int = 1) -> Block:
@@ -73,6 +80,18 @@ def findings(found: Iterable[Finding], *, advised: bool = True) -> Block:
     }
 
 
+def details(*found: Block) -> list[Block]:
+    """For the appendix of full tables, and not the body."""
+    return [each | {"detail": True} for each in found]
+
+
+def concerns(found: Iterable[Finding]) -> list[Block]:
+    """Every concern. Other findings are details, unless they are all that there is to say."""
+    every = list(found)
+    told = [each for each in every if each.is_concern] or every[:_MOST_NOTES]
+    return [findings(told), *details(findings(each for each in every if each not in told))]
+
+
 def table(grid: Grid, widths: Sequence[float] = ()) -> Block:
     """`widths` are the columns' shares of the page."""
     notes = list(dict.fromkeys(cell.note for row in grid.rows for cell in row if cell.note))
@@ -97,7 +116,7 @@ def table(grid: Grid, widths: Sequence[float] = ()) -> Block:
     }
 
 
-def _look(who: ModelEntry) -> Block:
+def look(who: ModelEntry) -> Block:
     return {
         "title": who.title,
         "colour": model_styles.colour(who),
@@ -106,27 +125,25 @@ def _look(who: ModelEntry) -> Block:
     }
 
 
-def _ticks(axis: Axis) -> list[tuple[float, str]]:
+def ticks(axis: Axis) -> list[tuple[float, str]]:
     return [(axis.place(value), label) for value, label in axis.ticks]
 
 
-def _point(mark: Mark, axis: Axis) -> Block:
-    estimate = mark.estimate
-    numbers = (estimate.value, estimate.low, estimate.high)
+def placed(estimate: Estimate | None, axis: Axis) -> Block:
+    numbers = (estimate.value, estimate.low, estimate.high) if estimate else (None,) * 3
     at, low, high = (None if number is None else axis.place(number) for number in numbers)
-    return {
-        "at": at,
-        "low": at if low is None else low,
-        "high": at if high is None else high,
-        "text": mark.text,
-    }
+    return {"at": at, "low": at if low is None else low, "high": at if high is None else high}
+
+
+def _point(mark: Mark, axis: Axis) -> Block:
+    return placed(mark.estimate, axis) | {"text": mark.text}
 
 
 def _frame(chart: Chart, kind: str, alt: str) -> Block:
     return {
         "kind": kind,
         "subtitle": chart.subtitle,
-        "legend": [_look(who) for who in chart.legend],
+        "legend": [look(who) for who in chart.legend],
         "alt": shortened(alt, 1_500),
     }
 
@@ -137,7 +154,8 @@ def dots(chart: DotChart) -> Block:
     rows = [
         {
             "label": shortened(row.label, 240),
-            "marks": [_look(m.who) | _point(m, chart.axis) for m in row.marks],
+            "marked": row.selected,
+            "marks": [look(m.who) | _point(m, chart.axis) for m in row.marks],
         }
         for row in chart.rows
     ]
@@ -147,7 +165,7 @@ def dots(chart: DotChart) -> Block:
     )
     return _frame(chart, "dots", f"{chart.subtitle} {alt}") | {
         "items": rows,
-        "ticks": _ticks(chart.axis),
+        "ticks": ticks(chart.axis),
         "reference": None if chart.reference is None else chart.axis.place(chart.reference),
         "notes": [f"Undefined for {reason}" for reason in reasons],
     }
@@ -175,11 +193,12 @@ def _hidden(drawn: list[Block]) -> str:
 def lines(chart: LineChart) -> Block:
     if chart.empty:
         return paragraph(chart.empty, "quiet")
-    x, y = chart.x, chart.y
+    x, y, said = chart.x, chart.y, chart.callout
     drawn = [
-        _look(line.who)
+        look(line.who)
         | {
             "plain": line.plain,
+            "faint": chart.opacity(line.who) < 1,
             "points": [
                 {"x": x.place(m.x), "across": [x.place(end) for end in m.x_range or ()]} | _point(m, y)
                 for m in line.marks
@@ -191,15 +210,18 @@ def lines(chart: LineChart) -> Block:
         f"{line.who.title}: {', '.join(m.text for m in line.marks)}" for line in chart.lines if not line.plain
     )
     return _frame(chart, "lines", f"{chart.subtitle} {alt}") | {
-        "subtitle": chart.subtitle + _hidden(drawn),
+        "subtitle": chart.subtitle + _hidden(drawn) * (not said),
+        "callout": said
+        and look(said.who)
+        | {"spot": (x.place(said.x), y.place(said.y)), "text": said.text, "corner": chart.callout_corner},
         "items": drawn,
-        "x": _ticks(x),
-        "y": _ticks(y),
+        "x": ticks(x),
+        "y": ticks(y),
         "across": x.title,
         "bands": chart.bands,
         "cursor": None if chart.cursor is None else x.place(chart.cursor),
         "cloud": [
-            _look(who) | {"at": [(x.place(a), y.place(b)) for a, b in spots]} for who, spots in chart.cloud
+            look(who) | {"at": [(x.place(a), y.place(b)) for a, b in spots]} for who, spots in chart.cloud
         ],
         "ideal": chart.ideal and [(x.place(across), y.place(up)) for across, up in chart.ideal],
         "bars": [

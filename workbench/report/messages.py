@@ -6,6 +6,12 @@ from workbench.domain.message import Message, Private, caution, note, problem
 from workbench.domain.wording import listed, quoted, shortened
 
 
+@note
+def not_found_again(topic: str, model: str | None) -> str:
+    whose = f" of {model}" * bool(model)
+    return f"An earlier finding on {topic.replace('-', ' ')}{whose}. This run does not show it."
+
+
 @caution
 def no_fair_test() -> str:
     return "Picked by hand or by a model’s own answers, so its figures are no fair test."

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
+from workbench.domain.cached import cached_property
 from workbench.domain.review_settings import Layout
 from workbench.domain.selection import Selection
 from workbench.domain.wording import counted, day
@@ -15,22 +16,25 @@ from workbench.report import (
     blocks,
     decisions,
     first_page,
+    framing,
     history,
     judges,
     language_profile,
     methods,
     participants,
     ratings,
+    responses,
     sections,
     stress,
     weak_spots,
 )
 from workbench.report.blocks import Block
+from workbench.report.overview import Overview, overview
 from workbench.results.case_words import rewording
 from workbench.results.evaluation import Evaluation
 
-SINGLE_CASES = "cases"
-_QUOTING = ("ratings", "judges", "audit")
+SINGLE_CASES, TABLES = "cases", "tables"
+_QUOTING = ("responses", "ratings", "judges", "audit")
 """Sections that may hold other people's sentences, which must stay as they were written."""
 
 
@@ -44,6 +48,14 @@ class ReportContext:
     selection: Selection
     out_of_date: bool
     layout: Layout
+
+    @cached_property
+    def overview(self) -> Overview:
+        return overview(self.evaluation, self.summary)
+
+    @property
+    def log(self) -> list[responses.Logged]:
+        return responses.log(self.evaluation.setup.review, self.summary, self.overview)
 
     @property
     def individual(self) -> bool:
@@ -68,9 +80,14 @@ def _audit(m: ReportContext) -> Iterable[Block]:
     return audit.section(m.evaluation, individual=m.individual)
 
 
+def _responses(m: ReportContext) -> Iterable[Block]:
+    return responses.section(m.log)
+
+
 SECTIONS = {
-    "purpose": Section("Intended use", lambda m: first_page.purpose(m.evaluation)),
-    "criteria": Section("Criteria", lambda m: first_page.criteria(m.evaluation), optional=False),
+    "purpose": Section("Intended use", lambda m: framing.purpose(m.evaluation)),
+    "criteria": Section("Criteria", lambda m: framing.criteria(m.evaluation), optional=False),
+    "responses": Section("Responses to findings", _responses, optional=False),
     "tested": Section(
         "Models and data",
         lambda m: (*sections.what_was_tested(m.evaluation, m.summary), *participants.flow(m.evaluation)),
@@ -96,12 +113,12 @@ SECTIONS = {
     ),
     "history": Section("History", lambda m: history.section(m.history)),
     "audit": Section("Audit of the test", _audit),
-    "untested": Section("What was not tested", lambda m: first_page.not_tested(m.summary), optional=False),
-    "monitoring": Section("Monitoring plan", lambda m: first_page.monitoring(m.evaluation)),
+    "untested": Section("What was not tested", lambda m: framing.not_tested(m.summary), optional=False),
+    "monitoring": Section("Monitoring plan", lambda m: framing.monitoring(m.evaluation)),
     "methods": Section("Methods and terms", lambda m: methods.section(m.evaluation)),
-    "decision": Section("Decision", lambda m: first_page.decision(m.evaluation), optional=False),
 }
 APPENDICES = {
+    TABLES: "Full tables, and every finding and chart",
     "impact": "Impact ratios in full, with intersections",
     "frameworks": "Index to NIST AI RMF and EU AI Act topics",
     SINGLE_CASES: "Single cases, which may hold personal data",
@@ -111,11 +128,11 @@ APPENDICES = {
 def _second_page(m: ReportContext) -> list[Block]:
     evaluation = m.evaluation
     return [
-        first_page.uses(evaluation.setup),
-        first_page.plan(evaluation.setup),
+        framing.uses(evaluation.setup),
+        framing.plan(evaluation.setup),
         *(first_page.comparison_chart(evaluation) if evaluation.setup.review.standing else ()),
-        *first_page.not_tested(m.summary),
-        *first_page.decision(evaluation),
+        *_responses(m),
+        *framing.not_tested(m.summary),
     ]
 
 
@@ -132,20 +149,32 @@ def _with_evidence(
         "impact": any(block["kind"] == "table" for block in extra.get("impact", ())),
     }
     headings = (sum(block.get("level") == 1 for block in found) for found in parts.values())
-    marks = (*list(accumulate(headings, initial=1))[:-1], *"AB"[: len(extra)])
+    marks = (*list(accumulate(headings, initial=1))[:-1], *"ABC"[: len(extra)])
     marked = zip(marks, (parts | extra).items(), strict=True)
     return {key: f"{mark} {found[0]['text']}" for mark, (key, found) in marked if has.get(key, True)}
+
+
+def _full_tables(written: dict[str, list[Block]]) -> Iterable[Block]:
+    yield blocks.heading("Full tables")
+    for key, found in written.items():
+        if details := [each for each in found if "detail" in each]:
+            yield blocks.heading(SECTIONS[key].title, 2)
+            for each in details:
+                yield blocks.paragraph(each["text"], "subtitle") if each["kind"] == "heading" else each
 
 
 def _body(m: ReportContext) -> list[Block]:
     layout = m.layout
     left_out = [key for key, each in SECTIONS.items() if each.optional and key in layout.left_out]
-    parts = {
+    written = {
         key: found if key in _QUOTING else m.reworded(found)
         for key, each in SECTIONS.items()
-        if key not in left_out and (found := list(each.write(m)))
+        if key not in left_out and (found := [b for b in each.write(m) if not blocks.is_empty(b)])
     }
+    parts = {key: kept for key, found in written.items() if (kept := [b for b in found if "detail" not in b])}
     extra = {}
+    if TABLES in layout.appendices:
+        extra[TABLES] = list(_full_tables(written))
     if "impact" in layout.appendices:
         extra["impact"] = m.reworded(list(appendices.impact_ratios(m.evaluation)))
     if "frameworks" in layout.appendices:
@@ -174,7 +203,7 @@ def report(m: ReportContext) -> Block:
         "byline": f"{m.reworded(what)}. Run on {day(evaluation.run.finished)}.",
         "paper": layout.paper,
         "logo": layout.logo,
-        "first": m.reworded(list(first_page.first_page(evaluation, m.summary, m.out_of_date))),
+        "first": m.reworded(list(first_page.first_page(evaluation, m.summary, m.overview, m.out_of_date))),
         "full": layout.full,
         "blocks": _body(m) if layout.full else m.reworded(_second_page(m)),
     }

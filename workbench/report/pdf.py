@@ -12,7 +12,7 @@ from typing import Any
 from workbench import paths
 from workbench.domain.message import Message
 from workbench.report import messages
-from workbench.report.blocks import Block
+from workbench.report.blocks import Block, is_empty
 
 _UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 RESULTS, FINGERPRINTS = "results.csv", "fingerprints.json"
@@ -24,28 +24,32 @@ class Pdf:
     warnings: tuple[Message, ...] = ()
 
 
-def _printable(value: Any) -> Any:
+def printable(value: Any) -> Any:
+    """Without the characters that no document can hold, and without blocks that have nothing in them."""
     if isinstance(value, str):
         return _UNPRINTABLE.sub(" ", value)
     if isinstance(value, dict):
-        return {key: _printable(item) for key, item in value.items()}
-    return [_printable(item) for item in value] if isinstance(value, list | tuple) else value
+        return {key: printable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [printable(item) for item in value if not is_empty(item)]
+    return value
+
+
+def _compiler(template: str) -> Any:
+    import font_source_sans_pro
+    import typst
+
+    fonts = [font_source_sans_pro.font_directory]
+    return typst.Compiler(str(paths.resource("report", template)), font_paths=fonts)
 
 
 def _typesetter(document: Block) -> Callable[..., Any]:
     """Typesetting the same pages again with it costs little."""
-    import typst
-
-    kept = {
-        part: [block for block in document[part] if block.get("items", True)] for part in ("first", "blocks")
-    }
-    content = json.dumps(
-        _printable(document | kept | {"logo": list(base64.b64decode(document["logo"]))}), allow_nan=False
-    )
-    compiler = typst.Compiler(str(paths.resource("report", "report.typ")))
+    content = printable(document | {"logo": list(base64.b64decode(document["logo"]))})
+    inputs, compiler = {"report": json.dumps(content, allow_nan=False)}, _compiler("report.typ")
 
     def typeset(attached: dict[str, str], **options: Any) -> Any:
-        return compiler.compile(sys_inputs={"report": content, **attached}, **options)
+        return compiler.compile(sys_inputs=inputs | attached, **options)
 
     return typeset
 
@@ -77,6 +81,15 @@ def as_pdf(document: Block, results: str, fingerprints: dict[str, Any]) -> Pdf:
 def as_pictures(document: Block, pixels_per_inch: float) -> list[bytes]:
     """Each page of the report as a PNG."""
     pages = _typesetter(document)({}, format="png", ppi=pixels_per_inch)
+    return pages if isinstance(pages, list) else [pages]
+
+
+def chart_pictures(charts: list[Block]) -> list[bytes]:
+    """Each as a PNG, at the `width` in points that it names."""
+    if not charts:
+        return []
+    inputs = {"pictures": json.dumps(charts, allow_nan=False)}
+    pages = _compiler("pictures.typ").compile(sys_inputs=inputs, format="png", ppi=200)
     return pages if isinstance(pages, list) else [pages]
 
 

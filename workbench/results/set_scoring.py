@@ -168,9 +168,12 @@ class SetScoring:
                 )
         return self._groups[columns]
 
-    def share_scoring(self, other: SetScoring) -> None:
-        """Score each model once for both, which must be the same set under the same settings."""
-        self._found, self.errors = other._found, other.errors
+    def share_scoring(self, other: SetScoring, instead: dict[str, Scored] | None = None) -> None:
+        """Score each model once for both, which must be the same set under the same settings.
+
+        `instead` has answers to try in the place of some models' own.
+        """
+        self._found, self.errors = {**other._found, **instead} if instead else other._found, other.errors
 
     def ungated(self, name: str) -> Scored | NoResult:
         """Whatever questions are open. No figure may be shown from it."""

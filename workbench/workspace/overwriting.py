@@ -17,7 +17,7 @@ from workbench.workspace.messages import Work
 
 _REVIEWERS_OWN = {
     *("intended_use", "excluded_use", "monitoring", "decision", "conditions", "next_review"),
-    *("slices", "stakes", "layout"),
+    *("summary", "responses", "slices", "stakes", "layout"),
 }
 
 

@@ -11,6 +11,7 @@ FEWEST = 50
 """Cases, with ten of each outcome."""
 _ISOTONIC_FROM = 5_000
 """On fewer cases a free-form curve follows the noise, and a logistic one does better."""
+_MOST_FITTED = 100_000
 _MARGINS = (1e-6, 1e-3, 1e-2)
 """How far chances are kept from 0 and 1. A forest's exact zeros would otherwise decide the whole curve."""
 
@@ -55,8 +56,13 @@ def _logistic(chance: np.ndarray, happened: np.ndarray, design: Design, new: np.
     return expit(intercept + slope * log_odds(new, best))
 
 
-def cross_fitted(chance: np.ndarray, happened: np.ndarray, design: Design) -> np.ndarray | None:
-    """Each case's chance, restated by a curve fitted without its unit. None on too few cases."""
+def cross_fitted(
+    chance: np.ndarray, happened: np.ndarray, design: Design, *, logistic: bool = False
+) -> np.ndarray | None:
+    """Each case's chance, restated by a curve fitted without its unit. None on too few cases.
+
+    `logistic` rules out the free-form curve, whose chances of exactly 0 have no calibration slope.
+    """
     units = (
         np.arange(len(chance)) if design.units is None else np.unique(design.units, return_inverse=True)[1]
     )
@@ -66,9 +72,10 @@ def cross_fitted(chance: np.ndarray, happened: np.ndarray, design: Design) -> np
         (np.random.default_rng(0).permutation(units.max() + 1) % FOLDS)[units],
         np.empty(len(chance)),
     )
-    if len(chance) < _ISOTONIC_FROM:
+    if logistic or len(chance) < _ISOTONIC_FROM:
         for fold in range(FOLDS):
-            held, rest = folds == fold, folds != fold
+            held, rest = folds == fold, np.flatnonzero(folds != fold)
+            rest = rest[:: -(-len(rest) // _MOST_FITTED)]
             restated[held] = _logistic(chance[rest], happened[rest], design.take(rest), chance[held])
         return restated
     # One sort serves every fold.

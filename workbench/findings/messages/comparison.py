@@ -132,6 +132,13 @@ def best_model(
 
 
 @note
+def best_that_passes(model: str, measure: Measured, level_with: Sequence[str]) -> str:
+    if level_with:
+        return f"On {measure.words.inline}, these cases cannot separate {model} from {listed(level_with)}."
+    return f"Of these, {model} is clearly the best on {measure.words.inline}."
+
+
+@note
 def answers_only_some(
     model: str, rival: str, shared: int, own: float | None, other: float | None, unit: Unit
 ) -> str:

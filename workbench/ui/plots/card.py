@@ -25,11 +25,11 @@ P = TypeVar("P", bound=Canvas)
 class Key(QWidget):
     """A model's marker, with its name unless `named` is off."""
 
-    def __init__(self, who: ModelEntry, *, named: bool = True) -> None:
+    def __init__(self, who: ModelEntry, *, named: bool = True, widest: int = 165) -> None:
         super().__init__()
         self._who, self._text = (
             who,
-            self.fontMetrics().elidedText(shortened(who.title, 200), Qt.TextElideMode.ElideMiddle, 165)
+            self.fontMetrics().elidedText(shortened(who.title, 200), Qt.TextElideMode.ElideMiddle, widest)
             if named
             else "",
         )

@@ -41,29 +41,30 @@ class LinePlot(Canvas):
         left = max(self.text_width(text) for _, text in chart.y.ticks) + 12
         names = (
             min(max(self.text_width(line.who.title) for line in chart.lines) + 16, self.width() // 4)
-            if chart.bands
+            if chart.bands and not chart.callout
             else 0
         )
-        area = QRectF(
-            left, 9, self.width() - left - max(names, 22), max(self.height() - 9 - 40 - self._strip, 10)
-        )
+        below = (40 if chart.x.title else 22) + self._strip
+        area = QRectF(left, 9, self.width() - left - max(names, 22), max(self.height() - 9 - below, 10))
         self._place(area, (0, 1), (0, 1))
         for who, spots in chart.cloud:
             self._markers(
                 [chart.x.place(x) for x, _ in spots], [chart.y.place(y) for _, y in spots], who, 4, 0.3
             )
         for line in reversed(chart.lines):
-            self._draw_ranges(line)
+            if chart.opacity(line.who) == 1:
+                self._draw_ranges(line)
         for line in reversed(chart.lines):
             xs = [chart.x.place(mark.x) for mark in line.marks]
             ys = [chart.y.place(mark.estimate.value or 0) for mark in line.marks]
             dashed = line.who.baseline and line.who.place % 2 == 0
-            pen = pg.mkPen(
-                colour_of(line.who), width=2, style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+            style, opacity = (
+                Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine,
+                chart.opacity(line.who),
             )
-            self._curve(xs, ys, pen)
+            self._curve(xs, ys, pg.mkPen(colour_of(line.who, opacity), width=2, style=style))
             if not line.plain:
-                self._markers(xs, ys, line.who, 7.5 if len(xs) > 1 else 10)
+                self._markers(xs, ys, line.who, 7.5 if len(xs) > 1 else 10, opacity)
 
     def _draw_ranges(self, line: Line) -> None:
         assert self.chart
@@ -138,7 +139,9 @@ class LinePlot(Canvas):
         self.write(
             painter, QRectF(0, below + 18, self.width(), 16), Align.AlignHCenter, chart.x.title, quiet, font
         )
-        if chart.bands:
+        if chart.callout:
+            self._paint_callout(painter, chart)
+        elif chart.bands:
             for line, y in self._name_places():
                 where = QRectF(area.right() + 10, y - 7, self.width() - area.right() - 10, _NAME)
                 self.write(painter, where, Align.AlignLeft, line.who.title, colour_of(line.who), font)
@@ -158,6 +161,21 @@ class LinePlot(Canvas):
                 colour_of(line.who),
                 font,
             )
+
+    def _paint_callout(self, painter: QPainter, chart: LineChart) -> None:
+        assert chart.callout
+        said, area, (right, top) = chart.callout, self.area, chart.callout_corner
+        width, colour = min(self.text_width(said.text) * 1.15, area.width() - 8), colour_of(said.who)
+        left = area.right() - width if right else area.left() + 8
+        where = QRectF(left, area.top() if top else area.bottom() - _NAME - 2, width, _NAME)
+        spot = QPointF(self.x_at(chart.x, said.x), self.y_at(chart.y, said.y))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(colour, 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(spot, 7, 7)
+        across = min(max(spot.x(), where.left() + 6), where.right() - 6)
+        painter.drawLine(spot, QPointF(across, where.bottom() if top else where.top()))
+        self.write(painter, where, Align.AlignLeft, said.text, colour, self.sized(12, bold=True))
 
     def _name_places(self) -> list[tuple[Line, float]]:
         """At the end of each line, pushed apart where they would overlap."""

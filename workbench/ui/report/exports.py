@@ -21,7 +21,13 @@ class Exports:
         self._reports, self._tables = (session.job_runner(must_finish=True) for _ in range(2))
 
     def report(self) -> None:
-        if path := files.to_save(self._parent, "Export report", self._session.setup.title, {".pdf": "PDF"}):
+        self._save_report({".pdf": "PDF"})
+
+    def word(self) -> None:
+        self._save_report({".docx": "Word document"})
+
+    def _save_report(self, kinds: dict[str, str]) -> None:
+        if path := files.to_save(self._parent, "Export report", self._session.setup.title, kinds):
             self._session.tell("note", f"Writing {quoted(path.name)}…")
             self._reports.start(
                 lambda *_: exporting.save_report(self._study, path), lambda found: self._saved(path, found)
@@ -32,7 +38,7 @@ class Exports:
         if path := files.to_save(self._parent, "Export all figures", self._session.setup.title, kinds):
             self._session.tell("note", f"Writing {quoted(path.name)}…", ("Cancel", self._tables.cancel))
             self._tables.start(
-                lambda stop, _: exporting.save_results(self._study, path, stop.check),
+                lambda stop, _: exporting.save_results(self._study, path, stop.check, for_excel=True),
                 lambda _: self._saved(path),
             )
 

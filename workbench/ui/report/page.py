@@ -10,6 +10,7 @@ from workbench.report.outline import SINGLE_CASES
 from workbench.ui.page import Page
 from workbench.ui.report.exports import Exports
 from workbench.ui.report.layout import LayoutCard
+from workbench.ui.report.responses import ResponsesCard
 from workbench.ui.report.reviewer_text import ReviewerText
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import (
@@ -52,7 +53,8 @@ class ReportPage(Page):
             LayoutCard(session),
             label(role="quiet"),
         )
-        side = scrolling(column(*self._words.cards, self._layout, None, spacing=10))
+        self._responses, self._listing = ResponsesCard(session), session.job_runner()
+        side = scrolling(column(*self._words.cards, self._responses, self._layout, None, spacing=10))
         side.setFixedWidth(370)
         self.pages = column(spacing=12)
         self._labels: list[QLabel] = []
@@ -60,6 +62,7 @@ class ReportPage(Page):
         self.body.addLayout(row(side, preview, spacing=10, grow=1), 1)
 
     def _fill(self, menu: QMenu) -> None:
+        add_item(menu, "The report for Word, to edit…", self._exports.word)
         add_item(menu, "All figures, for Excel…", self._exports.results)
         add_item(menu, "A reduced copy of the study, for mailing…", self._exports.copy)
 
@@ -69,10 +72,12 @@ class ReportPage(Page):
         self._layout.show_setup(study.setup)
         for each in self._buttons:
             each.setEnabled(study.run is not None)
+        self._responses.setVisible(study.run is not None)
         if study.run is None:
             self.status.setText("There is nothing to report yet. Go to Results and press Run.")
             return
         self.status.setText("Laying out the pages…")
+        self._listing.start(lambda *_: exporting.findings_log(study), self._responses.show_log)
 
         def work(*_: object) -> list[_Pixels]:
             return list(map(_decoded, exporting.report_pages(study, _PAGE_WIDTH * scale / _WIDEST_INCHES)))

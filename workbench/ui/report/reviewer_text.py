@@ -25,6 +25,7 @@ _PARAGRAPHS = {
     "intended_use": ("Intended use", "Who will use it, on whom, to decide what"),
     "excluded_use": ("Excluded use", "What it must not be used for"),
     "monitoring": ("Monitoring plan", "What is watched, by whom, how often, and what stops it"),
+    "summary": ("Your summary, for page one", "What a reader with two minutes should take away"),
     "conditions": ("Conditions", "What must be done before or during use"),
 }
 _PAUSE_MS = 1_500
@@ -86,6 +87,7 @@ class ReviewerText:
             ),
             self._card(
                 "What have you decided?",
+                texts["summary"],
                 self._decision,
                 texts["conditions"],
                 texts["monitoring"],

@@ -74,7 +74,7 @@ def with_new_cases(study: Study, setup: Setup, table: Table) -> Setup:
     if setup.cases and new.cases and setup.cases.fingerprint != new.cases.fingerprint:
         named_by_file = setup.title == _title_from(setup.cases.name)
         title = ("" if named_by_file else undated(setup.title)) or _title_from(table.name)
-        new = new.but(title=title or Setup().title).with_review(decision="", decided_on=None, conditions="")
+        new = new.but(title=title or Setup().title, review=new.review.for_next_review())
     return with_guesses(study, new)
 
 

@@ -2,11 +2,14 @@
 
 import base64
 import io
+import uuid
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 from workbench.domain.errors import InputError
+from workbench.domain.finding import Finding
+from workbench.domain.response import Response
 from workbench.domain.review_settings import NO_DEPLOYMENT, Pin, deployments
 from workbench.domain.setup import Setup
 from workbench.workspace.report import messages
@@ -35,6 +38,32 @@ def with_pin(setup: Setup, new: Pin | None, old: Pin | None = None) -> Setup:
     pins = setup.review.layout.pins
     changed = [new if each == old else each for each in pins] if old in pins else [*pins, new]
     return with_layout(setup, pins=tuple(filter(None, changed)))
+
+
+def response_to(setup: Setup, finding: Finding | None) -> Response:
+    """The one that was given, or a blank one. With no finding, a blank finding of the reviewer's."""
+    if finding is None:
+        return Response(key=uuid.uuid4().hex, raised_on=date.today())
+    blank = Response(key=finding.key, topic=finding.topic, model=finding.model, raised_on=date.today())
+    return next((each for each in setup.review.responses if each.key == finding.key), blank)
+
+
+def with_response(setup: Setup, response: Response) -> Setup:
+    """One that says nothing is not kept."""
+    if not (response.finding or response.text or response.owner or response.due or response.closed):
+        return without_response(setup, response.key)
+    kept = {each.key: each for each in (*setup.review.responses, response)}
+    return setup.with_review(responses=tuple(kept.values()))
+
+
+def without_response(setup: Setup, key: str) -> Setup:
+    return setup.with_review(responses=tuple(each for each in setup.review.responses if each.key != key))
+
+
+def own_finding(typed: str) -> str:
+    if not typed.strip():
+        raise InputError(messages.empty_finding())
+    return typed.strip()
 
 
 def read_logo(path: Path) -> str:

@@ -8,7 +8,8 @@ import pandas as pd
 
 from workbench.domain.errors import InputError
 from workbench.domain.message import Message
-from workbench.report import outline, pdf, spreadsheet
+from workbench.report import outline, pdf, responses, spreadsheet
+from workbench.report.overview import overview
 from workbench.results.evaluation import Evaluation
 from workbench.results.results_table import results_table
 from workbench.storage.writing import check_not_study, write_bytes
@@ -44,9 +45,20 @@ def report_pages(study: Study, pixels_per_inch: float) -> list[bytes]:
     return pdf.as_pictures(outline.report(_context(study)), pixels_per_inch)
 
 
+def findings_log(study: Study) -> list[responses.Logged]:
+    """The findings that the reviewer can answer, as the window words them."""
+    evaluation, summary = study.evaluation(), summary_of(study)
+    return responses.log(evaluation.setup.review, summary, overview(evaluation, summary))
+
+
 def save_report(study: Study, path: Path, layout: Mapping[str, Any] | None = None) -> tuple[Message, ...]:
-    """`layout` overrules the study's own for this file. Returns any warnings."""
+    """As PDF or, by its suffix, Word. `layout` overrules the study's own. Returns any warnings."""
     _check(study, path)
+    if path.suffix.lower() == ".docx":
+        from workbench.report.word import as_word  # Slow to import, and seldom needed.
+
+        write_bytes(path, as_word(outline.report(_context(study, layout))))
+        return ()
     while True:
         context = _context(study, layout)
         table = _figures(study, context.evaluation)
@@ -72,14 +84,16 @@ def _figures(study: Study, evaluation: Evaluation, check: Callable[[], None] = l
     return table.assign(note=(table.note + " " + " ".join(warnings)).str.strip())
 
 
-def save_results(study: Study, path: Path, check: Callable[[], None] = lambda: None) -> None:
+def save_results(
+    study: Study, path: Path, check: Callable[[], None] = lambda: None, *, for_excel: bool = False
+) -> None:
     """Writes the results table, as Excel or CSV by the file's suffix."""
     _check(study, path)
     table = figures_of(study, check)
-    write_bytes(
-        path,
-        spreadsheet.as_excel(table) if path.suffix.lower() == ".xlsx" else spreadsheet.as_csv(table).encode(),
-    )
+    excel = path.suffix.lower() == ".xlsx"
+    # Excel reads a CSV file as UTF-8 only where it starts with the mark that says so.
+    encoding = "utf-8-sig" if for_excel else "utf-8"
+    write_bytes(path, spreadsheet.as_excel(table) if excel else spreadsheet.as_csv(table).encode(encoding))
 
 
 def save_copy(study: Study, path: Path, *, overwrite: bool = False) -> None:

@@ -15,6 +15,11 @@ def unreadable_date(typed: str) -> str:
 
 
 @problem
+def empty_finding() -> str:
+    return "Write what you found."
+
+
+@problem
 def overwrites_study(file: str) -> str:
     return f"{quoted(file)} is the study itself. Choose another name."
 

@@ -73,6 +73,9 @@ def _review(contents: Contents) -> ReviewSettings:
         )
 
     return review.but(
+        # These are for the committee, and may quote cases.
+        summary="",
+        responses=(),
         slices=tuple(each for each in review.slices if usable(each.selection)),
         layout=review.layout.but(pins=tuple(each for each in review.layout.pins if usable(each.selection))),
         reduced_from=review.reduced_from or setup.cases.fingerprint,

@@ -1,0 +1,168 @@
+"""Small charts, each with the one point that a concern is about marked on it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.charts.calibration import calibration_chart
+from workbench.charts.chart_types import Axis, Callout, Chart, DotChart, DotRow, axis_over, ends
+from workbench.charts.mark_labels import mark
+from workbench.charts.stress import stress_chart
+from workbench.domain.estimate import Estimate
+from workbench.domain.finding import Finding
+from workbench.domain.number_format import shown
+from workbench.domain.run import CaseSet
+from workbench.domain.selection import Selection
+from workbench.findings.messages.calibration import worst_bin
+from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
+from workbench.results.groups.membership import membership
+from workbench.results.measures import Measure, main_measure, measures
+from workbench.results.selected_rows import Selected
+
+_MOST_ROWS = 4
+_Row = tuple[str, ModelEntry, Estimate]
+
+
+def _ends_only(axis: Axis, *also: tuple[float, str], title: str = "") -> Axis:
+    return replace(axis, ticks=tuple(sorted({axis.ticks[0], axis.ticks[-1], *also})), title=title)
+
+
+def _dots(rows: Sequence[_Row], marked: str, measure: Measure, limit: float | None = None) -> DotChart:
+    rows = [row for row in rows if row[2].defined]
+    spread = [each.value for *_, each in rows] if measure.relative else ends(each for *_, each in rows)
+    return DotChart(
+        title=measure.words.title,
+        subtitle=measure.words.title,
+        rows=tuple(
+            DotRow(
+                label, (mark(who, found, measure.unit, label * (label != who.title)),), None, label == marked
+            )
+            for label, who, found in rows
+        ),
+        axis=_ends_only(axis_over([*spread, limit], measure.unit)),
+        reference=limit,
+        empty="" if any(label == marked for label, *_ in rows) else "No figure.",
+    )
+
+
+def _best_first(rows: Sequence[_Row], measure: Measure) -> list[_Row]:
+    def shortfall(row: _Row) -> float:
+        value = row[2].value or 0
+        return -measure.better * value if measure.better else abs(value - (measure.target or 0))
+
+    return sorted((row for row in rows if row[2].defined), key=shortfall)
+
+
+def rivals(
+    scored_set: ScoredSet,
+    who: ModelEntry,
+    measure: Measure,
+    others: Sequence[ModelEntry],
+    limit: float | None = None,
+) -> Chart:
+    """The model beside the best of the others."""
+    own, *rest = (
+        (each.title, each, measure.estimate(scored_set, each.name))
+        for each in (who, *(each for each in others if each != who))
+    )
+    return _dots([own, *_best_first(rest, measure)[: _MOST_ROWS - 1]], who.title, measure, limit)
+
+
+def _by_group(scored_set: ScoredSet, who: ModelEntry, measure: Measure, column: str) -> list[_Row]:
+    found = zip(scored_set.groups(column).names, measure.by_group(scored_set, who.name, column), strict=True)
+    compared = membership(scored_set.evaluation.cases, column).compared
+    return _best_first(
+        [(name, who, each) for (name, each), kept in zip(found, compared, strict=True) if kept], measure
+    )
+
+
+def worst_group(scored_set: ScoredSet, who: ModelEntry, measure: Measure, column: str) -> str:
+    return next((name for name, *_ in reversed(_by_group(scored_set, who, measure, column))), "")
+
+
+def groups(
+    scored_set: ScoredSet,
+    who: ModelEntry,
+    measure: Measure,
+    column: str,
+    group: str,
+    limit: float | None = None,
+) -> Chart:
+    """One group beside those that fare best."""
+    rows = _by_group(scored_set, who, measure, column)
+    others = [row for row in rows if row[0] != group][: _MOST_ROWS - 1]
+    limit = measure.reference(scored_set.evaluation.setup) if limit is None else limit
+    return _dots([*(row for row in rows if row[0] == group), *others], group, measure, limit)
+
+
+def inside(scored_set: ScoredSet, who: ModelEntry, selection: Selection) -> Chart:
+    """The selected cases beside the rest."""
+    measure = measures(scored_set.evaluation.task).get("accuracy") or main_measure(scored_set)
+    chosen = np.zeros(scored_set.size, dtype=bool)
+    chosen[Selected(scored_set, selection).rows()] = True
+    parts = {"There": chosen, "Elsewhere": ~chosen}
+    rows = [
+        (name, who, measure.estimate(scored_set, who.name, np.flatnonzero(each)))
+        for name, each in parts.items()
+    ]
+    return replace(
+        _dots(rows, "There", measure), subtitle=f"{measure.words.title} where {selection.describe()}"
+    )
+
+
+def chances(scored_set: ScoredSet, who: ModelEntry, finding: Finding) -> Chart:
+    """The reliability diagram of one model, marked where it is furthest off."""
+    chart = calibration_chart(
+        Selected(scored_set, Selection()), who.name, equal_counts=not finding.message.has(worst_bin)
+    )
+    if not (lines := tuple(line for line in chart.lines if line.who == who and line.marks)):
+        return replace(chart, empty="No chances.")
+    marks = lines[0].marks
+    example = finding.message.part(worst_bin)
+    stated = example.fields["stated"] if example else None
+    worst = max(
+        marks, key=lambda m: abs(m.x - (m.estimate.value or 0)) if stated is None else -abs(m.x - stated)
+    )
+    top = axis_over([0, *(max(m.x, m.estimate.value or 0) for m in marks)], "share")
+    said = f"says {shown(worst.x, 'share')}, really {worst.text}"
+    return replace(
+        chart,
+        subtitle="",
+        lines=lines,
+        x=_ends_only(top, title="Chance that it gave"),
+        y=_ends_only(top),
+        ideal=((0.0, 0.0), (top.high, top.high)),
+        bars=(),
+        edges=(),
+        legend=(),
+        callout=Callout(who, worst.x, worst.estimate.value or 0, said),
+    )
+
+
+def stressed(
+    evaluation: Evaluation,
+    who: ModelEntry,
+    at: CaseSet,
+    measure: Measure,
+    limit: float | None = None,
+    fails_from: float | None = None,
+) -> Chart:
+    """One model along a scenario, over the others."""
+    chart = stress_chart(evaluation, at.scenario, measure)
+    lines = sorted((line for line in chart.lines if not line.who.baseline), key=lambda line: line.who != who)
+    if not lines or lines[0].who != who:
+        return replace(chart, empty="Not tested.")
+    point = next((m for m in lines[0].marks if m.x == fails_from), lines[0].marks[-1])
+    said = point.text if fails_from is None or at.other else f"fails from {fails_from:.0%} strength"
+    y = axis_over([*ends(m.estimate for line in lines[:_MOST_ROWS] for m in line.marks), limit], measure.unit)
+    return replace(
+        chart,
+        subtitle=measure.words.title + ", by strength" * (not at.other),
+        lines=tuple(lines[:_MOST_ROWS]),
+        x=_ends_only(chart.x),
+        y=_ends_only(y),
+        ideal=None if limit is None else ((chart.x.low, limit), (chart.x.high, limit)),
+        legend=(),
+        callout=Callout(who, point.x, point.estimate.value or 0, said),
+    )

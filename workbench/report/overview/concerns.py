@@ -1,0 +1,193 @@
+"""The few concerns that bear most on the decision, each with a small chart and a next step."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from workbench.charts.chart_types import Chart
+from workbench.domain.finding import Finding
+from workbench.domain.message import NO_MESSAGE, Message, first_of
+from workbench.domain.selection import InGroups
+from workbench.findings.failed_criteria import tells_of
+from workbench.findings.messages.calibration import chances_off
+from workbench.findings.verdict import VerdictCell, VerdictRow
+from workbench.report.overview import concern_charts, messages
+from workbench.results.criteria.remedies import remedies
+from workbench.results.criteria.verdicts import CriterionFigure, CriterionResult, check_criteria
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.measures import Measure, main_measure, measures
+from workbench.results.performance.impact_ratio import IMPACT
+
+_UNSAFE = ("failure", "answers", "cases")
+"""Topics whose problems put the figures themselves in doubt."""
+
+
+@dataclass(frozen=True)
+class Concern:
+    """Without a chart, the finding's own words stand in its place."""
+
+    who: ModelEntry | None
+    title: Message
+    chart: Chart | None
+    step: Message
+    finding: Finding
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    """A finding, or a criterion that is not met together with any finding that tells why."""
+
+    who: ModelEntry | None
+    finding: Finding
+    unmet: tuple[CriterionResult, CriterionFigure, VerdictCell] | None = None
+
+
+def _group(finding: Finding) -> tuple[str, str] | None:
+    match finding.selection.clauses if finding.selection else ():
+        case (InGroups(column=column, groups=(group,)),):
+            return column, group
+    return None
+
+
+def _of_chances(evaluation: Evaluation, measure: Measure) -> bool:
+    metric = evaluation.task.metrics.get(measure.rests_on)
+    return bool(metric and metric.needs in ("chance", "true_chance"))
+
+
+def _chances_title(who: ModelEntry, finding: Finding) -> Message:
+    found = finding.message.part(chances_off)
+    return messages.misstates_chances(who.title, found.fields["faults"] if found else ())
+
+
+def _pictured(evaluation: Evaluation, who: ModelEntry, finding: Finding) -> tuple[Message, Chart | None]:
+    """A title and a chart for the kinds of finding that have them."""
+    supplied, at, group = evaluation.supplied, finding.case_set, _group(finding)
+    measure = measures(evaluation.task).get(finding.measure or "") or main_measure(supplied)
+    if finding.topic == "calibration":
+        return _chances_title(who, finding), concern_charts.chances(supplied, who, finding)
+    if finding.topic == "baselines" and supplied.estimate(who.name, evaluation.main).defined:
+        title = messages.behind(who.title, "baselines", sure=finding.severity == "problem")
+        return title, concern_charts.rivals(supplied, who, measure, evaluation.baselines)
+    if finding.topic == "fairness" and group:
+        title = messages.worse_for_group(who.title, *group, selected=measure.name == IMPACT)
+        return title, concern_charts.groups(supplied, who, measure, *group)
+    if finding.topic == "robustness" and at and not group:
+        title = messages.worse_under(who.title, evaluation.set_title(at.but(other=True)), fails=False)
+        return title, concern_charts.stressed(evaluation, who, at, main_measure(evaluation.scored_set(at)))
+    if finding.topic == "weak-spot" and finding.selection:
+        return messages.weak_spot(who.title), concern_charts.inside(supplied, who, finding.selection)
+    return NO_MESSAGE, None
+
+
+def _of_finding(evaluation: Evaluation, who: ModelEntry | None, finding: Finding) -> Concern:
+    title, chart = _pictured(evaluation, who, finding) if who else (NO_MESSAGE, None)
+    chart = chart if chart and not chart.empty else None
+    title = title if chart else messages.look_into(who.title if who else None, finding.topic)
+    return Concern(who, title, chart, first_of(finding.advice), finding)
+
+
+def _of_criterion(
+    evaluation: Evaluation,
+    who: ModelEntry,
+    finding: Finding,
+    unmet: tuple[CriterionResult, CriterionFigure, VerdictCell],
+) -> Concern:
+    result, look, cell = unmet
+    criterion, measure, failed = result.criterion, result.measure, result.verdict == "not met"
+    assert measure
+    scored_set, swept = (
+        evaluation.scored_set(look.case_set),
+        evaluation.setup.scenario(look.case_set.scenario),
+    )
+    under = evaluation.set_title(look.case_set.but(other=True)) if criterion.under and look.stressed else None
+    limit = criterion.limit if criterion.form == "level" else None
+    title = messages.falls_short(who.title, measure.words.title, under, criterion.at_least)
+    chart: Chart
+    if look.versus:
+        rivals = evaluation.baselines if criterion.form == "baselines" else evaluation.models
+        title = messages.behind(who.title, criterion.form, sure=failed)
+        chart = concern_charts.rivals(scored_set, who, measure, rivals)
+    elif look.column:
+        group = look.group or concern_charts.worst_group(scored_set, who, measure, look.column)
+        title = messages.worse_for_group(who.title, look.column, group, selected=measure.name == IMPACT)
+        chart = concern_charts.groups(scored_set, who, measure, look.column, group, limit)
+    elif under and swept:
+        title = messages.worse_under(who.title, under, fails=True)
+        first = min(each.case_set.strength for each in result.looks if each.verdict == look.verdict)
+        chart = concern_charts.stressed(
+            evaluation, who, look.case_set, measure, limit, first if failed else None
+        )
+    elif _of_chances(evaluation, measure) and failed:
+        title, chart = _chances_title(who, finding), concern_charts.chances(scored_set, who, finding)
+    else:
+        chart = concern_charts.rivals(scored_set, who, measure, scored_set.evaluation.model_entries, limit)
+    if not failed:
+        title, step = messages.undecided(who.title, measure.words.title, under), cell.remedy
+    elif remedy := next((each for each in remedies(evaluation, who) if criterion in each.mends), None):
+        step = (
+            messages.recalibrating_passes()
+            if remedy.cut_off is None
+            else messages.cut_off_passes(remedy.cut_off, *remedy.flagged)
+        )
+    else:
+        step = first_of(finding.advice) or messages.have_it_improved()
+    return Concern(who, title, None if chart.empty else chart, step, finding)
+
+
+def _unmet(evaluation: Evaluation, lines: list[VerdictRow], risks: list[Finding]) -> Iterator[_Candidate]:
+    for who, results in check_criteria(evaluation).items():
+        for line, result in zip(lines, results, strict=True):
+            look, cell = result.decisive, line.rulings[who]
+            if result.standing in ("not met", "too few cases") and look and look.estimate.defined:
+                own = (each for each in risks if each.model == who.name and result.verdict == "not met")
+                why = next((each for each in own if tells_of(evaluation, each, result, look)), None)
+                said = messages.against_criterion(
+                    who.title, cell.word, line.sentence, cell.figure, cell.remark
+                )
+                plain = replace(
+                    cell.finding,
+                    message=said.with_severity(cell.severity),
+                    fails_criterion=result.verdict == "not met",
+                )
+                yield _Candidate(who, why or plain, (result, look, cell))
+
+
+def ranked_concerns(
+    evaluation: Evaluation,
+    lines: list[VerdictRow],
+    risks: list[Finding],
+    passing: list[ModelEntry],
+    most: int,
+) -> list[Concern]:
+    """What puts the figures in doubt, then what is wrong with a model that might be chosen, then the rest.
+
+    Within each of those, models and topics take turns.
+    """
+    models = {who.name: who for who in evaluation.models}
+    unmet = list(_unmet(evaluation, lines, risks)) if lines else []
+    told = [each.finding for each in unmet]
+    left = [*unmet, *(_Candidate(models.get(f.model or ""), f) for f in risks if f not in told)]
+    failures = Counter(each.who for each in unmet if each.finding.fails_criterion)
+    chosen: list[_Candidate] = []
+
+    def bearing(each: _Candidate) -> tuple[int, ...]:
+        grave, in_running = each.finding.severity == "problem", not failures[each.who]
+        if grave and each.finding.topic in _UNSAFE:
+            rank = 0
+        elif each.unmet:
+            rank = 2 if grave else 1 if in_running and not passing else 4
+        else:
+            rank = (1 if grave else 3) if in_running else 5
+        turns = sum(other.who == each.who for other in chosen)
+        alike = sum(other.finding.topic == each.finding.topic for other in chosen)
+        return max(rank, 3) if turns and rank else rank, turns, failures[each.who], not grave, alike
+
+    while left and len(chosen) < most:
+        chosen.append(first := min(left, key=bearing))
+        left = [each for each in left if each.finding != first.finding]
+    return [
+        _of_criterion(evaluation, each.who, each.finding, each.unmet)
+        if each.who and each.unmet
+        else _of_finding(evaluation, each.who, each.finding)
+        for each in chosen
+    ]

@@ -1,0 +1,110 @@
+"""The few words of the verdict at a glance. Titles have no full stop."""
+
+from collections.abc import Sequence
+
+from workbench.domain.criterion import Form
+from workbench.domain.labels import label_text
+from workbench.domain.message import Message, note
+from workbench.domain.wording import listed, lowered, quoted
+from workbench.findings.messages.calibration import Fault
+
+_TOPICS = {
+    "failure": "could not be evaluated in full",
+    "answers": "gave incomplete or doubtful answers",
+    "history": "has changed since an earlier run",
+    "ratings": "raises a concern among raters",
+    "judges": "raises a concern with a judge",
+    "outcomes": "misses an outcome",
+    "fairness": "treats groups differently",
+    "bias": "is off in its predictions",
+    "robustness": "suffers under stress",
+    "language": "has a weakness in its replies",
+    "time": "has changed over time",
+}
+
+
+@note
+def would_pass(model: str, cut_off: float | None) -> str:
+    how = "once recalibrated" if cut_off is None else f"at a cut-off of {label_text(cut_off)}"
+    return f"{model} would meet them all {how}."
+
+
+@note
+def too_few_sign() -> str:
+    return "? means too few cases to decide."
+
+
+@note
+def footnote(criterion: str, models: Sequence[str], remark: Message) -> str:
+    return f"{criterion}{f' ({listed(models)})' * bool(models)}: {remark}"
+
+
+@note
+def against_criterion(model: str, standing: str, criterion: str, figure: str, remark: Message) -> str:
+    return " ".join(
+        filter(None, (f"{model}, {standing.lower()}: {lowered(criterion)}. It has {figure}.", remark))
+    )
+
+
+@note
+def misstates_chances(model: str, faults: Sequence[Fault]) -> str:
+    return f"{model} gives chances that are {faults[-1] if faults else 'off'}"
+
+
+@note
+def behind(model: str, form: Form, sure: bool) -> str:
+    rival = "the simple methods" if form == "baselines" else "the current model"
+    return f"{model} {'does not' if sure else 'is not shown to'} beat {rival}"
+
+
+@note
+def worse_for_group(model: str, column: str, group: str, selected: bool) -> str:
+    how = "decides less favourably" if selected else "does worse"
+    return f"{model} {how} where {column} is {quoted(group)}"
+
+
+@note
+def worse_under(model: str, scenario: str, fails: bool) -> str:
+    return f"{model} {'breaks' if fails else 'does worse'} under {quoted(scenario)}"
+
+
+@note
+def weak_spot(model: str) -> str:
+    return f"{model} has a weak spot"
+
+
+@note
+def falls_short(model: str, measure: str, scenario: str | None, at_least: bool) -> str:
+    where = f" under {quoted(scenario)}" * bool(scenario)
+    return f"{model} is too {'low' if at_least else 'high'} on {lowered(measure)}{where}"
+
+
+@note
+def undecided(model: str, measure: str, scenario: str | None) -> str:
+    return f"{model} is undecided on {lowered(measure)}" + f" under {quoted(scenario)}" * bool(scenario)
+
+
+@note
+def look_into(model: str | None, topic: str) -> str:
+    if model is None:
+        return (
+            "Look into this"
+            if topic in ("robustness", "history", "language")
+            else "The test itself needs a look"
+        )
+    return f"{model} {_TOPICS.get(topic, 'needs a closer look')}"
+
+
+@note
+def recalibrating_passes() -> str:
+    return "Have it recalibrated: tried here, that passes."
+
+
+@note
+def cut_off_passes(cut_off: float, before: float, after: float) -> str:
+    return f"Tried here, a cut-off of {label_text(cut_off)} passes, flagging {after:.0%} instead of {before:.0%}."
+
+
+@note
+def have_it_improved() -> str:
+    return "Show its team the cases that it gets wrong, and test the next version."

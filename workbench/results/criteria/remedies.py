@@ -1,0 +1,155 @@
+"""Whether a model would meet its criteria once recalibrated, or at another cut-off.
+
+Both are cross-fitted: no case is judged by a curve or a cut-off that was chosen on it.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.analysis.calibration import recalibration
+from workbench.domain.criterion import Criterion
+from workbench.results.criteria.verdicts import CriterionResult, check_criteria, check_criterion
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.tasks.scored import Scored
+
+_CUT_OFFS = np.linspace(0.05, 0.95, 19)
+"""As quantiles of the scores. A cut-off that decides nearly every case alike is no remedy."""
+_MOST_TO_CHOOSE_ON = 20_000
+_NEEDS = {"chance": "chances", "true_chance": "chances", "answer": "decisions"}
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A change that mends some criteria, and breaks none that could be checked again."""
+
+    mends: tuple[Criterion, ...]
+    meets_all: bool
+    cut_off: float | None = None
+    """None for recalibration."""
+    flagged: tuple[float, float] = (0.0, 0.0)
+    """The share of cases called "yes", before and after."""
+
+
+def _rests_on(evaluation: Evaluation, result: CriterionResult) -> str:
+    metric = result.measure and evaluation.task.metrics.get(result.measure.rests_on)
+    return _NEEDS.get(metric.needs, "") if metric else ""
+
+
+def _checked(evaluation: Evaluation, name: str, scored: Scored, criteria: list[Criterion]) -> list[bool]:
+    """Whether it would meet each, had it answered so."""
+    given = evaluation.cases, evaluation.run, evaluation.read, evaluation.scorers, evaluation.tables
+    trial = Evaluation(
+        *given, extras=evaluation.extras, task=evaluation.task, finder=lambda _: evaluation.all_questions
+    )
+    trial.lock = evaluation.lock
+    trial.supplied.share_scoring(evaluation.supplied, {name: scored})
+    return [check_criterion(trial, name, each).verdict == "met" for each in criteria]
+
+
+def _remedy(
+    evaluation: Evaluation, name: str, scored: Scored, results: list[CriterionResult], changed: str
+) -> Remedy | None:
+    affected = [each for each in results if _rests_on(evaluation, each) == changed]
+    tried = [each for each in affected if not each.criterion.under]
+    met = _checked(evaluation, name, scored, [each.criterion for each in tried])
+    mends = tuple(
+        each.criterion for each, now in zip(tried, met, strict=True) if now and each.verdict != "met"
+    )
+    if not mends or any(each.verdict == "met" and not now for each, now in zip(tried, met, strict=True)):
+        return None
+    # What it does under a scenario was not tried.
+    whole = len(tried) == len(affected) and all(r.verdict == "met" or r.criterion in mends for r in results)
+    return Remedy(mends, whole)
+
+
+def _recalibrated(scored: Scored) -> Scored | None:
+    if scored.chance is None or scored.happened is None or scored.outcome_chance is not None:
+        return None
+    rows = scored.usable
+    fitted = recalibration.cross_fitted(
+        scored.chance[rows], scored.happened[rows], scored.design.take(rows), logistic=True
+    )
+    if fitted is None:
+        return None
+    chance = scored.chance.astype(float)
+    chance[rows] = fitted
+    return replace(scored, chance=chance, _memo={})
+
+
+def _cut_at(scored: Scored, cut: float | np.ndarray, positive: int) -> Scored:
+    assert scored.score is not None
+    said = np.where(scored.score * scored.sign >= cut * scored.sign, positive, 1 - positive)
+    answer = np.where(scored.answered, said, -1).astype(np.int8)
+    return replace(scored, answer=answer, chance_cut_off=None, _memo={})
+
+
+def _only(scored: Scored, rows: np.ndarray) -> Scored:
+    """As for copies, the other cases stay in place but are in no figure."""
+    truth = np.where(rows, scored.truth, -1)
+    return replace(scored, truth=truth, known=scored.known & rows, counted=scored.present & rows, _memo={})
+
+
+def _other_cut_off(
+    evaluation: Evaluation, name: str, scored: Scored, results: list[CriterionResult]
+) -> Remedy | None:
+    """Each half of the cases is decided at the passing cut-off of the other that changes the least."""
+    positive = evaluation.task.classes.index(evaluation.setup.positive or "")
+    assert scored.score is not None
+    criteria = [
+        each.criterion
+        for each in results
+        if _rests_on(evaluation, each) == "decisions" and not each.criterion.under
+    ]
+    units = np.arange(len(scored.known)) if scored.design.units is None else scored.design.units
+    first = (np.random.default_rng(0).permutation(units.max() + 1) % 2 == 0)[units]
+    design = scored.design.take(scored.decided)
+    before = design.average(scored.said(positive)[scored.decided])
+    flagged = _CUT_OFFS[np.argsort(np.abs(_CUT_OFFS - before))]
+    offered = design.quantile(
+        scored.score[scored.decided], 1 - flagged if scored.sign > 0 else flagged, "lower"
+    )
+    cuts = []
+    for half in (first, ~first):
+        part = _only(scored, half & (np.cumsum(half) <= _MOST_TO_CHOOSE_ON))
+        passing = (
+            cut
+            for cut in dict.fromkeys(offered.tolist())
+            if all(_checked(evaluation, name, _cut_at(part, cut, positive), criteria))
+        )
+        if (cut := next(passing, None)) is None:
+            return None
+        cuts.append(cut)
+    crossed = _cut_at(scored, np.where(first, cuts[1], cuts[0]), positive)
+    if (found := _remedy(evaluation, name, crossed, results, "decisions")) is None:
+        return None
+    # The one that is named must pass too, as it is printed.
+    named = float(f"{np.mean(cuts):.3g}")
+    at_named = _cut_at(scored, named, positive)
+    if not all(_checked(evaluation, name, at_named, criteria)):
+        return None
+    return replace(
+        found, cut_off=named, flagged=(before, design.average(at_named.said(positive)[scored.decided]))
+    )
+
+
+def remedies(evaluation: Evaluation, who: ModelEntry) -> list[Remedy]:
+    """Those that were tried and worked. None is tried for a model that fails nothing."""
+    evaluation = evaluation.unpooled or evaluation
+
+    def tried() -> list[Remedy]:
+        results = [each for each in check_criteria(evaluation)[who] if each.applies]
+        failed = {
+            _rests_on(evaluation, r) for r in results if r.verdict == "not met" and not r.criterion.under
+        }
+        scored, found = evaluation.supplied.scored(who.name), []
+        if scored and "chances" in failed and (restated := _recalibrated(scored)):
+            found.append(_remedy(evaluation, who.name, restated, results, "chances"))
+        cuts = (
+            scored and evaluation.setup.traits.positive_class and scored.has("score") and scored.has("answer")
+        )
+        if scored and cuts and "decisions" in failed:
+            found.append(_other_cut_off(evaluation, who.name, scored, results))
+        return list(filter(None, found))
+
+    return evaluation.memo(f"remedies for {who.name}", tried)
