@@ -57,11 +57,6 @@ def other_version(saved: str, here: str) -> str:
     return f"It was saved with scikit-learn {saved}, and this program has {here}."
 
 
-@caution
-def answers_may_differ(versions: Message) -> str:
-    return f"{versions} Its answers may differ from the original's."
-
-
 @problem
 def version_cannot_run(versions: Message) -> str:
     return f"The model cannot run here. {versions} {_RETRAIN}"
@@ -211,10 +206,7 @@ def unknown_image_size() -> str:
 
 @caution
 def scores_made_chances(method: str) -> str:
-    return (
-        f"It gives raw scores, which were turned into chances with {method}. "
-        "If it was not trained for that, disregard its calibration."
-    )
+    return f"It gives raw scores, which were turned into chances with {method}."
 
 
 @problem

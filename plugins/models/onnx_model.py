@@ -282,7 +282,7 @@ class _Model:
         return {cases.columns[place]: values for place, values in known.items()}
 
     def _note_conversion(self, method: str) -> None:
-        self.info = replace(self.info, notes=[messages.scores_made_chances(method)])
+        self.info = replace(self.info, notes=[messages.scores_made_chances(method).with_severity("note")])
 
     def predict(self, cases: pd.DataFrame) -> Prediction:
         from scipy.special import expit, softmax

@@ -7,33 +7,77 @@ import pandas as pd
 import pytest
 
 from workbench.domain.labels import BLANK, Labels
-from workbench.domain.small_groups import POOL, pooled
+from workbench.domain.small_groups import POOL, pooled, with_complements
 from workbench.report import pdf
 
 
 def sizes_after(sizes, units=None):
     codes = np.repeat(range(len(sizes)), list(sizes.values()))
     codes, names = pooled(Labels(codes, tuple(sizes)), units, ())
-    return dict(zip(names, np.bincount(codes).tolist(), strict=True))
+    return dict(zip(names, np.bincount(codes, minlength=len(names)).tolist(), strict=True))
 
 
-def test_a_pool_too_small_to_hide_anyone_takes_in_a_modest_group_but_never_a_large_one():
+def test_a_pool_too_small_to_hide_anyone_takes_in_a_modest_group_or_else_joins_the_largest():
     assert sizes_after({"a": 90, "b": 3, "c": 4, "d": 5}) == {"a": 90, "d": 5, POOL: 7}
     assert sizes_after({"a": 90, "b": 1, "c": 20, "d": 8}) == {"a": 90, "c": 20, POOL: 9}
-    assert sizes_after({"a": 90, "b": 1, BLANK: 2}) == {"a": 90, BLANK: 2, POOL: 1}
+    assert sizes_after({"a": 90, "b": 1, BLANK: 2}) == {"a": 91, BLANK: 2, POOL: 0}
+    assert sizes_after({"a": 40, "b": 1, "c": 90, "d": 2}) == {"a": 40, "c": 93, POOL: 0}
 
 
 def test_many_rows_of_one_person_are_one_person():
-    assert sizes_after({"a": 90, "b": 12}, np.r_[:90, [90] * 12]) == {"a": 90, POOL: 12}
+    assert sizes_after({"a": 90, "b": 12}, np.r_[:90, [90] * 12]) == {"a": 102, POOL: 0}
+
+
+def test_no_small_cell_of_a_crossed_table_follows_from_the_totals():
+    """A cell follows from them just where it is a linear combination of the hidden cells' sums."""
+    random, kept = np.random.default_rng(0), 0
+    for _ in range(200):
+        sizes = random.choice([0, 1, 3, 8, 40, 90, 200], random.integers(2, 6, 2))
+        small = (sizes > 0) & (sizes < 5)
+        hidden = with_complements(small, sizes)
+        assert hidden[small].all()
+        if not (shown := (sizes > 0) & ~hidden).any():
+            continue  # Nor is it known then which cells are empty.
+        kept += shown.sum()
+        down, across = np.nonzero(hidden)
+        sums = np.r_[down == np.c_[: len(sizes)], across == np.c_[: sizes.shape[1]]].astype(float)
+        for cell in np.eye(len(down))[small[hidden]]:
+            assert np.linalg.matrix_rank(np.vstack([sums, cell])) > np.linalg.matrix_rank(sums)
+    assert kept > 200
+
+
+@pytest.mark.slow
+def test_a_report_is_the_same_whichever_of_two_people_the_model_refused(saved, tmp_path, pdf_text):
+    """One is the only person of her group, and the other is a man. No arithmetic can then tell."""
+    sex = ["Other"] + ["Male"] * 120 + ["Female"] * 80
+    options = (
+        "--predictions said --favourable 1 --group sex --require impact_ratio>=0.5 "
+        "--require 'favourable_rate>=0.1 in each sex'"
+    )
+    tables = []
+    for refused in (0, 1):
+        said = np.where(np.arange(201) == refused, 0, np.arange(201) % 4 < 3)
+        cases = {"sex": sex, "said": said, "y": np.r_[1, 1, np.arange(199) % 2]}
+        saved(cases, options, "--no-baselines --report r.pdf")
+        attached = pdf.attachments((tmp_path / "r.pdf").read_bytes())[pdf.RESULTS].decode()
+        tables.append(pd.read_csv(io.StringIO(attached)).drop(columns="verdict"))
+        assert "Other" not in attached and POOL in pdf_text(tmp_path / "r.pdf")
+    pd.testing.assert_frame_equal(*tables)
+    assert set(tables[0].query("metric == 'accuracy' and n > 0").n) == {201, 121, 80}
 
 
 @pytest.mark.parametrize("tiny", [1, 12])
 @pytest.mark.slow
-def test_pooling_changes_no_verdict_and_no_other_groups_figure(saved, command, tmp_path, pdf_text, tiny):
+def test_pooling_changes_no_verdict_and_at_most_the_largest_groups_figure(
+    saved, command, tmp_path, pdf_text, tiny
+):
     """Twelve groups of four, all answered rightly, would meet the criterion together. None does alone."""
     town = ["North", "South"] * 100 + [f"Hamlet {n // 4}" for n in range(4 * tiny)]
     cases = {"town": town, "y": np.arange(len(town)) // 2 % 2}
-    options = "--predictions said --favourable 1 --group town --require 'accuracy>=0.8 in each town'"
+    options = (
+        "--predictions said --favourable 1 --group town --assume copies=no "
+        "--require 'accuracy>=0.8 in each town'"
+    )
     ran = saved(
         cases | {"said": cases["y"]}, options, "--no-baselines --results - --report r.pdf --study s.study"
     )
@@ -42,8 +86,11 @@ def test_pooling_changes_no_verdict_and_no_other_groups_figure(saved, command, t
     assert "Hamlet" in ran.out and "Hamlet" not in attached + text and POOL in text
     assert "not recorded" not in text
     rows = pd.read_csv(io.StringIO(attached)).query("metric == 'accuracy'").set_index("group")
-    assert (ran.status, rows.verdict[POOL], rows.verdict["North"]) == (1, "not enough evidence", "met")
-    assert rows.low["North"] == ran.figure("accuracy", group="North").low
+    assert (ran.status, rows.verdict[POOL], rows.verdict["North"]) == (1, "not enough evidence", "met"), (
+        ran.err
+    )
+    assert rows.low["South"] == ran.figure("accuracy", group="South").low
+    assert rows.n["North"] == (100 if tiny > 1 else 104)
     assert (
         rows.n[POOL] == 48
         if tiny > 1

@@ -107,3 +107,10 @@ def question_in(note: Message) -> Message:
     found = note.part(messages.needs_answer)
     asked: Message = found.fields["asked"] if found else NO_MESSAGE
     return asked
+
+
+def with_flags(note: Message) -> str:
+    """For scripts: a figure's note, with the options that answer the question for which it waits."""
+    found = note.part(messages.needs_answer)
+    flags = found.fields["flags"] if found else None
+    return " ".join([note, *(f"{words}: {flag}." for words, flag in flags or ())])

@@ -11,6 +11,7 @@ from workbench.domain.labels import BLANK, Labels
 
 FEWEST_PEOPLE = 5
 POOL, POOL_SET_ASIDE = "(small groups)", "(small groups set aside)"
+_POOLS = (POOL, POOL_SET_ASIDE)
 _MODEST = 30
 """A group with fewer rows settles little by itself. One with more, but few units, is taken to hold sites."""
 
@@ -34,7 +35,8 @@ def pooled(
     """The codes and names with the small groups as one. Blanks are no name, and stay apart.
 
     A pool that is itself too small could be worked out from the total and the other groups, so it takes in
-    the next smallest, where that is modest (complementary suppression).
+    the next smallest, where that is modest (complementary suppression). Otherwise its people are counted with
+    the largest group, whose figures they move least, and the pool is left empty.
     """
     codes, names, rows, small = labels.codes, labels.names, labels.counts, too_few(labels, units)
     aside = np.array([name in set_aside for name in names])
@@ -47,8 +49,49 @@ def pooled(
         POOL if pool[code] else POOL_SET_ASIDE if small[code] and aside[code] else name
         for code, name in enumerate(names)
     ]
-    kept = sorted(dict.fromkeys(new), key=lambda name: name in (POOL, POOL_SET_ASIDE))
-    return np.array([*map(kept.index, new)], np.int32)[codes], tuple(kept)
+    kept = sorted(dict.fromkeys(new), key=lambda name: name in _POOLS)
+    codes = np.array([*map(kept.index, new)], np.int32)[codes]
+    merged, is_pool = replace(labels, codes=codes, names=tuple(kept)), np.isin(kept, _POOLS)
+    few = too_few(merged, units)
+    if (host := _largest(merged)) is not None and not few[host]:
+        codes = np.where((few & is_pool)[codes], host, codes).astype(np.int32)
+    return codes, tuple(kept)
+
+
+def _largest(labels: Labels) -> int | None:
+    sizes = np.where(np.isin(labels.names, _POOLS), 0, labels.counts)
+    return int(sizes.argmax()) if sizes.any() else None
+
+
+def emptied(labels: Labels) -> np.ndarray:
+    """For each group, whether it is a pool whose people are counted with the largest group."""
+    return np.isin(labels.names, _POOLS) & (labels.counts == 0)
+
+
+def host_of(labels: Labels) -> int | None:
+    """The group that holds the people of an emptied pool."""
+    return _largest(labels) if emptied(labels).any() else None
+
+
+def with_complements(small: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The cells of a two-way table to hide, so that no `small` one follows from the rest and the totals.
+
+    A row or column hides nothing, or else two cells or more with five cases among them.
+    """
+    hidden, before = small.copy(), -1
+    while before != (before := int(hidden.sum())):
+        for hides, line in (*zip(hidden, sizes, strict=True), *zip(hidden.T, sizes.T, strict=True)):
+            shown = np.flatnonzero(~hides & (line > 0))
+            if len(shown) and hides.any() and (hides.sum() < 2 or line[hides].sum() < FEWEST_PEOPLE):
+                hides[shown[line[shown].argmin()]] = True
+    # Take the hidden cells as links from rows to columns. One that lies on no loop can still be worked out,
+    # and it is just then that the resistance between its ends is 1.
+    height, links = len(hidden), hidden.astype(float)
+    graph = np.block([[np.diag(links.sum(axis=1)), -links], [-links.T, np.diag(links.sum(axis=0))]])
+    inverse = np.linalg.pinv(graph, 1e-10, hermitian=True)
+    ends = inverse.diagonal()
+    resistance = ends[:height, None] + ends[height:] - 2 * inverse[:height, height:]
+    return sizes > 0 if (small & (resistance > 1 - 1e-6)).any() else hidden
 
 
 def stand_in(number: int) -> str:

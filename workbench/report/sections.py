@@ -90,7 +90,7 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
     yield blocks.heading("Cases", 2)
     yield blocks.facts(
         [
-            ("Table", f"{setup.cases.name}, {counted(setup.cases.rows, 'row')}{sampled}"),
+            ("Table", f"{counted(setup.cases.rows, 'row')}{sampled}"),
             ("Origin", setup.origin),
             ("File’s SHA-256", setup.cases.file_hash),
             ("Fingerprint", setup.review.reduced_from or setup.cases.fingerprint),
@@ -115,7 +115,7 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
             ("Breakdowns", listed((name for name in setup.groups if name not in setup.protected), most=20)),
             (
                 "Training file",
-                f"{setup.training.name}, {counted(setup.training.rows, 'row')}" if setup.training else "",
+                counted(setup.training.rows, "row") if setup.training else "",
             ),
             ("Seed", str(setup.seed)),
         ]
@@ -127,7 +127,7 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
         yield blocks.facts(
             [
                 ("Kind", facts.description),
-                ("Source", spec.shown_source),
+                ("Source", spec.public_source),
                 ("Fingerprint", spec.fingerprint or ""),
                 ("Reads", "" if spec.saved else listed(facts.inputs, most=40)),
                 ("Decision", _decides(spec, evaluation.supplied)),
@@ -239,7 +239,8 @@ def groups(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
     if any(POOL in evaluation.cases.groups(name).names for name in evaluation.setup.groups):
         yield blocks.paragraph(
             f"Groups of under five people are shown together as {POOL}, with the next smallest where they "
-            "would still be too few. Criteria hold for each of them separately.",
+            "would still be too few, or else counted with the largest group. "
+            "Criteria hold for each of them separately.",
             "quiet",
         )
     if not (measures := list(dict.fromkeys(name for name in wanted if name in offered))):

@@ -81,4 +81,9 @@ def outcomes_follow_selection(model: str, known: int, cases: int, selected: floa
 
 @note
 def too_few_people() -> str:
-    return "A report gives no figure on fewer than five people. The study shows it."
+    return "A report gives no figure on fewer than five people, or that would reveal one. The study shows it."
+
+
+@note
+def holds_small_groups() -> str:
+    return "Includes fewer than five people from other groups, who could otherwise be singled out."

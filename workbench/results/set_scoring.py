@@ -17,11 +17,13 @@ from workbench.baselines import rule_of_thumb
 from workbench.baselines.last_values import Repeated
 from workbench.baselines.messages import no_series
 from workbench.domain.answers import LABEL, NUMBER, SCORE, Answers
+from workbench.domain.assumptions import NO
 from workbench.domain.baseline_names import REPEATING
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases, as_floats, people
 from workbench.domain.errors import InputError
 from workbench.domain.estimate import Estimate
+from workbench.domain.input_doubt import LOGITS, question_key
 from workbench.domain.labels import Labels, label_key
 from workbench.domain.marks import Aspect, Mark
 from workbench.domain.message import NO_MESSAGE, Message
@@ -29,15 +31,16 @@ from workbench.domain.open_question import OpenQuestion
 from workbench.domain.rule_of_thumb import TypedRule
 from workbench.domain.run import BASELINE, CaseSet, Run, changes_key
 from workbench.domain.setup import ModelSpec, Setup
-from workbench.domain.small_groups import FEWEST_PEOPLE, too_few
+from workbench.domain.small_groups import FEWEST_PEOPLE, emptied, host_of, too_few, with_complements
 from workbench.intake.messages.screening import no_fresh_cases
 from workbench.results import messages
 from workbench.results.fitting_noise import allowing_for_fit
-from workbench.results.messages import only_those_selected, too_few_people
+from workbench.results.messages import holds_small_groups, only_those_selected, too_few_people
 from workbench.results.ratings.external_scores import ExternalScore
 from workbench.results.selective_labels import SelectiveLabels
 from workbench.scenarios import attacks
 from workbench.tasks.assumed_answers import assumed
+from workbench.tasks.messages import scores_not_probabilities
 from workbench.tasks.metrics import Metric, Precision
 from workbench.tasks.scored import ALL, Rows, Scored, UnmatchedLabels, Unscorable, once
 from workbench.tasks.serial_errors import in_time
@@ -197,10 +200,14 @@ class SetScoring:
             return NoResult(waiting, False)
         if isinstance(found, NoResult):
             return found
-        for question in self.evaluation.questions:
-            if question.withholds.chances and question.withholds.concerns(name):
-                lacks = found.lacks | dict.fromkeys(("chance", "true_chance"), question.note)
-                return replace(found, chance=None, outcome_chance=None, lacks=lacks, _memo={})
+        withheld = [
+            q.note for q in self.evaluation.questions if q.withholds.chances and q.withholds.concerns(name)
+        ]
+        if self.evaluation.setup.assumptions.get(question_key(LOGITS, name)) == NO:
+            withheld.append(scores_not_probabilities())
+        if withheld:
+            lacks = found.lacks | dict.fromkeys(("chance", "true_chance"), withheld[0])
+            return replace(found, chance=None, outcome_chance=None, lacks=lacks, _memo={})
         return found
 
     def scored(self, name: str) -> Scored | None:
@@ -330,12 +337,23 @@ class SetScoring:
         if not cases.setup.review.pooled or columns == cases.setup.outcome:
             return np.zeros(len(labels.names), dtype=bool)
         units = people(cases, [columns] if isinstance(columns, str) else columns)
-        return too_few(labels, None if units is None else units[self.rows])
+        small = too_few(labels, None if units is None else units[self.rows])
+        if isinstance(columns, str):
+            return small | emptied(labels)
+        shape = len(self.groups(columns[0]).names), -1
+        return (
+            with_complements(small.reshape(shape), labels.counts.reshape(shape)).ravel()
+            if small.any()
+            else small
+        )
 
     def concealed(self, figures: Sequence[Estimate], columns: Columns) -> list[Estimate]:
         """One figure for each group, less those that are hidden."""
         pairs = zip(figures, self.hidden(columns), strict=True)
-        return [Estimate.undefined(too_few_people()) if hidden else each for each, hidden in pairs]
+        shown = [Estimate.undefined(too_few_people()) if hidden else each for each, hidden in pairs]
+        if (host := host_of(self.groups(columns))) is not None and shown[host].defined:
+            shown[host] = shown[host].noted(holds_small_groups())
+        return shown
 
     def outcome_scope(self, measure: str, models: Sequence[str]) -> Message:
         """Where outcomes exist only for those selected, a note for the figures that rest on them."""
@@ -359,10 +377,9 @@ class SetScoring:
         own = self.own(metric)
 
         def compute(scored: Scored) -> Estimate:
-            if (
-                self.evaluation.setup.review.pooled
-                and rows is not ALL
-                and 0 < scored.known[rows].size < FEWEST_PEOPLE
+            inside = scored.known[rows].size
+            if self.evaluation.setup.review.pooled and (
+                rows is not ALL and 0 < min(inside, scored.known.size - inside or inside) < FEWEST_PEOPLE
             ):
                 return Estimate.undefined(too_few_people())
             found = once(scored, rows, f"{own.name} of all", lambda: own.estimate(scored, rows))

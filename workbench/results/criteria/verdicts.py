@@ -1,7 +1,9 @@
 """Each criterion held against each model's figures."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import compress
 from math import ceil
 from typing import Literal
@@ -16,7 +18,7 @@ from workbench.domain.labels import BLANK
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.open_question import question_in
 from workbench.domain.run import CaseSet
-from workbench.domain.small_groups import POOL
+from workbench.domain.small_groups import POOL, host_of
 from workbench.results.absent_classes import absent_classes
 from workbench.results.criteria import messages
 from workbench.results.criteria.few_large_errors import few_large_errors
@@ -268,7 +270,12 @@ def _looks(
             yield replace(decided, untestable=bool(untestable), stressed=stressed, in_time=in_time)
 
 
-def _pooled(evaluation: Evaluation, unpooled: Evaluation, look: CriterionFigure) -> CriterionFigure:
+def _pooled(
+    evaluation: Evaluation,
+    unpooled: Evaluation,
+    look: CriterionFigure,
+    twins: Callable[[], Mapping[object, CriterionFigure]],
+) -> CriterionFigure:
     """With its verdict, but without the name or the figure of a group that a report pools."""
     if not look.column:
         return look
@@ -279,6 +286,16 @@ def _pooled(evaluation: Evaluation, unpooled: Evaluation, look: CriterionFigure)
     if look.group in gone:
         group = BLANK if look.group == BLANK else POOL
         return replace(look, group=group, estimate=Estimate.undefined(reason), why=reason, among=0)
+
+    if host_of(shown.groups(look.column)) is not None:
+        # Beside the report's figure for the largest group, the exact one would give its guests away.
+        twin = twins().get((look.case_set, look.column, look.group, look.versus))
+        agrees = twin is not None and twin.verdict == look.verdict
+        return (
+            twin
+            if twin and agrees
+            else replace(look, estimate=Estimate.undefined(reason), why=reason, among=0)
+        )
 
     def unless_naming(message: Message) -> Message:
         fields = (value for each in message.walk() for value in each.fields.values())
@@ -296,7 +313,15 @@ def check_criterion(evaluation: Evaluation, name: str, criterion: Criterion) -> 
 
     if unpooled := evaluation.unpooled:
         found = check_criterion(unpooled, name, criterion)
-        return replace(found, looks=tuple(_pooled(evaluation, unpooled, look) for look in found.looks))
+
+        @cache
+        def twins() -> dict[object, CriterionFigure]:
+            with suppress(Untestable):
+                looks = _looks(evaluation, name, criterion, found.measure) if found.measure else ()
+                return {(each.case_set, each.column, each.group, each.versus): each for each in looks}
+            return {}
+
+        return replace(found, looks=tuple(_pooled(evaluation, unpooled, look, twins) for look in found.looks))
     if (measure := measure_of(evaluation, criterion)) is None:
         return unknown(messages.no_such_measure())
     if criterion.form == "current" and evaluation.setup.model(name).current:

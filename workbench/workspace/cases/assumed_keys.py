@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 
+from workbench.baselines import last_values
 from workbench.domain.assumptions import key
 from workbench.domain.errors import InputError
 from workbench.domain.open_question import OpenQuestion
-from workbench.domain.row_matches import COPIES, TRAINED_ON
+from workbench.domain.row_matches import COPIES, NEW_UNITS, TRAINED_ON
 from workbench.domain.setup import Setup
 from workbench.workspace.cases import messages
 from workbench.workspace.cases.edit_assumptions import questions_of
@@ -22,7 +23,8 @@ _OF_A_MODEL = (
     "white",
 )
 _WITH_A_VALUE = ("missing", "cut-off", "label", "values")
-_TOPICS = {*_OF_A_COLUMN, *_OF_A_MODEL, *_WITH_A_VALUE, COPIES, TRAINED_ON}
+_OF_THE_STUDY = (COPIES, NEW_UNITS, TRAINED_ON, last_values.KNOWN)
+_TOPICS = {*_OF_A_COLUMN, *_OF_A_MODEL, *_WITH_A_VALUE, *_OF_THE_STUDY}
 
 
 def _possible(setup: Setup, typed: str) -> Iterator[str]:
@@ -30,7 +32,7 @@ def _possible(setup: Setup, typed: str) -> Iterator[str]:
     columns, models = [each.name for each in setup.columns], [each.name for each in setup.models]
     rest = typed.partition(":")[2]
     value = rest.rpartition(":")[2]
-    yield from (COPIES, TRAINED_ON, key("missing", value))
+    yield from (*_OF_THE_STUDY, key("missing", value))
     yield from (key(topic, name) for topic in _OF_A_COLUMN for name in columns)
     yield from (key("missing", name, value) for name in (*columns, *models))
     for model in models:
