@@ -36,11 +36,11 @@
 
 #let findings(item) = for finding in item.items {
   let (colour, ground) = levels.at(finding.level)
-  block(breakable: false, spacing: 9pt, grid(
+  block(breakable: false, spacing: 8pt, grid(
     columns: (54pt, 1fr),
     box(width: 46pt, outset: (y: 3pt), radius: 2pt, fill: ground, align(center, text(size: 8pt, weight: "bold", fill: colour, finding.word))),
     {
-      breakable(finding.text, longest: 40)
+      text(size: 9.5pt, breakable(finding.text, longest: 40))
       if finding.advice != "" { block(above: 6pt, text(size: 8.5pt, fill: quiet, breakable(finding.advice, longest: 40))) }
     },
   ))
@@ -51,7 +51,7 @@
   grid(
     columns: (if item.at("small", default: false) { 170pt } else { 100pt }, 1fr),
     column-gutter: 10pt,
-    row-gutter: 7pt,
+    row-gutter: 6pt,
     ..item.items.map(((name, value)) => (text(fill: quiet, breakable(name, longest: 18)), breakable(value, longest: 40))).flatten(),
   )
 }
@@ -126,7 +126,10 @@
 #let draw(items) = for item in items {
   if item.kind == "heading" { heading(level: item.level, breakable(item.text, longest: 40)) }
   if item.kind == "paragraph" { paragraph(item) }
-  if item.kind == "bullets" { list(..item.items.map(each => breakable(each, longest: 40))) }
+  if item.kind == "bullets" {
+    set text(size: if item.at("small", default: false) { 8.5pt } else { 9.5pt })
+    list(..item.items.map(each => breakable(each, longest: 40)))
+  }
   if item.kind == "facts" { facts(item) }
   if item.kind == "findings" { findings(item) }
   if item.kind == "rulings" { rulings(item) }

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from workbench.analysis.audit.benchrisk_catalogue import AREAS
 from workbench.charts import audit as charts
 from workbench.domain.finding import Finding, with_details
-from workbench.domain.wording import counted, listed
+from workbench.domain.wording import counted
 from workbench.findings import audit as sentences
 from workbench.report import blocks, messages
 from workbench.report.blocks import Block
@@ -25,7 +25,18 @@ _ITEMS_LISTED = 8
 
 def section(evaluation: Evaluation, *, individual: bool = False) -> Iterator[Block]:
     """`individual` allows single items to be named and quoted."""
-    yield blocks.heading(TITLE)
+    audit = audit_of(evaluation)
+    checks = list(_checks(audit, individual))
+    found = [each for block in checks if block["kind"] == "findings" for each in block["items"]]
+    if not any(each["level"] in ("caution", "problem") for each in found):
+        checks = blocks.details(*checks)
+    parts = [*_authors(evaluation), *checks, *_items(audit, individual)]
+    if any("detail" not in each for each in parts):
+        yield blocks.heading(TITLE)
+    yield from parts
+
+
+def _authors(evaluation: Evaluation) -> Iterator[Block]:
     yield from _risk(evaluation)
     if own := evaluation.setup.audit.own_modes:
         yield blocks.heading("Risks added by the study's authors", 2)
@@ -36,19 +47,13 @@ def section(evaluation: Evaluation, *, individual: bool = False) -> Iterator[Blo
             "before",
         )
         yield blocks.table(benchrisk.own_grid(own))
-    audit = audit_of(evaluation)
-    yield from _checks(audit, individual)
-    yield from _items(audit, individual)
 
 
 def _risk(evaluation: Evaluation) -> Iterator[Block]:
     review = RiskReview(evaluation.setup)
-    yield blocks.heading("How well is the test guarded against misleading its readers?", 2)
     if not review.answered:
-        yield blocks.paragraph(
-            "Not assessed: none of the questions on benchmark risk (BenchRisk) was answered."
-        )
         return
+    yield blocks.heading("How well is the test guarded against misleading its readers?", 2)
     yield blocks.findings([sentences.risk(review)])
     yield blocks.paragraph(
         "The study's authors answered yes or no to questions about its safeguards. Each score is the "
@@ -113,13 +118,9 @@ def _checks(audit: ItemAudit, individual: bool) -> Iterator[Block]:
 
 
 def _items(audit: ItemAudit, individual: bool) -> Iterator[Block]:
-    yield blocks.heading("Which items are worth most?", 2)
     if not audit.present:
-        yield blocks.paragraph(
-            f"Not assessed: the items have no figures for {listed(audit.axes, last='or')}. "
-            "Every item counts the same."
-        )
         return
+    yield blocks.heading("Which items are worth most?", 2)
     yield blocks.paragraph(
         "Each case is an item of the test, judged on three axes (Haupt and others, 2026).", "before"
     )

@@ -15,7 +15,7 @@ from workbench.domain.message import Message
 from workbench.domain.naming import Rewording
 from workbench.domain.wording import shortened
 from workbench.results.evaluation import ModelEntry
-from workbench.results.tables import Grid
+from workbench.results.tables import Cell, Grid
 
 Block = dict[str, Any]
 _MOST_NOTES = 3
@@ -114,6 +114,14 @@ def table(grid: Grid, widths: Sequence[float] = ()) -> Block:
         "notes": notes,
         "widths": list(widths or (1.7, *[1] * (len(grid.header) - 1))),
     }
+
+
+def by_model(grid: Grid, rows: Iterable[int]) -> Block:
+    """Those rows of a grid that has a column for each model, turned so that any number of models fits."""
+    kept = [grid.rows[place] for place in rows]
+    header = ("Model", *(f"{row[0].text} ({row[0].detail})".removesuffix(" ()") for row in kept))
+    lines = ((Cell(name), *(row[n] for row in kept)) for n, name in enumerate(grid.header) if n and kept)
+    return table(Grid(header, tuple(lines)), (1.2, *[1] * len(kept)))
 
 
 def look(who: ModelEntry) -> Block:

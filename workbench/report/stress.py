@@ -23,10 +23,10 @@ def scenarios(evaluation: Evaluation) -> Iterator[Block]:
         return
     yield blocks.heading(stress.TITLE)
     models = [who for who in evaluation.models if evaluation.supplied.scored(who.name)]
-    if models:
-        yield blocks.paragraph("Each scenario at its greatest strength, with 95% ranges.", "before")
     for start in range(0, len(models), _MODELS_PER_TABLE):
-        yield blocks.table(stress_tables.overview_grid(evaluation, models[start : start + _MODELS_PER_TABLE]))
+        grid = stress_tables.overview_grid(evaluation, models[start : start + _MODELS_PER_TABLE])
+        about = blocks.paragraph("Each scenario at its greatest strength, with 95% ranges.", "before")
+        yield from blocks.details(about, blocks.table(grid))
     for scenario in evaluation.setup.scenarios:
         yield blocks.heading(scenario.title, 2)
         yield from _scenario(evaluation, scenario)
@@ -52,12 +52,18 @@ def _scenario(evaluation: Evaluation, scenario: Scenario) -> Iterator[Block]:
             f"The steps above describe 100% strength. It was run at {scored_set.case_set.strength:.0%}.",
             "quiet",
         )
-    yield blocks.findings(advised(evaluation, each) for each in robustness.of_scenario(evaluation, scenario))
     yield blocks.lines(stress.stress_chart(evaluation, scenario.name))
-    yield blocks.table(stress_tables.stress_grid(evaluation, scenario.name))
+    found = [advised(evaluation, each) for each in robustness.of_scenario(evaluation, scenario)]
+    # Where along the scenario each model breaks is on the chart.
+    yield from blocks.concerns(each for each in found if each.topic != "breaking")
+    yield from blocks.details(
+        blocks.heading(scenario.title, 2),
+        blocks.findings(each for each in found if each.topic == "breaking"),
+        blocks.table(stress_tables.stress_grid(evaluation, scenario.name)),
+    )
     if (moved := stress_tables.shift_grid(scored_set)).rows:
-        yield blocks.paragraph("The columns that move most in this scenario:", "before")
-        yield blocks.table(replace(moved, rows=moved.rows[:6]))
+        about = blocks.paragraph("The columns that move most in this scenario:", "before")
+        yield from blocks.details(about, blocks.table(replace(moved, rows=moved.rows[:6])))
 
 
 def costs(evaluation: Evaluation) -> Iterator[Block]:

@@ -14,26 +14,26 @@ from workbench.results.weak_spots.tables import slices_caption, slices_grid
 
 def section(evaluation: Evaluation) -> Iterator[Block]:
     """What could not be tested is left to the report's list of such things."""
-    found = weak_spots(evaluation)
+    found, outcomes = weak_spots(evaluation), findings.of_outcomes(evaluation)
+    said = [*(findings.of_models(evaluation) if found.searched else ()), *filter(None, [outcomes])]
+    if said:
+        yield blocks.heading(charts.TITLE if found.searched else charts.OUTCOMES_TITLE)
     if found.searched:
-        yield blocks.heading(charts.TITLE)
         yield blocks.paragraph(
             f"Slices of up to three conditions were searched for in {counted(found.halves[0], 'case')}, and "
             f"checked on {found.halves[1]:,} others, the held-out cases, allowing for the number tried. "
-            "A condition "
-            "goes with the mistakes; it need not cause them.",
+            "A condition goes with the mistakes; it need not cause them.",
             "before",
         )
-        yield blocks.findings(findings.of_models(evaluation))
+    yield from blocks.concerns(said)
     if found.spots:
-        yield blocks.dots(charts.slices_chart(evaluation))
-        yield blocks.paragraph(slices_caption(evaluation), "before")
-        yield blocks.table(slices_grid(evaluation), (0.32, 0.17, 0.15, 0.18, 0.18))
-    level = 2 if found.searched else 1
+        yield from blocks.details(
+            blocks.dots(charts.slices_chart(evaluation)),
+            blocks.paragraph(slices_caption(evaluation), "before"),
+            blocks.table(slices_grid(evaluation), (0.32, 0.17, 0.15, 0.18, 0.18)),
+        )
     if not (importance := charts.importance_chart(evaluation)).empty:
-        yield blocks.heading(charts.IMPORTANCE_TITLE, level)
-        yield blocks.findings(findings.of_columns(evaluation))
-        yield blocks.dots(importance)
-    if outcomes := findings.of_outcomes(evaluation):
-        yield blocks.heading(charts.OUTCOMES_TITLE, level)
-        yield blocks.findings([outcomes])
+        leaning = list(findings.of_columns(evaluation))
+        about = blocks.heading(charts.IMPORTANCE_TITLE, 2 if said else 1), blocks.findings(leaning)
+        shown = *about, blocks.dots(importance)
+        yield from shown if any(each.is_concern for each in leaning) else blocks.details(*shown)

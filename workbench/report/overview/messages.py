@@ -102,7 +102,8 @@ def recalibrating_passes() -> str:
 
 @note
 def cut_off_passes(cut_off: float, before: float, after: float) -> str:
-    return f"Tried here, a cut-off of {label_text(cut_off)} passes, flagging {after:.0%} instead of {before:.0%}."
+    flags = f"flagging {after:.0%} instead of {before:.0%}"
+    return f"Tried here, a cut-off of {label_text(cut_off)} passes, {flags}."
 
 
 @note
