@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import fields
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 import numpy as np
 import pandas as pd
@@ -35,6 +35,7 @@ from workbench.workspace.cases.assumed_keys import check_after_run, check_assume
 from workbench.workspace.cases.edit_assumptions import check_percent_names
 from workbench.workspace.criteria.edit_criteria import needs_costs
 from workbench.workspace.messages import is_overwrite_refusal
+from workbench.workspace.models.edit_models import cut_at_same_rate
 from workbench.workspace.report import exporting
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
@@ -177,6 +178,9 @@ def evaluate(
     confidence: str | Sequence[str] = (),
     decisions: Mapping[str, str] | None = None,
     chances: Mapping[str, str] | None = None,
+    grades: Mapping[str, str] | None = None,
+    current: str | None = None,
+    same_rate: str | Sequence[str] = (),
     threshold: float | Sequence[float] | None = None,
     reversed: str | Sequence[str] = (),
     task: str | None = None,
@@ -201,6 +205,9 @@ def evaluate(
     id: str | None = None,
     unit: str | None = None,
     weight: str | None = None,
+    exposure: str | None = None,
+    loss_share: float = 1.0,
+    cut_off_table: Literal["credit", "clinical"] | None = None,
     input: str | None = None,
     train: pd.DataFrame | _Path | None = None,
     reading: Mapping[str, Any] | None = None,
@@ -240,6 +247,10 @@ def evaluate(
         raise _wrong("baselines", "True or False")
     if not isinstance(time_limit, Real):
         raise _wrong("time_limit", "a number of seconds")
+    if not isinstance(loss_share, Real):
+        raise _wrong("loss_share", "a number")
+    if cut_off_table not in (None, "credit", "clinical"):
+        raise _wrong("cut_off_table", "“credit” or “clinical”")
     if not isinstance(title, str):
         raise _wrong("title", "text")
     assumed = {str(key): label_text(value) for key, value in (assume or {}).items()}
@@ -257,6 +268,8 @@ def evaluate(
         predictions=_several(predictions, "predictions"),
         decisions=_outputs(decisions, "decisions"),
         chances=_outputs(chances, "chances"),
+        grades=_outputs(grades, "grades"),
+        current=_name(current, "current"),
         thresholds=_thresholds(threshold),
         reversed=_several(reversed, "reversed"),
         confidence=_several(confidence, "confidence"),
@@ -279,6 +292,9 @@ def evaluate(
         id=_name(id, "id"),
         unit=_name(unit, "unit"),
         weight=_name(weight, "weight"),
+        exposure=_name(exposure, "exposure"),
+        loss_share=float(loss_share),
+        cut_off_table=cut_off_table,
         main_measure=_name(main_measure, "main_measure"),
         training=None if train is None else _table(train, "training table", reading),
         baselines=bool(baselines),
@@ -296,6 +312,7 @@ def evaluate(
         check_assumed(study.setup, assumed)
         study.change(running.with_time_limit(study.setup, float(time_limit)))
         running.run_now(study, cost=needs_costs(study.setup))
+        cut_at_same_rate(study, _several(same_rate, "same_rate"))
         check_after_run(study, assumed)
     except Question as question:
         if question.option != "positive":

@@ -72,12 +72,14 @@ class SavedScores(_Saved):
         Setting(name="scores", title="Column of scores", kind="column"),
         _DECISIONS,
         Setting(name="chances", title="Its chances, if the scores are points (optional)", kind="column"),
+        Setting(name="grades", title="Its rating grades (optional)", kind="column"),
     )
 
     def load(self, source: str, settings: Mapping[str, Any]) -> Model:
         column = _required(settings, "scores")
         others = {"labels": settings.get("decisions"), "chances": settings.get("chances")}
-        description = f"Scores saved in the column “{column}”{_besides(settings, 'decisions', 'chances')}"
+        besides = _besides(settings, "decisions", "chances", "grades")
+        description = f"Scores saved in the column “{column}”{besides}"
         return _Columns(description, {"scores": column, **others})
 
 

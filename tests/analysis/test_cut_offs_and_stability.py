@@ -58,7 +58,7 @@ def test_psi_follows_its_formula_and_its_interval_covers_the_truth(size, shift):
     truth = (later - 0.1) @ np.log(later / 0.1)
     for _ in range(200):
         values = np.append(random.normal(size=size), random.normal(shift, size=size))
-        codes = population_stability.decile_codes(values, values[:size])
+        codes = population_stability.bin_codes(population_stability.bins_of(values[:size]), values)
         found = population_stability.psi(codes, PLAIN, np.arange(size), np.arange(size, 2 * size))
         covered.append(found.low <= truth + 1e-9 and truth <= found.high)
     first, second = (np.bincount(part) / size for part in (codes[:size], codes[size:]))

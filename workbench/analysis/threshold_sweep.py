@@ -1,13 +1,15 @@
 """What every cut-off of a score would catch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log, sqrt
 
 import numpy as np
 
 from workbench.analysis import messages
+from workbench.analysis.intervals import mover
 from workbench.analysis.intervals.common import TAIL, Z, bounded
-from workbench.analysis.intervals.effective_sample import compact, divide, effective_sizes, sums
+from workbench.analysis.intervals.effective_sample import class_sizes, compact, divide, effective_sizes, sums
+from workbench.analysis.intervals.proportions import tango
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
 
@@ -60,14 +62,44 @@ def sweep(scores: np.ndarray, positive: np.ndarray, design: Design = PLAIN) -> S
     return Sweep(distinct[::-1], hits, others)
 
 
+def _widest(ranks: np.ndarray, positive: np.ndarray, design: Design) -> tuple[float, np.ndarray] | None:
+    """KS, and which cases lie on the positives' side of its cut-off. None with only one outcome."""
+    levels = compact(ranks).astype(np.intp)
+    reached = sums(2 * levels + positive, design.weights, 2 * int(levels.max(initial=0)) + 2)
+    reached = reached.reshape(-1, 2).cumsum(axis=0)
+    if not reached[-1].all():
+        return None
+    gaps = -np.diff(reached / reached[-1], axis=1)[:, 0]
+    at = np.abs(gaps).argmax()
+    return float(abs(gaps[at])), (levels > at) == (gaps[at] >= 0)
+
+
 def ks(ranks: np.ndarray, positive: np.ndarray, design: Design = PLAIN) -> Estimate:
     """The data pick the cut-off, so the lower limit holds for all cut-offs at once (Smirnov)."""
-    n, keys = len(ranks), 2 * compact(ranks).astype(np.intp) + positive
-    reached = sums(keys, design.weights, (int(keys.max(initial=0)) | 1) + 1).reshape(-1, 2).cumsum(axis=0)
-    if not reached[-1].all():
+    if (widest := _widest(ranks, positive, design)) is None:
+        return Estimate.undefined(messages.one_class_to_rank(), len(ranks))
+    value, beyond = widest
+    scale = sqrt(float((1 / effective_sizes(beyond, positive.astype(np.intp), 2, design)).sum()))
+    return bounded(value, value - sqrt(-log(TAIL) / 2) * scale, value + Z / 2 * scale, len(ranks))
+
+
+def paired_ks(
+    first: np.ndarray, second: np.ndarray, positive: np.ndarray, design: Design = PLAIN
+) -> Estimate:
+    """Of two models' ranks. Each is held at its own best cut-off, which flatters both about equally.
+
+    The difference is then the gain among the positives less that among the others, each with Tango's limits.
+    """
+    n, (one, other) = len(positive), (_widest(each, positive, design) for each in (first, second))
+    if one is None or other is None:
         return Estimate.undefined(messages.one_class_to_rank(), n)
-    gaps = np.abs(np.diff(reached / reached[-1], axis=1))
-    value = float(gaps.max())
-    sizes = effective_sizes(keys // 2 > gaps.argmax(), positive.astype(np.intp), 2, design)
-    scale = sqrt(float((1 / sizes).sum()))
-    return bounded(value, value - sqrt(-log(TAIL) / 2) * scale, value + Z / 2 * scale, n)
+    change, codes = one[1].astype(np.int8) - other[1].astype(np.int8), positive.astype(np.intp)
+    shares = sums(3 * codes + change + 1, design.weights, 6).reshape(2, 3)
+    shares /= shares.sum(axis=1, keepdims=True)
+    # Signed, since the classes are subtracted: a unit's errors then add up where they run opposite ways.
+    sizes = class_sizes(np.where(positive, change, -change), positive, design)
+    gains = [
+        Estimate(won - lost, *tango(won, lost, size))
+        for (lost, _, won), size in zip(shares.tolist(), sizes.tolist(), strict=True)
+    ]
+    return replace(mover.difference(gains[1], gains[0]), n=n)

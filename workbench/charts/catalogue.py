@@ -7,6 +7,7 @@ from typing import TypeVar
 from workbench.charts import (
     calibration_views,
     comparison_views,
+    credit,
     decisions,
     fairness,
     intersections,
@@ -18,6 +19,8 @@ from workbench.charts.stress import stress_chart
 from workbench.domain.review_settings import Pin
 from workbench.domain.run import AS_SUPPLIED
 from workbench.domain.time_order import date_columns
+from workbench.results.credit import stability
+from workbench.results.credit.grades import back_tests
 from workbench.results.evaluation import Evaluation
 from workbench.results.measures import Measure, main_measure, measures
 from workbench.results.performance.decisions import deciders
@@ -71,6 +74,12 @@ def _over_time(selected: Selected, choices: Choices) -> Chart:
     return over_time.time_chart(selected, found, _measure(selected, choices))
 
 
+def _grades(selected: Selected, choices: Choices) -> Chart:
+    everyone = back_tests(selected.scored_set, selected.rows())
+    found = next((each for each in everyone if each.who.name == choices.get("model")), None)
+    return credit.grades_chart(selected.scored_set.evaluation, found)
+
+
 _CHARTS: dict[str, Callable[[Selected, Choices], Chart]] = {
     "calibration": lambda s, choices: calibration_views.chart_of(
         s, choices.get("model"), choices.get("view", "")
@@ -88,6 +97,10 @@ _CHARTS: dict[str, Callable[[Selected, Choices], Chart]] = {
     ),
     "deferral": lambda s, _: decisions.deferral_chart(s.scored_set, s.rows()),
     "time": _over_time,
+    "grades": _grades,
+    "stability": lambda s, _: credit.moves_chart(
+        s.scored_set.evaluation, stability.moves(s.scored_set, s.rows())
+    ),
 }
 
 

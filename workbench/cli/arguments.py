@@ -58,7 +58,8 @@ def parser() -> argparse.ArgumentParser:
     demo.add_argument(
         "name",
         nargs="?",
-        help="lending (the default), breast-cancer, digits, diabetes, support-messages or language",
+        help="lending (the default), credit-portfolio, "
+        "breast-cancer, digits, diabetes, support-messages or language",
     )
     evaluate = command("evaluate", "evaluate models on a table of cases")
     evaluate.add_argument(
@@ -146,6 +147,10 @@ def _case_options(evaluate: argparse.ArgumentParser) -> None:
     add("--id", metavar="COLUMN", help="what names a case")
     add("--unit", metavar="COLUMN", help="what names its person or site")
     add("--weight", metavar="COLUMN", help="sampling weights: how many cases each row stands for")
+    add("--exposure", metavar="COLUMN", help="the amount at stake, for a second view in money")
+    add(
+        "--loss-share", type=float, default=1.0, metavar="S", help="of it, lost in a default (1 unless given)"
+    )
     add("--input", metavar="COLUMN", help="the text or image path that a model is given")
     add(
         "--group",
@@ -249,6 +254,15 @@ def _model_options(evaluate: argparse.ArgumentParser) -> None:
     )
     many("--decisions", "SCORES=COLUMN", "the decisions of the model that gave those scores")
     many("--chances", "SCORES=COLUMN", "the chances of the model whose scores are points")
+    many("--grades", "SCORES=COLUMN", "the rating grades of the model that gave those scores")
+    add("--current", metavar="MODEL", help="the one in use, with which the others are compared")
+    many("--same-rate", "MODEL", "cut it at the approval rate of the one in use")
+    add("--cut-off-table", choices=("credit", "clinical"), help="the columns of the table of cut-offs")
+    add(
+        "--stability-against",
+        choices=("development", "first", "previous"),
+        help="--train, or an earlier review",
+    )
     many("--reversed", "COLUMN", "for this score, low means yes")
     many("--predictions", "COLUMN", "saved labels, numbers or written answers")
     many("--confidence", "COLUMN", "confidence in the predictions; once for each, or not at all")

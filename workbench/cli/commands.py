@@ -136,6 +136,7 @@ def _run(study: Study, options: Namespace, pool: WorkerPool) -> None:
         if options.study:
             tell(messages.answers_kept(options.study))
         raise
+    edit_models.cut_at_same_rate(study, getattr(options, "same_rate", ()))
 
 
 def _replace_cases(study: Study, path: Path, reading: ReadOptions) -> None:

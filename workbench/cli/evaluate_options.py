@@ -26,6 +26,7 @@ from workbench.workspace.study import Study
 _NAMED_ALIKE = (
     *("outcome", "task", "positive", "favourable", "main_measure", "id", "unit", "input", "ignore", "keep"),
     *("scores", "reversed", "predictions", "confidence", "seed", "title", "require", "weight"),
+    *("exposure", "loss_share", "current", "cut_off_table", "stability_against"),
 )
 
 
@@ -169,6 +170,7 @@ def fill_from(study: Study, options: Namespace) -> None:
         thresholds=options.threshold,
         decisions=dict(_output(text, "--decisions", options.scores) for text in options.decisions),
         chances=dict(_output(text, "--chances", options.scores) for text in options.chances),
+        grades=dict(_output(text, "--grades", options.scores) for text in options.grades),
         ranges=options.range,
         probabilities=[text.split(",") for text in options.probabilities],
         matches=dict(_match(text, outcomes) for text in options.match),

@@ -10,6 +10,7 @@ from workbench.domain.frozen import Frozen
 from workbench.domain.naming import Naming
 from workbench.domain.response import Response
 from workbench.domain.rule_of_thumb import TypedRule
+from workbench.domain.score_mix import Reference
 from workbench.domain.selection import Selection
 from workbench.domain.wording import calendar_day
 
@@ -67,6 +68,14 @@ class ReviewSettings(Frozen):
     rules: tuple[TypedRule, ...] = ()
     slices: tuple[SavedSlice, ...] = ()
     stakes: ErrorCosts | None = None
+    exposure: str | None = None
+    """The column of amounts at stake."""
+    loss_share: float = Field(default=1.0, gt=0, le=1)
+    """Of the exposure, lost in a default."""
+    cut_off_table: Literal["credit", "clinical"] | None = None
+    """None: whichever suits the study."""
+    stability_against: Reference | None = None
+    """None: the oldest reference."""
     intended_use: str = ""
     excluded_use: str = ""
     monitoring: str = ""

@@ -9,6 +9,7 @@ from workbench.domain.frozen import Frozen
 from workbench.domain.input_doubt import InputDoubts
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.row_matches import RowMatches
+from workbench.domain.score_mix import Reference, ScoreMix
 from workbench.domain.setup import ModelFacts, Setup, TableRef
 from workbench.domain.shuffle_record import Shuffled
 
@@ -76,6 +77,10 @@ class Run(Frozen):
     shuffles: dict[str, Shuffled] = Field(default_factory=dict)
     matches: dict[str, RowMatches] = Field(default_factory=dict)
     """For each table of cases, by its fingerprint. Kept, since images and training rows may be gone later."""
+    references: dict[Reference, TableRef] = Field(default_factory=dict)
+    """The cases against which stability is measured."""
+    score_mixes: dict[str, dict[Reference, ScoreMix]] = Field(default_factory=dict)
+    """Each model's scores on them, where those are known."""
     sampled_from: TableRef | None = None
     """For a quick check: the whole table, of which `setup.cases` is a sample."""
     versions: dict[str, str] = Field(default_factory=dict)
@@ -87,6 +92,7 @@ class Run(Frozen):
         """The keys of all the tables that this run needs."""
         tables = {table.fingerprint for table in self.setup.tables} | {entry.attack for entry in self.entries}
         tables |= {each.answers for each in self.shuffles.values()}
+        tables |= {table.fingerprint for table in self.references.values()}
         tables |= {key for entry in self.entries for key in (entry.partial, entry.replies)}
         return tables | {entry.answers for entry in self.entries} | {changes_key(each) for each in self.sets}
 

@@ -11,6 +11,7 @@ from workbench.findings import (
     audit,
     calibration,
     comparison,
+    credit,
     drift,
     fairness,
     judges,
@@ -42,16 +43,18 @@ _FIRST = (
     "outcomes",
     "fairness",
     "calibration",
+    "grades",
     "bias",
     "robustness",
     "language",
     "weak-spot",
     "time",
+    "stability",
 )
 """Among findings of one severity: what makes the figures unsafe, then harm to people, then the rest."""
 _TOPICS = (
     *(replies, missed_outcomes, calibration, regression_bias, fairness, robustness),
-    *(language_scenarios, weak_spots, drift, ratings, judges, audit),
+    *(language_scenarios, weak_spots, drift, credit, ratings, judges, audit),
 )
 _APART = ("baselines", "depth", "criteria", "breaking", "untested")
 

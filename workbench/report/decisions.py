@@ -9,9 +9,11 @@ from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.selection import Selection
 from workbench.domain.wording import quoted
 from workbench.findings import Summary
-from workbench.report import blocks, messages
+from workbench.report import blocks, credit, messages
 from workbench.report.blocks import Block
 from workbench.report.sections import closer_look, in_fours
+from workbench.results.credit.cut_off_table import CutOffTable
+from workbench.results.credit.portfolio import is_credit
 from workbench.results.evaluation import Evaluation
 from workbench.results.measures import main_measure
 from workbench.results.performance.decisions import deciders
@@ -24,30 +26,36 @@ from workbench.tasks.scored import ALL
 def decisions(evaluation: Evaluation) -> Iterator[Block]:
     scored_set, everything = evaluation.supplied, Selected(evaluation.supplied, Selection())
     everyone = deciders(scored_set, ALL)
-    charts = [catalogue.draw(everything, name, view="roc") for name in ("tradeoff", "benefit", "deferral")]
+    lending = is_credit(evaluation.setup, evaluation.run) and bool(everyone)
+    wanted = ("tradeoff",) if lending else ("tradeoff", "benefit", "deferral")
+    charts = [catalogue.draw(everything, name, view="roc") for name in wanted]
     charts, (stakes, costs) = [each for each in charts if not each.empty], priced(scored_set, ALL, {})
     if not (charts or costs.rows):
         return
     yield blocks.heading("What follows from its decisions?")
-    cut = [
-        deciding(scored_set, everyone, each.who.name, None) for each in everyone if each.own_cut is not None
-    ]
-    for found in cut:
-        tuned = evaluation.setup.model(found.focus.who.name).tuned
-        yield blocks.heading(found.focus.who.title, 2)
-        yield blocks.paragraph(
-            f"With this model, {found.rule}."
-            + " That cut-off was chosen after seeing these cases, which can flatter it." * tuned
-            + f" {found.consequences}",
-            "before",
-        )
-        if evaluation.setup.groups:
-            yield blocks.table(found.by_group)
+    cut = []
+    for each in everyone:
+        yield blocks.heading(each.who.title, 2)
+        if each.own_cut is not None:
+            cut.append(found := deciding(scored_set, everyone, each.who.name, None))
+            tuned = evaluation.setup.model(each.who.name).tuned
+            yield blocks.paragraph(
+                f"With this model, {found.rule}."
+                + " That cut-off was chosen after seeing these cases, which can flatter it." * tuned
+                + f" {found.consequences}" * (not lending),
+                "before",
+            )
+        table = CutOffTable.of(scored_set, each)
+        yield from credit.cut_offs(table.about, table.grid()[1])
+        if each.own_cut is not None and evaluation.setup.groups:
+            yield blocks.table(cut[-1].by_group)
+    swaps = list(credit.swap_sets(scored_set, everyone)) if lending else []
+    yield from swaps
     if costs.rows:
         yield blocks.heading("What do the mistakes cost?", 2)
         yield blocks.paragraph(stakes, "before")
         yield blocks.table(costs)
-    if cut and cut[0].equal_rate[1].rows:
+    if cut and cut[0].equal_rate[1].rows and not swaps:
         yield blocks.heading("Which model is better at the same rate?", 2)
         yield blocks.paragraph(
             f"{cut[0].equal_rate[0]} Extra mistakes are against {cut[0].focus.who.title}.", "before"

@@ -8,6 +8,8 @@ from workbench import paths
 from workbench.domain.wording import listed
 from workbench.report import blocks
 from workbench.report.blocks import Block
+from workbench.results.credit.portfolio import has_back_test
+from workbench.results.credit.stability import PSI
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.impact_ratio import IMPACT
 from workbench.results.weak_spots.confirmed_slices import weak_spots
@@ -32,6 +34,8 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
         "ratings": evaluation.panel,
         "counts": "f1" in used,
         "calibration": "ece" in used,
+        "back_test": has_back_test(setup, evaluation.run),
+        "stability": evaluation.run.references,
         "sampling_weights": task.weights is not None,
         "scenarios": setup.scenarios,
         "weights": any(each.weighted for each in sets),
@@ -52,6 +56,7 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
         "slice": searched,
         "noise_floor": "ece" in used,
         "uncertainty": "ece" in used,
+        PSI: evaluation.run.references,
         IMPACT: task.favourable and setup.protected,
     }
     terms = [*(task.words(name) for name, wanted in general.items() if wanted), *used.values()]

@@ -311,14 +311,7 @@ class Binary(ClassTask):
             favourable_rate(self),
             Auc(name="auc", words=self.words("auc"), needs="score", unit="index", by_luck=0.5),
             *(
-                kind(
-                    name=name,
-                    words=self.words(name),
-                    needs="score",
-                    unit="index",
-                    paired=False,
-                    per_group=False,
-                )
+                kind(name=name, words=self.words(name), needs="score", unit="index")
                 for kind, name in ((Gini, "gini"), (Ks, "ks"))
             ),
             *self._calibration(),

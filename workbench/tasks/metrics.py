@@ -302,9 +302,15 @@ class Gini(Auc):
     bounds: tuple[float, float] = (-1, 1)
 
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
-        auc = super()._estimate(scored, rows)
-        value, low, high = (None if x is None else 2 * x - 1 for x in (auc.value, auc.low, auc.high))
-        return replace(auc, value=value, low=low, high=high)
+        return _doubled(super()._estimate(scored, rows), less=1)
+
+    def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
+        return _doubled(super()._compare(first, second, rows), less=0)
+
+
+def _doubled(auc: Estimate, less: int) -> Estimate:
+    value, low, high = (None if x is None else 2 * x - less for x in (auc.value, auc.low, auc.high))
+    return replace(auc, value=value, low=low, high=high)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -314,6 +320,11 @@ class Ks(Metric):
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
         assert scored.happened is not None
         return threshold_sweep.ks(scored.ranks[rows], scored.happened[rows], scored.design.take(rows))
+
+    def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
+        assert first.happened is not None
+        design = paired_design(first, second).take(rows)
+        return threshold_sweep.paired_ks(first.ranks[rows], second.ranks[rows], first.happened[rows], design)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -29,6 +29,7 @@ from workbench.workspace import messages
 from workbench.workspace.cases.edit_cases import as_table
 from workbench.workspace.effective_setup import renamed
 from workbench.workspace.models.servers import Forecast, forecasts
+from workbench.workspace.references import with_references
 from workbench.workspace.study import Study
 
 QUICK_CASES = 1_000
@@ -135,7 +136,7 @@ def execute(
                 report(next(steps))
             except StopIteration as finished:
                 run: Run = finished.value.but(matches=matches)
-                return run.but(sampled_from=setup.cases) if quick else run
+                return with_references(study, run.but(sampled_from=setup.cases) if quick else run, stop)
 
 
 def run_now(

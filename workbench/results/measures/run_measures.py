@@ -6,15 +6,17 @@ from math import inf
 from typing import Self
 
 from workbench.domain.estimate import Estimate
-from workbench.domain.run import AS_SUPPLIED, CaseSet
+from workbench.domain.run import AS_SUPPLIED, BASELINE, CaseSet
 from workbench.domain.setup import Setup
 from workbench.domain.wording import quoted
 from workbench.results.answers import reply_costs
+from workbench.results.credit.stability import PSI, score_psi
 from workbench.results.evaluation import ScoredSet
 from workbench.results.measures import messages
 from workbench.results.measures.measure import Measure
 from workbench.results.performance import cost
 from workbench.results.performance.impact_ratio import FAVOURABLE_RATE, IMPACT, impact
+from workbench.results.performance.over_time import MOVED
 from workbench.results.set_scoring import Columns
 from workbench.results.stress import robustness
 from workbench.tasks.glossary import term
@@ -63,6 +65,19 @@ class _FlipRate(Measure):
         return 0.0 if found and found.counterfactual else task.tolerance
 
 
+class _Psi(Measure):
+    def _estimate(self, scored_set: ScoredSet, model: str, rows: Rows) -> Estimate:
+        return score_psi(scored_set, model, rows)
+
+    def has_row(self, scored_set: ScoredSet, at: CaseSet, model: str) -> bool:
+        evaluation = scored_set.evaluation
+        required = any(each.metric == self.name for each in evaluation.setup.review.standing)
+        return bool(evaluation.run.references or required) and not model.startswith(BASELINE)
+
+    def reference(self, setup: Setup) -> float:
+        return MOVED
+
+
 class _RunningCost(Measure):
     def estimate(self, scored_set: ScoredSet, model: str, rows: Rows = ALL) -> Estimate:
         """A model has its costs even where its answers cannot be scored."""
@@ -86,6 +101,9 @@ def run_measures(task: Task) -> Iterator[Measure]:
             relative=True,
             rests_on=FAVOURABLE_RATE,
         )
+    if task.traits.positive_class:
+        # A group differs from the whole reference without having moved.
+        yield _Psi(name=PSI, words=term(PSI), unit="index", better=-1, bounds=(0, inf), per_group=False)
     yield _ChangedShare(
         name="changed_share",
         words=term("changed_share"),

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from workbench.analysis import population_stability
-from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain import time_order
 from workbench.domain.estimate import Estimate
 from workbench.domain.selection import InPeriod
@@ -19,7 +18,6 @@ MOVED = 0.1
 LENGTHS = {"h": "Hours", "D": "Days", "W": "Weeks", "M": "Months", "Q": "Quarters", "Y": "Years"}
 _SPELLING = {"h": "%d %b %H:00", "D": "%d %b %Y", "W": "%d %b %Y", "M": "%b %Y", "Q": "Q%q %Y", "Y": "%Y"}
 _MOST, _USUAL_MOST, _ENOUGH_CASES = 120, 26, 150
-_BINS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,18 +102,6 @@ def periods(evaluation: Evaluation, column: str, length: str | None = None) -> P
     )
 
 
-def _bins(values: np.ndarray, reference: np.ndarray, design: Design) -> np.ndarray:
-    """Where a tenth of the reference has one score, that score is a bin by itself.
-
-    Otherwise a model that nearly always gave its top score would have one bin, and could never move.
-    """
-    codes = population_stability.decile_codes(values, reference, design)
-    distinct, places, counts = np.unique(reference, return_inverse=True, return_counts=True)
-    totals = np.bincount(places, design.weights)
-    common = distinct[(totals >= totals.sum() / _BINS) & (counts >= 2)]
-    return 2 * codes + np.isin(values, common)
-
-
 def stabilities(scored_set: ScoredSet, name: str, parts: list[np.ndarray]) -> tuple[int, list[Estimate]]:
     """The first period with enough cases, and each period's PSI against it."""
     scored = scored_set.scored(name)
@@ -126,7 +112,8 @@ def stabilities(scored_set: ScoredSet, name: str, parts: list[np.ndarray]) -> tu
     kept = [np.asarray(within(rows, scored.answered)) for rows in parts]
     first = next((place for place, rows in enumerate(kept) if len(rows) >= population_stability.FEWEST), 0)
     if values.dtype.kind == "f" and len(kept[first]):
-        codes = _bins(np.nan_to_num(values), values[kept[first]], scored.design.take(kept[first]))
+        bins = population_stability.bins_of(values[kept[first]], scored.design.take(kept[first]))
+        codes = population_stability.bin_codes(bins, values)
     else:
         codes = np.nan_to_num(values).astype(np.intp).clip(0)
     earlier = Estimate.undefined(messages.reference_period())

@@ -9,6 +9,8 @@ from workbench.domain.errors import InputError
 from workbench.domain.labels import label_text
 from workbench.domain.review_settings import ErrorCosts
 from workbench.domain.selection import Selection
+from workbench.results.credit.challengers import same_rate_cut, swap_grid
+from workbench.results.credit.cut_off_table import CutOffTable
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.decision_tables import calls
 from workbench.results.performance.decisions import ThresholdedScores, deciders, has_decisions, stakes_of
@@ -17,6 +19,7 @@ from workbench.results.tables import Grid
 from workbench.ui import messages
 from workbench.ui.plots.card import ChartCard
 from workbench.ui.plots.lines import LinePlot
+from workbench.ui.results.cut_offs import CutOffsCard, SwapsCard
 from workbench.ui.results.filters import Filters
 from workbench.ui.results.tab import Tab
 from workbench.ui.session import Session
@@ -41,6 +44,27 @@ class _Ground:
     deferral: Chart
     costs: tuple[str, Grid]
     """For when no model has scores, and so no cut-off can be tried."""
+    tables: dict[ThresholdedScores, tuple[CutOffTable, float | None]]
+    """Made as each model is chosen, with the cut-off that matches the champion's approval rate."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Tables:
+    table: CutOffTable
+    lines: tuple[list[float], Grid]
+    swaps: tuple[str, Grid]
+    matched: float | None
+
+
+def _tables(ground: _Ground, found: DecisionView) -> _Tables:
+    scored_set, rows, focus = ground.selected.scored_set, ground.selected.rows(), found.focus
+    if focus not in ground.tables:
+        table = CutOffTable.of(scored_set, focus, rows)
+        ground.tables[focus] = table, same_rate_cut(scored_set, focus, rows) if table.credit else None
+    table, matched = ground.tables[focus]
+    tried = found.cut if found.trial else None
+    swaps = ("", Grid((), ())) if matched is None else swap_grid(scored_set, focus, tried, rows)
+    return _Tables(table, table.grid(tried), swaps, matched)
 
 
 def _ground(evaluation: Evaluation, selection: Selection) -> _Ground:
@@ -52,7 +76,7 @@ def _ground(evaluation: Evaluation, selection: Selection) -> _Ground:
     )
     costs = ("", Grid((), ())) if everyone else priced(scored_set, selected.rows(), {})
     deferral = catalogue.draw(selected, "deferral")
-    return _Ground(evaluation, selection, selected, everyone, benefit, deferral, costs)
+    return _Ground(evaluation, selection, selected, everyone, benefit, deferral, costs, {})
 
 
 class DecisionsTab(Tab):
@@ -99,7 +123,9 @@ class DecisionsTab(Tab):
                 card.plot.setMinimumHeight(230)
                 pairs[-1].setStretch(place, 1)
         self._scored = holding(column(self._equal, pairs[0], spacing=10))
-        parts = self.cut, self._costs, self._scored
+        self.cut_offs, self.swaps = CutOffsCard(session, self._try), SwapsCard(self._try)
+        self._matched: float | None = None
+        parts = self.cut, self.cut_offs, self.swaps, self._costs, self._scored
         for each in parts:
             each.hide()
         page = column(self._filters, scrolling(column(*parts, pairs[1], None, spacing=10)))
@@ -136,8 +162,9 @@ class DecisionsTab(Tab):
     def _adopt(self) -> None:
         assert self.shown
         name, cut, self._tried = self.shown.focus.who.name, self.shown.cut, None
+        tuned = cut != self._matched  # No outcome goes into matching a rate.
         self.session.edit(
-            lambda setup: setup.with_model(name, setup.model(name).but(threshold=cut, tuned=True))
+            lambda setup: setup.with_model(name, setup.model(name).but(threshold=cut, tuned=tuned))
         )
 
     def _ask_costs(self) -> None:
@@ -167,14 +194,14 @@ class DecisionsTab(Tab):
     def refresh(self) -> None:
         selection, last, name, tried = self.session.study.selection, self._ground, self._name, self._tried
 
-        def work(evaluation: Evaluation) -> tuple[_Ground, DecisionView | None, list[Chart]]:
+        def work(evaluation: Evaluation) -> tuple[_Ground, DecisionView | None, list[Chart], _Tables | None]:
             ground = (
                 last
                 if last and last.evaluation is evaluation and last.asked == selection
                 else _ground(evaluation, selection)
             )
             if not ground.everyone:
-                return ground, None, []
+                return ground, None, [], None
             scored_set = ground.selected.scored_set
             found = deciding(scored_set, ground.everyone, name, tried, ground.selected.rows())
             curves = {
@@ -190,11 +217,14 @@ class DecisionsTab(Tab):
                     catalogue.labelled(chart, ground.selected, "tradeoff", view=view)
                     for view, chart in curves.items()
                 ],
+                _tables(ground, found),
             )
 
         self.compute(work, lambda found: self._show(*found))
 
-    def _show(self, ground: _Ground, found: DecisionView | None, curves: list[Chart]) -> None:
+    def _show(
+        self, ground: _Ground, found: DecisionView | None, curves: list[Chart], tables: _Tables | None
+    ) -> None:
         if ground is not self._ground:
             self._filters.show_selection(
                 ground.selected.scored_set, ground.selected.selection, ground.selected.count
@@ -202,11 +232,15 @@ class DecisionsTab(Tab):
         self._ground, self.shown = ground, found
         self.benefit.show_chart(ground.benefit)
         self.deferral.show_chart(ground.deferral)
-        for widget in (self.cut, self._scored, self.benefit):
+        for widget in (self.cut, self.cut_offs, self._scored, self.benefit):
             widget.setVisible(found is not None)
         self._show_costs(ground, found)
-        if found is None:
+        if found is None or tables is None:
+            self.swaps.hide()
             return
+        self._matched = tables.matched
+        self.cut_offs.show_table(tables.table, *tables.lines)
+        self.swaps.show_swaps(*tables.swaps, tables.matched)
         self._model.offer(((each.who.name, each.who.title) for each in ground.everyone), found.focus.who.name)
         if not self._field.isModified():
             self._field.setText(label_text(found.cut))
@@ -218,7 +252,7 @@ class DecisionsTab(Tab):
         about, grid = found.equal_rate
         self._equal.say(_EQUAL_RATE, about)
         self.equal_rate.show_grid(grid)
-        self._equal.setVisible(bool(grid.rows))
+        self._equal.setVisible(bool(grid.rows) and not tables.swaps[1].rows)
         for card, chart in zip((self.roc, self.precision), curves, strict=True):
             card.show_chart(chart)
 

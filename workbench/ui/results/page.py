@@ -10,12 +10,14 @@ from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.selection import InBins, Selection
 from workbench.domain.time_order import date_columns
+from workbench.results.credit.portfolio import has_back_test
 from workbench.results.evaluation import ModelEntry
 from workbench.ui import messages
 from workbench.ui.page import Page
 from workbench.ui.plots.card import ChartCard, Legend
 from workbench.ui.report.exports import Exports
 from workbench.ui.report.layout import ask_for_comment
+from workbench.ui.results.back_test import BackTestTab
 from workbench.ui.results.cost import CostTab
 from workbench.ui.results.decisions import DecisionsTab
 from workbench.ui.results.explore import ExploreTab
@@ -25,6 +27,7 @@ from workbench.ui.results.language_profile import ProfileTab
 from workbench.ui.results.over_time import OverTimeTab
 from workbench.ui.results.robustness import RobustnessTab
 from workbench.ui.results.selection_history import SelectionHistory
+from workbench.ui.results.stability import StabilityTab
 from workbench.ui.results.tab import Tab
 from workbench.ui.results.verdict import VerdictTab
 from workbench.ui.results.weak_spots import WeakSpotsTab
@@ -32,6 +35,7 @@ from workbench.ui.session import Session
 from workbench.ui.widgets.basics import Choice, button, column, holding, named, row
 from workbench.ui.widgets.cards import Card, Notice
 from workbench.ui.widgets.lazy_page import LazyPage
+from workbench.workspace.effective_setup import effective_setup
 
 _TABS: dict[str, tuple[str, Callable[[Session], Tab]]] = {
     "verdict": ("Verdict", VerdictTab),
@@ -39,12 +43,15 @@ _TABS: dict[str, tuple[str, Callable[[Session], Tab]]] = {
     "explore": ("Explore", ExploreTab),
     "robustness": ("Robustness", RobustnessTab),
     "decisions": ("Decisions", DecisionsTab),
+    "back_test": ("Back-test", BackTestTab),
+    "stability": ("Stability", StabilityTab),
     "weak_spots": ("Weak spots", WeakSpotsTab),
     "over_time": ("Over time", OverTimeTab),
     "cost": ("Cost", CostTab),
     "history": ("History", HistoryTab),
 }
-_BY_SET = ("explore", "decisions", "over_time", "figures")
+_BY_SET = ("explore", "decisions", "back_test", "stability", "over_time", "figures")
+_OF_TOPIC = {"time": "over_time", "grades": "back_test", "stability": "stability"}
 
 
 class ResultsPage(Page):
@@ -123,6 +130,8 @@ class ResultsPage(Page):
             return
         applies = {
             "over_time": date_columns(run.setup),
+            "back_test": has_back_test(effective_setup(run, study.setup), run),
+            "stability": run.references,
             "decisions": not run.setup.traits.numeric and run.setup.outcome,
             "profile": any(each.probe for each in run.sets),
             "robustness": run.setup.scenarios or len(run.sets) == 1,
@@ -157,4 +166,4 @@ class ResultsPage(Page):
             )
         if isinstance(clause := selection.clause("calibration"), InBins):
             self.explore.look(focus=clause.model, calibration_view=None)
-        self.tabs.setCurrentWidget(self._tabs["over_time" if finding.topic == "time" else "explore"])
+        self.tabs.setCurrentWidget(self._tabs[_OF_TOPIC.get(finding.topic, "explore")])

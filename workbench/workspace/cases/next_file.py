@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.domain.errors import InputError, Question
+from workbench.domain.exposure import read_exposure
 from workbench.domain.language.prompts import slots
 from workbench.domain.setup import Setup
 from workbench.domain.table import ReadOptions, Table, plain_name
@@ -71,6 +72,7 @@ def check_columns(study: Study, setup: Setup, table: Table) -> None:
     needed = {
         setup.outcome,
         setup.main_input,
+        setup.review.exposure,
         *setup.named("unit", "weight"),
         *study.cases(setup).unit_columns,
         *setup.groups,
@@ -82,3 +84,4 @@ def check_columns(study: Study, setup: Setup, table: Table) -> None:
     }
     if missing := [c.name for c in setup.columns if c.name in needed and c.name not in table.frame]:
         raise InputError(messages.new_cases_lack_columns(table.name, missing))
+    read_exposure(table.frame, setup)

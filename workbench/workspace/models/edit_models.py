@@ -1,7 +1,7 @@
 """Adding models to a study and checking them. Each `with_` function returns new settings."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,12 +19,15 @@ from workbench.engine.host.protocol import ModelFailed, NoModel, ReadsOutcome, S
 from workbench.engine.models.opener import ModelOpener, Unreachable
 from workbench.engine.models.trial import try_model
 from workbench.engine.run import plan
+from workbench.results.credit.challengers import same_rate_cut
+from workbench.results.credit.messages import no_rate_to_match
+from workbench.results.performance.decisions import deciders
 from workbench.sdk import Loader, ModelError, Scorer, Setting
 from workbench.sdk.access import is_local, origin_of
 from workbench.sdk.address_secrets import without_secrets
 from workbench.sdk.errors import as_message
 from workbench.tasks import task_for
-from workbench.tasks.scored import UnmatchedLabels, Unscorable
+from workbench.tasks.scored import ALL, UnmatchedLabels, Unscorable
 from workbench.workspace import effective_setup
 from workbench.workspace.models import messages
 from workbench.workspace.models.servers import GREETING
@@ -135,6 +138,18 @@ def with_cut_off(study: Study, spec: ModelSpec, cut: float | None) -> ModelSpec:
     first = next(seen, None)
     tuned = cut is not None and first is not None and (first.tuned or cut != first.threshold)
     return spec.but(threshold=cut, tuned=tuned)
+
+
+def cut_at_same_rate(study: Study, names: Sequence[str]) -> None:
+    """After a run, gives each of these models the cut-off that matches the rate of the one in use."""
+    for name in names:
+        spec, evaluation = study.setup.model(name), study.evaluation()
+        if evaluation.withheld(None, [who.name for who in evaluation.models]):
+            continue
+        own = (each for each in deciders(evaluation.supplied, ALL) if each.who.name == name)
+        if (cut := next((same_rate_cut(evaluation.supplied, each) for each in own), None)) is None:
+            raise InputError(no_rate_to_match(name))
+        study.change(study.setup.with_model(name, spec.but(threshold=cut, tuned=False)))
 
 
 def without_model(setup: Setup, name: str) -> Setup:

@@ -98,7 +98,8 @@ def _agreement_notes(study: Study, setup: Setup, answers: pd.DataFrame) -> Itera
 
 def with_returned(study: Study, setup: Setup, spec: ModelSpec, table: Table) -> tuple[Setup, Message]:
     """The new settings, and what was matched. Answers taken in earlier are kept."""
-    wanted = list(dict.fromkeys(columns_of(study.registry.get(Loader, spec.loader), spec.settings)))
+    read = spec.settings | {"grades": None}  # Stressed cases are back-tested by their scores.
+    wanted = list(dict.fromkeys(columns_of(study.registry.get(Loader, spec.loader), read)))
     answers, used = _answers(table, wanted, setup)
     for name in wanted:
         check_scale(name, study.cases(setup).frame[name], answers[name])

@@ -3,15 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 from pandas.api.types import is_numeric_dtype
 
 from workbench.domain.assumptions import NO
 from workbench.domain.cases import Cases, as_floats
 from workbench.domain.errors import InputError
+from workbench.domain.exposure import with_exposure
 from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import PROMPT_NAME
+from workbench.domain.score_mix import Reference
 from workbench.domain.setup import SWEEP, ModelSpec, Prices, Role, Setup
 from workbench.domain.table import Table
 from workbench.domain.task_traits import (
@@ -61,6 +63,11 @@ class Request:
     id: str | None = None
     unit: str | None = None
     weight: str | None = None
+    exposure: str | None = None
+    loss_share: float = 1.0
+    cut_off_table: Literal["credit", "clinical"] | None = None
+    stability_against: Reference | None = None
+    current: str | None = None
     input: str | None = None
     groups: Sequence[str] = ()
     breakdowns: Sequence[str] = ()
@@ -80,7 +87,8 @@ class Request:
     scores: Sequence[str] = ()
     decisions: Mapping[str, str] = field(default_factory=dict)
     chances: Mapping[str, str] = field(default_factory=dict)
-    """These two give further columns of a model, by its column of scores."""
+    grades: Mapping[str, str] = field(default_factory=dict)
+    """These three give further columns of a model, by its column of scores."""
     thresholds: Sequence[float] = ()
     reversed: Sequence[str] = ()
     predictions: Sequence[str] = ()
@@ -154,7 +162,7 @@ def fill(study: Study, table: Table, request: Request) -> None:
         if meaning != NO_OUTCOME and label_key(meaning) not in map(label_key, task.classes):
             raise InputError(messages.unknown_meaning(label, meaning, task.classes))
     frame = study.cases(setup).frame
-    outputs = (*request.decisions.items(), *request.chances.items())
+    outputs = (*request.decisions.items(), *request.chances.items(), *request.grades.items())
     if stray := [each for each in outputs if each[0] not in request.scores]:
         raise InputError(messages.output_without_scores(*stray[0]))
     for name in (*request.scores, *request.predictions, *request.confidence, *(name for _, name in outputs)):
@@ -177,6 +185,11 @@ def fill(study: Study, table: Table, request: Request) -> None:
         setup = setup.with_model(
             name, setup.model(name).but(columns=tuple(setup.column(each).name for each in given))
         )
+    setup = with_exposure(frame, setup, request.exposure, request.loss_share).with_review(
+        cut_off_table=request.cut_off_table, stability_against=request.stability_against
+    )
+    if request.current:
+        setup = edit_criteria.with_current(setup, setup.model(request.current).name)
     if request.training:
         setup = edit_cases.with_training(
             study, screened(study, setup).but(other_classes=setup.other_classes), request.training
@@ -306,8 +319,9 @@ def _models(study: Study, setup: Setup, request: Request) -> list[ModelSpec]:
             study.in_memory[str(name)] = source
             files.append(ModelSpec(name=str(name), loader=IN_MEMORY))
     files += [edit_models.from_server(study, address, model) for address, model in request.servers]
+    further = {"decisions": request.decisions, "chances": request.chances, "grades": request.grades}
     outputs = (
-        {"scores": name, "decisions": request.decisions.get(name), "chances": request.chances.get(name)}
+        {"scores": name} | {part: columns.get(name) for part, columns in further.items()}
         for name in request.scores
     )
     scores = [edit_models.from_columns(study, setup, "saved-scores", each) for each in outputs]

@@ -19,6 +19,7 @@ from workbench.domain.message import Message
 from workbench.domain.setup import Column, Setup
 from workbench.domain.table_ref import TableRef
 from workbench.findings.ratings import of_aside
+from workbench.results.credit.portfolio import grade_column
 from workbench.results.evaluation import Evaluation
 from workbench.results.judges.scores import judges_of
 from workbench.results.ratings.panel_results import PanelResults
@@ -57,6 +58,8 @@ class Contents:
         evaluation, setup = self.evaluation, self.setup
         yield setup.outcome, "outcome"
         yield setup.only("weight"), "weight"
+        yield setup.review.exposure, "exposure"
+        yield from ((grade_column(spec), "grades") for spec in setup.models)
         rated = (self.panel.ratings.panel.strata,) if self.panel else ()
         judged = (setup.column(each.column) for each in setup.review.criteria if each.column in self._names)
         for column in (*map(setup.column, setup.groups), *judged, *filter(None, rated)):

@@ -12,6 +12,8 @@ WITHHELD = "The details are left out of this copy."
 Use = Literal[
     "outcome",
     "weight",
+    "exposure",
+    "grades",
     "groups",
     "prompt",
     "language",
@@ -25,6 +27,8 @@ Use = Literal[
 _USES: dict[Use, str] = {
     "outcome": "the true outcome",
     "weight": "the sampling weights",
+    "exposure": "the amounts at stake",
+    "grades": "a model's grades",
     "groups": "the groups",
     "prompt": "what the models were asked, without which replies cannot be marked",
     "language": "the language",

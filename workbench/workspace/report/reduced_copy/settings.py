@@ -21,6 +21,7 @@ from workbench.domain.selection import InGroups, Selection
 from workbench.domain.setup import ModelFacts, ModelSpec, Scenario, Setup, TableRef
 from workbench.findings import audit as audit_findings
 from workbench.findings import drift, weak_spots
+from workbench.findings.credit import about_stability
 from workbench.results.audit.audited_items import AuditedItems
 from workbench.results.ratings.panel_results import PanelResults
 from workbench.workspace.report.reduced_copy import messages
@@ -112,6 +113,7 @@ def _cautions(contents: Contents) -> Iterator[Message]:
         changing = drift.findings(evaluation)
         yield from (messages.found_in_full_study("drift", each.model) for each in changing if each.is_concern)
     yield from (messages.found_in_full_study("history", each.model) for each in contents.past_concerns)
+    yield from (each.message for each in about_stability(evaluation) if each.is_concern and not each.model)
     yield from contents.set_aside
 
 
@@ -155,7 +157,9 @@ def reduced_setup(contents: Contents, tables: dict[TableRef, TableRef]) -> Setup
 def reduced_run(run: Run, setup: Setup, matches: dict[str, RowMatches]) -> Run:
     return _only(
         run,
-        "finished sets steps unreachable doubts costs shuffles versions",
+        "finished sets steps unreachable doubts costs shuffles versions score_mixes",
+        # Only their names are read again.
+        references={key: _only(table, "name fingerprint rows") for key, table in run.references.items()},
         # The simple rule is spelt out in values of the columns that are left out.
         facts={
             name: _facts(each.but(notes=()) if name == RULE else each) for name, each in run.facts.items()

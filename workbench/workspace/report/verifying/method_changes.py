@@ -272,4 +272,11 @@ METHOD_CHANGES: list[MethodChange] = [
         touches=VERDICT,
         figures=lambda figure, evaluation: figure.metric == "rmse",
     ),
+    MethodChange(
+        why="Gini and KS are now given by group, and compared between models.",
+        touches=ROW,
+        figures=lambda figure, evaluation: (
+            figure.metric in ("gini", "ks") and bool(figure.versus or figure.group_by)
+        ),
+    ),
 ]

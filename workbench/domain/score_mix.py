@@ -1,0 +1,32 @@
+"""How a model's scores were spread in a fixed reference, against which later scores are held."""
+
+from typing import Literal
+
+from workbench.domain.frozen import Frozen
+
+Reference = Literal["development", "first", "previous"]
+"""The training file, the study's first review, or the latest review of other cases."""
+
+
+class Bins(Frozen):
+    """Each ends at one of `edges`. A value in `common` is a bin by itself, and so are blanks."""
+
+    edges: tuple[float, ...]
+    common: tuple[float, ...] = ()
+
+
+class Mix(Frozen):
+    """The share of some cases in each bin, and how many independent cases they are worth."""
+
+    shares: tuple[float, ...]
+    size: float
+    rows: int
+
+
+class ScoreMix(Frozen):
+    """Kept with a run, so that the figure needs neither the model nor the reference's cases again."""
+
+    bins: Bins
+    mix: Mix
+    positive: str | None = None
+    """The outcome that the scores spoke of, where they depend on that."""

@@ -1,0 +1,1 @@
+"""What a bank's validator asks for: grades, stability, swap sets, and the table of cut-offs in money."""

@@ -1,0 +1,35 @@
+"""Why a figure of the credit review is missing, or what it leaves out."""
+
+from workbench.domain.message import note, problem
+from workbench.domain.wording import quoted
+
+
+@note
+def no_reference() -> str:
+    return (
+        "There are no earlier scores to compare with. Add the development sample as the training file, "
+        "with this model's scores if they are saved, or run this study again on later cases."
+    )
+
+
+@note
+def reference_of_other_outcome() -> str:
+    return "The earlier scores spoke of the other outcome. Run again."
+
+
+@note
+def against_whole_reference() -> str:
+    return "The selected cases are compared with the whole reference."
+
+
+@note
+def too_many_grades(column: str, count: int) -> str:
+    return f"{quoted(column)} has {count:,} values, too many for grades, so bands of the score are shown."
+
+
+@problem
+def no_rate_to_match(model: str) -> str:
+    return (
+        f"{model} can be cut at the same rate only if it has scores, and another model that makes decisions "
+        "is in use. Name that one with --current."
+    )

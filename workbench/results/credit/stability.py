@@ -1,0 +1,157 @@
+"""How far each model's scores, and each input, have moved from a fixed reference."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from workbench.analysis import population_stability
+from workbench.analysis.intervals.sampling_design import Design
+from workbench.domain.cases import Cases
+from workbench.domain.estimate import Estimate
+from workbench.domain.labels import label_key, label_text
+from workbench.domain.number_format import shown
+from workbench.domain.sampling_weights import read_weights
+from workbench.domain.score_mix import Mix, Reference, ScoreMix
+from workbench.domain.wording import quoted
+from workbench.results.credit import messages
+from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
+from workbench.results.performance.messages import no_scores
+from workbench.results.performance.over_time import MOVED
+from workbench.results.stress.column_shift import MOST_VALUES, compared
+from workbench.results.tables import Cell, Grid, cell
+from workbench.tasks.scored import ALL, Rows, within
+
+PSI, LARGE = "psi", 0.25
+TITLES: dict[Reference, str] = {
+    "development": "the development sample",
+    "first": "the first review",
+    "previous": "the previous review",
+}
+
+
+def design_of(cases: Cases) -> Design:
+    weights = read_weights(cases.frame, cases.setup)
+    return Design(weights, cases.units, sampled=weights is not None)
+
+
+def reference_for(evaluation: Evaluation, model: str | None = None) -> Reference | None:
+    """The one chosen. Otherwise the oldest or, for a model, the oldest that has its scores."""
+    run, wanted = evaluation.run, evaluation.setup.review.stability_against
+    known = run.references if model is None else run.score_mixes.get(model, {})
+    choices = [wanted] if wanted and wanted in run.references else list(TITLES)
+    return next((each for each in choices if each in known), None)
+
+
+def reference_words(evaluation: Evaluation, reference: Reference) -> str:
+    return f"{TITLES[reference]}, {quoted(evaluation.run.references[reference].name)}"
+
+
+def _mixes(scored_set: ScoredSet, model: str, rows: Rows) -> tuple[ScoreMix, Mix] | Estimate:
+    evaluation, scored = scored_set.evaluation, scored_set.scored(model)
+    if scored is None or scored.score is None:
+        return Estimate.undefined(no_scores())
+    if (reference := reference_for(evaluation, model)) is None:
+        return Estimate.undefined(messages.no_reference())
+    then = evaluation.run.score_mixes[model][reference]
+    if then.positive is not None and label_key(then.positive) != label_key(evaluation.setup.positive):
+        return Estimate.undefined(messages.reference_of_other_outcome())
+    kept = within(rows, scored.decided)
+    codes = population_stability.bin_codes(then.bins, scored.score[kept])
+    return then, population_stability.mix_of(codes, len(then.mix.shares), scored.design.take(kept))
+
+
+def score_psi(scored_set: ScoredSet, model: str, rows: Rows = ALL) -> Estimate:
+    def compute(_: object) -> Estimate:
+        if isinstance(found := _mixes(scored_set, model, rows), Estimate):
+            return found
+        moved = population_stability.psi_between(found[0].mix, found[1])
+        return moved if isinstance(rows, slice) else moved.noted(messages.against_whole_reference())
+
+    return scored_set.figure(PSI, [model], compute)
+
+
+def bands_grid(scored_set: ScoredSet, who: ModelEntry, rows: Rows = ALL) -> Grid:
+    """Where the scores lay and where they lie, with each band's part of the index."""
+    if not score_psi(scored_set, who.name, rows).defined:
+        return Grid((), ())
+    found = _mixes(scored_set, who.name, rows)
+    assert not isinstance(found, Estimate)
+    then, now = found
+    edges = [label_text(float(f"{edge:.4g}")) for edge in then.bins.edges]
+    names = [f"up to {edges[0]}", *(f"over {a} to {b}" for a, b in pairwise(edges)), f"over {edges[-1]}"]
+    names += [f"exactly {label_text(value)}" for value in then.bins.common]
+    parts = population_stability.parts(then.mix, now)
+    lines = (
+        (Cell(name), Cell(shown(before, "share")), Cell(shown(after, "share")), Cell(f"{part:.3f}"))
+        for name, before, after, part in zip(names, then.mix.shares, now.shares, parts, strict=False)
+        if before or after
+    )
+    return Grid((f"Score of {who.title}", "Then", "Now", "Part of the PSI"), tuple(lines))
+
+
+@dataclass(frozen=True)
+class Move:
+    """Of one model's score, or of one input."""
+
+    name: str
+    psi: Estimate
+    who: ModelEntry | None = None
+    what: tuple[str, str, str] = ("", "", "")
+    """What moves most in an input, and its figure then and now."""
+
+    @property
+    def reading(self) -> str:
+        """By the usual lines, once the whole range is on one side."""
+        if self.psi.above(MOVED):
+            return "Large move" if self.psi.above(LARGE) else "Moved"
+        return "Stable" if self.psi.below(MOVED) else "Unclear" if self.psi.defined else ""
+
+
+def _inputs(scored_set: ScoredSet, rows: Rows) -> list[Move]:
+    evaluation, reference = scored_set.evaluation, reference_for(scored_set.evaluation)
+    if reference is None or evaluation.setup.review.reduced_from or evaluation.all_withheld:
+        return []
+    cases, table = evaluation.cases, evaluation.run.references[reference]
+    then, present = cases.in_table(table, evaluation.tables(table)), scored_set.counted
+    kept = np.arange(scored_set.size)[rows if present is None else within(rows, present)]
+    own = np.arange(len(cases))[scored_set.rows][kept]
+    weights = None if scored_set.weights is None else scored_set.weights[kept]
+    designs = design_of(then), Design(weights, design_of(cases).take(own).units, sampled=weights is not None)
+    found = []
+    for column in evaluation.setup.columns if designs[1].total(len(own)) > 0 else ():
+        name, kind = column.name, column.kind
+        # A date always moves, and a scenario's changed values are not kept.
+        if column.role != "input" or kind not in ("number", "category") or name in scored_set.changed_columns:
+            continue
+        if name in then.frame.columns and (kind == "number" or cases.frame[name].nunique() <= MOST_VALUES):
+            shift = compared(kind, None, then.frame[name], cases.frame[name].iloc[own], *designs)
+            mixes = map(population_stability.mix_of, shift.codes, [shift.count] * 2, designs)
+            found.append(Move(name, population_stability.psi_between(*mixes), what=shift.what))
+    return sorted((each for each in found if each.psi.defined), key=lambda each: -(each.psi.value or 0))
+
+
+def moves(scored_set: ScoredSet, rows: Rows = ALL) -> list[Move]:
+    """The scores, then the inputs from the one that moved most."""
+    evaluation = scored_set.evaluation
+    if not evaluation.run.references:
+        return []
+    scores = [
+        Move(f"Score of {who.title}", score_psi(scored_set, who.name, rows), who)
+        for who in evaluation.models
+        if (scored := scored_set.scored(who.name)) and scored.score is not None
+    ]
+    if isinstance(rows, slice) and scored_set is evaluation.supplied:
+        return scores + evaluation.memo("moved inputs", lambda: _inputs(scored_set, rows))
+    return scores + _inputs(scored_set, rows)
+
+
+def moves_grid(evaluation: Evaluation, found: list[Move]) -> Grid:
+    def title(move: Move) -> Cell:
+        own = reference_for(evaluation, move.who.name) if move.who else None
+        return Cell(move.name, f"against {TITLES[own]}" if own and own != reference_for(evaluation) else "")
+
+    lines = (
+        (title(each), cell(each.psi, "index"), Cell(each.reading), *map(Cell, each.what)) for each in found
+    )
+    return Grid(("Score or input", "PSI", "Reading", "What moves most", "Then", "Now"), tuple(lines))
