@@ -28,6 +28,7 @@ from workbench.domain.table import ReadOptions, Table
 from workbench.domain.task_traits import ORDER
 from workbench.findings import limitations
 from workbench.intake.reading import from_frame, read_table
+from workbench.report.outline import TABLES
 from workbench.results.results_table import results_table
 from workbench.results.set_scoring import NoResult
 from workbench.workspace import running
@@ -62,9 +63,10 @@ class Review:
         """What must be answered before the figures that depend on it are given."""
         return self._study.evaluation().questions
 
-    def save_report(self, path: _Path) -> None:
-        """Write the PDF."""
-        for warning in exporting.save_report(self._study, Path(path)):
+    def save_report(self, path: _Path, *, full_tables: bool = False) -> None:
+        """Write the PDF or, for a name that ends in .docx, a Word file."""
+        layout = {"appendices": (*self._study.setup.review.layout.appendices, *[TABLES] * full_tables)}
+        for warning in exporting.save_report(self._study, Path(path), layout):
             warnings.warn(in_full(warning), stacklevel=2)
 
     def save_study(self, path: _Path, *, overwrite: bool = False) -> None:

@@ -16,6 +16,7 @@ from workbench.findings.messages import comparison
 from workbench.findings.messages import verdict as said
 from workbench.findings.messages.calibration import calibrated, chances_off, expected_and_observed
 from workbench.report.first_page import first_page
+from workbench.report.overview import overview
 from workbench.results.criteria.messages import limit_cannot_fail
 from workbench.results.results_table import results_table
 from workbench.workspace import running
@@ -116,7 +117,9 @@ def test_a_model_that_could_not_be_tested_does_not_lead_the_headline(build, peop
     assert_agreement(evaluation)
     assert summary.risks(has_criteria=True)[0].fails_criterion
     assert "p: cannot be tested" in summary_text(evaluation, summary)
-    assert "Cannot be tested" in repr(list(first_page(evaluation, summary, False)))
+    assert "Cannot be tested" in repr(
+        list(first_page(evaluation, summary, overview(evaluation, summary), False))
+    )
     assert set(results_table(evaluation).verdict) == {"", "met", "not met", "not enough evidence"}
 
 

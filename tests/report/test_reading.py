@@ -7,11 +7,7 @@ import pytest
 from pypdf import PdfReader
 
 from tests.scenarios.conftest import build, formula, people
-from workbench.domain.finding import Finding
-from workbench.domain.message import caution
-from workbench.findings import Summary
 from workbench.findings.messages.replies import columns_shown
-from workbench.report import first_page
 from workbench.workspace import running
 from workbench.workspace.report import exporting
 
@@ -59,8 +55,8 @@ def test_sections_with_nothing_measured_say_so_and_are_no_evidence(build, printe
     study = build(frame, outcome=None, task="text-answer", predictions=["said"], groups=["ward"])
     text = printed(study, appendices=("frameworks", "impact"))
     assert "served equally well? Not assessed" in text
-    number = re.search(r"(\d+) Decision This report supports", text)[1]
-    assert f"Transparency and accountability {number} Decision" in text
+    number = re.search(r"(\d+) What was not tested", text)[1]
+    assert f"{number} What was not tested" in text.partition("Transparency and accountability")[2]
     for topic in ("Fairness and bias", "Monitoring in production", "Whether the evaluation itself works"):
         assert f"{topic} Not covered by this report" in text
 
@@ -70,14 +66,3 @@ def test_a_line_that_another_hides_is_named(build, people, printed):
     frame = people.assign(twin=people.p, other=people.p.to_numpy()[::-1])[:400]
     text = printed(build(frame, scores=["p", "twin", "other"]))
     assert "The line of twin lies under that of p." in text and "line of other lies" not in text
-
-
-def test_a_crowded_first_page_gives_each_kind_of_risk_and_each_model_a_turn():
-    @caution
-    def concern(text: str) -> str:
-        return text
-
-    found = [Finding("fairness", concern(f"{who}{n} " * 200), who) for who in "ab" for n in range(6)]
-    found.append(Finding("audit", concern("The test is weak.")))
-    kept = first_page._main_risks(Summary("", "", tuple(found)).concerns, criteria=4)
-    assert [each.model for each in kept] == ["a", "a", "b", "b", None]

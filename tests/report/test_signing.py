@@ -61,12 +61,12 @@ def test_the_report_is_archival_and_carries_its_results(signed):
     assert "the cases" in json.loads(reader.attachments["fingerprints.json"][0])["of"]
     assert b"<pdfaid:part>3" in reader.xmp_metadata.stream.get_data()
     titles = " ".join(each.title for each in reader.outline if not isinstance(each, list))
-    assert all(title in titles for title in ("What was not tested", "Decision", "criteria"))
+    assert all(title in titles for title in ("What was not tested", "criteria"))
     first = " ".join(reader.pages[0].extract_text().split())
     assert all(
-        words in first for words in (meets_all(["p"], criteria=1), "Correct on at least 60%", "Main risks")
+        words in first for words in (meets_all(["p"], criteria=1), "Correct answers", "60%", "Signature")
     )
-    assert "Contents" in reader.pages[1].extract_text()
+    assert "Correct on at least 60%" in " ".join(reader.pages[1].extract_text().split())
 
 
 def test_it_verifies_against_its_study_and_against_the_same_evaluation_made_again(signed, command):
@@ -222,4 +222,4 @@ def test_a_model_that_meets_its_criterion_but_trails_a_simple_method_is_a_main_r
     assert command(f"evaluate cases.csv {options}", tmp_path).status == 0
     (behind,) = of_kind(command("export s.study", tmp_path).messages, worse_than_baseline)
     first = " ".join(PdfReader(tmp_path / "a.pdf").pages[0].extract_text().split())
-    assert behind.fields["model"] == "pred" and behind in first.partition("Main risks")[2]
+    assert behind.fields["model"] == "pred" and "pred does not beat the simple methods" in first

@@ -261,7 +261,7 @@ def test_a_range_beyond_the_limit_that_may_be_luck_says_so(saved):
 def test_page_one_says_why_a_range_beyond_the_limit_is_not_yet_a_failure(saved, tmp_path, pdf_text):
     columns = marked(971, 1_000, g=np.arange(1_000) // 100)
     saved(columns, "--predictions m --require 'accuracy>=0.8 in each g' --report r.pdf")
-    assert "Among 10 such figures" in pdf_text(tmp_path / "r.pdf").partition("Main risks")[0]
+    assert "Among 10 such figures" in pdf_text(tmp_path / "r.pdf").partition("Signature")[0]
 
 
 def test_a_very_small_count_of_further_cases_is_no_promise(saved):

@@ -46,11 +46,16 @@ def parser() -> argparse.ArgumentParser:
         outputs.add_argument(
             "--overwrite", action="store_true", help="replace a study that holds ratings or other work"
         )
-        outputs.add_argument("--report", type=Path, metavar="FILE.pdf", help="write the report")
+        outputs.add_argument(
+            "--report", type=Path, metavar="FILE", help="write the report, as .pdf or, for Word, .docx"
+        )
         outputs.add_argument(
             "--results", metavar="FILE.csv", help="write every figure (.csv, .xlsx, or - for standard output)"
         )
         outputs.add_argument("--summary", action="store_true", help="make the report a two-page summary")
+        outputs.add_argument(
+            "--full-tables", action="store_true", help="add every table, finding and chart to the report"
+        )
         outputs.add_argument("--paper", choices=("a4", "letter"), help="the report's paper size")
         return found
 

@@ -20,6 +20,7 @@ from workbench.engine.parallel.worker_pool import WorkerPool
 from workbench.findings import limitations
 from workbench.findings.history import overdue
 from workbench.findings.verdict import unmet
+from workbench.report.outline import TABLES
 from workbench.report.spreadsheet import as_csv
 from workbench.results.criteria.verdicts import all_met
 from workbench.results.set_scoring import NoResult
@@ -255,6 +256,8 @@ def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
     elif options.results:
         exporting.save_results(study, Path(options.results))
     layout: dict[str, object] = {"full": False} if options.summary else {}
+    if options.full_tables:
+        layout["appendices"] = (*study.setup.review.layout.appendices, TABLES)
     if options.paper:
         layout["paper"] = "us-letter" if options.paper == "letter" else "a4"
     for warning in exporting.save_report(study, options.report, layout) if options.report else ():

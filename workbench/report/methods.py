@@ -1,7 +1,7 @@
 """The report's methods and terms: only those that this study uses."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations_with_replacement
 
 from workbench import paths
@@ -13,6 +13,7 @@ from workbench.results.credit.stability import PSI
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.impact_ratio import IMPACT
 from workbench.results.weak_spots.confirmed_slices import weak_spots
+from workbench.tasks.glossary import Term
 from workbench.tasks.serial_errors import paired_design
 
 
@@ -47,7 +48,9 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
     }
     yield blocks.heading("Methods and terms")
     texts = tomllib.loads(paths.resource("report", "methods.toml").read_text(encoding="utf-8"))
-    yield blocks.bullets(text for topic, wanted in topics.items() if wanted for text in texts[topic])
+    yield blocks.bullets(text for topic, wanted in topics.items() if wanted for text in texts[topic]) | {
+        "small": True
+    }
     general = {
         "range": True,
         "baseline": evaluation.baselines,
@@ -60,6 +63,13 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
         IMPACT: task.favourable and setup.protected,
     }
     terms = [*(task.words(name) for name, wanted in general.items() if wanted), *used.values()]
-    yield blocks.facts((term.full, term.explanation) for term in terms) | {"small": True}
+    decisive = {evaluation.main.name, *(each.metric for each in setup.review.standing)}
+    first = [task.words("range"), *(words for name, words in used.items() if name in decisive)]
+
+    def explained(some: Iterable[Term]) -> Block:
+        return blocks.facts((term.full, term.explanation) for term in some) | {"small": True}
+
+    yield explained(first)
+    yield from blocks.details(explained(term for term in terms if term not in first))
     versions = (f"{name} {number}" for name, number in evaluation.run.versions.items())
     yield blocks.paragraph(f"Run with {listed(versions)}.", "quiet")

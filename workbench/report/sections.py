@@ -25,6 +25,7 @@ from workbench.findings import Summary, sampling_weights
 from workbench.report import blocks, first_page
 from workbench.report.blocks import Block
 from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
+from workbench.results.measures import usable_measures
 from workbench.results.measures.tables import gaps_grid, measures_grid
 from workbench.results.performance.impact_ratio import IMPACT
 from workbench.results.performance.tables import (
@@ -33,11 +34,14 @@ from workbench.results.performance.tables import (
     pairs_grid,
 )
 from workbench.results.selected_rows import Selected, applicable
+from workbench.results.tables import Cell, Grid
 from workbench.tasks.scored import ALL, Rows
 
 _MODELS_PER_TABLE = 4
+_STANDARD = ("auc", "recall", "specificity", "precision", "npv")
+_MOST_MEASURES = 6
 _CLASSES_SHOWN = 12
-_MOST_HEAT_MAPS = 8
+_MOST_HEAT_MAPS, _MOST_MATRICES = 8, 2
 _MOST_GROUPS = 25
 
 
@@ -121,30 +125,23 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
         ]
     )
     yield blocks.findings(summary.about("cases"))
-    for spec in setup.models:
-        facts = run.facts.get(spec.name, ModelFacts())
-        yield blocks.heading(f"Model: {spec.name}", 2)
-        yield blocks.facts(
-            [
-                ("Kind", facts.description),
-                ("Source", spec.public_source),
-                ("Fingerprint", spec.fingerprint or ""),
-                ("Reads", "" if spec.saved else listed(facts.inputs, most=40)),
-                ("Decision", _decides(spec, evaluation.supplied)),
-                (
-                    "Labels",
-                    listed(
-                        (
-                            f"{quoted(a)} means {quoted(b) if b else 'no outcome'}"
-                            for a, b in spec.label_map.items()
-                        ),
-                        most=12,
-                    ),
-                ),
-            ]
-        )
-        yield blocks.findings(each for each in summary.about("failure", "answers") if each.model == spec.name)
-    yield blocks.findings(each for each in summary.about("failure") if each.model in baselines.ALL)
+    if setup.models:
+        rows = tuple(_model(evaluation, spec) for spec in setup.models)
+        yield blocks.heading("Models", 2)
+        yield blocks.table(Grid(("Model", "What it is", "How it decides"), rows), (1, 2.6, 1.7))
+    yield blocks.findings(summary.about("failure", "answers"))
+
+
+def _model(evaluation: Evaluation, spec: ModelSpec) -> tuple[Cell, ...]:
+    facts = evaluation.run.facts.get(spec.name, ModelFacts())
+    reads = f"Reads {listed(facts.inputs, most=40)}" if facts.inputs and not spec.saved else ""
+    what = ". ".join(filter(None, (facts.description.rstrip("."), spec.public_source, reads)))
+    labels = (f"{quoted(a)} means {quoted(b) if b else 'no outcome'}" for a, b in spec.label_map.items())
+    return (
+        Cell(spec.name),
+        Cell(what, f"Fingerprint {spec.fingerprint[:16]}" if spec.fingerprint else ""),
+        Cell(_decides(spec, evaluation.supplied), listed(labels, most=12)),
+    )
 
 
 def _measures(scored_set: ScoredSet, shown_for: list[ModelEntry], rows: Rows = ALL) -> Iterator[Block]:
@@ -158,9 +155,19 @@ def against_baselines(evaluation: Evaluation, summary: Summary) -> Iterator[Bloc
     if evaluation.task.open_ended and not evaluation.extras:
         return
     yield blocks.heading(comparison.TITLE if evaluation.baselines else "How well does it do?")
-    yield blocks.findings(summary.about("baselines", "outcomes"))
     if evaluation.setup.review.standing and evaluation.models:  # Otherwise it is on the first page.
         yield from first_page.comparison_chart(evaluation)
+    yield from blocks.concerns(summary.about("baselines", "outcomes"))
+    if working := [who for who in evaluation.models or evaluation.baselines if scored_set.scored(who.name)]:
+        every = [each.name for each in usable_measures(scored_set, working)]
+        wanted = (evaluation.main.name, *_STANDARD, *evaluation.main_choices, *every)
+        first = list(dict.fromkeys(name for name in wanted if name in every))[:_MOST_MEASURES]
+        yield blocks.by_model(measures_grid(scored_set, working), map(every.index, first))
+    yield from blocks.details(*_all_measures(evaluation))
+
+
+def _all_measures(evaluation: Evaluation) -> Iterator[Block]:
+    scored_set = evaluation.supplied
     if (pairs := pairs_grid(scored_set)).rows:
         yield blocks.paragraph(
             "Each pair is compared on the same cases. Under each difference is its 95% range. A p below 0.05 "
@@ -209,12 +216,13 @@ def reliability(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
         )
         drawn |= {*chart.legend, *(smooth_calibration.stating(evaluation.supplied) if chart.bands else ())}
         if bins.scale == "chance":
-            yield blocks.findings(summary.about("calibration"))
-            for models in in_fours(evaluation.models):
-                yield blocks.table(calibration_grid(evaluation.supplied, models))
-            yield from _calibration_by_group(evaluation)
+            grid = calibration_grid(evaluation.supplied, evaluation.models)
+            yield blocks.by_model(grid, range(min(len(grid.rows), _MOST_MEASURES if chart.bands else 3)))
+            yield from blocks.concerns(summary.about("calibration"))
+            grids = (calibration_grid(evaluation.supplied, some) for some in in_fours(evaluation.models))
+            yield from blocks.details(*map(blocks.table, grids), *_calibration_by_group(evaluation))
     if drawn:
-        yield blocks.findings(summary.about("bias"))
+        yield from blocks.concerns(summary.about("bias"))
 
 
 def _calibration_by_group(evaluation: Evaluation) -> Iterator[Block]:
@@ -235,7 +243,7 @@ def groups(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
     offered, everything = fairness.group_measures(evaluation), Selected(evaluation.supplied, Selection())
     wanted = (*evaluation.task.gap_measures, evaluation.main.name, IMPACT)
     yield blocks.heading(fairness.TITLE)
-    yield blocks.findings(summary.about("fairness"))
+    yield from blocks.concerns(summary.about("fairness"))
     if any(POOL in evaluation.cases.groups(name).names for name in evaluation.setup.groups):
         yield blocks.paragraph(
             f"Groups of under five people are shown together as {POOL}, with the next smallest where they "
@@ -248,6 +256,16 @@ def groups(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
             f"Not assessed: the answers have no scores yet to compare by {listed(evaluation.setup.groups)}."
         )
         return
+    troubled = (each.measure for each in summary.risks(has_criteria=True) if each.topic == "fairness")
+    first = next((name for name in (*troubled, evaluation.main.name) if name in measures), measures[0])
+    yield blocks.dots(fairness.fairness_chart(everything, first))
+    yield from blocks.details(
+        *_groups_in_full(evaluation, [name for name in measures if name != first], first)
+    )
+
+
+def _groups_in_full(evaluation: Evaluation, measures: list[str], first: str) -> Iterator[Block]:
+    offered, everything = fairness.group_measures(evaluation), Selected(evaluation.supplied, Selection())
     for measure in measures:
         yield blocks.heading(offered[measure].title, 2)
         yield blocks.dots(fairness.fairness_chart(everything, measure))
@@ -260,7 +278,7 @@ def groups(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
         )
         for some in in_fours(models):
             yield blocks.table(gaps_grid(evaluation.supplied, some, compared))
-    measure = evaluation.main.name if evaluation.main.name in offered else measures[0]
+    measure = evaluation.main.name if evaluation.main.name in offered else first
     crossed = [(pair, who) for pair in intersections.pairs(evaluation.setup) for who in models]
     for place, (pair, who) in enumerate(crossed[:_MOST_HEAT_MAPS]):
         if not place or pair != crossed[place - 1][0]:
@@ -275,9 +293,10 @@ def classes(evaluation: Evaluation) -> Iterator[Block]:
         everything = Selected(evaluation.supplied, Selection())
         yield blocks.heading(fairness.CLASSES_TITLE)
         yield blocks.dots(fairness.classes_chart(everything, _CLASSES_SHOWN))
-        for who in comparison_views.deciding(evaluation.supplied):
-            yield blocks.heading(f"What {who.title} mistakes for what", 2)
-            yield blocks.heat(comparison_views.confusion_chart(everything, who))
+        for place, who in enumerate(comparison_views.deciding(evaluation.supplied)):
+            title = blocks.heading(f"What {who.title} mistakes for what", 2)
+            matrix = title, blocks.heat(comparison_views.confusion_chart(everything, who))
+            yield from matrix if place < _MOST_MATRICES else blocks.details(*matrix)
 
 
 def closer_look(evaluation: Evaluation, selection: Selection) -> Iterator[Block]:

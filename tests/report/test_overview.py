@@ -1,0 +1,111 @@
+"""The verdict at a glance, and page one."""
+
+from math import inf
+
+import pytest
+from pypdf import PdfReader
+from sklearn.metrics import recall_score, roc_auc_score
+
+from tests.messages import has, the
+from tests.report.models import SLOPE, glance, reviewed, scored
+from workbench.findings.messages import comparison, verdict
+from workbench.report.overview import messages
+from workbench.results.criteria.remedies import remedies
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+def test_each_criterion_shows_every_models_own_figure_against_its_limit():
+    frame = scored()
+    auc, slope = glance(reviewed(["sound", "noisy"], ["auc>=0.7", *SLOPE], frame)).board.strips
+    assert (auc.passing, slope.passing) == ((0.7, inf), (0.8, 1.25))
+    assert [each.sign for each in (*auc.entries, *slope.entries)] == ["✓", "✕", "✓", "✕"]
+    for entry in auc.entries:
+        found = entry.cell.estimate
+        assert found.value == pytest.approx(roc_auc_score(frame.y, frame[entry.who.name]))
+        assert 0 < auc.axis.place(found.low) < auc.axis.place(found.high) < 1
+
+
+def test_recalibration_is_tried_and_promised_only_where_it_is_enough():
+    found = glance(reviewed(["extreme", "noisy"], ["auc>=0.7", *SLOPE]))
+    assert found.headline == verdict.none_passes()
+    assert found.lead == messages.would_pass("extreme", None)
+    first = found.concerns[0]
+    assert first.who.name == "extreme" and first.step == messages.recalibrating_passes()
+    assert first.chart.callout.who == first.who
+
+
+def test_another_cut_off_that_is_said_to_pass_does_so_on_new_cases():
+    found = glance(reviewed(["sound"], ["recall>=0.8"]))
+    cut_off = the(found.lead, messages.would_pass)["cut_off"]
+    fresh = scored(50_000, seed=1)
+    assert 0.8 < recall_score(fresh.y, fresh.sound >= cut_off) < 0.92
+    assert the(found.concerns[0].step, messages.cut_off_passes)["after"] == pytest.approx(
+        (fresh.sound >= cut_off).mean(), abs=0.03
+    )
+
+
+def test_a_cut_off_that_would_break_another_criterion_is_no_remedy():
+    review = reviewed(["sound"], ["recall>=0.85", "specificity>=0.8"])
+    evaluation = review._study.evaluation()
+    assert remedies(evaluation, evaluation.models[0]) == []
+
+
+def test_what_is_wrong_with_a_model_that_passes_comes_before_the_failures_of_others():
+    found = glance(reviewed(["noisy", "uneven"], ["auc>=0.6"], groups=["sex"], favourable="0"))
+    assert has(found.headline, verdict.meets_all, models=["uneven"])
+    assert [each.who.name for each in found.concerns[:2]] == ["uneven", "noisy"]
+
+
+def test_a_concern_about_a_group_marks_that_group():
+    (concern, *_) = glance(
+        reviewed(["uneven"], ["auc>=0.7 in each sex"], groups=["sex"], favourable="0")
+    ).concerns
+    assert has(concern.title, messages.worse_for_group, group="Female")
+    assert [(row.label, row.selected) for row in concern.chart.rows] == [("Female", True), ("Male", False)]
+    assert concern.chart.reference == 0.7
+
+
+def test_the_best_is_named_only_among_those_that_pass():
+    frame = scored()
+    frame["blurred"] = (0.6 * frame.sound + 0.4 * frame.noisy).round(5)
+    frame["dull"] = (0.4 * frame.sound + 0.6 * frame.noisy).round(5)
+    found = glance(reviewed(["extreme", "blurred", "dull"], ["auc>=0.6", "calibration_slope>=0.6"], frame))
+    assert has(found.lead, comparison.best_that_passes, model="blurred", level_with=[])
+
+
+def first_page(review, path):
+    review.save_report(path)
+    pages, sizes = PdfReader(path).pages, []
+
+    def note(text, matrix, text_matrix, font, size):
+        if text.strip():
+            sizes.append(size * abs(matrix[0] * text_matrix[0]))
+
+    return pages[0].extract_text(visitor_text=note), min(sizes), len(pages)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("count", "words", "pages"), [(1, 300, 10), (8, 400, 14), (20, 700, 30)])
+def test_page_one_holds_the_picture_and_the_signatures_in_few_words(count, words, pages, tmp_path):
+    frame = scored()
+    for n in range(count):
+        frame[f"model {n}"] = ((1 - n / 25) * frame.sound + n / 25 * frame.noisy).round(5)
+    names = [f"model {n}" for n in range(count)]
+    review = reviewed(
+        names, ["auc>=0.78", *SLOPE, "impact_ratio>=0.8"], frame, groups=["sex"], favourable="0"
+    )
+    text, smallest, length = first_page(review, tmp_path / "a.pdf")
+    assert all(each in text for each in (names[-1], "Signature", "Decision"))
+    assert len(text.split()) <= words and smallest >= 7 and length <= pages
+
+
+@pytest.mark.slow
+def test_full_tables_are_an_appendix(tmp_path, pdf_text):
+    review = reviewed(["sound", "extreme"], ["auc>=0.7"])
+    review.save_report(tmp_path / "short.pdf")
+    review.save_report(tmp_path / "long.pdf", full_tables=True)
+    short, long = (pdf_text(tmp_path / f"{name}.pdf") for name in ("short", "long"))
+    assert "log loss" in long and "log loss" not in short and "too extreme" in short
+    fonts = PdfReader(tmp_path / "short.pdf").pages[1]["/Resources"]["/Font"].values()
+    assert all("SourceSansPro" in each.get_object()["/BaseFont"] for each in fonts)
