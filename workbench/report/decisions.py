@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from workbench.charts import catalogue, over_time
-from workbench.charts.chart_types import LineChart
 from workbench.charts.decision_views import deciding, priced
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.selection import Selection
@@ -17,10 +16,14 @@ from workbench.results.credit.portfolio import is_credit
 from workbench.results.evaluation import Evaluation
 from workbench.results.measures import main_measure
 from workbench.results.performance.decisions import deciders
+from workbench.results.performance.model_ranking import ranked
 from workbench.results.performance.over_time import timeline
 from workbench.results.selected_rows import Selected, applicable
 from workbench.results.tables import Cell, Grid, cell
 from workbench.tasks.scored import ALL
+
+_MOST_IN_BODY = 2
+"""Of the models' tables, with the one in use first and then the best; and of the charts."""
 
 
 def decisions(evaluation: Evaluation) -> Iterator[Block]:
@@ -33,39 +36,47 @@ def decisions(evaluation: Evaluation) -> Iterator[Block]:
     if not (charts or costs.rows):
         return
     yield blocks.heading("What follows from its decisions?")
-    cut = []
+    cut = {
+        each.who: deciding(scored_set, everyone, each.who.name, None)
+        for each in everyone
+        if each.own_cut is not None
+    }
+    order = [who for who, _ in ranked(scored_set, evaluation.models)]
+    foremost = sorted(order, key=lambda who: not evaluation.setup.model(who.name).current)[:_MOST_IN_BODY]
     for each in everyone:
-        yield blocks.heading(each.who.title, 2)
-        if each.own_cut is not None:
-            cut.append(found := deciding(scored_set, everyone, each.who.name, None))
+        part, found = [blocks.heading(each.who.title, 2)], cut.get(each.who)
+        if found:
             tuned = evaluation.setup.model(each.who.name).tuned
-            yield blocks.paragraph(
-                f"With this model, {found.rule}."
-                + " That cut-off was chosen after seeing these cases, which can flatter it." * tuned
-                + f" {found.consequences}" * (not lending),
-                "before",
-            )
+            said = " That cut-off was chosen after seeing these cases, which can flatter it." * tuned
+            said += f" {found.consequences}" * (not lending)
+            part.append(blocks.paragraph(f"With this model, {found.rule}.{said}", "before"))
         table = CutOffTable.of(scored_set, each)
-        yield from credit.cut_offs(table.about, table.grid()[1])
-        if each.own_cut is not None and evaluation.setup.groups:
-            yield blocks.table(cut[-1].by_group)
+        part += credit.cut_offs(table.about, table.grid()[1])
+        yield from part if each.who in foremost else blocks.details(*part)
+        if found and evaluation.setup.groups:
+            title = blocks.heading(f"{each.who.title}, by group", 2)
+            yield from blocks.details(title, blocks.table(found.by_group))
     swaps = list(credit.swap_sets(scored_set, everyone)) if lending else []
     yield from swaps
     if costs.rows:
         yield blocks.heading("What do the mistakes cost?", 2)
         yield blocks.paragraph(stakes, "before")
         yield blocks.table(costs)
-    if cut and cut[0].equal_rate[1].rows and not swaps:
-        yield blocks.heading("Which model is better at the same rate?", 2)
-        yield blocks.paragraph(
-            f"{cut[0].equal_rate[0]} Extra mistakes are against {cut[0].focus.who.title}.", "before"
+    if (first := next(iter(cut.values()), None)) and first.equal_rate[1].rows and not swaps:
+        yield from blocks.details(
+            blocks.heading("Which model is better at the same rate?", 2),
+            blocks.paragraph(
+                f"{first.equal_rate[0]} Extra mistakes are against {first.focus.who.title}.", "before"
+            ),
+            blocks.table(first.equal_rate[1]),
         )
-        yield blocks.table(cut[0].equal_rate[1])
-    for chart in charts:
-        yield blocks.heading(chart.title, 2)
-        yield blocks.drawn(chart)
-        if isinstance(chart, LineChart) and chart.explanation:
-            yield blocks.paragraph(chart.explanation, "quiet")
+    for place, chart in enumerate(charts):
+        part = [
+            blocks.heading(chart.title, 2),
+            blocks.drawn(chart),
+            blocks.paragraph(chart.explanation, "quiet"),
+        ]
+        yield from part if place < _MOST_IN_BODY else blocks.details(*part)
 
 
 def time(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
