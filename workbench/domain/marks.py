@@ -6,12 +6,13 @@ from typing import Literal, Self, get_args
 
 import numpy as np
 
-Aspect = Literal["right", "refused"]
-"""What a mark says of a reply."""
+Aspect = Literal["right", "grounded", "own", "refused"]
+"""That a reply is right, keeps to the document, passes the user's own question, or is a refusal."""
+ASPECTS: tuple[Aspect, ...] = get_args(Aspect)
 Marker = Literal["rule", "judge", "person"]
 MARKERS: tuple[Marker, ...] = get_args(Marker)
 """Each outranks those before it."""
-_WORDS = {"right": ("wrong", "right", "unsure"), "refused": ("no", "yes", "unsure")}
+_WORDS = {"right": ("wrong", "right", "unsure"), **dict.fromkeys(ASPECTS[1:], ("no", "yes", "unsure"))}
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field
 
+from workbench.domain.answer_review import AnswerReview
 from workbench.domain.criterion import Criterion
 from workbench.domain.frozen import Frozen
 from workbench.domain.naming import Naming
@@ -67,6 +68,7 @@ class ReviewSettings(Frozen):
     criteria: tuple[Criterion, ...] = ()
     rules: tuple[TypedRule, ...] = ()
     slices: tuple[SavedSlice, ...] = ()
+    answers: tuple[AnswerReview, ...] = ()
     stakes: ErrorCosts | None = None
     exposure: str | None = None
     """The column of amounts at stake."""

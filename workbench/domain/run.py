@@ -60,6 +60,15 @@ class RunEntry(Frozen):
     """The model or the scenario broke. Otherwise a reason says why the pair cannot be tested."""
 
 
+class JudgeRecord(Frozen):
+    """Where the marking judge's verdicts are stored, and how many there were when the run ended."""
+
+    key: str = ""
+    rows: int = 0
+    failure: Message = NO_MESSAGE
+    """Why it stopped before it had been asked everything."""
+
+
 class Run(Frozen):
     """A finished run, with an entry for each model on each set of cases."""
 
@@ -81,6 +90,7 @@ class Run(Frozen):
     """The cases against which stability is measured."""
     score_mixes: dict[str, dict[Reference, ScoreMix]] = Field(default_factory=dict)
     """Each model's scores on them, where those are known."""
+    judged: JudgeRecord = JudgeRecord()
     sampled_from: TableRef | None = None
     """For a quick check: the whole table, of which `setup.cases` is a sample."""
     versions: dict[str, str] = Field(default_factory=dict)
@@ -91,7 +101,7 @@ class Run(Frozen):
     def stored_keys(self) -> set[str]:
         """The keys of all the tables that this run needs."""
         tables = {table.fingerprint for table in self.setup.tables} | {entry.attack for entry in self.entries}
-        tables |= {each.answers for each in self.shuffles.values()}
+        tables |= {each.answers for each in self.shuffles.values()} | {self.judged.key}
         tables |= {table.fingerprint for table in self.references.values()}
         tables |= {key for entry in self.entries for key in (entry.partial, entry.replies)}
         return tables | {entry.answers for entry in self.entries} | {changes_key(each) for each in self.sets}

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from pydantic import Field
 
@@ -14,6 +14,21 @@ from workbench.domain.setup import ModelSpec
 JudgeKind = Literal["columns", "scoring", "language"]
 METRIC = "judge:"
 """Followed by a judge's name, it names the measure made from its scores."""
+# The columns of a judge's stored table, which are part of the study file's format.
+ASKED, SCORE, FAILED, REASON = "asked", "score", "failed", "reason"
+
+
+class JudgeInput(NamedTuple):
+    """All that the judge reads for one score: the case's fields, and one answer or two."""
+
+    fields: tuple[tuple[str, str], ...]
+    answers: tuple[str, ...]
+    question: str = ""
+    """Where the judge has more than one."""
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self if self.question else self[:2]).encode()).hexdigest()[:24]
 
 
 def mark_of(spec: ModelSpec) -> str:

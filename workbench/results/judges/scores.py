@@ -5,13 +5,10 @@ A model's scores are stored under a hash of what it read, so one is never shown 
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,7 +17,7 @@ from workbench.domain.cached import cached_property
 from workbench.domain.cases import as_floats
 from workbench.domain.labels import label_key, label_text
 from workbench.domain.number_format import Unit
-from workbench.domain.rating.judges import METRIC, Judge, Judges
+from workbench.domain.rating.judges import ASKED, FAILED, METRIC, SCORE, Judge, JudgeInput, Judges
 from workbench.domain.rating.rubric import RubricQuestion
 from workbench.domain.run import CaseSet
 from workbench.results.evaluation import Evaluation
@@ -29,20 +26,6 @@ from workbench.results.ratings.coverage import UNJUDGED, Coverage
 from workbench.results.ratings.external_scores import ExternalScore
 from workbench.results.ratings.panel_results import PanelResults, answer_text
 from workbench.tasks.glossary import Term
-
-# The columns of a judge's stored table, which are part of the study file's format.
-ASKED, SCORE, FAILED = "asked", "score", "failed"
-
-
-class JudgeInput(NamedTuple):
-    """All that the judge reads for one score: the case's fields, and one answer or two."""
-
-    fields: tuple[tuple[str, str], ...]
-    answers: tuple[str, ...]
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(json.dumps(self).encode()).hexdigest()[:24]
 
 
 def column_scores(values: pd.Series, question: RubricQuestion | None) -> np.ndarray:

@@ -1,23 +1,18 @@
 """Describing an automatic judge."""
 
-from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 
-from workbench.domain.errors import InputError
 from workbench.domain.rating.judges import Judge, JudgeKind
-from workbench.domain.setup import ModelSpec, Prices
+from workbench.domain.setup import ModelSpec
 from workbench.domain.wording import shortened
-from workbench.ui import messages
-from workbench.ui.models.server import ServerDialog
+from workbench.ui.rating.judge_model import JudgeModel
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import Choice, button, column, label, named, row, scrolling, text_field
 from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog
-from workbench.workspace.models import edit_models, servers
-from workbench.workspace.number_input import parse_number
 from workbench.workspace.rating import judges
 
 KINDS: dict[JudgeKind, str] = {
@@ -32,31 +27,11 @@ _INTROS = {
         "It is asked the raters’ question, without the models’ names. Nothing is sent until you agree."
     ),
 }
-_PRICES = {
-    "input": "Price per million tokens read",
-    "output": "Price per million tokens written",
-    "cap": "Spending cap",
-}
 _SCALES = (
     ((False, False), "A scale of its own, where high is good"),
     ((False, True), "A scale of its own, where low is good"),
     ((True, False), "The same scale as the raters’"),
 )
-
-
-class _JudgeServer(ServerDialog):
-    """Hands the model over, instead of adding it to those under review."""
-
-    def __init__(self, session: Session, parent: QWidget, chosen: Callable[[ModelSpec], None]) -> None:
-        super().__init__(session, parent)
-        self._chosen = chosen
-
-    def _add(self) -> None:
-        spec = edit_models.from_server(self._session.study, self.address.text(), self.model.currentText())
-        servers.remember_access(
-            spec.source, servers.typed_access(self.key.text(), self.headers.toPlainText())
-        )
-        self._chosen(spec)
 
 
 class JudgeDialog(Dialog):
@@ -68,7 +43,7 @@ class JudgeDialog(Dialog):
         if judge.kind == "scoring":
             self._ask_source()
         elif judge.kind == "language":
-            self._ask_model()
+            self._model = JudgeModel(session, self, self._form, judge.spec, "Language model")
         self._ask_question()
         if judge.kind == "columns":
             self._ask_columns()
@@ -110,35 +85,6 @@ class JudgeDialog(Dialog):
 
         self._line("Scoring model", row(self._source, button("Folder…", browse), grow=0))
 
-    def _ask_model(self) -> None:
-        own, opener = self._judge.spec, self._study.opener
-        known = [spec for spec in self._session.setup.models if opener.generates(spec) and spec != own]
-        self._model = Choice("Language model", width=24)
-        self._source = text_field("Where it is", "A folder or file, or owner/model on Hugging Face")
-
-        def offer(first: ModelSpec | None) -> None:
-            offered = [(spec, spec.name) for spec in (first, *known) if spec]
-            self._model.offer([*offered, (None, "One on this computer")], offered[0][0] if offered else None)
-            show()
-
-        def show() -> None:
-            spec = self._model.value
-            self._form.setRowVisible(self._source, spec is None)
-            prices = spec.prices if isinstance(spec, ModelSpec) else Prices()
-            given = prices.model_dump(exclude_defaults=True)
-            for name, field in self._prices.items():
-                field.setText(f"{given[name]:g}" if name in given else "")
-                self._form.setRowVisible(field, isinstance(spec, ModelSpec) and opener.is_remote(spec))
-
-        server = button("On a server…", lambda: _JudgeServer(self._session, self, offer).open())
-        self._line("Language model", row(self._model, server, grow=0))
-        self._line("Where it is", self._source)
-        self._prices = {
-            name: self._line(title, text_field(title, "Optional")) for name, title in _PRICES.items()
-        }
-        self._model.currentIndexChanged.connect(show)
-        offer(own)
-
     def _ask_question(self) -> None:
         judge, rubrics = self._judge, judges.rubrics(self._study, self._judge.kind)
         offered: dict[object, str] = {
@@ -178,18 +124,8 @@ class JudgeDialog(Dialog):
         )
 
     def _spec(self) -> ModelSpec:
-        source = self._source.text().strip()
-        if self._judge.kind == "scoring":
-            return judges.scoring_model(source)
-        if isinstance(self._model.value, ModelSpec):
-            typed = {name: field.text().strip() for name, field in self._prices.items()}
-            prices = {name: parse_number(text, _PRICES[name]) for name, text in typed.items() if text}
-            if any(price < 0 for price in prices.values()):
-                raise InputError(messages.negative_price())
-            return self._model.value.but(prices=Prices(**prices))
-        if not source or "://" in source:
-            raise InputError(messages.judge_source_missing())
-        return judges.language_model(self._study, source)
+        scoring = self._judge.kind == "scoring"
+        return judges.scoring_model(self._source.text()) if scoring else self._model.spec()
 
     def _save(self) -> None:
         session, kind = self._session, self._judge.kind

@@ -14,7 +14,7 @@ from workbench.domain.answers import Answers
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.message import NO_MESSAGE, Message, joined
-from workbench.domain.rating.judges import Judge, JudgeKind, Judges, mark_of
+from workbench.domain.rating.judges import REASON, Judge, JudgeInput, JudgeKind, Judges, mark_of
 from workbench.domain.rating.panel import Panel
 from workbench.domain.rating.rubric import Rubric
 from workbench.domain.setup import Column, ModelSpec, Setup
@@ -25,17 +25,14 @@ from workbench.panel import judge_prompts
 from workbench.panel.case_sampling import new_id
 from workbench.panel.rubrics import templates
 from workbench.results.judges import scores as judge_scores
-from workbench.results.judges.scores import JudgeInput, JudgeResults
-from workbench.sdk.errors import as_message
+from workbench.results.judges.scores import JudgeResults
+from workbench.workspace.judging import Score, Scorer, language_scorer, scored_batches
 from workbench.workspace.messages import cap_without_prices
 from workbench.workspace.rating import messages
 from workbench.workspace.rating.packets import showable, shown_columns
 from workbench.workspace.study import Study
 
 SCORING_MODEL = "scoring-model"
-_AT_ONCE = 16
-# Each gives a number per request, NaN where there is none, and why the request failed if it did.
-Scorer = Callable[[Sequence[JudgeInput]], list[tuple[float, Message]]]
 
 
 def blank(kind: JudgeKind) -> Judge:
@@ -72,6 +69,13 @@ def language_model(study: Study, source: str) -> ModelSpec:
     loader, path = study.registry.loader_for(source), Path(source)
     source = str(path.absolute()) if path.exists() else source
     return ModelSpec(name=path.stem if path.is_file() else path.name, loader=loader.name, source=source)
+
+
+def as_judge(spec: ModelSpec) -> ModelSpec:
+    """One of the study's models, without the prompt and whatever else belongs to its part under review."""
+    settings = {name: value for name, value in spec.settings.items() if name != "system"}
+    name = str(settings.get("model") or spec.name)
+    return ModelSpec(name=name, loader=spec.loader, source=spec.source, settings=settings, prices=spec.prices)
 
 
 def _check_columns(study: Study, judge: Judge) -> None:
@@ -183,55 +187,32 @@ def planned(study: Study, judge: Judge) -> Job:
     return Job(judge, spec, waiting, study.opener.risk(spec), study.opener.is_remote(spec))
 
 
-def _language_model(opener: ModelOpener, job: Job, stop: StopSignal) -> Scorer:
-    chat, question = opener.chat(job.spec, stop), job.judge.question
-    assert question
-
-    def score(batch: Sequence[JudgeInput]) -> list[tuple[float, Message]]:
-        asked = [judge_prompts.request(question, job.judge.guidance, *each) for each in batch]
-        found = []
-        for reply in chat.generate(asked, stop):
-            value = judge_prompts.verdict(question, reply.text)
-            failure = (
-                as_message(reply.error or messages.no_reply()) if reply.status == "failed" else NO_MESSAGE
-            )
-            found.append((np.nan if value is None else question.number(value), failure))
-        return found
-
-    return score
-
-
 def _scoring_model(opener: ModelOpener, job: Job, stop: StopSignal) -> Scorer:
     names = ["prompt", "answer"]
     setup = Setup(columns=tuple(Column(name=name, kind="text") for name in names))
     ready = opener.open(job.spec, Cases(pd.DataFrame(columns=names), setup), True, stop)
 
-    def score(batch: Sequence[JudgeInput]) -> list[tuple[float, Message]]:
+    def score(batch: Sequence[JudgeInput]) -> list[Score]:
         pairs = [(judge_prompts.case_text(each.fields), each.answers[0]) for each in batch]
         numbers = Answers(ready.answer(pd.DataFrame(pairs, columns=names), stop)).numbers(
             answer_columns.NUMBER
         )
         numbers = np.full(len(batch), np.nan) if numbers is None else numbers
-        return [(float(each), NO_MESSAGE if np.isfinite(each) else messages.no_score()) for each in numbers]
+        return [
+            (float(each), NO_MESSAGE if np.isfinite(each) else messages.no_score(), "") for each in numbers
+        ]
 
     return score
 
 
-def _keep(study: Study, job: Job, batch: Sequence[JudgeInput], found: list[tuple[float, Message]]) -> None:
-    table = pa.table(
-        {
-            judge_scores.ASKED: [each.digest for each in batch],
-            judge_scores.SCORE: pa.array([number for number, _ in found], pa.float64()),
-            judge_scores.FAILED: [bool(failure) for _, failure in found],
-        }
-    )
+def _keep(study: Study, job: Job, table: pa.Table) -> None:
     with study.panel_lock:
         known = study.judges.judges
         if not any(each.id == job.judge.id for each in known):
             raise InputError(messages.judge_changed(job.judge.name))
         start = study.file.rows_stored(job.judge.key)
         study.file.append(job.judge.key, start, table)
-        changes = {"stored": start + len(batch), "spec": job.spec}
+        changes = {"stored": start + len(table), "spec": job.spec}
         now = (each.but(**changes) if each.id == job.judge.id else each for each in known)
         study.keep_judges(Judges(judges=tuple(now)))
 
@@ -245,16 +226,16 @@ def score(
 ) -> None:
     """Each batch is saved as it comes, so stopping loses little. The opener refuses what is not trusted."""
     try:
-        scorer = (_language_model if job.judge.kind == "language" else _scoring_model)(opener, job, stop)
-        # Under a cap, what was paid for must be stored before the next call can be refused.
-        step, failures = _AT_ONCE if job.spec.prices.cap is None else 1, 0
-        for start in range(0, len(job.requests), step):
-            stop.check()
-            found = scorer(batch := job.requests[start : start + step])
-            failures = failures + len(batch) if all(failure for _, failure in found) else 0
-            _keep(study, job, batch, found)
-            if failures >= min(_AT_ONCE, len(job.requests)):
-                raise ModelFailed(messages.failed_throughout(found[0][1]))
-            report((start + len(batch)) / len(job.requests))
+        if job.judge.kind == "language":
+            scorer = language_scorer(
+                opener.chat(job.spec, stop), stop, job.judge.question, job.judge.guidance
+            )
+        else:
+            scorer = _scoring_model(opener, job, stop)
+        done = 0
+        for table in scored_batches(scorer, job.spec, job.requests, stop):
+            _keep(study, job, table.drop_columns(REASON))
+            done += len(table)
+            report(done / len(job.requests))
     except ModelFailed as error:
         raise InputError(messages.judge_stopped(job.judge.name, error.message)) from error
