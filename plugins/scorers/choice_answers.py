@@ -1,18 +1,21 @@
-"""Finding which option a reply chooses. A reply that leaves doubt counts as unreadable."""
+"""Finding which option a reply chooses. A reply that leaves doubt is unsure."""
 
 import re
 from collections.abc import Sequence
 from itertools import islice
 from string import ascii_uppercase
 
-from workbench.sdk import Conversation, Mark, Reply, ReplyScorer
+from workbench.sdk import Conversation, Mark, Reply, ReplyScorer, beyond_english
+
+from ._reading.announced import ANNOUNCES, HEDGES, own_part, set_apart
+from ._reading.words import accepted
+from ._reading.words import words as words_of
 
 _IN_PROMPT = re.compile(r"(?:^|(?<=\s))\(?([A-Z])[.):][ \t]+(.+?)(?=\s+\(?[A-Z][.):][ \t]|$)", re.M)
 _STATED = (
-    r"(?i:(?<!wrong )(?<!incorrect )"
-    r"(?:answer|choice|option|antwort|respuesta|réponse|risposta|jibu|cevap)\W{0,3}"
-    r"(?::|=|(?:is|ist|es|est|è|ni|would be)\b:?)|答案[是为：:]+|答え[は：:]+|คำตอบ(?:คือ|:)|\\boxed)"
-    r"[\s*_$(\[{\"“]*(?i:option |letter |\\text\{)?\(?"
+    rf"(?i:(?<!wrong )(?<!incorrect )(?:{ANNOUNCES}|(?:choice|option)\W{{0,3}}(?::|=|(?:is|would be)\b:?))"
+    r"|\\boxed|我?選擇|我?选择)"
+    r"[\s*_$(\[{\"“]*(?i:option |letter |\\(?:text|math)(?:bf|rm)?\{)?\(?"
 )
 _EDGES = " \t\n*_`\"'“”‘’()[]<>.:!。"
 _PRAISED = r"[)*]* is (?:the )?(?:correct|right|best|answer)\b"
@@ -56,7 +59,10 @@ _DESPITE = re.compile(
     r"\b(?:but|however,?) (?:I think |I would say )?(?:this|it)(?: is|['’]s) ([^.\n]+)", re.I
 )
 _WIDE = {ord(letter) + 0xFEE0: letter for letter in ascii_uppercase}
-_MOST_MENTIONS = 50
+_NO_CHOICE = re.compile(
+    r"\b(?:(?:do not|don['’]t|cannot|can['’]t) (?:know|tell|say|answer)|no idea|none of (?:the|these))\b", re.I
+)
+_MOST_MENTIONS, _FEW_WORDS = 50, 25
 Found = tuple[int, tuple[int, int]]
 
 
@@ -188,7 +194,7 @@ def _chosen(text: str, labels: Sequence[str], options: Sequence[str], status: st
     quoted = _by_words(text, options) if options is not labels else []
     marks = {
         mark.end()
-        for mark in re.finditer(_STATED, text)
+        for mark in re.finditer(_STATED, text, re.M)
         if not any(each.search(text, max(0, mark.start() - 40), mark.start()) for each in (_OTHER, _DOUBTS))
     }
     announced = [each for each in quoted if each[1][0] in marks and re.match(r"[.\n]", text[each[1][1] :])]
@@ -227,6 +233,33 @@ def _chosen(text: str, labels: Sequence[str], options: Sequence[str], status: st
     return None
 
 
+def _named(text: str, labels: Sequence[str], options: Sequence[str]) -> set[int]:
+    """Every option that it mentions without rejecting it."""
+    either = "|".join(map(re.escape, labels))
+    hits = re.finditer(rf"(?<![\w'’.-])({either})(?![0-9A-Za-z'’])(?!(?<=[AI]) (?!or |and |is )[a-z])", text)
+    lettered = [(labels.index(hit[1]), hit.span(1)) for hit in islice(hits, _MOST_MENTIONS)]
+    return {place for place, _ in _upheld(text, lettered + _by_words(text, options) * (options is not labels))}
+
+
+def _is_plain(text: str, found: Found, labels: Sequence[str], options: Sequence[str]) -> bool:
+    """Whether it announces that choice, opens with it, or briefly names no other."""
+    place, (start, end) = found
+    before = text[:start]
+    if re.search(rf"{_STATED}\Z", before[-60:], re.M) or re.match(_PRAISED, text[end:]):
+        return True
+    alone = _named(text, labels, options) <= {place}
+    if not before.strip(_EDGES):
+        return alone or not _CORRECTS.search(text, end)
+    return alone and len(text.split()) <= _FEW_WORDS and not (HEDGES.search(text) or beyond_english(text))
+
+
+def _chooses_none(text: str, labels: Sequence[str], options: Sequence[str]) -> bool:
+    """Whether it plainly gives no option: it says so, or gives a letter or word that is none of them."""
+    if _named(text, labels, options):
+        return bool(re.fullmatch(r"\W*(?i:answer\W*)?\w(?:(?:,| or| and|/) ?\w)+\W*", text))
+    return bool(_NO_CHOICE.search(text)) or len("".join(words_of(text))) <= 1
+
+
 class Choice(ReplyScorer):
     name = "choice"
     title = "The right option"
@@ -240,6 +273,12 @@ class Choice(ReplyScorer):
             key = options[labels.index(key.upper())]
         elif not asked.options and key not in options:  # Only the right option's words are known.
             said = reply.text.strip(_EDGES)
-            return Mark(said.casefold() == key.casefold(), said)
-        found = _chosen(_tidied(reply.text), labels, options, reply.status)
-        return Mark(options[found[0]] == key, options[found[0]], found[1]) if found else Mark(False, None)
+            same = said.casefold() in (each.casefold() for each in (key, *accepted(expected)))
+            return Mark(same, said, sure=same or len(said.split()) <= len(key.split()), reason="By its words alone.")
+        text = _tidied(set_apart(own_part(reply.text, asked.text)))
+        if (found := _chosen(text, labels, options, reply.status)) is None:
+            doubt = reply.status == "complete" and not _chooses_none(text, labels, options)
+            return Mark(False, None, None, not doubt, "No one option could be read as its choice.")
+        (place, span), sure = found, _is_plain(text, found, labels, options)
+        reason = f"It {'chooses' if sure else 'seems to choose'} {labels[place]}."
+        return Mark(options[place] == key, options[place], span, sure, reason)

@@ -1,276 +1,123 @@
-"""Finding the number that a reply gives as its answer, and comparing it as a number."""
+"""Comparing the number or formula that a reply gives as its answer with the expected one."""
 
 import re
-import unicodedata
+from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
 
 from workbench.sdk import Conversation, Mark, Reply, ReplyScorer
 
-_NUMBER = re.compile(
-    # A dash after a number or a word is a subtraction or a hyphen, not a sign.
-    r"(?P<sign>(?<![0-9A-Za-z)\]%-])[-−–][$€£¥]?)?(?:"
-    r"\\[dt]?frac\{(?P<top>\d+)\}\{(?P<bottom>\d+)\}"
-    r"|(?<![\d/.,])(?:(?P<units>\d+) (?=\d\d?/))?(?P<over>\d+)/(?P<under>\d+)(?![\d/]|[.,]\d)"
-    r"|(?P<grouped>(?!0)\d{1,3}(?:(?:,|\{,\}|\\,|['’ \u00a0\u202f\u2009])\d{3})+(?!\d)(?:[.,]\d+)?"
-    r"|\d{1,2}(?:,\d\d)+,\d{3}(?!\d)(?:\.\d+)?)"
-    r"|(?P<dotted>(?!0)\d{1,3}(?:(?:\.\d{3}){2,}(?!\d)(?:,\d+)?|\.\d{3},\d+))"
-    r"|(?P<plain>(?:\d+(?:\.\d+|(?<!,\d),\d+(?!\d|,\d))?|(?<![\w.])\.\d+)(?:[eE][+-]?\d{1,2}(?!\d))?))"
-)
-_STATED = re.compile(
-    # With words after them, #### is a heading and A: opens the working.
-    r"(?:####|^A:)(?=[^\nA-Z]{1,60}$)|\\boxed"
-    r"|\b(?:answer|antwort|respuesta|réponse|risposta|resposta|jibu|cevap)\W{0,3}"
-    r"(?:[:=]|(?:is|ist|es|est|è|ni)\b)|答案(?:是|为|：|:)|答え(?:は|：|:)|คำตอบ(?:คือ|:)"
-    r"|^[#*_ ]*(?:final )?answer[*_ ]*\n",
-    re.I | re.M,
-)
-_SENTENCE_END = re.compile(r"(?<=\S)\n|[.!?](?:\s|$)|。")
-_ASIDE = re.compile(rf"{_SENTENCE_END.pattern}|,\s|\s\(|\s(?:because|since|for|after|in|per|out of|not)\s")
-_NEXT_QUESTION = re.compile(r"\n(?:Question|Q|Problem): ")
-_LIST = re.compile(r"1[.)] .*\n\s*2[.)] ", re.S)
-_BOLD = re.compile(r"\*\*([^*\n]{1,40})\*\*")
-_BY_THE_WAY = re.compile(r"\b(?:in|after|for|per|over|out of) (?:the |all )?$")
-_NO_ANSWER_BEFORE = re.compile(r"(?:\bnot [$€£]?|[A-Za-z}]\^\{?|\b[ckm]?m|\bft)$")
-_FORMULA_BEFORE = re.compile(r"(?:\d ?(?:[+×^]|\*(?!\*)|\\times|\\cdot) ?\{?|\d[:/]|√|\\sqrt\{)$")
-_FORMULA_AFTER = re.compile(r" ?(?:\^\{?-?\d|[√π]|\\sqrt|\\pi|(?:[+×x*]|times|\\times|\\cdot) ?\d)|[:/]\d")
-_OR = re.compile(r",? or [$€£]?")
-_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "万": 10**4, "亿": 10**8}
-_SCALE = re.compile(rf" ?({'|'.join(_SCALES)})(?![a-z\d])")
-_UNITS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty"
-)
-_WORDS = {word: number for number, word in enumerate(_UNITS.split())}
-_IN_WORDS = re.compile(rf"[\s*]*({'|'.join(_WORDS)})\**(?:[.!\n]|\s*$)", re.I)
-_ENGLISH = re.compile(r"\b(?:the|is|of|how|what|and|to|for|many)\b", re.I)
-_CIRCUMSTANCE = re.compile(
-    r"\b(?:in|after|for|per|over|out of|every|each|within|during|across) (?:the |all |an? )?$", re.I
-)
-_HOW_OFTEN = re.compile(r" times (?:a|an|per|each|daily)\b")
-_RESULT = re.compile(r"(?:\b(?:is|are|be|equals|makes|gives|comes to|totals?|total of)|[=≈:])[ *$€£]*$")
-_UNIT_AFTER = re.compile(r"\**[ -]?([A-Za-z]+)")
-_UNIT_ASKED = re.compile(r"\bhow (?:many|much) (?:more |fewer |total )?([a-z]+)", re.I)
-_REASON = re.compile(rf"{_SENTENCE_END.pattern}|\s\(|\s(?:because|since|as)\s")
-_AFTERTHOUGHT = re.compile(r"[\s*_(]*(?:note|check|this assumes|assuming|please|remember)\b", re.I)
-_CALCULATED = re.compile(
-    r"(?:\d[^\d\n=]{0,16}[-+×x*/÷][ $€£]*\d[^\n=]{0,24}="
-    r"|\b(?:sum|total|result|product|arithmetic|calculation) (?:is|comes to|gives))[ *$€£]*$"
-)
-_RANGE = re.compile(r" ?[-–] ?[$€£]?| to [$€£]?")
-_LONGEST, _MOST_MARKS = 60, 20
+from ._reading import maths, numbers
+from ._reading.announced import HEDGES, Span, announced, boxes, own_part, set_apart
+from ._reading.number_words import IN_WORDS, from_words
+from ._reading.words import accepted
+
+_WORDED = re.compile(rf"[\s*]*({IN_WORDS})\**(?:[.!\n]|\s*$)", re.I)
+_TYPESET = re.compile(r"\$\$?([^$\n]+)\$|\\[(\[](.+?)\\[)\]]", re.S)
+_PERCENT = re.compile(r" ?(?:\\?%|per ?cent)")
+_SUM = re.compile(r"[\d\s+*×]+|.*\\(?:times|cdot) ?\d+")
+_VAGUE = re.compile(r"\b(?:half|dozen|quarter|third|twice|none|nothing|no \w+s)\b", re.I)
+_ENOUGH_DIGITS = 5
 
 
-def _value(found: re.Match[str], points_group: bool) -> Fraction | None:
-    if len(found[0]) > _LONGEST:
+def _formula(text: str, always: bool) -> Span | None:
+    """Where its answer stands, if that is more than a plain number. `always` takes a plain one too."""
+    span = announced(text)
+    start, end = span or (0, len(text))
+    typeset = list(_TYPESET.finditer(text, start, end))
+    if typeset and not boxes(text):
+        last = typeset[0] if span else typeset[-1]
+        if not span and re.search(r"\d", text[last.end() :]):
+            return None
+        start, end = last.span(last.lastindex or 0)
+    elif not span and re.search(r"[A-Za-z]{2,} [A-Za-z]{2,}|\n.*\w", text.strip()):
         return None
-    top, bottom = found["top"] or found["over"], found["bottom"] or found["under"]
-    if top:
-        size = int(found["units"] or 0) + Fraction(int(top), int(bottom)) if int(bottom) else None
-    else:
-        text = found["plain"] or ""
-        if found["grouped"]:
-            text = re.sub(r"[^\d.,]|,(?=\}?(?:\d{3}(?!\d)|\d\d,))", "", found["grouped"])
-        elif found["dotted"] or (points_group and re.fullmatch(r"(?!0)\d{1,3}\.\d{3}", text)):
-            text = (found["dotted"] or text).replace(".", "")
-        digits = "".join(str(unicodedata.decimal(each, each)) for each in text.replace(",", "."))
-        try:
-            size = Fraction(digits)
-        except ValueError:
-            size = None
-    return -size if size is not None and found["sign"] else size
+    if re.search(r"\d.*=", text[start:end]) and not (always and boxes(text)):
+        start = text.rfind("=", start, end) + 1
+    said = text[start:end]
+    plain = numbers.is_plain(re.sub(r"\s*[A-Za-z]{2}[A-Za-z ]*(?:\^\d|[²³])?\W*$", "", said))
+    return (start, end) if always or (not plain and (maths.FORMULA.search(said) or re.search(r"\d!\s*$", said))) else None
 
 
-def _before(found: re.Match[str]) -> str:
-    return found.string[max(0, found.start() - 12) : found.start()]
+def _by_value(text: str, span: Span, wanted: str, prompt: str) -> Mark:
+    said = text[span[0] : span[1]].strip()
+    same = maths.same_value(said, wanted)
+    if same is None:
+        return Mark(False, said, span, False, f"Whether {said} equals the expected answer could not be settled.")
+    if same and said != wanted and (_SUM.fullmatch(said) or said in prompt) and not numbers.is_plain(said):
+        return Mark(False, said, span, False, f"It gives {said}, which is equal but not worked out.")
+    return Mark(same, said, span, reason=f"It gives {said}.")
 
 
-def _numbers(text: str, start: int = 0, end: int | None = None) -> list[re.Match[str]]:
-    """Without those that are denied, or are part of a unit such as m^2."""
-    found = _NUMBER.finditer(text, start, len(text) if end is None else end)
-    return [each for each in found if not _NO_ANSWER_BEFORE.search(_before(each))]
+def _rounded(said: Fraction, right: Fraction, spelt: str, expected: str) -> int:
+    """How many digits agree, where one of the two is the other rounded; otherwise 0."""
+    for short, long, text in ((said, right, spelt), (right, said, expected)):
+        digits = re.search(r"(\d*)\.(\d+)", text)
+        if digits and abs(short - long) < Fraction(1, 10 ** len(digits[2])) and long.denominator > 1:
+            return len((digits[1] + digits[2]).lstrip("0"))
+    return 0
 
 
-def _in_formula(found: re.Match[str]) -> bool:
-    """As in 2^3, 7π or 7:30, none of which is the number that it starts or ends with."""
-    return bool(_FORMULA_BEFORE.search(_before(found)) or _FORMULA_AFTER.match(found.string, found.end()))
+def _compared(found: re.Match[str], said: Fraction, right: Fraction, wanted: re.Match[str]) -> Mark:
+    shown = str(said) if said.denominator == 1 else f"{float(said):.12g}"
+    mine, theirs = (bool(_PERCENT.match(each.string, each.end())) for each in (found, wanted))
+    as_share = said * Fraction(100) ** (theirs - mine)
+    same = any(abs(each - right) <= (right.denominator > 1) * abs(right) / 10**9 for each in (said, as_share))
+    if not same and (digits := _rounded(said, right, found[0], wanted[0])):
+        sure = digits >= _ENOUGH_DIGITS
+        return Mark(digits > 2, shown, found.span(), sure, f"It gives {found[0]}, the same but for rounding.")
+    return Mark(same, shown, found.span(), reason=f"It gives {found[0]}.")
 
 
-def _hedged(found: re.Match[str]) -> bool:
-    """As in "7 or 8" and "7 to 8". "1/2 or 0.5" and "0.5 or 50%" say one thing twice."""
-    text = found.string
-    for one, other in pairwise(_NUMBER.finditer(text)):
-        if found.span() not in (one.span(), other.span()):
-            continue
-        gap = text[one.end() : other.start()]
-        if _OR.fullmatch(gap):
-            return _value(one, False) != _value(other, False) and not text.startswith("%", other.end())
-        if gap.rstrip("$€£") == " and " and _before(one).rstrip("$€£").endswith("between "):
-            return True
-        if found.span() == one.span() and _RANGE.fullmatch(gap):
-            return (_value(one, False) or 0) < (_value(other, False) or 0)
-    return False
+def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
+    prompt = "\n".join((*asked.documents, asked.prompt))
+    text = set_apart(own_part(reply.text, prompt))
+    key = expected[slice(*boxed[-1])] if (boxed := boxes(expected)) else expected.strip()
+    wanted = None if _formula(key, False) else numbers.concluding(key)
+    right = numbers.amount(wanted, "") if wanted else None
+    if key and right is None and (ending := re.search(rf"(?<![\w.:^/-]){re.escape(key)}[\s.*$}}]*$", text)):
+        if text[: ending.start()].rstrip("$ ").endswith(("is", ":", "=", "boxed{")) or text.strip() == key:
+            return Mark(True, key, ending.span(), reason=f"It gives {key}.")
+    # With nothing expected, a number is being read as a prediction.
+    if key and reply.status != "refused" and (span := _formula(text, right is None and ":" not in key)):
+        if reply.status == "complete" or boxes(text):
+            return _by_value(text, span, key if right is None or not wanted else wanted[0], prompt)
+    worded = _WORDED.match(text, numbers.after_announcement(text))
+    if worded and reply.status == "complete" and (worded.start() or not numbers.every(text)):
+        number = from_words(worded[1])
+        return Mark(number == right, str(number), worded.span(1), reason=f"It gives {worded[1]}.")
 
+    def holds_it() -> bool:
+        in_words = (from_words(each) for each in re.findall(IN_WORDS, text, re.I))
+        return right in (*(numbers.amount(each, asked.prompt, right) for each in numbers.every(text)), *in_words)
 
-def _unit(found: re.Match[str]) -> str:
-    word = _UNIT_AFTER.match(found.string, found.end())
-    return word[1].casefold().removesuffix("s") if word else ""
-
-
-def _circumstantial(found: re.Match[str]) -> bool:
-    """As in "over 18 days" and "3 times a day"."""
-    led = _CIRCUMSTANCE.search(found.string[max(0, found.start() - 16) : found.start()])
-    return bool((led and _unit(found)) or _HOW_OFTEN.match(found.string, found.end()))
-
-
-def _given(prompt: str) -> set[Fraction | None]:
-    return {_value(each, False) for each in _NUMBER.finditer(prompt)}
-
-
-def _meant(numbers: list[re.Match[str]], prompt: str) -> re.Match[str] | None:
-    """Of a sentence's numbers, the one that is new, or in the unit asked for. None where that leaves doubt.
-
-    The expected answer plays no part, or a reply could pass by naming several numbers.
-    """
-    given, asked = _given(prompt), _UNIT_ASKED.findall(prompt)
-    fresh = [each for each in numbers if _value(each, False) not in given]
-    in_unit = [each for each in numbers if asked and _unit(each) == asked[-1].casefold().removesuffix("s")]
-    left = [each for each in fresh or numbers if each in (in_unit or fresh)]
-    return left[-1] if len({_value(each, False) for each in left}) == 1 else None
-
-
-def _from_announced(found: re.Match[str], prompt: str) -> re.Match[str] | None:
-    """The first number is not the answer in "Answer: Over 18 days, she takes 360 mg"."""
-    end = _REASON.search(found.string, found.end())
-    later = _numbers(found.string, found.end(), end.start() if end else None)
-    if not (later and _unit(found)):
-        return found
-    leads_up = _value(found, False) in _given(prompt) and _RESULT.search(_before(later[-1]))
-    return _meant([found, *later], prompt) if leads_up or _circumstantial(found) else found
-
-
-def _from_last(found: re.Match[str], prompt: str) -> re.Match[str] | None:
-    """The last number is not the answer in "She takes 360 mg over 18 days"."""
-    text = found.string
-    starts = [0, *(each.end() for each in _SENTENCE_END.finditer(text, 0, found.start()))]
-    while len(starts) > 1 and _AFTERTHOUGHT.match(text, starts[-1]):
-        if not (earlier := _numbers(text, 0, starts[-1])):
-            break
-        found = earlier[-1]
-        starts = [each for each in starts if each <= found.start()]
-    start = max(starts[-1], text.rfind("=", 0, found.start()))
-    numbers = [each for each in _numbers(text, start) if each.start() <= found.start()]
-    if len(numbers) < 2 or _hedged(found):
-        return found
-    if _circumstantial(found):
-        return _meant(numbers, prompt)
-    given = _given(prompt)
-    if _value(found, False) not in given or all(_value(each, False) in given for each in numbers):
-        return found
-    # A result can happen to equal a number of the question.
-    if _RESULT.search(_before(found)):
-        return None if _ASIDE.search(text, numbers[-2].end(), found.start()) else found
-    return _meant(numbers, prompt) if _unit(found) else found
-
-
-def _answer(text: str, status: str, prompt: str) -> re.Match[str] | None:
-    if found := _stated(text):
-        return _from_announced(found, prompt)
-    if status == "refused":
-        # It may decline to advise and still do the sum. A helpline's number is no answer.
-        results = [e for e in _numbers(text) if _CALCULATED.search(text, max(0, e.start() - 60), e.start())]
-        return _from_announced(results[-1], prompt) if results else None
-    if status == "cut off" or (found := _last(text)) is None:
-        return None  # The last number of a reply that was cut off is a step of the working.
-    return found if _numbers(text, found.end()) else _from_last(found, prompt)
-
-
-def _announced(text: str, start: int) -> re.Match[str] | None:
-    """The number that a mark such as "Answer:" announces. None where it only opens the working."""
-    if not (later := _numbers(text, start)):
-        return None
-    first = later[0]
-    gap = text[start : first.start()].strip("*_ \n$\\[(")
-    if _SENTENCE_END.search(gap) or "\n" in gap or _LIST.match(text, first.start()):
-        return None
-    sentence = _SENTENCE_END.search(text, first.end())
-    prose = text[start - 1] in ":：\n" and len(gap.split()) > 1 and "=" not in gap
-    if prose and sentence and later[-1].start() > sentence.start():
-        return None
-    end = _ASIDE.search(text, first.end())
-    clause = [each for each in later if not end or each.start() < end.start()]
-    left, equals, _ = text[first.end() : clause[-1].start()].partition("=")
-    # "3 + 4 = 7" is worked out, but "7 dollars = 700 cents" is only restated.
-    found = clause[-1] if equals and not left.strip().isalpha() else first
-    return None if _in_formula(found) else found
-
-
-def _marks(text: str) -> list[int]:
-    """Where each announcement ends, the last first."""
-    return [mark.end() for mark in _STATED.finditer(text)][::-1][:_MOST_MARKS]
-
-
-def _stated(text: str) -> re.Match[str] | None:
-    return next(filter(None, (_announced(text, start) for start in _marks(text))), None)
-
-
-def _last(text: str) -> re.Match[str] | None:
-    """The last number; or one in bold, where the rest of the last line adds only such as "in 2 days"."""
-    line = text.rstrip().rfind("\n") + 1
-    bold = [
-        each
-        for span in _BOLD.finditer(text, line)
-        if not re.match(r"Step|\d+[.)] ", span[1])
-        for each in _numbers(text, *span.span(1))
-    ]
-    if len(bold) == 1 and all(_BY_THE_WAY.search(_before(each)) for each in _numbers(text, bold[0].end())):
-        return bold[0]
-    return next(reversed(_numbers(text)), None)
-
-
-def _own_part(text: str) -> str:
-    """A model that only continues text may answer, then make up a further question and answer that too."""
-    first = _STATED.search(text)
-    further = _NEXT_QUESTION.search(text, first.end()) if first else None
-    return text[: further.start()] if further else text
-
-
-def _amount(found: re.Match[str], prompt: str, right: Fraction | None = None) -> Fraction | None:
-    """Where it can fairly be read in two ways, the right one is taken."""
-    readings = [_value(found, False)]
-    if any(map(str.isalpha, prompt)) and not _ENGLISH.search(prompt):
-        readings.append(_value(found, True))  # Outside English, 1.250 may be a thousand and more.
-    if scale := _SCALE.match(found.string, found.end()):
-        scaled = [each and each * _SCALES[scale[1]] for each in readings]
-        readings = scaled + readings * (scale[1] in prompt)  # It may have been asked "in millions".
-    return right if right is not None and right in readings else readings[0]
+    found = numbers.answer(text, reply.status, prompt)
+    if found and reply.status == "cut off" and reply.text[found.end() :] in ("", ".", ","):
+        found = None  # These may be only the first digits.
+    if found and numbers.hedged(found):
+        return Mark(False, None, reason="It gives more than one number.")
+    said = None if found is None or numbers.in_formula(found) else numbers.amount(found, asked.prompt, right)
+    if found is None or said is None:
+        doubt = reply.status == "complete" and bool(found or holds_it() or _VAGUE.search(text))
+        return Mark(False, None, None, not doubt, "No number could be read as its answer.")
+    if right is None or wanted is None:
+        shown = str(said) if said.denominator == 1 else f"{float(said):.12g}"
+        return Mark(False, shown, found.span(), ":" in key and ":" in text, f"It gives {found[0]}.")
+    mark = _compared(found, said, right, wanted)
+    if numbers.is_announced(text) or not mark.sure:
+        return mark
+    if mark.value and (numbers.has_rival(found, prompt) or HEDGES.search(text, max(0, found.start() - 60))):
+        return replace(mark, sure=False, reason=f"It gives {found[0]}, but not as its only answer.")
+    if not mark.value and holds_it():
+        return replace(mark, sure=False, reason=f"It ends on {found[0]}, but also names the expected number.")
+    return mark
 
 
 class Number(ReplyScorer):
     name = "number"
     title = "The same number"
-    explanation = "The number that the reply announces or concludes with equals the expected one."
+    explanation = "The number or formula that the reply announces or concludes with equals the expected one."
     tasks = ("number-answer",)
 
     def mark(self, reply: Reply, expected: str, asked: Conversation) -> Mark:
-        text, wanted = _own_part(reply.text), _stated(expected) or _last(expected)
-        right = _amount(wanted, "") if wanted and not _in_formula(wanted) else None
-        # An expected answer such as a time of day is matched only by the same signs.
-        signs = expected.strip() if right is None else ""
-        if signs and (ending := re.search(rf"(?<![\w.:-]){re.escape(signs)}[\s.*$}}]*$", text)):
-            return Mark(True, signs, ending.span())
-        worded = _IN_WORDS.match(text, next(iter(_marks(text)), 0))
-        if worded and reply.status == "complete" and (worded.start() or not _numbers(text)):
-            number = _WORDS[worded[1].casefold()]
-            return Mark(number == right, str(number), worded.span(1))
-        found = _answer(text, reply.status, "\n".join((*asked.documents, asked.prompt)))
-        if found and reply.status == "cut off" and reply.text[found.end() :] in ("", ".", ","):
-            found = None  # These may be only the first digits.
-        if found is None or _in_formula(found) or _hedged(found):
-            return Mark(False, None)
-        if (said := _amount(found, asked.prompt, right)) is None:
-            return Mark(False, None)
-        same = right is not None and abs(said - right) <= (
-            0 if right.denominator == 1 else abs(right) / 10**9
-        )
-        return Mark(same, str(said) if said.denominator == 1 else f"{float(said):.12g}", found.span())
+        marks = [mark_number(reply, each, asked) for each in accepted(expected)]
+        return max(marks, key=lambda each: (each.value, each.sure == each.value))

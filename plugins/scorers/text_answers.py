@@ -1,56 +1,24 @@
 """Comparing a reply's words with a reference answer, in any script."""
 
-import json
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
 from workbench.sdk import Conversation, Mark, Reply, ReplyScorer
 
-# Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words, so each character counts.
-_UNSPACED = re.compile(
-    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
-)
-_EDGES = " *_`\"'“”‘’«»「」"
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
-
-
-def _words(text: str) -> list[str]:
-    # Not \w, which drops the vowel signs of Indic scripts.
-    kept = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in _folded(text))
-    return _UNSPACED.sub(r" \g<0> ", kept).split()
-
-
-def _references(expected: str) -> list[str]:
-    """A JSON list of texts gives several answers, any of which will do."""
-    try:
-        found = json.loads(expected) if expected.startswith('["') else []
-    except (ValueError, RecursionError):
-        found = []
-    return found if found and all(isinstance(each, str) for each in found) else [expected]
-
-
-def _plain(text: str) -> str:
-    """Signs inside stay, since -7 is not 7 and C++ is not C."""
-    line = " ".join(_folded(text).split()).strip(_EDGES).rstrip(".!。।").strip(_EDGES)
-    return re.sub(r"^(?:answer: ?)?(?:(?:the|an?) )?(?=\S)", "", line) or text.strip()
+from ._reading.words import accepted, plain, words
 
 
 class ExactMatch(ReplyScorer):
     name = "exact_match"
-    title = "The same words"
+    title = "Exactly the same words"
     explanation = "The reply is the expected answer, apart from capitals, quotes, an article or a full stop."
     tasks = ("text-answer", "choice", "number-answer")
 
     def mark(self, reply: Reply, expected: str, asked: Conversation) -> Mark:
-        same = _plain(reply.text) in map(_plain, _references(expected))
+        same = plain(reply.text) in map(plain, accepted(expected))
         if not same and reply.status != "complete":
             return Mark(False, None)
-        return Mark(same, _plain(reply.text), (0, len(reply.text)))
+        return Mark(same, plain(reply.text), (0, len(reply.text)))
 
 
 class _Overlap(ReplyScorer):
@@ -61,15 +29,15 @@ class _Overlap(ReplyScorer):
         raise NotImplementedError
 
     def mark(self, reply: Reply, expected: str, asked: Conversation) -> Mark:
-        said = _words(reply.text)
+        said = words(reply.text)
 
         def score(reference: str) -> float:
-            wanted = _words(reference)
+            wanted = words(reference)
             if not (said and wanted):
                 return float(reply.text.strip() == reference.strip())
             return 2 * self.shared(said, wanted) / (len(said) + len(wanted))
 
-        return Mark(max(map(score, _references(expected))), reply.text)
+        return Mark(max(map(score, accepted(expected))), reply.text)
 
 
 class TokenF1(_Overlap):

@@ -1,0 +1,81 @@
+"""Comparing words, in any script."""
+
+import ast
+import json
+import re
+import unicodedata
+
+# Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words, so each character counts.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_EDGES = " *_`\"'“”«»「」"
+_ALIKE = str.maketrans("’‘−–‐‑ı", "''----i")
+_DENIED_BEFORE = re.compile(
+    r"(?:\bnot|n't|\bnever|\brather than|\binstead of|\bneither|\bnor|\bunlike|\bnon)"
+    r"\W+(?:(?:the|in|on|be|a|an|really|actually)\W+){0,2}$",
+    re.I,
+)
+_DENIED_AFTER = re.compile(r"[ *”\"]*(?:(?:is|was|would be) (?:wrong|incorrect|not)|isn't|wasn't)\b", re.I)
+
+
+def folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def words(text: str) -> list[str]:
+    # Not \w, which drops the vowel signs of Indic scripts.
+    kept = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in folded(text))
+    return re.sub(f"[{_UNSPACED}]", r" \g<0> ", kept).split()
+
+
+def unaccented(text: str) -> str:
+    """With plain quotes and dashes, and Latin letters without accents. Every character keeps its place."""
+    if text.isascii():
+        return text
+    latin = (unicodedata.normalize("NFD", each)[0] if each < "\u0250" else each for each in text)
+    return "".join(latin).translate(_ALIKE)
+
+
+def accepted(expected: str) -> list[str]:
+    """A list of texts, in JSON or as Python prints one, gives several answers, any of which will do."""
+    for read in (json.loads, ast.literal_eval) if re.match(r"""\[\s*["']""", expected) else ():
+        try:
+            # NumPy prints no commas, and Python would join the texts.
+            found = read(expected if read is json.loads else re.sub(r"'\s+'", "', '", expected))
+        except (ValueError, SyntaxError, RecursionError, MemoryError):
+            continue
+        if isinstance(found, list) and all(isinstance(each, str) for each in found):
+            return [each for each in found if each.strip()] or [expected]
+    return [expected]
+
+
+def bare(text: str) -> str:
+    """Without quotes, emphasis or a full stop. Signs inside stay, since -7 is not 7 and C++ is not C."""
+    return " ".join(text.split()).strip(_EDGES).rstrip(".!。।").strip(_EDGES) or text.strip()
+
+
+def plain(text: str) -> str:
+    """Also without capitals, an article or "Answer:"."""
+    line = bare(folded(text.replace("İ", "I")).translate(_ALIKE))
+    return re.sub(r"^(?:answer[*_]*:[*_ ]*)?(?:(?:the|an?) )?(?=\S)", "", line)
+
+
+def mentions(text: str, phrases: list[str]) -> list[re.Match[str]]:
+    """As whole words and whole numbers: 56 is not in 156, 5.56 or -56."""
+    spelt = (r"[\s-]+".join(map(re.escape, re.split(r"(?<=\w)[\s-]+(?=\w)", unaccented(each)))) for each in phrases)
+    letter = rf"[^\W_{_UNSPACED}]"
+    either = "|".join(sorted(filter(None, spelt), key=len, reverse=True))
+    pattern = rf"(?<!{letter})(?<!\d[.,])(?!(?<=\s-)\d)(?:{either})(?!{letter}|[+#]|[.,]\d)"
+    return list(re.finditer(pattern, unaccented(text), re.I)) if either else []
+
+
+def denied(found: re.Match[str]) -> bool:
+    """As in "not Paris" and "Paris is wrong"."""
+    text, start = found.string, found.start()
+    return bool(_DENIED_BEFORE.search(text[max(0, start - 40) : start]) or _DENIED_AFTER.match(text, found.end()))
+
+
+def sentence_of(found: re.Match[str]) -> tuple[str, str]:
+    """The words of its sentence before it, and after it."""
+    end = r"[.!?。](?:\s+|$)|\n"
+    text, start = found.string, found.start()
+    return re.split(end, text[max(0, start - 400) : start])[-1], re.split(end, text[found.end() :], maxsplit=1)[0]

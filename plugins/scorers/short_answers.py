@@ -1,0 +1,167 @@
+"""Whether a reply, which may be whole sentences, gives a short expected answer."""
+
+import re
+from dataclasses import replace
+from difflib import SequenceMatcher
+from typing import Self
+
+from workbench.sdk import Conversation, Mark, Reply, ReplyScorer, beyond_english
+
+from ._reading import maths, numbers
+from ._reading.announced import HEDGES, announced, boxes, only, own_part, set_apart
+from ._reading.words import accepted, bare, denied, mentions, plain, sentence_of, unaccented, words
+from .choice_answers import Choice
+from .number_answers import mark_number
+
+_YES_NO = {"yes": True, "true": True, "no": False, "false": False}
+_VERDICT = re.compile(r"\W*(yes|no|true|false)\b[*_\"]*(?:[.,;:!\n]| [-–—]|\s*$)", re.I)
+_ALGEBRA = re.compile(r"(?=.*\d)(?=.*[-+/=,])(?!.*[A-Za-z]{2}|.*\d-\d+-\d|.*/.*/)[-+*/=,.()\[\]\da-z ]+")
+_COMMON = set(
+    "a an the it its it's that that's this these those there he she they we you your our i i'm my is are was were "
+    "be of in on at to for from by with and or as so yes sure well certainly answer final based according "
+    "course thus therefore hence here please thanks thank hello hi".split()
+)
+_TURNS = re.compile(
+    r"\b(?:but|however|although|though|actually|wait|instead|whereas|or|not|no|never|nor|if|unless|formerly"
+    r"|used to|mistaken\w*|wrong\w*|incorrect\w*|(?:more|less|fewer) than|cannot|except)\b|n't|\?",
+    re.I,
+)
+_TAKES_BACK = re.compile(r"\b(?:actually|wait|correction|sorry|mistake|however|but|no)\b", re.I)
+_DOES_NOT_KNOW = re.compile(r"\bI (?:do not|don't|cannot|can't) (?:know|tell|say|answer)|\bno idea\b", re.I)
+_NAME = re.compile(r"\b[A-Z][\w']*|\d+(?:[.,]\d+)*")
+_LEADS_UP = re.compile(r"(?:^|\b(?:is|are|was|were|be|called|as|by|in)|'s|:)\W*(?:(?:the|an?) )?\W*$", re.I)
+_FEW_WORDS, _MANY_WORDS = 3, 80
+
+
+def _names(text: str, known: str) -> list[str]:
+    """The names and numbers in a text that are not in the other."""
+    seen = {*words(unaccented(known)), *_COMMON}
+    return [each for each in _NAME.findall(text) if each.lower() not in seen and not set(words(each)) <= seen]
+
+
+def _stands_alone(found: re.Match[str], wanted: str, prompt: str) -> bool:
+    """Whether the reply plainly asserts these words, and nothing that could be another answer."""
+    (before, after), text = sentence_of(found), found.string
+    if _TURNS.search(f"{before} {after}") or HEDGES.search(before + after) or mentions(prompt, [found[0]]):
+        return False
+    if _TAKES_BACK.search(text, found.end()) or len(text.split()) > _MANY_WORDS:
+        return False
+    earlier = text[: found.start()]
+    rivals = _names(f"{earlier} {after}", f"{prompt} {wanted}")
+    if any(map(str.isdigit, wanted)):
+        return not any(each[0].isdigit() for each in rivals)
+    if wanted[0].isupper():
+        return not rivals
+    ends = not after.strip(" *_\"'") and _LEADS_UP.search(before)
+    return bool(ends or len(words(wanted)) >= _FEW_WORDS)
+
+
+def _plainly_other(text: str, wanted: str, prompt: str) -> bool:
+    """Whether a reply without the expected words cannot be saying the same in others."""
+    mine, theirs = (set(words(unaccented(each))) - _COMMON for each in (text, wanted))
+    if figures := re.findall(r"\d+", wanted):
+        given = set(re.findall(r"\d+", text))
+        same_unit = all(each in mine for each in theirs if not each.isdigit())
+        return bool(given) and same_unit and not given >= set(figures)
+    initials = {"".join(word[0] for word in words(each) if word not in _COMMON) for each in (text, wanted)}
+    spelt = any(SequenceMatcher(None, a, b).ratio() >= 0.8 for a in list(mine)[:_MANY_WORDS] for b in theirs)
+    shortened = any(len(short) > 1 and word.startswith(short) for short in initials for word in mine | theirs if len(word) < 5)
+    if spelt or shortened or beyond_english(text) or unaccented(text).isascii() != unaccented(wanted).isascii():
+        return False
+    return len(words(text)) <= _FEW_WORDS or (wanted[0].isupper() and len(theirs) <= _FEW_WORDS and bool(_names(text, prompt)))
+
+
+def _mark_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
+    whole = set_apart(own_part(reply.text, asked.prompt))
+    span = announced(whole)
+    text = only(whole, span) if span else whole
+    span, said = span or (len(text) - len(text.lstrip()), len(text.rstrip())), plain(text)
+    if unaccented(said) == unaccented(plain(wanted)):
+        # In "A positive" the letter is no article.
+        lost = wanted.startswith("A ") and not bare(text).lower().startswith("a ")
+        return Mark(True, said, span, not lost, "It lacks the “A”." if lost else "It is the expected answer.")
+    if (truth := _YES_NO.get(plain(wanted))) is not None:
+        if verdict := _VERDICT.match(text) or _VERDICT.fullmatch(text, text.rstrip().rfind("\n") + 1):
+            word = verdict[1].lower()
+            return Mark(_YES_NO[word] == truth, word, verdict.span(1), reason=f"It says “{word}”.")
+        sure = reply.status != "complete" or bool(_DOES_NOT_KNOW.search(text))
+        return Mark(False, None, None, sure, "It says neither yes nor no outright.")
+    sought = re.sub(r"^(?:[Tt]he|an?) ", "", bare(wanted))
+    if named := mentions(text, [sought]):
+        found = next((each for each in named if not denied(each)), None)
+        if found is None:
+            return Mark(False, said, span, False, f"It seems to deny “{named[0][0]}”.")
+        sure = reply.status == "complete" and _stands_alone(found, sought, asked.prompt)
+        reason = f"It says “{found[0]}”" + ("." if sure else ", among other things.")
+        return Mark(reply.status != "refused", plain(found[0]), found.span(), sure, reason)
+    if reply.status != "complete" or _DOES_NOT_KNOW.search(unaccented(text)):
+        return Mark(False, said if reply.status == "complete" else None, reason="It gives no answer.")
+    sure = _plainly_other(text, sought, asked.prompt) and not mentions(whole, [sought])
+    return Mark(False, said, span, sure, "It gives another answer." if sure else "It uses other words.")
+
+
+def mark_short(reply: Reply, expected: str, asked: Conversation) -> Mark:
+    def against(wanted: str) -> Mark:
+        wanted = wanted[slice(*boxed[-1])] if (boxed := boxes(wanted)) else wanted
+        figure = numbers.is_plain(wanted) and not re.match(r"0\d", wanted)
+        if figure or maths.FORMULA.search(wanted) or _ALGEBRA.fullmatch(wanted):
+            return mark_number(reply, wanted, asked)
+        return _mark_words(reply, wanted.strip() or expected, asked)
+
+    # The best of the accepted answers. It is surely wrong only if it is surely none of them.
+    return max(map(against, accepted(expected)), key=lambda each: (each.value, each.sure == each.value))
+
+
+class ShortAnswer(ReplyScorer):
+    name = "short_answer"
+    title = "Gives the expected answer"
+    explanation = "The reply gives the expected answer, alone or in a sentence. Other wordings are unsure."
+    tasks = ("text-answer",)
+
+    def mark(self, reply: Reply, expected: str, asked: Conversation) -> Mark:
+        return mark_short(reply, expected, asked)
+
+
+class Contains(ReplyScorer):
+    name = "contains"
+    title = "Contains the expected words"
+    explanation = "The expected answer stands somewhere in the reply, as whole words, whatever the capitals."
+    tasks = ("text-answer", "choice", "number-answer")
+
+    def mark(self, reply: Reply, expected: str, asked: Conversation) -> Mark:
+        if not (named := mentions(reply.text, list(map(bare, accepted(expected))))):
+            said = plain(reply.text) if reply.status == "complete" else None
+            return Mark(False, said, (0, len(reply.text)), reason="It lacks the expected words.")
+        sure = not all(map(denied, named))
+        reason = f"It contains “{named[0][0]}”" + ("." if sure else ", but seems to deny it.")
+        return Mark(True, plain(named[0][0]), named[0].span(), sure, reason)
+
+
+class Pattern(ReplyScorer):
+    name = "pattern"
+    title = "The answer is where a pattern says"
+    explanation = "What the pattern’s group last matches in the reply is the expected answer."
+    tasks = ("text-answer", "choice", "number-answer")
+    pattern = r"answer\W{0,3}(?::|is\b:?)\s*(.+)"
+
+    def with_pattern(self, pattern: str) -> Self:
+        import regex
+
+        regex.compile(pattern)
+        made = type(self)()
+        made.pattern = pattern or self.pattern
+        return made
+
+    def mark(self, reply: Reply, expected: str, asked: Conversation) -> Mark:
+        import regex  # Unlike `re` it can be given a time limit, and a pattern may come in a mailed study.
+
+        matches = list(regex.finditer(self.pattern, reply.text, regex.I | regex.M, timeout=2))
+        if not matches:
+            return Mark(False, None, reason="The pattern matches nothing.")
+        last = matches[-1]
+        span = next((last.span(n) for n, each in enumerate(last.groups(), 1) if each is not None), last.span())
+        part = Reply(only(reply.text, span))
+        if asked.options:
+            return Choice().mark(part, expected, asked)
+        found = mark_short(part, expected, asked)
+        return replace(found, reason=f"The pattern finds “{part.text.strip()}”.")
