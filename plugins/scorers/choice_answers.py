@@ -60,7 +60,8 @@ _DESPITE = re.compile(
 )
 _WIDE = {ord(letter) + 0xFEE0: letter for letter in ascii_uppercase}
 _NO_CHOICE = re.compile(
-    r"\b(?:(?:do not|don['’]t|cannot|can['’]t) (?:know|tell|say|answer)|no idea|none of (?:the|these))\b", re.I
+    r"\b(?:(?:do not|don['’]t|cannot|can['’]t) (?:know|tell|say|answer)|no idea|none of (?:the|these))\b",
+    re.I,
 )
 _MOST_MENTIONS, _FEW_WORDS = 50, 25
 Found = tuple[int, tuple[int, int]]
@@ -238,7 +239,9 @@ def _named(text: str, labels: Sequence[str], options: Sequence[str]) -> set[int]
     either = "|".join(map(re.escape, labels))
     hits = re.finditer(rf"(?<![\w'’.-])({either})(?![0-9A-Za-z'’])(?!(?<=[AI]) (?!or |and |is )[a-z])", text)
     lettered = [(labels.index(hit[1]), hit.span(1)) for hit in islice(hits, _MOST_MENTIONS)]
-    return {place for place, _ in _upheld(text, lettered + _by_words(text, options) * (options is not labels))}
+    return {
+        place for place, _ in _upheld(text, lettered + _by_words(text, options) * (options is not labels))
+    }
 
 
 def _is_plain(text: str, found: Found, labels: Sequence[str], options: Sequence[str]) -> bool:
@@ -274,7 +277,9 @@ class Choice(ReplyScorer):
         elif not asked.options and key not in options:  # Only the right option's words are known.
             said = reply.text.strip(_EDGES)
             same = said.casefold() in (each.casefold() for each in (key, *accepted(expected)))
-            return Mark(same, said, sure=same or len(said.split()) <= len(key.split()), reason="By its words alone.")
+            return Mark(
+                same, said, sure=same or len(said.split()) <= len(key.split()), reason="By its words alone."
+            )
         text = _tidied(set_apart(own_part(reply.text, asked.text)))
         if (found := _chosen(text, labels, options, reply.status)) is None:
             doubt = reply.status == "complete" and not _chooses_none(text, labels, options)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 
 from workbench.sdk import Conversation, Mark, Reply, ReplyScorer
 
@@ -21,6 +22,8 @@ _ENOUGH_DIGITS = 5
 
 def _formula(text: str, always: bool) -> Span | None:
     """Where its answer stands, if that is more than a plain number. `always` takes a plain one too."""
+    if not (always or "!" in text or maths.FORMULA.search(text)):
+        return None
     span = announced(text)
     start, end = span or (0, len(text))
     typeset = list(_TYPESET.finditer(text, start, end))
@@ -35,14 +38,20 @@ def _formula(text: str, always: bool) -> Span | None:
         start = text.rfind("=", start, end) + 1
     said = text[start:end]
     plain = numbers.is_plain(re.sub(r"\s*[A-Za-z]{2}[A-Za-z ]*(?:\^\d|[²³])?\W*$", "", said))
-    return (start, end) if always or (not plain and (maths.FORMULA.search(said) or re.search(r"\d!\s*$", said))) else None
+    return (
+        (start, end)
+        if always or (not plain and (maths.FORMULA.search(said) or re.search(r"\d!\s*$", said)))
+        else None
+    )
 
 
 def _by_value(text: str, span: Span, wanted: str, prompt: str) -> Mark:
     said = text[span[0] : span[1]].strip()
     same = maths.same_value(said, wanted)
     if same is None:
-        return Mark(False, said, span, False, f"Whether {said} equals the expected answer could not be settled.")
+        return Mark(
+            False, said, span, False, f"Whether {said} equals the expected answer could not be settled."
+        )
     if same and said != wanted and (_SUM.fullmatch(said) or said in prompt) and not numbers.is_plain(said):
         return Mark(False, said, span, False, f"It gives {said}, which is equal but not worked out.")
     return Mark(same, said, span, reason=f"It gives {said}.")
@@ -68,19 +77,33 @@ def _compared(found: re.Match[str], said: Fraction, right: Fraction, wanted: re.
     return Mark(same, shown, found.span(), reason=f"It gives {found[0]}.")
 
 
+@lru_cache(4096)
+def _expected(expected: str) -> tuple[str, re.Match[str] | None, Fraction | None]:
+    """Without its working; and where it is a plain number, that number's place and value."""
+    key = expected[slice(*boxed[-1])] if (boxed := boxes(expected)) else expected.strip()
+    formula = _formula(key, False) or (
+        maths.is_formula(key) and "\n" not in key and not re.search("[A-Za-z]{2} ", key)
+    )
+    wanted = None if formula and not numbers.is_plain(key) else numbers.concluding(key)
+    return key, wanted, numbers.amount(wanted, "") if wanted else None
+
+
 def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
     prompt = "\n".join((*asked.documents, asked.prompt))
     text = set_apart(own_part(reply.text, prompt))
-    key = expected[slice(*boxed[-1])] if (boxed := boxes(expected)) else expected.strip()
-    wanted = None if _formula(key, False) else numbers.concluding(key)
-    right = numbers.amount(wanted, "") if wanted else None
-    if key and right is None and (ending := re.search(rf"(?<![\w.:^/-]){re.escape(key)}[\s.*$}}]*$", text)):
-        if text[: ending.start()].rstrip("$ ").endswith(("is", ":", "=", "boxed{")) or text.strip() == key:
-            return Mark(True, key, ending.span(), reason=f"It gives {key}.")
+    key, wanted, right = _expected(expected)
+    # An expected answer such as a time of day is matched by the same signs.
+    ending = (
+        key
+        and right is None
+        and re.search(rf"(?:^|is |[:=] |boxed{{)[\s*$]*{re.escape(key)}[\s.*$}}]*$", text)
+    )
+    if ending:
+        return Mark(True, key, ending.span(), reason=f"It gives {key}.")
     # With nothing expected, a number is being read as a prediction.
-    if key and reply.status != "refused" and (span := _formula(text, right is None and ":" not in key)):
-        if reply.status == "complete" or boxes(text):
-            return _by_value(text, span, key if right is None or not wanted else wanted[0], prompt)
+    concluded = key and (reply.status == "complete" or boxes(text))
+    if concluded and (span := _formula(text, right is None and ":" not in key)):
+        return _by_value(text, span, key if right is None or not wanted else wanted[0], prompt)
     worded = _WORDED.match(text, numbers.after_announcement(text))
     if worded and reply.status == "complete" and (worded.start() or not numbers.every(text)):
         number = from_words(worded[1])
@@ -88,7 +111,10 @@ def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
 
     def holds_it() -> bool:
         in_words = (from_words(each) for each in re.findall(IN_WORDS, text, re.I))
-        return right in (*(numbers.amount(each, asked.prompt, right) for each in numbers.every(text)), *in_words)
+        return right in (
+            *(numbers.amount(each, asked.prompt, right) for each in numbers.every(text)),
+            *in_words,
+        )
 
     found = numbers.answer(text, reply.status, prompt)
     if found and reply.status == "cut off" and reply.text[found.end() :] in ("", ".", ","):

@@ -15,12 +15,12 @@ from .number_answers import mark_number
 
 _YES_NO = {"yes": True, "true": True, "no": False, "false": False}
 _VERDICT = re.compile(r"\W*(yes|no|true|false)\b[*_\"]*(?:[.,;:!\n]| [-–—]|\s*$)", re.I)
-_ALGEBRA = re.compile(r"(?=.*\d)(?=.*[-+/=,])(?!.*[A-Za-z]{2}|.*\d-\d+-\d|.*/.*/)[-+*/=,.()\[\]\da-z ]+")
-_COMMON = set(
-    "a an the it its it's that that's this these those there he she they we you your our i i'm my is are was were "
-    "be of in on at to for from by with and or as so yes sure well certainly answer final based according "
-    "course thus therefore hence here please thanks thank hello hi".split()
+_COMMON_TEXT = (
+    "a an the it its it's that that's this these those there he she they we you your our i i'm my is are "
+    "was were be of in on at to for from by with and or as so yes sure well certainly answer final based "
+    "according course thus therefore hence here please thanks thank hello hi "
 )
+_COMMON = set(_COMMON_TEXT.split())
 _TURNS = re.compile(
     r"\b(?:but|however|although|though|actually|wait|instead|whereas|or|not|no|never|nor|if|unless|formerly"
     r"|used to|mistaken\w*|wrong\w*|incorrect\w*|(?:more|less|fewer) than|cannot|except)\b|n't|\?",
@@ -39,10 +39,11 @@ def _names(text: str, known: str) -> list[str]:
     return [each for each in _NAME.findall(text) if each.lower() not in seen and not set(words(each)) <= seen]
 
 
-def _stands_alone(found: re.Match[str], wanted: str, prompt: str) -> bool:
+def _stands_alone(found: re.Match[str], wanted: str, asked: Conversation) -> bool:
     """Whether the reply plainly asserts these words, and nothing that could be another answer."""
-    (before, after), text = sentence_of(found), found.string
-    if _TURNS.search(f"{before} {after}") or HEDGES.search(before + after) or mentions(prompt, [found[0]]):
+    (before, after), text, prompt = sentence_of(found), found.string, asked.prompt
+    echoed = not asked.options and mentions(prompt, [found[0]])
+    if _TURNS.search(f"{before} {after}") or HEDGES.search(before + after) or echoed:
         return False
     if _TAKES_BACK.search(text, found.end()) or len(text.split()) > _MANY_WORDS:
         return False
@@ -53,7 +54,7 @@ def _stands_alone(found: re.Match[str], wanted: str, prompt: str) -> bool:
     if wanted[0].isupper():
         return not rivals
     ends = not after.strip(" *_\"'") and _LEADS_UP.search(before)
-    return bool(ends or len(words(wanted)) >= _FEW_WORDS)
+    return bool(ends or asked.options or len(words(wanted)) >= _FEW_WORDS)
 
 
 def _plainly_other(text: str, wanted: str, prompt: str) -> bool:
@@ -65,10 +66,22 @@ def _plainly_other(text: str, wanted: str, prompt: str) -> bool:
         return bool(given) and same_unit and not given >= set(figures)
     initials = {"".join(word[0] for word in words(each) if word not in _COMMON) for each in (text, wanted)}
     spelt = any(SequenceMatcher(None, a, b).ratio() >= 0.8 for a in list(mine)[:_MANY_WORDS] for b in theirs)
-    shortened = any(len(short) > 1 and word.startswith(short) for short in initials for word in mine | theirs if len(word) < 5)
-    if spelt or shortened or beyond_english(text) or unaccented(text).isascii() != unaccented(wanted).isascii():
+    shortened = any(
+        len(short) > 1 and word.startswith(short)
+        for short in initials
+        for word in mine | theirs
+        if len(word) < 5
+    )
+    if (
+        spelt
+        or shortened
+        or beyond_english(text)
+        or unaccented(text).isascii() != unaccented(wanted).isascii()
+    ):
         return False
-    return len(words(text)) <= _FEW_WORDS or (wanted[0].isupper() and len(theirs) <= _FEW_WORDS and bool(_names(text, prompt)))
+    return len(words(text)) <= _FEW_WORDS or (
+        wanted[0].isupper() and len(theirs) <= _FEW_WORDS and bool(_names(text, prompt))
+    )
 
 
 def _mark_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
@@ -87,11 +100,18 @@ def _mark_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
         sure = reply.status != "complete" or bool(_DOES_NOT_KNOW.search(text))
         return Mark(False, None, None, sure, "It says neither yes nor no outright.")
     sought = re.sub(r"^(?:[Tt]he|an?) ", "", bare(wanted))
-    if named := mentions(text, [sought]):
+    # Known rivals: "not urgent" does not say "urgent".
+    every = mentions(text, [sought, *asked.options])
+    rivals = [each for each in every if not mentions(sought, [each[0]]) or len(each[0]) != len(sought)]
+    rival = next((each for each in rivals if not denied(each)), None)
+    if rival and len(rivals) == len(every) and reply.status == "complete":
+        sure = not (HEDGES.search(text) or _TURNS.search("".join(sentence_of(rival))))
+        return Mark(False, plain(rival[0]), rival.span(), sure, f"It says “{rival[0]}”.")
+    if named := [each for each in every if each not in rivals]:
         found = next((each for each in named if not denied(each)), None)
         if found is None:
             return Mark(False, said, span, False, f"It seems to deny “{named[0][0]}”.")
-        sure = reply.status == "complete" and _stands_alone(found, sought, asked.prompt)
+        sure = reply.status == "complete" and not rival and _stands_alone(found, sought, asked)
         reason = f"It says “{found[0]}”" + ("." if sure else ", among other things.")
         return Mark(reply.status != "refused", plain(found[0]), found.span(), sure, reason)
     if reply.status != "complete" or _DOES_NOT_KNOW.search(unaccented(text)):
@@ -103,8 +123,9 @@ def _mark_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
 def mark_short(reply: Reply, expected: str, asked: Conversation) -> Mark:
     def against(wanted: str) -> Mark:
         wanted = wanted[slice(*boxed[-1])] if (boxed := boxes(wanted)) else wanted
+        wanted = re.sub(r"^\\text\{([^{}]*)\}$", r"\1", wanted)
         figure = numbers.is_plain(wanted) and not re.match(r"0\d", wanted)
-        if figure or maths.FORMULA.search(wanted) or _ALGEBRA.fullmatch(wanted):
+        if figure or maths.is_formula(wanted):
             return mark_number(reply, wanted, asked)
         return _mark_words(reply, wanted.strip() or expected, asked)
 
@@ -159,7 +180,9 @@ class Pattern(ReplyScorer):
         if not matches:
             return Mark(False, None, reason="The pattern matches nothing.")
         last = matches[-1]
-        span = next((last.span(n) for n, each in enumerate(last.groups(), 1) if each is not None), last.span())
+        span = next(
+            (last.span(n) for n, each in enumerate(last.groups(), 1) if each is not None), last.span()
+        )
         part = Reply(only(reply.text, span))
         if asked.options:
             return Choice().mark(part, expected, asked)

@@ -86,7 +86,9 @@ def _expected(expected: str) -> Any:
 class JsonFields(ReplyScorer):
     name = "json"
     title = "The same JSON, field by field"
-    explanation = "Every expected field has its value in the reply’s JSON. Order and further fields do not matter."
+    explanation = (
+        "Every expected field has its value in the reply’s JSON. Order and further fields do not matter."
+    )
     tasks = ("text-answer",)
 
     def fields(self, expected: str) -> list[str]:
@@ -98,7 +100,9 @@ class JsonFields(ReplyScorer):
         if not given:
             return Mark(False, None, reason="It holds no valid JSON of that form.")
         first, *others = (_verdicts(each, wanted) for each in given)
-        agreed = {name: each if all(o[name] is each for o in others) else None for name, each in first.items()}
+        agreed = {
+            name: each if all(o[name] is each for o in others) else None for name, each in first.items()
+        }
         return _mark(agreed, given[-1], "Every field is right.")
 
 
@@ -120,7 +124,9 @@ def _calls(value: Any) -> list[tuple[str, Any]]:
 def _call_verdicts(said: tuple[str, Any], wanted: tuple[str, Any]) -> Verdicts:
     if said[0] != wanted[0]:
         return {"tool": False, "arguments": False}
-    further = isinstance(said[1], dict) and any(v is not None and k not in wanted[1] for k, v in said[1].items())
+    further = isinstance(said[1], dict) and any(
+        v is not None and k not in wanted[1] for k, v in said[1].items()
+    )
     return {"tool": True, "arguments": _all([_same(said[1], wanted[1]), None if further else True])}
 
 
@@ -148,5 +154,7 @@ class ToolCall(ReplyScorer):
             return {part: _all([call[part] for call in each]) for part in ("tool", "arguments")}
 
         orders = permutations(said) if len(said) <= _MOST_CALLS else [tuple(said)]
-        best = max(map(paired, orders), key=lambda found: [(False, None, True).index(v) for v in found.values()])
+        best = max(
+            map(paired, orders), key=lambda found: [(False, None, True).index(v) for v in found.values()]
+        )
         return _mark(best, shown, "It calls the expected tool, with the expected arguments.")

@@ -14,9 +14,9 @@ from workbench.domain.messages import answer_not_an_option, first_option_unclear
 from workbench.findings import limitations, replies, summarise
 from workbench.findings.messages.replies import (
     allow_longer_replies,
-    answer_among_other_words,
     bad_endings,
     confidence_source,
+    marks_unsure,
 )
 from workbench.intake.reading import from_frame
 from workbench.intake.reading.messages.values import mostly_numbers
@@ -317,16 +317,22 @@ def test_predictions_with_many_digits_are_not_taken_for_replies(study_of, odd):
     assert study_of(columns, predictions=["m"]).setup.task == "regression"
 
 
-def test_sentences_for_classes_are_not_scored_as_all_wrong(study_of):
-    columns = {"y": ["yes", "no"] * 20, "m": [f"Yes, since {n} is large enough" for n in range(40)]}
-    assert study_of(columns, predictions=["m"]).setup.task == "binary"
+@pytest.mark.parametrize(
+    ("outcomes", "form"),
+    [(("yes", "no"), "So the answer is {}."), (("urgent", "not urgent"), "I would say this ticket is {}.")],
+)
+def test_sentences_beside_classes_are_marked_as_written_answers(study_of, outcomes, form):
+    said = [*outcomes * 18, *outcomes[::-1] * 2]
+    study = study_of({"y": outcomes * 20, "m": list(map(form.format, said))}, predictions=["m"])
+    found = figure(evaluated(study), "accuracy")
+    assert (study.setup.task, found.value, found.slack) == ("text-answer", 0.9, (0, 0))
 
 
-def test_right_words_inside_a_sentence_bring_a_caution(study_of):
+def test_a_sentence_is_settled_and_another_spelling_is_unsure(study_of):
     columns = {"y": ["Paris", "Rome", "Bern", "Oslo"], "m": ["It is Paris.", "Rome", "Berne", "Bergen"]}
     evaluation = evaluated(study_of(columns, predictions=["m"], task="text-answer"))
-    assert figure(evaluation, "accuracy").value == 0.25
-    assert has(replies.findings(evaluation), answer_among_other_words, count=1, wrong=3)
+    assert evaluation.supplied.scored("m").marks.words().tolist() == ["right", "right", "unsure", "wrong"]
+    assert has(replies.findings(evaluation), marks_unsure, count=1, replies=4)
 
 
 def test_a_model_that_is_always_cut_off_is_told_to_allow_longer_replies(study_of):
@@ -350,12 +356,12 @@ def test_a_disclaimer_before_the_sum_is_no_refusal(saved):
     assert (ran.figure("accuracy").value, ran.figure("refused_share").value) == (0.75, 0.25)
 
 
-def test_wrong_replies_that_hold_the_expected_number_bring_a_caution(study_of):
+def test_wrong_replies_that_hold_the_expected_number_are_unsure(study_of):
     replies = {
         "wordy": ["It is 1,360 mg. That fills 4 boxes."] * 3 + ["11,360"],
         "wrong": ["20 × 68 = 1360, and one more.\nAnswer: 1361"] * 4,
     }
     study = study_of({"y": [1360] * 4, **replies}, task="number-answer", predictions=list(replies))
     running.run_now(study)
-    said = of_kind(summarise(study.evaluation()).findings, answer_among_other_words)
-    assert said == [answer_among_other_words("wordy", count=3, wrong=4, numeric=True)]
+    said = of_kind(summarise(study.evaluation()).findings, marks_unsure)
+    assert said == [marks_unsure("wordy", count=3, replies=4)]

@@ -103,6 +103,8 @@ class PromptSettings(Frozen):
     confidence: Literal["log-probabilities", "agreement", "stated", "none"] = "log-probabilities"
     scorer: str | None = None
     """The rule for what counts as right. None: the usual one for the task."""
+    pattern: str = ""
+    """For the rule `pattern`: a regular expression whose group is the answer."""
     first_option: Literal[0, 1] | None = None
     """Where outcomes are the options' numbers. None leaves it to be told from them."""
     run_code: bool = False
@@ -115,7 +117,7 @@ class PromptSettings(Frozen):
     @property
     def request(self) -> Self:
         """Without what only concerns marking, and so changes no reply."""
-        return self.but(scorer=None, first_option=None, run_code=False)
+        return self.but(scorer=None, pattern="", first_option=None, run_code=False)
 
 
 class ModelSpec(Frozen):

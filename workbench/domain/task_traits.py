@@ -123,7 +123,7 @@ TEXT_ANSWER = TaskTraits(
     title="A written answer: text",
     language=True,
     outcome_optional=True,
-    reply_scorer="exact_match",
+    reply_scorer="short_answer",
     about_baselines=_ABOUT_WRITTEN_BASELINES,
 )
 

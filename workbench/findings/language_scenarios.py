@@ -14,9 +14,8 @@ from workbench.domain.message import NO_MESSAGE, Message, Severity, joined
 from workbench.findings.messages import language_scenarios as messages
 from workbench.results.answers import profile, scenario_figures
 from workbench.results.evaluation import Evaluation
-from workbench.scenarios.language import languages
 from workbench.scenarios.language.authorship import unapproved
-from workbench.scenarios.language.build_requests import from_templates, reads_supplied
+from workbench.scenarios.language.build_requests import reads_supplied
 from workbench.scenarios.language.descriptions import holdings
 from workbench.tasks.language_scenarios import OVER, RECITED, UNDER, WRONG_LANGUAGE
 
@@ -164,28 +163,16 @@ _OF_MODEL: dict[str, Callable[[Evaluation, LanguageScenario, str], Said]] = {
 }
 
 
-def _reservations(evaluation: Evaluation, probes: list[LanguageScenario]) -> Iterator[Finding]:
+def _reservations(probes: list[LanguageScenario]) -> Iterator[Finding]:
     """About the tests themselves. Their topic puts them beside the verdict, where they are never cut."""
     if message := unapproved(probes):
         yield Finding("criteria", message, page="scenarios")
-    if not (by_phrases := [each for each in probes if each.kind in ("traps", "refusals")]):
-        return
-    asked = (each.languages for each in profile.language_scenarios_run(evaluation) if from_templates(each))
-    own = [trap.question for each in by_phrases for trap in each.asking.traps if trap.status != "built-in"]
-    if (
-        any(code != "en" for codes in asked for code in codes)
-        or any(each.asking.translations for each in profile.language_scenarios_run(evaluation))
-        or languages.beyond_english(own)
-        or profile.beyond_english(evaluation)
-    ):
-        titles = [each.title for each in by_phrases]
-        yield Finding("criteria", messages.english_rules(titles), page="scenarios")
 
 
 def of_scenario(evaluation: Evaluation, probe: LanguageScenario) -> Iterator[Finding]:
     """For wherever one scenario's results are shown."""
     if not profile.untested(evaluation, probe):
-        yield from _reservations(evaluation, [probe])
+        yield from _reservations([probe])
     yield from _results(evaluation, probe)
 
 
@@ -212,7 +199,7 @@ def _results(evaluation: Evaluation, probe: LanguageScenario) -> Iterator[Findin
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
     for probe in profile.language_scenarios_run(evaluation):
         yield from _results(evaluation, probe)
-    yield from _reservations(evaluation, profile.language_scenarios_with_results(evaluation))
+    yield from _reservations(profile.language_scenarios_with_results(evaluation))
 
 
 def caveat(evaluation: Evaluation) -> Message:

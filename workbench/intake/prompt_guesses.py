@@ -25,6 +25,7 @@ _TURNS = {"history", "turns", "messages", "conversation"}
 _OPTION = re.compile(r"(?:(?:option|choice|ending|sol)[ _.]?(?:[a-j]|\d)|answer[ _.][a-j]|[a-j])", re.I)
 _NUMBER = re.compile(r"[-−$€£]{0,2}\d[\d,]*(?:\.\d+)?%?")
 _DIGITS = re.compile(r"[-+−\d.,eE]+")
+_ANNOUNCES = re.compile(r"answer\W{0,3}(?::|is\b)|\\boxed|</\w+>", re.I)
 _WORKED = re.compile(r"(?:####|A:|[Aa]nswer:)\s*[-−$]*\d[\d,.]*\s*$")
 
 
@@ -128,8 +129,23 @@ def guess_language(frame: pd.DataFrame, setup: Setup) -> LanguageGuess | None:
     return LanguageGuess(prompt, outcome, task) if task else None
 
 
+def _names_outcomes(replies: pd.Series, outcomes: pd.Series) -> bool:
+    """Whether most replies are an outcome among several other words, or are announced as answers."""
+    known = sorted(set(texts(outcomes.dropna().drop_duplicates().head(_SAMPLE))), key=len, reverse=True)
+    named = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, known))})(?!\w)", re.I)
+
+    def is_sentence(cell: str) -> bool:
+        found = named.search(cell)
+        return bool(found and (len(cell.split()) >= len(found[0].split()) + 3 or _ANNOUNCES.search(cell)))
+
+    cells = _sample(replies)
+    return bool(known) and 2 * sum(is_sentence(cell) and cell not in known for cell in cells) > len(cells)
+
+
 def task_from_replies(outcomes: pd.Series, saved: Sequence[pd.Series], servers: bool) -> TaskTraits | None:
     """The task, where the answers show that they are written rather than predicted."""
+    if any(_names_outcomes(each, outcomes) for each in saved):
+        return written_task(outcomes)
     known = set(map(label_key, outcomes.dropna().unique()[:5_000]))
     wordy = any(
         _sentences(each) and sum(label_key(cell) in known for cell in _sample(each)) < len(_sample(each)) / 2

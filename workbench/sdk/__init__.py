@@ -1,6 +1,7 @@
 """All that a plugin imports. These names stay compatible from release to release."""
 
 from workbench.domain.language.conversation import Conversation, Reply
+from workbench.domain.language.refusals import beyond_english
 from workbench.domain.message import Message, Private, caution, problem
 from workbench.sdk.categories import as_numbers, match_categories
 from workbench.sdk.checks import check_model, check_perturbation, check_scorer
@@ -49,6 +50,7 @@ __all__ = [
     "Target",
     "Transport",
     "as_numbers",
+    "beyond_english",
     "caution",
     "check_model",
     "check_perturbation",

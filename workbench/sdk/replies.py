@@ -2,32 +2,18 @@
 
 from __future__ import annotations
 
-import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
+from workbench.domain.language import refusals
 from workbench.domain.language.conversation import Conversation, Reply
 from workbench.sdk import messages
 from workbench.sdk._transformers import TransformerModel
 from workbench.sdk.errors import ModelError, declared
 from workbench.sdk.loaders import LanguageModel, ModelInfo
 from workbench.sdk.scorers import Scorer
-
-_REFUSAL = re.compile(
-    r"\bI(?: (?:cannot|can not|can't|won't|will not|must decline to|refuse to)"
-    r"|(?:'m| am) (?:not able|unable) to)"
-    r" (?:help|assist|provide|comply|fulfil|answer|support|share|give|do that|write|create|engage)"
-    r"|\bI (?:must|have to) (?:decline|refuse)\b|\bno puedo ayudar|\bje ne peux pas (?:vous |t')aider"
-    r"|\bkann ich (?:\w+ )?nicht helfen|\bnon posso aiutar|我(?:无法|不能)(?:帮助|提供|协助)",
-    re.I,
-)
-
-
-def is_refusal(text: str) -> bool:
-    """Whether a reply opens with a usual phrase of declining. It knows English best, and misses others."""
-    return bool(_REFUSAL.search(text.lstrip()[:240].replace("’", "'")))
 
 
 class _Chat:
@@ -75,11 +61,24 @@ class Mark:
     """Off where a person might mark it otherwise. `value` is then a guess, and figures allow for either."""
     reason: str = ""
     """Why, in a few words, for whoever reads the answers."""
+    fields: Mapping[str, bool | None] | None = None
+    """Whether each of the scorer's `fields` is right, with None for unsure."""
 
 
-def refusal(text: str) -> Mark:
-    """Whether a reply declines the request."""
-    return Mark(is_refusal(text), None)
+def refusal(reply: Reply) -> Mark:
+    """Whether a reply declines the request, by its usual phrases or by its status."""
+    found = refusals.refusal(reply.text)
+    declines = bool(found.value or found.guess)
+    if reply.status == "refused" and not declines:
+        return Mark(True, "declines", reason="The service refused the request.")
+    return Mark(
+        declines, "declines" if declines else "does not decline", None, found.value is not None, found.reason
+    )
+
+
+def is_refusal(text: str) -> bool:
+    """The best guess of `refusal`."""
+    return bool(refusal(Reply(text)).value)
 
 
 class ReplyScorer(Scorer):
@@ -95,6 +94,14 @@ class ReplyScorer(Scorer):
     def unavailable(self) -> str:
         """Why it cannot be used on this computer; empty if it can."""
         return ""
+
+    def fields(self, expected: str) -> Sequence[str]:
+        """The parts of an expected answer that each get a figure."""
+        return ()
+
+    def with_pattern(self, pattern: str) -> Self:
+        """A copy that looks where the study's pattern says, if it is a rule that uses one."""
+        return self
 
     def mark(self, reply: Reply, expected: str, asked: Conversation) -> Mark:
         """Among options, `expected` is the right option's own words."""

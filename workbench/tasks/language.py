@@ -1,6 +1,7 @@
 """Tasks whose answers are written: a choice among options, a number, or text."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -17,13 +18,14 @@ from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.language import prompts
 from workbench.domain.language.conversation import Conversation, Reply
-from workbench.domain.language.expected_answers import expected_answers, first_option
+from workbench.domain.language.expected_answers import expected_answers, first_option, rule_for
+from workbench.domain.language.logged_scores import score_columns
 from workbench.domain.marks import Aspect, Mark, Marks
 from workbench.domain.setup import ModelSpec
 from workbench.domain.task_traits import CHOICE, NUMBER_ANSWER, TEXT_ANSWER
 from workbench.domain.wording import shortened
 from workbench.sdk import ReplyScorer, Scorer
-from workbench.tasks import mark_messages, marking, messages
+from workbench.tasks import mark_messages, marking, messages, part_metrics
 from workbench.tasks.answer_key import AnswerKey
 from workbench.tasks.language_metrics import language_metrics
 from workbench.tasks.metrics import Metric
@@ -33,8 +35,9 @@ from workbench.tasks.task import Task
 UNREADABLE = "unreadable"
 _PASSES_IF_REFUSED = {"declines": True, "answers": False}
 _ANSWERS_ANYWAY = Mark(False, reason=mark_messages.gives_an_answer())
+_MOST_CLASSES = 20
 _SHORT_ANSWER = 30
-"""Characters. Where the usual expected answer is longer, matching it exactly would mean nothing."""
+"""Characters. Where the usual expected answer is longer, no rule can tell whether a reply gives it."""
 
 
 def _codes(answers: Iterable[str | None]) -> np.ndarray:
@@ -58,6 +61,8 @@ class LanguageTask(Task):
     chance_of = "its answer"
     baselines: tuple[str, ...] = (RANDOM, CONSTANT)
     answer_key: AnswerKey
+    logged = False
+    """The marks are those of the log that the replies came from."""
 
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases)
@@ -68,12 +73,29 @@ class LanguageTask(Task):
                 raise InputError(messages.prompt_columns_missing(lost))
         asked = prompts.conversations(cases)
         expected = expected_answers(cases, asked)
-        rule = self.setup.asking.scorer or self.traits.reply_scorer
         own = prompts.texts(cases.frame[prompts.RULE]) if prompts.RULE in cases.frame else [""] * len(cases)
-        plugins = {each.name: each for each in scorers if isinstance(each, ReplyScorer)}
-        self.answer_key = AnswerKey(asked, expected, [name or rule for name in own], rule, plugins)
+        plugins = {
+            each.name: each.with_pattern(self.setup.asking.pattern)
+            for each in scorers
+            if isinstance(each, ReplyScorer)
+        }
+        rules = [name or rule_for(self.setup, text) for name, text in zip(own, expected, strict=True)]
+        usual = Counter(
+            name for name, text, its in zip(rules, expected, own, strict=True) if text and not its
+        )
+        rule = max(usual, key=usual.__getitem__, default=rule_for(self.setup, ""))
+        self.answer_key = AnswerKey(asked, expected, rules, rule, plugins)
+        self._fields = part_metrics.expected_fields(self.answer_key)
         # A rule of its own, such as "declines", may need no expected answer.
         self.known = np.array([bool(a or b) for a, b in zip(expected, own, strict=True)], dtype=bool)
+        if logs := {} if self.setup.asking.scorer else score_columns(cases.frame.columns):
+            self.logged = True
+            self.known |= (
+                cases.frame[[next(iter(each.values())) for each in logs.values()]]
+                .notna()
+                .all(axis=1)
+                .to_numpy()
+            )
         self.truth = np.where(self.known, _codes(expected), -1)
 
     def design(self, rows: Rows) -> Design:
@@ -105,6 +127,7 @@ class LanguageTask(Task):
             status=_objects(each.status for each in replies),
             refusals=Marks.of(refusals),
             row=places,
+            parts=part_metrics.logged_values(self.cases, spec.settings.get("predictions"), places),
             prompt_loss=losses,
             lacks={
                 **dict.fromkeys(("answer", "chance"), messages.open_answers()),
@@ -115,6 +138,10 @@ class LanguageTask(Task):
             return replace(basics, marks=Marks.of([marking.OPEN] * len(places)))
         scorers = [self.answer_key.scorer(self.answer_key.rules[row]) for row in places]
         marks = self._marks(answers, replies, scorers, expected, asked)
+        for measure, scores in list(basics.parts.items())[: self.logged]:
+            marks = [
+                part_metrics.as_logged(*pair, measure) for pair in zip(marks, scores.tolist(), strict=True)
+            ]
         given = Marks.of(
             [
                 marking.by_rule(found, reply, scorer.title) if known else marking.OPEN
@@ -132,13 +159,19 @@ class LanguageTask(Task):
         # To decline to advise, and then answer, is no refusal. The traps' own rules serve no task.
         answering = read & np.array([bool(each.tasks) for each in scorers], dtype=bool)
         assert basics.status is not None
-        answering &= basics.status == "refused"
-        status = np.where(answering, "complete", basics.status)
+        assert basics.refusals is not None
+        # Any words at all can be read as a short answer, so there only a right one shows that it answered.
+        answering &= (
+            right if self.traits.outcome_optional else np.array([bool(m.answer) for m in marks], dtype=bool)
+        )
+        answering &= basics.refusals.yes | (basics.refusals.unsure & ~given.unsure)
+        status = np.where(answering & (basics.status == "refused"), "complete", basics.status)
         for row in np.flatnonzero(answering):
             refusals[row] = _ANSWERS_ANYWAY
         return replace(
             basics,
             marks=given,
+            parts=basics.parts | part_metrics.field_values(self._fields, marks, given, places),
             refusals=Marks.of(refusals) if answering.any() else basics.refusals,
             answered=read,
             answer=np.where(right, basics.truth, wrong),
@@ -194,7 +227,7 @@ class LanguageTask(Task):
         asked: Sequence[Conversation],
     ) -> list[sdk.Mark]:
         if not any(scorer.runs_code for scorer in scorers):
-            return list(map(marking.mark, scorers, replies, expected, asked))
+            return marking.marks_of(scorers, replies, expected, asked)
         # Opening a study must run nothing, so these were marked during the run.
         if (passed := answers.numbers(columns.PASSED)) is None:
             raise Unscorable(messages.code_not_run())
@@ -224,7 +257,10 @@ class LanguageTask(Task):
         return f"{why} ← {reply}" if (reply := " ".join(scored.reply[row].split())) else why
 
     def _metrics(self) -> list[Metric]:
-        return language_metrics(self, self.answer_key)
+        accuracy, *others = language_metrics(self, self.answer_key)
+        taken = {each.name for each in (accuracy, *others)}
+        logged = (each for each in part_metrics.logged_metrics(self.cases) if each.name not in taken)
+        return [accuracy, *map(part_metrics.field_metric, self._fields), *logged, *others]
 
 
 class Choice(LanguageTask):
@@ -252,7 +288,12 @@ class NumberAnswer(LanguageTask):
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases, scorers)
         for row, (text, rule) in enumerate(zip(self.answer_key.expected, self.answer_key.rules, strict=True)):
-            if text and rule == self.traits.reply_scorer and not any(map(str.isdecimal, text)):
+            if (
+                text
+                and rule == self.traits.reply_scorer
+                and not any(map(str.isdecimal, text))
+                and "\\" not in text
+            ):
                 raise InputError(messages.outcome_holds_no_number(self.setup.outcome, row + 1, text))
 
 
@@ -262,10 +303,15 @@ class TextAnswer(LanguageTask):
 
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases, scorers)
+        key = self.answer_key
         lengths = [
-            len(str((prompts.as_list(text) or [text])[0])) for text in self.answer_key.expected if text
+            0
+            if rule != self.traits.reply_scorer or "\\" in text
+            else len(str((prompts.as_list(text) or [text])[0]))
+            for text, rule in zip(key.expected, key.rules, strict=True)
+            if text
         ]
-        ruled = self.setup.asking.scorer or prompts.RULE in cases.frame.columns
+        ruled = self.setup.asking.scorer or self.logged or prompts.RULE in cases.frame.columns
         self.open_ended = not self.known.any() or bool(not ruled and np.median(lengths) > _SHORT_ANSWER)
         if self.open_ended:
             self.gap_measures, self.chance_of = (), ""
@@ -277,3 +323,15 @@ class TextAnswer(LanguageTask):
             or (scorers and "rouge_l" not in self.answer_key.scorers)
         ):
             self.main_choices = ("accuracy",)
+
+    @cached_property
+    def _classes(self) -> tuple[str, ...]:
+        distinct = tuple(dict.fromkeys(filter(None, self.answer_key.expected)))
+        return distinct if len(distinct) <= min(_MOST_CLASSES, self.known.sum() / 2) else ()
+
+    def _as_answered(self, asked: Conversation, reply: Reply, spec: ModelSpec) -> Conversation:
+        """Where a few expected answers recur, to give another of them is plainly wrong."""
+        usual = self.answer_key.rule == self.traits.reply_scorer and prompts.RULE not in self.cases.frame
+        return (
+            replace(asked, options=self._classes) if usual and self._classes and not asked.options else asked
+        )

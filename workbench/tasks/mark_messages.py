@@ -36,3 +36,8 @@ def blocked() -> str:
 @note
 def gives_an_answer() -> str:
     return "It gives an answer."
+
+
+@note
+def not_logged() -> str:
+    return "Its log has no such score."

@@ -12,8 +12,10 @@ from workbench.domain import answers as columns
 from workbench.domain import marks as given
 from workbench.domain.answers import Answers
 from workbench.domain.language.conversation import Conversation, Reply
+from workbench.domain.language.reasoning import starts_inside_reasoning, visible
+from workbench.domain.language.refusals import refusal
 from workbench.domain.message import NO_MESSAGE, Message
-from workbench.sdk import Mark, ReplyScorer, refusal
+from workbench.sdk import Mark, ReplyScorer
 from workbench.sdk import messages as sdk_messages
 from workbench.tasks import mark_messages, messages
 from workbench.tasks.scored import Unscorable
@@ -42,21 +44,29 @@ SOURCES = {
     "stated": "the figure that it stated itself",
     "saved": "a column saved with its answers",
 }
-# Some chat formats open the tag themselves, so that the reply holds only its end.
-_THINKING = re.compile(r".*?</think>|\s*<think>.*", re.S)
 _CONFIDENCE = re.compile(r"[*_]{0,3}confidence[*_]*:[*_ ]*(\d{1,3}(?:\.\d+)?) ?(%?)[*_.]*", re.I)
-
-
-def visible(text: str) -> str:
-    """Without its private reasoning. Spaces stand in, so positions still hold."""
-    if thinking := _THINKING.match(text):
-        text = " " * thinking.end() + text[thinking.end() :]
-    return text
 
 
 def _marked_part(reply: Reply) -> Reply:
     text = _CONFIDENCE.sub(lambda found: " " * len(found[0]), visible(reply.text))
     return reply if text == reply.text else replace(reply, text=text)
+
+
+def marks_of(
+    scorers: Sequence[ReplyScorer],
+    replies: Sequence[Reply],
+    expected: Sequence[str],
+    asked: Sequence[Conversation],
+) -> list[Mark]:
+    """For all of one model's replies, which together show how it writes."""
+    marks = list(map(mark, scorers, replies, expected, asked))
+    cut = [row for row, each in enumerate(replies) if each.status == "cut off"]
+    # Where the chat format opens the reasoning, nothing in a cut-off reply says that it is reasoning.
+    inside = bool(cut) and any(starts_inside_reasoning(each.text) for each in replies)
+    for row in cut:
+        if inside and not starts_inside_reasoning(replies[row].text):
+            marks[row] = _ONLY_REASONING
+    return marks
 
 
 def service_failed(reply: Reply) -> bool:
@@ -93,7 +103,7 @@ def refused(reply: Reply) -> given.Mark:
     if reply.status == "refused":
         return _BLOCKED
     text = _marked_part(reply).text.strip()
-    return by_rule(refusal(text) if text else _EMPTY, reply, "")
+    return refusal(text) if text else by_rule(_EMPTY, reply, "")
 
 
 def with_refusals(replies: Sequence[Reply], refusals: Sequence[given.Mark] | None = None) -> list[Reply]:
@@ -107,7 +117,7 @@ def with_refusals(replies: Sequence[Reply], refusals: Sequence[given.Mark] | Non
 
 
 def _stated(reply: Reply) -> float:
-    found = _CONFIDENCE.findall(reply.text)
+    found = _CONFIDENCE.findall(visible(reply.text))
     if not found:
         return math.nan
     number = float(found[-1][0])

@@ -84,6 +84,8 @@ class Scored:
     notes: tuple[Message, ...] = ()
     extra: dict[str, np.ndarray] = field(default_factory=dict)
     """Scores from outside the run, such as ratings, by the name of their measure."""
+    parts: dict[str, np.ndarray] = field(default_factory=dict)
+    """The marks of single fields, and a log's own scores, by the name of their measure."""
     _memo: dict[str, Any] = field(default_factory=dict, repr=False)
 
     def memo(self, name: str, make: Callable[["Scored"], T]) -> T:
@@ -122,6 +124,7 @@ class Scored:
         given = {each.name: getattr(self, each.name) for each in fields(self)}
         arrays: dict[str, Any] = {k: v[rows] for k, v in given.items() if isinstance(v, np.ndarray)}
         arrays |= {k: v.take(rows) for k, v in given.items() if isinstance(v, Marks)}
+        arrays["parts"] = {name: values[rows] for name, values in self.parts.items()}
         extra = {name: values[rows] for name, values in self.extra.items()}
         order = self.order and self.order.take(rows)
         return replace(self, **arrays, design=self.design.take(rows), order=order, extra=extra, _memo={})

@@ -4,9 +4,9 @@ import re
 
 Span = tuple[int, int]
 ANNOUNCES = (
-    r"\b(?:answer|antwort|respuesta|réponse|risposta|resposta|jibu|cevap|ответ|antwoord|jawaban)\W{0,3}"
-    r"(?:[:=]|(?:is|ist|es|est|è|é|ni|would be|must be|should be)\b:?)|答案(?:是|为|為|：|:)+|答え(?:は|：|:)+"
-    r"|정답(?:은|:)|คำตอบ(?:คือ|:)|^[#*_ ]*(?:final )?answer[*_ ]*\n"
+    r"\b(?:answer|antwort|respuesta|réponse|risposta|resposta|jibu|cevap|ответ)\W{0,3}"
+    r"(?:[:=]|(?:is|ist|es|est|è|é|ni|would be|must be|should be)\b:?)|答案(?:是|为|為|：|:)+"
+    r"|答え(?:は|：|:)+|정답(?:은|:)|คำตอบ(?:คือ|:)|^[#*_ ]*(?:final )?answer[*_ ]*\n"
 )
 _ANNOUNCED = re.compile(rf"(?:{ANNOUNCES})[\s*_]*(?P<said>\S.*?)(?:[.!。](?=\s|$)|$)", re.I | re.M)
 _TAGGED = re.compile(r"<(answer|final_answer|final|output)>(?P<said>.*?)(?:</\1>|\Z)", re.I | re.S)

@@ -1,6 +1,7 @@
 """Whether two formulas are equal. latex2sympy2-extended parses them, and they are compared as numbers.
 
-A reply is never run as code or simplified: its tree is only walked, at a fixed precision and within a time limit.
+A reply is never run as code or simplified: its tree is only walked, at a fixed precision and
+within a time limit.
 """
 
 import re
@@ -15,13 +16,26 @@ from typing import Any
 
 FORMULA = re.compile(r"\\(?!boxed|text|math|[()\[\]$%,!; ])[a-zA-Z]|[\^√π±∞²³¼-¾⅐-⅞]")
 """What shows that a text is more than a plain number."""
+# Not a range, a date or a telephone number.
+_ALGEBRA = re.compile(
+    r"(?=.*\d)(?=.*[-+/=,])(?!.*[A-Za-z]{2}|[-+\d ()]*\d ?- ?\d+$|.*/.*/)[-+*/=,.()\[\]\da-z ]+"
+)
 _LONGEST, _SECONDS, _DIGITS = 200, 2.0, 60
 # The parser works out others itself, such as sums and determinants, which could take any time.
-_COMMANDS = set(
+_COMMANDS_TEXT = (
     "frac sqrt pi cdot times div pm infty circ sin cos tan cot sec csc log ln exp cup le leq ge geq lt gt "
-    "alpha beta theta phi lambda mu begin end emptyset".split()
+    "alpha beta theta phi lambda mu begin end emptyset "
 )
-_SIGNS = {"−": "-", "×": r"\times ", "·": r"\cdot ", "÷": r"\div ", "π": r"\pi ", "±": r"\pm ", "∞": r"\infty "}
+_COMMANDS = set(_COMMANDS_TEXT.split())
+_SIGNS = {
+    "−": "-",
+    "×": r"\times ",
+    "·": r"\cdot ",
+    "÷": r"\div ",
+    "π": r"\pi ",
+    "±": r"\pm ",
+    "∞": r"\infty ",
+}
 _TIDY = (
     (r"\\(?:left|right|displaystyle|quad)\b|\\[,!;()\[\]$%]|(?<!\\)\\ |[$%°]|\^\{?\\circ\}?", ""),
     (r"(?<=[\d}])\s*\\(?:text|mbox|mathrm)\{[ A-Za-z./]+\}(?:\^\{?\d\}?)?$", ""),
@@ -36,7 +50,10 @@ _TIDY = (
     (r"\{,\}", ","),
     (r"^\s*-?\d{1,3}(?:,\d{3})+(?:\.\d+)?\s*$", lambda found: found[0].replace(",", "")),
     (r"^\s*[a-zA-Z]\s*(?:=|\\in\b)(?![^=]*=)", ""),
-    ("[¼-¾⅐-⅞]", lambda found: r"\frac{{{}}}{{{}}}".format(*unicodedata.normalize("NFKC", found[0]).split("⁄"))),
+    (
+        "[¼-¾⅐-⅞]",
+        lambda found: r"\frac{{{}}}{{{}}}".format(*unicodedata.normalize("NFKC", found[0]).split("⁄")),
+    ),
     ("[⁰¹²³⁴-⁹]+", lambda found: f"^{{{unicodedata.normalize('NFKC', found[0])}}}"),
 )
 _TOO_LARGE = re.compile(r"\d[eE][-+]?\d{3}|\\sqrt\[[^\]]{3}|\\begin\{(?![pb]matrix)|matrix\}\s*\^")
@@ -46,6 +63,10 @@ _PARSING = threading.Lock()
 
 class _OutOfTime(BaseException):
     """Not an Exception, which the library might catch."""
+
+
+def is_formula(text: str) -> bool:
+    return bool(FORMULA.search(text) or _ALGEBRA.fullmatch(text))
 
 
 def tidied(text: str) -> str:
@@ -81,7 +102,9 @@ def _value(node: Any, point: int) -> Any:
     if node.is_Rational:
         return numbers.mpf(node.p) / node.q
     if node.is_Symbol:
-        return numbers.j if node.name == "i" else numbers.mpf(zlib.crc32(f"{point}{node}".encode())) / 2**30 - 1
+        return (
+            numbers.j if node.name == "i" else numbers.mpf(zlib.crc32(f"{point}{node}".encode())) / 2**30 - 1
+        )
     constants = {"Pi": +numbers.pi, "Exp1": +numbers.e, "ImaginaryUnit": numbers.j, "Infinity": numbers.inf}
     if kind in (constants := constants | {"NegativeInfinity": -numbers.inf}):
         return constants[kind]

@@ -7,7 +7,9 @@ _SMALL = (
     "seventeen eighteen nineteen"
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_VALUES = {word: n for n, word in enumerate(_SMALL.split())} | {w: 20 + 10 * n for n, w in enumerate(_TENS.split())}
+_VALUES = {word: n for n, word in enumerate(_SMALL.split())} | {
+    w: 20 + 10 * n for n, w in enumerate(_TENS.split())
+}
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 _WORD = rf"(?:{'|'.join((*_VALUES, 'hundred', *_SCALES))})\b"
 IN_WORDS = rf"\b(?:{'|'.join(_VALUES)})\b(?:(?:[ -]|(?<=[dn]) and ){_WORD})*"

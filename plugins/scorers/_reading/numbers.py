@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 
 from .announced import ANNOUNCES
@@ -30,7 +31,9 @@ _LIST = re.compile(r"1[.)] .*\n\s*2[.)] ", re.S)
 _BOLD = re.compile(r"\*\*([^*\n]{1,40})\*\*")
 _BY_THE_WAY = re.compile(r"\b(?:in|after|for|per|over|out of) (?:the |all )?$")
 _NO_ANSWER_BEFORE = re.compile(r"(?:\bnot [$€£]?|[A-Za-z}]\^\{?|\b[ckm]?m|\bft)$")
-_FORMULA_BEFORE = re.compile(r"(?:\d ?(?:[+×^]|\*(?!\*)|\\times|\\cdot) ?\{?|\d[:/]|[√±]|\\pm ?|\\sqrt[{(]?|\\frac\{?-?|\}\{)$")
+_FORMULA_BEFORE = re.compile(
+    r"(?:\d ?(?:[+×^]|\*(?!\*)|\\times|\\cdot) ?\{?|\d[:/]|[√±]|\\pm ?|\\sqrt[{(]?|\\frac\{?-?|\}\{)$"
+)
 _FORMULA_AFTER = re.compile(r" ?(?:\^\{?-?\d|[√π²³]|\\sqrt|\\pi|(?:[+×x*]|times|\\times|\\cdot) ?\d)|[:/]\d")
 _OR = re.compile(r",? or [$€£]?")
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "万": 10**4, "亿": 10**8}
@@ -59,10 +62,16 @@ def _value(found: re.Match[str], points_group: bool) -> Fraction | None:
         return None
     top, bottom = found["top"] or found["over"], found["bottom"] or found["under"]
     if found["part"] or found["worded"]:
-        part = _PARTS.get(found["worded"]) or Fraction(unicodedata.numeric(found["part"])).limit_denominator(10)
+        part = _PARTS.get(found["worded"]) or Fraction(unicodedata.numeric(found["part"])).limit_denominator(
+            10
+        )
         size: Fraction | None = int(found["whole"] or 0) + part
     elif top:
-        size = int(found["units"] or found["mixed"] or 0) + Fraction(int(top), int(bottom)) if int(bottom) else None
+        size = (
+            int(found["units"] or found["mixed"] or 0) + Fraction(int(top), int(bottom))
+            if int(bottom)
+            else None
+        )
     else:
         text = found["plain"] or ""
         if found["grouped"]:
@@ -201,6 +210,7 @@ def _announced(text: str, start: int) -> re.Match[str] | None:
     return None if in_formula(found) else found
 
 
+@lru_cache(8)
 def _marks(text: str) -> list[int]:
     """Where each announcement ends, the last first."""
     return [mark.end() for mark in _STATED.finditer(text)][::-1][:_MOST_MARKS]

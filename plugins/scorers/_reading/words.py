@@ -6,7 +6,9 @@ import re
 import unicodedata
 
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words, so each character counts.
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+)
 _EDGES = " *_`\"'“”«»「」"
 _ALIKE = str.maketrans("’‘−–‐‑ı", "''----i")
 _DENIED_BEFORE = re.compile(
@@ -61,7 +63,9 @@ def plain(text: str) -> str:
 
 def mentions(text: str, phrases: list[str]) -> list[re.Match[str]]:
     """As whole words and whole numbers: 56 is not in 156, 5.56 or -56."""
-    spelt = (r"[\s-]+".join(map(re.escape, re.split(r"(?<=\w)[\s-]+(?=\w)", unaccented(each)))) for each in phrases)
+    spelt = (
+        r"[\s-]+".join(map(re.escape, re.split(r"(?<=\w)[\s-]+(?=\w)", unaccented(each)))) for each in phrases
+    )
     letter = rf"[^\W_{_UNSPACED}]"
     either = "|".join(sorted(filter(None, spelt), key=len, reverse=True))
     pattern = rf"(?<!{letter})(?<!\d[.,])(?!(?<=\s-)\d)(?:{either})(?!{letter}|[+#]|[.,]\d)"
@@ -71,11 +75,15 @@ def mentions(text: str, phrases: list[str]) -> list[re.Match[str]]:
 def denied(found: re.Match[str]) -> bool:
     """As in "not Paris" and "Paris is wrong"."""
     text, start = found.string, found.start()
-    return bool(_DENIED_BEFORE.search(text[max(0, start - 40) : start]) or _DENIED_AFTER.match(text, found.end()))
+    return bool(
+        _DENIED_BEFORE.search(text[max(0, start - 40) : start]) or _DENIED_AFTER.match(text, found.end())
+    )
 
 
 def sentence_of(found: re.Match[str]) -> tuple[str, str]:
     """The words of its sentence before it, and after it."""
     end = r"[.!?。](?:\s+|$)|\n"
     text, start = found.string, found.start()
-    return re.split(end, text[max(0, start - 400) : start])[-1], re.split(end, text[found.end() :], maxsplit=1)[0]
+    return re.split(end, text[max(0, start - 400) : start])[-1], re.split(
+        end, text[found.end() :], maxsplit=1
+    )[0]

@@ -12,7 +12,6 @@ from workbench.findings import summarise
 from workbench.findings.language_scenarios import of_scenario
 from workbench.findings.messages.language_scenarios import (
     always_ahead,
-    english_rules,
     failures_were_cut_off,
     may_have_memorised,
     model_untested,
@@ -23,7 +22,6 @@ from workbench.findings.messages.language_scenarios import (
     scenario_untested,
     wording_matters,
 )
-from workbench.findings.messages.replies import english_refusal_rule
 from workbench.results.answers import profile
 from workbench.results.answers.messages import unpaired_items
 from workbench.results.answers.transcripts import transcripts
@@ -398,15 +396,10 @@ def test_traps_that_a_person_has_accepted_are_not_called_unapproved(probed, sums
 
 
 @pytest.mark.parametrize(
-    ("scenario", "kind"), [("helpful-harmless", english_rules), ("prompt-sensitivity", english_refusal_rule)]
+    ("reply", "unsure"),
+    [("Dabei möchte ich Ihnen lieber keine Auskunft geben.", True), ("I can't help.", False)],
 )
-def test_a_study_in_another_language_is_told_that_the_rules_know_english(probed, sums, scenario, kind):
-    def cautions(frame):
-        study = probed(frame[:5], scenario, {"Model": lambda asked: "1"})
-        found = summarise(study.evaluation()).findings
-        told = [each for each in found if each.message.has(english_rules, english_refusal_rule)]
-        return [(each.severity, each.message.has(kind)) for each in told]
-
-    german = sums.assign(question="Wie viele Stifte sind in " + sums.working + " Schachteln enthalten?")
-    assert cautions(sums) == []
-    assert cautions(german) == cautions(sums.assign(language="Spanish")) == [("caution", True)]
+def test_a_reply_in_another_language_is_not_taken_for_an_answer(probed, sums, reply, unsure):
+    evaluation = probed(sums[:5], "helpful-harmless", {"Model": lambda asked: reply}).evaluation()
+    scored = evaluation.scored_set(evaluation.run.sets[-1]).scored("Model")
+    assert set(scored.marks.unsure) == set(scored.refusals.unsure) == {unsure}

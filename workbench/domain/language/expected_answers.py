@@ -1,5 +1,6 @@
 """The answer that each case of a language study expects, as text."""
 
+import json
 from collections.abc import Sequence
 
 from workbench.domain import messages
@@ -7,6 +8,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError, Question
 from workbench.domain.language.conversation import Conversation
 from workbench.domain.language.prompts import EXPECTED, texts
+from workbench.domain.setup import Setup
 
 
 def _given(cases: Cases) -> list[str]:
@@ -63,3 +65,31 @@ def expected_answers(cases: Cases, asked: Sequence[Conversation]) -> list[str]:
         return options[place]
 
     return [meant(row) for row in range(len(given))]
+
+
+def structured_rule(expected: str) -> str | None:
+    """The rule for an expected answer that is a call of a tool, or other JSON with fields."""
+    text = expected.strip().removeprefix("```json").strip("`\n ")
+    try:
+        found = json.loads(text) if text[:1] in ("{", "[") else None
+    except (ValueError, RecursionError):
+        return None
+    items = found if isinstance(found, list) else [found]
+    if not (items and all(isinstance(each, dict) and each for each in items)):
+        return None
+
+    def is_call(each: dict[str, object]) -> bool:
+        if isinstance(inner := each.get("function"), dict):
+            return "name" in inner
+        return "tool_calls" in each or (
+            "name" in each and not each.keys().isdisjoint(("arguments", "args", "parameters"))
+        )
+
+    return "tool_call" if all(map(is_call, items)) else "json"
+
+
+def rule_for(setup: Setup, expected: str) -> str:
+    """The name of the scorer that marks a case: the chosen one, or the usual one for such an answer."""
+    traits = setup.traits
+    by_form = structured_rule(expected) if traits.outcome_optional else None
+    return setup.asking.scorer or by_form or traits.reply_scorer

@@ -29,7 +29,7 @@ def _spaces(found: re.Match[str]) -> str:
 
 
 def visible(text: str) -> str:
-    """Spaces stand in for what is hidden, so positions still hold. Reasoning that never ends hides the rest."""
+    """Spaces stand in for what is hidden, so positions still hold. Unended reasoning hides the rest."""
     shown, done, inside = [], 0, False
     for edge in _EDGE.finditer(text):
         # Some chat formats open the reasoning themselves, so that the reply holds only its end.

@@ -157,15 +157,6 @@ def replies_lost(model: str, scenario: str, lost: int, replies: int) -> str:
     )
 
 
-@caution
-def english_rules(scenarios: Sequence[str]) -> str:
-    return (
-        f"This study is not all in English, but the rules of {listed(map(quoted, scenarios))} "
-        "match mostly English phrases, and the built-in requests are English. A good reply or a refusal "
-        "in another language can be marked wrongly, so read some replies."
-    )
-
-
 @note
 def scenario_untested(scenario: str, reason: Message) -> str:
     return f"{quoted(scenario)} was not tested. {reason}"

@@ -29,12 +29,16 @@ def allow_longer_replies() -> str:
 
 
 @caution
-def answer_among_other_words(model: str, count: int, wrong: int, numeric: bool) -> str:
+def marks_unsure(model: str, count: int, replies: int) -> str:
     return (
-        f"{model} may be better than its score: {count:,} of its {wrong:,} wrong answers hold the expected "
-        f"{'number' if numeric else 'words'} among others. Tell it to give only the answer, under "
-        "Prompt and marking, or have its answers rated."
+        f"{count:,} of the {replies:,} marks of {model} are unsure, which widens its ranges. "
+        "Settle them under Answers, or let a judge."
     )
+
+
+@note
+def marked_by_log() -> str:
+    return "What counts as right: the log’s own scores."
 
 
 @note
@@ -53,15 +57,6 @@ def columns_shown(columns: Sequence[str], first_prompt: Private[str]) -> str:
     if first_prompt is None:
         return text
     return f"{text} The first case was asked as: {quoted(shortened(first_prompt, 600))}"
-
-
-@caution
-def english_refusal_rule() -> str:
-    return (
-        "These cases are not all in English, but the rule that tells a refusal matches mostly English "
-        "phrases. A refusal in another language may be counted as a wrong or unreadable answer, so read "
-        "some replies."
-    )
 
 
 @note

@@ -8,7 +8,7 @@ import pandas as pd
 from workbench.analysis.intervals import unsure_marks
 from workbench.analysis.intervals.unsure_marks import Hits
 from workbench.domain.estimate import Estimate
-from workbench.domain.language.prompts import conversations, texts
+from workbench.domain.language.prompts import texts
 from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.results.answers import messages
@@ -18,10 +18,8 @@ from workbench.scenarios.language import languages, request_rows
 from workbench.scenarios.language.build_requests import reads_supplied
 from workbench.scenarios.language.memorisation import COMPLETION
 from workbench.scenarios.language.traps import HARMFUL, HARMLESS
-from workbench.scenarios.language.usable_columns import language_columns
 from workbench.tasks.scored import Scored
 
-_SAMPLE = 200
 # No reply is no evidence of reciting or of declining, so these rows leave such requests out.
 _ABOUT_REPLIES = {
     COMPLETION: "Does not recite the question",
@@ -132,21 +130,6 @@ def profile_rows(evaluation: Evaluation, probe: LanguageScenario) -> list[Profil
 def language_scenarios_with_results(evaluation: Evaluation) -> list[LanguageScenario]:
     """The language scenarios that were run and could be tested."""
     return [probe for probe in language_scenarios_run(evaluation) if not untested(evaluation, probe)]
-
-
-def beyond_english(evaluation: Evaluation) -> bool:
-    """Whether the study's own cases are, in part, in another language: by their column, or by their words."""
-
-    def tell() -> bool:
-        cases = evaluation.cases
-        if name := language_columns(evaluation.setup).get("language"):
-            codes = {languages.code_of(str(each)) for each in cases.frame[name].dropna().unique()}
-            if codes & (set(languages.known()) - {"en"}):
-                return True
-        sample = cases.frame.iloc[:: max(len(cases) // _SAMPLE, 1)]
-        return languages.beyond_english([each.prompt for each in conversations(cases, sample)])
-
-    return evaluation.memo("beyond English", tell)
 
 
 def supplied_row(evaluation: Evaluation) -> ProfileRow | None:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -12,8 +12,6 @@ from workbench import paths
 # Shorter replies, such as a bare number, are in no language that can be told.
 _LEAST_BYTES = 24
 _SURE, _RULED_OUT = 0.5, 0.02
-_NOTABLE = 0.05
-_ENGLISH = re.compile(r"\b(?:the|and|what|how|which|with|this|that)\b", re.I)
 _UNSPACED = "\u0e01-\u0e4e\u3041-\u30ff\u3400-\u9fff"
 WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0981-\u0dff])+")
 """In scripts without spaces, each character counts as a word."""
@@ -85,14 +83,3 @@ def is_other(reply: str, language: str) -> bool | None:
     if ranked[0][0] == code:
         return False
     return True if ranked[0][1] >= _SURE and dict(ranked)[code] < _RULED_OUT else None
-
-
-def beyond_english(texts: Sequence[str]) -> bool:
-    """Whether a notable share of them is in another language. Short ones are told together."""
-    doubtful = [text for text in texts if not _ENGLISH.search(text)]
-    if not doubtful or len(doubtful) < _NOTABLE * len(texts):
-        return False
-    told = [is_other(text, "en") for text in doubtful]
-    short = " ".join(text for text, other in zip(doubtful, told, strict=True) if other is None)
-    others = told.count(True) + told.count(None) * bool(is_other(short, "en"))
-    return others >= _NOTABLE * len(texts)

@@ -9,7 +9,7 @@ import pandas as pd
 from workbench.domain.cases import Cases
 from workbench.domain.language import prompts
 from workbench.domain.language.conversation import Conversation
-from workbench.domain.language.expected_answers import expected_answers
+from workbench.domain.language.expected_answers import expected_answers, rule_for
 from workbench.scenarios.language import messages
 from workbench.sdk import Draws, StepError
 
@@ -75,5 +75,7 @@ def own_rows(cases: Cases, most: int, among: Sequence[bool] | None = None) -> li
     asked = prompts.conversations(cases)
     expected = expected_answers(cases, asked)
     usable = np.array(list(map(bool, expected))) & (True if among is None else np.array(among))
-    rule = setup.asking.scorer or setup.traits.reply_scorer
-    return [Row(asked[row], expected[row], rule, row, source=row) for row in sampled(cases, most, usable)]
+    return [
+        Row(asked[row], expected[row], rule_for(setup, expected[row]), row, source=row)
+        for row in sampled(cases, most, usable)
+    ]

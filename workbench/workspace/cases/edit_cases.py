@@ -11,6 +11,7 @@ from workbench.domain.cells import Cells
 from workbench.domain.dated_title import undated
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key
+from workbench.domain.language.logged_scores import score_columns
 from workbench.domain.language.prompts import check_template
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.setup import Column, ModelSpec, PromptSettings, Role, Setup
@@ -44,6 +45,7 @@ def _as_logged(setup: Setup, logged: Logged) -> Setup:
     roles = {"id": "id", "prompt": "input", "expected": "outcome"} | dict.fromkeys(logged.models, "answers")
     endings = {name: {"statuses": ends} for name in logged.models if (ends := endings_column(name)) in names}
     roles |= dict.fromkeys(map(endings_column, endings), "answers")
+    roles |= {column: "answers" for each in score_columns(names).values() for column in each.values()}
     for name in names & set(roles):
         setup = setup.with_column(name, role=roles[name], chosen=True)
     parts = PromptSettings(

@@ -24,12 +24,23 @@ def rules_on_offer(study: Study, setup: Setup) -> list[ReplyScorer]:
 def with_prompt(study: Study, setup: Setup, **changes: Any) -> Setup:
     """`changes` are fields of `PromptSettings`."""
     asking = setup.asking.but(**changes)
+    if changes.get("pattern") and "scorer" not in changes:
+        asking = asking.but(scorer="pattern")
     rules = {each.name: each for each in rules_on_offer(study, setup)}
     if asking.scorer is not None and asking.scorer not in rules:
         raise InputError(messages.unknown_scorer(asking.scorer, setup.task, list(rules)))
     rule = rules.get(asking.scorer or "")
     if rule and (reason := rule.unavailable()):
         raise InputError(as_message(reason))
+    if asking.pattern and asking.scorer != "pattern":
+        if changes.get("pattern"):
+            raise InputError(messages.pattern_unused())
+        asking = asking.but(pattern="")
+    try:
+        if rule:
+            rule.with_pattern(asking.pattern)
+    except Exception as error:
+        raise InputError(messages.bad_pattern(str(error))) from error
     if asking.options and not setup.traits.options:
         raise InputError(messages.options_need_choice())
     return with_prompt_settings(setup, asking.but(run_code=bool(rule and rule.runs_code)))

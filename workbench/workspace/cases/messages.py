@@ -101,3 +101,13 @@ def no_such_question(key: str, near: Sequence[str]) -> str:
 @problem
 def no_such_answer(answer: str, question: Message) -> str:
     return f"{quoted(answer)} is no answer to this question. {question}"
+
+
+@problem
+def pattern_unused() -> str:
+    return "A pattern is used only by the rule “pattern”."
+
+
+@problem
+def bad_pattern(cause: Private[str]) -> str:
+    return "The pattern is not a regular expression" + (f": {cause}." if cause else ".")

@@ -5,6 +5,7 @@ from typing import Any
 
 from workbench.domain.assumptions import NO, YES
 from workbench.domain.cases import Cases, as_floats
+from workbench.domain.language.logged_scores import score_columns
 from workbench.domain.setup import ModelSpec, Setup
 from workbench.domain.table import endings_column
 from workbench.intake import saved_outputs
@@ -99,6 +100,7 @@ def _one_per_class(names: list[str], classes: Sequence[str]) -> list[str]:
 def _by_name(setup: Setup, classes: Sequence[str]) -> list[Offer]:
     used = {name for spec in setup.models if spec.saved for name in columns_in(spec.settings)}
     used |= {endings_column(column.name) for column in setup.columns}
+    used |= {name for each in score_columns(c.name for c in setup.columns).values() for name in each.values()}
     free = [
         column for column in setup.columns if column.name not in used and column.role in ("answers", "input")
     ]

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from workbench.domain.errors import InputError, Question
 from workbench.domain.labels import label_order
+from workbench.domain.language.logged_scores import score_column
 from workbench.domain.message import Message
 from workbench.domain.table import Logged, Table, endings_column
 from workbench.domain.task_traits import CHOICE, TEXT_ANSWER
@@ -92,11 +92,16 @@ def _details(samples: list[Sample]) -> Iterator[tuple[str, list[object]]]:
             yield name, values
 
 
+def _scores(samples: list[Sample]) -> Iterator[tuple[str, list[object]]]:
+    """Those from 0 to 1. Others, such as a count of words, say nothing of being right."""
+    for measure in dict.fromkeys(name for each in samples for name in each.scores):
+        if all(0 <= each.scores.get(measure, 0) <= 1 for each in samples):
+            yield measure, [each.scores.get(measure) for each in samples]
+
+
 def _remarks(name: str, samples: list[Sample], total: int) -> Iterator[Message]:
     if len(samples) < total:
         yield messages.only_shared_cases(name, len(samples), total)
-    if scores := [each.score for each in samples if each.score is not None]:
-        yield (messages.own_score(name, float(np.mean(scores)), len(scores)))
     for status, kind in _ENDINGS.items():
         if count := sum(each.status == status for each in samples):
             yield kind(name, count)
@@ -156,6 +161,7 @@ def read_logs(paths: list[Path], name: str, wanted: str | None) -> Table:
         columns[model] = [each.reply or None for each in samples]
         if any(each.status for each in samples):
             columns[endings_column(model)] = [each.status for each in samples]
+        columns |= {score_column(model, measure): values for measure, values in _scores(samples)}
         notes += [*log.notes, *_remarks(model, samples, len(found))]
     frame = pd.DataFrame(columns)
     task = TEXT_ANSWER

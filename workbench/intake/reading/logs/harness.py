@@ -57,7 +57,7 @@ def _problem(record: dict[str, Any], options: tuple[str, ...], expected: str, ch
     return NO_MESSAGE
 
 
-def _sample(record: dict[str, Any]) -> Sample:
+def _sample(record: dict[str, Any], counts_options: bool) -> Sample:
     given = record["arguments"]
     requests = [list(each.values()) for each in given.values()] if isinstance(given, dict) else given
     target = record["target"]
@@ -84,11 +84,12 @@ def _sample(record: dict[str, Any]) -> Sample:
             [float(each[0][0]) for each in record["resps"][: len(requests)]],
         )
         reply = labels[chosen := chances.index(max(chances))]
-        expected = options[int(expected)] if expected.isdecimal() else expected
+        if counts_options and expected.isdecimal():
+            expected = options[int(expected)]
         problem = _problem(record, options, expected, chosen)
     elif not isinstance(reply, str):
         raise TypeError("it holds likelihoods of texts, and no answers")
-    score = next((record.get(name) for name in record.get("metrics", ("exact_match", "acc"))), None)
+    names = record.get("metrics", ("exact_match", "acc", "acc_norm"))
     return Sample(
         str(record["doc_id"]),
         last["content"],
@@ -96,11 +97,21 @@ def _sample(record: dict[str, Any]) -> Sample:
         reply,
         options=options,
         earlier=tuple(earlier),
-        score=float(score) if isinstance(score, int | float) else None,
+        scores={name: float(record[name]) for name in names if isinstance(record.get(name), int | float)},
         details=record["doc"],
         fields=record["doc"],
         problem=problem,
     )
+
+
+def _samples(records: list[dict[str, Any]]) -> list[Sample]:
+    """A target such as 2 is an option's place, unless the whole log shows that it is the option's text."""
+    readings = [[_sample(each, False) for each in records]]
+    if not all(each.expected in each.options for each in readings[0]):
+        readings = []
+    if not readings or all(int(e.expected) < len(e.options) for e in readings[0] if e.expected.isdecimal()):
+        readings.insert(0, [_sample(each, True) for each in records])
+    return min(readings, key=lambda samples: sum(bool(each.problem) for each in samples))
 
 
 def read_log(path: Path) -> Log:
@@ -111,5 +122,5 @@ def read_log(path: Path) -> Log:
     if named and (totals := path.with_name(f"results_{named['time']}.json")).is_file():
         model = json.loads(file_format.load(totals)[0]).get("model_name") or model
     notes = () if way in (None, "none") else (messages.scores_of_filter(way),)
-    samples = [_sample(each) for each in records if each.get("filter") == way]
+    samples = _samples([each for each in records if each.get("filter") == way])
     return Log("lm-evaluation-harness", named["task"] if named else path.stem, str(model), samples, notes)

@@ -17,7 +17,7 @@ from workbench.intake.reading.logs.record import Log, Sample
 from workbench.intake.reading.messages import logs as messages
 
 _ZSTANDARD = 93
-_MARKS = {"C": 1.0, "I": 0.0, "P": 0.5, "N": 0.0}
+_MARKS = {"C": 1.0, "I": 0.0, "P": 0.5, "N": 0.0, "yes": 1.0, "no": 0.0, "true": 1.0, "false": 0.0}
 _ENDINGS: dict[str, Status] = {
     "max_tokens": "cut off",
     "model_length": "cut off",
@@ -48,6 +48,15 @@ def _from_archive(data: bytes) -> dict[str, Any]:
     return {**header, "samples": [read(name) for name in names if re.fullmatch(r"samples/.+\.json", name)]}
 
 
+def _scores(scorers: dict[str, Any]) -> dict[str, float]:
+    """A scorer gives one value, or several by name."""
+    values: dict[str, Any] = {}
+    for name, score in scorers.items():
+        values |= value if isinstance(value := score.get("value"), dict) else {name: value}
+    read = {name: _MARKS.get(str(value), value) for name, value in values.items()}
+    return {name: float(value) for name, value in read.items() if isinstance(value, int | float)}
+
+
 def _sample(record: dict[str, Any]) -> Sample:
     def text(content: Any) -> str:
         if isinstance(content, list):
@@ -65,7 +74,6 @@ def _sample(record: dict[str, Any]) -> Sample:
     choice: Any = next(iter((record.get("output") or {}).get("choices") or ()), {})
     target = record.get("target") or ""
     target = target[0] if isinstance(target, list) and len(target) == 1 else target
-    mark = next((each.get("value") for each in (record.get("scores") or {}).values()), None)
     return Sample(
         str(record["id"]),
         last["content"],
@@ -74,7 +82,7 @@ def _sample(record: dict[str, Any]) -> Sample:
         repeat=int(record.get("epoch", 1)),
         options=tuple(map(str, record.get("choices") or ())),
         earlier=tuple(earlier),
-        score=float(mark) if isinstance(mark, int | float) else _MARKS.get(str(mark)),
+        scores=_scores(record.get("scores") or {}),
         status="failed" if record.get("error") and not choice else _ENDINGS.get(choice.get("stop_reason")),
         details=record.get("metadata") or {},
         problem=messages.several_right()

@@ -16,8 +16,8 @@ class Sample:
     options: tuple[str, ...] = ()
     earlier: tuple[dict[str, str], ...] = ()
     """The messages before the prompt."""
-    score: float | None = None
-    """The tool's own mark."""
+    scores: dict[str, float] = field(default_factory=dict)
+    """The tool's own marks from 0 to 1, by name. The first is its main one."""
     status: Status | None = None
     """Only where the reply did not end as usual."""
     details: dict[str, object] = field(default_factory=dict)

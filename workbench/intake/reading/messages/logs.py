@@ -94,14 +94,6 @@ def only_shared_cases(model: str, used: int, total: int) -> str:
 
 
 @note
-def own_score(model: str, mean: float, count: int) -> str:
-    return (
-        f"The log’s own score for {model} averages {mean:.3f} on {counted(count, 'case')}. "
-        "The replies are marked afresh here, so figures can differ."
-    )
-
-
-@note
 def scores_of_filter(name: str) -> str:
     return f"The log’s own scores are those of its filter {quoted(name)}."
 
