@@ -25,6 +25,23 @@ def completion(text, finish="stop", logprobs=None, **message):
     return Raw(200, {"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 10}})
 
 
+class FakeClock:
+    """Stands in for the transport's clock. Each thread's time passes only as that thread sleeps."""
+
+    def __init__(self):
+        self.pauses, self.latest, self._own = [], 0.0, threading.local()
+
+    def monotonic(self):
+        if not hasattr(self._own, "now"):
+            self._own.now = self.latest
+        return self._own.now
+
+    def sleep(self, seconds):
+        self.pauses.append(seconds)
+        self._own.now = self.monotonic() + seconds
+        self.latest = max(self.latest, self._own.now)
+
+
 class Mock:
     """`script` is given the last message and the whole request. It returns text, a Raw, or None to hang."""
 

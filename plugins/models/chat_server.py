@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import codecs
+import json
 import math
+import re
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any
 
 from workbench.sdk import (
@@ -23,8 +26,16 @@ from workbench.sdk import (
 from . import messages
 
 _MOST_FAILURES_IN_A_ROW = 20
-_OPTIONAL = ("logprobs", "seed", "max_tokens", "temperature")
+_OPTIONAL = ("logprobs", "seed", "max_tokens", "temperature", "reasoning_effort")
 """What some servers refuse."""
+_COMPLAINTS = {"max_tokens": "max_completion_tokens", "logprobs": "logprob"}
+_ROOMS = (256, 1_024, 4_096, 8_192, 16_384, 32_768)
+_USUAL_ROOM = 1_024
+"""Tokens. Only a model seen to think gets more, since a small one that rambles would fill any room."""
+_TOO_MUCH_ROOM = re.compile(r"max_(?:\w+_)?tokens|maxoutputtokens|in the completion|tokens per minute")
+_BLOCKS = re.compile(
+    r"content_filter|safety|prohibited|blocklist|recitation|refusal|guardrail|sensitive", re.I
+)
 
 
 class ChatServer(Loader):
@@ -36,7 +47,19 @@ class ChatServer(Loader):
         Setting(name="model", title="Model’s name on the server"),
         Setting(name="system", title="System prompt", kind="paragraph", default=""),
         Setting(name="temperature", title="Temperature", kind="number", default=0, minimum=0, maximum=2),
-        Setting(name="max_tokens", title="Longest reply, in tokens", kind="whole", default=512, minimum=1),
+        Setting(
+            name="max_tokens",
+            title="Longest reply, in tokens",
+            kind="whole",
+            minimum=1,
+            help="Left empty: 1,024, or 32,768 for a model that thinks first.",
+        ),
+        Setting(
+            name="reasoning_effort",
+            title="Reasoning effort",
+            kind="choice",
+            choices=("none", "minimal", "low", "medium", "high"),
+        ),
         Setting(
             name="concurrency",
             title="Requests at once",
@@ -90,61 +113,118 @@ class _Served:
             address, timeout_s=float(settings["timeout_s"]), retries=min(int(settings["retries"]), 10)
         )
         self._refused: set[str] = set()
-        self._failures = 0
+        self._failures, self._thinks, self._most_room = 0, False, _ROOMS[-1]
 
     @property
     def info(self) -> ModelInfo:
         settings = self._settings
         system = f", with the system prompt “{settings['system']}”" if settings["system"] else ""
+        effort = f" and reasoning effort {settings['reasoning_effort']}" * bool(settings["reasoning_effort"])
+        longest = f", writing up to {int(settings['max_tokens']):,} tokens" if settings["max_tokens"] else ""
+        notes = {"temperature": messages.temperature_refused, "reasoning_effort": messages.effort_refused}
         return ModelInfo(
-            description=f"{settings['model']} at temperature {float(settings['temperature']):g}, "
-            f"writing up to {int(settings['max_tokens']):,} tokens{system}",
+            description=f"{settings['model']} at temperature {float(settings['temperature']):g}"
+            f"{effort}{longest}{system}",
             takes="conversation",
             batch_size=self._at_once,
-            longest_reply=int(settings["max_tokens"]),
-            notes=[messages.temperature_refused()] * ("temperature" in self._refused),
+            longest_reply=int(settings["max_tokens"] or _USUAL_ROOM),
+            notes=[note() for name, note in notes.items() if name in self._refused],
         )
 
     def generate(self, conversations: Sequence[Conversation]) -> list[Reply]:
         with ThreadPoolExecutor(self._at_once) as pool:
             replies = list(pool.map(self._reply, conversations))
         for reply in replies:
-            self._failures = self._failures + 1 if reply.status == "failed" else 0
-        # Otherwise a server that has broken down would be scored as a model that is always wrong.
+            # A failure that comes with a count of tokens is a cut prompt, from a server that works.
+            self._failures = self._failures + 1 if reply.status == "failed" and not reply.input_tokens else 0
         if self._failures >= _MOST_FAILURES_IN_A_ROW:
             count, self._failures = self._failures, 0
             raise ModelError(messages.kept_failing(count, replies[-1].error))
         return replies
 
-    def _request(self, asked: Conversation, refused: set[str]) -> dict[str, Any]:
+    def _request(self, asked: Conversation, room: int, refused: set[str]) -> dict[str, Any]:
         settings = self._settings
         request = {
             "model": settings["model"],
             "messages": asked.messages(settings["system"]),
+            "tools": json.loads(asked.tools or "null"),
             "temperature": settings["temperature"] if asked.temperature is None else asked.temperature,
-            "max_completion_tokens" if "max_tokens" in refused else "max_tokens": int(settings["max_tokens"]),
+            "max_completion_tokens" if "max_tokens" in refused else "max_tokens": room,
+            "reasoning_effort": settings["reasoning_effort"],
             "seed": asked.seed,
             "logprobs": True,
         }
-        return {name: value for name, value in request.items() if name not in refused}
+        return {name: value for name, value in request.items() if name not in refused and value is not None}
 
     def _reply(self, asked: Conversation) -> Reply:
+        if self._settings["max_tokens"]:
+            return self._once(asked, int(self._settings["max_tokens"]))
+        first = None
+        if not self._thinks:
+            first = self._once(asked, min(_USUAL_ROOM, self._most_room))
+            if first.status != "cut off" or not self._thinks or self._most_room <= _USUAL_ROOM:
+                return first
+        left = self._most_room if asked.room is None else asked.room - _USUAL_ROOM * bool(first)
+        reply = self._once(asked, min(left, self._most_room)) if left > 0 else Reply(status="cut off")
+        if reply.status == "cut off" and left < self._most_room:
+            raise ModelError(messages.no_room_to_think())
+        if first is None:
+            return reply
+        return replace(  # Both attempts are paid for.
+            reply,
+            input_tokens=reply.input_tokens and reply.input_tokens + (first.input_tokens or 0),
+            output_tokens=reply.output_tokens and reply.output_tokens + (first.output_tokens or 0),
+        )
+
+    def _once(self, asked: Conversation, room: int) -> Reply:
+        """Without whatever the server turns out to refuse."""
         while True:
             refused = set(self._refused)
+            request = self._request(asked, room, refused)
             try:
-                body, seconds = self._connection.send("chat/completions", self._request(asked, refused))
+                body, seconds = self._connection.send("chat/completions", request, slow=self._thinks)
+                reply = _read(body, seconds)
+                if reply.status != "failed" and self._was_cut(request, body):
+                    error = messages.prompt_cut(reply.input_tokens or 0)
+                    return replace(reply, text="", tokens=(), status="failed", error=error)
             except NoReply as error:
-                said = error.said.casefold() if error.code in (400, 422) else ""
-                if "content_filter" in said or "content management policy" in said:
+                said = error.said.casefold() if error.code in (400, 413, 422) else ""
+                if Connection.blocked(said):
                     return Reply(status="refused")
+                named = {
+                    name for name in _OPTIONAL if name in request and _COMPLAINTS.get(name, name) in said
+                }
                 # A prompt that is too long also brings a complaint that mentions max_tokens.
-                words = {"max_tokens": "max_completion_tokens", "logprobs": "logprob"}
-                named = {name for name in _OPTIONAL if words.get(name, name) in said} - refused
-                if not named or "context" in said:
+                if named and "context" not in said:
+                    self._refused |= named
+                elif _TOO_MUCH_ROOM.search(said) and room > _ROOMS[0] and not self._settings["max_tokens"]:
+                    room = max(each for each in _ROOMS if each < room)
+                    if "context" not in said:  # The limit is the model's, whatever the case.
+                        self._most_room = min(self._most_room, room)
+                else:
                     return Reply(status="failed", error=error.message)
-                self._refused |= named
             else:
-                return _read(body, seconds)
+                self._thinks |= _thought(body, reply)
+                return reply
+
+    def _was_cut(self, request: dict[str, Any], body: Any) -> bool:
+        """Ollama drops early turns or tokens unannounced. It then counts a longer prompt as no longer."""
+        count, said = _count(body.get("usage"), "prompt_tokens"), request["messages"]
+        if not count or count < _ROOMS[0] // 8 or len(json.dumps([said, request.get("tools")])) < 1_000:
+            return False
+        # Contexts are multiples of 512, and it keeps all, all but one, or two over half.
+        if body.get("system_fingerprint") != "fp_ollama" and (count + 1) % 512 > 3:
+            return False
+        first = next(each for each in said if each["role"] != "system")
+        longer = [each | {"content": each["content"] + " 1 2 3"} if each is first else each for each in said]
+        short = {name: 1 for name in request if name.startswith("max_")}
+        try:
+            again, _ = self._connection.send("chat/completions", request | short | {"messages": longer})
+        except NoReply as error:
+            if error.code == 400:  # A server that complains of lengths does not cut in silence.
+                return False
+            raise
+        return isinstance(again, dict) and _count(again.get("usage"), "prompt_tokens") == count
 
 
 def _count(usage: object, name: str) -> int | None:
@@ -168,23 +248,47 @@ def _tokens(choice: Mapping[str, Any]) -> tuple[tuple[str, float], ...]:
     return found if all(math.isfinite(value) for _, value in found) else ()
 
 
+def _written(usage: object) -> int | None:
+    """Gemini and xAI count thinking in the total alone."""
+    read, written, total = (_count(usage, f"{name}_tokens") for name in ("prompt", "completion", "total"))
+    return written if total is None or read is None else max(written or 0, total - read)
+
+
+def _thought(body: Any, reply: Reply) -> bool:
+    if reply.status == "failed" or not body.get("choices"):
+        return False
+    message, usage = body["choices"][0].get("message") or {}, body.get("usage")
+    details = usage.get("completion_tokens_details") if isinstance(usage, dict) else None
+    return bool(
+        message.get("reasoning_content")
+        or message.get("reasoning")
+        or _count(details, "reasoning_tokens")
+        or (reply.output_tokens or 0) > (_count(usage, "completion_tokens") or math.inf)
+        or reply.shows_thinking
+        or (reply.status == "cut off" and not reply.text.strip())
+    )
+
+
 def _read(body: Any, seconds: float) -> Reply:
     try:
         choice = body["choices"][0]
-        message, ended = choice["message"], choice.get("finish_reason")
-        text = message.get("content") or message.get("refusal") or ""
+        ended = str(choice.get("finish_reason"))
+        blocked = bool(_BLOCKS.match(ended))
+        # Gemini leaves the message out where it has nothing to say.
+        message = (choice.get("message") or {}) if blocked or ended == "length" else choice["message"]
+        calls = Reply.calls_in(message)
+        text = calls or message.get("content") or message.get("refusal") or ""
         if isinstance(text, list):
             text = "".join(part["text"] for part in text if part.get("type") == "text")
-        if not isinstance(text, str) or ended == "error":
+        if not isinstance(text, str):
             raise TypeError
     except (LookupError, TypeError, AttributeError):
         return Reply(status="failed", error=messages.not_a_chat_reply())
-    refused = message.get("refusal") or ended == "content_filter"
     return Reply(
         text,
-        "refused" if refused else "cut off" if ended == "length" else "complete",
-        tokens=_tokens(choice),
+        "refused" if blocked or message.get("refusal") else "cut off" if ended == "length" else "complete",
+        tokens=() if calls else _tokens(choice),
         input_tokens=_count(body.get("usage"), "prompt_tokens"),
-        output_tokens=_count(body.get("usage"), "completion_tokens"),
+        output_tokens=_written(body.get("usage")),
         seconds=seconds,
     )

@@ -47,6 +47,7 @@ class HuggingFace(Loader):
     source_kind = "name"
     requires = ("transformers", "torch")
     extra = "huggingface"
+    version = 2
     settings = (
         Setting(
             name="system",
@@ -55,7 +56,13 @@ class HuggingFace(Loader):
             help="These three are for language models only.",
         ),
         Setting(name="temperature", title="Temperature", kind="number", default=0, minimum=0, maximum=2),
-        Setting(name="max_tokens", title="Longest reply, in tokens", kind="whole", default=256, minimum=1),
+        Setting(
+            name="max_tokens",
+            title="Longest reply, in tokens",
+            kind="whole",
+            minimum=1,
+            help="Left empty: 512, or 8,192 for a model that thinks first.",
+        ),
     )
 
     def accepts(self, source: str) -> bool:
@@ -139,9 +146,11 @@ def _open(name: str, folder: Path | None, settings: Mapping[str, Any] | None = N
     architecture = (config.architectures or ["model of an unknown kind"])[0]
     images = "ForImageClassification" in architecture
     # Asked for a classifier, transformers gives any other model a random last layer.
-    writes = architecture.endswith(("ForCausalLM", "LMHeadModel")) or (
-        config.is_encoder_decoder and architecture.endswith(("ForConditionalGeneration", "MTModel"))
-    )
+    conditional = architecture.endswith(("ForConditionalGeneration", "MTModel"))
+    # Gemma 3, Qwen 3.5 and Mistral 3 can also see, so their language model is a part of the whole.
+    sees = conditional and not config.is_encoder_decoder and hasattr(config, "vision_config")
+    writes = sees or architecture.endswith(("ForCausalLM", "LMHeadModel"))
+    writes = writes or (config.is_encoder_decoder and conditional)
     if not (images or writes) and "ForSequenceClassification" not in architecture:
         raise ModelError(messages.not_fine_tuned(architecture))
     if config.problem_type == "multi_label_classification":
@@ -151,7 +160,9 @@ def _open(name: str, folder: Path | None, settings: Mapping[str, Any] | None = N
         if images
         else transformers.AutoModelForSequenceClassification
     )
-    if writes:
+    if sees:
+        auto = transformers.AutoModelForImageTextToText
+    elif writes:
         auto = (
             transformers.AutoModelForSeq2SeqLM
             if config.is_encoder_decoder
@@ -178,6 +189,9 @@ def _open(name: str, folder: Path | None, settings: Mapping[str, Any] | None = N
     # Without its files a tokenizer may still open, and then reads every word as unknown.
     if len(tokenizer) <= len(tokenizer.all_special_tokens) + 1:
         raise ModelError(messages.tokenizer_missing())
+    # Such models may keep their chat format with the processor, which is not opened.
+    if sees and folder and not tokenizer.chat_template and (kept := folder / "chat_template.json").is_file():
+        tokenizer.chat_template = json.loads(kept.read_bytes())["chat_template"]
     return wrap_transformer(network, tokenizer, settings or {}) if writes else _Texts(network, tokenizer)
 
 

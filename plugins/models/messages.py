@@ -362,6 +362,24 @@ def temperature_refused() -> str:
     return "Its server refuses the temperature that was set, so its own was used."
 
 
+@caution
+def effort_refused() -> str:
+    return "Its server refuses the reasoning effort that was set, so its own was used."
+
+
+@problem
+def prompt_cut(tokens: int) -> str:
+    return (
+        f"The server read only {tokens:,} tokens of the case and dropped the rest, so the answer is not "
+        "marked. Give the model a longer context; in Ollama, that is Context length in its settings."
+    )
+
+
+@problem
+def no_room_to_think() -> str:
+    return "It was stopped because the spending cap leaves it no room to think. Run again, or raise the cap."
+
+
 @problem
 def kept_failing(count: int, last: str) -> str:
     return f"It was stopped after failing {count} times in a row. {last}"

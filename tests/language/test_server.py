@@ -1,12 +1,11 @@
 import threading
 import time
 from email.utils import formatdate
-from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
-from tests.chat_mock import Mock, Raw, completion, self_signed
+from tests.chat_mock import FakeClock, Mock, Raw, completion, self_signed
 from tests.messages import has, refused
 from workbench.domain.errors import Cancelled
 from workbench.domain.setup import Prices
@@ -35,9 +34,8 @@ def ask(registry):
 @pytest.fixture
 def pauses(monkeypatch):
     """What the client would have waited for."""
-    waited = []
-    monkeypatch.setattr(transport, "time", SimpleNamespace(**vars(time) | {"sleep": waited.append}))
-    return waited
+    monkeypatch.setattr(transport.Transport, "clock", clock := FakeClock())
+    return clock.pauses
 
 
 def test_every_kind_of_ending_is_told_apart(mock, ask):
@@ -70,7 +68,7 @@ def test_a_lasting_rate_limit_stops_the_model_rather_than_counting_against_it(mo
     mock.script = lambda *_: Raw(429)
     with refused(messages.server_busy, code=429):
         ask(mock.address, retries=2)
-    assert len(mock.requests) == 3
+    assert 90 <= sum(pauses) <= 120 and len(mock.requests) < 12
 
 
 def test_no_more_requests_run_at_once_than_allowed(mock, ask):
@@ -99,7 +97,7 @@ def test_options_that_a_server_refuses_are_left_out(mock, ask):
     mock.script = script
     assert ask(mock.address, system="Be brief.", temperature=0.3)[0].text == "7"
     sent = mock.requests[-1]
-    assert (sent["max_completion_tokens"], sent["temperature"]) == (512, 0.3)
+    assert (sent["max_completion_tokens"], sent["temperature"]) == (1024, 0.3)
     assert sent["messages"][0] == {"role": "system", "content": "Be brief."}
 
 
@@ -225,8 +223,8 @@ def test_a_stopped_run_resumes_and_a_finished_one_is_asked_afresh(study, mock):
 
 @pytest.mark.slow
 def test_the_spending_cap_holds_and_the_next_run_goes_on(study, mock):
-    # Each call costs 0.1, and could for all that is known beforehand cost 5.12.
-    study.change(edit_prompt.with_prices(study.setup, "tiny", Prices(output=10_000, cap=21)))
+    # Each call costs 0.1, and could for all that is known beforehand cost 10.24.
+    study.change(edit_prompt.with_prices(study.setup, "tiny", Prices(output=10_000, cap=41.5)))
     (forecast,) = servers.forecasts(study, study.setup)
     assert (forecast.calls, forecast.leaves) == (12, False) and has(forecast.message, likely_cost, price=24)
     running.run_now(study)

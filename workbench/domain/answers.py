@@ -31,6 +31,10 @@ REPLY, STATUS, TOKENS, SECONDS, PROMPT_LOSS = "reply", "status", "tokens", "seco
 INPUT_TOKENS, OUTPUT_TOKENS = "input_tokens", "output_tokens"
 REPEATS = "repeats"
 """As JSON, the text, status and token counts of each further reply to the same request."""
+PASSAGES = "passages"
+"""As JSON, the texts that a chatbot retrieved."""
+REQUEST, GIVEN = "request", "given"
+"""Of a model that can change unseen: a hash of the model and what it was asked, and when, in Unix time."""
 PASSED, FINDING = "passed", "finding"
 """What came of running a reply's code."""
 
@@ -102,7 +106,9 @@ class Answers:
         said = [None] * len(self) if source == ERROR else self._cells(source)
         others = map(self._cells, (STATUS, ERROR, TOKENS, INPUT_TOKENS, OUTPUT_TOKENS, SECONDS, PROMPT_LOSS))
         made = []
-        for value, status, error, tokens, *figures in zip(said, *others, strict=True):
+        for value, status, error, tokens, read, written, seconds, loss, passages in zip(
+            said, *others, self._cells(PASSAGES), strict=True
+        ):
             text = "" if value is None or value != value else label_text(value)
             usual: Status = "complete" if text.strip() else "failed" if error else "empty"
             made.append(
@@ -111,7 +117,11 @@ class Answers:
                     status or usual,
                     error_in(error),
                     tuple(map(tuple, json.loads(tokens or "[]"))),
-                    *figures,
+                    read,
+                    written,
+                    seconds,
+                    loss,
+                    tuple(json.loads(passages or "[]")),
                 )
             )
         return made

@@ -1,6 +1,7 @@
 """Speaking OpenAI's protocol to a server."""
 
 import json
+import re
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -9,6 +10,12 @@ from workbench.sdk.access import Access, origin_of
 from workbench.sdk.errors import ModelError, NoReply
 from workbench.sdk.transport import Response, Transport
 
+_BLOCKED = re.compile(
+    r"content[_ ](?:filter|policy|management policy|exists risk)|prohibited_content|data_inspection_failed"
+    r"|flagged_input|(?:was|been) flagged|violating our usage polic|guardrail|request blocked: ",
+    re.I,
+)
+
 
 def _is_azure(address: str) -> bool:
     parts = urlsplit(address)
@@ -16,7 +23,19 @@ def _is_azure(address: str) -> bool:
 
 
 def _may_pass(response: Response) -> bool:
-    return response.body is None if response.code == 200 else response.code == 408 or response.code >= 500
+    if response.code == 200:
+        return not isinstance(response.body, dict) or response.body.get("choices", True) in (None, [])
+    return response.code == 408 or response.code >= 500
+
+
+def _error_in(body: Any) -> Any:
+    """At the top, in a list as Gemini has it, or in the choice as OpenRouter has it."""
+    body = body[0] if isinstance(body, list) and body else body
+    if not isinstance(body, dict):
+        return None
+    choices = body.get("choices")
+    choice = choices[0] if choices and isinstance(choices, list) and isinstance(choices[0], dict) else {}
+    return body.get("error") or choice.get("error") or choice.get("finish_reason") == "error"
 
 
 class Connection(Transport):
@@ -27,6 +46,27 @@ class Connection(Transport):
         key_header = "api-key" if _is_azure(address) else ""
         super().__init__(address, timeout_s=timeout_s, retries=retries, access=access, key_header=key_header)
         self._address = address.strip()
+
+    @staticmethod
+    def blocked(said: str) -> bool:
+        """Whether a server's complaint is that its provider does not allow the content."""
+        return bool(_BLOCKED.search(said))
+
+    def _meant_code(self, response: Response) -> int:
+        code = response.code
+        if code == 200:
+            if not (error := _error_in(response.body)):
+                return code
+            said = str(error.get("code")) if isinstance(error, dict) else ""
+            limited = said in ("rate_limit_exceeded", "insufficient_quota")
+            code = 429 if limited else int(said) if said in ("401", "402", "403", "429") else 500
+            complaint = json.dumps(error)
+        else:
+            complaint = response.text
+        # These are about the one request, and say nothing of the key or the server's health.
+        if code in (403, 500) and (self.blocked(complaint) or "logprob" in complaint.casefold()):
+            return 400
+        return code
 
     def _path(self, action: str) -> str:
         parts = urlsplit(self._address)
@@ -45,10 +85,10 @@ class Connection(Transport):
         except NoReply as error:
             raise ModelError(error.message) from None
 
-    def send(self, action: str, request: object = None) -> tuple[Any, float]:
+    def send(self, action: str, request: object = None, *, slow: bool = False) -> tuple[Any, float]:
         """The JSON that came back, and the seconds that the successful attempt took."""
         content = None if request is None else json.dumps(request).encode()
-        response = self.request(self._path(action), content, again=_may_pass)
+        response = self.request(self._path(action), content, again=_may_pass, slow=slow)
         code = response.code
         if code in (402, 404, 405, 407):
             raise ModelError(messages.wrong_address_or_model(self.host, code, response.complaint))

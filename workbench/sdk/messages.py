@@ -272,6 +272,11 @@ def server_busy(host: Private[str], code: int, said: Private[str]) -> str:
 
 
 @problem
+def out_of_credit(host: Private[str]) -> str:
+    return f"{_server(host)} says that the account has no credit left. Add some, then run again."
+
+
+@problem
 def long_pause(host: Private[str], seconds: float) -> str:
     return f"{_server(host)} asks for a pause of {seconds:,.0f} seconds. Run again later."
 

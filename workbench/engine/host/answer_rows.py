@@ -132,6 +132,7 @@ def tabulate_replies(replies: Sequence[Reply], size: int) -> pa.Table:
     }
     for name, values, kind in (
         (columns.TOKENS, [json.dumps(each.tokens) if each.tokens else None for each in replies], pa.string()),
+        (columns.PASSAGES, [json.dumps(r.passages) if r.passages else None for r in replies], pa.string()),
         (columns.INPUT_TOKENS, [each.input_tokens for each in replies], pa.int64()),
         (columns.OUTPUT_TOKENS, [each.output_tokens for each in replies], pa.int64()),
         (columns.SECONDS, [each.seconds for each in replies], pa.float64()),

@@ -44,7 +44,8 @@ class ChatSession:
     def _most_tokens(self, asked: Conversation) -> tuple[int, int]:
         """No token is shorter than a byte, and a chat format adds a few to each message."""
         messages = asked.messages(str(self.order.settings.get("system") or ""))
-        read = sum(len(each["content"].encode(errors="replace")) + 16 for each in messages) + 32
+        texts = (asked.tools, *(each["content"] + str(each.get("tool_calls", "")) for each in messages))
+        read = sum(len(each.encode(errors="replace")) + 16 for each in texts) + 16
         return read, self.opened.longest_reply or 0
 
     def _check_cap(self, conversations: Sequence[Conversation]) -> None:
@@ -56,11 +57,19 @@ class ChatSession:
         ):
             raise ModelFailed(messages.spending_cap(cap, self.spent))
 
+    def _with_room(self, batch: Sequence[Conversation]) -> Sequence[Conversation]:
+        """A model that thinks may pass its usual length by an equal share of what the cap leaves."""
+        if self.prices.cap is None or not self.prices.output:
+            return batch
+        twice_read = sum(self.prices.of(2 * self._most_tokens(each)[0], 0) for each in batch)
+        room = (self.prices.cap - self.spent - twice_read) / self.prices.of(0, len(batch))
+        return [replace(each, room=max(int(min(room, 2**40)), 0)) for each in batch]
+
     def table(self, conversations: Sequence[Conversation], stop: StopSignal) -> pa.Table:
         parts = []
         for start in range(0, len(conversations), self.batch_size):
             self._check_cap(batch := conversations[start : start + self.batch_size])
-            parts.append(self.host.answer(self.order, as_frame(batch), stop))
+            parts.append(self.host.answer(self.order, as_frame(self._with_room(batch)), stop))
             for asked, reply in zip(batch, Answers(parts[-1]).replies or (), strict=True):
                 read, written = self._most_tokens(asked)  # Where it does not say, the worst is assumed.
                 self.spent += self.prices.of(
