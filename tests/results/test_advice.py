@@ -10,7 +10,6 @@ from workbench.findings.messages.advice import (
     group_is_hard,
     group_not_learnt,
     no_better_than_guessing,
-    sensitive_to_errors,
 )
 from workbench.findings.messages.fairness import errors_differ_but_ranks_alike, works_less_well
 from workbench.intake.reading import from_frame
@@ -59,11 +58,8 @@ def test_nobody_is_advised_to_prefer_a_guess(build, people):
     assert found.advice == no_better_than_guessing()
 
 
-@pytest.mark.parametrize(
-    ("locked", "cause"),
-    [((), sensitive_to_errors()), (("plan",), fragile_column("code"))],
-)
-def test_a_column_is_blamed_for_a_loss_only_if_no_other_could_be_at_fault(tmp_path, locked, cause):
+@pytest.mark.parametrize("locked", [(), ("plan",)])
+def test_the_column_at_fault_is_found_by_trying_each_alone(tmp_path, locked):
     """It leans most on the plan, but what breaks it is a code that is not a round number."""
     random, size = np.random.default_rng(0), 2_000
     cases = pd.DataFrame({"plan": random.choice(["a", "b"], size), "code": 10 * random.integers(0, 60, size)})
@@ -83,5 +79,5 @@ def test_a_column_is_blamed_for_a_loss_only_if_no_other_could_be_at_fault(tmp_pa
         study.change(study.setup.but(scenarios=(scenario.but(steps=steps),)))
         running.run_now(study)
         found = concern(study, "robustness")
-    assert found.cause == cause
+    assert found.cause == fragile_column("code")
     assert "code" in found.advice and "unread" not in found.advice

@@ -84,6 +84,8 @@ class Run(Frozen):
     """Models that could not be found, and why. Answers stored earlier stand in for them."""
     costs: dict[str, Cost] = Field(default_factory=dict)
     shuffles: dict[str, Shuffled] = Field(default_factory=dict)
+    singly: dict[str, dict[str, Shuffled]] = Field(default_factory=dict)
+    """By model and scenario: its answers with only one of the scenario's columns changed at a time."""
     matches: dict[str, RowMatches] = Field(default_factory=dict)
     """For each table of cases, by its fingerprint. Kept, since images and training rows may be gone later."""
     references: dict[Reference, TableRef] = Field(default_factory=dict)
@@ -98,10 +100,14 @@ class Run(Frozen):
     def entry(self, model: str, case_set: CaseSet) -> RunEntry | None:
         return next((e for e in self.entries if e.model == model and e.case_set == case_set.key), None)
 
+    @property
+    def by_column(self) -> list[Shuffled]:
+        return [*self.shuffles.values(), *(each for own in self.singly.values() for each in own.values())]
+
     def stored_keys(self) -> set[str]:
         """The keys of all the tables that this run needs."""
         tables = {table.fingerprint for table in self.setup.tables} | {entry.attack for entry in self.entries}
-        tables |= {each.answers for each in self.shuffles.values()} | {self.judged.key}
+        tables |= {each.answers for each in self.by_column} | {self.judged.key}
         tables |= {table.fingerprint for table in self.references.values()}
         tables |= {key for entry in self.entries for key in (entry.partial, entry.replies)}
         return tables | {entry.answers for entry in self.entries} | {changes_key(each) for each in self.sets}

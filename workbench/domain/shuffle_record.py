@@ -1,4 +1,4 @@
-"""The record of asking a model about cases in which one column at a time was shuffled."""
+"""The record of asking a model about cases in which one column at a time was shuffled, or stressed."""
 
 from workbench.domain.frozen import Frozen
 from workbench.domain.message import NO_MESSAGE, Message

@@ -9,6 +9,7 @@ from workbench.baselines import CONSTANT, FITTED, RANDOM
 from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.selection import InGroups
+from workbench.domain.wording import listed
 from workbench.findings.messages import advice as messages
 from workbench.findings.messages.fairness import chances_differ, chances_say_less, works_less_well
 from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
@@ -16,6 +17,7 @@ from workbench.results.measures import measures
 from workbench.results.performance import calibration
 from workbench.results.performance.model_ranking import clear, lead, ranked
 from workbench.results.stress import robustness
+from workbench.results.stress.columns_at_fault import columns_at_fault
 from workbench.tasks.scored import Scored
 
 Advice = tuple[Message, Message]
@@ -136,11 +138,15 @@ def _robustness(evaluation: Evaluation, finding: Finding) -> Advice:
     other = _sturdier_model(evaluation, scored_set, name)
     if not robustness.is_paired(scored_set):
         return messages.shifted_cases(), joined(messages.retrain_on_shift(), other)
-    # What a model leans on most need not be what the stress breaks, so only a sole suspect is blamed.
+    # What a model leans on most need not be what the stress breaks, so the columns are tried singly.
     suspects = sorted(robustness.changed_inputs(scored_set, name))
     if len(suspects) == 1:
         return messages.fragile_column(suspects[0]), joined(messages.check_column(suspects[0]), other)
-    return messages.sensitive_to_errors(), joined(messages.try_columns_singly(suspects), other)
+    if at_fault := columns_at_fault(scored_set, name):
+        return messages.fragile_column(listed(at_fault)), joined(messages.most_harm_from(at_fault), other)
+    return messages.sensitive_to_errors(), joined(
+        messages.check_all_inputs(tried=at_fault is not None), other
+    )
 
 
 def _baselines(evaluation: Evaluation, finding: Finding) -> Advice:

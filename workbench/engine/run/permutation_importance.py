@@ -57,14 +57,14 @@ def shuffle_all(
             found[name] = Shuffled(reason=reason)
             continue
         columns = tuple(dict.fromkeys(ready.feed.columns))
-        size = _sample_size(len(task.cases), len(columns))
+        size = sample_size(len(task.cases), len(columns))
         key = run_models.key(
             name, content_key("shuffled", supplied.key, size, task.setup.seed, task.setup.only("id"))
         )
         try:
             if store.rows_stored(key) != size * len(columns):
                 yield Progress(f"Shuffling columns for {name}", 1.0)
-                answers = _ask(ready, shuffled_cases(task.cases, columns, size), stop)
+                answers = ask_quickly(ready, shuffled_cases(task.cases, columns, size), stop)
                 store.discard(key)
                 store.append(key, 0, answers)
             found[name] = Shuffled(columns=columns, answers=key)
@@ -73,14 +73,14 @@ def shuffle_all(
     return found
 
 
-def _sample_size(cases: int, columns: int) -> int:
+def sample_size(cases: int, columns: int) -> int:
     return min(cases, MOST_CASES, MOST_ANSWERS // columns)
 
 
 def answers_needed(cases: int, columns: int) -> int:
     """From a model on this computer that reads so many columns of a table."""
     suited = 2 <= columns <= MOST_COLUMNS and cases >= FEWEST_CASES
-    return columns * _sample_size(cases, columns) if suited else 0
+    return columns * sample_size(cases, columns) if suited else 0
 
 
 def _unsuited(task: Task, ready: OpenModel) -> Message:
@@ -111,7 +111,7 @@ def shuffled_cases(cases: Cases, columns: Sequence[str], size: int) -> pd.DataFr
     return pd.DataFrame(values).set_axis(own)
 
 
-def _ask(ready: OpenModel, cases: pd.DataFrame, stop: StopSignal) -> pa.Table:
+def ask_quickly(ready: OpenModel, cases: pd.DataFrame, stop: StopSignal) -> pa.Table:
     """A slow model is given up on, not asked less, so that no figure depends on the computer's speed."""
     parts, start, began = [], 0, time.perf_counter()
     plain, most = cases.reset_index(drop=True), ready.opened.batch_size or _LARGEST_BATCH

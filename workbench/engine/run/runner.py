@@ -36,6 +36,7 @@ from workbench.engine.run.permutation_importance import shuffle_all
 from workbench.engine.run.progress import Progress, ProgressTracker
 from workbench.engine.run.run_models import RunModels
 from workbench.engine.run.set_builder import SetBuilder, Store
+from workbench.engine.run.single_columns import stress_singly
 from workbench.scenarios.attacks import attacked_frame
 from workbench.scenarios.case_sets import recipe
 from workbench.scenarios.stress import Stresser
@@ -111,11 +112,7 @@ class Runner:
         shuffles = yield from shuffle_all(
             self._task, run_models, self._opener, self._store, self._stop, entries, self._earlier
         )
-        self._opener.worker.keep_only(
-            {r.order.key for n, r in run_models.ready.items() if n not in baselines.ALL}
-        )
-        costs = (yield from self._costs(entries)) if cost else self._earlier_costs()
-        return Run(
+        run = Run(
             setup=run_models.setup,
             finished=datetime.now(UTC),
             sets=tuple(made[s.key].but(scenario=s.scenario, strength=s.strength) for s in self._sets),
@@ -124,10 +121,17 @@ class Runner:
             doubts=run_models.doubts,
             steps=dict(self._steps()),
             unreachable=dict(run_models.unreachable),
-            costs=costs,
             shuffles=shuffles,
             versions=_versions(),
         )
+        singly = yield from stress_singly(
+            self._stresser, run_models, self._store, self._stop, run, self._earlier
+        )
+        self._opener.worker.keep_only(
+            {r.order.key for n, r in run_models.ready.items() if n not in baselines.ALL}
+        )
+        costs = (yield from self._costs(entries)) if cost else self._earlier_costs()
+        return run.but(singly=singly, costs=costs, finished=datetime.now(UTC))
 
     def _steps(self) -> Iterator[tuple[str, tuple[str, ...]]]:
         for scenario in self._setup.scenarios:

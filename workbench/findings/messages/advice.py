@@ -167,11 +167,15 @@ def sensitive_to_errors() -> str:
 
 
 @note
-def try_columns_singly(columns: Sequence[str]) -> str:
+def most_harm_from(columns: Sequence[str]) -> str:
     return (
-        "Check inputs where they are entered, or retrain it with such errors. To find the column at fault, "
-        f"run the scenario on one at a time: {listed(columns)}."
+        f"Errors in {listed(columns)} do most of the harm: check {'them' if columns[1:] else 'it'} on entry."
     )
+
+
+@note
+def check_all_inputs(tried: bool) -> str:
+    return "No one column is at fault. " * tried + "Check inputs on entry, or retrain it with such errors."
 
 
 @note

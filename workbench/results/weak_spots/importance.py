@@ -9,7 +9,7 @@ from workbench.domain.answers import Answers
 from workbench.domain.errors import InputError
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE, Message
-from workbench.domain.shuffle_record import ROW
+from workbench.domain.shuffle_record import ROW, Shuffled
 from workbench.results.evaluation import Evaluation
 from workbench.results.messages import no_decisions, own_message, results_missing
 from workbench.results.set_scoring import NoResult
@@ -41,7 +41,9 @@ def importances(evaluation: Evaluation, name: str) -> Importances:
     result = evaluation.supplied.result(name)
     if isinstance(result, NoResult):
         return Importances(reason=result.reason)
-    return result.memo("importances", lambda scored: _measured(evaluation, name, scored))
+    return result.memo(
+        "importances", lambda scored: measured(evaluation, name, scored, evaluation.run.shuffles.get(name))
+    )
 
 
 def most_important_column(evaluation: Evaluation, name: str) -> ColumnImportance | None:
@@ -52,8 +54,8 @@ def most_important_column(evaluation: Evaluation, name: str) -> ColumnImportance
     return most if clear else None
 
 
-def _measured(evaluation: Evaluation, name: str, scored: Scored) -> Importances:
-    record = evaluation.run.shuffles.get(name)
+def measured(evaluation: Evaluation, name: str, scored: Scored, record: Shuffled | None) -> Importances:
+    """What each column's change costs the model, against its answers to the same cases as supplied."""
     if record is None or not record.columns:
         return Importances(reason=record.reason if record else messages.not_shuffled())
     table = evaluation.read(record.answers)
