@@ -29,6 +29,7 @@ from workbench.domain.task_traits import ORDER
 from workbench.findings import limitations
 from workbench.intake.reading import from_frame, read_table
 from workbench.report.outline import TABLES
+from workbench.results.answers.answer_sheet import answers_table
 from workbench.results.results_table import results_table
 from workbench.results.set_scoring import NoResult
 from workbench.workspace import running
@@ -62,6 +63,15 @@ class Review:
     def questions(self) -> tuple[OpenQuestion, ...]:
         """What must be answered before the figures that depend on it are given."""
         return self._study.evaluation().questions
+
+    @cached_property
+    def answers(self) -> pd.DataFrame:
+        """One row per model, scenario and case, with the reply, its mark, who gave it and why."""
+        return answers_table(self._study.evaluation())
+
+    def save_answers(self, path: _Path) -> None:
+        """Write `answers` as CSV or Excel."""
+        exporting.save_answers(self._study, Path(path))
 
     def save_report(self, path: _Path, *, full_tables: bool = False) -> None:
         """Write the PDF or, for a name that ends in .docx, a Word file."""
@@ -211,6 +221,8 @@ def evaluate(
     loss_share: float = 1.0,
     cut_off_table: Literal["credit", "clinical"] | None = None,
     input: str | None = None,
+    judge: Any = None,
+    judge_asks: str | Sequence[str] = (),
     train: pd.DataFrame | _Path | None = None,
     reading: Mapping[str, Any] | None = None,
     baselines: bool = True,
@@ -266,6 +278,8 @@ def evaluate(
         outcome=_name(outcome, "outcome"),
         input=_name(input, "input"),
         sources=list(models.items()),
+        judge=judge,
+        judge_asks=_several(judge_asks, "judge_asks"),
         scores=_several(scores, "scores"),
         predictions=_several(predictions, "predictions"),
         decisions=_outputs(decisions, "decisions"),

@@ -78,8 +78,9 @@ def test_a_template_is_written_shared_run_and_read_in_the_profile(user, page, tm
     assert [row[0].text for row in plot.chart.patches] == ["8.3%", "0.0%"]
     QTest.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.patch_rect(1, 0).center().toPoint())
     user.wait()
-    assert user.front.table.cells.lines == 20 and "Reply: It is <b>4</b>." in user.front.whole.toPlainText()
-    user.click("Close")
+    answers = user.view.results.answers
+    assert answers.isVisible() and len(answers.cases.rows) == 20
+    assert answers.case.cards[0].reply.toPlainText() == "It is <b>4</b>."
     user.tab("Explore")
     user.choose("Cases shown", "Generated tests")
     assert user.view.results.explore.shown.scored_set.size == 20

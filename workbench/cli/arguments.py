@@ -52,6 +52,12 @@ def parser() -> argparse.ArgumentParser:
         outputs.add_argument(
             "--results", metavar="FILE.csv", help="write every figure (.csv, .xlsx, or - for standard output)"
         )
+        outputs.add_argument(
+            "--answers",
+            type=Path,
+            metavar="FILE.csv",
+            help="write every answer with its mark (.csv or .xlsx)",
+        )
         outputs.add_argument("--summary", action="store_true", help="make the report a two-page summary")
         outputs.add_argument(
             "--full-tables", action="store_true", help="add every table, finding and chart to the report"
@@ -320,6 +326,12 @@ def _language_options(evaluate: argparse.ArgumentParser) -> None:
     add("--prompt", metavar="TEXT", help="a template, with columns' names in braces")
     add("--instruction", metavar="TEXT", help="how to answer, in place of the usual line")
     add("--scorer", metavar="NAME", help="what counts as right: choice, number, exact_match or unit_tests")
+    add(
+        "--judge", metavar="ADDRESS=MODEL", help="a model that settles unsure marks; with --scorer judge, all"
+    )
+    many(
+        "--judge-asks", "QUESTION", "correct, grounded, refused, or your own; the first decides what is right"
+    )
     add("--first-option", type=int, choices=(0, 1), help="where outcomes are the options' numbers")
     add(
         "--confidence-from",

@@ -174,7 +174,7 @@ def _check_outputs(options: Namespace) -> None:
     ]
     taken = {Path(name).resolve() for name in inputs if name}
     results = None if options.results in (None, "-") else Path(options.results)
-    for path in filter(None, (options.study, options.report, results)):
+    for path in filter(None, (options.study, options.report, results, options.answers)):
         is_source = (
             given.get("source") and path is not options.study and path.resolve() == options.source.resolve()
         )
@@ -219,7 +219,7 @@ def _check_models(study: Study) -> None:
 
 
 def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
-    only_copy = options.study and not (options.report or options.results or study.run)
+    only_copy = options.study and not (options.report or options.results or options.answers or study.run)
     if options.study:
         exporting.save_copy(study, options.study, overwrite=options.overwrite)
     if only_copy:
@@ -255,6 +255,8 @@ def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
         write_out(as_csv(exporting.figures_of(study)))
     elif options.results:
         exporting.save_results(study, Path(options.results))
+    if options.answers:
+        exporting.save_answers(study, options.answers)
     layout: dict[str, object] = {"full": False} if options.summary else {}
     if options.full_tables:
         layout["appendices"] = (*study.setup.review.layout.appendices, TABLES)
@@ -262,7 +264,7 @@ def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
         layout["paper"] = "us-letter" if options.paper == "letter" else "a4"
     for warning in exporting.save_report(study, options.report, layout) if options.report else ():
         tell(warning, "warning")
-    if not (options.study or options.report or options.results):
+    if not (options.study or options.report or options.results or options.answers):
         write_out(summary_text(evaluation, history.summary_of(study)))
     for line in unmet(evaluation):
         tell(line)

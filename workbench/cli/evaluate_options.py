@@ -166,6 +166,8 @@ def fill_from(study: Study, options: Namespace) -> None:
         sources=[(None, source) for source in options.model],
         servers=[_server(text) for text in options.server],
         asking=_prompt_settings(options),
+        judge=options.judge,
+        judge_asks=options.judge_asks,
         prices=dict(map(_prices, options.price)),
         thresholds=options.threshold,
         decisions=dict(_output(text, "--decisions", options.scores) for text in options.decisions),

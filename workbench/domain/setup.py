@@ -165,6 +165,26 @@ class ModelSpec(Frozen):
         return self.source if on_hub else ""
 
 
+JudgeAsk = Literal["correct", "grounded", "own", "refused"]
+
+
+class MarkingJudge(Frozen):
+    """A language model that marks written answers, as part of each run."""
+
+    spec: ModelSpec
+    asks: tuple[JudgeAsk, ...] = ("correct",)
+    """Refusals that the rule is unsure of are put to it in any case."""
+    question: str = ""
+    """The user's own, to which "yes" is the good answer."""
+    everything: bool = False
+    """It marks what a rule is sure of too."""
+
+    @property
+    def deciding(self) -> JudgeAsk | None:
+        """The question that makes an answer right or wrong."""
+        return next((each for each in self.asks if each != "refused"), None)
+
+
 class Step(Frozen):
     """One perturbation, shift or attack in a scenario, at its full amount."""
 
@@ -211,6 +231,7 @@ class Setup(Frozen):
     main_input: str | None = None
     """The column given to text and image models. None leaves it to be guessed."""
     asking: PromptSettings = PromptSettings()
+    judge: MarkingJudge | None = None
     task: str = BINARY.name
     task_settings: dict[str, str] = Field(default_factory=dict)
     """What was typed for each `TaskSetting` of the task."""

@@ -17,6 +17,7 @@ from workbench.findings import (
     judges,
     language_scenarios,
     limitations,
+    marks,
     missed_outcomes,
     quick_check,
     ratings,
@@ -53,7 +54,7 @@ _FIRST = (
 )
 """Among findings of one severity: what makes the figures unsafe, then harm to people, then the rest."""
 _TOPICS = (
-    *(replies, missed_outcomes, calibration, regression_bias, fairness, robustness),
+    *(replies, marks, missed_outcomes, calibration, regression_bias, fairness, robustness),
     *(language_scenarios, weak_spots, drift, credit, ratings, judges, audit),
 )
 _APART = ("baselines", "depth", "criteria", "breaking", "untested")
@@ -127,7 +128,7 @@ def _summary(evaluation: Evaluation) -> Summary:
         verdict.headline(evaluation),
         *(
             [ratings.headline(evaluation.panel) if evaluation.panel else judges.headline(evaluation)]
-            if evaluation.task.open_ended
+            if evaluation.unmarked
             else [comparison.headline(evaluation, against_baselines), comparison.best_model(evaluation)]
         ),
         *caveats,

@@ -49,6 +49,8 @@ def breakdowns(evaluation: Evaluation) -> list[Message]:
     scenarios = {
         each.scenario: each.failure for each in evaluation.run.sets if each.failure and not each.unfit
     }
+    if evaluation.setup.judge and (failure := evaluation.run.judged.failure):
+        lines.append(messages.breakdown("The judge", failure))
     return [*lines, *(messages.breakdown(name, reason) for name, reason in scenarios.items())]
 
 

@@ -11,6 +11,7 @@ from workbench.domain.selection import Selection
 from workbench.domain.wording import counted, day
 from workbench.findings import Summary
 from workbench.report import (
+    answers,
     appendices,
     audit,
     blocks,
@@ -98,6 +99,7 @@ SECTIONS = {
     "baselines": Section(
         "Simple methods and all measures", lambda m: sections.against_baselines(m.evaluation, m.summary)
     ),
+    "marks": Section("Who marked the answers", lambda m: answers.section(m.evaluation), optional=False),
     "calibration": Section("Calibration", lambda m: sections.reliability(m.evaluation, m.summary)),
     "back-test": Section("Ranking and back-test", lambda m: credit.back_test(m.evaluation, m.summary)),
     "classes": Section("Confusions between classes", lambda m: sections.classes(m.evaluation)),

@@ -152,7 +152,7 @@ def _measures(scored_set: ScoredSet, shown_for: list[ModelEntry], rows: Rows = A
 
 def against_baselines(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
     scored_set = evaluation.supplied
-    if evaluation.task.open_ended and not evaluation.extras:
+    if evaluation.unmarked and not evaluation.extras:
         return
     yield blocks.heading(comparison.TITLE if evaluation.baselines else "How well does it do?")
     if evaluation.setup.review.standing and evaluation.models:  # Otherwise it is on the first page.

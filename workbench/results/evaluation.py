@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -19,14 +20,15 @@ from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.open_question import OpenQuestion
 from workbench.domain.row_matches import RowMatches
 from workbench.domain.run import AS_SUPPLIED, CaseSet, Run, changes_key
-from workbench.domain.setup import TableRef
+from workbench.domain.setup import Setup, TableRef
 from workbench.intake.row_matches import find_matches
 from workbench.results import messages
+from workbench.results.marks.judge_marks import Verdict, verdicts_in
 from workbench.results.model_entry import ModelEntry
 from workbench.results.ratings.external_scores import ExternalScore
 from workbench.results.ratings.panel_results import PanelResults
 from workbench.results.selective_labels import SelectiveLabels, selective_labels
-from workbench.results.set_scoring import MarkOverlay, NoResult, SetScoring
+from workbench.results.set_scoring import NoResult, SetScoring
 from workbench.sdk import Scorer
 from workbench.tasks import task_for
 from workbench.tasks.language_scenarios import LanguageScenarioTask
@@ -35,6 +37,7 @@ from workbench.tasks.scored import Scored
 from workbench.tasks.task import Task
 
 T = TypeVar("T")
+_VERDICTS = "verdicts"
 
 
 class ScoredSet(SetScoring):
@@ -46,7 +49,7 @@ class ScoredSet(SetScoring):
     @property
     def clean(self) -> "ScoredSet":
         """The study's own cases as supplied, which this set is compared with."""
-        return (self.evaluation.parent or self.evaluation).supplied
+        return self.evaluation.as_supplied
 
     @property
     def main(self) -> Metric:
@@ -71,10 +74,8 @@ class Evaluation:
         panel: PanelResults | None = None,
         task: Task | None = None,
         finder: "Callable[[Evaluation], Sequence[OpenQuestion]] | None" = None,
-        overlays: Sequence[MarkOverlay] = (),
     ):
         self._finder = finder
-        self.overlays: Sequence[MarkOverlay] = within[0].overlays if within else overlays
         self.unpooled: Evaluation | None = None
         """In a report, which pools small groups: the results from which its verdicts come."""
         self.parent: Evaluation | None = within[0] if within else None
@@ -121,6 +122,34 @@ class Evaluation:
         stored = None if setup.review.reduced_from else setup.training
         return repeated_outcomes(cases, stored and cases.in_table(stored, self.tables(stored)).frame)
 
+    def remarked(self, setup: Setup) -> "Evaluation":
+        """Under settings that differ only in the reviewer's marks, so that no reply is read again."""
+        task = copy(self.task)
+        task.cases, task.setup = self.cases.under(setup), setup
+        given = task.cases, self.run, self.read, self.scorers, self.tables
+        made = Evaluation(*given, task=task, finder=self._finder)
+        made.supplied.share_machine_marks(self.supplied)
+        made._memo = {name: each for name, each in dict(self._memo).items() if name == _VERDICTS}
+        return made
+
+    @property
+    def verdicts(self) -> dict[str, Verdict]:
+        """The marking judge's, as they stood at the end of the run."""
+        record = self.run.judged
+        return (self.parent or self).memo(
+            _VERDICTS, lambda: verdicts_in(self.read(record.key).slice(0, record.rows)) if record.rows else {}
+        )
+
+    @property
+    def as_supplied(self) -> ScoredSet:
+        return (self.parent or self).supplied
+
+    @property
+    def unmarked(self) -> bool:
+        """Whether the answers are open, and too few have been marked by hand to give a figure."""
+        found = (self.supplied.ungated(who.name) for who in self.models if self.setup.review.answers)
+        return self.task.open_ended and not any(isinstance(s, Scored) and s.answer is not None for s in found)
+
     def _matches(self, cases: Cases) -> RowMatches:
         """A run of the first release has none stored, and its reduced copy lacks the columns to find them."""
         setup = cases.setup
@@ -143,7 +172,7 @@ class Evaluation:
         if self.parent or self._finder is None:
             return self.parent.all_questions if self.parent else ()
         given = self.cases, self.run, self.read, self.scorers, self.tables
-        ungated = Evaluation(*given, extras=self.extras, task=self.task, overlays=self.overlays)
+        ungated = Evaluation(*given, extras=self.extras, task=self.task)
         ungated.lock = self.lock
         ungated.supplied.share_scoring(self.supplied)
         return self._finder(ungated)

@@ -25,7 +25,6 @@ from workbench.domain.errors import InputError
 from workbench.domain.estimate import Estimate
 from workbench.domain.input_doubt import LOGITS, question_key
 from workbench.domain.labels import Labels, label_key
-from workbench.domain.marks import Aspect, Mark
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.open_question import OpenQuestion
 from workbench.domain.rule_of_thumb import TypedRule
@@ -35,6 +34,8 @@ from workbench.domain.small_groups import FEWEST_PEOPLE, emptied, host_of, too_f
 from workbench.intake.messages.screening import no_fresh_cases
 from workbench.results import messages
 from workbench.results.fitting_noise import allowing_for_fit
+from workbench.results.marks.judge_marks import Verdict, with_judges_marks
+from workbench.results.marks.person_marks import with_peoples_marks
 from workbench.results.messages import holds_small_groups, only_those_selected, too_few_people
 from workbench.results.ratings.external_scores import ExternalScore
 from workbench.results.selective_labels import SelectiveLabels
@@ -48,8 +49,6 @@ from workbench.tasks.task import Task
 
 Columns = str | tuple[str, str]
 """A group column, or two whose groups are crossed."""
-MarkOverlay = Callable[[Task, CaseSet, str, Scored], Mapping[Aspect, Mapping[int, Mark]]]
-"""A judge's or people's marks of one model's replies to one set of cases, by row."""
 
 
 @dataclass(frozen=True)
@@ -72,11 +71,16 @@ class RunContext(Protocol):
     rules: dict[str, TypedRule]
     repeated: dict[str, Repeated]
     extras: Sequence[ExternalScore]
-    overlays: Sequence[MarkOverlay]
     lock: threading.RLock
 
     @property
     def supplied(self) -> SetScoring: ...
+
+    @property
+    def verdicts(self) -> Mapping[str, Verdict]: ...
+
+    @property
+    def as_supplied(self) -> SetScoring: ...
 
     @property
     def questions(self) -> tuple[OpenQuestion, ...]: ...
@@ -110,6 +114,7 @@ class SetScoring:
         """How much each case counts: its sampling weight times the scenario's factor."""
         self._attacks: dict[str, pa.Table] = {}
         self._found: dict[str, Scored | NoResult] = {}
+        self._by_machine: dict[str, Scored | NoResult] = {}
         self._gated: dict[str, Scored | NoResult] = {}
         self._groups: dict[Columns, Labels] = {}
         self.errors: dict[str, Message] = {}
@@ -177,6 +182,10 @@ class SetScoring:
         `instead` has answers to try in the place of some models' own.
         """
         self._found, self.errors = {**other._found, **instead} if instead else other._found, other.errors
+
+    def share_machine_marks(self, other: SetScoring) -> None:
+        """The same, where only a person's marks differ."""
+        self._by_machine, self.errors = other._by_machine, other.errors
 
     def ungated(self, name: str) -> Scored | NoResult:
         """Whatever questions are open. No figure may be shown from it."""
@@ -249,7 +258,7 @@ class SetScoring:
             return Answers(pa.table({SCORE: np.isin(said, yes).astype(float)}))
         return Answers(pa.table({LABEL: pa.array(said, pa.string())}))
 
-    def _score(self, name: str) -> Scored | NoResult:
+    def _without_people(self, name: str) -> Scored | NoResult:
         evaluation, task = self.evaluation, self.evaluation.task
         if self.case_set.failure:
             return NoResult(self.case_set.failure, not self.case_set.unfit)
@@ -280,8 +289,19 @@ class SetScoring:
             design = replace(scored.design, weights=self.weights)
             scored = replace(scored, truth=truth, known=scored.known & present, design=design)
             scored = replace(scored, counted=scored.present & present)
-        for overlay in evaluation.overlays if scored.marks is not None else ():
-            scored = task.remarked(scored, overlay(task, self.case_set, name, scored))
+        if scored.marks is not None and (judge := evaluation.setup.judge) and not name.startswith(BASELINE):
+            return with_judges_marks(judge, evaluation.verdicts, task, self.case_set, scored)
+        return scored
+
+    def _score(self, name: str) -> Scored | NoResult:
+        evaluation, task = self.evaluation, self.evaluation.task
+        if isinstance(scored := self._by_machine.get(name) or self._without_people(name), NoResult):
+            return scored
+        if scored.marks is not None and not name.startswith(BASELINE):
+            self._by_machine[name] = scored
+        if name in self._by_machine and (reviews := evaluation.setup.review.answers):
+            clean = None if self is evaluation.as_supplied else evaluation.as_supplied.ungated(name)
+            scored = with_peoples_marks(reviews, task, scored, clean if isinstance(clean, Scored) else None)
         if extra := {
             e.name: found for e in evaluation.extras if (found := e.values(self.case_set, name)) is not None
         }:

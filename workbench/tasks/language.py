@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from workbench import sdk
+from workbench.analysis.intervals.checked_marks import DRAWN, FEWEST_CHECKS
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain import answers as columns
 from workbench.domain.answers import Answers
@@ -61,6 +62,8 @@ class LanguageTask(Task):
     chance_of = "its answer"
     baselines: tuple[str, ...] = (RANDOM, CONSTANT)
     answer_key: AnswerKey
+    unruled = False
+    """No rule can mark these answers, though a judge or a person can."""
     logged = False
     """The marks are those of the log that the replies came from."""
 
@@ -134,7 +137,7 @@ class LanguageTask(Task):
                 "prompt_loss": messages.no_text_probability(),
             },
         )
-        if self.open_ended:
+        if self.unruled:
             return replace(basics, marks=Marks.of([marking.OPEN] * len(places)))
         scorers = [self.answer_key.scorer(self.answer_key.rules[row]) for row in places]
         marks = self._marks(answers, replies, scorers, expected, asked)
@@ -202,7 +205,8 @@ class LanguageTask(Task):
         scored = replace(scored, marks=marks, refusals=refusals, status=status, _memo={})
         # With no expected answers at all, every case counts, so that the range allows for those unmarked.
         known = (scored.known | ~marks.blank | (not self.known.any())) & scored.present
-        if scored.answer is None and 2 * (known & ~marks.blank).sum() < max(known.sum(), 1):
+        sampled = scored.checks is not None and (scored.checks["seen"] == DRAWN).sum() >= FEWEST_CHECKS
+        if scored.answer is None and not sampled and 2 * (known & ~marks.blank).sum() < max(known.sum(), 1):
             return scored
         assert scored.reply is not None
         truth = np.where(known & (scored.truth < 0), 0, scored.truth)
@@ -312,10 +316,11 @@ class TextAnswer(LanguageTask):
             if text
         ]
         ruled = self.setup.asking.scorer or self.logged or prompts.RULE in cases.frame.columns
-        self.open_ended = not self.known.any() or bool(not ruled and np.median(lengths) > _SHORT_ANSWER)
-        if self.open_ended:
-            self.gap_measures, self.chance_of = (), ""
-        if self.open_ended or self.setup.asking.run_code:
+        self.unruled = not self.known.any() or bool(not ruled and np.median(lengths) > _SHORT_ANSWER)
+        self.open_ended = self.unruled and not (self.setup.judge and self.setup.judge.deciding)
+        if self.unruled:
+            self.gap_measures, self.chance_of = self.gap_measures * (not self.open_ended), ""
+        if self.unruled or self.setup.asking.run_code:
             self.baselines = ()
         if (
             not self.known.any()

@@ -8,6 +8,7 @@ import numpy as np
 from workbench.analysis.intervals import means
 from workbench.domain.estimate import Estimate
 from workbench.domain.language.conversation import Reply
+from workbench.domain.marks import Aspect
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.sdk import ReplyScorer
 from workbench.tasks import marking, messages
@@ -19,6 +20,7 @@ from workbench.tasks.scored import Rows, Scored, Unscorable
 from workbench.tasks.task import Task
 
 _TERMS = {"token_f1": "token F1", "rouge_l": "ROUGE-L"}
+_JUDGED: dict[str, Aspect] = {"grounded_share": "grounded", "own_question_share": "own"}
 _MISHAPS = {"cut_off_share": "cut off", "empty_share": "empty"}
 
 
@@ -97,6 +99,24 @@ def _calibration(task: Task) -> list[Metric]:
     ]
 
 
+def judged_metrics(task: Task) -> list[Metric]:
+    """The share of replies that pass each of the judge's further questions."""
+
+    def metric(name: str, aspect: Aspect) -> Metric:
+        return MarkedShare(
+            name=name,
+            words=task.words(name),
+            value=lambda s: s.other_marks[aspect].yes,
+            marks=lambda s: s.other_marks.get(aspect),
+            among=lambda s: s.other_marks[aspect].by > 0 if aspect in s.other_marks else s.known & False,
+            problem=lambda s: NO_MESSAGE if aspect in s.other_marks else messages.not_given(),
+            needs="",
+        )
+
+    asks = task.setup.judge.asks if task.setup.judge else ()
+    return [metric(name, aspect) for name, aspect in _JUDGED.items() if aspect in asks]
+
+
 def language_metrics(task: Task, key: AnswerKey) -> list[Metric]:
     def counted(scored: Scored) -> np.ndarray:
         return scored.known if task.known.any() else scored.present
@@ -122,6 +142,7 @@ def language_metrics(task: Task, key: AnswerKey) -> list[Metric]:
             value=lambda s: s.said(s.truth),
             counts_failures=True,
         ),
+        *judged_metrics(task),
         *(_graded(key, each) for each in graded if task.known.any() and not code),
         *(_calibration(task) if task.chance_of else ()),
         Perplexity(

@@ -18,6 +18,7 @@ from workbench.sdk import Scorer
 from workbench.tasks import messages
 from workbench.tasks.glossary import term
 from workbench.tasks.language import TextAnswer
+from workbench.tasks.language_metrics import judged_metrics
 from workbench.tasks.marked_metrics import MarkedShare
 from workbench.tasks.metrics import Metric, Share
 from workbench.tasks.scored import Scored
@@ -117,4 +118,4 @@ class LanguageScenarioTask(TextAnswer):
             counts_failures=True,
             empty=messages.no_twins() if self._scenario.kind == "memorisation" else messages.no_such_cases(),
         )
-        return [passes, *map(self._own_metric, _OWN.get(self._scenario.kind, ()))]
+        return [passes, *judged_metrics(self), *map(self._own_metric, _OWN.get(self._scenario.kind, ()))]

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import permutations
 from typing import TypeVar
 
 import numpy as np
 
 from workbench.analysis import messages
-from workbench.analysis.intervals import unsure_marks
+from workbench.analysis.check_messages import widened_by_checks
+from workbench.analysis.intervals import checked_marks, unsure_marks
 from workbench.analysis.intervals.group_comparisons import GroupMeans, GroupShares
 from workbench.analysis.intervals.unsure_marks import Hits
 from workbench.domain.estimate import Estimate
 from workbench.domain.marks import Marks
 from workbench.domain.message import Message
 from workbench.tasks.metrics import BrierPart, Ece, Mean, Metric, Share
-from workbench.tasks.scored import Rows, Scored, within
+from workbench.tasks.scored import Rows, Scored, split, within
 from workbench.tasks.serial_errors import paired_design
 
 Groups = TypeVar("Groups", GroupShares, GroupMeans)
@@ -30,6 +32,21 @@ def _allowing(found: Groups, groups: Sequence[Estimate]) -> Groups:
     return replace(found, largest_gap=gap, clearest=found.clearest if gap.above(0) else None)
 
 
+def _wide(found: GroupShares, hits: Hits, scored: Scored, parts: Sequence[Rows]) -> GroupShares:
+    """A marker's mistakes may all lie in one group, so a gap allows for as many as the checks do."""
+    assert scored.checks is not None
+    designs = [(part, scored.design.take(part)) for part in parts]
+    ends = [checked_marks.bounds(hits.take(part), scored.checks[part], design) for part, design in designs]
+    gap, reach = found.largest_gap, max(a[0] + b[1] for a, b in permutations([*ends, (0, 0)], 2))
+    if not reach or gap.low is None or gap.high is None:
+        return found
+    slack = gap.slack[0] + reach, gap.slack[1] + reach
+    gap = replace(gap, low=max(gap.low - reach, 0), high=min(gap.high + reach, 1), slack=slack)
+    return replace(
+        found, largest_gap=gap.noted(widened_by_checks()), clearest=found.clearest if gap.above(0) else None
+    )
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class MarkedShare(Share):
     """A share of replies, whose range covers every way in which the unsure ones could fall."""
@@ -41,6 +58,12 @@ class MarkedShare(Share):
         none = np.zeros(len(values), dtype=bool)
         return Hits(values, none, none) if marks is None else Hits(values, marks.unsure, marks.blank)
 
+    def checks(self, scored: Scored, rows: Rows) -> np.ndarray | None:
+        """People check whether answers are right, which says nothing of other marks."""
+        return (
+            scored.checks[rows] if scored.checks is not None and self.marks(scored) is scored.marks else None
+        )
+
     def _failures(self, rows: Rows, *models: Scored) -> Message:
         """A reply that is unsure does not count as wrong."""
 
@@ -50,10 +73,12 @@ class MarkedShare(Share):
         return super()._failures(rows, *(each.memo(f"{self.name} heard", heard) for each in models))
 
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
-        return unsure_marks.share(self.hits(scored).take(rows), scored.design.take(rows))
+        return checked_marks.share(
+            self.hits(scored).take(rows), self.checks(scored, rows), scored.design.take(rows)
+        )
 
     def by_group(self, scored: Scored, rows: Rows, codes: np.ndarray, count: int) -> list[Estimate]:
-        if not self.lacking(scored) and self.hits(scored).unsure.any():
+        if not self.lacking(scored) and (scored.checks is not None or self.hits(scored).unsure.any()):
             return Metric.by_group(self, scored, rows, codes, count)
         return super().by_group(scored, rows, codes, count)
 
@@ -62,19 +87,30 @@ class MarkedShare(Share):
     ) -> GroupShares:
         hits = self.hits(scored)
         found = super().between_groups(scored, within(rows, ~hits.blank), codes, count, alpha)
-        if not hits.unsure.any():
+        if hits.unsure.any():
+            rates = self.by_group(replace(scored, checks=None), rows, codes, count)
+            found = _allowing(replace(found, rates=rates), rates)
+        if self.checks(scored, rows) is None:
             return found
-        rates = self.by_group(scored, rows, codes, count)
-        return _allowing(replace(found, rates=rates), rates)
+        found = replace(found, rates=self.by_group(scored, rows, codes, count))
+        return _wide(found, hits, scored, split(within(rows, self.eligible(scored)), codes, count))
 
     def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
-        one, other = self.hits(first).take(rows), self.hits(second).take(rows)
+        design, checks = (
+            paired_design(first, second).take(rows),
+            [self.checks(s, rows) for s in (first, second)],
+        )
+        made = [
+            checked_marks.correction(self.hits(scored).take(rows), own, design)
+            for scored, own in zip((first, second), checks, strict=True)
+        ]
+        one, other = made[0].hits, made[1].hits
         if first.reply is not None and second.reply is not None and one.unsure.any():
             # The same words deserve the same mark, whichever it is.
             said = first.reply[rows]
             alike = one.unsure & other.unsure & (said == second.reply[rows]) & (said != "")
             one, other = (Hits(*(array & ~alike for array in each)) for each in (one, other))
-        return unsure_marks.paired_shares(one, other, paired_design(first, second).take(rows))
+        return checked_marks.difference(unsure_marks.paired_shares(one, other, design), made[0], made[1])
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

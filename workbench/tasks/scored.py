@@ -11,7 +11,7 @@ from workbench.analysis.intervals import roc_auc
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.cached import cached_property
 from workbench.domain.errors import MessageError
-from workbench.domain.marks import Marks
+from workbench.domain.marks import Aspect, Marks
 from workbench.domain.message import Message
 from workbench.domain.time_order import TimeOrder
 
@@ -74,6 +74,10 @@ class Scored:
     marks: Marks | None = None
     """Whether each reply is right. `answer` goes by the best guess where that is unsure."""
     refusals: Marks | None = None
+    other_marks: dict[Aspect, Marks] = field(default_factory=dict)
+    """A judge's, on its further questions."""
+    checks: np.ndarray | None = None
+    """Of `marks`, by a person: see `checked_marks.CHECKS`."""
     status: np.ndarray | None = None
     row: np.ndarray | None = None
     """Each reply's row among the task's cases."""
@@ -115,6 +119,9 @@ class Scored:
         assert self.chance is not None and self.happened is not None
         return np.where(self.happened, self.chance, 1 - self.chance)
 
+    def marks_of(self, aspect: Aspect) -> Marks | None:
+        return {"right": self.marks, "refused": self.refusals, **self.other_marks}.get(aspect)
+
     def said(self, codes: int | np.ndarray) -> np.ndarray:
         """Where its answer is this class, or each case's own entry of `codes`."""
         assert self.answer is not None
@@ -125,6 +132,7 @@ class Scored:
         arrays: dict[str, Any] = {k: v[rows] for k, v in given.items() if isinstance(v, np.ndarray)}
         arrays |= {k: v.take(rows) for k, v in given.items() if isinstance(v, Marks)}
         arrays["parts"] = {name: values[rows] for name, values in self.parts.items()}
+        arrays["other_marks"] = {aspect: marks.take(rows) for aspect, marks in self.other_marks.items()}
         extra = {name: values[rows] for name, values in self.extra.items()}
         order = self.order and self.order.take(rows)
         return replace(self, **arrays, design=self.design.take(rows), order=order, extra=extra, _memo={})

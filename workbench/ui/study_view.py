@@ -99,6 +99,10 @@ class StudyView(QWidget):
             self._stack.setFocus()
 
     def go(self, name: str) -> None:
+        if name == "answers":
+            self.go("results")
+            self.results.read_answers()
+            return
         self._stack.setCurrentWidget(self._pages[name])
         self.steps[name].setChecked(True)
 

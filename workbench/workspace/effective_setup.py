@@ -36,6 +36,7 @@ def effective_setup(run: Run, setup: Setup) -> Setup:
         title=setup.title,
         question=setup.question,
         review=setup.review,
+        judge=setup.judge and old.judge,
         audit=setup.audit,
         impact_limit=setup.impact_limit,
     )

@@ -7,7 +7,9 @@ from typing import Literal
 from workbench.domain.message import Message, Private, caution, problem
 from workbench.domain.wording import counted, listed, quoted
 
-Work = Literal["ratings", "panels", "judges", "review", "audit", "returned", "runs", "probes", "settings"]
+Work = Literal[
+    "ratings", "panels", "judges", "marks", "review", "audit", "returned", "runs", "probes", "settings"
+]
 
 
 @problem
@@ -93,6 +95,7 @@ def would_lose_work(name: str, work: Mapping[Work, int]) -> str:
             "ratings": counted(count, "rating"),
             "panels": counted(count, "rating panel"),
             "judges": counted(count, "automatic judge"),
+            "marks": f"marks or comments on {counted(count, 'answer')}",
             "review": "the reviewer’s own entries for the report",
             "audit": "answers to the audit",
             "returned": "answers that a vendor sent back",

@@ -39,6 +39,7 @@ def _work_in(file: StudyFile, *, with_latest: bool) -> dict[Work, set[Hashable]]
         "ratings": {rating.model_dump_json() for each in records for rating in each.history},
         "panels": {(each.panel.id, each.panel.started) for each in records},
         "judges": {each.id for each in file.setting("judges", Judges).judges},
+        "marks": {each.model_dump_json() for each in setup.review.answers},
         "review": {(name, repr(value)) for name, value in written.items()},
         "audit": {(name, repr(value)) for name, value in audit.items()},
         "returned": {table.fingerprint for spec in setup.models for table in spec.returned.values()},

@@ -26,6 +26,7 @@ from workbench.sdk.errors import as_message
 from workbench.tasks import task_for
 from workbench.tasks.task import Task
 from workbench.workspace import messages
+from workbench.workspace.answers.marking_judge import judged
 from workbench.workspace.cases.edit_cases import as_table
 from workbench.workspace.effective_setup import renamed
 from workbench.workspace.models.servers import Forecast, forecasts
@@ -40,7 +41,7 @@ _START_SECONDS, _FIT_SECONDS_PER_CASE = 3.0, 1e-4
 def awaiting_trust(study: Study, setup: Setup) -> list[tuple[ModelSpec, Message]]:
     """The models, as they are now on disk, that the user has yet to allow; each with the reason."""
     found = []
-    for spec in setup.models:
+    for spec in (*setup.models, *([setup.judge.spec] if setup.judge else ())):
         try:
             spec = study.opener.located(spec)
             if risk := study.opener.risk(spec):
@@ -136,7 +137,9 @@ def execute(
                 report(next(steps))
             except StopIteration as finished:
                 run: Run = finished.value.but(matches=matches)
-                return with_references(study, run.but(sampled_from=setup.cases) if quick else run, stop)
+                break
+    run = with_references(study, run.but(sampled_from=setup.cases) if quick else run, stop)
+    return judged(study, run, stop, report)
 
 
 def run_now(

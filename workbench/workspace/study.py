@@ -310,7 +310,14 @@ class Study:
         setup = effective_setup.effective_setup(run, setup)
         with self._lock:
             known = self._evaluation
-            if known is None or known.run != run or known.setup != setup:
+            same_run = known is not None and known.run == run
+            if (
+                known
+                and same_run
+                and known.setup != setup == known.setup.with_review(answers=setup.review.answers)
+            ):
+                known = self._evaluation = known.remarked(setup)
+            elif known is None or not same_run or known.setup != setup:
                 given = self.file.read, self.registry.ready(Scorer), partial(self.frame, setup=setup)
                 known = Evaluation(self.cases(setup), run, *given, finder=find_questions)
                 self._evaluation = known

@@ -22,9 +22,8 @@ from workbench.findings.messages.language_scenarios import (
     scenario_untested,
     wording_matters,
 )
-from workbench.results.answers import profile
+from workbench.results.answers.answer_sheet import answers_table
 from workbench.results.answers.messages import unpaired_items
-from workbench.results.answers.transcripts import transcripts
 from workbench.results.criteria.messages import leaves_out_unanswered
 from workbench.results.criteria.verdicts import check_criteria
 from workbench.results.questions.row_messages import are_translations
@@ -257,12 +256,14 @@ def test_generated_items_are_kept_in_the_study_and_change_with_the_seed(probed, 
     (tmp_path / "own.items").write_bytes(template_files.as_file([BLANK]))
 
     def shown(study):
-        (profile_row,) = profile.profile_rows(study.evaluation(), study.setup.probes[0])
-        return transcripts(profile_row, "Model").rows
+        table = answers_table(study.evaluation())
+        return table.loc[
+            table.scenario == study.setup.probes[0].name, ["mark", "question", "expected"]
+        ].values.tolist()
 
     study = probed(sums, str(tmp_path / "own.items"), {"Model": lambda _: "72"}, settings={"items": 30})
     first = shown(study)
-    assert len(first) == 30 and all(row[0].startswith("✓") == (row[4] == "72") for row in first)
+    assert len(first) == 30 and all((row[0] == "right") == (row[2] == "72") for row in first)
     study.change(study.setup.but(seed=1))
     assert study.out_of_date and shown(study) == first
     running.run_now(study)

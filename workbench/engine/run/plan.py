@@ -44,6 +44,8 @@ def is_current(run: Run, setup: Setup) -> bool:
     """Whether a new run with these settings would give the answers that this one holds."""
     if signature(run.setup.but(cases=run.sampled_from or run.setup.cases)) != signature(setup):
         return False
+    if setup.judge not in (None, run.setup.judge):
+        return False
     if any(each.needs_run(name, setup.assumptions) for name in run.doubts for each in run.doubts[name].found):
         return False
     aimed = {step.among.column for each in setup.scenarios for step in each.steps if step.among}

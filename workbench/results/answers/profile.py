@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.intervals import unsure_marks
+from workbench.analysis.intervals import checked_marks
 from workbench.analysis.intervals.unsure_marks import Hits
 from workbench.domain.estimate import Estimate
 from workbench.domain.language.prompts import texts
@@ -53,7 +53,8 @@ class ProfileRow:
             (scored.known & ~scored.answered & (self.replies_only | ~hits.unsure))[self.rows].sum()
         )
         note = messages.unreadable_replies(unanswered, self.replies_only) if unanswered else NO_MESSAGE
-        found = unsure_marks.share(hits.take(rows), scored.design.take(rows)).noted(note)
+        checks = None if scored.checks is None else scored.checks[rows]
+        found = checked_marks.share(hits.take(rows), checks, scored.design.take(rows)).noted(note)
         return self.scored_set.figure("accuracy", [model], lambda _: found)
 
 

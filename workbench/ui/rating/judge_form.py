@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
 from workbench.domain.rating.judges import Judge, JudgeKind
 from workbench.domain.setup import ModelSpec
 from workbench.domain.wording import shortened
-from workbench.ui.rating.judge_model import JudgeModel
+from workbench.ui.models.judge_model import JudgeModel
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import Choice, button, column, label, named, row, scrolling, text_field

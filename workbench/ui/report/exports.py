@@ -1,5 +1,6 @@
 """Exporting in the background, from any page."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
@@ -34,11 +35,17 @@ class Exports:
             )
 
     def results(self) -> None:
+        self._table("Export all figures", exporting.save_results)
+
+    def answers(self) -> None:
+        self._table("Export all answers", exporting.save_answers)
+
+    def _table(self, title: str, save: Callable[..., None]) -> None:
         kinds = {".xlsx": "Excel workbook", ".csv": "CSV"}
-        if path := files.to_save(self._parent, "Export all figures", self._session.setup.title, kinds):
+        if path := files.to_save(self._parent, title, self._session.setup.title, kinds):
             self._session.tell("note", f"Writing {quoted(path.name)}…", ("Cancel", self._tables.cancel))
             self._tables.start(
-                lambda stop, _: exporting.save_results(self._study, path, stop.check, for_excel=True),
+                lambda stop, _: save(self._study, path, stop.check, for_excel=True),
                 lambda _: self._saved(path),
             )
 

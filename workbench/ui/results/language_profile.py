@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtCore import Signal
 
 from workbench.charts import language_profile
-from workbench.charts.chart_types import HeatMap, LineChart, Patch
+from workbench.charts.chart_types import HeatMap, LineChart
 from workbench.charts.mark_labels import tag
 from workbench.domain.finding import Finding
 from workbench.findings.language_scenarios import of_scenario
 from workbench.results.answers import profile
 from workbench.results.answers.scenario_figures import figures_grid
-from workbench.results.answers.transcripts import HEADER, Transcripts, transcripts
 from workbench.results.evaluation import Evaluation
 from workbench.results.tables import Grid
 from workbench.scenarios.language.descriptions import described
@@ -20,11 +19,9 @@ from workbench.ui.plots.heat import HeatPlot
 from workbench.ui.plots.lines import LinePlot
 from workbench.ui.results.tab import Tab
 from workbench.ui.session import Session
-from workbench.ui.widgets.basics import clear, column, label, named, scrolling
+from workbench.ui.widgets.basics import clear, column, label, scrolling
 from workbench.ui.widgets.cards import Card, finding_row
-from workbench.ui.widgets.forms import Dialog
 from workbench.ui.widgets.tables import Table
-from workbench.ui.widgets.text_table import TextTable
 
 
 @dataclass(frozen=True)
@@ -51,28 +48,15 @@ def _view(evaluation: Evaluation) -> tuple[HeatMap, list[_Part]]:
     return language_profile.profile_chart(evaluation, evaluation.models), parts
 
 
-class TranscriptDialog(Dialog):
-    def __init__(self, parent: QWidget, found: Transcripts) -> None:
-        self._found, self.table = found, TextTable("Requests and replies")
-        self.whole = named(QPlainTextEdit(readOnly=True), "The chosen request and reply in full")
-        self.whole.setFixedHeight(150)
-        super().__init__(parent, found.title, f"{found.summary} Failures come first.", self.table, self.whole)
-        self.table.show_passages(HEADER, found.rows, (0.75, 3.8, 3, 1.2, 1.7), found.failures)
-        self.table.selectionModel().currentRowChanged.connect(lambda index, _: self._show(index.row()))
-        self.table.selectRow(0)
-        self.resize(1080, 640)
-
-    def _show(self, line: int) -> None:
-        parts = zip(HEADER[1:], self._found.rows[line][1:], strict=True)
-        self.whole.setPlainText("\n\n".join(f"{name}: {text}" for name, text in parts))
-
-
 class ProfileTab(Tab):
+    read = Signal(object)
+    """The ProfileRow whose replies the user wants to read."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._opening, self._shown = session.job_runner(), list[_Part]()
+        self._shown = list[_Part]()
         self.map = ChartCard(HeatPlot(), hint="Click a figure to read its replies.")
-        self.map.plot.chosen.connect(self._open)
+        self.map.plot.chosen.connect(lambda patch: self.read.emit(patch.key[0]))
         self._parts = column(spacing=10)
         page = column(self.map, self._parts, None, spacing=10)
         page.setContentsMargins(0, 10, 0, 0)
@@ -102,9 +86,3 @@ class ProfileTab(Tab):
             self._parts.addWidget(plot := ChartCard(LinePlot()))
             plot.plot.setMinimumHeight(280)
             plot.show_chart(part.chart)
-
-    def _open(self, patch: Patch) -> None:
-        self._opening.start(
-            lambda *_: transcripts(*patch.key),  # type: ignore[misc]
-            lambda found: TranscriptDialog(self, found).open(),
-        )

@@ -10,6 +10,7 @@ from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.selection import InBins, Selection
 from workbench.domain.time_order import date_columns
+from workbench.results.answers.profile import ProfileRow
 from workbench.results.credit.portfolio import has_back_test
 from workbench.results.evaluation import ModelEntry
 from workbench.ui import messages
@@ -17,6 +18,7 @@ from workbench.ui.page import Page
 from workbench.ui.plots.card import ChartCard, Legend
 from workbench.ui.report.exports import Exports
 from workbench.ui.report.layout import ask_for_comment
+from workbench.ui.results.answers.tab import AnswersTab
 from workbench.ui.results.back_test import BackTestTab
 from workbench.ui.results.cost import CostTab
 from workbench.ui.results.decisions import DecisionsTab
@@ -37,8 +39,9 @@ from workbench.ui.widgets.cards import Card, Notice
 from workbench.ui.widgets.lazy_page import LazyPage
 from workbench.workspace.effective_setup import effective_setup
 
-_TABS: dict[str, tuple[str, Callable[[Session], Tab]]] = {
+_TABS: dict[str, tuple[str, Callable[..., Tab]]] = {
     "verdict": ("Verdict", VerdictTab),
+    "answers": ("Answers", AnswersTab),
     "profile": ("Profile", ProfileTab),
     "explore": ("Explore", ExploreTab),
     "robustness": ("Robustness", RobustnessTab),
@@ -50,7 +53,7 @@ _TABS: dict[str, tuple[str, Callable[[Session], Tab]]] = {
     "cost": ("Cost", CostTab),
     "history": ("History", HistoryTab),
 }
-_BY_SET = ("explore", "decisions", "back_test", "stability", "over_time", "figures")
+_BY_SET = ("answers", "explore", "decisions", "back_test", "stability", "over_time", "figures")
 _OF_TOPIC = {"time": "over_time", "grades": "back_test", "stability": "stability"}
 
 
@@ -67,6 +70,7 @@ class ResultsPage(Page):
         SelectionHistory.of(session)
         self.tabs = named(QTabWidget(), "Views of the results")
         builders = _TABS | {"figures": ("Figures", partial(FiguresTab, exports=exports))}
+        builders["answers"] = "Answers", partial(AnswersTab, exports=exports)
         self._tabs = {name: LazyPage(partial(self._built, build)) for name, (_, build) in builders.items()}
         for name, (title, _) in builders.items():
             self.tabs.addTab(self._tabs[name], title)
@@ -89,6 +93,8 @@ class ResultsPage(Page):
         tab = build(self.session)
         if opened := getattr(tab, "opened", None):
             opened.connect(self._open_finding)
+        if isinstance(tab, ProfileTab):
+            tab.read.connect(self.read_answers)
         for card in tab.findChildren(ChartCard):
             card.pinned.connect(partial(ask_for_comment, self, self.session))
         return tab
@@ -133,6 +139,7 @@ class ResultsPage(Page):
             "back_test": has_back_test(effective_setup(run, study.setup), run),
             "stability": run.references,
             "decisions": not run.setup.traits.numeric and run.setup.outcome,
+            "answers": run.setup.traits.language or any(each.probe for each in run.sets),
             "profile": any(each.probe for each in run.sets),
             "robustness": run.setup.scenarios or len(run.sets) == 1,
         }
@@ -150,6 +157,11 @@ class ResultsPage(Page):
             if s.strength
         ]
         self.case_set.offer([(None, "Cases as supplied"), *stressed], study.selection.under)
+
+    def read_answers(self, profile_row: ProfileRow | None = None) -> None:
+        if profile_row:
+            self.answers.look_at(profile_row)
+        self.tabs.setCurrentWidget(self._tabs["answers"])
 
     def _look_at(self, place: Any) -> None:
         self.session.select(self.session.study.selection.without("cases").but(under=place))

@@ -48,8 +48,13 @@ class Tab(Live):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.cover.setGeometry(self.rect())
 
-    def compute(self, work: Callable[[Evaluation], Any], show: Callable[[Any], None]) -> None:
+    def compute(
+        self, work: Callable[[Evaluation], Any], show: Callable[[Any], None], *, quietly: bool = False
+    ) -> None:
+        """`quietly` leaves what is shown uncovered meanwhile."""
         self.compute_in_stages(lambda evaluation: [work(evaluation)], show)
+        if quietly and self.cover.isHidden():
+            self._patience.stop()
 
     def compute_in_stages(
         self, work: Callable[[Evaluation], Iterable[Any]], show: Callable[[Any], None]

@@ -108,7 +108,8 @@ def forecasts(study: Study, setup: Setup, most_cases: int | None = None) -> list
     """For each language model on a server. `most_cases` is the size of a quick check."""
     opener, cases = study.opener, study.cases(setup)
     served = [spec for spec in setup.models if opener.generates(spec) and opener.is_remote(spec)]
-    if not served:
+    judge = setup.judge if setup.judge and opener.is_remote(setup.judge.spec) else None
+    if not (served or judge):
         return []
     each_case = 1 + REPEATS * (setup.asking.confidence == "agreement")
     sets = {s.inputs_key: s for s in plan.case_sets(setup, study.registry) if not s.attacked}.values()
@@ -120,7 +121,7 @@ def forecasts(study: Study, setup: Setup, most_cases: int | None = None) -> list
     asked = prompts.conversations(cases, cases.frame.iloc[sample_rows(cases, 200)])
     read = sum(likely_tokens(each.transcript()) + 12 for each in asked) / len(asked)
 
-    def forecast(spec: ModelSpec) -> Forecast:
+    def forecast(spec: ModelSpec, calls: int = calls, read: float = read) -> Forecast:
         usual = {each.name: each.default for each in study.registry.get(Loader, spec.loader).settings}
         settings = usual | spec.settings
         tokens = _OPTION_TOKENS if setup.traits.fixed_answers else _WRITTEN_TOKENS
@@ -131,4 +132,17 @@ def forecasts(study: Study, setup: Setup, most_cases: int | None = None) -> list
                 spec, calls, price if spec.prices.given else None, not access.is_local(spec.source)
             )
 
-    return list(map(forecast, served))
+    found = list(map(forecast, served))
+    if judge:  # It reads each reply and the expected answer too.
+        replies = len(setup.models) * sum(
+            s.size if s.other else min(s.size, most_cases or s.size) for s in sets
+        )
+        questions = len({*judge.asks, "refused"})
+        found.append(
+            forecast(
+                judge.spec.but(name=f"The judge, {judge.spec.name}"),
+                replies * questions,
+                read + 2 * _WRITTEN_TOKENS,
+            )
+        )
+    return found

@@ -26,9 +26,9 @@ from workbench.panel.case_sampling import new_id
 from workbench.panel.rubrics import templates
 from workbench.results.judges import scores as judge_scores
 from workbench.results.judges.scores import JudgeResults
-from workbench.workspace.judging import Score, Scorer, language_scorer, scored_batches
 from workbench.workspace.messages import cap_without_prices
 from workbench.workspace.rating import messages
+from workbench.workspace.rating.judging import Score, Scorer, language_scorer, scored_batches
 from workbench.workspace.rating.packets import showable, shown_columns
 from workbench.workspace.study import Study
 

@@ -10,15 +10,19 @@ from workbench.domain.errors import InputError
 from workbench.domain.message import Message
 from workbench.report import outline, pdf, responses, spreadsheet
 from workbench.report.overview import overview
+from workbench.results.answers.answer_sheet import answers_table
 from workbench.results.evaluation import Evaluation
 from workbench.results.results_table import results_table
 from workbench.storage.writing import check_not_study, write_bytes
+from workbench.workspace.answers.messages import no_marked_answers, too_many_for_excel
 from workbench.workspace.overwriting import check_replaceable
 from workbench.workspace.report import messages
 from workbench.workspace.report.pooling import has_small_groups, pooled
 from workbench.workspace.report.verifying import fingerprints
 from workbench.workspace.results.history import history_of, summary_of
 from workbench.workspace.study import Study
+
+_EXCEL_ROWS = 1_048_576
 
 
 def _check(study: Study, path: Path) -> None:
@@ -89,8 +93,23 @@ def save_results(
 ) -> None:
     """Writes the results table, as Excel or CSV by the file's suffix."""
     _check(study, path)
-    table = figures_of(study, check)
-    excel = path.suffix.lower() == ".xlsx"
+    _save_table(figures_of(study, check), path, for_excel)
+
+
+def save_answers(
+    study: Study, path: Path, check: Callable[[], None] = lambda: None, *, for_excel: bool = False
+) -> None:
+    """Writes every answer with its mark, likewise."""
+    _check(study, path)
+    evaluation = study.evaluation()
+    if evaluation.task.numeric and not evaluation.setup.probes:
+        raise InputError(no_marked_answers())
+    _save_table(answers_table(evaluation, check), path, for_excel)
+
+
+def _save_table(table: pd.DataFrame, path: Path, for_excel: bool) -> None:
+    if (excel := path.suffix.lower() == ".xlsx") and len(table) >= _EXCEL_ROWS:
+        raise InputError(too_many_for_excel(len(table)))
     # Excel reads a CSV file as UTF-8 only where it starts with the mark that says so.
     encoding = "utf-8-sig" if for_excel else "utf-8"
     write_bytes(path, spreadsheet.as_excel(table) if excel else spreadsheet.as_csv(table).encode(encoding))

@@ -70,7 +70,7 @@ def as_now(run: Run, now: Setup) -> Setup:
         favourable=now.favourable,
         main_measure=now.main_measure,
         asking=old.asking.but(scorer=now.asking.scorer),
-        review=old.review.but(pooled=now.review.pooled, naming=now.review.naming),
+        review=old.review.but(answers=now.review.answers, pooled=now.review.pooled, naming=now.review.naming),
     )
 
 

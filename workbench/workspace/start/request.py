@@ -22,6 +22,7 @@ from workbench.domain.task_traits import (
     MULTICLASS,
     REGRESSION,
     TASK_TRAITS,
+    TEXT_ANSWER,
     TaskTraits,
     traits_of,
 )
@@ -31,6 +32,7 @@ from workbench.intake.prompt_guesses import task_from_replies
 from workbench.results.questions import ordered_classes
 from workbench.scenarios import templates
 from workbench.tasks.label_matching import NO_OUTCOME
+from workbench.workspace.answers import marking_judge
 from workbench.workspace.cases import edit_cases, edit_groups, edit_prompt
 from workbench.workspace.cases.edit_assumptions import task_or_question
 from workbench.workspace.cases.edit_naming import with_naming
@@ -83,6 +85,9 @@ class Request:
     """Each an address, and the name of a language model there."""
     asking: Mapping[str, Any] = field(default_factory=dict)
     """Fields of `PromptSettings`."""
+    judge: Any = None
+    """An address and the name of a model there, or a language model itself."""
+    judge_asks: Sequence[str] = ()
     prices: Mapping[str, Prices] = field(default_factory=dict)
     scores: Sequence[str] = ()
     decisions: Mapping[str, str] = field(default_factory=dict)
@@ -153,7 +158,10 @@ def fill(study: Study, table: Table, request: Request) -> None:
         ],
     )
     setup = _with_columns(study, _with_outcome(study, setup, request), request)
-    setup = edit_prompt.with_prompt(study, setup, **request.asking)
+    by_judge = request.asking.get("scorer") == marking_judge.SCORER
+    setup = edit_prompt.with_prompt(
+        study, setup, **dict(request.asking) | ({"scorer": None} if by_judge else {})
+    )
     task = task_or_question(study.cases(setup))
     setup = with_naming(setup, task.classes, request.names, request.decision_names, request.case_name)
     if request.main_measure not in (None, *task.main_choices):
@@ -171,7 +179,12 @@ def fill(study: Study, table: Table, request: Request) -> None:
     specs = [spec.but(label_map=dict(request.matches)) for spec in _models(study, setup, request)]
     for spec in saved_outputs.as_models(study.cases(setup), specs):
         setup = edit_models.with_model(study, setup, spec)
+    judge = marking_judge.requested(study, request.judge, request.judge_asks, everything=by_judge)
     for name, setting, text in request.settings:
+        if judge and name == marking_judge.SCORER:
+            given = {setting: edit_models.parse_setting(study, judge.spec, setting, text)}
+            judge = judge.but(spec=judge.spec.but(settings=judge.spec.settings | given))
+            continue
         spec = setup.model(name)
         setup = setup.with_model(
             name,
@@ -180,7 +193,10 @@ def fill(study: Study, table: Table, request: Request) -> None:
             ),
         )
     for name, prices in request.prices.items():
-        setup = edit_prompt.with_prices(setup, name, prices)
+        if judge and name == marking_judge.SCORER:
+            judge = judge.but(spec=judge.spec.but(prices=prices))
+        else:
+            setup = edit_prompt.with_prices(setup, name, prices)
     for name, given in request.columns.items():
         setup = setup.with_model(
             name, setup.model(name).but(columns=tuple(setup.column(each).name for each in given))
@@ -203,6 +219,7 @@ def fill(study: Study, table: Table, request: Request) -> None:
         synthetic=request.synthetic,
     )
     setup = _with_scenarios(study, screened(study, setup), request)
+    setup = marking_judge.with_judge(study, setup, judge)
     for text in request.rules:
         setup = rules_of_thumb.with_rule(study, setup, text)
     study.change(edit_criteria.with_required(study, setup, required))
@@ -227,6 +244,8 @@ def _likely_task(cases: Cases, request: Request) -> TaskTraits:
     )
     if written := task_from_replies(frame[request.outcome], replies, prompted and bool(request.servers)):
         return written
+    if request.judge and not request.scenarios:
+        return TEXT_ANSWER
     if request.confidence or request.probabilities:
         return MULTICLASS if task.numeric else task
     # Ratings from 1 to 5 look like classes, until a model predicts 3.7.

@@ -74,6 +74,7 @@ def _review(contents: Contents) -> ReviewSettings:
         )
 
     return review.but(
+        answers=tuple(each.but(comment="") for each in review.answers),
         # These are for the committee, and may quote cases.
         summary="",
         responses=(),
@@ -146,6 +147,7 @@ def reduced_setup(contents: Contents, tables: dict[TableRef, TableRef]) -> Setup
         cautions=tuple(dict.fromkeys(_cautions(contents))),
         main_input=setup.main_input if setup.main_input in contents.whole else None,
         asking=setup.asking if contents.evaluation.task.language else type(setup.asking)(),
+        judge=setup.judge and setup.judge.but(spec=_model(setup.judge.spec)),
         models=tuple(map(_model, setup.models)),
         scenarios=tuple(map(scenario, setup.scenarios)),
         probes=tuple(probes),
@@ -157,7 +159,7 @@ def reduced_setup(contents: Contents, tables: dict[TableRef, TableRef]) -> Setup
 def reduced_run(run: Run, setup: Setup, matches: dict[str, RowMatches]) -> Run:
     return _only(
         run,
-        "finished sets steps unreachable doubts costs shuffles versions score_mixes",
+        "finished sets steps unreachable doubts costs shuffles judged versions score_mixes",
         # Only their names are read again.
         references={key: _only(table, "name fingerprint rows") for key, table in run.references.items()},
         # The simple rule is spelt out in values of the columns that are left out.

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from workbench.domain import answers
 from workbench.domain.errors import InputError
-from workbench.domain.rating.judges import Judges
+from workbench.domain.rating.judges import REASON, Judges
 from workbench.domain.run import changes_key
 from workbench.domain.setup import TableRef
 from workbench.domain.table import Table
@@ -100,6 +100,9 @@ def _stored(evaluation: Evaluation) -> Iterator[tuple[str, pa.Table]]:
     for key in sorted({changes_key(each) for each in changed} - {changes_key(run.sets[0])}):
         yield key, read(key)
     yield from ((each.judge.key, read(each.judge.key)) for each in judges_of(evaluation) if each.judge.stored)
+    if run.judged.rows:  # Its reasons may quote a case, or a server's error.
+        verdicts = read(run.judged.key).slice(0, run.judged.rows).drop_columns(REASON)
+        yield run.judged.key, verdicts.append_column(REASON, pa.repeat("", len(verdicts)))
 
 
 def _probed(evaluation: Evaluation) -> set[str]:

@@ -1,0 +1,47 @@
+"""Who marked the written answers, and how far that can be trusted."""
+
+from collections.abc import Iterator
+
+from workbench.analysis.intervals.checked_marks import FEWEST_CHECKS
+from workbench.domain.finding import Finding
+from workbench.domain.message import NO_MESSAGE, Message
+from workbench.results.answers.answer_sheet import AnswerSheet, answer_sheet
+from workbench.results.evaluation import Evaluation
+from workbench.results.marks import mark_messages as messages
+from workbench.results.marks.person_marks import JUDGE
+
+
+def who_marked(sheet: AnswerSheet) -> Message:
+    tallies = list(map(sheet.tally, range(len(sheet.models))))
+    by = (sum(each.by[name] for each in tallies) for name in ("rule", "judge", "person"))
+    return messages.who_marked(*by, sum(each.unsure for each in tallies))  # type: ignore[call-arg]
+
+
+def trust(sheet: AnswerSheet, *, you: bool = False) -> Message:
+    """What the random checks showed, or that a judge's marks have had none."""
+    tallies = list(map(sheet.tally, range(len(sheet.models))))
+    if not (checked := sum(each.checked for each in tallies)):
+        return messages.not_checked() if any(each.by["judge"] for each in tallies) else NO_MESSAGE
+    short = any(each.checked < FEWEST_CHECKS and each.by["rule"] + each.by["judge"] for each in tallies)
+    compared, agreed = sum(each.compared for each in tallies), sum(each.agreed for each in tallies)
+    found = messages.checks_so_far(checked, compared, agreed, FEWEST_CHECKS * short, you)
+    return found.with_severity("caution") if short and any(each.by["judge"] for each in tallies) else found
+
+
+def findings(evaluation: Evaluation) -> Iterator[Finding]:
+    judge = evaluation.setup.judge
+    if not evaluation.task.answer_key or not (judge or evaluation.setup.review.answers):
+        return
+    sheet = answer_sheet(evaluation.supplied)
+    if checked := trust(sheet):
+        yield Finding("answers", checked, page="answers")
+    if judge is None:
+        return
+    undecided = [each.reason[each.unsure & (each.by == JUDGE)] for each in sheet.marks]
+    if count := sum(map(len, undecided)):
+        reason = evaluation.run.judged.failure or next(each[0] for each in undecided if len(each))
+        yield Finding("answers", messages.judge_left_unsure(count, reason), page="answers")
+    for spec in evaluation.setup.models:
+        same = (spec.loader, spec.source, spec.settings.get("model"))
+        if spec.source and same == (judge.spec.loader, judge.spec.source, judge.spec.settings.get("model")):
+            yield Finding("answers", messages.judges_itself(spec.name), spec.name, page="answers")

@@ -1,0 +1,1 @@
+"""The marks that a judge and the reviewer lay over a rule’s."""

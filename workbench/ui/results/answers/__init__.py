@@ -1,0 +1,1 @@
+"""The Answers tab: reading written answers side by side, and marking them."""

@@ -1,0 +1,1 @@
+"""Marking written answers: the judge, and the reviewer’s own marks."""
