@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.coverage_credit import CREDIT_ALARMS, CREDIT_INTERVALS
 from benchmarks.coverage_risks import RISK_INTERVALS
 from benchmarks.coverage_worlds import World, count_truth, forecast_truth, holds
 from workbench.analysis.calibration import reliability
@@ -242,6 +243,7 @@ INTERVALS: Grid = {
     "Gap and ratios of shares": (group_shares, [(2, 1, 0.5, 0.3), (2, 10, 0.1, 0.03), (6, 10, 0.99, 0.7)]),
     "Gap of means": (group_means, [(2, 1, 0, 1.5), (2, 10, 1, 2), (6, 10, 1, 2)]),
     **RISK_INTERVALS,
+    **CREDIT_INTERVALS,
 }
 FALSE_ALARMS: Grid = {
     "Models differ: shares": (differs(paired_shares), [(0.7, 0.7), (0.98, 0.98)]),
@@ -262,4 +264,5 @@ FALSE_ALARMS: Grid = {
         [(2, 1, 0, 1), (2, 20, 1, 1), (6, 1, 1, 1), (40, 100, 1, 1)],
     ),
     "Miscalibrated": (miscalibrated, [(0.5, 1), (0.03, 1), (0.5, 6)]),
+    **CREDIT_ALARMS,
 }

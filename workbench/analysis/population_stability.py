@@ -43,8 +43,10 @@ def bin_codes(bins: Bins, values: np.ndarray) -> np.ndarray:
 
 def mix_of(codes: np.ndarray, count: int, design: Design = PLAIN) -> Mix:
     totals = sums(codes, design.weights, count)
-    size = effective_size(codes.astype(float), design) if totals.any() else 0.0
-    return Mix(shares=tuple(divide(totals, totals.sum()).tolist()), size=size, rows=len(codes))
+    designs = design, Design(design.weights, sampled=design.sampled)
+    size, apart = (effective_size(codes.astype(float), each) if totals.any() else 0.0 for each in designs)
+    shares = tuple(divide(totals, totals.sum()).tolist())
+    return Mix(shares=shares, size=size, size_apart=max(size, apart), rows=len(codes))
 
 
 def parts(reference: Mix, later: Mix) -> np.ndarray:
@@ -69,5 +71,7 @@ def psi_between(reference: Mix, later: Mix) -> Estimate:
     freedom = max(int(np.count_nonzero(np.add(reference.shares, later.shares))) - 1, 1)
     seen = value / noise
     low = edge(lambda shift: chndtr(seen, freedom, shift) >= 1 - TAIL, 0.0, seen)
-    high = edge(lambda shift: chndtr(seen, freedom, shift) >= TAIL, 0.0, (sqrt(seen) + 4) ** 2)
+    # Sites may differ only in level, which is one of those freedoms. Less of the index is then noise.
+    fewest = 1 + (freedom - 1) * (1 / reference.size_apart + 1 / later.size_apart) / noise
+    high = edge(lambda shift: chndtr(seen, fewest, shift) >= TAIL, 0.0, (sqrt(seen) + 4) ** 2)
     return bounded(value, low * noise, high * noise, later.rows, (0.0, np.inf), float(chdtrc(freedom, seen)))

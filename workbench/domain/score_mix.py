@@ -20,6 +20,8 @@ class Mix(Frozen):
 
     shares: tuple[float, ...]
     size: float
+    size_apart: float
+    """If no rows went together."""
     rows: int
 
 

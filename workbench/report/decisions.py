@@ -53,7 +53,7 @@ def decisions(evaluation: Evaluation) -> Iterator[Block]:
         table = CutOffTable.of(scored_set, each)
         part += credit.cut_offs(table.about, table.grid()[1])
         yield from part if each.who in foremost else blocks.details(*part)
-        if found and evaluation.setup.groups:
+        if found and (evaluation.setup.protected if lending else evaluation.setup.groups):
             title = blocks.heading(f"{each.who.title}, by group", 2)
             yield from blocks.details(title, blocks.table(found.by_group))
     swaps = list(credit.swap_sets(scored_set, everyone)) if lending else []

@@ -7,7 +7,6 @@ import numpy as np
 from workbench.analysis import threshold_sweep
 from workbench.analysis.intervals import mover
 from workbench.domain.labels import label_text
-from workbench.domain.message import joined
 from workbench.domain.number_format import shown, shown_p
 from workbench.results.credit.portfolio import (
     bad_name,
@@ -125,5 +124,5 @@ def swap_grid(
             else "not clearly more or less often"
         )
         about += f" Those swapped in are {bad_name(evaluation)} {how} than those swapped out."
-    scope = joined(scored_set.outcome_scope("accuracy", [found.who.name]))
+    scope = scored_set.outcome_scope("accuracy", [found.who.name])
     return f"{about} {scope}".strip(), Grid(header, tuple(lines))

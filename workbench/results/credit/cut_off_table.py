@@ -132,8 +132,8 @@ class CutOffTable:
         return line | {"Net benefit": cell(benefit, "index")}
 
     def grid(self, tried: float | None = None) -> tuple[list[float], Grid]:
-        """Each line's cut-off, and the table, in which the one in use and the one on trial are marked."""
-        pairs = ((tried, "trial"), (self.found.own_cut, "in use"))
+        """Each line's cut-off, and the table, in which the model's own and the one on trial are marked."""
+        pairs = ((tried, "trial"), (self.found.own_cut, "as set"))
         marks = {cut: word for cut, word in pairs if cut is not None}
         if (own := self.found.own_cut) is not None and own not in self._lines:
             self._lines[own] = self._line(own)

@@ -109,10 +109,8 @@ def _tested(scored_set: ScoredSet, who: ModelEntry, scored: Scored, rows: Rows) 
         def total(values: np.ndarray) -> np.ndarray:
             return sums(codes, design.weigh(values), len(names))
 
-        cases, (rates, sizes, counts) = (
-            total(np.ones(len(bad))),
-            proportions.tally(bad, codes, len(names), design),
-        )
+        cases, counts = total(np.ones(len(bad))), sums(codes, None, len(names))
+        rates, sizes = back_test.rates_and_sizes(bad, codes, len(names), design)
         mean, observed = divide(total(risk), cases), proportions.share_estimates(rates, sizes, counts)
         # The model's own order, which no naming of the grades can mislead and no outcome can flatter.
         order = sorted(np.flatnonzero(cases), key=lambda code: (names[code] in (BLANK, POOL), mean[code]))

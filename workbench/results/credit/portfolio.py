@@ -82,7 +82,9 @@ def exposures(scored_set: ScoredSet) -> np.ndarray | None:
 
 
 def money(value: float) -> str:
-    size, word = next((each for each in ((1e9, "bn"), (1e6, "m")) if abs(value) >= each[0]), (1, ""))
+    size, word = next(
+        (each for each in ((1e9, "bn"), (1e6, "m"), (1e3, "k")) if abs(value) >= each[0]), (1, "")
+    )
     return amount(value / size) + word
 
 
