@@ -1,5 +1,6 @@
 """Trials for the figures of a risk model and of ordered classes. Their truths come from quadrature."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -53,6 +54,19 @@ def curve(world: World, centre: float, spread: float, bend: float) -> bool | Non
     return holds(Estimate(*(each[0] for each in found.at(at))), real(logit(at))[0])
 
 
+def oversampled(world: World, figure: str, centre: float) -> bool | None:
+    """Every event is kept, and a quarter of the other cases, which then weigh four times as much."""
+    chance, happened = world.forecasts(centre, 1)
+    kept = np.flatnonzero(happened | (world.random.random(world.rows) < 0.25))
+    weights = world.design.weigh(np.where(happened, 1.0, 4.0))
+    design = replace(world.design, weights=weights, sampled=True).take(kept)
+    if figure != "curve":
+        found = getattr(weak_calibration, figure)(chance[kept], happened[kept], design)
+        return holds(found, _weak_truth(figure, centre, 1))
+    fitted = smooth_curve(Steps.of(chance[kept]), happened[kept], design)
+    return fitted and holds(Estimate(*(each[0] for each in fitted.at(chance[:1]))), chance[0])
+
+
 @cache
 def _cut_truths(cut: float, *model: float) -> dict[str, float]:
     stated, real = _population(*model)
@@ -91,22 +105,25 @@ def precision(world: World, prevalence: float, *areas: float) -> bool | None:
 
 
 @cache
-def _kappa_truth(cuts: tuple[float, ...], noise: float) -> float:
+def _kappa_truth(cuts: tuple[float, ...], wild: float, noise: float) -> float:
     levels = np.arange(len(cuts) + 1)
     given = np.diff(ndtr((np.array([-np.inf, *cuts, np.inf]) - _NORMAL[:, None]) / noise))
+    given = (1 - wild) * given + wild / len(levels)
     table = np.eye(len(levels))[np.digitize(_NORMAL, cuts)].T @ given / len(_NORMAL)
     costs = np.subtract.outer(levels, levels) ** 2
     return float(1 - (costs * table).sum() / (table.sum(axis=1) @ costs @ table.sum(axis=0)))
 
 
-def kappa(world: World, cuts: tuple[float, ...], *noises: float) -> bool | None:
-    """Levels are cuts of a severity, which one model or two see through that much noise."""
+def kappa(world: World, cuts: tuple[float, ...], wild: float, *noises: float) -> bool | None:
+    """Levels are cuts of a severity, which one model or two see through noise. A share `wild` are guesses."""
     severity = world.normal()
     answers = [
         np.digitize(severity + size * own, cuts) for size, own in zip(noises, world.pair(), strict=False)
     ]
+    guesses = world.random.integers(0, len(cuts) + 1, world.rows)
+    answers = [np.where(world.happens(wild), guesses, each) for each in answers]
     method = weighted_kappa if len(noises) == 1 else paired_weighted_kappa
-    first, *second = (_kappa_truth(cuts, size) for size in noises)
+    first, *second = (_kappa_truth(cuts, wild, size) for size in noises)
     return holds(method(np.digitize(severity, cuts), *answers, world.design), first - sum(second))
 
 
@@ -118,11 +135,15 @@ RISK_INTERVALS = {
     "Calibration intercept": (weak, [("intercept", *each) for each in _MODELS]),
     "Calibration slope": (weak, [("slope", *each) for each in _MODELS]),
     "Calibration curve, at a point": (curve, [(0.4, 1, 0), (0.05, 1, 0), (0.5, 3, 0), (0.2, 1, 0.4)]),
+    "These four, with events oversampled": (
+        oversampled,
+        [(figure, 0.15) for figure in ("observed_expected", "intercept", "slope", "curve")],
+    ),
     "Specificity": (at_cut_off, [("specificity", *each) for each in _CUTS]),
     "NPV": (at_cut_off, [("npv", *each) for each in _CUTS]),
     "Net benefit": (at_cut_off, [("net_benefit", *each) for each in _CUTS]),
     "Average precision": (precision, [(0.5, 0.7), (0.3, 0.97), (0.05, 0.75), (0.05, 0.95)]),
     "Difference of average precisions": (precision, [(0.3, 0.8, 0.7), (0.05, 0.9, 0.8)]),
-    "Weighted kappa": (kappa, [(_EVEN, 0.6), (_EVEN, 0.1), (_RARE_TOP, 0.6), (_EVEN, 2)]),
-    "Difference of weighted kappas": (kappa, [(_EVEN, 0.6, 0.8), (_RARE_TOP, 0.3, 0.6)]),
+    "Weighted kappa": (kappa, [(_EVEN, 0, 0.6), (_EVEN, 0.02, 0.1), (_RARE_TOP, 0, 0.6), (_EVEN, 0, 2)]),
+    "Difference of weighted kappas": (kappa, [(_EVEN, 0, 0.6, 0.8), (_RARE_TOP, 0, 0.3, 0.6)]),
 }

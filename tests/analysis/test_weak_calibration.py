@@ -4,12 +4,21 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from pytest import approx
-from scipy.special import logit
+from scipy.special import expit, logit
 
-from benchmarks.weak_calibration import METHODS, cases, coverage
+from benchmarks.coverage import simulate
 from workbench.analysis.calibration import messages
 from workbench.analysis.calibration.weak_calibration import intercept, observed_expected, slope
 from workbench.analysis.intervals.sampling_design import Design
+
+METHODS = (observed_expected, intercept, slope)
+
+
+def cases(random, size, stated=(0.0, 1.0), units=0, weighted=False):
+    odds, codes = random.normal(-1, 1.2, size), np.arange(size) % units if units else None
+    shared = random.normal(0, 0.8, units)[codes] if units else 0
+    design = Design(random.gamma(1, 1, size) if weighted else None, codes)
+    return expit(stated[0] + stated[1] * odds), random.random(size) < expit(odds + shared), design
 
 
 def fits(chance, happened, weights=None, **options):
@@ -52,9 +61,11 @@ def test_copies_within_a_unit_add_no_evidence(method):
     assert [copied.value, copied.low, copied.high] == approx([once.value, once.low, once.high], abs=0.01)
 
 
-@pytest.mark.parametrize("study", [{"size": 500, "level": -4.5}, {"size": 300, "units": 10}])
-def test_the_ranges_cover(study):
-    assert coverage(200, **study).min() > 0.91
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["O:E", "Calibration intercept", "Calibration slope"])
+@pytest.mark.parametrize("column", [("plain", 500, 400), ("sites", 500, 200)])
+def test_the_ranges_cover(name, column):
+    assert min(rate.share for rate in simulate(name, *column)) > 0.91
 
 
 def test_awkward_chances_give_a_figure_or_a_reason():

@@ -5,7 +5,7 @@ import pytest
 from scipy.special import expit
 from sklearn.metrics import average_precision_score, confusion_matrix, precision_score, recall_score
 
-from benchmarks.average_precision import coverage
+from benchmarks.coverage import simulate
 from workbench.analysis.intervals.average_precision import average_precision
 from workbench.analysis.intervals.roc_auc import ranks
 from workbench.analysis.intervals.sampling_design import Design
@@ -75,5 +75,8 @@ def test_average_precision_with_weights_and_at_its_edges():
     assert not average_precision(np.arange(5), np.zeros(5, bool)).defined
 
 
-def test_intervals_of_average_precision_cover():
-    assert (coverage(200, size=500, units=25) >= 0.9).all()
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["Average precision", "Difference of average precisions"])
+@pytest.mark.parametrize("column", [("sites", 500, 100), ("weights", 50, 200)])
+def test_intervals_of_average_precision_cover(name, column):
+    assert min(rate.share for rate in simulate(name, *column)) >= 0.9

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 import workbench
-from benchmarks.weighted_kappa import coverage
+from benchmarks.coverage import simulate
 from tests.messages import has, refused, the
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.analysis.intervals.weighted_kappa import weighted_kappa
@@ -67,9 +67,11 @@ def test_kappa_at_its_edges():
     assert not weighted_kappa(np.ones(30, int), y).defined
 
 
-@pytest.mark.parametrize("study", [{"size": 150}, {"size": 400, "units": 20}])
-def test_intervals_cover(study):
-    assert (coverage(200, **study) >= 0.9).all()
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["Weighted kappa", "Difference of weighted kappas"])
+@pytest.mark.parametrize("column", [("plain", 500, 200), ("sites", 500, 200)])
+def test_intervals_cover(name, column):
+    assert min(rate.share for rate in simulate(name, *column)) >= 0.9
 
 
 def test_an_unknown_level_is_refused_by_its_row(saved):

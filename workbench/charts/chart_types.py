@@ -58,12 +58,12 @@ def axis_over(values: Iterable[float | None], unit: Unit, title: str = "") -> Ax
 
 
 def log_axis(low: float, high: float) -> Axis:
-    """For shares that differ many times over. Its ticks enclose both ends."""
+    """For shares that differ many times over. It starts at a tick, and ends just past `high`."""
     steps = [factor / 10**power for power in range(5, 0, -1) for factor in (1, 3)] + [1.0]
     first = max([0, *(place for place, step in enumerate(steps[:-1]) if step <= low)])
-    last = next((place for place, step in enumerate(steps) if place > first and step >= high), len(steps) - 1)
-    ticks = tuple((step, f"{100 * step:g}%") for step in steps[first : last + 1])
-    return Axis(steps[first], steps[last], ticks, log=True)
+    top = max(min(1.1 * high, 1.0), steps[first + 1])
+    ticks = tuple((step, f"{100 * step:g}%") for step in steps[first:] if step <= top)
+    return Axis(steps[first], top, ticks, log=True)
 
 
 def trimmed(axis: Axis, low: float, high: float) -> Axis:

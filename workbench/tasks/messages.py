@@ -63,7 +63,7 @@ def not_two_outcomes(column: str | None, count: int, outcomes: Private[Sequence[
 
 @problem
 def which_is_positive(column: str | None, outcomes: Sequence[str]) -> str:
-    return f"Which outcome in {quoted(column)} counts as “yes”: {listed(map(quoted, outcomes), last='or')}?"
+    return f"Which outcome in {quoted(column)} is looked for: {listed(map(quoted, outcomes), last='or')}?"
 
 
 @problem

@@ -1,10 +1,12 @@
 """Average precision, as scikit-learn defines it, with an interval from each case's influence on it."""
 
+from math import hypot
+
 import numpy as np
 
 from workbench.analysis import messages
 from workbench.analysis.intervals import means
-from workbench.analysis.intervals.common import Z, bounded, wilson
+from workbench.analysis.intervals.common import Z, bounded, normal_p, wilson
 from workbench.analysis.intervals.effective_sample import cells, compact, divide, one_group, sums
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
@@ -30,6 +32,10 @@ def _undefined(positive: np.ndarray, design: Design) -> Estimate | None:
     return None
 
 
+def _events(positive: np.ndarray, design: Design) -> float:
+    return float(cells(one_group(int(positive.sum())), 1, design.take(positive)).sizes()[0])
+
+
 def average_precision(ranks: np.ndarray, positive: np.ndarray, design: Design = PLAIN) -> Estimate:
     """`ranks` are whole numbers from 0, equal for equal scores."""
     if reason := _undefined(positive, design):
@@ -39,10 +45,14 @@ def average_precision(ranks: np.ndarray, positive: np.ndarray, design: Design = 
         return found
     value, error = found.value, (found.high - found.low) / (2 * Z)
     # Wilson's limits lean away from 0 and 1. A perfect ranking is worth its positive cases.
-    size = float(cells(one_group(int(positive.sum())), 1, design.take(positive)).sizes()[0])
+    size = events = _events(positive, design)
     if error > 0 and 0 < value < 1:
         size = max(value * (1 - value) / error**2, 1)
-    return bounded(value, *wilson(value, size), len(ranks))
+    low, high = wilson(value, size)
+    # A few events may all hit or miss the top ranks by luck. One more, ranked last or first, is allowed for.
+    below = hypot(value - low, Z * value / (events + 1))
+    above = hypot(high - value, Z * (1 - value) / (events + 1))
+    return bounded(value, value - below, value + above, len(ranks))
 
 
 def paired_average_precision(
@@ -50,4 +60,13 @@ def paired_average_precision(
 ) -> Estimate:
     if reason := _undefined(positive, design):
         return reason
-    return means.paired_means(_per_case(first, positive, design), _per_case(second, positive, design), design)
+    found = means.paired_means(
+        _per_case(first, positive, design), _per_case(second, positive, design), design
+    )
+    if found.value is None or found.low is None or found.high is None or np.array_equal(first, second):
+        return found
+    # One more event, which only one of the models ranks first, would move the difference this much.
+    value, unseen = found.value, 1 / (_events(positive, design) + 1)
+    below, above = (hypot(side, Z * unseen) for side in (value - found.low, found.high - value))
+    p = normal_p(value, (below if value > 0 else above) / Z)
+    return bounded(value, value - below, value + above, found.n, (-1.0, 1.0), p)

@@ -41,7 +41,7 @@ def miscalibrated(model: str, direction: Direction, slight: bool) -> str:
 @note
 def expected_and_observed(model: str, outcome: str, expected: float, observed: int) -> str:
     count = f"{expected:,.{1 if expected < 10 else 0}f}"
-    return f"{model} expected {count} cases of {outcome}, observed {observed:,}."
+    return f"{model} expected {count} {outcome} cases, observed {observed:,}."
 
 
 @caution

@@ -13,7 +13,7 @@ _A_FEW = 10
 _SUBJECTS: dict[Subject, str] = {
     "outcome": "the column of true outcomes",
     "main": "the main measure",
-    "positive": "the outcome that counts as “yes”",
+    "positive": "the outcome that is looked for",
     "favourable": "the favourable decision",
     "current": "the current model",
     "rivals": "the simple methods",

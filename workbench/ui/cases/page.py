@@ -59,7 +59,7 @@ class CasesPage(Page):
             lambda task: session.edit_later(lambda s: edit_cases.with_task(study, s, str(task))),
         )
         self.positive = Choice(
-            "Counts as “yes”", lambda name: session.edit(lambda s: edit_cases.with_positive(s, name))
+            "Outcome to look for", lambda name: session.edit(lambda s: edit_cases.with_positive(s, name))
         )
         self.favourable = Choice(
             "Decision that benefits the person", lambda name: session.edit(lambda s: s.but(favourable=name))

@@ -12,6 +12,7 @@ from workbench.domain.run import AS_SUPPLIED
 from workbench.domain.selection import Clause, InGroups, InRange, Selection, described
 from workbench.domain.wording import counted, quoted, shortened
 from workbench.intake.column_guesses import MOST_GROUPS
+from workbench.results.case_words import rewording
 from workbench.results.evaluation import Evaluation, ScoredSet
 from workbench.sdk import Setting
 from workbench.ui import messages
@@ -44,9 +45,9 @@ class Filters(Flow):
             if selection.clauses
             else f"Showing all {counted(size, 'case')}"
         )
-        self.count = label(
-            text if count else f"None of the {counted(size, 'case')} matches", "strong", wrap=False
-        )
+        text = text if count else f"None of the {counted(size, 'case')} matches"
+        # Reworded here, since the row is laid out at once.
+        self.count = label(rewording(evaluation.task)(text), "strong", wrap=False)
         chips = [
             button(
                 f"{shortened(words, 60)}  ✕",
@@ -89,7 +90,8 @@ class Filters(Flow):
         weighted = f"Figures are weighted{how}; all the cases count as {scored_set.effective_size:,.0f}."
         notes = [
             *warning * selection.is_biased,
-            *[label(weighted, "quiet", wrap=False)] * (scored_set.weights is not None),
+            *[label(rewording(evaluation.task)(weighted), "quiet", wrap=False)]
+            * (scored_set.weights is not None),
         ]
         self.set_items([self.count, *chips, *tools, *notes])
 
