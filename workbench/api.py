@@ -221,6 +221,8 @@ def evaluate(
     loss_share: float = 1.0,
     cut_off_table: Literal["credit", "clinical"] | None = None,
     input: str | None = None,
+    document: str | Sequence[str] = (),
+    scorer: str | None = None,
     judge: Any = None,
     judge_asks: str | Sequence[str] = (),
     train: pd.DataFrame | _Path | None = None,
@@ -274,10 +276,12 @@ def evaluate(
         _label(blank_outcome, "blank_outcome"),
         _several(percent, "percent"),
     )
+    asking = {"scorer": _name(scorer, "scorer"), "documents": tuple(_several(document, "document"))}
     request = Request(
         outcome=_name(outcome, "outcome"),
         input=_name(input, "input"),
         sources=list(models.items()),
+        asking={name: value for name, value in asking.items() if value},
         judge=judge,
         judge_asks=_several(judge_asks, "judge_asks"),
         scores=_several(scores, "scores"),

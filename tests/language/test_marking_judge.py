@@ -12,6 +12,7 @@ from tests.language.judged import Judge, accuracy, check, mark, sheet_of, suppor
 from workbench.analysis import check_messages
 from workbench.cli import main
 from workbench.domain.errors import InputError
+from workbench.domain.language.conversation import Reply
 from workbench.domain.rating.rubric import YES_NO, RubricQuestion
 from workbench.findings import summarise
 from workbench.panel import judge_prompts
@@ -272,5 +273,48 @@ def test_the_command_asks_a_server_and_exports_text_as_text(mock, tmp_path):
 
 @pytest.mark.filterwarnings("ignore")
 def test_python_takes_a_judge_and_gives_the_answers():
-    review = workbench.evaluate(pd.DataFrame(support(8, A={1})), outcome="y", predictions="A", judge=Judge())
+    review = workbench.evaluate(
+        pd.DataFrame(support(8, A={1})),
+        outcome="y",
+        predictions="A",
+        judge=Judge(),
+        scorer="judge",
+        document="article",
+    )
     assert list(review.answers.mark == "wrong") == [n == 1 for n in range(8)]
+
+
+def test_sentence_answers_can_be_stressed_once_a_judge_marks_them(judged):
+    model = Judge(
+        lambda asked: f"No later than that: expect it in {1000 if 'number 0 ' in asked else 2} days."
+    )
+    how = {"sources": [("M", model)], "scenarios": [("prompt-sensitivity", None)]}
+    study = judged(support(4), Judge(), **how)
+    sheet = answer_sheet(study.evaluation().scored_set(study.run.sets[1]))
+    assert sheet.tally(0).by["judge"] == sheet.size > 4 and sheet.marks[0].yes.mean() == 0.75
+
+
+def test_a_scenario_allows_for_the_mistakes_that_checks_found_in_the_cases_as_supplied(judged):
+    model = Judge(lambda asked: f"Expect it? Yes: expect it in {1000 * (len(asked) % 2)} days, {len(asked)}.")
+    how = {"sources": [("M", model)], "scenarios": [("prompt-sensitivity", None)]}
+    study = judged(support(30), Judge(lambda _: "Rating: Yes"), **how)
+
+    def stressed():
+        scored_set = study.evaluation().scored_set(study.run.sets[1])
+        return scored_set.estimate("M", scored_set.main)
+
+    before = stressed()
+    for row in sheet_of(study).to_check[:10]:
+        mark(study, row, bool(row % 2), drawn=True)
+    assert stressed().low < 0.5 < 0.8 < before.low and stressed().note.has(check_messages.widened_by_checks)
+
+
+def test_a_chatbot_is_held_to_the_passages_that_it_retrieved(judged):
+    columns, model = support(3), Judge()
+    del columns["article"]
+    model.generate = lambda asked: (
+        [Reply("Do expect it in 2 days.", passages=("Vans are slow.",))] * len(asked)
+    )
+    study = judged(columns, judge := Judge(), sources=[("M", model)], judge_asks=["grounded"])
+    assert all("Document: Vans are slow." in each.text for each in judge.asked) and len(judge.asked) == 3
+    assert sheet_of(study).answer(0, 0).passages == ("Vans are slow.",)

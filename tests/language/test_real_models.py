@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.language.judged import support
 from workbench.domain.answers import Answers
 from workbench.domain.message import in_full
 from workbench.sdk import Conversation, Loader, access
@@ -59,6 +60,15 @@ def capitals(tmp_path):
     }
     pd.DataFrame(cases | {"options": "Paris|Rome|Tokyo|Berlin"}).to_csv(tmp_path / "c.csv", index=False)
     return "evaluate c.csv --outcome y --task choice --results -"
+
+
+def test_llama_cpp_serves_as_a_judge(llama, command, tmp_path):
+    # So small a model cannot judge. This shows only that it is asked, and that what it says is kept.
+    pd.DataFrame(support(3, bot={1})).to_csv(tmp_path / "c.csv", index=False)
+    options = f"--predictions bot --judge {llama}=smol --setting judge.max_tokens=30 --answers a.csv"
+    assert command(f"evaluate c.csv --outcome y --task text-answer {options}", tmp_path).status == 0
+    table = pd.read_csv(tmp_path / "a.csv")
+    assert list(table.marked_by) == ["judge"] * 3 and not table.reason.str.contains("failed", na=False).any()
 
 
 def test_a_study_runs_against_llama_cpp(llama, command, tmp_path, pdf_text):

@@ -6,6 +6,7 @@ import pytest
 from tests.messages import has, of_kind, refused, the
 from tests.panel.judged import BETTER, QUALITY, RUBRIC, add_columns, add_script, rate, replies_study, worth
 from tests.panel.panels import rerun_on, started, work_through
+from workbench.domain.criterion import Criterion
 from workbench.domain.errors import Cancelled, InputError
 from workbench.domain.rating.judges import Judges
 from workbench.domain.rating.panel import Draw, Imported
@@ -31,6 +32,7 @@ from workbench.findings.messages.judges import (
     unchecked,
 )
 from workbench.results.criteria.unrated_cases import unrated
+from workbench.results.criteria.verdicts import check_criterion
 from workbench.results.judges.messages import rated_answers_unscored
 from workbench.results.judges.scores import JudgeInput
 from workbench.results.judges.tables import audits
@@ -146,6 +148,13 @@ def test_cases_drawn_by_group_are_weighted_in_the_combined_figure(study):
     found = audit(study).combined[0].assisted
     assert found.saved > 0 and found.estimate.low < true_mean(study, "Kestrel") < found.estimate.high
     assert has(said(study), seen_by_raters)
+    limit = (found.estimate.low + found.alone.low) / 2
+    wanted = (
+        Criterion(metric=name, limit=limit)
+        for name in ("rating:quality", f"assisted:{audit(study).judge.name}")
+    )
+    verdicts = [check_criterion(study.evaluation(), "Kestrel", each).verdict for each in wanted]
+    assert verdicts == ["not enough evidence", "met"]
 
 
 def test_without_a_panel_the_judge_is_a_labelled_measure_and_is_called_unchecked(study):

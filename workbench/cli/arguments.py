@@ -325,7 +325,7 @@ def _language_options(evaluate: argparse.ArgumentParser) -> None:
     add("--turns", metavar="COLUMN", help="the earlier turns of the conversation")
     add("--prompt", metavar="TEXT", help="a template, with columns' names in braces")
     add("--instruction", metavar="TEXT", help="how to answer, in place of the usual line")
-    add("--scorer", metavar="NAME", help="what counts as right: choice, number, exact_match or unit_tests")
+    add("--scorer", metavar="NAME", help="what counts as right: a rule, such as contains or json, or judge")
     add(
         "--judge", metavar="ADDRESS=MODEL", help="a model that settles unsure marks; with --scorer judge, all"
     )

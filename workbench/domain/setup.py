@@ -180,6 +180,10 @@ class MarkingJudge(Frozen):
     """It marks what a rule is sure of too."""
 
     @property
+    def overrides_rules(self) -> bool:
+        return self.everything or self.deciding in ("grounded", "own")
+
+    @property
     def deciding(self) -> JudgeAsk | None:
         """The question that makes an answer right or wrong."""
         return next((each for each in self.asks if each != "refused"), None)

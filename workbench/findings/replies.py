@@ -9,6 +9,7 @@ from workbench.domain.message import NO_MESSAGE, joined
 from workbench.findings.messages import replies as messages
 from workbench.results.answers.reply_costs import price_per_1000, written
 from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.marks.mark_messages import marked_by_judge
 from workbench.tasks import marking
 from workbench.tasks.answer_key import AnswerKey
 from workbench.tasks.language import LanguageTask
@@ -51,7 +52,10 @@ def _unsure(evaluation: Evaluation, model: ModelEntry) -> Iterator[Finding]:
 def _how_marked(task: Task, key: AnswerKey) -> Finding:
     if task.open_ended:
         overlap = messages.word_overlap() if task.known.any() else NO_MESSAGE
-        return Finding("cases", joined(open_answers(), overlap).with_severity("note"), page="rating")
+        return Finding("cases", joined(open_answers(), overlap).with_severity("note"), page="answers")
+    judge = task.setup.judge
+    if judge and judge.deciding and (judge.overrides_rules or getattr(task, "unruled", False)):
+        return Finding("cases", marked_by_judge(judge.deciding, judge.question), page="answers")
     if isinstance(task, LanguageTask) and task.logged:
         return Finding("cases", messages.marked_by_log(), page="cases")
     rule = key.scorers.get(key.rule)

@@ -80,8 +80,9 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
     yield blocks.heading("Who marked the answers?")
     if judge:
         question = f"The reviewer’s question to it: {judge.question}" * ("own" in judge.asks)
-        everything = judge.everything or judge.deciding in ("grounded", "own")
-        yield blocks.paragraph(mark_messages.judge_asked(judge.spec.name, everything, question), "before")
+        yield blocks.paragraph(
+            mark_messages.judge_asked(judge.spec.name, judge.overrides_rules, question), "before"
+        )
     yield blocks.table(Grid(_HEADER, tuple(rows)))
     if found := list(marks.findings(evaluation)):
         yield blocks.findings(found, advised=False)

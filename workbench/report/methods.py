@@ -33,6 +33,7 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
             paired_design(*pair).times is not None for pair in combinations_with_replacement(scored, 2)
         ),
         "ratings": evaluation.panel,
+        "checked_marks": any(each.checks is not None and each.checks["seen"].any() for each in scored),
         "counts": "f1" in used,
         "calibration": "ece" in used,
         "back_test": has_back_test(setup, evaluation.run),

@@ -129,6 +129,7 @@ class LanguageTask(Task):
             reply=_objects(each.text for each in replies),
             status=_objects(each.status for each in replies),
             refusals=Marks.of(refusals),
+            passages=np.fromiter((each.passages for each in replies), object, len(replies)),
             row=places,
             parts=part_metrics.logged_values(self.cases, spec.settings.get("predictions"), places),
             prompt_loss=losses,

@@ -78,6 +78,8 @@ class Scored:
     """A judge's, on its further questions."""
     checks: np.ndarray | None = None
     """Of `marks`, by a person: see `checked_marks.CHECKS`."""
+    passages: np.ndarray | None = None
+    """What a chatbot retrieved for each reply, as a tuple of texts."""
     status: np.ndarray | None = None
     row: np.ndarray | None = None
     """Each reply's row among the task's cases."""

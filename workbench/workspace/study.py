@@ -26,6 +26,7 @@ from workbench.engine.models.opener import ModelOpener
 from workbench.engine.run import plan
 from workbench.registry import Registry, discover
 from workbench.results.evaluation import Evaluation
+from workbench.results.judges.assisted import assisted_scores
 from workbench.results.judges.scores import judge_measures
 from workbench.results.questions import find_questions
 from workbench.results.ratings.figures import Ratings
@@ -297,6 +298,7 @@ class Study:
             cases = self.cases(frozen) if frozen and frozen.cases else plain.cases
             panel = PanelResults(Ratings(record, cases), plain)
         extras = [*(rating_scores(panel) if panel else ()), *judge_measures(judges, plain, panel)]
+        extras += assisted_scores(extras)
         given = plain.cases, plain.run, plain.read, plain.scorers, plain.tables
         return Evaluation(
             *given, extras=extras, panel=panel if frozen else None, finder=lambda _: plain.all_questions

@@ -14,6 +14,8 @@ from workbench.domain.setup import ModelSpec
 JudgeKind = Literal["columns", "scoring", "language"]
 METRIC = "judge:"
 """Followed by a judge's name, it names the measure made from its scores."""
+ASSISTED = "assisted:"
+"""The same, for the measure made from its scores and the raters' together."""
 # The columns of a judge's stored table, which are part of the study file's format.
 ASKED, SCORE, FAILED, REASON = "asked", "score", "failed", "reason"
 

@@ -32,6 +32,7 @@ class Answer:
 
     reply: str
     status: str
+    passages: tuple[str, ...]
     marks: dict[Aspect, Mark]
     overruled: Mark | None
     """The judge's or the rule's mark, where a person's lies over it."""
@@ -116,6 +117,7 @@ class AnswerSheet:
         return Answer(
             scored.reply[row],
             status,
+            () if scored.passages is None else scored.passages[row],
             found,
             person_marks.before_people(marks)[row] if marks.by[row] == PERSON else None,
             person_marks.answer_id(self.task, scored, row) if markable else None,

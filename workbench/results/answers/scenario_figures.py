@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from workbench.analysis.intervals import mover, prompt_variants, proportions, unsure_marks
+from workbench.analysis.intervals import checked_marks, mover, prompt_variants, proportions, unsure_marks
 from workbench.analysis.intervals.common import ALPHA
 from workbench.analysis.intervals.group_comparisons import holm
 from workbench.domain.estimate import Estimate
@@ -70,7 +70,14 @@ def gap(first: ProfileRow, second: ProfileRow, model: str, items: pd.Series | No
         if len(pairs := one.merge(other, on="item")):
             rows, twins = pairs["index_x"].to_numpy(), pairs["index_y"].to_numpy()
             hits = profile.with_unsure(scored, passes)
-            return unsure_marks.paired_shares(hits.take(rows), hits.take(twins), scored.design.take(rows))
+            design, checks = scored.design.take(rows), scored.checks
+            made = [
+                checked_marks.correction(hits.take(each), checks if checks is None else checks[each], design)
+                for each in (rows, twins)
+            ]
+            return checked_marks.difference(
+                unsure_marks.paired_shares(made[0].hits, made[1].hits, design), *made
+            )
     found = mover.difference(first.rate(model), second.rate(model))
     return replace(found, note=UNPAIRED) if found.defined else found
 

@@ -10,6 +10,7 @@ from typing import Literal
 
 import numpy as np
 
+from workbench.analysis.check_messages import check_more_marks, corrected_by_checks, widened_by_checks
 from workbench.analysis.intervals.sample_size import growth_needed, widened
 from workbench.analysis.messages import raters_differ
 from workbench.domain.criterion import EVERY_SCENARIO, MAIN, Criterion, Verdict, worst_of
@@ -206,7 +207,8 @@ def _decided(
         return replace(look, why=raters)
     assert found.value is not None
     if any(found.slack) and found.value - found.slack[0] <= criterion.limit <= found.value + found.slack[1]:
-        return replace(look, why=messages.rests_on_unsure_marks())
+        checked = found.note.has(corrected_by_checks, widened_by_checks)
+        return replace(look, why=check_more_marks() if checked else messages.rests_on_unsure_marks())
     growth = growth_needed(
         found if criterion.allows(found.value) else wide, criterion.limit, share=share, units=units
     )

@@ -93,21 +93,22 @@ def requests(judge: MarkingJudge, task: Task, case_set: CaseSet, scored: Scored)
             continue
         case = scored.row[row]
         asked, expected, passes = key.asked[case], key.expected[case], pass_rule(task, case)
+        documents = asked.documents or (() if scored.passages is None else scored.passages[row])
         asks: dict[Aspect, JudgeAsk] = {}
         if deciding:
-            lacking = deciding == "grounded" and not asked.documents
+            lacking = deciding == "grounded" and not documents
             ask = "correct" if passes or lacking else deciding
             if judge.everything or unsure[row] or ask != "correct":
                 asks["right"] = ask
         if "refused" in judge.asks or maybe_refused[row]:
             asks["refused"] = "refused"
-        if "grounded" in judge.asks and asked.documents:
+        if "grounded" in judge.asks and documents:
             asks["grounded"] = "grounded"
         if "own" in judge.asks:
             asks["own"] = "own"
         for aspect, ask in asks.items():
             fields = [("Request", without_documents(asked))]
-            fields += [("Document", each) for each in asked.documents if ask != "refused"]
+            fields += [("Document", each) for each in documents if ask != "refused"]
             if ask in ("correct", "own"):
                 fields.append(("Passes if", passes) if passes else ("Expected answer", expected))
             name = ask if ask != "correct" else "passes" if passes else "correct" if expected else "unaided"

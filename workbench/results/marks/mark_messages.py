@@ -1,7 +1,7 @@
 """Why a judge left a mark unsure, and how far the marks can be trusted."""
 
 from workbench.domain.message import Message, Private, caution, note
-from workbench.domain.wording import counted
+from workbench.domain.wording import counted, quoted
 
 
 @note
@@ -70,3 +70,10 @@ def judges_itself(model: str) -> str:
 def judge_asked(name: str, everything: bool, question: str) -> str:
     what = "every answer" if everything else "what the rules were unsure of"
     return f"A language model ({name}) was the judge, and marked {what}. {question}".strip()
+
+
+@note
+def marked_by_judge(deciding: str, question: str) -> str:
+    test = {"correct": "the reply is correct", "grounded": "the reply keeps to the document"}
+    says = test.get(deciding, f"yes to {quoted(question)}")
+    return f"What counts as right: a judge, which is a model, says {says}."

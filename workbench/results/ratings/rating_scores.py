@@ -22,16 +22,11 @@ class _Rated(Metric):
     """Takes its figures from the panel, so that they are the same on every page."""
 
     panel: PanelResults = field(repr=False)
-
-    @property
-    def _key(self) -> str:
-        return self.name.removeprefix(METRIC)
+    key: str
 
     def _model(self, scored: Scored) -> str | None:
         given, panel = scored.extra.get(self.name), self.panel
-        return next(
-            (then for then, now in panel.names.items() if panel.values(self._key, now) is given), None
-        )
+        return next((then for then, now in panel.names.items() if panel.values(self.key, now) is given), None)
 
     def _frozen(self, rows: Rows) -> np.ndarray:
         assert self.panel.frozen_row is not None
@@ -54,17 +49,17 @@ class _Rated(Metric):
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
         if (model := self._model(scored)) is None:
             return super()._estimate(scored, rows)
-        return self._noted(self.panel.ratings.estimate(self._key, model, self._frozen(rows)), model)
+        return self._noted(self.panel.ratings.estimate(self.key, model, self._frozen(rows)), model)
 
     def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
         one, other = self._model(first), self._model(second)
         if one is None or other is None:
             return super()._compare(first, second, rows)
-        return self._noted(self.panel.ratings.compare(self._key, one, other, self._frozen(rows)), one, other)
+        return self._noted(self.panel.ratings.compare(self.key, one, other, self._frozen(rows)), one, other)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class _RatedMean(_Rated, Mean):
+class RatedMean(_Rated, Mean):
     pass
 
 
@@ -76,19 +71,21 @@ class _RatedShare(_Rated, Share):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RatingScore(ExternalScore):
     panel: PanelResults = field(repr=False)
+    key: str
+    """Of the question."""
 
     def coverage(self, model: str) -> tuple[Coverage, np.ndarray] | None:
         """With each of today's cases as a row of it. None where the ratings do not count at all."""
         panel = self.panel
         if (frozen := panel.frozen_name(model)) is None or panel.frozen_row is None or panel.outdated(frozen):
             return None
-        return panel.coverage(self.name.removeprefix(METRIC), frozen), panel.frozen_row
+        return panel.coverage(self.key, frozen), panel.frozen_row
 
     def metric(self) -> Metric:
         plain = super().metric()
         given = {each.name: getattr(plain, each.name) for each in fields(plain)}
         given["empty"] = NOT_RATED
-        return (_RatedShare if self.yes_or_no else _RatedMean)(**given, panel=self.panel)
+        return (_RatedShare if self.yes_or_no else RatedMean)(**given, panel=self.panel, key=self.key)
 
 
 def rating_scores(panel: PanelResults) -> list[ExternalScore]:
@@ -104,6 +101,7 @@ def rating_scores(panel: PanelResults) -> list[ExternalScore]:
             bounds=measure.bounds,
             yes_or_no=panel.rubric.question(key) is None,
             panel=panel,
+            key=key,
         )
         for key, measure in panel.ratings.measures.items()
     ]

@@ -61,6 +61,9 @@ def requested(study: Study, source: object, asks: Sequence[str], *, everything: 
 
 
 def has_documents(study: Study, setup: Setup) -> bool:
+    """Given with the cases, or retrieved by a model."""
+    if any(spec.settings.get("passages") or spec.loader == IN_MEMORY for spec in setup.models):
+        return True
     cases = study.cases(setup)
     return any(each.documents for each in conversations(cases, cases.frame.head(200)))
 

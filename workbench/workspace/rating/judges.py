@@ -73,7 +73,7 @@ def language_model(study: Study, source: str) -> ModelSpec:
 
 def as_judge(spec: ModelSpec) -> ModelSpec:
     """One of the study's models, without the prompt and whatever else belongs to its part under review."""
-    settings = {name: value for name, value in spec.settings.items() if name != "system"}
+    settings = {name: value for name, value in spec.settings.items() if name not in ("system", "max_tokens")}
     name = str(settings.get("model") or spec.name)
     return ModelSpec(name=name, loader=spec.loader, source=spec.source, settings=settings, prices=spec.prices)
 

@@ -37,6 +37,9 @@ def _reply_html(answer: Answer) -> str:
     notes = [ending.get(answer.status, "" if said else "The reply is empty.")]
     notes.append("It is too long to show whole. Export has all of it." * (len(said) > _LONGEST))
     parts += [f'<p class="name">{each}</p>' for each in notes if each]
+    if answer.passages:
+        parts += ['<p class="name">It retrieved:</p>']
+        parts += [f"<blockquote>{markup.as_typed(each[:_LONGEST])}</blockquote>" for each in answer.passages]
     if said != answer.reply.strip():
         parts += ['<p class="name">As written, with what is not marked:</p>']
         parts += [f"<blockquote>{markup.as_typed(answer.reply[:_LONGEST])}</blockquote>"]

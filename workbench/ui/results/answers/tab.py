@@ -15,11 +15,11 @@ from workbench.findings import marks
 from workbench.results.answers.answer_sheet import AnswerSheet, answer_sheet
 from workbench.results.answers.profile import ProfileRow
 from workbench.results.evaluation import Evaluation
+from workbench.ui.models.marking_judge import MarkingJudgeDialog
 from workbench.ui.report.exports import Exports
 from workbench.ui.results.answers.case_list import CaseList
 from workbench.ui.results.answers.case_view import CaseView
 from workbench.ui.results.answers.filters import AnswerFilters
-from workbench.ui.results.answers.judge_dialog import MarkingJudgeDialog
 from workbench.ui.results.tab import Tab
 from workbench.ui.session import Edit, Session
 from workbench.ui.widgets.basics import button, column, frame, holding, label, named, row, text_field
