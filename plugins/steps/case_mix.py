@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbench.sdk import Population, Setting, Shift, StepError
+from workbench.sdk import Population, Setting, Shift, StepError, task_names
 
 from . import messages
 
@@ -126,7 +126,8 @@ class BaseRate(_Share):
     target = True
     title = "A different base rate"
     explanation = "One outcome becomes more or less common, as when a test moves from a clinic to the public."
-    tasks: tuple[str, ...] = ("binary", "multiclass")
+    # Weighting by how follow-up ended would change who seems to be censored.
+    tasks: tuple[str, ...] = task_names(lambda task: task.classes and not task.censored)
     settings = (Setting(name="value", title="Outcome", kind="label"),)
     default = 0.05
 
@@ -171,7 +172,7 @@ class WorseOutcomes(BaseRate):
     explanation = (
         "The bad outcome becomes more common, whatever its share today, as defaults do in a downturn."
     )
-    tasks = ("binary",)
+    tasks = task_names(lambda task: task.positive_class and not task.censored)
     settings = (Setting(name="value", title="The bad outcome", kind="label"),)
     maximum = 4.0
     default = 0.5

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbench.sdk import Population, Setting, Shift, StepError
+from workbench.sdk import Population, Setting, Shift, StepError, task_names
 
 from . import messages
 
@@ -48,7 +48,7 @@ class RareClasses(Shift):
     name = "rare-classes"
     title = "Rare outcomes"
     explanation = "Rare outcomes count for more, until every outcome is equally common."
-    tasks = ("binary", "multiclass")
+    tasks = task_names(lambda task: task.classes and not task.censored)
     default = 1.0
 
     def _labels(self, population: Population) -> pd.Series:

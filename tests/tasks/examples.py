@@ -38,6 +38,8 @@ def cases_for(traits):
     else:
         frame["size"] = size.round(2)
         frame["seen"] = pd.date_range("2024-01-01", periods=CASES, freq="3D")
+    if traits.censored:
+        frame["years"] = np.where(signal > 1.5, 7.5 - 2.4 * signal, random.uniform(3, 12, CASES)).round(2)
     if traits.options:
         frame["options"] = '["red", "green", "blue"]'
     return frame.assign(y=outcomes(signal), good=answers(0.15), poor=answers(0.8))
@@ -48,6 +50,7 @@ def options_for(traits):
     answers = "--scores" if traits.positive_class else "--predictions"
     options = f"--task {traits.name} --outcome y --id id --group site {answers} good {answers} poor"
     options += " --positive A" * traits.positive_class + " --option options" * traits.options
+    options += " --follow-up years" * traits.censored
     options += " --input question" if traits.language else " --scenario entry-errors=1"
     return " ".join([options, *(f"{each.flag} {shlex.quote(each.example)}" for each in traits.settings)])
 

@@ -102,7 +102,7 @@ def _labels(cases: Cases, names: list[str], rows: np.ndarray) -> list[str]:
     found = []
     for column in map(cases.setup.column, names):
         values = cases.frame[column.name]
-        if column.role in ("outcome", "answers", "weight") or column.kind in ("date", "image"):
+        if column.role in ("outcome", "answers", "weight", "follow_up") or column.kind in ("date", "image"):
             continue
         if values.dtype.kind == "f" and (values.iloc[rows[:200]].dropna() % 1 != 0).any():
             continue

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.baselines import messages
+from workbench.baselines.censoring import at_horizon
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases, as_floats, encode
 from workbench.domain.errors import InputError
@@ -59,11 +60,14 @@ def gather(cases: Cases, training: pd.DataFrame | None, numeric: bool) -> Traini
     if missing := [name for name in (setup.outcome, *names) if name not in source.columns]:
         raise InputError(messages.training_lacks_columns(missing))
     classes: tuple[str, ...] = ()
+    weights = sampled = read_weights(source, setup)
     if numeric:
         outcomes = as_floats(source[setup.outcome])
         known = ~np.isnan(outcomes)
     else:
         labels = cases.classes if training is None else encode(training[setup.outcome], label_key)
+        if setup.traits.censored:
+            labels, weights = at_horizon(source, setup, labels, sampled)
         outcomes, classes, known = labels.codes, labels.names, labels.codes >= 0
     if training is None:
         case_folds = fold = folds(cases, names, _strata(outcomes, known, numeric), FOLDS)
@@ -74,9 +78,9 @@ def gather(cases: Cases, training: pd.DataFrame | None, numeric: bool) -> Traini
     else:
         case_folds, fold = np.zeros(len(cases), dtype=np.int8), np.full(len(training), -1, dtype=np.int8)
         keys, how = np.arange(len(training)), "Fitted on the training file."
-    if (weights := read_weights(source, setup)) is not None:
-        known = known & (weights > 0)
-        how += " Each case counts by its sampling weight."
+    known = known if weights is None else known & (weights > 0)
+    how += " Each case counts by its sampling weight." * (sampled is not None)
+    how += " Cases that were followed also stand for those censored (IPCW)." * setup.traits.censored
     rows = np.flatnonzero(known)
     if len(rows) > MOST_CASES:
         rows = np.sort(

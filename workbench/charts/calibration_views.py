@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.analysis.calibration import recalibration, reliability
-from workbench.charts import messages, smooth_calibration
+from workbench.charts import messages, smooth_calibration, survival
 from workbench.charts.calibration import BARS_LEGEND, binned, calibration_chart
 from workbench.charts.chart_types import Line, LineChart
 from workbench.charts.decisions import curve as plain_curve
@@ -24,6 +24,8 @@ _MOST_LINES, _MOST_CLASSES, _FEWEST_IN_BIN = 6, 100, 5
 
 def views(scored_set: ScoredSet, focus: str | None) -> list[tuple[str, str]]:
     """The name and title of each view that suits the model in focus."""
+    if (setup := scored_set.evaluation.setup).traits.censored:
+        return [(COUNTS, "Risk groups"), *((BY + name, f"By {name}") for name in setup.groups)]
     bins = next((each for who, each in binned(scored_set).items() if who.name == focus), None)
     if bins is None or bins.scale == "number":
         return [(EQUAL, "All cases")]
@@ -110,6 +112,8 @@ def _by_group(selected: Selected, chart: LineChart, focus: str, column: str) -> 
 
 def drag_bins(scored_set: ScoredSet, focus: str | None, view: str) -> dict[ModelEntry, Bins]:
     """The bins that a drag across that view selects."""
+    if scored_set.evaluation.task.traits.censored:
+        return survival.drag_bins(scored_set)
     if _is_smooth(scored_set, focus, view):
         return smooth_calibration.drag_bins(scored_set)
     return binned(scored_set, view == COUNTS)
@@ -123,6 +127,10 @@ def chart_of(selected: Selected, focus: str | None, view: str) -> LineChart:
     """A view that these results do not have falls back to the usual one."""
     offered = dict(views(selected.scored_set, focus))
     view = view if view in offered else next(iter(offered))
+    if selected.scored_set.evaluation.task.traits.censored:
+        return survival.calibration_chart(
+            selected, focus, view.removeprefix(BY) if view.startswith(BY) else None
+        )
     if _is_smooth(selected.scored_set, focus, view):
         if view == SMOOTH:
             return smooth_calibration.smooth_chart(selected, focus)

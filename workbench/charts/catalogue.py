@@ -13,6 +13,7 @@ from workbench.charts import (
     intersections,
     messages,
     over_time,
+    survival,
 )
 from workbench.charts.chart_types import Chart, DotChart, LineChart
 from workbench.charts.stress import stress_chart
@@ -60,6 +61,18 @@ def _tradeoff(selected: Selected, choices: Choices) -> Chart:
     )
 
 
+def _benefit(selected: Selected, _: Choices) -> Chart:
+    evaluation = selected.scored_set.evaluation
+    if evaluation.task.traits.censored:
+        return survival.benefit_chart(selected)
+    return decisions.benefit_chart(evaluation, deciders(selected.scored_set, selected.rows()))
+
+
+def _kaplan_meier(selected: Selected, choices: Choices) -> Chart:
+    censored = selected.scored_set.evaluation.task.traits.censored
+    return survival.curves(selected, choices.get("model"))[0] if censored else _GONE
+
+
 def _over_time(selected: Selected, choices: Choices) -> Chart:
     evaluation, column = selected.scored_set.evaluation, choices.get("column", "")
     found = (
@@ -92,9 +105,8 @@ _CHARTS: dict[str, Callable[[Selected, Choices], Chart]] = {
         s.scored_set.evaluation, choices.get("scenario", ""), _measure(s, choices)
     ),
     "tradeoff": _tradeoff,
-    "benefit": lambda s, _: decisions.benefit_chart(
-        s.scored_set.evaluation, deciders(s.scored_set, s.rows())
-    ),
+    "benefit": _benefit,
+    "kaplan-meier": _kaplan_meier,
     "deferral": lambda s, _: decisions.deferral_chart(s.scored_set, s.rows()),
     "time": _over_time,
     "grades": _grades,

@@ -41,7 +41,9 @@ def views(scored_set: ScoredSet) -> list[tuple[str, str]]:
     found += [(DIFFERENCES, "Differences")] * (bool(evaluation.models) and len(evaluation.model_entries) > 1)
     found += [(DISAGREEMENTS, "Disagreements")] * (len(models) > 1)
     return found + [
-        (CONFUSION + who.name, f"Confusions of {who.title}") for who in models if evaluation.task.classes
+        (CONFUSION + who.name, f"Confusions of {who.title}")
+        for who in models
+        if evaluation.task.classes and not evaluation.task.traits.censored
     ]
 
 

@@ -30,7 +30,7 @@ _MOST_REFITTED = 50_000
 
 def stating(scored_set: ScoredSet) -> dict[ModelEntry, Scored]:
     """The models that state chances of a yes/no outcome."""
-    if OBSERVED_EXPECTED not in scored_set.evaluation.task.metrics:
+    if OBSERVED_EXPECTED not in (task := scored_set.evaluation.task).metrics or task.traits.censored:
         return {}
     found = {who: scored_set.scored(who.name) for who in binned(scored_set)}
     return {who: each for who, each in found.items() if each and each.has("chance") and each.usable.any()}

@@ -45,7 +45,8 @@ def with_exposure(frame: pd.DataFrame, setup: Setup, name: str | None, loss_shar
     """The column keeps its role, since the amount of a loan is often an input too."""
     if not 0 < loss_share <= 1:
         raise InputError(bad_loss_share())
-    if name and (setup.column(name).role in ("outcome", "weight") or not setup.traits.positive_class):
+    yes_or_no = setup.traits.positive_class and not setup.traits.censored
+    if name and (setup.column(name).role in ("outcome", "weight") or not yes_or_no):
         raise InputError(exposure_unsuited(name))
     setup = setup.with_review(exposure=name, loss_share=loss_share)
     read_exposure(frame, setup)

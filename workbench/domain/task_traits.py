@@ -36,6 +36,8 @@ class TaskTraits:
     """Outcomes are classes. A model may give its confidence, and one class may be the favourable decision."""
     positive_class: bool = False
     """One class counts as "yes", so a model may give a single score, which a cut-off makes a decision."""
+    censored: bool = False
+    """The outcome is how a follow-up ended, which may be before the horizon that risks speak of."""
     numeric: bool = False
     """Outcomes are quantities, and a model may give a range around its answer."""
     language: bool = False
@@ -92,6 +94,22 @@ ORDINAL = TaskTraits(
     plugins_of=MULTICLASS.name,
     settings=(ORDER,),
 )
+HORIZON = TaskSetting(
+    name="horizon",
+    title="Horizon",
+    explanation="The time by which the models’ risks are meant, in the unit of the follow-up.",
+    example="5",
+)
+SURVIVAL = TaskTraits(
+    name="survival",
+    title="Time to an event",
+    classes=True,
+    positive_class=True,
+    censored=True,
+    settings=(HORIZON,),
+    about_baselines="A random guess, one risk for everyone, a three-question rule and a linear model "
+    "(baselines), all allowing for censoring.",
+)
 REGRESSION = TaskTraits(
     name="regression",
     title="A number",
@@ -128,7 +146,8 @@ TEXT_ANSWER = TaskTraits(
 )
 
 TASK_TRAITS = {
-    each.name: each for each in (BINARY, MULTICLASS, ORDINAL, REGRESSION, CHOICE, NUMBER_ANSWER, TEXT_ANSWER)
+    each.name: each
+    for each in (BINARY, MULTICLASS, ORDINAL, SURVIVAL, REGRESSION, CHOICE, NUMBER_ANSWER, TEXT_ANSWER)
 }
 """In the order of menus and of `--help`."""
 

@@ -25,6 +25,7 @@ from workbench.findings import (
     replies,
     robustness,
     sampling_weights,
+    survival,
     verdict,
     weak_spots,
 )
@@ -54,7 +55,7 @@ _FIRST = (
 )
 """Among findings of one severity: what makes the figures unsafe, then harm to people, then the rest."""
 _TOPICS = (
-    *(replies, marks, missed_outcomes, calibration, regression_bias, fairness, robustness),
+    *(replies, marks, missed_outcomes, calibration, survival, regression_bias, fairness, robustness),
     *(language_scenarios, weak_spots, drift, credit, ratings, judges, audit),
 )
 _APART = ("baselines", "depth", "criteria", "breaking", "untested")
@@ -111,6 +112,7 @@ def _summary(evaluation: Evaluation) -> Summary:
         *limitations.about_answers(evaluation),
         *(finding for topic in _TOPICS for finding in topic.findings(evaluation)),
         *limitations.about_cases(evaluation.task),
+        *survival.not_tested(evaluation),
         *limitations.not_tested(evaluation),
     )
     findings += tuple(quick_check.open_questions(evaluation, findings))
@@ -119,6 +121,7 @@ def _summary(evaluation: Evaluation) -> Summary:
     asked_first = _verdict_waits(evaluation)
     caveats = (
         language_scenarios.caveat(evaluation),
+        survival.caveat(evaluation),
         *fairness.caveats(evaluation),
         *asked * (not asked_first),
         sampling_weights.caveat(evaluation.task),

@@ -1,7 +1,6 @@
 """Do a model's stated chances come true?"""
 
 from collections.abc import Iterator
-from math import inf
 
 from workbench.analysis.calibration.weak_calibration import SOUND
 from workbench.analysis.intervals.sample_size import widened
@@ -31,7 +30,7 @@ def _direction(scored: Scored, ece: float) -> messages.Direction:
     return "mixed" if abs(excess) < ece / 2 else "overconfident" if excess > 0 else "underconfident"
 
 
-def _faults(ratio: Estimate, slope: Estimate, looks: int) -> list[messages.Fault]:
+def faults_of(ratio: Estimate, slope: Estimate, looks: int) -> list[messages.Fault]:
     ratio, slope = widened(ratio, looks), widened(slope, looks)
     shown: dict[messages.Fault, bool] = {
         "too low": ratio.above(1),
@@ -42,7 +41,7 @@ def _faults(ratio: Estimate, slope: Estimate, looks: int) -> list[messages.Fault
     return [fault for fault, clear in shown.items() if clear]
 
 
-def _severity(ece: Estimate | None, ratios: list[Estimate]) -> Severity:
+def severity_of(ece: Estimate | None, ratios: list[Estimate]) -> Severity:
     """The graver of what the two say: a rare outcome's ECE is small however wrong its chances are."""
     if (ece and ece.above(_SLIGHT)) or any(map(calibration.clearly_unsound, ratios)):
         return "problem"
@@ -89,13 +88,13 @@ def _finding(evaluation: Evaluation, model: ModelEntry, scored: Scored, tested: 
     def quiet(claim: Message) -> Finding:
         return Finding("calibration", with_details(claim, error), model.name)
 
-    if ratios and (faults := _faults(ratios[0], ratios[1], looks)):
+    if ratios and (faults := faults_of(ratios[0], ratios[1], looks)):
         assert scored.chance is not None and scored.happened is not None
         level, shape = (
             {*faults} & kinds for kinds in ({"too low", "too high"}, {"too extreme", "too cautious"})
         )
         at_fault = [calibration.rarer_outcome(scored)[1]] * len(level) + [ratios[1]] * len(shape)
-        severity = _severity(ece if check.miscalibrated else None, at_fault)
+        severity = severity_of(ece if check.miscalibrated else None, at_fault)
         expected, observed = (
             scored.design.weigh(each)[scored.usable].sum(dtype=float)
             for each in (scored.chance, scored.happened)
@@ -109,24 +108,26 @@ def _finding(evaluation: Evaluation, model: ModelEntry, scored: Scored, tested: 
         )
         return Finding("calibration", claim.with_severity(severity), model.name, selection)
     if check.p * looks <= ALPHA:
-        severity, (example, selection) = _severity(ece, []), _example(evaluation, model, scored)
+        severity, (example, selection) = severity_of(ece, []), _example(evaluation, model, scored)
         direction = "mixed" if ratios else _direction(scored, ece.value)
         claim = messages.miscalibrated(model.title, direction, severity == "note").with_severity(severity)
         return Finding("calibration", with_details(claim, example, error), model.name, selection)
-    if check.miscalibrated or (ratios and _faults(ratios[0], ratios[1], 1)):
+    if check.miscalibrated or (ratios and faults_of(ratios[0], ratios[1], 1)):
         return quiet(messages.may_be_luck(model.title, looks))
-    if check.floor >= _TOO_NOISY or (ratios and _spread(calibration.rarer_outcome(scored)[1]) > _TOO_WIDE):
+    if check.floor >= _TOO_NOISY or (ratios and too_wide(calibration.rarer_outcome(scored)[1])):
         return quiet(messages.too_few_cases(model.title))
     return quiet(messages.calibrated(model.title))
 
 
-def _spread(ratio: Estimate) -> float:
-    return ratio.high / ratio.low if ratio.low and ratio.high else inf
+def too_wide(ratio: Estimate) -> bool:
+    return not (ratio.low and ratio.high) or ratio.high > _TOO_WIDE * ratio.low
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
     scored = {model: evaluation.supplied.scored(model.name) for model in evaluation.models}
-    stating = {model: each for model, each in scored.items() if each and each.chance is not None}
+    stating = {
+        model: each for model, each in scored.items() if each and each.has("chance") and each.has("happened")
+    }
     for model, each in stating.items():
         if finding := _finding(evaluation, model, each, len(stating)):
             yield finding

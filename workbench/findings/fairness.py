@@ -7,6 +7,7 @@ from workbench.analysis.intervals import mover
 from workbench.domain.finding import Finding, with_details
 from workbench.domain.message import NO_MESSAGE, Message, Severity
 from workbench.domain.selection import InGroups, Selection
+from workbench.findings import survival
 from workbench.findings.messages import fairness as messages
 from workbench.findings.messages.fairness import GroupChances, GroupFigure
 from workbench.findings.messages.limitations import group_set_aside
@@ -193,7 +194,8 @@ def _gaps(scored_set: ScoredSet, model: ModelEntry, column: str, alpha: float) -
     """The three searches share the allowance for false alarms."""
     main = _main_gap(scored_set, model, column, alpha / 4)
     errors = _error_gaps(scored_set, model, column, alpha / 2, main)
-    return list(filter(None, (errors, _calibration_gap(scored_set, model, column, alpha / 4))))
+    chances = survival.calibration_gap if scored_set.evaluation.task.traits.censored else _calibration_gap
+    return list(filter(None, (errors, chances(scored_set, model, column, alpha / 4))))
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
@@ -214,6 +216,9 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
                 continue
             gaps = _gaps(scored_set, model, column, alpha)
             yield from gaps
-            quiet += [column] * (not gaps and (each.answer is not None or each.score is not None))
+            measured = scored_set.estimate(model.name, evaluation.main).defined or not task.traits.censored
+            quiet += [column] * (
+                measured and not gaps and (each.answer is not None or each.score is not None)
+            )
         if quiet:
             yield Finding("fairness", messages.no_clear_gap(model.title, quiet), model.name)

@@ -51,9 +51,8 @@ def _finding(evaluation: Evaluation, model: ModelEntry, scored: Scored) -> Findi
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
     # Among those selected, a model gives one answer by construction.
-    for model in (
-        evaluation.models if evaluation.setup.has_classes and not evaluation.selective_labels else ()
-    ):
+    decided = evaluation.setup.has_classes and not evaluation.task.traits.censored
+    for model in evaluation.models if decided and not evaluation.selective_labels else ():
         scored = evaluation.supplied.scored(model.name)
         if scored and scored.answer is not None and (finding := _finding(evaluation, model, scored)):
             yield finding

@@ -126,7 +126,7 @@ def single_cases(evaluation: Evaluation) -> Iterator[Block]:
             continue
         gravity = (
             size
-            if task.numeric or scored.chance is None
+            if task.numeric or scored.chance is None or scored.happened is None
             else size * (1 + np.nan_to_num(np.abs(scored.chance - scored.happened)))
         )
         rows = [

@@ -28,6 +28,7 @@ from workbench.report import (
     responses,
     sections,
     stress,
+    survival,
     weak_spots,
 )
 from workbench.report.blocks import Block
@@ -86,6 +87,15 @@ def _responses(m: ReportContext) -> Iterable[Block]:
     return responses.section(m.log)
 
 
+def _calibration(m: ReportContext) -> Iterable[Block]:
+    write = survival.calibration if m.evaluation.task.traits.censored else sections.reliability
+    return write(m.evaluation, m.summary)
+
+
+def _decisions(m: ReportContext) -> Iterable[Block]:
+    return (survival.decisions if m.evaluation.task.traits.censored else decisions.decisions)(m.evaluation)
+
+
 SECTIONS = {
     "purpose": Section("Intended use", lambda m: framing.purpose(m.evaluation)),
     "criteria": Section("Criteria", lambda m: framing.criteria(m.evaluation), optional=False),
@@ -100,11 +110,12 @@ SECTIONS = {
         "Simple methods and all measures", lambda m: sections.against_baselines(m.evaluation, m.summary)
     ),
     "marks": Section("Who marked the answers", lambda m: answers.section(m.evaluation), optional=False),
-    "calibration": Section("Calibration", lambda m: sections.reliability(m.evaluation, m.summary)),
+    "follow-up": Section("Follow-up and risk groups", lambda m: survival.follow_up(m.evaluation)),
+    "calibration": Section("Calibration", _calibration),
     "back-test": Section("Ranking and back-test", lambda m: credit.back_test(m.evaluation, m.summary)),
     "classes": Section("Confusions between classes", lambda m: sections.classes(m.evaluation)),
     "fairness": Section("Groups", lambda m: sections.groups(m.evaluation, m.summary)),
-    "decisions": Section("Decisions and cut-offs", lambda m: decisions.decisions(m.evaluation)),
+    "decisions": Section("Decisions and cut-offs", _decisions),
     "weak-spots": Section("Weak spots", lambda m: weak_spots.section(m.evaluation)),
     "profile": Section("Language scenarios", lambda m: language_profile.section(m.evaluation)),
     "robustness": Section("Robustness", lambda m: stress.scenarios(m.evaluation)),

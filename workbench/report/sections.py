@@ -100,6 +100,7 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
             ("Fingerprint", setup.review.reduced_from or setup.cases.fingerprint),
             ("Sampling weights", weighting),
             ("True outcome", outcome),
+            ("Follow-up", setup.only("follow_up") or ""),
             *((each.title, setup.task_settings.get(each.name, "")) for each in setup.traits.settings),
             ("Outcome looked for", task.chance_of if setup.traits.positive_class else ""),
             ("In the file", _key(setup.naming.outcomes, "{} is written {}")),

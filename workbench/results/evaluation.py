@@ -56,7 +56,7 @@ class ScoredSet(SetScoring):
         """An attack stops once the answer flips, so only a measure of answers shows what it does."""
         evaluation = self.evaluation
         by_answers = self.case_set.attacked and evaluation.main.needs != "answer"
-        return evaluation.task.metrics["accuracy"] if by_answers else evaluation.main
+        return evaluation.task.metrics.get("accuracy", evaluation.main) if by_answers else evaluation.main
 
 
 class Evaluation:

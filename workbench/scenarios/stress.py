@@ -93,7 +93,11 @@ class Stresser:
             weights = cases.counted * (1.0 if weights is None else weights)
         return Population(
             cases=cases.frame.copy(deep=False),
-            kinds={c.name: c.kind for c in setup.columns if c.role not in ("id", "weight", "answers")},
+            kinds={
+                c.name: c.kind
+                for c in setup.columns
+                if c.role not in ("id", "weight", "follow_up", "answers")
+            },
             inputs=setup.named("input"),
             groups=setup.groups,
             outcome=setup.outcome,

@@ -3,6 +3,7 @@
 from workbench.domain.language.conversation import Conversation, Reply
 from workbench.domain.language.refusals import beyond_english
 from workbench.domain.message import Message, Private, caution, problem
+from workbench.domain.task_traits import task_names
 from workbench.sdk.categories import as_numbers, match_categories
 from workbench.sdk.checks import check_model, check_perturbation, check_scorer
 from workbench.sdk.connection import Connection
@@ -61,6 +62,7 @@ __all__ = [
     "open_image",
     "problem",
     "refusal",
+    "task_names",
     "wrap_chat",
     "wrap_estimator",
     "wrap_function",

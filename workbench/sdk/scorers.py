@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Scorer(Plugin):
     """Gives each answered case a number. Their mean is reported under `name`, with its interval."""
 
-    tasks: tuple[str, ...] = task_names(lambda task: task.classes)
+    tasks: tuple[str, ...] = task_names(lambda task: task.classes and not task.censored)
     """Where it applies: binary, multiclass or regression."""
     higher_is_better: bool = True
 

@@ -13,11 +13,12 @@ from workbench.tasks.language import Choice, NumberAnswer, TextAnswer
 from workbench.tasks.multiclass import Multiclass
 from workbench.tasks.ordinal import Ordinal
 from workbench.tasks.regression import Regression
+from workbench.tasks.survival import Survival
 from workbench.tasks.task import Task
 
 TASKS: dict[str, type[Task]] = {
     each.traits.name: each
-    for each in (Binary, Multiclass, Ordinal, Regression, Choice, NumberAnswer, TextAnswer)
+    for each in (Binary, Multiclass, Ordinal, Survival, Regression, Choice, NumberAnswer, TextAnswer)
 }
 
 

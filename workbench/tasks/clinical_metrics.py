@@ -47,6 +47,28 @@ class _AveragePrecision(Metric):
         return paired_average_precision(first.ranks[rows], second.ranks[rows], first.happened[rows], design)
 
 
+def chance_cut_off(scored: Scored, yes: int) -> float | None:
+    """Where the model decides by itself, the chance at which its answers turn to "yes"."""
+
+    def shown_by_answers(scored: Scored) -> float | None:
+        assert scored.chance is not None
+        chance, said = scored.chance[scored.answered], scored.said(yes)[scored.answered]
+        below, above = chance[~said].max(initial=0), chance[said].min(initial=1)
+        if below <= 0.5 <= above:
+            return 0.5
+        return float(below + above) / 2 if 0 <= above - below <= _WIDEST_GAP else None
+
+    if scored.chance_cut_off is not None:
+        return scored.chance_cut_off
+    return scored.memo("threshold", shown_by_answers)
+
+
+def lacks_chance_cut_off(scored: Scored, yes: int) -> Message:
+    if scored.chance is None:
+        return scored.lacks.get("chance") or messages.not_given()
+    return NO_MESSAGE if 0 < (chance_cut_off(scored, yes) or 0) < 1 else clinical_messages.no_chance_cut_off()
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class _NetBenefit(Metric):
     """Vickers and Elkin (2006): true alerts per case, less false ones weighted by the odds of the cut-off."""
@@ -54,30 +76,11 @@ class _NetBenefit(Metric):
     bounds: tuple[float, float] = (-np.inf, 1)
     positive: int
 
-    def _threshold(self, scored: Scored) -> float | None:
-        """Where the model decides by itself, the chance at which its answers turn to "yes"."""
-
-        def shown_by_answers(scored: Scored) -> float | None:
-            assert scored.chance is not None
-            chance, yes = scored.chance[scored.answered], scored.said(self.positive)[scored.answered]
-            below, above = chance[~yes].max(initial=0), chance[yes].min(initial=1)
-            if below <= 0.5 <= above:
-                return 0.5
-            return float(below + above) / 2 if 0 <= above - below <= _WIDEST_GAP else None
-
-        if scored.chance_cut_off is not None:
-            return scored.chance_cut_off
-        return scored.memo("threshold", shown_by_answers)
-
     def lacking(self, scored: Scored) -> Message:
-        if reason := super().lacking(scored):
-            return reason
-        if scored.chance is None:
-            return scored.lacks.get("chance") or messages.not_given()
-        return NO_MESSAGE if 0 < (self._threshold(scored) or 0) < 1 else clinical_messages.no_chance_cut_off()
+        return super().lacking(scored) or lacks_chance_cut_off(scored, self.positive)
 
     def _odds(self, scored: Scored) -> float:
-        threshold = self._threshold(scored) or 0
+        threshold = chance_cut_off(scored, self.positive) or 0
         return threshold / (1 - threshold)
 
     def _gains(self, scored: Scored, rows: Rows) -> np.ndarray:

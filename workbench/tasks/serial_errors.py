@@ -8,6 +8,7 @@ import numpy as np
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.analysis.intervals.serial_correlation import serial_p
 from workbench.domain.time_order import TimeOrder
+from workbench.tasks.followed import Followed
 from workbench.tasks.scored import Scored
 
 _SHORT = 200
@@ -20,7 +21,9 @@ _FEW_CHANGES = 4
 
 def case_errors(scored: Scored, rows: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
     """A signed error and its size, of whatever the model gives."""
-    if scored.answer is not None and scored.answer.dtype.kind == "f":
+    if isinstance(scored, Followed):  # Later cases are censored sooner, which is no error of the model's.
+        yield "surprise", scored.pseudo[rows] - (0 if scored.chance is None else scored.chance[rows])
+    elif scored.answer is not None and scored.answer.dtype.kind == "f":
         yield "error", (error := scored.answer[rows] - scored.truth[rows])
         yield "size", np.abs(error)
     elif scored.answer is not None:

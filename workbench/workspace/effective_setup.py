@@ -45,7 +45,8 @@ def effective_setup(run: Run, setup: Setup) -> Setup:
     shown = shown.but(models=old.models)
     same_table = (run.sampled_from or old.cases) == setup.cases
     shown = shown.but(origin=setup.origin) if same_table else shown
-    if (old.outcome, old.task) != (setup.outcome, setup.task):
+    other_event = old.traits.censored and old.positive != setup.positive
+    if (old.outcome, old.task) != (setup.outcome, setup.task) or other_event:
         return shown
     columns, models = {each.name: each for each in setup.columns}, {spec.name: spec for spec in setup.models}
     attacked = any(each.attacked for each in run.sets)

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.special import betaincinv, ndtri, stdtrit
 
 from workbench.analysis import messages
-from workbench.analysis.intervals.common import ALPHA, TAIL, bounded, wilson
+from workbench.analysis.intervals.common import ALPHA, TAIL, Z, bounded, wilson
 from workbench.analysis.intervals.effective_sample import divide
 from workbench.analysis.intervals.means import (
     ENOUGH_ALIKE,
@@ -131,6 +131,22 @@ def compare_means(
 
     gap = _largest_gap(means, margins, n, bounds[1] - bounds[0])
     return GroupMeans(estimates, gap, _clearest(present, means, *margins(_tail(len(means), alpha))))
+
+
+def compare_estimates(estimates: list[Estimate]) -> GroupMeans:
+    """For figures that are no mean, from the groups' own intervals."""
+    present = np.flatnonzero([each.low is not None for each in estimates])
+    n = sum(estimates[group].n for group in present)
+    if len(present) < 2:
+        return GroupMeans(estimates, Estimate.undefined(messages.one_group(), n), None)
+    values, lows, highs = np.array([(e.value, e.low, e.high) for e in estimates], float)[present].T
+
+    def margins(tail: float) -> tuple[np.ndarray, np.ndarray]:
+        stretch = -float(ndtri(tail)) / Z
+        return stretch * (values - lows), stretch * (highs - values)
+
+    clearest = _clearest(present, values, *margins(_tail(len(values), ALPHA)))
+    return GroupMeans(estimates, _largest_gap(values, margins, n, np.inf), clearest)
 
 
 def holm(p_values: Iterable[float]) -> list[float]:

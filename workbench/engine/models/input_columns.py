@@ -186,6 +186,8 @@ def by_name(wanted: tuple[str, ...], setup: Setup) -> tuple[str, ...]:
         raise ModelFailed(messages.columns_missing(missing))
     if setup.outcome and setup.outcome in found.values():
         raise ReadsOutcome(messages.reads_outcome(setup.outcome))
+    if (follow_up := setup.only("follow_up")) and follow_up in found.values():
+        raise ModelFailed(messages.reads_follow_up(follow_up))
     return tuple(found[name] for name in wanted)
 
 

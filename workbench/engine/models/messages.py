@@ -51,6 +51,13 @@ def columns_missing(missing: Sequence[str]) -> str:
 
 
 @problem
+def reads_follow_up(column: str) -> str:
+    return (
+        f"It reads {quoted(column)}, the follow-up, which is known only afterwards and gives the event away."
+    )
+
+
+@problem
 def reads_outcome(column: str) -> str:
     return (
         f"It reads {quoted(column)}, which is set as the true outcome. A model that sees the "

@@ -22,6 +22,11 @@ def no_replies() -> str:
 
 
 @note
+def censored_not_attacked() -> str:
+    return "An attack needs each case’s true answer, which follow-up that ends early does not give."
+
+
+@note
 def baselines_not_attacked() -> str:
     return "The simple methods are not attacked."
 

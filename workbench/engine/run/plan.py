@@ -31,6 +31,7 @@ def signature(setup: Setup) -> str:
         setup.main_input,
         setup.task,
         setup.task_settings,
+        *[setup.positive] * setup.traits.censored,  # The baselines allow for censoring of that event.
         [(*identity(spec), *filter(None, [spec.returned])) for spec in setup.models],
         setup.baselines,
         [each.but(title="", summary="") for each in setup.scenarios],
@@ -73,6 +74,8 @@ def untestable(setup: Setup, name: str, chosen: CaseSet, changed: bool) -> Messa
     """Why a model cannot be asked about a set; `changed` says whether any input differs there."""
     if chosen.probe:
         return messages.no_replies() if name in baselines.ALL or setup.model(name).saved else NO_MESSAGE
+    if chosen.attacked and setup.traits.censored:
+        return messages.censored_not_attacked()
     if name in baselines.ALL:
         if name in baselines.FITTED and not setup.named("input"):
             return messages.no_inputs()

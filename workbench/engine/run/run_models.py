@@ -78,7 +78,7 @@ class RunModels:
         learnt = [
             (c.name, c.kind, c.role)
             for c in setup.columns
-            if c.role in ("input", "outcome", "id", "unit", "weight")
+            if c.role in ("input", "outcome", "id", "unit", "weight", "follow_up")
         ]
         tables = [table.fingerprint for table in (setup.cases, setup.training) if table]
         key = content_key(name, baselines.VERSION, tables, learnt, self._numeric, setup.seed)
@@ -86,6 +86,8 @@ class RunModels:
             key = content_key(key, pair)
         if assumed := assumptions.recipe(setup, (column[0] for column in learnt)):
             key = content_key(key, assumed)
+        if setup.traits.censored:
+            key = content_key(key, setup.task_settings, setup.positive)
         if self._language:
             key = content_key(key, setup.asking.first_option)
         order = LoadRequest(key, name, self._numeric, payload=self._training_data(), repeatable=True)

@@ -16,6 +16,7 @@ from workbench.results.measures import Measure
 from workbench.results.performance.calibration import clearly_unsound, rarer_outcome
 from workbench.results.stress import robustness
 from workbench.results.stress.messages import changes_not_read
+from workbench.tasks.followed import Followed
 from workbench.tasks.metrics import Ece, Metric
 from workbench.tasks.risk_metrics import SLOPE
 from workbench.tasks.scored import ALL, Rows, Scored
@@ -26,7 +27,9 @@ _MOST_LEFT_OUT_OF_A_GROUP = 0.05
 
 
 def untested(scored_set: ScoredSet, at: CaseSet, name: str, measure: Measure) -> Message:
-    if scored_set.scored(name) is None or not measure.of_cases:
+    if isinstance(scored := scored_set.scored(name), Followed) and scored.too_short:
+        return scored.too_short
+    if scored is None or not measure.of_cases:
         return NO_MESSAGE
     study = scored_set.clean.evaluation
     read = facts.inputs if (facts := study.run.facts.get(name)) else ()

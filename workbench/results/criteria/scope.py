@@ -18,7 +18,8 @@ class Untestable(MessageError):
 
 def by_class(criterion: Criterion, setup: Setup) -> bool:
     """Accuracy on the cases of one outcome is the share of them that is found."""
-    return setup.has_classes and (criterion.metric, criterion.column) == ("accuracy", setup.outcome)
+    decided = setup.has_classes and not setup.traits.censored
+    return decided and (criterion.metric, criterion.column) == ("accuracy", setup.outcome)
 
 
 def sets_of(evaluation: Evaluation, criterion: Criterion) -> list[CaseSet]:

@@ -18,6 +18,7 @@ from workbench.domain.estimate import Estimate
 from workbench.domain.labels import Labels
 from workbench.results.evaluation import ScoredSet
 from workbench.results.groups.membership import FEWEST_IN_REFERENCE, membership
+from workbench.tasks.followed import Followed
 from workbench.tasks.metrics import Metric, PerCase
 from workbench.tasks.scored import Scored
 
@@ -54,6 +55,8 @@ def _large_enough(scored: Scored, labels: Labels) -> np.ndarray:
         return np.bincount(labels.codes[rows & scored.usable], minlength=len(labels.names))
 
     enough = count(scored.usable) >= FEWEST_IN_REFERENCE
+    if isinstance(scored, Followed):
+        return enough & (count(scored.event) >= _FEWEST_OF_AN_OUTCOME)
     if scored.score is None or scored.happened is None:
         return enough
     return enough & (np.minimum(count(scored.happened), count(~scored.happened)) >= _FEWEST_OF_AN_OUTCOME)

@@ -12,6 +12,7 @@ from workbench.results.performance.model_ranking import lead
 from workbench.results.set_scoring import Columns
 from workbench.tasks.metrics import Metric, PerCase, Share
 from workbench.tasks.scored import ALL, Rows, Scored
+from workbench.tasks.survival_metrics import AtHorizon
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -29,8 +30,8 @@ class MetricMeasure(Measure):
             target=metric.target,
             bounds=metric.bounds,
             per_group=metric.per_group,
-            has_gaps=metric.per_group and isinstance(metric, PerCase),
-            paired=metric.paired,
+            has_gaps=metric.per_group and isinstance(metric, PerCase | AtHorizon),
+            paired=metric.paired and metric.target is None,  # Neither side of a target is a lead.
             proportion=isinstance(metric, Share),
             needs_scenario=needs_scenario,
             rated=metric.rated,
@@ -48,7 +49,7 @@ class MetricMeasure(Measure):
 
     def across_groups(self, scored_set: ScoredSet, model: str, column: str, rows: Rows = ALL) -> Estimate:
         metric, groups = scored_set.own(self.metric), scored_set.groups(column)
-        if not isinstance(metric, PerCase):
+        if not isinstance(metric, PerCase | AtHorizon):
             return super().across_groups(scored_set, model, column, rows)
 
         def gap(scored: Scored) -> Estimate:

@@ -10,6 +10,7 @@ from workbench.intake.reading.messages import structure
 from workbench.results.evaluation import ModelEntry, ScoredSet
 from workbench.results.performance.calibration import shown_count
 from workbench.results.tables import Cell, Grid
+from workbench.tasks.followed import Followed
 
 _NOT_READ = {
     structure.hidden_left_out: "hidden in the sheet",
@@ -75,6 +76,9 @@ def _own_steps(scored_set: ScoredSet, who: ModelEntry, left: int) -> dict[str, f
     if task.traits.positive_class and scored.happened is not None:
         title = f"Events: {shortened(task.chance_of, 40)}"
         steps[title], weighted["Events, by weight"] = (used & scored.happened).sum(), used & scored.happened
+    if isinstance(scored, Followed):
+        steps[f"Events: {shortened(task.chance_of, 40)}"] = (used & scored.event).sum()
+        steps["Censored earlier"] = (used & scored.lost).sum()
     return steps | {title: design.weigh(rows).sum() for title, rows in weighted.items() if design.sampled}
 
 

@@ -19,6 +19,7 @@ from workbench.domain.setup import Column
 from workbench.domain.small_groups import FEWEST_PEOPLE, POOL, too_few
 from workbench.domain.wording import counted, shortened
 from workbench.results.evaluation import Evaluation
+from workbench.results.performance.follow_up import task_of
 from workbench.results.tables import Cell, Grid
 
 TITLE = "Who is in the data?"
@@ -60,6 +61,11 @@ def _samples(evaluation: Evaluation) -> list[list[_Sample]]:
     if setup.has_classes and len(task.classes) <= _MOST_OUTCOMES:
         names = [*(shortened(setup.naming.outcome(name), 24) for name in task.classes), "No outcome"]
         parts = (rows & (task.truth == code) for code in (*range(len(task.classes)), -1))
+        if setup.traits.censored:
+            cohort, known = task_of(evaluation.supplied).cohort, rows & task.known
+            names = ["Event by the horizon", "Censored earlier", "Followed, no event", "No outcome"]
+            states = (cohort.event, cohort.lost, ~cohort.event & ~cohort.lost)
+            parts = (each for each in (*(known & state for state in states), rows & ~known))
         split = [_Sample(name, cases, part, task.weights) for name, part in zip(names, parts, strict=True)]
         split = [each for each in split if each.rows.any()]
         if sum(each.rows.sum() >= FEWEST_PEOPLE for each in split) > 1:

@@ -79,7 +79,7 @@ class ThresholdedScores:
 
 def has_decisions(evaluation: Evaluation) -> bool:
     """Whether the task has a cut-off to choose."""
-    return evaluation.task.traits.positive_class
+    return evaluation.task.traits.positive_class and not evaluation.task.traits.censored
 
 
 def _decider(scored_set: ScoredSet, who: ModelEntry, scored: Scored, rows: Rows) -> ThresholdedScores | None:

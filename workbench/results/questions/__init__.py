@@ -9,6 +9,7 @@ from workbench.results.questions import (
     blank_outcomes,
     clusters,
     confidence_or_chance,
+    follow_up,
     forecast_horizon,
     groups,
     known_beforehand,
@@ -28,6 +29,7 @@ from workbench.results.questions import (
 
 ABOUT_CASES: tuple[Callable[[Cases], Iterable[OpenQuestion]], ...] = (
     weights.in_cases,
+    follow_up.in_cases,
     missing_codes.in_cases,
     blank_outcomes.in_cases,
     percents.in_cases,

@@ -95,7 +95,7 @@ def column_shift_grid(cases: Cases, frame: pd.DataFrame, weights: np.ndarray | N
         if (
             column.name not in frame.columns
             or column.kind == "image"
-            or column.role in ("id", "unit", "weight", "answers")
+            or column.role in ("id", "unit", "weight", "follow_up", "answers")
         ):
             continue
         kind = "category" if column.role == "outcome" and not setup.traits.numeric else column.kind

@@ -81,6 +81,8 @@ def weak_spots(evaluation: Evaluation) -> WeakSpots:
 def _obstacle(evaluation: Evaluation, slicer: Slicer) -> Message:
     if evaluation.setup.review.reduced_from:
         return messages.reduced_copy()
+    if evaluation.task.traits.censored:
+        return messages.censored()
     if evaluation.setup.outcome is None and not evaluation.task.known.any():
         return messages.no_outcomes()
     if not slicer.columns:

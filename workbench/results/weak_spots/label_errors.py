@@ -47,6 +47,8 @@ def _doubts(evaluation: Evaluation) -> SuspectedLabels:
     if evaluation.task.language:
         return SuspectedLabels(reason=messages.written_answers())
     task = evaluation.task
+    if task.traits.censored:
+        return SuspectedLabels(reason=messages.censored())
     if task.weights is not None:
         return SuspectedLabels(reason=messages.weighted_sample())
     usable = {who: each.answer if task.numeric else stated_error(each) for who, each in scored.items()}

@@ -31,6 +31,11 @@ def too_few_units() -> str:
 
 
 @note
+def censored() -> str:
+    return "Where follow-up can end early, a single case’s answer is neither right nor wrong."
+
+
+@note
 def not_markable() -> str:
     return "Its answers cannot be marked right or wrong."
 

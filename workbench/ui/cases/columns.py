@@ -22,6 +22,7 @@ ROLES = {
     "id": "Names the case",
     "unit": "Person or site",
     "weight": "Sampling weight",
+    "follow_up": "Follow-up time",
     "answers": "Saved answers",
     "context": "In the prompt",
     "withheld": "Left out: suspect",

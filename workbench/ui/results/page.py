@@ -24,6 +24,7 @@ from workbench.ui.results.cost import CostTab
 from workbench.ui.results.decisions import DecisionsTab
 from workbench.ui.results.explore import ExploreTab
 from workbench.ui.results.figures import FiguresTab
+from workbench.ui.results.follow_up import FollowUpTab
 from workbench.ui.results.history import HistoryTab
 from workbench.ui.results.language_profile import ProfileTab
 from workbench.ui.results.over_time import OverTimeTab
@@ -44,6 +45,7 @@ _TABS: dict[str, tuple[str, Callable[..., Tab]]] = {
     "answers": ("Answers", AnswersTab),
     "profile": ("Profile", ProfileTab),
     "explore": ("Explore", ExploreTab),
+    "follow_up": ("Follow-up", FollowUpTab),
     "robustness": ("Robustness", RobustnessTab),
     "decisions": ("Decisions", DecisionsTab),
     "back_test": ("Back-test", BackTestTab),
@@ -53,7 +55,7 @@ _TABS: dict[str, tuple[str, Callable[..., Tab]]] = {
     "cost": ("Cost", CostTab),
     "history": ("History", HistoryTab),
 }
-_BY_SET = ("answers", "explore", "decisions", "back_test", "stability", "over_time", "figures")
+_BY_SET = ("answers", "explore", "follow_up", "decisions", "back_test", "stability", "over_time", "figures")
 _OF_TOPIC = {"time": "over_time", "grades": "back_test", "stability": "stability"}
 
 
@@ -138,7 +140,9 @@ class ResultsPage(Page):
             "over_time": date_columns(run.setup),
             "back_test": has_back_test(effective_setup(run, study.setup), run),
             "stability": run.references,
-            "decisions": not run.setup.traits.numeric and run.setup.outcome,
+            "decisions": not (run.setup.traits.numeric or run.setup.traits.censored) and run.setup.outcome,
+            "follow_up": run.setup.traits.censored,
+            "weak_spots": not run.setup.traits.censored,
             "answers": run.setup.traits.language or any(each.probe for each in run.sets),
             "profile": any(each.probe for each in run.sets),
             "robustness": run.setup.scenarios or len(run.sets) == 1,

@@ -143,7 +143,9 @@ class StepEditor(QWidget):
         self.setting.setText(view.words)
         setup = self._cases.setup
         for each, choice in self._choices.items():
-            usable = (c for c in setup.columns if c.role not in ("id", "weight", "answers", "outcome"))
+            usable = (
+                c for c in setup.columns if c.role not in ("id", "weight", "follow_up", "answers", "outcome")
+            )
             columns = [c.name for c in usable if c.kind in each.kinds or not each.kinds]
             names = {"choice": each.choices, "label": view.labels}.get(each.kind, columns)
             current = view.settings.get(each.name)

@@ -10,13 +10,15 @@ from workbench.domain.cases import Cases, encode
 from workbench.domain.cells import Cells
 from workbench.domain.dated_title import undated
 from workbench.domain.errors import InputError
+from workbench.domain.follow_up import read_times, with_follow_up
 from workbench.domain.labels import label_key
 from workbench.domain.language.logged_scores import score_columns
 from workbench.domain.language.prompts import check_template
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.setup import Column, ModelSpec, PromptSettings, Role, Setup
 from workbench.domain.table import Kind, Logged, Table, endings_column
-from workbench.domain.task_traits import MULTICLASS, TEXT_ANSWER, traits_of
+from workbench.domain.task_traits import BINARY, MULTICLASS, TEXT_ANSWER, traits_of
+from workbench.findings.messages.limitations import about_training_file
 from workbench.intake import column_guesses
 from workbench.intake.prompt_guesses import guess_language, guess_language_task, guess_parts
 from workbench.workspace.cases import messages
@@ -118,6 +120,7 @@ def with_outcome(study: Study, setup: Setup, name: str) -> Setup:
     cells = study.cases(setup).cells
     codes = cells.are_codes(name) and cells.column(name, "label").nunique() > 2
     task = MULTICLASS.name if codes else column_guesses.guess_task(cells.read[name])
+    task = setup.task if setup.traits.censored and traits_of(task).classes else task
     return with_task(study, setup, guess_language_task(cells.read, setup) or task)
 
 
@@ -171,6 +174,10 @@ def with_role(study: Study, setup: Setup, name: str, role: Role) -> Setup:
     """Gives a column its role, as the user's own choice, which no later guess overrules."""
     if role == "outcome":
         return with_outcome(study, setup, name)
+    if role == "follow_up":
+        return with_follow_up(
+            setup if setup.traits.positive_class else with_task(study, setup, BINARY.name), name
+        )
     return _without_part(setup, name).with_column(name, role=role, chosen=True)
 
 
@@ -283,7 +290,7 @@ def with_training(study: Study, setup: Setup, table: Table | None) -> Setup:
         return setup.but(training=None)
     if setup.traits.language:
         raise InputError(messages.training_unsuited())
-    needed = setup.named("outcome", "input")
+    needed = setup.named("outcome", "input", *("follow_up",) * setup.traits.censored)
     if missing := [name for name in needed if name not in table.frame.columns]:
         raise InputError(messages.training_lacks_columns(table.name, missing))
     if setup.has_classes:
@@ -293,4 +300,10 @@ def with_training(study: Study, setup: Setup, table: Table | None) -> Setup:
         )
         if not set(map(label_key, theirs)) & set(map(label_key, ours)):
             raise InputError(messages.training_outcomes_differ(theirs, ours))
+    if setup.traits.censored and setup.outcome and setup.task_settings:
+        frame = Cells.of(table).frame(setup)
+        try:
+            read_times(frame, setup, encode(frame[setup.outcome], label_key))
+        except InputError as error:
+            raise InputError(about_training_file(error.message)) from error
     return setup.but(training=study.keep(table))

@@ -73,7 +73,7 @@ def check_columns(study: Study, setup: Setup, table: Table) -> None:
         setup.outcome,
         setup.main_input,
         setup.review.exposure,
-        *setup.named("unit", "weight"),
+        *setup.named("unit", "weight", "follow_up"),
         *study.cases(setup).unit_columns,
         *setup.groups,
         *slots(setup.asking.template, setup),

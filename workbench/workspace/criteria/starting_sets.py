@@ -75,7 +75,7 @@ def offers(task: Task, kind: str) -> list[Offer]:
     words = (*outcomes(task), *calls(task)) if task.traits.positive_class else ("",) * 4
     labels = dict(zip(("positive", "other", "called", "called_other"), words, strict=True))
     found = []
-    for entry in entries:
+    for entry in (each for each in entries if each.get("needs", "failed_share") in task.metrics):
         fitted = [(item, _fitted(item, task)) for item in _chosen(entry["criteria"], task)]
         criteria = tuple(each for _, made in fitted for each in made)
         summary = entry["summary"].format(**labels)

@@ -21,6 +21,7 @@ from workbench.results.evaluation import ModelEntry, ScoredSet
 from workbench.results.measures import usable_measures
 from workbench.results.measures.tables import gaps_grid
 from workbench.results.performance.calibration import Bins
+from workbench.results.performance.follow_up_tables import groups_grid
 from workbench.results.performance.tables import calibration_grid
 from workbench.results.selected_rows import Selected, applicable
 from workbench.results.tables import Grid
@@ -100,6 +101,8 @@ def _offers(scored_set: ScoredSet, asked: ViewChoices) -> dict[str, Offers]:
 
 def _details(selected: Selected, seen: ViewChoices) -> Grid:
     scored_set, models = selected.scored_set, selected.scored_set.evaluation.models
+    if seen.enlarged == 0 and scored_set.evaluation.task.traits.censored:
+        return groups_grid(scored_set, str(seen.focus), selected.rows("calibration"))
     if seen.enlarged == 0:
         return calibration_grid(scored_set, models, selected.rows("calibration"))
     if seen.enlarged == 1 and models:

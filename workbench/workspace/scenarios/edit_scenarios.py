@@ -87,7 +87,9 @@ def fitted(study: Study, setup: Setup, template: Template, parts: Mapping[str, s
 def other_cases(study: Study, setup: Setup, table: Table) -> Scenario:
     """A scenario made of real cases from elsewhere, which are kept in the study."""
     if missing := [
-        name for name in setup.named("outcome", "input", "weight") if name not in table.frame.columns
+        name
+        for name in setup.named("outcome", "input", "weight", "follow_up")
+        if name not in table.frame.columns
     ]:
         raise InputError(messages.other_cases_lack_columns(table.name, missing))
     columns = tuple(column for column in setup.columns if column.name in table.frame.columns)

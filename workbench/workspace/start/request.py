@@ -7,6 +7,7 @@ from typing import Any, Literal, cast
 
 from pandas.api.types import is_numeric_dtype
 
+from workbench.domain import follow_up_messages
 from workbench.domain.assumptions import NO
 from workbench.domain.cases import Cases, as_floats
 from workbench.domain.errors import InputError
@@ -19,8 +20,10 @@ from workbench.domain.table import Table
 from workbench.domain.task_traits import (
     BINARY,
     CHOICE,
+    HORIZON,
     MULTICLASS,
     REGRESSION,
+    SURVIVAL,
     TASK_TRAITS,
     TEXT_ANSWER,
     TaskTraits,
@@ -65,6 +68,7 @@ class Request:
     id: str | None = None
     unit: str | None = None
     weight: str | None = None
+    follow_up: str | None = None
     exposure: str | None = None
     loss_share: float = 1.0
     cut_off_table: Literal["credit", "clinical"] | None = None
@@ -228,6 +232,8 @@ def fill(study: Study, table: Table, request: Request) -> None:
 def _likely_task(cases: Cases, request: Request) -> TaskTraits:
     """The guess from the outcomes, corrected by the kind of answers that are given."""
     frame, task = cases.cells.read, cases.setup.traits
+    if request.follow_up or request.task_settings.get(HORIZON.name):
+        return SURVIVAL
     if request.positive is not None or (request.scores and not task.numeric):
         return BINARY
     if request.asking.get("options"):
@@ -268,6 +274,8 @@ def _with_outcome(study: Study, setup: Setup, request: Request) -> Setup:
     traits = traits_of(task)
     if task not in (known := list(TASK_TRAITS)):
         raise InputError(messages.unknown_task(task, known))
+    if request.follow_up and not traits.censored:
+        raise InputError(follow_up_messages.follow_up_unsuited(task))
     if not traits.positive_class and request.positive is not None:
         raise InputError(messages.positive_unsuited())
     if not traits.classes and request.favourable is not None:
@@ -277,7 +285,11 @@ def _with_outcome(study: Study, setup: Setup, request: Request) -> Setup:
     if not traits.numeric and request.ranges:
         raise InputError(messages.range_unsuited())
     positive = request.positive
-    if positive is None and traits.positive_class:
+    # Under such a name, 1 more often means that there was no event.
+    unclear = traits.censored and any(
+        each in request.outcome.casefold() for each in ("cens", "cnsr", "alive")
+    )
+    if positive is None and traits.positive_class and not unclear:
         positive = column_guesses.plain_positive(study.cases(setup).classes)
     setup = edit_cases.with_task(study, setup, task)
     for name, text in request.task_settings.items():
@@ -293,8 +305,12 @@ def _with_columns(study: Study, setup: Setup, request: Request) -> Setup:
         (request.id, "id"),
         (request.unit, "unit"),
         (request.weight, "weight"),
+        (request.follow_up, "follow_up"),
         *((name, "input") for name in (request.input, *request.keep)),
     ]
+    others = (*(name for name, role in roles if role != "follow_up"), *request.ignore, *request.scores)
+    if request.follow_up and request.follow_up in (*others, *request.groups, *request.breakdowns):
+        raise InputError(follow_up_messages.follow_up_has_role(request.follow_up))
     if request.weight and request.weight in (
         request.id,
         request.unit,

@@ -58,6 +58,7 @@ class Contents:
         evaluation, setup = self.evaluation, self.setup
         yield setup.outcome, "outcome"
         yield setup.only("weight"), "weight"
+        yield setup.only("follow_up"), "follow_up"
         yield setup.review.exposure, "exposure"
         yield from ((grade_column(spec), "grades") for spec in setup.models)
         rated = (self.panel.ratings.panel.strata,) if self.panel else ()

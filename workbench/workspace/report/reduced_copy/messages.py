@@ -12,6 +12,7 @@ WITHHELD = "The details are left out of this copy."
 Use = Literal[
     "outcome",
     "weight",
+    "follow_up",
     "exposure",
     "grades",
     "groups",
@@ -27,6 +28,7 @@ Use = Literal[
 _USES: dict[Use, str] = {
     "outcome": "the true outcome",
     "weight": "the sampling weights",
+    "follow_up": "how long each case was followed",
     "exposure": "the amounts at stake",
     "grades": "a model's grades",
     "groups": "the groups",

@@ -1,0 +1,24 @@
+"""The question about a column that looks like the length of follow-up."""
+
+from workbench.domain.message import caution, note
+from workbench.domain.wording import counted, quoted
+
+
+@caution
+def is_follow_up(column: str) -> str:
+    return f"Is {quoted(column)} how long each case was followed?"
+
+
+@note
+def ended_early(early: int, cases: int) -> str:
+    return f"Of {counted(cases, 'case')} with no event, {early:,} ended while others were still having it."
+
+
+@note
+def needs_horizon() -> str:
+    return "Risks are judged at a horizon that you choose, allowing for censoring."
+
+
+@note
+def all_count_as_no() -> str:
+    return "They count as never having the event."
