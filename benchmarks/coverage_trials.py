@@ -11,6 +11,7 @@ import numpy as np
 
 from benchmarks.coverage_credit import CREDIT_ALARMS, CREDIT_INTERVALS
 from benchmarks.coverage_risks import RISK_INTERVALS
+from benchmarks.coverage_survival import SURVIVAL_INTERVALS
 from benchmarks.coverage_worlds import World, count_truth, forecast_truth, holds
 from workbench.analysis.calibration import reliability
 from workbench.analysis.intervals import confusion_metrics, group_comparisons, means, proportions, roc_auc
@@ -243,6 +244,7 @@ INTERVALS: Grid = {
     "Gap and ratios of shares": (group_shares, [(2, 1, 0.5, 0.3), (2, 10, 0.1, 0.03), (6, 10, 0.99, 0.7)]),
     "Gap of means": (group_means, [(2, 1, 0, 1.5), (2, 10, 1, 2), (6, 10, 1, 2)]),
     **RISK_INTERVALS,
+    **SURVIVAL_INTERVALS,
     **CREDIT_INTERVALS,
 }
 FALSE_ALARMS: Grid = {

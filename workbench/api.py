@@ -25,7 +25,7 @@ from workbench.domain.message import in_full
 from workbench.domain.open_question import OpenQuestion
 from workbench.domain.review_settings import TIME_LIMIT
 from workbench.domain.table import ReadOptions, Table
-from workbench.domain.task_traits import ORDER
+from workbench.domain.task_traits import HORIZON, ORDER
 from workbench.findings import limitations
 from workbench.intake.reading import from_frame, read_table
 from workbench.report.outline import TABLES
@@ -197,6 +197,8 @@ def evaluate(
     reversed: str | Sequence[str] = (),
     task: str | None = None,
     order: str | Sequence[object] = (),
+    follow_up: str | None = None,
+    horizon: float | str | None = None,
     positive: object = None,
     favourable: object = None,
     names: Mapping[Any, str] | None = None,
@@ -294,7 +296,11 @@ def evaluate(
         reversed=_several(reversed, "reversed"),
         confidence=_several(confidence, "confidence"),
         task=_name(task, "task"),
-        task_settings={ORDER.name: _order(order)},
+        task_settings={
+            ORDER.name: _order(order),
+            HORIZON.name: "" if horizon is None else label_text(horizon),
+        },
+        follow_up=_name(follow_up, "follow_up"),
         positive=_label(positive, "positive"),
         favourable=_label(favourable, "favourable"),
         names=_words(names, "names"),

@@ -70,7 +70,7 @@ def parser() -> argparse.ArgumentParser:
         "name",
         nargs="?",
         help="lending (the default), credit-portfolio, "
-        "breast-cancer, digits, diabetes, support-messages or language",
+        "heart-risk, breast-cancer, digits, diabetes, support-messages or language",
     )
     evaluate = command("evaluate", "evaluate models on a table of cases")
     evaluate.add_argument(
@@ -161,6 +161,9 @@ def _case_options(evaluate: argparse.ArgumentParser) -> None:
     add("--exposure", metavar="COLUMN", help="the amount at stake, for a second view in money")
     add(
         "--loss-share", type=float, default=1.0, metavar="S", help="of it, lost in a default (1 unless given)"
+    )
+    add(
+        "--follow-up", metavar="COLUMN", help="how long each case was followed; scores are risks by --horizon"
     )
     add("--input", metavar="COLUMN", help="the text or image path that a model is given")
     add(

@@ -20,9 +20,11 @@ from workbench.domain.task_traits import BINARY, TaskTraits, traits_of
 
 # `withheld` is an input that seems to give the outcome away; `answers` holds a model's saved answers;
 # `context` is shown to a language model beside the prompt, and scenarios leave it alone;
-# `weight` says how many cases of the population each row stands for.
-Role = Literal["input", "outcome", "id", "unit", "weight", "answers", "withheld", "ignored", "context"]
-SINGLE_ROLES = ("outcome", "id", "unit", "weight")
+# `weight` says how many cases each row stands for; `follow_up` how long each was followed.
+Role = Literal[
+    "input", "outcome", "id", "unit", "weight", "follow_up", "answers", "withheld", "ignored", "context"
+]
+SINGLE_ROLES = ("outcome", "id", "unit", "weight", "follow_up")
 SWEEP = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 

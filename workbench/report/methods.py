@@ -27,8 +27,9 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
         "all": True,
         "criteria": setup.review.standing,
         "baselines": evaluation.baselines,
-        "numbers" if task.numeric else "classes": not task.open_ended,
-        "ranking" if task.cases.units is None else "ranking_by_unit": "auc" in used,
+        "survival" if task.traits.censored else "numbers" if task.numeric else "classes": not task.open_ended,
+        "ranking" if task.cases.units is None else "ranking_by_unit": "auc" in used
+        and not task.traits.censored,
         "in_time": any(
             paired_design(*pair).times is not None for pair in combinations_with_replacement(scored, 2)
         ),

@@ -30,7 +30,7 @@ def _gives_points(setup: Setup, run: Run, spec: ModelSpec) -> bool:
 
 def is_credit(setup: Setup, run: Run) -> bool:
     """Whether cut-offs are told in approvals and bad rates, and not in alerts and sensitivity."""
-    if not (setup.traits.positive_class and setup.has_classes):
+    if not (setup.traits.positive_class and setup.has_classes) or setup.traits.censored:
         return False
     if setup.review.cut_off_table:
         return setup.review.cut_off_table == "credit"
@@ -40,7 +40,8 @@ def is_credit(setup: Setup, run: Run) -> bool:
 
 
 def has_back_test(setup: Setup, run: Run) -> bool:
-    return is_credit(setup, run) or (setup.traits.positive_class and any(map(grade_column, setup.models)))
+    yes_or_no = setup.traits.positive_class and not setup.traits.censored
+    return is_credit(setup, run) or (yes_or_no and any(map(grade_column, setup.models)))
 
 
 def yes_is_good(evaluation: Evaluation) -> bool:

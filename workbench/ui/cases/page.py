@@ -96,11 +96,17 @@ class CasesPage(Page):
                 spacing=12,
             )
         )
+        self.follow_up = Choice("Follow-up", self._choose_follow_up)
+        further = [
+            _field(self.follow_up, "How long each case was followed: to the event, or until last seen.")
+        ]
         self._settings = {each: text_field(each.title, each.example) for each in task_settings().values()}
         for setting, line in self._settings.items():
             line.editingFinished.connect(partial(self._typed, setting.name, line))
-            self._question.body.addWidget(field := _field(line, setting.explanation))
+            further.append(_field(line, setting.explanation))
+        for field in further:
             field.hide()
+        self._question.body.addLayout(row(*further, spacing=12))
         self._question.body.addWidget(self.problem)
         self.columns, self.preview = ColumnsTable(session), Table("The cases")
         self.groups, self._reader = button("Compare groups…", self._ask_about_groups), session.job_runner()
@@ -129,6 +135,10 @@ class CasesPage(Page):
             self.session.edit_later(lambda setup: edit_cases.without_outcome(self.session.study, setup))
         elif name not in (None, self.session.setup.outcome):
             self.session.edit_later(lambda setup: edit_cases.with_outcome(self.session.study, setup, name))
+
+    def _choose_follow_up(self, name: Any) -> None:
+        if name not in (None, self.session.setup.only("follow_up")):
+            self.session.edit_later(lambda s: edit_cases.with_role(self.session.study, s, name, "follow_up"))
 
     def _ask_about_groups(self) -> None:
         study, setup = self.session.study, self.session.setup
@@ -180,6 +190,15 @@ class CasesPage(Page):
             if not line.isModified():
                 line.setText(setup.task_settings.get(setting.name, ""))
         self.outcome.offer([*unset, *((each.name, each.name) for each in setup.columns)], setup.outcome)
+        timed = setup.only("follow_up")
+        times = [
+            (c.name, c.name)
+            for c in setup.columns
+            if c.name == timed or (c.kind == "number" and c.role != "outcome")
+        ]
+        self.follow_up.offer([*[(None, "Choose a column")] * (not timed), *times], timed)
+        if field := self.follow_up.parentWidget():
+            field.setVisible(setup.traits.censored)
         self.task.offer(((kind.name, kind.title) for kind in TASK_TRAITS.values()), setup.task)
         classes = [(name, naming.outcome(name)) for name in found.classes]
         decisions = [(name, naming.decision(name)) for name in found.classes]
