@@ -10,6 +10,7 @@ from pypdf import PdfReader
 
 from tests.chat_mock import Mock, Raw
 from tests.panel.panels import give, started
+from workbench.sdk.access import variable_for
 from workbench.storage.study_file import StudyFile
 from workbench.workspace.models import vendor_exchange
 from workbench.workspace.report import exporting, reduced_copy
@@ -18,7 +19,7 @@ from workbench.workspace.unexpected_errors import message_for
 
 PLANTED = (
     r"error|stray|id\d|unit|text|note|tiny|rare|case|word|date|cell|total|title|foot|sheet|other|folder|path"
-    "|reply|true|comment|name"
+    "|reply|true|comment|name|file|token|key|system"
 )
 IN_INPUTS = {"zqname", "zqtext", "zqtiny", "zqrare", "zqcase", "zqword", "zqdate", "zqtotal"}
 MODEL = """
@@ -93,7 +94,7 @@ def test_nothing_of_a_table_or_its_models_gets_out(command, tmp_path, home, suff
     (folder := tmp_path / "zqfolder").mkdir()
     (folder / "rule.py").write_text(MODEL)
     (folder / "gone.py").write_text(MODEL)
-    frame, cases = applicants(), folder / f"cases{suffix}"
+    frame, cases = applicants(), folder / f"zqfile{suffix}"
     rows = [
         ["zqtitle of this export"],
         [],
@@ -108,7 +109,12 @@ def test_nothing_of_a_table_or_its_models_gets_out(command, tmp_path, home, suff
     else:
         grid.to_excel(cases, sheet_name="zqsheet", index=False, header=False)
     frame.tail(200).assign(sex=["zqother", *frame.sex.tail(199)]).to_csv(folder / "later.csv", index=False)
+    applicants().assign(debt=lambda old: old.debt / 2, id="zqid").to_csv(folder / "zqfile2.csv", index=False)
+    second = pd.DataFrame({"id": [*frame.id.drop_duplicates()[1:], "zqid9999"], "extra": "zqword"})
+    second.assign(extra=[*range(len(second) - 1), "zqcell"]).to_csv(folder / "zqfile3.csv", index=False)
     options = (
+        f"--title Review --train {folder}/zqfile2.csv --join {folder}/zqfile3.csv --ignore extra "
+        "--assume trained-on=no --assume new-units=no --scenario different-population "
         "--outcome y --positive bad --favourable good --id id --unit person --ignore remark --group region "
         f"--group sex --scores score --model {folder}/rule.py --model {folder}/gone.py --trust "
         "--scenario entry-errors=1 "
@@ -118,14 +124,19 @@ def test_nothing_of_a_table_or_its_models_gets_out(command, tmp_path, home, suff
     ran = command(f"evaluate {cases} {options} --study s.study --results r.csv", tmp_path)
     assert ran.status == 1, ran.err
     (folder / "gone.py").write_text("open('/zqpath/weights.bin')")
-    frame.assign(debt=frame.debt[::-1].to_numpy()).to_csv(folder / "next.csv", index=False)
+    frame.assign(debt=frame.debt[::-1].to_numpy()).to_csv(folder / "zqfile4.csv", index=False)
     assert command("export s.study --report first.pdf", tmp_path).status == 1
-    ran = command(f"run s.study --trust --cases {folder}/next.csv --report next.pdf", tmp_path)
+    ran = command(f"run s.study --trust --cases {folder}/zqfile4.csv --report next.pdf", tmp_path)
     assert ran.status == 3 and "zqpath" in ran.err, ran.err
     with Study.open(tmp_path / "s.study") as study:
         setup = study.setup
         reduced_copy.save_reduced(study, reduced_copy.contents(study), tmp_path / "copy.study")
-        vendor_exchange.export_cases(study, setup, setup.scenarios[0], tmp_path / "out.csv")
+        vendor_exchange.export_cases(
+            study,
+            setup,
+            next(each for each in setup.scenarios if each.name == "entry-errors"),
+            tmp_path / "out.csv",
+        )
         exporting.save_report(study, tmp_path / "asked.pdf", {"appendices": ("impact", "cases")})
         exporting.save_report(study, tmp_path / "impact.pdf", {"appendices": ("impact",)})
     try:
@@ -148,7 +159,7 @@ def test_nothing_of_a_table_or_its_models_gets_out(command, tmp_path, home, suff
 
 
 @pytest.mark.slow
-def test_nothing_of_prompts_replies_or_raters_comments_gets_out(command, tmp_path):
+def test_nothing_of_prompts_replies_or_raters_comments_gets_out(command, tmp_path, monkeypatch):
     def reply(prompt, _):
         if "item 3 " in prompt:
             return Raw(400, {"error": {"message": f"zqerror: {prompt}"}})
@@ -159,7 +170,11 @@ def test_nothing_of_prompts_replies_or_raters_comments_gets_out(command, tmp_pat
     frame = pd.DataFrame({"prompt": prompts, "y": [f"zqtrue {n}" for n in range(40)], "ward": wards})
     frame.to_csv(tmp_path / "c.csv", index=False)
     with Mock(reply) as server:
-        options = f"--outcome y --task text-answer --input prompt --group ward --server {server.address}=tiny"
+        monkeypatch.setenv(variable_for(server.address), "zqkey")
+        options = (
+            "--outcome y --task text-answer --input prompt --group ward --setting tiny.system=zqsystem "
+            f"--server {server.address.replace('/v1', '/key/zqtoken/v1')}=tiny"
+        )
         assert command(f"evaluate c.csv {options} --study s.study", tmp_path).status == 0
     with Study.open(tmp_path / "s.study") as study:
         panel = started(study, cases=40)
@@ -170,5 +185,6 @@ def test_nothing_of_prompts_replies_or_raters_comments_gets_out(command, tmp_pat
         reduced_copy.save_reduced(study, reduced_copy.contents(study), tmp_path / "copy.study")
     assert command("export s.study --report r.pdf --results r.csv", tmp_path).status == 0
     assert (in_report(tmp_path / "r.pdf"), in_results(tmp_path / "r.csv")) == (set(), set())
+    assert not in_study(tmp_path / "s.study") & {"zqtoken", "zqkey"}
     # Nothing can be marked without these, as the copy's dialog says.
     assert in_study(tmp_path / "copy.study") == {"zqtext", "zqreply", "zqtrue"}

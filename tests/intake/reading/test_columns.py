@@ -200,3 +200,9 @@ def test_an_initial_is_the_word_beside_it(cells, texts, labels):
 
 def test_the_word_names_the_label_even_where_its_initial_is_commoner(cells):
     assert set(cells(column(["Yes", "Yes", "Y", "No", "N", "N"]))["x"]) == {"Yes", "No"}
+
+
+def test_a_few_words_among_many_dates_are_blank(read):
+    table = read(column([*(f"{day}/01/2024" for day in range(1, 29)), "pending", "31/02/2024"]))
+    assert (table.kinds["x"], table.frame.x[27], table.frame.x.isna().sum()) == ("date", "2024-01-28", 2)
+    assert the(table.notes, values.not_dates)["count"] == 2

@@ -140,12 +140,7 @@ class ColumnReader:
         if spelled.has_codes:
             return None
         strays = ~spelled.is_number & ~column.blank
-        # A few words, such as "pending", do not make a measurement into a thousand categories.
-        measured = (
-            strays.sum() <= 10
-            and spelled.is_number.sum() > 20
-            and column.count(strays) <= len(column.codes) / 10
-        )
+        measured = _few_strays(column, spelled.is_number)
         if not measured and has_strays(column, spelled.is_number, value_notes.mostly_numbers, self.notes):
             return None
         if len(currencies := spelled.currencies) > 1:
@@ -203,8 +198,13 @@ class ColumnReader:
 
     def _dates(self, column: DistinctValues) -> pa.Array | None:
         dated = DateTexts(column.distinct, past=bool(_BIRTH.search(column.name)))
-        if has_strays(column, dated.valid("dmy") | dated.valid("mdy"), value_notes.mostly_dates, self.notes):
+        valid = dated.valid("dmy") | dated.valid("mdy")
+        if not _few_strays(column, valid) and has_strays(column, valid, value_notes.mostly_dates, self.notes):
             return None
+        if (strays := ~valid & ~column.blank).any():
+            self.notes.append(
+                value_notes.not_dates(column.name, column.count(strays), *column.examples(strays))
+            )
         year = self.options.year or (self.options.date_order and "last")
         if year != "last" and dated.may_start_with_year:
             if year is None:
@@ -253,6 +253,12 @@ class ColumnReader:
                 ("mdy", f"Month first: {month_first.day} {month_first:%B %Y}"),
             ],
         )
+
+
+def _few_strays(column: DistinctValues, good: np.ndarray) -> bool:
+    """A few words, such as "pending", do not make numbers or dates into a thousand categories."""
+    strays = ~good & ~column.blank
+    return bool(strays.sum() <= 10 and good.sum() > 20 and column.count(strays) <= len(column.codes) / 10)
 
 
 def as_numbers(series: pd.Series) -> tuple[pd.Series, list[str]]:

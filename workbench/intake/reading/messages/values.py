@@ -41,6 +41,11 @@ def strays_blank(column: str, count: int, rows: Sequence[int], cells: Private[Se
 
 
 @note
+def not_dates(column: str, count: int, rows: Sequence[int], cells: Private[Sequence[str]]) -> str:
+    return f"As dates, {quoted(column)} is blank in {counted(count, 'row')}{_where(rows, cells)}."
+
+
+@note
 def read_at_limit(column: str, count: int, rows: Sequence[int], cells: Private[Sequence[str]]) -> str:
     where = f"{counted(count, 'row')}{_where(rows, cells)}"
     return f"In {quoted(column)}, a value beyond a limit counts as that limit, in {where}."

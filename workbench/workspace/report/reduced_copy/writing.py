@@ -119,7 +119,10 @@ def _answers(table: pa.Table, replies_count: bool) -> pa.Table:
         texts = pa.array([each and change(each) for each in table[name].to_pylist()], pa.string())
         return table.set_column(table.column_names.index(name), name, texts)
 
-    table = rewritten(table, answers.ERROR, lambda _: messages.WITHHELD)
+    # Its kind stays, since that says whether the model or its service failed.
+    table = rewritten(
+        table, answers.ERROR, lambda cell: answers.error_cell(answers.error_in(cell).redacted())
+    )
     if replies_count:
         return table
     table = table.drop_columns([name for name in (answers.TOKENS,) if name in table.column_names])
