@@ -22,7 +22,7 @@ def renamed(run: Run, setup: Setup) -> Run:
     models = tuple(spec.but(name=names.get(spec.name, spec.name)) for spec in run.setup.models)
     by_model = {
         field: {names.get(key, key): value for key, value in getattr(run, field).items()}
-        for field in ("facts", "doubts", "costs", "shuffles", "unreachable", "score_mixes")
+        for field in ("facts", "doubts", "costs", "shuffles", "singly", "unreachable", "score_mixes")
     }
     entries = tuple(entry.but(model=names.get(entry.model, entry.model)) for entry in run.entries)
     return run.but(setup=run.setup.but(models=models), entries=entries, **by_model)
