@@ -116,7 +116,8 @@ REGRESSION = TaskTraits(
     numeric=True,
     asks_for_number=True,
     reply_scorer="number",
-    about_baselines="A random guess, the average, a three-question rule and a linear model (baselines).",
+    about_baselines="A random guess, the average, a three-question rule and a linear model (baselines). "
+    "Forecasts must also beat repeating an earlier outcome.",
 )
 CHOICE = TaskTraits(
     name="choice",
