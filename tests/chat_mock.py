@@ -7,6 +7,7 @@ import subprocess
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl
 
 
 @dataclass
@@ -55,14 +56,20 @@ class Mock:
                 pass
 
             def do_GET(self):
+                mock.paths += [self.path] * ("/models" not in self.path)
                 self.send(Raw(200, {"data": [{"id": "tiny"}, {"id": "small"}]}))
 
             def do_POST(self):
-                request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                sent = self.rfile.read(int(self.headers["Content-Length"])).decode()
+                request = (
+                    dict(parse_qsl(sent)) if "form" in self.headers["Content-Type"] else json.loads(sent)
+                )
                 mock.requests.append(request)
                 mock.headers.append(self.headers)
                 mock.paths.append(self.path)
-                said = mock.script(request["messages"][-1]["content"], request)
+                said = mock.script(
+                    request["messages"][-1]["content"] if "messages" in request else "", request
+                )
                 if said is None:
                     mock._closing.wait(30)
                 else:

@@ -7,7 +7,6 @@ import json
 import math
 import re
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
@@ -24,8 +23,8 @@ from workbench.sdk import (
 )
 
 from . import messages
+from ._chat_parts import PATIENCE, Batches
 
-_MOST_FAILURES_IN_A_ROW = 20
 _OPTIONAL = ("logprobs", "seed", "max_tokens", "temperature", "reasoning_effort")
 """What some servers refuse."""
 _COMPLAINTS = {"max_tokens": "max_completion_tokens", "logprobs": "logprob"}
@@ -60,33 +59,7 @@ class ChatServer(Loader):
             kind="choice",
             choices=("none", "minimal", "low", "medium", "high"),
         ),
-        Setting(
-            name="concurrency",
-            title="Requests at once",
-            kind="whole",
-            default=4,
-            minimum=1,
-            maximum=32,
-            changes_answers=False,
-        ),
-        Setting(
-            name="timeout_s",
-            title="Seconds to wait",
-            kind="number",
-            default=120,
-            minimum=0.1,
-            maximum=3600,
-            changes_answers=False,
-        ),
-        Setting(
-            name="retries",
-            title="Times to try again",
-            kind="whole",
-            default=3,
-            minimum=0,
-            maximum=10,
-            changes_answers=False,
-        ),
+        *PATIENCE,
     )
 
     def accepts(self, source: str) -> bool:
@@ -108,12 +81,12 @@ class ChatServer(Loader):
 
 class _Served:
     def __init__(self, address: str, settings: Mapping[str, Any]) -> None:
-        self._settings, self._at_once = settings, min(max(int(settings["concurrency"]), 1), 32)
+        self._settings, self._batches = settings, Batches(settings)
         self._connection = Connection(
             address, timeout_s=float(settings["timeout_s"]), retries=min(int(settings["retries"]), 10)
         )
         self._refused: set[str] = set()
-        self._failures, self._thinks, self._most_room = 0, False, _ROOMS[-1]
+        self._thinks, self._most_room = False, _ROOMS[-1]
 
     @property
     def info(self) -> ModelInfo:
@@ -126,21 +99,13 @@ class _Served:
             description=f"{settings['model']} at temperature {float(settings['temperature']):g}"
             f"{effort}{longest}{system}",
             takes="conversation",
-            batch_size=self._at_once,
+            batch_size=self._batches.size,
             longest_reply=int(settings["max_tokens"] or _USUAL_ROOM),
             notes=[note() for name, note in notes.items() if name in self._refused],
         )
 
     def generate(self, conversations: Sequence[Conversation]) -> list[Reply]:
-        with ThreadPoolExecutor(self._at_once) as pool:
-            replies = list(pool.map(self._reply, conversations))
-        for reply in replies:
-            # A failure that comes with a count of tokens is a cut prompt, from a server that works.
-            self._failures = self._failures + 1 if reply.status == "failed" and not reply.input_tokens else 0
-        if self._failures >= _MOST_FAILURES_IN_A_ROW:
-            count, self._failures = self._failures, 0
-            raise ModelError(messages.kept_failing(count, replies[-1].error))
-        return replies
+        return self._batches.replies(self._reply, conversations)
 
     def _request(self, asked: Conversation, room: int, refused: set[str]) -> dict[str, Any]:
         settings = self._settings

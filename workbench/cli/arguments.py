@@ -322,6 +322,9 @@ def _language_options(evaluate: argparse.ArgumentParser) -> None:
         add(flag, action="append", default=[], metavar=metavar, help=f"* {text}")
 
     many("--server", "ADDRESS=MODEL", "a language model on an OpenAI-compatible server")
+    many("--chatbot", "NAME=FILE", "any chatbot, by a file that holds an example request")
+    many("--duplicate", "MODEL=NAME", "that language model once more, to be given another prompt")
+    many("--model-prompt", "MODEL=TEXT", "that model's own message, with {question} in it")
     many("--price", "MODEL=IN,OUT[,CAP]", "per million tokens read and written, and the most for one run")
     many("--option", "COLUMN", "an option of a choice, or one column of lists; guessed when left out")
     many("--document", "COLUMN", "a reference document that is shown with the prompt")

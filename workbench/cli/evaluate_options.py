@@ -19,6 +19,7 @@ from workbench.domain.task_traits import task_settings
 from workbench.intake.reading import read_table
 from workbench.workspace.cases.edit_assumptions import check_percent_names
 from workbench.workspace.cases.edit_cases import parse_bands
+from workbench.workspace.models.messages import file_not_found
 from workbench.workspace.number_input import parse_number
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
@@ -75,6 +76,14 @@ def _server(text: str) -> tuple[str, str]:
     if not address or address.endswith("api-version"):
         raise InputError(messages.bad_server())
     return address, model
+
+
+def _chatbot(text: str) -> tuple[str, str]:
+    name, file = _pair(text, "--chatbot", "NAME=FILE")
+    try:
+        return name, Path(file).read_text("utf-8-sig", errors="replace")
+    except OSError:
+        raise InputError(file_not_found(file)) from None
 
 
 def _prices(text: str) -> tuple[str, Prices]:
@@ -165,6 +174,9 @@ def fill_from(study: Study, options: Namespace) -> None:
         bands={name: parse_bands(cuts) for name, cuts in bands.items()},
         sources=[(None, source) for source in options.model],
         servers=[_server(text) for text in options.server],
+        chatbots=[_chatbot(text) for text in options.chatbot],
+        duplicates=[_pair(text, "--duplicate", "MODEL=NAME") for text in options.duplicate],
+        own_prompts=dict(_pair(text, "--model-prompt", "MODEL=TEXT") for text in options.model_prompt),
         asking=_prompt_settings(options),
         judge=options.judge,
         judge_asks=options.judge_asks,

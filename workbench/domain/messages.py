@@ -27,6 +27,16 @@ def prompt_names_no_column() -> str:
 
 
 @problem
+def prompt_lacks_question() -> str:
+    return "The message leaves the question out. Write {question} where it goes."
+
+
+@problem
+def unreadable_tools(cell: Private[str]) -> str:
+    return f"The tools {quoted(cell and shortened(cell, 60))} cannot be read. Give a JSON list of them."
+
+
+@problem
 def unreadable_turns(cell: Private[str]) -> str:
     return (
         f"The earlier turns {quoted(cell and shortened(cell, 60))} cannot be read. Each needs a role "

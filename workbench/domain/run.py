@@ -69,6 +69,13 @@ class JudgeRecord(Frozen):
     """Why it stopped before it had been asked everything."""
 
 
+class Kept(Frozen):
+    """The replies that earlier runs were given, and when the oldest was."""
+
+    replies: int
+    since: datetime
+
+
 class Run(Frozen):
     """A finished run, with an entry for each model on each set of cases."""
 
@@ -95,6 +102,7 @@ class Run(Frozen):
     judged: JudgeRecord = JudgeRecord()
     sampled_from: TableRef | None = None
     """For a quick check: the whole table, of which `setup.cases` is a sample."""
+    kept: Kept | None = None
     versions: dict[str, str] = Field(default_factory=dict)
 
     def entry(self, model: str, case_set: CaseSet) -> RunEntry | None:

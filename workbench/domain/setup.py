@@ -102,6 +102,9 @@ class PromptSettings(Frozen):
     documents: tuple[str, ...] = ()
     turns: str | None = None
     system: str | None = None
+    tools: str | None = None
+    steps: str | None = None
+    """The column of calls made since the prompt, and of their results."""
     confidence: Literal["log-probabilities", "agreement", "stated", "none"] = "log-probabilities"
     scorer: str | None = None
     """The rule for what counts as right. None: the usual one for the task."""
@@ -114,12 +117,22 @@ class PromptSettings(Frozen):
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return tuple(filter(None, (*self.options, *self.documents, self.turns, self.system)))
+        return tuple(
+            filter(None, (*self.options, *self.documents, self.turns, self.system, self.tools, self.steps))
+        )
 
     @property
     def request(self) -> Self:
         """Without what only concerns marking, and so changes no reply."""
         return self.but(scorer=None, pattern="", first_option=None, run_code=False)
+
+
+class OwnPrompt(Frozen):
+    """How one language model is asked, where that is not as the study asks the others."""
+
+    template: str = ""
+    """With {question} for the study's prompt, and any {document} or column's name."""
+    instruction: str | None = None
 
 
 class ModelSpec(Frozen):
@@ -145,6 +158,7 @@ class ModelSpec(Frozen):
     tuned: bool = False
     """Its cut-off was chosen after results on these cases were seen, which can flatter it."""
     prices: Prices = Prices()
+    prompt: OwnPrompt = OwnPrompt()
     label_map: dict[str, str] = Field(default_factory=dict)
     facts: ModelFacts | None = None
     returned: dict[str, TableRef] = Field(default_factory=dict)

@@ -75,6 +75,8 @@ class Table:
     sheets: tuple[str, ...] = ()
     file_hash: str = ""
     logged: Logged | None = None
+    conversations: bool = False
+    """Its columns are the parts of conversations, under the names that `intake.conversations` gives."""
     written: Mapping[str, pd.Series] = field(default_factory=dict)
     """The text of the cells that `frame` cannot give back, as categories, and missing elsewhere."""
     options: ReadOptions = ReadOptions()

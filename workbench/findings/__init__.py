@@ -15,6 +15,7 @@ from workbench.findings import (
     drift,
     fairness,
     judges,
+    kept_replies,
     language_scenarios,
     limitations,
     marks,
@@ -55,7 +56,17 @@ _FIRST = (
 )
 """Among findings of one severity: what makes the figures unsafe, then harm to people, then the rest."""
 _TOPICS = (
-    *(replies, marks, missed_outcomes, calibration, survival, regression_bias, fairness, robustness),
+    *(
+        replies,
+        kept_replies,
+        marks,
+        missed_outcomes,
+        calibration,
+        survival,
+        regression_bias,
+        fairness,
+        robustness,
+    ),
     *(language_scenarios, weak_spots, drift, credit, ratings, judges, audit),
 )
 _APART = ("baselines", "depth", "criteria", "breaking", "untested")

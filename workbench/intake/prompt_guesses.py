@@ -20,7 +20,14 @@ _EXPECTED = (
     {"answer", "solution", "tests"},
 )
 _LISTS = {"options", "choices", "endings"}
-_DOCUMENTS = {"context", "document", "documents", "passage", "passages", "article"}
+_DOCUMENTS = re.compile(
+    r"(context|doc|document|passage|article|policy|paragraph|excerpt|chunk|snippet)s?|kb|knowledge"
+)
+_NOT_SHOWN = re.compile(
+    r"answer|reply|response|output|solution|expla|rationale|rubric|criteri|grad|judg|note|comment|expected|gold"
+    r"|truth|system|prompt|instruction|title|name|url|link|path|(?<![a-z])id(?![a-z])",
+    re.I,
+)
 _TURNS = {"history", "turns", "messages", "conversation"}
 _OPTION = re.compile(r"(?:(?:option|choice|ending|sol)[ _.]?(?:[a-j]|\d)|answer[ _.][a-j]|[a-j])", re.I)
 _NUMBER = re.compile(r"[-−$€£]{0,2}\d[\d,]*(?:\.\d+)?%?")
@@ -65,20 +72,41 @@ def _options(frame: pd.DataFrame, setup: Setup) -> tuple[str, ...]:
     return tuple(found) if len(found) > 1 and found[0][-1] in "aA01" else ()
 
 
+def _is_document(name: str, values: pd.Series) -> bool:
+    """By its name; or, whatever it is called, a long text that several questions share."""
+    cells = _sample(values)
+    if not cells or _NOT_SHOWN.search(name) or words(name) & _TURNS:
+        return False
+    size = sum(map(len, cells)) / len(cells)
+    if any(map(_DOCUMENTS.fullmatch, words(name))):
+        return size > 40 or (all(map(_DOCUMENTS.fullmatch, words(name))) and _sentences(values))
+    return size > 150 and 1 < len(set(cells)) <= len(cells) / 2
+
+
+def tools_column(frame: pd.DataFrame) -> str | None:
+    named = (name for name in frame if words(name) & {"tools", "functions"} and not _NOT_SHOWN.search(name))
+    return next((name for name in named if _offers_tools(_sample(frame[name]))), None)
+
+
+def _offers_tools(cells: Sequence[str]) -> bool:
+    lists = [as_list(cell) for cell in cells]
+    return any(lists) and all(isinstance(tool, dict) for each in lists for tool in each or ())
+
+
 def guess_parts(frame: pd.DataFrame, setup: Setup, task: str) -> dict[str, Any]:
     """Fields of `PromptSettings`, for the columns whose names leave little doubt."""
 
-    def named(known: set[str]) -> list[str]:
-        return [
-            name for name in _free(setup) if words(name) and words(name) <= known and _sentences(frame[name])
-        ]
-
+    prompt, tools = _prompt(frame, setup), tools_column(frame[_free(setup)])
+    options = _options(frame, setup)
+    others = [name for name in _free(setup) if prompt and name not in (prompt, tools, *options)]
+    turns = (name for name in others if words(name) and words(name) <= _TURNS and _sentences(frame[name]))
     system = (name for name in _free(setup) if words(name) == {"system", "prompt"})
     found: dict[str, Any] = {
-        "options": _options(frame, setup) if traits_of(task).options else (),
+        "options": options if traits_of(task).options else (),
         # Where there is no other prompt, a passage or a conversation is itself the prompt.
-        "documents": tuple(named(_DOCUMENTS)) if _prompt(frame, setup) else (),
-        "turns": next(iter(named(_TURNS)), None) if _prompt(frame, setup) else None,
+        "documents": tuple(name for name in others if _is_document(name, frame[name])),
+        "turns": next(turns, None),
+        "tools": tools,
         "system": next(system, None),
     }
     return {part: value for part, value in found.items() if value and not getattr(setup.asking, part)} | (

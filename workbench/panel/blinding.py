@@ -9,6 +9,7 @@ import pandas as pd
 from workbench.domain.cases import Cases
 from workbench.domain.labels import label_text
 from workbench.domain.language import prompts
+from workbench.domain.language.conversation import SPEAKERS
 from workbench.domain.rating.packet import Entry, Packet, PacketItem, Shown, Turn
 from workbench.domain.rating.panel import Assignment, Item, PanelRecord, Rater, Rating, Source
 from workbench.domain.rating.rubric import FIRST, SECOND, Rubric
@@ -43,7 +44,10 @@ def _shown(column: Column, value: object, picture: Callable[[str], bytes | None]
 
 
 def _turns(name: str, cell: str) -> Shown:
-    turns = (Turn(speaker=role.capitalize(), text=text) for role, text in prompts.read_turns(cell))
+    turns = (
+        Turn(speaker=SPEAKERS.get(role, role.capitalize()), text=text)
+        for role, text in prompts.read_turns(cell)
+    )
     return Shown(name=name, kind="turns", turns=tuple(turns))
 
 
@@ -52,14 +56,16 @@ def case_fields(
 ) -> tuple[Shown, ...]:
     """A conversation reads in the order in which it was held, with options lettered as the model saw them."""
     how, found = cases.setup.asking, []
-    order = {how.system: 0, how.turns: 2} | dict.fromkeys(how.documents, 1)
+    order = {how.system: 0, how.tools: 0, how.turns: 2, how.steps: 4} | dict.fromkeys(how.documents, 1)
     options = [column for column in columns if column.name in how.options and cases.setup.traits.options]
     for column in sorted(columns, key=lambda column: order.get(column.name, 3)):
         value = cases.frame[column.name].iat[row]
         if column in options or (column.name in order and pd.isna(value)):
             continue
         found.append(
-            _turns(column.name, str(value)) if column.name == how.turns else _shown(column, value, picture)
+            _turns(column.name, str(value))
+            if column.name in (how.turns, how.steps)
+            else _shown(column, value, picture)
         )
     if options and len(options) == len(how.options):
         (asked,) = prompts.conversations(cases, cases.frame.iloc[[row]])

@@ -5,6 +5,7 @@ from workbench.domain.language.refusals import beyond_english
 from workbench.domain.message import Message, Private, caution, problem
 from workbench.domain.task_traits import task_names
 from workbench.sdk.categories import as_numbers, match_categories
+from workbench.sdk.chatbot_connection import ChatbotConnection
 from workbench.sdk.checks import check_model, check_perturbation, check_scorer
 from workbench.sdk.connection import Connection
 from workbench.sdk.errors import ModelError, NoReply, StepError
@@ -21,6 +22,7 @@ from workbench.sdk.shifts import Population, Shift
 from workbench.sdk.transport import Response, Transport
 
 __all__ = [
+    "ChatbotConnection",
     "ColumnProfile",
     "Connection",
     "Conversation",

@@ -59,14 +59,17 @@ def without_secrets(address: str) -> str:
     return "/".join([*steps[:3], *path]) + f"?{'&'.join(kept)}" * bool(kept)
 
 
-def remember_secrets(stored: str) -> None:
-    """In the system's keyring, where there is one."""
+def remember_secrets(stored: str) -> bool:
+    """In the system's keyring. False where there are some, and it cannot keep them."""
     for digits in _MARK.findall(stored):
         if (name := _variable(stored, digits)) in _typed:
-            with contextlib.suppress(Exception):
+            try:
                 import keyring
 
                 keyring.set_password(SERVICE, name, _typed[name])
+            except Exception:
+                return False
+    return True
 
 
 def _secret(name: str) -> str | None:

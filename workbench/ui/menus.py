@@ -54,6 +54,7 @@ class Menus:
         study = bar.addMenu("&Study")
         self._on_study(study, "&Run", "Ctrl+R", lambda view: view.session.run())
         self._on_study(study, "&Quick check", "Ctrl+Shift+R", lambda view: view.session.run(quick=True))
+        self._on_study(study, "&Ask again", "Ctrl+Alt+R", lambda view: view.session.ask_again())
         self._on_study(study, "&Cancel the run", "Ctrl+.", lambda view: view.session.cancel_run())
         study.addSeparator()
         self._workers_menu(study.addMenu("&Processor cores for a run"))

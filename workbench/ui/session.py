@@ -198,19 +198,24 @@ class Session(QObject):
         if not self.is_running:
             self.study.opener.close()
 
-    def run(self, *, quick: bool = False, cost: bool = False, agreed: Setup | None = None) -> None:
-        """`agreed` is the settings whose calls to servers the user has accepted."""
+    def run(
+        self, *, quick: bool = False, cost: bool = False, afresh: bool = False, agreed: Setup | None = None
+    ) -> None:
+        """`agreed` is the settings whose calls to servers the user has accepted. `afresh` keeps no reply."""
         run = self.study.run
         if quick and run and not (run.sampled_from or self.study.out_of_date):
             self.tell("note", messages.quick_check_needless())
         elif not self.is_running:
             self.tell("note", "")
-            self._how = {"quick": quick, "cost": cost}
+            self._how = {"quick": quick, "cost": cost, "afresh": afresh}
             self._agreed = agreed
             self._run_wanted = True
             self.progressed.emit(Progress("Getting ready", 0))
             if not self._edits:
                 self._start_run()
+
+    def ask_again(self) -> None:
+        self.run(afresh=True)
 
     def _start_run(self) -> None:
         self._run_wanted = self._finished_cleanly = False
@@ -220,7 +225,7 @@ class Session(QObject):
             self.opener.close()  # Idle models for previews would hold memory meanwhile.
 
         def work(stop: StopSignal, report: Callable[[Any], None]) -> Run | running.Consent:
-            consent = running.consent_for(study, setup, quick=how["quick"])
+            consent = running.consent_for(study, setup, quick=how["quick"], afresh=how["afresh"])
             if consent.risks or (consent.forecasts and setup != agreed):
                 return consent
             with worker_pool.local(study.opener.worker, preferences.workers(), warnings.append) as pool:
@@ -247,7 +252,7 @@ class Session(QObject):
 
         def allow_and_run() -> None:
             self.allow(*(spec for spec, _ in result.risks))
-            self.run(quick=self._how["quick"], cost=self._how["cost"], agreed=result.setup)
+            self.run(**self._how, agreed=result.setup)
 
         serious = result.risks or any(each.leaves for each in result.forecasts)
         action = "Allow and run" if result.risks else "Start the run"

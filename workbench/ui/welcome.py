@@ -16,6 +16,7 @@ from workbench.workspace.start import samples
 class Welcome(QWidget):
     table_wanted = Signal()
     folder_wanted = Signal()
+    questions_wanted = Signal()
     study_wanted = Signal()
     sample_chosen = Signal(str)
     study_chosen = Signal(Path)
@@ -31,6 +32,7 @@ class Welcome(QWidget):
         buttons = row(
             None,
             button("Choose a file…", self.table_wanted.emit, "primary"),
+            button("Type questions…", self.questions_wanted.emit),
             button("Folder of images…", self.folder_wanted.emit),
             button("Open a study or packet…", self.study_wanted.emit),
             None,

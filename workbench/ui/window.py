@@ -13,7 +13,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from workbench.domain.errors import Question
-from workbench.domain.table import ReadOptions
+from workbench.domain.table import ReadOptions, Table
 from workbench.domain.wording import quoted, shortened
 from workbench.ui import file_questions, menus, messages
 from workbench.ui.jobs import JobRunner
@@ -65,6 +65,7 @@ class Window(QMainWindow):
         )
         self.welcome.table_wanted.connect(self.choose_table)
         self.welcome.folder_wanted.connect(self.choose_folder)
+        self.welcome.questions_wanted.connect(self.type_questions)
         self.welcome.study_wanted.connect(self.choose_study)
         self.welcome.sample_chosen.connect(self.open_sample)
         self.welcome.study_chosen.connect(self.open_study)
@@ -112,6 +113,17 @@ class Window(QMainWindow):
     def choose_folder(self) -> None:
         if path := files.folder(self, "Choose a folder that holds one folder of images per class"):
             self.open_table(path)
+
+    def type_questions(self) -> None:
+        def start(table: Table) -> None:
+            self._open("Making a study…", lambda: _opening().from_cases(table, table.name), self._show_study)
+
+        def ask(_: object) -> None:
+            from workbench.ui.cases.questions import QuestionsDialog
+
+            QuestionsDialog(self, start).open()
+
+        self.opener.start(lambda *_: _opening(), ask)
 
     def choose_study(self) -> None:
         if path := files.to_open(self, "Open a study or a rating packet", _OPENED):

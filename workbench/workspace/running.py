@@ -69,9 +69,9 @@ class Consent:
         return messages.before_run([each.message for each in self.forecasts], trust)
 
 
-def consent_for(study: Study, setup: Setup, *, quick: bool) -> Consent:
+def consent_for(study: Study, setup: Setup, *, quick: bool, afresh: bool = True) -> Consent:
     """What a run would risk, send and cost. Nothing is opened or sent."""
-    calls = forecasts(study, setup, QUICK_CASES if quick else None)
+    calls = forecasts(study, setup, QUICK_CASES if quick else None, afresh=afresh)
     return Consent(setup, awaiting_trust(study, setup), calls)
 
 
@@ -121,6 +121,7 @@ def execute(
     *,
     quick: bool = False,
     cost: bool = False,
+    afresh: bool = True,
     pool: WorkerPool | None = None,
 ) -> Run:
     """Answer all that is not yet answered under these settings. The caller records the run."""
@@ -130,7 +131,7 @@ def execute(
     matches = _matches(study, task.cases)
     history, pool = [renamed(each, setup) for each in study.runs], pool or WorkerPool([study.opener.worker])
     own = matches[task.setup.cases.fingerprint if task.setup.cases else ""]
-    runner = Runner(task, study.frame, study.opener, study.file, stop, history, pool, own)
+    runner = Runner(task, study.frame, study.opener, study.file, stop, history, pool, own, afresh)
     with closing(runner.run(cost=cost)) as steps:
         while True:
             try:

@@ -11,6 +11,8 @@ from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_text
 from workbench.domain.language.conversation import LETTERS, Conversation
+from workbench.domain.language.tool_calls import offered
+from workbench.domain.language.turns import from_lines, from_list
 from workbench.domain.setup import Setup
 from workbench.domain.task_traits import TaskTraits
 from workbench.domain.wording import quoted
@@ -19,11 +21,9 @@ from workbench.domain.wording import quoted
 CONVERSATION, EXPECTED, RULE, UNIT = (f"workbench:{n}" for n in ("conversation", "expected", "rule", "unit"))
 
 STATE_CONFIDENCE = "Then, on a line of its own, say how sure you are, in the form: Confidence: NN%"
-_SLOT = re.compile(r"\{([^{}\n]+)\}")
+SLOT = re.compile(r"\{([^{}\n]+)\}")
 PROMPT_NAME = re.compile(r"^(?!.*(?:system|[\W_]id$)).*(?:prompt|question|problem|instruction|query)", re.I)
 _ANSWER_NAME = re.compile(r"answer|solution|explanation|rationale|working|reference|response|reply", re.I)
-_ROLES = {"user": "user", "human": "user", "assistant": "assistant", "gpt": "assistant", "system": "system"}
-_SPEAKER = re.compile(r"^(user|human|assistant|system):[ \t]*", re.I | re.M)
 
 
 def texts(values: pd.Series) -> list[str]:
@@ -64,12 +64,12 @@ def prompt_column(cases: Cases) -> str | None:
 def slots(template: str, setup: Setup) -> list[str]:
     """The columns that a template names. Other braces are text, as in an example of JSON."""
     known = {column.name for column in setup.columns}
-    return [name for name in _SLOT.findall(template) if name in known]
+    return [name for name in SLOT.findall(template) if name in known]
 
 
 def check_template(template: str, setup: Setup) -> None:
     """Refuses a prompt that names an unknown column or no column, or that shows the outcome."""
-    for name in _SLOT.findall(template):
+    for name in SLOT.findall(template):
         if name.isidentifier():
             setup.column(name)
     if setup.outcome in (*slots(template, setup), *setup.asking.columns):
@@ -109,7 +109,7 @@ def _prompts(cases: Cases, frame: pd.DataFrame) -> list[str]:
 
     def prompt(row: int) -> str:
         if template:
-            return _SLOT.sub(lambda slot: values[slot[1]][row] if slot[1] in values else slot[0], template)
+            return SLOT.sub(lambda slot: values[slot[1]][row] if slot[1] in values else slot[0], template)
         if len(names) == 1:
             return values[names[0]][row]
         return "\n".join(f"{name}: {values[name][row]}" for name in names)
@@ -148,20 +148,14 @@ def _options(cells: Sequence[str]) -> tuple[str, ...]:
 
 def read_turns(cell: str) -> list[tuple[str, str]]:
     """From a list of messages, a list of alternating texts, or lines that start "User:" and "Assistant:"."""
-    if (found := as_list(cell)) is None:
-        parts = _SPEAKER.split(cell)
-        said = [("user", parts[0]), *zip(parts[1::2], parts[2::2], strict=True)]
-        return [(_ROLES[role.lower()], words.strip()) for role, words in said if words.strip()]
-    turns = []
-    for place, each in enumerate(found):
-        given = (
-            each if isinstance(each, dict) else {"role": ("user", "assistant")[place % 2], "content": each}
-        )
-        role, words = given.get("role", given.get("from")), given.get("content", given.get("value"))
-        if str(role).lower() not in _ROLES or not isinstance(words, str):
-            raise InputError(messages.unreadable_turns(cell))
-        turns.append((_ROLES[str(role).lower()], words))
-    return turns
+    return from_lines(cell) if (found := as_list(cell)) is None else from_list(found, cell)
+
+
+def _tools(cell: str) -> str:
+    try:
+        return cell and offered(found if (found := as_list(cell)) is not None else [json.loads(cell)])  # type: ignore[arg-type]
+    except (LookupError, TypeError, ValueError, AttributeError):
+        raise InputError(messages.unreadable_tools(cell)) from None
 
 
 def conversations(cases: Cases, frame: pd.DataFrame | None = None) -> list[Conversation]:
@@ -177,15 +171,17 @@ def conversations(cases: Cases, frame: pd.DataFrame | None = None) -> list[Conve
         return list(zip(*columns, strict=True)) if columns else [()] * len(frame)
 
     made = []
-    for prompt, offered, documents, earlier, system in zip(
+    for prompt, choices, documents, earlier, system, tools, steps in zip(
         _prompts(cases, frame),
         cells(*asking.options if setup.traits.options else ()),
         cells(*asking.documents),
         cells(asking.turns),
         cells(asking.system),
+        cells(asking.tools),
+        cells(asking.steps),
         strict=True,
     ):
-        options, turns = classes or _options(offered), read_turns("".join(earlier))
+        options, turns = classes or _options(choices), read_turns("".join(earlier))
         instruction = asking.instruction
         if instruction is None:
             instruction = usual_instruction(setup.traits, len(options))
@@ -202,6 +198,8 @@ def conversations(cases: Cases, frame: pd.DataFrame | None = None) -> list[Conve
                 documents=tuple(item for cell in documents if cell for item in _items(cell)),
                 system="\n\n".join(filter(None, (*system, *(w for role, w in turns if role == "system")))),
                 seed=setup.seed,
+                tools=_tools("".join(tools)),
+                steps=tuple(read_turns("".join(steps))),
             )
         )
     return made

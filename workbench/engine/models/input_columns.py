@@ -11,10 +11,10 @@ from workbench.domain.cases import Cases, as_floats
 from workbench.domain.column_type import PERCENTAGE
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import content_key
-from workbench.domain.language import prompts
+from workbench.domain.language import own_prompt, prompts
 from workbench.domain.language.conversation import Conversation
 from workbench.domain.message import Message
-from workbench.domain.setup import Setup
+from workbench.domain.setup import OwnPrompt, Setup
 from workbench.domain.table import plain_name
 from workbench.engine.host.protocol import LoadedInfo, ModelFailed, ReadsOutcome
 from workbench.engine.models import messages
@@ -100,17 +100,19 @@ class Prompts(ModelInputs):
     """Each case as a conversation."""
 
     cases: Cases
+    own: OwnPrompt = field(default_factory=OwnPrompt)
 
     @property
     def recipe(self) -> str:
         """All that decides the conversation, besides the case's own values."""
         setup = self.cases.setup
         classes = self.cases.classes.names if setup.has_classes else ()
-        return content_key(setup.task, setup.asking.request, setup.outcome, classes, setup.seed)
+        own = [self.own] * (self.own != OwnPrompt())
+        return content_key(setup.task, setup.asking.request, setup.outcome, classes, setup.seed, *own)
 
     def conversations(self, cases: pd.DataFrame) -> list[Conversation]:
         try:
-            return prompts.conversations(self.cases, cases)
+            return own_prompt.applied(self.own, self.cases, cases, prompts.conversations(self.cases, cases))
         except InputError as error:
             raise ModelFailed(error.message) from error
 
@@ -125,9 +127,10 @@ def _offsets(values: np.ndarray, offset: str, column: str) -> np.ndarray:
         return np.log(values if offset.startswith("log(") else values / (1 - values))
 
 
-def prompts_for(cases: Cases) -> Prompts:
-    columns = prompts.columns_read(cases)
-    return Prompts(columns, columns, cases=cases)
+def prompts_for(cases: Cases, own: OwnPrompt | None = None) -> Prompts:
+    own = own or OwnPrompt()
+    columns = tuple(dict.fromkeys((*prompts.columns_read(cases), *own_prompt.columns_named(own, cases))))
+    return Prompts(columns, columns, cases=cases, own=own)
 
 
 def main_input(cases: Cases, takes: str) -> str:
@@ -143,16 +146,19 @@ def main_input(cases: Cases, takes: str) -> str:
     return max(fitting, key=lambda name: cases.frame[name].head(500).astype("str").str.len().sum())
 
 
-def inputs_for(opened: LoadedInfo, cases: Cases, chosen: tuple[str, ...] | None = None) -> ModelInputs:
+def inputs_for(
+    opened: LoadedInfo, cases: Cases, chosen: tuple[str, ...] | None = None, own: OwnPrompt | None = None
+) -> ModelInputs:
     setup = cases.setup
     if opened.takes == "conversation":
         try:
             prompts.check_template(setup.asking.template, setup)
+            own_prompt.check(own or OwnPrompt(), cases)
         except InputError as error:
             raise ModelFailed(error.message) from error
         if not prompts.prompt_columns(cases):
             raise ModelFailed(messages.no_prompt_column())
-        return prompts_for(cases)
+        return prompts_for(cases, own)
     if chosen:
         names = opened.inputs if opened.takes == "table" else None
         columns = by_name(chosen, setup)

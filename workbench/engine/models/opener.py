@@ -1,7 +1,8 @@
 """Opening a study's models, with the user's consent where it is needed."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,8 @@ from workbench.domain.frozen import content_key
 from workbench.domain.language.prompts import CONVERSATION
 from workbench.domain.message import NO_MESSAGE, Message, in_full
 from workbench.domain.review_settings import TIME_LIMIT
-from workbench.domain.setup import ModelFacts, ModelSpec
+from workbench.domain.run import Run
+from workbench.domain.setup import ModelFacts, ModelSpec, OwnPrompt
 from workbench.engine.host.messages import token_missing
 from workbench.engine.host.model_host import IN_MEMORY, ModelHost
 from workbench.engine.host.protocol import Crashed, Host, LoadedInfo, LoadRequest, ModelFailed, StopSignal
@@ -26,6 +28,7 @@ from workbench.engine.models import batch_sizes, column_types, input_checks, mes
 from workbench.engine.models.assumed_inputs import as_assumed
 from workbench.engine.models.chat_session import ChatSession
 from workbench.engine.models.input_columns import ModelInputs, Prompts, inputs_for
+from workbench.engine.models.kept_replies import KeptReplies, Stored
 from workbench.engine.models.replies_as_labels import with_decisions
 from workbench.registry import Registry
 from workbench.sdk import Loader
@@ -54,6 +57,8 @@ class OpenModel:
     registry: Registry | None = None
     cases: Cases | None = None
     """As supplied, for a model that reads their inputs."""
+    kept: KeptReplies | None = None
+    """For a language model that can change unseen, during a run."""
 
     def batches(self, size: int, start: int = 0, *, timed: bool = False) -> Iterator[tuple[int, int]]:
         if self.saved:
@@ -66,17 +71,22 @@ class OpenModel:
         if not (self.chat and self.registry and isinstance(self.feed, Prompts)):
             return self.host.answer(self.order, self.feed.frame(cases), stop)
         asked, setup = self.feed.conversations(cases), self.feed.cases.setup
-        if CONVERSATION in cases.columns:
-            return self.chat.table(asked, stop)
-        way = setup.asking.confidence
-        table = (self.chat.with_repeats if way == "agreement" else self.chat.table)(asked, stop)
-        if setup.traits.language:
+        way, made = setup.asking.confidence, CONVERSATION in cases.columns
+        repeated = way == "agreement" and not made
+        ask = partial(self.chat.with_repeats if repeated else self.chat.table, stop=stop)
+        table = self.kept.table(asked, repeated, ask) if self.kept else ask(asked)
+        if made or setup.traits.language:
             return table
         return with_decisions(table, asked, self.order.numeric, way, self.registry)
 
     def for_cases(self, cases: Cases) -> "OpenModel":
         """The same model, to be asked about another of the study's tables."""
         return replace(self, feed=self.feed.as_written(cases)) if self.cases else self
+
+    def _own_prompt(self) -> str:
+        own = self.feed.own if isinstance(self.feed, Prompts) else OwnPrompt()
+        words = " ".join(" ".join(filter(None, (own.template, own.instruction))).split())
+        return f", with its own prompt “{words}”" if words else ""
 
     def no_answers(self, answers: Answers) -> ModelFailed:
         return ModelFailed(messages.no_case_answered(answers.commonest_error))
@@ -108,7 +118,7 @@ class OpenModel:
             notes.append(messages.reads_withheld(leaked))
         known = scores is not None and not np.isnan(scores).all()
         return ModelFacts(
-            description=self.opened.description,
+            description=self.opened.description + self._own_prompt(),
             inputs=self.feed.columns,
             names_inputs=bool(self.chat) or (self.opened.inputs is not None and self.opened.takes == "table"),
             generates=bool(self.chat),
@@ -237,7 +247,7 @@ class ModelOpener:
         host, order, opened = self._open(spec, numeric, stop)
         chat = ChatSession(host, order, opened, spec.prices) if opened.takes == "conversation" else None
         saved = self._kind(spec) == "columns"
-        feed = inputs_for(opened, cases, spec.columns)
+        feed = inputs_for(opened, cases, spec.columns, spec.prompt)
         if opened.shows_categories:
             feed = replace(feed, known=host.categories(order, feed.frame(cases.frame.head(1)), stop))
         if not (saved or chat):
@@ -262,6 +272,13 @@ class ModelOpener:
         if opened.takes != "conversation":
             raise ModelFailed(messages.not_a_language_model())
         return ChatSession(host, order, opened, spec.prices)
+
+    def kept(self, spec: ModelSpec, history: Sequence[Run], store: Stored) -> KeptReplies:
+        loader = self._loader(spec)
+        aside = [each.name for each in (loader.settings if loader else ()) if not each.changes_answers]
+        settings = sorted((name, value) for name, value in spec.settings.items() if name not in aside)
+        model = content_key(spec.loader, loader and loader.version, spec.source, settings)
+        return KeptReplies(spec.name, model, history, store)
 
     def _loader(self, spec: ModelSpec) -> Loader | None:
         return next((each for each in self.registry.all(Loader) if each.name == spec.loader), None)

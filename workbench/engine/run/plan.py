@@ -13,7 +13,7 @@ from workbench.scenarios.case_sets import as_supplied, case_set, language_sets, 
 
 def identity(spec: ModelSpec) -> tuple[object, ...]:
     """What makes a model the same one from run to run."""
-    return spec.name, spec.loader, spec.fingerprint or spec.source, spec.settings, spec.columns
+    return spec.name, spec.loader, spec.fingerprint or spec.source, spec.settings, spec.columns, spec.prompt
 
 
 def decision(spec: ModelSpec, setup: Setup) -> tuple[object, ...]:

@@ -1,6 +1,7 @@
 """The models of one run: opened once each, or known to be broken or out of reach."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import pandas as pd
@@ -20,6 +21,7 @@ from workbench.domain.setup import ModelFacts
 from workbench.engine.host.model_host import ModelHost
 from workbench.engine.host.protocol import Host, LoadRequest, ModelFailed, StopSignal
 from workbench.engine.models.input_columns import ModelInputs, Prompts, prompts_for
+from workbench.engine.models.kept_replies import Stored
 from workbench.engine.models.opener import ModelOpener, OpenModel, Unreachable
 from workbench.engine.run import plan
 
@@ -33,7 +35,10 @@ class RunModels:
         opener: ModelOpener,
         stop: StopSignal,
         history: Sequence[Run],
+        store: Stored,
+        afresh: bool,
     ) -> None:
+        self._store, self._afresh = store, afresh
         self._cases, self._numeric, self._opener, self._stop, self._earlier = (
             cases,
             numeric,
@@ -69,7 +74,11 @@ class RunModels:
         try:
             spec = self._opener.located(self.setup.model(name))
             self.setup = self.setup.with_model(name, spec)
-            self.ready[name] = self._opener.open(spec, self._cases, self._numeric, self._stop)
+            ready = self._opener.open(spec, self._cases, self._numeric, self._stop)
+            if ready.chat and spec.fingerprint is None:
+                earlier = () if self._afresh else self._history
+                ready = replace(ready, kept=self._opener.kept(spec, earlier, self._store))
+            self.ready[name] = ready
         except Unreachable as error:
             self.unreachable[name] = error.message
 
@@ -114,7 +123,7 @@ class RunModels:
             spec = self.setup.model(name)
             if spec.fingerprint is None and not spec.saved:
                 # It can change unseen, so its answers serve only to resume a run that has not finished.
-                parts += [name, self._last_finished(name)]
+                parts += [name, self._last_finished(name), *["kept"] * bool(ready.kept and ready.kept.any)]
         return content_key(*parts)
 
     def _last_finished(self, name: str) -> str:

@@ -25,6 +25,7 @@ from workbench.engine.doubts import find_doubts
 from workbench.engine.doubts.experiment import Experiment
 from workbench.engine.host.model_host import IN_MEMORY
 from workbench.engine.host.protocol import ModelFailed, StopSignal
+from workbench.engine.models.kept_replies import given_before
 from workbench.engine.models.opener import ModelOpener
 from workbench.engine.parallel.worker_pool import WorkerPool
 from workbench.engine.run import messages, plan
@@ -64,6 +65,7 @@ class Runner:
         history: Sequence[Run],
         pool: WorkerPool,
         matches: RowMatches,
+        afresh: bool = True,
     ) -> None:
         earlier = history[-1] if history else None
         self._task, self._setup = task, task.setup
@@ -71,7 +73,7 @@ class Runner:
         self._tables = lambda table: self._cases_in(table).frame
         self._opener, self._store, self._stop, self._earlier = opener, store, stop, earlier
         training = self._tables(task.setup.training) if task.setup.training else None
-        self._run_models = RunModels(task.cases, training, task.numeric, opener, stop, history)
+        self._run_models = RunModels(task.cases, training, task.numeric, opener, stop, history, store, afresh)
         self._stresser = Stresser(task.cases.with_matches(matches), opener.registry, stop.check)
         self._sets = plan.case_sets(self._setup, opener.registry)
         self._names = [spec.name for spec in self._setup.models] + [*task.baselines] * self._setup.baselines
@@ -89,7 +91,7 @@ class Runner:
         """Yields before each batch. Raises Cancelled once stopped; finished batches stay stored."""
         entries: list[RunEntry] = []
         made: dict[str, CaseSet] = {}
-        run_models = self._run_models
+        run_models, began = self._run_models, datetime.now(UTC)
         if needs_worker(self._setup):
             self._opener.worker.start()
         with closing(self._queue) as line:
@@ -112,6 +114,8 @@ class Runner:
         shuffles = yield from shuffle_all(
             self._task, run_models, self._opener, self._store, self._stop, entries, self._earlier
         )
+        hosted = {name for name, ready in run_models.ready.items() if ready.kept}
+        replies = {each.answers for each in entries if each.model in hosted and each.answers}
         run = Run(
             setup=run_models.setup,
             finished=datetime.now(UTC),
@@ -122,6 +126,7 @@ class Runner:
             steps=dict(self._steps()),
             unreachable=dict(run_models.unreachable),
             shuffles=shuffles,
+            kept=given_before(began, map(self._store.read, replies)),
             versions=_versions(),
         )
         singly = yield from stress_singly(

@@ -11,6 +11,7 @@ from workbench.domain.column_type import PERCENTAGE, ColumnType
 from workbench.domain.errors import InputError, Question
 from workbench.domain.message import Message
 from workbench.domain.table import Kind, ReadOptions, Table
+from workbench.intake.conversations import taken_apart
 from workbench.intake.images import read_folder
 from workbench.intake.messages.files import about_file
 from workbench.intake.reading import (
@@ -48,7 +49,7 @@ def read_table(
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where permission is lacking)
         return read_folder(path)
     try:
-        return _read(path, options, as_written)
+        return taken_apart(_read(path, options, as_written))
     except Question as question:
         raise Question(
             about_file(path.name, question.message).with_severity("problem"),

@@ -165,7 +165,14 @@ class PanelResults:
             spec = next((each for each in setup.models if each.name == name), None) if setup else None
             if setup is None or spec is None or spec.saved or spec.fingerprint:
                 return None
-            return spec.loader, spec.source, spec.settings, setup.asking.request, setup.main_input
+            return (
+                spec.loader,
+                spec.source,
+                spec.settings,
+                spec.prompt,
+                setup.asking.request,
+                setup.main_input,
+            )
 
         now = way(self._evaluation.setup, self.names[frozen])
         return now is not None and now == way(self.ratings.panel.setup, frozen)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 from workbench.domain.task_traits import TASK_TRAITS, task_settings
 from workbench.domain.wording import counted, quoted, shortened
 from workbench.findings.messages.limitations import suspect_column_withheld
+from workbench.intake import typed_questions
 from workbench.ui.cases.columns import ColumnsTable
 from workbench.ui.cases.groups import GroupsDialog
 from workbench.ui.cases.naming import NamingDialog
@@ -157,6 +158,8 @@ class CasesPage(Page):
             self.session.edit(lambda setup: setup.with_task_setting(name, line.text()))
 
     def _fill_files(self, menu: QMenu) -> None:
+        if (cases := self.session.setup.cases) and cases.name == typed_questions.NAME:
+            add_item(menu, "Edit the questions…", self.sources.edit_questions)
         add_item(menu, "Replace the cases…", self.sources.choose_replacement)
         add_item(menu, "Read the file differently…", self.sources.read_differently)
         if training := self.session.setup.training:

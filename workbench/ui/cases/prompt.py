@@ -42,7 +42,11 @@ class PromptDialog(Dialog):
                 add_item(menu, name, lambda name=name: self.template.insertPlainText(f"{{{name}}}"))  # type: ignore[misc]
 
         self._rows.addRow(label("How to answer", wrap=False), self.instruction)
-        for part, title in (("turns", "Earlier turns"), ("system", "Each case’s system prompt")):
+        for part, title in (
+            ("turns", "Earlier turns"),
+            ("system", "Each case’s system prompt"),
+            ("tools", "Tools"),
+        ):
             self._offer(part, title, {None: "None"} | {name: name for name in names})
         self._offer("confidence", "Confidence from", dict(_CONFIDENCE.items()))
         if rules := edit_prompt.rules_on_offer(session.study, setup):
@@ -63,9 +67,7 @@ class PromptDialog(Dialog):
         both = row(left, right, spacing=16)
         both.setStretch(0, 3)
         both.setStretch(1, 2)
-        intro = (
-            "A name in braces stands for that column’s value. Judges and raters see the same as the models."
-        )
+        intro = "For every model, judge and rater. A name in braces stands for that column’s value."
         super().__init__(parent, "How is a language model asked?", intro, both, apply=self._keep)
         self.setMinimumWidth(980)
         self.template.textChanged.connect(self._preview)

@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QWidget
 from workbench.domain.errors import InputError, Question
 from workbench.domain.setup import Setup
 from workbench.domain.table import ReadOptions, Table
+from workbench.intake import typed_questions
 from workbench.intake.reading import read_table
 from workbench.sdk import Setting
 from workbench.ui import file_questions, messages
+from workbench.ui.cases.questions import QuestionsDialog
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.forms import Dialog, Form
@@ -89,6 +91,12 @@ class Sources:
     def choose_replacement(self) -> None:
         if path := files.to_open(self._parent, "Choose the new table of cases", files.TABLES):
             self._replace(path, checked=True)
+
+    def edit_questions(self) -> None:
+        def use(table: Table) -> None:
+            self._session.edit_later(lambda setup: edit_cases.with_new_cases(self._study, setup, table))
+
+        QuestionsDialog(self._parent, use, typed_questions.rows_of(self._study.cases().cells.read)).open()
 
     def read_differently(self) -> None:
         path = self._session.source or files.to_open(self._parent, "Choose the table of cases", files.TABLES)

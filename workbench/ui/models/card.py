@@ -14,9 +14,10 @@ from workbench.results.evaluation import ModelEntry
 from workbench.sdk import Loader
 from workbench.tasks.label_matching import NO_OUTCOME
 from workbench.ui import messages
-from workbench.ui.cases.prompt import PromptDialog
 from workbench.ui.models.adding import Adding
+from workbench.ui.models.chatbot import ChatbotDialog
 from workbench.ui.models.checks import Checks
+from workbench.ui.models.prompt import OwnPromptDialog
 from workbench.ui.models.server import ServerDialog, ask_for_prices
 from workbench.ui.plots.card import Key
 from workbench.ui.session import Session
@@ -36,7 +37,8 @@ from workbench.ui.widgets.basics import (
 from workbench.ui.widgets.cards import notice_in
 from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog, Form
-from workbench.workspace.models import edit_models
+from workbench.workspace.models import edit_models, model_prompts
+from workbench.workspace.models.chatbots import CHATBOT
 from workbench.workspace.models.edit_models import Check
 from workbench.workspace.number_input import parse_number
 
@@ -81,7 +83,9 @@ class ModelCard(QFrame):
         words = label("Cut-off: a score of", wrap=False), label("means", wrap=False)
         self._scoring = [words[0], self.cut_off, self.direction, words[1], self.meaning, self._means]
         self._columns = button("Columns…", self._choose_columns, "link")
-        self._prompt = button("Prompt…", lambda: PromptDialog(session, self).open(), "link")
+        self._prompt = button("Prompt…", self._edit_prompt, "link")
+        self._twin = button("Duplicate", self._duplicate, "link")
+        self._twin.setToolTip("Compare it with itself under another prompt")
         self._server = [
             button("Connection…", self._connect, "link"),
             button("Prices…", lambda: ask_for_prices(session, self, self._spec), "link"),
@@ -93,6 +97,7 @@ class ModelCard(QFrame):
             self._columns,
             self._labels,
             self._prompt,
+            self._twin,
             *self._server,
             self._settings,
             remove,
@@ -148,12 +153,23 @@ class ModelCard(QFrame):
             apply=lambda: self._change(lambda spec: spec.but(columns=tuple(ticks.ticked) or None)),
         ).open()
 
+    def _edit_prompt(self) -> None:
+        OwnPromptDialog(self._session, self, self.name).open()
+
+    def _duplicate(self) -> None:
+        session, copy = self._session, edit_models.free_name(self._session.setup, self.name)
+        session.edit(lambda setup: model_prompts.with_duplicate(session.study, setup, self.name, copy))
+        if session.setup.models[-1].name == copy:
+            # The cards are about to be made anew, so none of them can hold the dialog.
+            OwnPromptDialog(session, self.window(), copy).open()
+
     def _connect(self) -> None:
         def reconnect() -> None:
             self._session.reconnect()
             self._checks.again(self._spec)
 
-        dialog = ServerDialog(self._session, self, self._spec)
+        kind = ChatbotDialog if self._spec.loader == CHATBOT else ServerDialog
+        dialog = kind(self._session, self, self._spec)
         dialog.accepted.connect(reconnect)
         dialog.open()
 
@@ -174,9 +190,11 @@ class ModelCard(QFrame):
         if facts and not spec.saved:
             about.append(f"Reads {counted(len(facts.inputs), 'column')}")
         about.append(check.sample.full if check else "")
-        self._prompt.setVisible(bool(facts and facts.generates))
-        for each in self._server:
-            each.setVisible(spec.loader == edit_models.CHAT_SERVER)
+        served = spec.loader in edit_models.SERVED
+        for each in (self._prompt, self._twin):
+            each.setVisible(served or bool(facts and facts.generates))
+        self._server[0].setVisible(served)
+        self._server[1].setVisible(spec.loader == edit_models.CHAT_SERVER)
         if spec.label_map:
             about.append(
                 listed(
@@ -248,9 +266,9 @@ class ModelCard(QFrame):
             return [("Match labels…", self._match_labels)]
         if check.reads_outcome:
             return [("Go to Cases", lambda: self._session.went.emit("cases"))]
-        if check.missing:
+        if check.missing and self._spec.loader not in edit_models.SERVED:
             return [("Find the file…", self._find_file)] if self._spec.source else []
-        if self._spec.loader == edit_models.CHAT_SERVER:
+        if self._spec.loader in edit_models.SERVED:
             return [("Try again", lambda: self._checks.again(self._spec)), ("Connection…", self._connect)]
         instead: list[tuple[str, Action]] = [("Use saved answers…", self._adding.choose_second_file)]
         if (loader := self._loader()) and loader.settings:

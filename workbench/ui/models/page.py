@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QMenu
 from workbench.domain.wording import quoted, shortened
 from workbench.ui.models.adding import Adding
 from workbench.ui.models.card import ModelCard
+from workbench.ui.models.chatbot import ChatbotDialog
 from workbench.ui.models.checks import Checks
 from workbench.ui.models.server import ServerDialog
 from workbench.ui.page import Page
@@ -48,10 +49,14 @@ class ModelsPage(Page):
             scrolling(column(self._empty, self._list, self._suggested, simple, None, spacing=10)), 1
         )
 
+    def _add_chatbot(self) -> None:
+        ChatbotDialog(self.session, self).open()
+
     def _fill_other(self, menu: QMenu) -> None:
         hub = "A language model, or a text or image classifier. It is downloaded once you allow it."
         server = "A model served with MLflow’s protocol. Cases are sent there once you allow it."
         ask = self.adding.ask_for_source
+        add_item(menu, "Your own chatbot, from an example request…", self._add_chatbot)
         add_item(menu, "Saved answers in a second file…", self.adding.choose_second_file)
         add_item(
             menu,

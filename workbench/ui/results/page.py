@@ -10,6 +10,7 @@ from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.selection import InBins, Selection
 from workbench.domain.time_order import date_columns
+from workbench.findings.kept_replies import age_of
 from workbench.results.answers.profile import ProfileRow
 from workbench.results.credit.portfolio import has_back_test
 from workbench.results.evaluation import ModelEntry
@@ -134,6 +135,8 @@ class ResultsPage(Page):
             whole, part = (run.sampled_from, run.setup.cases) if run else (None, None)
             text = messages.quick_check(part.rows, whole.rows) if whole and part else NO_MESSAGE
         self.stale.say("caution", text, [] if running else [(again, self.session.run)])
+        if run and not text:
+            self.stale.say("note", age_of(run), [] if running else [("Ask again", self.session.ask_again)])
         if run is None:
             return
         applies = {

@@ -17,10 +17,18 @@ from workbench.domain.language.prompts import check_template
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.setup import Column, ModelSpec, PromptSettings, Role, Setup
 from workbench.domain.table import Kind, Logged, Table, endings_column
-from workbench.domain.task_traits import BINARY, MULTICLASS, TEXT_ANSWER, traits_of
+from workbench.domain.task_traits import BINARY, MULTICLASS, NUMBER_ANSWER, TEXT_ANSWER, traits_of
 from workbench.findings.messages.limitations import about_training_file
 from workbench.intake import column_guesses
-from workbench.intake.prompt_guesses import guess_language, guess_language_task, guess_parts
+from workbench.intake.conversations import EXPECTED, PARTS, QUESTION
+from workbench.intake.prompt_guesses import (
+    guess_language,
+    guess_language_task,
+    guess_parts,
+    tools_column,
+    written_task,
+)
+from workbench.intake.typed_questions import DOCUMENT
 from workbench.workspace.cases import messages
 from workbench.workspace.cases.screening import screened
 from workbench.workspace.study import Study
@@ -39,7 +47,27 @@ def with_table(study: Study, setup: Setup, table: Table) -> Setup:
         setup = setup.but(models=tuple(spec.but(tuned=False) for spec in setup.models))
     title = setup.title if setup.cases else _title_from(table.name) or setup.title
     setup = setup.but(cases=study.keep(table), columns=tuple(columns), title=title)
+    if table.conversations:
+        return _as_conversations(study, setup, table, first=not known)
     return _as_logged(setup, table.logged) if table.logged else setup
+
+
+def _as_conversations(study: Study, setup: Setup, table: Table, *, first: bool) -> Setup:
+    """Their last turns are written answers, however few and short they are."""
+    names, written = set(table.frame.columns), first
+    setup = setup.with_column(QUESTION, role="input", chosen=True).but(main_input=QUESTION)
+    if EXPECTED in names and setup.outcome is None:
+        setup = setup.with_column(EXPECTED, role="outcome", chosen=True)
+    elif setup.outcome is None and first and (found := guess_language(table.frame, setup)) and found.outcome:
+        setup = setup.with_column(found.outcome, role="outcome")
+    elif setup.outcome is None and first and len(names - {QUESTION, DOCUMENT, *PARTS.values(), "tools"}):
+        written = False  # Another column may hold classes, which the usual guesses will find.
+    if written:
+        numbers = setup.outcome and written_task(table.frame[setup.outcome]).asks_for_number
+        setup = with_task(study, setup, (NUMBER_ANSWER if numbers else TEXT_ANSWER).name)
+    parts = {part: name for part, name in PARTS.items() if name in names}
+    documents = tuple(dict.fromkeys((*setup.asking.documents, *names & {DOCUMENT})))
+    return _with_parts(setup, setup.asking.but(**parts, documents=documents, tools=tools_column(table.frame)))
 
 
 def _as_logged(setup: Setup, logged: Logged) -> Setup:
@@ -186,7 +214,7 @@ def _without_part(setup: Setup, *gone: str) -> Setup:
     lists = {
         part: tuple(n for n in getattr(asking, part) if n not in gone) for part in ("options", "documents")
     }
-    single = {part: None for part in ("turns", "system") if getattr(asking, part) in gone}
+    single = {part: None for part in ("turns", "system", "tools", "steps") if getattr(asking, part) in gone}
     return setup.but(asking=asking.but(**lists, **single))
 
 

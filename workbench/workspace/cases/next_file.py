@@ -77,6 +77,7 @@ def check_columns(study: Study, setup: Setup, table: Table) -> None:
         *study.cases(setup).unit_columns,
         *setup.groups,
         *slots(setup.asking.template, setup),
+        *(name for spec in setup.models for name in slots(spec.prompt.template, setup)),
         *setup.asking.columns,
         *saved,
         *(name for spec in setup.models if spec.facts for name in spec.facts.inputs),

@@ -30,11 +30,13 @@ from workbench.tasks import task_for
 from workbench.tasks.scored import ALL, UnmatchedLabels, Unscorable
 from workbench.workspace import effective_setup
 from workbench.workspace.models import messages
+from workbench.workspace.models.chatbots import CHATBOT
 from workbench.workspace.models.servers import GREETING
 from workbench.workspace.number_input import parse_number
 from workbench.workspace.study import Study
 
 CHAT_SERVER = "chat-server"
+SERVED = (CHAT_SERVER, CHATBOT)
 
 
 def _name_of(source: str) -> str:
@@ -228,7 +230,7 @@ def check_model(study: Study, setup: Setup, spec: ModelSpec, opener: ModelOpener
             return Check(spec, risk=as_message(risk))
         task = task_for(cases, study.registry.ready(Scorer))
         # An address stays allowed from one study to the next, so cases leave only after a run's notice.
-        elsewhere = spec.loader == CHAT_SERVER and not is_local(spec.source)
+        elsewhere = spec.loader in SERVED and not is_local(spec.source.partition("?")[0])
         trial = try_model(opener, spec, _greeting(cases) if elsewhere else cases, task.numeric, stop)
     except (ModelFailed, ModelError, InputError) as error:
         return Check(

@@ -1,18 +1,21 @@
 """Connecting to a server of language models, and saying what a run will send and cost."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from workbench.domain.answers import ERROR, REQUEST
 from workbench.domain.errors import InputError
-from workbench.domain.language import prompts
+from workbench.domain.language import own_prompt, prompts
 from workbench.domain.message import NO_MESSAGE, Message, joined
+from workbench.domain.run import AS_SUPPLIED, CaseSet
 from workbench.domain.setup import ModelSpec, Setup
 from workbench.engine.models.chat_session import REPEATS, likely_tokens
 from workbench.engine.run import plan
 from workbench.scenarios.case_sets import sample_rows
 from workbench.sdk import Connection, Conversation, Loader, ModelError, NoReply, access
 from workbench.sdk.address_secrets import remember_secrets, with_secrets
+from workbench.workspace.effective_setup import renamed
 from workbench.workspace.models import messages
 from workbench.workspace.study import Study
 
@@ -104,7 +107,26 @@ class Forecast:
         return joined(messages.most_calls(spec.name, self.calls), cost, Connection.describe(spec.source))
 
 
-def forecasts(study: Study, setup: Setup, most_cases: int | None = None) -> list[Forecast]:
+def _kept_calls(study: Study, setup: Setup, spec: ModelSpec, sets: Iterable[CaseSet]) -> int:
+    """At least this many need not be made: supplied cases one by one, and other sets that are whole."""
+    if study.run is None:
+        return 0
+    history, cases = [renamed(each, setup) for each in study.runs], study.cases(setup)
+    repeated, last = setup.asking.confidence == "agreement", history[-1]
+    asked = own_prompt.applied(spec.prompt, cases, cases.frame, prompts.conversations(cases))
+    kept = len(asked) - study.opener.kept(spec, history, study.file).lacking(asked, repeated)
+    same = plan.identity(spec) in map(plan.identity, last.setup.models) and kept == len(asked)
+    calls = kept * (1 + REPEATS * repeated)
+    for each in sets if same else ():
+        if each.scenario != AS_SUPPLIED and (old := last.entry(spec.name, each)) and old.answers:
+            whole = set(study.file.read(old.answers).column_names) & {ERROR, REQUEST} == {REQUEST}
+            calls += whole * each.size * (1 if each.probe else 1 + REPEATS * repeated)
+    return calls
+
+
+def forecasts(
+    study: Study, setup: Setup, most_cases: int | None = None, *, afresh: bool = True
+) -> list[Forecast]:
     """For each language model on a server. `most_cases` is the size of a quick check."""
     opener, cases = study.opener, study.cases(setup)
     served = [spec for spec in setup.models if opener.generates(spec) and opener.is_remote(spec)]
@@ -112,7 +134,8 @@ def forecasts(study: Study, setup: Setup, most_cases: int | None = None) -> list
     if not (served or judge):
         return []
     each_case = 1 + REPEATS * (setup.asking.confidence == "agreement")
-    sets = {s.inputs_key: s for s in plan.case_sets(setup, study.registry) if not s.attacked}.values()
+    planned = reversed(plan.case_sets(setup, study.registry))
+    sets = {s.inputs_key: s for s in planned if not s.attacked}.values()
     calls = sum(
         s.size if s.probe else each_case * (s.size if s.other else min(s.size, most_cases or s.size))
         for s in sets
@@ -129,10 +152,17 @@ def forecasts(study: Study, setup: Setup, most_cases: int | None = None) -> list
         price = calls * spec.prices.of(read + likely_tokens(str(settings.get("system") or "")), written)
         with _as_input():
             return Forecast(
-                spec, calls, price if spec.prices.given else None, not access.is_local(spec.source)
+                spec,
+                calls,
+                price if spec.prices.given else None,
+                not access.is_local(spec.source.partition("?")[0]),
             )
 
-    found = list(map(forecast, served))
+    def to_ask(spec: ModelSpec) -> int:
+        small = most_cases is None or len(cases) <= most_cases
+        return calls - _kept_calls(study, setup, spec, sets) if small and not afresh else calls
+
+    found = [forecast(spec, count) for spec in served if (count := to_ask(spec))]
     if judge:  # It reads each reply and the expected answer too.
         replies = len(setup.models) * sum(
             s.size if s.other else min(s.size, most_cases or s.size) for s in sets

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from workbench.domain.table import ReadOptions
+from workbench.domain.table import ReadOptions, Table
 from workbench.intake.reading import read_table
 from workbench.workspace.cases import edit_cases
 from workbench.workspace.start import samples
@@ -32,12 +32,14 @@ def _new(title: str, fill: Callable[[Study], None]) -> Study:
 
 
 def from_table(path: Path, options: ReadOptions) -> Study:
-    table = read_table(path, options)
+    return from_cases(read_table(path, options), path.stem)
 
+
+def from_cases(table: Table, title: str) -> Study:
     def fill(study: Study) -> None:
         study.change(edit_cases.with_guesses(study, edit_cases.with_table(study, study.setup, table)))
 
-    return _new(path.stem, fill)
+    return _new(title, fill)
 
 
 def from_sample(name: str) -> Study:

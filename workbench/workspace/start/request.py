@@ -15,7 +15,7 @@ from workbench.domain.exposure import with_exposure
 from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import PROMPT_NAME
 from workbench.domain.score_mix import Reference
-from workbench.domain.setup import SWEEP, ModelSpec, Prices, Role, Setup
+from workbench.domain.setup import SWEEP, ModelSpec, OwnPrompt, Prices, Role, Setup
 from workbench.domain.table import Table
 from workbench.domain.task_traits import (
     BINARY,
@@ -42,7 +42,7 @@ from workbench.workspace.cases.edit_naming import with_naming
 from workbench.workspace.cases.other_classes import other_classes
 from workbench.workspace.cases.screening import screened
 from workbench.workspace.criteria import edit_criteria
-from workbench.workspace.models import edit_models, rules_of_thumb, saved_outputs
+from workbench.workspace.models import chatbots, edit_models, model_prompts, rules_of_thumb, saved_outputs
 from workbench.workspace.scenarios import edit_language_scenarios, edit_scenarios
 from workbench.workspace.scenarios.messages import strength_out_of_range
 from workbench.workspace.start import messages
@@ -87,6 +87,11 @@ class Request:
     """Each a name, or None for the usual one, and a file, address or fitted model."""
     servers: Sequence[tuple[str, str]] = ()
     """Each an address, and the name of a language model there."""
+    chatbots: Sequence[tuple[str, str]] = ()
+    """Each a name, and an example request."""
+    duplicates: Sequence[tuple[str, str]] = ()
+    """Each a model, and the name of its twin."""
+    own_prompts: Mapping[str, str] = field(default_factory=dict)
     asking: Mapping[str, Any] = field(default_factory=dict)
     """Fields of `PromptSettings`."""
     judge: Any = None
@@ -127,7 +132,7 @@ def fill(study: Study, table: Table, request: Request) -> None:
     setup = edit_cases.with_table(
         study, Setup(seed=request.seed, assumptions=dict(request.assumptions)), table
     )
-    if table.logged:
+    if table.logged or (table.conversations and not request.outcome and setup.traits.language):
         request = replace(
             request,
             outcome=request.outcome or setup.outcome,
@@ -184,6 +189,10 @@ def fill(study: Study, table: Table, request: Request) -> None:
     for spec in saved_outputs.as_models(study.cases(setup), specs):
         setup = edit_models.with_model(study, setup, spec)
     judge = marking_judge.requested(study, request.judge, request.judge_asks, everything=by_judge)
+    for name, copy in request.duplicates:
+        setup = model_prompts.with_duplicate(study, setup, name, copy)
+    for name, text in request.own_prompts.items():
+        setup = model_prompts.with_prompt(study, setup, name, OwnPrompt(template=text))
     for name, setting, text in request.settings:
         if judge and name == marking_judge.SCORER:
             given = {setting: edit_models.parse_setting(study, judge.spec, setting, text)}
@@ -196,6 +205,7 @@ def fill(study: Study, table: Table, request: Request) -> None:
                 settings=spec.settings | {setting: edit_models.parse_setting(study, spec, setting, text)}
             ),
         )
+    setup = setup.but(models=tuple(map(chatbots.with_likely_fields, setup.models)))
     for name, prices in request.prices.items():
         if judge and name == marking_judge.SCORER:
             judge = judge.but(spec=judge.spec.but(prices=prices))
@@ -248,7 +258,9 @@ def _likely_task(cases: Cases, request: Request) -> TaskTraits:
         c.role == "input" and (c.kind == "text" or (c.kind == "category" and PROMPT_NAME.search(c.name)))
         for c in cases.setup.columns
     )
-    if written := task_from_replies(frame[request.outcome], replies, prompted and bool(request.servers)):
+    if written := task_from_replies(
+        frame[request.outcome], replies, prompted and bool(request.servers or request.chatbots)
+    ):
         return written
     if request.judge and not request.scenarios:
         return TEXT_ANSWER
@@ -336,7 +348,7 @@ def _with_columns(study: Study, setup: Setup, request: Request) -> Setup:
         setup = edit_groups.with_set_aside(study, setup, name, group, reason)
     for name, group in request.reference_groups.items():
         setup = edit_groups.with_reference(study, setup, name, group)
-    return setup.but(main_input=request.input)
+    return setup.but(main_input=request.input or setup.main_input)
 
 
 def _each(values: Sequence[Any], count: int, what: str) -> list[Any]:
@@ -354,6 +366,7 @@ def _models(study: Study, setup: Setup, request: Request) -> list[ModelSpec]:
             study.in_memory[str(name)] = source
             files.append(ModelSpec(name=str(name), loader=IN_MEMORY))
     files += [edit_models.from_server(study, address, model) for address, model in request.servers]
+    files += [chatbots.from_text(text, name) for name, text in request.chatbots]
     further = {"decisions": request.decisions, "chances": request.chances, "grades": request.grades}
     outputs = (
         {"scores": name} | {part: columns.get(name) for part, columns in further.items()}

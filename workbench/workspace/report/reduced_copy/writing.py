@@ -125,7 +125,9 @@ def _answers(table: pa.Table, replies_count: bool) -> pa.Table:
     )
     if replies_count:
         return table
-    table = table.drop_columns([name for name in (answers.TOKENS,) if name in table.column_names])
+    table = table.drop_columns(
+        [name for name in (answers.TOKENS, answers.PASSAGES, answers.REQUEST) if name in table.column_names]
+    )
     table = rewritten(table, answers.REPLY, lambda _: messages.WITHHELD)
     return rewritten(
         table, answers.REPEATS, lambda cell: json.dumps([["", *each[1:]] for each in json.loads(cell)])
