@@ -9,7 +9,7 @@ from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE, Message, first_of
 from workbench.domain.selection import InGroups
 from workbench.findings.failed_criteria import tells_of
-from workbench.findings.messages.calibration import chances_off
+from workbench.findings.messages.calibration import chances_off, miscalibrated
 from workbench.findings.verdict import VerdictCell, VerdictRow
 from workbench.report.overview import concern_charts, messages
 from workbench.results.criteria.remedies import remedies
@@ -55,8 +55,10 @@ def _of_chances(evaluation: Evaluation, measure: Measure) -> bool:
 
 
 def _chances_title(who: ModelEntry, finding: Finding) -> Message:
-    found = finding.message.part(chances_off)
-    return messages.misstates_chances(who.title, found.fields["faults"] if found else ())
+    if found := finding.message.part(chances_off):
+        return messages.misstates_chances(who.title, found.fields["faults"][-1])
+    found = finding.message.part(miscalibrated)
+    return messages.misstates_chances(who.title, found.fields["direction"] if found else "mixed")
 
 
 def _pictured(evaluation: Evaluation, who: ModelEntry, finding: Finding) -> tuple[Message, Chart | None]:
@@ -71,9 +73,13 @@ def _pictured(evaluation: Evaluation, who: ModelEntry, finding: Finding) -> tupl
     if finding.topic == "fairness" and group:
         title = messages.worse_for_group(who.title, *group, selected=measure.name == IMPACT)
         return title, concern_charts.groups(supplied, who, measure, *group)
-    if finding.topic == "robustness" and at and not group:
-        title = messages.worse_under(who.title, evaluation.set_title(at.but(other=True)), fails=False)
-        return title, concern_charts.stressed(evaluation, who, at, main_measure(evaluation.scored_set(at)))
+    if finding.topic == "robustness" and at:
+        stressed, scenario = evaluation.scored_set(at), evaluation.set_title(at.but(other=True))
+        if group:
+            title = messages.hit_hardest(who.title, scenario, group[1])
+            return title, concern_charts.groups(stressed, who, main_measure(stressed), *group)
+        title = messages.worse_under(who.title, scenario, fails=False)
+        return title, concern_charts.stressed(evaluation, who, at, main_measure(stressed))
     if finding.topic == "weak-spot" and finding.selection:
         return messages.weak_spot(who.title), concern_charts.inside(supplied, who, finding.selection)
     return NO_MESSAGE, None
@@ -109,7 +115,9 @@ def _of_criterion(
         chart = concern_charts.rivals(scored_set, who, measure, rivals)
     elif look.column:
         group = look.group or concern_charts.worst_group(scored_set, who, measure, look.column)
-        title = messages.worse_for_group(who.title, look.column, group, selected=measure.name == IMPACT)
+        # Where every group fails, the fault is not one group's.
+        if not look.group or any(each.verdict != "not met" for each in result.looks):
+            title = messages.worse_for_group(who.title, look.column, group, selected=measure.name == IMPACT)
         chart = concern_charts.groups(scored_set, who, measure, look.column, group, limit)
     elif under and swept:
         title = messages.worse_under(who.title, under, fails=True)
@@ -122,7 +130,8 @@ def _of_criterion(
     else:
         chart = concern_charts.rivals(scored_set, who, measure, scored_set.evaluation.model_entries, limit)
     if not failed:
-        title, step = messages.undecided(who.title, measure.words.title, under), cell.remedy
+        title = title if look.versus else messages.undecided(who.title, measure.words.title, under)
+        step = cell.remedy
     elif remedy := next((each for each in remedies(evaluation, who) if criterion in each.mends), None):
         step = (
             messages.recalibrating_passes()
@@ -139,7 +148,7 @@ def _unmet(evaluation: Evaluation, lines: list[VerdictRow], risks: list[Finding]
         for line, result in zip(lines, results, strict=True):
             look, cell = result.decisive, line.rulings[who]
             if result.standing in ("not met", "too few cases") and look and look.estimate.defined:
-                own = (each for each in risks if each.model == who.name and result.verdict == "not met")
+                own = (each for each in risks if each.model == who.name)
                 why = next((each for each in own if tells_of(evaluation, each, result, look)), None)
                 said = messages.against_criterion(
                     who.title, cell.word, line.sentence, cell.figure, cell.remark

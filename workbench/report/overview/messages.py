@@ -1,12 +1,13 @@
 """The few words of the verdict at a glance. Titles have no full stop."""
 
 from collections.abc import Sequence
+from typing import get_args
 
 from workbench.domain.criterion import Form
 from workbench.domain.labels import label_text
 from workbench.domain.message import Message, note
 from workbench.domain.wording import listed, lowered, quoted
-from workbench.findings.messages.calibration import Fault
+from workbench.findings.messages.calibration import Direction, Fault
 
 _TOPICS = {
     "failure": "could not be evaluated in full",
@@ -47,8 +48,15 @@ def against_criterion(model: str, standing: str, criterion: str, figure: str, re
 
 
 @note
-def misstates_chances(model: str, faults: Sequence[Fault]) -> str:
-    return f"{model} gives chances that are {faults[-1] if faults else 'off'}"
+def misstates_chances(model: str, fault: Fault | Direction) -> str:
+    if fault in get_args(Fault):
+        return f"{model} gives chances that are {fault}"
+    return f"{model} misstates its chances" if fault == "mixed" else f"{model} is {fault}"
+
+
+@note
+def hit_hardest(model: str, scenario: str, group: str) -> str:
+    return f"With {model}, {quoted(scenario)} hits {quoted(group)} hardest"
 
 
 @note

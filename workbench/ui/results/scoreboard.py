@@ -96,7 +96,7 @@ def _side_by_side(board: Scoreboard, show: Show) -> QGridLayout:
     grid.addWidget(label("Your criteria", "strong"), 0, 0)
     grid.addWidget(label("Green is a pass. Lines show how sure we can be.", "quiet"), 0, 1)
     for place, who in enumerate(board.models, start=2):
-        grid.addWidget(Key(who, widest=115), 0, place, _CENTRE)
+        grid.addWidget(Key(who, widest=420 // max(len(board.models), 3)), 0, place, _CENTRE)
     for number, strip in enumerate(board.strips, start=1):
         grid.addWidget(frame("rule"), 2 * number - 1, 0, 1, -1)
         grid.addLayout(_title(strip), 2 * number, 0)

@@ -159,7 +159,7 @@ def reduced_setup(contents: Contents, tables: dict[TableRef, TableRef]) -> Setup
 def reduced_run(run: Run, setup: Setup, matches: dict[str, RowMatches]) -> Run:
     return _only(
         run,
-        "finished sets steps unreachable doubts costs shuffles kept judged versions score_mixes",
+        "finished sets steps unreachable doubts costs shuffles singly kept judged versions score_mixes",
         # Only their names are read again.
         references={key: _only(table, "name fingerprint rows") for key, table in run.references.items()},
         # The simple rule is spelt out in values of the columns that are left out.

@@ -87,7 +87,7 @@ def _fill(file: StudyFile, contents: Contents, check: Check) -> GroupAliases:
 
 def _stored(evaluation: Evaluation) -> Iterator[tuple[str, pa.Table]]:
     run, read = evaluation.run, evaluation.read
-    keys = {entry.answers for entry in run.entries} | {each.answers for each in run.shuffles.values()}
+    keys = {entry.answers for entry in run.entries} | {each.answers for each in run.by_column}
     aliases = Aliases(evaluation)
     for key in sorted(keys - {""}):
         table = read(key)
