@@ -41,7 +41,10 @@ def curve(
 
 def cut_chart(evaluation: Evaluation, found: ThresholdedScores, cut: float) -> LineChart:
     scale, (yes, no) = found.own_scale, calls(evaluation.task)
-    low, high = (0.0, 1.0) if found.scored.chance is not None else (float(scale[0]), float(scale[-1]))
+    are_chances = (
+        found.scored.chance is not None and 0 <= scale[0] <= scale[-1] <= 1
+    )  # Not points beside them.
+    low, high = (0.0, 1.0) if are_chances else (float(scale[0]), float(scale[-1]))
     low, high = min(low, cut), max(high, cut)
     cuts = scale if 1 < len(scale) <= 20 else np.linspace(low, high, _POINTS)
     hits, false_alarms = found.counts_at(cuts)

@@ -63,6 +63,8 @@ def start(options: Namespace) -> int:
             _assume(study, options)
             if options.cases:
                 _replace_cases(study, options.cases, reading_from(options))
+        if reference := getattr(options, "stability_against", None):
+            study.change(study.setup.with_review(stability_against=reference))
         if getattr(options, "watch", False):
             study.change(study.setup.with_review(watch=True))
         if options.time_limit is not None:

@@ -18,6 +18,7 @@ from workbench.tasks.scored import ALL, Rows, within
 
 TITLE = "What would other cut-offs do?"
 _MOST = 9
+_SHARES = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.98)
 _USUAL_CHANCES = np.array([0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 20, 30, 40, 50, 60, 70, 80, 90, 95, 99]) / 100
 
 
@@ -26,15 +27,17 @@ def round_cuts(found: ThresholdedScores, full: float) -> list[float]:
     scale = found.own_scale
     if len(scale) <= _MOST + 2:
         return scale.tolist()
-    low, high = found.design.quantile(found.scores * found.scored.sign, (0.02, 0.98))
+    low, *places, high = found.design.quantile(found.scores * found.scored.sign, _SHARES)
     low, high = (low, high) if high > low else (scale[0], scale[-1])
     usual = (full * _USUAL_CHANCES).round(6)
     usual = usual[(usual >= low) & (usual <= high)]
     if scale[0] >= 0 and scale[-1] <= full and len(usual) >= 4:
         return usual[np.unique(np.linspace(0, len(usual) - 1, _MOST).round().astype(int))].tolist()
-    power = 10.0 ** np.floor(np.log10((high - low) / _MOST))
-    step = next(power * factor for factor in (1, 2, 5, 10) if (high - low) / (power * factor) <= _MOST + 1)
-    return [float(f"{n * step:.12g}") for n in np.arange(np.ceil(low / step), np.floor(high / step) + 1)]
+    # Fine enough to part the middle half of the cases, however long the tails are.
+    rough = (places[-3] - places[2] or high - low) / 8
+    power = 10.0 ** np.floor(np.log10(rough))
+    step = max(power * factor for factor in (1, 2, 5) if power * factor <= rough * (1 + 1e-9))
+    return sorted({float(f"{round(each / step) * step:.12g}") for each in places})
 
 
 @dataclass(frozen=True, eq=False)

@@ -155,7 +155,7 @@ def back_tests(scored_set: ScoredSet, rows: Rows = ALL) -> list[BackTest]:
 
 
 def _reading(grade: Grade) -> str:
-    faults = ["Chance too low"] * grade.understated + ["Out of order"] * grade.inverted
+    faults = ["chance too low"] * grade.understated + ["out of order"] * grade.inverted
     return ", ".join(faults)
 
 

@@ -51,7 +51,11 @@ def yes_is_good(evaluation: Evaluation) -> bool:
 
 
 def bad_name(evaluation: Evaluation) -> str:
-    return outcomes(evaluation.task)[yes_is_good(evaluation)]
+    """In quotes; but a lender's bare 1 or 0 is called bad."""
+    name = outcomes(evaluation.task)[yes_is_good(evaluation)]
+    return (
+        "bad" if label_key(name[1:-1]) in ("0", "1") and is_credit(evaluation.setup, evaluation.run) else name
+    )
 
 
 def champion(scored_set: ScoredSet) -> ModelEntry | None:

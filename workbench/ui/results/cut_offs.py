@@ -17,7 +17,7 @@ from workbench.ui.widgets.tables import Table
 from workbench.workspace.number_input import parse_number
 
 _WITH_RANGE = ("Approve scores", "Alert at scores", "Bad rate", "Loss", "Sensitivity", "Net benefit")
-_SWAPS = "Whom would it approve instead?"
+_SWAPS = "Whom would the challenger approve instead?"
 
 
 def _narrowed(grid: Grid) -> Grid:
@@ -73,14 +73,12 @@ class CutOffsCard(Card):
 
 
 class SwapsCard(Card):
-    def __init__(self, tried: Callable[[float], None]) -> None:
-        same = button("Cut at the same approval rate", lambda: tried(self._matched), "link")
-        super().__init__(_SWAPS, " ", same)
-        self._matched, self.table = 0.0, Table("Swap sets")
+    def __init__(self, match: Callable[[], None]) -> None:
+        super().__init__(_SWAPS, " ", button("Cut at the same approval rate", match, "link"))
+        self.table = Table("Swap sets")
         self.body.addWidget(self.table)
 
-    def show_swaps(self, about: str, grid: Grid, matched: float | None) -> None:
-        self._matched = matched or 0.0
+    def show_swaps(self, about: str, grid: Grid) -> None:
         self.say(_SWAPS, about)
         self.table.show_grid(grid)
         self.setVisible(bool(grid.rows))

@@ -11,6 +11,7 @@ from workbench.domain.review_settings import ErrorCosts
 from workbench.domain.selection import Selection
 from workbench.results.credit.challengers import same_rate_cut, swap_grid
 from workbench.results.credit.cut_off_table import CutOffTable
+from workbench.results.credit.portfolio import is_credit
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.decision_tables import calls
 from workbench.results.performance.decisions import ThresholdedScores, deciders, has_decisions, stakes_of
@@ -44,8 +45,10 @@ class _Ground:
     deferral: Chart
     costs: tuple[str, Grid]
     """For when no model has scores, and so no cut-off can be tried."""
-    tables: dict[ThresholdedScores, tuple[CutOffTable, float | None]]
-    """Made as each model is chosen, with the cut-off that matches the champion's approval rate."""
+    tables: dict[ThresholdedScores, CutOffTable]
+    """Made as each model is chosen."""
+    matched: dict[ThresholdedScores, float]
+    """In lending, each challenger's cut-off for the champion's approval rate."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,18 +56,18 @@ class _Tables:
     table: CutOffTable
     lines: tuple[list[float], Grid]
     swaps: tuple[str, Grid]
-    matched: float | None
+    challenger: ThresholdedScores | None
 
 
 def _tables(ground: _Ground, found: DecisionView) -> _Tables:
     scored_set, rows, focus = ground.selected.scored_set, ground.selected.rows(), found.focus
     if focus not in ground.tables:
-        table = CutOffTable.of(scored_set, focus, rows)
-        ground.tables[focus] = table, same_rate_cut(scored_set, focus, rows) if table.credit else None
-    table, matched = ground.tables[focus]
-    tried = found.cut if found.trial else None
-    swaps = ("", Grid((), ())) if matched is None else swap_grid(scored_set, focus, tried, rows)
-    return _Tables(table, table.grid(tried), swaps, matched)
+        ground.tables[focus] = CutOffTable.of(scored_set, focus, rows)
+    tried, swaps = found.cut if found.trial else None, ("", Grid((), ()))
+    if challenger := focus if focus in ground.matched else next(iter(ground.matched), None):
+        cut = tried if challenger is focus else ground.matched[challenger]
+        swaps = swap_grid(scored_set, challenger, cut, rows)
+    return _Tables(ground.tables[focus], ground.tables[focus].grid(tried), swaps, challenger)
 
 
 def _ground(evaluation: Evaluation, selection: Selection) -> _Ground:
@@ -76,7 +79,10 @@ def _ground(evaluation: Evaluation, selection: Selection) -> _Ground:
     )
     costs = ("", Grid((), ())) if everyone else priced(scored_set, selected.rows(), {})
     deferral = catalogue.draw(selected, "deferral")
-    return _Ground(evaluation, selection, selected, everyone, benefit, deferral, costs, {})
+    lending = everyone * is_credit(scored_set.evaluation.setup, evaluation.run)
+    cuts = ((each, same_rate_cut(scored_set, each, selected.rows())) for each in lending)
+    matched = {each: cut for each, cut in cuts if cut is not None}
+    return _Ground(evaluation, selection, selected, everyone, benefit, deferral, costs, {}, matched)
 
 
 class DecisionsTab(Tab):
@@ -123,8 +129,8 @@ class DecisionsTab(Tab):
                 card.plot.setMinimumHeight(230)
                 pairs[-1].setStretch(place, 1)
         self._scored = holding(column(self._equal, pairs[0], spacing=10))
-        self.cut_offs, self.swaps = CutOffsCard(session, self._try), SwapsCard(self._try)
-        self._matched: float | None = None
+        self.cut_offs, self.swaps = CutOffsCard(session, self._try), SwapsCard(self._try_same_rate)
+        self._challenger: ThresholdedScores | None = None
         parts = self.cut, self.cut_offs, self.swaps, self._costs, self._scored
         for each in parts:
             each.hide()
@@ -159,10 +165,15 @@ class DecisionsTab(Tab):
         if self.shown and self._ground and (stakes := stakes_of(self._ground.evaluation)):
             self._try(self.shown.focus.cheapest_cut(stakes))
 
+    def _try_same_rate(self) -> None:
+        if self._ground and self._challenger:
+            self._name, self._tried = self._challenger.who.name, self._ground.matched[self._challenger]
+            self.invalidate()
+
     def _adopt(self) -> None:
-        assert self.shown
+        assert self.shown and self._ground
         name, cut, self._tried = self.shown.focus.who.name, self.shown.cut, None
-        tuned = cut != self._matched  # No outcome goes into matching a rate.
+        tuned = cut != self._ground.matched.get(self.shown.focus)  # No outcome goes into matching a rate.
         self.session.edit(
             lambda setup: setup.with_model(name, setup.model(name).but(threshold=cut, tuned=tuned))
         )
@@ -238,9 +249,9 @@ class DecisionsTab(Tab):
         if found is None or tables is None:
             self.swaps.hide()
             return
-        self._matched = tables.matched
+        self._challenger = tables.challenger
         self.cut_offs.show_table(tables.table, *tables.lines)
-        self.swaps.show_swaps(*tables.swaps, tables.matched)
+        self.swaps.show_swaps(*tables.swaps)
         self._model.offer(((each.who.name, each.who.title) for each in ground.everyone), found.focus.who.name)
         if not self._field.isModified():
             self._field.setText(label_text(found.cut))
