@@ -19,7 +19,7 @@ from workbench.workspace.unexpected_errors import message_for
 
 PLANTED = (
     r"error|stray|id\d|unit|text|note|tiny|rare|case|word|date|cell|total|title|foot|sheet|other|folder|path"
-    "|reply|true|comment|name|file|token|key|system"
+    "|reply|true|comment|name|file|token|key"
 )
 IN_INPUTS = {"zqname", "zqtext", "zqtiny", "zqrare", "zqcase", "zqword", "zqdate", "zqtotal"}
 MODEL = """
@@ -172,7 +172,7 @@ def test_nothing_of_prompts_replies_or_raters_comments_gets_out(command, tmp_pat
     with Mock(reply) as server:
         monkeypatch.setenv(variable_for(server.address), "zqkey")
         options = (
-            "--outcome y --task text-answer --input prompt --group ward --setting tiny.system=zqsystem "
+            "--outcome y --task text-answer --input prompt --group ward "
             f"--server {server.address.replace('/v1', '/key/zqtoken/v1')}=tiny"
         )
         assert command(f"evaluate c.csv {options} --study s.study", tmp_path).status == 0

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import workbench
+from tests.messages import refused
 from workbench.domain import messages
 from workbench.domain.message import joined
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld
@@ -12,6 +13,7 @@ from workbench.findings import summarise, verdict
 from workbench.findings.messages.limitations import models_failed
 from workbench.findings.messages.verdict import questions_open
 from workbench.results import questions
+from workbench.workspace.cases.messages import no_such_answer
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -80,5 +82,6 @@ def test_a_criterion_on_a_withheld_figure_needs_an_answer(asking):
     assert [cell.standing for cell in line.rulings.values()] == ["met", "needs your answer"]
 
 
-def test_an_answer_that_is_no_choice_settles_nothing(asking):
-    assert asking(Withheld(), assume={"doubt": "maybe"}, baselines=False).questions
+def test_an_answer_that_is_no_choice_is_refused(asking):
+    with refused(no_such_answer, answer="maybe"):
+        asking(Withheld(), assume={"doubt": "maybe"}, baselines=False)

@@ -111,7 +111,8 @@ class Notice(QFrame):
         restyle(self, "level", level)
         restyle(self._text, "role", "title" if asks else "")
         self._box.setDirection(directions.TopToBottom if asks else directions.LeftToRight)
-        self._box.setContentsMargins(*((13, 10, 13, 10) if asks else (11, 6, 8, 6)))
+        # The window sets a question in from its edges, by a margin that the layout does not see.
+        self._box.setContentsMargins(*((33, 20, 33, 10) if asks else (11, 6, 8, 6)))
         if len(actions) > 4:
             self._buttons.addWidget(menu_button("Choose ▾", lambda menu: add_items(menu, actions)))
         for title, action in actions if len(actions) <= 4 else ():
