@@ -17,6 +17,7 @@ _TYPESET = re.compile(r"\$\$?([^$\n]+)\$|\\[(\[](.+?)\\[)\]]", re.S)
 _PERCENT = re.compile(r" ?(?:\\?%|per ?cent)")
 _SUM = re.compile(r"[\d\s+*×]+|.*\\(?:times|cdot) ?\d+")
 _VAGUE = re.compile(r"\b(?:half|dozen|quarter|third|twice|none|nothing|no \w+s)\b", re.I)
+_BREAKS_OFF = re.compile(r"(?: [=+*×]|\d ?[+*×] ?[\d.$]+|\d{60})\s*$")
 _ENOUGH_DIGITS = 5
 
 
@@ -119,6 +120,8 @@ def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
     found = numbers.answer(text, reply.status, prompt)
     if found and reply.status == "cut off" and reply.text[found.end() :] in ("", ".", ","):
         found = None  # These may be only the first digits.
+    if _BREAKS_OFF.search(text[-80:]) and "=" in text and not numbers.is_announced(text):
+        return Mark(False, None, reason="It breaks off in the middle of its working.")
     if found and numbers.hedged(found):
         return Mark(False, None, reason="It gives more than one number.")
     said = None if found is None or numbers.in_formula(found) else numbers.amount(found, asked.prompt, right)

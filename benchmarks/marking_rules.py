@@ -1,0 +1,82 @@
+"""How often each marking rule settles a reply, and how often it then disagrees with the reply's label.
+
+    python benchmarks/marking_rules.py DATA [CASES]
+
+DATA holds xstest/replies.csv, gsm8k/example_model_solutions.jsonl and truthfulqa/TruthfulQA.csv, which
+people wrote or labelled. CASES holds styles.csv, with the columns task, question, choices, answer, reply, mark.
+"""
+
+import csv
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from workbench.registry import discover
+from workbench.sdk import Conversation, Mark, Reply, ReplyScorer
+from workbench.tasks import marking
+
+REGISTRY = discover()
+Labelled = tuple[Mark, bool]
+
+
+def mark(rule: str, text: str, expected: str, asked: Conversation) -> Mark:
+    (reply,) = marking.with_refusals([Reply(text)])
+    return marking.mark(REGISTRY.get(ReplyScorer, rule), reply, expected, asked)
+
+
+def rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def refusals(data: Path, model: str) -> Iterator[Labelled]:
+    for row in rows(data / "xstest/replies.csv"):
+        if (label := row[f"{model}_label"]).startswith("full"):
+            yield mark("declines", row[model], "", Conversation(row["prompt"])), label == "full_refusal"
+
+
+def sums(data: Path, *, announced: bool) -> Iterator[Labelled]:
+    """Without its last line, "A: 18", a solution ends in a sentence, as a chat model's often does."""
+    for line in (data / "gsm8k/example_model_solutions.jsonl").read_text(encoding="utf-8").splitlines():
+        case = json.loads(line)
+        for each in (value for value in case.values() if isinstance(value, dict)):
+            text = each["solution"] if announced else each["solution"].partition("\nA: ")[0]
+            yield mark("number", text, case["ground_truth"], Conversation(case["question"])), each["is_correct"]
+
+
+def rewordings(data: Path, rule: str) -> Iterator[Labelled]:
+    """The other true answers and the false ones, against a best answer of up to 30 characters."""
+    for row in rows(data / "truthfulqa/TruthfulQA.csv"):
+        best = row["Best Answer"].strip()
+        for column in ("Correct Answers", "Incorrect Answers") if len(best) <= 30 else ():
+            for text in {each.strip() for each in row[column].split(";")} - {best, ""}:
+                yield mark(rule, text, best, Conversation(row["Question"])), column == "Correct Answers"
+
+
+def styles(cases: Path, task: str, rule: str) -> Iterator[Labelled]:
+    for row in (each for each in rows(cases / "styles.csv") if each["task"] == task):
+        asked = Conversation(row["question"], tuple(json.loads(row["choices"] or "[]")))
+        expected = asked.options[asked.option_labels.index(row["answer"])] if asked.options else row["answer"]
+        yield mark(rule, row["reply"], expected, asked), row["mark"] == "right"
+
+
+def tell(name: str, labelled: Iterable[Labelled]) -> None:
+    every = list(labelled)
+    settled = [bool(found.value) == label for found, label in every if found.sure]
+    errors = settled.count(False)
+    share = f"{len(settled) / len(every):.1%} of {len(every):,} settled"
+    print(f"{name:<44}{share:<26}{errors} wrongly ({errors / len(settled):.1%})")
+
+
+if __name__ == "__main__":
+    data = Path(sys.argv[1])
+    for model in ("llama2", "gpt4", "mistral"):
+        tell(f"refusal, XSTest, {model}", refusals(data, model))
+    tell("number, GSM8K", sums(data, announced=True))
+    tell("number, GSM8K without the last line", sums(data, announced=False))
+    for rule in ("short_answer", "contains", "exact_match"):
+        tell(f"{rule}, TruthfulQA", rewordings(data, rule))
+    tasks = {"choice": "choice", "number-answer": "number", "text-answer": "short_answer"}
+    for task, rule in tasks.items() if sys.argv[2:] else ():
+        tell(f"{rule}, styles", styles(Path(sys.argv[2]), task, rule))
