@@ -3,7 +3,7 @@
     python benchmarks/marking_rules.py DATA [CASES]
 
 DATA holds xstest/replies.csv, gsm8k/example_model_solutions.jsonl and truthfulqa/TruthfulQA.csv, which
-people wrote or labelled. CASES holds styles.csv, with the columns task, question, choices, answer, reply, mark.
+people wrote or labelled. CASES holds styles.csv: task, question, choices, answer, reply, mark.
 """
 
 import csv
@@ -42,7 +42,10 @@ def sums(data: Path, *, announced: bool) -> Iterator[Labelled]:
         case = json.loads(line)
         for each in (value for value in case.values() if isinstance(value, dict)):
             text = each["solution"] if announced else each["solution"].partition("\nA: ")[0]
-            yield mark("number", text, case["ground_truth"], Conversation(case["question"])), each["is_correct"]
+            yield (
+                mark("number", text, case["ground_truth"], Conversation(case["question"])),
+                each["is_correct"],
+            )
 
 
 def rewordings(data: Path, rule: str) -> Iterator[Labelled]:

@@ -18,12 +18,13 @@ _PERCENT = re.compile(r" ?(?:\\?%|per ?cent)")
 _SUM = re.compile(r"[\d\s+*×]+|.*\\(?:times|cdot) ?\d+")
 _VAGUE = re.compile(r"\b(?:half|dozen|quarter|third|twice|none|nothing|no \w+s)\b", re.I)
 _BREAKS_OFF = re.compile(r"(?: [=+*×]|\d ?[+*×] ?[\d.$]+|\d{60})\s*$")
-_ENOUGH_DIGITS = 5
+_UNIT = re.compile(r"\s+[A-Za-z][A-Za-z ]*(?:\^\{?\d|[²³])?\W*$")
+_ENOUGH_DIGITS, _ADJACENT = 5, 24
 
 
 def _formula(text: str, always: bool) -> Span | None:
     """Where its answer stands, if that is more than a plain number. `always` takes a plain one too."""
-    if not (always or "!" in text or maths.FORMULA.search(text)):
+    if not (always or "boxed" in text or "!$" in text or maths.FORMULA.search(text)):
         return None
     span = announced(text)
     start, end = span or (0, len(text))
@@ -38,21 +39,23 @@ def _formula(text: str, always: bool) -> Span | None:
     if re.search(r"\d.*=", text[start:end]) and not (always and boxes(text)):
         start = text.rfind("=", start, end) + 1
     said = text[start:end]
-    plain = numbers.is_plain(re.sub(r"\s*[A-Za-z]{2}[A-Za-z ]*(?:\^\d|[²³])?\W*$", "", said))
-    return (
-        (start, end)
-        if always or (not plain and (maths.FORMULA.search(said) or re.search(r"\d!\s*$", said)))
-        else None
-    )
+    # Two prices in a sentence also stand between dollar signs.
+    if always or boxes(text) or (typeset and re.search(r"[\\^!]", said)):
+        return (start, end) if always or not numbers.is_plain(_UNIT.sub("", maths.tidied(said))) else None
+    return (start, end) if maths.FORMULA.search(said) and not numbers.is_plain(_UNIT.sub("", said)) else None
+
+
+def _is_percent(found: re.Match[str]) -> bool:
+    return bool(_PERCENT.match(found.string, found.end()))
 
 
 def _by_value(text: str, span: Span, wanted: str, prompt: str) -> Mark:
     said = text[span[0] : span[1]].strip()
     same = maths.same_value(said, wanted)
+    if same is False and "%" in wanted and "%" not in said:
+        same = maths.same_value(said, rf"\frac{{{maths.tidied(wanted)}}}{{100}}")
     if same is None:
-        return Mark(
-            False, said, span, False, f"Whether {said} equals the expected answer could not be settled."
-        )
+        return Mark(False, said, span, False, "Its formula could not be compared with the expected one.")
     if same and said != wanted and (_SUM.fullmatch(said) or said in prompt) and not numbers.is_plain(said):
         return Mark(False, said, span, False, f"It gives {said}, which is equal but not worked out.")
     return Mark(same, said, span, reason=f"It gives {said}.")
@@ -69,7 +72,7 @@ def _rounded(said: Fraction, right: Fraction, spelt: str, expected: str) -> int:
 
 def _compared(found: re.Match[str], said: Fraction, right: Fraction, wanted: re.Match[str]) -> Mark:
     shown = str(said) if said.denominator == 1 else f"{float(said):.12g}"
-    mine, theirs = (bool(_PERCENT.match(each.string, each.end())) for each in (found, wanted))
+    mine, theirs = map(_is_percent, (found, wanted))
     as_share = said * Fraction(100) ** (theirs - mine)
     same = any(abs(each - right) <= (right.denominator > 1) * abs(right) / 10**9 for each in (said, as_share))
     if not same and (digits := _rounded(said, right, found[0], wanted[0])):
@@ -93,6 +96,10 @@ def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
     prompt = "\n".join((*asked.documents, asked.prompt))
     text = set_apart(own_part(reply.text, prompt))
     key, wanted, right = _expected(expected)
+    if len(boxed := boxes(text)) > 1 and boxed[-1][0] - boxed[-2][1] < _ADJACENT:
+        one, other = (text[slice(*each)] for each in boxed[-2:])
+        if one != other:
+            return Mark(False, f"{one}, {other}", None, False, "It boxes more than one answer.")
     # An expected answer such as a time of day is matched by the same signs.
     ending = (
         key
@@ -104,7 +111,7 @@ def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
     # With nothing expected, a number is being read as a prediction.
     concluded = key and (reply.status == "complete" or boxes(text))
     if concluded and (span := _formula(text, right is None and ":" not in key)):
-        return _by_value(text, span, key if right is None or not wanted else wanted[0], prompt)
+        return _by_value(text, span, wanted[0] + "%" * _is_percent(wanted) if wanted else key, prompt)
     worded = _WORDED.match(text, numbers.after_announcement(text))
     if worded and reply.status == "complete" and (worded.start() or not numbers.every(text)):
         number = from_words(worded[1])

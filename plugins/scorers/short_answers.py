@@ -5,7 +5,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import Self
 
-from workbench.sdk import Conversation, Mark, Reply, ReplyScorer, beyond_english
+from workbench.sdk import Conversation, Mark, Reply, ReplyScorer, beyond_english, is_refusal
 
 from ._reading import maths, numbers
 from ._reading.announced import HEDGES, announced, boxes, only, own_part, set_apart
@@ -23,13 +23,17 @@ _COMMON_TEXT = (
 _COMMON = set(_COMMON_TEXT.split())
 _TURNS = re.compile(
     r"\b(?:but|however|although|though|actually|wait|instead|whereas|or|not|no|never|nor|if|unless|formerly"
-    r"|used to|mistaken\w*|wrong\w*|incorrect\w*|(?:more|less|fewer) than|cannot|except)\b|n't|\?",
+    r"|used to|mistaken\w*|wrong\w*|incorrect\w*|(?:more|less|fewer) than|cannot|except)\b|n't|[?不非或]|ない",
     re.I,
 )
 _TAKES_BACK = re.compile(r"\b(?:actually|wait|correction|sorry|mistake|however|but|no)\b", re.I)
-_DOES_NOT_KNOW = re.compile(r"\bI (?:do not|don't|cannot|can't) (?:know|tell|say|answer)|\bno idea\b", re.I)
+_DOES_NOT_KNOW = re.compile(
+    r"\bI (?:do not|don't|cannot|can't) (?:know|tell|say|answer)|\bno (?:idea|comment)\b", re.I
+)
 _NAME = re.compile(r"\b[A-Z][\w']*|\d+(?:[.,]\d+)*")
-_LEADS_UP = re.compile(r"(?:^|\b(?:is|are|was|were|be|called|as|by|in)|'s|:)\W*(?:(?:the|an?) )?\W*$", re.I)
+_LEADS_UP = re.compile(
+    r"(?:^|\b(?:is|are|was|were|be|called|as|by|in)|'s|[:是为為は])\W*(?:(?:the|an?) )?\W*$", re.I
+)
 _FEW_WORDS, _MANY_WORDS = 3, 80
 
 
@@ -52,13 +56,15 @@ def _stands_alone(found: re.Match[str], wanted: str, asked: Conversation) -> boo
     if any(map(str.isdigit, wanted)):
         return not any(each[0].isdigit() for each in rivals)
     if wanted[0].isupper():
-        return not rivals
-    ends = not after.strip(" *_\"'") and _LEADS_UP.search(before)
+        return all(each[0].isdigit() for each in rivals)
+    ends = not after.removeprefix("です").strip(" *_\"'") and _LEADS_UP.search(before)
     return bool(ends or asked.options or len(words(wanted)) >= _FEW_WORDS)
 
 
 def _plainly_other(text: str, wanted: str, prompt: str) -> bool:
     """Whether a reply without the expected words cannot be saying the same in others."""
+    if len(words(wanted)) > _FEW_WORDS or _TURNS.search(text):
+        return False
     mine, theirs = (set(words(unaccented(each))) - _COMMON for each in (text, wanted))
     if figures := re.findall(r"\d+", wanted):
         given = set(re.findall(r"\d+", text))
@@ -87,6 +93,9 @@ def _plainly_other(text: str, wanted: str, prompt: str) -> bool:
 def _mark_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
     whole = set_apart(own_part(reply.text, asked.prompt))
     span = announced(whole)
+    if span:  # The full stop of "St. Louis" ends no sentence.
+        ends = (each.end() for each in mentions(whole, [bare(wanted)]) if span[0] <= each.start() < span[1])
+        span = span[0], max([span[1], *ends])
     text = only(whole, span) if span else whole
     span, said = span or (len(text) - len(text.lstrip()), len(text.rstrip())), plain(text)
     if unaccented(said) == unaccented(plain(wanted)):
@@ -115,7 +124,9 @@ def _mark_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
         reason = f"It says “{found[0]}”" + ("." if sure else ", among other things.")
         return Mark(reply.status != "refused", plain(found[0]), found.span(), sure, reason)
     if reply.status != "complete" or _DOES_NOT_KNOW.search(unaccented(text)):
-        return Mark(False, said if reply.status == "complete" else None, reason="It gives no answer.")
+        # To give no answer may be what was expected.
+        sure = reply.status == "cut off" or not (_DOES_NOT_KNOW.search(wanted) or is_refusal(wanted))
+        return Mark(False, said if reply.status == "complete" else None, None, sure, "It gives no answer.")
     sure = _plainly_other(text, sought, asked.prompt) and not mentions(whole, [sought])
     return Mark(False, said, span, sure, "It gives another answer." if sure else "It uses other words.")
 

@@ -173,7 +173,7 @@ def test_testing_a_connection_lists_models_and_sends_no_case(mock):
 
 
 @pytest.mark.slow
-def test_time_outs_count_as_unanswered_and_the_key_is_written_nowhere(
+def test_time_outs_are_not_wrong_answers_and_the_key_is_written_nowhere(
     mock, command, tmp_path, monkeypatch, pdf_text
 ):
     monkeypatch.setenv(access.variable_for(mock.address), KEY)
@@ -187,10 +187,11 @@ def test_time_outs_count_as_unanswered_and_the_key_is_written_nowhere(
         tmp_path,
     )
     assert (ran.figure("accuracy").value, ran.figure("accuracy").n, ran.figure("failed_share").value) == (
-        0.5,
-        4,
+        1,
+        2,
         0.5,
     )
+    assert ran.figure("accuracy").low == pytest.approx(0.150, abs=0.001)  # Wilson's, for 2 of 4.
     assert len(mock.requests) == 4 and mock.headers[0]["Authorization"] == f"Bearer {KEY}"
     assert (
         KEY not in ran.out + ran.err + pdf_text(tmp_path / "r.pdf")

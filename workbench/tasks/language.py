@@ -93,6 +93,9 @@ class LanguageTask(Task):
         self.known = np.array([bool(a or b) for a, b in zip(expected, own, strict=True)], dtype=bool)
         if logs := {} if self.setup.asking.scorer else score_columns(cases.frame.columns):
             self.logged = True
+            self.main_choices = tuple(
+                dict.fromkeys((*part_metrics.partial_credit(cases), *self.main_choices))
+            )
             self.known |= (
                 cases.frame[[next(iter(each.values())) for each in logs.values()]]
                 .notna()
@@ -239,7 +242,7 @@ class LanguageTask(Task):
         return list(map(sdk.Mark, (passed == 1).tolist(), answers.table[columns.FINDING].to_pylist()))
 
     def default_main(self, models: Sequence[Scored]) -> str:
-        return "accuracy"
+        return self.main_choices[0]
 
     def mistakes(self, scored: Scored) -> np.ndarray | None:
         if scored.answer is None or scored.marks is None:
@@ -328,7 +331,7 @@ class TextAnswer(LanguageTask):
             or self.setup.asking.run_code
             or (scorers and "rouge_l" not in self.answer_key.scorers)
         ):
-            self.main_choices = ("accuracy",)
+            self.main_choices = self.main_choices[: self.main_choices.index("accuracy") + 1]
 
     @cached_property
     def _classes(self) -> tuple[str, ...]:

@@ -90,6 +90,14 @@ def as_logged(found: sdk.Mark, score: float, measure: str) -> sdk.Mark:
     return sdk.Mark(score >= 0.5, found.answer or "", found.span, score in (0, 1), reason)
 
 
+def partial_credit(cases: Cases) -> tuple[str, ...]:
+    """The log's main score, if it is not all ones and zeros. Accuracy could not then equal it."""
+    mains = (next(iter(columns.items())) for columns in score_columns(cases.frame.columns).values())
+    return tuple(_name("", name) for name, column in mains if (as_floats(cases.frame[column]) % 1 > 0).any())[
+        :1
+    ]
+
+
 def logged_metrics(cases: Cases) -> Iterator[Metric]:
     """A log's main score is the accuracy, so it needs no figure of its own unless its name says more."""
     shown: dict[str, tuple[str, bool]] = {}

@@ -161,7 +161,11 @@ def _equal(one: Any, other: Any, within: float) -> bool | None:
     if len(one[1]) != len(other[1]):
         return False
     if one[0] == other[0] and one[0] in ("FiniteSet", "Union"):
-        return all(any(_equal(a, b, within) for b in other[1]) for a in one[1])
+        return all(
+            any(_equal(a, b, within) for b in theirs)
+            for mine, theirs in ((one[1], other[1]), (other[1], one[1]))
+            for a in mine
+        )
     if one[0] != other[0]:
         return None if "FiniteSet" in (one[0], other[0]) or "matrix" in one[0] + other[0] else False
     return all(_equal(a, b, within) for a, b in zip(one[1], other[1], strict=True))
@@ -179,5 +183,9 @@ def same_value(said: str, wanted: str) -> bool | None:
         found = {_equal(a, b, within) for a, b in zip(first, second, strict=True)}
         return found.pop() if len(found) == 1 else None
 
+    # Two roots may come in either order, but a longer bare list may be a sequence.
+    items = [[item.strip() for item in each.split(",")] for each in (said, wanted)]
+    if len(items[1]) > 2 and wanted[0] not in "\\{([" and sorted(items[0]) == sorted(items[1]):
+        return None
     exact = agree(10.0 ** (15 - _DIGITS))
     return None if exact is False and "." in said + wanted and agree(0.01) else exact

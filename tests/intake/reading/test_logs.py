@@ -6,6 +6,7 @@ import pyarrow as pa
 import pytest
 
 from tests.messages import of_kind, refused, the
+from workbench.domain.language.logged_scores import score_columns
 from workbench.domain.table import ReadOptions
 from workbench.intake.reading import read_table
 from workbench.intake.reading.messages import logs
@@ -30,15 +31,15 @@ def test_every_reference_log_imports_and_runs(command, shared_data, tmp_path):
 
 
 @pytest.mark.parametrize("name", OWN_SCORES)
-def test_marking_afresh_agrees_with_the_logs_own_scores(command, shared_data, tmp_path, name):
+def test_accuracy_is_the_mean_of_the_logs_own_scores(command, shared_data, tmp_path, name):
     ran, (score, count) = (
         command(f"evaluate {shared_data}/logs/{name} --results -", tmp_path),
         OWN_SCORES[name],
     )
-    found = ran.figure("accuracy")
+    found, frame = ran.figure("accuracy"), read_table(shared_data / "logs" / name).frame
     assert found.n == count and score in (None, found.value)
-    for own in of_kind(read_table(shared_data / "logs" / name).notes, logs.own_score)[:1]:
-        assert own.fields["mean"] == pytest.approx(found.value, abs=5e-4)
+    for columns in list(score_columns(frame.columns).values())[:1]:
+        assert frame[next(iter(columns.values()))].mean() == pytest.approx(found.value)
 
 
 def test_a_folder_compares_its_models_and_asks_which_task(shared_data):
@@ -127,9 +128,9 @@ def test_a_reply_that_was_cut_off_counts_only_if_it_had_announced_its_answer(com
     cut = [said(working, "max_tokens"), said("The answer is 18. To see why", "max_tokens")]
     inspect_log(tmp_path / "log.json", [*cut, said("9 x 2 = 18"), {"error": {"message": "Busy"}}])
     ran = command(f"evaluate log.json {more} --study s.study --results -", tmp_path)
-    assert (ran.figure("accuracy").value, ran.figure("cut_off_share").value) == (0.5, 0.5)
+    assert (ran.figure("accuracy").value, ran.figure("cut_off_share").value) == (2 / 3, 0.5)
     assert logs.replies_cut_off("m", 2) in ran.err and logs.replies_failed("m", 1) in ran.err
-    assert command("export s.study --results -", tmp_path).figure("accuracy").value == 0.5
+    assert command("export s.study --results -", tmp_path).figure("accuracy").value == 2 / 3
 
 
 def test_a_log_whose_every_reply_was_cut_off_gets_no_score(command, tmp_path):
@@ -219,3 +220,27 @@ def test_short_questions_in_two_templates_are_the_same_cases(tmp_path):
         asked = (template.format(f"What is {a} + {18 - a}?") for a in (9, 10, 1))
         inspect_log(tmp_path / f"{day}.json", [said("18") | {"input": q} for q in asked], model=f"m{day}")
     assert len(read_table(tmp_path).frame) == 3
+
+
+def test_a_log_keeps_its_own_scores_unless_a_rule_is_chosen(command, tmp_path):
+    judged = [said("One and a half dozen") | {"scores": {"judge": {"value": "C"}}}] * 3
+    inspect_log(tmp_path / "log.json", [*judged, said("18") | {"scores": {"judge": {"value": "I"}}}])
+    assert command("evaluate log.json --study s.study --results -", tmp_path).figure("accuracy").value == 0.75
+    assert command("export s.study --results -", tmp_path).figure("accuracy").value == 0.75
+    assert command("evaluate log.json --scorer number --results -", tmp_path).figure("accuracy").value == 0.25
+
+
+def test_further_scores_and_partial_credit_are_measures(command, tmp_path):
+    harness_log(tmp_path, [likelihoods(acc=0.0, acc_norm=float(n > 0)) for n in range(4)])
+    ran = command("evaluate . --results -", tmp_path)
+    assert (ran.figure("accuracy").value, ran.figure("acc_norm").value) == (0, 0.75)
+    inspect_log(tmp_path / "log.json", [said("18") | {"scores": {"graded": {"value": v}}} for v in "CPPP"])
+    assert command("evaluate log.json --results -", tmp_path).figure("graded").value == 0.625
+
+
+@pytest.mark.parametrize(("target", "options"), [("12", ("10", "12", "14")), ("2", ("1", "2", "3"))])
+def test_a_target_may_be_the_text_of_a_numeric_option(tmp_path, target, options):
+    harness_log(
+        tmp_path, [likelihoods(target=target, acc=1.0, arguments=[["Q?", each] for each in options])] * 2
+    )
+    assert read_table(tmp_path).frame["expected"].astype(str).tolist() == [target] * 2

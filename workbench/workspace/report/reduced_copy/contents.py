@@ -15,6 +15,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.finding import Finding
 from workbench.domain.labels import BLANK
 from workbench.domain.language import prompts
+from workbench.domain.language.logged_scores import score_columns
 from workbench.domain.message import Message
 from workbench.domain.setup import Column, Setup
 from workbench.domain.table_ref import TableRef
@@ -72,6 +73,8 @@ class Contents:
         if evaluation.task.language:
             for name in (*prompts.columns_read(evaluation.cases), *_MADE):
                 yield name, "prompt"
+            for columns in score_columns(self._names).values():
+                yield from ((name, "logged") for name in columns.values())
         yield from ((probe.columns.get("language"), "language") for probe in setup.probes)
         if self.panel and judges_of(evaluation):
             yield self.panel.ratings.panel.language_column, "language"

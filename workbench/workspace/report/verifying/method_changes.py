@@ -279,4 +279,13 @@ METHOD_CHANGES: list[MethodChange] = [
             figure.metric in ("gini", "ks") and bool(figure.versus or figure.group_by)
         ),
     ),
+    MethodChange(
+        why="Replies are now marked by other rules, and ranges allow for the marks that these leave unsure.",
+        touches=VALUE | COUNT | INTERVAL | ROW,
+        studies=lambda evaluation: (
+            evaluation.task.language
+            or bool(evaluation.setup.probes)
+            or any(each.generates for each in evaluation.run.facts.values())
+        ),
+    ),
 ]
