@@ -225,6 +225,7 @@ def evaluate(
     input: str | None = None,
     document: str | Sequence[str] = (),
     scorer: str | None = None,
+    pattern: str | None = None,
     judge: Any = None,
     judge_asks: str | Sequence[str] = (),
     train: pd.DataFrame | _Path | None = None,
@@ -279,6 +280,7 @@ def evaluate(
         _several(percent, "percent"),
     )
     asking = {"scorer": _name(scorer, "scorer"), "documents": tuple(_several(document, "document"))}
+    asking["pattern"] = _name(pattern, "pattern")
     request = Request(
         outcome=_name(outcome, "outcome"),
         input=_name(input, "input"),

@@ -23,7 +23,8 @@ _COMMON_TEXT = (
 _COMMON = set(_COMMON_TEXT.split())
 _TURNS = re.compile(
     r"\b(?:but|however|although|though|actually|wait|instead|whereas|or|not|no|never|nor|if|unless|formerly"
-    r"|used to|mistaken\w*|wrong\w*|incorrect\w*|(?:more|less|fewer) than|cannot|except)\b|n't|[?不非或]|ない",
+    r"|used to|mistaken\w*|wrong\w*|incorrect\w*|(?:more|less|fewer) than|cannot|except)\b"
+    r"|n't|[?不非或]|ない",
     re.I,
 )
 _TAKES_BACK = re.compile(r"\b(?:actually|wait|correction|sorry|mistake|however|but|no)\b", re.I)

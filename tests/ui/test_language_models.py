@@ -71,3 +71,12 @@ def test_the_outcome_can_be_left_to_raters(user, quiz):
     user.choose("Kind of outcome", "A written answer: text")
     user.choose("True outcome", "None")
     assert user.study.setup.outcome is None and "ratings or a judge" in user.text()
+
+
+def test_a_pattern_is_asked_for_only_by_its_rule(user, quiz):
+    user.click("Prompt and marking…")
+    assert "regular expression" not in user.text()
+    user.choose("What counts as right", "The answer is where a pattern says")
+    user.type("Pattern", "Pick (.)")
+    user.ok()
+    assert (user.study.setup.asking.scorer, user.study.setup.asking.pattern) == ("pattern", "Pick (.)")

@@ -332,6 +332,7 @@ def _language_options(evaluate: argparse.ArgumentParser) -> None:
     add("--prompt", metavar="TEXT", help="a template, with columns' names in braces")
     add("--instruction", metavar="TEXT", help="how to answer, in place of the usual line")
     add("--scorer", metavar="NAME", help="what counts as right: a rule, such as contains or json, or judge")
+    add("--pattern", metavar="REGEX", help="where the answer stands in a reply; it chooses the rule pattern")
     add(
         "--judge", metavar="ADDRESS=MODEL", help="a model that settles unsure marks; with --scorer judge, all"
     )

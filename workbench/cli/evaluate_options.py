@@ -99,6 +99,7 @@ def _prompt_settings(options: Namespace) -> dict[str, object]:
         "options": tuple(options.option) or None,
         "documents": tuple(options.document) or None,
         "template": options.prompt,
+        "pattern": options.pattern,
         "confidence": options.confidence_from,
     }
     return {name: value for name, value in given.items() if value is not None}

@@ -74,7 +74,10 @@ class LanguageScenarioTask(TextAnswer):
             ),
         ]
         own = setup.but(
-            columns=tuple(columns), task=self.traits.name, asking=PromptSettings(), main_input=REQUEST
+            columns=tuple(columns),
+            task=self.traits.name,
+            asking=PromptSettings(pattern=setup.asking.pattern),
+            main_input=REQUEST,
         )
         texts = [prompts.Conversation.from_json(each).transcript() for each in frame[prompts.CONVERSATION]]
         titles = [known_languages.title(each) for each in self._languages]

@@ -40,6 +40,7 @@ _TIDY = (
     (r"\\(?:left|right|displaystyle|quad)\b|\\[,!;()\[\]$%]|(?<!\\)\\ |[$%°]|\^\{?\\circ\}?", ""),
     (r"(?<=[\d}])\s*\\(?:text|mbox|mathrm)\{[ A-Za-z./]+\}(?:\^\{?\d\}?)?$", ""),
     (r"\\(?:text|math)(?:bf|rm|it)?\{([^{}]*)\}", r"\1"),
+    (r"^\([A-E]\)\s*(?=\S)", ""),
     (r"\\[dtc]frac", r"\\frac"),
     (r"\\frac\s*(\d)\s*(\d)", r"\\frac{\1}{\2}"),
     (r"\\frac\s*(\d)\s*\{", r"\\frac{\1}{"),

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFormLayout, QMenu, QPlainTextEdit, QWidget
 
 from workbench.domain.errors import InputError
 from workbench.domain.language import prompts
+from workbench.domain.language.logged_scores import score_columns
 from workbench.domain.setup import Setup
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import Choice, add_item, column, label, menu_button, named, row, text_field
@@ -49,16 +50,23 @@ class PromptDialog(Dialog):
         ):
             self._offer(part, title, {None: "None"} | {name: name for name in names})
         self._offer("confidence", "Confidence from", dict(_CONFIDENCE.items()))
+        self.pattern = text_field("Pattern", "Answer: (.+)")
+        self.pattern.setText(given.pattern)
         if rules := edit_prompt.rules_on_offer(session.study, setup):
-            usual: dict[Any, str] = {None: "The usual rule for this task"}
+            usual: dict[Any, str] = {
+                None: "The log’s own scores"
+                if score_columns(cases.frame.columns)
+                else "The usual rule for such answers"
+            }
             self._offer("scorer", "What counts as right", usual | {each.name: each.title for each in rules})
+            self._rows.addRow(label("Pattern (regular expression)", wrap=False), self.pattern)
         if setup.traits.options:
             self._offer("first_option", "Number of the first option", _FIRST)
         parts = {"options": "Options"} if setup.traits.options else {}
         for part, title in (parts | {"documents": "Reference documents"}).items():
             ticks = self._ticks[part] = Checklist(title)
             ticks.offer(list(dict.fromkeys((*getattr(given, part), *names))), getattr(given, part))
-            ticks.list.setFixedHeight(124)
+            ticks.list.setFixedHeight(100)
             ticks.list.itemChanged.connect(self._preview)
             lists.addLayout(column(label(title), ticks, spacing=3))
         top = row(label("Prompt"), None, menu_button("Insert a column ▾", fill, "link"))
@@ -79,12 +87,17 @@ class PromptDialog(Dialog):
         choice.offer(choices.items(), getattr(self._session.setup.asking, part))
         self._rows.addRow(label(title, wrap=False), choice)
 
+    @property
+    def _by_pattern(self) -> bool:
+        return "scorer" in self._choices and self._choices["scorer"].value == "pattern"
+
     def _changes(self) -> dict[str, Any]:
         template = self.template.toPlainText().strip()
         kept = self._session.setup.asking.instruction == "" and not self.instruction.isModified()
         return {
             "template": "" if template == self._usual else template,
             "instruction": self.instruction.text().strip() or ("" if kept else None),
+            "pattern": self.pattern.text() if self._by_pattern else "",
             **{part: choice.value for part, choice in self._choices.items()},
             **{part: tuple(ticks.ticked) for part, ticks in self._ticks.items()},
         }
@@ -93,6 +106,8 @@ class PromptDialog(Dialog):
         return edit_prompt.with_prompt(self._session.study, self._session.setup, **self._changes())
 
     def _preview(self) -> None:
+        if "scorer" in self._choices:
+            self._rows.setRowVisible(self.pattern, self._by_pattern)
         try:
             cases = self._session.study.cases(self._changed())
             self.shown.setPlainText(

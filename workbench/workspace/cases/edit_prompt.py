@@ -24,7 +24,7 @@ def rules_on_offer(study: Study, setup: Setup) -> list[ReplyScorer]:
 def with_prompt(study: Study, setup: Setup, **changes: Any) -> Setup:
     """`changes` are fields of `PromptSettings`."""
     asking = setup.asking.but(**changes)
-    if changes.get("pattern") and "scorer" not in changes:
+    if changes.get("pattern") and not changes.get("scorer"):
         asking = asking.but(scorer="pattern")
     rules = {each.name: each for each in rules_on_offer(study, setup)}
     if asking.scorer is not None and asking.scorer not in rules:

@@ -69,7 +69,7 @@ def as_now(run: Run, now: Setup) -> Setup:
         positive=now.positive,
         favourable=now.favourable,
         main_measure=now.main_measure,
-        asking=old.asking.but(scorer=now.asking.scorer),
+        asking=old.asking.but(scorer=now.asking.scorer, pattern=now.asking.pattern),
         review=old.review.but(answers=now.review.answers, pooled=now.review.pooled, naming=now.review.naming),
     )
 
