@@ -6,6 +6,8 @@ from workbench.domain.labels import label_key
 from workbench.results.evaluation import Evaluation, ScoredSet
 from workbench.tasks.scored import Scored
 
+_OFTEN = 5
+
 
 def _listed_by_models(study: Evaluation) -> Iterator[str]:
     """A live model may give no chances. One that lacks a class of ours only names the classes otherwise."""
@@ -13,7 +15,9 @@ def _listed_by_models(study: Evaluation) -> Iterator[str]:
     for spec in (each for each in study.setup.models if not each.saved):
         facts = study.run.facts.get(spec.name)
         if facts and not facts.generates and ours <= set(map(label_key, facts.labels)):
-            yield from (name for name in facts.labels if name not in spec.label_map)
+            # A class may be listed and never chosen. A word said once or twice is none, and may quote a case.
+            listed = (name for name, count in facts.labels.items() if not count or count >= _OFTEN)
+            yield from (name for name in listed if name not in spec.label_map)
 
 
 def absent_classes(scored_set: ScoredSet) -> list[str]:

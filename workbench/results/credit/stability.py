@@ -13,7 +13,7 @@ from workbench.domain.labels import label_key, label_text
 from workbench.domain.number_format import shown
 from workbench.domain.sampling_weights import read_weights
 from workbench.domain.score_mix import Mix, Reference, ScoreMix
-from workbench.domain.wording import quoted
+from workbench.domain.wording import counted
 from workbench.results.credit import messages
 from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.performance.messages import no_scores
@@ -44,7 +44,7 @@ def reference_for(evaluation: Evaluation, model: str | None = None) -> Reference
 
 
 def reference_words(evaluation: Evaluation, reference: Reference) -> str:
-    return f"{TITLES[reference]}, {quoted(evaluation.run.references[reference].name)}"
+    return f"{TITLES[reference]}, {counted(evaluation.run.references[reference].rows, 'case')}"
 
 
 def _mixes(scored_set: ScoredSet, model: str, rows: Rows) -> tuple[ScoreMix, Mix] | Estimate:

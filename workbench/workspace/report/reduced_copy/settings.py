@@ -161,7 +161,7 @@ def reduced_run(run: Run, setup: Setup, matches: dict[str, RowMatches]) -> Run:
         run,
         "finished sets steps unreachable doubts costs shuffles singly kept judged versions score_mixes",
         # Only their names are read again.
-        references={key: _only(table, "name fingerprint rows") for key, table in run.references.items()},
+        references={key: _only(table, "fingerprint rows", name=key) for key, table in run.references.items()},
         # The simple rule is spelt out in values of the columns that are left out.
         facts={
             name: _facts(each.but(notes=()) if name == RULE else each) for name, each in run.facts.items()
