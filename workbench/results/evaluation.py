@@ -129,6 +129,7 @@ class Evaluation:
         given = task.cases, self.run, self.read, self.scorers, self.tables
         made = Evaluation(*given, task=task, finder=self._finder)
         made.supplied.share_machine_marks(self.supplied)
+        vars(made).update({name: each for name, each in dict(vars(self)).items() if name == "all_questions"})
         made._memo = {name: each for name, each in dict(self._memo).items() if name == _VERDICTS}
         return made
 

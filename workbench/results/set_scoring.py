@@ -181,7 +181,8 @@ class SetScoring:
 
         `instead` has answers to try in the place of some models' own.
         """
-        self._found, self.errors = {**other._found, **instead} if instead else other._found, other.errors
+        self._found = {**other._found, **instead} if instead else other._found
+        self.share_machine_marks(other)
 
     def share_machine_marks(self, other: SetScoring) -> None:
         """The same, where only a person's marks differ."""

@@ -15,6 +15,7 @@ from workbench.ui.cases.groups import GroupsDialog
 from workbench.ui.cases.naming import NamingDialog
 from workbench.ui.cases.prompt import PromptDialog
 from workbench.ui.cases.sources import Sources
+from workbench.ui.models.marking_judge import MarkingJudgeDialog
 from workbench.ui.open_questions import QuestionCards
 from workbench.ui.page import Page
 from workbench.ui.session import Session
@@ -71,12 +72,13 @@ class CasesPage(Page):
             width=4,
         )
         self.prompt = button("Prompt and marking…", lambda: PromptDialog(session, self).open())
+        self.judge = button("Judge…", lambda: MarkingJudgeDialog(session, self).open())
         self._found: Overview | None = None
         self.naming = button("Your words…", self._ask_for_words)
         self.naming.setToolTip(
             tip("Name the outcomes, the decisions and the cases, for results and reports.")
         )
-        self._question = Card("What should the models predict?", " ", self.naming, self.prompt)
+        self._question = Card("What should the models predict?", " ", self.naming, self.prompt, self.judge)
         self.problem = Notice()
         self._question.body.addLayout(
             row(
@@ -183,6 +185,7 @@ class CasesPage(Page):
         written = setup.traits.language
         self._found, naming = found, setup.naming
         self.naming.setVisible(not written)
+        self.judge.setVisible(self.session.setup.traits.language)
         self.prompt.setVisible(written or any(map(self.session.study.opener.generates, setup.models)))
         for each in (self.positive, self.favourable, self.impact_limit):
             if field := each.parentWidget():

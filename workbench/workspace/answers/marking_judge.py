@@ -1,7 +1,10 @@
 """Choosing the judge that marks written answers, and asking it as the last part of a run."""
 
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
+
+import pyarrow as pa
 
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import content_key
@@ -26,6 +29,7 @@ from workbench.workspace.study import Study
 SCORER = "judge"
 """As the name of a marking rule, it has the judge mark every answer. As a model's, it means the judge."""
 _OWN_MODEL = "passed from Python"
+_DOING, _SAVE_SECONDS = "The judge is marking the answers", 2.0
 _NAMED: tuple[JudgeAsk, ...] = ("correct", "grounded", "refused")
 
 
@@ -97,6 +101,37 @@ def _requests(study: Study, run: Run, judge: MarkingJudge, stop: StopSignal) -> 
     return found
 
 
+def _ask(
+    study: Study,
+    spec: ModelSpec,
+    key: str,
+    waiting: Sequence[JudgeInput],
+    stop: StopSignal,
+    report: Callable[[Progress], None],
+) -> None:
+    """Verdicts are stored every few seconds, and whatever ends the asking."""
+    report(Progress(_DOING, 0))
+    scorer, unsaved = judging.language_scorer(study.opener.chat(spec, stop), stop), list[pa.Table]()
+    done, started = 0, time.monotonic()
+    saved = started
+
+    def save() -> None:
+        if unsaved:
+            study.file.append(key, study.file.rows_stored(key), pa.concat_tables(unsaved))
+            unsaved.clear()
+
+    try:
+        for table in judging.scored_batches(scorer, spec, waiting, stop):
+            unsaved.append(table)
+            done, now = done + len(table), time.monotonic()
+            if now - saved > _SAVE_SECONDS:
+                save()
+                saved = now
+                report(Progress(_DOING, done / len(waiting), (now - started) * (len(waiting) / done - 1)))
+    finally:
+        save()
+
+
 def judged(study: Study, run: Run, stop: StopSignal, report: Callable[[Progress], None]) -> Run:
     """The run, once its judge has been asked all that it has not yet answered. A failure costs no answer."""
     if (judge := run.setup.judge) is None:
@@ -108,20 +143,14 @@ def judged(study: Study, run: Run, stop: StopSignal, report: Callable[[Progress]
         earlier = study.runs[-1] if study.runs and study.runs[-1].setup.judge == judge else None
         return run.but(judged=(earlier.judged if earlier else JudgeRecord()).but(failure=error.message))
     key = f"judge:{content_key(spec.loader, spec.fingerprint or spec.source, spec.settings)}"
-    rows = file.rows_stored(key)
-    known = judge_marks.verdicts_in(file.read(key)) if rows else {}
+    known = judge_marks.verdicts_in(file.read(key)) if file.rows_stored(key) else {}
     wanted = _requests(study, run, judge, stop)
     # What failed before comes last, so that it cannot keep the rest from ever being asked.
     waiting = [asked for name, asked in wanted.items() if name not in known]
     waiting += [asked for name, asked in wanted.items() if name in known and known[name].failed]
     try:
         if waiting:
-            report(Progress("The judge is marking the answers", 0))
-            scorer, first = judging.language_scorer(study.opener.chat(spec, stop), stop), rows
-            for table in judging.scored_batches(scorer, spec, waiting, stop):
-                file.append(key, rows, table)
-                rows += len(table)
-                report(Progress("The judge is marking the answers", (rows - first) / len(waiting)))
+            _ask(study, spec, key, waiting, stop, report)
     except ModelFailed as error:
         failure = error.message
-    return run.but(judged=JudgeRecord(key=key, rows=rows, failure=failure))
+    return run.but(judged=JudgeRecord(key=key, rows=file.rows_stored(key), failure=failure))
