@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 
-import numpy as np
-
 from workbench.analysis import population_stability
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.errors import InputError
@@ -19,11 +17,13 @@ from workbench.scenarios.case_sets import sample_rows
 from workbench.sdk import Scorer
 from workbench.tasks import task_for
 from workbench.tasks.assumed_answers import assumed
-from workbench.tasks.scored import Scored, Unscorable
+from workbench.tasks.scored import ALL, Scored, Unscorable
 from workbench.workspace.effective_setup import renamed
 from workbench.workspace.study import Study
 
 _MOST_ASKED = 5_000
+_FEW_RANKING_ERRORS = 0.1
+"""With more on its training rows, a fall since then is taken to be real."""
 
 
 def _mix(spec: ModelSpec, setup: Setup, scored: Scored, design: Design) -> ScoreMix | None:
@@ -38,9 +38,18 @@ def _mix(spec: ModelSpec, setup: Setup, scored: Scored, design: Design) -> Score
     return ScoreMix(bins=bins, mix=population_stability.mix_of(codes, count, design), positive=positive)
 
 
-def _in_development(study: Study, run: Run, spec: ModelSpec, stop: StopSignal) -> ScoreMix | None:
+def _remembers(then: Scored, now: Scored, evaluation: Evaluation) -> bool:
+    """A forest is far surer of its own training rows, so its scores would seem to move on any others."""
+    before, after = (evaluation.task.metrics["auc"].estimate(each, ALL).value for each in (then, now))
+    if before is None or after is None:
+        return False
+    return min(before, 1 - before) < min(min(after, 1 - after) / 2, _FEW_RANKING_ERRORS)
+
+
+def _in_development(study: Study, now: Evaluation, spec: ModelSpec, stop: StopSignal) -> ScoreMix | None:
     """Saved scores must be in the training file. Other models are asked, if they are on this computer."""
-    setup, opener, entry = run.setup, study.opener, run.entry(spec.name, run.sets[0])
+    run, setup, opener = now.run, now.setup, study.opener
+    entry = run.entry(spec.name, run.sets[0])
     if not (setup.training and entry and entry.answers) or opener.is_remote(spec) or opener.generates(spec):
         return None
     if (last := study.run) and not spec.saved and last.entry(spec.name, last.sets[0]) == entry:
@@ -50,7 +59,7 @@ def _in_development(study: Study, run: Run, spec: ModelSpec, stop: StopSignal) -
             return kept
     if spec.name in run.unreachable or spec.name not in run.facts or not run.facts[spec.name].has_scores:
         return None
-    cases = study.cases(setup)
+    cases = now.cases
     training = cases.in_table(setup.training, study.frame(setup.training))
     if spec.loader == "saved-scores":  # Its other outputs need not be there.
         spec = spec.but(settings={"scores": spec.settings["scores"]})
@@ -59,19 +68,20 @@ def _in_development(study: Study, run: Run, spec: ModelSpec, stop: StopSignal) -
         if ready.opened.takes == "table" and set(ready.feed.columns) <= set(training.frame.columns):
             rows = sample_rows(training, len(training) if spec.saved else _MOST_ASKED)
             answers = assumed(ask(ready.for_cases(training), training.frame.iloc[rows], stop), spec, setup)
-            # Only the scores are wanted, so any outcomes will do.
-            scored = task_for(cases).score(spec, answers, np.zeros(len(rows), np.intp))
-            return _mix(spec, setup, scored, design_of(training).take(rows))
+            scored, own = task_for(training).score(spec, answers, rows), now.supplied.ungated(spec.name)
+            if isinstance(own, Scored) and not _remembers(scored, own, now):
+                return _mix(spec, setup, scored, design_of(training).take(rows))
     return None
 
 
-def _earlier_reviews(study: Study, run: Run) -> dict[Reference, Evaluation]:
-    """Each as it was last run. A run on the same cases, such as before a file was joined, is no review."""
+def _read(study: Study, run: Run) -> Evaluation:
+    scorers = study.registry.ready(Scorer)
+    return Evaluation(study.cases(run.setup), run, study.file.read, scorers, study.frame)
 
-    def read(each: Run) -> Evaluation:
-        return Evaluation(
-            study.cases(each.setup), each, study.file.read, study.registry.ready(Scorer), study.frame
-        )
+
+def _earlier_reviews(study: Study, now: Evaluation) -> dict[Reference, Evaluation]:
+    """Each as it was last run. A run on the same cases, such as before a file was joined, is no review."""
+    run = now.run
 
     def file_of(each: Run) -> str:
         table = each.sampled_from or each.setup.cases
@@ -85,10 +95,11 @@ def _earlier_reviews(study: Study, run: Run) -> dict[Reference, Evaluation]:
     )
     latest = {file_of(each): renamed(each, run.setup) for each in asked_alike}
     others = [each for key, each in latest.items() if key != file_of(run)]
-    now, found = read(run) if others else None, {}
+    found: dict[Reference, Evaluation] = {}
     ends: tuple[tuple[Reference, list[Run]], ...] = (("first", others), ("previous", others[::-1]))
     for reference, runs in ends:
-        differing = (each for each in map(read, runs) if now and not same_cases(each.supplied, now.supplied))
+        read = (_read(study, each) for each in runs)
+        differing = (each for each in read if not same_cases(each.supplied, now.supplied))
         if (then := next(differing, None)) and all(then.run is not each.run for each in found.values()):
             found[reference] = then
     return found
@@ -97,14 +108,15 @@ def _earlier_reviews(study: Study, run: Run) -> dict[Reference, Evaluation]:
 def with_references(study: Study, run: Run, stop: StopSignal) -> Run:
     """For a run that has yet to be recorded."""
     setup = run.setup
-    if not (setup.traits.positive_class and setup.has_classes):
+    if not (setup.traits.positive_class and setup.has_classes and (setup.training or study.runs)):
         return run
+    now = _read(study, run)
     earlier: dict[Reference, Evaluation] = {}
     with suppress(InputError):
-        earlier = _earlier_reviews(study, run)
+        earlier = _earlier_reviews(study, now)
     mixes = {}
     for spec in setup.models:
-        found: dict[Reference, ScoreMix | None] = {"development": _in_development(study, run, spec, stop)}
+        found: dict[Reference, ScoreMix | None] = {"development": _in_development(study, now, spec, stop)}
         for reference, then in earlier.items():
             # Another version's scores would move without any change in the population.
             same = any((m.name, m.fingerprint) == (spec.name, spec.fingerprint) for m in then.setup.models)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from pytest import approx
 from scipy import stats
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import confusion_matrix, roc_auc_score, roc_curve
 from statsmodels.stats.multitest import multipletests
@@ -215,6 +216,22 @@ def test_a_fitted_model_is_asked_about_the_development_sample(build, people):
         psi(training.x, cases.x, edges)
     )
     assert the(summarise(study.evaluation()).findings, said.score_moved)["model"] == "m"
+
+
+@pytest.mark.slow
+def test_a_forest_is_not_compared_with_the_rows_that_it_remembers(build, people):
+    training, cases = people[:2_000], people[2_000:].reset_index(drop=True)
+    forest = RandomForestClassifier(20, random_state=0).fit(training[["x"]], training.y)
+    study = build(cases, models={"m": forest}, training=from_frame(training, "training"))
+    assert stability.score_psi(study.evaluation().supplied, "m").note.has(messages.no_reference)
+
+
+def test_a_looser_cut_off_has_no_bad_rate_where_only_the_approved_have_outcomes(build):
+    seen = BOOK.assign(outcome=BOOK.outcome.where(BOOK.Champion.gt(660)))
+    study = build(seen, thresholds=[660], assumptions={"blank:outcome": "unknown"}, **OPTIONS)
+    for rule, line in cut_offs(study.evaluation().supplied, 640).items():
+        looser = int(rule.split()[1]) < 660
+        assert line["Bad rate"].note.has(messages.outcomes_unseen) == looser == (not line["Loss"].text)
 
 
 @pytest.mark.slow

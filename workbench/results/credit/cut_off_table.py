@@ -9,7 +9,7 @@ from workbench.domain.assumptions import full_score
 from workbench.domain.estimate import Estimate
 from workbench.domain.labels import label_text
 from workbench.domain.number_format import shown
-from workbench.results.credit import portfolio
+from workbench.results.credit import messages, portfolio
 from workbench.results.evaluation import ScoredSet
 from workbench.results.performance.decision_tables import outcomes
 from workbench.results.performance.decisions import ThresholdedScores
@@ -17,7 +17,7 @@ from workbench.results.tables import Cell, Grid, cell
 from workbench.tasks.scored import ALL, Rows, within
 
 TITLE = "What would other cut-offs do?"
-_MOST = 9
+_MOST, _FEW_UNSEEN = 9, 0.01
 _SHARES = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.98)
 _USUAL_CHANCES = np.array([0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 20, 30, 40, 50, 60, 70, 80, 90, 95, 99]) / 100
 
@@ -79,14 +79,18 @@ class CutOffTable:
         approved, bad, number = yes == turned, found.positive != turned, label_text(cut)
         upward, inclusive = (found.scored.sign > 0) == turned, turned != found.strict
         rule = (f"below {number}", f"above {number}", f"{number} or less", f"{number} or more")
-        bad_rate = self._rate(bad, approved)
+        bad_rate, declined = self._rate(bad, approved), {"Bads declined": bad, "Goods declined": ~bad}
+        if (
+            evaluation.selective_labels
+        ):  # Those declined at the time were never seen, and are the likely bads.
+            taken, declined = found.calls(self.decided, cut) == turned, {}
+            if taken.any() and 1 - found.scored.known[self.decided][taken].mean() > _FEW_UNSEEN:
+                bad_rate = Estimate.undefined(messages.outcomes_unseen())
         line = {
             "Approve scores": Cell(rule[2 * inclusive + upward]),
             "Approval rate": Cell(shown(called if turned else 1 - called, "share")),
             "Bad rate": cell(bad_rate, "share"),
-            "Bads declined": cell(self._rate(~approved, bad), "share"),
-            "Goods declined": cell(self._rate(~approved, ~bad), "share"),
-        }
+        } | {title: cell(self._rate(~approved, among), "share") for title, among in declined.items()}
         if (amounts := portfolio.exposures(self.scored_set)) is None:
             return line
         held = amounts[found.rows] * approved

@@ -8,7 +8,8 @@ from workbench.domain.wording import quoted
 def no_reference() -> str:
     return (
         "There are no earlier scores to compare with. Add the development sample as the training file, "
-        "with this model's scores if they are saved, or run this study again on later cases."
+        "with this model's scores if they are saved, or run this study again on later cases. "
+        "A model that remembers its training rows is not compared with them."
     )
 
 
@@ -20,6 +21,11 @@ def reference_of_other_outcome() -> str:
 @note
 def against_whole_reference() -> str:
     return "The selected cases are compared with the whole reference."
+
+
+@note
+def outcomes_unseen() -> str:
+    return "It would approve cases whose outcome was never seen."
 
 
 @note
