@@ -6,6 +6,7 @@ import numpy as np
 
 from workbench import baselines
 from workbench.baselines import rule_of_thumb
+from workbench.baselines.messages import tree_leaf
 from workbench.charts import (
     calibration,
     calibration_views,
@@ -16,6 +17,7 @@ from workbench.charts import (
     smooth_calibration,
 )
 from workbench.domain.labels import label_text
+from workbench.domain.message import Message
 from workbench.domain.number_format import shown
 from workbench.domain.selection import Selection
 from workbench.domain.setup import Column, ModelFacts, ModelSpec
@@ -151,6 +153,18 @@ def _measures(scored_set: ScoredSet, shown_for: list[ModelEntry], rows: Rows = A
         yield blocks.table(measures_grid(scored_set, working[start : start + _MODELS_PER_TABLE], rows))
 
 
+def _named(leaf: Message, evaluation: Evaluation) -> Message:
+    """A line of the simple rule, which was worded during the run with the file's own labels."""
+    for label in evaluation.task.classes if leaf.kind == tree_leaf.name else ():
+        if (answer := leaf.fields["answer"]).startswith(quoted(label)):
+            called = quoted(evaluation.setup.naming.decision(label))
+            rest = answer.removeprefix(quoted(label))
+            if (outcome := quoted(evaluation.setup.naming.outcome(label))) != called:
+                rest = rest.replace(")", f" are {outcome})")
+            return tree_leaf(leaf.fields["conditions"], called + rest)
+    return leaf
+
+
 def against_baselines(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
     scored_set = evaluation.supplied
     if evaluation.unmarked and not evaluation.extras:
@@ -199,7 +213,7 @@ def _all_measures(evaluation: Evaluation) -> Iterator[Block]:
             yield blocks.paragraph(
                 "The simple rule, when fitted on all the cases that it may learn from:", "before"
             )
-            yield blocks.bullets(rule.notes)
+            yield blocks.bullets(_named(line, evaluation) for line in rule.notes)
         if not evaluation.models:
             yield from _measures(scored_set, evaluation.baselines)
 
