@@ -241,7 +241,8 @@ def table(outcomes, replies):
 def test_json_is_marked_field_by_field_by_default(saved):
     wanted = [json.dumps({"order": f"A{n}", "paid": True}) for n in range(10)]
     replies = [*(f"```json\n{each}\n```" for each in wanted[:7]), '{"order": "A7"}', '{"order": "A8"}', "No."]
-    ran = saved(table(wanted, replies), "--predictions m")
+    ran = saved(table(wanted, replies), "--predictions m --require field_order>=0.5")
+    assert ran.figure("field_order").verdict == "met"
     assert [ran.figure(name).value for name in ("accuracy", "field_order", "field_paid")] == [0.7, 0.9, 0.7]
 
 

@@ -6,8 +6,8 @@ import re
 import unicodedata
 
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words, so each character counts.
-_UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
 )
 _EDGES = " *_`\"'“”«»「」"
 _ALIKE = str.maketrans("’‘−–‐‑ı", "''----i")
@@ -26,7 +26,7 @@ def folded(text: str) -> str:
 def words(text: str) -> list[str]:
     # Not \w, which drops the vowel signs of Indic scripts.
     kept = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in folded(text))
-    return re.sub(f"[{_UNSPACED}]", r" \g<0> ", kept).split()
+    return _UNSPACED.sub(r" \g<0> ", kept).split()
 
 
 def unaccented(text: str) -> str:
@@ -61,14 +61,19 @@ def plain(text: str) -> str:
     return re.sub(r"^(?:answer[*_]*:[*_ ]*)?(?:(?:the|an?) )?(?=\S)", "", line)
 
 
+def _whole(phrase: str) -> str:
+    """A pattern for it, which no letter may touch unless its script puts no spaces between words."""
+    spelt = r"[\s-]+".join(map(re.escape, re.split(r"(?<=\w)[\s-]+(?=\w)", phrase)))
+    if _UNSPACED.search(phrase):
+        return spelt
+    letter = "[0-9a-z]" if phrase.isascii() else r"[^\W_]"
+    return f"(?<!{letter}){spelt}(?!{letter})"
+
+
 def mentions(text: str, phrases: list[str]) -> list[re.Match[str]]:
     """As whole words and whole numbers: 56 is not in 156, 5.56 or -56."""
-    spelt = (
-        r"[\s-]+".join(map(re.escape, re.split(r"(?<=\w)[\s-]+(?=\w)", unaccented(each)))) for each in phrases
-    )
-    letter = rf"[^\W_{_UNSPACED}]"
-    either = "|".join(sorted(filter(None, spelt), key=len, reverse=True))
-    pattern = rf"(?<!{letter})(?<!\d[.,])(?!(?<=\s-)\d)(?:{either})(?!{letter}|[+#]|[.,]\d)"
+    either = "|".join(_whole(unaccented(each)) for each in sorted(phrases, key=len, reverse=True) if each)
+    pattern = rf"(?<!\d[.,])(?!(?<=\s-)\d)(?:{either})(?![+#]|[.,]\d)"
     return list(re.finditer(pattern, unaccented(text), re.I)) if either else []
 
 

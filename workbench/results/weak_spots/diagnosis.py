@@ -25,7 +25,7 @@ _MATERIAL_BIAS = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Losses:
-    """One model's mistakes, for all cases. `counted` leaves out numbers that it did not give."""
+    """One model's mistakes, for all cases. `counted` leaves out missing numbers and unsure marks."""
 
     who: ModelEntry
     scored: Scored
@@ -46,6 +46,8 @@ class Losses:
             and not main.lacking(scored)
         ):
             values = 1 - main.values(scored) if main.better > 0 else main.values(scored)
+        elif values is not None and scored.marks is not None and scored.marks.unsure.any():
+            values = np.where(scored.marks.unsure, np.nan, values)  # A guess shows no weak spot.
         return None if values is None else cls(who, scored, values, scored.known & np.isfinite(values))
 
     def within(self, rows: np.ndarray) -> np.ndarray:

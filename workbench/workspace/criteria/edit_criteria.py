@@ -9,6 +9,7 @@ from workbench.domain.wording import quoted
 from workbench.results.measures import Measure, measures
 from workbench.results.performance import cost
 from workbench.scenarios import templates
+from workbench.sdk import Scorer
 from workbench.tasks import task_for
 from workbench.workspace.criteria import messages
 from workbench.workspace.criteria_record import now
@@ -112,7 +113,7 @@ def needs_costs(setup: Setup) -> bool:
 
 def with_required(study: Study, setup: Setup, required: list[Criterion]) -> Setup:
     """Criteria as they were typed, where a scenario may go by the name of its file."""
-    offered = measures(task_for(study.cases(setup))) if required else {}
+    offered = measures(task_for(study.cases(setup), study.registry.ready(Scorer))) if required else {}
     for each in required:
         check(each, offered)
         each = for_classes(each, setup)

@@ -31,7 +31,7 @@ from workbench.domain.task_traits import (
 )
 from workbench.engine.host.model_host import IN_MEMORY
 from workbench.intake import column_guesses
-from workbench.intake.prompt_guesses import task_from_replies
+from workbench.intake.prompt_guesses import task_from_replies, written_task
 from workbench.results.questions import ordered_classes
 from workbench.scenarios import templates
 from workbench.tasks.label_matching import NO_OUTCOME
@@ -250,6 +250,8 @@ def _likely_task(cases: Cases, request: Request) -> TaskTraits:
         return CHOICE
     if task.language:
         return task
+    if request.asking.get("scorer") or request.asking.get("pattern"):
+        return written_task(frame[request.outcome])
     if task.positive_class and not request.thresholds:
         named = len(cases.classes.names) + len(cases.setup.other_classes)
         task = MULTICLASS if max([named, *map(len, request.probabilities)]) > 2 else task
