@@ -48,7 +48,9 @@ def check_assumed(
     questions = {each.key: each for each in asked or ()}
     for typed, answer in given.items():
         if question := questions.get(typed):
-            if question.choices and answer not in (each.value for each in question.choices):
+            # An order of columns may have been confirmed for another file. It is then just asked again.
+            offered = () if typed.startswith("columns:") else [each.value for each in question.choices]
+            if offered and answer not in offered:
                 raise InputError(messages.no_such_answer(answer, question.in_full))
         elif typed not in (possible := {*questions, *_possible(setup, typed)}):
             topic = typed.partition(":")[0].strip().lower()
