@@ -119,7 +119,7 @@ def test_heat_maps_periods_slices_and_undo_share_one_selection(user, loans):
     user.menu("Saved slices", "Missed")
     assert f"Showing {missed.sum()} of" in user.text()
     user.click("More")
-    assert "Gain from recalibrating" in user.view.results.explore.details[0].as_text(range(11))
+    assert "Gain from recalibrating" in user.view.results.explore.details[0].as_text(range(13))
 
 
 @pytest.mark.slow

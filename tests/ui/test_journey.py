@@ -104,6 +104,7 @@ def test_from_a_table_and_two_models_to_a_report_and_back(user, adult, shared_da
     women = adult[adult.sex == "Female"]
     assert f"Showing {len(women):,} of 16,281" in user.text() and explore.table.cells.lines == len(women)
     assert values(comparison.chart)["plain"] == [pytest.approx(roc_auc_score(women.high, women.plain))]
+    user.menu("View of calibration", "Ten equal bins")
     observed, _ = calibration_curve(women.high, women.trees, n_bins=10)
     assert [mark.estimate.value for mark in reliability.chart.lines[0].marks] == pytest.approx(observed)
     assert values(groups.chart)["Male"][0] is not None

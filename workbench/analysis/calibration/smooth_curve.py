@@ -116,12 +116,16 @@ def smooth_curve(steps: Steps, happened: np.ndarray, design: Design = PLAIN) -> 
         residual = happened - fitted[places]
         design = design.blocked(residual)
         squares = sums(places, design.weigh(design.weigh(np.full(len(codes), scale**2))), len(odds))
-        scores = np.array([unit_totals(residual * term[places], design) for term in terms.T]) * scale
+        if design.units is None:
+            seen = (terms.T * sums(places, (design.weigh(residual) * scale) ** 2, len(odds))) @ terms
+        else:
+            scores = np.array([unit_totals(residual * term[places], design) for term in terms.T]) * scale
+            seen = scores @ scores.T
         sizes = unit_totals(np.ones(len(codes)), design)
         freedom = max(sizes.sum() ** 2 / (sizes @ sizes) - 1, 1)
+        seen *= (freedom + 1) / freedom
         # What the fitted chances imply is the wider where events are few, the sandwich where units differ.
         implied = (terms.T * (squares * fitted * (1 - fitted))) @ terms
-        seen = scores @ scores.T * (freedom + 1) / freedom
         covariances = [inverse @ each @ inverse for each in (implied, seen)]
         covariances[0] += inverse @ inverse * _RIDGE
     outermost = max(0.005, 2 / len(codes))

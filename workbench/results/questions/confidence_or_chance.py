@@ -37,7 +37,7 @@ def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
                         flag=flag("assume", f"{confidence_key(scores)}={YES}"),
                         change=partial(_as_confidence, model=spec.name, labels=found.labels),
                     ),
-                    Choice(NO, f"No, a score for {quoted(setup.positive or '')}"),
+                    Choice(NO, f"No, a score for {quoted(setup.naming.outcome(setup.positive or ''))}"),
                 ),
                 Withheld([spec.name]),
                 messages.high_for_both_labels(),
