@@ -43,7 +43,9 @@ class Confusion:
         influence = (self.pseudo[own] * (1 - value) - self.pseudo[other] * value) / both
         # Cases that were lost still say something of a predictive value, for as long as they were followed.
         varies = self.seen[own] and self.seen[other]
-        return Linearised(value, influence, most_cases=float(seen * (2 if varies else 1)), unseen=1 / seen)
+        return Linearised(
+            value, influence, most_cases=float(seen * (2 if varies else 1)), unseen=1 / seen, counted=True
+        )
 
     def net_benefit(self, threshold: float) -> Linearised:
         odds = threshold / (1 - threshold)

@@ -27,6 +27,8 @@ class Linearised:
     """A share is never worth more plain cases than this."""
     unseen: float = 0.0
     """About how far one more case of the scarcest kind could move it."""
+    counted: bool = False
+    """It counts decisions, so two models that differ can still agree on every case behind it."""
     bounds: tuple[float, float] = (-np.inf, np.inf)
 
     def estimate(self, design: Design) -> Estimate:
@@ -47,7 +49,9 @@ class Linearised:
         """On the same cases."""
         gap, change = self.value - other.value, self.influence - other.influence
         if abs(gap) < 1e-12 and np.abs(change).max() < 1e-9:
-            return Estimate(0.0, 0.0, 0.0, len(change), p=1.0)
+            if not self.counted:
+                return Estimate(0.0, 0.0, 0.0, len(change), p=1.0)
+            gap, change = 0.0, np.zeros(len(change))
         found = means.paired_means(gap + change, np.zeros(len(change)), design)
         if not self.unseen or found.low is None or found.high is None:
             return found
