@@ -50,7 +50,7 @@ def _spread(scored: Scored) -> list[float]:
 def _axis(scored_set: ScoredSet) -> Axis:
     """From all the cases, so that it stays put while a selection changes."""
     spreads = np.array([each.memo("spread of chances", _spread) for each in stating(scored_set).values()])
-    low, middle, high, upper = spreads[:, 0].min(), *spreads[:, 1:].max(axis=0)
+    low, (middle, high, upper) = spreads[:, 0].min(), spreads[:, 1:].max(axis=0)
     if 0 < middle < _CRAMMED * high and upper < 0.5:
         return log_axis(max(low, middle / 10, 1e-4), high)
     axis = axis_over([0 if low < 0.5 else low, min(high, 1)], "share")
@@ -74,11 +74,11 @@ def drag_bins(scored_set: ScoredSet) -> dict[ModelEntry, Bins]:
 def _line(who: ModelEntry, scored: Scored, rows: Rows, axis: Axis) -> Line | None:
     if (curve := calibration.smooth(scored, rows)) is None:
         return None
-    places = np.linspace(*map(axis.place, curve.span), _POINTS)
+    places = np.linspace(axis.place(curve.span[0]), axis.place(curve.span[1]), _POINTS)
     stated, n = np.array([*map(axis.value_at, places)]), int(scored.usable[rows].sum())
     marks = (
-        mark(who, Estimate(*map(float, rate), n), "share", f"where it says {shown(x, 'share')}", float(x))
-        for x, *rate in zip(stated, *curve.at(stated), strict=True)
+        mark(who, Estimate(rate, low, high, n), "share", f"where it says {shown(x, 'share')}", x)
+        for x, rate, low, high in np.column_stack([stated, *curve.at(stated)]).tolist()
     )
     return Line(who, tuple(marks), plain=True)
 
@@ -160,7 +160,7 @@ def group_chart(selected: Selected, focus_name: str | None, column: str) -> Line
     focus, scored = next(each for each in stating(scored_set).items() if each[0].name == focus_name)
     labels, axis = scored_set.groups(column), _axis(scored_set)
     kept = np.arange(scored_set.size)[within(selected.rows("calibration", f"column:{column}"), scored.usable)]
-    sizes, lines = np.bincount(labels.codes[kept], minlength=len(labels.names)), []
+    sizes, lines = np.bincount(labels.codes[kept], minlength=len(labels.names)), list[Line]()
     for place, code in enumerate(sorted(np.argsort(-sizes, kind="stable")[:_MOST_GROUPS])):
         who = ModelEntry(labels.names[code], labels.names[code], place, False, series=True)
         lines += filter(None, [_line(who, scored, kept[labels.codes[kept] == code], axis)])

@@ -87,7 +87,7 @@ def _quartiles(sample: _Sample, values: pd.Series) -> Cell:
     if kept.sum() < _FEWEST_FOR_QUARTILES:
         return Cell(HIDDEN)
     how = {} if sample.weights is None else {"weights": sample.weights[kept], "method": "inverted_cdf"}
-    quartiles = np.quantile(numbers[kept], (0.25, 0.5, 0.75), **how)  # type: ignore[call-overload]
+    quartiles = np.quantile(numbers[kept], (0.25, 0.5, 0.75), **how)
     low, middle, high = (shown(each, "amount") for each in quartiles)
     return Cell(middle, f"{low} to {high}")
 
@@ -115,7 +115,7 @@ def _levels(sample: _Sample, name: str) -> list[str]:
 def _hidden(counts: np.ndarray) -> np.ndarray:
     """The levels to hide: those with a small count, and more until none follows from the totals."""
     small = (counts > 0) & (counts < FEWEST_PEOPLE)
-    hidden = small.any(axis=1)
+    hidden = np.asarray(small.any(axis=1))
     for level in np.argsort(counts.sum(axis=1), kind="stable"):
         if (counts[hidden].sum(axis=0)[small.any(axis=0)] >= FEWEST_PEOPLE).all():
             break
