@@ -25,7 +25,7 @@ def shorter_horizon(longest: str) -> str:
 
 @note
 def expected_and_observed(model: str, outcome: str, expected: str, observed: str, horizon: str) -> str:
-    return f"{model} expected {expected} cases of {outcome}, observed {observed} by {horizon}."
+    return f"{model} expected {expected} {outcome} cases, observed {observed} by {horizon}."
 
 
 @note
