@@ -1,6 +1,7 @@
 """Charts for the time to an event: Kaplan–Meier curves, calibration at the horizon, and decision curves."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from workbench.results.performance.follow_up_tables import at_risk_grid
 from workbench.results.selected_rows import Selected
 from workbench.results.tables import Grid
 from workbench.tasks.followed import Followed, too_short
-from workbench.tasks.scored import Rows, within
+from workbench.tasks.scored import ALL, Rows, once, within
 
 CURVES_TITLE = "Do higher risks have the event sooner?"
 CALIBRATION_TITLE = "Do its risks come true?"
@@ -90,7 +91,8 @@ def _points(who: ModelEntry, groups: list[RiskGroup]) -> list[Line]:
 def _risk_axis(scored_set: ScoredSet) -> Axis:
     """From all the cases, so that it stays put while a selection changes."""
     models = followed(scored_set, "chance").values()
-    stated = (group.expected for each in models for group in each.memo("risk groups", risk_groups))  # type: ignore[arg-type]
+    groups = (once(each, ALL, "risk groups", partial(risk_groups, each)) for each in models)
+    stated = (group.expected for each in groups for group in each)
     return axis_over([0, min(1.15 * max(filter(None, stated), default=1), 1)], "share")
 
 
