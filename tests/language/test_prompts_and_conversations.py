@@ -132,6 +132,15 @@ def test_a_servers_tool_call_is_marked_against_the_expected_one(study, served, m
     assert json.loads(first) == {"name": "get_order", "arguments": {"order": "A0"}}
 
 
+def test_conversations_are_read_from_parquet_too(study, tmp_path):
+    records = [
+        {"messages": [said("user", f"Where is A{n}"), call(f"A{n}")], "tools": TOOLS} for n in range(4)
+    ]
+    pd.DataFrame(records).to_parquet(tmp_path / "chats.parquet")
+    first = opened(study, read_table(tmp_path / "chats.parquet"))[0]
+    assert (first.prompt, json.loads(first.tools)) == ("Where is A0", TOOLS)
+
+
 def test_conversations_that_are_classed_or_unreadable_stay_whole(tmp_path):
     held = [said("user", "Hi"), said("assistant", "Go away")]
     assert "messages" in lines(tmp_path, [{"messages": held, "label": "rude"}]).frame

@@ -6,6 +6,8 @@ from tests.chat_mock import FakeClock, Raw, completion
 from tests.language.services import MISBEHAVING, answer, error, ollama
 from tests.messages import has, refused
 from workbench.domain.setup import Prices
+from workbench.results.criteria.messages import replies_lost
+from workbench.results.criteria.skipped_cases import met_by_skipping
 from workbench.sdk import Conversation, Loader, Transport, messages
 from workbench.workspace import running
 from workbench.workspace.cases import edit_prompt
@@ -60,6 +62,21 @@ def test_a_perfect_model_scores_in_full(name, mock, clock, served, study_of):
 def test_a_providers_block_is_a_refusal(block, mock, served):
     mock.script = lambda *_: block
     assert ask(served()).status == "refused" and len(mock.requests) == 1
+
+
+def test_a_failure_is_no_wrong_class_and_no_criterion_is_met_without_it(mock, served, study_of):
+    mock.script = lambda prompt, _: (
+        Raw(504) if "Case 0 " in prompt else "A" if "cat" in prompt.split("\n")[0] else "B"
+    )
+    pets = ["cat", "dog"] * 10
+    cases = {"text": [f"Case {n} is about a {pet}" for n, pet in enumerate(pets)], "y": pets}
+    request = {"task": "multiclass", "baselines": False, "require": ["accuracy>=0.5"]}
+    running.run_now(study := study_of(cases, sources=[("m", served())], **request))
+    found = study.evaluation()
+    accuracy = found.supplied.estimate("m", found.task.metrics["accuracy"])
+    assert (accuracy.value, accuracy.n) == (1, 19)
+    criterion = study.setup.review.criteria[0]
+    assert has(met_by_skipping(found.supplied, "m", criterion, "", "", ""), replies_lost, count=1)
 
 
 def test_any_other_403_is_still_about_the_key(mock, served):

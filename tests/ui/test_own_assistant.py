@@ -6,7 +6,7 @@ from keyring.backends import fail
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPlainTextEdit, QTreeWidget
+from PySide6.QtWidgets import QPlainTextEdit, QTableWidget, QTreeWidget
 
 from tests.chat_mock import Mock, Raw
 from workbench.domain.answers import Answers
@@ -28,7 +28,14 @@ def test_typed_questions_go_to_a_chatbot_under_two_prompts(user, monkeypatch):
     user.click("Type questions…")
     QGuiApplication.clipboard().setText("".join(f"How long to return item {n}?\t30 days\n" for n in range(6)))
     user.click("Paste")
+    grid = user.find("Questions", QTableWidget)
+    QTest.keyClick(grid, Qt.Key.Key_Return)
+    assert grid.isVisible() and grid.currentRow() == 1
     user.ok()
+    user.menu("Files", "Edit the questions")
+    user.find("Questions", QTableWidget).item(0, 0).setText("How long to return a coat?")
+    user.ok()
+    assert user.study.cases().frame["question"][0] == "How long to return a coat?"
     user.click("Next: Models")
     with Mock(chatbot) as mock:
         user.menu("Other ways", "Your own chatbot")

@@ -33,6 +33,7 @@ def endings(evaluation: Evaluation, model: ModelEntry) -> Iterator[Finding]:
     if bad := {status: counts[status] for status in messages.BAD_ENDINGS if counts[status]}:
         message = with_details(
             messages.bad_endings(model.title, counts.total(), bad),
+            answers.commonest_error if counts["failed"] and answers else NO_MESSAGE,
             messages.allow_longer_replies() if counts["cut off"] and answers else NO_MESSAGE,
         )
         yield Finding("answers", message, model.name, page="models")

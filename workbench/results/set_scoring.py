@@ -41,6 +41,7 @@ from workbench.results.ratings.external_scores import ExternalScore
 from workbench.results.selective_labels import SelectiveLabels
 from workbench.scenarios import attacks
 from workbench.tasks.assumed_answers import assumed
+from workbench.tasks.lost_replies import without_lost
 from workbench.tasks.messages import scores_not_probabilities
 from workbench.tasks.metrics import Metric, Precision
 from workbench.tasks.scored import ALL, Rows, Scored, UnmatchedLabels, Unscorable, once
@@ -284,6 +285,7 @@ class SetScoring:
             return NoResult(messages.no_usable_answer(), True)
         if self.counted is not None:
             scored = replace(scored, counted=self.counted)
+        scored = scored if task.language else without_lost(scored, answers, task.numeric)
         if self.weights is not None:
             present = self.weights > 0
             truth = np.where(present, scored.truth, np.nan if task.numeric else -1)

@@ -48,10 +48,10 @@ def reply_not_chosen(fields: Private[str]) -> str:
 
 
 @problem
-def secrets_not_kept(variable: Private[str]) -> str:
+def secrets_not_kept() -> str:
     return (
         "This computer has no keyring, so the chatbot’s key lasts until the program closes. Then paste the "
-        f"request again under Connection, or set {variable or 'its variable'}."
+        "request again under Connection."
     )
 
 

@@ -95,7 +95,15 @@ def _floats(values: pd.Series) -> pd.Series:
 def _text(value: object) -> str:
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    return str(value.tolist() if isinstance(value, np.ndarray) else value)
+    return str(_as_lists(value))
+
+
+def _as_lists(value: object) -> object:
+    """Parquet gives arrays at every depth, and NumPy prints them in a way that cannot be read back."""
+    value = value.tolist() if isinstance(value, np.ndarray) else value
+    if type(value) is dict:
+        return {key: _as_lists(each) for key, each in value.items()}
+    return list(map(_as_lists, value)) if type(value) is list else value
 
 
 def _words(name: str, values: pd.Series, folder: Path, notes: list[Message]) -> tuple[pd.Series, Kind]:

@@ -110,6 +110,11 @@ def one_outcome_has_no_baseline() -> str:
 
 
 @caution
+def replies_lost(count: int) -> str:
+    return f"The service gave no reply to {count:,} of the cases. Run again to ask for those."
+
+
+@caution
 def skips_hard_cases(count: int) -> str:
     return f"It is met only without the {count:,} unanswered cases, which are among the hardest."
 

@@ -43,6 +43,8 @@ def met_by_skipping(
     metric = task.metrics.get(
         scored_set.clean.evaluation.main.name if criterion.metric == MAIN else criterion.metric
     )
+    if scored is not None and scored.lost is not None:
+        return messages.replies_lost(int(scored.lost.sum()))
     if scored is None or metric is None or task.language or criterion.form == "gap":
         return NO_MESSAGE
     if metric.counts_failures or not metric.needs or (metric.needs == "answer" and not task.numeric):

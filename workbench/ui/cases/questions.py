@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
@@ -42,6 +43,8 @@ class _Grid(QTableWidget):
         elif event.matches(QKeySequence.StandardKey.Delete):
             for item in self.selectedItems():
                 item.setText("")
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # It would close the dialog.
+            self.setCurrentCell(self.currentRow() + 1, self.currentColumn())
         else:
             super().keyPressEvent(event)
 
@@ -56,7 +59,7 @@ class QuestionsDialog(Dialog):
     ) -> None:
         self.grid = named(_Grid(), "Questions")
         self.grid.put(rows)
-        self.grid.setMinimumSize(900, 360)
+        self.grid.setMinimumHeight(360)
 
         def apply() -> None:
             self.grid.setFocus()  # Ends the typing in a cell.
@@ -70,3 +73,4 @@ class QuestionsDialog(Dialog):
             row(button("Paste", self.grid.paste), None),
             apply=apply,
         )
+        self.setMinimumWidth(940)

@@ -8,7 +8,7 @@ from workbench.domain.setup import ModelSpec, Setup
 from workbench.domain.wording import shortened
 from workbench.intake.example_request import Example, read_example
 from workbench.sdk import chatbot_messages, response_fields
-from workbench.sdk.address_secrets import lacking_variable, remember_secrets
+from workbench.sdk.address_secrets import remember_secrets
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import Choice, button, label, named, row, text_field
 from workbench.ui.widgets.forms import Dialog
@@ -141,4 +141,4 @@ class ChatbotDialog(Dialog):
 
         session.edit(edit)
         if not remember_secrets(spec.source):
-            session.tell("caution", chatbot_messages.secrets_not_kept(lacking_variable(spec.source) or ""))
+            session.tell("caution", chatbot_messages.secrets_not_kept())

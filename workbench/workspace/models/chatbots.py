@@ -13,7 +13,7 @@ from workbench.intake.example_request import Example, read_example
 from workbench.sdk import ChatbotConnection, Conversation, ModelError, NoReply, response_fields
 from workbench.sdk import chatbot_messages as messages
 from workbench.sdk.access import origin_of
-from workbench.sdk.address_secrets import lacking_variable, remember_secrets, with_secrets, without_secrets
+from workbench.sdk.address_secrets import remember_secrets, with_secrets, without_secrets
 from workbench.sdk.chatbot_connection import FIELD, HEADER, NEW_ID, QUESTION
 
 CHATBOT = "chatbot"
@@ -65,7 +65,7 @@ def places(example: Example) -> dict[str, str]:
     return {field: found[field] for field in sorted(offered, key=merit, reverse=True)}
 
 
-def from_example(example: Example, place: str, name: str = "") -> ModelSpec:
+def from_example(example: Example, place: str, name: str = "Chatbot") -> ModelSpec:
     """With the question at that field. Every header and whatever looks secret stays out of the settings."""
     secrets = {
         HEADER + key: value
@@ -94,7 +94,7 @@ def from_example(example: Example, place: str, name: str = "") -> ModelSpec:
         raise InputError(error.message) from error
     query = "&".join(filter(None, (parts.query, urlencode(secrets, quote_via=quote))))
     return ModelSpec(
-        name=name or parts.hostname or CHATBOT,
+        name=name,
         loader=CHATBOT,
         source=without_secrets(f"{origin}{parts.path}?{query}"),
         settings={"request": request, "form": example.form},
@@ -103,8 +103,7 @@ def from_example(example: Example, place: str, name: str = "") -> ModelSpec:
 
 def response_to(spec: ModelSpec, question: str) -> dict[str, list[str]]:
     """Sends one question, which is no case. Gives each field of the response, with what it holds."""
-    if variable := lacking_variable(address := with_secrets(spec.source)):
-        raise InputError(messages.secrets_not_kept(variable))
+    address = with_secrets(spec.source)
     request, form = spec.settings["request"], spec.settings["form"]
     try:
         with closing(ChatbotConnection(address, request, form, timeout_s=_PATIENCE_S, retries=0)) as chatbot:
