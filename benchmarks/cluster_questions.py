@@ -13,7 +13,7 @@ from scipy.special import expit
 
 from benchmarks.coverage_studies import Plan, Random, evaluated
 
-SIZE, STUDIES = 2_000, 100
+SIZE, STUDIES = 2_000, 40
 World = Callable[[Random], tuple[dict[str, np.ndarray], np.ndarray]]
 """Further columns, and how much each case's log odds of a right answer differ."""
 
