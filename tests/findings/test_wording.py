@@ -49,7 +49,7 @@ WORDINGS = [
     (comparison.best_model("a", 2, 0.9, "share", [], False), "by more than chance explains"),
     (comparison.best_model("a", 2, 0.9, "share", ["b"], False), "cannot separate it from b"),
     (comparison.figures(ACCURACY, 0.6, 0.8, DOWN), "60.0% against 80.0%, worse by 20.0 points"),
-    (calibration.expected_and_observed("m", "“1”", 155.2, 395), "expected 155 cases of “1”, observed 395."),
+    (calibration.expected_and_observed("m", "“1”", 155.2, 395), "expected 155 “1” cases, observed 395."),
     (calibration.miscalibrated("m", "overconfident", True), "is overconfident, though only"),
     (regression_bias.biased("m", DOWN, 1, False), "m predicts too low"),
     (regression_bias.biased("m", UP, 1, True), "m predicts slightly too high"),
