@@ -42,7 +42,7 @@ WORDINGS = [
     (verdict.more_cases_would_settle(146, False, "met"), "About 150 more cases would settle it"),
     (verdict.more_cases_would_settle(9, True, "met"), "A few more rated cases may settle it"),
     (verdict.criterion_withdrawn("Finds 90%", {"a": "not met"}), "It would give “not met” for a."),
-    (verdict.changed_late(["positive", "rivals"]), "counts as “yes” and the simple methods."),
+    (verdict.changed_late(["positive", "rivals"]), "is looked for and the simple methods."),
     (comparison.some_win(["a"], ["b"], False, True), "a beats the simple methods; b does not."),
     (comparison.some_win(["a"], ["b"], True, False), "that could be tried; b is not shown to."),
     (comparison.all_lose(unproven=True), "No model is shown to beat"),
