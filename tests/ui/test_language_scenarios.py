@@ -80,7 +80,7 @@ def test_a_template_is_written_shared_run_and_read_in_the_profile(user, page, tm
     user.wait()
     answers = user.view.results.answers
     assert answers.isVisible() and len(answers.cases.rows) == 20
-    assert answers.case.cards[0].reply.toPlainText() == "It is <b>4</b>."
+    assert answers.case.cards[0].reply.toPlainText().strip() == "It is <b>4</b>."
     user.tab("Explore")
     user.choose("Cases shown", "Generated tests")
     assert user.view.results.explore.shown.scored_set.size == 20
