@@ -64,7 +64,7 @@ def test_every_other_sample_runs_cleanly(tmp_path, worker, name):
         study.opener.worker = own
         summary = summarise(study.evaluation())
         assert not study.evaluation().questions
-    assert len(summary.about("baselines")) == 2
+    assert len(summary.about("baselines")) == len(study.setup.models) > 1
     assert not [each for each in summary.concerns if each.topic in ("failure", "answers", "cases")]
 
 

@@ -27,7 +27,11 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
         "all": True,
         "criteria": setup.review.standing,
         "baselines": evaluation.baselines,
-        "survival" if task.traits.censored else "numbers" if task.numeric else "classes": not task.open_ended,
+        "censoring"
+        if task.traits.censored
+        else "numbers"
+        if task.numeric
+        else "classes": not task.open_ended,
         "ranking" if task.cases.units is None else "ranking_by_unit": "auc" in used
         and not task.traits.censored,
         "in_time": any(

@@ -318,7 +318,7 @@ def with_training(study: Study, setup: Setup, table: Table | None) -> Setup:
         return setup.but(training=None)
     if setup.traits.language:
         raise InputError(messages.training_unsuited())
-    needed = setup.named("outcome", "input", *("follow_up",) * setup.traits.censored)
+    needed = setup.named("outcome", "input") + setup.named("follow_up") * setup.traits.censored
     if missing := [name for name in needed if name not in table.frame.columns]:
         raise InputError(messages.training_lacks_columns(table.name, missing))
     if setup.has_classes:
