@@ -39,7 +39,7 @@ def _calibration(scored_set: ScoredSet, model: ModelEntry, scored: Followed, loo
         shown_count(whole.weight * (each or 0)) for each in (whole.expected, whole.observed.value)
     )
     counted = messages.expected_and_observed(model.title, task.event, expected, observed, task.horizon.words)
-    details = [messages.observed_is_estimated(whole.events)] * bool(scored.lost[whole.rows].any())
+    details = [messages.observed_is_estimated(whole.events)] * bool(scored.censored[whole.rows].any())
     if faults := calibration.faults_of(ratio, slope, looks):
         level = bool({*faults} & {"too low", "too high"})
         severity = calibration.severity_of(None, [ratio] * level + [slope] * (len(faults) > level))

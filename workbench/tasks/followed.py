@@ -19,7 +19,8 @@ class Followed(Scored):
     steps: np.ndarray
     event: np.ndarray
     """By the horizon."""
-    lost: np.ndarray
+    censored: np.ndarray
+    """Before the horizon."""
     pseudo: np.ndarray
     """Stands in for `happened` where errors are looked at for what they have in common."""
     horizon: Horizon
@@ -27,7 +28,7 @@ class Followed(Scored):
     def cohort(self, rows: Rows = ALL) -> Cohort:
         """Of those that have an outcome and an answer."""
         rows = within(rows, self.usable)
-        return Cohort(self.steps[rows], self.event[rows], self.lost[rows], self.design.take(rows))
+        return Cohort(self.steps[rows], self.event[rows], self.censored[rows], self.design.take(rows))
 
     @property
     def too_short(self) -> Message:

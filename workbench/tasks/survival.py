@@ -52,7 +52,7 @@ class Survival(Binary):
             time=self.time[rows],
             steps=cohort.steps[rows],
             event=cohort.event[rows],
-            lost=cohort.lost[rows],
+            censored=cohort.lost[rows],
             pseudo=self._pseudo[rows],
             horizon=self.horizon,
         )
@@ -69,7 +69,7 @@ class Survival(Binary):
         """None is known for a case that was lost."""
         wrong = super().mistakes(scored)
         assert isinstance(scored, Followed)
-        return None if wrong is None else scored.memo("known mistakes", lambda _: wrong & ~scored.lost)
+        return None if wrong is None else scored.memo("known mistakes", lambda _: wrong & ~scored.censored)
 
     def words(self, name: str) -> Term:
         if (own := f"{name}_at_horizon") in entries():

@@ -78,7 +78,7 @@ def _own_steps(scored_set: ScoredSet, who: ModelEntry, left: int) -> dict[str, f
         steps[title], weighted["Events, by weight"] = (used & scored.happened).sum(), used & scored.happened
     if isinstance(scored, Followed):
         steps[f"Events: {shortened(task.chance_of, 40)}"] = (used & scored.event).sum()
-        steps["Censored earlier"] = (used & scored.lost).sum()
+        steps["Censored earlier"] = (used & scored.censored).sum()
     return steps | {title: design.weigh(rows).sum() for title, rows in weighted.items() if design.sampled}
 
 
