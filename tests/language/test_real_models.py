@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import httpx
@@ -139,3 +140,13 @@ def test_a_study_runs_a_sequence_to_sequence_model(registry, command, capitals, 
     )
     ran = command(f"{capitals} --model google/flan-t5-small", tmp_path)
     assert (ran.status, ran.figure("failed_share").value, ran.figure("ece").n) == (0, 0, 4)
+
+
+def test_llama_cpp_takes_tools_and_says_when_a_prompt_is_too_long(llama, registry):
+    served = registry.get(Loader, "chat-server").load(llama, {"model": "smol", "max_tokens": 5})
+    steps = (("call", '{"name": "capital", "arguments": {"of": "France"}}'), ("tool", "Paris"))
+    tools = '[{"type": "function", "function": {"name": "capital", "parameters": {"type": "object"}}}]'
+    called, long = served.generate(
+        [replace(QUESTION, tools=tools, steps=steps), Conversation("word " * 3_000)]
+    )
+    assert called.status in ("complete", "cut off") and long.status == "failed"
