@@ -156,6 +156,9 @@ class _Served:
                 said = error.said.casefold() if error.code in (400, 413, 422) else ""
                 if Connection.blocked(said):
                     return Reply(status="refused")
+                if "output limit was reached" in said:  # OpenAI's error where thinking took all the room.
+                    self._thinks = True
+                    return Reply(status="cut off", output_tokens=room)
                 named = {
                     name for name in _OPTIONAL if name in request and _COMPLAINTS.get(name, name) in said
                 }

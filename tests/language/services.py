@@ -90,6 +90,9 @@ MISBEHAVING = {
     "a minute's quota with short hints": for_a_minute(Raw(429, "", {"retry-after-ms": "20"})),
     "hidden thinking": thinker(completion("", "length")),
     "thinking with no message": thinker(Raw(200, {"choices": [{"finish_reason": "length"}]})),
+    "thinking that ends in a 400": thinker(
+        Raw(400, error(None, "max_tokens or model output limit was reached"))
+    ),
     "thinking in tags": thinker(completion("<think>First, 1 and", "length")),
     "thinking in a field": thinker(completion("It is", "length", reasoning_content="First"), most=8_192),
     "Ollama": ollama(),

@@ -9,8 +9,11 @@ from workbench.domain.setup import Prices
 from workbench.results.criteria.messages import replies_lost
 from workbench.results.criteria.skipped_cases import met_by_skipping
 from workbench.sdk import Conversation, Loader, Transport, messages
+from workbench.sdk.access import Access
 from workbench.workspace import running
 from workbench.workspace.cases import edit_prompt
+from workbench.workspace.models import servers
+from workbench.workspace.models.messages import greeted
 
 # The last is too long for Ollama, and the one before is long but fits.
 SUMS = {
@@ -108,6 +111,12 @@ def test_a_length_that_the_user_set_is_kept_and_effort_is_sent(mock, served, clo
     mock.script = MISBEHAVING["hidden thinking"](clock)
     assert ask(served(max_tokens=50, reasoning_effort="low")).status == "cut off"
     assert [(each["max_tokens"], each["reasoning_effort"]) for each in mock.requests] == [(50, "low")]
+
+
+@pytest.mark.parametrize("name", ["thinking with no message", "thinking that ends in a 400"])
+def test_a_model_that_thinks_passes_the_test_of_its_connection(name, mock, clock):
+    mock.script = MISBEHAVING[name](clock)
+    assert has(servers.try_connection(mock.address, Access(), "m")[1], greeted)
 
 
 def test_a_model_that_only_rambles_gets_no_more_room(mock, served):

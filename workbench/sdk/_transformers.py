@@ -52,7 +52,7 @@ class TransformerModel:
             type(network).__name__,
             revision and f"revision {revision}",
             f"at temperature {self._temperature:g}",
-            chosen and f"writing up to {chosen:,} tokens",
+            f"writing up to {chosen:,} tokens" * bool(chosen),
             self._system and f"with the system prompt “{self._system}”",
         ]
         untrained = messages.no_chat_format()

@@ -33,7 +33,7 @@ _NOT_SAID = ("tool_use", "tool_result", "thinking")
 
 def _turns(message: dict[str, Any]) -> list[Turn]:
     role = _ROLES[str(message.get("role", message.get("from"))).lower()]
-    content = message.get("content", message.get("value"))
+    content: Any = message.get("content", message.get("value"))
     if role == "call":
         calls = json.loads(content)
         return [(role, calls_in({"tool_calls": calls if isinstance(calls, list) else [calls]}))]

@@ -1,6 +1,7 @@
 """Connecting to a server of language models, and saying what a run will send and cost."""
 
 import contextlib
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -74,15 +75,17 @@ def try_connection(address: str, typed: access.Access, model: str) -> tuple[list
 
 
 def _greeted(server: Connection, model: str) -> Message:
-    request = {"model": model, "messages": GREETING.messages()}
+    request, began = {"model": model, "messages": GREETING.messages()}, time.perf_counter()
     for limit in ("max_tokens", "max_completion_tokens"):
         try:
             body, seconds = server.send("chat/completions", request | {limit: 16})
-            said = str(body["choices"][0]["message"]["content"] or "")
+            said = str(body["choices"][0].get("message", {}).get("content") or "")
         except NoReply as error:
+            if "output limit was reached" in error.said:  # It thinks first, and had no room to.
+                return messages.greeted(model, time.perf_counter() - began, "")
             if limit != "max_tokens" or "max_completion_tokens" not in error.said:
                 raise ModelError(error.message) from error
-        except (LookupError, TypeError):
+        except (LookupError, TypeError, AttributeError):
             break
         else:
             return messages.greeted(model, seconds, said.strip())
