@@ -63,8 +63,10 @@ class Consent:
 
     @property
     def message(self) -> Message:
-        told = {each.spec.name for each in self.forecasts}
-        risks = [messages.model_risk(s.name, s.source, risk) for s, risk in self.risks if s.name not in told]
+        told = {each.spec.source for each in self.forecasts}
+        risks = [
+            messages.model_risk(s.name, s.source, risk) for s, risk in self.risks if s.source not in told
+        ]
         trust = joined(*risks, messages.only_if_trusted()) if self.risks else NO_MESSAGE
         return messages.before_run([each.message for each in self.forecasts], trust)
 

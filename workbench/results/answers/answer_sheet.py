@@ -1,6 +1,6 @@
 """Every model's answers to one set of cases, side by side, with their marks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -159,10 +159,10 @@ class AnswerSheet:
     def _texts(self) -> list[list[str]]:
         key, cases = self.task.answer_key, self.task.cases
         asked = key.asked if key else prompts.conversations(cases)
-        columns = [self.names, [asked[place].prompt for place in self.places]]
+        columns: list[Iterable[str]] = [self.names, [asked[place].prompt for place in self.places]]
         columns += [[key.expected[place] for place in self.places]] if key else []
-        replies = (each.reply for each in self.scored if each.reply is not None)
-        return [[text.casefold() for text in column] for column in (*columns, *replies)]
+        columns += [each.reply for each in self.scored if each.reply is not None]
+        return [[text.casefold() for text in column] for column in columns]
 
     def matching(self, words: str) -> np.ndarray:
         """The cases whose name, question, expected answer or replies hold those words."""
@@ -209,7 +209,9 @@ class AnswerSheet:
             refused = "no" if scored.refusals is None else scored.refusals.words("refused")
             by, reasons = np.array(MARKERS, dtype=object)[marks.by], list(map(in_full, marks.reason))
             values = self.names, who.name, scenario, scored.reply, marks.words(), refused, by, reasons
-            more = {aspect: each.words(aspect) for aspect, each in scored.other_marks.items()}
+            more: dict[str, object] = {
+                aspect: each.words(aspect) for aspect, each in scored.other_marks.items()
+            }
             more |= {"strength": strength, "question": questions, "expected": expected}
             yield pd.DataFrame(dict(zip(COLUMNS, values, strict=True)) | more)
 
@@ -233,7 +235,7 @@ def answer_sheets(evaluation: Evaluation) -> Iterator[AnswerSheet]:
 
 def answers_table(evaluation: Evaluation, check: Callable[[], None] = lambda: None) -> pd.DataFrame:
     """A row for each model, scenario and case, with the cases in the order of their file."""
-    parts = []
+    parts: list[pd.DataFrame] = []
     for sheet in answer_sheets(evaluation):
         check()
         case_set = sheet.scored_set.case_set

@@ -43,6 +43,6 @@ def assisted_scores(others: list[ExternalScore]) -> list[ExternalScore]:
         if judged.panel and judge.question and (rated := ratings.get(METRIC + judge.question.key)):
             words = replace(rated.words, title=f"{rated.words.title}, helped by the judge {judge.name}")
             given = {each.name: getattr(rated, each.name) for each in fields(rated)}
-            named = given | {"name": ASSISTED + judge.name, "words": words}
-            found.append(_AssistedScore(**named, audit=JudgeAudit(judged)))
+            given.update(name=ASSISTED + judge.name, words=words)
+            found.append(_AssistedScore(**given, audit=JudgeAudit(judged)))
     return found

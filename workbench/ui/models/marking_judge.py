@@ -1,5 +1,7 @@
 """Choosing the judge that marks written answers."""
 
+from typing import Any
+
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from workbench.domain.setup import JudgeAsk, MarkingJudge, ModelSpec
@@ -22,7 +24,7 @@ class MarkingJudgeDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         self._session, setup, judge = session, session.setup, session.setup.judge
         self._rows, documents = QFormLayout(), marking_judge.has_documents(session.study, setup)
-        self._model = JudgeModel(session, self, self._rows, judge and judge.spec, "Judge")
+        self._model = JudgeModel(session, self, self._rows, judge.spec if judge else None, "Judge")
         offered = {ask: words for ask, words in _DECIDING.items() if documents or ask != "grounded"}
         offered |= {} if setup.outcome else {"correct": "It is correct, as far as the judge knows"}
         self._deciding = Choice("An answer is right if", lambda _: self._arrange(), width=30)
@@ -59,7 +61,7 @@ class MarkingJudgeDialog(Dialog):
     def _keep(self) -> None:
         session, question = self._session, self._question.text().strip()
         spec: ModelSpec = self._model.spec()
-        asks = [self._deciding.value, *(ask for ask, box in self._also.items() if box.isChecked())]
+        asks: list[Any] = [self._deciding.value, *(ask for ask, box in self._also.items() if box.isChecked())]
         judge = MarkingJudge(
             spec=spec,
             asks=tuple(dict.fromkeys(asks + ["own"] * bool(question))),

@@ -90,7 +90,7 @@ def with_judge(study: Study, setup: Setup, judge: MarkingJudge | None) -> Setup:
 def _requests(study: Study, run: Run, judge: MarkingJudge, stop: StopSignal) -> dict[str, JudgeInput]:
     setup = run.setup.but(judge=None).with_review(answers=())
     given = study.file.read, study.registry.ready(Scorer), partial(study.frame, setup=setup)
-    evaluation, found = Evaluation(study.cases(setup), run, *given), {}
+    evaluation, found = Evaluation(study.cases(setup), run, *given), dict[str, JudgeInput]()
     for case_set in run.sets:
         scored_set = evaluation.scored_set(case_set)
         for who in evaluation.models:

@@ -195,8 +195,8 @@ def fill(study: Study, table: Table, request: Request) -> None:
         setup = model_prompts.with_prompt(study, setup, name, OwnPrompt(template=text))
     for name, setting, text in request.settings:
         if judge and name == marking_judge.SCORER:
-            given = {setting: edit_models.parse_setting(study, judge.spec, setting, text)}
-            judge = judge.but(spec=judge.spec.but(settings=judge.spec.settings | given))
+            own = {setting: edit_models.parse_setting(study, judge.spec, setting, text)}
+            judge = judge.but(spec=judge.spec.but(settings=judge.spec.settings | own))
             continue
         spec = setup.model(name)
         setup = setup.with_model(
