@@ -176,9 +176,20 @@ def test_the_old_cautions_on_a_model_stay_public_but_for_their_examples(tmp_path
     assert [unknown.full, warning.full] == notes and "MARKER" not in repr(unknown.redacted().stored())
 
 
+def answered_copy(name, folder):
+    """Untouched, unless every figure waits for a question that the release did not ask."""
+    path = copy_of(name, folder)
+    with Study.open(path, writable=False) as study:
+        waiting = study.evaluation().questions if study.runs and study.evaluation().all_withheld else ()
+    for question in waiting:
+        with Study.open(path) as study:
+            study.change(question.answered(study.setup, question.choices[-1]))
+    return path
+
+
 @pytest.mark.parametrize("name", ["regression", pytest.param("binary", marks=pytest.mark.slow)])
 def test_a_reduced_copy_of_an_old_study_holds_none_of_its_private_sentences(name, tmp_path):
-    with Study.open(copy_of(name, tmp_path), writable=False) as study:
+    with Study.open(answered_copy(name, tmp_path), writable=False) as study:
         assert "MARKER" in repr(study.run)
         reduced_copy.save_reduced(study, reduced_copy.contents(study), tmp_path / "copy.study")
     assert b"MARKER" not in (tmp_path / "copy.study").read_bytes()
@@ -187,12 +198,13 @@ def test_a_reduced_copy_of_an_old_study_holds_none_of_its_private_sentences(name
 @pytest.mark.slow
 @pytest.mark.parametrize("name", STUDIES)
 def test_it_gives_a_report_that_quotes_no_case_and_verifies(name, tmp_path, command, pdf_text):
-    path = copy_of(name, tmp_path)
+    path = answered_copy(name, tmp_path)
+    before = path.read_bytes()
     assert command(f"export {path.name} --report new.pdf", tmp_path).status != 2
     assert command(f"verify new.pdf {path.name}", tmp_path).status == 0
     attached = pdf.attachments((tmp_path / "new.pdf").read_bytes())
     assert "MARKER" not in pdf_text(tmp_path / "new.pdf") + repr(attached)
-    assert path.read_bytes() == (FROZEN / path.name).read_bytes()
+    assert path.read_bytes() == before
 
 
 def sparing_suspects(setup):

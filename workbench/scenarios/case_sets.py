@@ -4,7 +4,6 @@ import numpy as np
 
 from workbench.domain.cases import Cases
 from workbench.domain.frozen import content_key
-from workbench.domain.row_matches import KEYS, REAL
 from workbench.domain.run import CaseSet
 from workbench.domain.setup import Scenario, Setup
 from workbench.registry import Registry
@@ -22,12 +21,6 @@ def as_supplied(setup: Setup) -> CaseSet:
     return CaseSet(key=content_key(setup.cases.fingerprint), size=setup.cases.rows)
 
 
-def left_out_by(setup: Setup) -> list[str]:
-    """What decides, besides the cases and their roles, which rows a shift's shares leave out."""
-    said = [key for key in KEYS if setup.assumptions.get(key) == REAL]
-    return [setup.training.fingerprint, *said] if setup.training else said
-
-
 def recipe(setup: Setup, active: Active, strength: float) -> list[object]:
     """All that decides what one step does."""
     step, plugin = active.step, active.plugin
@@ -36,8 +29,6 @@ def recipe(setup: Setup, active: Active, strength: float) -> list[object]:
     if isinstance(plugin, Shift):
         read = [(c.name, c.kind, c.role, c.group, c.bands) for c in setup.columns]
         parts += [step.amount, read, setup.positive]
-        if left_out := left_out_by(setup):
-            parts.append(left_out)
         if setup.favourable and any(each.name not in step.settings for each in plugin.settings):
             parts.append(setup.favourable)  # A setting that is left empty may be guessed from it.
     if step.among or step.settings:

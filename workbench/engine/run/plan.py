@@ -4,11 +4,12 @@ from workbench import baselines
 from workbench.domain import assumptions
 from workbench.domain.frozen import content_key
 from workbench.domain.message import NO_MESSAGE, Message
+from workbench.domain.row_matches import KEYS, REAL
 from workbench.domain.run import CaseSet, Run
 from workbench.domain.setup import ModelSpec, Setup
 from workbench.engine.run import messages
 from workbench.registry import Registry
-from workbench.scenarios.case_sets import as_supplied, case_set, language_sets, left_out_by
+from workbench.scenarios.case_sets import as_supplied, case_set, language_sets
 
 
 def identity(spec: ModelSpec) -> tuple[object, ...]:
@@ -58,7 +59,7 @@ def is_current(run: Run, setup: Setup) -> bool:
             [decision(spec, each) for spec in each.models if attacked and not spec.saved],
             [column.bands for column in each.columns if column.name in aimed],
             weighted and ([(column.group, column.bands) for column in each.columns], each.positive),
-            weighted and left_out_by(each),
+            weighted and [each.assumptions.get(key) == REAL for key in KEYS],
         ]
 
     return relied_on(run.setup) == relied_on(setup)

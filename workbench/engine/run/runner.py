@@ -17,7 +17,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.cost import Cost
 from workbench.domain.frozen import content_key
 from workbench.domain.input_doubt import InputDoubts
-from workbench.domain.row_matches import RowMatches
+from workbench.domain.row_matches import RowMatches, RowSet
 from workbench.domain.run import CaseSet, Run, RunEntry
 from workbench.domain.setup import Scenario, Setup, TableRef
 from workbench.domain.wording import quoted
@@ -76,6 +76,9 @@ class Runner:
         self._run_models = RunModels(task.cases, training, task.numeric, opener, stop, history, store, afresh)
         self._stresser = Stresser(task.cases.with_matches(matches), opener.registry, stop.check)
         self._sets = plan.case_sets(self._setup, opener.registry)
+        if len(left_out := self._stresser.cases.matches.left_out):  # A shift's weights depend on them.
+            rows = RowSet.of(left_out).packed
+            self._sets = [s.but(key=content_key(s.key, rows)) if s.weighted else s for s in self._sets]
         self._names = [spec.name for spec in self._setup.models] + [*task.baselines] * self._setup.baselines
         self._distinct = {
             key: next(s for s in self._sets if s.key == key) for key in (s.key for s in self._sets)
