@@ -41,7 +41,7 @@ def _reply_html(answer: Answer) -> str:
         parts += ['<p class="name">It retrieved:</p>']
         parts += [f"<blockquote>{markup.as_typed(each[:_LONGEST])}</blockquote>" for each in answer.passages]
     if said != answer.reply.strip():
-        parts += ['<p class="name">As written, with what is not marked:</p>']
+        parts += ['<p class="name">With its reasoning, which is not marked:</p>']
         parts += [f"<blockquote>{markup.as_typed(answer.reply[:_LONGEST])}</blockquote>"]
     return "".join(parts)
 
@@ -87,7 +87,7 @@ class AnswerCard(QFrame):
         )
         box.setContentsMargins(12, 9, 10, 9)
         self.setLayout(box)
-        self.setMinimumSize(285, 190)
+        self.setMinimumSize(285, 250)
 
     def toggle(self, value: bool) -> None:
         self._marked("right", None if self._own.get("right") == value else value)
