@@ -12,7 +12,6 @@ from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.marks.mark_messages import marked_by_judge
 from workbench.tasks import marking
 from workbench.tasks.answer_key import AnswerKey
-from workbench.tasks.language import LanguageTask
 from workbench.tasks.messages import open_answers
 from workbench.tasks.task import Task
 
@@ -55,9 +54,9 @@ def _how_marked(task: Task, key: AnswerKey) -> Finding:
         overlap = messages.word_overlap() if task.known.any() else NO_MESSAGE
         return Finding("cases", joined(open_answers(), overlap).with_severity("note"), page="answers")
     judge = task.setup.judge
-    if judge and judge.deciding and (judge.overrides_rules or getattr(task, "unruled", False)):
+    if judge and judge.deciding and (judge.overrides_rules or task.unruled):
         return Finding("cases", marked_by_judge(judge.deciding, judge.question), page="answers")
-    if isinstance(task, LanguageTask) and task.logged:
+    if task.logged:
         return Finding("cases", messages.marked_by_log(), page="cases")
     rule = key.scorers.get(key.rule)
     return Finding("cases", messages.marking_rule(key.rule, rule.explanation if rule else ""), page="cases")

@@ -62,10 +62,6 @@ class LanguageTask(Task):
     chance_of = "its answer"
     baselines: tuple[str, ...] = (RANDOM, CONSTANT)
     answer_key: AnswerKey
-    unruled = False
-    """No rule can mark these answers, though a judge or a person can."""
-    logged = False
-    """The marks are those of the log that the replies came from."""
 
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases)

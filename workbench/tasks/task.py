@@ -35,6 +35,10 @@ class Task:
     traits: ClassVar[TaskTraits]
     open_ended = False
     """Nothing marks an answer right or wrong, so ratings or a judge must."""
+    unruled = False
+    """No rule can mark these answers, though a judge or a person can."""
+    logged = False
+    """The marks are those of the log that the replies came from."""
     answer_key: AnswerKey | None = None
     """Where answers are written."""
     tags: Mapping[str, np.ndarray] = {}
