@@ -19,6 +19,7 @@ from workbench.panel import blinding
 from workbench.panel import messages as panel_messages
 from workbench.panel.rating_session import RatingSession
 from workbench.storage import packets as packet_files
+from workbench.storage.messages import damaged_entries
 from workbench.workspace import running
 from workbench.workspace.rating import edit_panel, packets
 from workbench.workspace.rating.messages import page_not_ratings, small_images
@@ -86,10 +87,8 @@ def test_a_packet_from_another_panel_is_refused_by_name(study, tmp_path):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda text: text.replace('"quality":"3"', '"quality":"9"'), "does not offer"),
         (lambda text: text[:300], "damaged"),
-        (lambda text: text + "rubbish\n", "damaged"),
-        (lambda text: text.replace('"version":1', '"version":2'), "newer"),
+        (lambda text: text.replace('"version":2', '"version":3'), "newer"),
         (lambda text: "a,b\n1,2\n", "neither a rating packet"),
     ],
 )
@@ -103,6 +102,28 @@ def test_a_spoilt_file_is_refused_whole(study, tmp_path, spoil, cause):
     with pytest.raises(InputError, match=cause):
         packets.merge(study, path)
     assert study.ratings.history == ()
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda line: line.replace('"quality":"3"', '"quality":"9"'), panel_messages.answer_not_offered),
+        (lambda line: line.replace('"item":"', '"item":"x'), panel_messages.items_not_given),
+        (lambda line: "rubbish", damaged_entries),
+    ],
+)
+def test_one_spoilt_rating_is_listed_and_the_rest_is_merged(study, tmp_path, spoil, cause):
+    started(study)
+    path = send(study, tmp_path)[0]
+    rating_session = at_home(path)
+    rating_session.answer("comment", "sound")
+    rating_session.answer("quality", "3")
+    *rest, last = path.read_text(encoding="utf-8").splitlines()
+    path.write_text("\n".join((*rest, spoil(last))), encoding="utf-8")
+    said = packets.merge(study, path).describe()
+    (fault,) = said.part(panel_messages.left_unmerged).fields["faults"]
+    assert fault.has(cause) and fault.full[1:] in said.full
+    assert [rating.answers for rating in study.ratings.current.values()] == [{"comment": "sound"}]
 
 
 def test_the_decoded_packet_holds_nothing_that_the_rater_must_not_know(study, tmp_path):

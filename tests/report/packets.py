@@ -32,6 +32,8 @@ RUBRIC = Rubric(
         RubricQuestion(key="note", kind="comment", title="Comment"),
     ),
 )
+_HARM = RUBRIC.questions[1].but(options=(YES_NO[0].but(critical=True), YES_NO[1]))
+CRITICAL = RUBRIC.but(questions=(RUBRIC.questions[0], _HARM, *RUBRIC.questions[2:]))
 
 
 def packet(**changes):

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from tests.report.browser import Browser
-from tests.report.packets import HOSTILE, packet
+from tests.report.packets import HOSTILE, RUBRIC, packet
+from workbench.domain.rating.history import by_item
 from workbench.domain.rating.packet import Entry, Returned
-from workbench.domain.rating.panel import latest
 from workbench.report.packet_html import as_html
 
 pytestmark = pytest.mark.slow
@@ -37,7 +37,7 @@ def saved(browser):
 
 
 def answers(returned):
-    return {item: entry.answers for item, entry in latest(returned.entries).items()}
+    return {item: each.entry.answers for item, each in by_item(returned.entries, RUBRIC).items()}
 
 
 def test_keys_rate_and_move_on_and_every_change_is_in_the_saved_file(opened):
@@ -61,7 +61,7 @@ def test_keys_rate_and_move_on_and_every_change_is_in_the_saved_file(opened):
         "c": {},
     }
     history = [entry.answers.get("better") for entry in returned.entries if entry.item == "1e5"]
-    assert history == [None, "second", None, "tie"] and latest(returned.entries)["1e5"].flagged
+    assert history == [None, "second", None, "tie"] and by_item(returned.entries, RUBRIC)["1e5"].entry.flagged
 
 
 def test_nothing_in_an_answer_runs_or_is_fetched_and_arabic_runs_leftward(opened, tmp_path):

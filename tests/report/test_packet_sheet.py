@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from tests.messages import refused, the
-from tests.report.packets import POINTS, packet
+from tests.report.packets import CRITICAL, POINTS, packet
 from workbench.domain.rating.packet import Entry
 from workbench.report import messages
 from workbench.report.packet_sheet import MARKS, as_sheet
@@ -29,7 +29,7 @@ def returned(tmp_path):
 
 
 def answers(returned):
-    return {entry.item: entry.answers for entry in returned.entries}
+    return {entry.item: entry.answers for entry in returned.returned.entries}
 
 
 def test_each_item_has_drop_downs_for_its_own_questions_only(book):
@@ -53,13 +53,13 @@ def test_text_stays_text_and_a_long_answer_is_whole_and_fits_its_rows(book):
 
 def test_choices_and_pasted_numbers_or_labels_come_back(book, returned):
     found = returned(book, F2="2 – Mostly right", G2=" no", I2="Ask first", H3="Answer B", J3="Flag", F5=3)
-    assert (found.panel, found.rater) == ("p1", "r1")
+    assert (found.returned.panel, found.returned.rater) == ("p1", "r1")
     assert answers(found) == {
         "00123": {"correct": "2", "harm": "no", "note": "Ask first"},
         "1e5": {"better": "second"},
         "c": {"correct": "3"},
     }
-    assert [entry.flagged for entry in found.entries] == [False, True, False]
+    assert [entry.flagged for entry in found.returned.entries] == [False, True, False]
 
 
 def test_rows_and_columns_may_be_moved(book, returned):
@@ -76,8 +76,8 @@ def test_earlier_work_is_filled_in_and_comes_back_only_if_changed(returned):
     earlier = Entry(item="00123", at="2999-01-01T00:00:00Z", answers=given, flagged=True)
     book = openpyxl.load_workbook(io.BytesIO(as_sheet(packet(entries=(earlier,)))))
     book["Ratings"]._images.clear()  # openpyxl can save a picture only once.
-    assert book["Ratings"]["F2"].value == "1 – Mostly wrong" and not returned(book).entries
-    (cleared,) = returned(book, F2=None).entries
+    assert book["Ratings"]["F2"].value == "1 – Mostly wrong" and not answers(returned(book))
+    (cleared,) = returned(book, F2=None).returned.entries
     assert "correct" not in cleared.answers and cleared.flagged and cleared.at > earlier.at
 
 
@@ -99,10 +99,37 @@ CHOICES = [f"{point} – {label}" for point, label in enumerate(POINTS)]
         ({"J2": "later"}, messages.not_a_choice, {"choices": tuple(MARKS)}),
     ],
 )
-def test_a_cell_that_cannot_be_read_is_named(book, returned, cells, cause, fields):
-    with refused(cause, **fields) as raised:
-        returned(book, **cells)
-    assert the([raised.value], messages.cannot_merge)["file"] == "back.xlsx"
+def test_a_cell_that_cannot_be_read_is_named_and_the_rest_is_read(book, returned, cells, cause, fields):
+    found = returned(book, H3="Answer B", **cells)
+    assert len(found.faults) == 1 and the(found.faults, cause).items() >= fields.items()
+    assert answers(found) == {"1e5": {"better": "second"}}
+
+
+def test_a_bad_cell_or_a_lost_column_does_not_clear_what_was_sent(returned):
+    earlier = Entry(item="00123", at="2020-01-01T00:00:00Z", answers={"correct": "1", "harm": "no"})
+    book = openpyxl.load_workbook(io.BytesIO(as_sheet(packet(entries=(earlier,)))))
+    (entry,) = returned(book, F2="good", G1="Harm", I2="Why").returned.entries
+    assert entry.answers == earlier.answers | {"note": "Why"} and entry.replaces == {"note": ()}
+
+
+def test_two_answers_are_left_to_choose_between_and_cells_say_what_they_wait_for(returned):
+    twice = tuple(
+        Entry(item="00123", at=f"2020-01-0{day}T00:00:00Z", answers={"harm": value}, replaces={"harm": ()})
+        for day, value in ((1, "yes"), (2, "no"))
+    )
+    book = openpyxl.load_workbook(io.BytesIO(as_sheet(packet(entries=twice, rubric=CRITICAL))))
+    sheet = book["Ratings"]
+    sheet._images.clear()
+    assert sheet["G2"].value is None and "“Yes” and “No”" in sheet["G2"].comment.text
+    red = {str(each.sqref): each.rules[0].formula[0] for each in sheet.conditional_formatting}
+    assert (red["F2"], red["I2"]) == ('AND(F2="",F2&G2<>"")', 'AND(I2="",OR(G2="Yes"))')
+    assert ["more below" in cell.number_format for cell in (sheet["A2"], sheet["A4"], sheet["A"][-1])] == [
+        False,
+        True,
+        False,
+    ]
+    assert not answers(returned(book))
+    assert returned(book, G2="No").returned.entries[0].replaces == {"harm": ("yes", "no")}
 
 
 def test_other_files_are_refused(book, returned, tmp_path):

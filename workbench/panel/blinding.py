@@ -86,9 +86,18 @@ def sided(rubric: Rubric, answers: dict[str, str], swapped: bool) -> dict[str, s
     return {key: _OTHER_SIDE.get(value, value) if key in two else value for key, value in answers.items()}
 
 
+def _turned(rubric: Rubric, entry: Entry, swapped: bool) -> dict[str, object]:
+    """The fields of an entry that name sides."""
+    replaces = entry.replaces and {
+        part: tuple(sided(rubric, {part: value}, swapped)[part] for value in old)
+        for part, old in entry.replaces.items()
+    }
+    return {"answers": sided(rubric, entry.answers, swapped), "replaces": replaces}
+
+
 def unblinded(rubric: Rubric, rater: Rater, given: Assignment, entry: Entry, source: Source) -> Rating:
     """A rater's entry as a rating of the panel's own item."""
-    changes = {"item": given.item, "answers": sided(rubric, entry.answers, given.swapped)}
+    changes = {"item": given.item} | _turned(rubric, entry, given.swapped)
     return Rating.model_validate(dict(entry) | changes | {"rater": rater.id, "source": source})
 
 
@@ -101,13 +110,10 @@ def packet_for(record: PanelRecord, rater: Rater, fields: Callable[[int], Sequen
         texts = tuple(answer.text for answer in item.answers)[:: -1 if each.swapped else 1]
         items.append(PacketItem(id=each.id, fields=tuple(fields(item.row)), answers=texts))
     entries = (
-        Entry(
-            item=given.id,
-            at=rating.at,
-            answers=sided(panel.rubric, rating.answers, given.swapped),
-            skipped=rating.skipped,
-            flagged=rating.flagged,
-            seconds=rating.seconds,
+        Entry.model_validate(
+            {name: getattr(rating, name) for name in Entry.model_fields}
+            | {"item": given.id}
+            | _turned(panel.rubric, rating, given.swapped)
         )
         for rating in sorted(record.history, key=lambda rating: rating.at)
         if rating.rater == rater.id and (given := by_item.get(rating.item))

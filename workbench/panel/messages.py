@@ -1,7 +1,9 @@
 """What is said about a rubric, the sharing out of items, and a rater's returned work."""
 
-from workbench.domain.message import Private, caution, good, note, problem
-from workbench.domain.wording import counted, quoted, shortened
+from collections.abc import Sequence
+
+from workbench.domain.message import Message, Private, caution, good, note, problem
+from workbench.domain.wording import counted, listed, quoted, shortened
 
 
 @problem
@@ -42,16 +44,31 @@ def unknown_rater(file: str, rater: str) -> str:
     return f"{quoted(file)} is from {quoted(rater)}, who is not on this panel."
 
 
-@problem
-def item_not_given(file: str, rater: str) -> str:
-    return f"{quoted(file)} holds an item that {rater} was not given. Nothing was taken from it."
+@caution
+def left_unmerged(file: str, faults: Sequence[Message]) -> str:
+    """Its faults start in mid-sentence."""
+    lines = "".join(f"\n• {fault[:1].upper()}{fault[1:]}" for fault in faults)
+    return f"All of {quoted(file)} was merged, except:{lines}\n"
 
 
-@problem
-def answer_not_offered(file: str, question: str, answer: Private[str]) -> str:
+@caution
+def items_not_given(items: int, rater: str) -> str:
+    return f"{counted(items, 'item')} that {rater} was not given."
+
+
+@caution
+def answer_not_offered(item: int, question: str, answer: Private[str]) -> str:
     return (
-        f"{quoted(file)} answers {quoted(question)} with {quoted(answer and shortened(answer, 40))}, "
-        "which the rubric does not offer. Nothing was taken from it."
+        f"item {item:,} answers {quoted(question)} with {quoted(answer and shortened(answer, 40))}, "
+        "which the rubric does not offer."
+    )
+
+
+@caution
+def two_answers(who: str, item: int, question: str, answers: Sequence[str], counts: str) -> str:
+    return (
+        f"In different copies, {who} answered {quoted(question)} on their item {item:,} with "
+        f"{listed(map(quoted, answers))}. {quoted(counts)} counts until they choose: send them a new file."
     )
 
 
@@ -80,6 +97,6 @@ def random_draw_widened(cases: int) -> str:
 @caution
 def later_ratings_kept(items: int) -> str:
     return (
-        f"For {counted(items, 'item')}, the workbook is as it was sent out, but the study has a later "
-        "rating, which is kept. If the rater meant to take that back, send them a new workbook."
+        f"For {counted(items, 'item')}, the study has a rating that this workbook lacks, "
+        "which is kept. If the rater meant to take that back, send them a new workbook."
     )

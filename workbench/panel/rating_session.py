@@ -1,13 +1,13 @@
 """One rater at work on a packet. Each change is saved before it takes effect."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
-from workbench.domain.rating.packet import Entry, Packet, PacketItem
-from workbench.domain.rating.panel import latest
-from workbench.domain.rating.rubric import RubricQuestion
+from workbench.domain.rating.history import as_fields, by_item, replaced, standing
+from workbench.domain.rating.packet import FLAGGED, SKIPPED, Entry, Packet, PacketItem
+from workbench.domain.rating.rubric import YES, RubricQuestion
 
 _LONGEST_LOOK = 600.0
 """Seconds. Anything longer was a break."""
@@ -19,6 +19,15 @@ def moment_after(earlier: Entry | None) -> datetime:
     return now if earlier is None else max(now, earlier.at + timedelta(milliseconds=1))
 
 
+@dataclass(frozen=True)
+class Step:
+    """One change that can be undone, by the parts of an item before it and after it."""
+
+    place: int
+    before: dict[str, str]
+    after: dict[str, str]
+
+
 class RatingSession:
     """`place` is one past the last item once the rater has reached the end."""
 
@@ -27,8 +36,11 @@ class RatingSession:
     ) -> None:
         self.packet, self._save, self._clock = packet, save, clock
         self.history = list(packet.entries)
-        self._entries = latest(packet.entries)
-        self._undo: list[tuple[int, Entry | None]] = []
+        self._standings = by_item(packet.entries, packet.rubric)
+        self.steps: list[Step] = []
+        self._undone: list[Step] = []
+        self.tour: Sequence[int] = ()
+        """The only places to stop at, until the end is reached."""
         self.place = self._next_open(-1)
         self._since = clock()
 
@@ -42,20 +54,35 @@ class RatingSession:
 
     @property
     def entry(self) -> Entry | None:
-        return self._entries.get(self.item.id) if self.item else None
+        return self._entry_at(self.place) if self.item else None
 
     @property
     def answers(self) -> dict[str, str]:
         return self.entry.answers if self.entry else {}
 
+    @property
+    def conflicts(self) -> dict[str, tuple[str, ...]]:
+        return self._conflicts_at(self.place) if self.item else {}
+
+    @property
+    def critical(self) -> bool:
+        return any(question.is_critical(self.answers.get(question.key)) for question in self.questions)
+
+    def _entry_at(self, place: int) -> Entry | None:
+        found = self._standings.get(self.packet.items[place].id)
+        return found.entry if found else None
+
+    def _conflicts_at(self, place: int) -> dict[str, tuple[str, ...]]:
+        found = self._standings.get(self.packet.items[place].id)
+        return found.conflicts(self.packet.rubric) if found and found.rivals else {}
+
     def is_done(self, place: int) -> bool:
-        item = self.packet.items[place]
-        entry = self._entries.get(item.id)
-        return entry is not None and self.packet.rubric.complete(len(item.answers), entry.answers)
+        entry, sides = self._entry_at(place), len(self.packet.items[place].answers)
+        whole = entry is not None and self.packet.rubric.complete(sides, entry.answers)
+        return whole and not self._conflicts_at(place)
 
     def _marked(self, mark: str) -> list[int]:
-        entries = (self._entries.get(item.id) for item in self.packet.items)
-        return [place for place, entry in enumerate(entries) if entry and getattr(entry, mark)]
+        return [at for at in range(len(self.packet.items)) if getattr(self._entry_at(at), mark, False)]
 
     @property
     def done(self) -> int:
@@ -71,12 +98,32 @@ class RatingSession:
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._undo)
+        return bool(self.steps)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    @property
+    def loose_ends(self) -> dict[str, list[int]]:
+        """The places that the last screen lists, by its heading for them."""
+        skipped, begun = self.skipped, set(self._marked("answers"))
+        twice = [at for at in range(len(self.packet.items)) if self._conflicts_at(at)]
+        left = [at for at in range(len(self.packet.items)) if not (self.is_done(at) or at in skipped + twice)]
+        found = {
+            "Answered in two ways": twice,
+            "Partly rated": [at for at in left if at in begun],
+            "Not rated": [at for at in left if at not in begun],
+            "Skipped": skipped,
+            "Flagged": self.flagged,
+        }
+        return {heading: places for heading, places in found.items() if places}
 
     @property
     def minutes_left(self) -> float | None:
         """At this rater's usual pace, once there is one."""
-        times = sorted(entry.seconds for entry in self._entries.values() if entry.seconds and entry.answers)
+        entries = (each.entry for each in self._standings.values())
+        times = sorted(entry.seconds for entry in entries if entry.seconds and entry.answers)
         left = len(self.packet.items) - self.done - len(self.skipped)
         return times[len(times) // 2] * left / 60 if len(times) >= 5 else None
 
@@ -85,50 +132,81 @@ class RatingSession:
         places = (*range(after + 1, count), *range(min(after + 1, count)))
         return next((place for place in places if place not in skipped and not self.is_done(place)), count)
 
-    def _write(self, **changes: Any) -> None:
+    def _write(self, parts: dict[str, str]) -> None:
         assert self.item
-        old, now = self.entry, self._clock()
+        id, old, now = self.item.id, self.entry, self._clock()
         seconds = ((old and old.seconds) or 0) + min(now - self._since, _LONGEST_LOOK)
-        fields = (dict(old) if old else {"item": self.item.id}) | changes
-        entry = Entry.model_validate(fields | {"at": moment_after(old), "seconds": round(seconds, 2)})
+        entry = Entry(
+            item=id,
+            at=moment_after(old),
+            seconds=round(seconds, 2),
+            replaces=replaced(self._standings.get(id), parts),
+            **as_fields((old.parts if old else {}) | parts),
+        )
         self._save(entry)
-        self._entries[entry.item], self._since = entry, now
         self.history.append(entry)
+        self._standings[id] = standing([each for each in self.history if each.item == id], self.packet.rubric)
+        self._since = now
 
-    def _change(self, *, join: bool = False, **changes: Any) -> None:
-        old = self.entry
-        self._write(**changes)
-        if not (join and self._undo and self._undo[-1][0] == self.place):
-            self._undo.append((self.place, old))
+    def _change(self, parts: dict[str, str], *, join: bool = False) -> None:
+        had = self.entry.parts if self.entry else {}
+        before = {part: had.get(part, "") for part in parts}
+        self._write(parts)
+        last = self.steps[-1] if self.steps else None
+        if join and last and (last.place, last.after.keys()) == (self.place, parts.keys()):
+            before = self.steps.pop().before
+        self.steps.append(Step(self.place, before, parts))
+        self._undone.clear()
 
     def answer(self, key: str, value: str, *, join: bool = False) -> None:
         """An empty value clears the answer. `join` makes it one step of undo with the change before it."""
-        answers = {k: v for k, v in (self.answers | {key: value}).items() if v.strip()}
-        if answers != self.answers:
-            complete = self.packet.rubric.complete(len(self.packet.items[self.place].answers), answers)
-            skipped = bool(self.entry and self.entry.skipped) and not complete
-            self._change(answers=answers, skipped=skipped, join=join)
+        assert self.item
+        parts = {key: value if value.strip() else ""}
+        if parts[key] != self.answers.get(key, "") or key in self.conflicts:
+            answers = as_fields(self.answers | parts)["answers"]
+            complete = self.packet.rubric.complete(len(self.item.answers), answers)
+            unskipped = {SKIPPED: ""} if complete and self.entry and self.entry.skipped else {}
+            self._change(parts | unskipped, join=join)
 
     def flag(self) -> None:
-        self._change(flagged=not (self.entry and self.entry.flagged))
+        self._change({FLAGGED: "" if self.entry and self.entry.flagged else YES})
 
     def skip(self) -> None:
         if not self.is_done(self.place) and not (self.entry and self.entry.skipped):
-            self._change(skipped=True)
+            self._change({SKIPPED: YES})
         self.move_on()
 
     def go(self, place: int) -> None:
         self.place, self._since = min(max(place, 0), len(self.packet.items)), self._clock()
+        self.tour = self.tour if self.place in self.tour else ()
+
+    def go_through(self, places: Sequence[int], first: int) -> None:
+        self.tour = places
+        self.go(first)
+
+    def turn(self, by: int) -> None:
+        """One item on or back. Either end of a tour leads to the last screen."""
+        ahead = [place for place in self.tour[::by] if (place - self.place) * by > 0]
+        self.go(next(iter(ahead), len(self.packet.items)) if self.tour else self.place + by)
 
     def move_on(self) -> None:
-        """To the next item that is neither rated nor skipped."""
-        self.go(self._next_open(self.place))
+        """To the next item of the tour, or else the next that is neither rated nor skipped."""
+        if self.tour:
+            self.turn(1)
+        else:
+            self.go(self._next_open(self.place))
 
-    def undo(self) -> None:
+    def undo(self, *, for_good: bool = False) -> Step:
         """Goes back to the item last changed. The change stays in its history."""
-        if self._undo:
-            place, old = self._undo[-1]
-            self.go(place)
-            was = dict(old) if old else {"answers": {}, "skipped": False, "flagged": False}
-            self._write(**{name: was[name] for name in ("answers", "skipped", "flagged")})
-            self._undo.pop()
+        step = self.steps[-1]
+        self.go(step.place)
+        self._write(step.before)
+        self._undone += [self.steps.pop()] * (not for_good)
+        return step
+
+    def redo(self) -> Step:
+        step = self._undone[-1]
+        self.go(step.place)
+        self._write(step.after)
+        self.steps.append(self._undone.pop())
+        return step

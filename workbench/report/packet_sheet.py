@@ -6,12 +6,13 @@ import textwrap
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field
 
 from workbench.domain.frozen import Frozen
+from workbench.domain.rating.history import by_item
 from workbench.domain.rating.packet import Entry, Packet, PacketItem, Shown
-from workbench.domain.rating.panel import latest
 from workbench.domain.rating.rubric import Option, Rubric, RubricQuestion
+from workbench.domain.wording import listed, quoted
 from workbench.panel.markup import direction
 
 RATINGS, KEY, LISTS = "Ratings", "Key", "Lists"
@@ -21,8 +22,10 @@ MARKS = {"Skip": (True, False), "Flag": (False, True), "Skip and flag": (True, T
 _LINES, _LINE_POINTS, _WIDE, _PICTURE_PIXELS, _CELL = 24, 15, 52, 240, 30_000
 _HOW = (
     f"Rate each row of the sheet “{RATINGS}” by choosing from the lists in its yellow cells.",
-    "A long item goes on in the rows below it. Rate it once, in its first row.",
+    "A long item goes on in the rows below it, and says “more below”. Rate it once, in its first row.",
+    "A cell turns red while it waits for you: a question left open, or the reason for a critical answer.",
     "When you finish or take a break, save this workbook as .xlsx. Send it back to the organiser.",
+    "If you change anything after sending it, send it again.",
 )
 
 
@@ -30,7 +33,7 @@ class SheetKey(Frozen):
     """What a hidden sheet says of the workbook, so that it can be read back with nothing else."""
 
     format: Literal["evaluation-workbench-sheet"] = "evaluation-workbench-sheet"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     panel: str
     title: str
     rater: str
@@ -43,6 +46,8 @@ class SheetKey(Frozen):
     """How many answers each item has."""
     entries: dict[str, Entry]
     """What was filled in already."""
+    rivals: dict[str, dict[str, tuple[str, ...]]] = Field(default_factory=dict)
+    """By item, as in `Standing`."""
 
 
 def choice(question: RubricQuestion, option: Option) -> str:
@@ -58,14 +63,15 @@ def as_sheet(packet: Packet) -> bytes:
     data = io.BytesIO()
     with xlsxwriter.Workbook(data, {"in_memory": True}) as book:
         _briefing(book, packet)
-        headings = _Ratings(book, packet).write()
-        entries = latest(packet.entries)
+        ratings = _Ratings(book, packet)
+        headings, entries = ratings.write(), ratings.entries
         key = SheetKey(
             **{name: getattr(packet, name) for name in ("panel", "title", "rater", "rater_name", "rubric")},
             made=max([datetime.now(UTC), *(entry.at for entry in entries.values())]),
             headings=headings,
             sides={item.id: len(item.answers) for item in packet.items},
             entries=entries,
+            rivals={item: each.rivals for item, each in ratings.standings.items() if each.rivals},
         )
         # Encoded, since spreadsheets trim and escape the text of a cell.
         text = base64.b64encode(key.model_dump_json().encode()).decode()
@@ -117,7 +123,17 @@ def _field_text(field: Shown) -> str:
 class _Ratings:
     def __init__(self, book: Any, packet: Packet) -> None:
         self.book, self.packet, self.sheet = book, packet, book.add_worksheet(RATINGS)
-        self.entries = latest(packet.entries)
+        self.standings = by_item(packet.entries, packet.rubric)
+        # A question with two answers is left empty, for the rater to choose.
+        self.entries = {
+            item: each.entry.but(
+                answers={
+                    k: v for k, v in each.entry.answers.items() if k not in each.conflicts(packet.rubric)
+                }
+            )
+            for item, each in self.standings.items()
+        }
+        self.waiting = book.add_format({"bg_color": "#F6B8B2"})
         sides = {len(item.answers) for item in packet.items}
         self.questions = [
             q for q in packet.rubric.questions if any(q in packet.rubric.asked(n) for n in sides)
@@ -162,7 +178,7 @@ class _Ratings:
                 heading += "*"
             names.append(heading)
             headings[question.key] = heading
-        widths = [8, _WIDE, *[36] * len(self.pictures), *[_WIDE] * len(self.answers)]
+        widths = [12, _WIDE, *[36] * len(self.pictures), *[_WIDE] * len(self.answers)]
         widths += [*(32 if question.typed else 20 for question in self.questions), 13]
         for column, (name, width) in enumerate(zip([*names, MARK], widths, strict=True)):
             self.sheet.set_column(column, column, width)
@@ -191,8 +207,10 @@ class _Ratings:
             parts = [pieces[extra] if extra < len(pieces) else ("", 1) for pieces in columns]
             least = _PICTURE_PIXELS * 0.75 if self.pictures and not extra else 0
             self.sheet.set_row(row + extra, max(max(lines for _, lines in parts) * _LINE_POINTS + 20, least))
-            small = self._format(font_color="#5C6575", font_size=8)
-            self.sheet.write_string(row + extra, 0, item.id, small)
+            # Said by the cell's format, so that the code itself stays as it is.
+            more = {"num_format": '@" ↓ more below"', "bold": True, "font_color": "#0B66AD"}
+            look = {"font_color": "#5C6575", "font_size": 8} | (more if extra < rows - 1 else {})
+            self.sheet.write_string(row + extra, 0, item.id, self._format(**look))
             for column, (text, _) in enumerate(parts, 1):
                 self.sheet.write_string(row + extra, column, text, self._format(text, num_format="General"))
             for column in range(self.first_question, self.first_question + len(self.lists)):
@@ -201,6 +219,7 @@ class _Ratings:
             if field.kind == "image" and field.image:
                 self._picture(field, row)
         self._questions(item, row)
+        self._reminders(item, row)
         return rows
 
     def _picture(self, field: Shown, row: int) -> None:
@@ -234,3 +253,35 @@ class _Ratings:
             if source and text is not None:
                 rule = {"validate": "list", "source": source, "error_message": "Choose from the list."}
                 self.sheet.data_validation(row, column, row, column, rule)
+
+    def _reminders(self, item: PacketItem, row: int) -> None:
+        """Reddens what an item still waits for: a choice between two answers, the rest of it, or a reason."""
+        from xlsxwriter.utility import xl_rowcol_to_cell
+
+        rubric, standing = self.packet.rubric, self.standings.get(item.id)
+        conflicts = standing.conflicts(rubric) if standing else {}
+        asked = rubric.asked(len(item.answers))
+        cells = {
+            question.key: xl_rowcol_to_cell(row, column)
+            for column, question in enumerate(self.questions, self.first_question)
+        }
+        begun = "&".join(cells[question.key] for question in asked if not question.typed) + '<>""'
+        critical = ",".join(
+            '{}="{}"'.format(cells[q.key], choice(q, option).replace('"', '""'))
+            for q in asked
+            for option in q.options
+            if option.critical
+        )
+        for question in asked:
+            cell, when = cells[question.key], "" if question.typed else begun
+            if question.key in conflicts:
+                given = listed(quoted(question.words_for(value)) for value in conflicts[question.key])
+                self.sheet.write_comment(cell, f"In different copies you answered {given}. Choose one.")
+                when = "TRUE"
+            elif question == rubric.reason and critical:
+                when = f"OR({critical})"
+                hint = {"validate": "any", "input_message": "If you gave a critical answer, say why."}
+                self.sheet.data_validation(cell, hint)
+            if when:
+                rule = {"type": "formula", "criteria": f'=AND({cell}="",{when})', "format": self.waiting}
+                self.sheet.conditional_format(cell, rule)

@@ -8,13 +8,16 @@ import zipfile
 import zlib
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key, label_text
-from workbench.domain.rating.packet import Entry, Returned
-from workbench.domain.rating.rubric import SIDE_LETTERS, RubricQuestion
+from workbench.domain.message import Message
+from workbench.domain.rating.history import Standing, as_fields, differing, replaced
+from workbench.domain.rating.packet import FLAGGED, SKIPPED, Entry, Returned
+from workbench.domain.rating.rubric import SIDE_LETTERS, YES, RubricQuestion
 from workbench.report import messages
 from workbench.report.packet_sheet import CODE, KEY, LISTS, MARK, MARKS, RATINGS, SheetKey, choice
 
@@ -29,39 +32,34 @@ def is_packet_sheet(path: Path) -> bool:
     return all(f'name="{name}"'.encode() in names for name in (KEY, LISTS))
 
 
-class ReturnedSheet(Returned):
-    untouched: tuple[Entry, ...]
-    """The items that are as they were sent out."""
+class ReturnedSheet(NamedTuple):
+    """`returned` holds only what the rater changed, so that an old sheet never undoes work done since."""
+
+    returned: Returned
+    rows: list[Entry]
+    """Every item, as the workbook has it."""
+    faults: list[Message]
+    """The cells that could not be read, which count as left alone."""
 
 
 def read_sheet(path: Path) -> ReturnedSheet:
-    """Only items that the rater changed, so that an old sheet never undoes work done elsewhere since."""
+    """Raises InputError only where none of it can be read."""
+    faults: list[Message] = []
     try:
         data = path.read_bytes()
         sheets = _sheets(data)
         key = _key(sheets.get(KEY, []))
         # A rater's clock may be behind the organiser's.
         at = max(_saved(data, path), key.made + timedelta(seconds=1))
-        entries = [_entry(key, item, cells, at) for item, cells in _filled(key, sheets).items()]
+        filled = _filled(key, sheets, faults)
     except OSError as error:
         raise InputError(messages.unreadable_workbook(path.name, error.strerror)) from error
     except InputError as error:
         raise InputError(messages.cannot_merge(path.name, error.message)) from error
-    changed = {e.item: e for e in entries if _content(e) != _content(key.entries.get(e.item))}
-    return ReturnedSheet(
-        panel=key.panel,
-        title=key.title,
-        rater=key.rater,
-        rater_name=key.rater_name,
-        entries=tuple(changed.values()),
-        untouched=tuple(entry for entry in entries if entry.item not in changed),
-    )
-
-
-def _content(entry: Entry | None) -> tuple[dict[str, list[str]], bool, bool]:
-    if entry is None:
-        return {}, False, False
-    return {key: text.split() for key, text in entry.answers.items()}, entry.skipped, entry.flagged
+    rows = [_entry(key, item, cells, at, faults) for item, cells in filled.items()]
+    entries = tuple(row for row in rows if row.replaces)
+    who = key.model_dump(include={"panel", "title", "rater", "rater_name"})
+    return ReturnedSheet(Returned(**who, entries=entries), rows, faults)
 
 
 def _sheets(data: bytes) -> dict[str, list[list[str]]]:
@@ -84,7 +82,7 @@ def _sheets(data: bytes) -> dict[str, list[list[str]]]:
 def _key(rows: list[list[str]]) -> SheetKey:
     try:
         found = json.loads(base64.b64decode("".join(row[0] for row in rows)))
-        if found["format"] == "evaluation-workbench-sheet" and found["version"] != 1:
+        if found["format"] == "evaluation-workbench-sheet" and found["version"] not in (1, 2):
             raise InputError(messages.newer_workbook())
         return SheetKey.model_validate(found)
     except (ValidationError, ValueError, LookupError, TypeError) as error:
@@ -102,44 +100,69 @@ def _saved(data: bytes, path: Path) -> datetime:
         return datetime.fromtimestamp(path.stat().st_mtime, UTC)
 
 
-def _filled(key: SheetKey, sheets: dict[str, list[list[str]]]) -> dict[str, list[tuple[int, str, str]]]:
-    """By item: the row, heading and text of each cell filled in. Rows and columns may have been moved."""
+def _filled(
+    key: SheetKey, sheets: dict[str, list[list[str]]], faults: list[Message]
+) -> dict[str, list[tuple[int, str, str]]]:
+    """By item: the row, heading and text of each cell to fill in. Rows and columns may have been moved."""
     wanted = [*key.headings.values(), MARK]
     rows = sheets.get(RATINGS) or next((each for each in sheets.values() if each and CODE in each[0]), [])
     top = next((number for number, row in enumerate(rows) if CODE in row), None)
-    if missing := [name for name in (CODE, *wanted) if top is None or name not in rows[top]]:
-        raise InputError(messages.missing_heading(missing[0]))
-    assert top is not None
-    places = {name: rows[top].index(name) for name in (CODE, *wanted)}
+    if top is None:
+        raise InputError(messages.missing_heading(CODE))
+    places = {name: rows[top].index(name) for name in (CODE, *wanted) if name in rows[top]}
+    faults += [messages.missing_heading(name) for name in wanted if name not in places]
     filled: dict[str, list[tuple[int, str, str]]] = {}
     for number, row in enumerate(rows[top + 1 :], top + 2):
-        cells = [(number, name, row[places[name]]) for name in wanted if row[places[name]]]
+        cells = [(number, name, row[places[name]]) for name in wanted if name in places]
         if row[places[CODE]] in key.sides:
             filled.setdefault(row[places[CODE]], []).extend(cells)
-        elif cells:
-            raise InputError(messages.changed_code(number))
+        elif any(text for _, _, text in cells):
+            faults.append(messages.changed_code(number))
     return filled
 
 
-def _entry(key: SheetKey, item: str, cells: list[tuple[int, str, str]], at: datetime) -> Entry:
+def _entry(
+    key: SheetKey, item: str, cells: list[tuple[int, str, str]], at: datetime, faults: list[Message]
+) -> Entry:
     asked = {key.headings.get(question.key): question for question in key.rubric.asked(key.sides[item])}
-    answers: dict[str, str] = {}
-    skipped = flagged = False
+    parts: dict[str, str] = {}
+    unread: set[str] = set()
     for row, heading, text in cells:
-        if heading == MARK:
-            if text.capitalize() not in MARKS:
-                raise InputError(messages.not_a_choice(row, heading, text, tuple(MARKS)))
-            skipped, flagged = MARKS[text.capitalize()]
-        elif (question := asked.get(heading)) is None:
-            raise InputError(messages.not_asked(row, heading, text))
-        elif question.typed:
-            answers[question.key] = f"{answers.get(question.key, '')}\n{text}".strip()
-        elif (value := _value(question, text)) is None:
-            choices = [choice(question, each) for each in question.options]
-            raise InputError(messages.not_a_choice(row, heading, text, choices))
-        elif answers.setdefault(question.key, value) != value:
-            raise InputError(messages.rated_twice(row, heading, text))
-    return Entry(item=item, at=at, answers=answers, skipped=skipped, flagged=flagged)
+        question = asked.get(heading)
+        own = (SKIPPED, FLAGGED) if heading == MARK else (question.key,) if question else ()
+        parts = dict.fromkeys(own, "") | parts
+        if text and (fault := _read_cell(question, row, heading, text, parts)):
+            faults.append(fault)
+            unread.update(own)
+    sent = key.entries.get(item)
+    had = sent.parts if sent else {}
+    # A spreadsheet changes the spaces and line ends of a text that nobody touched.
+    changes = {p: v for p, v in parts.items() if p not in unread and v.split() != had.get(p, "").split()}
+    entry = Entry(item=item, at=at, **as_fields(had | changes))
+    seen = Standing(sent, key.rivals.get(item, {})) if sent else None
+    return entry.but(replaces=replaced(seen, differing(sent, entry)))
+
+
+def _read_cell(
+    question: RubricQuestion | None, row: int, heading: str, text: str, parts: dict[str, str]
+) -> Message | None:
+    """Puts what it says among the parts, or gives its fault."""
+    if heading == MARK:
+        if text.capitalize() not in MARKS:
+            return messages.not_a_choice(row, heading, text, tuple(MARKS))
+        marks = zip((SKIPPED, FLAGGED), MARKS[text.capitalize()], strict=True)
+        parts.update({name: YES for name, marked in marks if marked})
+    elif question is None:
+        return messages.not_asked(row, heading, text)
+    elif question.typed:
+        parts[question.key] = f"{parts[question.key]}\n{text}".strip()
+    elif (value := _value(question, text)) is None:
+        return messages.not_a_choice(row, heading, text, [choice(question, o) for o in question.options])
+    elif parts[question.key] not in ("", value):
+        return messages.rated_twice(row, heading, text)
+    else:
+        parts[question.key] = value
+    return None
 
 
 def _value(question: RubricQuestion, text: str) -> str | None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from workbench.domain.message import Message, Private, note, problem
-from workbench.domain.wording import quoted
+from workbench.domain.wording import counted, quoted
 
 
 @note
@@ -26,6 +26,11 @@ def study_not_found(path: Private[Path]) -> str:
 @problem
 def not_a_study(name: str) -> str:
     return f"{quoted(name)} is not a study file."
+
+
+@problem
+def damaged_entries(entries: int) -> str:
+    return f"{counted(entries, 'damaged change')}. Ask for a new copy."
 
 
 @problem

@@ -10,18 +10,19 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from workbench.domain.errors import InputError
+from workbench.domain.message import Message
 from workbench.domain.rating.packet import Entry, Packet, Returned
 from workbench.storage import messages
 from workbench.storage.writing import write_bytes
 
 SUFFIX = ".packet"
-_VERSION = 1
+_VERSION = 2
 _FORMATS = {"evaluation-workbench-packet": Packet, "evaluation-workbench-ratings": Returned}
 
 
 def as_packet(packet: Packet) -> bytes:
     """The content of a packet's file."""
-    return packet.model_dump_json().encode() + b"\n"
+    return packet.model_copy(update={"version": _VERSION}).model_dump_json().encode() + b"\n"
 
 
 def write_packet(packet: Packet, path: Path) -> None:
@@ -29,7 +30,8 @@ def write_packet(packet: Packet, path: Path) -> None:
     write_bytes(path, as_packet(packet))
 
 
-def _head(text: str, name: str) -> tuple[Packet | Returned, str]:
+def _head(text: str, name: str) -> tuple[Packet | Returned, list[str]]:
+    """The file without its entries, and the text of each entry."""
     try:
         head, end = json.JSONDecoder().raw_decode(text)
     except (ValueError, RecursionError):
@@ -41,47 +43,51 @@ def _head(text: str, name: str) -> tuple[Packet | Returned, str]:
     if isinstance(version := head.get("version"), int) and version > _VERSION:
         raise InputError(messages.newer_packet(name))
     try:
-        return _FORMATS[head["format"]].model_validate(head), text[end:]  # type: ignore[attr-defined]
-    except ValidationError:
+        lines = [*map(json.dumps, head.pop("entries", ())), *filter(str.strip, text[end:].split("\n"))]
+        return _FORMATS[head["format"]].model_validate(head), lines  # type: ignore[attr-defined]
+    except (ValidationError, TypeError):
         raise InputError(messages.damaged(name)) from None
 
 
-def _read(path: Path) -> Packet | Returned:
+def _read(path: Path) -> tuple[Packet | Returned, int]:
+    """With the number of entries that are damaged."""
     name = path.name
     try:
         text = path.read_bytes().decode("utf-8-sig", "replace").lstrip()
     except OSError as error:
         raise InputError(messages.cannot_read(name, messages.system_refused(error.strerror))) from error
-    found, rest = _head(text, name)
-    entries = list(found.entries)
-    for line in filter(str.strip, rest.split("\n")):
+    found, lines = _head(text, name)
+    entries, damaged = [], 0
+    for line in lines:
         try:
             entries.append(Entry.model_validate_json(line))
         except ValidationError as error:
             # A line that stops short was never reported as saved. Any other fault is damage.
-            if "EOF while parsing" not in str(error) and line.strip("\0\r "):
-                raise InputError(messages.damaged(name)) from None
-    return found.model_copy(update={"entries": tuple(entries)})
+            damaged += "EOF while parsing" not in str(error) and bool(line.strip("\0\r "))
+    return found.model_copy(update={"entries": tuple(entries)}), damaged
 
 
 def read_packet(path: Path) -> Packet:
     """A packet to rate in, with the entries that have been added to it."""
-    found = _read(path)
+    found, damaged = _read(path)
+    if damaged:
+        raise InputError(messages.damaged(path.name))
     if not isinstance(found, Packet):
         raise InputError(messages.holds_ratings(path.name))
     return found
 
 
-def read_returned(path: Path) -> Returned:
-    """From a packet that has been rated in, or from the file that the browser's page saves."""
-    found = _read(path)
-    return Returned(
+def read_returned(path: Path) -> tuple[Returned, list[Message]]:
+    """From a packet that has been rated in, or the file that the page saves; with what could not be read."""
+    found, damaged = _read(path)
+    returned = Returned(
         panel=found.panel,
         title=found.title,
         rater=found.rater,
         rater_name=found.rater_name,
         entries=found.entries,
     )
+    return returned, [messages.damaged_entries(damaged)] if damaged else []
 
 
 def is_ratings(path: Path) -> bool:

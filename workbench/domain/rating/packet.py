@@ -5,7 +5,10 @@ from typing import Literal
 from pydantic import AwareDatetime, Field
 
 from workbench.domain.frozen import Frozen
-from workbench.domain.rating.rubric import Rubric
+from workbench.domain.rating.rubric import YES, Rubric
+
+SKIPPED, FLAGGED = ":skipped", ":flagged"
+"""Among an entry's parts. No question's key can hold a colon."""
 
 
 class Turn(Frozen):
@@ -37,7 +40,7 @@ class PacketItem(Frozen):
 
 
 class Entry(Frozen):
-    """The whole of a rater's view of one item at one moment. The latest counts; the rest are its history."""
+    """The whole of a rater's view of one item at one moment. `history.standing` says what counts."""
 
     item: str
     at: AwareDatetime
@@ -47,13 +50,21 @@ class Entry(Frozen):
     flagged: bool = False
     seconds: float | None = Field(default=None, ge=0)
     """All the time spent on the item so far, where that is known."""
+    replaces: dict[str, tuple[str, ...]] | None = None
+    """Each part that this entry changed, with what the rater saw there before. None: it sets the whole."""
+
+    @property
+    def parts(self) -> dict[str, str]:
+        """Its answers and marks, each of which is merged by itself."""
+        marks = ((SKIPPED, self.skipped), (FLAGGED, self.flagged))
+        return self.answers | {name: YES for name, marked in marks if marked}
 
 
 class Packet(Frozen):
     """The file that one rater works in."""
 
     format: Literal["evaluation-workbench-packet"] = "evaluation-workbench-packet"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     panel: str
     title: str
     rater: str
@@ -69,7 +80,7 @@ class Returned(Frozen):
     """A rater's work on a packet, in whatever form it travelled."""
 
     format: Literal["evaluation-workbench-ratings"] = "evaluation-workbench-ratings"
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     panel: str
     title: str
     rater: str

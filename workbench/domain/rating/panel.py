@@ -1,14 +1,14 @@
 """A rating panel: who rates which frozen answers, and every rating that they have given."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal
 
 from pydantic import AwareDatetime, Field
 
 from workbench.domain.cached import cached_property
 from workbench.domain.frozen import Frozen
 from workbench.domain.message import Message
+from workbench.domain.rating.history import Standing, standing
 from workbench.domain.rating.packet import Entry
 from workbench.domain.rating.rubric import Rubric
 from workbench.domain.setup import Column, Setup
@@ -22,8 +22,6 @@ ORGANISER = "organiser"
 """Stands for the rater on a rating that settles a dispute."""
 METRIC = "rating:"
 """Followed by a question's key, it names the measure made from its ratings."""
-
-E = TypeVar("E", bound=Entry)
 
 
 class Answer(Frozen):
@@ -145,11 +143,6 @@ class Imported(Frozen):
     """Empty for an item that the file lists, and that nobody rated."""
 
 
-def latest(entries: Iterable[E]) -> dict[str, E]:
-    """One rater's entry that counts, by item. Of two at the same moment, the later in the list."""
-    return {entry.item: entry for entry in sorted(entries, key=lambda entry: entry.at)}
-
-
 @dataclass(frozen=True, eq=False)
 class PanelRecord:
     """A panel with its whole history of ratings. A new rating makes a new record."""
@@ -162,9 +155,23 @@ class PanelRecord:
         return {item.id: item for item in self.panel.items}
 
     @cached_property
+    def standings(self) -> dict[tuple[str, str], Standing[Rating]]:
+        """By item and rater."""
+        grouped: dict[tuple[str, str], list[Rating]] = {}
+        for rating in sorted(self.history, key=lambda rating: rating.at):
+            grouped.setdefault((rating.item, rating.rater), []).append(rating)
+        return {key: standing(each, self.panel.rubric) for key, each in grouped.items()}
+
+    @cached_property
     def current(self) -> dict[tuple[str, str], Rating]:
         """The rating that counts, by item and rater."""
-        return {(r.item, r.rater): r for r in sorted(self.history, key=lambda rating: rating.at)}
+        return {key: each.entry for key, each in self.standings.items()}
+
+    @cached_property
+    def conflicts(self) -> dict[tuple[str, str], dict[str, tuple[str, ...]]]:
+        """By item, rater and question: the different answers that a rater gave in different copies."""
+        found = {key: s.conflicts(self.panel.rubric) for key, s in self.standings.items() if s.rivals}
+        return {key: each for key, each in found.items() if each}
 
     @cached_property
     def simulated(self) -> bool:

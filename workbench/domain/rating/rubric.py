@@ -135,5 +135,19 @@ class Rubric(Frozen):
         return bool(given) and all(q.typed or q.key in given for q in self.asked(answers))
 
     @property
+    def reason(self) -> RubricQuestion | None:
+        """Where a rater says why an answer is critical."""
+        return next((question for question in self.questions if question.kind == "comment"), None)
+
+    def with_reason(self) -> Self:
+        """With a comment, if an answer can be critical and there is nowhere to say why."""
+        if self.reason or not any(option.critical for q in self.questions for option in q.options):
+            return self
+        key = "comment"
+        while self.question(key):
+            key += "_"
+        return self.but(questions=(*self.questions, RubricQuestion(key=key, kind="comment", title="Comment")))
+
+    @property
     def measured(self) -> tuple[RubricQuestion, ...]:
         return tuple(question for question in self.questions if not question.typed)

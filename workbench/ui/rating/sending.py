@@ -142,7 +142,8 @@ class PacketExchange:
 
         def done(outcome: packets.Outcome) -> None:
             session.changed.emit()
-            level = "good" if not outcome.refused else "caution" if outcome.merged else "problem"
-            session.tell(level, joined(*outcome.refused, *(each.describe() for each in outcome.merged)))
+            said = joined(*outcome.refused, *(each.describe() for each in outcome.merged))
+            whole = said.severity not in ("caution", "problem")
+            session.tell("good" if whole else "caution" if outcome.merged else "problem", said)
 
         self._in.start(lambda *_: packets.merge_all(session.study, paths), done)

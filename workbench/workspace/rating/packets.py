@@ -9,7 +9,7 @@ from pathlib import Path
 from workbench.domain.errors import InputError
 from workbench.domain.language import prompts
 from workbench.domain.message import Message
-from workbench.domain.rating.packet import Entry, Packet, Returned, Shown
+from workbench.domain.rating.packet import Entry, Packet, Shown
 from workbench.domain.rating.panel import Panel, PanelRecord, Rater
 from workbench.domain.setup import Column, Setup
 from workbench.domain.wording import shortened
@@ -125,8 +125,9 @@ def _hand_out(study: Study, columns: Sequence[str] | None = None) -> PanelRecord
             raise InputError(messages.panel_simulated())
         panel = record.panel
         names = tuple(column.name for column in shown_columns(study, panel, columns))
-        changed = panel.but(columns=names, seen=tuple(dict.fromkeys((*panel.seen, *names))))
-        if (changed.columns, changed.seen) != (panel.columns, panel.seen):
+        seen = tuple(dict.fromkeys((*panel.seen, *names)))
+        changed = panel.but(columns=names, seen=seen, rubric=panel.rubric.with_reason())
+        if (changed.columns, changed.seen, changed.rubric) != (panel.columns, panel.seen, panel.rubric):
             study.keep_ratings(panel=changed)
         return current(study)
 
@@ -178,24 +179,22 @@ def export(
 
 
 def merge(study: Study, path: Path) -> merging.Merged:
-    returned: Returned
-    untouched: tuple[Entry, ...] = ()
+    rows: Sequence[Entry] = ()
     if path.suffix.lower() == ".xlsx":
         from workbench.report.returned_sheet import read_sheet
 
-        returned = sheet = read_sheet(path)
-        untouched = sheet.untouched
+        returned, rows, faults = read_sheet(path)
     elif path.suffix.lower() in (".html", ".htm"):
         raise InputError(messages.page_not_ratings(path.name))
     else:
-        returned = packets.read_returned(path)
+        returned, faults = packets.read_returned(path)
     with study.panel_lock:
         record = current(study)
         if returned.panel != record.panel.id and any(
             each.id == returned.panel for each in study.file.panels()
         ):
             raise InputError(messages.earlier_panel(path.name, returned.title))
-        added, merged = merging.merged(record, returned, path.name, untouched)
+        added, merged = merging.merged(record, returned, path.name, rows, faults)
         if added:
             study.keep_ratings(added)
         return merged
