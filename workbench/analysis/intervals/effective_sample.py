@@ -73,6 +73,48 @@ def one_group(rows: int) -> np.ndarray:
     return np.zeros(rows, np.intp)
 
 
+def _of_numbers(values: np.ndarray, codes: np.ndarray, count: int, design: Design) -> tuple[np.ndarray, ...]:
+    """For each group: its weight, Kish's numbers of rows and of units, the weighted sums of the deviations'
+    squares and fourth powers, and the sum of the squares of the units' weighted deviations."""
+    # With one or two groups, a product takes a fraction of a bincount's time.
+    sides = np.stack([codes == code for code in range(count)]).astype(float) if count <= 2 else None
+
+    def by_group(each: np.ndarray) -> np.ndarray:
+        return sums(codes, each, count) if sides is None else sides @ each
+
+    weights = np.ones(len(codes)) if design.weights is None else design.weights
+    total = by_group(weights)
+    row_count, means = (
+        divide(total**2, by_group(weights * weights)),
+        divide(by_group(weights * values), total),
+    )
+    deviation = values - (means[0] if count == 1 else means[codes])
+    weighted = weights * deviation
+    squares = weighted * deviation
+    if design.units is None:
+        unit_count, between = row_count, by_group(weighted * weighted)
+    else:
+        units = cells(codes, count, design)
+        unit_count, between = units.sizes(), units.by_group(units.gather(weighted) ** 2)
+    return total, row_count, unit_count, by_group(squares), by_group(squares * deviation * deviation), between
+
+
+def _of_flags(values: np.ndarray, codes: np.ndarray, count: int, design: Design) -> tuple[np.ndarray, ...]:
+    """The same for yes or no without units, where two tables hold all there is to know."""
+    keys, weights = 2 * codes.astype(np.intp, copy=False) + values, design.weigh(np.ones(len(codes)))
+    plain, squared = (sums(keys, each, 2 * count).reshape(-1, 2).T for each in (weights, weights * weights))
+    total = plain.sum(axis=0)
+    squares, size = divide(plain[::-1], total) ** 2, divide(total**2, squared.sum(axis=0))
+    return (
+        total,
+        size,
+        size,
+        (plain * squares).sum(0),
+        (plain * squares**2).sum(0),
+        (squared * squares).sum(0),
+    )
+
+
 def effective_sizes(values: np.ndarray, codes: np.ndarray, count: int, design: Design) -> np.ndarray:
     """For each group, the number of plain cases that would give its mean of `values` the same variance.
 
@@ -81,16 +123,13 @@ def effective_sizes(values: np.ndarray, codes: np.ndarray, count: int, design: D
     design = design.blocked(values, codes)
     if design.plain:
         return sums(codes, None, count)
-    rows = cells(codes, count, Design(design.weights))
-    units = rows if design.units is None else cells(codes, count, design)
-    total, row_count, unit_count = rows.by_group(rows.weight), rows.sizes(), units.sizes()
-
-    deviation = values - divide(rows.by_group(design.weigh(values)), total)[codes]
-    weighted = design.weigh(deviation)
-    spread = divide(rows.by_group(weighted * deviation), total)
-    variance = divide(units.by_group(units.gather(weighted) ** 2), total**2)
+    flags = values.dtype == bool and design.units is None
+    total, row_count, unit_count, second, fourth, between = (_of_flags if flags else _of_numbers)(
+        values, codes, count, design
+    )
+    spread, variance = divide(second, total), divide(between, total**2)
     # The typical square of a deviation that matters: about 1 for a rare error, 1/4 for an even share.
-    typical = divide(rows.by_group(weighted * deviation * deviation * deviation), spread * total)
+    typical = divide(fourth, spread * total)
     errors = divide(spread * row_count, typical)
     prior = divide(PRIOR_UNITS * typical, unit_count) / (1 + (errors / FADING_ERRORS) ** 2)
     measured = divide(spread + prior, variance + divide(prior, unit_count))
