@@ -61,6 +61,9 @@ def test_two_quarters_of_card_accounts_give_their_known_figures(user, shared_dat
     user.click("Validation sample")
     assert user.study.setup.outcome == "BAD_FLAG" and user.sees(is_a_weight)
     user.click("Weight the cases by it")
+    user.click("Exposure…")
+    user.choose("Column of exposures", "EAD")
+    user.ok()
     user.choose("Decision that benefits the person", "0")
     user.click("Next: Models")
     user.click("Add saved answers…")
@@ -82,9 +85,6 @@ def test_two_quarters_of_card_accounts_give_their_known_figures(user, shared_dat
     assert lines(results.back_test.grades)["All"]["Observed rate"].startswith("22.9%")
     assert lines(results.back_test.ranking)["BureauScore"]["Lead in Gini"]
     user.tab("Decisions")
-    user.click("Exposure…")
-    user.choose("Column of exposures", "EAD")
-    user.ok()
     line = lines(results.decisions.cut_offs.table)["above 620 (as set)"]
     assert line["Approval rate"] == "74.4%" and line["Bad rate"][:4] in ("13.4", "13.5") and line["Loss"]
     assert results.decisions.cut.plot.chart.x.low > 300

@@ -87,6 +87,11 @@ def parser() -> argparse.ArgumentParser:
     for each in (run, command("export", "write what a study holds; needs no model")):
         each.add_argument("source", type=Path, metavar="STUDY")
     run.add_argument("--cases", type=Path, metavar="FILE", help="test on these cases instead")
+    run.add_argument(
+        "--stability-against",
+        choices=("development", "first", "previous"),
+        help="the training file, or an earlier review",
+    )
     _reading_options(run)
     for each in (evaluate, run):
         _answer_options(each)
@@ -272,11 +277,6 @@ def _model_options(evaluate: argparse.ArgumentParser) -> None:
     add("--current", metavar="MODEL", help="the one in use, with which the others are compared")
     many("--same-rate", "MODEL", "cut it at the approval rate of the one in use")
     add("--cut-off-table", choices=("credit", "clinical"), help="the columns of the table of cut-offs")
-    add(
-        "--stability-against",
-        choices=("development", "first", "previous"),
-        help="--train, or an earlier review",
-    )
     many("--reversed", "COLUMN", "for this score, low means yes")
     many("--predictions", "COLUMN", "saved labels, numbers or written answers")
     many("--confidence", "COLUMN", "confidence in the predictions; once for each, or not at all")

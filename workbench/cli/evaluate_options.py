@@ -27,7 +27,7 @@ from workbench.workspace.study import Study
 _NAMED_ALIKE = (
     *("outcome", "task", "positive", "favourable", "main_measure", "id", "unit", "input", "ignore", "keep"),
     *("scores", "reversed", "predictions", "confidence", "seed", "title", "require", "weight", "follow_up"),
-    *("exposure", "loss_share", "current", "cut_off_table", "stability_against"),
+    *("exposure", "loss_share", "current", "cut_off_table"),
 )
 
 

@@ -296,3 +296,6 @@ def test_the_commands_write_a_report_that_verifies(command, pdf_text, tmp_path):
         title in text for title in ("Jeffreys p", "Lead in Gini", "Swap in", "Loss rate", "Part of the PSI")
     )
     assert command("verify r.pdf s.study", tmp_path).status == 0
+    BOOK.head(1_500).to_csv(tmp_path / "next.csv", index=False)
+    ran = command("run s.study --cases next.csv --stability-against first --results -", tmp_path)
+    assert ran.figure("psi", "Challenger").verdict == "met"

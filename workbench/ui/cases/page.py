@@ -18,6 +18,7 @@ from workbench.ui.cases.sources import Sources
 from workbench.ui.models.marking_judge import MarkingJudgeDialog
 from workbench.ui.open_questions import QuestionCards
 from workbench.ui.page import Page
+from workbench.ui.results.cut_offs import ask_for_exposure
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import (
     Choice,
@@ -113,9 +114,11 @@ class CasesPage(Page):
         self._question.body.addWidget(self.problem)
         self.columns, self.preview = ColumnsTable(session), Table("The cases")
         self.groups, self._reader = button("Compare groups…", self._ask_about_groups), session.job_runner()
+        self.exposure = button("Exposure…", lambda: ask_for_exposure(self, session), "link")
         left = Card(
             "What does each column mean?",
             "These are guesses. Click a kind or a role to change it, and tick the groups to compare.",
+            self.exposure,
             self.groups,
         )
         left.body.addWidget(self.columns, 1)
@@ -219,6 +222,7 @@ class CasesPage(Page):
         self.impact_limit.offer(((limit, f"{limit:g}") for limit in limits), setup.impact_limit)
         self.impact_limit.setEnabled(bool(setup.protected and (binary or setup.favourable)))
         self.groups.setEnabled(bool(setup.groups))
+        self.exposure.setVisible(binary)
         self._question.say(
             "What should the models predict?", f"Check these before you go on. {found.outcomes}"
         )

@@ -14,7 +14,6 @@ from workbench.domain.errors import InputError
 from workbench.domain.exposure import with_exposure
 from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import PROMPT_NAME
-from workbench.domain.score_mix import Reference
 from workbench.domain.setup import SWEEP, ModelSpec, OwnPrompt, Prices, Role, Setup
 from workbench.domain.table import Table
 from workbench.domain.task_traits import (
@@ -72,7 +71,6 @@ class Request:
     exposure: str | None = None
     loss_share: float = 1.0
     cut_off_table: Literal["credit", "clinical"] | None = None
-    stability_against: Reference | None = None
     current: str | None = None
     input: str | None = None
     groups: Sequence[str] = ()
@@ -216,7 +214,7 @@ def fill(study: Study, table: Table, request: Request) -> None:
             name, setup.model(name).but(columns=tuple(setup.column(each).name for each in given))
         )
     setup = with_exposure(frame, setup, request.exposure, request.loss_share).with_review(
-        cut_off_table=request.cut_off_table, stability_against=request.stability_against
+        cut_off_table=request.cut_off_table
     )
     if request.current:
         setup = edit_criteria.with_current(setup, setup.model(request.current).name)
