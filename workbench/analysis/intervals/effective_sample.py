@@ -100,8 +100,8 @@ def _of_numbers(values: np.ndarray, codes: np.ndarray, count: int, design: Desig
 
 
 def _of_flags(values: np.ndarray, codes: np.ndarray, count: int, design: Design) -> tuple[np.ndarray, ...]:
-    """The same for yes or no without units, where two tables hold all there is to know."""
-    keys, weights = 2 * codes.astype(np.intp, copy=False) + values, design.weigh(np.ones(len(codes)))
+    """The same for yes or no with weights alone, where two tables hold all there is to know."""
+    keys, weights = 2 * codes.astype(np.intp, copy=False) + values, np.asarray(design.weights, float)
     plain, squared = (sums(keys, each, 2 * count).reshape(-1, 2).T for each in (weights, weights * weights))
     total = plain.sum(axis=0)
     squares, size = divide(plain[::-1], total) ** 2, divide(total**2, squared.sum(axis=0))
