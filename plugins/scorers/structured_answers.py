@@ -53,8 +53,8 @@ def _same(said: Any, wanted: Any) -> bool | None:
         shuffled = in_order is False and all(any(_same(a, b) is not False for a in said) for b in wanted)
         return None if shuffled else in_order
     if isinstance(said, str) and isinstance(wanted, str):
-        one, other = (folded(each).split() for each in (said, wanted))
-        return True if one == other else None if len(other) >= _PROSE else False
+        mine, theirs = (folded(each).split() for each in (said, wanted))
+        return True if mine == theirs else None if len(theirs) >= _PROSE else False
     if isinstance(said, str) != isinstance(wanted, str):  # "5" for 5 may or may not do.
         one, other = (each if isinstance(each, str) else json.dumps(each) for each in (said, wanted))
         return None if one.strip().lower() == other.strip().lower() else False

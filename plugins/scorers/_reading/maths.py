@@ -75,7 +75,7 @@ def tidied(text: str) -> str:
         text = text.replace(sign, command)
     text = text.strip(" *\n").rstrip(".")
     for pattern, replacement in _TIDY:
-        text = re.sub(pattern, replacement, text).strip()  # type: ignore[call-overload]
+        text = re.sub(pattern, replacement, text).strip()
     return text
 
 
@@ -85,7 +85,7 @@ def _tools() -> tuple[Any, Any]:
     import sympy
     from latex2sympy2_extended.latex2sympy2 import _Latex2Sympy
 
-    class Parser(_Latex2Sympy):  # type: ignore[misc]
+    class Parser(_Latex2Sympy):
         def parse_number(self, text: str) -> Any:
             """The library's own hands the text to `sympify`, which uses `eval`."""
             return sympy.Rational(*Fraction(text.replace(",", "")).as_integer_ratio())

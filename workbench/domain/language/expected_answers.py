@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from typing import Any
 
 from workbench.domain import messages
 from workbench.domain.cases import Cases
@@ -74,7 +75,7 @@ def structured_rule(expected: str) -> str | None:
         found = json.loads(text) if text[:1] in ("{", "[") else None
     except (ValueError, RecursionError):
         return None
-    items = found if isinstance(found, list) else [found]
+    items: list[Any] = found if isinstance(found, list) else [found]
     if not (items and all(isinstance(each, dict) and each for each in items)):
         return None
 
