@@ -23,7 +23,7 @@ def estimate(metric: str, actual: np.ndarray, right: list[np.ndarray], design: D
     within, between = table, totals
     if not design.plain:
         # Each class has its own effective size: weighting a rare class up adds no evidence about it.
-        sizes = class_sizes(flags[0] - flags[1] if paired else flags[0], actual, design)
+        sizes = class_sizes(flags[0] - flags[1] if paired else right[0], actual, design)
         within = table * divide(sizes, totals)[:, None]
         between = totals / totals.sum() * effective_size(actual, design)
     # Drawing the classes and then the cells within each is the same as one Dirichlet over all cells.

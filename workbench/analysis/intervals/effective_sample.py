@@ -76,13 +76,15 @@ def one_group(rows: int) -> np.ndarray:
 def _of_numbers(values: np.ndarray, codes: np.ndarray, count: int, design: Design) -> tuple[np.ndarray, ...]:
     """For each group: its weight, Kish's numbers of rows and of units, the weighted sums of the deviations'
     squares and fourth powers, and the sum of the squares of the units' weighted deviations."""
-    # With one or two groups, a product takes a fraction of a bincount's time.
-    sides = np.stack([codes == code for code in range(count)]).astype(float) if count <= 2 else None
+    # With two groups, a product takes a fraction of a bincount's time.
+    sides = np.stack([codes == 0, codes == 1]).astype(float) if count == 2 else None
 
     def by_group(each: np.ndarray) -> np.ndarray:
+        if count == 1:
+            return each.sum(keepdims=True)
         return sums(codes, each, count) if sides is None else sides @ each
 
-    weights = np.ones(len(codes)) if design.weights is None else design.weights
+    weights = np.ones(len(codes)) if design.weights is None else np.asarray(design.weights, float)
     total = by_group(weights)
     row_count, means = (
         divide(total**2, by_group(weights * weights)),
@@ -101,8 +103,14 @@ def _of_numbers(values: np.ndarray, codes: np.ndarray, count: int, design: Desig
 
 def _of_flags(values: np.ndarray, codes: np.ndarray, count: int, design: Design) -> tuple[np.ndarray, ...]:
     """The same for yes or no with weights alone, where two tables hold all there is to know."""
-    keys, weights = 2 * codes.astype(np.intp, copy=False) + values, np.asarray(design.weights, float)
-    plain, squared = (sums(keys, each, 2 * count).reshape(-1, 2).T for each in (weights, weights * weights))
+    weights = np.asarray(design.weights, float)
+    if count == 1:
+        yes = weights * values
+        no = weights - yes
+        plain, squared = np.array([[no.sum()], [yes.sum()]]), np.array([[no @ no], [yes @ yes]])
+    else:
+        keys = 2 * codes.astype(np.intp, copy=False) + values
+        plain, squared = (sums(keys, each, 2 * count).reshape(-1, 2).T for each in (weights, weights**2))
     total = plain.sum(axis=0)
     squares, size = divide(plain[::-1], total) ** 2, divide(total**2, squared.sum(axis=0))
     return (
