@@ -97,10 +97,10 @@ class CutOffTable:
         loss = means.mean(held * bad * evaluation.setup.review.loss_share, design, bounds=(0, np.inf))
         lent, cases = float(design.weigh(held).sum()), design.total(len(held))
         if not (bad_rate.defined and lent and loss.value is not None):
-            return line | dict.fromkeys(("Exposure approved", "Loss", "Loss rate"), Cell(""))
+            return line | dict.fromkeys(("Exposure", "Loss", "Loss rate"), Cell(""))
         ends = (portfolio.money(end * cases) for end in (loss.low, loss.high) if end is not None)
         return line | {
-            "Exposure approved": Cell(portfolio.money(lent)),
+            "Exposure": Cell(portfolio.money(lent)),
             "Loss": Cell(portfolio.money(loss.value * cases), " to ".join(ends) if loss.value else ""),
             "Loss rate": Cell(shown(loss.value * cases / lent, "share")),
         }

@@ -94,7 +94,8 @@ def _tested(scored_set: ScoredSet, who: ModelEntry, scored: Scored, rows: Rows) 
     if column not in evaluation.cases.frame.columns or scored_set.changed_columns:
         column = None
     if column and (count := len(scored_set.groups(column).names)) > _MOST_GRADES:
-        column, note = None, messages.too_many_grades(column, count)
+        note = messages.too_many_grades(column, count)
+        column = None
     codes, names = (
         (scored_set.groups(column).codes, scored_set.groups(column).names)
         if column
@@ -149,7 +150,9 @@ def back_tests(scored_set: ScoredSet, rows: Rows = ALL) -> list[BackTest]:
 
     def of(who: ModelEntry) -> BackTest | None:
         scored = scored_set.scored(who.name)
-        return scored and once(scored, rows, "back-test", lambda: _tested(scored_set, who, scored, rows))
+        if scored is None:
+            return None
+        return once(scored, rows, "back-test", lambda: _tested(scored_set, who, scored, rows))
 
     return list(filter(None, map(of, scored_set.evaluation.models)))
 

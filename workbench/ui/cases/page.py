@@ -222,7 +222,7 @@ class CasesPage(Page):
         self.impact_limit.offer(((limit, f"{limit:g}") for limit in limits), setup.impact_limit)
         self.impact_limit.setEnabled(bool(setup.protected and (binary or setup.favourable)))
         self.groups.setEnabled(bool(setup.groups))
-        self.exposure.setVisible(binary)
+        self.exposure.setVisible(binary and not setup.traits.censored)
         self._question.say(
             "What should the models predict?", f"Check these before you go on. {found.outcomes}"
         )

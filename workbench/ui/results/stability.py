@@ -30,7 +30,7 @@ def _view(evaluation: Evaluation, selection: Selection, name: str | None) -> _Vi
         catalogue.labelled(credit.moves_chart(scored_set.evaluation, found), selected, "stability"),
         stability.moves_grid(evaluation, found),
         stability.bands_grid(scored_set, who, selected.rows()) if who else Grid((), ()),
-        who and who.name,
+        who.name if who else None,
     )
 
 
