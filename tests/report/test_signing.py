@@ -197,7 +197,7 @@ def test_the_summary_is_two_pages_on_either_paper_however_much_is_written(study,
         exporting.save_report(study, tmp_path / "b.pdf", layout={"full": False, "paper": paper})
         pages = PdfReader(tmp_path / "b.pdf").pages
         assert (len(pages), round(pages[0].mediabox.width), len(pages[0].images)) == (2, width, 1)
-        assert "Signature" in pages[1].extract_text()
+        assert "Signature" in pages[0].extract_text() and "Conditions" in pages[1].extract_text()
 
 
 def test_the_index_of_frameworks_names_only_real_sections():

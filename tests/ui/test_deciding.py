@@ -46,7 +46,7 @@ def test_criteria_from_menus_give_a_verdict_that_keeps_its_history(user, loans, 
     user.click(next(each.text() for each in user.all(QAbstractButton) if "prob_new" in each.text()))
     user.press(Qt.Key.Key_R, CONTROL)
     assert fails(["prob_new"], failed=1, criteria=1) in user.text()
-    QTest.mouseClick(user.find("Show the cases behind", QAbstractButton), LEFT)
+    QTest.mouseClick(user.find("Finds at least 95%", QAbstractButton), LEFT)
     user.wait()
     assert user.study.selection.clause("column:sex") and user.view.results.explore.isVisible()
     user.click("Criteria")
@@ -56,6 +56,7 @@ def test_criteria_from_menus_give_a_verdict_that_keeps_its_history(user, loans, 
     user.click("Help me choose a fairness measure…")
     user.click("People are harmed when wrongly called “default”")
     reopened(user)
+    user.click("Criteria in full")
     for text in (user.text(), exported(user, tmp_path, pdf_text)):
         assert "after results were seen" in text and "at least 95%" in text
         assert "(false positive rate) differs by at most 5 points" in text

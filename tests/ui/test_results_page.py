@@ -18,10 +18,9 @@ from tests.messages import has
 from tests.ui.driver import QTest
 from workbench.charts.chart_types import DotChart, HeatMap
 from workbench.domain.setup import Setup
-from workbench.findings.messages.calibration import chances_off
+from workbench.findings.messages.advice import most_harm_from
 from workbench.findings.messages.comparison import beats_all_baselines
-from workbench.findings.messages.fairness import errors_differ
-from workbench.findings.messages.robustness import brittle, under_stress
+from workbench.report.overview import messages as titles
 from workbench.ui import messages, theme
 from workbench.ui.plots.canvas import Canvas, colour_of
 from workbench.ui.plots.lines import LinePlot
@@ -110,13 +109,14 @@ def test_users_text_stays_text_on_screen_and_when_copied(user, loans):
 def test_the_lending_sample_leads_from_each_finding_to_its_cases(user, tmp_path, pdf_text):
     user.click("Lending (synthetic)")
     results = user.view.results
-    off = next(each for each in user.messages() if has(each, chances_off, model="Scorecard"))
-    assert "too extreme" in off.part(chances_off).fields["faults"]
-    assert user.sees(under_stress, model="Balance sheet", verdict=brittle(2))
-    gap = next(each for each in user.messages() if has(each, errors_differ, column="sex"))
+    assert user.sees(titles.misstates_chances, model="Scorecard", fault="too extreme")
+    assert user.sees(titles.worse_under, model="Balance sheet", fails=True)
+    assert user.sees(most_harm_from, columns=("assets", "liabilities"))
+    gap = next(each for each in user.messages() if has(each, titles.worse_for_group, column="sex"))
     assert not user.sees(beats_all_baselines, model="Scorecard")
-    user.click("Show or hide the other findings")
+    user.click("Further findings")
     assert user.sees(beats_all_baselines, model="Scorecard")
+    user.click("Further findings")
     finding = next(each for each in user.all(QLabel) if gap in each.text())
     user.click("Show cases", finding.parent())
     assert results.explore.isVisible()

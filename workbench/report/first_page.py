@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from workbench.charts import comparison
-from workbench.domain.review_settings import NO_DEPLOYMENT, deployments
+from workbench.domain.review_settings import NO_DEPLOYMENT, ReviewSettings, deployments
 from workbench.domain.selection import Selection
 from workbench.domain.wording import counted, shortened
 from workbench.findings import Summary
@@ -15,7 +15,7 @@ from workbench.report.overview.scoreboard import MOST_SIDE_BY_SIDE, Entry, Score
 from workbench.results.evaluation import Evaluation
 from workbench.results.selected_rows import Selected
 
-_LONGEST_FINDING = 420
+_LONGEST_FINDING, _LONGEST_CONDITIONS = 420, 500
 
 
 def _entry(strip: Strip, entry: Entry) -> Block:
@@ -113,6 +113,13 @@ def _rest(evaluation: Evaluation, found: Overview) -> str:
     return quiet + f"Inside: {', '.join(parts)}." * bool(parts)
 
 
+def long_conditions(review: ReviewSettings) -> list[Block]:
+    """Those that would push the signatures off page one."""
+    return [blocks.facts([("Conditions", review.conditions)])] * (
+        len(review.conditions) > _LONGEST_CONDITIONS
+    )
+
+
 def first_page(
     evaluation: Evaluation, summary: Summary, found: Overview, out_of_date: bool
 ) -> Iterator[Block]:
@@ -137,9 +144,10 @@ def first_page(
     yield blocks.facts([("Reviewer’s summary", review.summary)])
     for text in _against_decision(evaluation, found.board):
         yield blocks.paragraph(text, "banner")
+    conditions = "As set out on the next page." if long_conditions(review) else review.conditions
     yield {
         "kind": "signatures",
-        "lines": [("Decision", review.dated_decision), ("Conditions", review.conditions)],
+        "lines": [("Decision", review.dated_decision), ("Conditions", conditions)],
         "signed": ["Name and role", "Signature", "Date"],
     }
     yield blocks.paragraph(

@@ -144,6 +144,7 @@ APPENDICES = {
 def _second_page(m: ReportContext) -> list[Block]:
     evaluation = m.evaluation
     return [
+        *first_page.long_conditions(evaluation.setup.review),
         framing.uses(evaluation.setup),
         framing.plan(evaluation.setup),
         *(first_page.comparison_chart(evaluation) if evaluation.setup.review.standing else ()),
@@ -201,6 +202,7 @@ def _body(m: ReportContext) -> list[Block]:
         f"The reviewer left out these sections: {', '.join(SECTIONS[key].title.lower() for key in left_out)}."
     )
     return [
+        *first_page.long_conditions(m.evaluation.setup.review),
         {"kind": "contents"},
         *[blocks.paragraph(omitted, "banner")] * bool(left_out),
         *(block for found in parts.values() for block in found),

@@ -21,7 +21,8 @@ def _own_words(task: Task) -> Iterator[str]:
     setup, frame = task.setup, task.cases.frame
     # A study is often titled after a file called "cases", which must not hold the word back everywhere.
     yield from (text for text in _texts(setup.model_dump()) if not CASE.fullmatch(text))
-    yield from (each.name for each in (*setup.columns, *setup.models))
+    yield from (column.name for column in setup.columns)
+    yield from (spec.name for spec in setup.models)
     for column in setup.columns:
         if column.kind == "category" and column.role != "id" and column.name in frame.columns:
             yield from map(str, frame[column.name].unique())

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.charts import credit
 from workbench.charts.calibration import calibration_chart
 from workbench.charts.chart_types import Axis, Callout, Chart, DotChart, DotRow, axis_over, ends
 from workbench.charts.mark_labels import mark
@@ -15,6 +16,8 @@ from workbench.domain.number_format import shown
 from workbench.domain.run import CaseSet
 from workbench.domain.selection import Selection
 from workbench.findings.messages.calibration import worst_bin
+from workbench.results.credit import stability
+from workbench.results.credit.grades import back_tests
 from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.groups.membership import membership
 from workbench.results.measures import Measure, main_measure, measures
@@ -138,6 +141,30 @@ def chances(scored_set: ScoredSet, who: ModelEntry, finding: Finding) -> Chart:
         legend=(),
         callout=Callout(who, worst.x, worst.estimate.value or 0, said),
     )
+
+
+def moved(scored_set: ScoredSet, who: ModelEntry | None) -> Chart:
+    """A model's scores or, with none, the input that moved most, above the other inputs."""
+    moves = [each for each in stability.moves(scored_set) if each.who in (who, None) and each.psi.defined]
+    moves.sort(key=lambda each: (each.who != who, -(each.psi.value or 0)))
+    chart = credit.moves_chart(scored_set.evaluation, moves[:_MOST_ROWS])
+    if chart.empty:
+        return chart
+    rows = (replace(chart.rows[0], selected=True), *chart.rows[1:])
+    return replace(chart, subtitle="Change in the mix (PSI)", rows=rows, axis=_ends_only(chart.axis))
+
+
+def grades(scored_set: ScoredSet, who: ModelEntry, worst: str) -> Chart:
+    """Each grade's rate over what was stated for it."""
+    found = next(each for each in back_tests(scored_set) if each.who == who)
+    chart = credit.grades_chart(scored_set.evaluation, found)
+    shown = [each for each in found.grades if each.ranked and not each.hidden]
+    if (place := next((n for n, each in enumerate(shown) if each.name == worst), None)) is None:
+        return replace(chart, empty="Not on the scale.")
+    point, stated = chart.lines[0].marks[place], chart.lines[1].marks[place]
+    said = Callout(who, point.x, point.estimate.value or 0, f"says {stated.text}, really {point.text}")
+    x = _ends_only(chart.x, title=chart.x.title)
+    return replace(chart, subtitle="", x=x, y=_ends_only(chart.y), legend=(), callout=said)
 
 
 def stressed(

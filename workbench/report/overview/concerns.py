@@ -10,6 +10,7 @@ from workbench.domain.message import NO_MESSAGE, Message, first_of
 from workbench.domain.selection import InGroups
 from workbench.findings.failed_criteria import tells_of
 from workbench.findings.messages.calibration import chances_off, miscalibrated
+from workbench.findings.messages.credit import grades_understated
 from workbench.findings.verdict import VerdictCell, VerdictRow
 from workbench.report.overview import concern_charts, messages
 from workbench.results.criteria.remedies import remedies
@@ -61,10 +62,18 @@ def _chances_title(who: ModelEntry, finding: Finding) -> Message:
     return messages.misstates_chances(who.title, found.fields["direction"] if found else "mixed")
 
 
-def _pictured(evaluation: Evaluation, who: ModelEntry, finding: Finding) -> tuple[Message, Chart | None]:
+def _pictured(
+    evaluation: Evaluation, who: ModelEntry | None, finding: Finding
+) -> tuple[Message, Chart | None]:
     """A title and a chart for the kinds of finding that have them."""
     supplied, at, group = evaluation.supplied, finding.case_set, _group(finding)
     measure = measures(evaluation.task).get(finding.measure or "") or main_measure(supplied)
+    if finding.topic == "stability":
+        return messages.has_moved(who.title if who else None), concern_charts.moved(supplied, who)
+    if who is None:
+        return NO_MESSAGE, None
+    if finding.topic == "grades" and (low := finding.message.part(grades_understated)):
+        return messages.grades_too_low(who.title), concern_charts.grades(supplied, who, low.fields["worst"])
     if finding.topic == "calibration":
         return _chances_title(who, finding), concern_charts.chances(supplied, who, finding)
     if finding.topic == "baselines" and supplied.estimate(who.name, evaluation.main).defined:
@@ -86,7 +95,7 @@ def _pictured(evaluation: Evaluation, who: ModelEntry, finding: Finding) -> tupl
 
 
 def _of_finding(evaluation: Evaluation, who: ModelEntry | None, finding: Finding) -> Concern:
-    title, chart = _pictured(evaluation, who, finding) if who else (NO_MESSAGE, None)
+    title, chart = _pictured(evaluation, who, finding)
     chart = chart if chart and not chart.empty else None
     title = title if chart else messages.look_into(who.title if who else None, finding.topic)
     return Concern(who, title, chart, first_of(finding.advice), finding)

@@ -17,6 +17,7 @@ _TOPICS = {
     "judges": "raises a concern with a judge",
     "outcomes": "misses an outcome",
     "fairness": "treats groups differently",
+    "grades": "has grades that are out of order",
     "bias": "is off in its predictions",
     "robustness": "suffers under stress",
     "language": "has a weakness in its replies",
@@ -74,6 +75,16 @@ def worse_for_group(model: str, column: str, group: str, selected: bool) -> str:
 @note
 def worse_under(model: str, scenario: str, fails: bool) -> str:
     return f"{model} {'breaks' if fails else 'does worse'} under {quoted(scenario)}"
+
+
+@note
+def has_moved(model: str | None) -> str:
+    return f"The scores of {model} have moved" if model else "The inputs have moved"
+
+
+@note
+def grades_too_low(model: str) -> str:
+    return f"{model} understates the risk of some grades"
 
 
 @note

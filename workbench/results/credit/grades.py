@@ -94,7 +94,7 @@ def _tested(scored_set: ScoredSet, who: ModelEntry, scored: Scored, rows: Rows) 
     if column not in evaluation.cases.frame.columns or scored_set.changed_columns:
         column = None
     if column and (count := len(scored_set.groups(column).names)) > _MOST_GRADES:
-        note = messages.too_many_grades(column, count)
+        note = messages.too_many_grades(str(column), count)
         column = None
     codes, names = (
         (scored_set.groups(column).codes, scored_set.groups(column).names)
@@ -152,7 +152,10 @@ def back_tests(scored_set: ScoredSet, rows: Rows = ALL) -> list[BackTest]:
         scored = scored_set.scored(who.name)
         if scored is None:
             return None
-        return once(scored, rows, "back-test", lambda: _tested(scored_set, who, scored, rows))
+        found: BackTest | None = once(
+            scored, rows, "back-test", lambda: _tested(scored_set, who, scored, rows)
+        )
+        return found
 
     return list(filter(None, map(of, scored_set.evaluation.models)))
 

@@ -29,7 +29,7 @@ def few_large_errors(
         return NO_MESSAGE
     shares = design.weigh(squares) / design.weigh(squares).sum()
     # A sample may lack even one large claim, and then only its zeros give it away.
-    count, claims = float(1 / (shares @ shares)), np.count_nonzero(truth)
+    count, claims = float(1 / (shares @ shares)), int(np.count_nonzero(truth))
     if count < min(_FEW, len(truth) / 8) or claims < min(_FEW, len(truth) / 4):
         return rests_on_few_errors(max(round(min(count, claims)), 1))
     return NO_MESSAGE

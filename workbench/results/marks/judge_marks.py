@@ -127,7 +127,7 @@ def _mark(verdict: Verdict | None, by_rule: Mark | None) -> Mark:
             if verdict.failed
             else messages.judge_undecided(verdict.reason)
         )
-    guess = by_rule and (by_rule.guess if by_rule.value is None else by_rule.value)
+    guess = None if by_rule is None else by_rule.guess if by_rule.value is None else by_rule.value
     return Mark(None, "judge", reason, guess)
 
 
@@ -144,6 +144,8 @@ def with_judges_marks(
     unasked = Marks.of([Mark(None, reason=messages.nothing_to_judge())]).take(
         np.zeros(len(scored.known), int)
     )
-    others = {each: unasked.overlaid(given.get(each, {})) for each in _OTHER_ASPECTS if each in judge.asks}
+    others: dict[Aspect, Marks] = {
+        each: unasked.overlaid(given.get(each, {})) for each in _OTHER_ASPECTS if each in judge.asks
+    }
     lacks = scored.lacks | ({"answer": messages.too_few_judged()} if judge.deciding else {})
     return replace(task.remarked(scored, given), other_marks=others, lacks=lacks, _memo={})

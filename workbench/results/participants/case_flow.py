@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from workbench.domain.message import Kind
 from workbench.domain.setup import TableRef
 from workbench.domain.wording import quoted, shortened
 from workbench.intake.reading.messages import structure
@@ -12,7 +13,7 @@ from workbench.results.performance.calibration import shown_count
 from workbench.results.tables import Cell, Grid
 from workbench.tasks.followed import Followed
 
-_NOT_READ = {
+_NOT_READ: dict[Kind[...], str] = {
     structure.hidden_left_out: "hidden in the sheet",
     structure.totals_left_out: "totals",
     structure.footer_left_out: "below the table",

@@ -79,7 +79,7 @@ class ResponsesCard(Card):
         if said and said.finding:
             remove = partial(edit_report.without_response, key=said.key)
             links.append(button("Remove", partial(session.edit, remove), "link"))
-        status = ", ".join(filter(None, (each.status, said and said.owner)))
+        status = ", ".join(filter(None, (each.status, said.owner if said else "")))
         return column(
             label(each.text, most=130), row(label(status, "quiet"), *links, spacing=0, grow=0), spacing=0
         )
