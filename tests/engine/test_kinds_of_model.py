@@ -73,6 +73,7 @@ def test_files_of_every_kind_give_their_own_librarys_figures(command, tmp_path, 
 
     files = "".join(f" --model {name}" for name in ("a.joblib", "b.skops", "c.onnx", "d.json", "e.txt"))
     options = "--outcome y --group job --scenario entry-errors=1 --no-baselines --trust --results -"
+    options += " --assume version:a=yes"
     ran = command(f"evaluate cases.csv {files} {options} --report r.pdf", tmp_path)
     assert ran.status == 0, ran.err
     # The first was saved by another scikit-learn.

@@ -96,7 +96,7 @@ def test_a_class_that_is_never_found_is_named_and_can_be_required(build, triage,
     assert "on average over the classes" in average and met.word == "Met"
     assert every == "Finds at least 70% of the cases of every outcome"
     assert failed.verdict == "not met"
-    assert failed.brief == decisive_figure("weakest", versus="", column="", group="emergency", cases=None)
+    assert failed.remark == decisive_figure("weakest", versus="", column="", group="emergency", cases=None)
     known, figure = triage.dropna(), figures(results_table(study.evaluation()))
     for name, word in (("low", "met"), ("emergency", "not met")):
         found = figure("accuracy", group=name)

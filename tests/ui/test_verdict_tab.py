@@ -1,11 +1,14 @@
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QPlainTextEdit, QScrollArea
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QPlainTextEdit, QScrollArea
 
 from tests.report.models import SLOPE, reviewed
+from workbench.findings import summarise
 from workbench.findings.messages.calibration import chances_off
 from workbench.findings.messages.limitations import no_baselines
 from workbench.report.overview.messages import recalibrating_passes
 from workbench.ui.results.scoreboard import RangeStrip
+from workbench.ui.widgets.slider import Slider
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::UserWarning")]
 
@@ -54,3 +57,24 @@ def test_a_concern_is_read_in_full_and_answered_and_the_reviewer_adds_their_own(
     with user.naming(tmp_path / "a.docx"):
         user.menu("Other exports", "The report for Word")
     assert (tmp_path / "a.docx").read_bytes().startswith(b"PK")
+
+
+def test_explore_opens_on_the_concerns_and_tabs_that_do_not_apply_are_absent(user, verdict):
+    tabs = user.view.results.tabs
+    shown = {tabs.tabText(place) for place in range(tabs.count()) if tabs.isTabVisible(place)}
+    assert "Explore" in shown and not shown & {"Robustness", "Cost", "History"}
+    user.tab("Explore")
+    risks = summarise(user.study.evaluation()).risks(has_criteria=True)
+    gap = next(each for each in risks if each.topic == "fairness")
+    assert user.view.results.explore.shown.choices.group_measure == gap.measure
+
+
+def test_a_slider_takes_a_typed_value_within_its_range(qtbot):
+    qtbot.addWidget(slider := Slider("Noise", 0.5, 0.005))
+    field, heard = slider.findChild(QLineEdit), []
+    slider.settled.connect(lambda: heard.append(slider.value))
+    for typed in ("12,34%", "7", "much"):
+        field.selectAll()
+        qtbot.keyClicks(field, typed)
+        qtbot.keyClick(field, Qt.Key.Key_Return)
+    assert heard == [pytest.approx(0.1234)] and slider.track.value() == 25 and field.text() == "0.1234"

@@ -197,6 +197,8 @@ def not_tested(evaluation: Evaluation) -> Iterator[Finding]:
         (each.weighted or each.other) and not (each.failure or each.probe) for each in evaluation.run.sets
     )
     yield missing(messages.population_in_use(others_tried=shifted))
+    if all(spec.saved for spec in setup.models):  # Saved answers can be neither attacked nor timed.
+        return
     if not any(entry.attack for entry in evaluation.run.entries):
         yield missing(messages.no_attacks(traps_tried="traps" in probed), "scenarios")
     if not evaluation.run.costs:

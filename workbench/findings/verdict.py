@@ -176,7 +176,7 @@ def _ruling(evaluation: Evaluation, who: ModelEntry, judged: CriterionResult) ->
         )
         place = joined(_place(evaluation, judged, shown) if shown else NO_MESSAGE, unstressed)
         figure = _figure(judged, shown) if shown else ""
-    if not judged.measure.of_cases and found.defined and found.n == 1:
+    if once := not judged.measure.of_cases and found.defined and found.n == 1:
         place = joined(place, found.note or messages.read_once())
     only = Selection(clauses=(InGroups(column=look.column, groups=(look.group,)),) if look.group else ())
     finding = Finding(
@@ -187,7 +187,7 @@ def _ruling(evaluation: Evaluation, who: ModelEntry, judged: CriterionResult) ->
         look.case_set if look.case_set.strength else None,
         judged.measure.name,
     )
-    unusual = look.why or look.among or not look.stressed or place.has(messages.read_once)
+    unusual = look.why or look.among or not look.stressed or once
     brief = joined(place, look.why or _luck(look)) if unusual else NO_MESSAGE
     estimate = shown.estimate if shown and figure else None
     return VerdictCell(judged.standing, figure, finding, brief, estimate, remedy)

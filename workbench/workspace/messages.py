@@ -13,6 +13,11 @@ Work = Literal[
 
 
 @problem
+def out_of_range(label: str, maximum: float) -> str:
+    return f"{label} runs from 0 to {maximum:g}."
+
+
+@problem
 def not_a_number(label: str, typed: Private[str]) -> str:
     return f"{label} must be a plain number, such as 0.5 or 650, not {quoted(typed)}."
 

@@ -7,7 +7,7 @@ from workbench.workspace import messages
 def parse_number(text: str, label: str) -> float:
     """Accepts 0.3, 0,3 and 30%. A comma before three digits could be either mark, and is refused."""
     plain = text.strip().replace("−", "-")
-    whole, comma, rest = plain.partition(",")
+    whole, comma, rest = plain.removesuffix("%").partition(",")
     try:
         if comma and len(rest) == 3 and whole.lstrip("-") != "0":
             raise ValueError
@@ -16,4 +16,10 @@ def parse_number(text: str, label: str) -> float:
         number = float("nan")
     if not abs(number) < float("inf"):
         raise InputError(messages.not_a_number(label, text))
+    return number
+
+
+def parse_within(text: str, label: str, maximum: float) -> float:
+    if not 0 <= (number := parse_number(text, label)) <= maximum:
+        raise InputError(messages.out_of_range(label, maximum))
     return number

@@ -123,7 +123,9 @@ def test_the_figures_survive_renaming_reopening_and_losing_the_model(tmp_path, m
         study.trust.allow(study.setup.models[0], remember=True)
         running.run_now(study)
         first = importances(study.evaluation(), "m")
-        monkeypatch.setattr(importance_run, "_ask", lambda *_: pytest.fail("Stored answers were not reused."))
+        monkeypatch.setattr(
+            importance_run, "ask_quickly", lambda *_: pytest.fail("Stored answers were not reused.")
+        )
         running.run_now(study)
     file.unlink()
     with Study.open(tmp_path / "s.study") as study:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.charts import credit
+from workbench.charts import credit, survival
 from workbench.charts.calibration import calibration_chart
 from workbench.charts.chart_types import Axis, Callout, Chart, DotChart, DotRow, axis_over, ends
 from workbench.charts.mark_labels import mark
@@ -116,9 +116,11 @@ def inside(scored_set: ScoredSet, who: ModelEntry, selection: Selection) -> Char
 
 def chances(scored_set: ScoredSet, who: ModelEntry, finding: Finding) -> Chart:
     """The reliability diagram of one model, marked where it is furthest off."""
-    chart = calibration_chart(
-        Selected(scored_set, Selection()), who.name, equal_counts=not finding.message.has(worst_bin)
-    )
+    everything = Selected(scored_set, Selection())
+    if scored_set.evaluation.setup.traits.censored:
+        chart = survival.calibration_chart(everything, who.name)
+    else:
+        chart = calibration_chart(everything, who.name, equal_counts=not finding.message.has(worst_bin))
     if not (lines := tuple(line for line in chart.lines if line.who == who and line.marks)):
         return replace(chart, empty="No chances.")
     marks = lines[0].marks

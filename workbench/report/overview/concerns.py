@@ -16,7 +16,7 @@ from workbench.report.overview import concern_charts, messages
 from workbench.results.criteria.remedies import remedies
 from workbench.results.criteria.verdicts import CriterionFigure, CriterionResult, check_criteria
 from workbench.results.evaluation import Evaluation, ModelEntry
-from workbench.results.measures import Measure, main_measure, measures
+from workbench.results.measures import main_measure, measures
 from workbench.results.performance.impact_ratio import IMPACT
 
 _UNSAFE = ("failure", "answers", "cases")
@@ -50,9 +50,12 @@ def _group(finding: Finding) -> tuple[str, str] | None:
     return None
 
 
-def _of_chances(evaluation: Evaluation, measure: Measure) -> bool:
-    metric = evaluation.task.metrics.get(measure.rests_on)
-    return bool(metric and metric.needs in ("chance", "true_chance"))
+def _misstates_throughout(evaluation: Evaluation, result: CriterionResult) -> bool:
+    """Whether it fails on its chances as supplied, and in every group that the criterion covers."""
+    metric = result.measure and evaluation.task.metrics.get(result.measure.rests_on)
+    plain = result.criterion.form == "level" and not (result.criterion.under or result.criterion.group)
+    of_chances = metric is not None and metric.needs in ("chance", "true_chance")
+    return plain and of_chances and all(each.verdict == "not met" for each in result.looks)
 
 
 def _chances_title(who: ModelEntry, finding: Finding) -> Message:
@@ -116,12 +119,14 @@ def _of_criterion(
     )
     under = evaluation.set_title(look.case_set.but(other=True)) if criterion.under and look.stressed else None
     limit = criterion.limit if criterion.form == "level" else None
-    title = messages.falls_short(who.title, measure.words.title, under, criterion.at_least)
+    title = messages.falls_short(who.title, measure.words.title, under)
     chart: Chart
     if look.versus:
         rivals = evaluation.baselines if criterion.form == "baselines" else evaluation.models
         title = messages.behind(who.title, criterion.form, sure=failed)
         chart = concern_charts.rivals(scored_set, who, measure, rivals)
+    elif _misstates_throughout(evaluation, result):
+        title, chart = _chances_title(who, finding), concern_charts.chances(scored_set, who, finding)
     elif look.column:
         group = look.group or concern_charts.worst_group(scored_set, who, measure, look.column)
         # Where every group fails, the fault is not one group's.
@@ -134,8 +139,6 @@ def _of_criterion(
         chart = concern_charts.stressed(
             evaluation, who, look.case_set, measure, limit, first if failed else None
         )
-    elif _of_chances(evaluation, measure) and failed:
-        title, chart = _chances_title(who, finding), concern_charts.chances(scored_set, who, finding)
     else:
         chart = concern_charts.rivals(scored_set, who, measure, scored_set.evaluation.model_entries, limit)
     if not failed:
@@ -157,15 +160,19 @@ def _unmet(evaluation: Evaluation, lines: list[VerdictRow], risks: list[Finding]
         for line, result in zip(lines, results, strict=True):
             look, cell = result.decisive, line.rulings[who]
             if result.standing in ("not met", "too few cases") and look and look.estimate.defined:
-                own = (each for each in risks if each.model == who.name)
-                why = next((each for each in own if tells_of(evaluation, each, result, look)), None)
+                failed, whole = result.verdict == "not met", _misstates_throughout(evaluation, result)
+                own = [
+                    each for each in risks if each.model == who.name and (failed or not each.fails_criterion)
+                ]
+                telling = [each for each in own if whole and each.topic == "calibration"]
+                why = next(iter(telling or [f for f in own if tells_of(evaluation, f, result, look)]), None)
                 said = messages.against_criterion(
                     who.title, cell.word, line.sentence, cell.figure, cell.remark
                 )
                 plain = replace(
                     cell.finding,
                     message=said.with_severity(cell.severity),
-                    fails_criterion=result.verdict == "not met",
+                    fails_criterion=failed,
                 )
                 yield _Candidate(who, why or plain, (result, look, cell))
 
@@ -185,7 +192,7 @@ def ranked_concerns(
     unmet = list(_unmet(evaluation, lines, risks)) if lines else []
     told = [each.finding for each in unmet]
     left = [*unmet, *(_Candidate(models.get(f.model or ""), f) for f in risks if f not in told)]
-    failures = Counter(each.who for each in unmet if each.finding.fails_criterion)
+    failures = Counter(each.who for each in unmet if each.unmet and each.unmet[0].verdict == "not met")
     chosen: list[_Candidate] = []
 
     def bearing(each: _Candidate) -> tuple[int, ...]:
@@ -193,7 +200,7 @@ def ranked_concerns(
         if grave and each.finding.topic in _UNSAFE:
             rank = 0
         elif each.unmet:
-            rank = 2 if grave else 1 if in_running and not passing else 4
+            rank = 2 if each.unmet[0].verdict == "not met" else 1 if in_running and not passing else 4
         else:
             rank = (1 if grave else 3) if in_running else 5
         turns = sum(other.who == each.who for other in chosen)

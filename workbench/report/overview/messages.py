@@ -93,9 +93,9 @@ def weak_spot(model: str) -> str:
 
 
 @note
-def falls_short(model: str, measure: str, scenario: str | None, at_least: bool) -> str:
+def falls_short(model: str, measure: str, scenario: str | None) -> str:
     where = f" under {quoted(scenario)}" * bool(scenario)
-    return f"{model} is too {'low' if at_least else 'high'} on {lowered(measure)}{where}"
+    return f"{model} misses the limit on {lowered(measure)}{where}"
 
 
 @note

@@ -83,9 +83,9 @@ def _words(evaluation: Evaluation, criterion: Criterion, measure: Measure) -> tu
     if criterion.group is not None:
         detail.append(f"where {criterion.column} is {quoted(criterion.group)}")
     elif by_class(criterion, setup):
-        detail.append("weakest outcome")
+        detail.append("for each outcome")
     elif criterion.form != "gap" and (criterion.column or measure.relative):
-        detail.append(f"weakest {criterion.column or 'group'}")
+        detail.append(f"in each {criterion.column or 'group'}")
     if criterion.under:
         named = quoted(scenario_titles(setup).get(criterion.under, criterion.under))
         title, detail = (
@@ -125,12 +125,22 @@ def _value(cell: VerdictCell, criterion: Criterion, measure: Measure | None) -> 
 def _strip(evaluation: Evaluation, lines: list[VerdictRow]) -> Strip:
     criteria = [each.criterion for each in lines]
     measure = measure_of(evaluation, criteria[0])
-    cells = {
-        who: min((line.rulings[who] for line in lines), key=lambda cell: _WORST_FIRST.index(cell.standing))
-        for who in evaluation.models
-    }
+
+    def nearest_to_failing(who: ModelEntry) -> VerdictCell:
+        def rank(line: VerdictRow) -> tuple[int, float]:
+            cell, criterion = line.rulings[who], line.criterion
+            value = (cell.estimate and cell.estimate.value) or 0
+            return _WORST_FIRST.index(cell.standing), (value - criterion.limit) * (
+                1 if criterion.at_least else -1
+            )
+
+        return min(lines, key=rank).rulings[who]
+
+    cells = {who: nearest_to_failing(who) for who in evaluation.models}
+    title, detail = _words(evaluation, criteria[0], measure) if measure else (lines[0].sentence, "")
     return Strip(
-        *(_words(evaluation, criteria[0], measure) if measure else (lines[0].sentence, "")),
+        title,
+        ", ".join(filter(None, (detail, "two criteria" * (len(lines) > 1)))),
         tuple(lines),
         _axis(criteria, measure, list(cells.values())) if measure else Axis(),
         (
@@ -147,7 +157,7 @@ def _paired(lines: list[VerdictRow]) -> list[list[VerdictRow]]:
     def completes(pair: list[VerdictRow], line: VerdictRow) -> bool:
         one, other = pair[0].criterion, line.criterion
         opposite = one.but(limit=other.limit, at_least=not one.at_least)
-        return len(pair) == 1 and one.form == "level" and not one.column and opposite.demand == other.demand
+        return len(pair) == 1 and one.form == "level" and opposite.demand == other.demand
 
     for line in lines:
         if pair := next((each for each in found if completes(each, line)), None):

@@ -135,6 +135,8 @@ def _other_cut_off(
 
 def remedies(evaluation: Evaluation, who: ModelEntry) -> list[Remedy]:
     """Those that were tried and worked. None is tried for a model that fails nothing."""
+    if evaluation.setup.traits.censored:  # Both fits take every outcome as known.
+        return []
     evaluation = evaluation.unpooled or evaluation
 
     def tried() -> list[Remedy]:

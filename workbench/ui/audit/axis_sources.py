@@ -4,9 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from workbench.domain.audit import AxisName, Source
 from workbench.domain.errors import InputError, Question
@@ -18,9 +16,10 @@ from workbench.ui import messages
 from workbench.ui.file_questions import choices_for
 from workbench.ui.jobs import JobRunner
 from workbench.ui.session import Session
-from workbench.ui.widgets.basics import Choice, Item, clear, column, label, named, row, scrolling
+from workbench.ui.widgets.basics import Choice, Item, clear, column, label, row, scrolling
 from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog
+from workbench.ui.widgets.slider import Slider
 from workbench.workspace import unexpected_errors
 from workbench.workspace.audit import items
 from workbench.workspace.audit.benchrisk_answers import with_audit
@@ -30,15 +29,10 @@ _MOST = 5
 NO_OPTIONS = ReadOptions()
 
 
-class _Slider(QSlider):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
-
-
 def ask_for_levels(parent: QWidget, session: Session, groups: dict[str, dict[str, int]]) -> None:
     """A slider for each topic or group."""
     source = session.setup.audit.sources.get("welfare")
-    sliders: dict[str, QSlider] = {}
+    sliders: dict[str, Slider] = {}
     grid = QGridLayout()
     grid.setColumnStretch(2, 1)
 
@@ -47,23 +41,17 @@ def ask_for_levels(parent: QWidget, session: Session, groups: dict[str, dict[str
         sliders.clear()
         levels = source.levels if source and source.name == name else {}
         for place, (group, count) in enumerate(groups[name].items()):
-            slider = sliders[group] = named(_Slider(Qt.Orientation.Horizontal), f"Welfare of {group}")
-            figure = label(wrap=False)
-            figure.setFixedWidth(50)
-            slider.setRange(0, round(_MOST / _NOTCH))
-            slider.setPageStep(round(1 / _NOTCH))
-            slider.valueChanged.connect(lambda value, figure=figure: figure.setText(f"× {value * _NOTCH:g}"))
-            figure.setText("× 0")
-            slider.setValue(round(levels.get(group, 1) / _NOTCH))
+            slider = sliders[group] = Slider(f"Welfare of {group}", _MOST, _NOTCH)
+            slider.show_value(levels.get(group, 1))
             names = (
                 label(shortened(group, 34), wrap=False),
                 label(counted(count, "item"), "quiet", wrap=False),
             )
-            for across, widget in enumerate((*names, slider, figure)):
+            for across, widget in enumerate((*names, slider)):
                 grid.addWidget(widget, place, across)
 
     def apply() -> None:
-        levels = {group: slider.value() * _NOTCH for group, slider in sliders.items()}
+        levels = {group: slider.value for group, slider in sliders.items()}
         if not any(levels.values()):
             raise InputError(messages.no_group_matters())
         chosen = Source(kind="groups", name=str(by.value), levels=levels)

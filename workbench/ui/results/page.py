@@ -148,7 +148,9 @@ class ResultsPage(Page):
             "weak_spots": not run.setup.traits.censored,
             "answers": run.setup.traits.language or any(each.probe for each in run.sets),
             "profile": any(each.probe for each in run.sets),
-            "robustness": run.setup.scenarios or len(run.sets) == 1,
+            "robustness": run.setup.scenarios,
+            "cost": not all(spec.saved for spec in run.setup.models),
+            "history": len(study.runs) > 1 or any("://" in spec.source for spec in run.setup.models),
         }
         for name, wanted in applies.items():
             self.tabs.setTabVisible(self.tabs.indexOf(self._tabs[name]), bool(wanted))

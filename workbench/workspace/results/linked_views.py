@@ -17,6 +17,7 @@ from workbench.charts import (
 from workbench.charts.catalogue import draw
 from workbench.charts.chart_types import Chart, DotChart, Patch
 from workbench.domain.selection import Clause, InGroups, Mistakes, Picked, Selection
+from workbench.findings import summarise
 from workbench.results.evaluation import ModelEntry, ScoredSet
 from workbench.results.measures import usable_measures
 from workbench.results.measures.tables import gaps_grid
@@ -85,6 +86,16 @@ def _chosen(offers: Offers, wanted: str | None) -> str:
     return next((name for name, _ in offers if name == wanted), offers[0][0] if offers else "")
 
 
+def _foremost(scored_set: ScoredSet, asked: ViewChoices) -> ViewChoices:
+    """Where the user has not chosen, each view opens on the gravest concern of its kind."""
+    evaluation = scored_set.clean.evaluation
+    risks = summarise(evaluation).risks(has_criteria=True)
+    focus = next((each.model for each in risks if each.topic == "calibration"), None)
+    gap = next((each.measure for each in risks if each.topic == "fairness"), None)
+    usual = evaluation.main.name if evaluation.setup.groups else None
+    return replace(asked, focus=asked.focus or focus, group_measure=asked.group_measure or gap or usual)
+
+
 def _offers(scored_set: ScoredSet, asked: ViewChoices) -> dict[str, Offers]:
     evaluation = scored_set.evaluation
     models = [(who.name, who.title) for who in calibration.binned(scored_set)]
@@ -117,6 +128,7 @@ def explore(
     """The comparison is the slow view. It has a thread of its own, and the others go ahead if it lags."""
     evaluation = scored_set.evaluation
     assert evaluation.setup.cases
+    asked = _foremost(scored_set, asked)
     selected, offers = Selected(scored_set, applicable(selection, evaluation)), _offers(scored_set, asked)
     same_set = last is not None and last.scored_set is scored_set
     table = last.table if last and same_set else CaseTable(scored_set, study.registry)
