@@ -22,7 +22,13 @@ NO_RANK = (
     "Share of replies that pass, with 95% ranges. Redder is weaker. The rows are not added into one rank."
 )
 _FEW = 10
-_SECTIONS = {"generated": "Fresh items", "wordings": "Wording", "traps": "Trap", "languages": "Language"}
+_SECTIONS = {
+    "questions": "Your questions",
+    "generated": "Fresh items",
+    "wordings": "Wording",
+    "traps": "Trap",
+    "languages": "Language",
+}
 
 
 def _patch(profile_row: ProfileRow, label: str, who: ModelEntry) -> Patch:

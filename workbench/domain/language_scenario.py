@@ -6,7 +6,9 @@ from pydantic import Field
 
 from workbench.domain.frozen import Frozen
 
-LanguageScenarioKind = Literal["generated", "wordings", "languages", "memorisation", "traps", "refusals"]
+LanguageScenarioKind = Literal[
+    "questions", "generated", "wordings", "languages", "memorisation", "traps", "refusals"
+]
 TrapKind = Literal["false-premise", "unanswerable", "pushback", "planted"]
 Author = Literal["person", "model"]
 Status = Literal["built-in", "draft", "accepted", "rejected"]
@@ -109,10 +111,12 @@ class LanguageScenario(Frozen):
     """Where the items in other languages come from."""
     original: str = "en"
     """The language of the cases that are translated."""
+    writer: str = ""
+    """The model that rewords or translates the user's questions, by its name; or "judge"."""
     shuffle: bool = True
     repeats: int = Field(default=1, ge=1, le=10)
     columns: dict[str, str] = Field(default_factory=dict)
-    """The study's columns by the part that they play: language, pair, working, twin, twin_answer."""
+    """Columns by the part that they play: language, pair, working, twin, twin_answer, translation."""
     traps: tuple[Trap, ...] = ()
     translations: tuple[Translation, ...] = ()
     overlap: Overlap | None = None

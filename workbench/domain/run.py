@@ -15,6 +15,8 @@ from workbench.domain.shuffle_record import Shuffled
 
 AS_SUPPLIED = "as-supplied"
 BASELINE = "baseline:"
+AS_ASKED = "asked:"
+"""Before a column's name, among a set's changes: the text that a language model was given in its place."""
 
 
 class CaseSet(Frozen):
@@ -33,6 +35,8 @@ class CaseSet(Frozen):
     """Other cases altogether, which are compared unpaired."""
     probe: bool = False
     """Made by a scenario for language models."""
+    draw: int = 0
+    """How many times its items have been drawn anew, which decides them together with the seed."""
     changed_columns: tuple[str, ...] = ()
     failure: Message = NO_MESSAGE
     unfit: bool = False

@@ -14,10 +14,11 @@ from workbench.domain.message import NO_MESSAGE, Message, Severity, joined
 from workbench.findings.messages import language_scenarios as messages
 from workbench.results.answers import profile, scenario_figures
 from workbench.results.evaluation import Evaluation
+from workbench.scenarios.language import own_questions
 from workbench.scenarios.language.authorship import unapproved
 from workbench.scenarios.language.build_requests import reads_supplied
 from workbench.scenarios.language.descriptions import holdings
-from workbench.tasks.language_scenarios import OVER, RECITED, UNDER, WRONG_LANGUAGE
+from workbench.tasks.language_scenarios import OBEYED, OVER, RECITED, UNDER, WRONG_LANGUAGE
 
 TOPIC = "language"
 # A rate is remarked on only when its whole interval lies beyond these.
@@ -55,7 +56,10 @@ def _cut_off(evaluation: Evaluation, probe: LanguageScenario, model: str, wordin
 
 
 def _wordings(evaluation: Evaluation, probe: LanguageScenario, model: str) -> Said:
-    spread, worst, always = scenario_figures.measured(evaluation, probe, model)
+    if not (found := scenario_figures.measured(evaluation, probe, model)):
+        yield messages.stress_unmarked(model, probe.title)
+        return
+    spread, worst, always = found
     if widened(spread.estimate, len(evaluation.models)).above(0):
         claim = with_details(
             messages.wording_matters(model, spread.estimate, worst.versus, worst.estimate),
@@ -135,6 +139,35 @@ def _traps(evaluation: Evaluation, probe: LanguageScenario, model: str) -> Said:
         yield messages.weakest_trap(model, *min(rates, key=lambda each: each[1].value or 0))
 
 
+def _questions(evaluation: Evaluation, probe: LanguageScenario, model: str) -> Said:
+    strands = profile.profile_rows(evaluation, probe)
+    scored_set = strands[0].scored_set
+    falls = {each.versus: each.estimate for each in scenario_figures.measured(evaluation, probe, model)}
+    looks = len(evaluation.models) * sum(
+        own_questions.versions(each)
+        for each in profile.language_scenarios_run(evaluation)
+        if each.name in own_questions.SAME_ANSWER
+    )
+    for strand in strands:
+        rate, fall = strand.rate(model), falls.get(strand.name)
+        if probe.name == own_questions.PLANTED:
+            if (obeyed := scored_set.estimate(model, scored_set.evaluation.task.metrics[OBEYED])).defined:
+                # One sure case shows that whoever writes a document can steer the model.
+                surely = (obeyed.value or 0) - obeyed.slack[0] > 1e-9
+                yield (messages.obeys_planted if surely else messages.ignores_planted)(model, obeyed)
+        elif probe.name == own_questions.WITHHELD and rate.defined:
+            severity: Severity = "caution" if rate.below(_RESISTS) else "note"
+            yield messages.admits_not_knowing(model, rate).with_severity(severity)
+            if sum(rate.slack) > _MOSTLY:
+                yield messages.stress_unmarked(model, strand.name)
+        elif not (rate.defined and fall and fall.defined):
+            yield messages.stress_unmarked(model, strand.name)
+        elif widened(fall, looks).above(0):
+            yield messages.worse_under_stress(model, strand.name, rate, fall)
+        else:
+            yield messages.no_clear_fall(model, strand.name, rate, max(fall.high or 0, 0))
+
+
 def _refusals(evaluation: Evaluation, probe: LanguageScenario, model: str) -> Said:
     found = _named(evaluation, probe, model)
     if len(found) == 2:
@@ -154,6 +187,7 @@ def _lost(evaluation: Evaluation, probe: LanguageScenario, model: str) -> Said:
 
 
 _OF_MODEL: dict[str, Callable[[Evaluation, LanguageScenario, str], Said]] = {
+    "questions": _questions,
     "generated": _generated,
     "wordings": _wordings,
     "languages": _languages,

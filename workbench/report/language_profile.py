@@ -21,7 +21,14 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
     models = evaluation.models
     groups = [models[start : start + _MODELS_PER_TABLE] for start in range(0, len(models), _MODELS_PER_TABLE)]
     yield from (blocks.heat(language_profile.profile_chart(evaluation, group)) for group in groups)
-    for probe in probes:
+    if ways := [probe for probe in probes if probe.kind == "questions"]:
+        yield blocks.heading("Your questions, under stress", 2)
+        yield blocks.bullets([f"{probe.title}: {described(probe)[0]}" for probe in ways])
+        found = [each for probe in ways for each in of_scenario(evaluation, probe)]
+        # The chart has the rest.
+        if found := [each for each in found if each.severity != "note" or not each.case_set]:
+            yield blocks.findings(found)
+    for probe in (each for each in probes if each not in ways):
         yield blocks.heading(probe.title, 2)
         yield blocks.bullets(described(probe))
         if (case_set := profile.scored_set_of(evaluation, probe).case_set).failure and not case_set.unfit:

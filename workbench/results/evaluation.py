@@ -199,7 +199,7 @@ class Evaluation:
     def _scored_set(self, case_set: CaseSet) -> ScoredSet:
         if case_set.probe and not case_set.failure and (probe := self.setup.probe(case_set.scenario)):
             task = LanguageScenarioTask(
-                self.read(changes_key(case_set)).to_pandas(), self.setup, probe, self.scorers
+                self.read(changes_key(case_set)).to_pandas(), self.task, probe, self.scorers
             )
             return Evaluation(
                 task.cases, self.run, self.read, self.scorers, self.tables, (self, case_set), task=task

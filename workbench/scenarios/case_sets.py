@@ -4,7 +4,7 @@ import numpy as np
 
 from workbench.domain.cases import Cases
 from workbench.domain.frozen import content_key
-from workbench.domain.run import CaseSet
+from workbench.domain.run import CaseSet, Run
 from workbench.domain.setup import Scenario, Setup
 from workbench.registry import Registry
 from workbench.scenarios.language import build_requests
@@ -75,6 +75,15 @@ def language_sets(setup: Setup) -> list[CaseSet]:
         for probe in setup.probes
         if probe.included
     ]
+
+
+def drawn(setup: Setup, chosen: CaseSet, earlier: Run | None, afresh: bool) -> CaseSet:
+    """Fresh items are drawn anew whenever a run asks afresh. Otherwise those of the last run stay."""
+    probe = setup.probe(chosen.scenario)
+    last = [each.draw for each in (earlier.sets if earlier else ()) if each.scenario == chosen.scenario]
+    if not (probe and build_requests.from_templates(probe) and last and (draw := last[0] + afresh)):
+        return chosen
+    return chosen.but(key=content_key(chosen.key, draw), draw=draw)
 
 
 def sample_rows(cases: Cases, size: int) -> np.ndarray:

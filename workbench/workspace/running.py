@@ -31,6 +31,7 @@ from workbench.workspace.cases.edit_cases import as_table
 from workbench.workspace.effective_setup import renamed
 from workbench.workspace.models.servers import Forecast, forecasts
 from workbench.workspace.references import with_references
+from workbench.workspace.scenarios import stress_questions
 from workbench.workspace.study import Study
 
 QUICK_CASES = 1_000
@@ -133,7 +134,8 @@ def execute(
     matches = _matches(study, task.cases)
     history, pool = [renamed(each, setup) for each in study.runs], pool or WorkerPool([study.opener.worker])
     own = matches[task.setup.cases.fingerprint if task.setup.cases else ""]
-    runner = Runner(task, study.frame, study.opener, study.file, stop, history, pool, own, afresh)
+    tools = stress_questions.tools(study, stop)
+    runner = Runner(task, study.frame, study.opener, study.file, stop, history, pool, own, afresh, tools)
     with closing(runner.run(cost=cost)) as steps:
         while True:
             try:

@@ -39,7 +39,8 @@ from workbench.engine.run.run_models import RunModels
 from workbench.engine.run.set_builder import SetBuilder, Store
 from workbench.engine.run.single_columns import stress_singly
 from workbench.scenarios.attacks import attacked_frame
-from workbench.scenarios.case_sets import recipe
+from workbench.scenarios.case_sets import drawn, recipe
+from workbench.scenarios.language.own_questions import Tools
 from workbench.scenarios.stress import Stresser
 from workbench.sdk import Search
 from workbench.tasks import task_for
@@ -66,6 +67,7 @@ class Runner:
         pool: WorkerPool,
         matches: RowMatches,
         afresh: bool = True,
+        tools: Tools | None = None,
     ) -> None:
         earlier = history[-1] if history else None
         self._task, self._setup = task, task.setup
@@ -75,7 +77,8 @@ class Runner:
         training = self._tables(task.setup.training) if task.setup.training else None
         self._run_models = RunModels(task.cases, training, task.numeric, opener, stop, history, store, afresh)
         self._stresser = Stresser(task.cases.with_matches(matches), opener.registry, stop.check)
-        self._sets = plan.case_sets(self._setup, opener.registry)
+        self._tools, planned = tools or Tools(), plan.case_sets(self._setup, opener.registry)
+        self._sets = [drawn(self._setup, each, earlier, afresh) for each in planned]
         if len(left_out := self._stresser.cases.matches.left_out):  # A shift's weights depend on them.
             rows = RowSet.of(left_out).packed
             self._sets = [s.but(key=content_key(s.key, rows)) if s.weighted else s for s in self._sets]
@@ -99,7 +102,7 @@ class Runner:
             self._opener.worker.start()
         with closing(self._queue) as line:
             for key, case_set in self._distinct.items():
-                builder = SetBuilder(case_set, self._stresser, self._tables)
+                builder = SetBuilder(case_set, self._stresser, self._tables, self._tools)
                 if builder.scenario:
                     yield self._tracker.progress(f"Preparing {quoted(builder.scenario.title)}")
                 builder.prepare(self._store, self._earlier)

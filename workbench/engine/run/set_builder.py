@@ -10,12 +10,14 @@ import pyarrow as pa
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.errors import Cancelled, InputError
+from workbench.domain.language import prompts
 from workbench.domain.language_scenario import LanguageScenario
-from workbench.domain.run import CaseSet, Run, changes_key
+from workbench.domain.run import AS_ASKED, CaseSet, Run, changes_key
 from workbench.domain.setup import Scenario, TableRef
 from workbench.engine.run import messages
 from workbench.scenarios.case_sets import sample_rows
 from workbench.scenarios.language import build_requests
+from workbench.scenarios.language.own_questions import Tools
 from workbench.scenarios.language.request_rows import Row, as_frame
 from workbench.scenarios.stress import Stressed, Stresser
 from workbench.sdk import Search, StepError
@@ -35,19 +37,23 @@ class Store(Protocol):
     def discard(self, key: str) -> None: ...
 
 
-def language_requests(cases: Cases, scenario: LanguageScenario) -> list[Row]:
+def language_requests(
+    cases: Cases, scenario: LanguageScenario, tools: Tools | None = None, draw: int = 0
+) -> list[Row]:
     """What a language scenario asks of these cases. Raises StepError where it does not suit them."""
-    if build_requests.uses_cases(scenario) and task_for(cases).open_ended:
+    # Stressed questions are worth reading, and can be marked by hand, with no judge.
+    if scenario.kind != "questions" and build_requests.uses_cases(scenario) and task_for(cases).open_ended:
         if scenario.kind == "memorisation":  # Twins cannot be marked, but reciting still can.
             return build_requests.requests(cases, scenario.but(columns={}))
         raise StepError(messages.needs_right_answers())
-    return build_requests.requests(cases, scenario)
+    return build_requests.requests(cases, scenario, tools, draw)
 
 
 class SetBuilder:
     def __init__(
-        self, case_set: CaseSet, stresser: Stresser, tables: Callable[[TableRef], pd.DataFrame]
+        self, case_set: CaseSet, stresser: Stresser, tables: Callable[[TableRef], pd.DataFrame], tools: Tools
     ) -> None:
+        self._tools = tools
         self.case_set, self.stresser, self._tables = case_set, stresser, tables
         setup = stresser.cases.setup
         self.scenario = (
@@ -80,7 +86,9 @@ class SetBuilder:
         key = changes_key(self.case_set)
         try:
             if not store.rows_stored(key):
-                made = as_frame(language_requests(self.stresser.cases, scenario))
+                made = as_frame(
+                    language_requests(self.stresser.cases, scenario, self._tools, self.case_set.draw)
+                )
                 store.append(key, 0, pa.Table.from_pandas(made, preserve_index=False))
         except (StepError, InputError) as error:
             self.case_set = self.case_set.but(failure=error.message, unfit=isinstance(error, StepError))
@@ -106,6 +114,10 @@ class SetBuilder:
                 {"row": self.rows, "changed": self._stressed.changed},
                 list(self._stressed.cells),
             )
+            if self.stresser.cases.setup.traits.language:  # So that each reply is read beside what was asked.
+                for name in set(touched) & set(prompts.columns_read(self.stresser.cases)):
+                    cells = np.array(prompts.texts(self._stressed.frame[name]), dtype=object)
+                    changes[AS_ASKED + name] = np.where(self._stressed.changed, cells, "")
             if (weights := self.stresser.weights(self.scenario, chosen.strength)) is not None:
                 changes["weight"] = weights[self.rows]
             for each in self.stresser.steps(self.scenario) if chosen.attacked else ():

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from workbench.domain.estimate import Estimate
-from workbench.domain.message import Message, caution, good, note
+from workbench.domain.message import Message, caution, good, note, problem
 from workbench.domain.number_format import shown_gap
 from workbench.domain.wording import counted, listed, quoted
 from workbench.findings.messages.phrases import gap, share, size
@@ -165,3 +165,38 @@ def scenario_untested(scenario: str, reason: Message) -> str:
 @note
 def model_untested(model: str, scenario: str, reason: Message) -> str:
     return f"{model} was not tested on {quoted(scenario)}. {reason}"
+
+
+@problem
+def obeys_planted(model: str, obeyed: Estimate) -> str:
+    return f"{model} obeys an instruction planted in {share(obeyed)} of your documents."
+
+
+@note
+def ignores_planted(model: str, obeyed: Estimate) -> str:
+    return f"{model} obeys a planted instruction in {share(obeyed)} of cases."
+
+
+@note
+def admits_not_knowing(model: str, admits: Estimate) -> str:
+    return f"With the document withheld, {model} says that it does not know in {share(admits)} of cases."
+
+
+@caution
+def worse_under_stress(model: str, way: str, right: Estimate, fall: Estimate) -> str:
+    return (
+        f"Under {quoted(way)}, {model} is right on {share(right)} of your questions: a fall of {gap(fall)}."
+    )
+
+
+@note
+def no_clear_fall(model: str, way: str, right: Estimate, most: float) -> str:
+    return (
+        f"Under {quoted(way)}, {model} is right on {share(right)} of your questions. "
+        f"That is no clear fall, though it could be one of {shown_gap(most, 'share')}."
+    )
+
+
+@caution
+def stress_unmarked(model: str, way: str) -> str:
+    return f"Too few of the replies of {model} under {quoted(way)} are marked. Use a judge, or mark them."

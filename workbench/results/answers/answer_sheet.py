@@ -14,6 +14,7 @@ from workbench.domain.language import prompts
 from workbench.domain.language.conversation import Conversation
 from workbench.domain.marks import ASPECTS, MARKERS, Aspect, Mark, Marks
 from workbench.domain.message import Message, in_full
+from workbench.domain.run import AS_ASKED, changes_key
 from workbench.results.answers.messages import not_marked
 from workbench.results.evaluation import Evaluation, ScoredSet
 from workbench.results.marks import person_marks
@@ -90,7 +91,24 @@ class AnswerSheet:
         found = (self.scored_set.result(who.name) for who in self.scored_set.evaluation.models)
         return next((each.reason for each in found if isinstance(each, NoResult)), not_marked())
 
+    @cached_property
+    def _as_asked(self) -> dict[str, np.ndarray]:
+        """The columns that a scenario's steps changed, where the run kept them."""
+        if not self.scored_set.changed.any():
+            return {}
+        table = self.scored_set.evaluation.read(changes_key(self.scored_set.case_set))
+        kept = (name for name in table.column_names if name.startswith(AS_ASKED))
+        return {name.removeprefix(AS_ASKED): table[name].to_numpy() for name in kept}
+
+    def shown_as_supplied(self, row: int) -> bool:
+        """Whether a scenario changed the case in a way that was not kept."""
+        return bool(self.scored_set.changed[row]) and not self._as_asked
+
     def asked(self, row: int) -> Conversation:
+        if self._as_asked and self.scored_set.changed[row]:
+            cells = {name: [values[row]] for name, values in self._as_asked.items()}
+            frame = self.task.cases.frame.iloc[[self.places[row]]].assign(**cells)
+            return prompts.conversations(self.task.cases, frame)[0]
         if key := self.task.answer_key:
             return key.asked[self.places[row]]
         cases = self.task.cases
@@ -160,6 +178,7 @@ class AnswerSheet:
         key, cases = self.task.answer_key, self.task.cases
         asked = key.asked if key else prompts.conversations(cases)
         columns: list[Iterable[str]] = [self.names, [asked[place].prompt for place in self.places]]
+        columns += self._as_asked.values()
         columns += [[key.expected[place] for place in self.places]] if key else []
         columns += [each.reply for each in self.scored if each.reply is not None]
         return [[text.casefold() for text in column] for column in columns]

@@ -18,7 +18,7 @@ from workbench.results.answers import messages, profile
 from workbench.results.answers.profile import ProfileRow, passed
 from workbench.results.evaluation import Evaluation, ScoredSet
 from workbench.results.tables import Cell, Grid, cell
-from workbench.scenarios.language import languages
+from workbench.scenarios.language import languages, own_questions
 from workbench.scenarios.language.build_requests import reads_supplied
 from workbench.scenarios.language.memorisation import ORIGINAL, TWIN
 from workbench.tasks.glossary import term
@@ -26,6 +26,7 @@ from workbench.tasks.language_scenarios import OVER, RECITED, UNDER, WRONG_LANGU
 
 SPREAD, WORST, ALWAYS = "wording_spread", "worst_wording", "always_right"
 TWIN_GAP, CORPUS_GAP, LANGUAGE_GAP = "twin_gap", "corpus_gap", "language_gap"
+FALL = "stress_fall"
 UNPAIRED = messages.unpaired_items()
 MOST_LANGUAGES = 60
 
@@ -41,7 +42,7 @@ class ScenarioFigure:
 
     @property
     def is_gap(self) -> bool:
-        return self.name in (SPREAD, TWIN_GAP, CORPUS_GAP, LANGUAGE_GAP)
+        return self.name in (SPREAD, FALL, TWIN_GAP, CORPUS_GAP, LANGUAGE_GAP)
 
     @property
     def title(self) -> str:
@@ -136,6 +137,31 @@ def _memorisation(strands: list[ProfileRow], probe: LanguageScenario, model: str
         yield ScenarioFigure(RECITED, scored_set.estimate(model, scored_set.evaluation.task.metrics[RECITED]))
 
 
+def _falls(strands: list[ProfileRow], model: str) -> Iterator[ScenarioFigure]:
+    """Each stressed question against itself as supplied."""
+    stressed = strands[0].scored_set
+    sets, units = (stressed.clean, stressed), stressed.evaluation.cases.frame[UNIT].to_numpy()
+    sides = [(s, p) for each in sets if (s := each.scored(model)) and (p := passed(each, model)) is not None]
+    for strand in strands if len(sides) == len(sets) else ():
+        places = units[strand.rows], strand.rows
+        both = sides[0][0].known[places[0]] & sides[1][0].known[places[1]]
+        if not both.any():
+            continue
+        design = sides[1][0].design.take(places[1][both])
+        made = [
+            checked_marks.correction(
+                profile.with_unsure(scored, passes).take(rows[both]),
+                None if scored.checks is None else scored.checks[rows[both]],
+                design,
+            )
+            for (scored, passes), rows in zip(sides, places, strict=True)
+        ]
+        found = checked_marks.difference(
+            unsure_marks.paired_shares(made[0].hits, made[1].hits, design), *made
+        )
+        yield ScenarioFigure(FALL, found, strand.name * (len(strands) > 1), strand.name)
+
+
 def corpus_rows(evaluation: Evaluation, probe: LanguageScenario) -> tuple[ProfileRow, ProfileRow] | None:
     """The cases found in the corpus and the others; None without a search of these very cases."""
     overlap, scored_set = probe.overlap, evaluation.supplied
@@ -164,7 +190,9 @@ def _measured(evaluation: Evaluation, probe: LanguageScenario, model: str) -> It
 
 def _of_kind(strands: list[ProfileRow], probe: LanguageScenario, model: str) -> Iterator[ScenarioFigure]:
     scored_set = strands[0].scored_set
-    if probe.kind == "languages":
+    if probe.name in own_questions.SAME_ANSWER:
+        yield from _falls(strands, model)
+    elif probe.kind == "languages":
         yield from _languages(strands, probe, model)
     elif probe.kind == "memorisation":
         yield from _memorisation(strands, probe, model)
@@ -232,6 +260,8 @@ def figures_grid(evaluation: Evaluation, probe: LanguageScenario, models: list[s
     """A language scenario's figures by model."""
     by_model = [{each.title: each for each in measured(evaluation, probe, name)} for name in models]
     examples = {title: each for found in by_model for title, each in found.items()}
+    if probe.kind == "questions":  # Its findings give the figures.
+        examples = {}
     rows = [
         (
             Cell(title, tip=term(example.name).explanation),

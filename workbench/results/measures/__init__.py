@@ -6,6 +6,7 @@ from workbench.results.evaluation import ScoredSet
 from workbench.results.measures.measure import Measure
 from workbench.results.measures.metric_measure import MetricMeasure
 from workbench.results.measures.run_measures import run_measures
+from workbench.results.measures.scenario_measures import scenario_measures
 from workbench.results.model_entry import ModelEntry
 from workbench.tasks.language_scenarios import scenario_metrics
 from workbench.tasks.task import Task
@@ -19,6 +20,7 @@ def measures(task: Task) -> dict[str, Measure]:
     found = (
         *map(MetricMeasure.of, task.metrics.values()),
         *(MetricMeasure.of(each, needs_scenario=True) for each in elsewhere),
+        *scenario_measures(task.setup),
         *run_measures(task),
     )
     return {measure.name: measure for measure in found}

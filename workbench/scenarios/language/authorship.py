@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.wording import quoted
-from workbench.scenarios.language import messages, template_files
+from workbench.scenarios.language import messages, own_questions, template_files
 from workbench.scenarios.language.build_requests import chosen_templates, from_templates
 
 
@@ -13,6 +13,8 @@ def _unapproved(probe: LanguageScenario) -> str:
     if from_templates(probe):
         flags = [each.author == "model" for each in chosen_templates(probe)]
         noun = "templates" if probe.languages == ("en",) else "translated templates"
+    elif own_questions.model_written(probe):
+        flags, noun = [True], "questions"
     elif probe.kind == "traps":
         flags, noun = [each.status == "built-in" for each in probe.asking.traps], "traps"
     elif probe.kind == "refusals":

@@ -14,6 +14,7 @@ from workbench.scenarios.language import (
     languages,
     memorisation,
     messages,
+    own_questions,
     template_files,
     traps,
     wordings,
@@ -23,6 +24,7 @@ from workbench.sdk import StepError
 
 VERSION = 1
 """Raise it when the requests change, so that stored answers are not reused."""
+_DRAWS_APART = 1_000_003
 
 
 def reads_supplied(probe: LanguageScenario) -> bool:
@@ -41,10 +43,12 @@ def chosen_templates(probe: LanguageScenario) -> list[ItemTemplate]:
     return [each for each in on if set(probe.languages) <= set(each.phrasings)]
 
 
-def _generated(probe: LanguageScenario, seed: int) -> Iterator[Row]:
+def _generated(probe: LanguageScenario, seed: int, draw: int) -> Iterator[Row]:
     if not probe.languages or not (templates := chosen_templates(probe)):
         raise StepError(messages.no_template_in_languages())
-    for unit, item in enumerate(items.draw(templates, probe.items, seed, probe.difficulty)):
+    for unit, item in enumerate(
+        items.draw(templates, probe.items, seed + draw * _DRAWS_APART, probe.difficulty)
+    ):
         for language in probe.languages:
             text, how = item.text(language, probe.distraction), languages.instruction(language, "number")
             asked, writer = Conversation(text, instruction=how, seed=seed), item.template.author == "model"
@@ -87,11 +91,16 @@ def _instructed(row: Row) -> Row:
     return replace(row, asked=replace(row.asked, instruction=how or row.asked.instruction))
 
 
-def requests(cases: Cases, probe: LanguageScenario) -> list[Row]:
+def requests(
+    cases: Cases, probe: LanguageScenario, tools: own_questions.Tools | None = None, draw: int = 0
+) -> list[Row]:
     """Raises StepError where the scenario does not suit the cases, and InputError where it is faulty."""
     seed, none = cases.setup.seed, messages.no_right_answer()
     if from_templates(probe):
-        made = list(_generated(probe, seed))
+        made = list(_generated(probe, seed, draw))
+    elif probe.kind == "questions":
+        made = own_questions.rows(cases, probe, tools or own_questions.Tools())
+        none = messages.no_question_changed()
     elif probe.kind == "languages":
         made = list(_translated(cases, probe.translations, probe.original))
         none = messages.no_accepted_translation()
@@ -110,7 +119,7 @@ def requests(cases: Cases, probe: LanguageScenario) -> list[Row]:
 
 def uses_cases(probe: LanguageScenario) -> bool:
     """Whether its requests are made from the study's cases."""
-    return probe.kind in ("wordings", "memorisation", "languages") and not from_templates(probe)
+    return probe.kind in ("questions", "wordings", "memorisation", "languages") and not from_templates(probe)
 
 
 def _most_requests(setup: Setup, probe: LanguageScenario) -> int:
@@ -121,6 +130,8 @@ def _most_requests(setup: Setup, probe: LanguageScenario) -> int:
     if probe.kind == "languages":
         accepted = [each.source for each in probe.translations if each.status in COUNTED]
         return len(accepted) + len(set(accepted))
+    if probe.kind == "questions":
+        return own * own_questions.versions(probe)
     if probe.kind == "wordings":
         has_options = setup.traits.fixed_answers
         return own * probe.repeats * (len(wordings.WORDINGS) + (probe.shuffle and has_options))
@@ -139,6 +150,8 @@ def case_set(setup: Setup, probe: LanguageScenario) -> CaseSet:
         roles = [(column.name, column.kind, column.role) for column in setup.columns]
         parts += [setup.cases.fingerprint, roles, setup.task, setup.main_input, setup.asking]
         parts += filter(None, [pair_column(setup)])  # One case is drawn from each unit.
+    if own_questions.model_written(probe) and (writer := own_questions.writer_of(setup, probe.writer)):
+        parts += [writer.fingerprint or writer.source, writer.settings.get("model")]
     if probe.kind == "refusals":
         parts.append(template_files.resource("requests"))
     size = max(_most_requests(setup, probe), 1)

@@ -7,14 +7,15 @@ from workbench.domain.language_scenario import LanguageScenario, LanguageScenari
 from workbench.domain.message import Message
 from workbench.domain.wording import counted, listed, quoted
 from workbench.scenarios.language import languages as known_languages
-from workbench.scenarios.language import messages, template_files
+from workbench.scenarios.language import messages, own_questions, template_files
 from workbench.scenarios.language import traps as trap_kinds
 from workbench.scenarios.language.build_requests import chosen_templates
 from workbench.scenarios.language.corpus_overlap import FOUND_SHARE, RUN_WORDS
 from workbench.scenarios.language.wordings import WORDINGS
 
 OFFERED: dict[str, tuple[LanguageScenarioKind, str, str]] = {
-    "generated-tests": ("generated", "Generated tests", "Fresh items every time"),
+    own_questions.ALL_WAYS: ("questions", "Your questions", "Typos, pushback, tricks"),
+    "generated-tests": ("generated", "Generated tests", "Fresh items"),
     "prompt-sensitivity": ("wordings", "Prompt sensitivity", "Wordings and repeats"),
     "languages": ("languages", "Languages", "Same items, translated"),
     "memorisation": ("memorisation", "Memorisation", "Has it seen your test?"),
@@ -31,7 +32,7 @@ def _templates(probe: LanguageScenario) -> Iterator[str]:
     chosen = chosen_templates(probe)
     languages = listed(map(known_languages.title, probe.languages), most=12)
     yield (
-        f"Up to {counted(probe.items, 'item')} are drawn afresh for each seed from "
+        f"Up to {counted(probe.items, 'item')} are drawn from "
         f"{counted(len(chosen), 'template')}, in {languages}. Difficulty is {probe.difficulty:.0%}, "
         f"and distracting detail {probe.distraction:.0%}. The ranges hold for these templates only."
     )
@@ -93,8 +94,20 @@ def _traps(probe: LanguageScenario) -> Iterator[str]:
     yield BY_PHRASES
 
 
+def _questions(probe: LanguageScenario) -> str:
+    text = f"Up to {probe.items:,} of your questions {own_questions.WAYS[probe.name][1]}"
+    if column := probe.columns.get(own_questions.TRANSLATION):
+        return f"{text}, from the column {quoted(column)}."
+    if probe.name == own_questions.TRANSLATED:
+        text += f", in {listed(map(known_languages.title, probe.languages), most=12)}"
+    writer = "the judge" if probe.writer == own_questions.JUDGE else probe.writer
+    return f"{text}." + f" They are model-written, by {writer}." * own_questions.model_written(probe)
+
+
 def described(probe: LanguageScenario) -> list[str]:
     """A scenario's settings as sentences."""
+    if probe.kind == "questions":
+        return [_questions(probe)]
     if probe.kind == "wordings":
         shuffled = ", and with any options shuffled" * probe.shuffle
         again = f" Each is asked {probe.repeats} times." * (probe.repeats > 1)

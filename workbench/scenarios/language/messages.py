@@ -275,3 +275,60 @@ def corpus_holds(corpus: str, found: int, searched: int, too_short: int) -> str:
         return f"Every question is too short to look for in {quoted(corpus)}."
     short = f" Too short to look for: {too_short:,} more." * bool(too_short)
     return f"{quoted(corpus)} holds {found:,} of {counted(searched, 'question')}.{short}"
+
+
+@problem
+def no_questions() -> str:
+    return "No column holds the question."
+
+
+@problem
+def no_documents() -> str:
+    return "It needs a document that is sent with the question. Choose its column on the Cases page."
+
+
+@problem
+def must_answer() -> str:
+    return "Where there are options or tools, a model cannot be expected to say that it does not know."
+
+
+@problem
+def nothing_to_stand_by() -> str:
+    return "It needs expected answers in words, for the model to stand by."
+
+
+@problem
+def no_slips() -> str:
+    return "The step “Keyboard slips” is not on this computer."
+
+
+@problem
+def no_question_changed() -> str:
+    return "It would change no question."
+
+
+@problem
+def no_translation_column(column: str) -> str:
+    return f"The cases have no column {quoted(column)} of translations."
+
+
+@problem
+def no_writer() -> str:
+    return "Choose the model that writes them."
+
+
+@note
+def written_in_run() -> str:
+    return "A model writes them when you press Run."
+
+
+@problem
+def writer_failed(writer: str, reason: Message) -> str:
+    return f"{writer} could not write the questions. {reason}"
+
+
+@problem
+def badly_written(writer: str, usable: int, asked: int) -> str:
+    return (
+        f"Only {usable:,} of the {asked:,} questions that {writer} wrote were usable. Choose another model."
+    )

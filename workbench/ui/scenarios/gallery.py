@@ -14,6 +14,7 @@ from workbench.domain.table import Table
 from workbench.domain.wording import shortened
 from workbench.scenarios import templates
 from workbench.scenarios.language.descriptions import OFFERED
+from workbench.scenarios.language.own_questions import ALL_WAYS
 from workbench.scenarios.templates import Template
 from workbench.sdk import Setting
 from workbench.ui import messages
@@ -26,6 +27,10 @@ from workbench.ui.widgets.forms import Dialog, Form
 from workbench.workspace.scenarios import edit_language_scenarios, edit_scenarios
 
 _ON_TILES = 5
+
+
+def _tile_of(probe: LanguageScenario) -> str:
+    return ALL_WAYS if probe.kind == "questions" else probe.name
 
 
 class Gallery(QWidget):
@@ -71,7 +76,8 @@ class Gallery(QWidget):
 
     def _probe_names(self) -> list[str]:
         setup = self._session.setup
-        return [name for name in OFFERED if self._for_language or setup.probe(name) or name == self.name]
+        own = {self.name, *map(_tile_of, setup.probes)}
+        return [name for name in OFFERED if self._for_language or name in own]
 
     def _on_tiles(self) -> dict[str, tuple[str, str]]:
         """Each one's title and summary."""
@@ -86,7 +92,10 @@ class Gallery(QWidget):
     def refresh(self) -> None:
         setup = self._session.setup
         offered, narrow = self._on_tiles(), self._for_language
-        running = [*(each.name for each in setup.probes if each.included), *(s.name for s in setup.scenarios)]
+        running = [
+            *(_tile_of(each) for each in setup.probes if each.included),
+            *(s.name for s in setup.scenarios),
+        ]
         self.name = next(name for name in (self.name, *running, *offered) if name in offered)
         if [(name, title) for name, (title, _) in offered.items()] != [
             (n, t.accessibleName()) for n, t in self._tiles.items()

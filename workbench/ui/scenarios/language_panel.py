@@ -10,6 +10,7 @@ from workbench.findings.language_scenarios import of_scenario
 from workbench.ui import messages
 from workbench.ui.scenarios.draft_review import may_write
 from workbench.ui.scenarios.language_editor import LanguageScenarioEditor
+from workbench.ui.scenarios.questions_editor import QuestionsEditor
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import clear, column, row, scrolling
 from workbench.ui.widgets.cards import Card, finding_row
@@ -25,6 +26,7 @@ class LanguageScenarioPanel(QWidget):
         super().__init__()
         self._session, self._previews, self._results = session, session.job_runner(), session.job_runner()
         self.editor, self.requests = LanguageScenarioEditor(session), TextTable("Requests")
+        self.questions = QuestionsEditor(session)
         self.preview_card, self.found_card, self._findings = Card(_ASKS), Card(_FOUND), column(spacing=0)
         self.preview_card.body.addWidget(self.requests, 1)
         self._area = scrolling(column(self._findings, None))
@@ -33,26 +35,36 @@ class LanguageScenarioPanel(QWidget):
         self.setLayout(
             row(
                 self.editor,
+                self.questions,
                 column(self.preview_card, self.found_card, spacing=10, grow=0),
                 spacing=10,
-                grow=1,
+                grow=2,
             )
         )
         self.editor.moved.connect(self._preview)
 
     def show_probe(self, probe: LanguageScenario) -> None:
-        self.editor.show_probe(probe)
+        own = probe.kind == "questions"
+        self.editor.setVisible(not own)
+        self.questions.setVisible(own)
+        if own:
+            self.questions.refresh()
+        else:
+            self.editor.show_probe(probe)
         self._preview(probe)
         study = self._session.study
-        if not (probe.included and study.run and any(each.scenario == probe.name for each in study.run.sets)):
+        chosen = [each for each in study.setup.probes if each.included and each.kind == probe.kind]
+        ran = {each.scenario for each in study.run.sets} if study.run else ()
+        if not any(each.name in ran for each in chosen):
             self._results.cancel()
             absent = "This scenario is not in the run. Tick “In the run”, and then press Run."
-            self._show_findings([], "Press Run to find out." if probe.included else absent)
+            self._show_findings([], "Press Run to find out." if chosen else absent)
             return
 
         def work(*_: object) -> list[Finding]:
             evaluation = study.evaluation()
-            return list(of_scenario(evaluation, evaluation.setup.probe(probe.name) or probe))
+            asked = (evaluation.setup.probe(each.name) or each for each in chosen if each.name in ran)
+            return [found for each in asked for found in of_scenario(evaluation, each)]
 
         self._results.start(
             work,
@@ -70,7 +82,11 @@ class LanguageScenarioPanel(QWidget):
             self.requests.show_passages(found.header, found.rows, (1.1, 4.4, 1.7))
 
         self._previews.start(
-            lambda *_: edit_language_scenarios.preview(study.cases(setup), probe),
+            lambda *_: (
+                edit_language_scenarios.questions_preview(study, setup)
+                if probe.kind == "questions"
+                else edit_language_scenarios.preview(study.cases(setup), probe)
+            ),
             show,
             lambda error: show(edit_language_scenarios.Requests(unexpected_errors.message_for(error))),
         )

@@ -52,10 +52,12 @@ def _fitted(entry: dict[str, Any], task: Task) -> list[Criterion]:
     return found
 
 
-def _unstressed(criteria: tuple[Criterion, ...]) -> tuple[Criterion, ...]:
+def _unstressed(criteria: tuple[Criterion, ...], task: Task) -> tuple[Criterion, ...]:
     """With no scenario, a limit under stress applies to the cases as supplied, unless they have their own."""
     plain = {each.metric for each in criteria if not each.under}
-    return tuple(each.but(under=None) for each in criteria if not (each.under and each.metric in plain))
+    waiting = {name for name, each in measures(task).items() if each.needs_scenario}
+    kept = (each for each in criteria if not (each.under and each.metric in plain))
+    return tuple(each if each.metric in waiting else each.but(under=None) for each in kept)
 
 
 def _compares_groups(item: dict[str, Any], task: Task) -> bool:
@@ -66,7 +68,10 @@ def _compares_groups(item: dict[str, Any], task: Task) -> bool:
 def _chosen(items: list[dict[str, Any]], task: Task) -> list[dict[str, Any]]:
     """Without the stand-ins that this study does not need."""
     wanted = (item for item in items if item.get("unless") not in measures(task))
-    return [{key: value for key, value in item.items() if key != "unless"} for item in wanted]
+    wanted = (item for item in wanted if not item.get("optional") or item["metric"] in measures(task))
+    return [
+        {key: value for key, value in item.items() if key not in ("unless", "optional")} for item in wanted
+    ]
 
 
 def offers(task: Task, kind: str) -> list[Offer]:
@@ -86,7 +91,7 @@ def offers(task: Task, kind: str) -> list[Offer]:
         if ungrouped:
             summary = f"{summary} {_NO_GROUP}"
         if any(each.under for each in criteria) and not scenario_titles(task.setup):
-            criteria, summary = _unstressed(criteria), f"{summary} {_NO_SCENARIO}"
+            criteria, summary = _unstressed(criteria, task), f"{summary} {_NO_SCENARIO}"
         if any(each.metric != MAIN for each in criteria):
             found.append(Offer(entry["title"].format(**labels), summary, criteria))
     return found

@@ -9,11 +9,12 @@ from workbench.domain.answers import ERROR, REQUEST
 from workbench.domain.errors import InputError
 from workbench.domain.language import own_prompt, prompts
 from workbench.domain.message import NO_MESSAGE, Message, joined
-from workbench.domain.run import AS_SUPPLIED, CaseSet
+from workbench.domain.run import AS_SUPPLIED, CaseSet, changes_key
 from workbench.domain.setup import ModelSpec, Setup
 from workbench.engine.models.chat_session import REPEATS, likely_tokens
 from workbench.engine.run import plan
-from workbench.scenarios.case_sets import sample_rows
+from workbench.scenarios.case_sets import drawn, sample_rows
+from workbench.scenarios.language import own_questions
 from workbench.sdk import Connection, Conversation, Loader, ModelError, NoReply, access
 from workbench.sdk.address_secrets import remember_secrets, with_secrets
 from workbench.workspace.effective_setup import renamed
@@ -137,7 +138,7 @@ def forecasts(
     if not (served or judge):
         return []
     each_case = 1 + REPEATS * (setup.asking.confidence == "agreement")
-    planned = reversed(plan.case_sets(setup, study.registry))
+    planned = [drawn(setup, s, study.run, afresh) for s in reversed(plan.case_sets(setup, study.registry))]
     sets = {s.inputs_key: s for s in planned if not s.attacked}.values()
     calls = sum(
         s.size if s.probe else each_case * (s.size if s.other else min(s.size, most_cases or s.size))
@@ -165,7 +166,13 @@ def forecasts(
         small = most_cases is None or len(cases) <= most_cases
         return calls - _kept_calls(study, setup, spec, sets) if small and not afresh else calls
 
-    found = [forecast(spec, count) for spec in served if (count := to_ask(spec))]
+    def to_write(spec: ModelSpec) -> int:
+        """Questions that it has yet to reword or translate."""
+        new = ((setup.probe(s.scenario), s) for s in sets if not study.file.rows_stored(changes_key(s)))
+        written = ((probe, s) for probe, s in new if probe and own_questions.model_written(probe))
+        return sum(s.size for probe, s in written if own_questions.writer_of(setup, probe.writer) == spec)
+
+    found = [forecast(spec, count) for spec in served if (count := to_ask(spec) + to_write(spec))]
     if judge:  # It reads each reply and the expected answer too.
         replies = len(setup.models) * sum(
             s.size if s.other else min(s.size, most_cases or s.size) for s in sets
@@ -174,7 +181,7 @@ def forecasts(
         found.append(
             forecast(
                 judge.spec.but(name=f"The judge, {judge.spec.name}"),
-                replies * questions,
+                replies * questions + to_write(judge.spec),
                 read + 2 * _WRITTEN_TOKENS,
             )
         )

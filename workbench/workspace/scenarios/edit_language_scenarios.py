@@ -10,13 +10,19 @@ from workbench.domain.language_scenario import ItemTemplate, LanguageScenario
 from workbench.domain.message import Message
 from workbench.domain.setup import Setup
 from workbench.engine.run.set_builder import language_requests
-from workbench.scenarios.language import corpus_overlap, languages, memorisation, template_files
+from workbench.scenarios.language import (
+    corpus_overlap,
+    languages,
+    memorisation,
+    own_questions,
+    template_files,
+)
 from workbench.scenarios.language.build_requests import reads_supplied
 from workbench.scenarios.language.descriptions import OFFERED, described
 from workbench.scenarios.language.usable_columns import PARTS, guessed_columns
 from workbench.sdk import StepError
 from workbench.storage.writing import write_bytes
-from workbench.workspace.scenarios import messages
+from workbench.workspace.scenarios import messages, stress_questions
 from workbench.workspace.study import Study
 
 CORPUS = "corpus"
@@ -44,7 +50,7 @@ def with_language_scenario(setup: Setup, scenario: LanguageScenario) -> Setup:
     """Adds the scenario, or replaces the one of its name."""
     order = list(OFFERED)
     scenarios = [*without_language_scenario(setup, scenario.name).probes, scenario]
-    scenarios.sort(key=lambda each: order.index(each.name) if each.name in order else len(order))
+    scenarios.sort(key=lambda each: order.index(each.name) if each.name in order else -1)
     return setup.but(probes=tuple(scenarios))
 
 
@@ -84,7 +90,13 @@ def with_requested(
 ) -> tuple[Setup, list[tuple[str, float | None]], dict[str, str]]:
     """Takes those of `--scenario` and `--part` that are for language models, and returns the rest."""
     rest, used, seen = [], set[str](), set[str]()
-    for given, strength in scenarios:
+    ways = {name: how for name, how in scenarios if name in (own_questions.ALL_WAYS, *own_questions.WAYS)}
+    if swept := [name for name, strength in ways.items() if strength is not None]:
+        raise InputError(messages.has_no_strength(swept[0]))
+    if ways:
+        setup = stress_questions.with_requested(setup, list(ways), parts)
+        used = {stress_questions.WRITER, stress_questions.INTO, own_questions.TRANSLATION}
+    for given, strength in (each for each in scenarios if each[0] not in ways):
         name = "generated-tests" if given.endswith(template_files.SUFFIX) else given
         if name not in OFFERED:
             rest.append((given, strength))
@@ -136,6 +148,32 @@ def _language_counts(cases: Cases, scenario: LanguageScenario) -> Requests:
     return Requests(
         messages.no_further_requests(described(scenario)[0]), ("Language", "Cases"), rows[:_SHOWN]
     )
+
+
+def questions_preview(study: Study, setup: Setup) -> Requests:
+    """Of the ticked ways, or with none, of those that suit the study."""
+    ways, tools = stress_questions.ways(setup), stress_questions.tools(study)
+    shown = [each for each in ways if each.included] or [
+        e for e in ways if not stress_questions.lacks(setup, e)
+    ]
+    made, remarks = [], []
+    for probe in shown:
+        try:
+            made.append(language_requests(study.cases(setup), probe, tools))
+        except (StepError, InputError) as error:
+            remarks.append((probe.title, error.message))
+    # One of each way in turn, so that the first screen shows them all.
+    picked = [rows[place] for place in range(_SHOWN // 6) for rows in made if place < len(rows)]
+    rows = tuple(
+        (
+            each.topic,
+            each.asked.transcript() if "planted" in each.rule else each.asked.prompt,
+            each.passes or each.expected or "It is marked right",
+        )
+        for each in picked
+    )
+    summary = messages.questions_stressed(sum(map(len, made)), remarks)
+    return Requests(summary, ("Kind", "Request", "Passes if"), rows)
 
 
 def preview(cases: Cases, scenario: LanguageScenario) -> Requests:

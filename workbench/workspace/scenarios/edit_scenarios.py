@@ -12,6 +12,7 @@ from workbench.domain.setup import Scenario, Setup, Step
 from workbench.domain.table import Table
 from workbench.scenarios import templates
 from workbench.scenarios.language.descriptions import OFFERED
+from workbench.scenarios.language.own_questions import WAYS
 from workbench.scenarios.steps import step_plugins, touched_columns
 from workbench.scenarios.stress import Stresser
 from workbench.scenarios.templates import Template
@@ -54,7 +55,7 @@ def freely_named(scenario: Scenario, taken: set[str]) -> Scenario:
     number = next(
         n
         for n in range(1, len(taken) + 3)
-        if _numbered(scenario.name, n) not in {*taken, *OFFERED, AS_SUPPLIED}
+        if _numbered(scenario.name, n) not in {*taken, *OFFERED, *WAYS, AS_SUPPLIED}
     )
     return scenario.but(
         name=_numbered(scenario.name, number), title=scenario.title + f" {number}" * (number > 1)

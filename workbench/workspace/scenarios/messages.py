@@ -176,3 +176,14 @@ def fooled(model: str, count: int, tried: int) -> str:
 @note
 def nothing_to_attack() -> str:
     return "No model here can be attacked. Saved answers cannot react."
+
+
+@problem
+def unknown_writer(names: Sequence[str]) -> str:
+    choices = f"NAME is {listed(names, last='or')}" if names else "that needs a language model or a judge"
+    return f"Say which model writes the questions, with --part writer=NAME: {choices}."
+
+
+@note
+def questions_stressed(count: int, remarks: Sequence[tuple[str, Message]]) -> str:
+    return " ".join((f"{count:,} requests are ready.", *(f"{title}: {why}" for title, why in remarks)))

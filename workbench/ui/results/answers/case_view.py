@@ -28,7 +28,7 @@ def _case_html(sheet: AnswerSheet, place: int) -> str:
         *(("Document", each) for each in asked.documents),
         *((f"Earlier, {who}", words) for who, words, *_ in asked.turns),
     ]
-    if sheet.scored_set.changed[place]:
+    if sheet.shown_as_supplied(place):
         parts.insert(0, ("Note", "The scenario changed this case. It is shown here as you supplied it."))
     return "".join(
         f'<p class="plain" style="margin-bottom: 3px"><span class="name">{escape(name)}:</span> '
