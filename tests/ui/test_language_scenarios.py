@@ -50,6 +50,7 @@ def typed(user, name, text):
 
 
 def test_a_template_is_written_shared_run_and_read_in_the_profile(user, page, tmp_path):
+    user.click("Generated tests")
     user.menu("File", "Tick none")
     assert "No ticked template" in user.text()
     user.click("New…")
@@ -121,3 +122,20 @@ def test_a_corpus_is_searched_from_the_window(user, page, tmp_path):
     with user.naming(tmp_path / "web.txt"):
         user.click("Search a corpus…")
     assert user.study.setup.probe("memorisation").overlap.words == 4 and "too short" in user.text()
+
+
+def test_one_tick_stresses_my_questions_and_a_chosen_model_writes_more(user, page):
+    def running():
+        return [each.name for each in user.study.setup.probes if each.included]
+
+    user.click("In the run")
+    assert running() == ["typos", "pushback"]
+    assert "I ask again: What is" in page.probe_panel.requests.as_text([1])
+    user.choose("Model that writes", "Four")
+    assert running() == ["typos", "rewordings", "translations", "pushback"]
+    user.choose("Translated into", "German")
+    assert user.study.setup.probe("translations").languages == ("de",)
+    user.click("Typos")
+    assert "typos" not in running()
+    user.click("In the run")
+    assert not running()

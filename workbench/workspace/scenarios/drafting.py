@@ -18,6 +18,7 @@ from workbench.scenarios.language import languages, template_files
 from workbench.scenarios.language import traps as trap_kinds
 from workbench.scenarios.language.build_requests import source_of, translatable
 from workbench.scenarios.language.request_rows import Row
+from workbench.scenarios.language.rewriting import numbers_in
 from workbench.sdk import StepError
 from workbench.sdk.errors import as_message
 from workbench.workspace.scenarios import messages
@@ -186,13 +187,7 @@ def check_translation(draft: Translation) -> None:
 
 def caution_about(draft: Translation) -> Message:
     """What a speaker should look at before accepting it."""
-
-    def numbers(text: str) -> set[int]:
-        return {
-            int(each) for each in re.findall(r"\d{1,15}", re.sub(r"(?<=\d)[.,\u202f\xa0](?=\d)", "", text))
-        }
-
-    if lost := sorted(numbers(draft.original) - numbers(draft.question)):
+    if lost := sorted(numbers_in(draft.original) - numbers_in(draft.question)):
         return messages.number_lost(lost[0])
     if languages.is_other(draft.question, draft.language):
         return messages.other_language(languages.title(draft.language))
