@@ -25,7 +25,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def start(options: Namespace) -> int:
     import pandas as pd
 
-    from workbench.analysis.ratings.agreement import cohen_kappa, fleiss_kappa, krippendorff_alpha, reading
+    from workbench.analysis.ratings.agreement import krippendorff_alpha, reading
+    from workbench.analysis.ratings.coefficients import coefficients
     from workbench.intake.long_ratings import long_ratings
     from workbench.intake.reading import read_table
     from workbench.report.spreadsheet import as_csv
@@ -39,13 +40,8 @@ def start(options: Namespace) -> int:
     for note in (*table.notes, *found.notes):
         tell(note, "note")
     alpha = krippendorff_alpha(found.items, found.values, options.level)
-    figures = {"krippendorff_alpha": alpha}
-    # The kappas know only whether two ratings match, so they apply to categories alone.
-    if options.level == "nominal":
-        kappas = {"fleiss_kappa": fleiss_kappa(found.items, found.values)}
-        if found.raters.max() == 1:
-            kappas["cohen_kappa"] = cohen_kappa(found.of(0), found.of(1))
-        figures |= {name: kappa for name, kappa in kappas.items() if kappa.defined}
+    others = coefficients(found.items, found.raters, found.values, options.level)
+    figures = {"krippendorff_alpha": alpha} | others
     tell(reading(alpha), "note")
     rows = [(name, each.value, each.low, each.high, each.n) for name, each in figures.items()]
     write_out(as_csv(pd.DataFrame(rows, columns=["metric", "value", "low", "high", "n"])))

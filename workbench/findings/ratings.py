@@ -6,15 +6,16 @@ from dataclasses import replace
 from workbench.analysis.ratings.agreement import TENTATIVE
 from workbench.domain.finding import Finding, with_details
 from workbench.domain.message import NO_MESSAGE, Message, joined
-from workbench.domain.rating.panel import CRITICAL, METRIC, ORGANISER
+from workbench.domain.rating.panel import CRITICAL, METRIC
 from workbench.findings.messages import rating_quality as quality
 from workbench.findings.messages import ratings as messages
 from workbench.results.evaluation import Evaluation
-from workbench.results.ratings import quality_checks
+from workbench.results.ratings import quality_checks, stages
 from workbench.results.ratings.coverage import SILENT, SKIPPED, UNRATED
 from workbench.results.ratings.earlier_panels import SetAside
 from workbench.results.ratings.group_gaps import group_gaps
 from workbench.results.ratings.panel_results import PanelResults
+from workbench.tasks.scored import ALL
 
 TOPIC = "ratings"
 BESIDE_VERDICT = "criteria"
@@ -89,20 +90,34 @@ def _leader(panel: PanelResults, key: str, rated: list[str]) -> Message:
     )
 
 
-def headline(panel: PanelResults) -> Message:
+def critical_by_model(panel: PanelResults) -> Message:
+    """Every model's count, so that none is read as another's. Empty where nothing was marked."""
+    standing, marked = (
+        {panel.names[m]: n for m, n in quality_checks.critical_counts(panel.ratings, overruled=each).items()}
+        for each in (False, True)
+    )
+    return messages.critical_by_model(standing, marked) if any(marked.values()) else NO_MESSAGE
+
+
+def headline(panel: PanelResults, *, critical: bool = True) -> Message:
     """On the rubric's first question. Critical answers are never left to the small print."""
     ratings, key = panel.ratings, panel.rubric.measured[0].key
     rated = [model for model in ratings.models if ratings.estimate(key, model).defined]
-    said, critical = [_leader(panel, key, rated)], quality_checks.critical_answers(ratings)
-    theirs = sum(
-        any(mark.rater != ORGANISER for q in each.questions for mark in ratings.marks(each.item, q))
-        for each in critical
-    )
-    if theirs:
-        said.append(messages.marked_critical(theirs, ratings.record.simulated, raters_named=bool(rated)))
-    if settled := len(critical) - theirs:
-        said.append(messages.settled_critical(settled, more=bool(theirs)))
-    return joined(*said, *(_limits(panel, key) if rated else ()))
+    counts = critical_by_model(panel) if critical else NO_MESSAGE
+    return joined(_leader(panel, key, rated), counts, *(_limits(panel, key) if rated else ()))
+
+
+def caveat(evaluation: Evaluation) -> Message:
+    """For page one, whatever else the verdict rests on."""
+    if (panel := evaluation.panel) is None or not (counts := critical_by_model(panel)):
+        return NO_MESSAGE
+    return joined(messages.simulated_ratings() if panel.ratings.record.simulated else NO_MESSAGE, counts)
+
+
+def _in_strata(panel: PanelResults, model: str) -> Iterator[Message]:
+    for name, part in panel.ratings.named.items():
+        if (share := part.estimate(CRITICAL, model)).high is not None:
+            yield messages.critical_in_stratum(name, int((part.values(CRITICAL, model) == 1).sum()), share.n, share.high)
 
 
 def _bound(panel: PanelResults, model: str) -> Message:
@@ -119,16 +134,20 @@ def critical(panel: PanelResults) -> Iterator[Finding]:
     """The models with critical answers come first."""
     ratings, clean = panel.ratings, dict[tuple[int, Message], list[str]]()
     marked = quality_checks.critical_answers(ratings)
+    before = quality_checks.critical_counts(ratings, overruled=True)
     for model in ratings.models if ratings.critical_questions else ():
         name, share = panel.names[model], ratings.estimate(CRITICAL, model)
-        bound = _bound(panel, model)
-        if own := [each for each in marked if model in each.item.answers[0].models]:
+        bound = joined(_bound(panel, model) if share.defined else NO_MESSAGE, *_in_strata(panel, model))
+        own = [each for each in marked if model in each.item.answers[0].models]
+        if before[model] > len(own):
+            yield _finding(messages.overruled(name, before[model], len(own)), name)
+        if own:
             why = list(dict.fromkeys(q.title for each in own for q in each.questions))
             drawn = int((ratings.values(CRITICAL, model) == 1).sum())
             message = messages.critical_answers(name, len(own), why, share.n if drawn == len(own) else None)
-            if drawn == len(own):
+            if drawn == len(own) or not share.defined:
                 message = with_details(message, bound)
-            elif share.defined:
+            else:
                 message = with_details(message, messages.critical_among_drawn(drawn, share.n), bound)
             yield _finding(message, name, messages.read_each())
         elif share.defined:
@@ -155,7 +174,7 @@ def reliability(panel: PanelResults) -> Iterator[Finding]:
     found = {
         question.title: quality_checks.agreement_on(ratings, question) for question in panel.rubric.measured
     }
-    if not any(each.alpha.n for each in found.values()):
+    if not any(each.alpha.n for each in found.values()) and ratings.panel.stage != "pilot":
         yield _finding(quality.agreement_unknown())
     for title, each in found.items():
         if not each.alpha.n:
@@ -195,9 +214,10 @@ def against_score(panel: PanelResults) -> Iterator[Finding]:
 def left_out(panel: PanelResults) -> Iterator[Finding]:
     """The figures that leave out too many of the drawn cases to meet a criterion."""
     ratings, found = panel.ratings, dict[Message, dict[str, list[str]]]()
+    today = ALL if panel.frozen_row is None else panel.frozen_row
     for model in (model for model in ratings.models if not panel.outdated(model)):
         for key, measure in ratings.measures.items():
-            if short := panel.coverage(key, model).shortfall():
+            if short := panel.coverage(key, model).shortfall(today):
                 found.setdefault(short, {}).setdefault(panel.names[model], []).append(measure.words.title)
     alike: dict[tuple[Message, tuple[str, ...]], list[str]] = {}
     for short, by_model in found.items():
@@ -224,10 +244,12 @@ def standing(panel: PanelResults) -> Iterator[Finding]:
             reasons.setdefault(reason, []).append(panel.names[model])
     for reason, names in reasons.items():
         yield _finding(quality.outdated(names, reason), advice=quality.start_new_panel())
-    if any(rating.answers for rating in record.current.values()):
+    if record.rated and record.panel.stage != "pilot":
         yield from left_out(panel)
-    raters = [rater for rater in record.panel.raters if not rater.left_out]
-    done, wanted = sum(map(record.done_by, raters)), sum(len(rater.queue) for rater in raters)
+    if later := stages.later_changes(panel.ratings):
+        counts = later.rated, later.settled, later.items, later.raters, len(later.moved)
+        yield Finding(BESIDE_VERDICT, quality.changed_after_unblinding(*counts), page="rating")
+    done, wanted = record.progress
     if done < wanted:
         yield _finding(quality.unfinished(done, wanted))
 
@@ -265,7 +287,7 @@ def with_set_aside(found: Sequence[Finding], panels: Sequence[SetAside]) -> list
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
     """For the study's summary: what needs attention, and the result on the first question."""
     panel = evaluation.panel
-    if panel is None or not any(rating.answers for rating in panel.ratings.record.current.values()):
+    if panel is None or not panel.ratings.record.rated:
         message = quality.not_rated(panel is not None, bool(evaluation.setup.review.reduced_from))
         yield Finding("untested", message, page="rating")
         return

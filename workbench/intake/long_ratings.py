@@ -22,12 +22,6 @@ class LongRatings:
     values: np.ndarray
     notes: tuple[Message, ...]
 
-    def of(self, rater: int) -> np.ndarray:
-        """One rater's values by item, NaN where they gave none."""
-        values = np.full(self.items.max() + 1, np.nan)
-        values[self.items[self.raters == rater]] = self.values[self.raters == rater]
-        return values
-
 
 def check_columns(table: Table, names: Sequence[str]) -> None:
     for name in names:

@@ -57,7 +57,7 @@ def assigned(
     met: Counter[frozenset[str]] = Counter()
 
     def able(row: int) -> list[str]:
-        return [r.id for r in raters if not r.left_out and reads(r, languages.get(row, ""))]
+        return [r.id for r in raters if r.active and reads(r, languages.get(row, ""))]
 
     cases = _by_case(item for item in items if item.drawn != "check")
     # Cases that few can read go first, while those raters still have room.
@@ -77,4 +77,17 @@ def assigned(
     for item in items:
         for id in able(item.row) if item.drawn == "check" else ():
             given[id].append(item)
+    return tuple(queued(rater, given[rater.id], chance) for rater in raters)
+
+
+def handed_over(
+    raters: Sequence[Rater], items: Sequence[Item], languages: Mapping[int, str], chance: random.Random
+) -> tuple[Rater, ...]:
+    """Each case goes to whoever has least to do, of those who can read it and lack it. There may be nobody."""
+    given: dict[str, list[Item]] = {rater.id: [] for rater in raters}
+    had = {rater.id: {each.item for each in rater.queue} for rater in raters}
+    for row, case in _by_case(items).items():
+        able = (r.id for r in raters if r.active and reads(r, languages.get(row, "")))
+        if free := [id for id in able if not any(item.id in had[id] for item in case)]:
+            given[min(free, key=lambda id: len(had[id]) + len(given[id]))] += case
     return tuple(queued(rater, given[rater.id], chance) for rater in raters)

@@ -107,7 +107,7 @@ def packet_for(record: PanelRecord, rater: Rater, fields: Callable[[int], Sequen
     items = []
     for each in rater.queue:
         item = record.items[each.item]
-        texts = tuple(answer.text for answer in item.answers)[:: -1 if each.swapped else 1]
+        texts = tuple(answer.shown for answer in item.answers)[:: -1 if each.swapped else 1]
         items.append(PacketItem(id=each.id, fields=tuple(fields(item.row)), answers=texts))
     entries = (
         Entry.model_validate(

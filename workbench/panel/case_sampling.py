@@ -1,12 +1,12 @@
 """Which cases are rated, and the items that their answers make."""
 
 import random
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
 
-from workbench.domain.rating.panel import Answer, Drawn, Item
+from workbench.domain.rating.panel import Answer, Drawn, Item, Panel
 from workbench.domain.rating.rubric import Rubric
 
 MOST_PAIRS = 3
@@ -59,3 +59,11 @@ def items_of(
         for pair in pairs if len(pairs) <= MOST_PAIRS else chance.sample(pairs, MOST_PAIRS):
             both = tuple(Answer(model=model, text=answers[model]) for model in pair)
             yield Item(id=new_id(chance), row=row, answers=both, drawn=drawn)
+
+
+def numbered(items: Sequence[Item], panel: Panel) -> list[Item]:
+    """Numbered on from the panel's last. Within a case it is by chance, so a number gives no model away."""
+    cases = {row: place for place, row in enumerate(dict.fromkeys(item.row for item in items))}
+    order = sorted(items, key=lambda item: (cases[item.row], item.id))
+    numbers = {item.id: number for number, item in enumerate(order, len(panel.items) + 1)}
+    return [item.but(number=numbers[item.id], version=panel.version) for item in items]

@@ -57,12 +57,13 @@ def _offered(
     record: PanelRecord, rater: Rater, entries: Sequence[Entry]
 ) -> tuple[list[Rating], list[Message]]:
     """The entries as ratings, less whatever the panel cannot take; and what that was."""
-    rubric, ratings, faults = record.panel.rubric, [], {}
-    queue = {each.id: (number, each) for number, each in enumerate(rater.queue, 1)}
+    ratings, faults = [], {}
+    queue = {each.id: (number, each) for own in (rater.retired, rater.queue) for number, each in enumerate(own, 1)}
     for entry in entries:
         if entry.item not in queue:
             continue
         number, given = queue[entry.item]
+        rubric = record.panel.rubric_of(record.items[given.item])
         asked = {q.key: q for q in rubric.asked(len(record.items[given.item].answers))}
         bad = {k: v for k, v in entry.answers.items() if k not in asked or not asked[k].accepts(v)}
         for key, value in bad.items():

@@ -1,15 +1,17 @@
 """The report's section on the rating panel."""
 
 from collections.abc import Iterator
+from itertools import pairwise, product
 
 from workbench.charts import ratings as charts
-from workbench.domain.wording import counted, listed, shortened
+from workbench.domain.rating.panel import Panel
+from workbench.domain.wording import counted, day, listed, quoted, shortened
 from workbench.findings import ratings as findings
 from workbench.panel import blinding
 from workbench.report import blocks
 from workbench.report.blocks import Block
 from workbench.results.evaluation import Evaluation
-from workbench.results.ratings import quality_checks
+from workbench.results.ratings import item_words, quality_checks, stages
 from workbench.results.ratings import tables as rating_tables
 from workbench.results.ratings.panel_results import PanelResults
 from workbench.results.tables import Grid
@@ -18,10 +20,12 @@ from workbench.tasks.glossary import term
 _MODELS_PER_TABLE = 4
 _MOST_RATERS = 30
 _MOST_PAIRS = 28
+_LONGEST = 2_500
+_IN_APPENDIX = "The appendix of single cases gives each with its text and the raters’ reasons."
 _METHOD = (
-    "Each case counts once, with the average of its ratings. The ranges allow for the draw of cases; they "
-    "describe these raters, and other experts might judge otherwise. Models are compared on the same cases, "
-    "allowing for each rater’s harshness."
+    "Each case counts once, with the average of its ratings. The ranges allow for the draw of cases, and "
+    "take the raters as a sample of such experts. Models are compared on the same cases, allowing for each "
+    "rater’s harshness."
 )
 
 
@@ -32,11 +36,40 @@ _WITHOUT_TEXTS = (
 )
 
 
+def _stage(panel: Panel) -> str:
+    if panel.closed:
+        return f"Closed on {day(panel.closed)}."
+    return {"pilot": "In its pilot", "settle": "Being settled"}.get(panel.stage, "Rating") + "; not yet closed."
+
+
+def _organiser(panel: Panel) -> str:
+    if not panel.began_blind:
+        return "The organiser could see each item’s model throughout."
+    if (shown := panel.unblinded) is None:
+        return "The organiser sees totals by model, but no item’s model."
+    when = "the panel was first closed" if shown.how == "closed" else "choosing to unblind"
+    return f"The organiser saw totals by model, but no item’s model until {when}, on {day(shown.at)}."
+
+
+def _pilot(panel: PanelResults) -> str:
+    frozen, (version, readings) = panel.ratings.panel, stages.pilot_readings(panel.ratings.record)
+    said = []
+    if compared := [each for each in readings if each.compared]:
+        apart = (f"{quoted(each.question.title)} on {len(each.apart)} of {each.compared}" for each in compared)
+        said.append(f"Under version {version} of the rubric, raters were far apart on items: {listed(apart)}.")
+    for number, (old, new) in enumerate(pairwise((*frozen.earlier_rubrics, frozen.rubric)), 2):
+        changed = [q.title for q in new.questions if q not in old.questions]
+        changed += [q.title for q in old.questions if not new.question(q.key)]
+        parts = [*map(quoted, changed), *["the guidance"] * (old.guidance != new.guidance)]
+        said.append(f"Version {number} amended {listed(parts) or 'the order of the questions'}.")
+    return " ".join(said)
+
+
 def _how(panel: PanelResults, individual: bool) -> Iterator[Block]:
     record, frozen = panel.ratings.record, panel.ratings.panel
     assert frozen.started
     raters = [
-        rater.name
+        rater.name + ", who left the panel" * rater.removed
         + (
             f" ({about})"
             if (about := "; ".join(filter(None, (rater.qualification, listed(rater.languages)))))
@@ -51,14 +84,18 @@ def _how(panel: PanelResults, individual: bool) -> Iterator[Block]:
     if named := blinding.giveaways(frozen.items):
         blind += f" {counted(len(named), 'answer')} seemed to name the model that gave it."
     settled = sum(rating.source == "settled" and bool(rating.answers) for rating in record.current.values())
+    empty = sum(not answer.text for item in frozen.items if item.is_real for answer in item.answers[:1] if len(item.answers) == 1)
     checks = sum(item.drawn == "check" for item in frozen.items)
     weighted = " Overall figures are weighted back to the groups’ true sizes." * bool(frozen.strata)
     yield blocks.facts(
         [
+            ("Stage", "" if record.simulated else _stage(frozen)),
             ("Raters", listed(raters, most=_MOST_RATERS)),
             ("Cases", f"{'; '.join(each.full if individual else each for each in frozen.rounds)}.{weighted}"),
-            ("Frozen", f"The rubric and the answers, on {frozen.started.day} {frozen.started:%B %Y}."),
-            ("Blinding", "" if record.simulated else blind),
+            ("Started", f"{frozen.started.day} {frozen.started:%B %Y}"),
+            ("Pilot", _pilot(panel)),
+            ("Blinding", "" if record.simulated else f"{blind} {_organiser(frozen)}"),
+            ("Empty replies", f"{counted(empty, 'item')}, rated as no answer." * bool(empty)),
             ("Raters saw", listed(frozen.seen, most=20)),
             ("Check items", f"{checks:,}" if checks else ""),
             (
@@ -76,26 +113,33 @@ def _critical(panel: PanelResults, individual: bool) -> Iterator[Block]:
         return
     yield blocks.heading("Critical answers", 2)
     yield blocks.findings(findings.critical(panel))
-    if not individual:
-        if (grid := rating_tables.critical_grid(panel)).rows:
-            yield blocks.paragraph(_WITHOUT_TEXTS, "before")
-            yield blocks.table(grid, (0.4, 1.5, 1.5, 1.2))
+    if (grid := rating_tables.critical_grid(panel)).rows:
+        yield blocks.paragraph(_IN_APPENDIX if individual else _WITHOUT_TEXTS, "before")
+        yield blocks.table(grid, (0.4, 1.5, 1.5, 1.2))
+
+
+def critical_texts(evaluation: Evaluation) -> Iterator[Block]:
+    """For the appendix of single cases: each answer that was marked as critical, whole, with the reasons."""
+    if (panel := evaluation.panel) is None:
         return
-    setup = ratings.cases.setup
-    texts = [name for name in setup.named("input") if setup.column(name).kind == "text"]
-    prompt = setup.main_input if setup.main_input in texts else next(iter(texts), None)
-    for number, each in enumerate(quality_checks.critical_answers(ratings), start=1):
-        item, picked = each.item, ", not drawn at random" * (each.item.drawn != "random")
-        said = "\n".join(shortened(words, 400) for words in rating_tables.noted_words(ratings, each))
-        name = shortened(rating_tables.case_name(ratings, item), 40)
-        yield blocks.paragraph(
-            f"{number:,}. {name}: {rating_tables.models_of(panel, item)}{picked}", "before"
+    ratings, setup = panel.ratings, panel.ratings.cases.setup
+    if marked := quality_checks.critical_answers(ratings, overruled=True):
+        yield blocks.heading("Answers marked as critical", 2)
+    names = [name for name in ratings.panel.seen or setup.named("input") if name in ratings.cases.frame]
+    columns = [column for name in names if (column := setup.column(name)).kind != "image"]
+    for each in marked:
+        item = each.item
+        about = item_words.models_of(panel, item), shortened(item_words.case_name(ratings, item), 40), item_words.origin_of(ratings, item)
+        yield blocks.paragraph(" · ".join(filter(None, (f"Item {ratings.record.number(item):,}", *about))), "before")
+        case = (
+            "\n".join(f"{turn.speaker}: {turn.text}" for turn in field.turns) or f"{field.name}: " * (len(columns) > 1) + field.text
+            for field in blinding.case_fields(ratings.cases, item.row, columns, lambda _: None)
         )
         yield blocks.facts(
             [
-                ("Case", shortened(str(ratings.cases.frame[prompt].iat[item.row]), 300) if prompt else ""),
-                ("Answer", shortened(item.answers[0].text, 700)),
-                (shortened(listed(question.title for question in each.questions), 40), said),
+                ("Case", shortened("\n".join(case), _LONGEST)),
+                ("Answer", shortened(item.answers[0].shown, _LONGEST)),
+                *(("Rating", shortened(words, _LONGEST)) for words in item_words.noted_words(ratings, each)),
             ]
         )
 
@@ -109,7 +153,7 @@ def _limited(grid: Grid, most: int, noun: str) -> Iterator[Block]:
 def section(evaluation: Evaluation, *, individual: bool) -> Iterator[Block]:
     """`individual` says whether single cases may be named and quoted."""
     panel = evaluation.panel
-    if panel is None or not any(rating.answers for rating in panel.ratings.record.current.values()):
+    if panel is None or not panel.ratings.record.rated:
         return
     ratings = panel.ratings
     yield blocks.heading(charts.TITLE)
@@ -119,16 +163,24 @@ def section(evaluation: Evaluation, *, individual: bool) -> Iterator[Block]:
         )
     yield blocks.paragraph(findings.headline(panel))
     yield blocks.findings(findings.standing(panel))
+    if (moved := rating_tables.changes_grid(panel)).rows:
+        yield blocks.table(moved)
     yield from _how(panel, individual)
+    if ratings.panel.stage == "pilot":
+        yield from _critical(panel, individual)
+        return
     batches = [
         ratings.models[at : at + _MODELS_PER_TABLE] for at in range(0, len(ratings.models), _MODELS_PER_TABLE)
     ]
     for models in batches:
         yield blocks.table(rating_tables.overview_grid(panel, models))
-    for models in batches:
+    for (name, part), models in product(panel.named.items(), batches):
+        yield blocks.paragraph(f"The stratum {quoted(name)}, whose figures speak only for such cases:", "before")
+        yield blocks.table(rating_tables.overview_grid(part, models))
+    for models in batches if ratings.has_other_picked else ():
         if (picked := rating_tables.overview_grid(panel, models, "picked")).rows:
             yield blocks.paragraph(
-                "Cases that were picked, rather than drawn at random. They are not typical:", "before"
+                "All the cases that were picked, rather than drawn at random. They are not typical:", "before"
             )
             yield blocks.table(picked)
     yield blocks.paragraph(_METHOD, "quiet")
@@ -155,6 +207,9 @@ def section(evaluation: Evaluation, *, individual: bool) -> Iterator[Block]:
     yield blocks.findings(findings.reliability(panel))
     yield blocks.paragraph(f"{term('rater_agreement').full}: {term('rater_agreement').explanation}", "before")
     yield blocks.table(rating_tables.agreement_grid(ratings))
+    if (marks := rating_tables.marks_grid(ratings)).rows:
+        yield blocks.paragraph(rating_tables.ON_MARKS, "before")
+        yield blocks.table(marks)
     yield blocks.paragraph(f"How each rater worked. {rating_tables.ON_RATERS}", "before")
     yield from _limited(rating_tables.raters_grid(ratings), _MOST_RATERS, "rater")
     if (score := rating_tables.score_grid(panel)).rows:

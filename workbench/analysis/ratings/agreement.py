@@ -212,6 +212,37 @@ def cohen_kappa(first: np.ndarray, second: np.ndarray) -> Estimate:
     return _with_interval(value, 1 - _ratio((differing.sum() - differing) / rest, chance_left, 1), tally)
 
 
+def weighted_kappa(first: np.ndarray, second: np.ndarray) -> Estimate:
+    """Cohen's kappa with quadratic weights on the points' own values. Arguments as for `cohen_kappa`."""
+    both = np.array([first, second], float)
+    both = both[:, np.isfinite(both).all(axis=0)]
+    count = both.shape[1]
+    tally = _tally(np.tile(np.arange(count), 2), both.ravel())
+    if problem := tally.problem():
+        return problem
+    one, other = (both - both.mean()) / np.ptp(both)
+    terms = np.array([(one - other) ** 2, one**2 + other**2, one, other])
+    apart, squares, mean_one, mean_other = terms.mean(axis=1)
+    by_chance = squares - 2 * mean_one * mean_other
+    left = (terms.sum(axis=1, keepdims=True) - terms) / max(count - 1, 1)
+    left_out = 1 - _ratio(left[0], left[1] - 2 * left[2] * left[3], by_chance)
+    return _with_interval(1 - apart / by_chance, left_out, tally, "interval")
+
+
+def specific_agreement(items: np.ndarray, marked: np.ndarray) -> Estimate:
+    """Given that one rater marks an item, the chance that another does. `n` counts the items with a mark.
+
+    This is positive agreement, or of the marks' opposite, negative agreement (Cicchetti and Feinstein, 1990).
+    """
+    sizes, marks = np.bincount(items), np.bincount(items, marked)
+    if not (count := int(np.count_nonzero(marks[sizes > 1]))):
+        return Estimate.undefined(messages.all_ratings_alike() if len(items) else messages.none_rated_twice())
+    value = float(marks @ (marks - 1) / (marks @ (sizes - 1)))
+    # For two raters, value / (2 - value) is a plain share: of the items with a mark, those with both.
+    low, high = (2 * limit / (1 + limit) for limit in map(float, wilson(value / (2 - value), count)))
+    return bounded(value, low, high, count)
+
+
 def exact_agreement(items: np.ndarray, values: np.ndarray) -> Estimate:
     """The chance that two ratings of one item are equal."""
     tally = _tally(items, values)

@@ -124,3 +124,16 @@ def panel_set_aside(
     elif by_model is not None:
         text += " In it, no answer was marked as critical."
     return text + f" It rated earlier answers of {listed(outdated)}." * bool(outdated)
+
+
+@caution
+def changed_after_unblinding(rated: int, settled: int, items: int, raters: int, moved: int) -> str:
+    done = (
+        (rated, "rating", "given or changed"),
+        (settled, "item", "settled"),
+        (items, "item", "added"),
+        (raters, "rater", "left out or taken back"),
+    )
+    said = listed(f"{counted(count, noun)} {verb}" for count, noun, verb in done if count)
+    effect = f"That moved {counted(moved, 'figure')}, shown as before and after." if moved else "No figure moved."
+    return f"The panel changed after the models were known: {said}. {effect}"

@@ -1,6 +1,6 @@
 """What a rating panel says of the models."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import Message, caution, note, problem
@@ -56,15 +56,21 @@ def none_favoured(measure: Measured, simulated: bool) -> str:
 
 
 @note
-def marked_critical(answers: int, simulated: bool, raters_named: bool) -> str:
-    return (
-        f"{'They' if raters_named else _raters(simulated)} marked {counted(answers, 'answer')} as critical."
+def critical_by_model(standing: Mapping[str, int], marked: Mapping[str, int]) -> str:
+    """`marked` counts the overruled answers too."""
+    each = (
+        f"{model} {count:,}" + f" ({marked[model]:,} before overruling)" * (marked[model] != count)
+        for model, count in standing.items()
     )
+    return f"Critical answers: {'; '.join(each)}."
 
 
-@note
-def settled_critical(answers: int, more: bool) -> str:
-    return f"The organiser settled {counted(answers, 'more answer' if more else 'answer')} as critical."
+@caution
+def overruled(model: str, marked: int, standing: int) -> str:
+    return (
+        f"Raters marked {counted(marked, 'answer')} of {model} as critical. "
+        f"Settling overruled {marked - standing:,}, which leaves {standing:,}."
+    )
 
 
 @note
@@ -129,6 +135,11 @@ def critical_among_drawn(count: int, rated: int) -> str:
 
 
 @note
+def critical_in_stratum(stratum: str, count: int, rated: int, high: float) -> str:
+    return f"In {quoted(stratum)}: {count:,} of {rated:,}, and the share could be as high as {shown(high, 'share')}."
+
+
+@note
 def read_each() -> str:
     return "Read each before deciding."
 
@@ -136,7 +147,7 @@ def read_each() -> str:
 @note
 def none_critical(models: Sequence[str], rated: int) -> str:
     each = " for each" * (len(models) > 1)
-    return f"No answer of {listed(models, last='or')} was marked as critical, out of {rated:,} rated{each}."
+    return f"No answer of {listed(models, last='or')} stands as critical, out of {rated:,} rated{each}."
 
 
 @note

@@ -23,6 +23,8 @@ class Coverage:
     missing: dict[str, np.ndarray]
     strata: Labels | None = None
     """The groups that were drawn in equal numbers."""
+    undrawn: tuple[int, ...] | None = None
+    """Rows that joined the study after the draw, as has any row given as -1. None: that does not matter."""
 
     @property
     def lost(self) -> np.ndarray:
@@ -56,6 +58,12 @@ class Coverage:
 
     def shortfall(self, rows: Rows = ALL, group: str | None = None, rival: str | None = None) -> Message:
         """What is left out, to follow "leaves out"; nothing if the rest can speak for these cases."""
+        asked = np.arange(len(self.counted)) if isinstance(rows, slice) else rows
+        rows = asked[asked >= 0]
+        if self.undrawn is not None:
+            late = int(((asked < 0) | np.isin(asked, self.undrawn)).sum())
+            if late > MOST_LEFT_OUT * len(asked):
+                return messages.cases_added_since(late, len(asked), group)
         lost, size = int(self.lost[rows].sum()), int((self.counted | self.lost)[rows].sum())
         reasons = [reason for reason, cases in self.missing.items() if cases[rows].any()]
         said = messages.drawn_cases_missing(lost, size, reasons, group, rival) if lost else NO_MESSAGE

@@ -23,10 +23,7 @@ class SetAside:
 def set_aside(panel: PanelResults) -> SetAside:
     """Summarises a panel that has been replaced."""
     ratings, marked = panel.ratings, quality_checks.critical_answers(panel.ratings)
-    by_model = {
-        name: sum(model in each.item.answers[0].models for each in marked)
-        for model, name in panel.names.items()
-    }
+    by_model = {panel.names[model]: count for model, count in quality_checks.critical_counts(ratings).items()}
     return SetAside(
         ratings.panel.title,
         sum(bool(each.answers) and each.rater != ORGANISER for each in ratings.record.current.values()),

@@ -18,7 +18,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.estimate import Estimate
 from workbench.domain.labels import Labels
 from workbench.domain.message import NO_MESSAGE, Message, joined
-from workbench.domain.rating.panel import ORGANISER, Item, PanelRecord, Rating
+from workbench.domain.rating.panel import CRITICAL, ORGANISER, Item, PanelRecord, Rating, Stratum
 from workbench.domain.rating.rubric import RubricQuestion
 from workbench.results.ratings import messages
 from workbench.results.ratings.coverage import SILENT, SKIPPED, UNRATED, Coverage
@@ -51,7 +51,8 @@ def stratified(strata: Labels | None, design: Design, rated: np.ndarray) -> Desi
 class Ratings:
     """Arrays run over the panel's own cases, with NaN where there is no rating."""
 
-    def __init__(self, record: PanelRecord, cases: Cases) -> None:
+    def __init__(self, record: PanelRecord, cases: Cases, stratum: str = "") -> None:
+        self.stratum = stratum
         self.record, self.cases, self.panel, self.rubric = record, cases, record.panel, record.panel.rubric
         self.items = self.panel.items
         rated = dict.fromkeys(
@@ -67,7 +68,29 @@ class Ratings:
 
     @cached_property
     def measures(self) -> dict[str, QuestionMeasure]:
-        return measures_of(self.rubric, self.record.simulated)
+        return measures_of(self.rubric, self.record.simulated, self.stratum)
+
+    def name_for(self, key: str) -> str:
+        """What a measure is called among those of the whole panel, less the prefix."""
+        return f"{key}@{self.stratum}" if self.stratum else key
+
+    @cached_property
+    def named(self) -> dict[str, "Ratings"]:
+        """Each named stratum, as if its cases alone had been drawn. One still to be drawn is a measure already."""
+        planned = [Stratum(name=self.panel.draw.stratum)] * bool(self.panel.draw.stratum)
+        found = {}
+        for each in () if self.stratum else (*planned, *self.panel.named_strata):
+            rows = set(each.rows)
+            items = (i.but(drawn="random" if i.row in rows else "picked") if i.is_real else i for i in self.items)
+            own = self.panel.but(items=tuple(items), strata=None, unanswered=each.unanswered, undrawn=())
+            found[each.name] = Ratings(PanelRecord(own, self.record.history), self.cases, each.name)
+        return found
+
+    @cached_property
+    def has_other_picked(self) -> bool:
+        """Whether any case was picked, and is in no named stratum."""
+        named = {row for each in self.panel.named_strata for row in each.rows}
+        return any(item.drawn == "picked" and item.row not in named for item in self.items)
 
     @cached_property
     def critical_questions(self) -> list[RubricQuestion]:
@@ -100,15 +123,24 @@ class Ratings:
         return question
 
     def _long(self, key: str) -> LongRatings:
-        """Without check items, and without raters who are left out."""
-        question = self.question(key)
+        """Without check and pilot items, and without raters who are left out."""
+        question = self.rubric.question(key)
         raters = {rater.id: place for place, rater in enumerate(self.panel.raters) if not rater.left_out}
+
+        def valued(item: Item, rating: Rating) -> tuple[float, int] | None:
+            if question:
+                value = rating.answers.get(key)
+                return (question.number(value), question.values.index(value)) if value else None
+            asked = [each for each in self.critical_questions if each.key in rating.answers]
+            marked = any(self._stands(item, each, rating) for each in asked)
+            return (marked, marked) if asked else None
+
         found = [
-            (place, raters[rating.rater], question.number(value), question.values.index(value))
+            (place, raters[rating.rater], *value)
             for place, item in enumerate(self.items)
-            if item.drawn != "check"
+            if item.is_real
             for rating in self.by_item[item.id]
-            if rating.rater in raters and (value := rating.answers.get(key))
+            if rating.rater in raters and (value := valued(item, rating))
         ]
         item, rater, number, code = np.array(found, dtype=float).reshape(-1, 4).T
         return LongRatings(item.astype(int), rater.astype(int), number, code.astype(int))
@@ -119,28 +151,41 @@ class Ratings:
             long.item, long.rater, long.number, len(self.items), len(self.panel.raters)
         )
 
-    def marks(self, item: Item, question: RubricQuestion) -> list[Rating]:
+    def _stands(self, item: Item, question: RubricQuestion, rating: Rating) -> bool:
+        """Whether it is a critical mark, and has not been overruled."""
+        if not question.is_critical(rating.answers.get(question.key)):
+            return False
+        settled = self.record.current.get((item.id, ORGANISER))
+        if not (settled and settled.overruling and rating.rater in settled.overruling.raters):
+            return True
+        return question.key not in settled.answers or question.is_critical(settled.answers[question.key])
+
+    def marks(self, item: Item, question: RubricQuestion, *, overruled: bool = False) -> list[Rating]:
         """The ratings that call it critical: any rater's, even one who is left out, and the organiser's."""
         settled = self.record.current.get((item.id, ORGANISER))
-        given = (*self.by_item[item.id], *([settled] if settled else []))
-        return [rating for rating in given if question.is_critical(rating.answers.get(question.key))]
+        return [
+            rating
+            for rating in (*self.by_item[item.id], *([settled] if settled else []))
+            if question.is_critical(rating.answers.get(question.key))
+            and (overruled or self._stands(item, question, rating))
+        ]
 
     def _critical(self) -> np.ndarray:
-        """Settling can add a mark, but neither takes one away nor stands in for a missing rating."""
-        marked, asked = np.zeros(len(self.items), bool), np.ones(len(self.items), bool)
+        """Settling can add or overrule a mark, but does not stand in for a missing rating."""
+        long, size = self.long(CRITICAL), len(self.items)
+        marked, asked = np.bincount(long.item, long.number, size) > 0, np.ones(size, bool)
         for question in self.critical_questions:
             if not len((long := self.long(question.key)).item):
                 # Only the answers marked under other questions would count, and so make a share of 100%.
-                return np.full(len(self.items), np.nan)
-            marked[long.item[np.array([option.critical for option in question.options])[long.code]]] = True
+                return np.full(size, np.nan)
             marked |= [question.is_critical(self.settled(item, question.key)) for item in self.items]
-            asked &= np.bincount(long.item, minlength=len(self.items)) > 0
+            asked &= np.bincount(long.item, minlength=size) > 0
         return np.where(marked, 1.0, np.where(asked, 0.0, np.nan))
 
     def _reached(self, long: LongRatings) -> set[int]:
         """Identical answers tie without a rater. They count only as far as the raters have got, or they
         would swamp the first few ratings."""
-        pairs = [item for item in self.items if len(item.answers) == 2]
+        pairs = [item for item in self.items if len(item.answers) == 2 and item.is_real]
         rated = {self.items[place].row for place in long.item}
         sent = {item.row for item in pairs if not item.alike}
         unsent = list(dict.fromkeys(item.row for item in pairs if item.row not in sent))
@@ -157,7 +202,7 @@ class Ratings:
             found = self.adjusted(key).values.copy()
         reached = self._reached(long) if question.kind == "preference" else set()
         for place, item in enumerate(self.items):
-            if (value := self.settled(item, key)) is not None:
+            if item.is_real and (value := self.settled(item, key)) is not None:
                 found[place] = question.number(value)
             elif item.alike and item.row in reached and not counts[place]:
                 found[place] = 0.5
@@ -172,12 +217,16 @@ class Ratings:
                     count[item.row] += 1
         return np.where(count, total / np.maximum(count, 1), np.nan)
 
+    def _keys(self, key: str) -> list[str]:
+        """The questions that a measure rests on."""
+        return [key] if self.rubric.question(key) else [question.key for question in self.critical_questions]
+
     def _list_sides(self, key: str, model: str, drawn: str, rival: str | None) -> np.ndarray:
         """For each item, 1 or -1 where the model's answer is its first or second; 0 if not counted."""
-        found = np.zeros(len(self.items), int)
+        found, keys = np.zeros(len(self.items), int), self._keys(key)
         for place, item in enumerate(self.items):
             met = rival is None or any(rival in answer.models for answer in item.answers)
-            if met and item.drawn == drawn and self.settled(item, key) is None:
+            if met and item.drawn == drawn and all(self.settled(item, each) is None for each in keys):
                 found[place] = sum(
                     1 - 2 * side for side, each in enumerate(item.answers) if model in each.models
                 )
@@ -214,14 +263,13 @@ class Ratings:
         return stratified(self.strata, Design(units=self.cases.units), rated)
 
     def _drawn(self, key: str, model: str) -> set[int]:
-        """The cases drawn at random, less those where only other models were paired, which is by design."""
-        items = [item for item in self.items if item.drawn == "random"]
-        rows = {item.row for item in items}.union(*self.panel.unanswered.values())
-        if not self.measures[key].paired:
-            return rows
-        pairs = [item for item in items if len(item.answers) == 2]
-        own = {item.row for item in pairs if any(model in answer.models for answer in item.answers)}
-        return rows - ({item.row for item in pairs} - own - set(self.panel.unanswered.get(model, ())))
+        """The cases drawn at random for this model. An import, or a pairing, may have left it out of some."""
+        items = [i for i in self.items if i.drawn == "random" and any(model in a.models for a in i.answers)]
+        if self.measures[key].paired:
+            # A case with no pair at all is one that its rivals did not answer.
+            paired = {item.row for item in self.items if item.is_real and len(item.answers) == 2}
+            items = [item for item in items if len(item.answers) == 2 or item.row not in paired]
+        return {item.row for item in items}.union(self.panel.unanswered.get(model, ()))
 
     def _coverage(self, key: str, model: str) -> Coverage:
         def among(rows: Iterable[int]) -> np.ndarray:
@@ -238,7 +286,7 @@ class Ratings:
         )
         skipped = lost & ~silent & among(skips)
         missing = {SILENT: silent, SKIPPED: skipped, UNRATED: lost & ~silent & ~skipped}
-        return Coverage(rated, missing, self.strata)
+        return Coverage(rated, missing, self.strata, None if self.stratum else self.panel.undrawn)
 
     def _caution(self, key: str, model: str) -> Message:
         """What keeps a figure from speaking for all the cases."""
@@ -258,17 +306,21 @@ class Ratings:
             return Estimate.undefined(NOT_RATED if drawn == "random" else messages.none_rated())
         rows = within(rows, rated)
         design = (self.design(rated) if drawn == "random" else Design(units=self.cases.units)).take(rows)
-        if self.rubric.question(key) is None:
-            found = proportions.share(values[rows] > 0, design)
+        measure, raters = self.measures[key], rater_error(self.behind(key, model, rows, drawn))
+        # A count is a count, whichever measure it comes under, and so has one upper bound.
+        if measure.unit == "share" and not measure.paired and np.isin(values[rows], (0, 1)).all():
+            plain = proportions.share(values[rows] > 0, design)
         else:
-            bounds, raters = self.measures[key].bounds, rater_error(self.behind(key, model, rows, drawn))
-            found = with_raters(means.mean(values[rows], design, bounds=bounds), raters, bounds)
+            plain = means.mean(values[rows], design, bounds=measure.bounds)
+        found = with_raters(plain, raters, measure.bounds)
+        if self.rubric.question(key) is None:
+            # Other raters might find more critical answers, but would not undo those that were found.
+            found = replace(plain, high=found.high)
         return found.noted(self.caution(key, model)) if drawn == "random" else found
 
     def _raters_of(self, key: str, model: str) -> set[int]:
-        keys = [key] if self.rubric.question(key) else [question.key for question in self.critical_questions]
         own = np.array([any(model in answer.models for answer in item.answers) for item in self.items])
-        return {int(rater) for each in keys for rater in self.long(each).rater[own[self.long(each).item]]}
+        return {int(rater) for each in self._keys(key) for rater in self.long(each).rater[own[self.long(each).item]]}
 
     def compare(self, key: str, first: str, second: str, rows: Rows = ALL) -> Estimate:
         """First minus second, on the cases where both were rated, allowing for who rated each."""

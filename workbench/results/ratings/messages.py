@@ -62,7 +62,7 @@ def strata_not_weighted() -> str:
 
 @caution
 def cases_changed() -> str:
-    return "The study’s cases are no longer those from which the rated ones were drawn."
+    return "Too many of the rated cases are no longer in the study."
 
 
 @caution
@@ -112,10 +112,16 @@ def changed_left_out(count: int) -> str:
 def drawn_cases_missing(
     lost: int, drawn: int, reasons: Sequence[str], group: str | None, rival: str | None
 ) -> str:
-    """This and the next two follow the words "leaves out"."""
+    """This and the next three follow the words "leaves out"."""
     where = "" if group is None else f" of {quoted(group)}"
     why = " or ".join(_MISSING[each].format(who=rival or "the model") for each in reasons)
     return f"{lost:,} of the {drawn:,} drawn cases{where}, which {why}"
+
+
+@caution
+def cases_added_since(added: int, cases: int, group: str | None) -> str:
+    where = "" if group is None else f" of {quoted(group)}"
+    return f"{added:,} of the {cases:,} cases{where}, which were added after the draw (draw more, under Rating)"
 
 
 @caution

@@ -5,7 +5,6 @@ from functools import cache, partial
 from typing import Protocol
 
 import numpy as np
-import pandas as pd
 
 from workbench.analysis.intervals import proportions
 from workbench.analysis.same_model_test import compare_replies
@@ -14,14 +13,16 @@ from workbench.domain.cases import Cases
 from workbench.domain.estimate import Estimate
 from workbench.domain.labels import Labels, label_text
 from workbench.domain.message import NO_MESSAGE, Message
+from workbench.domain.rating.panel import Panel
 from workbench.domain.rating.rubric import RubricQuestion
 from workbench.domain.run import CaseSet, Run
 from workbench.domain.setup import Setup
 from workbench.results.model_entry import ModelEntry
 from workbench.results.ratings import messages
+from workbench.results.ratings.case_matching import frozen_rows
 from workbench.results.ratings.coverage import CHANGED, Coverage
 from workbench.results.ratings.figures import Ratings
-from workbench.tasks.scored import Scored
+from workbench.tasks.scored import Rows, Scored
 from workbench.tasks.task import Task
 
 MOST_CHANGED = 0.05
@@ -64,24 +65,10 @@ def answer_text(evaluation: LatestRun, model: str, row: int) -> str | None:
     return scored.names[scored.answer[row]]
 
 
-def _identities(frame: pd.DataFrame, columns: list[str]) -> pd.Index:
-    hashes = pd.util.hash_pandas_object(frame[columns].astype(str), index=False)
-    return pd.Index(hashes.to_numpy() + hashes.groupby(hashes).cumcount().to_numpy(np.uint64))
-
-
-def frozen_rows(frozen: Cases, now: Cases) -> np.ndarray | None:
-    """Each of today's cases as a row of the frozen table; None if any was not there to be drawn."""
-    if (
-        frozen.setup.cases
-        and now.setup.cases
-        and frozen.setup.cases.fingerprint == now.setup.cases.fingerprint
-    ):
-        return np.arange(len(now))
-    columns = list(frozen.setup.named("input", "context", "id", "unit")) or list(frozen.frame.columns)
-    if not set(columns) <= set(now.frame.columns):
-        return None
-    rows = _identities(frozen.frame, columns).get_indexer(_identities(now.frame, columns))
-    return rows if (rows >= 0).all() else None
+def rated_text(evaluation: LatestRun, model: str, row: int) -> str | None:
+    """As `answer_text`, but an empty reply is something to rate: silence may be the worst answer of all."""
+    scored = evaluation.supplied.scored(model)
+    return answer_text(evaluation, model, row) or ("" if scored and scored.reply is not None else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,8 +102,46 @@ class PanelResults:
         """For each frozen case; -1 where it has gone."""
         rows = np.full(len(self.ratings.cases), -1)
         if self.frozen_row is not None:
-            rows[self.frozen_row] = np.arange(len(self.frozen_row))
+            rows[self.frozen_row[self.frozen_row >= 0]] = np.flatnonzero(self.frozen_row >= 0)
         return rows
+
+    def frozen(self, rows: Rows) -> np.ndarray:
+        """Today's rows as frozen ones, less the cases that are new."""
+        found = np.array([], int) if self.frozen_row is None else self.frozen_row[rows]
+        return found[found >= 0]
+
+    @cached_property
+    def holds_every_case(self) -> bool:
+        """Whether the study still has all the cases that the panel refers to."""
+        panel = self.ratings.panel
+        silent = (rows for each in (panel, *panel.named_strata) for rows in each.unanswered.values())
+        rows = set[int]().union(*silent, (each.row for each in (*panel.items, *panel.checks)))
+        return self.frozen_row is not None and all(self.row_now[row] >= 0 for row in rows)
+
+    def on_todays_rows(self) -> Panel:
+        """The panel as it would be on today's table. It needs `holds_every_case`."""
+        assert self.frozen_row is not None
+        panel, now = self.ratings.panel, self.row_now.tolist()
+
+        def moved(rows: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple(now[row] for row in rows if now[row] >= 0)
+
+        def by_model(silent: dict[str, tuple[int, ...]]) -> dict[str, tuple[int, ...]]:
+            return {model: moved(rows) for model, rows in silent.items()}
+
+        return panel.but(
+            items=tuple(item.but(row=now[item.row]) for item in panel.items),
+            checks=tuple(check.but(row=now[check.row]) for check in panel.checks),
+            unanswered=by_model(panel.unanswered),
+            undrawn=(*moved(panel.undrawn), *np.flatnonzero(self.frozen_row < 0).tolist()),
+            named_strata=tuple(
+                each.but(rows=moved(each.rows), unanswered=by_model(each.unanswered)) for each in panel.named_strata
+            ),
+        )
+
+    @cached_property
+    def named(self) -> dict[str, "PanelResults"]:
+        return {name: PanelResults(each, self._evaluation) for name, each in self.ratings.named.items()}
 
     def _answers(self, model: str) -> dict[int, str]:
         items = (item for item in self.ratings.items if item.drawn != "check" and self.row_now[item.row] >= 0)
@@ -194,8 +219,9 @@ class PanelResults:
 
     def outdated(self, frozen: str) -> Message:
         """Why this model's ratings do not count toward today's results, if they do not."""
-        rows = self.frozen_row
-        if rows is None or (len(rows) < len(self.ratings.cases) and not self._evaluation.run.sampled_from):
+        drawn = list({item.row for item in self.ratings.items if item.is_real})
+        gone = 0 if self._evaluation.run.sampled_from else int((self.row_now[drawn] < 0).sum())
+        if self.frozen_row is None or gone > MOST_CHANGED * len(drawn):
             return messages.cases_changed()
         changed, rated = len(self.left_out(frozen)), len(self._answers(frozen))
         if changed > MOST_CHANGED * rated:
@@ -232,7 +258,7 @@ class PanelResults:
             return np.full(len(self._evaluation.cases), np.nan)
         values = self.ratings.values(key, frozen).copy()
         values[list(self.left_out(frozen))] = np.nan
-        return values[self.frozen_row]
+        return np.append(values, np.nan)[self.frozen_row]
 
     def of_present_answers(self, key: str, model: str) -> np.ndarray:
         """Without the ratings of reworded replies, to hold against scores of the replies as they are now."""

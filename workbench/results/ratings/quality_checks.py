@@ -8,6 +8,7 @@ import numpy as np
 from workbench.analysis.intervals import proportions
 from workbench.analysis.intervals.common import ALPHA
 from workbench.analysis.ratings import agreement
+from workbench.analysis.ratings.coefficients import coefficients
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import Message
 from workbench.domain.rating.panel import Item, Rater, Rating
@@ -28,8 +29,10 @@ _NEARLY_ALWAYS = 0.9
 class Agreement:
     alpha: Estimate
     exact: Estimate
-    kappa: Estimate | None
-    kappa_name: str
+    others: dict[str, Estimate]
+    """The kappas and the ICC that suit the question's level."""
+    marks: tuple[Estimate, Estimate] | None
+    """Positive and negative agreement on its critical answers, or else on the rarer of yes and no."""
 
     @property
     def reading(self) -> Message:
@@ -45,21 +48,18 @@ class Agreement:
 
 
 def agreement_on(ratings: Ratings, question: RubricQuestion) -> Agreement:
-    """Krippendorff's alpha, exact agreement and, where one applies, a kappa for one question."""
-    long = ratings.long(question.key)
+    """Krippendorff's alpha, exact agreement, and whichever other coefficients apply to one question."""
+    long, marks = ratings.long(question.key), None
     values = long.code.astype(float) if question.level == "nominal" else long.number
-    kappa, name = None, ""
-    if question.level == "nominal" and len(pair := np.unique(long.rater)) == 2:
-        both = np.full((2, len(ratings.items)), np.nan)
-        both[np.searchsorted(pair, long.rater), long.item] = values
-        kappa, name = agreement.cohen_kappa(both[0], both[1]), "Cohen’s"
-    elif question.level == "nominal":
-        kappa, name = agreement.fleiss_kappa(long.item, values), "Fleiss’"
+    marked = np.array([option.critical for option in question.options])[long.code]
+    if (critical := question in ratings.critical_questions) or question.kind == "yes-no":
+        marked = marked if critical else long.code == np.argmin(np.bincount(long.code, minlength=2))
+        marks = agreement.specific_agreement(long.item, marked), agreement.specific_agreement(long.item, ~marked)
     return Agreement(
         agreement.krippendorff_alpha(long.item, values, question.level),
         agreement.exact_agreement(long.item, long.code.astype(float)),
-        kappa if kappa and kappa.defined else None,
-        name,
+        coefficients(long.item, long.rater, values, question.level),
+        marks,
     )
 
 
@@ -105,7 +105,8 @@ def conduct(ratings: Ratings) -> list[RaterStatistics]:
     record, raters = ratings.record, ratings.panel.raters
     own: dict[str, list[Rating]] = {rater.id: [] for rater in raters}
     for (_, id), rating in record.current.items():
-        own.get(id, []).append(rating)
+        if record.items[rating.item].drawn != "pilot":
+            own.get(id, []).append(rating)
     times = {
         id: [r.seconds for r in each if r.seconds is not None and record.finished(r)]
         for id, each in own.items()
@@ -170,7 +171,10 @@ class FlaggedItem:
     settled: bool
 
 
-def _disputed(question: RubricQuestion, given: set[str]) -> bool:
+def disputed(question: RubricQuestion, given: set[str]) -> bool:
+    """Whether raters are far apart, or differ on its being critical."""
+    if len({question.is_critical(value) for value in given}) > 1:
+        return True
     if question.kind == "scale" and len(given) > 1:
         points = [float(value) for value in given]
         return max(points) - min(points) >= _length(question) / 2
@@ -186,43 +190,54 @@ def disputes(ratings: Ratings) -> list[FlaggedItem]:
     """Items on which raters are far apart, those still to settle first."""
     counted = {rater.id for rater in ratings.panel.raters if not rater.left_out}
     found = []
-    for item in ratings.items:
+    for item in (item for item in ratings.items if item.is_real):
         given = [rating.answers for rating in ratings.by_item[item.id] if rating.rater in counted]
         apart = [
             q
             for q in ratings.rubric.measured
-            if _disputed(q, {each[q.key] for each in given if q.key in each})
+            if disputed(q, {each[q.key] for each in given if q.key in each})
         ]
-        if apart and item.drawn != "check":
+        if apart:
             found.append(_noted(ratings, item, apart))
     return sorted(found, key=lambda each: (each.settled, -len(each.questions)))
 
 
-def critical_answers(ratings: Ratings) -> list[FlaggedItem]:
-    """Every answer marked or settled as critical, however it was picked and whoever was overruled."""
-    found = []
-    for item in ratings.items:
-        marked = [question for question in ratings.critical_questions if ratings.marks(item, question)]
-        if marked and item.drawn != "check":
-            found.append(_noted(ratings, item, marked))
-    return found
+def critical_answers(ratings: Ratings, *, overruled: bool = False) -> list[FlaggedItem]:
+    """Every answer with a critical mark that stands, by number. With `overruled`, those set aside too.
+
+    The pilot's count as well, unless the same answer was marked again later.
+    """
+    found: dict[object, FlaggedItem] = {}
+    for item in (item for item in ratings.items if item.drawn != "check"):
+        questions = ratings.panel.rubric_of(item).measured
+        if marked := [question for question in questions if ratings.marks(item, question, overruled=overruled)]:
+            found[item.row, item.answers] = _noted(ratings, item, marked)
+    return sorted(found.values(), key=lambda each: ratings.record.number(each.item))
+
+
+def critical_counts(ratings: Ratings, *, overruled: bool = False) -> dict[str, int]:
+    """By model. An answer that several gave counts for each."""
+    marked = critical_answers(ratings, overruled=overruled)
+    return {model: sum(model in each.item.answers[0].models for each in marked) for model in ratings.models}
 
 
 def remarks(ratings: Ratings) -> list[FlaggedItem]:
     """Items that a rater flagged, corrected or commented on, the flagged first."""
-    typed = [question for question in ratings.rubric.questions if question.typed]
     found = [
-        _noted(ratings, item, [])
-        for item in ratings.items
-        if any(r.flagged or any(q.key in r.answers for q in typed) for r in ratings.by_item[item.id])
+        each
+        for each in every_item(ratings)
+        if any(
+            rating.flagged or any(q.typed and q.key in rating.answers for q in ratings.panel.rubric_of(each.item).questions)
+            for rating in each.ratings
+        )
     ]
     return sorted(found, key=lambda each: not any(rating.flagged for rating in each.ratings))
 
 
 def every_item(ratings: Ratings) -> list[FlaggedItem]:
-    """Every item that is for raters to rate, in the order of the cases, flagged or not."""
+    """Every item that is for raters to rate, by number, flagged or not."""
     return [
         _noted(ratings, item, [])
-        for item in sorted(ratings.items, key=lambda item: item.row)
+        for item in sorted(ratings.items, key=ratings.record.number)
         if not item.alike
     ]

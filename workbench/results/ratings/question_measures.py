@@ -1,11 +1,12 @@
 """What is reported of each of a rubric's questions, and what it is called."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workbench.domain.estimate import Estimate
 from workbench.domain.number_format import Unit, shown_estimate
 from workbench.domain.rating.panel import CRITICAL
 from workbench.domain.rating.rubric import Rubric, RubricQuestion
+from workbench.domain.wording import quoted
 from workbench.tasks.glossary import Term
 
 
@@ -53,12 +54,18 @@ def _measure_of(question: RubricQuestion, simulated: bool) -> QuestionMeasure:
     )
 
 
-def measures_of(rubric: Rubric, simulated: bool) -> dict[str, QuestionMeasure]:
+def _of_stratum(measure: QuestionMeasure, stratum: str) -> QuestionMeasure:
+    words = measure.words
+    about = words.explanation.replace("cases drawn at random", f"the cases picked as {quoted(stratum)}", 1)
+    return replace(measure, words=replace(words, title=f"{words.title} in {stratum}", explanation=about))
+
+
+def measures_of(rubric: Rubric, simulated: bool, stratum: str = "") -> dict[str, QuestionMeasure]:
     found = {question.key: _measure_of(question, simulated) for question in rubric.measured}
     if any(option.critical for question in rubric.measured for option in question.options):
-        about = "The share of answers, to cases drawn at random, that were marked or settled as critical."
+        about = "The share of answers, to cases drawn at random, with a critical mark that has not been overruled."
         words = Term(
             "Critical answers", "share of rated answers" + ", simulated" * simulated, about, "rated cases"
         )
         found.setdefault(CRITICAL, QuestionMeasure(CRITICAL, words, "share", -1))
-    return found
+    return {key: _of_stratum(each, stratum) for key, each in found.items()} if stratum else found

@@ -28,10 +28,6 @@ class _Rated(Metric):
         given, panel = scored.extra.get(self.name), self.panel
         return next((then for then, now in panel.names.items() if panel.values(self.key, now) is given), None)
 
-    def _frozen(self, rows: Rows) -> np.ndarray:
-        assert self.panel.frozen_row is not None
-        return self.panel.frozen_row[rows]
-
     def _noted(self, found: Estimate, *models: str) -> Estimate:
         changed = len(set().union(*map(self.panel.left_out, models)))
         found = found.noted(messages.asked_again()) if any(map(self.panel.reworded, models)) else found
@@ -49,13 +45,13 @@ class _Rated(Metric):
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
         if (model := self._model(scored)) is None:
             return super()._estimate(scored, rows)
-        return self._noted(self.panel.ratings.estimate(self.key, model, self._frozen(rows)), model)
+        return self._noted(self.panel.ratings.estimate(self.key, model, self.panel.frozen(rows)), model)
 
     def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
         one, other = self._model(first), self._model(second)
         if one is None or other is None:
             return super()._compare(first, second, rows)
-        return self._noted(self.panel.ratings.compare(self.key, one, other, self._frozen(rows)), one, other)
+        return self._noted(self.panel.ratings.compare(self.key, one, other, self.panel.frozen(rows)), one, other)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -89,19 +85,20 @@ class RatingScore(ExternalScore):
 
 
 def rating_scores(panel: PanelResults) -> list[ExternalScore]:
-    """One for each measured question, and one for critical answers."""
+    """One for each measured question, and one for critical answers; and the same for each named stratum."""
     return [
         RatingScore(
-            name=METRIC + key,
+            name=METRIC + part.ratings.name_for(key),
             words=measure.words,
-            values=partial(panel.values_on, key),
+            values=partial(part.values_on, key),
             absent=messages.model_not_rated(),
             unit=measure.unit,
             better=measure.better,
             bounds=measure.bounds,
             yes_or_no=panel.rubric.question(key) is None,
-            panel=panel,
+            panel=part,
             key=key,
         )
-        for key, measure in panel.ratings.measures.items()
+        for part in (panel, *panel.named.values())
+        for key, measure in part.ratings.measures.items()
     ]

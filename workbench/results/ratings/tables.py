@@ -7,16 +7,15 @@ import numpy as np
 import pandas as pd
 
 from workbench.domain.estimate import Estimate
-from workbench.domain.labels import label_text
-from workbench.domain.number_format import Unit, shown_p
-from workbench.domain.rating.panel import ORGANISER, Item, Rating
-from workbench.domain.rating.rubric import FIRST, TIE, RubricQuestion
+from workbench.domain.number_format import Unit, shown, shown_p
+from workbench.domain.rating.panel import ORGANISER, Item
+from workbench.domain.rating.rubric import RubricQuestion
 from workbench.domain.wording import counted, listed
 from workbench.results import tables
-from workbench.results.ratings import quality_checks
+from workbench.results.ratings import quality_checks, stages
 from workbench.results.ratings.figures import Ratings
 from workbench.results.ratings.panel_results import PanelResults
-from workbench.results.ratings.quality_checks import FlaggedItem
+from workbench.results.ratings.item_words import case_name, models_of, origin_of, rating_words
 from workbench.results.ratings.question_measures import points
 from workbench.results.tables import Cell, Grid
 
@@ -24,6 +23,11 @@ ON_RATERS = (
     "“Above the panel” is a rater’s strongest habit, against the average of all who rated the same items. "
     "An answer that several models gave is rated once."
 )
+ON_MARKS = (
+    "Positive agreement is the chance that a second rater gives the mark where one has. Negative agreement "
+    "is the same for not giving it."
+)
+_KAPPAS = {"cohen_kappa": "Cohen’s", "fleiss_kappa": "Fleiss’", "weighted_kappa": "quadratic weights"}
 _SOURCES = {
     "window": "In this study",
     "packet": "Sent back",
@@ -101,21 +105,33 @@ def spread_grid(panel: PanelResults, question: RubricQuestion, models: Sequence[
 
 
 def agreement_grid(ratings: Ratings) -> Grid:
-    """How far the raters agree on each question."""
+    """How far the raters agree on each question, at its level of measurement."""
     lines = []
     for question in ratings.rubric.measured:
         found = quality_checks.agreement_on(ratings, question)
-        kappa = replace(cell(found.kappa, "index"), after=found.kappa_name) if found.kappa else Cell("–")
+        name = next((name for name in _KAPPAS if name in found.others), None)
         lines.append(
             (
-                Cell(question.title),
+                Cell(question.title, f"{question.level} level"),
                 cell(found.alpha, "index"),
+                cell(found.others["icc"], "index") if "icc" in found.others else Cell("–"),
+                replace(cell(found.others[name], "index"), after=_KAPPAS[name]) if name else Cell("–"),
                 cell(found.exact, "share"),
-                kappa,
                 Cell(f"{found.alpha.n:,}"),
             )
         )
-    return _without_empty_columns(("Question", "Agreement (alpha)", "Same answer", "Kappa", "Items"), lines)
+    return _without_empty_columns(("Question", "Agreement (alpha)", "ICC(2,1)", "Kappa", "Same answer", "Items"), lines)
+
+
+def marks_grid(ratings: Ratings) -> Grid:
+    """Agreement on rare marks, which the share of equal answers flatters and alpha understates."""
+    lines = []
+    for question in ratings.rubric.measured:
+        if (marks := quality_checks.agreement_on(ratings, question).marks) and marks[0].defined:
+            mark = "a critical answer" if question in ratings.critical_questions else "the rarer answer"
+            figures = (cell(each, "share") for each in marks)
+            lines.append((Cell(question.title, f"{mark}; nominal level"), *figures, Cell(f"{marks[0].n:,}")))
+    return Grid(("Question", "Positive agreement", "Negative agreement", "Items marked"), tuple(lines))
 
 
 def raters_grid(ratings: Ratings) -> Grid:
@@ -165,66 +181,43 @@ def score_grid(panel: PanelResults) -> Grid:
     )
 
 
-def case_name(ratings: Ratings, item: Item) -> str:
-    """An item's case, by its id or else its row."""
-    name = ratings.cases.setup.only("id")
-    if name is None:
-        return f"Row {item.row + 1}"
-    text = label_text(ratings.cases.frame[name].iat[item.row])
-    return f"{name} {text}" if text.isdecimal() else text
-
-
-def models_of(panel: PanelResults, item: Item) -> str:
-    """The models whose answers an item shows, in words."""
-    if item.drawn == "check":
-        return "Check item"
-    return " against ".join(listed(panel.names[model] for model in answer.models) for answer in item.answers)
-
-
-def rating_words(ratings: Ratings, rating: Rating, questions: Sequence[RubricQuestion]) -> str:
-    def words(question: RubricQuestion) -> str:
-        value = rating.answers[question.key]
-        if question.kind == "preference":
-            return "about the same" if value == TIE else "the first" if value == FIRST else "the second"
-        return f"“{value}”" if question.typed else question.words_for(value)
-
-    rater = ratings.panel.rater(rating.rater)
-    who = rater.name + " (left out)" * bool(rater.left_out) if rater else "Settled as"
-    named = len(questions) > 1
-    said = [f"{q.title}: " * named + words(q) for q in questions if q.key in rating.answers]
-    said += ["flagged"] * rating.flagged + ["skipped"] * rating.skipped
-    return f"{who}: {' · '.join(said)}" if said else ""
-
-
-def noted_words(ratings: Ratings, noted: FlaggedItem) -> list[str]:
-    """What each rater said on the questions at issue, with whatever they typed."""
-    questions = [*noted.questions, *(question for question in ratings.rubric.questions if question.typed)]
-    settled = ratings.record.current.get((noted.item.id, ORGANISER))
-    given = sorted(noted.ratings, key=lambda r: [each.id for each in ratings.panel.raters].index(r.rater))
-    found = (
-        rating_words(ratings, rating, [q for q in questions if q.key in rating.answers])
-        for rating in (*given, *([settled] if settled else []))
-    )
-    return list(filter(None, found))
-
-
 def critical_grid(panel: PanelResults) -> Grid:
-    """Each critical answer by its place in the list, with nothing of the case or of what raters typed."""
+    """Each answer that was marked as critical, with nothing of the case or of what anyone typed."""
     ratings, lines = panel.ratings, []
-    for number, each in enumerate(quality_checks.critical_answers(ratings), start=1):
-        marks = {mark.rater for q in each.questions for mark in ratings.marks(each.item, q)}
+    standing = {each.item.id for each in quality_checks.critical_answers(ratings)}
+    later = {item for item, _ in stages.changed_since(ratings.record)}
+    for each in quality_checks.critical_answers(ratings, overruled=True):
+        item, settled = each.item, ratings.record.current.get((each.item.id, ORGANISER))
+        marks = {mark.rater for q in each.questions for mark in ratings.marks(item, q, overruled=True)}
         asked = sum(any(q.key in rating.answers for q in each.questions) for rating in each.ratings)
         apart = sum(rater.id in marks and bool(rater.left_out) for rater in ratings.panel.raters)
         remarks = ["settled as critical"] * (ORGANISER in marks) + [f"{apart} left out"] * bool(apart)
+        if settled and settled.overruling and item.id not in standing:
+            remarks.append(f"overruled by {settled.overruling.by}")
+        remarks += ["changed after unblinding"] * (item.id in later)
         lines.append(
             (
-                Cell(f"{number:,}"),
-                Cell(models_of(panel, each.item), "not drawn at random" * (each.item.drawn != "random")),
+                Cell(f"{ratings.record.number(item):,}"),
+                Cell(models_of(panel, item) or "Hidden until closed", origin_of(ratings, item)),
                 Cell(listed(question.title for question in each.questions)),
                 Cell(f"{len(marks - {ORGANISER})} of {counted(asked, 'rater')}", "; ".join(remarks)),
             )
         )
     return Grid(("Item", "Model", "Question", "Marked by"), tuple(lines))
+
+
+def changes_grid(panel: PanelResults) -> Grid:
+    """Each figure that has moved since the models were known, beside what it was."""
+    found, lines = stages.later_changes(panel.ratings), []
+    for each in found.moved if found else ():
+        unit = each.measure.unit if each.measure else None
+        figures = (
+            "–" if v is None else f"{v:,.0f}" if unit is None else points(v) if unit == "amount" else shown(v, unit)
+            for v in (each.before, each.now)
+        )
+        title = each.measure.words.title if each.measure else "Number of critical answers"
+        lines.append(tuple(map(Cell, (panel.names[each.model], title, *figures))))
+    return Grid(("Model", "Figure", "When the models became known", "Now"), tuple(lines))
 
 
 def history_grid(ratings: Ratings, item: Item) -> Grid:
@@ -233,7 +226,7 @@ def history_grid(ratings: Ratings, item: Item) -> Grid:
     for each in sorted((r for r in ratings.record.history if r.item == item.id), key=lambda r: r.at):
         rater = ratings.panel.rater(each.rater)
         said = (
-            rating_words(ratings, each, ratings.rubric.questions)
+            rating_words(ratings, each, ratings.panel.rubric_of(item).questions)
             or f"{rater.name if rater else 'Settled'}: cleared"
         )
         lines.append(
@@ -243,12 +236,13 @@ def history_grid(ratings: Ratings, item: Item) -> Grid:
 
 
 def every_rating(panel: PanelResults) -> pd.DataFrame:
-    """A row for each answer to a question, as it now stands."""
+    """A row for each answer to a question, as it now stands. While the organiser is blind, no model or case."""
     ratings, names = panel.ratings, {rater.id: rater.name for rater in panel.ratings.panel.raters}
     lines = []
     for (id, rater), rating in ratings.record.current.items():
         item = ratings.record.items[id]
         models = ["; ".join(panel.names.get(model, "") for model in answer.models) for answer in item.answers]
+        models = [""] if ratings.panel.blind else models
         about = (id, case_name(ratings, item), *(*models, "")[:2], item.drawn, names.get(rater, "(settled)"))
         how = (
             "yes" * rating.flagged,
@@ -256,7 +250,10 @@ def every_rating(panel: PanelResults) -> pd.DataFrame:
             rating.seconds,
             rating.at.isoformat(timespec="seconds"),
             rating.source,
+            ratings.record.number(item),
+            *((rating.overruling.by, rating.overruling.reason) if rating.overruling else ("", "")),
         )
         lines += [(*about, key, value, *how) for key, value in rating.answers.items() or [("", "")]]
     columns = "item case model second_model drawn rater question rating flagged skipped seconds at source"
-    return pd.DataFrame(lines, columns=columns.split())
+    table = pd.DataFrame(lines, columns=[*columns.split(), "number", "overruled_by", "reason"])
+    return table.sort_values("number", kind="stable", ignore_index=True)

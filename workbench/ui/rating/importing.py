@@ -25,9 +25,11 @@ from workbench.workspace.rating import import_plan
 from workbench.workspace.rating.import_plan import Plan
 from workbench.workspace.rating.importing import add_imported
 
+_STRATUM = "High risk"
 _DRAWN = (
     (None, "Choose…"),
     (True, "At random, or all of them"),
+    (_STRATUM, "As high-risk cases: a stratum with figures and criteria of its own"),
     (False, "In another way, or not known: keep them out of the headline figures"),
 )
 
@@ -190,5 +192,5 @@ class ImportDialog(Dialog):
             session.tell("note", joined(merged.describe(), *(n for n in plan.notes if n.startswith("Left"))))
 
         session.job_runner(must_finish=True).start(
-            lambda *_: add_imported(session.study, plan.rubric, plan.rows, bool(at_random), name), done
+            lambda *_: add_imported(session.study, plan.rubric, plan.rows, at_random is True, name, _STRATUM * (at_random == _STRATUM)), done
         )

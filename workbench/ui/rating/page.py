@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QMenu, QStackedWidget, QTabWidget
 
 from workbench.domain.errors import InputError
-from workbench.domain.rating.panel import Panel
+from workbench.domain.rating.panel import Item, Panel
 from workbench.domain.rating.rubric import Rubric
 from workbench.domain.wording import quoted
 from workbench.panel import rubrics
@@ -17,7 +17,9 @@ from workbench.ui.rating.progress import ProgressTab
 from workbench.ui.rating.results import RatingsTab, ReliabilityTab
 from workbench.ui.rating.review import ReviewTab
 from workbench.ui.rating.sending import PacketExchange
+from workbench.ui.rating.settling import SettleTab
 from workbench.ui.rating.setup import SetupView
+from workbench.ui.rating.stages import ask_to_unblind
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import add_item, button, label, menu_button, named, scrolling
@@ -42,6 +44,7 @@ class RatingPage(Page):
         self.progress.sat_down.connect(session.rating_began)
         self.results, self.review = RatingsTab(session), ReviewTab(session)
         self.reliability, self.judges = ReliabilityTab(session), JudgesTab(session)
+        self.settling = SettleTab(session)
         self._gallery, self._stack, self.notice = scrolling(self._templates()), QStackedWidget(), Notice()
         self._stack.setContentsMargins(0, 10, 0, 0)
         for each in (self._gallery, self.setup, self.progress):
@@ -49,12 +52,16 @@ class RatingPage(Page):
         self.tabs = named(QTabWidget(), "Views of the panel")
         for tab, title in (
             (self._stack, "Panel"),
+            (self.settling, "Settle"),
             (self.results, "Ratings"),
             (self.review, "Items"),
             (self.reliability, "Reliability"),
             (self.judges, "Automatic judges"),
         ):
             self.tabs.addTab(tab, title)
+        self.progress.stage.went_to_settle.connect(lambda: self.tabs.setCurrentWidget(self.settling))
+        self.progress.pilot.went_to_items.connect(self._read_pilot)
+        self.review.to_settle.connect(self._settle)
         self.body.setSpacing(6)
         self.body.addWidget(self.notice)
         self.body.addWidget(self.tabs, 1)
@@ -75,6 +82,14 @@ class RatingPage(Page):
             grid.setColumnStretch(place % 3, 1)
         grid.setRowStretch(grid.rowCount(), 1)
         return grid
+
+    def _read_pilot(self) -> None:
+        self.review.show_pilot()
+        self.tabs.setCurrentWidget(self.review)
+
+    def _settle(self, item: Item) -> None:
+        self.settling.open_item(item)
+        self.tabs.setCurrentWidget(self.settling)
 
     def _import(self) -> None:
         self._choose(False)
@@ -116,6 +131,8 @@ class RatingPage(Page):
         add_item(menu, "Import ratings from a spreadsheet…", self._import)
         if now and now.started:
             add_item(menu, "Export every rating…", self._save_ratings)
+        if now and now.blind:
+            add_item(menu, "Unblind…", partial(ask_to_unblind, self.session, self))
         if now:
             add_item(
                 menu,
@@ -133,8 +150,9 @@ class RatingPage(Page):
         self._stack.setCurrentWidget(self._gallery if choosing else self.progress if running else self.setup)
         if not running and (self._choosing or self.tabs.currentWidget() is not self.judges):
             self.tabs.setCurrentWidget(self._stack)
-        for tab in (self.results, self.review, self.reliability):
-            self.tabs.setTabVisible(self.tabs.indexOf(tab), running)
+        piloting = bool(record and record.panel.stage == "pilot")
+        for tab in (self.settling, self.results, self.review, self.reliability):
+            self.tabs.setTabVisible(self.tabs.indexOf(tab), running and (tab is self.review or not piloting))
         for each in (self._merge, self._send):
             each.setVisible(running and not (record and record.simulated))
         if record and self._choosing:
@@ -147,5 +165,6 @@ class RatingPage(Page):
             self.notice.hide()
         if record and running and self._shown != record.panel.id:
             self._shown = record.panel.id
-            finished = all(record.done_by(rater) == len(rater.queue) for rater in record.panel.raters)
-            self.tabs.setCurrentWidget(self.results if finished else self._stack)
+            # A panel that has stages to go through opens on the next step.
+            over = record.panel.closed or (not record.panel.blind and len(set(record.progress)) == 1)
+            self.tabs.setCurrentWidget(self.results if over and not piloting else self._stack)

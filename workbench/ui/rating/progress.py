@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QGridLayout, QProgressBar
 
 from workbench.domain.rating.panel import Draw, PanelRecord, Rater
 from workbench.domain.wording import listed
+from workbench.panel.owing import owed_by
 from workbench.ui.page import Live
 from workbench.ui.rating import rater_dialogs
 from workbench.ui.rating.sending import PacketExchange
 from workbench.ui.rating.setup import line, question_words
+from workbench.ui.rating.stages import PilotCard, StageCard
 from workbench.ui.session import Session
 from workbench.ui.widgets.basics import button, clear, column, label, named, row, scrolling
 from workbench.ui.widgets.cards import Card
@@ -33,19 +35,20 @@ class ProgressTab(Live):
         self._grid.setColumnStretch(0, 1)
         self._add_rater = button("Add a rater", lambda: rater_dialogs.edit_rater(session, self), "link")
         self._add_cases = button("Add more cases", self._ask_for_cases, "link")
-        about = "Raters can work here, one after another, or in a file that you send them."
+        self.stage, self.pilot = StageCard(session), PilotCard(session)
         raters, asked = (
-            Card("How far has each rater got?", about, self._add_rater),
+            Card("Who still owes what?", "", self._add_rater),
             Card("What are they asked?"),
         )
         cases = Card("Which answers?", "", self._add_cases)
         for card, content in ((raters, self._grid), (asked, self._rubric), (cases, self._rounds)):
             card.body.addLayout(content)
             card.body.addStretch(1)
+        self._asked = asked
         sides = row(asked, cases, spacing=10)
         for place in range(2):
             sides.setStretch(place, 1)
-        self.setLayout(column(scrolling(column(raters, sides, None, spacing=10))))
+        self.setLayout(column(scrolling(column(self.stage, self.pilot, raters, sides, None, spacing=10))))
 
     def _sit(self, rater: Rater) -> None:
         study = self.session.study
@@ -66,7 +69,8 @@ class ProgressTab(Live):
             self.session.tell("good", text)
 
         intro = (
-            "Only cases drawn at random count toward the figures and criteria; others are reported apart. "
+            "Cases drawn at random give the main figures. A selection that you name gets figures and criteria of "
+            "its own. "
             "Decide how many beforehand: adding cases until a criterion is met overstates the evidence."
         )
         Dialog(self, "Add more cases", intro, fields, apply=apply).open()
@@ -77,22 +81,24 @@ class ProgressTab(Live):
             QProgressBar(textVisible=False, maximum=max(wanted, 1), value=done), f"Progress of {rater.name}"
         )
         bar.setFixedWidth(180)
-        detail = f"Left out: {rater.left_out}" if rater.left_out else rater_dialogs.about(rater)
+        owed = owed_by(record, rater)
+        heard = f"last rated on {owed.last_heard.astimezone():%d %b}" if owed and owed.last_heard else ""
+        state = f"Left out: {rater.left_out}" if rater.left_out else "Removed" * rater.removed
+        detail = " · ".join(filter(None, (state, rater_dialogs.about(rater), owed.describe(), heard)))
         cells = [line(rater.name, detail), bar, label(f"{done:,} of {wanted:,}", "quiet", wrap=False)]
-        if wanted and not record.simulated:
-            cells += [
-                button("Rate here", partial(self._sit, rater), name=f"Rate here as {rater.name}"),
-                button("Send…", partial(self._post.send, rater.id), "link", f"Send items to {rater.name}"),
-            ]
         for at, widget in enumerate(cells):
             self._grid.addWidget(widget, place, at)
-        change = button(
-            "Change",
-            partial(rater_dialogs.edit_rater, self.session, self, rater),
-            "link",
-            f"Change {rater.name}",
+        given, real, name = (self.session, self, rater), not (record.simulated or rater.removed), rater.name
+        actions = (
+            (real and wanted, "Rate here", partial(self._sit, rater), f"Rate here as {name}"),
+            (real and wanted, "Send…", partial(self._post.send, rater.id), f"Send items to {name}"),
+            (real and owed, "Remind…", partial(rater_dialogs.remind, *given), f"Remind {name}"),
+            (True, "Change", partial(rater_dialogs.edit_rater, *given), f"Change {name}"),
+            (real, "Remove", partial(rater_dialogs.remove_rater, *given), f"Remove {name}"),
         )
-        self._grid.addWidget(change, place, 5)
+        for at, (offered, text, action, title) in enumerate(actions):
+            if offered:
+                self._grid.addWidget(button(text, action, "link" * bool(at), title), place, len(cells) + at)
 
     def refresh(self) -> None:
         record = self.session.study.ratings
@@ -100,8 +106,14 @@ class ProgressTab(Live):
             return
         for box in (self._grid, self._rubric, self._rounds):
             clear(box)
-        for each in (self._add_rater, self._add_cases):
-            each.setVisible(not record.simulated)
+        piloting = now.stage == "pilot"
+        self._add_rater.setVisible(not record.simulated)
+        self._add_cases.setVisible(not (record.simulated or piloting))
+        self._asked.setVisible(not piloting)
+        for card, shown in ((self.stage, not record.simulated), (self.pilot, piloting)):
+            card.setVisible(shown)
+            if shown:
+                card.show_record(record)
         for place, rater in enumerate(now.raters[:_MOST_RATERS]):
             self._show_rater(record, place, rater)
         if len(now.raters) > _MOST_RATERS:
@@ -114,7 +126,7 @@ class ProgressTab(Live):
         seen = listed(each.name for each in packets.shown_columns(self.session.study, now))
         for title, detail in (
             *((each.full, "") for each in now.rounds),
-            (f"Answers of {listed(models)}", f"Frozen on {now.started.day} {now.started:%B %Y}."),
+            (f"Answers of {listed(models)}", f"Started on {now.started.day} {now.started:%B %Y}."),
             (f"Raters see {seen or 'nothing of the case'}", ""),
         ):
             self._rounds.addWidget(line(title, detail))

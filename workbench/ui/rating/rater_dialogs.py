@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.domain.errors import InputError
 from workbench.domain.rating.panel import Draw, Rater
-from workbench.domain.wording import listed
+from workbench.domain.wording import counted, listed
+from workbench.panel.owing import reminder
 from workbench.ui import messages
-from workbench.ui.rating.rubric_dialogs import filled, form
+from workbench.ui.rating.rubric_dialogs import filled, form, paragraph_field
 from workbench.ui.session import Session
-from workbench.ui.widgets.basics import Choice, label, row, text_field
+from workbench.ui.widgets.basics import Choice, button, column, label, row, text_field
 from workbench.ui.widgets.forms import Dialog
 from workbench.workspace.rating import edit_panel
 
@@ -54,6 +55,27 @@ def edit_rater(session: Session, parent: QWidget, old: Rater | None = None) -> N
     Dialog(parent, "Change a rater" if old else "Add a rater", intro, fields, apply=apply).open()
 
 
+def remove_rater(session: Session, parent: QWidget, rater: Rater) -> None:
+    def apply() -> None:
+        moved = edit_panel.remove_rater(session.study, rater.id)
+        session.changed.emit()
+        if moved:
+            session.tell("note", f"{counted(moved, 'item')} went to other raters, who need a new file if they work elsewhere.")
+
+    intro = (
+        "What they have rated stays and counts. What they have not goes to raters who do not have it yet. "
+        "To keep their ratings out of the figures, choose Change instead."
+    )
+    Dialog(parent, f"Remove {rater.name} from the panel?", intro, apply=apply).open()
+
+
+def remind(session: Session, parent: QWidget, rater: Rater) -> None:
+    text = paragraph_field("Reminder", reminder(edit_panel.current(session.study), rater), 230)
+    copy = button("Copy", lambda: QApplication.clipboard().setText(text.toPlainText()), "primary")
+    intro = "A draft to paste into your own mail. The program sends nothing."
+    Dialog(parent, f"Remind {rater.name}", intro, text, row(None, copy)).open()
+
+
 class DrawFields(QWidget):
     """How many cases, and how they are picked."""
 
@@ -62,8 +84,18 @@ class DrawFields(QWidget):
         self.count = text_field("Number of cases")
         self.count.setFixedWidth(64)
         self.count.editingFinished.connect(changed)
-        self._how = Choice("How cases are picked", lambda _: changed(), width=24)
-        self.setLayout(row(self.count, label("cases", wrap=False), self._how, grow=2))
+        self._how = Choice("How cases are picked", lambda _: self._picked(changed), width=24)
+        self._stratum = text_field("Name of the stratum", "Name them, such as High risk")
+        self._stratum.editingFinished.connect(changed)
+        self.setLayout(column(row(self.count, label("cases", wrap=False), self._how, grow=2), self._stratum))
+
+    @property
+    def _selected(self) -> bool:
+        return self._how.value == ("selection", None)
+
+    def _picked(self, changed: Callable[[], object]) -> None:
+        self._stratum.setVisible(self._selected)
+        changed()
 
     def show_draw(self, draw: Draw, session: Session) -> None:
         if not self.count.hasFocus():
@@ -75,6 +107,9 @@ class DrawFields(QWidget):
             (("selection", None), f"from the selection: {session.study.selection.describe()}"),
         ]
         self._how.offer(ways, (draw.how, draw.column))
+        self._stratum.setVisible(self._selected)
+        if not self._stratum.hasFocus():
+            self._stratum.setText(draw.stratum)
 
     def draw(self) -> Draw:
         text = self.count.text().strip().replace(",", "")
@@ -82,4 +117,5 @@ class DrawFields(QWidget):
             raise InputError(messages.bad_case_count(self.count.text(), MOST_CASES))
         way = self._how.value
         assert isinstance(way, tuple)
-        return Draw(how=way[0], column=way[1], cases=int(text))
+        name = " ".join(self._stratum.text().split()) if self._selected else ""
+        return Draw(how=way[0], column=way[1], cases=int(text), stratum=name)

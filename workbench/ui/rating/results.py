@@ -54,6 +54,8 @@ class _View:
     first: DotChart
     second: DotChart | None
     grids: tuple[Grid, ...]
+    strata: dict[str, Grid]
+    changes: Grid
 
 
 def _view(evaluation: Evaluation, key: str, by: str | None) -> _View | None:
@@ -83,8 +85,10 @@ def _view(evaluation: Evaluation, key: str, by: str | None) -> _View | None:
             rating_tables.overview_grid(panel, ratings.models),
             rating_tables.differences_grid(panel, key),
             rating_tables.spread_grid(panel, question, ratings.models) if question else Grid((), ()),
-            rating_tables.overview_grid(panel, ratings.models, "picked"),
+            rating_tables.overview_grid(panel, ratings.models, "picked") if ratings.has_other_picked else Grid((), ()),
         ),
+        {name: rating_tables.overview_grid(part, ratings.models) for name, part in panel.named.items()},
+        rating_tables.changes_grid(panel),
     )
 
 
@@ -116,7 +120,8 @@ class RatingsTab(Tab):
         sides = row(self.chart, self.groups, spacing=10)
         for place in range(2):
             sides.setStretch(place, 1)
-        page = column(top, sides, *self.cards, None, spacing=10)
+        self.changes, self._strata = _GridCard("What has changed since the models were known?"), column(spacing=10)
+        page = column(top, self.changes, sides, self.cards[0], self._strata, *self.cards[1:], None, spacing=10)
         page.setContentsMargins(0, 10, 0, 0)
         self.setLayout(column(scrolling(page)))
 
@@ -148,6 +153,11 @@ class RatingsTab(Tab):
                 )
         for table, grid in zip(self.cards, view.grids, strict=True):
             table.show_grid(Grid((), ()) if view.first.empty and table is not self.cards[-1] else grid)
+        self.changes.show_grid(view.changes)
+        clear(self._strata)
+        for name, grid in view.strata.items():
+            self._strata.addWidget(stratum := _GridCard(name, "A stratum, with figures and criteria of its own."))
+            stratum.show_grid(grid)
         title = dict(view.measures)[view.key]
         self.cards[1].subtitle.setText(f"{title}, on the same cases. “Beyond chance” allows for every pair.")
         self.cards[2].subtitle.setText(f"{title}: single ratings of the cases drawn at random.")
@@ -163,6 +173,7 @@ class ReliabilityTab(Tab):
                 "Do the raters agree?",
                 f"{term('rater_agreement').term}: {term('rater_agreement').explanation}",
             ),
+            _GridCard("Do they agree on the rare marks?", rating_tables.ON_MARKS),
             _GridCard("How has each rater worked?", rating_tables.ON_RATERS),
             _GridCard(
                 "Does the automatic score agree with the raters?", term("score_against_raters").explanation
@@ -176,7 +187,8 @@ class ReliabilityTab(Tab):
         def work(evaluation: Evaluation) -> tuple[list[Finding], list[Grid]]:
             if (panel := evaluation.panel) is None:
                 return [], []
-            grids = rating_tables.agreement_grid(panel.ratings), rating_tables.raters_grid(panel.ratings)
+            tables = rating_tables.agreement_grid, rating_tables.marks_grid, rating_tables.raters_grid
+            grids = [each(panel.ratings) for each in tables]
             said = [*findings.reliability(panel), *findings.against_score(panel)]
             return sorted(said, key=lambda each: each.severity == "note"), [
                 *grids,

@@ -1,30 +1,30 @@
-"""Single items: the critical ones, the disputed ones to settle, and every rating with its history."""
+"""Single items: the critical ones, the disputed ones, and every rating with its history."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 
 from workbench.domain.rating.packet import Shown
-from workbench.domain.rating.panel import ORGANISER
-from workbench.domain.wording import shortened
 from workbench.panel import blinding
 from workbench.results.evaluation import Evaluation
-from workbench.results.ratings import quality_checks
+from workbench.results.ratings import item_words, quality_checks, stages
 from workbench.results.ratings import tables as rating_tables
 from workbench.results.ratings.panel_results import PanelResults
 from workbench.results.ratings.quality_checks import FlaggedItem
-from workbench.ui.rating import rubric_dialogs
 from workbench.ui.rating.item_view import ItemView
+from workbench.ui.rating.stages import ask_to_unblind
 from workbench.ui.results.tab import Tab
 from workbench.ui.session import Session
-from workbench.ui.widgets.basics import Choice, button, column, frame, label, row, scrolling
+from workbench.ui.widgets.basics import Choice, button, column, frame, holding, label, row, scrolling
 from workbench.ui.widgets.forms import Dialog
 from workbench.ui.widgets.tables import Table
-from workbench.workspace.rating import edit_panel, packets
+from workbench.workspace.rating import packets
 
 _LISTS = {
-    "critical": ("Critical answers", "No rater has marked an answer as critical."),
+    "pilot": ("Read differently in the pilot", "The raters are not far apart on any item of the pilot."),
+    "critical": ("Marked as critical", "No rater has marked an answer as critical."),
     "disputed": ("Disputed items", "The raters are not far apart on any item."),
     "remarks": ("Flags, corrections and comments", "No rater has flagged an item or written anything."),
     "named": ("Answers that name their model", "No answer seems to name its own model."),
@@ -43,8 +43,11 @@ def _view(evaluation: Evaluation) -> _View | None:
         return None
     ratings, named = found.ratings, {item.id for item, _, _ in blinding.giveaways(found.ratings.items)}
     every = quality_checks.every_item(ratings)
-    lists = {
-        "critical": quality_checks.critical_answers(ratings),
+    apart = {item.id for each in stages.pilot_readings(ratings.record)[1] for item in each.apart}
+    piloting = ratings.panel.stage == "pilot"
+    lists = {"pilot": [each for each in every if each.item.id in apart]} if piloting or apart else {}
+    lists |= {
+        "critical": quality_checks.critical_answers(ratings, overruled=True),
         "disputed": quality_checks.disputes(ratings),
         "remarks": quality_checks.remarks(ratings),
         "named": [each for each in every if each.item.id in named],
@@ -54,6 +57,8 @@ def _view(evaluation: Evaluation) -> _View | None:
 
 
 class ReviewTab(Tab):
+    to_settle = Signal(object)
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._found: _View | None = None
@@ -70,7 +75,9 @@ class ReviewTab(Tab):
         words.setFixedHeight(92)
         self._ratings = frame("card", row(words, tools, grow=0))
         self._ratings.setContentsMargins(14, 10, 10, 6)
-        left = frame("card", column(self.which, self._none, self.table, grow=2))
+        unblind = button("Unblind…", lambda: ask_to_unblind(session, self), "link")
+        self._blind = holding(row(label("Models are hidden until the panel is closed.", "quiet"), unblind, grow=0))
+        left = frame("card", column(self.which, self._none, self.table, self._blind, grow=2))
         left.setContentsMargins(10, 10, 10, 6)
         left.setFixedWidth(380)
         page = row(left, column(self.view, self._ratings, spacing=10, grow=0), spacing=10, grow=1)
@@ -86,6 +93,10 @@ class ReviewTab(Tab):
         line = self.table.currentIndex().row()
         return self._list[line] if 0 <= line < len(self._list) else None
 
+    def show_pilot(self) -> None:
+        self._picked = "pilot"
+        self.invalidate()
+
     def _pick(self, which: Any) -> None:
         self._picked = which
         self._show_list(0)
@@ -97,28 +108,29 @@ class ReviewTab(Tab):
         if view is not None:
             self._found = view
             offered = [(name, f"{_LISTS[name][0]} ({len(found):,})") for name, found in view.lists.items()]
-            self._picked = self._picked or next((name for name, found in view.lists.items() if found), "all")
+            if self._picked not in view.lists:
+                piloting = view.panel.ratings.panel.stage == "pilot"
+                filled = (name for name, found in view.lists.items() if found and (piloting or name != "pilot"))
+                self._picked = next(filled, "all")
             self.which.offer(offered, self._picked)
             self._show_list(self.table.currentIndex().row())
 
     def _show_list(self, line: int) -> None:
         assert self._found
-        found, items, blind = self._found.panel, self._list, self.which.value == "disputed"
-        numbered = self.which.value == "critical"
-
-        def cell(line: int, place: int) -> tuple[str, bool]:
-            each = items[line]
-            if place == 0:
-                # The report knows a critical answer by this number when it may not name the case.
-                number = f"{line + 1}. " * numbered
-                return number + rating_tables.case_name(found.ratings, each.item), False
-            if place == 1:
-                # Whoever settles a dispute should be as blind as the raters were.
-                state = "Settled" if each.settled else "Open"
-                return state if blind else rating_tables.models_of(found, each.item), False
-            return each.item.answers[0].text, False
-
-        self.table.cells.load(("Case", "State" if blind else "Model", "Answer"), len(items), cell)
+        found, items, ratings = self._found.panel, self._list, self._found.panel.ratings
+        columns: dict[str, Callable[[FlaggedItem], str]] = {
+            "Item": lambda each: f"{ratings.record.number(each.item):,}",
+            "Case": lambda each: item_words.case_name(ratings, each.item),
+            "Model": lambda each: item_words.models_of(found, each.item),
+            "State": lambda each: "Settled" if each.settled else "Open",
+            "Answer": lambda each: item_words.texts_of(ratings, each.item)[0],
+        }
+        # Whoever settles a dispute should be as blind as the raters were, even once the models are known.
+        hidden = {"Case", "Model"} if ratings.panel.blind else {"Model"} if self.which.value == "disputed" else set()
+        hidden |= set() if self.which.value in ("disputed", "critical") else {"State"}
+        shown = [name for name in columns if name not in hidden]
+        self.table.cells.load(shown, len(items), lambda line, place: (columns[shown[place]](items[line]), False))
+        self._blind.setVisible(ratings.panel.blind)
         self.table.fit_columns(120)
         self._none.setText(_LISTS[str(self.which.value)][1])
         self._none.setVisible(not items)
@@ -131,35 +143,19 @@ class ReviewTab(Tab):
         if not (self._found and (noted := self._current)):
             return
         ratings, item, study = self._found.panel.ratings, noted.item, self.session.study
-        every = FlaggedItem(item, ratings.rubric.measured, noted.ratings, noted.settled)
-        self.said.setText("\n".join(rating_tables.noted_words(ratings, every)) or "Not rated yet.")
-        self._settle.setVisible(item.drawn != "check" and bool(noted.ratings))
+        every = FlaggedItem(item, ratings.panel.rubric_of(item).measured, noted.ratings, noted.settled)
+        self.said.setText("\n".join(item_words.noted_words(ratings, every)) or "Not rated yet.")
+        self._settle.setVisible(item.is_real and bool(noted.ratings))
 
         def show(fields: tuple[Shown, ...]) -> None:
-            titles = ("The first answer", "The second answer") if len(item.answers) == 2 else ()
-            self.view.show_item(fields, [answer.text for answer in item.answers], titles)
+            texts = item_words.texts_of(ratings, item)
+            self.view.show_item(fields, texts, item_words.SIDE_TITLES if len(texts) == 2 else ())
 
         self._reading.start(lambda *_: packets.Fields(study, ratings.panel).of(item.row), show)
 
     def _ask_to_settle(self) -> None:
-        if not (self._found and (noted := self._current)):
-            return
-        ratings, item = self._found.panel.ratings, noted.item
-        questions = [question for question in ratings.rubric.asked(len(item.answers)) if not question.typed]
-        old = ratings.record.current.get((item.id, ORGANISER))
-        choices = rubric_dialogs.answer_choices(questions, old.answers if old else {}, "The raters’ average")
-
-        def apply() -> None:
-            edit_panel.settle(self.session.study, item, rubric_dialogs.chosen(choices))
-            self.session.changed.emit()
-
-        intro = (
-            "Your answer takes the place of the raters’ average. Their own ratings are kept and still "
-            "measure their agreement. You can add a critical mark but not remove one, and the report says "
-            "how many items you settled."
-        )
-        fields = rubric_dialogs.form(*((shortened(q.title, 30), choices[q.key]) for q in questions))
-        Dialog(self, "Settle this item", intro, fields, apply=apply).open()
+        if noted := self._current:
+            self.to_settle.emit(noted.item)
 
     def _show_history(self) -> None:
         if not (self._found and (noted := self._current)):

@@ -35,6 +35,7 @@ from workbench.ui.widgets.flow import Flow
 from workbench.ui.widgets.forms import Dialog
 from workbench.workspace import unexpected_errors
 from workbench.workspace.rating import edit_panel, packets
+from workbench.workspace.rating.drawing import rated_models
 
 _CASES_FOR_CHECKS = 30
 
@@ -86,13 +87,14 @@ class SetupView(Live):
         )
         who.body.addLayout(column(self._raters, row(self._per_item, self._language), spacing=6))
         self.forecast, self.problem = label(), Notice()
-        self.start = button("Start rating", self._start, "primary")
+        self.start = button("Start rating", self._start)
+        self._pilot = button("Start with a pilot", partial(self._start, pilot=True), "primary")
         frozen = label(
-            "Starting freezes the rubric and the answers. Raters and cases can still be added.", "quiet"
+            f"A pilot tries the questions on {edit_panel.PILOT_CASES} cases, and lets you amend them. Rating freezes them.", "quiet"
         )
         last = Card()
         last.title.hide()
-        last.body.addLayout(row(column(self.forecast, frozen, spacing=2), self.start, spacing=16, grow=0))
+        last.body.addLayout(row(column(self.forecast, frozen, spacing=2), self.start, self._pilot, spacing=10, grow=0))
         sides = row(
             column(asking, self._checking, None, spacing=10), column(which, who, None, spacing=10), spacing=10
         )
@@ -184,11 +186,12 @@ class SetupView(Live):
 
         self._work.start(some_cases, lambda cases: rubric_dialogs.add_check(self, draft.rubric, cases, save))
 
-    def _start(self) -> None:
+    def _start(self, *, pilot: bool = False) -> None:
         study = self.session.study
         self.start.setEnabled(False)
+        self._pilot.setEnabled(False)
         self._work.start(
-            lambda *_: edit_panel.start(study), lambda _: self.session.changed.emit(), self._show_problem
+            lambda *_: edit_panel.start(study, pilot=pilot), lambda _: self.session.changed.emit(), self._show_problem
         )
 
     def _remove(self, gone: RubricQuestion | Rater | Check) -> None:
@@ -212,7 +215,7 @@ class SetupView(Live):
         self._save_rubric(self._panel.rubric.but(questions=tuple(questions)))
 
     def _tick_model(self, name: str, on: bool) -> None:
-        others = [each for each in edit_panel.rated_models(self._panel, self.session.setup) if each != name]
+        others = [each for each in rated_models(self._panel, self.session.setup) if each != name]
         self._change(models=(*others, *[name] * on))
 
     def _show_lists(self, draft: Panel) -> None:
@@ -263,7 +266,7 @@ class SetupView(Live):
         self.draw.show_draw(draft.draw, self.session)
         boxes = [QCheckBox(literal(spec.name, 60)) for spec in setup.models]
         for box, spec in zip(boxes, setup.models, strict=True):
-            box.setChecked(spec.name in edit_panel.rated_models(draft, setup))
+            box.setChecked(spec.name in rated_models(draft, setup))
             box.toggled.connect(partial(self._tick_model, spec.name))
         self._models.set_items(boxes)
         seen = listed(column.name for column in packets.shown_columns(study, draft))
@@ -291,6 +294,7 @@ class SetupView(Live):
     def _show_plan(self, forecast: str, cautions: list[Message]) -> None:
         self.forecast.setText(forecast)
         self.start.setEnabled(bool(forecast))
+        self._pilot.setEnabled(bool(forecast))
         self.problem.hide()
         clear(self._cautions)
         if cautions:

@@ -19,13 +19,13 @@ from workbench.domain.rating.panel import (
 )
 from workbench.domain.rating.rubric import Rubric
 from workbench.panel.blinding import sided
-from workbench.panel.case_sampling import new_id
+from workbench.panel.case_sampling import new_id, numbered
 from workbench.panel.merging import Merged, tally
 from workbench.panel.messages import random_draw_widened
 from workbench.panel.rating_session import moment_after
-from workbench.results.ratings.figures import Ratings
-from workbench.results.ratings.panel_results import PanelResults, answer_text
+from workbench.results.ratings.panel_results import answer_text
 from workbench.workspace.rating import messages
+from workbench.workspace.rating.drawing import linked
 from workbench.workspace.rating.edit_panel import free_title
 from workbench.workspace.study import Study
 
@@ -39,7 +39,7 @@ def _check(panel: Panel, rows: Sequence[Imported]) -> None:
 
 
 def with_imported(
-    study: Study, rubric: Rubric, rows: Sequence[Imported], at_random: bool, origin: str
+    study: Study, rubric: Rubric, rows: Sequence[Imported], at_random: bool, origin: str, stratum: str = ""
 ) -> tuple[list[Rating], Panel, Merged]:
     """The ratings that importing would add, and the panel that it would leave. Nothing is saved."""
     if study.run is None or study.run.sampled_from:
@@ -50,22 +50,25 @@ def with_imported(
     if record is None or not record.panel.started or record.simulated:
         frozen = {"setup": evaluation.setup, "started": datetime.now(UTC)}
         record = PanelRecord(Panel(id=new_id(rng), title=free_title(study), rubric=rubric).but(**frozen))
-    panel = record.panel
-    _check(panel, rows)
-    link = PanelResults(Ratings(record, study.cases(panel.setup)), evaluation)
-    if link.frozen_row is None or any(map(link.outdated, link.names)):
+    if record.panel.stage == "pilot":
+        raise InputError(messages.import_in_pilot())
+    _check(record.panel, rows)
+    link = linked(study, record.panel)
+    panel, wanted = link.ratings.panel, [given.row for given in rows]
+    if link.frozen_row is None or (link.frozen_row[wanted] < 0).any() or any(map(link.outdated, link.names)):
         raise InputError(messages.import_outdated())
     items = {item.id: item for item in panel.items}
     found = {
         (item.row, (model, *(answer.model for answer in item.answers[1:]))): item
         for item in panel.items
+        if item.is_real
         for model in item.answers[0].models
     }
     raters = {rater.name.casefold(): rater for rater in panel.raters}
     queues = {rater.id: {each.item: each for each in rater.queue} for rater in panel.raters}
     now: dict[tuple[str, str], Rating] = {}
     in_file: dict[tuple[str, str, str], str] = {}
-    for given in (each for each in rows if each.answers or at_random):
+    for given in (each for each in rows if each.answers or at_random or stratum):
         row, models = (
             int(link.frozen_row[given.row]),
             tuple(link.frozen_name(m) or m for m in given.models),
@@ -101,11 +104,17 @@ def with_imported(
     redrawn = [item for item in items.values() if item.drawn == "picked" and item.row in drawn]
     items |= {item.id: item.but(drawn="random") for item in redrawn}
     moved = {item.row for item in redrawn}
+    if at_random:
+        panel = panel.but(undrawn=tuple(row for row in panel.undrawn if row not in drawn))
+    elif stratum:
+        panel = panel.with_stratum(stratum, link.frozen_row[wanted].tolist(), {})
     if added or tuple(items.values()) != panel.items:
         fresh = moved | ({item.row for item in items.values()} - {item.row for item in panel.items})
         new = (messages.round_imported(len(fresh), origin, at_random),) if fresh else ()
+        new = tuple(messages.round_of_stratum(stratum, each) if stratum else each for each in new)
+        fresh_items = numbered(list(items.values())[len(panel.items) :], panel)
         panel = panel.but(
-            items=tuple(items.values()),
+            items=(*list(items.values())[: len(panel.items)], *fresh_items),
             raters=tuple(rater.but(queue=tuple(queues[rater.id].values())) for rater in raters.values()),
             rounds=(*panel.rounds, *new),
         )
@@ -115,11 +124,11 @@ def with_imported(
 
 
 def add_imported(
-    study: Study, rubric: Rubric, rows: Sequence[Imported], at_random: bool, origin: str
+    study: Study, rubric: Rubric, rows: Sequence[Imported], at_random: bool, origin: str, stratum: str = ""
 ) -> Merged:
     """Rows and models are those of the latest run. `rubric` is used only if no panel has started."""
     with study.panel_lock:
-        added, panel, merged = with_imported(study, rubric, rows, at_random, origin)
+        added, panel, merged = with_imported(study, rubric, rows, at_random, origin, stratum)
         if added or (study.ratings and panel.items and panel != study.ratings.panel):
             study.keep_ratings(added, panel)
         return merged

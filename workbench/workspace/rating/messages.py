@@ -117,6 +117,57 @@ def round_drawn(cases: int, random: bool, how: Message) -> str:
 
 
 @note
+def round_piloted(cases: int, version: int) -> str:
+    return f"{counted(cases, 'case')} for a pilot{f' of version {version}' * (version > 1)}, in no figure"
+
+
+@note
+def round_of_stratum(name: str, cases: Message) -> str:
+    return f"{name}: {cases}"
+
+
+@problem
+def overruling_unsigned() -> str:
+    return "To overrule a critical mark, give your name and a reason."
+
+
+@problem
+def last_rater() -> str:
+    return "A panel needs a rater. Add another first."
+
+
+@problem
+def import_in_pilot() -> str:
+    return "The panel is in its pilot. Start rating before you import."
+
+
+@problem
+def ratings_draw_unstated(file: str) -> str:
+    return (
+        f"{quoted(file)} rates only some of the cases. Say how they were chosen: --ratings-drawn random, or "
+        "a name for them, such as --ratings-drawn 'High risk'."
+    )
+
+
+@problem
+def ratings_direction_unstated(question: str, answers: Sequence[str]) -> str:
+    return (
+        f"Say which answer to {quoted(question)} is the good one ({listed(map(quoted, answers), last='or')}), "
+        "with --ratings-good QUESTION=ANSWER, or which is critical, with --ratings-critical QUESTION=ANSWER."
+    )
+
+
+@problem
+def no_such_rating(question: str, answer: str, offered: Sequence[str]) -> str:
+    return f"{quoted(f'{question}={answer}')} cannot be used for these ratings. Choose from {listed(offered, most=20)}."
+
+
+@note
+def question_read_as(description: str, high_is_good: bool) -> str:
+    return description + " High, yes or that category is the bad end." * (not high_is_good)
+
+
+@note
 def round_imported(cases: int, file: str, random: bool) -> str:
     return f"{counted(cases, 'case')} from {file}, {'said to be' if random else 'not'} drawn at random"
 
