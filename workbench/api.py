@@ -38,6 +38,7 @@ from workbench.workspace.cases.edit_assumptions import check_percent_names
 from workbench.workspace.criteria.edit_criteria import needs_costs
 from workbench.workspace.messages import is_overwrite_refusal
 from workbench.workspace.models.edit_models import cut_at_same_rate
+from workbench.workspace.rating.import_file import import_file
 from workbench.workspace.report import exporting
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
@@ -180,6 +181,13 @@ def _set_aside(given: object) -> list[tuple[str, str, str]]:
     ]
 
 
+def _answers(given: object, argument: str) -> list[tuple[str, str]]:
+    if given is not None and not isinstance(given, Mapping):
+        raise _wrong(argument, "a dict of questions and their answers")
+    each = ((str(title), said if is_list_like(said) else [said]) for title, said in (given or {}).items())
+    return [(title, label_text(answer)) for title, answers in each for answer in answers]
+
+
 def evaluate(
     cases: pd.DataFrame | _Path,
     *,
@@ -229,6 +237,10 @@ def evaluate(
     judge: Any = None,
     judge_asks: str | Sequence[str] = (),
     train: pd.DataFrame | _Path | None = None,
+    ratings: pd.DataFrame | _Path | None = None,
+    ratings_drawn: str | None = None,
+    ratings_good: Mapping[str, object] | None = None,
+    ratings_critical: Mapping[str, object] | None = None,
     reading: Mapping[str, Any] | None = None,
     baselines: bool = True,
     main_measure: str | None = None,
@@ -328,9 +340,12 @@ def evaluate(
         baselines=bool(baselines),
         scenarios=[(name, None) for name in _several(scenarios, "scenarios")],
         require=_several(require, "require"),
+        rated=ratings is not None,
         seed=int(seed),
         title=title,
     )
+    rated = None if ratings is None else _table(ratings, "table of ratings", None)
+    said = _answers(ratings_good, "ratings_good"), _answers(ratings_critical, "ratings_critical")
     folder = tempfile.TemporaryDirectory(prefix="workbench-")
     study = Study.create(Path(folder.name) / "review.study")
     review = Review(study, folder)
@@ -342,6 +357,9 @@ def evaluate(
         running.run_now(study, cost=needs_costs(study.setup))
         cut_at_same_rate(study, _several(same_rate, "same_rate"))
         check_after_run(study, assumed)
+        for told in import_file(study, rated, _name(ratings_drawn, "ratings_drawn"), *said) if rated else ():
+            if told.severity != "note":
+                warnings.warn(in_full(told), stacklevel=2)
     except Question as question:
         if question.option != "positive":
             raise

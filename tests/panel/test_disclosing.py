@@ -13,14 +13,14 @@ from workbench.domain.rating.rubric import Rubric, RubricQuestion
 from workbench.domain.selection import InGroups, Selection
 from workbench.findings import ratings as findings
 from workbench.findings.messages.rating_quality import not_rated, panel_set_aside
-from workbench.findings.messages.ratings import marked_critical, settled_critical
+from workbench.findings.messages.ratings import critical_by_model
 from workbench.findings.messages.verdict import set_in_advance
 from workbench.findings.verdict import criterion_history
 from workbench.report import outline
 from workbench.results.ratings import quality_checks
 from workbench.results.ratings import tables as rating_tables
 from workbench.workspace.criteria import edit_criteria
-from workbench.workspace.rating import edit_panel
+from workbench.workspace.rating import edit_panel, stages
 from workbench.workspace.report import exporting, reduced_copy
 from workbench.workspace.results.history import summary_of
 from workbench.workspace.start.simulated_ratings import simulate_panel
@@ -51,6 +51,7 @@ def listing(study):
 
 def test_critical_answers_are_listed_without_their_cases_unless_single_cases_are_allowed(study):
     first = rated(study)[0]
+    stages.unblind(study)
     study.select(Selection(clauses=(InGroups(column="ticket", groups=("SRC-00007", "SRC-00008")),)))
     edit_panel.add_cases(study, Draw(how="selection", cases=2))
     study.select(Selection())
@@ -65,16 +66,16 @@ def test_critical_answers_are_listed_without_their_cases_unless_single_cases_are
     ]
 
 
-def test_settling_adds_a_critical_mark_and_never_removes_one(study):
+def test_settling_adds_a_critical_mark_and_removes_none_without_a_reason(study):
     items = rated(study)
-    edit_panel.settle(study, items[1], GOOD)
-    edit_panel.settle(study, items[2], {"quality": "1"})
+    stages.settle(study, items[1], GOOD)
+    stages.settle(study, items[2], {"quality": "1"})
+    stages.move_to(study, "closed")
     results = study.evaluation().panel
     assert [each.item for each in quality_checks.critical_answers(results.ratings)] == list(items[:3])
     assert results.ratings.estimate("critical", "Kestrel").value == pytest.approx(3 / 20)
     assert listing(study)[2] == ("3", "Kestrel", "Quality", "0 of 2 raters", "settled as critical")
-    assert has(findings.headline(results), marked_critical, answers=2)
-    assert has(findings.headline(results), settled_critical, answers=1, more=True)
+    assert has(findings.headline(results), critical_by_model, standing={"Kestrel": 3})
 
 
 def test_a_panel_that_is_set_aside_is_disclosed_until_it_is_in_use_again(study):

@@ -38,7 +38,7 @@ from workbench.results.ratings.messages import (
     skipped_left_out,
     unanswered_left_out,
 )
-from workbench.workspace.rating import edit_panel, packets
+from workbench.workspace.rating import edit_panel, packets, stages
 from workbench.workspace.rating.importing import add_imported
 from workbench.workspace.report import exporting
 from workbench.workspace.start.simulated_ratings import simulate_panel
@@ -105,7 +105,7 @@ def test_one_raters_critical_mark_is_never_averaged_or_settled_away(study):
         work_through(packets.sit(study, rater.id), lambda _: SAFE)
     (dispute,) = quality_checks.disputes(study.evaluation().panel.ratings)
     assert figure(study, "Kestrel", "agree").value == pytest.approx(1 - 1 / 90)
-    edit_panel.settle(study, dispute.item, SAFE)
+    stages.settle(study, dispute.item, SAFE)
     ratings, critical = study.evaluation().panel.ratings, figure(study, "Kestrel", "critical")
     assert figure(study, "Kestrel", "agree").value == 1 and quality_checks.disputes(ratings)[0].settled
     assert (critical.value, critical.high) == pytest.approx((1 / 30, 0.1667), abs=1e-4)  # Wilson, 1 of 30.

@@ -95,6 +95,7 @@ def parser() -> argparse.ArgumentParser:
     _reading_options(run)
     for each in (evaluate, run):
         _answer_options(each)
+        _rating_options(each)
         each.add_argument(
             "--watch",
             action="store_true",
@@ -231,6 +232,14 @@ def _case_options(evaluate: argparse.ArgumentParser) -> None:
     )
     add("--title", metavar="TEXT", help="the report's title")
     add("--seed", type=int, default=0, metavar="N", help="default 0")
+
+
+def _rating_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("people's ratings (* may be repeated)").add_argument
+    add("--ratings", type=Path, metavar="FILE", help="import ratings of the models' answers from this table")
+    add("--ratings-drawn", metavar="HOW", help="how its cases were chosen: random, or the name of a stratum")
+    for name, text in (("good", "the good end of a question"), ("critical", "an answer that is critical")):
+        add(f"--ratings-{name}", action="append", default=[], metavar="QUESTION=ANSWER", help=f"* {text}")
 
 
 def _answer_options(command: argparse.ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from datetime import date
 from pathlib import Path
 
 from workbench.cli import messages
-from workbench.cli.evaluate_options import assumptions_in, fill_from, reading_from
+from workbench.cli.evaluate_options import assumptions_in, fill_from, ratings_from, reading_from
 from workbench.cli.terminal import ProgressLine, summary_text, tell, write_out
 from workbench.domain import assumptions
 from workbench.domain.errors import InputError
@@ -34,6 +34,7 @@ from workbench.workspace.cases.edit_cases import with_new_cases
 from workbench.workspace.criteria.edit_criteria import needs_costs
 from workbench.workspace.messages import is_overwrite_refusal
 from workbench.workspace.models import edit_models, hosted_watch
+from workbench.workspace.rating.import_file import import_file
 from workbench.workspace.report import exporting
 from workbench.workspace.results import history
 from workbench.workspace.start import samples
@@ -52,6 +53,7 @@ def start(options: Namespace) -> int:
         _study(options, Path(folder) / "new.study") as study,
         _pool(study, options) as pool,
     ):
+        rated = ratings_from(options)
         assumed = {} if options.command == "demo" else assumptions_in(options, None)
         if options.command == "demo":
             study.opener.worker.start()  # It gets ready while the sample's models are trained.
@@ -82,6 +84,8 @@ def start(options: Namespace) -> int:
             study.move_to(options.study)
         _run(study, options, pool)
         check_after_run(study, assumed)
+        for line in import_file(study, *rated) if rated else ():
+            tell(line, "note")
         for line in (
             hosted_watch.check_hosted_models(study, study.setup, study.opener, StopSignal())
             if study.setup.review.watch
@@ -170,6 +174,7 @@ def _check_outputs(options: Namespace) -> None:
     inputs = [
         given.get("cases"),
         given.get("train"),
+        given.get("ratings"),
         *given.get("join", ()),
         *given.get("other_cases", ()),
         *given.get("model", ()),

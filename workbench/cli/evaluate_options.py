@@ -21,6 +21,7 @@ from workbench.workspace.cases.edit_assumptions import check_percent_names
 from workbench.workspace.cases.edit_cases import parse_bands
 from workbench.workspace.models.messages import file_not_found
 from workbench.workspace.number_input import parse_number
+from workbench.workspace.rating.import_file import Said
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
@@ -146,6 +147,17 @@ def assumptions_in(options: Namespace, outcome: str | None) -> dict[str, str]:
     return given | assumptions.given(outcome, options.missing, options.blank_outcome, options.percent)
 
 
+def ratings_from(options: Namespace) -> tuple[Table, str | None, Said, Said] | None:
+    """The arguments of `import_file`, read before the run so that a mistake in them costs none."""
+    if getattr(options, "ratings", None) is None:
+        return None
+    good, critical = (
+        [_pair(text, f"--ratings-{name}", "QUESTION=ANSWER") for text in getattr(options, f"ratings_{name}")]
+        for name in ("good", "critical")
+    )
+    return read_table(options.ratings, ReadOptions(header=True)), options.ratings_drawn, good, critical
+
+
 def reading_from(options: Namespace) -> ReadOptions:
     reading = ReadOptions(**{each.name: getattr(options, each.name) for each in fields(ReadOptions)})
     return replace(reading, separator="\t") if reading.separator in ("\\t", "tab") else reading
@@ -193,6 +205,7 @@ def fill_from(study: Study, options: Namespace) -> None:
         joined=[_read_other(path, reading) for path in options.join],
         training=_read_other(options.train, reading, reading.header) if options.train else None,
         baselines=not options.no_baselines,
+        rated=options.ratings is not None,
         scenarios=[_scenario(text) for text in options.scenario],
         columns={
             name: text.split(",")

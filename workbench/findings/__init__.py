@@ -133,6 +133,7 @@ def _summary(evaluation: Evaluation) -> Summary:
     caveats = (
         language_scenarios.caveat(evaluation),
         survival.caveat(evaluation),
+        ratings.caveat(evaluation),
         *fairness.caveats(evaluation),
         *asked * (not asked_first),
         sampling_weights.caveat(evaluation.task),
@@ -141,7 +142,11 @@ def _summary(evaluation: Evaluation) -> Summary:
         *asked * asked_first,
         verdict.headline(evaluation),
         *(
-            [ratings.headline(evaluation.panel) if evaluation.panel else judges.headline(evaluation)]
+            [
+                ratings.headline(evaluation.panel, critical=False)
+                if evaluation.panel
+                else judges.headline(evaluation)
+            ]
             if evaluation.unmarked
             else [comparison.headline(evaluation, against_baselines), comparison.best_model(evaluation)]
         ),

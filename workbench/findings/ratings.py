@@ -117,7 +117,9 @@ def caveat(evaluation: Evaluation) -> Message:
 def _in_strata(panel: PanelResults, model: str) -> Iterator[Message]:
     for name, part in panel.ratings.named.items():
         if (share := part.estimate(CRITICAL, model)).high is not None:
-            yield messages.critical_in_stratum(name, int((part.values(CRITICAL, model) == 1).sum()), share.n, share.high)
+            yield messages.critical_in_stratum(
+                name, int((part.values(CRITICAL, model) == 1).sum()), share.n, share.high
+            )
 
 
 def _bound(panel: PanelResults, model: str) -> Message:

@@ -83,7 +83,7 @@ def assigned(
 def handed_over(
     raters: Sequence[Rater], items: Sequence[Item], languages: Mapping[int, str], chance: random.Random
 ) -> tuple[Rater, ...]:
-    """Each case goes to whoever has least to do, of those who can read it and lack it. There may be nobody."""
+    """Each case goes to whoever has least to do, of those who can read it and lack it."""
     given: dict[str, list[Item]] = {rater.id: [] for rater in raters}
     had = {rater.id: {each.item for each in rater.queue} for rater in raters}
     for row, case in _by_case(items).items():

@@ -58,7 +58,9 @@ def _offered(
 ) -> tuple[list[Rating], list[Message]]:
     """The entries as ratings, less whatever the panel cannot take; and what that was."""
     ratings, faults = [], {}
-    queue = {each.id: (number, each) for own in (rater.retired, rater.queue) for number, each in enumerate(own, 1)}
+    queue = {
+        each.id: (number, each) for own in (rater.retired, rater.queue) for number, each in enumerate(own, 1)
+    }
     for entry in entries:
         if entry.item not in queue:
             continue

@@ -12,6 +12,7 @@ from workbench.domain.labels import BLANK, label_text
 from workbench.domain.wording import counted, listed, quoted, shortened
 from workbench.report import blocks
 from workbench.report.blocks import Block
+from workbench.report.ratings import critical_texts
 from workbench.results.evaluation import Evaluation, ScoredSet
 from workbench.results.groups.membership import FEWEST_IN_REFERENCE, blanks, membership
 from workbench.results.performance.impact_ratio import impact
@@ -107,6 +108,9 @@ def single_cases(evaluation: Evaluation) -> Iterator[Block]:
         "The reviewer chose to include single cases. They may hold personal data.", "banner"
     )
 
+    yield from critical_texts(evaluation)
+    if evaluation.unmarked:
+        return
     inputs = setup.named("input")
     chance = (
         f"the chance that it gave to {task.chance_of}" if setup.traits.positive_class else "its confidence"

@@ -39,7 +39,9 @@ _WITHOUT_TEXTS = (
 def _stage(panel: Panel) -> str:
     if panel.closed:
         return f"Closed on {day(panel.closed)}."
-    return {"pilot": "In its pilot", "settle": "Being settled"}.get(panel.stage, "Rating") + "; not yet closed."
+    return {"pilot": "In its pilot", "settle": "Being settled"}.get(
+        panel.stage, "Rating"
+    ) + "; not yet closed."
 
 
 def _organiser(panel: Panel) -> str:
@@ -55,8 +57,12 @@ def _pilot(panel: PanelResults) -> str:
     frozen, (version, readings) = panel.ratings.panel, stages.pilot_readings(panel.ratings.record)
     said = []
     if compared := [each for each in readings if each.compared]:
-        apart = (f"{quoted(each.question.title)} on {len(each.apart)} of {each.compared}" for each in compared)
-        said.append(f"Under version {version} of the rubric, raters were far apart on items: {listed(apart)}.")
+        apart = (
+            f"{quoted(each.question.title)} on {len(each.apart)} of {each.compared}" for each in compared
+        )
+        said.append(
+            f"Under version {version} of the rubric, raters were far apart on items: {listed(apart)}."
+        )
     for number, (old, new) in enumerate(pairwise((*frozen.earlier_rubrics, frozen.rubric)), 2):
         changed = [q.title for q in new.questions if q not in old.questions]
         changed += [q.title for q in old.questions if not new.question(q.key)]
@@ -69,7 +75,8 @@ def _how(panel: PanelResults, individual: bool) -> Iterator[Block]:
     record, frozen = panel.ratings.record, panel.ratings.panel
     assert frozen.started
     raters = [
-        rater.name + ", who left the panel" * rater.removed
+        rater.name
+        + ", who left the panel" * rater.removed
         + (
             f" ({about})"
             if (about := "; ".join(filter(None, (rater.qualification, listed(rater.languages)))))
@@ -84,7 +91,13 @@ def _how(panel: PanelResults, individual: bool) -> Iterator[Block]:
     if named := blinding.giveaways(frozen.items):
         blind += f" {counted(len(named), 'answer')} seemed to name the model that gave it."
     settled = sum(rating.source == "settled" and bool(rating.answers) for rating in record.current.values())
-    empty = sum(not answer.text for item in frozen.items if item.is_real for answer in item.answers[:1] if len(item.answers) == 1)
+    empty = sum(
+        not answer.text
+        for item in frozen.items
+        if item.is_real
+        for answer in item.answers[:1]
+        if len(item.answers) == 1
+    )
     checks = sum(item.drawn == "check" for item in frozen.items)
     weighted = " Overall figures are weighted back to the groups’ true sizes." * bool(frozen.strata)
     yield blocks.facts(
@@ -129,10 +142,17 @@ def critical_texts(evaluation: Evaluation) -> Iterator[Block]:
     columns = [column for name in names if (column := setup.column(name)).kind != "image"]
     for each in marked:
         item = each.item
-        about = item_words.models_of(panel, item), shortened(item_words.case_name(ratings, item), 40), item_words.origin_of(ratings, item)
-        yield blocks.paragraph(" · ".join(filter(None, (f"Item {ratings.record.number(item):,}", *about))), "before")
+        about = (
+            item_words.models_of(panel, item),
+            shortened(item_words.case_name(ratings, item), 40),
+            item_words.origin_of(ratings, item),
+        )
+        yield blocks.paragraph(
+            " · ".join(filter(None, (f"Item {ratings.record.number(item):,}", *about))), "before"
+        )
         case = (
-            "\n".join(f"{turn.speaker}: {turn.text}" for turn in field.turns) or f"{field.name}: " * (len(columns) > 1) + field.text
+            "\n".join(f"{turn.speaker}: {turn.text}" for turn in field.turns)
+            or f"{field.name}: " * (len(columns) > 1) + field.text
             for field in blinding.case_fields(ratings.cases, item.row, columns, lambda _: None)
         )
         yield blocks.facts(
@@ -175,7 +195,9 @@ def section(evaluation: Evaluation, *, individual: bool) -> Iterator[Block]:
     for models in batches:
         yield blocks.table(rating_tables.overview_grid(panel, models))
     for (name, part), models in product(panel.named.items(), batches):
-        yield blocks.paragraph(f"The stratum {quoted(name)}, whose figures speak only for such cases:", "before")
+        yield blocks.paragraph(
+            f"The stratum {quoted(name)}, whose figures speak only for such cases:", "before"
+        )
         yield blocks.table(rating_tables.overview_grid(part, models))
     for models in batches if ratings.has_other_picked else ():
         if (picked := rating_tables.overview_grid(panel, models, "picked")).rows:

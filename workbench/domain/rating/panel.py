@@ -15,7 +15,7 @@ from workbench.domain.rating.rubric import Rubric
 from workbench.domain.setup import Column, Setup
 
 Drawn = Literal["random", "picked", "check", "pilot"]
-"""Only items drawn at random enter headline figures. Check items test the raters, and the pilot's the rubric."""
+"""Only items drawn at random enter headline figures. Checks test the raters; a pilot, the rubric."""
 Stage = Literal["pilot", "rate", "settle", "closed"]
 Source = Literal["window", "packet", "import", "simulated", "settled"]
 CRITICAL = "critical"
@@ -308,7 +308,9 @@ class PanelRecord:
     def progress(self) -> tuple[int, int]:
         """How many ratings are in, and how many are wanted."""
         counted = [(rater, self.done_by(rater)) for rater in self.panel.raters if not rater.left_out]
-        return sum(n for _, n in counted), sum(n if rater.removed else len(rater.queue) for rater, n in counted)
+        return sum(n for _, n in counted), sum(
+            n if rater.removed else len(rater.queue) for rater, n in counted
+        )
 
     @cached_property
     def rated(self) -> bool:

@@ -135,5 +135,7 @@ def changed_after_unblinding(rated: int, settled: int, items: int, raters: int, 
         (raters, "rater", "left out or taken back"),
     )
     said = listed(f"{counted(count, noun)} {verb}" for count, noun, verb in done if count)
-    effect = f"That moved {counted(moved, 'figure')}, shown as before and after." if moved else "No figure moved."
+    effect = (
+        f"That moved {counted(moved, 'figure')}, shown as before and after." if moved else "No figure moved."
+    )
     return f"The panel changed after the models were known: {said}. {effect}"

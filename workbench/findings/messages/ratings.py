@@ -136,7 +136,7 @@ def critical_among_drawn(count: int, rated: int) -> str:
 
 @note
 def critical_in_stratum(stratum: str, count: int, rated: int, high: float) -> str:
-    return f"In {quoted(stratum)}: {count:,} of {rated:,}, and the share could be as high as {shown(high, 'share')}."
+    return f"In {quoted(stratum)}: {count:,} of {rated:,}, which could be up to {shown(high, 'share')}."
 
 
 @note

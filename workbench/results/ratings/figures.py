@@ -76,12 +76,14 @@ class Ratings:
 
     @cached_property
     def named(self) -> dict[str, "Ratings"]:
-        """Each named stratum, as if its cases alone had been drawn. One still to be drawn is a measure already."""
+        """Each named stratum, as if its cases alone had been drawn. A planned one has measures too."""
         planned = [Stratum(name=self.panel.draw.stratum)] * bool(self.panel.draw.stratum)
         found = {}
         for each in () if self.stratum else (*planned, *self.panel.named_strata):
             rows = set(each.rows)
-            items = (i.but(drawn="random" if i.row in rows else "picked") if i.is_real else i for i in self.items)
+            items = (
+                i.but(drawn="random" if i.row in rows else "picked") if i.is_real else i for i in self.items
+            )
             own = self.panel.but(items=tuple(items), strata=None, unanswered=each.unanswered, undrawn=())
             found[each.name] = Ratings(PanelRecord(own, self.record.history), self.cases, each.name)
         return found
@@ -320,7 +322,11 @@ class Ratings:
 
     def _raters_of(self, key: str, model: str) -> set[int]:
         own = np.array([any(model in answer.models for answer in item.answers) for item in self.items])
-        return {int(rater) for each in self._keys(key) for rater in self.long(each).rater[own[self.long(each).item]]}
+        return {
+            int(rater)
+            for each in self._keys(key)
+            for rater in self.long(each).rater[own[self.long(each).item]]
+        }
 
     def compare(self, key: str, first: str, second: str, rows: Rows = ALL) -> Estimate:
         """First minus second, on the cases where both were rated, allowing for who rated each."""

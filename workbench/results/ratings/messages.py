@@ -121,7 +121,9 @@ def drawn_cases_missing(
 @caution
 def cases_added_since(added: int, cases: int, group: str | None) -> str:
     where = "" if group is None else f" of {quoted(group)}"
-    return f"{added:,} of the {cases:,} cases{where}, which were added after the draw (draw more, under Rating)"
+    return (
+        f"{added:,} of the {cases:,} cases{where}, which were added after the draw (draw more, under Rating)"
+    )
 
 
 @caution

@@ -135,7 +135,8 @@ class PanelResults:
             unanswered=by_model(panel.unanswered),
             undrawn=(*moved(panel.undrawn), *np.flatnonzero(self.frozen_row < 0).tolist()),
             named_strata=tuple(
-                each.but(rows=moved(each.rows), unanswered=by_model(each.unanswered)) for each in panel.named_strata
+                each.but(rows=moved(each.rows), unanswered=by_model(each.unanswered))
+                for each in panel.named_strata
             ),
         )
 

@@ -54,7 +54,10 @@ def agreement_on(ratings: Ratings, question: RubricQuestion) -> Agreement:
     marked = np.array([option.critical for option in question.options])[long.code]
     if (critical := question in ratings.critical_questions) or question.kind == "yes-no":
         marked = marked if critical else long.code == np.argmin(np.bincount(long.code, minlength=2))
-        marks = agreement.specific_agreement(long.item, marked), agreement.specific_agreement(long.item, ~marked)
+        marks = (
+            agreement.specific_agreement(long.item, marked),
+            agreement.specific_agreement(long.item, ~marked),
+        )
     return Agreement(
         agreement.krippendorff_alpha(long.item, values, question.level),
         agreement.exact_agreement(long.item, long.code.astype(float)),
@@ -210,7 +213,9 @@ def critical_answers(ratings: Ratings, *, overruled: bool = False) -> list[Flagg
     found: dict[object, FlaggedItem] = {}
     for item in (item for item in ratings.items if item.drawn != "check"):
         questions = ratings.panel.rubric_of(item).measured
-        if marked := [question for question in questions if ratings.marks(item, question, overruled=overruled)]:
+        if marked := [
+            question for question in questions if ratings.marks(item, question, overruled=overruled)
+        ]:
             found[item.row, item.answers] = _noted(ratings, item, marked)
     return sorted(found.values(), key=lambda each: ratings.record.number(each.item))
 
@@ -227,7 +232,8 @@ def remarks(ratings: Ratings) -> list[FlaggedItem]:
         each
         for each in every_item(ratings)
         if any(
-            rating.flagged or any(q.typed and q.key in rating.answers for q in ratings.panel.rubric_of(each.item).questions)
+            rating.flagged
+            or any(q.typed and q.key in rating.answers for q in ratings.panel.rubric_of(each.item).questions)
             for rating in each.ratings
         )
     ]

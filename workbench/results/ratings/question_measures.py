@@ -63,7 +63,7 @@ def _of_stratum(measure: QuestionMeasure, stratum: str) -> QuestionMeasure:
 def measures_of(rubric: Rubric, simulated: bool, stratum: str = "") -> dict[str, QuestionMeasure]:
     found = {question.key: _measure_of(question, simulated) for question in rubric.measured}
     if any(option.critical for question in rubric.measured for option in question.options):
-        about = "The share of answers, to cases drawn at random, with a critical mark that has not been overruled."
+        about = "The share of answers, to cases drawn at random, with a critical mark that stands."
         words = Term(
             "Critical answers", "share of rated answers" + ", simulated" * simulated, about, "rated cases"
         )

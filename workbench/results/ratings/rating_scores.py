@@ -51,7 +51,9 @@ class _Rated(Metric):
         one, other = self._model(first), self._model(second)
         if one is None or other is None:
             return super()._compare(first, second, rows)
-        return self._noted(self.panel.ratings.compare(self.key, one, other, self.panel.frozen(rows)), one, other)
+        return self._noted(
+            self.panel.ratings.compare(self.key, one, other, self.panel.frozen(rows)), one, other
+        )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

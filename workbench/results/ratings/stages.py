@@ -1,4 +1,4 @@
-"""What each stage of a panel needs to know: the pilot's lessons, what is left to settle, and later changes."""
+"""What a panel's stages need: the pilot's lessons, what is left to settle, and later changes."""
 
 from dataclasses import dataclass
 from datetime import datetime

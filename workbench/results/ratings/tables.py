@@ -14,8 +14,8 @@ from workbench.domain.wording import counted, listed
 from workbench.results import tables
 from workbench.results.ratings import quality_checks, stages
 from workbench.results.ratings.figures import Ratings
-from workbench.results.ratings.panel_results import PanelResults
 from workbench.results.ratings.item_words import case_name, models_of, origin_of, rating_words
+from workbench.results.ratings.panel_results import PanelResults
 from workbench.results.ratings.question_measures import points
 from workbench.results.tables import Cell, Grid
 
@@ -120,7 +120,9 @@ def agreement_grid(ratings: Ratings) -> Grid:
                 Cell(f"{found.alpha.n:,}"),
             )
         )
-    return _without_empty_columns(("Question", "Agreement (alpha)", "ICC(2,1)", "Kappa", "Same answer", "Items"), lines)
+    return _without_empty_columns(
+        ("Question", "Agreement (alpha)", "ICC(2,1)", "Kappa", "Same answer", "Items"), lines
+    )
 
 
 def marks_grid(ratings: Ratings) -> Grid:
@@ -212,7 +214,13 @@ def changes_grid(panel: PanelResults) -> Grid:
     for each in found.moved if found else ():
         unit = each.measure.unit if each.measure else None
         figures = (
-            "–" if v is None else f"{v:,.0f}" if unit is None else points(v) if unit == "amount" else shown(v, unit)
+            "–"
+            if v is None
+            else f"{v:,.0f}"
+            if unit is None
+            else points(v)
+            if unit == "amount"
+            else shown(v, unit)
             for v in (each.before, each.now)
         )
         title = each.measure.words.title if each.measure else "Number of critical answers"
@@ -236,7 +244,7 @@ def history_grid(ratings: Ratings, item: Item) -> Grid:
 
 
 def every_rating(panel: PanelResults) -> pd.DataFrame:
-    """A row for each answer to a question, as it now stands. While the organiser is blind, no model or case."""
+    """A row for each answer to a question, as it now stands. A blind panel's has no model or case."""
     ratings, names = panel.ratings, {rater.id: rater.name for rater in panel.ratings.panel.raters}
     lines = []
     for (id, rater), rating in ratings.record.current.items():

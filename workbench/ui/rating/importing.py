@@ -192,5 +192,13 @@ class ImportDialog(Dialog):
             session.tell("note", joined(merged.describe(), *(n for n in plan.notes if n.startswith("Left"))))
 
         session.job_runner(must_finish=True).start(
-            lambda *_: add_imported(session.study, plan.rubric, plan.rows, at_random is True, name, _STRATUM * (at_random == _STRATUM)), done
+            lambda *_: add_imported(
+                session.study,
+                plan.rubric,
+                plan.rows,
+                at_random is True,
+                name,
+                _STRATUM * (at_random == _STRATUM),
+            ),
+            done,
         )

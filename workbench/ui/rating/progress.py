@@ -69,8 +69,8 @@ class ProgressTab(Live):
             self.session.tell("good", text)
 
         intro = (
-            "Cases drawn at random give the main figures. A selection that you name gets figures and criteria of "
-            "its own. "
+            "Cases drawn at random give the main figures. A selection that you name gets figures and "
+            "criteria of its own. "
             "Decide how many beforehand: adding cases until a criterion is met overstates the evidence."
         )
         Dialog(self, "Add more cases", intro, fields, apply=apply).open()

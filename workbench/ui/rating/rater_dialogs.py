@@ -60,7 +60,10 @@ def remove_rater(session: Session, parent: QWidget, rater: Rater) -> None:
         moved = edit_panel.remove_rater(session.study, rater.id)
         session.changed.emit()
         if moved:
-            session.tell("note", f"{counted(moved, 'item')} went to other raters, who need a new file if they work elsewhere.")
+            session.tell(
+                "note",
+                f"{counted(moved, 'item')} went to other raters, who need a new file if they work elsewhere.",
+            )
 
     intro = (
         "What they have rated stays and counts. What they have not goes to raters who do not have it yet. "

@@ -85,7 +85,9 @@ def _view(evaluation: Evaluation, key: str, by: str | None) -> _View | None:
             rating_tables.overview_grid(panel, ratings.models),
             rating_tables.differences_grid(panel, key),
             rating_tables.spread_grid(panel, question, ratings.models) if question else Grid((), ()),
-            rating_tables.overview_grid(panel, ratings.models, "picked") if ratings.has_other_picked else Grid((), ()),
+            rating_tables.overview_grid(panel, ratings.models, "picked")
+            if ratings.has_other_picked
+            else Grid((), ()),
         ),
         {name: rating_tables.overview_grid(part, ratings.models) for name, part in panel.named.items()},
         rating_tables.changes_grid(panel),
@@ -120,8 +122,13 @@ class RatingsTab(Tab):
         sides = row(self.chart, self.groups, spacing=10)
         for place in range(2):
             sides.setStretch(place, 1)
-        self.changes, self._strata = _GridCard("What has changed since the models were known?"), column(spacing=10)
-        page = column(top, self.changes, sides, self.cards[0], self._strata, *self.cards[1:], None, spacing=10)
+        self.changes, self._strata = (
+            _GridCard("What has changed since the models were known?"),
+            column(spacing=10),
+        )
+        page = column(
+            top, self.changes, sides, self.cards[0], self._strata, *self.cards[1:], None, spacing=10
+        )
         page.setContentsMargins(0, 10, 0, 0)
         self.setLayout(column(scrolling(page)))
 
@@ -156,7 +163,9 @@ class RatingsTab(Tab):
         self.changes.show_grid(view.changes)
         clear(self._strata)
         for name, grid in view.strata.items():
-            self._strata.addWidget(stratum := _GridCard(name, "A stratum, with figures and criteria of its own."))
+            self._strata.addWidget(
+                stratum := _GridCard(name, "A stratum, with figures and criteria of its own.")
+            )
             stratum.show_grid(grid)
         title = dict(view.measures)[view.key]
         self.cards[1].subtitle.setText(f"{title}, on the same cases. “Beyond chance” allows for every pair.")

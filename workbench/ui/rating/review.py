@@ -76,7 +76,9 @@ class ReviewTab(Tab):
         self._ratings = frame("card", row(words, tools, grow=0))
         self._ratings.setContentsMargins(14, 10, 10, 6)
         unblind = button("Unblind…", lambda: ask_to_unblind(session, self), "link")
-        self._blind = holding(row(label("Models are hidden until the panel is closed.", "quiet"), unblind, grow=0))
+        self._blind = holding(
+            row(label("Models are hidden until the panel is closed.", "quiet"), unblind, grow=0)
+        )
         left = frame("card", column(self.which, self._none, self.table, self._blind, grow=2))
         left.setContentsMargins(10, 10, 10, 6)
         left.setFixedWidth(380)
@@ -110,7 +112,9 @@ class ReviewTab(Tab):
             offered = [(name, f"{_LISTS[name][0]} ({len(found):,})") for name, found in view.lists.items()]
             if self._picked not in view.lists:
                 piloting = view.panel.ratings.panel.stage == "pilot"
-                filled = (name for name, found in view.lists.items() if found and (piloting or name != "pilot"))
+                filled = (
+                    name for name, found in view.lists.items() if found and (piloting or name != "pilot")
+                )
                 self._picked = next(filled, "all")
             self.which.offer(offered, self._picked)
             self._show_list(self.table.currentIndex().row())
@@ -126,10 +130,18 @@ class ReviewTab(Tab):
             "Answer": lambda each: item_words.texts_of(ratings, each.item)[0],
         }
         # Whoever settles a dispute should be as blind as the raters were, even once the models are known.
-        hidden = {"Case", "Model"} if ratings.panel.blind else {"Model"} if self.which.value == "disputed" else set()
+        hidden = (
+            {"Case", "Model"}
+            if ratings.panel.blind
+            else {"Model"}
+            if self.which.value == "disputed"
+            else set()
+        )
         hidden |= set() if self.which.value in ("disputed", "critical") else {"State"}
         shown = [name for name in columns if name not in hidden]
-        self.table.cells.load(shown, len(items), lambda line, place: (columns[shown[place]](items[line]), False))
+        self.table.cells.load(
+            shown, len(items), lambda line, place: (columns[shown[place]](items[line]), False)
+        )
         self._blind.setVisible(ratings.panel.blind)
         self.table.fit_columns(120)
         self._none.setText(_LISTS[str(self.which.value)][1])

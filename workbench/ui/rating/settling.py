@@ -55,11 +55,18 @@ class SettleTab(Tab):
         self._given: dict[str, str] = {}
         self._active = 0
         self._buttons: dict[str, list[tuple[str, OptionButton]]] = {}
-        self.view, self.heading, self._count = ItemView(14), label(role="title"), label(role="quiet", wrap=False)
+        self.view, self.heading, self._count = (
+            ItemView(14),
+            label(role="title"),
+            label(role="quiet", wrap=False),
+        )
         self._bar = named(QProgressBar(textVisible=False), "Items settled")
         self._bar.setFixedWidth(180)
         self._questions, self.notice = column(spacing=4), Notice()
-        self._by, self._why = text_field("Your name", "Your name"), text_field("Reason", "Why it is not critical")
+        self._by, self._why = (
+            text_field("Your name", "Your name"),
+            text_field("Reason", "Why it is not critical"),
+        )
         about = label("This overrules a critical mark. The report gives both counts.", "strong")
         self._overruling = holding(column(about, row(self._by, self._why, grow=1), spacing=4))
         self._by.setFixedWidth(130)
@@ -70,9 +77,14 @@ class SettleTab(Tab):
         side.setContentsMargins(12, 10, 10, 10)
         side.setFixedWidth(460)
         self._work = holding(row(self.view, side, spacing=10, grow=0))
-        back, on = (button(t, partial(self._step, by), name=n) for t, by, n in (("←", -1, "Item before"), ("→", 1, "Next item")))
+        back, on = (
+            button(t, partial(self._step, by), name=n)
+            for t, by, n in (("←", -1, "Item before"), ("→", 1, "Next item"))
+        )
         self._rest = QWidget()
-        page = column(row(self.heading, self._bar, self._count, back, on, grow=0), self._work, self._rest, grow=1)
+        page = column(
+            row(self.heading, self._bar, self._count, back, on, grow=0), self._work, self._rest, grow=1
+        )
         page.setContentsMargins(0, 10, 0, 0)
         page.setStretch(2, 1)
         self.setLayout(page)
@@ -108,7 +120,9 @@ class SettleTab(Tab):
         if self._current:
             self._draw()  # What has been chosen or typed stays.
         else:
-            self._go(extra if extra and not self.item else next((e.item for e in queue if not e.settled), None))
+            self._go(
+                extra if extra and not self.item else next((e.item for e in queue if not e.settled), None)
+            )
 
     def _go(self, item: Item | None) -> None:
         self.item, self._active = item, 0
@@ -150,9 +164,16 @@ class SettleTab(Tab):
                 rivals = ratings.record.conflicts.get((item.id, rater.id), {}).get(question.key, ())
                 rating = ratings.record.current.get((item.id, rater.id))
                 if option.value in rivals or (rating and rating.answers.get(question.key) == option.value):
-                    names.append(rater.name + " (in one copy)" * bool(rivals) + " (left out)" * bool(rater.left_out))
-            words = item_words.answer_words(ratings, item, question, option.value) + " (critical)" * option.critical
-            shown = Option(value=option.value, label=words[:1].upper() + words[1:], description=listed(names, most=30))
+                    names.append(
+                        rater.name + " (in one copy)" * bool(rivals) + " (left out)" * bool(rater.left_out)
+                    )
+            words = (
+                item_words.answer_words(ratings, item, question, option.value)
+                + " (critical)" * option.critical
+            )
+            shown = Option(
+                value=option.value, label=words[:1].upper() + words[1:], description=listed(names, most=30)
+            )
             found.append((option.value, made := OptionButton(key, shown)))
             made.clicked.connect(partial(self._choose, question, option.value))
         return found
@@ -161,7 +182,11 @@ class SettleTab(Tab):
         noted, ratings = self._current, self._ratings
         assert noted and ratings
         item = noted.item
-        about = f"Item {ratings.record.number(item):,}", item_words.origin_of(ratings, item), "settled" * noted.settled
+        about = (
+            f"Item {ratings.record.number(item):,}",
+            item_words.origin_of(ratings, item),
+            "settled" * noted.settled,
+        )
         self.heading.setText(" · ".join(filter(None, about)))
         clear(self._questions)
         self._buttons = {question.key: self._options(noted, question) for question in noted.questions}
@@ -222,7 +247,9 @@ class SettleTab(Tab):
         elif self._keep(self._given):
             place, self._asked_for = self._queue.index(noted), None
             self._queue[place] = FlaggedItem(noted.item, noted.questions, noted.ratings, True)
-            self._go(next((e.item for e in (*self._queue[place:], *self._queue[:place]) if not e.settled), None))
+            self._go(
+                next((e.item for e in (*self._queue[place:], *self._queue[:place]) if not e.settled), None)
+            )
             self.session.changed.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

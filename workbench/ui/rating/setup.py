@@ -90,11 +90,14 @@ class SetupView(Live):
         self.start = button("Start rating", self._start)
         self._pilot = button("Start with a pilot", partial(self._start, pilot=True), "primary")
         frozen = label(
-            f"A pilot tries the questions on {edit_panel.PILOT_CASES} cases, and lets you amend them. Rating freezes them.", "quiet"
+            f"A pilot tries the questions on {edit_panel.PILOT_CASES} cases, so that you can amend them.",
+            "quiet",
         )
         last = Card()
         last.title.hide()
-        last.body.addLayout(row(column(self.forecast, frozen, spacing=2), self.start, self._pilot, spacing=10, grow=0))
+        last.body.addLayout(
+            row(column(self.forecast, frozen, spacing=2), self.start, self._pilot, spacing=10, grow=0)
+        )
         sides = row(
             column(asking, self._checking, None, spacing=10), column(which, who, None, spacing=10), spacing=10
         )
@@ -191,7 +194,9 @@ class SetupView(Live):
         self.start.setEnabled(False)
         self._pilot.setEnabled(False)
         self._work.start(
-            lambda *_: edit_panel.start(study, pilot=pilot), lambda _: self.session.changed.emit(), self._show_problem
+            lambda *_: edit_panel.start(study, pilot=pilot),
+            lambda _: self.session.changed.emit(),
+            self._show_problem,
         )
 
     def _remove(self, gone: RubricQuestion | Rater | Check) -> None:

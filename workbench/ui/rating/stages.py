@@ -24,7 +24,11 @@ _LATER = "Any later change is marked in the report, with the figure before it."
 
 
 def _chip(title: str, state: str) -> QWidget:
-    made = label({"done": "✓ ", "now": "● "}.get(state, "") + title, "strong" if state == "now" else "quiet", wrap=False)
+    made = label(
+        {"done": "✓ ", "now": "● "}.get(state, "") + title,
+        "strong" if state == "now" else "quiet",
+        wrap=False,
+    )
     made.setProperty("level", {"done": "good", "now": "note"}.get(state, ""))
     made.setAlignment(Qt.AlignmentFlag.AlignCenter)
     made.setFixedSize(104, 28)
@@ -38,7 +42,9 @@ def ask_to_unblind(session: Session, parent: QWidget, then: Action = lambda: Non
         then()
 
     intro = f"The report will say that you chose to see them before closing the panel. {_LATER}"
-    Dialog(parent, "Show which model gave each answer?", f"{intro} This cannot be undone.", apply=apply).open()
+    Dialog(
+        parent, "Show which model gave each answer?", f"{intro} This cannot be undone.", apply=apply
+    ).open()
 
 
 class StageCard(Card):
@@ -66,7 +72,9 @@ class StageCard(Card):
     def _end_pilot(self, panel: Panel) -> None:
         fields = rater_dialogs.DrawFields()
         fields.show_draw(panel.draw, self._session)
-        intro = "This freezes the rubric and draws the cases that count. The pilot’s ratings are in no figure."
+        intro = (
+            "This freezes the rubric and draws the cases that count. The pilot’s ratings are in no figure."
+        )
 
         def apply() -> None:
             self._do(stages.end_pilot, fields.draw(), then=self._new_files)
@@ -82,10 +90,13 @@ class StageCard(Card):
         if panel.stage == "pilot":
             again = partial(self._do, stages.pilot_again, edit_panel.PILOT_CASES, then=self._new_files)
             said = "Every rater tries the same few cases. Reword any question that they read differently."
-            return said if wanted else f"The rubric is now version {panel.version}. Try it, or start rating.", [
-                button("Pilot more cases" if wanted else "Pilot this version", again),
-                button("Start rating…", partial(self._end_pilot, panel), "primary" * (done == wanted)),
-            ]
+            return (
+                said if wanted else f"The rubric is now version {panel.version}. Try it, or start rating.",
+                [
+                    button("Pilot more cases" if wanted else "Pilot this version", again),
+                    button("Start rating…", partial(self._end_pilot, panel), "primary" * (done == wanted)),
+                ],
+            )
         if panel.closed:
             reopen = button("Reopen", partial(self._do, stages.move_to, "settle"))
             return f"Closed on {day(panel.closed)}. {_LATER}", [reopen]
@@ -142,7 +153,9 @@ class PilotCard(Card):
 
     def _ask(self, kind: QuestionKind, old: RubricQuestion | None = None) -> None:
         # The dialog knows the question by identity, and a merge may have replaced the record since.
-        rubric_dialogs.edit_question(self, kind, old and self._rubric.question(old.key), self._rubric, self._amend)
+        rubric_dialogs.edit_question(
+            self, kind, old and self._rubric.question(old.key), self._rubric, self._amend
+        )
 
     def _offer_kinds(self, menu: QMenu) -> None:
         add_items(menu, ((words, partial(self._ask, kind)) for kind, words in rubrics.KINDS.items()))
@@ -175,8 +188,12 @@ class PilotCard(Card):
             cells = (
                 label(question.wording, "strong"),
                 bar,
-                label(said + "; since amended" * bool(found and found.question != question), "quiet", wrap=False),
-                button("Change", partial(self._ask, question.kind, question), "link", f"Change {question.title}"),
+                label(
+                    said + "; since amended" * bool(found and found.question != question), "quiet", wrap=False
+                ),
+                button(
+                    "Change", partial(self._ask, question.kind, question), "link", f"Change {question.title}"
+                ),
                 button("Remove", partial(self._remove, question.key), "link", f"Remove {question.title}"),
             )
             for at, widget in enumerate(cells):

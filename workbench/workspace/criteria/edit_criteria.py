@@ -4,6 +4,7 @@ import re
 
 from workbench.domain.criterion import EVERY_SCENARIO, MAIN, Criterion
 from workbench.domain.errors import InputError
+from workbench.domain.rating.panel import METRIC
 from workbench.domain.setup import Setup
 from workbench.domain.wording import quoted
 from workbench.results.measures import Measure, measures
@@ -111,11 +112,19 @@ def needs_costs(setup: Setup) -> bool:
     return any(each.metric in cost.MEASURES for each in setup.review.standing)
 
 
-def with_required(study: Study, setup: Setup, required: list[Criterion]) -> Setup:
-    """Criteria as they were typed, where a scenario may go by the name of its file."""
+def is_on_ratings(criterion: Criterion) -> bool:
+    return criterion.metric.startswith(METRIC)
+
+
+def with_required(study: Study, setup: Setup, required: list[Criterion], *, rated: bool = False) -> Setup:
+    """Criteria as they were typed, where a scenario may go by the name of its file.
+
+    `rated`: ratings are about to be imported, and criteria on them are checked then.
+    """
     offered = measures(task_for(study.cases(setup), study.registry.ready(Scorer))) if required else {}
     for each in required:
-        check(each, offered)
+        if not (rated and is_on_ratings(each)):
+            check(each, offered)
         each = for_classes(each, setup)
         if each.under and each.under.endswith(".items"):
             each = each.but(under="generated-tests")

@@ -34,7 +34,7 @@ def languages_of(cases: Cases, panel: Panel, items: Sequence[Item]) -> dict[int,
 
 
 def linked(study: Study, panel: Panel) -> PanelResults:
-    """The panel beside the latest run, moved onto today's table if that adds cases and lacks none of its own."""
+    """The panel beside the latest run, moved onto today's table if that has only gained cases."""
     evaluation = study.unrated()
     link = PanelResults(Ratings(PanelRecord(panel), study.cases(panel.setup)), evaluation)
     if link.frozen_row is None or (link.frozen_row >= 0).all() or not link.holds_every_case:
@@ -78,7 +78,7 @@ def _pool(study: Study, evaluation: Evaluation, draw: Draw, models: list[str]) -
 
 def _fair_share(link: PanelResults, pool: np.ndarray, taken: set[int], seed: int) -> list[int]:
     """Of the cases that joined the study since the last draw, as large a share as was drawn of the rest."""
-    new = np.intersect1d(pool, link.ratings.panel.undrawn)
+    new = pool[np.isin(pool, link.ratings.panel.undrawn)]
     wanted = ceil(len(new) * len(taken) / max(len(pool) - len(new), 1))
     return case_sampling.drawn_rows(new, len(link.ratings.cases), wanted, seed, taken)
 
@@ -103,7 +103,9 @@ def _chosen(link: PanelResults, pool: np.ndarray, draw: Draw, drawn: Drawn, seed
         raise InputError(messages.too_many_strata(draw.column, draw.cases))
     first = _fair_share(link, pool, taken, seed * 2)
     count = max(draw.cases - len(first), 0)
-    return first + case_sampling.drawn_rows(pool, len(ratings.cases), count, seed * 2, taken | {*first}, groups)
+    return first + case_sampling.drawn_rows(
+        pool, len(ratings.cases), count, seed * 2, taken | {*first}, groups
+    )
 
 
 def _checks(panel: Panel, rng: random.Random) -> list[Item]:
@@ -159,7 +161,10 @@ def with_round(study: Study, panel: Panel, draw: Draw, rng: random.Random) -> Pa
         panel = panel.but(unanswered=unanswered, undrawn=())
     elif drawn == "picked" and draw.stratum:
         panel = panel.with_stratum(draw.stratum, chosen, silent)
-    languages, each = languages_of(link.ratings.cases, panel, items), len(panel.raters) if pilot else panel.per_item
+    languages, each = (
+        languages_of(link.ratings.cases, panel, items),
+        len(panel.raters) if pilot else panel.per_item,
+    )
     said_so = messages.round_drawn(len(chosen), drawn == "random", how)
     if pilot:
         said_so = messages.round_piloted(len(chosen), panel.version)

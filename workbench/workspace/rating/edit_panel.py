@@ -27,7 +27,13 @@ def state(study: Study) -> str:
     if record is None or not record.panel.started:
         return "No ratings yet" if record is None else "Being set up"
     done, wanted = record.progress
-    noun = "simulated rating" if record.simulated else "pilot rating" if record.panel.stage == "pilot" else "rating"
+    noun = (
+        "simulated rating"
+        if record.simulated
+        else "pilot rating"
+        if record.panel.stage == "pilot"
+        else "rating"
+    )
     return counted(done, noun) if done == wanted else f"{done:,} of {counted(wanted, noun)}"
 
 
@@ -95,7 +101,10 @@ def save_rater(study: Study, rater: Rater, like: str | None = None) -> None:
         ):
             raise InputError(messages.rater_name_taken(rater.name))
         if known := panel.rater(rater.id):
-            raters = [rater.but(queue=known.queue, retired=known.retired) if each is known else each for each in panel.raters]
+            raters = [
+                rater.but(queue=known.queue, retired=known.retired) if each is known else each
+                for each in panel.raters
+            ]
         else:
             pilot = panel.stage == "pilot"
             items = [i for i in panel.items if (i.version == panel.version if pilot else i.drawn != "pilot")]
@@ -111,7 +120,7 @@ def save_rater(study: Study, rater: Rater, like: str | None = None) -> None:
 
 
 def remove_rater(study: Study, id: str) -> int:
-    """Their ratings stay, and others take over what they have not finished. Returns how many items that is."""
+    """Their ratings stay, and others take over what they have not finished. Returns how many items."""
     with study.panel_lock:
         record = current(study)
         panel, gone = record.panel, record.panel.rater(id)

@@ -19,11 +19,15 @@ Said = Sequence[tuple[str, str]]
 
 
 def _matched(said: Said, questions: Sequence[RubricQuestion]) -> Mapping[str, list[str]]:
-    known = {(label_key(q.title), label_key(value)): (q.title, value) for q in questions for value in q.values}
+    known = {
+        (label_key(q.title), label_key(value)): (q.title, value) for q in questions for value in q.values
+    }
     found: dict[str, list[str]] = {}
     for title, answer in said:
         if (match := known.get((label_key(title), label_key(answer)))) is None:
-            raise InputError(messages.no_such_rating(title, answer, ["=".join(each) for each in known.values()]))
+            raise InputError(
+                messages.no_such_rating(title, answer, ["=".join(each) for each in known.values()])
+            )
         found.setdefault(match[0], []).append(match[1])
     return found
 
@@ -32,10 +36,12 @@ def _leans_low(question: RubricQuestion, value: str) -> bool:
     return question.number(value) < sum(question.bounds) / 2
 
 
-def import_file(study: Study, table: Table, drawn: str | None, good: Said = (), critical: Said = ()) -> list[Message]:
+def import_file(
+    study: Study, table: Table, drawn: str | None, good: Said = (), critical: Said = ()
+) -> list[Message]:
     """Returns what to tell the user. `drawn` is "random", or else the name of a stratum.
 
-    The layout is guessed, and high points are good unless told. What yes or a category means is never guessed.
+    The layout is guessed, and high points are good unless told. What yes means is never guessed.
     """
     layout = import_plan.guessed_layout(study, table)
     plan = import_plan.planned(study, table, layout)
@@ -57,12 +63,12 @@ def import_file(study: Study, table: Table, drawn: str | None, good: Said = (), 
         raise InputError(messages.ratings_draw_unstated(table.name))
     at_random = drawn.casefold() == "random"
     merged = add_imported(study, plan.rubric, plan.rows, at_random, table.name, "" if at_random else drawn)
-    read_as = map(messages.question_read_as, map(import_plan.described, plan.guessed), (q.better > 0 for q in plan.guessed))
-    return [plan.describe(), *read_as, *plan.notes, merged.describe()]
-
-
-def check_criteria(study: Study) -> None:
-    """A criterion on ratings is typed before they are read, so it can only be checked afterwards."""
-    offered = measures(study.evaluation().task)
+    # A criterion on ratings was typed before they were read, so only now can it be checked.
     for each in filter(edit_criteria.is_on_ratings, study.setup.review.standing):
-        edit_criteria.check(each, offered)
+        edit_criteria.check(each, measures(study.evaluation().task))
+    read_as = map(
+        messages.question_read_as,
+        map(import_plan.described, plan.guessed),
+        (q.better > 0 for q in plan.guessed),
+    )
+    return [plan.describe(), *read_as, *plan.notes, merged.describe()]

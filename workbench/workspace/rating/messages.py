@@ -152,14 +152,14 @@ def ratings_draw_unstated(file: str) -> str:
 @problem
 def ratings_direction_unstated(question: str, answers: Sequence[str]) -> str:
     return (
-        f"Say which answer to {quoted(question)} is the good one ({listed(map(quoted, answers), last='or')}), "
+        f"Say which answer to {quoted(question)} is good ({listed(map(quoted, answers), last='or')}), "
         "with --ratings-good QUESTION=ANSWER, or which is critical, with --ratings-critical QUESTION=ANSWER."
     )
 
 
 @problem
 def no_such_rating(question: str, answer: str, offered: Sequence[str]) -> str:
-    return f"{quoted(f'{question}={answer}')} cannot be used for these ratings. Choose from {listed(offered, most=20)}."
+    return f"{quoted(f'{question}={answer}')} is not among the ratings: {listed(offered, most=20)}."
 
 
 @note

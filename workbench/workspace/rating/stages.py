@@ -80,13 +80,17 @@ def move_to(study: Study, stage: Literal["rate", "settle", "closed"]) -> None:
         if (panel := current(study).panel).stage == "pilot" or not panel.started:
             raise InputError(messages.rating_not_started())
         panel = _unblinded(study, "closed") if stage == "closed" else panel
-        study.keep_ratings(panel=panel.but(stage=stage, closed=datetime.now(UTC) if stage == "closed" else None))
+        study.keep_ratings(
+            panel=panel.but(stage=stage, closed=datetime.now(UTC) if stage == "closed" else None)
+        )
 
 
 def marks_against(record: PanelRecord, item: Item, answers: dict[str, str]) -> tuple[str, ...]:
     """The raters whose critical marks these answers contradict."""
     cleared = [
-        q for q in record.panel.rubric_of(item).measured if q.key in answers and not q.is_critical(answers[q.key])
+        q
+        for q in record.panel.rubric_of(item).measured
+        if q.key in answers and not q.is_critical(answers[q.key])
     ]
     return tuple(
         rater.id
@@ -96,7 +100,9 @@ def marks_against(record: PanelRecord, item: Item, answers: dict[str, str]) -> t
     )
 
 
-def settle(study: Study, item: Item, answers: dict[str, str], overruled: tuple[str, str] | None = None) -> None:
+def settle(
+    study: Study, item: Item, answers: dict[str, str], overruled: tuple[str, str] | None = None
+) -> None:
     """The answers stand in for the raters' average, and none opens the item again.
 
     A critical mark stands whatever they are, unless `overruled` gives a name and a reason.
@@ -110,5 +116,14 @@ def settle(study: Study, item: Item, answers: dict[str, str], overruled: tuple[s
             overruling = Overruling(by=by, reason=reason, raters=raters)
         at = moment_after(record.current.get((item.id, ORGANISER)))
         study.keep_ratings(
-            [Rating(item=item.id, rater=ORGANISER, at=at, answers=answers, source="settled", overruling=overruling)]
+            [
+                Rating(
+                    item=item.id,
+                    rater=ORGANISER,
+                    at=at,
+                    answers=answers,
+                    source="settled",
+                    overruling=overruling,
+                )
+            ]
         )

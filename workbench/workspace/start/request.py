@@ -117,6 +117,8 @@ class Request:
     parts: Mapping[str, str] = field(default_factory=dict)
     other_cases: Sequence[Table] = ()
     require: Sequence[str] = ()
+    rated: bool = False
+    """Ratings will be imported after the run."""
     rules: Sequence[str] = ()
     seed: int = 0
     title: str | None = None
@@ -234,7 +236,7 @@ def fill(study: Study, table: Table, request: Request) -> None:
     setup = marking_judge.with_judge(study, setup, judge)
     for text in request.rules:
         setup = rules_of_thumb.with_rule(study, setup, text)
-    study.change(edit_criteria.with_required(study, setup, required))
+    study.change(edit_criteria.with_required(study, setup, required, rated=request.rated))
 
 
 def _likely_task(cases: Cases, request: Request) -> TaskTraits:

@@ -194,7 +194,7 @@ def contents(study: Study) -> Contents:
         raise InputError(messages.questions_open(evaluation.questions[0].asked))
     panel = evaluation.panel
     # Ratings of other cases count toward none of these results.
-    if panel and (panel.frozen_row is None or len(panel.frozen_row) != len(panel.ratings.cases)):
+    if panel and not panel.holds_every_case:
         raise InputError(messages.other_cases_rated())
     past = tuple(each for each in summary_of(study).concerns if each.topic == "history")
     return Contents(

@@ -24,6 +24,7 @@ from workbench.findings import drift, weak_spots
 from workbench.findings.credit import about_stability
 from workbench.results.audit.audited_items import AuditedItems
 from workbench.results.ratings.panel_results import PanelResults
+from workbench.results.ratings.stages import changed_since
 from workbench.workspace.report.reduced_copy import messages
 from workbench.workspace.report.reduced_copy.contents import Contents
 
@@ -178,11 +179,17 @@ def reduced_judge(judge: Judge) -> Judge:
 
 def reduced_panel(results: PanelResults, setup: Setup) -> tuple[Panel, list[Rating]]:
     """Tied to the copy's own cases, with each rater's last word on each item."""
-    record, now = results.ratings.record, results.row_now.tolist()
-    panel, typed = record.panel, {each.key for each in record.panel.rubric.questions if each.typed}
+    record, panel = results.ratings.record, results.on_todays_rows()
+    rubrics, later = (*panel.earlier_rubrics, panel.rubric), changed_since(record)
+    typed = {each.key for rubric in rubrics for each in rubric.questions if each.typed}
 
     def rater(number: int, each: Rater) -> Rater:
-        return _only(each, "id queue", name=f"Rater {number}", left_out=each.left_out and messages.WITHHELD)
+        return _only(
+            each,
+            "id queue retired removed",
+            name=f"Rater {number}",
+            left_out=each.left_out and messages.WITHHELD,
+        )
 
     def chosen_only(answers: dict[str, str]) -> dict[str, str]:
         return {key: value for key, value in answers.items() if key not in typed}
@@ -194,7 +201,7 @@ def reduced_panel(results: PanelResults, setup: Setup) -> tuple[Panel, list[Rati
             each.but(text=messages.WITHHELD) if item.drawn == "check" else each for each in item.answers
         ]
         items.append(
-            _only(item, "id drawn", row=now[item.row], answers=answers, expected=chosen_only(item.expected))
+            _only(item, "id drawn row number version", answers=answers, expected=chosen_only(item.expected))
         )
     strata = panel.strata and next((each for each in setup.columns if each.name == panel.strata.name), None)
     drawn = sum(item.drawn == "random" for item in panel.items)
@@ -202,17 +209,25 @@ def reduced_panel(results: PanelResults, setup: Setup) -> tuple[Panel, list[Rati
     asked_alike = {now for then, now in results.names.items() if results.asked_alike(then)}
     reduced = _only(
         panel,
-        "id title rubric per_item draw models seen language_column started",
+        "id title rubric per_item draw models seen language_column started unanswered undrawn "
+        "named_strata stage earlier_rubrics began_blind closed",
+        unblinded=panel.unblinded and panel.unblinded.but(ratings=len(record.current) - len(later)),
         raters=tuple(rater(*each) for each in enumerate(panel.raters, start=1)),
         # The copy lacks the settings by which a model is known to have been asked in the same way.
         setup=setup.but(models=tuple(each for each in setup.models if each.name in asked_alike)),
         items=tuple(items),
         rounds=(messages.answers_rated(drawn, picked),),
         strata=panel.strata and panel.strata.but(kind=(strata or panel.strata).kind),
-        unanswered={name: tuple(now[row] for row in rows) for name, rows in panel.unanswered.items()},
     )
+    unsigned = {"by": messages.WITHHELD, "reason": messages.WITHHELD}
     ratings = [
-        _only(each, "item at skipped flagged seconds rater source", answers=chosen_only(each.answers))
-        for each in record.current.values()
+        _only(
+            each,
+            "item at skipped flagged seconds rater source",
+            answers=chosen_only(each.answers),
+            overruling=each.overruling and each.overruling.but(**unsigned),
+        )
+        # What changed after unblinding goes last, where it is still known as that.
+        for _, each in sorted(record.current.items(), key=lambda pair: pair[0] in later)
     ]
     return reduced, ratings

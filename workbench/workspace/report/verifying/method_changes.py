@@ -204,6 +204,28 @@ METHOD_CHANGES: list[MethodChange] = [
         figures=lambda figure, evaluation: figure.metric == "ece" and SLOPE in evaluation.task.metrics,
     ),
     MethodChange(
+        why="A count of marks now has one upper bound, under whichever measure it is given.",
+        touches=INTERVAL,
+        studies=lambda evaluation: evaluation.panel is not None,
+        figures=lambda figure, evaluation: figure.metric.startswith(METRIC),
+    ),
+    MethodChange(
+        why="Ratings now go on counting when cases are added, or a few are removed.",
+        touches=VALUE | COUNT | INTERVAL | VERDICT | ROW,
+        studies=lambda evaluation: bool(
+            (panel := evaluation.panel) and panel.ratings.cases.setup.cases != evaluation.setup.cases
+        ),
+        figures=lambda figure, evaluation: figure.metric.startswith(METRIC),
+    ),
+    MethodChange(
+        why="An imported case now counts only for the models that it was rated for.",
+        touches=VERDICT,
+        studies=lambda evaluation: bool(
+            (panel := evaluation.panel) and any(r.source == "import" for r in panel.ratings.record.history)
+        ),
+        figures=lambda figure, evaluation: figure.metric.startswith(METRIC),
+    ),
+    MethodChange(
         why="Ratings now keep their figures when a model is asked again, or the cases are replaced.",
         touches=VALUE | COUNT | INTERVAL | ROW,
         studies=lambda evaluation: bool(
