@@ -29,7 +29,7 @@ def agreement(command, tmp_path):
 def test_krippendorffs_example_gives_its_published_values(command, shared_data, level, published):
     line = f"agreement krippendorff.csv --item unit --rater rater --rating rating --level {level}"
     found = rows(command(line, shared_data / "ratings"))
-    assert list(found) == ["krippendorff_alpha"]
+    assert list(found) == ["krippendorff_alpha"] + ["icc"] * (level in ("interval", "ratio"))
     assert round(float(found["krippendorff_alpha"]["value"]), 3) == published
 
 

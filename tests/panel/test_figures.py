@@ -246,6 +246,7 @@ def test_the_report_has_the_panel_and_calls_simulated_ratings_simulated(study, t
 
 def test_every_rating_is_exported_with_its_text_kept_as_text(study, tmp_path):
     packets.sit(study, started(study).raters[0].id).answer("comment", "=1+1")
+    stages.unblind(study)
     packets.save_ratings(study, tmp_path / "ratings.csv")
     _, line = (tmp_path / "ratings.csv").read_text(encoding="utf-8").splitlines()
     assert "SRC-" in line and ",Rater 1,comment,'=1+1," in line
