@@ -77,3 +77,22 @@ def test_no_small_group_is_named_counted_or_left_to_subtraction(build, ward):
     assert not any("Ann" in title for title in found) and "ward: C" not in found
     assert found[f"ward: {OTHERS}"][0] == str((~ward.ward.isin(["A", "B"])).sum())
     assert found["sex: X"][1:] == found["sex: M"][1:] == [HIDDEN] * 2 != found["sex: F"][1:]
+
+
+def test_a_few_missing_values_are_told_of_but_not_counted(build, ward):
+    ward = ward.assign(age=ward.age.fillna(70), ward=np.resize(["A", "A", "B"], len(ward)), pulse=ward.index)
+    ward.loc[:1, ["age", "ward"]] = None
+    found = texts(characteristics(build(ward, scores=["p"]).evaluation())[1])
+    assert found["age: missing"] == found["ward: missing"] == found["ward: B"] == [HIDDEN] * 3
+    assert found["ward: A"][0] == str((ward.ward == "A").sum())
+    assert "pulse: missing" not in found and f"ward: {OTHERS}" not in found
+
+
+def test_the_table_describes_the_selected_cases(build, ward):
+    evaluation, chosen = build(ward, scores=["p"]).evaluation(), ward[ward.p > 0.3]
+    found = texts(characteristics(evaluation, chosen.index.to_numpy())[1])
+    assert found["Cases"] == [
+        str(each) for each in (len(chosen), (chosen.y == 0).sum(), (chosen.y == 1).sum())
+    ]
+    assert found["age"][0] == f"{chosen.age.median():.3g}"
+    assert not characteristics(evaluation, np.arange(4))[1].rows

@@ -35,3 +35,6 @@ def test_follow_up_is_asked_about_and_its_curves_follow_the_selection(user, tmp_
     user.drag(user.view.results.explore.calibration.plot, 0.21, 0.39)
     [clause] = user.study.selection.clauses
     assert 0 < at_risk() == frame.risk_score.between(*clause.values).sum() < 600
+    selected = at_risk()
+    user.tab("Figures")
+    assert user.view.results.figures.participants.cells.cell(0, 1)[0] == str(selected)

@@ -40,7 +40,7 @@ def rates_and_sizes(
     among its heavy rows, and could never fail. But the other grades show how heavy a default is.
     """
     rates, sizes, _ = proportions.tally(bad, codes, count, design)
-    if design.weights is None or not design.sampled or not _ENOUGH <= bad.sum() < len(bad):
+    if design.weights is None or not design.sampled or not 0 < bad.sum() < len(bad):
         return rates, sizes
     weights = design.weights
 
@@ -52,9 +52,11 @@ def rates_and_sizes(
     # A grade that was sampled more thinly than the others has heavier defaults too.
     of_bad = np.maximum(of_bad, of_all_bad * np.maximum(of_good / of_all_good, 1))
     of_good = np.maximum(of_good, of_all_good)
-    by_outcome = sums(codes, weights, count) / ((1 - rates) * of_bad + rates * of_good)
-    by_outcome *= sums(codes, ~bad, count) >= _ENOUGH
-    return rates, np.maximum(sizes, by_outcome * _kept_by_units(bad, codes, rates, design))
+    by_outcome = divide(sums(codes, weights, count), (1 - rates) * of_bad + rates * of_good)
+    more = by_outcome * _kept_by_units(bad, codes, rates, design) * (bad.sum() >= _ENOUGH)
+    # A grade with few good rows, or none, may by chance have lost the heavy ones.
+    thin = sums(codes, ~bad, count) < _ENOUGH
+    return rates, np.where(thin, np.minimum(sizes, by_outcome), np.maximum(sizes, more))
 
 
 def jeffreys_p(stated: np.ndarray, rates: np.ndarray, sizes: np.ndarray) -> np.ndarray:

@@ -26,6 +26,7 @@ from workbench.domain.wording import counted, listed, quoted
 from workbench.findings import Summary, sampling_weights
 from workbench.report import blocks, first_page
 from workbench.report.blocks import Block
+from workbench.results.credit.portfolio import grade_column
 from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.measures import usable_measures
 from workbench.results.measures.tables import gaps_grid, measures_grid
@@ -178,6 +179,9 @@ def against_baselines(evaluation: Evaluation, summary: Summary) -> Iterator[Bloc
         wanted = (evaluation.main.name, *_STANDARD, *evaluation.main_choices, *every)
         first = list(dict.fromkeys(name for name in wanted if name in every))[:_MOST_MEASURES]
         yield blocks.by_model(measures_grid(scored_set, working), map(every.index, first))
+    if evaluation.task.traits.censored and (pairs := pairs_grid(scored_set, baselines=False)).rows:
+        yield blocks.paragraph("Each pair of models on the same cases, with 95% ranges.", "before")
+        yield blocks.table(pairs)
     yield from blocks.details(*_all_measures(evaluation))
 
 
@@ -235,7 +239,13 @@ def reliability(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
             yield blocks.by_model(grid, range(min(len(grid.rows), _MOST_MEASURES if chart.bands else 3)))
             yield from blocks.concerns(summary.about("calibration"))
             grids = (calibration_grid(evaluation.supplied, some) for some in in_fours(evaluation.models))
-            yield from blocks.details(*map(blocks.table, grids), *_calibration_by_group(evaluation))
+            yield from blocks.details(*map(blocks.table, grids))
+            # A validator of a rating system looks for it by segment.
+            by_group, graded = (
+                _calibration_by_group(evaluation),
+                any(map(grade_column, evaluation.setup.models)),
+            )
+            yield from by_group if graded else blocks.details(*by_group)
     if drawn:
         yield from blocks.concerns(summary.about("bias"))
 

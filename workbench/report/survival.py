@@ -63,4 +63,4 @@ def decisions(evaluation: Evaluation) -> Iterator[Block]:
     for who, scored in followed(scored_set, "chance").items():
         if (grid := cut_offs_grid(scored_set, scored)).rows:
             yield blocks.heading(f"{who.title} at each cut-off, by {scored.horizon.words}", 2)
-            yield blocks.table(grid, (0.75, 0.75, *[1.2] * 5))
+            yield blocks.table(grid, (0.8, 0.75, *[1.25] * 4, 1, 1.25))

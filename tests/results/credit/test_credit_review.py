@@ -20,8 +20,12 @@ from workbench.domain.number_format import shown
 from workbench.findings import summarise
 from workbench.findings.messages import credit as said
 from workbench.intake.reading import from_frame
+from workbench.report.overview import overview
+from workbench.report.overview.messages import has_moved
 from workbench.results.credit import challengers, grades, messages, portfolio, stability
 from workbench.results.credit.cut_off_table import CutOffTable
+from workbench.results.criteria.verdicts import check_criteria
+from workbench.results.performance import calibration
 from workbench.results.performance.decisions import deciders
 from workbench.results.results_table import results_table
 from workbench.tasks.scored import ALL
@@ -137,7 +141,7 @@ def test_sampling_the_goods_costs_the_back_test_little_power():
 
 def test_the_table_of_cut_offs_is_in_points_and_money(supplied):
     table = cut_offs(supplied, 655)
-    assert table["above 640"]["Approve scores"].detail and len(table) > 6
+    assert table["above 640"]["Scores approved"].detail and len(table) > 6
     for rule, line in table.items():
         approved = BOOK.Champion.gt(int(rule.split()[1]))
         assert line["Approval rate"].text == shown(np.average(approved, weights=WEIGHT), "share")
@@ -299,3 +303,54 @@ def test_the_commands_write_a_report_that_verifies(command, pdf_text, tmp_path):
     BOOK.head(1_500).to_csv(tmp_path / "next.csv", index=False)
     ran = command("run s.study --cases next.csv --stability-against first --results -", tmp_path)
     assert ran.figure("psi", "Challenger").verdict == "met"
+
+
+def test_the_tables_use_the_users_words_for_the_decisions(build):
+    names = {"defaulted": "referred", "repaid": "accepted"}
+    supplied = build(BOOK, thresholds=[640], decision_names=names, **OPTIONS).evaluation().supplied
+    first, second = deciders(supplied, ALL)
+    table = CutOffTable.of(supplied, first)
+    about, swaps = challengers.swap_grid(supplied, second, None)
+    text = " ".join((table.about, about, *table.grid()[1].header, *swaps.header, *lines(swaps))).lower()
+    assert "approv" not in text and "declin" not in text
+    line = cut_offs(supplied)["above 640"]
+    assert line["Share “accepted”"].text == shown(np.average(BOOK.Champion > 640, weights=WEIGHT), "share")
+    assert line["Bads “referred”"].text == shown((BOOK.Champion[BAD] <= 640).mean(), "share")
+
+
+@pytest.mark.slow
+def test_the_input_that_moved_most_can_be_a_criterion(build, figures, tmp_path):
+    options = OPTIONS | {"require": ["input_psi<=0.1", "input_psi<=0.6"]}
+    study = build(BOOK, training=from_frame(DEVELOPMENT, "development"), **options)
+    evaluation = study.evaluation()
+    assert [each.verdict for each in check_criteria(evaluation)[evaluation.models[0]]] == ["not met", "met"]
+    weights = DEVELOPMENT.sample_weight, WEIGHT
+    edges = np.quantile(
+        DEVELOPMENT.limit_used, np.arange(1, 10) / 10, weights=weights[0], method="inverted_cdf"
+    )
+    wanted = psi(DEVELOPMENT.limit_used, BOOK.limit_used, edges, weights)
+    assert figures(results_table(evaluation))("input_psi", "Champion").value == approx(wanted)
+    [moved] = (
+        each for each in overview(evaluation, summarise(evaluation)).concerns if each.title.has(has_moved)
+    )
+    assert moved.finding.message.has(said.inputs_moved) and moved.title.fields["model"] is None
+    with refused(reduced_copy.messages.figures_differ):
+        reduced_copy.save_reduced(study, reduced_copy.contents(study), tmp_path / "copy.study")
+    alone = build(BOOK, **options).evaluation()
+    assert {each.standing for each in check_criteria(alone)[alone.models[0]]} == {"cannot be tested"}
+
+
+def test_a_grade_whose_few_goods_were_all_sampled_away_keeps_a_wide_range(build):
+    frame = pd.DataFrame({"grade": ["A"] * 60 + ["B"] * 6, "y": [0] * 52 + [1] * 14})
+    frame = frame.assign(p=np.where(frame.grade == "A", 0.03, 0.3), w=np.where(frame.y, 1, 5))
+    supplied = build(frame, scores=["p"], grades={"p": "grade"}, weight="w").evaluation().supplied
+    thin = grades.back_tests(supplied)[0].grades[1]
+    # Six defaults and fourteen goods, none of them kept: it happens one time in 23.
+    assert thin.observed.value == 1 and thin.observed.low < 0.3 and not thin.understated
+
+
+@pytest.mark.slow
+def test_recalibration_helps_rare_risks_that_are_all_too_low(build):
+    study = build(book(25_000, 2, 0.5), **OPTIONS)
+    scored = study.evaluation().supplied.scored("Champion")
+    assert len(scored.chance) > 5_000 and calibration.recalibrated(scored).gain.above(0)

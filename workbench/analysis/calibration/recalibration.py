@@ -9,7 +9,7 @@ from workbench.analysis.intervals.sampling_design import Design
 FOLDS = 5
 FEWEST = 50
 """Cases, with ten of each outcome."""
-_ISOTONIC_FROM = 5_000
+ISOTONIC_FROM = 5_000
 """On fewer cases a free-form curve follows the noise, and a logistic one does better."""
 _MOST_FITTED = 100_000
 _MARGINS = (1e-6, 1e-3, 1e-2)
@@ -72,7 +72,7 @@ def cross_fitted(
         (np.random.default_rng(0).permutation(units.max() + 1) % FOLDS)[units],
         np.empty(len(chance)),
     )
-    if logistic or len(chance) < _ISOTONIC_FROM:
+    if logistic or len(chance) < ISOTONIC_FROM:
         for fold in range(FOLDS):
             held, rest = folds == fold, np.flatnonzero(folds != fold)
             rest = rest[:: -(-len(rest) // _MOST_FITTED)]

@@ -10,9 +10,10 @@ from workbench.domain.message import NO_MESSAGE, Message, first_of
 from workbench.domain.selection import InGroups
 from workbench.findings.failed_criteria import tells_of
 from workbench.findings.messages.calibration import chances_off, miscalibrated
-from workbench.findings.messages.credit import grades_understated
+from workbench.findings.messages.credit import grades_understated, inputs_moved
 from workbench.findings.verdict import VerdictCell, VerdictRow
 from workbench.report.overview import concern_charts, messages
+from workbench.results.credit.stability import INPUT_PSI, PSI
 from workbench.results.criteria.remedies import remedies
 from workbench.results.criteria.verdicts import CriterionFigure, CriterionResult, check_criteria
 from workbench.results.evaluation import Evaluation, ModelEntry
@@ -127,6 +128,9 @@ def _of_criterion(
         chart = concern_charts.rivals(scored_set, who, measure, rivals)
     elif _misstates_throughout(evaluation, result):
         title, chart = _chances_title(who, finding), concern_charts.chances(scored_set, who, finding)
+    elif measure.name in (PSI, INPUT_PSI) and not under:
+        own = who if measure.name == PSI else None
+        title, chart = messages.has_moved(own.title if own else None), concern_charts.moved(scored_set, own)
     elif look.column:
         group = look.group or concern_charts.worst_group(scored_set, who, measure, look.column)
         # Where every group fails, the fault is not one group's.
@@ -166,6 +170,8 @@ def _unmet(evaluation: Evaluation, lines: list[VerdictRow], risks: list[Finding]
                 ]
                 telling = [each for each in own if whole and each.topic == "calibration"]
                 why = next(iter(telling or [f for f in own if tells_of(evaluation, f, result, look)]), None)
+                if result.criterion.metric == INPUT_PSI:  # Told once, since it is no one model's.
+                    why = next((each for each in risks if each.message.has(inputs_moved)), None)
                 said = messages.against_criterion(
                     who.title, cell.word, line.sentence, cell.figure, cell.remark
                 )

@@ -11,6 +11,7 @@ from workbench.domain.number_format import shown, shown_p
 from workbench.results.credit.portfolio import (
     bad_name,
     champion,
+    decision_names,
     exposures,
     money,
     rate_among,
@@ -89,13 +90,14 @@ def swap_grid(
     new, old = found.calls(both, cut) == turned, rival[1].said(found.yes)[both] == turned
     known = scored.known[both]
     bad, ours, theirs = (scored.happened[both] != turned) & known, found.who.title, rival[0].title
+    approved, declined = decision_names(evaluation)
     parts = {
-        "Both approve": new & old,
-        f"Swap in: only {ours} approves": new & ~old,
-        f"Swap out: only {theirs} approves": ~new & old,
-        "Both decline": ~new & ~old,
+        f"Both: {approved}": new & old,
+        f"Swap in: {approved} only by {ours}": new & ~old,
+        f"Swap out: {approved} only by {theirs}": ~new & old,
+        f"Both: {declined}": ~new & ~old,
     }
-    header = ("Who", "Cases", "Bad rate", *("Exposure", "Loss if approved") * (amounts is not None))
+    header = ("Who", "Cases", "Bad rate", *("Exposure", f"Loss if {approved}") * (amounts is not None))
     rates, lines = [rate_among(scored_set, bad, inside & known, design) for inside in parts.values()], []
     for (name, inside), rate in zip(parts.items(), rates, strict=True):
         if too_few_to_show(scored_set, design.take(inside), int(inside.sum())):
@@ -112,8 +114,8 @@ def swap_grid(
         lines.append(tuple(line))
     at = f"At a cut-off of {label_text(cut)}, " if cut is not None else ""
     about = (
-        f"{at}{ours} approves {shown(design.average(new), 'share')} and {theirs} "
-        f"{shown(design.average(old), 'share')}."
+        f"{at}{shown(design.average(new), 'share')} are {approved} by {ours}, and "
+        f"{shown(design.average(old), 'share')} by {theirs}."
     )
     if (gap := mover.difference(rates[1], rates[2])).defined:
         how = (

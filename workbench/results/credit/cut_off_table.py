@@ -11,7 +11,7 @@ from workbench.domain.labels import label_text
 from workbench.domain.number_format import shown
 from workbench.results.credit import messages, portfolio
 from workbench.results.evaluation import ScoredSet
-from workbench.results.performance.decision_tables import outcomes
+from workbench.results.performance.decision_tables import number_to_evaluate, outcomes
 from workbench.results.performance.decisions import ThresholdedScores
 from workbench.results.tables import Cell, Grid, cell
 from workbench.tasks.scored import ALL, Rows, within
@@ -79,7 +79,9 @@ class CutOffTable:
         approved, bad, number = yes == turned, found.positive != turned, label_text(cut)
         upward, inclusive = (found.scored.sign > 0) == turned, turned != found.strict
         rule = (f"below {number}", f"above {number}", f"{number} or less", f"{number} or more")
-        bad_rate, declined = self._rate(bad, approved), {"Bads declined": bad, "Goods declined": ~bad}
+        approve, decline = portfolio.decision_names(evaluation)
+        share = "Approval rate" if approve in portfolio.LENDERS_WORDS else f"Share {approve}"
+        bad_rate, declined = self._rate(bad, approved), {f"Bads {decline}": bad, f"Goods {decline}": ~bad}
         if (
             evaluation.selective_labels
         ):  # Those declined at the time were never seen, and are the likely bads.
@@ -87,8 +89,8 @@ class CutOffTable:
             if taken.any() and 1 - found.scored.known[self.decided][taken].mean() > _FEW_UNSEEN:
                 bad_rate = Estimate.undefined(messages.outcomes_unseen())
         line = {
-            "Approve scores": Cell(rule[2 * inclusive + upward]),
-            "Approval rate": Cell(shown(called if turned else 1 - called, "share")),
+            f"Scores {approve}": Cell(rule[2 * inclusive + upward]),
+            share: Cell(shown(called if turned else 1 - called, "share")),
             "Bad rate": cell(bad_rate, "share"),
         } | {title: cell(self._rate(~approved, among), "share") for title, among in declined.items()}
         if (amounts := portfolio.exposures(self.scored_set)) is None:
@@ -118,9 +120,6 @@ class CutOffTable:
         found, number = self.found, label_text(cut)
         ill, ppv = found.positive, self._rate(found.positive, yes)
         rule = (f"{number} or less", f"{number} or more", f"below {number}", f"above {number}")
-        needed = Cell("")
-        if ppv.value and ppv.low and ppv.high:
-            needed = Cell(f"{1 / ppv.value:,.1f}", f"{1 / ppv.high:,.1f} to {1 / ppv.low:,.1f}")
         line = {
             "Alert at scores": Cell(rule[2 * found.strict + (found.scored.sign > 0)]),
             "Alerts per 100": Cell(shown(called, "share").removesuffix("%")),
@@ -128,7 +127,7 @@ class CutOffTable:
             "Specificity": cell(self._rate(~yes, ~ill), "share"),
             "PPV": cell(ppv, "share"),
             "NPV": cell(self._rate(~ill, ~yes), "share"),
-            "Number to evaluate": needed,
+            "Number to evaluate": number_to_evaluate(ppv),
         }
         if (chance := self._chance_at(cut)) is None:
             return line
@@ -159,7 +158,8 @@ class CutOffTable:
                 f"The number to evaluate is the alerts for each case of {outcomes(evaluation.task)[0]} found."
             )
         else:
-            text = f"The bad rate is the share of those approved that are {portfolio.bad_name(evaluation)}."
+            approve, bad = portfolio.decision_names(evaluation)[0], portfolio.bad_name(evaluation)
+            text = f"The bad rate is the share of those {approve} that are {bad}."
             if portfolio.exposures(self.scored_set) is not None:
                 review = evaluation.setup.review
                 part = "all" if review.loss_share == 1 else f"{review.loss_share * 100:g}%"

@@ -14,6 +14,24 @@ def no_reference() -> str:
 
 
 @note
+def no_earlier_inputs() -> str:
+    return (
+        "There are no earlier inputs to compare with, or too few cases. Add the development sample as the "
+        "training file, or run this study again on later cases."
+    )
+
+
+@note
+def inputs_not_kept() -> str:
+    return "It needs the inputs, which neither a reduced copy nor a scenario that changes them keeps."
+
+
+@note
+def moved_most(column: str) -> str:
+    return f"{quoted(column)} moved most."
+
+
+@note
 def reference_of_other_outcome() -> str:
     return "The earlier scores spoke of the other outcome. Run again."
 

@@ -16,7 +16,7 @@ from workbench.domain.small_groups import FEWEST_PEOPLE
 from workbench.domain.wording import amount
 from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.messages import too_few_people
-from workbench.results.performance.decision_tables import outcomes
+from workbench.results.performance.decision_tables import calls, outcomes
 
 
 def grade_column(spec: ModelSpec) -> str | None:
@@ -56,6 +56,21 @@ def bad_name(evaluation: Evaluation) -> str:
     return (
         "bad" if label_key(name[1:-1]) in ("0", "1") and is_credit(evaluation.setup, evaluation.run) else name
     )
+
+
+LENDERS_WORDS = "approved", "declined"
+
+
+def decision_names(evaluation: Evaluation) -> tuple[str, str]:
+    """For approving and for declining: the user's words in quotes or, where there are none, a lender's."""
+    task, order = evaluation.task, 1 if yes_is_good(evaluation) else -1
+    good, bad = (
+        usual if called == outcome or called[1:-1].lower() == usual else called
+        for called, outcome, usual in zip(
+            calls(task)[::order], outcomes(task)[::order], LENDERS_WORDS, strict=True
+        )
+    )
+    return good, bad
 
 
 def champion(scored_set: ScoredSet) -> ModelEntry | None:

@@ -1,11 +1,12 @@
 """How far each model's scores, and each input, have moved from a fixed reference."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
 from workbench.analysis import population_stability
+from workbench.analysis.intervals.sample_size import widened
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.cases import Cases
 from workbench.domain.estimate import Estimate
@@ -22,7 +23,7 @@ from workbench.results.stress.column_shift import MOST_VALUES, compared
 from workbench.results.tables import Cell, Grid, cell
 from workbench.tasks.scored import ALL, Rows, within
 
-PSI, LARGE = "psi", 0.25
+PSI, INPUT_PSI, LARGE = "psi", "input_psi", 0.25
 TITLES: dict[Reference, str] = {
     "development": "the development sample",
     "first": "the first review",
@@ -131,6 +132,23 @@ def _inputs(scored_set: ScoredSet, rows: Rows) -> list[Move]:
     return sorted((each for each in found if each.psi.defined), key=lambda each: -(each.psi.value or 0))
 
 
+def _kept_inputs(scored_set: ScoredSet, rows: Rows) -> list[Move]:
+    if isinstance(rows, slice) and scored_set is scored_set.evaluation.supplied:
+        return scored_set.evaluation.memo("moved inputs", lambda: _inputs(scored_set, rows))
+    return _inputs(scored_set, rows)
+
+
+def input_psi(scored_set: ScoredSet, rows: Rows = ALL) -> Estimate:
+    """Of the input that moved most. It is under a limit if all are, and over it allowing for their number."""
+    if scored_set.evaluation.setup.review.reduced_from or scored_set.changed_columns:
+        return Estimate.undefined(messages.inputs_not_kept())
+    if not (found := _kept_inputs(scored_set, rows)):
+        return Estimate.undefined(messages.no_earlier_inputs())
+    low = max(0, *(widened(each.psi, len(found)).low or 0 for each in found))
+    high = max(each.psi.high or 0 for each in found)
+    return replace(found[0].psi, low=low, high=high, p=None).noted(messages.moved_most(found[0].name))
+
+
 def moves(scored_set: ScoredSet, rows: Rows = ALL) -> list[Move]:
     """The scores, then the inputs from the one that moved most."""
     evaluation = scored_set.evaluation
@@ -141,9 +159,7 @@ def moves(scored_set: ScoredSet, rows: Rows = ALL) -> list[Move]:
         for who in evaluation.models
         if (scored := scored_set.scored(who.name)) and scored.score is not None
     ]
-    if isinstance(rows, slice) and scored_set is evaluation.supplied:
-        return scores + evaluation.memo("moved inputs", lambda: _inputs(scored_set, rows))
-    return scores + _inputs(scored_set, rows)
+    return scores + _kept_inputs(scored_set, rows)
 
 
 def moves_grid(evaluation: Evaluation, found: list[Move]) -> Grid:

@@ -10,7 +10,7 @@ from workbench.domain.run import AS_SUPPLIED, BASELINE, CaseSet
 from workbench.domain.setup import Setup
 from workbench.domain.wording import quoted
 from workbench.results.answers import reply_costs
-from workbench.results.credit.stability import PSI, score_psi
+from workbench.results.credit.stability import INPUT_PSI, PSI, input_psi, score_psi
 from workbench.results.evaluation import ScoredSet
 from workbench.results.measures import messages
 from workbench.results.measures.measure import Measure
@@ -78,6 +78,20 @@ class _Psi(Measure):
         return MOVED
 
 
+class _InputPsi(Measure):
+    """The same for every model, so it is shown only as a criterion. The Stability tab has each input."""
+
+    def _estimate(self, scored_set: ScoredSet, model: str, rows: Rows) -> Estimate:
+        return input_psi(scored_set, rows)
+
+    def usable(self, scored_set: ScoredSet, model: str) -> bool:
+        return False
+
+    def has_row(self, scored_set: ScoredSet, at: CaseSet, model: str) -> bool:
+        required = any(each.metric == self.name for each in scored_set.evaluation.setup.review.standing)
+        return required and not model.startswith(BASELINE)
+
+
 class _RunningCost(Measure):
     def estimate(self, scored_set: ScoredSet, model: str, rows: Rows = ALL) -> Estimate:
         """A model has its costs even where its answers cannot be scored."""
@@ -103,7 +117,8 @@ def run_measures(task: Task) -> Iterator[Measure]:
         )
     if task.traits.positive_class:
         # A group differs from the whole reference without having moved.
-        yield _Psi(name=PSI, words=term(PSI), unit="index", better=-1, bounds=(0, inf), per_group=False)
+        for kind, name in ((_Psi, PSI), (_InputPsi, INPUT_PSI)):
+            yield kind(name=name, words=term(name), unit="index", better=-1, bounds=(0, inf), per_group=False)
     yield _ChangedShare(
         name="changed_share",
         words=term("changed_share"),

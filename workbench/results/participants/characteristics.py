@@ -21,6 +21,7 @@ from workbench.domain.wording import counted, shortened
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.follow_up import task_of
 from workbench.results.tables import Cell, Grid
+from workbench.tasks.scored import ALL, Rows
 
 TITLE = "Who is in the data?"
 HIDDEN, OTHERS = "–", "(others)"
@@ -52,12 +53,14 @@ class _Sample:
         return Cell(f"{inside.sum():,}", shown(part / whole, "share") if part else "")
 
 
-def _samples(evaluation: Evaluation) -> list[list[_Sample]]:
+def _samples(evaluation: Evaluation, selected: Rows) -> list[list[_Sample]]:
     """All the cases, those of each outcome, and the development sample. Each list adds up on its own."""
     cases, task, setup = evaluation.cases, evaluation.task, evaluation.setup
-    rows = np.ones(len(cases), dtype=bool) if cases.counted is None else cases.counted
+    rows = np.zeros(len(cases), dtype=bool)
+    rows[selected] = True
+    rows = rows if cases.counted is None else rows & cases.counted
     rows = rows if task.weights is None else rows & (task.weights > 0)
-    found = [[_Sample("All", cases, rows, task.weights)]]
+    found = [[_Sample("All" if isinstance(selected, slice) else "Selected", cases, rows, task.weights)]]
     if setup.has_classes and len(task.classes) <= _MOST_OUTCOMES:
         names = [*(shortened(setup.naming.outcome(name), 24) for name in task.classes), "No outcome"]
         parts = (rows & (task.truth == code) for code in (*range(len(task.classes)), -1))
@@ -119,27 +122,25 @@ def _hidden(counts: np.ndarray) -> np.ndarray:
     for level in np.argsort(counts.sum(axis=1), kind="stable"):
         if (counts[hidden].sum(axis=0)[small.any(axis=0)] >= FEWEST_PEOPLE).all():
             break
-        hidden[level] = True
+        hidden[level] = counts[level].any()
     return hidden
 
 
 def _level_cells(samples: list[_Sample], name: str, levels: list[str]) -> list[list[Cell]]:
-    """For each level and then for the others, a cell for each of the samples, which share one table."""
-    if name not in samples[0].cases.frame.columns:
-        return [[Cell("")] * len(samples)] * (len(levels) + 1)
-    labels, places = samples[0].cases.groups(name), {label_key(each): n for n, each in enumerate(levels)}
-    lookup = [
-        -1
-        if each == BLANK
-        else levels.index(each)
-        if each in levels
-        else places.get(label_key(each), len(levels))
-        for each in labels.names
-    ]
-    codes = np.array(lookup)[labels.codes]
-    counts = np.array(
-        [np.bincount(codes[each.rows] + 1, minlength=len(levels) + 2)[1:] for each in samples]
-    ).T
+    """For each level, the others and the missing: a cell for each of the samples, which share one table."""
+    others, missing = len(levels), len(levels) + 1
+    if (values := samples[0].values(name)) is None:
+        return [[Cell("")] * len(samples)] * (missing + 1)
+    codes = np.full(len(values), others)
+    if levels:
+        labels, places = samples[0].cases.groups(name), {label_key(each): n for n, each in enumerate(levels)}
+        lookup = [
+            levels.index(each) if each in levels else places.get(label_key(each), others)
+            for each in labels.names
+        ]
+        codes = np.where(np.array(labels.names) == BLANK, missing, lookup)[labels.codes]
+    codes[values.isna().to_numpy()] = missing
+    counts = np.array([np.bincount(codes[each.rows], minlength=missing + 1) for each in samples]).T
     return [
         [Cell(HIDDEN) if hide else each.count(codes == level) for each in samples]
         for level, hide in enumerate(_hidden(counts))
@@ -155,24 +156,17 @@ def _lines(column: Column, parts: list[list[_Sample]]) -> Iterator[Line]:
         summary, about = (_months, "period") if column.kind == "date" else (_quartiles, "median, quartiles")
         pairs = zip(samples, values, strict=True)
         yield Cell(title, about), *(Cell("") if own is None else summary(each, own) for each, own in pairs)
-    if (column.kind == "category" or column.group or flag) and (levels := _levels(samples[0], name)):
-        call = samples[0].cases.setup.naming.value
-        for level, *cells in zip(
-            [*levels, OTHERS], *(_level_cells(p, name, levels) for p in parts), strict=True
-        ):
-            line = [each for part in cells for each in part]
-            if level != OTHERS or any(each.text not in ("0", "") for each in line):
-                yield Cell(f"{title}: {shortened(call(name, level), 30)}"), *line
-    blanks = [None if own is None else own.isna().to_numpy() for own in values]
-    missing = [
-        Cell("") if own is None else each.count(own) for each, own in zip(samples, blanks, strict=True)
-    ]
-    if any(each.text not in ("0", "") for each in missing):
-        yield Cell(f"{title}: missing"), *missing
+    levels = _levels(samples[0], name) if column.kind == "category" or column.group or flag else []
+    called = (shortened(samples[0].cases.setup.naming.value(name, each), 30) for each in levels)
+    titles = [*called, OTHERS if levels else None, "missing"]
+    for level, *cells in zip(titles, *(_level_cells(part, name, levels) for part in parts), strict=True):
+        line = [each for part in cells for each in part]
+        if level is not None and any(each.text not in ("0", "") for each in line):
+            yield Cell(f"{title}: {level}"), *line
 
 
-def _table(evaluation: Evaluation) -> tuple[str, Grid]:
-    setup, frame, parts = evaluation.setup, evaluation.cases.frame, _samples(evaluation)
+def _table(evaluation: Evaluation, rows: Rows) -> tuple[str, Grid]:
+    setup, frame, parts = evaluation.setup, evaluation.cases.frame, _samples(evaluation, rows)
     samples = [each for part in parts for each in part]
     dates = (each.name for each in setup.columns if each.kind == "date" and each.role == "ignored")
     wanted = (*setup.groups, *setup.named("outcome"), *setup.named("input"), *dates)
@@ -213,8 +207,10 @@ def _outcome_shares(evaluation: Evaluation, samples: list[_Sample], training: _S
     return lines
 
 
-def characteristics(evaluation: Evaluation) -> tuple[str, Grid]:
-    """The caption and the table, of the cases as supplied. A language study has none."""
+def characteristics(evaluation: Evaluation, rows: Rows = ALL) -> tuple[str, Grid]:
+    """The caption and the table, of those of the cases as supplied. A language study has none."""
     if evaluation.task.language:
         return "", Grid((), ())
-    return evaluation.memo("characteristics", lambda: _table(evaluation))
+    if not isinstance(rows, slice):
+        return _table(evaluation, rows)
+    return evaluation.memo("characteristics", lambda: _table(evaluation, rows))

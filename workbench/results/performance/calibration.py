@@ -16,7 +16,7 @@ from workbench.tasks.scored import ALL, Rows, Scored, once, within
 from workbench.tasks.task import Task
 
 Scale = Literal["chance", "score", "number"]
-_MOST_STEPS = 20
+_MOST_STEPS, _MOST_FOR_TWO_CURVES = 20, 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -191,8 +191,14 @@ def recalibrated(scored: Scored, rows: Rows = ALL) -> Recalibrated | None:
             return None
         kept = within(rows, scored.usable)
         chance, happened, design = scored.chance[kept], scored.happened[kept], scored.design.take(kept)
-        if (restated := recalibration.cross_fitted(chance, happened, design)) is None:
+        # Where events are rare, a free-form curve adds more noise than it mends, however many the cases.
+        kinds = (
+            (False, True) if recalibration.ISOTONIC_FROM <= len(chance) <= _MOST_FOR_TWO_CURVES else (False,)
+        )
+        fits = (recalibration.cross_fitted(chance, happened, design, logistic=each) for each in kinds)
+        if not (curves := [each for each in fits if each is not None]):
             return None
+        restated = min(curves, key=lambda each: design.average((each - happened) ** 2))
         gain = means.paired_means((chance - happened) ** 2, (restated - happened) ** 2, design)
         return Recalibrated(reliability.ece(restated, happened, design), gain)
 

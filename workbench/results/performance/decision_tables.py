@@ -41,6 +41,13 @@ def calls(task: Task) -> tuple[str, str]:
     return _both(task, task.setup.naming.decision)
 
 
+def number_to_evaluate(ppv: Estimate) -> Cell:
+    """The alerts for each event found."""
+    if not (ppv.value and ppv.low and ppv.high):
+        return Cell("")
+    return Cell(f"{1 / ppv.value:,.1f}", f"{1 / ppv.high:,.1f} to {1 / ppv.low:,.1f}")
+
+
 def per_thousand(share: Estimate) -> Estimate:
     """Whole cases, but never 0 for something that happened."""
 

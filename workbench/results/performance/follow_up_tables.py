@@ -13,6 +13,7 @@ from workbench.domain.number_format import shown
 from workbench.domain.small_groups import FEWEST_PEOPLE
 from workbench.results.evaluation import ScoredSet
 from workbench.results.performance import follow_up
+from workbench.results.performance.decision_tables import number_to_evaluate
 from workbench.results.performance.follow_up import RiskGroup, task_of
 from workbench.results.tables import Cell, Grid, cell
 from workbench.tasks.followed import Followed, too_short
@@ -105,13 +106,14 @@ def at_risk_grid(scored: Followed, groups: dict[str, RiskGroup], times: Sequence
 
 def _at(cohort: Cohort, alerted: np.ndarray, threshold: float) -> list[Cell]:
     if isinstance(table := cut_off.confusion(cohort, alerted), Message):
-        return [cell(Estimate.undefined(table), "share")] * (len(_AT_A_CUT_OFF) + 1)
-    rates = (
-        Estimate.undefined(each) if isinstance(each, Message) else each.estimate(cohort.design)
-        for each in map(table.rate, _AT_A_CUT_OFF)
-    )
+        return [cell(Estimate.undefined(table), "share")] * (len(_AT_A_CUT_OFF) + 2)
+    rates = {
+        name: Estimate.undefined(each) if isinstance(each, Message) else each.estimate(cohort.design)
+        for name, each in zip(_AT_A_CUT_OFF, map(table.rate, _AT_A_CUT_OFF), strict=True)
+    }
     benefit = table.net_benefit(threshold).estimate(cohort.design)
-    return [*(cell(each, "share") for each in rates), cell(benefit, "index")]
+    shares = (cell(each, "share") for each in rates.values())
+    return [*shares, number_to_evaluate(rates["precision"]), cell(benefit, "index")]
 
 
 def cut_offs_grid(scored_set: ScoredSet, scored: Followed, rows: Rows = ALL) -> Grid:
@@ -127,4 +129,5 @@ def cut_offs_grid(scored_set: ScoredSet, scored: Followed, rows: Rows = ALL) -> 
             lines.append(
                 (name, Cell(f"{100 * cohort.design.average(alerted):.1f}"), *_at(cohort, alerted, risk))
             )
-    return Grid(("Alert from", "Alerts per 100", *_AT_A_CUT_OFF.values(), "Net benefit"), tuple(lines))
+    header = ("Alert from", "Alerts per 100", *_AT_A_CUT_OFF.values(), "Number to evaluate", "Net benefit")
+    return Grid(header, tuple(lines))

@@ -27,7 +27,7 @@ def both_answered(scored_set: ScoredSet, first: str, second: str) -> Estimate | 
     return scored_set.compare(first, second, accuracy, np.flatnonzero(one.answered & other.answered))
 
 
-def pairs_grid(scored_set: ScoredSet, rows: Rows = ALL) -> Grid:
+def pairs_grid(scored_set: ScoredSet, rows: Rows = ALL, *, baselines: bool = True) -> Grid:
     """The difference in the main measure between pairs of models."""
     evaluation, main = scored_set.evaluation, scored_set.main
 
@@ -45,7 +45,7 @@ def pairs_grid(scored_set: ScoredSet, rows: Rows = ALL) -> Grid:
     for first, second in combinations(
         [who for who in evaluation.model_entries if scored_set.scored(who.name)], 2
     ):
-        if not first.baseline:
+        if not first.baseline and (baselines or not second.baseline):
             lines.append(
                 line(
                     first.title,

@@ -16,15 +16,15 @@ from workbench.ui.widgets.forms import Dialog
 from workbench.ui.widgets.tables import Table
 from workbench.workspace.number_input import parse_number
 
-_WITH_RANGE = ("Approve scores", "Alert at scores", "Bad rate", "Loss", "Sensitivity", "Net benefit")
-_SWAPS = "Whom would the challenger approve instead?"
+_WITH_RANGE = ("Bad rate", "Loss", "Sensitivity", "Net benefit")
+_SWAPS = "Where would the challenger decide otherwise?"
 
 
 def _narrowed(grid: Grid) -> Grid:
     """The other ranges are shown on hover, so that the table fits the window."""
 
     def brief(title: str, cell: Cell) -> Cell:
-        if title in _WITH_RANGE or not cell.detail:
+        if title in (grid.header[0], *_WITH_RANGE) or not cell.detail:
             return cell
         return replace(cell, detail="", tip=f"95% range: {cell.detail}. {cell.tip}")
 

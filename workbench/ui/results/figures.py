@@ -1,5 +1,7 @@
 """Every measure as a table, for the selected cases."""
 
+import numpy as np
+
 from workbench.domain.wording import counted
 from workbench.results.evaluation import Evaluation
 from workbench.results.measures.tables import measures_grid
@@ -8,6 +10,7 @@ from workbench.results.participants.characteristics import TITLE, characteristic
 from workbench.results.performance.tables import pairs_grid
 from workbench.results.selected_rows import Selected, applicable
 from workbench.results.tables import Grid
+from workbench.tasks.scored import ALL
 from workbench.ui.report.exports import Exports
 from workbench.ui.results.filters import Filters
 from workbench.ui.results.tab import Tab
@@ -15,6 +18,13 @@ from workbench.ui.session import Session
 from workbench.ui.widgets.basics import button, column, scrolling
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.tables import Table
+
+
+def _described(selected: Selected) -> tuple[str, Grid]:
+    scored_set, evaluation = selected.scored_set, selected.scored_set.evaluation
+    rows = np.arange(len(evaluation.cases))[scored_set.rows][selected.rows()]
+    caption, grid = characteristics(evaluation, ALL if len(rows) == len(evaluation.cases) else rows)
+    return "As supplied, before the scenario. " * (scored_set is not evaluation.supplied) + caption, grid
 
 
 class FiguresTab(Tab):
@@ -72,7 +82,7 @@ class FiguresTab(Tab):
         self.compute(work, lambda found: self._show(*found))
 
     def _show_participants(self, caption: str, grid: Grid) -> None:
-        self._who.say(TITLE, f"All cases as supplied, whatever is selected. {caption}")
+        self._who.say(TITLE, caption)
         self.participants.show_grid(grid)
         self._who.setVisible(bool(grid.rows))
 
@@ -84,7 +94,7 @@ class FiguresTab(Tab):
         )
         # It reads every column, so the figures do not wait for it.
         self._describing.start(
-            lambda *_: characteristics(scored_set.clean.evaluation),
+            lambda *_: _described(selected),
             lambda found: self._show_participants(*found),
         )
         for table, grid in zip(self._tables, grids, strict=True):
