@@ -291,7 +291,8 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
     panel = evaluation.panel
     if panel is None or not panel.ratings.record.rated:
         message = quality.not_rated(panel is not None, bool(evaluation.setup.review.reduced_from))
-        yield Finding("untested", message, page="rating")
+        if panel or evaluation.task.language:  # Experts rate written answers, and seldom scores.
+            yield Finding("untested", message, page="rating")
         return
     mark = messages.simulated_ratings() if panel.ratings.record.simulated else NO_MESSAGE
     for each in evaluation.memo("panel findings", lambda: list(of_panel(panel))):

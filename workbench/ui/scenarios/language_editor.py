@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QMenu
 
 from workbench.domain.language_scenario import LanguageScenario
@@ -13,7 +13,6 @@ from workbench.scenarios.language import languages
 from workbench.scenarios.language.descriptions import described, holdings
 from workbench.scenarios.language.usable_columns import PARTS
 from workbench.ui.scenarios.draft_review import TranslationReview, TrapReview
-from workbench.ui.scenarios.step import Slider
 from workbench.ui.scenarios.template_list import TemplateList
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
@@ -26,13 +25,13 @@ from workbench.ui.widgets.basics import (
     label,
     literal,
     menu_button,
-    named,
     row,
     scrolling,
     tip,
 )
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.flow import Flow
+from workbench.ui.widgets.slider import Slider
 from workbench.workspace.scenarios import edit_language_scenarios
 
 _COUNTS = (20, 50, 100, 200, 500, 1_000, 2_000)
@@ -128,24 +127,13 @@ class LanguageScenarioEditor(Card):
         self._choice(title, "items", ((n, f"{n:,}") for n in sorted({*_COUNTS, self.probe.items})))
 
     def _slider(self, title: str, field: str, explanation: str) -> None:
-        slider, shown = named(Slider(Qt.Orientation.Horizontal), title), label(role="quiet", wrap=False)
-        slider.setRange(0, 10)
-        slider.setPageStep(2)
-        slider.setValue(round(getattr(self.probe, field) * 10))
+        slider = Slider(title, 1, 0.1)
+        slider.show_value(getattr(self.probe, field))
         slider.setToolTip(tip(explanation))
-        slider.setFixedWidth(160)
-        shown.setText(f"{getattr(self.probe, field):.0%}")
-
-        def slid() -> None:
-            shown.setText(f"{slider.value() / 10:.0%}")
-            if slider.isSliderDown():
-                self.moved.emit(self.probe.but(**{field: slider.value() / 10}))
-            else:
-                self._set(field, slider.value() / 10)
-
-        slider.valueChanged.connect(slid)
-        slider.sliderReleased.connect(slid)
-        self._form.addLayout(row(label(title), shown, slider, grow=0))
+        slider.setFixedWidth(210)
+        slider.moved.connect(lambda: self.moved.emit(self.probe.but(**{field: slider.value})))
+        slider.settled.connect(lambda: self._set(field, slider.value))
+        self._form.addLayout(row(label(title), slider, grow=0))
 
     def _drawing(self) -> None:
         probe = self.probe

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
@@ -23,7 +22,6 @@ from workbench.ui.widgets.basics import (
     frame,
     label,
     literal,
-    named,
     restyle,
     row,
     tip,
@@ -31,15 +29,11 @@ from workbench.ui.widgets.basics import (
 from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.flow import Flow
 from workbench.ui.widgets.forms import Dialog, Form
+from workbench.ui.widgets.slider import Slider
 from workbench.workspace.scenarios.previews import StepView
 
 _NOTCHES = 100
 _MOST_CHIPS = 10
-
-
-class Slider(QSlider):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
 
 class StepEditor(QWidget):
@@ -56,15 +50,12 @@ class StepEditor(QWidget):
         title = plugin.title if plugin else step.plugin
         heading = label(title, "strong")
         heading.setToolTip(tip(plugin.explanation if plugin else ""))
-        self.slider = named(Slider(Qt.Orientation.Horizontal), title)
+        most = plugin.maximum if plugin else 1
         # A share of 5% must be a notch of its own, also where the slider ends at 99%.
-        self._notch = (
-            0.01 if plugin and 0.9 < plugin.maximum <= 1.5 else (plugin.maximum if plugin else 1) / _NOTCHES
-        )
-        self.slider.setMaximum(round(plugin.maximum / self._notch) if plugin else 1)
+        self.slider = Slider(title, most, 0.01 if 0.9 < most <= 1.5 else most / _NOTCHES)
         self.slider.setEnabled(bool(self._columns) or isinstance(plugin, Shift))
-        self.slider.valueChanged.connect(self._slid)
-        self.slider.sliderReleased.connect(self.settled)
+        self.slider.moved.connect(partial(self._slid, held=True))
+        self.slider.settled.connect(partial(self._slid, held=False))
         self.setting = label(role="quiet")
         declared: Sequence[Setting] = getattr(plugin, "settings", ())
         self._choices = {
@@ -116,12 +107,10 @@ class StepEditor(QWidget):
         return touched_columns(self._cases.setup, self.step, self._plugin)
 
     def show_step(self, step: Step) -> None:
-        if self.slider.isSliderDown():
+        if self.slider.track.isSliderDown():
             return
         self.step = step
-        self.slider.blockSignals(True)
-        self.slider.setValue(round(step.amount / self._notch))
-        self.slider.blockSignals(False)
+        self.slider.show_value(step.amount)
         touched = self._touched()
         for name, chip in self._chips.items():
             restyle(chip, "off", name not in touched)
@@ -156,9 +145,9 @@ class StepEditor(QWidget):
         self.step = self.step.but(**changes)
         self.settled.emit()
 
-    def _slid(self, notch: int) -> None:
-        self.step = self.step.but(amount=round(notch * self._notch, 10))
-        (self.moved if self.slider.isSliderDown() else self.settled).emit()
+    def _slid(self, *, held: bool) -> None:
+        self.step = self.step.but(amount=self.slider.value)
+        (self.moved if held else self.settled).emit()
 
     def _set(self, setting: Setting, value: Any) -> None:
         # A value of the old column means nothing in the new one.
