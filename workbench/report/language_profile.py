@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from workbench.charts import language_profile
-from workbench.findings.language_scenarios import of_scenario
+from workbench.findings.language_scenarios import TOPIC, of_scenario
 from workbench.report import blocks
 from workbench.report.blocks import Block
 from workbench.results.answers import profile
@@ -24,8 +24,8 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
     if ways := [probe for probe in probes if probe.kind == "questions"]:
         yield blocks.heading("Your questions, under stress", 2)
         yield blocks.bullets([f"{probe.title}: {described(probe)[0]}" for probe in ways])
-        found = [each for probe in ways for each in of_scenario(evaluation, probe)]
-        # The chart has the rest.
+        found = [each for probe in ways for each in of_scenario(evaluation, probe) if each.topic == TOPIC]
+        # The chart has the rest, and says which are model-written.
         if found := [each for each in found if each.severity != "note" or not each.case_set]:
             yield blocks.findings(found)
     for probe in (each for each in probes if each not in ways):

@@ -6,7 +6,7 @@ from workbench.charts.mark_labels import tag
 from workbench.domain.finding import Finding
 from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.message import joined
-from workbench.findings.language_scenarios import of_scenario
+from workbench.findings.language_scenarios import TOPIC, of_scenario
 from workbench.ui import messages
 from workbench.ui.scenarios.draft_review import may_write
 from workbench.ui.scenarios.language_editor import LanguageScenarioEditor
@@ -64,7 +64,9 @@ class LanguageScenarioPanel(QWidget):
         def work(*_: object) -> list[Finding]:
             evaluation = study.evaluation()
             asked = (evaluation.setup.probe(each.name) or each for each in chosen if each.name in ran)
-            return [found for each in asked for found in of_scenario(evaluation, each)]
+            told = (found for each in asked for found in of_scenario(evaluation, each))
+            # Beside the ticks it says already which questions are model-written.
+            return [found for found in told if not own or found.topic == TOPIC]
 
         self._results.start(
             work,

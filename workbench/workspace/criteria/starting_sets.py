@@ -83,6 +83,10 @@ def offers(task: Task, kind: str) -> list[Offer]:
     for entry in (each for each in entries if each.get("needs", "failed_share") in task.metrics):
         fitted = [(item, _fitted(item, task)) for item in _chosen(entry["criteria"], task)]
         criteria = tuple(each for _, made in fitted for each in made)
+        if not task.setup.protected:  # With no groups, a limit in each would only repeat the one on all.
+            whole = {c.metric for item, made in fitted for c in made if not (item.get("each") or c.under)}
+            repeats = [c for item, made in fitted for c in made if item.get("each") and c.metric in whole]
+            criteria = tuple(each for each in criteria if each not in repeats)
         summary = entry["summary"].format(**labels)
         # The summary describes the whole set, so it must not promise what is not there.
         ungrouped = [item for item, _ in fitted if _compares_groups(item, task) and not task.setup.protected]

@@ -232,7 +232,7 @@ def fill(study: Study, table: Table, request: Request) -> None:
         origin=request.origin,
         synthetic=request.synthetic,
     )
-    setup = _with_scenarios(study, screened(study, setup), request)
+    setup = _with_scenarios(study, screened(study, setup).but(judge=judge), request)
     setup = marking_judge.with_judge(study, setup, judge)
     for text in request.rules:
         setup = rules_of_thumb.with_rule(study, setup, text)
