@@ -35,14 +35,21 @@ function drawItem(item, asTyped) {
   return [...(fields.length ? [make("div", "card", ...fields)] : []), make("div", "answers", ...item.answers.map(answer))];
 }
 
-function drawQuestion(question, { choose, type, leave }) {
-  const card = make("div", "card question", words("asks", question.wording));
+function drawButton(className, action, ...children) {
+  const button = make("button", className, ...children);
+  button.addEventListener("click", action);
+  return button;
+}
+
+function drawQuestion(question, number, { choose, type, leave }) {
+  const top = make("div", "top", words("asks", question.wording));
+  const card = make("div", "card question", top, words("alert", ""));
   card.dataset.key = question.key;
   card.setAttribute("role", "group");
   card.setAttribute("aria-label", question.wording);
   if (question.guidance) card.append(words("quiet plain", question.guidance));
   if (question.typed) {
-    const box = Object.assign(make("textarea", ""), { dir: "auto", rows: 2, placeholder: "Optional. Press C to write." });
+    const box = Object.assign(make("textarea", ""), { dir: "auto", rows: 2, placeholder: `About item ${number}. Optional.` });
     // Some browsers send what is typed to a server to check its spelling.
     box.spellcheck = false;
     box.setAttribute("aria-label", question.wording);
@@ -51,16 +58,23 @@ function drawQuestion(question, { choose, type, leave }) {
     card.append(box);
     return card;
   }
+  top.append(drawButton("link clear", () => choose(""), "Clear"));
   const buttons = question.options.map((option) => {
     const text = words("", option.title, "span");
     if (option.description) text.append(words("quiet", option.description, "span"));
-    const button = make("button", "option", ...(option.key ? [make("kbd", "", option.key)] : []), text);
-    button.value = option.value;
-    // The second click of a double click would land on the next item.
-    button.addEventListener("click", (event) => event.detail > 1 || choose(option.value));
-    return button;
+    const key = option.key ? [make("kbd", "", option.key)] : [];
+    return Object.assign(drawButton("option", () => choose(option.value), ...key, text), { value: option.value });
   });
   const long = question.options.map((each) => each.title + each.description).join("").length > 20;
   card.append(make("div", long ? "options stacked" : "options", ...buttons));
   return card;
+}
+
+// One list of the last screen. `visit` goes through its places, from the one given.
+function drawLooseEnd(heading, places, visit) {
+  const link = (place) => drawButton("number", () => visit(place), `${place + 1}`);
+  const most = 24, more = places.length > most ? [make("span", "quiet", `and ${places.length - most} more`)] : [];
+  const all = drawButton("through", () => visit(places[0]), places.length > 1 ? "Go through these" : "Go to it");
+  const top = make("div", "top", make("div", "asks", `${heading}: ${places.length}`), all);
+  return make("div", "loose", top, make("div", "options", ...places.slice(0, most).map(link), ...more));
 }

@@ -1,38 +1,62 @@
 // A rater's entries: kept in the browser, saved to a file, and read back. Entries are only ever added.
-"use strict";
 
 const RETURNED = "evaluation-workbench-ratings";
 
 function isEntry(entry) {
+  const texts = (values) => Array.isArray(values) && values.every((value) => typeof value === "string");
   const answers = entry?.answers ?? {};
-  return typeof entry?.item === "string" && Number.isFinite(Date.parse(entry.at)) &&
-    typeof answers === "object" && Object.values(answers).every((value) => typeof value === "string");
+  return typeof entry?.item === "string" && Number.isFinite(timeOf(entry)) && typeof answers === "object" &&
+    texts(Object.values(answers)) && Object.values(entry.replaces ?? {}).every(texts);
 }
 
-class Ledger {
+class Entries {
   constructor(packet) {
     this.packet = packet;
-    this.key = `${RETURNED}:${packet.panel}:${packet.rater}`;
     this.entries = new Map();
-    this.latest = new Map();
+    this.byItem = new Map();
+    this.standings = new Map();
     this.last = 0;
-    this.kept = true;
-    this.unsaved = false;
     this.take(packet.entries);
-    this.take(this.stored(":typing"));
-    this.keep();
   }
 
   // Returns how many were new.
   take(entries) {
     const before = this.entries.size;
-    for (const entry of entries.filter(isEntry)) {
-      const time = Date.parse(entry.at), known = this.latest.get(entry.item);
-      this.entries.set(`${entry.item} ${time}`, entry);
-      if (!known || time >= Date.parse(known.at)) this.latest.set(entry.item, entry);
-      this.last = Math.max(this.last, time);
+    for (const entry of traced(entries.filter(isEntry))) {
+      const whole = `${entry.item} ${timeOf(entry)} ${sorted(partsOf(entry))}`;
+      const identity = entry.replaces ? whole + sorted(entry.replaces) : whole;
+      if (this.entries.has(whole) || this.entries.has(identity)) continue;
+      this.entries.set(identity, entry);
+      this.byItem.set(entry.item, [...(this.byItem.get(entry.item) ?? []), entry]);
+      this.standings.delete(entry.item);
+      this.last = Math.max(this.last, timeOf(entry));
     }
     return this.entries.size - before;
+  }
+
+  of(item) {
+    if (!this.standings.has(item)) {
+      this.standings.set(item, standing(this.byItem.get(item) ?? [], this.packet.questions));
+    }
+    return this.standings.get(item);
+  }
+
+  // Equal for two histories that come to the same ratings.
+  summary() {
+    const given = (item) => Object.entries(this.of(item).live).filter(([, values]) => values.length).sort();
+    return JSON.stringify([...this.byItem.keys()].sort().map((item) => [item, given(item)]).filter(([, is]) => is.length));
+  }
+}
+
+class Ledger extends Entries {
+  constructor(packet) {
+    super(packet);
+    this.key = `${RETURNED}:${packet.panel}:${packet.rater}`;
+    this.kept = true;
+    this.unsaved = false;
+    this.saved = null;
+    this.take(this.stored(":typing"));
+    this.keep();
   }
 
   stored(suffix = "") {
@@ -53,44 +77,54 @@ class Ledger {
     }
   }
 
-  // What is stored is read first, since the page may be open in another tab too.
-  keep() {
+  // The page may be open in another tab too.
+  catchUp() {
     this.take(this.stored());
+    this.saved = this.stored(":saved")[0] ?? this.saved;
+  }
+
+  keep() {
+    this.catchUp();
     this.kept = this.store([...this.entries.values()]);
     if (this.kept) this.store([], ":typing");
   }
 
-  state(item) {
-    const entry = this.latest.get(item) ?? {};
-    return {
-      answers: Object.assign(Object.create(null), entry.answers),
-      skipped: Boolean(entry.skipped),
-      flagged: Boolean(entry.flagged),
-    };
-  }
-
-  // The latest entry counts, so a new one must be the latest even if the clock was set back.
-  entry(item, state, seconds) {
+  // It must come after all that it replaces, even if the clock was set back.
+  entry(item, parts, seconds, seen = this.of(item)) {
     this.unsaved = true;
-    return { item, at: new Date(Math.max(Date.now(), this.last + 1)).toISOString(), ...state, seconds };
+    const at = new Date(Math.max(Date.now(), this.last + 1)).toISOString();
+    const replaces = Object.fromEntries(Object.keys(parts).map((part) => [part, seen.live[part] ?? []]));
+    return { item, at, ...asFields({ ...seen.parts, ...parts }), seconds, replaces };
   }
 
-  add(item, state, seconds) {
-    this.take([this.entry(item, state, seconds)]);
+  add(...change) {
+    this.take([this.entry(...change)]);
     this.keep();
   }
 
   // Words still being typed survive a crash, without an entry in the history for every key.
-  typing(item, state, seconds) {
-    if (!this.store([this.entry(item, state, seconds)], ":typing")) this.kept = false;
+  typing(...change) {
+    if (!this.store([this.entry(...change)], ":typing")) this.kept = false;
+  }
+
+  get outdated() {
+    return this.saved !== null && this.saved !== this.summary();
+  }
+
+  noteSaved(summary) {
+    this.saved = summary;
+    this.store([summary], ":saved");
   }
 
   asFile() {
     const { panel, title, rater, rater_name } = this.packet;
-    const entries = [...this.entries.values()].sort((one, other) => Date.parse(one.at) - Date.parse(other.at));
-    return JSON.stringify({ format: RETURNED, version: 1, panel, title, rater, rater_name, entries }, null, 1);
+    const entries = [...this.entries.values()].sort((one, other) => timeOf(one) - timeOf(other));
+    this.unsaved = false;
+    this.noteSaved(this.summary());
+    return JSON.stringify({ format: RETURNED, version: 2, panel, title, rater, rater_name, entries }, null, 1);
   }
 
+  // Returns how many entries were new, and how many damaged.
   resume(text) {
     let file;
     try {
@@ -99,12 +133,14 @@ class Ledger {
       file = null;
     }
     if (file?.format !== RETURNED) throw new Error("It is not a file that “Save my ratings” made.");
-    if (file.version !== 1) throw new Error("It was saved by a newer page. Open that page instead.");
+    if (![1, 2].includes(file.version)) throw new Error("It was saved by a newer page. Open that page instead.");
     if (file.panel !== this.packet.panel) throw new Error(`It belongs to another panel, “${file.title}”.`);
     if (file.rater !== this.packet.rater) throw new Error(`It holds the ratings of “${file.rater_name}”.`);
-    if (!Array.isArray(file.entries) || !file.entries.every(isEntry)) throw new Error("It is damaged.");
-    const added = this.take(file.entries);
+    if (!Array.isArray(file.entries)) throw new Error("It is damaged.");
+    const added = this.take(file.entries), alone = new Entries(this.packet);
+    alone.take(file.entries);
     this.keep();
-    return added;
+    if (this.saved === null || alone.summary() === this.summary()) this.noteSaved(alone.summary());
+    return { added, damaged: file.entries.filter((entry) => !isEntry(entry)).length };
   }
 }

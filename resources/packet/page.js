@@ -1,23 +1,42 @@
-// Moving through the items, and what each key and button does.
+// Moving through the items, changing them, and showing what has changed.
 
 const by = (id) => document.getElementById(id);
 const packet = JSON.parse(by("packet").textContent);
 const { items } = packet;
 const ledger = new Ledger(packet);
-const undone = [];
+const steps = [], undone = [];
 let place = -1; // Before the first item is the briefing, and after the last, the end.
+let tour = null; // The only places to stop at, and their heading on the last screen.
+let justRated = null; // The place from which the page has moved on by itself.
 let active = 0, draft = null, asTyped = false, spent = 0, since = null;
 
 const asked = (item) => packet.questions.filter((question) => item.asked.includes(question.key));
 const required = (item) => asked(item).filter((question) => !question.typed);
-const current = () => draft ?? ledger.state(items[place].id);
-const rated = (item) => {
-  const { answers } = ledger.state(item.id), needed = required(item);
-  return needed.length ? needed.every((question) => question.key in answers) : Object.keys(answers).length > 0;
-};
-const skipped = (item) => !rated(item) && ledger.state(item.id).skipped;
+const given = (item) => ledger.of(item.id).parts;
+const rivals = (item, question) => (question.typed ? [] : (ledger.of(item.id).live[question.key] ?? []));
+const isOpen = (item, question) => rivals(item, question).length !== 1;
+const begun = (item) => asked(item).some((question) => question.key in given(item));
+const rated = (item) => begun(item) && !required(item).some((question) => isOpen(item, question));
+const twice = (item) => required(item).some((question) => rivals(item, question).length > 1);
+const skipped = (item) => !rated(item) && SKIPPED in given(item);
 const waiting = (item) => !rated(item) && !skipped(item);
 const firstWaiting = () => (items.some(waiting) ? items.findIndex(waiting) : items.length);
+const optionOf = (question, value) => question.options.find((option) => option.value === value);
+const critical = (item) => required(item).find((each) => optionOf(each, given(item)[each.key])?.critical);
+const unexplained = (item) => critical(item) && packet.reason && !given(item)[packet.reason];
+const commentOf = (item) => asked(item).find((each) => each.key === packet.reason) ?? asked(item).find((each) => each.typed);
+const cards = () => [...document.querySelectorAll(".question")];
+const cardOf = (question) => cards().find((card) => card.dataset.key === question?.key);
+const answerWords = (question, value) => `${question.title}: ${optionOf(question, value)?.title ?? "cleared"}`;
+
+const LOOSE_ENDS = {
+  "Answered in two ways": twice,
+  "Critical, with no reason": unexplained,
+  "Partly rated": (item) => waiting(item) && !twice(item) && begun(item),
+  "Not rated": (item) => waiting(item) && !begun(item),
+  Skipped: skipped,
+  Flagged: (item) => FLAGGED in given(item),
+};
 
 function seconds() {
   if (since !== null) spent += (performance.now() - since) / 1000;
@@ -25,98 +44,203 @@ function seconds() {
   return Math.round(spent * 10) / 10;
 }
 
-function say(text, level = "") {
+function tell(text, level = "") {
   Object.assign(by("message"), { textContent: text, hidden: !text, className: `notice ${level}` });
 }
 
-function record(state) {
-  const before = ledger.state(items[place].id);
-  draft = null;
-  if (JSON.stringify(state) === JSON.stringify(before)) return ledger.keep();
-  undone.push({ place, before });
-  ledger.add(items[place].id, state, seconds());
+// What the last action did.
+function say(text) {
+  by("said").textContent = text;
+}
+
+function record(parts, what, seen = ledger.of(items[place].id)) {
+  const before = Object.fromEntries(Object.keys(parts).map((part) => [part, seen.parts[part] ?? ""]));
+  const chooses = required(items[place]).some((each) => each.key in parts && seen.live[each.key]?.length > 1);
+  if (sorted(before) === sorted(parts) && !chooses) return ledger.keep();
+  steps.push({ place, before, after: parts, what });
+  undone.length = 0;
+  ledger.add(items[place].id, parts, seconds(), seen);
 }
 
 function commit() {
-  if (draft) record(draft);
+  if (!draft) return;
+  const { parts, what, seen } = draft;
+  draft = null;
+  record(parts, what, seen);
 }
 
-function change(alter) {
+function change(parts, what) {
   commit();
-  const state = current();
-  alter(state);
-  record(state);
+  record(parts, what);
+  justRated = null;
+  say(`Item ${place + 1} saved. ${what}.`);
   refresh();
+}
+
+// Undoes or redoes a step, on its own item and with its question in sight.
+function replay(step, parts) {
+  if (step.place !== place) go(step.place);
+  ledger.add(items[place].id, parts, seconds());
+  const number = required(items[place]).findIndex((question) => question.key in parts);
+  by("item").focus({ preventScroll: true });
+  activate(number < 0 ? active : number, asked(items[place]).find((question) => question.key in parts));
 }
 
 function go(to) {
   commit();
+  const from = place;
   place = Math.max(0, Math.min(to, items.length));
   const item = items[place];
+  if (!tour?.places.includes(place)) tour = null;
+  justRated = null;
+  tell("");
   say("");
   by("start").hidden = true;
-  by("work").hidden = by("moves").hidden = !item;
+  by("strip").hidden = by("moves").hidden = false;
+  by("work").hidden = !item;
   by("end").hidden = Boolean(item);
-  if (item) {
-    [spent, since] = [ledger.latest.get(item.id)?.seconds ?? 0, performance.now()];
-    active = Math.max(required(item).findIndex((question) => !(question.key in current().answers)), 0);
-    by("item").replaceChildren(...drawItem(item, asTyped));
-    by("questions").replaceChildren(...asked(item).map(questionCard));
-    by("item").scrollTop = by("questions").parentNode.scrollTop = document.documentElement.scrollTop = 0;
-  }
+  if (item) drawWork(item);
   by(item ? "item" : "end").focus({ preventScroll: true });
+  refresh();
+  // Where the questions have a pane of their own, the one that keys would answer is kept in sight.
+  if (item && scrolls(by("asking"))) reveal(required(item)[active]);
+  if (from === place) return;
+  by("place").animate({ background: ["var(--accent)", "transparent"], color: ["var(--on_accent)", "var(--ink)"] }, 900);
+  by("texts").animate({ opacity: [0.1, 1] }, 350);
+}
+
+function drawWork(item) {
+  [spent, since] = [ledger.of(item.id).seconds, performance.now()];
+  // Whoever comes back to a finished item most likely means the answer that moved them on.
+  const open = required(item).findIndex((question) => isOpen(item, question)), comment = commentOf(item);
+  active = open < 0 ? required(item).length - 1 : open;
+  by("texts").replaceChildren(...drawItem(item, asTyped));
+  by("questions").replaceChildren(...asked(item).filter((each) => each !== comment).map(questionCard));
+  by("comment").replaceChildren(...(comment ? [questionCard(comment)] : []));
+  for (const id of ["item", "asking", "work"]) by(id).scrollTop = 0;
+}
+
+function turn(step) {
+  if (!tour) return go(place + step);
+  const { places } = tour;
+  go(places[places.indexOf(place) + step] ?? items.length);
+}
+
+function typeInto(question, text) {
+  // Half of a pair of surrogates would make the saved file unreadable.
+  const parts = { [question.key]: text.trim() ? text.replace(/\p{Surrogate}/gu, "\ufffd") : "" };
+  draft = { parts, what: question.title, seen: draft?.seen ?? ledger.of(items[place].id) };
+  ledger.typing(items[place].id, parts, seconds(), draft.seen);
+  justRated = null;
+  say(`Item ${place + 1} saved. ${question.title}.`);
   refresh();
 }
 
 function questionCard(question) {
-  const type = (text) => {
-    draft = current();
-    // Half of a pair of surrogates would make the saved file unreadable.
-    if (text.trim()) draft.answers[question.key] = text.replace(/\p{Surrogate}/gu, "\ufffd");
-    else delete draft.answers[question.key];
-    ledger.typing(items[place].id, draft, seconds());
-    refresh();
-  };
-  return drawQuestion(question, { choose: (value) => choose(question, value), type, leave: commit });
+  const handlers = { choose: (value) => choose(question, value), type: (text) => typeInto(question, text), leave: commit };
+  return drawQuestion(question, place + 1, handlers);
 }
 
-function activate(number) {
+function reveal(question) {
+  cardOf(question)?.scrollIntoView({ block: "nearest" });
+  showMore();
+}
+
+function activate(number, shown) {
   active = Math.max(0, Math.min(number, required(items[place]).length - 1));
   refresh();
-  document.querySelector(".active")?.scrollIntoView({ block: "nearest" });
+  reveal(shown ?? required(items[place])[active]);
+}
+
+function writeComment() {
+  const comment = commentOf(items[place]);
+  cardOf(comment)?.querySelector("textarea").focus();
+  reveal(comment);
 }
 
 function choose(question, value) {
-  change((state) => Object.assign(state, { skipped: false }).answers[question.key] = value);
-  const needed = required(items[place]), number = needed.indexOf(question);
-  if (number < needed.length - 1) activate(number + 1);
-  else if (rated(items[place])) go(place + 1);
-  else activate(needed.findIndex((each) => !(each.key in current().answers)));
+  commit();
+  const item = items[place], needed = required(item), number = needed.indexOf(question);
+  const correcting = !isOpen(item, question), what = answerWords(question, value);
+  const completes = value && needed.every((each) => each === question || !isOpen(item, each));
+  change({ [question.key]: value, ...(completes && given(item)[SKIPPED] && { [SKIPPED]: "" }) }, what);
+  const open = [...needed.slice(number), ...needed].find((each) => isOpen(item, each));
+  activate(open && !correcting ? needed.indexOf(open) : number);
+  if (optionOf(question, value)?.critical || (completes && !correcting && unexplained(item))) writeComment();
+  else if (completes && !correcting) moveOn(what);
+}
+
+function moveOn(what) {
+  const from = place;
+  turn(1);
+  justRated = from;
+  say(`Item ${from + 1} saved. ${what}.`);
+  refresh();
+}
+
+const scrolls = (element) => getComputedStyle(element).overflowY === "auto";
+
+// What matters most may be in an answer's last lines.
+function showMore() {
+  for (const sign of document.querySelectorAll(".more")) {
+    const bottom = (element) => element.getBoundingClientRect().bottom;
+    sign.hidden = !scrolls(sign.parentNode) || bottom(by(sign.dataset.end)) < bottom(sign.parentNode) + 20;
+  }
 }
 
 function refresh() {
   const done = items.filter(rated).length, passed = items.filter(skipped).length, item = items[place];
-  const left = items.length - done - passed;
+  const outdated = ledger.outdated || (ledger.saved !== null && draft !== null);
   Object.assign(by("bar"), { max: Math.max(items.length, 1), value: done + passed });
   by("count").textContent = `${done} of ${items.length} rated${passed ? `, ${passed} skipped` : ""}`;
   by("forgetful").hidden = ledger.kept;
-  by("outcome").textContent = left ? "Some items are still waiting" : "That was the last item. Thank you.";
-  by("tally").textContent = `Rated: ${done}. Skipped: ${passed}. Waiting: ${left}.`;
-  by("remaining").hidden = done === items.length;
-  if (!item) return;
-  const state = current();
-  const marks = [skipped(item) && "skipped", state.flagged && "flagged for the organiser"];
-  by("place").textContent = [`Item ${place + 1} of ${items.length}`, ...marks].filter(Boolean).join(", ");
-  by("flag").setAttribute("aria-pressed", state.flagged);
+  by("outdated").hidden = !outdated;
+  by("save").classList.toggle("primary", outdated);
+  if (outdated && by("message").classList.contains("saved")) tell("");
+  by("back").disabled = place === 0 && !tour;
+  by("undo").disabled = !steps.length && !draft;
+  by("redo").disabled = !undone.length;
+  for (const id of ["flag", "skip", "next"]) by(id).disabled = !item;
+  by("flag").setAttribute("aria-pressed", Boolean(item) && FLAGGED in given(item));
+  by("afterthought").hidden = justRated === null || !commentOf(items[justRated]);
+  by("afterthought").textContent = `Comment on item ${justRated + 1}`;
+  if (item) refreshItem(item);
+  else refreshEnd(done);
+}
+
+function refreshItem(item) {
+  const round = tour && `${tour.heading}: ${tour.places.indexOf(place) + 1} of ${tour.places.length}`;
+  const marks = [skipped(item) && "skipped", FLAGGED in given(item) && "flagged"].filter(Boolean);
+  by("place").textContent = [`Item ${place + 1} of ${items.length}`, ...(round ? [round] : marks)].join(round ? " · " : ", ");
   by("typed").setAttribute("aria-pressed", asTyped);
-  by("back").disabled = place === 0;
-  by("undo").disabled = !undone.length && !draft;
-  for (const card of by("questions").children) {
-    const answer = state.answers[card.dataset.key], box = card.querySelector("textarea");
-    card.classList.toggle("active", card.dataset.key === required(item)[active]?.key);
-    for (const button of card.querySelectorAll("button")) button.setAttribute("aria-pressed", button.value === answer);
-    if (box && box !== document.activeElement) box.value = answer ?? "";
+  const grave = critical(item);
+  for (const question of asked(item)) {
+    const card = cardOf(question), answer = given(item)[question.key], box = card.querySelector("textarea");
+    const both = rivals(item, question).map((value) => `“${optionOf(question, value)?.title ?? value}”`);
+    let alert = both.length > 1 ? `In different copies you answered ${both.join(" and ")}. Choose one.` : "";
+    if (grave && question === commentOf(item)) alert = `“${answerWords(grave, given(item)[grave.key])}” is critical. Say why, then choose Next.`;
+    card.querySelector(".alert").textContent = alert;
+    card.classList.toggle("active", question === required(item)[active]);
+    for (const button of card.querySelectorAll(".option")) {
+      button.setAttribute("aria-pressed", button.value === answer && both.length < 2);
+    }
+    if (!box) card.querySelector(".clear").disabled = !answer;
+    else if (!draft || box !== document.activeElement) box.value = answer ?? "";
   }
+  showMore();
+}
+
+function refreshEnd(done) {
+  by("place").textContent = "The end";
+  by("outcome").textContent = done < items.length ? `You have rated ${done} of ${items.length}.` : "That is all. Thank you.";
+  by("loose").replaceChildren(...Object.entries(LOOSE_ENDS).flatMap(([heading, holds]) => {
+    const places = [...items.keys()].filter((each) => holds(items[each]));
+    const visit = (first) => {
+      tour = { heading, places };
+      go(first);
+    };
+    return places.length ? [drawLooseEnd(heading, places, visit)] : [];
+  }));
 }
 
 function save() {
@@ -125,109 +249,73 @@ function save() {
   link.href = URL.createObjectURL(new Blob([ledger.asFile()], { type: "application/json" }));
   link.download = packet.file_name;
   link.click();
-  ledger.unsaved = false;
-  say(`Look for “${packet.file_name}” among your downloads. Send it to the organiser, or keep it to resume from.`);
+  refresh();
+  tell(`Look for “${packet.file_name}” among your downloads. Send it to the organiser, or keep it to resume from.`, "saved");
+}
+
+async function resume(file) {
+  try {
+    commit();
+    const { added, damaged } = ledger.resume(await file.text()), clashes = items.filter(twice).length;
+    go(clashes ? items.length : firstWaiting());
+    const said = [
+      added ? `Resumed from “${file.name}”.` : `Nothing in “${file.name}” was new.`,
+      clashes && "It differs from this browser on some questions. Choose under “Answered in two ways”.",
+      damaged && `Left out as damaged: ${damaged} of its changes.`,
+    ];
+    tell(said.filter(Boolean).join(" "), clashes || damaged ? "caution" : "");
+  } catch (error) {
+    tell(`“${file.name}” cannot be used. ${error.message}`, "problem");
+  }
 }
 
 const actions = {
   begin: () => go(0),
-  back: () => go(place - 1),
-  review: () => go(items.length - 1),
-  next: () => go(place + 1),
-  remaining: () => go(items.some(waiting) ? firstWaiting() : items.findIndex(skipped)),
-  skip() {
-    if (!rated(items[place])) change((state) => (state.skipped = true));
-    go(place + 1);
+  back: () => turn(-1),
+  next() {
+    // From the reason for a critical answer, the item's other questions come first.
+    const item = items[place], open = required(item).findIndex((question) => isOpen(item, question));
+    if (open < 0 || !critical(item) || document.activeElement.tagName !== "TEXTAREA") return turn(1);
+    by("item").focus({ preventScroll: true });
+    activate(open);
   },
-  flag: () => change((state) => (state.flagged = !state.flagged)),
-  clear: () => change((state) => delete state.answers[required(items[place])[active]?.key]),
+  left: () => go(items.length),
+  skip() {
+    const from = place, open = !rated(items[place]);
+    if (open) change({ [SKIPPED]: "yes" }, "Skipped");
+    turn(1);
+    if (open) say(`Item ${from + 1} skipped. The last screen lists it.`);
+  },
+  flag() {
+    const flagged = FLAGGED in given(items[place]);
+    change({ [FLAGGED]: flagged ? "" : "yes" }, flagged ? "Flag removed" : "Flagged for the organiser");
+  },
   undo() {
     commit();
-    const last = undone.pop();
-    if (!last) return;
-    ledger.add(items[last.place].id, last.before, ledger.latest.get(items[last.place].id).seconds);
-    go(last.place);
+    const step = steps.pop();
+    if (!step) return;
+    undone.push(step);
+    replay(step, step.before);
+    say(`Undone on item ${place + 1}: “${step.what}”. Redo brings it back.`);
+  },
+  redo() {
+    commit();
+    const step = undone.pop();
+    if (!step) return;
+    steps.push(step);
+    replay(step, step.after);
+    say(`Redone on item ${place + 1}: “${step.what}”.`);
+  },
+  afterthought() {
+    go(justRated);
+    writeComment();
   },
   typed() {
     asTyped = !asTyped;
-    by("item").replaceChildren(...drawItem(items[place], asTyped));
+    by("texts").replaceChildren(...drawItem(items[place], asTyped));
     refresh();
   },
   save,
   finish: save,
   resume: () => by("file").click(),
 };
-
-const keys = {
-  ArrowRight: actions.next,
-  ArrowUp: () => activate(active - 1),
-  ArrowDown: () => activate(active + 1),
-  Delete: actions.clear,
-  Backspace: actions.clear,
-  s: actions.skip,
-  f: actions.flag,
-  t: actions.typed,
-  c: () => document.querySelector("textarea")?.focus(),
-};
-
-// On a keyboard without Latin letters or plain digits, a key is known by where it sits.
-function keyOf(event) {
-  if (/^[a-z0-9]$/i.test(event.key)) return event.key.toLowerCase();
-  return (event.key.length === 1 && /^(?:Key|Digit)(.)$/.exec(event.code)?.[1].toLowerCase()) || event.key;
-}
-
-function actionFor(event) {
-  const key = keyOf(event), command = event.ctrlKey || event.metaKey;
-  if (place < 0 || event.altKey || event.isComposing) return null;
-  if (command && key === "Enter") return actions.next;
-  if (event.target.tagName === "TEXTAREA") return key === "Escape" ? () => by("item").focus() : null;
-  if (command) return key === "z" && !event.shiftKey ? actions.undo : null;
-  if (key === "ArrowLeft") return actions.back;
-  if (!items[place]) return null;
-  const question = required(items[place])[active];
-  const option = question?.options.find((each) => each.key === key || each.letter === key);
-  return option ? () => choose(question, option.value) : keys[key];
-}
-
-document.addEventListener("keydown", (event) => {
-  const action = actionFor(event);
-  if (!action) return;
-  event.preventDefault();
-  // A key held down must not rate item after item unseen.
-  if (!event.repeat || event.key.startsWith("Arrow")) action();
-});
-for (const [id, action] of Object.entries(actions)) by(id).addEventListener("click", action);
-
-by("file").addEventListener("change", async () => {
-  const [file] = by("file").files;
-  if (!file) return;
-  try {
-    commit();
-    const added = ledger.resume(await file.text());
-    go(firstWaiting());
-    say(added ? `Resumed from “${file.name}”.` : `Everything in “${file.name}” was here already.`);
-  } catch (error) {
-    say(`“${file.name}” cannot be used. ${error.message}`, "problem");
-  }
-  by("file").value = "";
-});
-document.addEventListener("visibilitychange", seconds);
-window.addEventListener("storage", () => {
-  ledger.take(ledger.stored());
-  refresh();
-});
-window.addEventListener("beforeunload", (event) => {
-  if (!ledger.kept && ledger.unsaved) event.preventDefault();
-});
-
-by("rater").textContent = packet.rater_name;
-by("guide").hidden = by("briefing").hidden = !packet.guidance.text.trim();
-by("guidance").append(prose(packet.guidance));
-by("briefing").append(prose(packet.guidance));
-by("unstarted").hidden = true;
-if (ledger.entries.size) go(firstWaiting());
-else {
-  by("start").hidden = false;
-  by("begin").focus();
-  refresh();
-}

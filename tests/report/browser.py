@@ -1,4 +1,7 @@
-"""Real Chromium, driven over a pipe, with every host name and address made unreachable."""
+"""Real Chromium, driven over a pipe, with every host name and address made unreachable.
+
+`Page` is what it shares with Firefox.
+"""
 
 import base64
 import json
@@ -23,7 +26,44 @@ _FLAGS = (
 )
 
 
-class Browser:
+DESK, PHONE = (1366, 768), (390, 664)
+
+
+class Page:
+    def until(self, condition):
+        deadline = time.monotonic() + 60
+        while not (found := condition()):
+            assert time.monotonic() < deadline, self.errors
+            time.sleep(0.05)
+        return found
+
+    @property
+    def text(self):
+        return self.value("document.body.innerText")
+
+    def middle_of(self, selector):
+        return self.value(
+            f"{{ const it = document.querySelector({json.dumps(selector)});"
+            "it.scrollIntoView({block: 'nearest'});"
+            "const box = it.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }"
+        )
+
+    def shows(self, selector):
+        """Whether its middle is on the screen, with nothing over it."""
+        return self.value(
+            f"[...document.querySelectorAll({json.dumps(selector)})].some((it) => {{"
+            "const box = it.getBoundingClientRect();"
+            "return it.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2)) })"
+        )
+
+    def save(self):
+        for earlier in self.downloads.glob("*.json"):
+            earlier.unlink()
+        self.click("#save")
+        return self.until(lambda: [p for p in self.downloads.glob("*.json") if p.stat().st_size])[0]
+
+
+class Browser(Page):
     def __init__(self, program, folder, *flags):
         self.downloads = folder / "downloads"
         self.downloads.mkdir(parents=True, exist_ok=True)
@@ -54,34 +94,35 @@ class Browser:
                 return reply["result"]
             self.events.append(reply)
 
-    def open(self, path):
+    def open(self, path, size=DESK):
         """In a new tab."""
-        target = self.call("Target.createTarget", url="about:blank")["targetId"]
-        self.session = self.call("Target.attachToTarget", targetId=target, flatten=True)["sessionId"]
+        self.target = self.call("Target.createTarget", url="about:blank")["targetId"]
+        self.session = self.call("Target.attachToTarget", targetId=self.target, flatten=True)["sessionId"]
         for domain in ("Runtime", "Network", "Log"):
             self.call(f"{domain}.enable")
-        self.call(
-            "Emulation.setDeviceMetricsOverride", width=1280, height=720, deviceScaleFactor=1, mobile=False
-        )
+        touch = size == PHONE
+        metrics = {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": touch}
+        self.call("Emulation.setDeviceMetricsOverride", **metrics)
+        self.call("Emulation.setTouchEmulationEnabled", enabled=touch)
         self.call("Page.navigate", url=path.as_uri())
         self.until(lambda: self.value("document.getElementById('unstarted')?.hidden"))
 
-    def until(self, condition):
-        deadline = time.monotonic() + 60
-        while not (found := condition()):
-            assert time.monotonic() < deadline, self.heard("Runtime.exceptionThrown")
-            time.sleep(0.05)
-        return found
+    def start_afresh(self, path, size=DESK):
+        """In the only tab, with nothing remembered."""
+        if self.session:
+            self.value("localStorage.clear()")
+            self.call("Target.closeTarget", targetId=self.target)
+        self.open(path, size)
+
+    @property
+    def errors(self):
+        return self.heard("Runtime.exceptionThrown")
 
     def heard(self, method):
         return [event["params"] for event in self.events if event.get("method") == method]
 
     def value(self, expression):
         return self.call("Runtime.evaluate", expression=expression, returnByValue=True)["result"].get("value")
-
-    @property
-    def text(self):
-        return self.value("document.body.innerText")
 
     def press(self, *keys, control=False, **more):
         for key in keys:
@@ -92,21 +133,15 @@ class Browser:
                 self.call("Input.dispatchKeyEvent", type=kind, key=key, modifiers=2 * control, **code, **more)
 
     def click(self, selector, times=1):
-        x, y = self.value(
-            f"{{ const it = document.querySelector({json.dumps(selector)});"
-            "it.scrollIntoView({block: 'nearest'});"
-            "const box = it.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }"
-        )
+        x, y = self.middle_of(selector)
         for count in range(1, times + 1):
             for kind in ("mousePressed", "mouseReleased"):
                 self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=count)
 
-    def save(self):
-        before = set(self.downloads.glob("*.json"))
-        self.click("#save")
-        return self.until(
-            lambda: [p for p in set(self.downloads.glob("*.json")) - before if p.stat().st_size]
-        )[0]
+    def tap(self, selector):
+        x, y = self.middle_of(selector)
+        self.call("Input.dispatchTouchEvent", type="touchStart", touchPoints=[{"x": x, "y": y}])
+        self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
 
     def resume(self, path):
         chooser = self.call("Runtime.evaluate", expression="document.getElementById('file')")["result"]

@@ -47,11 +47,11 @@ def test_keys_rate_and_move_on_and_every_change_is_in_the_saved_file(opened):
     assert "Item 2 of 3" in browser.text and "Answer B" in browser.text
     browser.press("1", autoRepeat=True)
     browser.press("f", "3", "s")
-    assert "Rated: 2. Skipped: 1. Waiting: 0." in browser.text
+    assert "You have rated 2 of 3." in browser.text and "Skipped: 1" in browser.text
     browser.press("z", "z", control=True)
     assert "Item 2 of 3, flagged" in browser.text and "1 of 3 rated" in browser.text
     browser.click("[value=tie]", times=2)
-    browser.press("ArrowLeft", "ArrowLeft", "ArrowDown", "Delete")
+    browser.press("ArrowLeft", "ArrowLeft", "Delete")
     browser.press("ن", code="KeyY")
     returned = saved(browser)
     assert (returned.panel, returned.rater) == ("p1", "r1")
@@ -118,7 +118,7 @@ def test_a_browser_that_keeps_nothing_warns_and_resumes_from_a_file(opened, tmp_
     for change, refusal in (
         ({"panel": "p2", "title": "Contracts"}, "another panel, “Contracts”"),
         ({"rater": "r2", "rater_name": "Rater 2"}, "ratings of “Rater 2”"),
-        ({"entries": [{"item": 1}]}, "damaged"),
+        ({"entries": 1}, "damaged"),
         ({"format": "other"}, "not a file that"),
     ):
         wrong = tmp_path / f"{next(iter(change))}.json"

@@ -67,7 +67,9 @@ def test_an_organiser_builds_a_rubric_starts_the_panel_and_rates_blind(user, on_
     user.click("Rate here as Rater 1")
     rater_view, count = user.window.rater_mode.rater_view, len(user.study.ratings.panel.items)
     assert not any(model in user.text() for model in MODELS) and not user.view.isVisible()
-    keys(user, "y" * count)
+    for _ in range(count):
+        keys(user, "y")
+        user.click("Next →")
     user.wait()
     assert rater_view.rating_session.item is None and "That is all" in user.text()
     user.click("Stop for now")
@@ -95,7 +97,7 @@ def test_keys_rate_go_back_skip_flag_and_undo_without_touching_the_settings(user
     assert rating_session.answers == {}
     user.press(Qt.Key.Key_Z, CONTROL, on=user.window.rater_mode.rater_view)
     assert (rating_session.place, rating_session.skipped, user.study.setup.title) == (1, [], "Changed")
-    keys(user, [Qt.Key.Key_Left, "2"])
+    keys(user, [Qt.Key.Key_Left, Qt.Key.Key_Up, Qt.Key.Key_Up, "2"])
     assert rating_session.place == 0 and rating_session.answers == {
         "accuracy": "2",
         "complete": "yes",

@@ -37,7 +37,7 @@ class RatingSession:
         self.packet, self._save, self._clock = packet, save, clock
         self.history = list(packet.entries)
         self._standings = by_item(packet.entries, packet.rubric)
-        self.steps: list[Step] = []
+        self._steps: list[Step] = []
         self._undone: list[Step] = []
         self.tour: Sequence[int] = ()
         """The only places to stop at, until the end is reached."""
@@ -65,8 +65,25 @@ class RatingSession:
         return self._conflicts_at(self.place) if self.item else {}
 
     @property
-    def critical(self) -> bool:
-        return any(question.is_critical(self.answers.get(question.key)) for question in self.questions)
+    def critical(self) -> RubricQuestion | None:
+        """The first question that has been given a critical answer."""
+        return next((q for q in self.questions if q.is_critical(self.answers.get(q.key))), None)
+
+    def is_open(self, key: str) -> bool:
+        return key not in self.answers or key in self.conflicts
+
+    def comment_at(self, place: int) -> RubricQuestion | None:
+        """Where words about that item go."""
+        rubric, items = self.packet.rubric, self.packet.items
+        asked = rubric.asked(len(items[place].answers)) if 0 <= place < len(items) else ()
+        return rubric.reason if rubric.reason in asked else next((q for q in asked if q.typed), None)
+
+    def unexplained(self, place: int) -> bool:
+        """Whether it has a critical answer, and no reason for it."""
+        entry, rubric = self._entry_at(place), self.packet.rubric
+        if entry is None or rubric.reason is None or rubric.reason.key in entry.answers:
+            return False
+        return any(question.is_critical(entry.answers.get(question.key)) for question in rubric.measured)
 
     def _entry_at(self, place: int) -> Entry | None:
         found = self._standings.get(self.packet.items[place].id)
@@ -98,7 +115,7 @@ class RatingSession:
 
     @property
     def can_undo(self) -> bool:
-        return bool(self.steps)
+        return bool(self._steps)
 
     @property
     def can_redo(self) -> bool:
@@ -112,6 +129,7 @@ class RatingSession:
         left = [at for at in range(len(self.packet.items)) if not (self.is_done(at) or at in skipped + twice)]
         found = {
             "Answered in two ways": twice,
+            "Critical, with no reason": list(filter(self.unexplained, range(len(self.packet.items)))),
             "Partly rated": [at for at in left if at in begun],
             "Not rated": [at for at in left if at not in begun],
             "Skipped": skipped,
@@ -152,10 +170,10 @@ class RatingSession:
         had = self.entry.parts if self.entry else {}
         before = {part: had.get(part, "") for part in parts}
         self._write(parts)
-        last = self.steps[-1] if self.steps else None
+        last = self._steps[-1] if self._steps else None
         if join and last and (last.place, last.after.keys()) == (self.place, parts.keys()):
-            before = self.steps.pop().before
-        self.steps.append(Step(self.place, before, parts))
+            before = self._steps.pop().before
+        self._steps.append(Step(self.place, before, parts))
         self._undone.clear()
 
     def answer(self, key: str, value: str, *, join: bool = False) -> None:
@@ -196,17 +214,29 @@ class RatingSession:
         else:
             self.go(self._next_open(self.place))
 
-    def undo(self, *, for_good: bool = False) -> Step:
+    def undo(self) -> Step:
         """Goes back to the item last changed. The change stays in its history."""
-        step = self.steps[-1]
+        step = self._steps[-1]
         self.go(step.place)
         self._write(step.before)
-        self._undone += [self.steps.pop()] * (not for_good)
+        self._undone.append(self._steps.pop())
         return step
+
+    def bookmark(self) -> Callable[[], None]:
+        """Takes back whatever is done from now on, and leaves nothing of it to redo."""
+        steps, undone, tour, place = len(self._steps), list(self._undone), self.tour, self.place
+
+        def rewind() -> None:
+            while len(self._steps) > steps:
+                self.undo()
+            self._undone = undone
+            self.go_through(tour, place)
+
+        return rewind
 
     def redo(self) -> Step:
         step = self._undone[-1]
         self.go(step.place)
         self._write(step.after)
-        self.steps.append(self._undone.pop())
+        self._steps.append(self._undone.pop())
         return step

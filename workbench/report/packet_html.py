@@ -11,10 +11,11 @@ from typing import Any
 
 from workbench.domain.rating.packet import Packet, PacketItem, Shown
 from workbench.domain.rating.rubric import Rubric, RubricQuestion
+from workbench.panel import prose
 from workbench.panel.markup import direction, to_html
 from workbench.paths import resource
 
-_SCRIPTS = ("ledger.js", "drawing.js", "page.js")
+_SCRIPTS = ("history.js", "ledger.js", "drawing.js", "page.js", "input.js")
 
 
 def as_html(packet: Packet) -> bytes:
@@ -58,6 +59,13 @@ def _content(packet: Packet) -> dict[str, Any]:
         **packet.model_dump(mode="json", include={"panel", "title", "rater", "rater_name", "entries"}),
         "file_name": f"{' '.join(name.split())}.json",
         "guidance": _prose(packet.rubric.guidance),
+        "prose": {
+            "keyLetters": prose.KEY_LETTERS,
+            "opening": prose.OPENING,
+            "pause": prose.PAUSE * 1000,
+            "pauseAfterDigit": prose.PAUSE_AFTER_DIGIT * 1000,
+        },
+        "reason": packet.rubric.reason and packet.rubric.reason.key,
         "questions": [_question(question) for question in packet.rubric.questions],
         "items": [_item(item, packet.rubric) for item in packet.items],
     }
@@ -74,6 +82,7 @@ def _question(question: RubricQuestion) -> dict[str, Any]:
             "value": option.value,
             "title": option.title,
             "description": option.description,
+            "critical": option.critical,
             "key": option.value if own_digits else str(place % 10) if place <= 10 else "",
             "letter": option.value[0] if question.kind == "yes-no" else "",
         }
@@ -81,6 +90,7 @@ def _question(question: RubricQuestion) -> dict[str, Any]:
     ]
     return {
         "key": question.key,
+        "title": question.title,
         "wording": question.wording,
         "guidance": question.guidance,
         "typed": question.typed,

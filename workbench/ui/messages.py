@@ -202,6 +202,11 @@ def packet_at_risk(writable: bool) -> str:
     return f"This packet {why}. Work in a copy among your own files."
 
 
+@caution
+def sent_copy_outdated() -> str:
+    return "If you have sent this file already, that copy is now out of date. Send it again."
+
+
 @problem
 def incomplete_check() -> str:
     return "Write an answer to the case, and say how at least one question should be answered."

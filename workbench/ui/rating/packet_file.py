@@ -3,14 +3,13 @@
 import os
 import tempfile
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 
 from workbench.domain.errors import InputError
-from workbench.domain.rating.packet import Packet
+from workbench.domain.rating.packet import Entry, Packet
 from workbench.panel.rating_session import RatingSession
 from workbench.storage import packets
 from workbench.ui import messages
@@ -30,7 +29,19 @@ def _fleeting(path: Path) -> bool:
 def packet_view(
     packet: Packet, path: Path, close: Callable[[], None], reopen: Callable[[Path], None]
 ) -> RaterView:
-    rating_session = RatingSession(packet, partial(packets.add_entry, path))
+    def save(entry: Entry) -> None:
+        nonlocal may_be_sent
+        packets.add_entry(path, entry)
+        if may_be_sent:
+            may_be_sent = False
+            rater_view.notice.say("caution", messages.sent_copy_outdated())
+
+    def note_ready() -> None:
+        nonlocal may_be_sent
+        may_be_sent = True
+
+    rating_session = RatingSession(packet, save)
+    may_be_sent = rating_session.item is None
 
     def save_copy() -> None:
         if copy := files.to_save(
@@ -46,6 +57,7 @@ def packet_view(
                 reopen(copy)
 
     def show_folder() -> None:
+        note_ready()
         QDesktopServices.openUrl(QUrl.fromLocalFile(path.absolute().parent))
 
     farewell = (
@@ -57,6 +69,7 @@ def packet_view(
         [("Show the file", show_folder), ("Save a copy…", save_copy), ("Close", close)],
         farewell,
     )
+    rater_view.ended.connect(note_ready)
     if not (writable := os.access(path, os.W_OK)) or _fleeting(path):
         rater_view.notice.say("caution", messages.packet_at_risk(writable), [("Save a copy…", save_copy)])
     return rater_view

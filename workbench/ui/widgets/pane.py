@@ -30,7 +30,7 @@ class Pane(QTextBrowser):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMinimumSize(60, 30)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._shown, self.more = "", label(role="quiet", wrap=False)
+        self._shown, self.more = "", label(role="strong", wrap=False)
         self.verticalScrollBar().valueChanged.connect(self._say_more)
         self.verticalScrollBar().rangeChanged.connect(self._say_more)
 
