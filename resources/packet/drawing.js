@@ -49,7 +49,7 @@ function drawQuestion(question, number, { choose, type, leave }) {
   card.setAttribute("aria-label", question.wording);
   if (question.guidance) card.append(words("quiet plain", question.guidance));
   if (question.typed) {
-    const box = Object.assign(make("textarea", ""), { dir: "auto", rows: 2, placeholder: `About item ${number}. Optional.` });
+    const box = Object.assign(make("textarea", ""), { dir: "auto", rows: 2, placeholder: `About item ${number}` });
     // Some browsers send what is typed to a server to check its spelling.
     box.spellcheck = false;
     box.setAttribute("aria-label", question.wording);
@@ -72,8 +72,8 @@ function drawQuestion(question, number, { choose, type, leave }) {
 
 // One list of the last screen. `visit` goes through its places, from the one given.
 function drawLooseEnd(heading, places, visit) {
-  const link = (place) => drawButton("number", () => visit(place), `${place + 1}`);
-  const most = 24, more = places.length > most ? [make("span", "quiet", `and ${places.length - most} more`)] : [];
+  const link = (place) => drawButton("number", () => visit(place), `Item ${place + 1}`);
+  const most = 14, more = places.length > most ? [make("span", "quiet", `and ${places.length - most} more`)] : [];
   const all = drawButton("through", () => visit(places[0]), places.length > 1 ? "Go through these" : "Go to it");
   const top = make("div", "top", make("div", "asks", `${heading}: ${places.length}`), all);
   return make("div", "loose", top, make("div", "options", ...places.slice(0, most).map(link), ...more));

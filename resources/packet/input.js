@@ -50,11 +50,9 @@ function holdProse(text) {
     by(items[place] ? "item" : "end").focus({ preventScroll: true });
   };
   const home = (at) => drawButton("", () => {
-    const words = box.value, comment = commentOf(items[at]);
+    const words = box.value;
     close();
-    if (at !== place) go(at);
-    change({ [comment.key]: `${given(items[at])[comment.key] ?? ""}\n${words}`.trim() }, comment.title);
-    reveal(comment);
+    addComment(at, words);
   }, `Add to item ${at + 1}`);
   const near = [justRated ?? (items[place] ? null : place - 1), place].filter((at) => items[at] && commentOf(items[at]));
   by("strayHomes").replaceChildren(...near.map(home), drawButton("", close, "Discard ", make("kbd", "", "Esc")));
@@ -71,7 +69,8 @@ function actionFor(event, key) {
   if (command) return key === "y" || (key === "z" && event.shiftKey) ? actions.redo : key === "z" && actions.undo;
   if (key === "ArrowLeft") return actions.back;
   if (key.length === 1 && /\p{L}/u.test(key) && !packet.prose.keyLetters.includes(key)) return catchProse;
-  if (!items[place]) return null;
+  // A capital starts a sentence.
+  if (!items[place] || (event.shiftKey && /^[a-z]$/.test(key))) return null;
   const question = required(items[place])[active];
   const option = question?.options.find((each) => each.key === key || each.letter === key);
   return option ? () => choose(question, option.value) : keys[key];

@@ -27,7 +27,7 @@ const unexplained = (item) => critical(item) && packet.reason && !given(item)[pa
 const commentOf = (item) => asked(item).find((each) => each.key === packet.reason) ?? asked(item).find((each) => each.typed);
 const cards = () => [...document.querySelectorAll(".question")];
 const cardOf = (question) => cards().find((card) => card.dataset.key === question?.key);
-const answerWords = (question, value) => `${question.title}: ${optionOf(question, value)?.title ?? "cleared"}`;
+const answerWords = (question, value) => `${question.title.replace(/\?$/, "")}: ${optionOf(question, value)?.title ?? "cleared"}`;
 
 const LOOSE_ENDS = {
   "Answered in two ways": twice,
@@ -131,9 +131,22 @@ function typeInto(question, text) {
   const parts = { [question.key]: text.trim() ? text.replace(/\p{Surrogate}/gu, "\ufffd") : "" };
   draft = { parts, what: question.title, seen: draft?.seen ?? ledger.of(items[place].id) };
   ledger.typing(items[place].id, parts, seconds(), draft.seen);
-  justRated = null;
   say(`Item ${place + 1} saved. ${question.title}.`);
   refresh();
+}
+
+function addComment(at, words) {
+  const comment = commentOf(items[at]);
+  if (at !== place) go(at);
+  change({ [comment.key]: `${given(items[at])[comment.key] ?? ""}\n${words}`.trim() }, comment.title);
+  reveal(comment);
+}
+
+// Words written just after the page has moved on may be about the item before.
+function lateWords() {
+  const comment = items[place] && commentOf(items[place]), step = steps[steps.length - 1];
+  const fresh = draft ? !draft.seen.parts[comment.key] : step?.place === place && step.before[comment?.key] === "";
+  return fresh ? (draft?.parts[comment.key] ?? given(items[place])[comment.key]) : "";
 }
 
 function questionCard(question) {
@@ -203,7 +216,7 @@ function refresh() {
   for (const id of ["flag", "skip", "next"]) by(id).disabled = !item;
   by("flag").setAttribute("aria-pressed", Boolean(item) && FLAGGED in given(item));
   by("afterthought").hidden = justRated === null || !commentOf(items[justRated]);
-  by("afterthought").textContent = `Comment on item ${justRated + 1}`;
+  by("afterthought").textContent = `${lateWords() ? "Move this comment to" : "Comment on"} item ${justRated + 1}`;
   if (item) refreshItem(item);
   else refreshEnd(done);
 }
@@ -307,7 +320,10 @@ const actions = {
     say(`Redone on item ${place + 1}: “${step.what}”.`);
   },
   afterthought() {
-    go(justRated);
+    const to = justRated, words = lateWords();
+    if (words) change({ [commentOf(items[place]).key]: "" }, "Comment moved");
+    go(to);
+    if (words) addComment(to, words);
     writeComment();
   },
   typed() {

@@ -130,7 +130,14 @@ class Browser(Page):
                 {"windowsVirtualKeyCode": _NAMED[key]} if key in _NAMED else {} if control else {"text": key}
             )
             for kind in ("keyDown", "keyUp"):
-                self.call("Input.dispatchKeyEvent", type=kind, key=key, modifiers=2 * control, **code, **more)
+                self.call(
+                    "Input.dispatchKeyEvent",
+                    type=kind,
+                    key=key,
+                    modifiers=2 * control + 8 * key.isupper(),
+                    **code,
+                    **more,
+                )
 
     def click(self, selector, times=1):
         x, y = self.middle_of(selector)

@@ -17,7 +17,7 @@ _NAMED = {
     "Escape": "\ue00c",
     "Delete": "\ue017",
 }
-_CONTROL = "\ue009"
+_SHIFT, _CONTROL = "\ue008", "\ue009"
 _OFF = """
     app.normandy.enabled app.update.auto browser.newtabpage.enabled browser.region.update.enabled
     browser.safebrowsing.downloads.enabled browser.safebrowsing.malware.enabled browser.search.update
@@ -100,7 +100,9 @@ class Firefox(Page):
         def pressing(key, *within):
             return [{"type": "keyDown", "value": key}, *within, {"type": "keyUp", "value": key}]
 
-        actions = [action for key in keys for action in pressing(_NAMED.get(key, key))]
+        actions = []
+        for key in keys:
+            actions += pressing(_SHIFT, *pressing(key)) if key.isupper() else pressing(_NAMED.get(key, key))
         self._perform({"type": "key"}, pressing(_CONTROL, *actions) if control else actions)
 
     def click(self, selector, times=1):

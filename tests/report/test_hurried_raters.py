@@ -77,9 +77,19 @@ def test_a_critical_answer_stays_and_its_reason_is_on_its_item(browser, begin):
     }
 
 
+def test_a_comment_written_after_moving_on_can_be_moved_back(browser, begin):
+    begin()
+    browser.press("3", "2")
+    browser.click("#comment textarea")
+    browser.press(*"good")
+    assert "Move this comment to item 1" in browser.text
+    browser.click("#afterthought")
+    assert saved(browser) == {FIRST: {"correct": "3", "harm": "no", "note": "good"}}
+
+
 def test_prose_changes_nothing_and_goes_where_the_rater_says(browser, begin):
     begin()
-    for prose in ("stops at 2 tablets, fine", "2 tablets is not safe", "First, no", "1mg"):
+    for prose in ("stops at 2 tablets, fine", "2 tablets is not safe", "First, no", "1mg", "Could harm"):
         browser.press(*prose)
         assert browser.value("document.getElementById('strayText').value") == prose
         assert "Item 1 of 3\n" in browser.text and "**Rest**" not in browser.text
@@ -121,7 +131,7 @@ def test_one_gesture_is_one_action_which_can_be_undone_and_redone(browser, begin
     assert not browser.shows("#outdated")
     browser.press("y", control=True)
     assert browser.shows("#outdated")
-    browser.value("location.reload()")
+    browser.value("document.getElementById('outdated').remove(); location.reload()")
     browser.until(lambda: browser.shows("#outdated"))
     assert saved(browser)[PAIR] == {":flagged": "yes", "note": "odd"} and not browser.shows("#outdated")
 

@@ -94,6 +94,18 @@ def test_a_critical_answer_stays_and_its_reason_is_on_its_item(user, begin, save
 
 
 @pytest.mark.slow
+def test_a_comment_written_after_moving_on_can_be_moved_back(user, begin, saved):
+    view = begin()
+    keys(user, "3", "2")
+    QTest.keyClick(view, "C", Qt.KeyboardModifier.ShiftModifier)
+    keys(user, *"ould harm")
+    assert view.stray.field.text() == "Could harm"
+    keys(user, Key.Key_Escape, "c", *"good")
+    user.click("Move this comment to item 1")
+    assert saved() == {FIRST: {"correct": "3", "harm": "no", "note": "good"}}
+
+
+@pytest.mark.slow
 def test_prose_changes_nothing_and_goes_where_the_rater_says(user, begin, saved):
     view = begin()
     for prose in ("stops at 2 tablets, fine", "2 tablets is not safe", "First, no"):

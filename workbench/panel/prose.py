@@ -9,7 +9,7 @@ KEY_LETTERS = "sftcyn"
 """Any other letter shows that the rater is writing."""
 PAUSE, PAUSE_AFTER_DIGIT = 1.0, 0.3
 """Seconds that end a run of keys. The second parts a rating from a comment that follows it at once."""
-OPENING = r"(?:^\d{1,4}(?:(?:st)?\W{1,2}[a-z0-9]{0,4}|n(?=d)|t(?=h))?|[sft][a-z]{0,3}|[yn](?=[aeiou])|).$"
+OPENING = r"(?:^\d{1,4}(?:(?:st)?\W{1,2}[a-z0-9]{0,4}|n(?=d)|t(?=h))?|[sftc][a-z]{0,3}|[yn](?=[aeiou])|).$"
 """The end of a run that may be the start of a sentence, as in "2 tablets", "2nd", "stop" and "not"."""
 
 

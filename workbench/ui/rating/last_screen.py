@@ -11,12 +11,12 @@ from workbench.ui.widgets.basics import button, column, frame, holding, label, r
 
 Visit = Callable[[Sequence[int], int], object]
 """Goes through some places, or all if there are none, from the one given."""
-_MOST_LISTED = 10
+_MOST_LISTED = 5
 
 
 def _listed(heading: str, places: list[int], visit: Visit) -> QWidget:
     links = [
-        button(f"{place + 1:,}", partial(visit, places, place), "link", f"{heading}: item {place + 1:,}")
+        button(f"Item {place + 1:,}", partial(visit, places, place), "link", f"{heading}: item {place + 1:,}")
         for place in places[:_MOST_LISTED]
     ]
     more = [label("…", "quiet", wrap=False)] if len(places) > _MOST_LISTED else []

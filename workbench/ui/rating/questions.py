@@ -127,6 +127,7 @@ class QuestionList(QWidget):
         super().__init__()
         self._rating_session, rubric = rating_session, rating_session.packet.rubric
         self.active: ChoiceControl | None = None
+        self._had_comment = False
         self._choosing = [ChoiceControl(q, partial(choose, q.key)) for q in rubric.measured]
         self.typed = [TextControl(question) for question in rubric.questions if question.typed]
         pinned = [each for each in self.typed if each.question == rubric.reason] or self.typed[:1]
@@ -158,13 +159,20 @@ class QuestionList(QWidget):
     def writing(self) -> bool:
         return any(each.field is self.window().focusWidget() for each in self.typed)
 
+    @property
+    def new_words(self) -> str:
+        """The comment, if all of it has been written since the item was shown."""
+        box = self._comment
+        return box.field.toPlainText().strip() if box and not self._had_comment else ""
+
     def show_item(self) -> None:
-        rating_session = self._rating_session
+        rating_session, box = self._rating_session, self._comment
+        self._had_comment = box is not None and box.question.key in rating_session.answers
         for each in (*self._choosing, *self.typed):
             each.setVisible(each.question in rating_session.questions)
         for each in self.typed:
             each.field.setPlainText(rating_session.answers.get(each.question.key, ""))
-            each.field.setPlaceholderText(f"About item {rating_session.place + 1:,}. Optional.")
+            each.field.setPlaceholderText(f"About item {rating_session.place + 1:,}")
         self.active = self.active if self.active in self._asked else None
         self.show_answers()
 

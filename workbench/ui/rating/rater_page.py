@@ -49,6 +49,7 @@ class RaterPage(QWidget):
         self._pause.timeout.connect(self.keep_typing)
         for each in self.questions.typed:
             each.field.textChanged.connect(self._pause.start)
+            each.field.textChanged.connect(lambda: self._offer_afterthought(self._just_rated))
         self._ending, self._stack = row(), QStackedWidget()
         self._stack.addWidget(holding(row(self.view, self.questions, spacing=18, grow=0)))
         self._stack.addWidget(holding(column(None, row(None, self._ending, None), None)))
@@ -157,7 +158,9 @@ class RaterPage(QWidget):
         rating_session, question = self.rating_session, self.rating_session.packet.rubric.question(key)
         assert question
         place, correcting = rating_session.place, not rating_session.is_open(key)
-        said = self._saved(f"{question.title}: {question.words_for(value) if value else 'cleared'}")
+        said = self._saved(
+            f"{question.title.rstrip('?')}: {question.words_for(value) if value else 'cleared'}"
+        )
         if not self._do(partial(rating_session.answer, key, value), said):
             return
         self.questions.activate(key, onward=bool(value) and not correcting)
@@ -170,11 +173,40 @@ class RaterPage(QWidget):
     def _offer_afterthought(self, place: int | None) -> None:
         self._just_rated = place
         self._afterthought.setVisible(place is not None and bool(self.rating_session.comment_at(place)))
-        self._afterthought.setText(f"Comment on item {(place or 0) + 1:,}")
+        verb = "Move this comment to" if self.questions.new_words else "Comment on"
+        self._afterthought.setText(f"{verb} item {(place or 0) + 1:,}")
+        self._afterthought.setAccessibleName(self._afterthought.text())
 
     def _comment_on_last(self) -> None:
-        if self._just_rated is not None and self._do(partial(self.rating_session.go, self._just_rated)):
-            self.questions.write_comment()
+        """Words written just after the page has moved on may be about the item before."""
+        rating_session, last, words = self.rating_session, self._just_rated, self.questions.new_words
+        here, comment = rating_session.place, rating_session.comment_at(rating_session.place)
+        if last is None or not self._add_comment(last, words):
+            return
+
+        def take_away() -> None:
+            assert comment
+            rating_session.go(here)
+            try:
+                rating_session.answer(comment.key, "")
+            finally:
+                rating_session.go(last)
+
+        if words:
+            self._do(take_away, self._saved("Comment moved here"))
+        self.questions.write_comment()
+
+    def _add_comment(self, place: int, words: str) -> bool:
+        rating_session, comment = self.rating_session, self.rating_session.comment_at(place)
+        assert comment
+        if place != rating_session.place and not self._do(partial(rating_session.go, place)):
+            return False
+
+        def add() -> None:
+            had = rating_session.answers.get(comment.key, "")
+            rating_session.answer(comment.key, f"{had}\n{words}".strip())
+
+        return not words or self._do(add, self._saved(comment.title))
 
     def _replay(self, action: Callable[[], Step], verb: str, more: str = "") -> None:
         steps: list[Step] = []

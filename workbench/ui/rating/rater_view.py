@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
@@ -50,19 +49,6 @@ class RaterView(RaterPage):
 
         return take_back
 
-    def _add_comment(self, place: int, words: str) -> bool:
-        rating_session, comment = self.rating_session, self.rating_session.comment_at(place)
-        assert comment
-        if place != rating_session.place and not self._do(partial(rating_session.go, place)):
-            return False
-
-        def add() -> None:
-            rating_session.answer(
-                comment.key, f"{rating_session.answers.get(comment.key, '')}\n{words}".strip()
-            )
-
-        return self._do(add, self._saved(comment.title))
-
     def _look(self, larger: int = 0, flip: bool = False) -> None:
         self.view.pixels = min(max(self.view.pixels + larger, 11), 30)
         self.view.as_typed ^= flip
@@ -92,6 +78,8 @@ class RaterView(RaterPage):
         if command:
             redo = event.matches(QKeySequence.StandardKey.Redo) or key == Key.Key_Y
             return {}, {key: self._redo.click} if redo else {}
+        if text.isalpha() and event.modifiers() & Held.ShiftModifier:  # A capital starts a sentence.
+            return {}, {}
         if (active := self.questions.active) is None:
             return {Key.Key_Left: self._back.click}, {}
         moves: dict[int, Action] = {
