@@ -52,4 +52,4 @@ def test_new_cases_clear_the_decision_but_keep_the_plan(tmp_path):
         april = from_frame(triage_cases(250), "april_calls")
         new = with_new_cases(study, setup, april)
         assert (new.title, new.review) == ("Triage", study.setup.review.but(monitoring="Weekly"))
-        assert with_new_cases(study, setup.but(title="triage"), april).title == "april calls"
+        assert with_new_cases(study, setup.but(title="triage"), april).title == "Model review"

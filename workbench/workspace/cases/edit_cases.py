@@ -33,6 +33,8 @@ from workbench.workspace.cases import messages
 from workbench.workspace.cases.screening import screened
 from workbench.workspace.study import Study
 
+_TITLE = "Model review"
+
 
 def with_table(study: Study, setup: Setup, table: Table) -> Setup:
     """Columns that the study already knows by name keep their meaning."""
@@ -45,7 +47,8 @@ def with_table(study: Study, setup: Setup, table: Table) -> Setup:
     setup = _without_part(setup, *(name for name in known if name not in table.frame.columns))
     if setup.cases and setup.cases.file_hash != table.file_hash:  # No cut-off was picked on these cases.
         setup = setup.but(models=tuple(spec.but(tuned=False) for spec in setup.models))
-    title = setup.title if setup.cases else _title_from(table.name) or setup.title
+    # Never the file's name, which may be a person's, and would be printed.
+    title = _TITLE if not setup.cases and setup.title == Setup().title else setup.title
     setup = setup.but(cases=study.keep(table), columns=tuple(columns), title=title)
     if table.conversations:
         return _as_conversations(study, setup, table, first=not known)
@@ -104,14 +107,10 @@ def with_new_cases(study: Study, setup: Setup, table: Table) -> Setup:
     """Replaces the cases. The old ones' origin, date and decision do not hold for these."""
     new = with_table(study, setup, table).but(origin="", synthetic=False)
     if setup.cases and new.cases and setup.cases.fingerprint != new.cases.fingerprint:
-        named_by_file = setup.title == _title_from(setup.cases.name)
-        title = ("" if named_by_file else undated(setup.title)) or _title_from(table.name)
-        new = new.but(title=title or Setup().title, review=new.review.for_next_review())
+        named_by_file = setup.title == Path(setup.cases.name).stem.replace("_", " ").strip()
+        title = "" if named_by_file else undated(setup.title)
+        new = new.but(title=title or _TITLE, review=new.review.for_next_review())
     return with_guesses(study, new)
-
-
-def _title_from(file: str) -> str:
-    return Path(file).stem.replace("_", " ").strip()
 
 
 def with_guesses(study: Study, setup: Setup) -> Setup:
