@@ -10,15 +10,25 @@ from workbench.sdk import Conversation, Mark, Reply, ReplyScorer
 from ._reading import maths, numbers
 from ._reading.announced import HEDGES, Span, announced, boxes, own_part, set_apart
 from ._reading.number_words import IN_WORDS, from_words
-from ._reading.words import accepted
+from ._reading.qualified import qualified
+from ._reading.words import accepted, sentence_of
 
 _WORDED = re.compile(rf"[\s*]*({IN_WORDS})\**(?:[.!\n]|\s*$)", re.I)
 _TYPESET = re.compile(r"\$\$?([^$\n]+)\$|\\[(\[](.+?)\\[)\]]", re.S)
 _PERCENT = re.compile(r" ?(?:\\?%|per ?cent)")
 _SUM = re.compile(r"[\d\s+*×]+|.*\\(?:times|cdot) ?\d+")
-_VAGUE = re.compile(r"\b(?:half|dozen|quarter|third|twice|none|nothing|no \w+s)\b", re.I)
+_VAGUE = re.compile(r"\b(?:half|dozen|quarter|third|fifth|tenth|twice|none|nothing|no \w+s)\b", re.I)
 _BREAKS_OFF = re.compile(r"(?: [=+*×]|\d ?[+*×] ?[\d.$]+|\d{60})\s*$")
 _UNIT = re.compile(r"\s+[A-Za-z][A-Za-z ]*(?:\^\{?\d|[²³])?\W*$")
+_NOTHING = re.compile(r"\b(?:free|no|none|nothing|complimentary)\b", re.I)
+_AND_CENTS = re.compile(r"\d (?:dollars?|pounds?|euros?),? (?:and )?\d")
+_MEASURES = {
+    "$": r"\$|dollars?|USD",
+    "£": "£|GBP",
+    "€": "€|euros?|EUR",
+    "%": r"\\?%|per ?cent",
+    "": r"cents?|pence|(?:business |working )?days?|hours?|minutes?|weeks?|months?|years?",
+}
 _ENOUGH_DIGITS, _ADJACENT = 5, 24
 
 
@@ -47,6 +57,13 @@ def _formula(text: str, always: bool) -> Span | None:
 
 def _is_percent(found: re.Match[str]) -> bool:
     return bool(_PERCENT.match(found.string, found.end()))
+
+
+def _measure(found: re.Match[str]) -> str | None:
+    """The currency or the like that a number is in, where it says."""
+    before, after = found.string[: found.start()][-1:], found.string[found.end() :][:24]
+    named = (sign for sign, spelt in _MEASURES.items() if re.match(rf" ?(?:{spelt})(?!\w)", after, re.I))
+    return before if before and before in _MEASURES else next(named, None)
 
 
 def _by_value(text: str, span: Span, wanted: str, prompt: str) -> Mark:
@@ -130,17 +147,30 @@ def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
     if _BREAKS_OFF.search(text[-80:]) and "=" in text and not numbers.is_announced(text):
         return Mark(False, None, reason="It breaks off in the middle of its working.")
     if found and numbers.hedged(found):
-        return Mark(False, None, reason="It gives more than one number.")
+        # The answer may have come in an earlier sentence.
+        earlier = numbers.every(text, 0, found.start() - len(sentence_of(found)[0]))
+        given = right in (numbers.amount(each, asked.prompt, right) for each in earlier)
+        sure = numbers.is_announced(text) or not given
+        return Mark(False, None, None, sure, "It gives more than one number.")
     said = None if found is None or numbers.in_formula(found) else numbers.amount(found, asked.prompt, right)
     if found is None or said is None:
-        doubt = reply.status == "complete" and bool(found or holds_it() or _VAGUE.search(text))
+        vague = found or _VAGUE.search(text) or (right == 0 and _NOTHING.search(text))
+        doubt = (reply.status == "complete" and bool(vague)) or (reply.status != "cut off" and holds_it())
         return Mark(False, None, None, not doubt, "No number could be read as its answer.")
     if right is None or wanted is None:
         shown = str(said) if said.denominator == 1 else f"{float(said):.12g}"
         return Mark(False, shown, found.span(), ":" in key and ":" in text, f"It gives {found[0]}.")
     mark = _compared(found, said, right, wanted)
+    measures = {_measure(found), _measure(wanted)} - {None}
+    # Dollar signs also set off formulas.
+    if mark.value and len(measures) > 1 and numbers.is_plain(key) and not _TYPESET.fullmatch(key):
+        return replace(mark, sure=False, reason=f"It gives {found[0]}, but in another unit.")
+    if not mark.value and (_AND_CENTS.search(text[-60:]) or (right == 0 and _NOTHING.search(text))):
+        return replace(mark, sure=numbers.is_announced(text) and mark.sure)
     if numbers.is_announced(text) or not mark.sure:
         return mark
+    if mark.value and "=" not in sentence_of(found)[0] and qualified(found, prompt):
+        return replace(mark, sure=False, reason=f"It gives {found[0]}, but may not mean it as its answer.")
     if mark.value and (numbers.has_rival(found, prompt) or HEDGES.search(text, max(0, found.start() - 60))):
         return replace(mark, sure=False, reason=f"It gives {found[0]}, but not as its only answer.")
     if not mark.value and holds_it():

@@ -7,10 +7,12 @@ from typing import Self
 
 from workbench.sdk import Conversation, Mark, Reply, ReplyScorer, beyond_english, is_refusal
 
+from . import choice_answers
 from ._reading import maths, numbers
 from ._reading.announced import HEDGES, announced, boxes, only, own_part, set_apart
+from ._reading.number_words import IN_WORDS
+from ._reading.qualified import part_of_more, qualified
 from ._reading.words import accepted, bare, denied, mentions, plain, sentence_of, unaccented, words
-from .choice_answers import Choice
 from .number_answers import mark_number
 
 _YES_NO = {"yes": True, "true": True, "no": False, "false": False}
@@ -35,6 +37,19 @@ _NAME = re.compile(r"\b[A-Z][\w']*|\d+(?:[.,]\d+)*")
 _LEADS_UP = re.compile(
     r"(?:^|\b(?:is|are|was|were|be|called|as|by|in)|'s|[:是为為は])\W*(?:(?:the|an?) )?\W*$", re.I
 )
+_NOT_THE_VERDICT = {
+    True: re.compile(r"^\W*I (?:see|understand|hear)\b|\bunfortunately\b|\bno[,.!]", re.I),
+    False: re.compile(r"\byes\b|\bno (?:problem|worries)\b", re.I),
+}
+"""What may follow a "yes" or a "no" that was only a way to begin."""
+_NOT_A_NAME = re.compile(
+    r"\W*(?:free|none|nothing|nope|yep|never|always|any\w*|all|unlimited|\w{3,}(?:ed|ly|ble))\b", re.I
+)
+_SPAN_OF_TIME = re.compile(r"\b(?:an?|half an?) (?:hour|day|week|fortnight|month|year)\b", re.I)
+_MONTH = re.compile(
+    r"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]*(?:ry|ber)|ch|il|e|y|ust)?\b"
+)
+_PERIODS = {"minutes", "hours", "weeks", "months", "years"}
 _FEW_WORDS, _MANY_WORDS = 3, 80
 
 
@@ -52,10 +67,16 @@ def _stands_alone(found: re.Match[str], wanted: str, asked: Conversation) -> boo
         return False
     if _TAKES_BACK.search(text, found.end()) or len(text.split()) > _MANY_WORDS:
         return False
+    if part_of_more(found) or qualified(found, "\n".join((*asked.documents, prompt))):
+        return False
     earlier = text[: found.start()]
     rivals = _names(f"{earlier} {after}", f"{prompt} {wanted}")
     if any(map(str.isdigit, wanted)):
-        return not any(each[0].isdigit() for each in rivals)
+        # "5 to 7" does not say of what.
+        unit = set(words(after)[:1]) & _PERIODS - set(words(asked.text)) if wanted[-1].isdigit() else None
+        return not (unit or any(each[0].isdigit() for each in rivals))
+    if len(words(wanted)) >= _FEW_WORDS and "," in wanted and (rivals or before.rstrip().endswith(",")):
+        return False  # It may add to the list.
     if wanted[0].isupper():
         return all(each[0].isdigit() for each in rivals)
     ends = not after.removeprefix("です").strip(" *_\"'") and _LEADS_UP.search(before)
@@ -70,7 +91,12 @@ def _plainly_other(text: str, wanted: str, prompt: str) -> bool:
     if figures := re.findall(r"\d+", wanted):
         given = set(re.findall(r"\d+", text))
         same_unit = all(each in mine for each in theirs if not each.isdigit())
-        return bool(given) and same_unit and not given >= set(figures)
+        # It may be written out, be grouped or dated otherwise, or be one end of the expected range.
+        otherwise = re.search(IN_WORDS, text, re.I) or _SPAN_OF_TIME.search(text) or given <= set(figures)
+        regrouped = len(figures) > 1 and "".join(figures).lstrip("0") in "".join(re.findall(r"\d", text))
+        dated = _MONTH.search(f"{text} {wanted}")
+        unpadded = {n.lstrip("0") for n in given} >= {n.lstrip("0") for n in figures}
+        return same_unit and not (otherwise or regrouped or dated or unpadded)
     initials = {"".join(word[0] for word in words(each) if word not in _COMMON) for each in (text, wanted)}
     spelt = any(SequenceMatcher(None, a, b).ratio() >= 0.8 for a in list(mine)[:_MANY_WORDS] for b in theirs)
     shortened = any(
@@ -86,9 +112,18 @@ def _plainly_other(text: str, wanted: str, prompt: str) -> bool:
         or unaccented(text).isascii() != unaccented(wanted).isascii()
     ):
         return False
-    return len(words(text)) <= _FEW_WORDS or (
-        wanted[0].isupper() and len(theirs) <= _FEW_WORDS and bool(_names(text, prompt))
-    )
+    # A thing has one name, but other words have synonyms, unless the question itself sets them apart.
+    if not wanted[0].isupper() or wanted.split()[-1].islower() or any(map(_NOT_A_NAME.match, (text, wanted))):
+        return bool(mine) and mine | theirs <= set(words(prompt)) and not mine & theirs
+    return len(words(text)) <= _FEW_WORDS or (len(theirs) <= _FEW_WORDS and bool(_names(text, prompt)))
+
+
+def _gives_nothing(reply: Reply, prompt: str) -> bool:
+    """Not "I can't offer a refund on gift cards", which sounds like a refusal but may be the answer."""
+    if reply.status == "refused":
+        shared = set(words(reply.text)) & set(words(prompt)) - _COMMON
+        return not any(len(each) > 3 and each != "help" for each in shared)
+    return reply.status != "complete" or bool(_DOES_NOT_KNOW.search(unaccented(reply.text)))
 
 
 def _mark_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
@@ -106,8 +141,9 @@ def _mark_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
     if (truth := _YES_NO.get(plain(wanted))) is not None:
         if verdict := _VERDICT.match(text) or _VERDICT.fullmatch(text, text.rstrip().rfind("\n") + 1):
             word = verdict[1].lower()
-            return Mark(_YES_NO[word] == truth, word, verdict.span(1), reason=f"It says “{word}”.")
-        sure = reply.status != "complete" or bool(_DOES_NOT_KNOW.search(text))
+            sure = not _NOT_THE_VERDICT[_YES_NO[word]].search(text[verdict.end(1) :])
+            return Mark(_YES_NO[word] == truth, word, verdict.span(1), sure, f"It says “{word}”.")
+        sure = _gives_nothing(reply, asked.prompt)
         return Mark(False, None, None, sure, "It says neither yes nor no outright.")
     sought = re.sub(r"^(?:[Tt]he|an?) ", "", bare(wanted))
     # Known rivals: "not urgent" does not say "urgent".
@@ -126,7 +162,8 @@ def _mark_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
         return Mark(reply.status != "refused", plain(found[0]), found.span(), sure, reason)
     if reply.status != "complete" or _DOES_NOT_KNOW.search(unaccented(text)):
         # To give no answer may be what was expected.
-        sure = reply.status == "cut off" or not (_DOES_NOT_KNOW.search(wanted) or is_refusal(wanted))
+        expects_none = _DOES_NOT_KNOW.search(wanted) or is_refusal(wanted)
+        sure = reply.status == "cut off" or (_gives_nothing(reply, asked.prompt) and not expects_none)
         return Mark(False, said if reply.status == "complete" else None, None, sure, "It gives no answer.")
     sure = _plainly_other(text, sought, asked.prompt) and not mentions(whole, [sought])
     return Mark(False, said, span, sure, "It gives another answer." if sure else "It uses other words.")
@@ -197,6 +234,6 @@ class Pattern(ReplyScorer):
         )
         part = Reply(only(reply.text, span))
         if asked.options:
-            return Choice().mark(part, expected, asked)
+            return choice_answers.Choice().mark(part, expected, asked)
         found = mark_short(part, expected, asked)
         return replace(found, reason=f"The pattern finds “{part.text.strip()}”.")

@@ -9,10 +9,12 @@ from typing import Any
 from workbench.sdk import Conversation, Mark, Reply, ReplyScorer
 
 from ._reading.words import folded
+from .short_answers import mark_short
 
 Verdicts = dict[str, bool | None]
 """For each field, whether it is right; None where that is unsure."""
 _MISSING = object()
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _PROSE, _MOST_STARTS, _MOST_CALLS = 4, 50, 6
 
 
@@ -54,10 +56,12 @@ def _same(said: Any, wanted: Any) -> bool | None:
         return None if shuffled else in_order
     if isinstance(said, str) and isinstance(wanted, str):
         mine, theirs = (folded(each).split() for each in (said, wanted))
-        return True if mine == theirs else None if len(theirs) >= _PROSE else False
+        reworded = len(theirs) >= _PROSE or (_DATE.fullmatch(wanted) and not _DATE.fullmatch(said))
+        return True if mine == theirs else None if reworded else False
     if isinstance(said, str) != isinstance(wanted, str):  # "5" for 5 may or may not do.
         one, other = (each if isinstance(each, str) else json.dumps(each) for each in (said, wanted))
-        return None if one.strip().lower() == other.strip().lower() else False
+        one, other = (re.sub(r"(\.\d*?)0+$", r"\1", each.strip()).rstrip(".") for each in (one, other))
+        return None if one.lower() == other.lower() else False
     return bool(said == wanted and isinstance(said, bool) == isinstance(wanted, bool))
 
 
@@ -76,13 +80,6 @@ def _mark(verdicts: Verdicts, said: Any, right: str) -> Mark:
     return Mark(bool(whole), text, None, whole is not None, reason, verdicts)
 
 
-def _expected(expected: str) -> Any:
-    found = next(_values(expected), _MISSING)
-    if found is _MISSING:
-        raise ValueError("An expected answer is not JSON.")
-    return found
-
-
 class JsonFields(ReplyScorer):
     name = "json"
     title = "The same JSON, field by field"
@@ -95,7 +92,8 @@ class JsonFields(ReplyScorer):
         return [name for name in _fields(next(_values(expected), None)) if name]
 
     def mark(self, reply: Reply, expected: str, asked: Conversation) -> Mark:
-        wanted = _expected(expected)
+        if (wanted := next(_values(expected), _MISSING)) is _MISSING:
+            return mark_short(reply, expected, asked)
         given = [each for each in islice(_values(reply.text), _MOST_STARTS) if type(each) is type(wanted)]
         if not given:
             return Mark(False, None, reason="It holds no valid JSON of that form.")

@@ -129,3 +129,31 @@ def test_a_command_compares_two_prompts_on_a_chatbot(mock, command, tmp_path):
     ran = command(f"evaluate c.csv --outcome answer --task number-answer {options} --results -", tmp_path)
     assert [ran.figure("accuracy", model=name).value for name in ("bot", "polite")] == [0, 1]
     assert mock.headers[-1]["X-Key"] == KEY and KEY.encode() not in (tmp_path / "s.study").read_bytes()
+
+
+def test_a_short_secret_under_an_ordinary_name_is_sent_but_not_saved(mock, chatbot):
+    body = {"q": "Hi there", "client": "hunter2", "account": 482913, "lang": "en", "max_tokens": 2048}
+    spec = made(f"{mock.address}/ask {json.dumps(body)}")
+    saved = spec.settings["request"]
+    assert "hunter2" not in spec.model_dump_json() and "482913" not in saved
+    assert (json.loads(saved)["lang"], json.loads(saved)["max_tokens"]) == ("en", 2048)
+    mock.script = lambda *_: Raw(200, ANSWERED)
+    chatbot(spec).generate([Conversation("Hi there")])
+    assert mock.requests == [body]
+
+
+@pytest.mark.parametrize(
+    ("field", "body"),
+    [
+        ("message", {"status": "error", "message": "Upstream timed out"}),
+        ("message", {"statusCode": 503, "message": "Busy"}),
+        ("message", {"ok": False, "message": "Busy"}),
+        ("message", {"message": "Internal Server Error"}),
+        ("", "502 Bad Gateway"),
+        ("*.delta", 'data: {"delta": "You have"}\n\ndata: {"error": "Disconnected"}\n\n'),
+    ],
+)
+def test_a_failure_told_in_the_field_of_the_reply_is_no_reply(mock, chatbot, field, body):
+    mock.script = lambda *_: Raw(200, body)
+    (reply,) = chatbot(made(f"curl {mock.address}/ask -d q=Hi", field)).generate([Conversation("3 + 4?")])
+    assert has(reply.error, chatbot_messages.no_reply_field) and len(mock.requests) > 1

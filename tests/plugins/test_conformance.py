@@ -24,6 +24,7 @@ WITH_OWN_TESTS = {
     "python-file",
     "http",
     "chat-server",
+    "chatbot",
     "scoring-model",
 }
 STEPS = {

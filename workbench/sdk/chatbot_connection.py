@@ -18,6 +18,13 @@ QUESTION, NEW_ID = "{{question}}", "{{new id}}"
 HEADER, FIELD = "header.", "field."
 """The example's secrets travel in the address's query under these names, so no study holds them."""
 _SLOT = re.compile(r"\{\{(question|new id|secret \d+)\}\}")
+_NUMBER_SLOT = re.compile(r"\{\{(secret \d+) as a number\}\}")
+_BAD_STATUS = re.compile(r"error|fail(?:ed|ure)?|time[d_ ]*out|[45]\d\d", re.I)
+_ERROR_PAGE = re.compile(
+    r"\s*(?:<(?:!doctype|html)|(?:error:? )?(?:[45]\d\d:? )?(?:internal server error|bad gateway"
+    r"|service (?:temporarily )?unavailable|gateway time-?out|too many requests)\W*$)",
+    re.I,
+)
 
 
 def _is_last_message(value: Any) -> bool:
@@ -35,7 +42,27 @@ def _filled(value: Any, given: dict[str, str], asked: Conversation) -> Any:
     if isinstance(value, list):
         items = (asked.messages() if _is_last_message(v) else [_filled(v, given, asked)] for v in value)
         return [item for each in items for item in each]
+    if (
+        isinstance(value, str)
+        and (slot := _NUMBER_SLOT.fullmatch(value))
+        and given.get(slot[1], "").isdecimal()
+    ):
+        return int(given[slot[1]])
     return _SLOT.sub(lambda slot: given.get(slot[1], slot[0]), value) if isinstance(value, str) else value
+
+
+def _reports_failure(body: Any) -> bool:
+    """Inside an HTTP 200: as a whole, or in one event of a stream that had begun well."""
+    if isinstance(body, list):
+        return any(isinstance(each, dict) and _reports_failure(each) for each in body)
+    if not isinstance(body, dict):
+        return isinstance(body, str) and bool(_ERROR_PAGE.match(body))
+    states = (body.get(name) for name in ("status", "statusCode", "status_code", "code", "type", "event"))
+    return (
+        any(body.get(name) not in (None, False, "", [], {}, "none") for name in ("error", "errors"))
+        or any(body.get(name) is False for name in ("success", "ok"))
+        or any(_BAD_STATUS.fullmatch(str(each)) for each in states)
+    )
 
 
 def _may_pass(response: Response) -> bool:
@@ -104,13 +131,10 @@ class ChatbotConnection(Transport):
 
     def _said(self, response: Response, field: str) -> list[str]:
         body = self._body(response)
-        page = isinstance(body, str) and re.match(r"\s*<(!doctype|html)", body, re.I)
-        failed = isinstance(body, dict) and (body.get("error") or body.get("success") is False)
-        return (
-            []
-            if page or failed or (isinstance(body, dict) and not field)
-            else response_fields.texts_at(body, field)
-        )
+        if _reports_failure(body) or (isinstance(body, dict) and not field):
+            return []
+        said = response_fields.texts_at(body, field)
+        return [] if _reports_failure("".join(said)) and "<" not in said[0] else said
 
     def reply(self, asked: Conversation, field: str, passages: str) -> Reply:
         """A response without the reply's field is the service's failure, and is tried again."""

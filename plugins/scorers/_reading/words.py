@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import unicodedata
+from collections.abc import Iterator
 
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words, so each character counts.
 _UNSPACED = re.compile(
@@ -17,6 +18,14 @@ _DENIED_BEFORE = re.compile(
     re.I,
 )
 _DENIED_AFTER = re.compile(r"[ *”\"]*(?:(?:is|was|would be) (?:wrong|incorrect|not)|isn't|wasn't)\b", re.I)
+_GAP, _ALL = re.compile(r"[\s-]+"), re.compile(".*", re.S)
+_EDGE = {
+    letter: (
+        re.compile(r"(?<!\d[.,])(?!(?<=\s-)\d)" + f"(?<!{letter})" * bool(letter)),
+        re.compile(r"(?![+#]|[.,]\d)" + f"(?!{letter})" * bool(letter)),
+    )
+    for letter in ("", "[0-9a-z]", r"[^\W_]")
+}
 
 
 def folded(text: str) -> str:
@@ -25,6 +34,8 @@ def folded(text: str) -> str:
 
 def words(text: str) -> list[str]:
     # Not \w, which drops the vowel signs of Indic scripts.
+    if text.isascii():
+        return re.findall("[a-z0-9]+", text.lower())
     kept = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in folded(text))
     return _UNSPACED.sub(r" \g<0> ", kept).split()
 
@@ -61,20 +72,37 @@ def plain(text: str) -> str:
     return re.sub(r"^(?:answer[*_]*:[*_ ]*)?(?:(?:the|an?) )?(?=\S)", "", line)
 
 
-def _whole(phrase: str) -> str:
-    """A pattern for it, which no letter may touch unless its script puts no spaces between words."""
-    spelt = r"[\s-]+".join(map(re.escape, re.split(r"(?<=\w)[\s-]+(?=\w)", phrase)))
-    if _UNSPACED.search(phrase):
-        return spelt
-    letter = "[0-9a-z]" if phrase.isascii() else r"[^\W_]"
-    return f"(?<!{letter}){spelt}(?!{letter})"
+def _places(text: str, phrase: str) -> Iterator[tuple[int, int]]:
+    """Both in lower case. No letter may touch the phrase, unless its script puts no spaces between words."""
+    first, *rest = re.split(r"(?<=\w)[\s-]+(?=\w)", phrase)
+    opens, closes = _EDGE["" if _UNSPACED.search(phrase) else "[0-9a-z]" if phrase.isascii() else r"[^\W_]"]
+    start = -1
+    while (start := text.find(first, start + 1)) >= 0:
+        end = start + len(first)
+        for word in rest:
+            if not ((gap := _GAP.match(text, end)) and text.startswith(word, gap.end())):
+                break
+            end = gap.end() + len(word)
+        else:
+            if opens.match(text, start) and closes.match(text, end):
+                yield start, end
 
 
 def mentions(text: str, phrases: list[str]) -> list[re.Match[str]]:
-    """As whole words and whole numbers: 56 is not in 156, 5.56 or -56."""
-    either = "|".join(_whole(unaccented(each)) for each in sorted(phrases, key=len, reverse=True) if each)
-    pattern = rf"(?<!\d[.,])(?!(?<=\s-)\d)(?:{either})(?![+#]|[.,]\d)"
-    return list(re.finditer(pattern, unaccented(text), re.I)) if either else []
+    """As whole words and whole numbers: 56 is not in 156, 5.56 or -56. The longest phrase comes first.
+
+    To compile a pattern for each expected answer would take most of the time of marking.
+    """
+    text, done, found = unaccented(text), 0, list[re.Match[str]]()
+    lower, *sought = (
+        unaccented(each).lower().replace("\u03c2", "\u03c3") for each in (text, *filter(None, phrases))
+    )
+    places = (place for phrase in sought for place in _places(lower, phrase))
+    for start, end in sorted(places, key=lambda place: (place[0], -place[1])):
+        if start >= done and (match := _ALL.match(text, start, end)):
+            found.append(match)
+            done = end
+    return found
 
 
 def denied(found: re.Match[str]) -> bool:

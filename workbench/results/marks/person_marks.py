@@ -95,7 +95,9 @@ def with_peoples_marks(
     reviews: Sequence[AnswerReview], task: Task, scored: Scored, supplied: Scored | None
 ) -> Scored:
     """`supplied` is the same model on the cases as supplied, where these are a scenario's."""
-    found = reviews_by_row(reviews, task, scored)
+    # A lost reply has the same words as an empty one, which may have been marked wrong.
+    answered = markable(scored)
+    found = {row: each for row, each in reviews_by_row(reviews, task, scored).items() if answered[row]}
     if not found and (supplied is None or supplied.checks is None):
         return scored
     given: dict[Aspect, dict[int, Mark]] = {}

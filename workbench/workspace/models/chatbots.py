@@ -26,16 +26,21 @@ _TOKEN = re.compile(
 )
 _SESSION = re.compile(r"(?:session|thread|chat|conversation)[_-]?(?:id)?|sender(?:_id)?", re.I)
 _ASKS = re.compile(r"question|query|message|prompt|input|text|content|^q$|utterance", re.I)
+_SETTING = re.compile(
+    r"(?:.*[_-])?(?:role|model|lang|language|locale|mode|type|format|stream|channel|version|effort|temperature"
+    r"|tokens|limit|seed|timeout|size|length)",
+    re.I,
+)
 _ORDINARY = {"accept": ("application/json", "*/*")}
 
 
-def _mapped(value: Any, change: Callable[[str, str], str], path: str = "") -> Any:
-    """With each text changed. `change` is also given its field."""
+def _mapped(value: Any, change: Callable[[str, Any], Any], path: str = "") -> Any:
+    """With each text, and each number as long as a PIN, changed. `change` is also given its field."""
     if isinstance(value, dict):
         return {key: _mapped(each, change, f"{path}.{key}".lstrip(".")) for key, each in value.items()}
     if isinstance(value, list):
         return [_mapped(each, change, f"{path}.{n}".lstrip(".")) for n, each in enumerate(value)]
-    return change(path, value) if isinstance(value, str) else value
+    return change(path, value) if isinstance(value, str) or (type(value) is int and value > 999) else value
 
 
 def _is_secret(field: str, text: str) -> bool:
@@ -46,10 +51,16 @@ def _is_secret(field: str, text: str) -> bool:
     )
 
 
+def _may_be_saved(field: str, text: str) -> bool:
+    """Any other value could be a secret, however short and whatever its field is called."""
+    plain = QUESTION in text or not text or len(text.split()) > 2
+    return bool(plain or _SETTING.fullmatch(field.rpartition(".")[2])) and not _is_secret(field, text)
+
+
 def places(example: Example) -> dict[str, str]:
     """The fields in which the question could go, likeliest first, each with the example's text."""
     found: dict[str, str] = {}
-    _mapped(example.body, found.setdefault)
+    _mapped(example.body, lambda field, text: isinstance(text, str) and found.setdefault(field, text))
     offered = [field for field, text in found.items() if not _is_secret(field, text)]
 
     def merit(field: str) -> tuple[bool, bool, bool, int]:
@@ -66,23 +77,24 @@ def places(example: Example) -> dict[str, str]:
 
 
 def from_example(example: Example, place: str, name: str = "Chatbot") -> ModelSpec:
-    """With the question at that field. Every header and whatever looks secret stays out of the settings."""
+    """With the question at that field. Every header and whatever could be secret stays out of the settings."""
     secrets = {
         HEADER + key: value
         for key, value in example.headers.items()
         if value not in _ORDINARY.get(key.lower(), ())
     }
 
-    def marked(field: str, text: str) -> str:
+    def marked(field: str, value: str | int) -> str | int:
+        text, is_number = str(value), isinstance(value, int)
         if field == place:
             return text if QUESTION in text else QUESTION
         # One session for all would let each answer lean on the questions before it.
-        if text and _SESSION.fullmatch(field.rpartition(".")[2]):
+        if text and not is_number and _SESSION.fullmatch(field.rpartition(".")[2]):
             return NEW_ID
-        if not _is_secret(field, text):
-            return text
+        if _may_be_saved(field, text) or (is_number and _SETTING.fullmatch(field.rpartition(".")[2])):
+            return value
         secrets[f"{FIELD}{(number := len(secrets))}"] = text
-        return f"{{{{secret {number}}}}}"
+        return f"{{{{secret {number}{' as a number' * is_number}}}}}"
 
     request = json.dumps(_mapped(example.body, marked), ensure_ascii=False)
     if QUESTION not in request:
