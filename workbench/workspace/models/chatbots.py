@@ -35,7 +35,7 @@ _ORDINARY = {"accept": ("application/json", "*/*")}
 
 
 def _mapped(value: Any, change: Callable[[str, Any], Any], path: str = "") -> Any:
-    """With each text, and each number as long as a PIN, changed. `change` is also given its field."""
+    """With each text and PIN-like number changed. `change` is also given its field."""
     if isinstance(value, dict):
         return {key: _mapped(each, change, f"{path}.{key}".lstrip(".")) for key, each in value.items()}
     if isinstance(value, list):
@@ -77,7 +77,7 @@ def places(example: Example) -> dict[str, str]:
 
 
 def from_example(example: Example, place: str, name: str = "Chatbot") -> ModelSpec:
-    """With the question at that field. Every header and whatever could be secret stays out of the settings."""
+    """With the question at that field. Headers, and whatever could be secret, stay out of the settings."""
     secrets = {
         HEADER + key: value
         for key, value in example.headers.items()
