@@ -33,6 +33,17 @@ class DecisionView:
     costs: Grid
 
 
+def _first_cut(found: ThresholdedScores) -> float:
+    """Its own. Failing that, the one nearest to its rate of decisions, or the middle one."""
+    if found.own_cut is not None:
+        return found.own_cut
+    scale = found.own_scale
+    if (said := found.as_it_decides) is None:
+        return float(scale[len(scale) // 2])
+    called = np.add(*found.counts_at(scale))
+    return found.shortest(float(scale[np.abs(called - found.design.weigh(said).sum()).argmin()]))
+
+
 def deciding(
     scored_set: ScoredSet,
     everyone: list[ThresholdedScores],
@@ -43,8 +54,7 @@ def deciding(
     """`rows` are those that `everyone` was made for."""
     evaluation = scored_set.evaluation
     focus = next((each for each in everyone if each.who.name == name), everyone[0])
-    scale, tried = focus.own_scale, tried if focus.who.name == name else None
-    cut = next(each for each in (tried, focus.own_cut, float(scale[len(scale) // 2])) if each is not None)
+    cut = tried if tried is not None and focus.who.name == name else _first_cut(focus)
     chosen = {each: said for each in everyone if (said := each.as_it_decides) is not None}
     if trial := cut != focus.own_cut:
         chosen[focus] = focus.says_yes(cut)

@@ -26,7 +26,7 @@ from workbench.domain.wording import counted, listed, quoted
 from workbench.findings import Summary, sampling_weights
 from workbench.report import blocks, first_page
 from workbench.report.blocks import Block
-from workbench.results.credit.portfolio import grade_column
+from workbench.results.credit.portfolio import grade_column, is_credit
 from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.measures import usable_measures
 from workbench.results.measures.tables import gaps_grid, measures_grid
@@ -41,7 +41,7 @@ from workbench.results.tables import Cell, Grid
 from workbench.tasks.scored import ALL, Rows
 
 _MODELS_PER_TABLE = 4
-_STANDARD = ("auc", "recall", "specificity", "precision", "npv")
+_STANDARD = ("too_low", "too_high", "within_one_step", "auc", "recall", "specificity", "precision", "npv")
 _MOST_MEASURES = 6
 _CLASSES_SHOWN = 12
 _MOST_HEAT_MAPS, _MOST_MATRICES = 8, 2
@@ -176,7 +176,14 @@ def against_baselines(evaluation: Evaluation, summary: Summary) -> Iterator[Bloc
     yield from blocks.concerns(summary.about("baselines", "outcomes"))
     if working := [who for who in evaluation.models or evaluation.baselines if scored_set.scored(who.name)]:
         every = [each.name for each in usable_measures(scored_set, working)]
-        wanted = (evaluation.main.name, *_STANDARD, *evaluation.main_choices, *every)
+        lending = is_credit(evaluation.setup, evaluation.run)
+        wanted = (
+            evaluation.main.name,
+            *_STANDARD,
+            *["average_precision"] * (not lending),
+            *evaluation.main_choices,
+            *every,
+        )
         first = list(dict.fromkeys(name for name in wanted if name in every))[:_MOST_MEASURES]
         yield blocks.by_model(measures_grid(scored_set, working), map(every.index, first))
     if evaluation.task.traits.censored and (pairs := pairs_grid(scored_set, baselines=False)).rows:

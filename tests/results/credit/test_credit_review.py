@@ -15,6 +15,7 @@ import workbench
 from benchmarks.coverage_credit import sampled
 from sample_models.credit_portfolio import book
 from tests.messages import has, refused, the
+from workbench.charts.decision_views import deciding
 from workbench.domain import exposure
 from workbench.domain.number_format import shown
 from workbench.findings import summarise
@@ -354,3 +355,16 @@ def test_recalibration_helps_rare_risks_that_are_all_too_low(build):
     study = build(book(25_000, 2, 0.5), **OPTIONS)
     scored = study.evaluation().supplied.scored("Champion")
     assert len(scored.chance) > 5_000 and calibration.recalibrated(scored).gain.above(0)
+
+
+@pytest.mark.parametrize("kind", ["credit", "clinical"])
+def test_decisions_with_overrides_have_their_own_line(build, kind):
+    declined = (BOOK.Champion <= 640) != (np.arange(len(BOOK)) % 50 == 0)
+    frame = BOOK.assign(decision=np.where(declined, "defaulted", "repaid"))
+    study = build(frame, decisions={"Champion": "decision"}, cut_off_table=kind, **OPTIONS)
+    supplied = study.evaluation().supplied
+    title, among = ("Bad rate", ~declined) if kind == "credit" else ("PPV", declined)
+    line = cut_offs(supplied)["its own decisions"]
+    assert line[title].text == shown(np.average(BAD[among], weights=WEIGHT[among]), "share")
+    first = deciding(supplied, deciders(supplied, ALL), "Champion", None).cut
+    assert WEIGHT[BOOK.Champion.le(first)].sum() == approx(WEIGHT[declined].sum(), rel=0.05)

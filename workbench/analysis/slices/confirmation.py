@@ -89,5 +89,7 @@ def usual_loss(loss: np.ndarray, stated: np.ndarray, design: Design = PLAIN) -> 
     against what its chances turn out to mean, not against their face value, keeps the two apart.
     """
     count = int(np.clip(len(loss) // _CASES_PER_BAND, 2, _MOST_BANDS))
-    bands = np.searchsorted(np.unique(design.quantile(stated, np.arange(1, count) / count)), stated)
+    # At a low cut-off most alerts are expected to be wrong. No band may mix them with the other answers.
+    edges = np.append(design.quantile(stated, np.arange(1, count) / count), 0.5)
+    bands = np.searchsorted(np.unique(edges), stated)
     return divide(sums(bands, design.weigh(loss.astype(float))), sums(bands, design.weights))[bands]

@@ -49,7 +49,7 @@ class CutOffTable:
     decided: np.ndarray
     """The rows with a score, whether or not their outcome is known."""
     credit: bool
-    _lines: dict[float, dict[str, Cell]]
+    _lines: dict[float | None, dict[str, Cell]]
 
     @classmethod
     def of(cls, scored_set: ScoredSet, found: ThresholdedScores, rows: Rows = ALL) -> "CutOffTable":
@@ -68,12 +68,16 @@ class CutOffTable:
     def _rate(self, hits: np.ndarray, among: np.ndarray) -> Estimate:
         return portfolio.rate_among(self.scored_set, hits, among, self.found.design)
 
-    def _line(self, cut: float) -> dict[str, Cell]:
+    def _line(self, cut: float | None) -> dict[str, Cell]:
+        """With no cut-off, of the decisions that the model gave."""
         found = self.found
+        yes = found.as_it_decides if cut is None else found.says_yes(cut)
+        assert yes is not None
         called = found.scored.design.take(self.decided).average(found.calls(self.decided, cut))
-        return (self._lending if self.credit else self._clinical)(cut, called, found.says_yes(cut))
+        line = (self._lending if self.credit else self._clinical)(cut, called, yes)
+        return line if cut is not None else line | {next(iter(line)): Cell("its own decisions")}
 
-    def _lending(self, cut: float, called: float, yes: np.ndarray) -> dict[str, Cell]:
+    def _lending(self, cut: float | None, called: float, yes: np.ndarray) -> dict[str, Cell]:
         found, evaluation = self.found, self.scored_set.evaluation
         turned, design = portfolio.yes_is_good(evaluation), found.design
         approved, bad, number = yes == turned, found.positive != turned, label_text(cut)
@@ -116,7 +120,7 @@ class CutOffTable:
         same = np.allclose(np.abs(turned - scored.score[row] / self._full), scored.chance[row])
         return abs(turned - cut / self._full) if same else None
 
-    def _clinical(self, cut: float, called: float, yes: np.ndarray) -> dict[str, Cell]:
+    def _clinical(self, cut: float | None, called: float, yes: np.ndarray) -> dict[str, Cell]:
         found, number = self.found, label_text(cut)
         ill, ppv = found.positive, self._rate(found.positive, yes)
         rule = (f"{number} or less", f"{number} or more", f"below {number}", f"above {number}")
@@ -129,21 +133,22 @@ class CutOffTable:
             "NPV": cell(self._rate(~ill, ~yes), "share"),
             "Number to evaluate": number_to_evaluate(ppv),
         }
-        if (chance := self._chance_at(cut)) is None:
+        if (chance := self._chance_at(cut or 0)) is None:
             return line
-        if not (0 < chance < 1 and 0 < cut < self._full):
+        if cut is None or not (0 < chance < 1 and 0 < cut < self._full):
             return line | {"Net benefit": Cell("")}
         odds = chance / (1 - chance)
         benefit = means.mean(np.where(ill, 1.0, -odds) * yes, found.design, bounds=(-odds, 1))
         return line | {"Net benefit": cell(benefit, "index")}
 
-    def grid(self, tried: float | None = None) -> tuple[list[float], Grid]:
+    def grid(self, tried: float | None = None) -> tuple[list[float | None], Grid]:
         """Each line's cut-off, and the table, in which the model's own and the one on trial are marked."""
         pairs = ((tried, "trial"), (self.found.own_cut, "as set"))
-        marks = {cut: word for cut, word in pairs if cut is not None}
-        if (own := self.found.own_cut) is not None and own not in self._lines:
+        marks: dict[float | None, str] = {cut: word for cut, word in pairs if cut is not None}
+        if (own := self.found.own_cut) not in self._lines and self.found.scored.answer is not None:
             self._lines[own] = self._line(own)
-        lines = {cut: self._lines.get(cut) or self._line(cut) for cut in sorted({*self._lines, *marks})}
+        cuts = sorted({*self._lines, *marks}, key=lambda cut: -np.inf if cut is None else cut)
+        lines = {cut: self._lines.get(cut) or self._line(cut) for cut in cuts}
         rows = (
             (replace(first, detail=marks.get(cut, "")), *rest)
             for cut, (first, *rest) in ((cut, line.values()) for cut, line in lines.items())

@@ -52,18 +52,18 @@ def ask_for_exposure(parent: QWidget, session: Session) -> None:
 class CutOffsCard(Card):
     """Clicking a line tries its cut-off."""
 
-    def __init__(self, session: Session, tried: Callable[[float], None]) -> None:
+    def __init__(self, session: Session, tried: Callable[[float | None], None]) -> None:
         columns = Choice("Columns", lambda kind: session.edit(lambda s: s.with_review(cut_off_table=kind)))
         columns.setProperty("role", "small")
         exposure = button("Exposure…", lambda: ask_for_exposure(self, session), "link")
         super().__init__(TITLE, " ", exposure, columns)
-        self._columns, self._exposure, self._cuts = columns, exposure, list[float]()
+        self._columns, self._exposure, self._cuts = columns, exposure, list[float | None]()
         self.table = Table("Table of cut-offs")
         for signal in (self.table.clicked, self.table.activated):
             signal.connect(lambda index: tried(self._cuts[index.row()]))
         self.body.addWidget(self.table)
 
-    def show_table(self, table: CutOffTable, cuts: list[float], grid: Grid) -> None:
+    def show_table(self, table: CutOffTable, cuts: list[float | None], grid: Grid) -> None:
         self._cuts = cuts
         kinds = [("credit", "As in lending"), ("clinical", "As in medicine")]
         self._columns.offer(kinds, "credit" if table.credit else "clinical")

@@ -54,7 +54,7 @@ class _Ground:
 @dataclass(frozen=True, eq=False)
 class _Tables:
     table: CutOffTable
-    lines: tuple[list[float], Grid]
+    lines: tuple[list[float | None], Grid]
     swaps: tuple[str, Grid]
     challenger: ThresholdedScores | None
 
