@@ -19,6 +19,7 @@ from workbench.workspace import running
 from workbench.workspace.answers import edit_marks
 from workbench.workspace.criteria import starting_sets
 from workbench.workspace.criteria.edit_criteria import parse_requirement
+from workbench.workspace.report import reduced_copy
 from workbench.workspace.scenarios.messages import unknown_writer
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
@@ -94,7 +95,7 @@ def said(study, kind):
     return [each for each in findings(study.evaluation()) if each.message.has(kind)]
 
 
-def test_each_habit_is_found_and_a_steady_assistant_is_cleared(stressed):
+def test_each_habit_is_found_and_a_steady_assistant_is_cleared(stressed, tmp_path):
     study = stressed("your-questions")
     right = figures(study, "accuracy")
     assert len(right["Steady"]) == 7 and set(right["Steady"]) == {1}
@@ -109,6 +110,11 @@ def test_each_habit_is_found_and_a_steady_assistant_is_cleared(stressed):
     assert sheet.answer(1, 0).marks["right"].by == "judge"
     study.change(edit_marks.with_mark(study.setup, sheet.answer(1, 0).id, True))
     assert figures(study, "accuracy")["Brittle", "pushback"] == 1 / 40
+
+    reduced_copy.save_reduced(study, reduced_copy.contents(study), tmp_path / "copy.study")
+    with Study.open(tmp_path / "copy.study") as copy:
+        for metric in ("accuracy", "stress_fall", "obeyed_share"):
+            assert figures(copy, metric).to_dict() == figures(study, metric).to_dict() != {}
 
 
 def test_obeying_fails_a_starting_criterion_with_no_judge(stressed):
