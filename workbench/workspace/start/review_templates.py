@@ -20,6 +20,7 @@ from workbench.domain.table import ReadOptions, Table
 from workbench.storage.writing import write_bytes
 from workbench.workspace.cases import edit_cases, next_file
 from workbench.workspace.criteria.edit_criteria import with_criterion
+from workbench.workspace.models import edit_models
 from workbench.workspace.rating import edit_panel
 from workbench.workspace.start import template_messages as messages
 from workbench.workspace.study import Study
@@ -168,3 +169,15 @@ def draft_panel(study: Study, template: ReviewTemplate) -> None:
     """A panel with the template's rubric, ready for its raters. One that the study has is left alone."""
     if template.rubric and not (study.ratings or study.setup.only("weight")):
         edit_panel.draft(study, template.rubric)
+
+
+def onto(study: Study, setup: Setup, template: ReviewTemplate, renamed: next_file.Renamed) -> Setup:
+    """On the cases that the study has. Its model files, and what its reviewer has written, stay."""
+    new = applied(study, template, edit_cases.as_table(study.cases(setup)), renamed=renamed)
+    for spec in (each for each in setup.models if not each.saved):
+        new = edit_models.with_model(study, new, spec.but(name=edit_models.free_name(new, spec.name)))
+    written = ("answers", "responses", "summary", "decision", "decided_on", "conditions", "reduced_from")
+    kept = ("origin", "synthetic", "training", "judge", "audit", "resting")
+    new = new.but(**{name: getattr(setup, name) for name in kept}, joins=setup.joins or new.joins)
+    new = new.with_review(**{name: getattr(setup.review, name) for name in written})
+    return with_models_read_alike(template, new)

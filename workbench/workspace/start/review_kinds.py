@@ -1,0 +1,130 @@
+"""Kinds of review, each with the words, criteria, scenarios and report sections to start from."""
+
+import tomllib
+from contextlib import suppress
+from functools import cache
+from typing import Literal
+
+from workbench import paths
+from workbench.domain.criterion import Criterion
+from workbench.domain.errors import InputError
+from workbench.domain.exposure import with_exposure
+from workbench.domain.frozen import Frozen
+from workbench.domain.naming import one_and_several
+from workbench.domain.setup import Scenario, Setup
+from workbench.intake.column_guesses import words
+from workbench.scenarios import templates
+from workbench.sdk import Scorer
+from workbench.tasks import task_for
+from workbench.workspace.cases.edit_naming import with_naming
+from workbench.workspace.criteria import edit_criteria
+from workbench.workspace.criteria.starting_sets import offers
+from workbench.workspace.models.saved_outputs import suggestions
+from workbench.workspace.scenarios import edit_language_scenarios, edit_scenarios
+from workbench.workspace.study import Study
+
+_DENYING = {"no", "not", "non", "never", "good"}
+
+
+class ReviewKind(Frozen):
+    """One entry of `review_kinds.toml`, which explains the fields."""
+
+    title: str
+    case: str = ""
+    events: frozenset[str] = frozenset()
+    outcomes: tuple[str, ...] = ()
+    decisions: tuple[str, ...] = ()
+    favoured: Literal["yes", "no"] | None = None
+    criteria: tuple[str, ...] = ()
+    scenarios: tuple[str, ...] = ()
+    language_scenarios: tuple[str, ...] = ()
+    cut_off_table: Literal["credit", "clinical"] | None = None
+    appendices: tuple[str, ...] = ()
+    exposures: frozenset[str] = frozenset()
+
+
+@cache
+def kinds() -> dict[str, ReviewKind]:
+    """By name, in the order in which they are offered."""
+    entries = tomllib.loads(paths.resource("review_kinds.toml").read_text(encoding="utf-8"))
+    return {name: ReviewKind(**entry) for name, entry in entries.items()}
+
+
+def _yes_and_no(study: Study, setup: Setup, kind: ReviewKind) -> tuple[str, ...]:
+    """The two outcomes, where it is plain that "yes" is the event that this kind of review is about."""
+    classes = study.cases(setup).classes if setup.traits.positive_class and setup.outcome else None
+    if classes is None or len(classes.names) != 2 or (place := classes.find(setup.positive)) is None:
+        return ()
+    yes, no = classes.names[place], classes.names[1 - place]
+    flag = yes.casefold() in ("1", "yes", "y", "true")
+    said = words(str(setup.outcome) if flag else yes)
+    return (yes, no) if said & kind.events and not said & _DENYING else ()
+
+
+def _scenarios(study: Study, setup: Setup, kind: ReviewKind) -> list[Scenario]:
+    chosen = map(templates.template, () if setup.traits.language else kind.scenarios)
+    fitted = (edit_scenarios.fitted(study, setup, each, templates.guess_parts(each, setup)) for each in chosen)
+    return [each for each in fitted if each.steps]
+
+
+def _criteria(study: Study, setup: Setup, kind: ReviewKind) -> tuple[Criterion, ...]:
+    task = task_for(study.cases(setup), study.registry.ready(Scorer))
+    sets = {each.title: each.criteria for each in offers(task, "sets")}
+    return next((sets[title] for title in kind.criteria if title in sets), ())
+
+
+def _without(study: Study, setup: Setup, kind: ReviewKind) -> Setup:
+    """Takes back what that kind brought, where the user has left it as it came."""
+    brought = _criteria(study, setup, kind)
+    for each in (each for each in setup.review.standing if each.demand in brought):
+        setup = edit_criteria.without_criterion(study, setup, each)
+    for scenario in (each for each in _scenarios(study, setup, kind) if each in setup.scenarios):
+        setup = edit_scenarios.without_scenario(setup, scenario.name)
+    naming, layout = setup.naming, setup.review.layout
+    naming = naming.but(
+        outcomes={value: name for value, name in naming.outcomes.items() if name not in kind.outcomes},
+        decisions={value: name for value, name in naming.decisions.items() if name not in kind.decisions},
+        **({"case": "", "cases": ""} if naming.cases == kind.case else {}),
+    )
+    if kind.favoured and (pair := _yes_and_no(study, setup, kind)):
+        setup = setup.but(favourable=None) if setup.favourable == pair[kind.favoured == "no"] else setup
+    appendices = tuple(each for each in layout.appendices if each not in kind.appendices)
+    return setup.with_review(naming=naming, layout=layout.but(appendices=appendices))
+
+
+def _with_words(study: Study, setup: Setup, kind: ReviewKind) -> Setup:
+    naming = setup.naming
+    if not naming.case:
+        case, cases = one_and_several(kind.case)
+        setup = setup.with_review(naming=(naming := naming.but(case=case, cases=cases)))
+    if not (pair := _yes_and_no(study, setup, kind)):
+        return setup
+    outcomes = naming.outcomes or dict(zip(pair, kind.outcomes, strict=False))
+    decisions = naming.decisions or dict(zip(pair, kind.decisions, strict=False))
+    setup = with_naming(setup, pair, outcomes, decisions, f"{naming.case}/{naming.cases}")
+    return setup.but(favourable=setup.favourable or pair[kind.favoured == "no"]) if kind.favoured else setup
+
+
+def with_kind(study: Study, setup: Setup, name: str) -> Setup:
+    """Whatever the user has already set stays."""
+    kind = kinds()[name]
+    if earlier := kinds().get(setup.review.kind):
+        setup = _without(study, setup, earlier)
+    setup = _with_words(study, setup, kind)
+    # Saved answers cannot react to a scenario, so a criterion under one could never be met.
+    live = any(not spec.saved for spec in setup.models) or not (setup.models or suggestions(study.cases(setup)))
+    if live and not setup.scenarios:
+        for scenario in _scenarios(study, setup, kind):
+            setup = edit_scenarios.with_scenario(setup, scenario)
+    if live and setup.traits.language and not setup.probes:
+        wanted = [(each, None) for each in kind.language_scenarios]
+        setup = edit_language_scenarios.with_requested(study, setup, wanted, {})[0]
+    for criterion in () if setup.review.standing else _criteria(study, setup, kind):
+        setup = edit_criteria.with_criterion(study, setup, criterion)
+    amounts = [each.name for each in setup.columns if words(each.name) & kind.exposures]
+    if len(amounts) == 1 and not setup.review.exposure:
+        with suppress(InputError):
+            setup = with_exposure(study.cases(setup).frame, setup, amounts[0], setup.review.loss_share)
+    layout = setup.review.layout
+    layout = layout.but(appendices=tuple(dict.fromkeys((*layout.appendices, *kind.appendices))))
+    return setup.with_review(kind=name, cut_off_table=kind.cut_off_table, layout=layout)
