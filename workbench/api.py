@@ -24,6 +24,7 @@ from workbench.domain.level_order import order_text
 from workbench.domain.message import in_full
 from workbench.domain.open_question import OpenQuestion
 from workbench.domain.review_settings import TIME_LIMIT
+from workbench.domain.review_template import ReviewTemplate
 from workbench.domain.table import ReadOptions, Table
 from workbench.domain.task_traits import HORIZON, ORDER
 from workbench.findings import limitations
@@ -35,11 +36,13 @@ from workbench.results.set_scoring import NoResult
 from workbench.workspace import running
 from workbench.workspace.cases.assumed_keys import check_after_run, check_assumed
 from workbench.workspace.cases.edit_assumptions import check_percent_names
+from workbench.workspace.cases.next_file import read_next
 from workbench.workspace.criteria.edit_criteria import needs_costs
 from workbench.workspace.messages import is_overwrite_refusal
 from workbench.workspace.models.edit_models import cut_at_same_rate
 from workbench.workspace.rating.import_file import import_file
 from workbench.workspace.report import exporting
+from workbench.workspace.start import review_templates, template_messages
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
@@ -80,6 +83,10 @@ class Review:
         for warning in exporting.save_report(self._study, Path(path), layout):
             warnings.warn(in_full(warning), stacklevel=2)
 
+    def save_template(self, path: _Path) -> None:
+        """Write the set-up as a `.review` file, which holds no cases."""
+        review_templates.save_template(self._study, Path(path))
+
     def save_study(self, path: _Path, *, overwrite: bool = False) -> None:
         """Write a study that holds the cases and the answers, and opens without the models.
 
@@ -98,7 +105,12 @@ def _discard(study: Study, folder: tempfile.TemporaryDirectory[str]) -> None:
     folder.cleanup()
 
 
-def _table(source: pd.DataFrame | _Path, name: str, reading: Mapping[str, Any] | None) -> Table:
+def _table(
+    source: pd.DataFrame | _Path,
+    name: str,
+    reading: Mapping[str, Any] | None,
+    template: ReviewTemplate | None = None,
+) -> Table:
     if isinstance(source, pd.DataFrame):
         return from_frame(source, name)
     if not isinstance(source, str | os.PathLike):
@@ -109,6 +121,8 @@ def _table(source: pd.DataFrame | _Path, name: str, reading: Mapping[str, Any] |
     except (TypeError, ValueError):
         raise _wrong("reading", f"a dict of options for reading files: {', '.join(names)}") from None
     try:
+        if template:
+            return read_next(template.setup, Path(source), options, template.reading)
         return read_table(Path(source), options)
     except Question as question:
         answers = tuple(value for value, _ in question.choices)
@@ -191,7 +205,9 @@ def _answers(given: object, argument: str) -> list[tuple[str, str]]:
 def evaluate(
     cases: pd.DataFrame | _Path,
     *,
-    outcome: str | None,
+    outcome: str | None = None,
+    template: _Path | None = None,
+    renamed: Mapping[str, str] | None = None,
     models: Mapping[str, Any] | None = None,
     scores: str | Sequence[str] = (),
     predictions: str | Sequence[str] = (),
@@ -248,7 +264,7 @@ def evaluate(
     require: str | Sequence[str] = (),
     time_limit: float = TIME_LIMIT,
     seed: int = 0,
-    title: str = "Model review",
+    title: str | None = None,
 ) -> Review:
     """Evaluate fitted models, given by name, and answers saved in columns.
 
@@ -282,11 +298,16 @@ def evaluate(
         raise _wrong("loss_share", "a number")
     if cut_off_table not in (None, "credit", "clinical"):
         raise _wrong("cut_off_table", "“credit” or “clinical”")
-    if not isinstance(title, str):
+    if not isinstance(template, str | os.PathLike | None):
+        raise _wrong("template", "the path of a .review file")
+    if not isinstance(renamed, Mapping | None):
+        raise _wrong("renamed", "a dict of the template's columns, each with its name now")
+    start = None if template is None else review_templates.read_template(Path(template))
+    if not isinstance(title, str | None):
         raise _wrong("title", "text")
     assumed = {str(key): label_text(value) for key, value in (assume or {}).items()}
     answers = assumptions.given(
-        _name(outcome, "outcome"),
+        _name(outcome, "outcome") or (start.setup.outcome if start else None),
         map(label_text, cast(Iterable[object], missing) if is_list_like(missing) else [missing]),
         _label(blank_outcome, "blank_outcome"),
         _several(percent, "percent"),
@@ -343,6 +364,8 @@ def evaluate(
         rated=ratings is not None,
         seed=int(seed),
         title=title,
+        template=start,
+        renamed={str(old): str(new) for old, new in (renamed or {}).items()},
     )
     rated = None if ratings is None else _table(ratings, "table of ratings", None)
     said = _answers(ratings_good, "ratings_good"), _answers(ratings_critical, "ratings_critical")
@@ -350,7 +373,7 @@ def evaluate(
     study = Study.create(Path(folder.name) / "review.study")
     review = Review(study, folder)
     try:
-        fill(study, _table(cases, "table of cases", reading), request)
+        fill(study, _table(cases, "table of cases", reading, start), request)
         check_percent_names(study.setup, _several(percent, "percent"))
         check_assumed(study.setup, assumed)
         study.change(running.with_time_limit(study.setup, float(time_limit)))
@@ -366,6 +389,8 @@ def evaluate(
         raise InputError(messages.positive_needed(question.message)) from None
     finally:
         study.opener.close()
+    if start and (absent := review_templates.models_not_given(start, study.setup)):
+        warnings.warn(in_full(template_messages.models_not_given(absent)), stacklevel=2)
     _report(study)
     return review
 

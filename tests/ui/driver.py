@@ -144,6 +144,7 @@ class User:
         self.wait()
 
     def column_cell(self, column, place, pick=None):
+        self.tab("Columns", self.view.cases.tabs)
         table = self.view.cases.columns
         index = table.model().index([each.name for each in table.model().columns].index(column), place)
         table.scrollTo(index)
@@ -154,8 +155,8 @@ class User:
         self.wait()
         return table.indexWidget(index)
 
-    def tab(self, title):
-        bar = self.view.results.tabs.tabBar()
+    def tab(self, title, bar=None):
+        bar = bar or self.view.results.tabs.tabBar()
         place = next(each for each in range(bar.count()) if bar.tabText(each) == title)
         QTest.mouseClick(bar, LEFT, pos=bar.tabRect(place).center())
         self.wait()

@@ -20,7 +20,8 @@ def test_guesses_are_shown_and_each_can_be_corrected_and_undone(user, loans):
         "id",
         ("sex", "age"),
     )
-    user.choose("Counts as", "repaid")
+    user.choose("Outcome to look for", "repaid")
+    user.choose("Decision that benefits", "repaid")
     user.choose("Flag impact", "0.9")
     user.column_cell("debt", ROLE, "Not used")
     user.column_cell("sex", GROUP)
@@ -39,7 +40,7 @@ def test_guesses_are_shown_and_each_can_be_corrected_and_undone(user, loans):
 def test_an_outcome_that_does_not_suit_the_task_is_explained_in_place(user, loans):
     user.drop(loans)
     user.choose("Kind of outcome", "A number")
-    assert "must be a number" in user.view.cases.problem.text
+    assert "must be a number" in user.view.cases.understood.problem.text
     user.press(Qt.Key.Key_R, CONTROL)
     assert "must be a number" in user.window.notice.text and not user.view.session.is_running
 
@@ -126,7 +127,7 @@ def test_images_show_as_thumbnails_even_after_the_files_are_gone(user, tmp_path)
 
 def test_arrow_keys_open_a_list_and_choose_nothing(user, loans):
     user.drop(loans)
-    before, choice = user.study.setup, user.view.cases.outcome
+    before, choice = user.study.setup, user.view.cases.understood.outcome
     user.press(Qt.Key.Key_Up, on=choice)
     assert choice.view().isVisible() and user.study.setup == before
     choice.hidePopup()

@@ -61,9 +61,7 @@ def test_two_quarters_of_card_accounts_give_their_known_figures(user, shared_dat
     user.click("Validation sample")
     assert user.study.setup.outcome == "BAD_FLAG" and user.sees(is_a_weight)
     user.click("Weight the cases by it")
-    user.click("Exposure…")
-    user.choose("Column of exposures", "EAD")
-    user.ok()
+    user.choose("Exposure", "EAD")
     user.choose("Decision that benefits the person", "0")
     user.click("Next: Models")
     user.click("Add saved answers…")
@@ -93,15 +91,11 @@ def test_two_quarters_of_card_accounts_give_their_known_figures(user, shared_dat
     assert figure(user, "BureauScore", "selection_rate") == approx(1 - 0.7442, abs=0.01)
     assert not user.study.setup.model("BureauScore").tuned
 
-    user.view.go("cases")
-    user.wait()
     with user.naming(folder / "quarter2.xlsx"):
-        user.menu("Files ▾", "Replace the cases")
-    user.click("Go on without")
-    join(user, folder / "vendor2.csv")
-    if user.front is not user.window:
-        user.click("Cancel")
-    run(user)
+        user.click("Next review…")
+    with user.naming(folder / "vendor2.csv"):
+        user.click("In another file…")
+    results = user.view.results
     # The known 0.7811 is that of the PDs. Whole points have more ties.
     assert figure(user, "CHAMPION_SCORE", "auc") == approx(0.78116, abs=5e-6)
     assert figure(user, "CHAMPION_SCORE", "observed_expected") == approx(0.937, abs=5e-4)

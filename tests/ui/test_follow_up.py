@@ -17,7 +17,10 @@ def test_follow_up_is_asked_about_and_its_curves_follow_the_selection(user, tmp_
     user.drop(tmp_path / "synthetic.csv")
     assert user.sees(is_follow_up)
     user.click("Allow for it")
-    assert user.sees(errors.no_horizon) and user.view.cases.follow_up.currentText() == "follow_up_years"
+    assert (
+        user.sees(errors.no_horizon)
+        and user.view.cases.understood.follow_up.currentText() == "follow_up_years"
+    )
     user.type("Horizon", "50")
     assert user.sees(errors.past_all_follow_up)
     user.type("Horizon", "5")

@@ -9,7 +9,7 @@ from workbench.workspace.cases.naming_messages import one_name_for_two
 from workbench.workspace.report import exporting
 
 WORDS = {
-    "The cases are": "applicants",
+    "Word for a case": "applicants",
     "Outcome for 1": "defaulted",
     "Outcome for 0": "repaid",
     "Decision for 1": "declined",
@@ -22,13 +22,10 @@ def test_words_typed_once_are_used_in_the_results_and_the_report(user, tmp_path,
     cases = pd.DataFrame({"debt": x, "prob": (0.1 + 0.8 * x**2).round(3), "outcome": (luck < x) * 1})
     cases.to_csv(tmp_path / "a.csv", index=False)
     user.drop(tmp_path / "a.csv")
-    user.click("Your words…")
     for field, words in (WORDS | {"Decision for 0": "declined"}).items():
         user.type(field, words)
-    user.ok()
     assert user.sees(one_name_for_two, user.front)
     user.type("Decision for 0", "approved")
-    user.ok()
     user.click("Models")
     user.click("+ Add “prob”")
     user.press(Qt.Key.Key_R, Qt.KeyboardModifier.ControlModifier)

@@ -18,7 +18,8 @@ def test_every_page_and_tab_shows_a_study_of_the_task(name, user, command, tmp_p
     assert not user.study.out_of_date
 
     user.click("Cases")
-    assert user.view.cases.task.currentText() == traits.title and not user.view.cases.problem.text
+    understood = user.view.cases.understood
+    assert understood.task.currentText() == traits.title and not understood.problem.text
     assert all(user.find(each.title, QLineEdit).text() == each.example for each in traits.settings)
     for step in STEPS:
         user.click(step.title())

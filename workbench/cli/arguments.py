@@ -58,6 +58,9 @@ def parser() -> argparse.ArgumentParser:
             metavar="FILE.csv",
             help="write every answer with its mark (.csv or .xlsx)",
         )
+        outputs.add_argument(
+            "--save-template", type=Path, metavar="FILE.review", help="save the set-up, without the cases"
+        )
         outputs.add_argument("--summary", action="store_true", help="make the report a two-page summary")
         outputs.add_argument(
             "--full-tables", action="store_true", help="add every table, finding and chart to the report"
@@ -79,6 +82,7 @@ def parser() -> argparse.ArgumentParser:
         metavar="CASES",
         help="a table, a folder of images per class, or logs of Inspect or lm-evaluation-harness",
     )
+    evaluate.add_argument("--template", type=Path, metavar="FILE.review", help="start from this saved set-up")
     _case_options(evaluate)
     _model_options(evaluate)
     _language_options(evaluate)
@@ -88,6 +92,9 @@ def parser() -> argparse.ArgumentParser:
         each.add_argument("source", type=Path, metavar="STUDY")
     run.add_argument("--cases", type=Path, metavar="FILE", help="test on these cases instead")
     run.add_argument(
+        "--join", action="append", default=[], type=Path, metavar="FILE", help="scores for the new cases"
+    )
+    run.add_argument(
         "--stability-against",
         choices=("development", "first", "previous"),
         help="the training file, or an earlier review",
@@ -95,6 +102,13 @@ def parser() -> argparse.ArgumentParser:
     _reading_options(run)
     for each in (evaluate, run):
         _answer_options(each)
+        each.add_argument(
+            "--renamed",
+            action="append",
+            default=[],
+            metavar="OLD=NEW",
+            help="a column of the template, or of the last cases, and its name now",
+        )
         _rating_options(each)
         each.add_argument(
             "--watch",

@@ -8,12 +8,18 @@ from datetime import date
 from pathlib import Path
 
 from workbench.cli import messages
-from workbench.cli.evaluate_options import assumptions_in, fill_from, ratings_from, reading_from
+from workbench.cli.evaluate_options import (
+    assumptions_in,
+    fill_from,
+    ratings_from,
+    read_other,
+    reading_from,
+    renamed_in,
+)
 from workbench.cli.terminal import ProgressLine, summary_text, tell, write_out
 from workbench.domain import assumptions
 from workbench.domain.errors import InputError
 from workbench.domain.message import Message
-from workbench.domain.table import ReadOptions
 from workbench.engine.host.protocol import StopSignal
 from workbench.engine.parallel import worker_pool
 from workbench.engine.parallel.worker_pool import WorkerPool
@@ -30,14 +36,13 @@ from workbench.workspace import overwriting, running
 from workbench.workspace.cases import next_file
 from workbench.workspace.cases.assumed_keys import check_after_run, check_assumed
 from workbench.workspace.cases.edit_assumptions import check_percent_names, open_about_cases
-from workbench.workspace.cases.edit_cases import with_new_cases
 from workbench.workspace.criteria.edit_criteria import needs_costs
 from workbench.workspace.messages import is_overwrite_refusal
 from workbench.workspace.models import edit_models, hosted_watch
 from workbench.workspace.rating.import_file import import_file
 from workbench.workspace.report import exporting
 from workbench.workspace.results import history
-from workbench.workspace.start import samples
+from workbench.workspace.start import review_templates, samples, template_messages
 from workbench.workspace.study import Study
 
 
@@ -64,7 +69,9 @@ def start(options: Namespace) -> int:
         else:
             _assume(study, options)
             if options.cases:
-                _replace_cases(study, options.cases, reading_from(options))
+                _replace_cases(study, options)
+            elif options.join:
+                raise InputError(template_messages.join_needs_cases())
         if reference := getattr(options, "stability_against", None):
             study.change(study.setup.with_review(stability_against=reference))
         if getattr(options, "watch", False):
@@ -146,13 +153,11 @@ def _run(study: Study, options: Namespace, pool: WorkerPool) -> None:
     edit_models.cut_at_same_rate(study, getattr(options, "same_rate", ()))
 
 
-def _replace_cases(study: Study, path: Path, reading: ReadOptions) -> None:
-    old = study.setup
-    table = next_file.read_next(old, path, reading)
-    next_file.check_columns(study, old, table)
-    setup = with_new_cases(study, old, table)
-    if setup.positive != old.positive:
-        raise InputError(messages.new_cases_lack_positive(table.name, old.positive))
+def _replace_cases(study: Study, options: Namespace) -> None:
+    reading = reading_from(options)
+    table = next_file.read_next(study.setup, options.cases, reading)
+    joined = [read_other(path, reading) for path in options.join]
+    setup = next_file.with_next_files(study, study.setup, table, joined, renamed_in(options))
     task_for(study.cases(setup))
     study.change(setup)
 
@@ -179,9 +184,13 @@ def _check_outputs(options: Namespace) -> None:
         *given.get("other_cases", ()),
         *given.get("model", ()),
     ]
+    if options.save_template:
+        review_templates.check_name(options.save_template)
     taken = {Path(name).resolve() for name in inputs if name}
     results = None if options.results in (None, "-") else Path(options.results)
-    for path in filter(None, (options.study, options.report, results, options.answers)):
+    for path in filter(
+        None, (options.study, options.report, results, options.answers, options.save_template)
+    ):
         is_source = (
             given.get("source") and path is not options.study and path.resolve() == options.source.resolve()
         )
@@ -229,7 +238,9 @@ def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
     only_copy = options.study and not (options.report or options.results or options.answers or study.run)
     if options.study:
         exporting.save_copy(study, options.study, overwrite=options.overwrite)
-    if only_copy:
+    if options.save_template:
+        review_templates.save_template(study, options.save_template)
+    if only_copy or (options.save_template and not (study.run or options.report or options.results)):
         return 0
     evaluation = study.evaluation()
     for model in evaluation.models if options.command == "evaluate" else ():

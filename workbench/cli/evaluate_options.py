@@ -17,11 +17,13 @@ from workbench.domain.setup import Prices
 from workbench.domain.table import ReadOptions, Table
 from workbench.domain.task_traits import task_settings
 from workbench.intake.reading import read_table
+from workbench.workspace.cases import next_file
 from workbench.workspace.cases.edit_assumptions import check_percent_names
 from workbench.workspace.cases.edit_cases import parse_bands
 from workbench.workspace.models.messages import file_not_found
 from workbench.workspace.number_input import parse_number
 from workbench.workspace.rating.import_file import Said
+from workbench.workspace.start import review_templates, template_messages
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
@@ -115,6 +117,8 @@ def _tell_what_is_shown(study: Study) -> None:
 def _tell_what_was_paired(study: Study, request: Request) -> None:
     for spec in (each for each in study.setup.models if each.saved):
         settings = spec.settings
+        if request.template and spec.name not in (*request.scores, *request.predictions):
+            continue
         if "decisions" in settings and spec.name not in request.decisions:
             tell(messages.read_as_decisions(settings["decisions"], spec.name), "note")
         elif settings.get("confidence") in request.scores:
@@ -124,7 +128,7 @@ def _tell_what_was_paired(study: Study, request: Request) -> None:
 _FOR_ALL_FILES = ("decimal", "date_order", "year", "hidden_rows", "total_rows")
 
 
-def _read_other(path: Path, options: ReadOptions, header: bool | None = None) -> Table:
+def read_other(path: Path, options: ReadOptions, header: bool | None = None) -> Table:
     """The layout of the cases' file says nothing about that of the others; how it spells values may."""
     try:
         return read_table(
@@ -158,6 +162,10 @@ def ratings_from(options: Namespace) -> tuple[Table, str | None, Said, Said] | N
     return read_table(options.ratings, ReadOptions(header=True)), options.ratings_drawn, good, critical
 
 
+def renamed_in(options: Namespace) -> dict[str, str]:
+    return dict(_pair(text, "--renamed", "OLD=NEW") for text in options.renamed)
+
+
 def reading_from(options: Namespace) -> ReadOptions:
     reading = ReadOptions(**{each.name: getattr(options, each.name) for each in fields(ReadOptions)})
     return replace(reading, separator="\t") if reading.separator in ("\\t", "tab") else reading
@@ -167,13 +175,20 @@ def fill_from(study: Study, options: Namespace) -> None:
     if options.seed < 0 or (options.skip_rows or 0) < 0:
         raise InputError(messages.negative_count())
     reading = reading_from(options)
-    table = read_table(options.cases, reading)
-    outcomes = table.frame.get(options.outcome)
+    template = review_templates.read_template(options.template) if options.template else None
+    if template:
+        table = next_file.read_next(template.setup, options.cases, reading, template.reading)
+    else:
+        table = read_table(options.cases, reading)
+    outcome = options.outcome or (template.setup.outcome if template else None)
+    outcomes = table.frame.get(outcome)
     bands = dict(_pair(text, "--bands", "COLUMN=30,45,60") for text in options.bands)
     request = Request(
         **{name: getattr(options, name) for name in _NAMED_ALIKE},
         task_settings={name: getattr(options, name) for name in task_settings()},
-        assumptions=assumptions_in(options, options.outcome),
+        template=template,
+        renamed=renamed_in(options),
+        assumptions=assumptions_in(options, outcome),
         names=dict(_named(text, "--name") for text in options.name),
         decision_names=dict(_named(text, "--decision-name") for text in options.decision_name),
         case_name=options.case_name,
@@ -202,8 +217,8 @@ def fill_from(study: Study, options: Namespace) -> None:
         probabilities=[text.split(",") for text in options.probabilities],
         matches=dict(_match(text, outcomes) for text in options.match),
         settings=[_setting(text) for text in options.setting],
-        joined=[_read_other(path, reading) for path in options.join],
-        training=_read_other(options.train, reading, reading.header) if options.train else None,
+        joined=[read_other(path, reading) for path in options.join],
+        training=read_other(options.train, reading, reading.header) if options.train else None,
         baselines=not options.no_baselines,
         rated=options.ratings is not None,
         scenarios=[_scenario(text) for text in options.scenario],
@@ -212,15 +227,17 @@ def fill_from(study: Study, options: Namespace) -> None:
             for name, text in (_pair(each, "--columns", "MODEL=A,B,C") for each in options.columns)
         },
         parts=dict(_pair(text, "--part", "PART=COLUMN") for text in options.part),
-        other_cases=[_read_other(path, reading, reading.header) for path in options.other_cases],
+        other_cases=[read_other(path, reading, reading.header) for path in options.other_cases],
     )
     fill(study, table, request)
+    if template and (absent := review_templates.models_not_given(template, study.setup)):
+        tell(template_messages.models_not_given(absent), "warning")
     _tell_what_was_paired(study, request)
     check_percent_names(study.setup, options.percent)
     if any(map(study.opener.generates, study.setup.models)) and not options.prompt:
         _tell_what_is_shown(study)
     task = study.setup.traits
-    if options.task is None and outcomes is not None and is_integer_dtype(outcomes):
+    if options.task is None and not template and outcomes is not None and is_integer_dtype(outcomes):
         if task.numeric:
             tell(messages.read_as_quantity(options.outcome), "note")
         elif task.classes and not task.positive_class and not (options.confidence or options.probabilities):

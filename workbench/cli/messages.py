@@ -125,11 +125,6 @@ def read_as_classes(column: str) -> str:
 
 
 @problem
-def new_cases_lack_positive(file: str, positive: str | None) -> str:
-    return f"No case in {quoted(file)} has the outcome {quoted(positive)}, which counts as yes."
-
-
-@problem
 def not_replaced(reason: Message) -> str:
     return f"{reason} Choose another name, use “workbench run” to add to it, or add --overwrite."
 

@@ -65,6 +65,8 @@ class Layout(Frozen):
 class ReviewSettings(Frozen):
     """The criteria, rules and slices, and what the reviewer writes in the report."""
 
+    kind: str = ""
+    """What is being reviewed, as named in `review_kinds.toml`."""
     criteria: tuple[Criterion, ...] = ()
     rules: tuple[TypedRule, ...] = ()
     slices: tuple[SavedSlice, ...] = ()

@@ -233,6 +233,15 @@ class Scenario(Frozen):
     """Other real cases, which take the place of any steps."""
 
 
+class Join(Frozen):
+    """How a file of scores was added to the cases, so that the next one is added in the same way."""
+
+    cases_id: str
+    other_id: str
+    columns: dict[str, str]
+    """The study's name for each of the file's columns."""
+
+
 class Setup(Frozen):
     """A study's settings. A run keeps the setup that it used."""
 
@@ -243,6 +252,7 @@ class Setup(Frozen):
     synthetic: bool = False
     cases: TableRef | None = None
     training: TableRef | None = None
+    joins: tuple[Join, ...] = ()
     columns: tuple[Column, ...] = ()
     cautions: tuple[Message, ...] = ()
     """In a reduced copy: what was found in the columns that it leaves out."""

@@ -33,6 +33,7 @@ class Commands:
     choose_folder: Action
     choose_study: Action
     open_study: Callable[[Path], None]
+    next_review: Action
     save_as: Action
     close_study: Action
 
@@ -78,6 +79,10 @@ class Menus:
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._fill_recent, recent))
         menu.addSeparator()
+        self._on_study(
+            menu, "Ne&xt review…", None, lambda _: commands.next_review(), lambda v: v.session.study.run
+        )
+        self._on_study(menu, "Save as a &template…", None, lambda v: v.cases.sources.save_template())
         self._on_study(menu, "Save study &as…", "Ctrl+Shift+S", lambda _: commands.save_as())
         self._on_study(menu, "Where is it &saved?", Keys.Save, self._say_where)
         self._on_study(

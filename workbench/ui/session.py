@@ -42,6 +42,7 @@ class Session(QObject):
     told = Signal(str, object, object)
     """A message for the top of the window: its level, its text and its buttons."""
     went = Signal(str)
+    next_review_wanted = Signal()
     rating_began = Signal(object)
     """A RatingSession of this study, for the window to hand over to its rater."""
     acted = Signal()

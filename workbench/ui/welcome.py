@@ -24,14 +24,17 @@ class Welcome(QWidget):
     def __init__(self) -> None:
         super().__init__()
         lines = (
-            label("Drop a table of cases here", "headline"),
-            label("One row per case, with its true outcome. CSV, Excel, ODS, Parquet or JSON.", "quiet"),
+            label("Drop your files here", "headline"),
+            label(
+                "A table with a row per case and its true outcome, and any scores, models or template.",
+                "quiet",
+            ),
         )
         for line in lines:
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
         buttons = row(
             None,
-            button("Choose a file…", self.table_wanted.emit, "primary"),
+            button("Choose files…", self.table_wanted.emit, "primary"),
             button("Type questions…", self.questions_wanted.emit),
             button("Folder of images…", self.folder_wanted.emit),
             button("Open a study or packet…", self.study_wanted.emit),

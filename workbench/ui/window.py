@@ -12,10 +12,10 @@ from PySide6.QtCore import QByteArray, QEvent, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from workbench.domain.errors import Question
-from workbench.domain.table import ReadOptions, Table
+from workbench.domain.table import Table
 from workbench.domain.wording import quoted, shortened
-from workbench.ui import file_questions, menus, messages
+from workbench.ui import menus, messages
+from workbench.ui.file_opening import Opening, question_about
 from workbench.ui.jobs import JobRunner
 from workbench.ui.rating.rater_mode import PACKET, RaterMode
 from workbench.ui.welcome import Welcome
@@ -76,6 +76,7 @@ class Window(QMainWindow):
                 choose_folder=self.choose_folder,
                 choose_study=self.choose_study,
                 open_study=self.open_study,
+                next_review=self.next_review,
                 save_as=self.save_as,
                 close_study=self.close_study,
             ),
@@ -107,8 +108,14 @@ class Window(QMainWindow):
         self.tell("problem", unexpected_errors.message_for(error))
 
     def choose_table(self) -> None:
-        if path := files.to_open(self, "Choose a table of cases", files.TABLES):
-            self.open_path(path)
+        if paths := self._ask_for_files():
+            self._open_paths(paths)
+
+    def _open_paths(self, paths: list[Path]) -> None:
+        if len(paths) > 1 and not any(path.suffix.lower() in (".study", PACKET) for path in paths):
+            self.open_files(Opening(paths))
+        else:
+            self.open_path(paths[0])
 
     def choose_folder(self) -> None:
         if path := files.folder(self, "Choose a folder that holds one folder of images per class"):
@@ -185,23 +192,41 @@ class Window(QMainWindow):
 
         self._open("Training the sample’s models…", lambda: _opening().from_sample(name), show_and_run)
 
-    def open_table(self, path: Path, options: ReadOptions | None = None) -> None:
-        given = options or ReadOptions()
+    def open_table(self, path: Path) -> None:
+        self.open_files(Opening([path]))
+
+    def _ask_for_files(self) -> list[Path]:
+        return files.several_to_open(self, "Choose the cases, with any scores or models", files.FOR_A_REVIEW)
+
+    def next_review(self) -> None:
+        if paths := self._ask_for_files():
+            self.open_files(Opening(paths, next_review=True))
+
+    def open_files(self, opening: Opening) -> None:
+        last = self.view.session if self.view and opening.next_review else None
+        if last and last.is_running:
+            self.tell("caution", messages.busy_running())
+            return
+        sorted_files = []
+
+        def make() -> Study:
+            study, found = _opening().from_files(opening.given(), last and last.study)
+            sorted_files.append(found)
+            return study
 
         def show(study: Study) -> None:
-            self._show_study(study).session.source = path
+            from workbench.ui.file_drop import after_opening
+
+            kept = last.study.file.path if last else None
+            after_opening(self._show_study(study), sorted_files[0], kept, self.open_files)
 
         def failed(error: Exception) -> None:
-            if isinstance(error, Question):
-                self.tell(
-                    "question",
-                    error.message,
-                    file_questions.choices_for(error, given, lambda new: self.open_table(path, new)),
-                )
+            if question := question_about(error, opening, self.open_files, self._ask_for_files):
+                self.tell("question", *question)
             else:
                 self.show_error(error)
 
-        self._open(f"Reading {quoted(path.name)}…", lambda: _opening().from_table(path, given), show, failed)
+        self._open(f"Reading {quoted(opening.paths[0].name)}…", make, show, failed)
 
     def _open(
         self,
@@ -231,6 +256,7 @@ class Window(QMainWindow):
         )
         session.told.connect(self._tell_organiser)
         session.rating_began.connect(self.rater_mode.rate)
+        session.next_review_wanted.connect(self.next_review)
         session.acted.connect(self._drop_complaint)
         session.notice_replaced_files()
         session.changed.connect(self.show_title)
@@ -296,12 +322,11 @@ class Window(QMainWindow):
             return
         event.acceptProposedAction()
         if self.view is None or paths[0].suffix.lower() == ".study":
-            tables = list(filter(files.looks_like_table, paths))
-            self.open_path((tables or paths)[0])
+            self._open_paths(paths)
             return
         from workbench.ui.file_drop import drop_on_study
 
-        drop_on_study(self.view, paths, self.rater_mode.open_packet, self.open_table)
+        drop_on_study(self.view, paths, self.rater_mode.open_packet, self.open_files)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         preferences.put("geometry", bytes(self.saveGeometry().toHex().data()).decode())

@@ -16,6 +16,7 @@ from workbench.domain.language.conversation import Conversation
 from workbench.domain.rating.judges import Judges
 from workbench.domain.rating.packet import Packet, Returned
 from workbench.domain.rating.panel import Panel, Rating
+from workbench.domain.review_template import ReviewTemplate
 from workbench.domain.run import Run
 from workbench.domain.selection import Selection
 from workbench.domain.setup import Setup
@@ -81,6 +82,7 @@ def _formats():
     words = _named("workbook", (sheet.RATINGS, sheet.KEY, sheet.LISTS, sheet.CODE, sheet.MARK, *sheet.MARKS))
     yield "packet-workbook", _version(sheet.SheetKey), {"key": sheet.SheetKey}, words
     yield "scenario-template", templates.FORMAT, {"template": templates.Template}, []
+    yield "review-template", _version(ReviewTemplate), {"template": ReviewTemplate}, []
     yield "item-templates", template_files.FORMAT, {"file": template_files.TemplateFile}, []
     yield "failure-modes", _version(_SharedModes), {"file": _SharedModes}, []
     columns = _named(pdf.RESULTS, results_table.COLUMNS)

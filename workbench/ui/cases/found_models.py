@@ -47,7 +47,9 @@ class _ModelLine(QWidget):
             lambda low: session.edit(lambda s: s.with_model(name, s.model(name).but(reversed=low))),
         )
         self._current = _tick("In use today", f"{name} is in use today", False)
-        self._current.clicked.connect(lambda on: session.edit(lambda s: with_current(s, name if on else None)))
+        self._current.clicked.connect(
+            lambda on: session.edit(lambda s: with_current(s, name if on else None))
+        )
         self._line = Sentence()
         key = Key(ModelEntry(name, name, session.setup.look_of(name), False), named=False)
         self.setLayout(row(key, tested, self._line, self._current, grow=2))
@@ -61,7 +63,9 @@ class _ModelLine(QWidget):
                 free = (
                     (each.name, each.name)
                     for each in setup.columns
-                    if each.role != "outcome" and each.name != scores and (part == "grades" or each.kind == "number")
+                    if each.role != "outcome"
+                    and each.name != scores
+                    and (part == "grades" or each.kind == "number")
                 )
                 parts += [part[:-1], pick.of([(None, "none"), *free], own)]
         elif spec.saved:
@@ -79,7 +83,9 @@ class _ModelLine(QWidget):
         self._current.setChecked(spec.current)
 
     def _set_output(self, part: str, name: str | None) -> None:
-        self._session.edit_later(lambda s: found_models.with_output(self._session.study, s, self.name, part, name))
+        self._session.edit_later(
+            lambda s: found_models.with_output(self._session.study, s, self.name, part, name)
+        )
 
     def _set_cut(self, text: str) -> None:
         def edit(setup: Setup) -> Setup:

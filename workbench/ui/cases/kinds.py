@@ -22,7 +22,9 @@ def apply_template(session: Session, path: Path, renamed: Renamed | None = None)
 
     def failed(error: Exception) -> None:
         if isinstance(error, MissingColumns):
-            asked, choices = file_questions.about_column(error, answered, partial(apply_template, session, path))
+            asked, choices = file_questions.about_column(
+                error, answered, partial(apply_template, session, path)
+            )
             session.tell("question", asked, *choices)
         else:
             session.failed.emit(error)
@@ -44,7 +46,9 @@ class Kinds(Card):
         for name, kind in review_kinds.kinds().items():
             self._buttons[name] = button(kind.title, partial(self._choose, name), "toggle")
             self._buttons[name].setCheckable(True)
-        line.set_items([*self._buttons.values(), button("Our own template…", self._choose_template, "toggle")])
+        line.set_items(
+            [*self._buttons.values(), button("Our own template…", self._choose_template, "toggle")]
+        )
         self.body.insertWidget(1, line)
         self.show_kind(session.setup)
 

@@ -19,6 +19,7 @@ from workbench.ui.widgets import files
 from workbench.ui.widgets.forms import Dialog, Form
 from workbench.workspace.cases import edit_cases, next_file
 from workbench.workspace.cases.messages import new_cases_lack_columns
+from workbench.workspace.start import review_templates, template_messages
 
 _READING = (
     Setting(name="header", title="First row names the columns", kind="choice", choices=("yes", "no")),
@@ -74,9 +75,9 @@ class Sources:
         """With `options`, the file is read afresh, and otherwise as the last one was."""
 
         def use(setup: Setup, table: Table) -> Setup:
-            if checked:
-                next_file.check_columns(self._study, setup, table)
-            return edit_cases.with_new_cases(self._study, setup, table)
+            return (next_file.with_next_files if checked else edit_cases.with_new_cases)(
+                self._study, setup, table
+            )
 
         self._session.source = path
         before = {column.name for column in self._session.setup.columns if column.role == "answers"}
@@ -117,6 +118,15 @@ class Sources:
             form,
             apply=apply,
         ).open()
+
+    def save_template(self) -> None:
+        kinds = {files.TEMPLATE: "Review template"}
+        if path := files.to_save(self._parent, "Save as a template", self._session.setup.title, kinds):
+            try:
+                review_templates.save_template(self._study, path)
+                self._session.tell("good", template_messages.template_saved(path.name))
+            except InputError as error:
+                self._session.failed.emit(error)
 
     def choose_training(self) -> None:
         if path := files.to_open(

@@ -36,7 +36,9 @@ class Understood(Card):
         self._prompt = button("Prompt and marking…", lambda: PromptDialog(session, self).open())
         self._judge = button("Judge…", lambda: MarkingJudgeDialog(session, self).open())
         super().__init__("This is what the program understood", "", self._prompt, self._judge)
-        self._case = Word("Word for a case", self._name_case, "For an irregular plural, type both: mouse/mice.")
+        self._case = Word(
+            "Word for a case", self._name_case, "For an irregular plural, type both: mouse/mice."
+        )
         self._exposure = Pick("Exposure", self._expose, "The amount at stake. It weights no statistic.")
         self.outcome = Pick("True outcome", self._choose_outcome)
         self.task = Pick("Kind of outcome", partial(self._later, edit_cases.with_task))
@@ -154,7 +156,10 @@ class Understood(Card):
             yes, no = (self._word("Decision", place, naming.decisions, "your word") for place in (0, 1))
             parts += ["Those that a model picks out are", yes, "and the others", no]
         decisions = [(None, "Not set"), *((name, naming.decision(name)) for name in found.classes)]
-        parts += ["Good for the person:", self._favourable.of(decisions, found.favourable)]
+        parts += [
+            f"{'. ' * bool(parts)}Good for the person:",
+            self._favourable.of(decisions, found.favourable),
+        ]
         return parts if setup.traits.positive_class else [*parts, self._naming]
 
     def _grouping(self, found: Overview) -> Parts:
@@ -169,9 +174,12 @@ class Understood(Card):
         parts: Parts = ["Check equal treatment by", *map(group, setup.protected), self._add[0]]
         if setup.protected and setup.favourable:
             limits = sorted({setup.impact_limit, *(step / 20 for step in range(10, 20))})
-            parts += ["flagging ratios under", self._limit.of(((n, f"{n:g}") for n in limits), setup.impact_limit)]
+            parts += [
+                "flagging ratios under",
+                self._limit.of(((n, f"{n:g}") for n in limits), setup.impact_limit),
+            ]
         others = (group(name) for name in setup.groups if name not in setup.protected)
-        parts += ["Also break results down by", *others, self._add[1]]
+        parts += [". Also break results down by", *others, self._add[1]]
         return [*parts, self._compare] if setup.groups else parts
 
     def _later(self, edit: Callable[..., Setup], *values: Any) -> None:
@@ -200,7 +208,8 @@ class Understood(Card):
             naming = setup.naming
             names = {"Outcome": naming.outcomes, "Decision": naming.decisions}
             outcomes, decisions = (
-                {value: name for value, name in each.items() if value in classes} | (changed if key == part else {})
+                {value: name for value, name in each.items() if value in classes}
+                | (changed if key == part else {})
                 for key, each in names.items()
             )
             word = f"{naming.case}/{naming.cases}" if case is None else case
@@ -244,5 +253,6 @@ def _numbers(setup: Setup, *not_roles: str) -> list[tuple[object, str]]:
     return [
         (each.name, each.name)
         for each in setup.columns
-        if each.kind == "number" and (each.role not in ("outcome", *not_roles) or each.name == setup.review.exposure)
+        if each.kind == "number"
+        and (each.role not in ("outcome", *not_roles) or each.name == setup.review.exposure)
     ]

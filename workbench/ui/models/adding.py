@@ -23,7 +23,7 @@ from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import Choice, label, text_field
 from workbench.ui.widgets.forms import Dialog, Form
 from workbench.workspace.cases import edit_cases
-from workbench.workspace.models import edit_models, saved_outputs
+from workbench.workspace.models import edit_models, found_models
 
 
 class Adding:
@@ -79,14 +79,7 @@ class Adding:
         Dialog(self._parent, title, intro, field, apply=apply).open()
 
     def add_saved(self, loader: str, settings: Mapping[str, Any]) -> None:
-        def edit(setup: Setup) -> Setup:
-            spec = edit_models.from_columns(self._study, setup, loader, settings)
-            spec = saved_outputs.completed(self._study.cases(setup), spec)
-            return edit_models.with_model(
-                self._study, setup, spec.but(name=edit_models.free_name(setup, spec.name))
-            )
-
-        self._session.edit_later(edit)
+        self._session.edit_later(lambda setup: found_models.with_saved(self._study, setup, loader, settings))
 
     def ask_for_columns(self) -> None:
         setup = self._session.setup

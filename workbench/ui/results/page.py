@@ -69,7 +69,8 @@ class ResultsPage(Page):
         self.header.takeAt(1)
         self.header.addSpacing(16)
         self.header.addWidget(self._legend, 1)
-        self.add_tools(self.run_button(""), self._export)
+        self._next = button("Next review…", session.next_review_wanted.emit)
+        self.add_tools(self._next, self.run_button(""), self._export)
         SelectionHistory.of(session)
         self.tabs = named(QTabWidget(), "Views of the results")
         builders = _TABS | {"figures": ("Figures", partial(FiguresTab, exports=exports))}
@@ -121,6 +122,7 @@ class ResultsPage(Page):
         self._empty.setVisible(run is None)
         self.tabs.setVisible(run is not None)
         self._export.setEnabled(run is not None)
+        self._next.setVisible(run is not None)
         by_set = self.tabs.currentWidget() in [self._tabs[name] for name in _BY_SET]
         self.tabs.cornerWidget().setVisible(bool(run and len(run.sets) > 1 and by_set))
         if running:
@@ -166,6 +168,10 @@ class ResultsPage(Page):
             if s.strength
         ]
         self.case_set.offer([(None, "Cases as supplied"), *stressed], study.selection.under)
+
+    def show_changes(self) -> None:
+        self.refresh()  # The tab is hidden until there are two runs.
+        self.tabs.setCurrentWidget(self._tabs["history"])
 
     def read_answers(self, profile_row: ProfileRow | None = None) -> None:
         if profile_row:

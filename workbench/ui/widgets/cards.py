@@ -113,9 +113,9 @@ class Notice(QFrame):
         self._box.setDirection(directions.TopToBottom if asks else directions.LeftToRight)
         # The window sets a question in from its edges, by a margin that the layout does not see.
         self._box.setContentsMargins(*((33, 20, 33, 10) if asks else (11, 6, 8, 6)))
-        if len(actions) > 4:
+        if len(actions) > 5:
             self._buttons.addWidget(menu_button("Choose ▾", lambda menu: add_items(menu, actions)))
-        for title, action in actions if len(actions) <= 4 else ():
+        for title, action in actions if len(actions) <= 5 else ():
             self._buttons.addWidget(button(shortened(title, 40), action, name=title * (len(title) > 40)))
         if asks:
             self._buttons.addStretch()

@@ -8,6 +8,8 @@ from workbench.workspace import preferences
 
 _TABLE_PATTERNS = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet *.json *.jsonl *.ndjson"
 TABLES = f"Tables ({_TABLE_PATTERNS});;All files (*)"
+TEMPLATE = ".review"
+FOR_A_REVIEW = f"Tables, templates and models (*);;Tables ({_TABLE_PATTERNS})"
 STUDIES = "Studies (*.study)"
 
 

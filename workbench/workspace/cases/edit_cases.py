@@ -15,7 +15,7 @@ from workbench.domain.labels import label_key
 from workbench.domain.language.logged_scores import score_columns
 from workbench.domain.language.prompts import check_template
 from workbench.domain.message import NO_MESSAGE
-from workbench.domain.setup import Column, ModelSpec, PromptSettings, Role, Setup
+from workbench.domain.setup import Column, Join, ModelSpec, PromptSettings, Role, Setup
 from workbench.domain.table import Kind, Logged, Table, endings_column
 from workbench.domain.task_traits import BINARY, MULTICLASS, NUMBER_ANSWER, TEXT_ANSWER, traits_of
 from workbench.findings.messages.limitations import about_training_file
@@ -308,7 +308,11 @@ def with_joined(study: Study, setup: Setup, other: Table, ids: tuple[str, str] |
     def placed(column: Column) -> Column:
         return column if column.name in known else column.but(role="answers")
 
-    return joined.but(columns=tuple(map(placed, joined.columns)))
+    added = (column.name for column in joined.columns if column.name not in known)
+    theirs = (name for name in other.frame.columns if name != ids[1])
+    how = Join(cases_id=ids[0], other_id=ids[1], columns=dict(zip(theirs, added, strict=False)))
+    earlier = (each for each in setup.joins if known >= set(each.columns.values()))
+    return joined.but(columns=tuple(map(placed, joined.columns)), joins=(*earlier, how))
 
 
 def with_training(study: Study, setup: Setup, table: Table | None) -> Setup:

@@ -16,6 +16,16 @@ def new_cases_lack_columns(file: str, columns: Sequence[str]) -> str:
 
 
 @problem
+def new_cases_lack_positive(file: str, positive: str | None) -> str:
+    return f"No case in {quoted(file)} has the outcome {quoted(positive)}, which counts as yes."
+
+
+@problem
+def not_renamed(old: str, new: str) -> str:
+    return f"{quoted(old)} cannot now be {quoted(new)}: one must be last time’s column, and one a new one."
+
+
+@problem
 def outcome_as_group(column: str) -> str:
     return f"{quoted(column)} is the true outcome, so it cannot also be a group."
 

@@ -43,7 +43,9 @@ def companions(cases: Cases, scores: str) -> dict[str, str]:
 
 def with_saved(study: Study, setup: Setup, loader: str, settings: Mapping[str, Any]) -> Setup:
     """Adds a model of saved answers, under a free name."""
-    spec = saved_outputs.completed(study.cases(setup), edit_models.from_columns(study, setup, loader, settings))
+    spec = saved_outputs.completed(
+        study.cases(setup), edit_models.from_columns(study, setup, loader, settings)
+    )
     return edit_models.with_model(study, setup, spec.but(name=edit_models.free_name(setup, spec.name)))
 
 

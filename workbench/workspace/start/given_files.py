@@ -111,7 +111,9 @@ def set_up(study: Study, found: Sorted, renamed: next_file.Renamed) -> None:
             newer = old.but(loader=spec.loader, source=spec.source, fingerprint=spec.fingerprint)
             setup = setup.with_model(old.name, newer)
         else:
-            setup = edit_models.with_model(study, setup, spec.but(name=edit_models.free_name(setup, spec.name)))
+            setup = edit_models.with_model(
+                study, setup, spec.but(name=edit_models.free_name(setup, spec.name))
+            )
     if found.template:
         setup = review_templates.with_models_read_alike(found.template, setup)
     study.change(screened(study, setup) if found.joined or found.training else setup, undoable=False)

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from workbench.domain.table import ReadOptions, Table
-from workbench.intake.reading import read_table
+from workbench.domain.errors import InputError
+from workbench.domain.table import Table
 from workbench.workspace.cases import edit_cases
-from workbench.workspace.start import samples
+from workbench.workspace.report.exporting import save_copy
+from workbench.workspace.start import given_files, samples, template_messages
 from workbench.workspace.study import Study, new_study_path
 
 
@@ -20,8 +21,11 @@ def existing(path: Path) -> Study:
     return study
 
 
-def _new(title: str, fill: Callable[[Study], None]) -> Study:
-    study = Study.create(new_study_path(title))
+def _new(title: str, fill: Callable[[Study], None], copy_of: Study | None = None) -> Study:
+    path = new_study_path(title)
+    if copy_of:
+        save_copy(copy_of, path)
+    study = Study.open(path) if copy_of else Study.create(path)
     try:
         fill(study)
     except BaseException:
@@ -31,8 +35,12 @@ def _new(title: str, fill: Callable[[Study], None]) -> Study:
     return study
 
 
-def from_table(path: Path, options: ReadOptions) -> Study:
-    return from_cases(read_table(path, options), path.stem)
+def from_files(given: given_files.Given, last: Study | None = None) -> tuple[Study, given_files.Sorted]:
+    """A next review goes on in a copy of the `last`, so that keeps its decision and this has its runs."""
+    found = given_files.sort_files(given, last.setup if last else None)
+    if last and found.unplaced:
+        raise InputError(template_messages.file_has_no_part(found.unplaced[0].name))
+    return _new(found.source.stem, lambda study: given_files.set_up(study, found, given.renamed), last), found
 
 
 def from_cases(table: Table, title: str) -> Study:

@@ -14,6 +14,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.exposure import with_exposure
 from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import PROMPT_NAME
+from workbench.domain.review_template import ReviewTemplate
 from workbench.domain.setup import SWEEP, ModelSpec, OwnPrompt, Prices, Role, Setup
 from workbench.domain.table import Table
 from workbench.domain.task_traits import (
@@ -44,7 +45,7 @@ from workbench.workspace.criteria import edit_criteria
 from workbench.workspace.models import chatbots, edit_models, model_prompts, rules_of_thumb, saved_outputs
 from workbench.workspace.scenarios import edit_language_scenarios, edit_scenarios
 from workbench.workspace.scenarios.messages import strength_out_of_range
-from workbench.workspace.start import messages
+from workbench.workspace.start import messages, review_templates
 from workbench.workspace.study import Study
 
 
@@ -52,6 +53,9 @@ from workbench.workspace.study import Study
 class Request:
     """What to set up. The fields follow the options of `workbench evaluate`."""
 
+    template: ReviewTemplate | None = None
+    """The set-up to start from. Whatever else is given adds to it, or overrules it."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
     outcome: str | None = None
     task: str | None = None
     task_settings: Mapping[str, str] = field(default_factory=dict)
@@ -127,11 +131,43 @@ class Request:
     synthetic: bool = False
 
 
+def _from_template(
+    study: Study, table: Table, request: Request, template: ReviewTemplate
+) -> tuple[Setup, Request]:
+    """Its set-up on these cases, and the request with the template's word wherever it has none."""
+    given = template.setup
+    again = (*request.scores, *request.predictions, *(name for name, _ in request.scenarios))
+    given = given.but(
+        assumptions=given.assumptions | dict(request.assumptions),
+        seed=request.seed or given.seed,
+        models=tuple(each for each in given.models if each.name not in again),
+        scenarios=tuple(each for each in given.scenarios if each.name not in again),
+    )
+    setup = review_templates.applied(study, template.but(setup=given), table, request.joined, request.renamed)
+    naming, review, same = setup.naming, setup.review, request.outcome in (None, setup.outcome)
+    return setup, replace(
+        request,
+        joined=(),
+        outcome=request.outcome or setup.outcome,
+        names={**(naming.outcomes if same else {}), **request.names},
+        decision_names={**(naming.decisions if same else {}), **request.decision_names},
+        case_name=request.case_name or (naming.case and f"{naming.case}/{naming.cases}"),
+        main_measure=request.main_measure or setup.main_measure,
+        exposure=request.exposure or review.exposure,
+        loss_share=review.loss_share if request.loss_share == 1 else request.loss_share,
+        cut_off_table=request.cut_off_table or review.cut_off_table,
+        baselines=request.baselines and setup.baselines,
+        question=request.question or setup.question,
+    )
+
+
 def fill(study: Study, table: Table, request: Request) -> None:
     """Set up an empty study. Only the task and the columns' kinds are guessed."""
-    setup = edit_cases.with_table(
-        study, Setup(seed=request.seed, assumptions=dict(request.assumptions)), table
-    )
+    if request.template:
+        setup, request = _from_template(study, table, request, request.template)
+    else:
+        blank = Setup(seed=request.seed, assumptions=dict(request.assumptions))
+        setup = edit_cases.with_table(study, blank, table)
     if table.logged or (table.conversations and not request.outcome and setup.traits.language):
         request = replace(
             request,
@@ -162,7 +198,7 @@ def fill(study: Study, table: Table, request: Request) -> None:
             *(
                 (name, None)
                 for name in edit_criteria.scenarios_named(required)
-                if name not in given_scenarios
+                if name not in given_scenarios and not (setup.scenario(name) or setup.probe(name))
             ),
         ],
     )
@@ -236,7 +272,11 @@ def fill(study: Study, table: Table, request: Request) -> None:
     setup = marking_judge.with_judge(study, setup, judge)
     for text in request.rules:
         setup = rules_of_thumb.with_rule(study, setup, text)
+    if request.template:
+        setup = review_templates.with_models_read_alike(request.template, setup)
     study.change(edit_criteria.with_required(study, setup, required, rated=request.rated))
+    if request.template and not request.rated:
+        review_templates.draft_panel(study, request.template)
 
 
 def _likely_task(cases: Cases, request: Request) -> TaskTraits:
@@ -277,6 +317,11 @@ def _likely_task(cases: Cases, request: Request) -> TaskTraits:
 
 
 def _with_outcome(study: Study, setup: Setup, request: Request) -> Setup:
+    if request.template and request.outcome == setup.outcome and request.task in (None, setup.task):
+        for name, text in request.task_settings.items():
+            setup = setup.with_task_setting(name, text) if text else setup
+        setup = edit_cases.with_positive(setup, request.positive) if request.positive else setup
+        return setup.but(favourable=request.favourable or setup.favourable)
     if request.outcome is None and request.task and traits_of(request.task).outcome_optional:
         return edit_cases.without_outcome(study, setup)
     if request.outcome is None:

@@ -63,7 +63,9 @@ def _yes_and_no(study: Study, setup: Setup, kind: ReviewKind) -> tuple[str, ...]
 
 def _scenarios(study: Study, setup: Setup, kind: ReviewKind) -> list[Scenario]:
     chosen = map(templates.template, () if setup.traits.language else kind.scenarios)
-    fitted = (edit_scenarios.fitted(study, setup, each, templates.guess_parts(each, setup)) for each in chosen)
+    fitted = (
+        edit_scenarios.fitted(study, setup, each, templates.guess_parts(each, setup)) for each in chosen
+    )
     return [each for each in fitted if each.steps]
 
 
@@ -112,7 +114,9 @@ def with_kind(study: Study, setup: Setup, name: str) -> Setup:
         setup = _without(study, setup, earlier)
     setup = _with_words(study, setup, kind)
     # Saved answers cannot react to a scenario, so a criterion under one could never be met.
-    live = any(not spec.saved for spec in setup.models) or not (setup.models or suggestions(study.cases(setup)))
+    live = any(not spec.saved for spec in setup.models) or not (
+        setup.models or suggestions(study.cases(setup))
+    )
     if live and not setup.scenarios:
         for scenario in _scenarios(study, setup, kind):
             setup = edit_scenarios.with_scenario(setup, scenario)

@@ -74,12 +74,12 @@ def _review(setup: Setup) -> ReviewSettings:
 
 def _sifted(setup: Setup) -> Setup:
     quoting = ("label:",) * setup.traits.language
-    by_file = setup.cases and setup.title == edit_cases.title_from(setup.cases.name)
+    by_file = setup.cases and setup.title == Path(setup.cases.name).stem.replace("_", " ").strip()
     return _only(
         setup,
         "question main_input task task_settings positive favourable main_measure impact_limit baselines "
         "seed joins",
-        title="" if by_file else undated(setup.title),
+        title=("" if by_file else undated(setup.title)) or Setup().title,
         columns=tuple(
             _only(each, "name kind role group breakdown reference bands chosen former")
             for each in setup.columns
@@ -145,7 +145,7 @@ def applied(
     setup = next_file.with_next_files(study, setup, table, joined, renamed)
     for criterion in given.review.criteria:
         setup = with_criterion(study, setup, criterion)
-    return setup.but(title=given.title or setup.title)
+    return setup
 
 
 def with_models_read_alike(template: ReviewTemplate, setup: Setup) -> Setup:

@@ -41,11 +41,6 @@ def join_needs_cases() -> str:
     return "--join adds to new cases, so it needs --cases."
 
 
-@problem
-def not_renamed(old: str, new: str) -> str:
-    return f"{quoted(old)} cannot now be {quoted(new)}: one must be last time’s column, and one a new one."
-
-
 @caution
 def models_not_given(models: Sequence[str]) -> str:
     return f"The template’s review also had {listed(map(quoted, models))}. A template holds no model files."
