@@ -25,6 +25,16 @@ class Mix(Frozen):
     rows: int
 
 
+class Gini(Frozen):
+    """With its range, taking a higher score to mean `outcome`, whichever way the study reads the score."""
+
+    value: float
+    low: float
+    high: float
+    rows: int
+    outcome: str
+
+
 class ScoreMix(Frozen):
     """Kept with a run, so that the figure needs neither the model nor the reference's cases again."""
 
@@ -32,3 +42,4 @@ class ScoreMix(Frozen):
     mix: Mix
     positive: str | None = None
     """The outcome that the scores spoke of, where they depend on that."""
+    gini: Gini | None = None

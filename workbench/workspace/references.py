@@ -6,8 +6,8 @@ from workbench.analysis import population_stability
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.errors import InputError
 from workbench.domain.run import Run
-from workbench.domain.score_mix import Reference, ScoreMix
-from workbench.domain.setup import ModelSpec, Setup
+from workbench.domain.score_mix import Gini, Reference, ScoreMix
+from workbench.domain.setup import ModelSpec
 from workbench.engine.host.protocol import ModelFailed, StopSignal
 from workbench.engine.models.trial import ask
 from workbench.results.credit.stability import design_of
@@ -26,7 +26,18 @@ _FEW_RANKING_ERRORS = 0.1
 """With more on its training rows, a fall since then is taken to be real."""
 
 
-def _mix(spec: ModelSpec, setup: Setup, scored: Scored, design: Design) -> ScoreMix | None:
+def _gini(scored: Scored, evaluation: Evaluation) -> Gini | None:
+    metric = evaluation.task.metrics.get("gini")
+    if metric is None or not (found := metric.estimate(scored, ALL)).defined:
+        return None
+    found = found if scored.sign > 0 else found.negated()
+    if found.value is None or found.low is None or found.high is None:
+        return None
+    outcome = str(evaluation.setup.positive)
+    return Gini(value=found.value, low=found.low, high=found.high, rows=found.n, outcome=outcome)
+
+
+def _mix(spec: ModelSpec, evaluation: Evaluation, scored: Scored, design: Design) -> ScoreMix | None:
     if scored.score is None or scored.decided.sum() < population_stability.FEWEST:
         return None
     scores, design = scored.score[scored.decided], design.take(scored.decided)
@@ -34,8 +45,9 @@ def _mix(spec: ModelSpec, setup: Setup, scored: Scored, design: Design) -> Score
         return None
     bins = population_stability.bins_of(scores, design)
     codes, count = population_stability.bin_codes(bins, scores), population_stability.bin_count(bins)
-    positive = None if spec.loader == "saved-scores" else setup.positive
-    return ScoreMix(bins=bins, mix=population_stability.mix_of(codes, count, design), positive=positive)
+    positive = None if spec.loader == "saved-scores" else evaluation.setup.positive
+    mix = population_stability.mix_of(codes, count, design)
+    return ScoreMix(bins=bins, mix=mix, positive=positive, gini=_gini(scored, evaluation))
 
 
 def _remembers(then: Scored, now: Scored, evaluation: Evaluation) -> bool:
@@ -70,7 +82,7 @@ def _in_development(study: Study, now: Evaluation, spec: ModelSpec, stop: StopSi
             answers = assumed(ask(ready.for_cases(training), training.frame.iloc[rows], stop), spec, setup)
             scored, own = task_for(training).score(spec, answers, rows), now.supplied.ungated(spec.name)
             if isinstance(own, Scored) and not _remembers(scored, own, now):
-                return _mix(spec, setup, scored, design_of(training).take(rows))
+                return _mix(spec, now, scored, design_of(training).take(rows))
     return None
 
 
@@ -121,7 +133,7 @@ def with_references(study: Study, run: Run, stop: StopSignal) -> Run:
             # Another version's scores would move without any change in the population.
             same = any((m.name, m.fingerprint) == (spec.name, spec.fingerprint) for m in then.setup.models)
             if same and isinstance(scored := then.supplied.ungated(spec.name), Scored):
-                found[reference] = _mix(spec, then.setup, scored, scored.design)
+                found[reference] = _mix(spec, then, scored, scored.design)
         mixes[spec.name] = {reference: mix for reference, mix in found.items() if mix}
     tables = {"development": setup.training} | {each: then.setup.cases for each, then in earlier.items()}
     return run.but(

@@ -368,3 +368,14 @@ def test_decisions_with_overrides_have_their_own_line(build, kind):
     assert line[title].text == shown(np.average(BAD[among], weights=WEIGHT[among]), "share")
     first = deciding(supplied, deciders(supplied, ALL), "Champion", None).cut
     assert WEIGHT[BOOK.Champion.le(first)].sum() == approx(WEIGHT[declined].sum(), rel=0.05)
+
+
+def test_gini_stands_beside_that_of_the_development_sample_whichever_outcome_is_looked_for(build):
+    study = build(BOOK, thresholds=[640], training=from_frame(DEVELOPMENT, "development"), **OPTIONS)
+    bad, weights = DEVELOPMENT.outcome == "defaulted", DEVELOPMENT.sample_weight
+    wanted = shown(2 * roc_auc_score(bad, -DEVELOPMENT.Champion, sample_weight=weights) - 1, "index")
+    for positive in ("defaulted", "repaid"):
+        study.change(with_positive(study.setup, positive))
+        supplied = study.evaluation().supplied
+        assert lines(challengers.ranking_grid(supplied)[1])["Champion"]["Gini earlier"].text == wanted
+    assert "Gini earlier" not in challengers.ranking_grid(supplied, np.arange(500))[1].header

@@ -18,6 +18,7 @@ from workbench.results.credit.portfolio import (
     too_few_to_show,
     yes_is_good,
 )
+from workbench.results.credit.stability import TITLES, gini_then
 from workbench.results.evaluation import ModelEntry, ScoredSet
 from workbench.results.messages import too_few_people
 from workbench.results.performance.decisions import ThresholdedScores
@@ -37,6 +38,10 @@ def ranking_grid(scored_set: ScoredSet, rows: Rows = ALL) -> tuple[str, Grid]:
     ]
     first = first if first in models and len(models) > 1 else None
     shared, lines = shared_rows(scored_set, [who.name for who in models], metrics[0], rows), []
+    # The reference has no selection, so it stands only beside all the cases.
+    then = {
+        who: found for who in models if isinstance(rows, slice) and (found := gini_then(scored_set, who.name))
+    }
     for who in sorted(models, key=lambda who: who != first):
         line = [Cell(who.title, "in use" * evaluation.setup.model(who.name).current)]
         for metric in metrics:
@@ -46,10 +51,14 @@ def ranking_grid(scored_set: ScoredSet, rows: Rows = ALL) -> tuple[str, Grid]:
                 line.append(replace(cell(lead, metric.unit), after="" if lead.p is None else shown_p(lead.p)))
             elif first:
                 line.append(Cell(""))
+        if then:
+            line.append(cell(then[who][1], "index") if who in then else Cell(""))
         lines.append(tuple(line))
     titles = (title for name in ("Gini", "KS") for title in (name, f"Lead in {name}")[: 1 + bool(first)])
     about = f"Leads are over {first.title}, paired on the cases that all the models scored. " if first else ""
-    return f"{about}With 95% ranges.", Grid(("Model", *titles), tuple(lines))
+    if then:
+        about += f"Earlier is in {' or '.join(dict.fromkeys(TITLES[each] for each, _ in then.values()))}. "
+    return f"{about}With 95% ranges.", Grid(("Model", *titles, *["Gini earlier"] * bool(then)), tuple(lines))
 
 
 def rival_of(scored_set: ScoredSet, found: ThresholdedScores) -> tuple[ModelEntry, Scored] | None:

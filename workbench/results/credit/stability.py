@@ -72,6 +72,19 @@ def score_psi(scored_set: ScoredSet, model: str, rows: Rows = ALL) -> Estimate:
     return scored_set.figure(PSI, [model], compute)
 
 
+def gini_then(scored_set: ScoredSet, model: str) -> tuple[Reference, Estimate] | None:
+    """In the model's reference, with the score read as the study now reads it."""
+    evaluation, scored = scored_set.evaluation, scored_set.scored(model)
+    reference = reference_for(evaluation, model)
+    if not (scored and reference and score_psi(scored_set, model).defined):
+        return None
+    if (kept := evaluation.run.score_mixes[model][reference].gini) is None:
+        return None
+    found = Estimate(kept.value, kept.low, kept.high, kept.rows)
+    same = label_key(kept.outcome) == label_key(evaluation.setup.positive)
+    return reference, found if same == (scored.sign > 0) else found.negated()
+
+
 def bands_grid(scored_set: ScoredSet, who: ModelEntry, rows: Rows = ALL) -> Grid:
     """Where the scores lay and where they lie, with each band's part of the index."""
     if not score_psi(scored_set, who.name, rows).defined:
