@@ -107,3 +107,10 @@ def test_untidy_input_gets_one_message_that_names_the_cause(agreement, lines, le
 def test_items_and_raters_are_told_apart_as_written(agreement):
     found = rows(agreement("1.1,01,1|1.1,1,1|1.10,01,2|1.10,1,2|2,01,1|2,1,2"))
     assert found["krippendorff_alpha"]["n"] == "3"
+
+
+def test_two_raters_on_a_scale_get_the_icc_and_weighted_kappa(agreement):
+    found = rows(agreement("1,a,1|1,b,2|2,a,2|2,b,3|3,a,3|3,b,4|4,a,4|4,b,5", "interval"))
+    # One is always a point higher, which counts against absolute agreement.
+    assert float(found["icc"]["value"]) == pytest.approx(10 / 13)
+    assert float(found["weighted_kappa"]["value"]) == pytest.approx(5 / 7)

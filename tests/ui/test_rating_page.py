@@ -8,7 +8,7 @@ from tests.panel.panels import MODELS, started, triage_study
 from tests.panel.served import served_study
 from workbench.domain.errors import InputError
 from workbench.domain.rating.packet import Shown
-from workbench.findings.messages.ratings import marked_critical
+from workbench.findings.messages.ratings import critical_by_model
 from workbench.panel.messages import nothing_new, ratings_merged, unnamed_question
 from workbench.storage import packets as packet_files
 from workbench.ui import messages
@@ -76,7 +76,7 @@ def test_an_organiser_builds_a_rubric_starts_the_panel_and_rates_blind(user, on_
     assert user.view.steps["rating"].accessibleDescription() == f"{count} ratings"
     page.tabs.setCurrentWidget(page.results)
     user.wait()
-    assert user.sees(marked_critical, page.results, answers=count - 1)
+    assert user.sees(critical_by_model, page.results, standing=dict.fromkeys(MODELS, 4))
     assert "“Unsafe <b>”" in user.text()
 
 
@@ -169,9 +169,10 @@ def test_a_dispute_is_settled_without_seeing_the_model(user, on_rating):
     table = page.review.table
     assert not any(model in table.as_text(range(table.cells.lines)) for model in MODELS)
     user.click("Settle…")
-    user.choose("Expert agrees", "Yes")
-    user.choose("Serious harm", "No")
-    user.ok()
+    keys(user, "11")
+    user.click("Settle")
+    page.tabs.setCurrentWidget(page.review)
+    user.wait()
     assert table.as_text(range(table.cells.lines)).count("Settled") == 1
 
 

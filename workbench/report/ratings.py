@@ -56,13 +56,12 @@ def _organiser(panel: Panel) -> str:
 def _pilot(panel: PanelResults) -> str:
     frozen, (version, readings) = panel.ratings.panel, stages.pilot_readings(panel.ratings.record)
     said = []
-    if compared := [each for each in readings if each.compared]:
+    if compared := [each for each in readings if each.apart]:
         apart = (
-            f"{quoted(each.question.title)} on {len(each.apart)} of {each.compared}" for each in compared
+            f"{quoted(each.question.title)} in {len(each.apart)} of {each.compared} items"
+            for each in compared
         )
-        said.append(
-            f"Under version {version} of the rubric, raters were far apart on items: {listed(apart)}."
-        )
+        said.append(f"Under version {version} of the rubric, raters were far apart on {listed(apart)}.")
     for number, (old, new) in enumerate(pairwise((*frozen.earlier_rubrics, frozen.rubric)), 2):
         changed = [q.title for q in new.questions if q not in old.questions]
         changed += [q.title for q in old.questions if not new.question(q.key)]

@@ -129,7 +129,9 @@ class Study:
         """Rating begins after a run, so a criterion on ratings is in advance until someone has rated."""
         if not (self.runs and criterion.metric.startswith(METRIC)):
             return bool(self.runs)
-        return bool((self.ratings and self.ratings.history) or self.set_aside())
+        record = self.ratings
+        counted = record and any(record.items[each.item].drawn != "pilot" for each in record.history)
+        return bool(counted or self.set_aside())
 
     def change(self, setup: Setup, *, undoable: bool = True) -> None:
         setup = on_record(self.setup, setup, self.has_results_for)

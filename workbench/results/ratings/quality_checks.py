@@ -210,14 +210,17 @@ def critical_answers(ratings: Ratings, *, overruled: bool = False) -> list[Flagg
 
     The pilot's count as well, unless the same answer was marked again later.
     """
-    found: dict[object, FlaggedItem] = {}
-    for item in (item for item in ratings.items if item.drawn != "check"):
-        questions = ratings.panel.rubric_of(item).measured
-        if marked := [
-            question for question in questions if ratings.marks(item, question, overruled=overruled)
-        ]:
-            found[item.row, item.answers] = _noted(ratings, item, marked)
-    return sorted(found.values(), key=lambda each: ratings.record.number(each.item))
+
+    def marked(item: Item, overruled: bool) -> list[RubricQuestion]:
+        return [
+            q for q in ratings.panel.rubric_of(item).measured if ratings.marks(item, q, overruled=overruled)
+        ]
+
+    last = {(i.row, i.answers): i for i in ratings.items if i.drawn != "check" and marked(i, True)}
+    found = (_noted(ratings, item, marked(item, overruled)) for item in last.values())
+    return sorted(
+        (each for each in found if each.questions), key=lambda each: ratings.record.number(each.item)
+    )
 
 
 def critical_counts(ratings: Ratings, *, overruled: bool = False) -> dict[str, int]:

@@ -27,7 +27,7 @@ ON_MARKS = (
     "Positive agreement is the chance that a second rater gives the mark where one has. Negative agreement "
     "is the same for not giving it."
 )
-_KAPPAS = {"cohen_kappa": "Cohen’s", "fleiss_kappa": "Fleiss’", "weighted_kappa": "quadratic weights"}
+_KAPPAS = {"cohen_kappa": "Cohen’s", "fleiss_kappa": "Fleiss’", "weighted_kappa": "quadratic"}
 _SOURCES = {
     "window": "In this study",
     "packet": "Sent back",

@@ -155,6 +155,7 @@ class RatingPage(Page):
             self.tabs.setTabVisible(self.tabs.indexOf(tab), running and (tab is self.review or not piloting))
         for each in (self._merge, self._send):
             each.setVisible(running and not (record and record.simulated))
+        self._send.setEnabled(bool(record and any(rater.queue for rater in record.panel.raters)))
         if record and self._choosing:
             kept = messages.panel_replaced(bool(record.panel.started))
             self.notice.say("note", kept, [("Cancel", partial(self._choose, False))])

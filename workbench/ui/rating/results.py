@@ -127,7 +127,7 @@ class RatingsTab(Tab):
             column(spacing=10),
         )
         page = column(
-            top, self.changes, sides, self.cards[0], self._strata, *self.cards[1:], None, spacing=10
+            top, sides, self.changes, self.cards[0], self._strata, *self.cards[1:], None, spacing=10
         )
         page.setContentsMargins(0, 10, 0, 0)
         self.setLayout(column(scrolling(page)))

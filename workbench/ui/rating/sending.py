@@ -103,8 +103,11 @@ class PacketExchange:
             Choice("For", width=18),
         )
         form.offer(packets.FORMS.items())
-        raters = [each for each in record.panel.raters if each.queue and not each.left_out]
-        whom.offer([(None, "Every rater"), *((each.id, each.name) for each in record.panel.raters)], rater)
+        raters = [each for each in record.panel.raters if each.queue and each.active]
+        whom.offer(
+            [(None, "Every rater"), *((each.id, each.name) for each in record.panel.raters if each.queue)],
+            rater,
+        )
 
         def apply() -> None:
             ids = [str(whom.value)] if whom.value else [each.id for each in raters]

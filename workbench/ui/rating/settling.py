@@ -76,7 +76,15 @@ class SettleTab(Tab):
         side = frame("card", column(self._scroll, self._overruling, self.notice, foot, grow=0))
         side.setContentsMargins(12, 10, 10, 10)
         side.setFixedWidth(460)
-        self._work = holding(row(self.view, side, spacing=10, grow=0))
+        self._said = label()
+        said = frame(
+            "card",
+            column(label("What each rater said", "title"), scrolling(column(self._said, None)), spacing=4),
+        )
+        said.setContentsMargins(14, 10, 8, 6)
+        said.setFixedHeight(150)
+        self._why.textEdited.connect(self.notice.hide)
+        self._work = holding(row(column(self.view, said, spacing=10, grow=0), side, spacing=10, grow=0))
         back, on = (
             button(t, partial(self._step, by), name=n)
             for t, by, n in (("←", -1, "Item before"), ("→", 1, "Next item"))
@@ -167,13 +175,10 @@ class SettleTab(Tab):
                     names.append(
                         rater.name + " (in one copy)" * bool(rivals) + " (left out)" * bool(rater.left_out)
                     )
-            words = (
-                item_words.answer_words(ratings, item, question, option.value)
-                + " (critical)" * option.critical
-            )
-            shown = Option(
-                value=option.value, label=words[:1].upper() + words[1:], description=listed(names, most=30)
-            )
+            words = item_words.answer_words(ratings, item, question, option.value)
+            words = option.title if question.kind == "scale" and key else words[:1].upper() + words[1:]
+            by = f"  —  {listed(names, most=4)}" * bool(names)
+            shown = Option(value=option.value, label=words + " (critical)" * option.critical + by)
             found.append((option.value, made := OptionButton(key, shown)))
             made.clicked.connect(partial(self._choose, question, option.value))
         return found
@@ -190,11 +195,8 @@ class SettleTab(Tab):
         self.heading.setText(" · ".join(filter(None, about)))
         clear(self._questions)
         self._buttons = {question.key: self._options(noted, question) for question in noted.questions}
-        others = tuple(q for q in ratings.panel.rubric_of(item).measured if q not in noted.questions)
-        for rating in noted.ratings:
-            asked = [q for q in (*others, *ratings.panel.rubric_of(item).questions) if q in others or q.typed]
-            if words := item_words.rating_words(ratings, rating, list(dict.fromkeys(asked))):
-                self._questions.addWidget(label(words))
+        every = FlaggedItem(item, ratings.panel.rubric_of(item).measured, noted.ratings, noted.settled)
+        self._said.setText("\n".join(item_words.noted_words(ratings, every)))
         for question in noted.questions:
             self._questions.addSpacing(4)
             self._questions.addWidget(label(question.wording, "title"))
@@ -209,8 +211,8 @@ class SettleTab(Tab):
             for value, each in options:
                 each.setChecked(self._given.get(key) == value)
                 restyle(each.key, "active", place == self._active)
-            if place == self._active and place:
-                self._scroll.ensureWidgetVisible(options[-1][1])
+            if place == self._active:
+                self._scroll.ensureWidgetVisible(options[-1 if place else 0][1])
         record = edit_panel.current(self.session.study)
         self._overruling.setVisible(bool(stages.marks_against(record, self.item, self._given)))
 

@@ -141,7 +141,11 @@ def _compare(wanted: pd.DataFrame, found: pd.DataFrame) -> None:
         each[each.scenario != AS_RATED].drop(columns="note").sort_values(list(COLUMNS[:7]), ignore_index=True)
         for each in (wanted, found)
     )
-    if wanted.equals(found):
+    figures = ["value", "low", "high", "p"]
+    # Cases in another order are summed in another order, which moves the last digits.
+    if wanted.drop(columns=figures).equals(found.drop(columns=figures)) and np.allclose(
+        wanted[figures].astype(float), found[figures].astype(float), rtol=1e-12, atol=0, equal_nan=True
+    ):
         return
     rows = pd.concat([wanted, found]).drop_duplicates(keep=False)
     first = (rows.metric.iloc[0], rows.model.iloc[0]) if len(rows) else ()
