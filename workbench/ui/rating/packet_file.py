@@ -29,6 +29,8 @@ def _fleeting(path: Path) -> bool:
 def packet_view(
     packet: Packet, path: Path, close: Callable[[], None], reopen: Callable[[Path], None]
 ) -> RaterView:
+    may_be_sent = False
+
     def save(entry: Entry) -> None:
         nonlocal may_be_sent
         packets.add_entry(path, entry)
