@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 ROOT = Path(__file__).resolve().parents[1]
-EXTRAS = ("onnx", "xgboost", "lightgbm", "huggingface")
+EXTRAS = ("onnx", "xgboost", "lightgbm", "catboost", "huggingface")
 
 # For workbench.system_libraries, which is needed before anything is installed.
 sys.path.insert(1, str(ROOT))

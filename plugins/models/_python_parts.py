@@ -7,6 +7,8 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
+from ._own_writes import before_writing
+
 _MOST_FILES = 5_000
 _LARGEST_SETTINGS = 200_000
 _SETTINGS = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".txt")
@@ -59,6 +61,8 @@ def _named_by(path: Path, home: Path) -> Iterator[Path]:
 def _names(path: Path) -> set[str]:
     try:
         if path.suffix.lower() in _SETTINGS and path.stat().st_size < _LARGEST_SETTINGS:
+            if (before := before_writing(path)) and not before.content:
+                return set()  # The model made it, so it is not the model's settings.
             return set(_FILE_NAME.findall(path.read_text(encoding="utf-8")))
         if path.suffix.lower() != ".py":
             return set()

@@ -46,5 +46,5 @@ class LightGBM(Loader):
                 raise ValueError("cut short")
             booster = lightgbm.Booster(model_str=text)
         except (OSError, ValueError, lightgbm.basic.LightGBMError) as error:
-            raise ModelError(messages.lightgbm_damaged(Path(source).name)) from error
+            raise ModelError(messages.file_damaged(Path(source).name)) from error
         return wrap_estimator(booster)

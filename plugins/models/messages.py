@@ -74,7 +74,10 @@ def pickle_too_large(name: str) -> str:
 
 @problem
 def pickle_needs_extra(name: str, package: str) -> str:
-    return f"{_unopened(name)}: it needs {package}, which comes with this program's “{package}” extra."
+    return (
+        f"{_unopened(name)}: it needs {package}, which comes with this program's “{package}” extra. "
+        "Without that, ask the model's team for a file of its saved predictions."
+    )
 
 
 @problem
@@ -90,6 +93,14 @@ def pickle_needs_script(name: str, missing: str) -> str:
     return (
         f"{_unopened(name)}: it needs “{missing}”, which was written in the training script and is not in "
         f"the file. Ask the model's team to save it with cloudpickle. {_WAY_OUT}"
+    )
+
+
+@problem
+def formula_needs_script(name: str) -> str:
+    return (
+        f"{_unopened(name)}: its formula uses something from the training script that is not in the file. "
+        f"Ask the model's team for a Python file that opens the model. {_WAY_OUT}"
     )
 
 
@@ -137,7 +148,7 @@ def saved_cut_off_used(cut: float) -> str:
     return f"It decides at the cut-off saved with it, {cut:.4g}, unless you set another."
 
 
-# XGBoost and LightGBM
+# XGBoost, LightGBM and CatBoost
 
 
 @problem
@@ -149,8 +160,37 @@ def xgboost_damaged(name: str, version: str) -> str:
 
 
 @problem
-def lightgbm_damaged(name: str) -> str:
+def file_damaged(name: str) -> str:
     return f"{_unopened(name)}: it is missing, damaged or incomplete. Ask the model's team for a new copy."
+
+
+# MLflow folders
+
+
+@problem
+def mlflow_damaged(name: str) -> str:
+    return f"{_unopened(name)}: its file MLmodel is damaged. Ask the model's team for a new copy."
+
+
+@problem
+def mlflow_incomplete(name: str, lacking: str) -> str:
+    return f"{_unopened(name)}: “{lacking}” is not in its folder. Ask the model's team for the whole folder."
+
+
+@problem
+def unknown_flavour(name: str, flavour: str, known: Sequence[str]) -> str:
+    return (
+        f"{_unopened(name)}: its MLflow flavour is “{flavour}”, and this program opens {', '.join(known)}. "
+        f"Ask the model's team for one of those, or to serve it with “mlflow models serve”. {_WAY_OUT}"
+    )
+
+
+@problem
+def signature_differs(named: int, taken: int) -> str:
+    return (
+        f"Its MLflow signature names {named} columns, but the model takes {taken}. "
+        "Ask the model's team to save it with the signature of its training data."
+    )
 
 
 # ONNX

@@ -29,6 +29,7 @@ from workbench.sdk import (
 )
 
 from . import messages
+from ._own_writes import OwnWrites, before_writing, content_of, listing_of
 from ._python_parts import files_in, parts_of
 
 if TYPE_CHECKING:
@@ -63,11 +64,13 @@ class PythonFile(Loader):
         digest = hashlib.sha256()
         for part in parts_of(Path(source).resolve()):
             if part.is_file():
-                digest.update(f"{super().fingerprint(str(part))}".encode())
+                before = before_writing(part)
+                digest.update((before.content if before else content_of(part)).encode())
                 continue
             # A folder may hold all the training data, too much to read through.
             for inner in files_in(part):
-                digest.update(f"{inner.name!a} {inner.stat().st_size} {inner.stat().st_mtime}".encode())
+                before = before_writing(inner)
+                digest.update((before.listing if before else listing_of(inner)).encode())
         return digest.hexdigest()
 
     def generates(self, source: str) -> bool:
@@ -79,7 +82,7 @@ class PythonFile(Loader):
 
     def load(self, source: str, settings: Mapping[str, Any]) -> Model | LanguageModel:
         path = Path(source).resolve()
-        home = _Home(path.parent)
+        home = Home(path.parent)
         module = _run(path, home)
         if not hasattr(module, "predict") and _takes_one_argument(getattr(module, "reply", None)):
             about = getattr(module, "DESCRIPTION", f"The function reply in {path.name}")
@@ -119,7 +122,7 @@ class PythonFile(Loader):
         return wrap_function(predict, info, gives=None if gives == "guess" else gives)
 
 
-class _Home:
+class Home:
     """A file's folder, with the modules that it imports from there.
 
     They are kept from other models, which may have a `utils.py` of their own, or a newer one.
@@ -127,6 +130,7 @@ class _Home:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._writes = OwnWrites(folder)
         self._paths = [str(folder)]
         self._modules: dict[str, ModuleType] = {}
 
@@ -137,7 +141,7 @@ class _Home:
         sys.modules.update(self._modules)
         sys.dont_write_bytecode = True  # Cached bytecode can outlive a quick edit.
         try:
-            with contextlib.chdir(self._folder):
+            with contextlib.chdir(self._folder), self._writes.watched():
                 yield
         finally:
             self._paths = [str(self._folder / each) for each in sys.path if each not in paths] or self._paths
@@ -153,7 +157,7 @@ class _Home:
         return any({(at := (self._folder / place).resolve()), at.parent} & own for place in places)
 
 
-def _run(path: Path, home: _Home) -> ModuleType:
+def _run(path: Path, home: Home) -> ModuleType:
     module = ModuleType(f"workbench_model_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module

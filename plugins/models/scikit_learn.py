@@ -1,4 +1,4 @@
-"""scikit-learn estimators and pipelines, saved with joblib, pickle or skops."""
+"""scikit-learn estimators and pipelines, and statsmodels results, saved with joblib, pickle or skops."""
 
 from __future__ import annotations
 
@@ -20,14 +20,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _COMPRESSED = (".gz", ".z", ".bz2", ".xz", ".lzma", ".lz4")
-_SHARED_SUFFIXES = (".sav", ".model", ".bin", ".dat", ".p", "")
+_SHARED_SUFFIXES = (".sav", ".model", ".bin", ".dat", ".p", ".statsmodels", "")
 _PICKLE_STARTS = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 _COMPRESSED_STARTS = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"x\x01", b"x^", b"x\x9c", b"x\xda")
 
 
 class ScikitLearn(Loader):
     name = "scikit-learn"
-    title = "scikit-learn model"
+    title = "scikit-learn or statsmodels model"
     explanation = "A trained estimator or pipeline, saved with joblib, pickle or skops."
     suffixes = (".joblib", ".pkl", ".pickle", ".skops", ".sav")
 
@@ -187,13 +187,15 @@ def _explain(error: Exception, name: str, mismatch: Message | None) -> Message:
     if isinstance(error, MemoryError):
         return messages.pickle_too_large(name)
     package = (error.name or "").partition(".")[0] if isinstance(error, ImportError) else ""
-    if package in ("xgboost", "lightgbm"):
+    if package in ("xgboost", "lightgbm", "catboost"):
         return messages.pickle_needs_extra(name, package)
-    if package and package not in ("sklearn", "numpy", "scipy", "pandas", "_loss"):
+    if package and package not in ("sklearn", "numpy", "scipy", "pandas", "statsmodels", "_loss"):
         return messages.pickle_needs_package(name, package)
     if isinstance(error, AttributeError) and "__main__" in str(error):
         missing = re.findall(r"attribute '([^']+)'", str(error)) or ["a step"]
         return messages.pickle_needs_script(name, missing[0])
+    if type(error).__module__.startswith(("patsy", "formulaic")):
+        return messages.formula_needs_script(name)
     if mismatch:
         return messages.version_cannot_open(name, mismatch)
     if isinstance(error, ImportError | AttributeError):

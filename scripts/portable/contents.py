@@ -12,10 +12,22 @@ from launching import ROOT
 
 _BUNDLED = ("plugins", "resources", "sample_models", "docs")
 # A user's pickle or Python file may name any part of these.
-_WHOLE = ("sklearn", "scipy", "numpy", "pandas", "joblib", "xgboost", "lightgbm")
+_WHOLE = (
+    "sklearn",
+    "scipy",
+    "numpy",
+    "pandas",
+    "joblib",
+    "xgboost",
+    "lightgbm",
+    "statsmodels",
+    "patsy",
+    "formulaic",
+    "cloudpickle",
+)
 _NEVER_NEEDED = {"tests", "testing", "conftest", "f2py", "distutils", "_pyinstaller", "spark", "dask"}
 LEFT_OUT = (
-    *("torch", "transformers", "huggingface_hub"),
+    *("torch", "transformers", "huggingface_hub", "catboost", "plotly", "graphviz"),
     *("dask", "distributed", "nltk", "rouge_score"),
     *("pip", "setuptools", "PyInstaller", "skl2onnx", "pytest"),
     *("tkinter", "_tkinter", "turtle", "turtledemo", "idlelib", "ensurepip", "venv", "lib2to3", "distutils"),
@@ -56,7 +68,10 @@ def modules() -> list[str]:
     # Plugins and recipes are loaded by path, so they travel as data and their imports go unseen.
     found = {name for path in _bundled_files() if path.suffix == ".py" for name in _imported_by(path)}
     found |= {name for name in sys.stdlib_module_names if importlib.util.find_spec(name)}
-    # Parts of chardet are compiled, which hides what they import.
+    # Parts of chardet and pyreadstat are compiled, which hides what they import.
+    found.update(
+        hooks.collect_submodules("pyreadstat"), hooks.collect_submodules("narwhals", on_error="ignore")
+    )
     found.update(_by_file("workbench"), _by_file("skops"), _by_file("chardet"))
     for package in _WHOLE:
         found.update(hooks.collect_submodules(package, filter=_wanted, on_error="ignore"))

@@ -20,6 +20,9 @@ WITH_OWN_TESTS = {
     "onnx",
     "xgboost",
     "lightgbm",
+    "catboost",
+    "mlflow-folder",
+    "formula",
     "hugging-face",
     "python-file",
     "http",
@@ -66,7 +69,7 @@ def test_saved_answers_conform(load, name):
 
 
 def test_nothing_heavy_is_imported_or_connected_to_before_consent(tmp_path):
-    for name in ("m.onnx", "m.ubj", "m.py", "m.pkl"):
+    for name in ("m.onnx", "m.ubj", "m.py", "m.pkl", "m.formula"):
         (tmp_path / name).write_text("raise SystemExit(3)")
     (tmp_path / "m.txt").write_text("tree\nversion=v4\n")
     script = """

@@ -15,3 +15,6 @@ class ColumnType(Frozen):
 
 PERCENTAGE = ColumnType(dtype="percentage")
 """A sheet's numbers that it shows with a percent sign. Any program that read the sheet met plain numbers."""
+
+LABELLED = ColumnType(dtype="labelled")
+"""Codes with value labels, from SPSS, Stata or SAS. The column's text is the labels."""

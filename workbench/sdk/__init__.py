@@ -4,6 +4,7 @@ from workbench.domain.language.conversation import Conversation, Reply
 from workbench.domain.language.refusals import beyond_english
 from workbench.domain.message import Message, Private, caution, problem
 from workbench.domain.task_traits import task_names
+from workbench.paths import cache_folder
 from workbench.sdk.categories import as_numbers, match_categories
 from workbench.sdk.chatbot_connection import ChatbotConnection
 from workbench.sdk.checks import check_model, check_perturbation, check_scorer
@@ -54,6 +55,7 @@ __all__ = [
     "Transport",
     "as_numbers",
     "beyond_english",
+    "cache_folder",
     "caution",
     "check_model",
     "check_perturbation",

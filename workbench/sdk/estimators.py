@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from workbench.sdk import _gradients, _torch, boosters, messages, pipelines
+from workbench.sdk import _catboost, _gradients, _statsmodels, _torch, boosters, messages, pipelines
 from workbench.sdk.booster_training import Unrecorded
 from workbench.sdk.categories import as_numbers, match_categories
 from workbench.sdk.errors import ModelError
@@ -23,13 +23,17 @@ if TYPE_CHECKING:
 def wrap_estimator(
     estimator: Any, info: ModelInfo | None = None, *, gives: Literal["scores", "numbers"] | None = None
 ) -> Model:
-    """A fitted estimator, pipeline, search, booster or torch module as a `Model`, or else ModelError.
+    """A fitted estimator, pipeline, search, booster, regression or torch module as a `Model`, or ModelError.
 
     `info` and `gives` are for a torch module, which does not know its columns, its classes or what a lone
     output is.
     """
     if _torch.is_module(estimator):
         return _torch.Network(estimator, info or ModelInfo(), gives)
+    if _statsmodels.is_results(estimator):
+        return _statsmodels.Regression(estimator)
+    if _catboost.is_catboost(estimator):
+        return _catboost.Trees(estimator)
     _check_usable(estimator)
     if not hasattr(estimator, "fit") and (booster := boosters.booster_of(estimator)):
         return boosters.as_model(booster)

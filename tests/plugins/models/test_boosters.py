@@ -97,7 +97,7 @@ def test_a_file_cut_short_is_explained(tmp_path, load, loans, train):
     path.write_bytes(path.read_bytes()[:900])
     with pytest.raises(ModelError) as raised:
         load(path)
-    assert raised.value.message.has(messages.xgboost_damaged, messages.lightgbm_damaged)
+    assert raised.value.message.has(messages.xgboost_damaged, messages.file_damaged)
 
 
 @pytest.mark.parametrize(

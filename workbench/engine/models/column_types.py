@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.domain.cases import Cases
-from workbench.domain.column_type import PERCENTAGE, ColumnType
+from workbench.domain.column_type import LABELLED, PERCENTAGE, ColumnType
 
 Types = dict[str, Any]
 """A pandas type, or its name, by column."""
@@ -21,7 +21,7 @@ def recorded(cases: Cases, columns: Sequence[str]) -> Types:
     return {
         name: _dtype(types[name], cases.frame[name])
         for name in columns
-        if types.get(name, PERCENTAGE) != PERCENTAGE
+        if types.get(name, PERCENTAGE) not in (PERCENTAGE, LABELLED)
     }
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.domain.cases import Cases, as_floats
-from workbench.domain.column_type import PERCENTAGE
+from workbench.domain.column_type import LABELLED, PERCENTAGE
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import content_key
 from workbench.domain.language import own_prompt, prompts
@@ -36,6 +36,8 @@ class ModelInputs:
     known: Known = field(default_factory=dict)
     parses: bool = False
     """It reads dates, percentages and sums of money from their text itself."""
+    labels: bool = False
+    """It reads value labels, and not their codes."""
     written: Mapping[str, WrittenColumn] = field(default_factory=dict)
     """The columns that it is given as text from the file, by its name for them."""
     types: Mapping[str, Any] = field(default_factory=dict)
@@ -90,7 +92,13 @@ class ModelInputs:
             converted = dates or read.dtype.kind in "iufb"
             if name in self.known:
                 found[name] = as_known(read, cases.cells.text(column), self.known[name], dates)
-            elif not converted or (self.parses and not are_plain_numbers(read, cases.cells.load()[column])):
+            elif types.get(column) == LABELLED and not self.labels:
+                continue
+            elif (
+                not converted
+                or types.get(column) == LABELLED
+                or (self.parses and not are_plain_numbers(read, cases.cells.load()[column]))
+            ):
                 found[name] = WrittenColumn(read, cases.cells.text(column), dates)
         return replace(self, written={name: each for name, each in found.items() if each})
 

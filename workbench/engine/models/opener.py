@@ -132,13 +132,22 @@ class OpenModel:
 def _as_trained(
     host: Host, order: LoadRequest, feed: ModelInputs, cases: Cases, stop: StopSignal
 ) -> ModelInputs:
-    """Whether a model wants "12%" or 0.12 shows only in which of them it can answer."""
-    likely, other = (replace(feed, parses=way).as_written(cases) for way in (feed.parses, not feed.parses))
+    """Whether a model wants "12%" or 0.12, a label or its code, shows only in which it can answer."""
+    likely = feed.as_written(cases)
+    for change in ("parses", "labels"):
+        other = replace(likely, **{change: not getattr(likely, change)}).as_written(cases)
+        likely = _better(host, order, likely, other, cases, stop)
+    return likely
+
+
+def _better(
+    host: Host, order: LoadRequest, likely: ModelInputs, other: ModelInputs, cases: Cases, stop: StopSignal
+) -> ModelInputs:
     if likely.written.keys() == other.written.keys():
         return likely
     # Among them the first cases on which the two differ, which may be a rare "-".
     differing = (
-        feed.columns[feed.names.index(name)] for name in likely.written.keys() ^ other.written.keys()
+        likely.columns[likely.names.index(name)] for name in likely.written.keys() ^ other.written.keys()
     )
     rows = {int(row) for name in differing for row in cases.cells.load()[name].dropna().index[:2]}
     sample = cases.frame.iloc[sorted({*rows, *input_checks.spaced(len(cases), _CASES_TRIED).tolist()})]

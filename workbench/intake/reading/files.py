@@ -22,6 +22,7 @@ from workbench.intake.reading import (
     layout,
     logs,
     parquet,
+    statistical,
     workbooks,
 )
 from workbench.intake.reading.columns import ColumnReader
@@ -31,7 +32,15 @@ from workbench.intake.reading.messages import refusals
 from workbench.intake.reading.text_columns import as_text
 
 _TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data")
-SUFFIXES = (*_TEXT, *file_format.WORKBOOKS, ".parquet", *file_format.JSON, ".eval", ".gz")
+SUFFIXES = (
+    *_TEXT,
+    *file_format.WORKBOOKS,
+    ".parquet",
+    *statistical.SUFFIXES,
+    *file_format.JSON,
+    ".eval",
+    ".gz",
+)
 
 
 def read_table(
@@ -72,8 +81,9 @@ def _read(path: Path, options: ReadOptions, as_written: Collection[str]) -> Tabl
     columns: dict[str, tuple[pd.Series, Kind]]
     cells: Grid | Body
     types: dict[str, ColumnType] = {}
-    form = file_format.binary_format(data, suffix)
-    if form == "parquet":
+    if package := statistical.format_of(data, suffix):
+        columns, written, types = statistical.read_statistical(data, package, path, options.encoding, notes)
+    elif (form := file_format.binary_format(data, suffix)) == "parquet":
         columns, written, types = parquet.read_parquet(data, folder, notes)
     else:
         if form == "workbook":

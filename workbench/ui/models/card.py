@@ -17,6 +17,7 @@ from workbench.ui import messages
 from workbench.ui.models.adding import Adding
 from workbench.ui.models.chatbot import ChatbotDialog
 from workbench.ui.models.checks import Checks
+from workbench.ui.models.formula import ask_for_formula
 from workbench.ui.models.prompt import OwnPromptDialog
 from workbench.ui.models.server import ServerDialog, ask_for_prices
 from workbench.ui.plots.card import Key
@@ -37,7 +38,7 @@ from workbench.ui.widgets.basics import (
 from workbench.ui.widgets.cards import notice_in
 from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog, Form
-from workbench.workspace.models import edit_models, model_prompts
+from workbench.workspace.models import edit_models, model_prompts, typed_formulas
 from workbench.workspace.models.chatbots import CHATBOT
 from workbench.workspace.models.edit_models import Check
 from workbench.workspace.number_input import parse_number
@@ -84,6 +85,7 @@ class ModelCard(QFrame):
         self._scoring = [words[0], self.cut_off, self.direction, words[1], self.meaning, self._means]
         self._columns = button("Columns…", self._choose_columns, "link")
         self._prompt = button("Prompt…", self._edit_prompt, "link")
+        self._formula = button("Formula…", lambda: ask_for_formula(session, self, self._spec), "link")
         self._twin = button("Duplicate", self._duplicate, "link")
         self._twin.setToolTip("Compare it with itself under another prompt")
         self._server = [
@@ -96,6 +98,7 @@ class ModelCard(QFrame):
             self.state,
             self._columns,
             self._labels,
+            self._formula,
             self._prompt,
             self._twin,
             *self._server,
@@ -193,6 +196,7 @@ class ModelCard(QFrame):
         served = spec.loader in edit_models.SERVED
         for each in (self._prompt, self._twin):
             each.setVisible(served or bool(facts and facts.generates))
+        self._formula.setVisible(typed_formulas.text_of(spec) is not None)
         self._server[0].setVisible(served)
         self._server[1].setVisible(spec.loader == edit_models.CHAT_SERVER)
         if spec.label_map:

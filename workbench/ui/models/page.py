@@ -9,6 +9,7 @@ from workbench.ui.models.adding import Adding
 from workbench.ui.models.card import ModelCard
 from workbench.ui.models.chatbot import ChatbotDialog
 from workbench.ui.models.checks import Checks
+from workbench.ui.models.formula import ask_for_formula
 from workbench.ui.models.server import ServerDialog
 from workbench.ui.page import Page
 from workbench.ui.session import Session
@@ -33,8 +34,8 @@ class ModelsPage(Page):
         )
         self._empty = Card(
             "Which models should be tested?",
-            "Drop a model file here: scikit-learn, ONNX, XGBoost, "
-            "LightGBM or Python. If all you have is a model’s "
+            "Drop a model here: scikit-learn, statsmodels, ONNX, XGBoost, LightGBM, CatBoost, Python, "
+            "an MLflow folder or a scorecard. If all you have is a model’s "
             "scores or predictions, add those as saved answers.",
         )
         self._suggested, self._suggestions = Card("These columns look like a model’s answers"), Flow()
@@ -56,6 +57,7 @@ class ModelsPage(Page):
         hub = "A language model, or a text or image classifier. It is downloaded once you allow it."
         server = "A model served with MLflow’s protocol. Cases are sent there once you allow it."
         ask = self.adding.ask_for_source
+        add_item(menu, "Formula or scorecard, typed or pasted…", partial(ask_for_formula, self.session, self))
         add_item(menu, "Your own chatbot, from an example request…", self._add_chatbot)
         add_item(menu, "Saved answers in a second file…", self.adding.choose_second_file)
         add_item(
@@ -63,7 +65,7 @@ class ModelsPage(Page):
             "Hugging Face model, by name…",
             partial(ask, "Hugging Face model", hub, "publisher/model-name"),
         )
-        add_item(menu, "Model in a folder…", self.adding.choose_folder)
+        add_item(menu, "MLflow or Hugging Face folder…", self.adding.choose_folder)
         add_item(
             menu,
             "MLflow model on a server…",

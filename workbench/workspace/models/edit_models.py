@@ -8,8 +8,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from workbench.domain.cases import Cases
+from workbench.domain.column_type import LABELLED
 from workbench.domain.errors import InputError
 from workbench.domain.input_doubt import question_key
+from workbench.domain.labels import label_text
 from workbench.domain.language.prompts import CONVERSATION
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.run import BASELINE
@@ -43,7 +45,7 @@ def _name_of(source: str) -> str:
     if "://" in source:
         parts = urlsplit(source)
         return parts.netloc.rpartition("@")[2] + parts.path.removesuffix("/invocations").rstrip("/") or source
-    path = Path(source)
+    path = Path(source).parent if Path(source).name == "MLmodel" else Path(source)
     return Path(path.name.removesuffix(".gz")).stem if path.is_file() else path.name
 
 
@@ -123,11 +125,24 @@ def free_name(setup: Setup, name: str) -> str:
     )
 
 
+def _outcome_codes(study: Study, setup: Setup) -> dict[str, str]:
+    """Where the outcomes are named by value labels, models mostly answer in the codes behind them."""
+    if not (setup.cases and setup.outcome and setup.has_classes):
+        return {}
+    if setup.cases.types.get(setup.outcome) != LABELLED:
+        return {}
+    cells = study.cells(setup.cases)
+    codes, labels = cells.read[setup.outcome].dropna().drop_duplicates(), cells.text(setup.outcome)
+    return {label_text(code): labels[row] for row, code in codes.sort_values().items()}
+
+
 def with_model(study: Study, setup: Setup, spec: ModelSpec) -> Setup:
     """Adds a model, with the first free colour. Its saved columns take the role of answers."""
     _check_name(setup, spec.name)
     for name in columns_of(study.registry.get(Loader, spec.loader), spec.settings) if spec.saved else ():
         setup = setup.with_column(name, role="answers")
+    if spec.loader != "saved-scores" or "decisions" in spec.settings:
+        spec = spec.but(label_map=_outcome_codes(study, setup) | spec.label_map)
     taken = {setup.look_of(each.name) for each in setup.models}
     return setup.but(models=(*setup.models, spec.but(look=min(set(range(len(taken) + 1)) - taken))))
 

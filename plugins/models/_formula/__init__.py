@@ -1,0 +1,1 @@
+"""Reading a model that is written down: arithmetic, and tables of coefficients or points."""
