@@ -19,12 +19,13 @@ WRITES = """
 INPUTS = ["age", "sex"]
 def predict(cases):
     cases.to_csv("last.csv")
-    return cases.age / 100 + 0.1 * cases.sex.map({SEX}).astype(int)
+    return cases.age / 100 + 0.1 * (cases.sex == SEX)
 """
 
 
 def test_they_are_dropped_or_typed_and_give_their_own_figures(user, tmp_path):
     import statsmodels.formula.api as smf
+    from statsmodels.genmod.families import Binomial
 
     random = np.random.default_rng(0)
     cases = pd.DataFrame({"age": random.integers(20, 80, 300), "sex": random.integers(1, 3, 300)})
@@ -38,11 +39,13 @@ def test_they_are_dropped_or_typed_and_give_their_own_figures(user, tmp_path):
     index = {"flavors": {"sklearn": {"pickled_model": "m.pkl"}}, "signature": signature}
     (tmp_path / "folder/MLmodel").write_text(json.dumps(index))
     worded = pd.read_spss(tmp_path / "ward.sav")
-    on_labels = smf.mnlogit("outcome ~ age + sex", worded).fit()
+    on_labels = smf.glm("outcome ~ age + sex", worded, family=Binomial()).fit()
     on_labels.save(tmp_path / "regression.pickle")
-    (tmp_path / "card.csv").write_text("Variable,Value,Points\nage,<50,0\nage,50+,3\nsex,Male,0\nsex,Female,1")
-    (tmp_path / "codes.py").write_text(WRITES.replace("SEX", "1: 0, 2: 1"))
-    (tmp_path / "words.py").write_text(WRITES.replace("SEX", "'Male': 0, 'Female': 1"))
+    (tmp_path / "card.csv").write_text(
+        "Variable,Value,Points\nage,<50,0\nage,50+,3\nsex,Male,0\nsex,Female,1"
+    )
+    (tmp_path / "codes.py").write_text(WRITES.replace("SEX", "2"))
+    (tmp_path / "words.py").write_text(WRITES.replace("SEX", "'Female'"))
 
     user.drop(tmp_path / "ward.sav")
     assert user.study.setup.positive == "Died"
@@ -64,12 +67,13 @@ def test_they_are_dropped_or_typed_and_give_their_own_figures(user, tmp_path):
     user.find("Formula or table", QPlainTextEdit).setPlainText("log odds = -3 + 0.02 × age + (sex = Female)")
     user.ok()
     user.window.grab().save("/tmp/w/scratch/formats/b.png")
+    user.click("Next: Scenarios")
     user.click("Run")
 
     evaluation = user.study.evaluation()
     for name, scores in {
         "folder": on_codes.predict_proba(cases.to_numpy())[:, 1],
-        "regression": on_labels.predict(worded)[0],
+        "regression": on_labels.predict(worded),
         "card": 3 * (cases.age >= 50) + cases.sex,
         "codes": cases.age / 100 + 0.1 * (cases.sex - 1),
         "words": cases.age / 100 + 0.1 * (cases.sex - 1),

@@ -68,7 +68,7 @@ def _band(level: str) -> Band | None:
 
 
 def _joined(bands: list[Band]) -> list[Band]:
-    """Of 25-34 and 35-44, 34.5 is in the first. Of 25-35 and 35-45, 35 is in the second, unless after <=25."""
+    """Of 25-34 and 35-44, 34.5 is in the first. Of 25-35 and 35-45, 35 is in the second unless after <=25"""
     upward = any(
         (each.low == -math.inf and each.to_high and any(other.low == each.high for other in bands))
         or (each.high == math.inf and not each.from_low and any(other.high == each.low for other in bands))

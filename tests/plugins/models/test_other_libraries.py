@@ -106,19 +106,22 @@ table = pandas.read_csv("cases.csv")
 cases, y = table[["income", "age"]], table.y
 plain = LogisticRegression().fit(cases.to_numpy(), y)
 own = make_pipeline(FunctionTransformer(team_steps.halved), LogisticRegression()).fit(cases, y)
+booster = lightgbm.train(dict(objective="binary", num_threads=1), lightgbm.Dataset(cases, y), 3)
+signature = mlflow.models.infer_signature(cases)
 quiet = dict(verbose=0, allow_writing_files=False, thread_count=1)
 for name, flavour, model, options in (
     ("default", mlflow.sklearn, plain, {}),
     ("code", mlflow.sklearn, own, dict(serialization_format="cloudpickle", code_paths=["team_steps.py"])),
     ("xgboost", mlflow.xgboost, xgboost.XGBClassifier(n_estimators=3, n_jobs=1).fit(cases.to_numpy(), y), {}),
-    ("lightgbm", mlflow.lightgbm, lightgbm.train(dict(objective="binary", num_threads=1), lightgbm.Dataset(cases, y), 3), {}),
+    ("lightgbm", mlflow.lightgbm, booster, {}),
     ("catboost", mlflow.catboost, catboost.CatBoostClassifier(3, **quiet).fit(cases, y), {}),
     ("statsmodels", mlflow.statsmodels, smf.logit("y ~ income + age", table).fit(), {}),
     ("onnx", mlflow.onnx, skl2onnx.to_onnx(plain, cases.to_numpy("float32")[:1]), {}),
 ):
-    flavour.save_model(model, name, signature=mlflow.models.infer_signature(cases), pip_requirements=[], **options)
+    flavour.save_model(model, name, signature=signature, pip_requirements=[], **options)
     again = plain if name == "onnx" else flavour.load_model(name)
-    table[name] = again.predict_proba(cases)[:, 1] if hasattr(again, "predict_proba") else again.predict(cases)
+    classifies = hasattr(again, "predict_proba")
+    table[name] = again.predict_proba(cases)[:, 1] if classifies else again.predict(cases)
 table.to_csv("expected.csv", index=False)
 """
 

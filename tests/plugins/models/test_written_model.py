@@ -38,12 +38,24 @@ def written(tmp_path, load):
         ("logit(p) = −4 + 0.05 × age + 0.7 (smoker = yes)", expit(-4 + 0.05 * AGE + 0.7 * SMOKES)),
         ("ln(p/(1-p)) = -4 + 0.05 age\n + 0.7 x smoker", expit(-4 + 0.05 * AGE + 0.7 * SMOKES)),
         ("A risk model\nrisk = 1 / (1 + e^-z)\nz = age/10 - 3", expit(AGE / 10 - 3)),
-        ("a = max(age - 30, 0)\ny = -a² + 2^-1 * ln(blood pressure)", np.log(PRESSURE) / 2 - (AGE - 30).clip(0) ** 2),
+        (
+            "a = max(age - 30, 0)\ny = -a² + 2^-1 * ln(blood pressure)",
+            np.log(PRESSURE) / 2 - (AGE - 30).clip(0) ** 2,
+        ),
         ("y = 8 / 2 / 2 * (25 <= age < 35) - 1 - 1", [-2, 0, 0, -2, -2]),
         ("y = 2 * (job != nurse)", 2 * (1 - NURSE)),
-        (",coef,std err\nIntercept,-2,1\nC(job)[T.nurse],0.5,1\nage:smoker,1e-2,1", expit(-2 + NURSE / 2 + AGE * SMOKES / 100)),
-        ("Term;Level;Beta\nage;;0,02\njob;nurse;1\nrisk = 1 - 0.9 ^ exp(total)", 1 - 0.9 ** np.exp(AGE / 50 + NURSE)),
-        ("| Factor | Value | Points |\n|--|--|--|\n| Base | | 9 |\n| job | nurse, clerk | 2 |\n| | other | 1 |\n| | missing | 0 |", [11, 11, 10, 11, 9]),
+        (
+            ",coef,std err\nIntercept,-2,1\nC(job)[T.nurse],0.5,1\nage:smoker,1e-2,1",
+            expit(-2 + NURSE / 2 + AGE * SMOKES / 100),
+        ),
+        (
+            "Term;Level;Beta\nage;;0,02\njob;nurse;1\nrisk = 1 - 0.9 ^ exp(total)",
+            1 - 0.9 ** np.exp(AGE / 50 + NURSE),
+        ),
+        (
+            "| Factor | Value | Points |\n|--|--|--|\n| Base | | 9 |\n| job | nurse, clerk | 2 |\n| | other | 1 |\n| | missing | 0 |",
+            [11, 11, 10, 11, 9],
+        ),
         ("Risk factor   Points\nage >= 35   2\nsmoker   1", [1, 0, 0, 3, 2]),
         (BANDS.format("under 25", "25–34", "35+"), [1, 2, 2, 3, 3]),
         (BANDS.format("<25", "25-35", "35-99"), [1, 2, 2, 3, 3]),
@@ -51,7 +63,7 @@ def written(tmp_path, load):
         (BANDS.format("[-inf,25)", "[25,35]", "(35, inf)"), [1, 2, 2, 2, 3]),
         (BANDS.format("<25", "25 <= age < 30", "35 to 1,000"), [1, 2, np.nan, 3, 3]),
     ],
-)  # fmt: skip
+)
 def test_it_gives_what_is_written(written, text, expected):
     model = written(text)
     check_model(model, CASES)

@@ -36,8 +36,8 @@ class ModelInputs:
     known: Known = field(default_factory=dict)
     parses: bool = False
     """It reads dates, percentages and sums of money from their text itself."""
-    labels: bool = False
-    """It reads value labels, and not their codes."""
+    labels: tuple[str, ...] = ()
+    """The columns of which it reads the value labels, and not the codes."""
     written: Mapping[str, WrittenColumn] = field(default_factory=dict)
     """The columns that it is given as text from the file, by its name for them."""
     types: Mapping[str, Any] = field(default_factory=dict)
@@ -92,13 +92,10 @@ class ModelInputs:
             converted = dates or read.dtype.kind in "iufb"
             if name in self.known:
                 found[name] = as_known(read, cases.cells.text(column), self.known[name], dates)
-            elif types.get(column) == LABELLED and not self.labels:
-                continue
-            elif (
-                not converted
-                or types.get(column) == LABELLED
-                or (self.parses and not are_plain_numbers(read, cases.cells.load()[column]))
-            ):
+            elif types.get(column) == LABELLED:
+                if column in self.labels:
+                    found[name] = WrittenColumn(read, cases.cells.text(column))
+            elif not converted or (self.parses and not are_plain_numbers(read, cases.cells.load()[column])):
                 found[name] = WrittenColumn(read, cases.cells.text(column), dates)
         return replace(self, written={name: each for name, each in found.items() if each})
 

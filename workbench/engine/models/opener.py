@@ -30,6 +30,7 @@ from workbench.engine.models.chat_session import ChatSession
 from workbench.engine.models.input_columns import ModelInputs, Prompts, inputs_for
 from workbench.engine.models.kept_replies import KeptReplies, Stored
 from workbench.engine.models.replies_as_labels import with_decisions
+from workbench.engine.models.value_labels import with_labels_or_codes
 from workbench.registry import Registry
 from workbench.sdk import Loader
 from workbench.sdk.address_secrets import lacking_variable, with_secrets
@@ -132,22 +133,13 @@ class OpenModel:
 def _as_trained(
     host: Host, order: LoadRequest, feed: ModelInputs, cases: Cases, stop: StopSignal
 ) -> ModelInputs:
-    """Whether a model wants "12%" or 0.12, a label or its code, shows only in which it can answer."""
-    likely = feed.as_written(cases)
-    for change in ("parses", "labels"):
-        other = replace(likely, **{change: not getattr(likely, change)}).as_written(cases)
-        likely = _better(host, order, likely, other, cases, stop)
-    return likely
-
-
-def _better(
-    host: Host, order: LoadRequest, likely: ModelInputs, other: ModelInputs, cases: Cases, stop: StopSignal
-) -> ModelInputs:
+    """Whether a model wants "12%" or 0.12 shows only in which of them it can answer."""
+    likely, other = (replace(feed, parses=way).as_written(cases) for way in (feed.parses, not feed.parses))
     if likely.written.keys() == other.written.keys():
         return likely
     # Among them the first cases on which the two differ, which may be a rare "-".
     differing = (
-        likely.columns[likely.names.index(name)] for name in likely.written.keys() ^ other.written.keys()
+        feed.columns[feed.names.index(name)] for name in likely.written.keys() ^ other.written.keys()
     )
     rows = {int(row) for name in differing for row in cases.cells.load()[name].dropna().index[:2]}
     sample = cases.frame.iloc[sorted({*rows, *input_checks.spaced(len(cases), _CASES_TRIED).tolist()})]
@@ -268,7 +260,7 @@ class ModelOpener:
             )
             if takes_types:
                 feed = replace(feed, types=column_types.recorded(cases, feed.features))
-            feed = _as_trained(host, order, feed, cases, stop)
+            feed = _as_trained(host, order, with_labels_or_codes(host, order, feed, cases, stop), cases, stop)
             if takes_types and not feed.types:
                 feed = _with_needed_types(host, order, feed, cases, stop)
         return OpenModel(
