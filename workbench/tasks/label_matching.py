@@ -46,7 +46,8 @@ def check_match(
     """
     labels = list(given)
     codes = match(labels, classes, label_map)
-    mapped, shifted = set(map(label_key, label_map)), _shifted(labels, classes)
+    mapped = set(map(label_key, label_map))
+    shifted = _shifted(labels, classes) or _shifted(labels, list(label_map))  # Or a labelled outcome's codes.
     # Where the counting is shifted, even a label that matches by name is in doubt.
     doubtful = (label for label, code in zip(labels, codes, strict=True) if code < 0 or shifted)
     strays = [label for label in doubtful if label_key(label) not in mapped]

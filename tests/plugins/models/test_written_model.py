@@ -53,7 +53,8 @@ def written(tmp_path, load):
             1 - 0.9 ** np.exp(AGE / 50 + NURSE),
         ),
         (
-            "| Factor | Value | Points |\n|--|--|--|\n| Base | | 9 |\n| job | nurse, clerk | 2 |\n| | other | 1 |\n| | missing | 0 |",
+            "| Factor | Value | Points |\n|--|--|--|\n| Base | | 9 |\n| job | nurse, clerk | 2 |\n"
+            "| | other | 1 |\n| | missing | 0 |",
             [11, 11, 10, 11, 9],
         ),
         ("Risk factor   Points\nage >= 35   2\nsmoker   1", [1, 0, 0, 3, 2]),

@@ -43,7 +43,8 @@ class Adding:
         suffixes = sorted(
             {suffix for loader in self._study.registry.all(Loader) for suffix in loader.suffixes}
         )
-        return f"Models ({' '.join(f'*{suffix}' for suffix in suffixes)});;All files (*)"
+        models = " ".join(f"*{suffix}" for suffix in suffixes)
+        return f"Models ({models} MLmodel);;Scorecards (*.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
 
     def choose_files(self) -> None:
         self.add_sources(

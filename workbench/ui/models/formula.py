@@ -24,7 +24,6 @@ def ask_for_formula(session: Session, parent: QWidget, spec: ModelSpec | None = 
     """With `spec`, that model's formula is changed."""
     name, text = text_field("Name", "Name of the model"), QPlainTextEdit()
     text.setAccessibleName("Formula or table")
-    text.setMinimumHeight(240)
     text.setTabChangesFocus(True)
     text.setPlaceholderText(_EXAMPLE)
     if spec:
@@ -38,4 +37,6 @@ def ask_for_formula(session: Session, parent: QWidget, spec: ModelSpec | None = 
         setup = typed_formulas.with_formula(session.study, session.setup, title, typed, replacing=bool(spec))
         session.edit(lambda _: setup)
 
-    Dialog(parent, "Formula or scorecard", _INTRO, name, text, columns, apply=apply).open()
+    dialog = Dialog(parent, "Formula or scorecard", _INTRO, name, text, columns, apply=apply)
+    dialog.resize(640, 500)
+    dialog.open()

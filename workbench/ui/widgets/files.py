@@ -6,7 +6,10 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from workbench.workspace import preferences
 
-_TABLE_PATTERNS = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet *.json *.jsonl *.ndjson"
+_TABLE_PATTERNS = (
+    "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xlsb *.xls *.ods *.parquet *.json *.jsonl *.ndjson "
+    "*.sav *.zsav *.dta *.sas7bdat *.xpt"
+)
 TABLES = f"Tables ({_TABLE_PATTERNS});;All files (*)"
 TEMPLATE = ".review"
 FOR_A_REVIEW = f"Tables, templates and models (*);;Tables ({_TABLE_PATTERNS})"

@@ -141,7 +141,7 @@ def with_model(study: Study, setup: Setup, spec: ModelSpec) -> Setup:
     _check_name(setup, spec.name)
     for name in columns_of(study.registry.get(Loader, spec.loader), spec.settings) if spec.saved else ():
         setup = setup.with_column(name, role="answers")
-    if spec.loader != "saved-scores" or "decisions" in spec.settings:
+    if spec.loader not in ("saved-scores", "formula") or "decisions" in spec.settings:
         spec = spec.but(label_map=_outcome_codes(study, setup) | spec.label_map)
     taken = {setup.look_of(each.name) for each in setup.models}
     return setup.but(models=(*setup.models, spec.but(look=min(set(range(len(taken) + 1)) - taken))))
