@@ -18,10 +18,15 @@ _DAYS = {"hour": 1 / 24, "day": 1.0, "week": 7.0, "month": 365.25 / 12, "year": 
 _SHORT = {"hr": "hour", "wk": "week", "mo": "month", "mon": "month", "mth": "month", "yr": "year"}
 _SHORT |= {unit[0]: unit for unit in _DAYS}
 _FILLERS = {"time", "t", "of", "in", "total", "observed", "overall", "length", "obs", "hour", *_DAYS}
+_TIME = {"time", "t", "duration"}
 _PLAIN = re.compile(
     r"(\w+ to last )?(follow ?up|followed|fup?|futime|fu?time|tte|surv(ival|time)?|os|[dpr]fs|efs|at risk"
     r"|censor(ing)?|observation|event|to (event|death|relapse|recurrence|progression|failure|default|churn)"
     r"( or censor(ing)?)?)|to last follow ?up"
+)
+_LAST_SEEN = re.compile(
+    r"((death|event) or )?(last (contact|follow ?up|fup?|(known )?alive)|censor(ed|ing)?"
+    r"|(follow ?up|fup?) end|end (follow ?up|fup?))"
 )
 
 
@@ -44,13 +49,21 @@ def named_as_follow_up(name: str) -> bool:
     words = _words(name)
     rest = " ".join(word for word in words if word not in _FILLERS and not _unit(word))
     timed = len(rest.split()) < len(words) or rest.startswith(("fo", "fu", "tte")) or rest.endswith("time")
-    return timed and bool(_PLAIN.fullmatch(rest))
+    watched = not rest and len(words) > 1 and not {"observed", "obs"}.isdisjoint(words)
+    return watched or (timed and bool(_PLAIN.fullmatch(rest)))
+
+
+def named_as_last_seen(name: str) -> bool:
+    """A date such as `last_contact` or `date_of_last_follow_up`."""
+    return bool(
+        _LAST_SEEN.fullmatch(" ".join(w for w in _words(name) if w not in ("date", "dt", "of", "on")))
+    )
 
 
 def named_as_time(name: str) -> bool:
     """With no more said, as in `time` or `days`."""
     words = _words(name)
-    return bool(words) and all(word in ("time", "t") or (_unit(word) and word[-1] == "s") for word in words)
+    return bool(words) and all(word in _TIME or (_unit(word) and word[-1] == "s") for word in words)
 
 
 def with_follow_up(setup: Setup, name: str) -> Setup:

@@ -22,7 +22,9 @@ _SLIGHT = 1.1
 
 
 def _too_short(scored_set: ScoredSet, model: ModelEntry, scored: Followed) -> Finding:
-    rows, ended = scored.usable, follow_up.task_of(scored_set).ended
+    rows, ended = scored.usable.nonzero()[0], follow_up.task_of(scored_set).ended
+    if (band := scored.cohort().lost_band) is not None:
+        rows = rows[band]
     until = followed_until(scored.time[rows], ended[rows], LEAST_FOLLOWED, scored.design.take(rows))
     advice = messages.shorter_horizon(scored.horizon.saying(min(until or 1e99, scored.horizon.time)))
     return Finding("answers", messages.too_short(model.title, scored.too_short), model.name, advice=advice)

@@ -213,6 +213,12 @@ def _copies_among(cases: Cases, rows: np.ndarray, inputs: list[str], codes: dict
         return (
             Matched(left_out=RowSet.of(pasted), by_chance=0) if len(pasted) > _FEW * len(cases) else Matched()
         )
+    if verdict == "unsure" and inputs and share <= _FEW:
+        # Only the answers differ, as when one borrower is scored every month.
+        same = combined([asked, outcome])
+        again = _place_among(same) > 0
+        repeats, repeated = RowSet.of(rows[again]), RowSet.of(rows[first_rows(same)[same[again]]])
+        return Matched(repeats=repeats, repeated=repeated, by_chance=round(by_chance))
     if verdict == "unsure":
         return Matched(left_out=RowSet.of(rows[_place_among(whole) > 0]), by_chance=round(by_chance))
     again, varied = _place_among(asked) > 0, _varies(whole, asked) | (free and worded == "real")

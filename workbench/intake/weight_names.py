@@ -15,6 +15,9 @@ _PLAINLY = re.compile(
 )
 _OF_A_SURVEY = re.compile(r"(fnl|final|per|hh|asec)wg?t|pwgtp|wtfinl|wt(mec|int)\w*")
 _BARE = re.compile(rf"(final|adj|adjusted|norm|normali[sz]ed|account|acct)?{_WEIGHT}|gewicht|poids|peso")
+_COUNT = re.compile(
+    r"freq(uency)?|counts?|cnt|n|(n|no|num(ber)?)(of)?(cases|obs|rows|records|accounts|patients|people|loans)"
+)
 
 
 def _letters(name: str) -> str:
@@ -34,3 +37,8 @@ def of_a_survey(name: str) -> bool:
 def bare(name: str) -> bool:
     """It may as well be what a person or a parcel weighs."""
     return bool(_BARE.fullmatch(_letters(name)))
+
+
+def a_count(name: str) -> bool:
+    """It may as well count a customer's orders."""
+    return bool(_COUNT.fullmatch(_letters(name)))

@@ -4,9 +4,10 @@ Lakkaraju and others (2017) call this the selective labels problem.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import chdtrc
 
 from workbench.analysis.intervals import mover, proportions
 from workbench.domain.message import Message
@@ -14,6 +15,7 @@ from workbench.results import messages
 from workbench.tasks.scored import Scored
 
 _LEVEL = 0.001
+_MOST_BANDS, _FEWEST_IN_BAND = 10, 50
 
 
 @dataclass(frozen=True)
@@ -79,3 +81,38 @@ def selective_labels(models: Mapping[str, Scored], positive: int | None) -> Sele
         return bool((called & scored.known).sum() >= 0.95 * called.sum())
 
     return SelectiveLabels(told, frozenset(name for name, scored in models.items() if complete(scored)))
+
+
+def _bands(scored: Scored) -> np.ndarray | None:
+    """For each case that was decided, a code for its decision and its tenth of the scores or numbers."""
+    rows, numeric = scored.decided, scored.answer is not None and scored.answer.dtype.kind == "f"
+    if numeric and _extremes(scored) is None:
+        return None
+    codes = np.zeros(int(rows.sum()), dtype=int)
+    if scored.answer is not None and not numeric:
+        codes += _MOST_BANDS * scored.answer[rows].astype(int)
+    if (values := scored.answer if numeric else scored.score) is not None:
+        count = min(max(len(codes) // _FEWEST_IN_BAND, 2), _MOST_BANDS)
+        codes += np.searchsorted(np.quantile(values[rows], np.arange(1, count) / count), values[rows])
+    return np.unique(codes, return_inverse=True)[1]
+
+
+def evened(scored: Scored) -> tuple[Scored, float] | None:
+    """Where a milder selection goes with the model's answers: its cases, weighted to undo that.
+
+    This is the correction of Begg and Greenes (1983) for verification bias. With it comes the share of the
+    cases for which it fails, since none with such an answer has an outcome.
+    """
+    rows = scored.decided
+    known = scored.known[rows]
+    if known.all() or not known.any() or (bands := _bands(scored)) is None or not bands.any():
+        return None
+    sizes, rate = np.bincount(bands), known.mean()
+    squares = (np.bincount(bands, known) - sizes * rate) ** 2 / (sizes * rate * (1 - rate))
+    if chdtrc(len(sizes) - 1, squares.sum()) > _LEVEL:
+        return None
+    weights = scored.design.weigh(np.ones(len(rows))).copy()
+    every, seen = np.bincount(bands, weights[rows]), np.bincount(bands, weights[rows] * known)
+    weights[rows] *= np.divide(every, seen, out=np.ones(len(seen)), where=seen > 0)[bands]
+    design = replace(scored.design, weights=weights, sampled=True)
+    return replace(scored, design=design, _memo={}), float(every[seen == 0].sum() / every.sum())

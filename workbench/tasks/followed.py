@@ -1,6 +1,6 @@
 """A model's answers beside each case's follow-up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,7 +28,26 @@ class Followed(Scored):
     def cohort(self, rows: Rows = ALL) -> Cohort:
         """Of those that have an outcome and an answer."""
         rows = within(rows, self.usable)
-        return Cohort(self.steps[rows], self.event[rows], self.censored[rows], self.design.take(rows))
+        return Cohort(self.steps, self.event, self.censored, self.design, self.strata).take(rows)
+
+    @property
+    def strata(self) -> np.ndarray | None:
+        """Bands of its own score, where those at higher risk are lost sooner, or later."""
+        return self.memo("strata", lambda _: self._strata())
+
+    def _strata(self) -> np.ndarray | None:
+        if (score := self.answer if self.score is None else self.score) is None:
+            return None
+        cohort = Cohort(self.steps, self.event, self.censored, self.design).take(self.usable)
+        if (found := cohort.risk_strata(score[self.usable].astype(float))) is None:
+            return None
+        strata = np.zeros(len(score), dtype=np.int8)
+        strata[self.usable] = found
+        return strata
+
+    def censored_like(self, other: "Followed") -> "Followed":
+        """Two models can be compared only where the same cases stand in for those lost."""
+        return replace(self, _memo={"strata": other.strata})
 
     @property
     def too_short(self) -> Message:
@@ -37,7 +56,9 @@ class Followed(Scored):
 
 
 def too_short(cohort: Cohort, horizon: Horizon) -> Message:
-    if cohort.long_enough or not len(cohort):
-        return NO_MESSAGE
-    reached = int(np.count_nonzero(~cohort.event & ~cohort.lost))
-    return messages.not_followed_long_enough(horizon.words, reached, len(cohort))
+    reached = ~cohort.event & ~cohort.lost
+    if len(cohort) and not cohort.long_enough:
+        return messages.not_followed_long_enough(horizon.words, int(reached.sum()), len(cohort))
+    if (band := cohort.lost_band) is not None:
+        return messages.band_not_followed(horizon.words, int(reached[band].sum()), len(band))
+    return NO_MESSAGE

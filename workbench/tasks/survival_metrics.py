@@ -49,6 +49,11 @@ class AtHorizon(Metric):
         return found.estimate(scored.design.take(rows))
 
     def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
+        first, second = cast(Followed, first), cast(Followed, second)
+        if first.strata is not None:
+            second = second.censored_like(first)
+        elif second.strata is not None:
+            first = first.censored_like(second)
         if isinstance(one := self._linearised(first, rows), Message):
             return Estimate.undefined(one)
         if isinstance(other := self._linearised(second, rows), Message):

@@ -1,16 +1,19 @@
 """Kaplan–Meier estimates, and the weights by which cases that were followed stand in for those lost."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.analysis.intervals.effective_sample import compact, divide, sums
+from workbench.analysis.intervals.effective_sample import compact, divide, effective_size, sums
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.cached import cached_property
 
 LEAST_FOLLOWED = 0.1
 """Past the time to which this share can be followed, the curve rests on too few (Pocock and others, 2002)."""
 _FEWEST_AT_HORIZON = 10
+_MOST_STRATA, _FEWEST_IN_STRATUM = 10, 50
+_CLEARLY = 3.29
+"""Standard errors: once in a thousand by chance."""
 
 
 def time_steps(time: np.ndarray, event: np.ndarray, horizon: float) -> np.ndarray:
@@ -30,6 +33,8 @@ class Cohort:
     event: np.ndarray
     lost: np.ndarray
     design: Design = PLAIN
+    strata: np.ndarray | None = None
+    """Bands of risk, where cases are lost at different rates: each stands in only for those of its own."""
 
     @classmethod
     def of(cls, time: np.ndarray, ended: np.ndarray, horizon: float, design: Design = PLAIN) -> "Cohort":
@@ -41,7 +46,45 @@ class Cohort:
         return len(self.steps)
 
     def take(self, rows: np.ndarray | slice) -> "Cohort":
-        return Cohort(self.steps[rows], self.event[rows], self.lost[rows], self.design.take(rows))
+        strata = None if self.strata is None else self.strata[rows]
+        return Cohort(self.steps[rows], self.event[rows], self.lost[rows], self.design.take(rows), strata)
+
+    def risk_strata(self, score: np.ndarray) -> np.ndarray | None:
+        """Bands of the score, if the rate of censoring clearly differs along it or at its ends."""
+        if (count := min(len(self) // (2 * _FEWEST_IN_STRATUM), _MOST_STRATA)) < 2 or not self.lost.any():
+            return None
+        strata = np.searchsorted(np.quantile(score, np.arange(1, count) / count), score)
+        residual = self.lost - np.cumsum(self._loss_hazard)[self.places]
+        for trend in (strata, np.abs(strata - strata.mean())):
+            terms = residual * (trend - self.design.average(trend))
+            if spread := self.design.average(terms**2):
+                error = (spread / effective_size(terms, self.design)) ** 0.5
+                if abs(self.design.average(terms)) > _CLEARLY * error:
+                    return strata
+        return None
+
+    @cached_property
+    def _bands(self) -> list[tuple[np.ndarray, "Cohort"]]:
+        if self.strata is None:
+            return []
+        whole = replace(self, strata=None)
+        rows = (np.flatnonzero(self.strata == each) for each in np.unique(self.strata))
+        return [(each, whole.take(each)) for each in rows]
+
+    @property
+    def _followed_bands(self) -> list[tuple[np.ndarray, "Cohort"]]:
+        """Empty in a small group, where by chance a band has nobody left to stand in for the others."""
+        return self._bands if all(part.followed for _, part in self._bands) else []
+
+    @property
+    def lost_band(self) -> np.ndarray | None:
+        """The rows of a band of risk that was not followed long enough, though the whole may have been."""
+        short = [
+            (part.followed, place)
+            for place, (_, part) in enumerate(self._bands)
+            if len(part) >= _FEWEST_IN_STRATUM and not part.long_enough
+        ]
+        return self._bands[min(short)[1]][0] if short else None
 
     @cached_property
     def weights(self) -> np.ndarray:
@@ -86,7 +129,10 @@ class Cohort:
     @cached_property
     def stands_for(self) -> np.ndarray:
         """The inverse of each case's chance of not being censored (IPCW), and 0 for one that was."""
-        return divide(np.ones(len(self._followed)), self._followed)[self.places] * ~self.lost
+        found = divide(np.ones(len(self._followed)), self._followed)[self.places] * ~self.lost
+        for rows, part in self._followed_bands:
+            found[rows] = part.stands_for
+        return found
 
     def average(self, values: np.ndarray) -> float:
         """Of values that only the cases with a known state at the horizon have."""
@@ -96,6 +142,10 @@ class Cohort:
         """Of such an average, allowing for the censoring weights' being estimated from the same cases."""
         own = self.stands_for * centred
         if not self.lost.any():
+            return own
+        if self._followed_bands:
+            for rows, part in self._followed_bands:
+                own[rows] = part.influence(centred[rows])
             return own
         expected = divide(self.later(own), self._remaining)
         return own + self.lost * expected[self.places] - np.cumsum(expected * self._loss_hazard)[self.places]

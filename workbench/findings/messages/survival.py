@@ -53,6 +53,6 @@ def competing_risks() -> str:
 @note
 def informative_censoring(share: float) -> str:
     return (
-        f"Whether the {shown(share, 'share')} censored before the horizon fared like those followed. "
-        "Every figure assumes so."
+        f"Whether the {shown(share, 'share')} censored before the horizon fared like those followed "
+        "at the same stated risk. Every figure assumes so."
     )

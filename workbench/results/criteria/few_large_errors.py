@@ -1,15 +1,34 @@
 """An RMSE that rests on a handful of errors, where no range can say how large the next will be."""
 
 import numpy as np
+from scipy.special import chdtri, stdtrit
 
+from workbench.analysis.intervals.common import TAIL, Z
 from workbench.domain.criterion import Criterion
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.results.evaluation import ScoredSet
 from workbench.results.performance.messages import rests_on_few_errors
 
-_FEW = 10
+_FEW, _FEW_CLAIMS = 10, 30
 _FAR = 6
-"""Times the figure seen. In simulated claims, the truth lay beyond that about once in twenty."""
+"""Times the figure seen: the least allowance, however alike a few large errors are."""
+_SKEWED = 1.25
+"""The mean outcome over the median."""
+
+
+def _log_reach(claims: np.ndarray) -> float:
+    """The logarithm of how many times larger their root mean square may be, if claims are log-normal.
+
+    The limits of the logarithms' mean and variance, and of the count, are joined as by Zou and others (2009).
+    """
+    if (count := len(claims)) < 3:
+        return np.inf
+    logs = np.log(claims / claims.max())
+    variance = logs.var(ddof=1)
+    spread = 2 * variance * ((count - 1) / chdtri(count - 1, 1 - TAIL) - 1)
+    level = 2 * stdtrit(count - 1, 1 - TAIL) * (variance / count) ** 0.5
+    upper = 2 * logs.mean() + 2 * variance + (spread**2 + level**2 + Z**2 / count) ** 0.5
+    return float(upper - np.log(np.exp(2 * logs).mean())) / 2
 
 
 def few_large_errors(
@@ -25,11 +44,16 @@ def few_large_errors(
         rows = rows & (labels.codes == labels.names.index(group))
     truth, design = scored.truth[rows], scored.design.take(rows)
     squares = (scored.answer[rows] - truth) ** 2
-    if not design.weigh(squares).any() or criterion.limit >= _FAR * design.average(squares) ** 0.5:
+    if not design.weigh(squares).any() or criterion.limit <= 0:
         return NO_MESSAGE
     shares = design.weigh(squares) / design.weigh(squares).sum()
     # A sample may lack even one large claim, and then only its zeros give it away.
     count, claims = float(1 / (shares @ shares)), int(np.count_nonzero(truth))
-    if count < min(_FEW, len(truth) / 8) or claims < min(_FEW, len(truth) / 4):
+    few = count < min(_FEW, len(truth) / 8) or claims < min(_FEW, len(truth) / 4)
+    reach = np.log(_FAR) if few else -np.inf
+    skewed = truth.min() >= 0 and (not claims or truth.mean() > _SKEWED * np.median(truth))
+    if skewed and (few or count < _FEW or claims < min(_FEW_CLAIMS, len(truth) / 2)):
+        reach = max(reach, _log_reach(truth[truth > 0]))
+    if np.log(criterion.limit / design.average(squares) ** 0.5) < reach:
         return rests_on_few_errors(max(round(min(count, claims)), 1))
     return NO_MESSAGE

@@ -127,3 +127,11 @@ def reads_what_comes_later(column: str) -> str:
 @caution
 def rests_on_unsure_marks() -> str:
     return "It depends on unsure marks. Settle them under Answers, or let a judge."
+
+
+@caution
+def rests_on_who_has_outcomes(count: int) -> str:
+    return (
+        f"Which {count:,} cases lack an outcome goes with the model’s answers. "
+        "Allowing for that, it is not shown to be met."
+    )

@@ -48,9 +48,9 @@ def _checked(evaluation: Evaluation, name: str, scored: Scored, criteria: list[C
 
 
 def _remedy(
-    evaluation: Evaluation, name: str, scored: Scored, results: list[CriterionResult], changed: str
+    evaluation: Evaluation, name: str, scored: Scored, results: list[CriterionResult], *changed: str
 ) -> Remedy | None:
-    affected = [each for each in results if _rests_on(evaluation, each) == changed]
+    affected = [each for each in results if _rests_on(evaluation, each) in changed]
     tried = [each for each in affected if not each.criterion.under]
     met = _checked(evaluation, name, scored, [each.criterion for each in tried])
     mends = tuple(
@@ -63,7 +63,8 @@ def _remedy(
     return Remedy(mends, whole)
 
 
-def _recalibrated(scored: Scored) -> Scored | None:
+def _recalibrated(evaluation: Evaluation, scored: Scored) -> Scored | None:
+    """A cut-off on the chances stays where it is, and so decides other cases."""
     if scored.chance is None or scored.happened is None or scored.outcome_chance is not None:
         return None
     rows = scored.usable
@@ -74,7 +75,15 @@ def _recalibrated(scored: Scored) -> Scored | None:
         return None
     chance = scored.chance.astype(float)
     chance[rows] = fitted
-    return replace(scored, chance=chance, _memo={})
+    if scored.chance_cut_off is None:
+        return replace(scored, chance=chance, _memo={})
+    if (waiting := scored.answered & ~rows).any():  # Decisions count without an outcome too.
+        order = np.argsort(scored.chance[rows])
+        chance[waiting] = np.interp(scored.chance[waiting], scored.chance[rows][order], fitted[order])
+    positive = evaluation.task.classes.index(evaluation.setup.positive or "")
+    said = np.where(chance >= scored.chance_cut_off, positive, 1 - positive)
+    answer = np.where(scored.answered, said, -1).astype(np.int8)
+    return replace(scored, chance=chance, answer=answer, _memo={})
 
 
 def _cut_at(scored: Scored, cut: float | np.ndarray, positive: int) -> Scored:
@@ -145,8 +154,9 @@ def remedies(evaluation: Evaluation, who: ModelEntry) -> list[Remedy]:
             _rests_on(evaluation, r) for r in results if r.verdict == "not met" and not r.criterion.under
         }
         scored, found = evaluation.supplied.scored(who.name), []
-        if scored and "chances" in failed and (restated := _recalibrated(scored)):
-            found.append(_remedy(evaluation, who.name, restated, results, "chances"))
+        if scored and "chances" in failed and (restated := _recalibrated(evaluation, scored)):
+            moved = ["decisions"] * (scored.chance_cut_off is not None)
+            found.append(_remedy(evaluation, who.name, restated, results, "chances", *moved))
         cuts = (
             scored and evaluation.setup.traits.positive_class and scored.has("score") and scored.has("answer")
         )

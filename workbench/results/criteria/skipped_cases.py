@@ -1,4 +1,4 @@
-"""Whether a model meets a criterion only by leaving a few hard cases unanswered."""
+"""Whether a model meets a criterion only because some cases lack an answer, or an outcome."""
 
 from dataclasses import replace
 
@@ -8,9 +8,12 @@ from workbench.domain.criterion import MAIN, Criterion
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.results.criteria import messages
 from workbench.results.evaluation import ScoredSet
+from workbench.results.selective_labels import evened
+from workbench.tasks.metrics import Precision
 from workbench.tasks.scored import ALL, Rows, Scored
 
 _ALPHA = 0.01
+_MOST_UNSEEN = 0.01
 
 
 def _are_unusual(scored: Scored, numeric: bool) -> bool:
@@ -47,10 +50,22 @@ def met_by_skipping(
         return messages.replies_lost(int(scored.lost.sum()))
     if scored is None or metric is None or task.language or criterion.form == "gap":
         return NO_MESSAGE
-    if metric.counts_failures or not metric.needs or (metric.needs == "answer" and not task.numeric):
-        return NO_MESSAGE
     labels = scored_set.groups(column) if group else None
     rows: Rows = np.flatnonzero(labels.codes == labels.names.index(group)) if labels else ALL
+
+    def holds(changed: Scored) -> bool:
+        if (other := scored_set.scored(rival) if rival else None) is None:
+            return criterion.verdict(metric.estimate(changed, rows)) == "met"
+        found = metric.compare(changed, replace(other, design=changed.design, _memo={}), rows)
+        return criterion.verdict(found if metric.better >= 0 else found.negated()) == "met"
+
+    if metric.needs and metric.needs_outcome and (even := scored.memo("evened", evened)):
+        # Precision needs no outcome of the cases that were turned down.
+        unseen = even[1] > _MOST_UNSEEN and not isinstance(metric, Precision)
+        if unseen or not holds(even[0]):
+            return messages.rests_on_who_has_outcomes(int((scored.decided & ~scored.known).sum()))
+    if metric.counts_failures or not metric.needs or (metric.needs == "answer" and not task.numeric):
+        return NO_MESSAGE
     skipped = int((scored.known & ~scored.answered)[rows].sum())
     if (
         not skipped
@@ -58,10 +73,4 @@ def met_by_skipping(
         or not scored.memo("unusual", lambda s: _are_unusual(s, task.numeric))
     ):
         return NO_MESSAGE
-    filled = _filled(scored, task.numeric)
-    if other := scored_set.scored(rival) if rival else None:
-        found = metric.compare(filled, other, rows)
-        found = found if metric.better >= 0 else found.negated()
-    else:
-        found = metric.estimate(filled, rows)
-    return NO_MESSAGE if criterion.verdict(found) == "met" else messages.skips_hard_cases(skipped)
+    return NO_MESSAGE if holds(_filled(scored, task.numeric)) else messages.skips_hard_cases(skipped)

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from workbench.domain.cases import Cases, as_floats
-from workbench.domain.follow_up import named_as_follow_up, named_as_time, with_follow_up
+from workbench.domain.follow_up import named_as_follow_up, named_as_last_seen, named_as_time, with_follow_up
 from workbench.domain.open_question import Choice, OpenQuestion, flag
 from workbench.domain.setup import Column
+from workbench.domain.time_order import date_columns
 from workbench.intake.column_guesses import words
 from workbench.results.questions import follow_up_messages as messages
 
@@ -27,12 +29,31 @@ _EVENTS = {
 _FEWEST_EARLY, _MATERIAL = 5, 0.05
 
 
+def _since_entry(cases: Cases, name: str) -> np.ndarray | None:
+    """Days to that date from the latest other one that comes before it for nearly every case."""
+    dates = {
+        each: pd.to_datetime(cases.frame[each], format="ISO8601", errors="coerce", utc=True)
+        for each in date_columns(cases.setup)
+    }
+    end = dates.pop(name, None)
+    days = [] if end is None else [as_floats((end - each).dt.days) for each in dates.values()]
+    return min((each for each in days if np.mean(each >= 0) > 0.9), key=np.nanmedian, default=None)
+
+
 def _cut_short(cases: Cases, column: Column) -> tuple[int, int] | None:
     """Of the cases with no event: how many were not followed for long, if that matters; and all."""
-    plainly = column.role == "follow_up" or named_as_follow_up(column.name)
-    if not (plainly or (named_as_time(column.name) and words(str(cases.setup.outcome)) & _EVENTS)):
+    name, dated = column.name, column.kind == "date"
+    ends = bool(words(str(cases.setup.outcome)) & _EVENTS)
+    if dated:  # A date of last contact is common in sales too.
+        plainly = named_as_last_seen(name) and (ends or "contact" not in words(name))
+    else:
+        plainly = column.role == "follow_up" or named_as_follow_up(name)
+    if not (plainly or (ends and not dated and named_as_time(name))):
         return None
-    time, codes = as_floats(cases.frame[column.name]), cases.classes.codes
+    time = _since_entry(cases, name) if dated else as_floats(cases.frame[name])
+    if time is None:
+        return None
+    codes = cases.classes.codes
     event = codes == cases.classes.find(cases.setup.positive or "")
     events, others = (time[side & (codes >= 0) & (time >= 0)] for side in (event, ~event))
     if not (len(events) and len(others)):
@@ -55,7 +76,7 @@ def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
         free = column.role in ("withheld", "ignored", "follow_up") or (
             column.role == "input" and not column.chosen
         )
-        if free and column.kind == "number" and (found := _cut_short(cases, column)):
+        if free and column.kind in ("number", "date") and (found := _cut_short(cases, column)):
             name = column.name
             given = f"{flag('follow-up', name)} --horizon T"
             yes = Choice(
@@ -63,5 +84,8 @@ def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
             )
             no = Choice("no", "Every outcome is final", messages.all_count_as_no())
             evidence = messages.ended_early(*found)
-            yield OpenQuestion(f"follow-up:{name}", messages.is_follow_up(name), (yes, no), evidence=evidence)
+            asked, choices = messages.is_follow_up(name), [yes, no]
+            if column.kind == "date":
+                asked, choices = messages.ends_follow_up(name), [no]
+            yield OpenQuestion(f"follow-up:{name}", asked, tuple(choices), evidence=evidence)
             return

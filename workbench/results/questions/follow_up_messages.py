@@ -22,3 +22,11 @@ def needs_horizon() -> str:
 @note
 def all_count_as_no() -> str:
     return "They count as never having the event."
+
+
+@caution
+def ends_follow_up(column: str) -> str:
+    return (
+        f"Is {quoted(column)} when each case’s follow-up ended? If so, add a column of how long it was "
+        "followed, and give that as the follow-up."
+    )

@@ -8,9 +8,11 @@ import numpy as np
 from workbench.domain.cases import Cases, as_floats
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.open_question import Choice, OpenQuestion, flag
+from workbench.domain.sampling_weights import chances_of_being_drawn
 from workbench.domain.setup import Column, Setup
 from workbench.intake import weight_names
 from workbench.intake.column_guesses import words
+from workbench.intake.row_codes import column_codes, combined
 from workbench.results.questions import weight_messages as messages
 
 _MEASURED = {"height", "ht", "bmi", "length", "width", "depth", "volume", "waist"}
@@ -38,13 +40,35 @@ def _shaped_like_weights(cases: Cases, weights: np.ndarray) -> bool:
     return len(np.unique(weights)) <= min(_MOST_STRATA, max(len(weights) / _FEWEST_IN_STRATUM, 2))
 
 
+def _counts_rows(cases: Cases, name: str, counts: np.ndarray) -> bool:
+    """Whether it follows from the outcome, or each row is another cell of a cross table with the outcome."""
+    setup = cases.setup
+    if not (setup.has_classes and setup.outcome and (counts >= 0).all() and (counts % 1 == 0).all()):
+        return False
+    outcome = column_codes([cases.frame[setup.outcome]])
+    if combined([outcome, column_codes([cases.frame[name]])]).max() == combined([outcome]).max():
+        return True
+    others = [c for c in setup.columns if c.name not in (name, setup.outcome) and c.role != "id"]
+    codes = {c.name: column_codes([cases.frame[c.name]]) for c in others}
+    if not codes or np.bincount(combined([outcome, *codes.values()])).max() > 1:
+        return False
+    inputs = [codes[c.name] for c in others if c.role != "answers"]
+    cells = combined(inputs or list(codes.values()))
+    return bool((np.bincount(cells)[cells] > 1).mean() > 0.5)
+
+
 def _evidence(cases: Cases, column: Column) -> Message:
     """Empty where the column does not look like sampling weights."""
     name = column.name
     plainly, survey = weight_names.plain(name), weight_names.of_a_survey(name)
+    numbers = as_floats(cases.frame[name]) if column.kind == "number" else None
+    if numbers is not None and chances_of_being_drawn(name, numbers):
+        plainly, numbers = True, 1 / numbers
+    elif numbers is not None and weight_names.a_count(name):
+        plainly = _counts_rows(cases, name, numbers)
     if not (plainly or survey or weight_names.bare(name)):
         return NO_MESSAGE
-    numbers = as_floats(cases.frame[column.name])
+    numbers = as_floats(cases.frame[name]) if numbers is None else numbers
     usable = numbers >= 0
     if usable.mean() <= 0.5 or not np.ptp(numbers[usable]):
         return NO_MESSAGE
