@@ -49,6 +49,16 @@ def test_fewer_outcomes_among_those_turned_down_do_not_raise_recall(above, expec
     assert ruling.verdict == expected and has(ruling.remark, rests_on_who_has_outcomes) == (above > 0)
 
 
+def test_fewer_outcomes_from_a_hard_channel_do_not_raise_accuracy():
+    random, _, cases = risks(3_000)
+    hard = random.random(3_000) < 0.3
+    right = random.random(3_000) < np.where(hard, 0.55, 0.95)
+    cases = cases.assign(risk=np.where(right, cases.y, 1 - cases.y), channel=np.where(hard, "agent", "shop"))
+    cases["y"] = cases.y.mask(hard & (random.random(3_000) < 0.85))
+    found = rulings(run(cases, predictions="risk", require=["accuracy>=0.86", "recall>=0.7"]))
+    assert right.mean() < 0.85 and [each.verdict for each in found] == ["not enough evidence", "met"]
+
+
 def followed(loss, size=6_000):
     """`loss` gives the rate of censoring from the standardised risk."""
     random = np.random.default_rng(0)
@@ -84,11 +94,11 @@ def test_follow_up_is_asked_about_under_other_names_and_as_dates():
     assert not keys(run(cases.assign(entry=entry, last_contact=last), scores="risk"))
 
 
-@pytest.mark.parametrize("name", ["freq", "sampling_prob"])
+@pytest.mark.parametrize("name", ["freq", "multiplier", "sampling_prob"])
 def test_a_sample_is_weighted_by_counts_or_by_chances_of_being_drawn(name):
     random, _, book = risks(8_000, -3)
     cases = book[(book.y == 1) | (random.random(8_000) < 0.1)]
-    cases = cases.assign(**{name: np.where(cases.y, 1, 10 if name == "freq" else 0.1)})
+    cases = cases.assign(**{name: np.where(cases.y, 1, 0.1 if "prob" in name else 10)})
     assert keys(run(cases, scores="risk")) == [f"weight:{name}"]
     found = figure(run(cases, scores="risk", threshold=0.1, weight=name), "precision")
     assert found.low < book.y[book.risk >= 0.1].mean() < found.high < 0.3
@@ -112,9 +122,10 @@ def test_a_borrower_scored_every_month_is_one_case():
 
 
 @pytest.mark.parametrize("claims", [[], [40.0, 90.0], [8.0, 30.0, 70.0, 200.0, 600.0]])
-def test_a_few_claims_of_many_sizes_show_no_limit_on_rmse(claims):
+@pytest.mark.parametrize("required", ["rmse<=500", "mae<=100"])
+def test_a_few_claims_of_many_sizes_show_no_limit_on_errors(claims, required):
     cases = pd.DataFrame({"y": [*claims, *[0.0] * 200], "pred": np.linspace(9, 11, len(claims) + 200)})
-    (ruling,) = rulings(run(cases, predictions="pred", task="regression", require="rmse<=500"))
+    (ruling,) = rulings(run(cases, predictions="pred", task="regression", require=required))
     assert ruling.verdict == "not enough evidence" and has(ruling.remark, rests_on_few_errors)
 
 

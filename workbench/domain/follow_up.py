@@ -21,6 +21,7 @@ _FILLERS = {"time", "t", "of", "in", "total", "observed", "overall", "length", "
 _TIME = {"time", "t", "duration"}
 _PLAIN = re.compile(
     r"(\w+ to last )?(follow ?up|followed|fup?|futime|fu?time|tte|surv(ival|time)?|os|[dpr]fs|efs|at risk"
+    r"|person|exposure|exposed"
     r"|censor(ing)?|observation|event|to (event|death|relapse|recurrence|progression|failure|default|churn)"
     r"( or censor(ing)?)?)|to last follow ?up"
 )

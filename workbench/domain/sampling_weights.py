@@ -14,14 +14,15 @@ from workbench.domain.setup import Setup
 _LARGEST_MEAN = 1e9
 _DRAWN = r"(samp(le|ling)?|incl(usion)?)"
 _CHANCE = re.compile(
-    rf"{_DRAWN}(prob(ability)?|frac(tion)?|rate)|p(rob(ability)?)?(of)?(inclusion|sampl(ed|ing))"
+    rf"{_DRAWN}(prob(ability)?|frac(tion)?|rate|pct|percent(age)?)|p(rob(ability)?)?(of)?(inclusion|sampl(ed|ing))"
 )
 
 
-def chances_of_being_drawn(name: str, values: np.ndarray) -> bool:
-    """A row that had one chance in ten stands for ten cases."""
+def from_chances(name: str, values: np.ndarray) -> np.ndarray | None:
+    """Where the column holds chances of being drawn: a row that had one in ten stands for ten cases."""
     named = _CHANCE.fullmatch(re.sub(r"[\W\d_]", "", name).casefold())
-    return bool(named) and bool(((values > 0) & (values <= 1)).all())
+    whole = 100 if re.search("pct|percent|%", name.casefold()) or values.max(initial=0) == 100 else 1
+    return whole / values if named and ((values > 0) & (values <= whole)).all() else None
 
 
 def read_weights(frame: pd.DataFrame, setup: Setup) -> np.ndarray | None:
@@ -39,8 +40,8 @@ def read_weights(frame: pd.DataFrame, setup: Setup) -> np.ndarray | None:
         raise InputError(messages.not_a_weight(name, int(wrong[0]) + 1, len(wrong), not written, written))
     if not weights.any():
         raise InputError(messages.weights_all_zero(name))
-    if chances_of_being_drawn(name, weights):
-        return 1 / weights
+    if (inverse := from_chances(name, weights)) is not None:
+        return inverse
     # Weights that average under 1 are shares, and counts made from them would be fractions of a case.
     mean = weights[weights > 0].mean()
     return weights if 1 <= mean <= _LARGEST_MEAN else weights / mean

@@ -97,15 +97,18 @@ def _bands(scored: Scored) -> np.ndarray | None:
     return np.unique(codes, return_inverse=True)[1]
 
 
-def evened(scored: Scored) -> tuple[Scored, float] | None:
-    """Where a milder selection goes with the model's answers: its cases, weighted to undo that.
+def evened(scored: Scored, kinds: np.ndarray | None = None) -> tuple[Scored, float] | None:
+    """Where a milder selection goes with these codes, or else the answers: the cases, weighted to undo it.
 
     This is the correction of Begg and Greenes (1983) for verification bias. With it comes the share of the
     cases for which it fails, since none with such an answer has an outcome.
     """
     rows = scored.decided
     known = scored.known[rows]
-    if known.all() or not known.any() or (bands := _bands(scored)) is None or not bands.any():
+    if known.all() or not known.any():
+        return None
+    bands = _bands(scored) if kinds is None else np.unique(kinds[rows], return_inverse=True)[1]
+    if bands is None or not bands.any():
         return None
     sizes, rate = np.bincount(bands), known.mean()
     squares = (np.bincount(bands, known) - sizes * rate) ** 2 / (sizes * rate * (1 - rate))

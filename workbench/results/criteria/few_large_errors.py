@@ -1,14 +1,16 @@
-"""An RMSE that rests on a handful of errors, where no range can say how large the next will be."""
+"""An average error that rests on a handful of errors, where no range can say how large the next will be."""
 
 import numpy as np
 from scipy.special import chdtri, stdtrit
 
 from workbench.analysis.intervals.common import TAIL, Z
+from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.criterion import Criterion
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.results.evaluation import ScoredSet
 from workbench.results.performance.messages import rests_on_few_errors
 
+_ERRORS = ("rmse", "mae", "absolute_bias")
 _FEW, _FEW_CLAIMS = 10, 30
 _FAR = 6
 """Times the figure seen: the least allowance, however alike a few large errors are."""
@@ -16,19 +18,32 @@ _SKEWED = 1.25
 """The mean outcome over the median."""
 
 
-def _log_reach(claims: np.ndarray) -> float:
-    """The logarithm of how many times larger their root mean square may be, if claims are log-normal.
+def _log_reach(claims: np.ndarray, power: int) -> float:
+    """The logarithm of how many times larger their mean of this power may be, if claims are log-normal.
 
     The limits of the logarithms' mean and variance, and of the count, are joined as by Zou and others (2009).
     """
     if (count := len(claims)) < 3:
         return np.inf
-    logs = np.log(claims / claims.max())
+    logs = power * np.log(claims / claims.max())
     variance = logs.var(ddof=1)
-    spread = 2 * variance * ((count - 1) / chdtri(count - 1, 1 - TAIL) - 1)
-    level = 2 * stdtrit(count - 1, 1 - TAIL) * (variance / count) ** 0.5
-    upper = 2 * logs.mean() + 2 * variance + (spread**2 + level**2 + Z**2 / count) ** 0.5
-    return float(upper - np.log(np.exp(2 * logs).mean())) / 2
+    spread = variance / 2 * ((count - 1) / chdtri(count - 1, 1 - TAIL) - 1)
+    level = stdtrit(count - 1, 1 - TAIL) * (variance / count) ** 0.5
+    upper = logs.mean() + variance / 2 + (spread**2 + level**2 + Z**2 / count) ** 0.5
+    return float(upper - np.log(np.exp(logs).mean()))
+
+
+def _few_claims(errors: np.ndarray, truth: np.ndarray, design: Design, room: float) -> Message:
+    """For a plain average with this room below its limit, where most outcomes are 0."""
+    claims = truth[truth > 0]
+    if truth.min() < 0 or len(claims) >= min(_FEW_CLAIMS, len(truth) / 2):
+        return NO_MESSAGE
+    carried = design.average(np.abs(errors) * (truth > 0))
+    if (len(claims) and not carried) or (
+        carried and np.log1p(max(room, 0) / carried) > _log_reach(claims, 1)
+    ):
+        return NO_MESSAGE
+    return rests_on_few_errors(max(len(claims), 1))
 
 
 def few_large_errors(
@@ -36,16 +51,20 @@ def few_large_errors(
 ) -> Message:
     """Why a range below the limit does not show that it is met."""
     scored = scored_set.scored(name)
-    if metric != "rmse" or criterion.form != "level" or criterion.at_least or scored is None:
+    if metric not in _ERRORS or criterion.form != "level" or criterion.at_least or scored is None:
         return NO_MESSAGE
     assert scored.answer is not None
     rows = scored.usable
     if group and group in (labels := scored_set.groups(column)).names:
         rows = rows & (labels.codes == labels.names.index(group))
     truth, design = scored.truth[rows], scored.design.take(rows)
-    squares = (scored.answer[rows] - truth) ** 2
+    errors = scored.answer[rows] - truth
+    squares = errors**2
     if not design.weigh(squares).any() or criterion.limit <= 0:
         return NO_MESSAGE
+    if metric != "rmse":
+        figure = abs(design.average(np.abs(errors) if metric == "mae" else errors))
+        return _few_claims(errors, truth, design, criterion.limit - figure)
     shares = design.weigh(squares) / design.weigh(squares).sum()
     # A sample may lack even one large claim, and then only its zeros give it away.
     count, claims = float(1 / (shares @ shares)), int(np.count_nonzero(truth))
@@ -53,7 +72,7 @@ def few_large_errors(
     reach = np.log(_FAR) if few else -np.inf
     skewed = truth.min() >= 0 and (not claims or truth.mean() > _SKEWED * np.median(truth))
     if skewed and (few or count < _FEW or claims < min(_FEW_CLAIMS, len(truth) / 2)):
-        reach = max(reach, _log_reach(truth[truth > 0]))
+        reach = max(reach, _log_reach(truth[truth > 0], 2) / 2)
     if np.log(criterion.limit / design.average(squares) ** 0.5) < reach:
         return rests_on_few_errors(max(round(min(count, claims)), 1))
     return NO_MESSAGE

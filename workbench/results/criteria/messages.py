@@ -130,8 +130,9 @@ def rests_on_unsure_marks() -> str:
 
 
 @caution
-def rests_on_who_has_outcomes(count: int) -> str:
+def rests_on_who_has_outcomes(count: int, column: str) -> str:
+    cause = quoted(column) if column else "the model’s answers"
     return (
-        f"Which {count:,} cases lack an outcome goes with the model’s answers. "
+        f"Which {count:,} cases lack an outcome goes with {cause}. "
         "Allowing for that, it is not shown to be met."
     )

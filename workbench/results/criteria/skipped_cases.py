@@ -13,7 +13,7 @@ from workbench.tasks.metrics import Precision
 from workbench.tasks.scored import ALL, Rows, Scored
 
 _ALPHA = 0.01
-_MOST_UNSEEN = 0.01
+_MOST_UNSEEN, _MOST_KINDS = 0.01, 30
 
 
 def _are_unusual(scored: Scored, numeric: bool) -> bool:
@@ -38,6 +38,18 @@ def _filled(scored: Scored, numeric: bool) -> Scored:
     return replace(scored, **usual, answered=np.ones_like(scored.answered), _memo={})
 
 
+def _evened(scored_set: ScoredSet, scored: Scored) -> list[tuple[str, Scored, float]]:
+    """By the model's answers, under no name, and by each column of a few kinds."""
+    study = scored_set.evaluation
+    kinds: dict[str, np.ndarray | None] = {"": None}
+    for column in study.setup.columns:
+        coarse = column.group or (column.role == "input" and column.kind == "category")
+        if coarse and column.name in study.cases.frame.columns:
+            labels = scored_set.groups(column.name)
+            kinds |= {column.name: labels.codes} if len(labels.names) <= _MOST_KINDS else {}
+    return [(by, *found) for by, codes in kinds.items() if (found := evened(scored, codes))]
+
+
 def met_by_skipping(
     scored_set: ScoredSet, name: str, criterion: Criterion, column: str, group: str, rival: str
 ) -> Message:
@@ -59,11 +71,11 @@ def met_by_skipping(
         found = metric.compare(changed, replace(other, design=changed.design, _memo={}), rows)
         return criterion.verdict(found if metric.better >= 0 else found.negated()) == "met"
 
-    if metric.needs and metric.needs_outcome and (even := scored.memo("evened", evened)):
-        # Precision needs no outcome of the cases that were turned down.
-        unseen = even[1] > _MOST_UNSEEN and not isinstance(metric, Precision)
-        if unseen or not holds(even[0]):
-            return messages.rests_on_who_has_outcomes(int((scored.decided & ~scored.known).sum()))
+    if metric.needs and metric.needs_outcome and (lacking := int((scored.decided & ~scored.known).sum())):
+        for by, even, unseen in scored.memo("evened", lambda s: _evened(scored_set, s)):
+            # Precision needs no outcome of the cases that were turned down.
+            if (not by and unseen > _MOST_UNSEEN and not isinstance(metric, Precision)) or not holds(even):
+                return messages.rests_on_who_has_outcomes(lacking, by)
     if metric.counts_failures or not metric.needs or (metric.needs == "answer" and not task.numeric):
         return NO_MESSAGE
     skipped = int((scored.known & ~scored.answered)[rows].sum())

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-import pandas as pd
 
 from workbench.domain.cases import Cases, as_floats
 from workbench.domain.follow_up import named_as_follow_up, named_as_last_seen, named_as_time, with_follow_up
 from workbench.domain.open_question import Choice, OpenQuestion, flag
 from workbench.domain.setup import Column
-from workbench.domain.time_order import date_columns
+from workbench.domain.time_order import date_columns, moments
 from workbench.intake.column_guesses import words
 from workbench.results.questions import follow_up_messages as messages
 
@@ -31,12 +30,8 @@ _FEWEST_EARLY, _MATERIAL = 5, 0.05
 
 def _since_entry(cases: Cases, name: str) -> np.ndarray | None:
     """Days to that date from the latest other one that comes before it for nearly every case."""
-    dates = {
-        each: pd.to_datetime(cases.frame[each], format="ISO8601", errors="coerce", utc=True)
-        for each in date_columns(cases.setup)
-    }
-    end = dates.pop(name, None)
-    days = [] if end is None else [as_floats((end - each).dt.days) for each in dates.values()]
+    end, others = moments(cases.frame[name]), (each for each in date_columns(cases.setup) if each != name)
+    days = ((end - moments(cases.frame[each])) / np.timedelta64(1, "D") for each in others)
     return min((each for each in days if np.mean(each >= 0) > 0.9), key=np.nanmedian, default=None)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.domain.cases import Cases, as_floats
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.open_question import Choice, OpenQuestion, flag
-from workbench.domain.sampling_weights import chances_of_being_drawn
+from workbench.domain.sampling_weights import from_chances
 from workbench.domain.setup import Column, Setup
 from workbench.intake import weight_names
 from workbench.intake.column_guesses import words
@@ -16,6 +16,7 @@ from workbench.intake.row_codes import column_codes, combined
 from workbench.results.questions import weight_messages as messages
 
 _MEASURED = {"height", "ht", "bmi", "length", "width", "depth", "volume", "waist"}
+_WEIGHT_WORDS = {"weight", "weights", "wt", "wgt"}
 _MOST_STRATA, _FEWEST_IN_STRATUM = 12, 10
 _MATERIAL = 0.1
 
@@ -57,15 +58,29 @@ def _counts_rows(cases: Cases, name: str, counts: np.ndarray) -> bool:
     return bool((np.bincount(cells)[cells] > 1).mean() > 0.5)
 
 
+def _by_outcome(cases: Cases, name: str, numbers: np.ndarray) -> bool:
+    """Under any name: a few values, each of one outcome, of which the least is 1. Codes count 1, 2, 3."""
+    if not cases.setup.has_classes or not (numbers > 0).all():
+        return False
+    values, strata = np.unique(numbers, return_inverse=True)
+    if not 1 < len(values) <= min(_MOST_STRATA, len(numbers) / _FEWEST_IN_STRATUM):
+        return False
+    known = cases.classes.codes >= 0
+    if not known.any() or combined([strata[known], cases.classes.codes[known]]).max() >= len(values):
+        return False
+    return bool(words(name) & _WEIGHT_WORDS) or bool(values[0] == 1 and values[1] != 2)
+
+
 def _evidence(cases: Cases, column: Column) -> Message:
     """Empty where the column does not look like sampling weights."""
     name = column.name
     plainly, survey = weight_names.plain(name), weight_names.of_a_survey(name)
     numbers = as_floats(cases.frame[name]) if column.kind == "number" else None
-    if numbers is not None and chances_of_being_drawn(name, numbers):
-        plainly, numbers = True, 1 / numbers
-    elif numbers is not None and weight_names.a_count(name):
-        plainly = _counts_rows(cases, name, numbers)
+    if numbers is not None and (inverse := from_chances(name, numbers)) is not None:
+        plainly, numbers = True, inverse
+    elif numbers is not None and not plainly:
+        counts = weight_names.a_count(name) and _counts_rows(cases, name, numbers)
+        plainly = counts or _by_outcome(cases, name, numbers)
     if not (plainly or survey or weight_names.bare(name)):
         return NO_MESSAGE
     numbers = as_floats(cases.frame[name]) if numbers is None else numbers
