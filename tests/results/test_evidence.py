@@ -62,7 +62,8 @@ def test_figures_are_those_of_the_fresh_cases_each_taken_once(task, tmp_path):
     cases = pd.concat([fresh, training[:90], fresh[:40], fresh[:10]])
     review = run(cases, train=training.drop(columns="pred"), groups="sex", **options)
     expected = run(fresh, groups="sex", **options).results
-    pd.testing.assert_frame_equal(review.results[FIGURES], expected[FIGURES])
+    found = review.results.query("metric != 'psi'").reset_index(drop=True)  # It needs the training file.
+    pd.testing.assert_frame_equal(found[FIGURES], expected[FIGURES])
     assert has(findings(review), screening.trained_on_left_out, count=90)
     assert has(findings(review), screening.copies_left_out, count=50)
     assert not has(findings(review), limitations.no_outcome) and not review.questions

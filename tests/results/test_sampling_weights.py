@@ -261,6 +261,7 @@ def test_a_likely_weight_withholds_everything_until_it_is_settled(figures):
 
 _BODY = np.random.default_rng(0).normal(75 + 10 * CASES.y, 12).round()
 _SPREAD = np.random.default_rng(0).lognormal(5, 0.5, len(CASES))
+_STRATA = np.random.default_rng(0).permutation(CASES.w)
 _NAMES = ["SAMPLE_WEIGHT", "SampleWeight", "Sampling weight", "samp_wt", "SMPL_WGT", "ipw", "survey.weights"]
 
 
@@ -273,7 +274,9 @@ _NAMES = ["SAMPLE_WEIGHT", "SampleWeight", "Sampling weight", "samp_wt", "SMPL_W
         ("fnlwgt", _SPREAD * CASES.w, True),
         ("fnlwgt", _SPREAD, False),
         *((name, _BODY, False) for name in ("weight", "Weight (kg)", "wt", "body_weight", "sample_weight_g")),
-        *((name, CASES.w, False) for name in ("birth_weight", "risk_weight", "overweight", "row", "pw")),
+        ("multiplier", CASES.w, True),
+        ("stage", CASES.y + 1, False),
+        *((name, _STRATA, False) for name in ("birth_weight", "risk_weight", "overweight", "row", "pw")),
         ("sample_weight", 1, False),
     ],
 )
