@@ -47,8 +47,9 @@ class Survival(Binary):
     def score(self, spec: ModelSpec, answers: Answers, rows: Rows) -> Scored:
         scored, cohort = super().score(spec, answers, rows), self.cohort
         given = {each.name: getattr(scored, each.name) for each in fields(scored)}
+        given.update(truth=self.truth[rows], happened=None, outcome_chance=None, _memo={})
         return Followed(
-            **given | {"truth": self.truth[rows], "happened": None, "outcome_chance": None, "_memo": {}},
+            **given,
             time=self.time[rows],
             steps=cohort.steps[rows],
             event=cohort.event[rows],

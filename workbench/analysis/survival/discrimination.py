@@ -33,7 +33,8 @@ def _in_order(keys: np.ndarray, weights: np.ndarray, event: np.ndarray) -> np.nd
         high = (keys >> bit & 1).astype(bool)
         found += _outliving(high, weights, weights * event, keys >> bit + 1) * (high | event)
         order = np.argsort(high, kind="stable")
-        keys, weights, event, rows, found = (each[order] for each in (keys, weights, event, rows, found))
+        keys, weights, event = keys[order], weights[order], event[order]
+        rows, found = rows[order], found[order]
     result = np.empty(len(keys))
     result[rows] = found
     return result
@@ -77,7 +78,7 @@ def concordance(cohort: Cohort, ranks: np.ndarray) -> Linearised | Message:
     right[order] = _in_order(*given) - _comparable(*given, ranks[order]) / 2
     value = float(weights @ right) / total
     influence = (right - value * pairs) * (2 * cohort.total / total)
-    return _of_pairs(value, influence, np.count_nonzero(event))
+    return _of_pairs(value, influence, int(np.count_nonzero(event)))
 
 
 def _of_pairs(value: float, influence: np.ndarray, fewer: float) -> Linearised:
@@ -108,4 +109,4 @@ def auc(cohort: Cohort, ranks: np.ndarray) -> Linearised | Message:
     value, risk = float(yes @ beaten), cohort.risk[0]
     centred = np.where(event, (beaten[ranks] - value) / risk, (beating[ranks] - value) / (1 - risk))
     fewer = min(np.count_nonzero(event), np.count_nonzero(free))
-    return _of_pairs(value, cohort.influence(centred), fewer)
+    return _of_pairs(value, cohort.influence(centred), int(fewer))

@@ -66,9 +66,9 @@ def risk_groups(scored: Followed, rows: Rows = ALL, most: int = _MOST_POINTS) ->
     risk = scored.score[rows] * scored.sign if scored.chance is None else scored.chance[rows]
     wanted = max(int(scored.event[rows].sum()) // _EVENTS_PER_POINT, 3)
     count = max(min(most, wanted, len(rows) // _FEWEST_IN_GROUP), 1)
-    cuts, below = [], 0
+    cuts, below = list[float](), 0
     for cut in np.unique(scored.design.take(rows).quantile(risk, np.arange(1, count) / count, "lower")):
-        under = np.count_nonzero(risk <= cut)
+        under = int(np.count_nonzero(risk <= cut))
         if min(under - below, len(rows) - under) >= _FEWEST_IN_GROUP / 2:
             cuts, below = [*cuts, cut], under
     codes = np.searchsorted(cuts, risk)
