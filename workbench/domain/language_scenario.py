@@ -111,6 +111,8 @@ class LanguageScenario(Frozen):
     """Where the items in other languages come from."""
     original: str = "en"
     """The language of the cases that are translated."""
+    redrawn: bool = False
+    """Its items are drawn anew whenever a run asks afresh. Otherwise the seed alone decides them."""
     writer: str = ""
     """The model that rewords or translates the user's questions, by its name; or "judge"."""
     shuffle: bool = True

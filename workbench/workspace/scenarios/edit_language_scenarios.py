@@ -37,11 +37,14 @@ def offered(setup: Setup, name: str) -> LanguageScenario:
     columns = guessed_columns(setup, kind)
     scenario = LanguageScenario(kind=kind, name=name, title=title, included=False, columns=columns)
     if kind == "generated":
-        return scenario.but(templates=template_files.templates(), items=200)
+        return scenario.but(templates=template_files.templates(), items=200, redrawn=True)
     if kind == "languages":
         source = "column" if "language" in columns else "templates"
         return scenario.but(
-            templates=template_files.templates(), languages=("en", "es", "de", "zh"), source=source
+            templates=template_files.templates(),
+            languages=("en", "es", "de", "zh"),
+            source=source,
+            redrawn=True,
         )
     return scenario.but(traps=template_files.traps()) if kind == "traps" else scenario
 
