@@ -2,18 +2,14 @@
 
 import math
 import os
-import socket
-import subprocess
-import time
 from dataclasses import replace
-from pathlib import Path
 
-import httpx
 import numpy as np
 import pandas as pd
 import pytest
 
 from tests.language.judged import support
+from tests.language.llama import llama_server
 from workbench.domain.answers import Answers
 from workbench.domain.message import in_full
 from workbench.sdk import Conversation, Loader, access
@@ -28,22 +24,8 @@ QUESTION = Conversation("What is the capital of France?")
 
 @pytest.fixture(scope="module")
 def llama():
-    if not (folder := os.environ.get("WORKBENCH_TEST_LLAMA")):
-        pytest.skip("WORKBENCH_TEST_LLAMA does not name a folder made by .ci/language-models")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    options = f"--host 127.0.0.1 --port {port} --ctx-size 2048 --threads 1 --alias smol".split()
-    program = [Path(folder, "llama/bin/llama-server"), "--model", Path(folder, "smollm2-135M.gguf")]
-    server = subprocess.Popen([*program, *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    address = f"http://127.0.0.1:{port}"
-    try:
-        with httpx.Client(transport=httpx.HTTPTransport(retries=8)) as client:
-            while client.get(f"{address}/health").status_code != 200:
-                time.sleep(0.2)
+    with llama_server() as address:
         yield address
-    finally:
-        server.kill()
-        server.wait()
 
 
 def local(registry, name, **settings):
