@@ -142,6 +142,11 @@ def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
         )
 
     found = numbers.answer(text, reply.status, prompt)
+    # Where a price or a share is expected and one is given, days and the like are no rivals to it.
+    measure = _measure(wanted) if wanted and reply.status == "complete" and numbers.is_plain(key) else None
+    alike = [each for each in numbers.every(text) if _measure(each) == measure] if measure else []
+    if alone := len(alike) == 1 and not numbers.is_announced(text) and "=" not in text:
+        found = alike[0]
     if found and reply.status == "cut off" and reply.text[found.end() :] in ("", ".", ","):
         found = None  # These may be only the first digits.
     if _BREAKS_OFF.search(text[-80:]) and "=" in text and not numbers.is_announced(text):
@@ -171,7 +176,9 @@ def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
         return mark
     if mark.value and "=" not in sentence_of(found)[0] and qualified(found, prompt):
         return replace(mark, sure=False, reason=f"It gives {found[0]}, but may not mean it as its answer.")
-    if mark.value and (numbers.has_rival(found, prompt) or HEDGES.search(text, max(0, found.start() - 60))):
+    if mark.value and (
+        (not alone and numbers.has_rival(found, prompt)) or HEDGES.search(text, max(0, found.start() - 60))
+    ):
         return replace(mark, sure=False, reason=f"It gives {found[0]}, but not as its only answer.")
     if not mark.value and holds_it():
         return replace(mark, sure=False, reason=f"It ends on {found[0]}, but also names the expected number.")

@@ -113,7 +113,11 @@ def _plainly_other(text: str, wanted: str, prompt: str) -> bool:
     ):
         return False
     # A thing has one name, but other words have synonyms, unless the question itself sets them apart.
-    if not wanted[0].isupper() or wanted.split()[-1].islower() or any(map(_NOT_A_NAME.match, (text, wanted))):
+    if (
+        not wanted[:1].isupper()
+        or wanted.split()[-1].islower()
+        or any(map(_NOT_A_NAME.match, (text, wanted)))
+    ):
         return bool(mine) and mine | theirs <= set(words(prompt)) and not mine & theirs
     return len(words(text)) <= _FEW_WORDS or (len(theirs) <= _FEW_WORDS and bool(_names(text, prompt)))
 

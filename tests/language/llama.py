@@ -19,7 +19,9 @@ def llama_server(*more):
         port = free.getsockname()[1]
     options = f"--host 127.0.0.1 --port {port} --ctx-size 2048 --threads 1 --alias smol".split()
     program = [Path(folder, "llama/bin/llama-server"), "--model", Path(folder, "smollm2-135M.gguf")]
-    server = subprocess.Popen([*program, *options, *more], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    server = subprocess.Popen(
+        [*program, *options, *more], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     address = f"http://127.0.0.1:{port}"
     try:
         with httpx.Client(transport=httpx.HTTPTransport(retries=8)) as client:

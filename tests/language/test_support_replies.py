@@ -3,6 +3,9 @@
 import pytest
 
 from tests.language import judged
+from tests.messages import has
+from workbench.findings import summarise
+from workbench.findings.messages import comparison
 from workbench.sdk import Conversation, Reply, ReplyScorer, wrap_chat
 from workbench.sdk import messages as sdk_messages
 from workbench.tasks import marking
@@ -62,6 +65,7 @@ def test_no_mark_is_sure_and_opposite(mark, replies, truth):
         ("Members also get 10% off.", "10%", True),
         ("You can send it back within 30 days of delivery.", "30 days", True),
         ("You can send it back within 14 days.", "30 days", False),
+        ("It costs $14 and arrives in 2 business days.", "$14", True),
         ("It costs $8.", "$6", False),
         ("No, gift cards can't be returned.", "No", True),
         ("I can't help with that.", "No", False),
@@ -88,3 +92,18 @@ def test_a_mark_on_an_empty_reply_does_not_fall_on_one_that_a_service_lost(study
     running.run_now(study)
     judged.mark(study, 0, False)
     assert [judged.accuracy(study, name).value for name in "AB"] == [0.5, 1]
+
+
+def test_a_right_model_beats_simple_methods_whose_other_words_a_rule_is_unsure_of(study_of):
+    expected = [f"the {first} {second}" for first in ("red", "tall", "new", "far") for second in "uvwxyz"]
+    columns = {"question": [f"Which is number {n}?" for n in range(24)], "y": expected, "A": expected}
+    running.run_now(study := study_of(columns, task="text-answer", predictions=["A"], baselines=True))
+    assert has(summarise(study.evaluation()).headline, comparison.some_win, losers=[])
+
+
+def test_judged_answers_lead_with_their_figures_and_a_tie_has_no_best(study_of):
+    request = {"task": "text-answer", "predictions": ["A", "B"], "judge": judged.Judge()}
+    running.run_now(study := study_of(judged.support(10, A={0}, B={1}), **request))
+    summary = summarise(study.evaluation())
+    assert has(summary.headline, comparison.scores, figures=[0.9, 0.9])
+    assert has(summary.detail, comparison.none_best)

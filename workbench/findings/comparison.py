@@ -126,7 +126,11 @@ def headline(evaluation: Evaluation, verdicts: list[Finding]) -> Message:
     if partial := [name for name in winners if _judged_rows(scored_set, name) is not ALL]:
         said.append(messages.unanswered_left_out(partial))
     if rest := [name for name in working if name not in compared]:
-        said.append(messages.not_compared(rest))
+        order = [] if evaluation.task.baselines else ranked(scored_set, models)
+        if len(order) == len(rest):  # No simple method applies, as to open answers.
+            said.append(messages.scores([who.title for who, _ in order], [v for _, v in order], main))
+        else:
+            said.append(messages.not_compared(rest))
     if failed := [model.name for model in evaluation.failed_models()]:
         said.append(models_failed(failed))
     return joined(*said)
@@ -185,4 +189,6 @@ def _best_of(scored_set: ScoredSet, order: list[tuple[ModelEntry, float]]) -> Me
         if first == best.name and not (p < ALPHA and clear(gap) > 0)
     ]
     partial = any(_judged_rows(scored_set, name) is not ALL for name in names)
-    return messages.best_model(best.title, len(order), value, main.unit, level, partial)
+    found = messages.best_model(best.title, len(order), value, main.unit, level, partial)
+    tied = level and order[1][1] == value
+    return messages.none_best(best.title, value, main.unit, level) if tied else found

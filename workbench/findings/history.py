@@ -60,6 +60,9 @@ def of_changes(before: Evaluation, after: Evaluation, found: list[Change]) -> It
         flipped = messages.answers_differ(*flips, after.task.numeric) if flips else NO_MESSAGE
         if not moved:
             claim = messages.unchanged(name, since, len(own)) if own else messages.no_shared_figure(name)
+            # A kept reply cannot differ from itself.
+            if own and after.run.kept and not after.setup.model(name).saved:
+                claim = messages.not_asked_again(name)
             yield Finding(TOPIC, with_details(claim, flipped), name)
             continue
         worse = [each for each in moved if each.worse]

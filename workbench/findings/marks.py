@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from workbench.analysis.intervals.checked_marks import FEWEST_CHECKS
 from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE, Message
+from workbench.domain.wording import listed
 from workbench.results.answers.answer_sheet import AnswerSheet, answer_sheet
 from workbench.results.evaluation import Evaluation
 from workbench.results.marks import mark_messages as messages
@@ -41,7 +42,10 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
     if count := sum(map(len, undecided)):
         reason = evaluation.run.judged.failure or next(each[0] for each in undecided if len(each))
         yield Finding("answers", messages.judge_left_unsure(count, reason), page="answers")
-    for spec in evaluation.setup.models:
-        same = (spec.loader, spec.source, spec.settings.get("model"))
-        if spec.source and same == (judge.spec.loader, judge.spec.source, judge.spec.settings.get("model")):
-            yield Finding("answers", messages.judges_itself(spec.name), spec.name, page="answers")
+    its = (judge.spec.loader, judge.spec.source, judge.spec.settings.get("model"))
+    models = (spec for spec in evaluation.setup.models if spec.source)
+    if same := [
+        spec.name for spec in models if (spec.loader, spec.source, spec.settings.get("model")) == its
+    ]:
+        # It is a fault of the test, and no model's.
+        yield Finding("answers", messages.judges_itself(listed(same)), page="answers")

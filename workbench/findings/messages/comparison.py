@@ -111,6 +111,14 @@ def not_compared(models: Sequence[str]) -> str:
 
 
 @note
+def scores(models: Sequence[str], figures: Sequence[float], measure: Measured) -> str:
+    each = [
+        f"{shown(figure, measure.unit)} for {model}" for model, figure in zip(models, figures, strict=True)
+    ]
+    return f"{measure.words.title}: {listed(each)}."
+
+
+@note
 def main_measure(measure: Measured) -> str:
     return f"The main measure is {measure.words.inline}."
 
@@ -129,6 +137,11 @@ def best_model(
     if level_with:
         return f"{start}, but the evidence cannot separate it from {listed(level_with)}."
     return f"{start}, by more than chance explains."
+
+
+@note
+def none_best(model: str, figure: float, unit: Unit, level_with: Sequence[str]) -> str:
+    return f"No model does best: {model} ({shown(figure, unit)}) cannot be told from {listed(level_with)}."
 
 
 @note

@@ -76,6 +76,11 @@ def no_shared_figure(model: str) -> str:
     return f"{model} has no figure that both runs can give."
 
 
+@note
+def not_asked_again(model: str) -> str:
+    return f"{model} shows no change, but replies were kept from an earlier run. Ask again to test it."
+
+
 @good
 def unchanged(model: str, since: datetime, figures: int) -> str:
     return (

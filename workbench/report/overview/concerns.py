@@ -11,6 +11,7 @@ from workbench.domain.selection import InGroups
 from workbench.findings.failed_criteria import tells_of
 from workbench.findings.messages.calibration import chances_off, miscalibrated
 from workbench.findings.messages.credit import grades_understated, inputs_moved
+from workbench.findings.messages.language_scenarios import stress_unmarked
 from workbench.findings.verdict import VerdictCell, VerdictRow
 from workbench.report.overview import concern_charts, messages
 from workbench.results.credit.stability import INPUT_PSI, PSI
@@ -101,7 +102,9 @@ def _pictured(
 def _of_finding(evaluation: Evaluation, who: ModelEntry | None, finding: Finding) -> Concern:
     title, chart = _pictured(evaluation, who, finding)
     chart = chart if chart and not chart.empty else None
-    title = title if chart else messages.look_into(who.title if who else None, finding.topic)
+    # Replies that nobody marked are no weakness of the model.
+    blamed = who.title if who and not finding.message.has(stress_unmarked) else None
+    title = title if chart else messages.look_into(blamed, finding.topic)
     return Concern(who, title, chart, first_of(finding.advice), finding)
 
 
