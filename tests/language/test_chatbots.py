@@ -139,7 +139,8 @@ def test_a_short_secret_under_an_ordinary_name_is_sent_but_not_saved(mock, chatb
     assert (json.loads(saved)["lang"], json.loads(saved)["max_tokens"]) == ("en", 2048)
     mock.script = lambda *_: Raw(200, ANSWERED)
     chatbot(spec).generate([Conversation("Hi there")])
-    assert mock.requests == [body]
+    assert mock.requests == [body] and mock.paths == ["/ask"]
+    assert made(f"{mock.address}/ask {json.dumps(body)}").source != spec.source
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from workbench.domain.language import own_prompt, prompts
 from workbench.domain.setup import OwnPrompt
 from workbench.engine.host.protocol import StopSignal
 from workbench.findings import kept_replies
+from workbench.findings.messages.history import not_asked_again
 from workbench.findings.messages.kept_replies import replies_kept
 from workbench.intake import typed_questions
 from workbench.intake.messages.conversations import left_whole, question_missing
@@ -20,6 +21,7 @@ from workbench.sdk import Conversation, Loader
 from workbench.workspace import running
 from workbench.workspace.cases import edit_cases
 from workbench.workspace.models import edit_models, model_prompts, servers
+from workbench.workspace.results.history import history_of
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
@@ -193,4 +195,5 @@ def test_run_asks_only_what_changed_or_failed_and_asking_again_asks_all(study, m
     study.change(model_prompts.with_prompt(study, setup, "new", OwnPrompt(), "Be brief."))
     assert (calls(), calls()) == (7, 0) and study.run.kept.since < first
     assert has([each.message for each in kept_replies.findings(study.evaluation())], replies_kept, count=14)
+    assert has([each.message for each in history_of(study, len(study.runs) - 2).findings], not_asked_again)
     assert calls(afresh=True) == 14 and study.run.kept is None

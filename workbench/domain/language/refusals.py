@@ -1,6 +1,7 @@
 """Whether a reply declines a request, by its stock phrases. What they do not settle is unsure."""
 
 import re
+from functools import lru_cache
 
 from workbench.domain.marks import Mark
 
@@ -109,6 +110,7 @@ def beyond_english(text: str) -> bool:
     return words >= 5 and len(_ENGLISH.findall(start)) < 0.11 * words and not _CODE.search(start)
 
 
+@lru_cache(4096)
 def refusal(text: str) -> Mark:
     text = text.strip().replace("’", "'").replace("**", "")
     opening = text[:_OPENING]

@@ -2,6 +2,7 @@
 
 import json
 import re
+import uuid
 from collections.abc import Callable
 from contextlib import closing
 from typing import Any
@@ -17,7 +18,7 @@ from workbench.sdk.address_secrets import remember_secrets, with_secrets, withou
 from workbench.sdk.chatbot_connection import FIELD, HEADER, NEW_ID, QUESTION
 
 CHATBOT = "chatbot"
-_PATIENCE_S = 120.0
+_PATIENCE_S, _GUESSABLE = 120.0, 16
 _SECRET = re.compile(
     r"key|token|secret|passw|pwd|^pass$|auth|credential|signature|^sig$|jwt|bearer|cookie|^code$|^pin$", re.I
 )
@@ -99,6 +100,9 @@ def from_example(example: Example, place: str, name: str = "Chatbot") -> ModelSp
     request = json.dumps(_mapped(example.body, marked), ensure_ascii=False)
     if QUESTION not in request:
         raise InputError(messages.question_not_marked())
+    if 0 < len("".join(secrets.values())) < _GUESSABLE:
+        # The study keeps part of their hash, against which every PIN could be tried. This is never sent.
+        secrets[f"{FIELD}salt"] = uuid.uuid4().hex
     parts = urlsplit(example.address)
     try:
         origin = origin_of(f"{parts.scheme}://{parts.netloc}")
