@@ -6,6 +6,7 @@ from tests.language import judged
 from tests.messages import has
 from workbench.findings import summarise
 from workbench.findings.messages import comparison
+from workbench.findings.messages.limitations import unanswered
 from workbench.sdk import Conversation, Reply, ReplyScorer, wrap_chat
 from workbench.sdk import messages as sdk_messages
 from workbench.tasks import marking
@@ -90,6 +91,7 @@ def test_a_mark_on_an_empty_reply_does_not_fall_on_one_that_a_service_lost(study
     models = [("A", answering(Reply(""))), ("B", answering(lost))]
     study = study_of({"question": ["a", "b"], "y": [4, 4]}, task="number-answer", sources=models)
     running.run_now(study)
+    assert [each.model for each in summarise(study.evaluation()).findings if has(each, unanswered)] == ["A"]
     judged.mark(study, 0, False)
     assert [judged.accuracy(study, name).value for name in "AB"] == [0.5, 1]
 

@@ -64,7 +64,9 @@ def about_answers(evaluation: Evaluation) -> Iterator[Finding]:
         if scored is None:
             continue
         notes, spec = [*(facts.notes if facts else ()), *scored.notes], evaluation.setup.model(model.name)
-        if unanswered := int((scored.known & ~scored.answered).sum()):
+        # What a service lost is no failure of the model, and is told with how its replies ended.
+        lost = scored.marks is not None and scored.marks.blank & (scored.status == "failed")
+        if unanswered := int((scored.known & ~(scored.answered | lost)).sum()):
             cases, error = int(scored.known.sum()), in_full(scored_set.errors[model.name])
             message = messages.unanswered(model.title, unanswered, cases, error)
             yield Finding("answers", message, model.name, measure="failed_share")

@@ -68,7 +68,7 @@ def holds_other_cases(files: Sequence[str]) -> str:
 
 @note
 def holds_answers(cases: int, replies: bool) -> str:
-    said = "full reply" if replies else "answer and score"
+    said = "full reply, with any passages that it retrieved," if replies else "answer and score"
     return f"Each model's {said} for each of the {counted(cases, 'case')} in the latest run, in their order."
 
 
