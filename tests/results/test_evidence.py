@@ -71,7 +71,7 @@ def test_figures_are_those_of_the_fresh_cases_each_taken_once(task, tmp_path):
 
     reduced_copy.save_reduced(review._study, reduced_copy.contents(review._study), tmp_path / "r.study")
     with Study.open(tmp_path / "r.study") as copy:
-        pd.testing.assert_frame_equal(results_table(copy.evaluation())[FIGURES], expected[FIGURES])
+        pd.testing.assert_frame_equal(results_table(copy.evaluation())[FIGURES], review.results[FIGURES])
 
 
 def test_trained_on_cases_are_left_out_under_scenarios():

@@ -49,11 +49,15 @@ def test_fewer_outcomes_among_those_turned_down_do_not_raise_recall(above, expec
     assert ruling.verdict == expected and has(ruling.remark, rests_on_who_has_outcomes) == (above > 0)
 
 
-def test_fewer_outcomes_from_a_hard_channel_do_not_raise_accuracy():
+@pytest.mark.parametrize("numeric", [False, True])
+def test_fewer_outcomes_from_a_hard_kind_of_case_do_not_raise_accuracy(numeric):
     random, _, cases = risks(3_000)
-    hard = random.random(3_000) < 0.3
+    age = random.uniform(20, 90, 3_000)
+    hard = age > 69
     right = random.random(3_000) < np.where(hard, 0.55, 0.95)
-    cases = cases.assign(risk=np.where(right, cases.y, 1 - cases.y), channel=np.where(hard, "agent", "shop"))
+    cases = cases.assign(
+        risk=np.where(right, cases.y, 1 - cases.y), x=age if numeric else np.where(hard, "agent", "shop")
+    )
     cases["y"] = cases.y.mask(hard & (random.random(3_000) < 0.85))
     found = rulings(run(cases, predictions="risk", require=["accuracy>=0.86", "recall>=0.7"]))
     assert right.mean() < 0.85 and [each.verdict for each in found] == ["not enough evidence", "met"]
@@ -102,6 +106,11 @@ def test_a_sample_is_weighted_by_counts_or_by_chances_of_being_drawn(name):
     assert keys(run(cases, scores="risk")) == [f"weight:{name}"]
     found = figure(run(cases, scores="risk", threshold=0.1, weight=name), "precision")
     assert found.low < book.y[book.risk >= 0.1].mean() < found.high < 0.3
+
+
+def test_weights_are_asked_about_where_both_outcomes_were_sampled():
+    cases = risks(300)[2]
+    assert keys(run(cases.assign(factor=np.where(cases.y, 2, 25)), scores="risk")) == ["weight:factor"]
 
 
 def test_a_cross_table_is_asked_about_and_a_count_of_orders_is_not():

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.domain.cases import as_floats
 from workbench.domain.criterion import MAIN, Criterion
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.results.criteria import messages
@@ -39,12 +40,18 @@ def _filled(scored: Scored, numeric: bool) -> Scored:
 
 
 def _evened(scored_set: ScoredSet, scored: Scored) -> list[tuple[str, Scored, float]]:
-    """By the model's answers, under no name, and by each column of a few kinds."""
+    """By the model's answers, under no name, by each column of a few kinds, and by tenths of each number."""
     study = scored_set.evaluation
     kinds: dict[str, np.ndarray | None] = {"": None}
     for column in study.setup.columns:
         coarse = column.group or (column.role == "input" and column.kind == "category")
-        if coarse and column.name in study.cases.frame.columns:
+        if column.name not in study.cases.frame.columns:
+            continue
+        if column.kind == "number" and (coarse or column.role == "input"):
+            values = as_floats(study.cases.frame[column.name])[scored_set.rows]
+            if len(given := values[np.isfinite(values)]):
+                kinds[column.name] = np.searchsorted(np.quantile(given, np.linspace(0.1, 1, 10)), values)
+        elif coarse:
             labels = scored_set.groups(column.name)
             kinds |= {column.name: labels.codes} if len(labels.names) <= _MOST_KINDS else {}
     return [(by, *found) for by, codes in kinds.items() if (found := evened(scored, codes))]

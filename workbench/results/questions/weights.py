@@ -59,7 +59,7 @@ def _counts_rows(cases: Cases, name: str, counts: np.ndarray) -> bool:
 
 
 def _by_outcome(cases: Cases, name: str, numbers: np.ndarray) -> bool:
-    """Under any name: a few values, each of one outcome, of which the least is 1. Codes count 1, 2, 3."""
+    """Under any name: a few values, each of one outcome, from 1 up. Mere codes count in steps of 1."""
     if not cases.setup.has_classes or not (numbers > 0).all():
         return False
     values, strata = np.unique(numbers, return_inverse=True)
@@ -68,7 +68,8 @@ def _by_outcome(cases: Cases, name: str, numbers: np.ndarray) -> bool:
     known = cases.classes.codes >= 0
     if not known.any() or combined([strata[known], cases.classes.codes[known]]).max() >= len(values):
         return False
-    return bool(words(name) & _WEIGHT_WORDS) or bool(values[0] == 1 and values[1] != 2)
+    apart = values[0] == 1 or values[-1] > 2 * values[0] > 2
+    return bool(words(name) & _WEIGHT_WORDS or (apart and values[1] - values[0] != 1))
 
 
 def _evidence(cases: Cases, column: Column) -> Message:
