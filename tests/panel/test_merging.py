@@ -35,7 +35,7 @@ START = datetime(2030, 1, 1, tzinfo=UTC)
 
 
 def device(record=EMPTY, rater=RATERS[0]):
-    return RatingSession(blinding.packet_for(record, rater, lambda _: ()), lambda _: None)
+    return RatingSession(blinding.packet_for(record, rater, lambda _: ()), lambda _: None, count().__next__)
 
 
 def file_of(session):
@@ -139,6 +139,12 @@ def test_a_skip_or_flag_on_another_device_wipes_nothing():
     rating = record.current["i0", "1"]
     assert set(rating.answers.pop("note").split("\n")) == {"Fine", "Too long"} and not record.conflicts
     assert (rating.answers, rating.flagged, rating.skipped) == ({"correct": "2", "harm": "no"}, True, False)
+
+
+def test_entries_that_differ_only_in_time_spent_give_one_result():
+    entry = Entry(item="1i0", at=START, flagged=True, replaces={":flagged": ()})
+    files = [Returned(panel="p", title="", rater="1", entries=(entry.but(seconds=n),)) for n in (1, 2)]
+    assert merge(*files).current == merge(*files[::-1]).current
 
 
 def test_a_true_conflict_is_told_hides_no_harm_and_ends_when_the_rater_chooses():

@@ -50,7 +50,7 @@ def tally(who: str, before: PanelRecord, offered: Sequence[Rating], added: Seque
 
 def _identity(rating: Rating) -> tuple[object, ...]:
     replaces = None if rating.replaces is None else tuple(sorted(rating.replaces.items()))
-    return rating.item, rating.at, _content(rating), replaces
+    return rating.item, rating.at, rating.seconds, _content(rating), replaces
 
 
 def _offered(

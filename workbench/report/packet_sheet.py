@@ -210,7 +210,7 @@ class _Ratings:
             # Said by the cell's format, so that the code itself stays as it is.
             more = {"num_format": '@" ↓ more below"', "bold": True, "font_color": "#0B66AD"}
             look = {"font_color": "#5C6575", "font_size": 8} | (more if extra < rows - 1 else {})
-            self.sheet.write_string(row + extra, 0, item.id, self._format(**look))
+            self.sheet.write_string(row + extra, 0, item.id, self._format("", **look))
             for column, (text, _) in enumerate(parts, 1):
                 self.sheet.write_string(row + extra, column, text, self._format(text, num_format="General"))
             for column in range(self.first_question, self.first_question + len(self.lists)):

@@ -168,9 +168,10 @@ class QuestionList(QWidget):
     def show_item(self) -> None:
         rating_session, box = self._rating_session, self._comment
         self._had_comment = box is not None and box.question.key in rating_session.answers
-        for each in (*self._choosing, *self.typed):
-            each.setVisible(each.question in rating_session.questions)
+        for control in self._choosing:
+            control.setVisible(control.question in rating_session.questions)
         for each in self.typed:
+            each.setVisible(each.question in rating_session.questions)
             each.field.setPlainText(rating_session.answers.get(each.question.key, ""))
             each.field.setPlaceholderText(f"About item {rating_session.place + 1:,}")
         self.active = self.active if self.active in self._asked else None
