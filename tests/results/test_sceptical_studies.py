@@ -5,8 +5,12 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from tests.messages import has
+from tests.messages import has, the
 from tests.results.test_evidence import rulings, run
+from workbench.domain.table import ReadOptions
+from workbench.findings import comparison
+from workbench.findings.messages.comparison import best_model
+from workbench.intake.reading import read_table
 from workbench.results.criteria.messages import rests_on_who_has_outcomes
 from workbench.results.criteria.remedies import remedies
 from workbench.results.performance.messages import rests_on_few_errors
@@ -63,6 +67,17 @@ def test_fewer_outcomes_from_a_hard_kind_of_case_do_not_raise_accuracy(numeric):
     assert right.mean() < 0.85 and [each.verdict for each in found] == ["not enough evidence", "met"]
 
 
+def test_no_model_is_clearly_best_only_where_outcomes_happen_to_be_known():
+    random, _, cases = risks(2_000)
+    web, y = random.random(2_000) < 0.3, cases.y
+    cases = pd.DataFrame({"y": y.mask(web & (random.random(2_000) < 0.85)), "by": np.where(web, "a", "b")})
+    for name, right in (("A", np.where(web, 0.5, 0.95)), ("B", 0.87)):
+        cases[name] = np.where(random.random(2_000) < right, y, 1 - y)
+    assert (y == cases.A).mean() < (y == cases.B).mean()
+    found = comparison.best_model(run(cases, predictions=["A", "B"]).evaluation)
+    assert list(the(found, best_model)["level_with"]) == ["B"]
+
+
 def followed(loss, size=6_000):
     """`loss` gives the rate of censoring from the standardised risk."""
     random = np.random.default_rng(0)
@@ -111,6 +126,8 @@ def test_a_sample_is_weighted_by_counts_or_by_chances_of_being_drawn(name):
 def test_weights_are_asked_about_where_both_outcomes_were_sampled():
     cases = risks(300)[2]
     assert keys(run(cases.assign(factor=np.where(cases.y, 2, 25)), scores="risk")) == ["weight:factor"]
+    varied = np.where(cases.y, 1, np.linspace(10, 15, 300))
+    assert keys(run(cases.assign(factor=varied), scores="risk")) == ["weight:factor"]
 
 
 def test_a_cross_table_is_asked_about_and_a_count_of_orders_is_not():
@@ -140,5 +157,5 @@ def test_a_few_claims_of_many_sizes_show_no_limit_on_errors(claims, required):
 
 def test_the_title_does_not_come_from_the_name_of_the_file(tmp_path):
     risks(50)[2].to_csv(path := tmp_path / "complaint of MARKER.csv", index=False)
-    with opening.from_table(path, opening.ReadOptions()) as study:
+    with opening.from_cases(read_table(path, ReadOptions()), path.stem) as study:
         assert study.setup.title == "Model review"

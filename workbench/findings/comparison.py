@@ -26,6 +26,7 @@ from workbench.results.performance.model_ranking import (
     ranked,
     shared_rows,
 )
+from workbench.results.uneven_outcomes import lead_holds
 from workbench.tasks.scored import ALL, Rows
 
 _HAIR = 0.01
@@ -186,7 +187,8 @@ def _best_of(scored_set: ScoredSet, order: list[tuple[ModelEntry, float]]) -> Me
     level = [
         second
         for (first, second), gap, p in zip(pairs, leads, corrected, strict=True)
-        if first == best.name and not (p < ALPHA and clear(gap) > 0)
+        if first == best.name
+        and not (p < ALPHA and clear(gap) > 0 and lead_holds(scored_set, first, second, rows))
     ]
     partial = any(_judged_rows(scored_set, name) is not ALL for name in names)
     found = messages.best_model(best.title, len(order), value, main.unit, level, partial)

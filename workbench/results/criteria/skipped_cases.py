@@ -4,17 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.domain.cases import as_floats
 from workbench.domain.criterion import MAIN, Criterion
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.results.criteria import messages
 from workbench.results.evaluation import ScoredSet
-from workbench.results.selective_labels import evened
+from workbench.results.uneven_outcomes import evenings
 from workbench.tasks.metrics import Precision
 from workbench.tasks.scored import ALL, Rows, Scored
 
 _ALPHA = 0.01
-_MOST_UNSEEN, _MOST_KINDS = 0.01, 30
+_MOST_UNSEEN = 0.01
 
 
 def _are_unusual(scored: Scored, numeric: bool) -> bool:
@@ -39,24 +38,6 @@ def _filled(scored: Scored, numeric: bool) -> Scored:
     return replace(scored, **usual, answered=np.ones_like(scored.answered), _memo={})
 
 
-def _evened(scored_set: ScoredSet, scored: Scored) -> list[tuple[str, Scored, float]]:
-    """By the model's answers, under no name, by each column of a few kinds, and by tenths of each number."""
-    study = scored_set.evaluation
-    kinds: dict[str, np.ndarray | None] = {"": None}
-    for column in study.setup.columns:
-        coarse = column.group or (column.role == "input" and column.kind == "category")
-        if column.name not in study.cases.frame.columns:
-            continue
-        if column.kind == "number" and (coarse or column.role == "input"):
-            values = as_floats(study.cases.frame[column.name])[scored_set.rows]
-            if len(given := values[np.isfinite(values)]):
-                kinds[column.name] = np.searchsorted(np.quantile(given, np.linspace(0.1, 1, 10)), values)
-        elif coarse:
-            labels = scored_set.groups(column.name)
-            kinds |= {column.name: labels.codes} if len(labels.names) <= _MOST_KINDS else {}
-    return [(by, *found) for by, codes in kinds.items() if (found := evened(scored, codes))]
-
-
 def met_by_skipping(
     scored_set: ScoredSet, name: str, criterion: Criterion, column: str, group: str, rival: str
 ) -> Message:
@@ -79,7 +60,7 @@ def met_by_skipping(
         return criterion.verdict(found if metric.better >= 0 else found.negated()) == "met"
 
     if metric.needs and metric.needs_outcome and (lacking := int((scored.decided & ~scored.known).sum())):
-        for by, even, unseen in scored.memo("evened", lambda s: _evened(scored_set, s)):
+        for by, even, unseen in evenings(scored_set, scored):
             # Precision needs no outcome of the cases that were turned down.
             if (not by and unseen > _MOST_UNSEEN and not isinstance(metric, Precision)) or not holds(even):
                 return messages.rests_on_who_has_outcomes(lacking, by)

@@ -63,6 +63,10 @@ def _by_outcome(cases: Cases, name: str, numbers: np.ndarray) -> bool:
     if not cases.setup.has_classes or not (numbers > 0).all():
         return False
     values, strata = np.unique(numbers, return_inverse=True)
+    whole = np.unique(cases.classes.codes[numbers == 1])
+    if len(whole) == 1 and values[0] == 1 and len(values) > 1 and values[1] > 2:
+        # Every case of one outcome was kept, however the others were drawn.
+        return bool((numbers[cases.classes.codes == whole[0]] == 1).all())
     if not 1 < len(values) <= min(_MOST_STRATA, len(numbers) / _FEWEST_IN_STRATUM):
         return False
     known = cases.classes.codes >= 0
