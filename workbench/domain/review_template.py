@@ -16,6 +16,8 @@ class ReviewTemplate(Frozen):
     format: Literal["workbench-review-template"] = "workbench-review-template"
     version: Literal[1] = 1
     setup: Setup
+    judged: bool = False
+    """A judge marked the answers. It is not kept, so whoever applies the template is told."""
     rubric: Rubric | None = None
     reading: ReadOptions = ReadOptions()
     """How the file of cases was read."""

@@ -24,9 +24,8 @@ from workbench.workspace.models import hosted_watch
 from workbench.workspace.results.history import history_of
 
 _FIRST = (
-    "There is no earlier run with other models or cases yet. When a model’s file is replaced, or you "
-    "give the "
-    "study new cases on the Cases page, run it again: every run is kept."
+    "There is no earlier run with other models or cases yet. Replace a model’s file and run again, or give "
+    "new cases to “Next review…”: every run is kept."
 )
 _PROBES = (
     f"A provider can replace a model without renaming it. {hosted_watch.PROBES} fixed probes, each asked "

@@ -50,7 +50,7 @@ def _language_scenario(each: LanguageScenario) -> LanguageScenario:
     return _only(
         each,
         "kind name title included items templates resting languages difficulty distraction source original "
-        "shuffle repeats columns",
+        "writer shuffle repeats columns",
         traps=tuple(trap for trap in each.traps if trap.status == "built-in" or not trap.written_by),
     )
 
@@ -104,6 +104,7 @@ def save_template(study: Study, path: Path) -> None:
     check_name(path)
     template = ReviewTemplate(
         setup=_sifted(study.setup),
+        judged=study.setup.judge is not None,
         rubric=study.ratings.panel.rubric if study.ratings else None,
         reading=study.setup.cases.options if study.setup.cases else ReadOptions(),
     )
@@ -162,7 +163,8 @@ def with_models_read_alike(template: ReviewTemplate, setup: Setup) -> Setup:
 def models_not_given(template: ReviewTemplate, setup: Setup) -> list[str]:
     """Those of the template's review that were files or servers, and that this study lacks."""
     names = {spec.name for spec in setup.models}
-    return [each.name for each in template.setup.models if not (each.saved or each.name in names)]
+    absent = [each.name for each in template.setup.models if not (each.saved or each.name in names)]
+    return absent + ["judge"] * (template.judged and not setup.judge)
 
 
 def draft_panel(study: Study, template: ReviewTemplate) -> None:
