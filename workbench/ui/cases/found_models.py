@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
+import pandas as pd
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
+from workbench.domain.assumptions import full_score
 from workbench.domain.labels import label_text
 from workbench.domain.setup import ModelSpec, Setup
 from workbench.domain.wording import listed, shortened
@@ -54,10 +56,16 @@ class _ModelLine(QWidget):
         key = Key(ModelEntry(name, name, session.setup.look_of(name), False), named=False)
         self.setLayout(row(key, tested, self._line, self._current, grow=2))
 
-    def show_model(self, setup: Setup, spec: ModelSpec) -> None:
+    def show_model(self, setup: Setup, frame: pd.DataFrame, spec: ModelSpec) -> None:
         parts: list[str | QWidget] = []
         scores = spec.settings.get("scores") if spec.saved else None
+        span = spec.facts.score_range if spec.facts else None
+        if scores in frame.columns and pd.api.types.is_numeric_dtype(frame[scores]):
+            span = frame[scores].min(), frame[scores].max()
+        full = full_score(setup, spec)
+        points = not (span and 0 <= span[0] <= span[1] <= full)
         if scores and setup.traits.positive_class:
+            wanted = {"chances": points, "grades": setup.review.kind == "credit"}
             for part, pick in self._outputs.items():
                 own = spec.settings.get(part)
                 free = (
@@ -67,16 +75,18 @@ class _ModelLine(QWidget):
                     and each.name != scores
                     and (part == "grades" or each.kind == "number")
                 )
-                parts += [part[:-1], pick.of([(None, "none"), *free], own)]
+                if own or wanted[part]:
+                    parts += [part[:-1], pick.of([(None, "none"), *free], own)]
         elif spec.saved:
             parts.append(shortened(f"Saved in {listed(map(str, columns_in(spec.settings)), most=3)}", 70))
         else:
             parts.append(shortened(spec.shown_source, 50))
         if setup.traits.positive_class and (scores or (spec.facts and spec.facts.has_scores)):
+            usual = "its own" if "decisions" in spec.settings else "cut-off" if points else f"{full / 2:g}"
             meant = shortened(setup.naming.decision(spec.score_of or setup.positive or ""), 20)
             parts += [
                 f"{meant} at" if setup.naming.decisions else f"says {meant} at",
-                self._cut.of("" if spec.threshold is None else label_text(spec.threshold), "cut-off"),
+                self._cut.of("" if spec.threshold is None else label_text(spec.threshold), usual),
                 self._low.of([(False, "or more"), (True, "or less")], spec.reversed),
             ]
         self._line.say(*parts)
@@ -111,14 +121,14 @@ class FoundModels(Card):
         add_item(menu, "Columns of these cases…", self._adding.ask_for_columns)
         add_item(menu, "A language model, a chatbot or a server", lambda: self._session.went.emit("models"))
 
-    def show_models(self, setup: Setup, offers: Sequence[Offer]) -> None:
+    def show_models(self, setup: Setup, frame: pd.DataFrame, offers: Sequence[Offer]) -> None:
         if [line.name for line in self._lines] != [spec.name for spec in setup.models]:
             clear(self._list)
             self._lines = [_ModelLine(self._session, spec.name) for spec in setup.models]
             for line in self._lines:
                 self._list.addWidget(line)
         for line, spec in zip(self._lines, setup.models, strict=True):
-            line.show_model(setup, spec)
+            line.show_model(setup, frame, spec)
         found = [self._offer(*each) for each in offers[:_MOST_OFFERS]]
         none = "None yet. Drop a model file, or a file of scores, on this window."
         intro = "These columns look like a model’s answers. Tick those to test:" if found else none

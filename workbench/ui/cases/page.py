@@ -99,7 +99,7 @@ class CasesPage(Page):
         assert setup.cases
         self._kinds.show_kind(setup)
         self.understood.show_overview(found)
-        self._models.show_models(setup, offers)
+        self._models.show_models(setup, found.frame, offers)
         # Saved answers need no permission and take no scenario, so nothing is left to do on those pages.
         all_saved = bool(setup.models) and all(spec.saved for spec in setup.models)
         self._to_models.setVisible(not all_saved)

@@ -26,6 +26,7 @@ from workbench.workspace.cases.edit_naming import with_naming
 from workbench.workspace.cases.overview import Overview
 
 Parts = list[str | QWidget]
+_APART = "\N{EM SPACE}"
 _UNSET: list[tuple[object, str]] = [(None, "Choose a column")]
 
 
@@ -92,6 +93,8 @@ class Understood(Card):
 
     def _rows(self, found: Overview) -> Parts:
         setup, naming = found.setup, found.setup.naming
+        if setup.traits.language:
+            return [f"Each of the {len(found.frame):,} rows is put to the models."]
         regular = one_and_several(naming.case) == (naming.case, naming.cases)
         word = self._case.of(naming.case if regular else f"{naming.case}/{naming.cases}", "case")
         parts: Parts = [f"Each of the {len(found.frame):,} rows is one", word]
@@ -157,7 +160,7 @@ class Understood(Card):
             parts += ["Those that a model picks out are", yes, "and the others", no]
         decisions = [(None, "Not set"), *((name, naming.decision(name)) for name in found.classes)]
         parts += [
-            f"{'. ' * bool(parts)}Good for the person:",
+            f"{_APART * bool(parts)}Good for the person:",
             self._favourable.of(decisions, found.favourable),
         ]
         return parts if setup.traits.positive_class else [*parts, self._naming]
@@ -179,7 +182,7 @@ class Understood(Card):
                 self._limit.of(((n, f"{n:g}") for n in limits), setup.impact_limit),
             ]
         others = (group(name) for name in setup.groups if name not in setup.protected)
-        parts += [". Also break results down by", *others, self._add[1]]
+        parts += [f"{_APART}Also break results down by", *others, self._add[1]]
         return [*parts, self._compare] if setup.groups else parts
 
     def _later(self, edit: Callable[..., Setup], *values: Any) -> None:
