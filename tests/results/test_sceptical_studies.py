@@ -134,7 +134,8 @@ def test_a_cross_table_is_asked_about_and_a_count_of_orders_is_not():
     random, _, cases = risks(600)
     table = cases.round(1).value_counts().reset_index()
     assert "weight:count" in keys(run(table, scores="risk"))
-    assert not keys(run(cases.assign(frequency=random.poisson(3, 600)), scores="risk"))
+    orders = cases.assign(frequency=random.poisson(3, 600), stage=random.integers(1, 5, 600))
+    assert not keys(run(orders, scores="risk"))
 
 
 def test_a_borrower_scored_every_month_is_one_case():

@@ -53,7 +53,8 @@ def _counts_rows(cases: Cases, name: str, counts: np.ndarray) -> bool:
     codes = {c.name: column_codes([cases.frame[c.name]]) for c in others}
     if not codes or np.bincount(combined([outcome, *codes.values()])).max() > 1:
         return False
-    inputs = [codes[c.name] for c in others if c.role != "answers"]
+    # A saved label may differ within a cell. A fine score that does so shows that the rows are single cases.
+    inputs = [codes[c.name] for c in others if c.role != "answers" or codes[c.name].max() > _MOST_STRATA]
     cells = combined(inputs or list(codes.values()))
     return bool((np.bincount(cells)[cells] > 1).mean() > 0.5)
 
