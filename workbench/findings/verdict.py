@@ -187,7 +187,7 @@ def _ruling(evaluation: Evaluation, who: ModelEntry, judged: CriterionResult) ->
         look.case_set if look.case_set.strength else None,
         judged.measure.name,
     )
-    unusual = look.why or look.among or not look.stressed or once
+    unusual = look.why or look.among or weaker or not look.stressed or once
     brief = joined(place, look.why or _luck(look)) if unusual else NO_MESSAGE
     estimate = shown.estimate if shown and figure else None
     return VerdictCell(judged.standing, figure, finding, brief, estimate, remedy)

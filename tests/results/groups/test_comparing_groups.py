@@ -215,5 +215,7 @@ def test_the_weakest_group_is_the_one_with_the_worst_figure(review, limit, stand
     study = review(selecting(A=(4_000, 1_800), B=(40, 20)), require=[f"selection_rate>={limit} in each sex"])
     (cell,) = verdict.lines(study.evaluation())[0].rulings.values()
     assert has(cell.remark, decisive_figure, standing="weakest", group="A")
-    assert has(cell.brief, decisive_figure, standing=standing)
+    assert has(cell.remark, decisive_figure, standing=standing)
+    # Page one says whose figure it shows, where that is not the worst.
+    assert has(cell.brief, decisive_figure, standing="unsettled") == (standing == "unsettled")
     assert has(cell.remark, with_figure) == (standing == "unsettled")

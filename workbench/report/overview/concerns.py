@@ -54,7 +54,7 @@ def _group(finding: Finding) -> tuple[str, str] | None:
 
 def _misstates_throughout(evaluation: Evaluation, result: CriterionResult) -> bool:
     """Whether it fails on its chances as supplied, and in every group that the criterion covers."""
-    metric = result.measure and evaluation.task.metrics.get(result.measure.rests_on)
+    metric = evaluation.task.metrics.get(result.measure.rests_on) if result.measure else None
     plain = result.criterion.form == "level" and not (result.criterion.under or result.criterion.group)
     of_chances = metric is not None and metric.needs in ("chance", "true_chance")
     return plain and of_chances and all(each.verdict == "not met" for each in result.looks)

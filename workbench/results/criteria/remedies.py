@@ -15,6 +15,8 @@ from workbench.tasks.scored import Scored
 
 _CUT_OFFS = np.linspace(0.05, 0.95, 19)
 """As quantiles of the scores. A cut-off that decides nearly every case alike is no remedy."""
+_FURTHEST = 0.3
+"""Nor is one that changes the decision for a larger share of the cases than this: it is another policy."""
 _MOST_TO_CHOOSE_ON = 20_000
 _NEEDS = {"chance": "chances", "true_chance": "chances", "answer": "decisions"}
 
@@ -114,7 +116,8 @@ def _other_cut_off(
     first = (np.random.default_rng(0).permutation(units.max() + 1) % 2 == 0)[units]
     design = scored.design.take(scored.decided)
     before = design.average(scored.said(positive)[scored.decided])
-    flagged = _CUT_OFFS[np.argsort(np.abs(_CUT_OFFS - before))]
+    near = _CUT_OFFS[np.abs(_CUT_OFFS - before) <= _FURTHEST]
+    flagged = near[np.argsort(np.abs(near - before))]
     offered = design.quantile(
         scored.score[scored.decided], 1 - flagged if scored.sign > 0 else flagged, "lower"
     )
