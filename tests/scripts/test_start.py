@@ -49,7 +49,7 @@ def test_a_missing_library_does_not_block_a_command(ready, without_qt_libraries)
 def test_an_unknown_extra_is_refused_before_anything_is_installed(fresh, arguments):
     ended = fresh.run(*arguments)
     assert ended.returncode == 2
-    assert "onnx, xgboost, lightgbm, huggingface" in ended.stderr
+    assert "onnx, xgboost, lightgbm, catboost, huggingface" in ended.stderr
     assert not (fresh.root / ".venv").exists()
 
 

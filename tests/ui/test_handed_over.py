@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from plugins.models._formula import messages
+from workbench.results.questions import weights
 
 pytestmark = pytest.mark.slow
 
@@ -21,6 +22,16 @@ def predict(cases):
     cases.to_csv("last.csv")
     return cases.age / 100 + 0.1 * (cases.sex == SEX)
 """
+
+
+def test_a_declared_weight_is_offered_and_a_scorecard_may_come_with_the_cases(user, tmp_path):
+    cases = pd.DataFrame({"v1": np.linspace(1, 9, 40), "age": range(30, 70), "outcome": [0, 1] * 20})
+    pyreadstat.write_sav(cases, path := tmp_path / "survey.sav")
+    path.write_bytes(path.read_bytes()[:76] + b"\1" + path.read_bytes()[77:])
+    (tmp_path / "card.csv").write_text("Variable,Points\nage,2")
+    user.drop(path, tmp_path / "card.csv")
+    assert [spec.loader for spec in user.study.setup.models] == ["formula"]
+    assert [each.key for each in weights.in_cases(user.study.cases())] == ["weight:v1"]
 
 
 def test_they_are_dropped_or_typed_and_give_their_own_figures(user, tmp_path):

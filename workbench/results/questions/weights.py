@@ -12,6 +12,7 @@ from workbench.domain.sampling_weights import from_chances
 from workbench.domain.setup import Column, Setup
 from workbench.intake import weight_names
 from workbench.intake.column_guesses import words
+from workbench.intake.reading.messages.statistical import declared_weight
 from workbench.intake.row_codes import column_codes, combined
 from workbench.results.questions import weight_messages as messages
 
@@ -80,6 +81,9 @@ def _by_outcome(cases: Cases, name: str, numbers: np.ndarray) -> bool:
 def _evidence(cases: Cases, column: Column) -> Message:
     """Empty where the column does not look like sampling weights."""
     name = column.name
+    for note in cases.setup.cases.notes if cases.setup.cases else ():
+        if (declared := note.part(declared_weight)) and declared.fields["column"] == name:
+            return declared
     plainly, survey = weight_names.plain(name), weight_names.of_a_survey(name)
     numbers = as_floats(cases.frame[name]) if column.kind == "number" else None
     if numbers is not None and (inverse := from_chances(name, numbers)) is not None:

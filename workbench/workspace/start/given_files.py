@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from workbench.domain.errors import InputError, Question
@@ -11,6 +11,8 @@ from workbench.domain.setup import Setup
 from workbench.domain.table import ReadOptions, Table, plain_name
 from workbench.intake.join import likely_ids
 from workbench.intake.reading import read_table
+from workbench.registry import discover
+from workbench.sdk import Loader
 from workbench.workspace.cases import edit_cases, next_file
 from workbench.workspace.cases.screening import screened
 from workbench.workspace.models import edit_models
@@ -57,8 +59,26 @@ def _names(table: Table) -> set[str]:
     return set(map(plain_name, table.frame.columns))
 
 
+def _with_models_apart(given: Given) -> Given:
+    """A scorecard, or a model in a .json, .txt or .sav file, has the ending of a table."""
+    if len(given.tables) < 2:
+        return given
+    loaders = [each for each in discover().all(Loader) if each.source_kind == "file"]
+
+    def is_model(path: Path) -> bool:
+        try:
+            return any(loader.accepts(str(path)) for loader in loaders)
+        except Exception:  # Reading it as a table will name the fault.
+            return False
+
+    models = list(filter(is_model, given.tables))
+    tables = [path for path in given.tables if path not in models]
+    return replace(given, tables=tables, others=[*given.others, *models])
+
+
 def sort_files(given: Given, last: Setup | None = None) -> Sorted:
     """With a template among them, or the `last` review, the cases are read as they were then."""
+    given = _with_models_apart(given)
     templates = [path for path in given.others if path.suffix.lower() == SUFFIX]
     template = review_templates.read_template(templates[0]) if templates else None
     known, tables = template.setup if template else last, {}
