@@ -37,7 +37,7 @@ def _classes(model: Any, kinds: set[str]) -> list[Any] | None:
         return [_level(model._ynames_map[place]) for place in sorted(model._ynames_map)]
     if "BinaryModel" not in kinds and type(getattr(model, "family", None)).__name__ != "Binomial":
         return None
-    names = getattr(model, "endog_names", None)  # Gone, if it was saved without its data.
+    names = getattr(model, "endog_names", "")  # Gone, if it was saved without its data.
     # Of an outcome in words, a binomial GLM gives the chance of the first.
     worded = isinstance(names, list) and all(_level(name) != name for name in names)
     return [_level(name) for name in reversed(names)] if worded else [0, 1]

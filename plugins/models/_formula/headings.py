@@ -16,7 +16,7 @@ _SHEETS = (".xlsx", ".xls", ".ods")
 
 class Headings(NamedTuple):
     separator: str
-    count: int
+    width: int
     variable: int
     level: int | None
     amount: int

@@ -162,13 +162,13 @@ class Scorecard:
 
     def add(self, line: int, cells: list[str]) -> None:
         at = self.headings
-        if any(cells[at.count :]) or (at.separator == " " and 2 < len(cells) < at.count):
+        if any(cells[at.width :]) or (at.separator == " " and 2 < len(cells) < at.width):
             raise ModelError(messages.uneven_row())
-        if at.separator == " " and len(cells) == 2 < at.count:
+        if at.separator == " " and len(cells) == 2 < at.width:
             if not re.fullmatch(_CONSTANT, cells[0]):
                 raise ModelError(messages.uneven_row())
-            cells = [cells[0] if n == at.variable else cells[1] * (n == at.amount) for n in range(at.count)]
-        cells = cells + [""] * at.count
+            cells = [cells[0] if n == at.variable else cells[1] * (n == at.amount) for n in range(at.width)]
+        cells = cells + [""] * at.width
         name, level = cells[at.variable], "" if at.level is None else cells[at.level]
         self._last = name or self._last
         if not level and not cells[at.amount] and at.level is not None:
