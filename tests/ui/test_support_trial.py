@@ -1,6 +1,7 @@
 """A support manager's first review, against a real server, with every click counted."""
 
 import keyring
+import pandas as pd
 import pytest
 from keyring.backends import fail
 from PySide6.QtTest import QTest
@@ -31,8 +32,11 @@ def test_two_prompts_a_judge_stress_a_mark_and_a_report_take_under_30_clicks(
         user.until(lambda: not user.view.session.busy, seconds=900)
         user.wait()
 
+    # The clicks do not depend on the number of questions, and all forty would take many minutes.
+    questions = pd.read_csv(shared_data.parent / "cases/replies/support.csv").head(10)
+    questions.to_csv(tmp_path / "support.csv", index=False)
     with llama_server("--grammar", BRIEF, "--parallel", "1") as address:
-        user.drop(shared_data.parent / "cases/replies/support.csv")
+        user.drop(tmp_path / "support.csv")
         also(2)
         user.click("Next: Models")
         user.click("Add language model…")
@@ -48,7 +52,7 @@ def test_two_prompts_a_judge_stress_a_mark_and_a_report_take_under_30_clicks(
         user.click("Next: Scenarios")
         user.click("In the run")
         # No part of the trial: it only saves time.
-        user.view.session.edit(lambda now: now.but(probes=tuple(each.but(items=2) for each in now.probes)))
+        user.view.session.edit(lambda now: now.but(probes=tuple(each.but(items=1) for each in now.probes)))
         user.wait()
         user.click("Run")
         start_the_run()
