@@ -71,7 +71,6 @@ def test_two_prompts_a_judge_stress_a_mark_and_a_report_take_under_30_clicks(
         user.click("Export report")
     also(1)
 
-    print(len(clicks), "clicks")
     assert len(clicks) < 30
     now = user.study.evaluation().supplied.scored(first).marks[0]
     assert (now.by, now.value) == ("person", not was_right)
