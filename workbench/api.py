@@ -381,7 +381,7 @@ def evaluate(
         cut_at_same_rate(study, _several(same_rate, "same_rate"))
         check_after_run(study, assumed)
         for told in import_file(study, rated, _name(ratings_drawn, "ratings_drawn"), *said) if rated else ():
-            if told.severity != "note":
+            if told.severity in ("caution", "problem"):
                 warnings.warn(in_full(told), stacklevel=2)
     except Question as question:
         if question.option != "positive":

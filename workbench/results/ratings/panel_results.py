@@ -114,8 +114,9 @@ class PanelResults:
     def holds_every_case(self) -> bool:
         """Whether the study still has all the cases that the panel refers to."""
         panel = self.ratings.panel
-        silent = (rows for each in (panel, *panel.named_strata) for rows in each.unanswered.values())
-        rows = set[int]().union(*silent, (each.row for each in (*panel.items, *panel.checks)))
+        rows = {item.row for item in panel.items} | {check.row for check in panel.checks}
+        for silent in (panel.unanswered, *(each.unanswered for each in panel.named_strata)):
+            rows.update(*silent.values())
         return self.frozen_row is not None and all(self.row_now[row] >= 0 for row in rows)
 
     def on_todays_rows(self) -> Panel:

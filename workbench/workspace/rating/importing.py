@@ -110,8 +110,8 @@ def with_imported(
         panel = panel.with_stratum(stratum, link.frozen_row[wanted].tolist(), {})
     if added or tuple(items.values()) != panel.items:
         fresh = moved | ({item.row for item in items.values()} - {item.row for item in panel.items})
-        new = (messages.round_imported(len(fresh), origin, at_random),) if fresh else ()
-        new = tuple(messages.round_of_stratum(stratum, each) if stratum else each for each in new)
+        said_so = messages.round_imported(len(fresh), origin, at_random)
+        new = [messages.round_of_stratum(stratum, said_so) if stratum else said_so] * bool(fresh)
         fresh_items = numbered(list(items.values())[len(panel.items) :], panel)
         panel = panel.but(
             items=(*list(items.values())[: len(panel.items)], *fresh_items),
