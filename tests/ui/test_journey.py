@@ -47,10 +47,11 @@ def values(chart):
 @pytest.mark.slow
 def test_from_a_table_and_two_models_to_a_report_and_back(user, adult, shared_data, tmp_path, pdf_text):
     user.drop(shared_data / "adult" / "test.csv")
-    page = user.view.cases
-    assert (page.outcome.currentText(), page.positive.currentText()) == ("income", ">50K")
+    shown = user.find("True outcome"), user.find("Outcome to look for")
+    assert [each.currentText() for each in shown] == ["income", ">50K"]
     assert {"sex", "race", "age"} <= set(user.study.setup.groups)
     user.column_cell("age", GROUP)
+    user.tab("Set-up", user.view.cases.tabs)
     user.choose("Decision that benefits", ">50K")
     assert "age" not in user.study.setup.groups
 
