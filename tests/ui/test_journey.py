@@ -91,6 +91,8 @@ def test_from_a_table_and_two_models_to_a_report_and_back(user, adult, shared_da
 
     user.tab("Explore")
     explore = user.view.results.explore
+    explore.look(group_measure="false_positive_rate")
+    user.wait()
     reliability, groups, comparison = explore.calibration.plot, explore.fairness.plot, explore.comparison.plot
     rates = MetricFrame(
         metrics=false_positive_rate,
