@@ -227,7 +227,7 @@ def test_a_server_is_asked_again_and_its_rated_answers_stay(user, tmp_path):
         study.trust.allow(study.setup.models[0], remember=True)
         study.close()
         user.drop(tmp_path / "a.study")
-        user.view.session.run()
+        user.view.session.ask_again()
         user.wait()
         user.click("Start the run")
         assert len(user.study.runs) == 2 and user.study.evaluation().panel.ratings.panel.items == items

@@ -55,7 +55,7 @@ def _turned(scored: Scored) -> Scored:
 
 class Binary(ClassTask):
     traits = BINARY
-    main_choices = ("auc", "accuracy", "balanced_accuracy", "f1", "brier")
+    main_choices: tuple[str, ...] = ("auc", "accuracy", "balanced_accuracy", "f1", "brier")
     gap_measures = ("false_positive_rate", "false_negative_rate")
 
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
