@@ -173,6 +173,10 @@ def against_baselines(evaluation: Evaluation, summary: Summary) -> Iterator[Bloc
     yield blocks.heading(comparison.TITLE if evaluation.baselines else "How well does it do?")
     if evaluation.setup.review.standing and evaluation.models:  # Otherwise it is on the first page.
         yield from first_page.comparison_chart(evaluation)
+    yield blocks.facts(
+        (evaluation.title(name), f"The reviewer’s own. {rule_of_thumb.reading(rule)}")
+        for name, rule in evaluation.rules.items()
+    )
     yield from blocks.concerns(summary.about("baselines", "outcomes"))
     if working := [who for who in evaluation.models or evaluation.baselines if scored_set.scored(who.name)]:
         every = [each.name for each in usable_measures(scored_set, working)]
@@ -215,10 +219,6 @@ def _all_measures(evaluation: Evaluation) -> Iterator[Block]:
         yield blocks.facts(
             (who.title, facts.description if facts else f"Not fitted. {why[who]}")
             for who, facts in known.items()
-        )
-        yield blocks.facts(
-            (evaluation.title(name), f"The reviewer’s own. {rule_of_thumb.reading(rule)}")
-            for name, rule in evaluation.rules.items()
         )
         if (rule := evaluation.run.facts.get(baselines.RULE)) and rule.notes:
             yield blocks.paragraph(
