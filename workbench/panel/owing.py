@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from workbench.domain.rating.panel import PanelRecord, Rater
+from workbench.domain.rating.panel import ORGANISER, PanelRecord, Rater
 from workbench.domain.wording import counted, listed
 
 
@@ -26,7 +26,9 @@ def owed_by(record: PanelRecord, rater: Rater) -> Owed:
     numbers: dict[str, list[int]] = {}
     for number, each in enumerate(rater.queue if rater.active else (), 1):
         rating = record.current.get((each.item, rater.id))
-        if (each.item, rater.id) in record.conflicts:
+        rivals = record.conflicts.get((each.item, rater.id), {})
+        settled = record.current.get((each.item, ORGANISER))
+        if set(rivals).difference(settled.answers if settled else ()):
             state = "answered in two ways"
         elif record.finished(rating):
             continue

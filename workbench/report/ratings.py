@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from itertools import pairwise, product
 
 from workbench.charts import ratings as charts
-from workbench.domain.rating.panel import Panel
+from workbench.domain.rating.panel import Panel, PanelRecord
 from workbench.domain.wording import counted, day, listed, quoted, shortened
 from workbench.findings import ratings as findings
 from workbench.panel import blinding
 from workbench.report import blocks
 from workbench.report.blocks import Block
 from workbench.results.evaluation import Evaluation
+from workbench.results.messages import too_few_people
 from workbench.results.ratings import item_words, quality_checks, stages
 from workbench.results.ratings import tables as rating_tables
 from workbench.results.ratings.panel_results import PanelResults
@@ -44,13 +45,23 @@ def _stage(panel: Panel) -> str:
     ) + "; not yet closed."
 
 
-def _organiser(panel: Panel) -> str:
+def _totals(record: PanelRecord) -> str:
+    """Where only one model has critical answers, its total tells whose each one is."""
+    if (seen := record.panel.totals_seen) is None:
+        return "Totals by model were not hidden, but were not opened in the window meanwhile."
+    later = sum(r.source == "settled" and bool(r.answers) and r.at > seen for r in record.current.values())
+    since = f", and settled {counted(later, 'item')} after that" * bool(later)
+    return f"They first saw totals by model on {day(seen)}{since}."
+
+
+def _organiser(record: PanelRecord) -> str:
+    panel = record.panel
     if not panel.began_blind:
         return "The organiser could see each item’s model throughout."
     if (shown := panel.unblinded) is None:
-        return "The organiser sees totals by model, but no item’s model."
+        return f"The organiser sees no item’s model. {_totals(record)}"
     when = "the panel was first closed" if shown.how == "closed" else "choosing to unblind"
-    return f"The organiser saw totals by model, but no item’s model until {when}, on {day(shown.at)}."
+    return f"The organiser saw no item’s model until {when}, on {day(shown.at)}. {_totals(record)}"
 
 
 def _pilot(panel: PanelResults) -> str:
@@ -98,15 +109,22 @@ def _how(panel: PanelResults, individual: bool) -> Iterator[Block]:
         if len(item.answers) == 1
     )
     checks = sum(item.drawn == "check" for item in frozen.items)
+    small = [name for name, part in panel.ratings.named.items() if part.withheld()]
+    rounds = [
+        f"{name}: under five people"
+        if (name := each.fields.get("name")) in small
+        else (each.full if individual else each)
+        for each in frozen.rounds
+    ]
     weighted = " Overall figures are weighted back to the groups’ true sizes." * bool(frozen.strata)
     yield blocks.facts(
         [
             ("Stage", "" if record.simulated else _stage(frozen)),
             ("Raters", listed(raters, most=_MOST_RATERS)),
-            ("Cases", f"{'; '.join(each.full if individual else each for each in frozen.rounds)}.{weighted}"),
+            ("Cases", f"{'; '.join(rounds)}.{weighted}"),
             ("Started", f"{frozen.started.day} {frozen.started:%B %Y}"),
             ("Pilot", _pilot(panel)),
-            ("Blinding", "" if record.simulated else f"{blind} {_organiser(frozen)}"),
+            ("Blinding", "" if record.simulated else f"{blind} {_organiser(record)}"),
             ("Empty replies", f"{counted(empty, 'item')}, rated as no answer." * bool(empty)),
             ("Raters saw", listed(frozen.seen, most=20)),
             ("Check items", f"{checks:,}" if checks else ""),
@@ -193,7 +211,10 @@ def section(evaluation: Evaluation, *, individual: bool) -> Iterator[Block]:
     ]
     for models in batches:
         yield blocks.table(rating_tables.overview_grid(panel, models))
-    for (name, part), models in product(panel.named.items(), batches):
+    strata = {name: part for name, part in panel.named.items() if not part.ratings.withheld()}
+    for name in (name for name in panel.named if name not in strata):
+        yield blocks.paragraph(f"The stratum {quoted(name)} is too small to show. {too_few_people()}")
+    for (name, part), models in product(strata.items(), batches):
         yield blocks.paragraph(
             f"The stratum {quoted(name)}, whose figures speak only for such cases:", "before"
         )

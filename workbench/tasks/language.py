@@ -128,6 +128,7 @@ class LanguageTask(Task):
             design=self.design(rows),
             reply=_objects(each.text for each in replies),
             status=_objects(each.status for each in replies),
+            lost=np.array(list(map(marking.service_failed, replies)), dtype=bool),
             refusals=Marks.of(refusals),
             passages=np.fromiter((each.passages for each in replies), object, len(replies)),
             row=places,

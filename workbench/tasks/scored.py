@@ -46,7 +46,7 @@ class Scored:
     counted: np.ndarray | None = None
     """Off for a case that is in no figure, not even one that needs no outcome. None: every case counts."""
     lost: np.ndarray | None = None
-    """On where a language model's service gave no class or number. Such a case is not `known` either."""
+    """On where a language model's service failed. Unless answers are written, the case is not `known`."""
     design: Design
     order: TimeOrder | None = None
     """Of the cases in time, whether or not this model's errors go together in it."""

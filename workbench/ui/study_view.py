@@ -28,7 +28,9 @@ from workbench.ui.widgets.basics import button, column, frame, label, row, scrol
 from workbench.ui.widgets.cards import Tile
 from workbench.ui.widgets.lazy_page import LazyPage
 from workbench.ui.widgets.small_screen import roomy
-from workbench.workspace.rating import edit_panel
+from workbench.workspace.rating import edit_panel, stages
+
+_WITH_TOTALS = ("criteria", "results", "audit", "report")
 
 
 class StudyView(QWidget):
@@ -75,10 +77,13 @@ class StudyView(QWidget):
         self._bar.hide()
         self._page_at_start = ""
         session.changed.connect(self._show_states)
+        session.changed.connect(self._note_totals)
         session.progressed.connect(self._show_progress)
         session.went.connect(self.go)
         session.ran.connect(self._after_run)
-        self.go("results" if session.study.run else "cases")
+        # Opening the study must not show a blind organiser how each model is doing.
+        unseen = stages.totals_unseen(session.study)
+        self.go("rating" if unseen else "results" if session.study.run else "cases")
         self._show_states()
         if late := overdue(session.setup, date.today()):
             session.tell("caution", late, ("Go to Report", partial(self.go, "report")))
@@ -105,6 +110,11 @@ class StudyView(QWidget):
             return
         self._stack.setCurrentWidget(self._pages[name])
         self.steps[name].setChecked(True)
+        self._note_totals()
+
+    def _note_totals(self) -> None:
+        if self.current in _WITH_TOTALS:
+            stages.note_totals_seen(self.session.study)
 
     def _show_states(self) -> None:
         study, setup = self.session.study, self.session.setup

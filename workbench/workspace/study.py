@@ -298,7 +298,7 @@ class Study:
         panel, frozen = None, record.panel.setup if record else None
         if record:
             cases = self.cases(frozen) if frozen and frozen.cases else plain.cases
-            panel = PanelResults(Ratings(record, cases), plain)
+            panel = PanelResults(Ratings(record, cases, pooled=plain.setup.review.pooled), plain)
         extras = [*(rating_scores(panel) if panel else ()), *judge_measures(judges, plain, panel)]
         extras += assisted_scores(extras)
         given = plain.cases, plain.run, plain.read, plain.scorers, plain.tables

@@ -176,6 +176,8 @@ class Panel(Frozen):
     """The versions that the pilot replaced, oldest first."""
     began_blind: bool = False
     """The organiser was shown no item's model from the start. Not so for an import, or in format 1."""
+    totals_seen: AwareDatetime | None = None
+    """When the window first showed a blind organiser figures by model, from which an item's can follow."""
     unblinded: Unblinding | None = None
     closed: AwareDatetime | None = None
 

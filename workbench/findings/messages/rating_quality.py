@@ -60,7 +60,7 @@ def ask_about_guidance() -> str:
 
 @note
 def open_disputes(items: int) -> str:
-    return f"The raters are far apart on {counted(items, 'item')}, not yet settled."
+    return f"The ratings of {counted(items, 'item')} are in dispute, and not yet settled."
 
 
 @caution

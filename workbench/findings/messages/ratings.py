@@ -104,7 +104,7 @@ def of_earlier_answers(models: Sequence[str] = ()) -> str:
 
 @note
 def no_answer(model: str, count: int, drawn: int) -> str:
-    return f"{model} gave no answer to {count:,} of {drawn:,} cases, which are left out."
+    return f"No answer came from {model} for {count:,} of {drawn:,} cases, which are left out."
 
 
 @note

@@ -46,7 +46,7 @@ def met_by_skipping(
     metric = task.metrics.get(
         scored_set.clean.evaluation.main.name if criterion.metric == MAIN else criterion.metric
     )
-    if scored is not None and scored.lost is not None:
+    if scored is not None and scored.lost is not None and not task.language:
         return messages.replies_lost(int(scored.lost.sum()))
     if scored is None or metric is None or task.language or criterion.form == "gap":
         return NO_MESSAGE

@@ -315,6 +315,13 @@ def check_criterion(evaluation: Evaluation, name: str, criterion: Criterion) -> 
 
     if unpooled := evaluation.unpooled:
         found = check_criterion(unpooled, name, criterion)
+        if evaluation.panel and evaluation.panel.withholds(criterion.metric):
+            small = rests_on_small_group()
+            hidden = (
+                CriterionFigure(each.case_set, Estimate.undefined(small), each.verdict, why=small)
+                for each in found.looks
+            )
+            return replace(found, looks=tuple(hidden))
 
         @cache
         def twins() -> dict[object, CriterionFigure]:

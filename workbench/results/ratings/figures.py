@@ -20,6 +20,8 @@ from workbench.domain.labels import Labels
 from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.rating.panel import CRITICAL, ORGANISER, Item, PanelRecord, Rating, Stratum
 from workbench.domain.rating.rubric import RubricQuestion
+from workbench.domain.small_groups import FEWEST_PEOPLE
+from workbench.results.messages import too_few_people
 from workbench.results.ratings import messages
 from workbench.results.ratings.coverage import SILENT, SKIPPED, UNRATED, Coverage
 from workbench.results.ratings.paired_difference import difference
@@ -51,8 +53,9 @@ def stratified(strata: Labels | None, design: Design, rated: np.ndarray) -> Desi
 class Ratings:
     """Arrays run over the panel's own cases, with NaN where there is no rating."""
 
-    def __init__(self, record: PanelRecord, cases: Cases, stratum: str = "") -> None:
-        self.stratum = stratum
+    def __init__(self, record: PanelRecord, cases: Cases, stratum: str = "", *, pooled: bool = False) -> None:
+        """`pooled` is for a report, which gives no figure on under five people who were singled out."""
+        self.stratum, self.pooled = stratum, pooled
         self.record, self.cases, self.panel, self.rubric = record, cases, record.panel, record.panel.rubric
         self.items = self.panel.items
         rated = dict.fromkeys(
@@ -85,8 +88,19 @@ class Ratings:
                 i.but(drawn="random" if i.row in rows else "picked") if i.is_real else i for i in self.items
             )
             own = self.panel.but(items=tuple(items), strata=None, unanswered=each.unanswered, undrawn=())
-            found[each.name] = Ratings(PanelRecord(own, self.record.history), self.cases, each.name)
+            record = PanelRecord(own, self.record.history)
+            found[each.name] = Ratings(record, self.cases, each.name, pooled=self.pooled)
         return found
+
+    def too_few(self, drawn: str = "random") -> bool:
+        """Whether these are a stratum's cases, or picked ones, and of under five people."""
+        if drawn == "random" and not self.stratum:
+            return False
+        rows, units = [item.row for item in self.items if item.drawn == drawn], self.cases.units
+        return 0 < len(set(rows if units is None else units[rows])) < FEWEST_PEOPLE
+
+    def withheld(self, drawn: str = "random") -> bool:
+        return self.pooled and self.too_few(drawn)
 
     @cached_property
     def has_other_picked(self) -> bool:
@@ -302,6 +316,8 @@ class Ratings:
         return joined(*(kind(count) for kind, count in counts.items() if count))
 
     def estimate(self, key: str, model: str, rows: Rows = ALL, drawn: str = "random") -> Estimate:
+        if self.withheld(drawn):
+            return Estimate.undefined(too_few_people())
         values = self.values(key, model, drawn)
         rated = np.isfinite(values)
         if not rated[rows].any():
@@ -330,6 +346,8 @@ class Ratings:
 
     def compare(self, key: str, first: str, second: str, rows: Rows = ALL) -> Estimate:
         """First minus second, on the cases where both were rated, allowing for who rated each."""
+        if self.withheld():
+            return Estimate.undefined(too_few_people())
         one, other = (self.values(key, model, "random", True) for model in (first, second))
         both = np.isfinite(one) & np.isfinite(other)
         if not both[rows].any():

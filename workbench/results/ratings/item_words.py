@@ -36,7 +36,8 @@ def origin_of(ratings: Ratings, item: Item) -> str:
     """Why it was rated, unless only because it was drawn at random."""
     if item.drawn in ("pilot", "check"):
         return "pilot" * (item.drawn == "pilot")
-    named = [each.name for each in ratings.panel.named_strata if item.row in each.rows]
+    strata = (each.name for each in ratings.panel.named_strata if item.row in each.rows)
+    named = [name for name in strata if not ratings.named[name].withheld()]
     return listed(named) or "not drawn at random" * (item.drawn == "picked")
 
 
@@ -47,6 +48,13 @@ def turned(ratings: Ratings, item: Item) -> bool:
 
 def texts_of(ratings: Ratings, item: Item) -> list[str]:
     return [answer.shown for answer in item.answers][:: -1 if turned(ratings, item) else 1]
+
+
+def as_shown(ratings: Ratings, item: Item, answers: dict[str, str]) -> dict[str, str]:
+    """With the sides as `texts_of` has them. As stored, "first" would always be the same model."""
+    other = {FIRST: SECOND, SECOND: FIRST} if turned(ratings, item) else {}
+    sided = {q.key for q in ratings.panel.rubric_of(item).measured if q.kind == "preference"}
+    return {key: other.get(value, value) if key in sided else value for key, value in answers.items()}
 
 
 def answer_words(ratings: Ratings, item: Item, question: RubricQuestion, value: str) -> str:
@@ -70,6 +78,21 @@ def rating_words(ratings: Ratings, rating: Rating, questions: Sequence[RubricQue
     return f"{who}: {' · '.join(said)}" if said else ""
 
 
+def _rival_words(ratings: Ratings, rating: Rating) -> str:
+    """What the same rater answered in other copies of their file."""
+    item, rivals = (
+        ratings.record.items[rating.item],
+        ratings.record.conflicts.get((rating.item, rating.rater), {}),
+    )
+    said = [
+        f"{q.title}: {answer_words(ratings, item, q, value)}"
+        for q in ratings.panel.rubric_of(item).measured
+        for value in rivals.get(q.key, ())
+        if value != rating.answers.get(q.key)
+    ]
+    return f" (in another copy, {' · '.join(said)})" * bool(said)
+
+
 def noted_words(ratings: Ratings, noted: FlaggedItem) -> list[str]:
     """What each rater said on the questions at issue, with whatever they typed."""
     questions = [*noted.questions, *(q for q in ratings.panel.rubric_of(noted.item).questions if q.typed)]
@@ -77,6 +100,7 @@ def noted_words(ratings: Ratings, noted: FlaggedItem) -> list[str]:
     given = sorted(noted.ratings, key=lambda r: [each.id for each in ratings.panel.raters].index(r.rater))
     found = (
         rating_words(ratings, rating, [q for q in questions if q.key in rating.answers])
+        + _rival_words(ratings, rating)
         for rating in (*given, *([settled] if settled else []))
     )
     return list(filter(None, found))

@@ -13,7 +13,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.estimate import Estimate
 from workbench.domain.labels import Labels, label_text
 from workbench.domain.message import NO_MESSAGE, Message
-from workbench.domain.rating.panel import Panel
+from workbench.domain.rating.panel import METRIC, Panel
 from workbench.domain.rating.rubric import RubricQuestion
 from workbench.domain.run import CaseSet, Run
 from workbench.domain.setup import Setup
@@ -68,7 +68,9 @@ def answer_text(evaluation: LatestRun, model: str, row: int) -> str | None:
 def rated_text(evaluation: LatestRun, model: str, row: int) -> str | None:
     """As `answer_text`, but an empty reply is something to rate: silence may be the worst answer of all."""
     scored = evaluation.supplied.scored(model)
-    return answer_text(evaluation, model, row) or ("" if scored and scored.reply is not None else None)
+    if scored is None or (scored.lost is not None and scored.lost[row]):
+        return None  # Its service failed, which says nothing about the model.
+    return answer_text(evaluation, model, row) or ("" if scored.reply is not None else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,6 +146,11 @@ class PanelResults:
     @cached_property
     def named(self) -> dict[str, "PanelResults"]:
         return {name: PanelResults(each, self._evaluation) for name, each in self.ratings.named.items()}
+
+    def withholds(self, measure: str) -> bool:
+        """Whether it is a measure of a stratum that is too small for a report."""
+        small = (each for each in self.ratings.named.values() if each.withheld())
+        return any(measure == METRIC + each.name_for(key) for each in small for key in each.measures)
 
     def _answers(self, model: str) -> dict[int, str]:
         items = (item for item in self.ratings.items if item.drawn != "check" and self.row_now[item.row] >= 0)

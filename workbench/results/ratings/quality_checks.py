@@ -190,15 +190,16 @@ def _noted(ratings: Ratings, item: Item, questions: list[RubricQuestion]) -> Fla
 
 
 def disputes(ratings: Ratings) -> list[FlaggedItem]:
-    """Items on which raters are far apart, those still to settle first."""
+    """Items on which raters are far apart, or one gave two answers. Those still to settle come first."""
     counted = {rater.id for rater in ratings.panel.raters if not rater.left_out}
     found = []
     for item in (item for item in ratings.items if item.is_real):
         given = [rating.answers for rating in ratings.by_item[item.id] if rating.rater in counted]
+        twice = {key for rater in counted for key in ratings.record.conflicts.get((item.id, rater), ())}
         apart = [
             q
             for q in ratings.rubric.measured
-            if disputed(q, {each[q.key] for each in given if q.key in each})
+            if q.key in twice or disputed(q, {each[q.key] for each in given if q.key in each})
         ]
         if apart:
             found.append(_noted(ratings, item, apart))

@@ -46,9 +46,6 @@ def settling_queue(ratings: Ratings) -> list[FlaggedItem]:
     critical = quality_checks.critical_answers(ratings, overruled=True)
     for each in (*critical, *quality_checks.disputes(ratings)):
         issues.setdefault(each.item.id, set()).update(question.key for question in each.questions)
-    for (id, _), keys in record.conflicts.items():
-        if record.items[id].is_real:
-            issues.setdefault(id, set()).update(keys)
     marked = {each.item.id for each in critical}
     items = sorted((record.items[id] for id in issues), key=lambda i: (i.id not in marked, record.number(i)))
     return [for_settling(ratings, item, issues[item.id]) for item in items]
@@ -132,6 +129,7 @@ def later_changes(ratings: Ratings) -> LaterChanges | None:
     measures = {
         each.name_for(key): measure
         for each in (ratings, *ratings.named.values())
+        if not each.withheld()
         for key, measure in each.measures.items()
     }
     moved, counts = [], quality_checks.critical_counts(ratings)

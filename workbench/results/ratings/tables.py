@@ -14,7 +14,7 @@ from workbench.domain.wording import counted, listed
 from workbench.results import tables
 from workbench.results.ratings import quality_checks, stages
 from workbench.results.ratings.figures import Ratings
-from workbench.results.ratings.item_words import case_name, models_of, origin_of, rating_words
+from workbench.results.ratings.item_words import as_shown, case_name, models_of, origin_of, rating_words
 from workbench.results.ratings.panel_results import PanelResults
 from workbench.results.ratings.question_measures import points
 from workbench.results.tables import Cell, Grid
@@ -261,7 +261,8 @@ def every_rating(panel: PanelResults) -> pd.DataFrame:
             ratings.record.number(item),
             *((rating.overruling.by, rating.overruling.reason) if rating.overruling else ("", "")),
         )
-        lines += [(*about, key, value, *how) for key, value in rating.answers.items() or [("", "")]]
+        answers = as_shown(ratings, item, rating.answers)
+        lines += [(*about, key, value, *how) for key, value in answers.items() or [("", "")]]
     columns = "item case model second_model drawn rater question rating flagged skipped seconds at source"
     table = pd.DataFrame(lines, columns=[*columns.split(), "number", "overruled_by", "reason"])
     return table.sort_values("number", kind="stable", ignore_index=True)

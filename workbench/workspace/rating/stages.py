@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -72,6 +72,19 @@ def unblind(study: Study) -> None:
     with study.panel_lock:
         if current(study).panel.blind:
             study.keep_ratings(panel=_unblinded(study, "chosen"))
+
+
+def totals_unseen(study: Study) -> bool:
+    """Whether there are figures by model that a blind organiser has yet to be shown."""
+    if (record := study.ratings) is None or record.panel.totals_seen:
+        return False
+    return record.panel.blind and record.rated and not record.simulated
+
+
+def note_totals_seen(study: Study) -> None:
+    if totals_unseen(study):
+        with study.panel_lock, suppress(InputError):  # A study that cannot be changed can still be read.
+            study.keep_ratings(panel=current(study).panel.but(totals_seen=datetime.now(UTC)))
 
 
 def move_to(study: Study, stage: Literal["rate", "settle", "closed"]) -> None:

@@ -33,6 +33,9 @@ def has_small_groups(study: Study, evaluation: Evaluation) -> bool:
         return True
     if any(each.cases for each in setup.scenarios):
         return True
+    ratings = evaluation.panel.ratings if evaluation.panel else None
+    if ratings and (ratings.too_few("picked") or any(each.too_few() for each in ratings.named.values())):
+        return True
     named = (c.name for c in setup.columns if c.kind == "category" and c.role in ("input", "context"))
     crossed = map(evaluation.supplied.groups, combinations(setup.groups, 2))
     return any(small_groups(cases, name).any() for name in (*setup.groups, *named)) or any(
