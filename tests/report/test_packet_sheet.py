@@ -62,6 +62,10 @@ def test_choices_and_pasted_numbers_or_labels_come_back(book, returned):
     assert [entry.flagged for entry in found.returned.entries] == [False, True, False]
 
 
+def test_y_and_n_are_yes_and_no_as_they_are_on_the_keyboard(book, returned):
+    assert answers(returned(book, G2="Y", G4="n")) == {"00123": {"harm": "yes"}, "c": {"harm": "no"}}
+
+
 def test_rows_and_columns_may_be_moved(book, returned):
     sheet = book["Ratings"]
     sheet["G2"] = "Yes"

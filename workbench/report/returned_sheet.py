@@ -173,6 +173,7 @@ def _value(question: RubricQuestion, text: str) -> str | None:
             lambda each: each.value,
             lambda each: each.title,
             lambda each: SIDE_LETTERS.get(each.value, each.value),
+            lambda each: each.value[:1] if question.kind == "yes-no" else each.value,
         ):
             found = [each.value for each in question.options if same(spelling(each)) == same(text)]
             if len(found) == 1:

@@ -158,7 +158,9 @@ class StudyView(QWidget):
 
     def _after_run(self) -> None:
         # Someone who has moved on or changed a setting is still working, and is not pulled away.
-        if self.current == self._page_at_start and not self.session.study.out_of_date:
+        # Nor is a blind organiser, to whom the results would show the ratings by model.
+        study = self.session.study
+        if self.current == self._page_at_start and not (study.out_of_date or stages.totals_unseen(study)):
             self.go("results")
         elif self.current != "results":
             self.session.tell("good", "The run has finished.", ("See results", lambda: self.go("results")))

@@ -315,13 +315,6 @@ def check_criterion(evaluation: Evaluation, name: str, criterion: Criterion) -> 
 
     if unpooled := evaluation.unpooled:
         found = check_criterion(unpooled, name, criterion)
-        if evaluation.panel and evaluation.panel.withholds(criterion.metric):
-            small = rests_on_small_group()
-            hidden = (
-                CriterionFigure(each.case_set, Estimate.undefined(small), each.verdict, why=small)
-                for each in found.looks
-            )
-            return replace(found, looks=tuple(hidden))
 
         @cache
         def twins() -> dict[object, CriterionFigure]:
@@ -330,7 +323,11 @@ def check_criterion(evaluation: Evaluation, name: str, criterion: Criterion) -> 
                 return {(each.case_set, each.column, each.group, each.versus): each for each in looks}
             return {}
 
-        return replace(found, looks=tuple(_pooled(evaluation, unpooled, look, twins) for look in found.looks))
+        looks = tuple(_pooled(evaluation, unpooled, look, twins) for look in found.looks)
+        if evaluation.panel and evaluation.panel.withholds(criterion.metric):
+            why = rests_on_small_group()
+            looks = tuple(replace(look, estimate=Estimate.undefined(why), why=why) for look in looks)
+        return replace(found, looks=looks)
     if (measure := measure_of(evaluation, criterion)) is None:
         return unknown(messages.no_such_measure())
     if criterion.form == "current" and evaluation.setup.model(name).current:

@@ -1,11 +1,12 @@
 """Choosing what raters see, with a preview; sending packets out; and taking them back."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from workbench.domain.message import Message, joined
 from workbench.domain.rating.packet import Packet
@@ -15,12 +16,13 @@ from workbench.panel import blinding
 from workbench.ui.rating.item_view import ItemView
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
-from workbench.ui.widgets.basics import Choice, button, column, holding, label, row
+from workbench.ui.widgets.basics import Choice, button, column, holding, label, named, row
 from workbench.ui.widgets.cards import Notice
 from workbench.ui.widgets.checklist import Checklist
 from workbench.ui.widgets.forms import Dialog
 from workbench.workspace.rating import edit_panel, packets
 
+_FITS_A_NOTICE = 400
 RETURNED = "Ratings sent back (*.packet *.json *.xlsx);;All files (*)"
 
 
@@ -140,6 +142,12 @@ class PacketExchange:
         if paths := files.several_to_open(self._parent, "Choose the files that raters sent back", RETURNED):
             self.merge(paths)
 
+    def _read(self, said: str) -> None:
+        text = named(QPlainTextEdit(readOnly=True, plainText=said), "What was merged")
+        dialog = Dialog(self._parent, "What was merged", "", text)
+        dialog.resize(760, 420)
+        dialog.open()
+
     def merge(self, paths: Sequence[Path]) -> None:
         session = self._session
 
@@ -147,6 +155,7 @@ class PacketExchange:
             session.changed.emit()
             said = joined(*outcome.refused, *(each.describe() for each in outcome.merged))
             whole = said.severity not in ("caution", "problem")
-            session.tell("good" if whole else "caution" if outcome.merged else "problem", said)
+            more = [("Read it all", partial(self._read, said.full))] * (len(said.full) > _FITS_A_NOTICE)
+            session.tell("good" if whole else "caution" if outcome.merged else "problem", said, *more)
 
         self._in.start(lambda *_: packets.merge_all(session.study, paths), done)
