@@ -9,6 +9,7 @@ from workbench.domain.number_format import shown
 from workbench.domain.setup import Scenario
 from workbench.findings import robustness
 from workbench.findings.advice import advised
+from workbench.findings.failed_criteria import reconciled
 from workbench.report import blocks
 from workbench.report.blocks import Block
 from workbench.results.evaluation import Evaluation
@@ -53,7 +54,8 @@ def _scenario(evaluation: Evaluation, scenario: Scenario) -> Iterator[Block]:
             "quiet",
         )
     yield blocks.lines(stress.stress_chart(evaluation, scenario.name))
-    found = [advised(evaluation, each) for each in robustness.of_scenario(evaluation, scenario)]
+    told = (advised(evaluation, each) for each in robustness.of_scenario(evaluation, scenario))
+    found = list(reconciled(evaluation, told))
     # Where along the scenario each model breaks is on the chart.
     yield from blocks.concerns(each for each in found if each.topic != "breaking")
     yield from blocks.details(

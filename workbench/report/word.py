@@ -66,6 +66,8 @@ class _Writer:
         for cells in [[[(title, "strong")] for title in header]] * bool(header) + [*map(list, rows)]:
             for cell, pieces in zip(table.add_row().cells, cells, strict=True):
                 _write(cell.paragraphs[0], *pieces)
+        for row in table.rows:
+            row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
         if header:  # It repeats on each page, and screen readers announce it.
             table.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
         self._file.add_paragraph()
