@@ -101,7 +101,7 @@ def test_a_report_on_numbers_has_residuals_and_the_coverage_of_ranges(command, t
         "evaluate c.csv --outcome y --predictions a --range low high --no-baselines --report r.pdf", tmp_path
     )
     text = pdf_text(tmp_path / "r.pdf")
-    assert "residuals" in text and re.search(r"interval coverage 80\.0%", text)
+    assert "residuals" in text and re.search(r"\(interval coverage\).{1,200} 80\.0%", text)
 
 
 def test_pages_are_numbered_in_turn(saved, tmp_path, pdf_text):

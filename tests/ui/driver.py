@@ -196,5 +196,8 @@ class User:
         timer = QTimer(interval=20)
         timer.timeout.connect(answer)
         timer.start()
-        yield
-        assert not timer.isActive(), "No file dialog opened"
+        try:
+            yield
+            assert not timer.isActive(), "No file dialog opened"
+        finally:  # Or it would answer the dialogs of later tests.
+            timer.stop()

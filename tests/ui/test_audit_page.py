@@ -134,7 +134,7 @@ def test_items_are_ranked_and_the_scatter_is_linked_to_the_selection(user, serie
     assert saved.welfare.tolist() == [2] * 60 + [1] * 60
     reopen(user)
     header = open_tab(user, "Weights").table.cells.header
-    assert header == ("Model", "Equal weights", "Welfare weights", "Suggested weights")
+    assert tuple(header) == ("Model", "Equal weights", "Welfare weights", "Suggested weights")
 
 
 def test_imported_figures_give_a_frontier_before_any_run(user, loans, tmp_path):

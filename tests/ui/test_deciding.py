@@ -158,9 +158,7 @@ def test_the_reviewers_words_pins_and_history_reach_the_report(user, loans, tmp_
         tmp_path / "later.csv", index=False
     )
     with user.naming(tmp_path / "later.csv"):
-        user.menu("Files ▾", "Replace")
-    user.press(Qt.Key.Key_R, CONTROL)
-    user.tab("History")
+        user.menu("Files ▾", "Next review")
     assert user.sees(changed, model="prob_new")
     worse = of_kind(user.messages(), changed)[0]
     assert worse.fields["worse"] == worse.fields["moved"]

@@ -184,6 +184,7 @@ def against_baselines(evaluation: Evaluation, summary: Summary) -> Iterator[Bloc
         wanted = (
             evaluation.main.name,
             *_STANDARD,
+            "interval_coverage",
             *["average_precision"] * (not lending),
             *evaluation.main_choices,
             *every,

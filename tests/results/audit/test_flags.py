@@ -12,6 +12,8 @@ from workbench.results.audit.messages import items as messages
 from workbench.results.audit.parallel_versions import parallels
 from workbench.workspace.audit import items
 
+TRANSLATED = "--predictions p --assume translations:item=yes"
+
 
 def subject(study):
     return AuditedItems.of(study.evaluation())
@@ -76,7 +78,7 @@ def test_a_stray_twin_in_a_large_table_is_no_problem(audited):
 
 
 def test_faithful_translations_raise_nothing(audited):
-    study = audited(translations(), "--predictions p")
+    study = audited(translations(), TRANSLATED)
     (flag,) = item_flags.disagreements(parallels(subject(study)))
     assert flag.level == "good"
     assert flag.message == messages.versions_agree("en", ["de", "fr"], ["kind", "y"])
@@ -85,7 +87,7 @@ def test_faithful_translations_raise_nothing(audited):
 
 def test_a_language_column_is_found_and_its_faults_are_traced_to_their_rows(audited):
     frame = translations(kind=(slice(0, 39), "effect"), y=([80], 1)).drop(index=119)
-    kind, outcome, lacking = item_flags.disagreements(parallels(subject(audited(frame, "--predictions p"))))
+    kind, outcome, lacking = item_flags.disagreements(parallels(subject(audited(frame, TRANSLATED))))
     assert kind.message == messages.version_differs("de", "kind", "en", 20, 40, "effect")
     assert kind.rows.tolist() == list(range(0, 40, 2))
     assert (outcome.rows.tolist(), outcome.names) == ([80], ("item 0",))
@@ -114,7 +116,7 @@ def test_the_thai_defect_of_xcopa_is_flagged_in_the_report(shared_data, command,
     line = (
         "evaluate xcopa.csv --outcome label --task binary --predictions first --no-baselines --report r.pdf"
     )
-    assert command(line, tmp_path).status == 0
+    assert command(f"{line} --assume translations:idx=yes", tmp_path).status == 0
     text = pdf_text(tmp_path / "r.pdf")
     for language, count in (("th", 250), ("tr", 51), ("sw", 37), ("it", 4)):
         assert f"In “{language}”, the column “question” differs from “en” on {count} of 500 items" in text

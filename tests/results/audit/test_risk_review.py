@@ -78,10 +78,8 @@ def test_proposals_follow_the_study_and_count_for_nothing_until_confirmed(audite
     assert sum(proposal_for(query, found) is not None for query in catalogue().queries) == len(found)
 
 
-def test_the_report_says_what_was_not_assessed_and_what_each_claim_rests_on(audited):
-    assert "Not assessed: none of the questions" in words(
-        report.section(audited(FEW, "--predictions p").evaluation())
-    )
+def test_the_report_has_an_audit_only_once_it_is_begun_and_says_what_each_claim_rests_on(audited):
+    assert all("detail" in each for each in report.section(audited(FEW, "--predictions p").evaluation()))
     study = audited(
         FEW, "--predictions p", answers={33: True, 34: True, 35: True, 122: True}, own_modes=(OWN,)
     )
