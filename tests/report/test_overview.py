@@ -4,14 +4,19 @@ from math import inf
 
 import pytest
 from pypdf import PdfReader
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import recall_score, roc_auc_score
 
+import workbench
 from tests.messages import has, the
 from tests.report.models import SLOPE, glance, reviewed, scored
 from workbench.findings.messages import comparison, verdict
 from workbench.findings.messages.limitations import ranks_flawlessly
 from workbench.report.overview import messages
+from workbench.results.credit.cut_off_table import round_cuts
 from workbench.results.criteria.remedies import remedies
+from workbench.results.performance.decisions import deciders
+from workbench.tasks.scored import ALL
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -123,3 +128,42 @@ def test_full_tables_are_an_appendix(tmp_path, pdf_text):
     assert "log loss" in long and "log loss" not in short and "too extreme" in short
     fonts = PdfReader(tmp_path / "short.pdf").pages[1]["/Resources"]["/Font"].values()
     assert all("SourceSansPro" in each.get_object()["/BaseFont"] for each in fonts)
+
+
+def test_cut_offs_between_ninths_are_short_and_decide_alike():
+    frame = scored(600)
+    frame["votes"] = (frame.sound * 9).round() / 9
+    (found,) = deciders(reviewed(["votes"], [], frame)._study.evaluation().supplied, ALL)
+    cuts = round_cuts(found, 1)
+    assert all(len(str(cut)) <= 6 for cut in cuts)
+    assert [(frame.votes >= cut).sum() for cut in cuts] == [
+        (frame.votes >= each).sum() for each in sorted(set(frame.votes))
+    ]
+
+
+@pytest.mark.slow
+def test_a_scenario_is_not_blamed_for_a_limit_that_was_never_reached():
+    frame = scored(600)[["sound", "y"]]
+    models = {"m": LogisticRegression().fit(frame[["sound"]], frame.y)}
+    review = workbench.evaluate(
+        frame, outcome="y", models=models, scenarios="entry-errors", require="auc>=0.97 under entry-errors"
+    )
+    (concern,) = (each for each in glance(review).concerns if has(each.title, messages.worse_under))
+    assert concern.chart.callout.x == 0
+
+
+@pytest.mark.slow
+def test_chances_that_are_off_in_one_group_are_called_that():
+    frame = scored()
+    frame["low"] = frame.sound.where(frame.sex == "Male", frame.sound / 2)
+    found = glance(reviewed(["low"], ["observed_expected<=1.25 in each sex"], frame, groups=["sex"]))
+    assert any(has(each.title, messages.misstates_for_group, group="Female") for each in found.concerns)
+
+
+def test_a_figure_undecided_on_both_sides_is_one_concern():
+    found = glance(reviewed(["sound"], ["calibration_slope>=0.9", "calibration_slope<=1.1"], scored(200)))
+    assert [
+        each.standing
+        for each in (line.rulings[found.board.models[0]] for line in found.board.strips[0].lines)
+    ] == ["too few cases"] * 2
+    assert sum(has(each.title, messages.undecided) for each in found.concerns) == 1

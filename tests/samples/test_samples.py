@@ -2,12 +2,14 @@ import subprocess
 import sys
 
 import pytest
+from pypdf import PdfReader
 
 from sample_models import lending
 from workbench.findings import summarise
 from workbench.intake.reading import from_frame
 from workbench.workspace import running
 from workbench.workspace.criteria.starting_sets import with_examples
+from workbench.workspace.report import exporting
 from workbench.workspace.start import samples
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
@@ -28,6 +30,10 @@ def test_the_lending_samples_three_planted_faults_are_named_and_no_others(comman
     ]
     said = " ".join(each.message.full for each in concerns)
     assert all(words in said for words in ("too extreme", "differ by sex", "is brittle"))
+    with Study.open(tmp_path / "s.study") as study:
+        exporting.save_report(study, tmp_path / "s.pdf")
+    pages = [page.extract_text() for page in PdfReader(tmp_path / "s.pdf").pages]
+    assert len(pages) <= 10 and "Approval rate" in " ".join(pages) and "Alerts per" not in " ".join(pages)
 
 
 @pytest.mark.slow

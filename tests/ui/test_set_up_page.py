@@ -122,3 +122,11 @@ def test_a_template_is_saved_and_applied_and_a_damaged_one_changes_nothing(user,
     with user.naming(template):
         user.click("Our own template…")
     assert applied() == (saved.models, saved.protected, saved.review.criteria)
+
+
+def test_a_probability_of_default_alone_is_offered_as_the_model(user, loans, tmp_path):
+    cases = pd.read_csv(loans).rename(columns={"prob_new": "PD"})
+    cases.drop(columns=cases.filter(regex="prob|score|pred").columns).to_csv(tmp_path / "pd.csv", index=False)
+    user.drop(tmp_path / "pd.csv")
+    user.click("Test PD")
+    assert user.study.setup.model("PD").settings == {"scores": "PD"}

@@ -34,12 +34,16 @@ def back_test(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
         return
     yield blocks.heading("Ranking and back-test")
     yield from _table(*challengers.ranking_grid(scored_set))
-    for found in grades.back_tests(scored_set):
-        yield blocks.heading(f"{found.who.title}, by {found.noun}", 2)
-        yield blocks.findings(each for each in summary.about("grades") if each.model == found.who.name)
+    tests, champion = grades.back_tests(scored_set), portfolio.champion(scored_set)
+    for found in tests:
+        said = [each for each in summary.about("grades") if each.model == found.who.name]
+        part = [blocks.heading(f"{found.who.title}, by {found.noun}", 2), blocks.findings(said)]
         if found.column:
-            yield blocks.lines(charts.grades_chart(evaluation, found))
-        yield from _table(grades.about(found), grades.grades_grid(scored_set, found), 1.5)
+            part.append(blocks.lines(charts.grades_chart(evaluation, found)))
+        part += _table(grades.about(found), grades.grades_grid(scored_set, found), 1.5)
+        # Among several challengers, bands that show nothing amiss are for the appendix.
+        wanted = said or found.column or found.who == champion or len(tests) <= 2
+        yield from part if wanted else blocks.details(*part)
 
 
 def swap_sets(scored_set: ScoredSet, everyone: list[ThresholdedScores]) -> Iterator[Block]:

@@ -184,6 +184,11 @@ def stressed(
         return replace(chart, empty="Not tested.")
     point = next((m for m in lines[0].marks if m.x == fails_from), lines[0].marks[-1])
     said = point.text if fails_from is None or at.other else f"fails from {fails_from:.0%} strength"
+    start = lines[0].marks[0]
+    sides = {m.estimate.value > (limit or 0) for m in (start, point) if m.estimate.value is not None}
+    if fails_from and limit is not None and len(sides) == 1 and not (at.other or start.x):
+        # The scenario did not take it past a limit that it had never reached.
+        point, said = start, "misses it even at 0%"
     y = axis_over([*ends(m.estimate for line in lines[:_MOST_ROWS] for m in line.marks), limit], measure.unit)
     return replace(
         chart,

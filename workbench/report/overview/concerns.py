@@ -1,7 +1,7 @@
 """The few concerns that bear most on the decision, each with a small chart and a next step."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from workbench.charts.chart_types import Chart
@@ -52,12 +52,16 @@ def _group(finding: Finding) -> tuple[str, str] | None:
     return None
 
 
+def _limits_chances(evaluation: Evaluation, result: CriterionResult) -> bool:
+    metric = evaluation.task.metrics.get(result.measure.rests_on) if result.measure else None
+    of_chances = metric is not None and metric.needs in ("chance", "true_chance")
+    return of_chances and result.criterion.form == "level" and not result.criterion.under
+
+
 def _misstates_throughout(evaluation: Evaluation, result: CriterionResult) -> bool:
     """Whether it fails on its chances as supplied, and in every group that the criterion covers."""
-    metric = evaluation.task.metrics.get(result.measure.rests_on) if result.measure else None
-    plain = result.criterion.form == "level" and not (result.criterion.under or result.criterion.group)
-    of_chances = metric is not None and metric.needs in ("chance", "true_chance")
-    return plain and of_chances and all(each.verdict == "not met" for each in result.looks)
+    plain = _limits_chances(evaluation, result) and not result.criterion.group
+    return plain and all(each.verdict == "not met" for each in result.looks)
 
 
 def _chances_title(who: ModelEntry, finding: Finding) -> Message:
@@ -105,7 +109,10 @@ def _of_finding(evaluation: Evaluation, who: ModelEntry | None, finding: Finding
     # Replies that nobody marked are no weakness of the model.
     blamed = who.title if who and not finding.message.has(stress_unmarked) else None
     title = title if chart else messages.look_into(blamed, finding.topic)
-    return Concern(who, title, chart, first_of(finding.advice), finding)
+    step = first_of(finding.advice)
+    if not step and title.has(messages.hit_hardest):
+        step = messages.watch_that_group()
+    return Concern(who, title, chart, step, finding)
 
 
 def _of_criterion(
@@ -139,6 +146,8 @@ def _of_criterion(
         # Where every group fails, the fault is not one group's.
         if not look.group or any(each.verdict != "not met" for each in result.looks):
             title = messages.worse_for_group(who.title, look.column, group, selected=measure.name == IMPACT)
+            if _limits_chances(evaluation, result):
+                title = messages.misstates_for_group(who.title, look.column, group)
         chart = concern_charts.groups(scored_set, who, measure, look.column, group, limit)
     elif under and swept:
         title = messages.worse_under(who.title, under, fails=True)
@@ -147,7 +156,10 @@ def _of_criterion(
             evaluation, who, look.case_set, measure, limit, first if failed else None
         )
     else:
-        chart = concern_charts.rivals(scored_set, who, measure, scored_set.evaluation.model_entries, limit)
+        # A simple method's calibration slope can be anything, and would squeeze the axis.
+        among = scored_set.evaluation
+        rivals = among.models if _limits_chances(evaluation, result) else among.model_entries
+        chart = concern_charts.rivals(scored_set, who, measure, rivals, limit)
     if not failed:
         title = title if look.versus else messages.undecided(who.title, measure.words.title, under)
         step = cell.remedy
@@ -162,10 +174,30 @@ def _of_criterion(
     return Concern(who, title, None if chart.empty else chart, step, finding)
 
 
+def _told_by_other_limit(result: CriterionResult, results: Sequence[CriterionResult]) -> bool:
+    """Of two undecided limits on either side of one figure, the nearer takes more cases to settle."""
+
+    def room(each: CriterionResult) -> tuple[float, bool]:
+        value = (each.decisive and each.decisive.estimate.value) or 0
+        return (value - each.criterion.limit) * (
+            1 if each.criterion.at_least else -1
+        ), each.criterion.at_least
+
+    one = result.criterion
+    return any(
+        each.standing == result.standing == "too few cases"
+        and one.but(limit=each.criterion.limit, at_least=not one.at_least).demand == each.criterion.demand
+        and room(each) < room(result)
+        for each in results
+    )
+
+
 def _unmet(evaluation: Evaluation, lines: list[VerdictRow], risks: list[Finding]) -> Iterator[_Candidate]:
     for who, results in check_criteria(evaluation).items():
         for line, result in zip(lines, results, strict=True):
             look, cell = result.decisive, line.rulings[who]
+            if _told_by_other_limit(result, results):
+                continue
             if result.standing in ("not met", "too few cases") and look and look.estimate.defined:
                 failed, whole = result.verdict == "not met", _misstates_throughout(evaluation, result)
                 own = [

@@ -73,6 +73,16 @@ def worse_for_group(model: str, column: str, group: str, selected: bool) -> str:
 
 
 @note
+def misstates_for_group(model: str, column: str, group: str) -> str:
+    return f"{model} misstates its chances where {column} is {quoted(group)}"
+
+
+@note
+def watch_that_group() -> str:
+    return "Find out how often this happens to that group in use, and watch it."
+
+
+@note
 def worse_under(model: str, scenario: str, fails: bool) -> str:
     return f"{model} {'breaks' if fails else 'does worse'} under {quoted(scenario)}"
 

@@ -22,11 +22,17 @@ _SHARES = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.98)
 _USUAL_CHANCES = np.array([0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 20, 30, 40, 50, 60, 70, 80, 90, 95, 99]) / 100
 
 
+def _shortened(found: ThresholdedScores, cut: float) -> float:
+    """For a score such as 1/9, a number of four decimals that decides every case alike, if there is one."""
+    near = (round(cut + step, 4) for step in (0, -1e-4, 1e-4))
+    return next((each for each in near if (found.says_yes(each) == found.says_yes(cut)).all()), cut)
+
+
 def round_cuts(found: ThresholdedScores, full: float) -> list[float]:
     """Numbers worth writing into a policy, on the score's own scale and where its cases lie."""
     scale = found.own_scale
     if len(scale) <= _MOST + 2:
-        return scale.tolist()
+        return [_shortened(found, cut) for cut in scale.tolist()]
     low, *places, high = found.design.quantile(found.scores * found.scored.sign, _SHARES)
     low, high = (low, high) if high > low else (scale[0], scale[-1])
     usual = (full * _USUAL_CHANCES).round(6)

@@ -125,6 +125,10 @@ def _by_name(setup: Setup, classes: Sequence[str]) -> list[Offer]:
             found.append((name, "saved-predictions", {"predictions": name}))
     if len(found) == len(confidences) == 1 and found[0][1] == "saved-predictions":
         found[0][2]["confidence"] = confidences[0]
+    if not found and setup.traits.positive_class:
+        # Beside a score, a probability of default is that model's chances; alone, it is the model.
+        chances = (each.name for each in free if each.kind == "number" and "pd" in words(each.name))
+        return [(name, "saved-scores", {"scores": name}) for name in chances]
     return found
 
 
