@@ -11,6 +11,7 @@ import workbench
 CASES = pd.DataFrame({"x": [1, 2, 3, 4] * 10, "y": ["good", "good", "bad", "bad"] * 10})
 
 
+@pytest.mark.slow
 def test_the_documented_example_runs_and_its_study_opens_without_the_models(command, tmp_path, figures):
     page = (Path(__file__).parents[1] / "docs/reference/python.md").read_text(encoding="utf-8")
     names = {}

@@ -86,6 +86,7 @@ def test_a_baseline_decides_at_its_best_for_the_main_measure(cases_of, main):
     assert after > before + 0.1
 
 
+@pytest.mark.slow
 def test_word_counts_tell_banking77s_intents_apart(cases_of, shared_data):
     cases = cases_of(read_table(shared_data / "banking77" / "test.csv"), outcome="category")
     training = read_table(shared_data / "banking77" / "train.csv").frame
@@ -101,6 +102,7 @@ def test_word_counts_rank_reviews_that_they_were_not_fitted_on(cases_of, shared_
     )
 
 
+@pytest.mark.slow
 def test_registered_riders_give_away_the_count_until_the_user_restores_them(cases_of, shared_data):
     table = read_table(shared_data / "bike_sharing" / "hour.csv")
     cases = cases_of(table, outcome="cnt")

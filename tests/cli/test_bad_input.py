@@ -80,6 +80,7 @@ def test_bad_input_gets_status_2_and_one_message_naming_the_cause(command, tmp_p
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == FILES
 
 
+@pytest.mark.slow
 def test_a_file_that_only_has_a_models_name_is_bad_input(command, tmp_path):
     (tmp_path / "t.csv").write_text(FILES["t.csv"])
     (tmp_path / "m.joblib").write_text("not a pickle")

@@ -47,6 +47,7 @@ def test_ratings_are_replaced_only_on_request(command, folder, monkeypatch, line
         assert study.ratings is None and study.run
 
 
+@pytest.mark.slow
 def test_what_a_command_made_it_may_make_again_but_not_a_history_or_a_decision(command, folder):
     for line in (f"{EVALUATE} --study s.study", "run rated.study --study copy.study") * 2:
         assert command(line, folder).status == 0

@@ -37,6 +37,7 @@ def folder(made, tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_a_failed_model_gives_status_3_with_the_other_results_written(made):
     ran = made[0]
     assert ran.status == 3

@@ -114,6 +114,7 @@ def test_options_that_could_be_counted_from_0_or_1_bring_a_question(study_of):
         study_of(OPTIONS | {"y": ["A", "B", "E"]})
 
 
+@pytest.mark.slow
 def test_baselines_find_the_shortcuts_of_a_badly_made_test(study_of):
     random = np.random.default_rng(0)
     right = random.choice(4, 400, p=[0.1, 0.1, 0.7, 0.1])

@@ -97,6 +97,7 @@ def test_equal_numbers_from_each_group_are_weighted_back(study):
     assert figure(study, "Kestrel").value == pytest.approx(0.9 * 5 + 0.1 * 1)
 
 
+@pytest.mark.slow
 def test_one_raters_critical_mark_is_never_averaged_or_settled_away(study):
     first, *others = started(study, "decision", raters=3, per_item=3, cases=30, models=("Kestrel",)).raters
     marked = packets.packet_of(study, first.id).items[0].id

@@ -86,6 +86,7 @@ def test_a_bad_template_is_refused_by_name(tmp_path, content, cause):
         templates.read_template(tmp_path / "a.scenario")
 
 
+@pytest.mark.slow
 def test_a_vendors_scores_for_stressed_cases_give_the_figures_of_the_model_itself(
     build, people, formula, tmp_path, figures
 ):
@@ -142,6 +143,7 @@ def test_unused_columns_go_to_a_vendor_only_when_asked_for(build, people, tmp_pa
         assert {"remark", "y", "p"} & set(pd.read_csv(tmp_path / "out.csv")) == {"remark"} & set(also)
 
 
+@pytest.mark.slow
 def test_a_vendors_slips_are_not_put_down_to_its_model(build, people, tmp_path):
     study = build(people.assign(p=300 + 550 * people.p), NOISE, scores=["p"], run=False)
     vendor_exchange.export_cases(study, study.setup, study.setup.scenarios[0], tmp_path / "out.csv")
@@ -180,6 +182,7 @@ def test_a_quick_check_keeps_the_mix_and_says_what_it_leaves_open(build, people)
     assert study.evaluation().supplied.size == 4_000 and not summarise(study.evaluation()).about("depth")
 
 
+@pytest.mark.slow
 def test_only_what_changed_is_asked_again_and_the_expected_time_knows_it(build, people, tmp_path):
     (tmp_path / "m.py").write_text(
         "import pathlib\n"

@@ -228,6 +228,7 @@ def test_its_sets_of_cases_keep_their_keys(name, tmp_path):
     "name",
     ["choice", *(pytest.param(n, marks=pytest.mark.slow) for n in ("binary", "multiclass", "number-answer"))],
 )
+@pytest.mark.slow
 def test_running_it_again_finds_its_models_answers_stored(name, tmp_path):
     with Study.open(copy_of(name, tmp_path)) as study:
         study.change(sparing_suspects(study.setup))

@@ -40,6 +40,7 @@ def answers_key(path):
 
 
 @pytest.mark.parametrize("name", ["format-1", "format-1-scenarios"])
+@pytest.mark.slow
 def test_a_format_1_study_opens_with_the_same_figures(command, tmp_path, name):
     path = Path(shutil.copyfile(FIXTURES / f"{name}.study", tmp_path / "s.study"))
     ran = command("export s.study --results - --report r.pdf", path.parent)
@@ -134,6 +135,7 @@ def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(tmp_path):
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("r.pdf", "old")]
 
 
+@pytest.mark.slow
 def test_a_format_1_review_opens_whole_and_its_report_still_verifies(command, tmp_path, pdf_text):
     for suffix in ("study", "pdf"):
         shutil.copyfile(FIXTURES / f"format-1-reviewed.{suffix}", tmp_path / f"s.{suffix}")

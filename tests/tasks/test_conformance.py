@@ -33,6 +33,7 @@ def test_each_declared_task_has_a_class():
     assert {name: task.traits for name, task in TASKS.items()} == TASK_TRAITS
 
 
+@pytest.mark.slow
 def test_what_it_declares_exists(study):
     evaluation = study.evaluation()
     task = evaluation.task
@@ -105,6 +106,7 @@ def test_every_criterion_on_offer_is_decided_or_says_why_not(study):
         assert found.looks or found.why, criterion
 
 
+@pytest.mark.slow
 def test_the_reopened_study_gives_the_same_figures_and_a_report(study, example, command, pdf_text, tmp_path):
     shutil.copy(example.study, tmp_path)
     again = command("export example.study --results - --report report.pdf", tmp_path)

@@ -66,6 +66,7 @@ def test_the_questions_are_scored_before_any_run_and_survive_reopening(user, loa
     assert open_tab(user, "Open risks").published.cells.lines == 27
 
 
+@pytest.mark.slow
 def test_every_question_can_be_reached(user, loans):
     user.drop(loans)
     open_tab(user, "Questions")
@@ -75,6 +76,7 @@ def test_every_question_can_be_reached(user, loans):
     assert len([each for each in user.all(QPushButton) if each.accessibleName().startswith("Yes: ")]) == 120
 
 
+@pytest.mark.slow
 def test_proposed_answers_count_once_confirmed_and_lead_to_their_evidence(user, series):
     user.drop(series)
     open_tab(user, "Questions")
@@ -89,6 +91,7 @@ def test_proposed_answers_count_once_confirmed_and_lead_to_their_evidence(user, 
     assert user.view.current != "audit"
 
 
+@pytest.mark.slow
 def test_a_risk_of_ones_own_is_added_answered_and_shared(user, loans, tmp_path):
     user.drop(loans)
     open_tab(user, "Your own risks")
@@ -137,6 +140,7 @@ def test_items_are_ranked_and_the_scatter_is_linked_to_the_selection(user, serie
     assert tuple(header) == ("Model", "Equal weights", "Welfare weights", "Suggested weights")
 
 
+@pytest.mark.slow
 def test_imported_figures_give_a_frontier_before_any_run(user, loans, tmp_path):
     pd.DataFrame({"id": [102, 101, 100], "cost": [1.0, 2.5, 4.0]}).to_csv(tmp_path / "cost.csv", index=False)
     user.drop(loans)

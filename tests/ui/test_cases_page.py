@@ -11,6 +11,7 @@ from workbench.ui.cases.columns import BANDS, BLANKS, GROUP, KIND, ROLE
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
 
+@pytest.mark.slow
 def test_guesses_are_shown_and_each_can_be_corrected_and_undone(user, loans):
     user.drop(loans)
     setup = user.study.setup

@@ -84,6 +84,7 @@ def test_a_dragged_cut_off_is_a_trial_until_it_is_used_and_is_then_marked(user, 
     assert tuned_cut_off(["prob_new"]) in text and "costs 5" in text
 
 
+@pytest.mark.slow
 def test_a_cut_off_typed_after_the_results_is_marked_until_it_is_taken_back(user, loans):
     run_saved(user, loans)
     for typed, marked in (("0.3", True), ("", False)):

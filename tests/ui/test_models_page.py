@@ -150,6 +150,7 @@ def test_a_model_without_column_names_is_given_chosen_ones_and_a_new_file_outdat
     assert user.study.out_of_date and user.sees(messages.model_file_changed, models=["bare"])
 
 
+@pytest.mark.slow
 def test_a_model_that_reads_the_outcome_leads_back_to_the_cases(user, on_models, tmp_path):
     (tmp_path / "m.py").write_text("INPUTS = ['outcome']\npredict = lambda cases: cases.outcome\n")
     user.drop(tmp_path / "m.py")

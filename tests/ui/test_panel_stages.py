@@ -149,6 +149,7 @@ def test_a_panel_goes_from_pilot_to_report_with_cases_added_midway(user, tmp_pat
         model in page.review.table.as_text(range(page.review.table.cells.lines)) for model in MODELS
     )
     page.tabs.setCurrentIndex(0)
+    user.wait()
     user.click("Go on to settling")
     overruled = None
     while item := page.settling.item:
@@ -164,6 +165,7 @@ def test_a_panel_goes_from_pilot_to_report_with_cases_added_midway(user, tmp_pat
             keys(user, "1", "1", "1", ENTER)
         assert page.settling.item != item
     page.tabs.setCurrentIndex(0)
+    user.wait()
     user.click("Close the panel…")
     user.ok()
     show(user, page.results)

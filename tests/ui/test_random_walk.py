@@ -178,6 +178,7 @@ def test_nor_in_a_study_of_a_language_model(user, tmp_path):
     assert_it_reopens(user)
 
 
+@pytest.mark.slow
 def test_the_number_of_cores_is_kept_with_the_user_and_used_by_the_next_run(user, loans, monkeypatch):
     asked, local = [], worker_pool.local
     monkeypatch.setattr(

@@ -22,6 +22,7 @@ def plugins(user):
     return [step.plugin for step in user.study.setup.scenarios[-1].steps]
 
 
+@pytest.mark.slow
 def test_steps_are_added_moved_locked_aimed_undone_and_shared(user, builder, tmp_path):
     user.menu("More scenarios", "Empty scenario")
     user.menu("+ Add step", "Numbers and categories", "Imprecise numbers")
@@ -47,6 +48,7 @@ def test_steps_are_added_moved_locked_aimed_undone_and_shared(user, builder, tmp
     assert user.study.setup.scenarios[-1].steps == (step,) and len(user.study.setup.scenarios) == 2
 
 
+@pytest.mark.slow
 def test_a_shift_is_set_from_menus_and_opens_in_explore(user, builder, loans):
     user.click("Different population")
     editor = builder.editor.editors[0]
@@ -73,6 +75,7 @@ def test_a_field_template_asks_which_column_plays_each_part(user, builder):
     assert builder.editor.title.text() == "Lending"
 
 
+@pytest.mark.slow
 def test_a_scenario_taken_out_of_the_run_is_still_there_after_reopening(user, builder):
     user.menu("More scenarios", "Empty scenario")
     user.menu("+ Add step", "Numbers and categories", "Fields left blank")
@@ -98,6 +101,7 @@ def test_a_second_file_becomes_a_scenario(user, builder, loans, tmp_path):
     assert user.view.results.explore.table.cells.lines == len(pd.read_csv(tmp_path / "older.csv"))
 
 
+@pytest.mark.slow
 def test_stressed_cases_go_to_a_vendor_and_their_scores_come_back(user, builder, tmp_path):
     user.menu("More ▾", "Export stressed cases")
     assert "It will hold these inputs: “sex”" in user.text()

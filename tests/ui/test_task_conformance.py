@@ -12,6 +12,7 @@ from workbench.ui.steps import STEPS
 
 
 @pytest.mark.parametrize("name", TASK_TRAITS)
+@pytest.mark.slow
 def test_every_page_and_tab_shows_a_study_of_the_task(name, user, command, tmp_path_factory, tmp_path):
     example, traits = example_of(name, command, tmp_path_factory.getbasetemp()), TASK_TRAITS[name]
     user.drop(Path(shutil.copy(example.study, tmp_path)))

@@ -47,7 +47,8 @@ def views(study, *clauses, **choices):
 
 
 def test_each_view_ignores_its_own_clause_and_obeys_the_others(study, cases):
-    found, women, sure = views(study, WOMEN, SURE, group_measure="accuracy"), cases.sex == "F", cases.p > 0.8
+    found = views(study, WOMEN, SURE, group_measure="accuracy", calibration_view="equal")
+    women, sure = cases.sex == "F", cases.p > 0.8
     assert sum(mark.estimate.n for mark in found.calibration.lines[0].marks) == women.sum()
     assert sum(mark.estimate.n for row in found.fairness.rows for mark in row.marks) == sure.sum()
     assert found.comparison.rows[0].marks[0].estimate.n == found.count == (women & sure).sum()

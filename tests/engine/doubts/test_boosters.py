@@ -27,6 +27,7 @@ def auc(chances):
 
 
 @pytest.mark.parametrize("values", [B, (B == 0) * 1, B * np.abs(A)], ids=["counts", "flags", "amounts"])
+@pytest.mark.slow
 def test_only_a_model_trained_on_a_sparse_matrix_raises_that_question(asked, values):
     cases, given = X.assign(b=values, y=Y), {"columns": {"m": ["a", "b"]}}
     dense = cases[["a", "b"]].to_numpy()
@@ -39,6 +40,7 @@ def test_only_a_model_trained_on_a_sparse_matrix_raises_that_question(asked, val
     assert asked(xgboost.XGBClassifier(**SMALL).fit(dense, Y), cases, **given)[1] == {}
 
 
+@pytest.mark.slow
 def test_a_code_for_missing_that_the_file_does_not_record_is_asked_about(asked):
     table = X.assign(a=np.where(A > 1, -999, A))
     model = xgboost.XGBClassifier(missing=-999, **SMALL).fit(table, Y)

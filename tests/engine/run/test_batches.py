@@ -74,6 +74,7 @@ def test_batches_cover_each_case_once(size, start, most):
     assert all(first[1] == second[0] for first, second in pairwise(found))
 
 
+@pytest.mark.slow
 def test_results_depend_neither_on_batch_size_nor_on_row_order(study_of, cases):
     def with_(batch_size, frame):
         model = Counting(batch_size, refuses=lambda given: given.x > 2)
@@ -134,6 +135,7 @@ def test_a_model_that_can_change_unseen_is_asked_again_in_each_run(study_of):
     assert sum(model.asked) == 2 * ((1 + SHUFFLED_COLUMNS) * SIZE + NAME_CHECK)
 
 
+@pytest.mark.slow
 def test_answers_of_an_unchanged_file_are_reused_and_a_cut_off_needs_no_run(study_of, tmp_path):
     (tmp_path / "m.py").write_text("def predict(cases):\n    return cases.x * 10\n")
     study, asked = study_of(str(tmp_path / "m.py")), []

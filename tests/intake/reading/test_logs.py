@@ -222,6 +222,7 @@ def test_short_questions_in_two_templates_are_the_same_cases(tmp_path):
     assert len(read_table(tmp_path).frame) == 3
 
 
+@pytest.mark.slow
 def test_a_log_keeps_its_own_scores_unless_a_rule_is_chosen(command, tmp_path):
     judged = [said("One and a half dozen") | {"scores": {"judge": {"value": "C"}}}] * 3
     inspect_log(tmp_path / "log.json", [*judged, said("18") | {"scores": {"judge": {"value": "I"}}}])
@@ -230,6 +231,7 @@ def test_a_log_keeps_its_own_scores_unless_a_rule_is_chosen(command, tmp_path):
     assert command("evaluate log.json --scorer number --results -", tmp_path).figure("accuracy").value == 0.25
 
 
+@pytest.mark.slow
 def test_further_scores_and_partial_credit_are_measures(command, tmp_path):
     harness_log(tmp_path, [likelihoods(acc=0.0, acc_norm=float(n > 0)) for n in range(4)])
     ran = command("evaluate . --results -", tmp_path)

@@ -44,6 +44,7 @@ def by_column(rows):
     st.sampled_from(".,"),
     st.booleans(),
 )
+@pytest.mark.slow
 def test_any_dialect_reads_back_exactly(cells, rows, separator, line_end, encoding, quoting, mark, title):
     out = io.StringIO()
     writer = csv.writer(out, delimiter=separator, lineterminator=line_end, quoting=quoting)
@@ -54,6 +55,7 @@ def test_any_dialect_reads_back_exactly(cells, rows, separator, line_end, encodi
 
 @reusing
 @given(rows, st.booleans())
+@pytest.mark.slow
 def test_json_reads_back_exactly(cells, rows, lines):
     records = [dict(zip(NAMES, row, strict=True)) for row in rows]
     assert cells(
@@ -66,6 +68,7 @@ def test_json_reads_back_exactly(cells, rows, lines):
     st.lists(st.integers(-(10**12), 10**12), min_size=1, max_size=6),
     st.sampled_from([",.", ".,", " ,", "'."]),
 )
+@pytest.mark.slow
 def test_amounts_with_any_marks(cells, cents, marks):
     texts = [f"{cent / 100:,.2f}".translate(str.maketrans(",.", marks)) for cent in cents]
     assert cells("n;amount\n" + "".join(f"1;{text}\n" for text in texts))["amount"] == [

@@ -1,10 +1,12 @@
 import pandas as pd
+import pytest
 
 from workbench.intake.reading import read_table
 
 WITHOUT_HEADER = {"sentiment": 1000, "mgsm": 250}
 
 
+@pytest.mark.slow
 def test_every_table_has_all_its_rows_and_numbers(shared_data):
     paths = [path for path in shared_data.rglob("*") if path.suffix in (".csv", ".tsv", ".txt", ".jsonl")]
     assert paths
@@ -22,6 +24,7 @@ def test_every_table_has_all_its_rows_and_numbers(shared_data):
             pd.testing.assert_frame_equal(frame[numbers.columns], numbers, check_exact=True)
 
 
+@pytest.mark.slow
 def test_the_original_census_file_matches_the_tidied_one(shared_data):
     original, tidied = (read_table(shared_data / "adult" / name).frame for name in ("adult.test", "test.csv"))
     assert original.shape == (16_281, 15)

@@ -71,6 +71,7 @@ def wait_for(address, server):
     pytest.fail("MLflow did not start")
 
 
+@pytest.mark.slow
 def test_a_served_model_gives_its_own_answers_and_its_refusals_are_readable(tmp_path, load, loans, address):
     cases = loans[0]
     model = load(address, classes="no, yes")

@@ -38,6 +38,7 @@ def test_a_missing_column_stops_the_run(first, command, tmp_path, name):
     assert again.status == 2 and the(again.messages, new_cases_lack_columns)["columns"] == [name]
 
 
+@pytest.mark.slow
 def test_the_sheet_and_the_order_of_dates_are_remembered(command, tmp_path):
     def save(name, day, sheets=("Train", "Test")):
         with pd.ExcelWriter(tmp_path / name) as book:

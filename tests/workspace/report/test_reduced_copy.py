@@ -119,6 +119,7 @@ def test_the_simple_rule_does_not_carry_the_values_of_a_column_left_out(tmp_path
     assert "SECRET" not in decoded(tmp_path / "copy.study")
 
 
+@pytest.mark.slow
 def test_results_only_holds_no_input_id_path_or_error_message(study, tmp_path):
     assert "cannot read SECRET" in decoded(study.file.path)
     with copied(study, tmp_path / "copy.study") as copy:
@@ -132,6 +133,7 @@ def test_results_only_holds_no_input_id_path_or_error_message(study, tmp_path):
     assert not [secret for secret in ("SECRET", "000.125", ".0625") if secret in text]
 
 
+@pytest.mark.slow
 def test_a_failure_and_a_note_keep_their_kinds_and_lose_their_private_fields(tmp_path):
     (tmp_path / "model.py").write_text("def predict(cases):\n    raise ValueError(cases['note'].iloc[0])\n")
     request = Request(outcome="y", sources=[("m", str(tmp_path / "model.py"))], baselines=False)
@@ -271,6 +273,7 @@ def test_a_fall_since_an_earlier_run_is_still_warned_of(tmp_path):
             assert messages.found_in_full_study("history", "Kestrel") in copy.setup.cautions
 
 
+@pytest.mark.slow
 def test_a_copy_without_the_column_of_a_counterfactual_still_gives_its_finding(tmp_path):
     (tmp_path / "model.py").write_text(
         "INPUTS = ['illness']\ndef predict(cases):\n    return 0.2 + 0.6 * (cases['illness'] == 'flu')\n"
