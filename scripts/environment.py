@@ -17,7 +17,7 @@ from typing import IO, Any
 from launching import ROOT, Problem, tell
 
 _RECORD, _LOCK = "workbench-setup.json", "workbench-setup.lock"
-_PURE_PYTHON_WITHOUT_WHEEL = ("odfpy", "rouge-score")
+_PURE_PYTHON_WITHOUT_WHEEL = ("autograd-gamma", "odfpy", "rouge-score")
 
 
 class Environment:
