@@ -17,7 +17,7 @@ from typing import IO, Any
 from launching import ROOT, Problem, tell
 
 _RECORD, _LOCK = "workbench-setup.json", "workbench-setup.lock"
-_PURE_PYTHON_WITHOUT_WHEEL = ("autograd-gamma", "odfpy", "rouge-score")
+PURE_PYTHON_WITHOUT_WHEEL = ("autograd-gamma", "odfpy", "rouge-score")
 
 
 class Environment:
@@ -123,7 +123,7 @@ class Environment:
     def _install(self, extras: list[str]) -> None:
         project = f".[{','.join(extras)}]" if extras else "."
         # Compiling would fail slowly and obscurely on most computers.
-        wheels = ("--only-binary", ":all:", "--no-binary", ",".join(_PURE_PYTHON_WITHOUT_WHEEL))
+        wheels = ("--only-binary", ":all:", "--no-binary", ",".join(PURE_PYTHON_WITHOUT_WHEEL))
         pip = ("-m", "pip", "--disable-pip-version-check", "--no-input", "install", "--compile", *wheels)
         if not _run(self.python, *pip, "--constraint", "constraints.txt", "--editable", project):
             raise Problem(
