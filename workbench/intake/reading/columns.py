@@ -20,7 +20,7 @@ from workbench.intake.reading.column_notes import blank_notes, has_strays, plain
 from workbench.intake.reading.dates import DateTexts, Order, looks_like_date
 from workbench.intake.reading.distinct_values import DistinctValues
 from workbench.intake.reading.grid import Body, in_parallel, matching
-from workbench.intake.reading.lost_text import lost_text
+from workbench.intake.reading.lost_text import lost_text, lost_text_of
 from workbench.intake.reading.messages import questions
 from workbench.intake.reading.messages import values as value_notes
 from workbench.intake.reading.numerals import LARGEST_EXACT, Mark, NumberTexts, is_blank, looks_like_number
@@ -37,6 +37,7 @@ class ColumnReader:
     def __init__(self, body: Body, options: ReadOptions, folder: Path, notes: list[Message]) -> None:
         self.body, self.options, self.folder, self.notes = body, options, folder, notes
         self._plain: set[str] = set()
+        self._repeating: dict[str, DistinctValues] = {}
         self.orders_shown: set[Order] = set()
         """The orders of day and month that the columns of dates proved."""
 
@@ -50,9 +51,17 @@ class ColumnReader:
 
         def lost(name: str) -> pd.Series | None:
             (read, kind), texts = columns[name], self.body.columns[name]
-            if kind in ("category", "text") and not pd.api.types.is_bool_dtype(read):
-                texts = self.body.spaced.get(name, texts)
-            return None if kind == "image" else lost_text(texts, read, plain=name in self._plain)
+            if kind == "image":
+                return None
+            if (
+                name in self.body.spaced
+                and kind in ("category", "text")
+                and not pd.api.types.is_bool_dtype(read)
+            ):
+                return lost_text(self.body.spaced[name], read)
+            if name in self._repeating:
+                return lost_text_of(self._repeating[name], read)
+            return lost_text(texts, read, plain=name in self._plain)
 
         found = zip(columns, in_parallel(lost, list(columns)), strict=True)
         return {name: texts for name, texts in found if texts is not None}
@@ -69,7 +78,10 @@ class ColumnReader:
         if numbers is not None:
             return numbers
         coded = texts.dictionary_encode().combine_chunks()
-        return DistinctValues(name, coded.dictionary, np.asarray(coded.indices), self.body.row_numbers)
+        column = DistinctValues(name, coded.dictionary, np.asarray(coded.indices), self.body.row_numbers)
+        if len(column.distinct) < len(texts) / 2:
+            self._repeating[name] = column
+        return column
 
     def _read(self, name: str, column: np.ndarray | DistinctValues) -> tuple[pd.Series, Kind]:
         if isinstance(column, np.ndarray):
@@ -77,7 +89,7 @@ class ColumnReader:
             return pd.Series(column, copy=False), "number"
         as_written, (column, limit_notes) = column, at_limits(column)
         # Sampled by cell, so that a few hundred odd words cannot hide a million numbers.
-        cells = column.codes[~column.blank[column.codes]]
+        cells = column.codes[~column.blank[column.codes]] if column.blank.any() else column.codes
         sample = column.distinct.take(even_sample(pa.array(cells), 100)).to_pylist()
         if sample and (truths := self._truths(column)) is not None:
             return truths, "category"

@@ -15,7 +15,7 @@ from workbench.intake.reading.grid import TEXT, Grid, in_parallel, matching, tra
 from workbench.intake.reading.messages import structure
 from workbench.intake.reading.splitting import LINE, SPACES, Splitter
 
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 22
 _EXCEL_HINT = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 
@@ -54,7 +54,10 @@ def _check_size(data: bytes, width: int) -> None:
     """Before any cell is made, since a table near the limit takes gigabytes."""
     limits.check_shape(0, width)
     end = b"\n" if b"\n" in data else b"\r"
-    if data.count(end) <= min(limits.MOST_ROWS, limits.MOST_CELLS // max(width, 1)):
+    pieces = np.array_split(np.frombuffer(data, np.uint8), (len(data) >> 20) + 1)
+    if sum(np.count_nonzero(each == end[0]) for each in pieces) <= min(
+        limits.MOST_ROWS, limits.MOST_CELLS // max(width, 1)
+    ):
         return
     rows = quotes = 0
     for start in range(0, len(data), 1 << 24):
@@ -94,7 +97,7 @@ def _blocks(splitter: Splitter) -> Iterator[tuple[list[pa.Array], np.ndarray]]:
     data, width, position = splitter.data, splitter.width, 0
     while position < len(data):
         ends = [position]
-        while len(ends) <= 16 and ends[-1] < len(data):
+        while len(ends) <= 8 and ends[-1] < len(data):
             ends.append(_block_end(data, ends[-1], max(BLOCK_BYTES, width * 2048)))
         spans = list(pairwise(ends))
         tidy = in_parallel(

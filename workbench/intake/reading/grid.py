@@ -116,6 +116,16 @@ def lengths_of(texts: pa.Array | pa.ChunkedArray) -> np.ndarray:
     return np.asarray(pc.binary_length(texts))
 
 
+def bytes_of(texts: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """The bytes of all the texts, without a copy, and the bounds of each text among them."""
+    _, offsets, data = texts.buffers()
+    bounds = (
+        np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset) if len(texts) else np.zeros(1, int)
+    )
+    letters = np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]]
+    return letters, bounds - bounds[0] if bounds[0] else bounds
+
+
 def matching(texts: pa.Array | pa.ChunkedArray, pattern: str) -> np.ndarray:
     return np.asarray(pc.match_substring_regex(texts, pattern))
 
@@ -128,17 +138,23 @@ def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
 
 def trimmed(column: pa.ChunkedArray) -> tuple[pa.ChunkedArray, bool]:
     """The column without spaces around its values, and whether it had any."""
-    sizes = lengths_of(column)
-    if sizes.max(initial=0) > limits.MOST_CELL_LENGTH:
+    pieces = [bytes_of(piece) for piece in column.chunks]
+    if any(np.diff(bounds).max(initial=0) > limits.MOST_CELL_LENGTH for _, bounds in pieces):
         too_long = np.asarray(pc.utf8_length(column)) > limits.MOST_CELL_LENGTH
         if too_long.any():
             raise limits.long_cell(int(too_long.argmax()) + 1)
-    # Read as signed, every byte of a space of any kind is below "!". Most columns have none.
-    letters = (np.frombuffer(piece.buffers()[2] or b"", np.int8) for piece in column.chunks)
-    if all(each.min(initial=127) >= ord("!") for each in letters):
+    if not any(_may_have_spaces(*each) for each in pieces):
         return column, False
     result = pc.utf8_trim(column, _SPACES)
-    return result, bool(lengths_of(result).sum() != sizes.sum())
+    return result, bool(lengths_of(result).sum() != sum(len(letters) for letters, _ in pieces))
+
+
+def _may_have_spaces(letters: np.ndarray, bounds: np.ndarray) -> bool:
+    """At the ends of a text. Read as signed, every byte of a space of any kind is below "!"."""
+    signed = letters.view(np.int8)
+    return signed.min(initial=127) < ord("!") and any(
+        signed.take(ends, mode="clip").min() < ord("!") for ends in (bounds[:-1], bounds[1:] - 1)
+    )
 
 
 def unique_names(names: Sequence[str], notes: list[Message]) -> list[str]:

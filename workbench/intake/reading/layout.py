@@ -36,7 +36,8 @@ def find_body(grid: Grid, options: ReadOptions, notes: list[Message]) -> Body:
     for column in grid.columns:
         if not used.all():
             used |= lengths_of(column) > 0
-    if len(only_formulas := np.setdiff1d(grid.unsaved, np.flatnonzero(used))) > 1:  # One may be the totals.
+    only_formulas = sorted({row for row in grid.unsaved if row >= grid.height or not used[row]})
+    if len(only_formulas) > 1:  # One may be the totals.
         raise Unreadable(refusals.unsaved_formulas(int(only_formulas[0]) + 1))
     if not used.any():
         raise Unreadable(refusals.empty())
@@ -67,7 +68,7 @@ def find_body(grid: Grid, options: ReadOptions, notes: list[Message]) -> Body:
         notes.append(structure.footer_left_out(_described(grid, places[-count:])))
         places = places[:-count]
     places = _without_hidden(grid, _without_totals(grid, sample, places, options, notes), options, notes)
-    if len(unsaved := np.intersect1d(grid.unsaved, places)):
+    if len(grid.unsaved) and len(unsaved := places[np.isin(places, grid.unsaved)]):
         raise Unreadable(refusals.unsaved_formulas(int(unsaved[0]) + 1))
     if grid.lengths is not None:
         _check_lengths(grid, top + start if named else None, places, notes)
@@ -105,11 +106,13 @@ def _without_totals(
     if not len(left_out):
         return places
     notes.append(structure.totals_left_out(_described(grid, left_out)))
-    return np.setdiff1d(places, left_out)
+    return places[~np.isin(places, left_out)]
 
 
 def _without_hidden(grid: Grid, places: np.ndarray, options: ReadOptions, notes: list[Message]) -> np.ndarray:
     """A filter may pick the cases, or be left over from a look at them."""
+    if not len(grid.hidden):
+        return places
     hidden = np.isin(places, grid.hidden)
     if not hidden.any() or hidden.all() or options.hidden_rows == "keep":
         return places
@@ -156,6 +159,8 @@ def _without_header_lines(
 
 def _check_lengths(grid: Grid, header: int | None, places: np.ndarray, notes: list[Message]) -> None:
     assert grid.lengths is not None
+    if grid.lengths.min() == len(grid.columns):
+        return
     counts, lengths = grid.lengths, grid.lengths[places]
     width = int(np.bincount(lengths).argmax() if header is None else grid.lengths[header])
     for column in grid.columns[width:]:

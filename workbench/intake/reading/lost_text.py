@@ -6,7 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.domain.labels import label_text
-from workbench.intake.reading.grid import TEXT, text_array, unmarked
+from workbench.intake.reading.distinct_values import DistinctValues
+from workbench.intake.reading.grid import TEXT, bytes_of, text_array, unmarked
 
 _LONGEST_FLOAT = 22
 _PLUS, _MINUS, _POINT, _ZERO = b"+-.0"
@@ -21,7 +22,15 @@ def lost_text(texts: pa.ChunkedArray, read: pd.Series, *, plain: bool = False) -
     places, distinct = pd.factorize(pd.array(unmarked(coded.dictionary), dtype="str"))
     codes = np.full(len(lost), -1, np.int32)
     codes[lost] = places[np.asarray(coded.indices)]
-    return pd.Series(pd.Categorical.from_codes(codes, distinct))
+    return pd.Series(pd.Categorical.from_codes(codes, distinct, validate=False), copy=False)
+
+
+def lost_text_of(column: DistinctValues, read: pd.Series) -> pd.Series | None:
+    """The same, from one cell for each distinct text."""
+    rows = np.empty(len(column.distinct), np.int32)
+    rows[column.codes] = np.arange(len(read), dtype=np.int32)
+    lost = lost_text(pa.chunked_array([column.distinct]), read.iloc[rows])
+    return None if lost is None else pd.Series(lost.array.take(column.codes), copy=False)
 
 
 def _differing(texts: pa.ChunkedArray, read: pd.Series) -> np.ndarray:
@@ -40,19 +49,17 @@ def _unusual(texts: pa.ChunkedArray, numbers: np.ndarray) -> np.ndarray:
 
 
 def _unusual_in(texts: pa.Array, numbers: np.ndarray) -> np.ndarray:
-    _, offsets, data = texts.buffers()
-    letters = np.frombuffer(data or b"", np.uint8)
-    if not len(letters) or not len(texts):
+    letters, bounds = bytes_of(texts)
+    if not len(letters) or (numbers.dtype != float and letters.min() > _PLUS):
         return np.zeros(len(texts), bool)
-    bounds = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset)
     sizes, first = np.diff(bounds), letters.take(bounds[:-1], mode="clip")
     lost = first == _PLUS
     if numbers.dtype == float:
         second, last = letters.take(bounds[:-1] + 1, mode="clip"), letters.take(bounds[1:] - 1, mode="clip")
         lost |= (first == _POINT) | ((first == _MINUS) & (second == _POINT)) | (last == _POINT)
         lost |= (sizes > _LONGEST_FLOAT) | ((np.abs(numbers) < 1e-4) & (numbers != 0))
-        zeros = np.flatnonzero(last == _ZERO)
-        lost[zeros] |= np.asarray(pc.match_substring(texts.take(zeros), "."))
+        if len(zeros := np.flatnonzero(last == _ZERO)):
+            lost[zeros] |= np.asarray(pc.match_substring(texts.take(zeros), "."))
         # Among bare numerals, only an exponent's letter comes after the digits in ASCII.
         if letters.max() > ord("9"):
             lost |= np.asarray(pc.match_substring(texts, "e")) | np.asarray(pc.match_substring(texts, "E"))

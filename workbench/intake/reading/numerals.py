@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.domain.labels import BLANKS
-from workbench.intake.reading.grid import TEXT, lengths_of, matching, text_array
+from workbench.intake.reading.grid import TEXT, bytes_of, lengths_of, matching, text_array
 
 Mark = Literal[".", ","]
 
@@ -52,27 +52,44 @@ def is_blank(texts: pa.Array) -> np.ndarray:
 
 def read_plain(texts: pa.ChunkedArray) -> np.ndarray | None:
     """The fast way, for a column that is all numbers as a program writes them. Otherwise None."""
-    empty = lengths_of(texts) == 0
-    if empty.any():
-        texts = pc.if_else(pa.array(empty), None, texts)
     for target in (pa.int64(), pa.float64()):
         try:
             # A cast that fails is slow, so it is tried on a few values first.
-            texts[:50].cast(target)
-            numbers = pa.chunked_array([piece.cast(target) for piece in texts.chunks], target).to_numpy()
+            _numbers_in(texts[:50].combine_chunks(), target)
+            numbers = np.concatenate([_numbers_in(piece, target) for piece in texts.chunks])
         except pa.ArrowInvalid:
             continue
-        if np.isfinite(numbers).sum() + empty.sum() < len(numbers):
-            return None
-        zeros = pc.and_(pc.starts_with(texts, "0"), pc.greater(pc.binary_length(texts), 1))
-        if matching(texts.filter(pc.and_not(zeros, pc.starts_with(texts, "0."))), "^0[0-9xX]").any():
+        except _NotPlain:
             return None
         if numbers.dtype == float:
             signed = target == pa.float64() and pc.any(pc.starts_with(texts[:50], "+")).as_py()
-            if signed or (np.abs(numbers) >= LARGEST_EXACT).any():
+            if (
+                signed
+                or np.fmax.reduce(numbers) >= LARGEST_EXACT
+                or np.fmin.reduce(numbers) <= -LARGEST_EXACT
+            ):
                 return None
-        return numbers if numbers.flags.writeable else numbers.copy()
+        return numbers
     return None
+
+
+class _NotPlain(Exception):
+    """Arrow reads it as a number, but it is a word such as "nan", or a code such as 007 or 0x1F."""
+
+
+def _numbers_in(texts: pa.Array, target: pa.DataType) -> np.ndarray:
+    letters, bounds = bytes_of(texts)
+    sizes = np.diff(bounds)
+    if blanks := len(sizes) - np.count_nonzero(sizes):
+        texts = pc.if_else(pa.array(sizes == 0), None, texts)
+    numbers = texts.cast(target).to_numpy(zero_copy_only=False)
+    if np.count_nonzero(np.isfinite(numbers)) + blanks < len(numbers):
+        raise _NotPlain
+    if len(letters) and (zeros := (letters.take(bounds[:-1], mode="clip") == ord("0")) & (sizes > 1)).any():
+        second = letters[1:].take(bounds[:-1], mode="clip")
+        if (zeros & (second >= ord("0")) & (second | 0x20 != ord("e"))).any():
+            raise _NotPlain
+    return numbers
 
 
 def read_plain_commas(texts: pa.ChunkedArray) -> np.ndarray | None:

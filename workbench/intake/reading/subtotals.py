@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from workbench.intake.reading.footer import SUMS
-from workbench.intake.reading.grid import Grid, matching
+from workbench.intake.reading.grid import TEXT, Grid, bytes_of, in_parallel, matching
 from workbench.intake.reading.header import Sample
 from workbench.intake.reading.numerals import read_loosely
 
@@ -35,7 +34,8 @@ def find_totals(grid: Grid, sample: Sample, places: np.ndarray) -> Totals:
     certain, doubtful = np.zeros((2, len(places)), bool)
     numbers = None
     for column in wordy if numeric else ():
-        if not 0 < (named := _named(column)[places]).sum() <= len(places) / 2:
+        named = np.concatenate(in_parallel(_named, column.chunks))
+        if not named.any() or not 0 < (named := named[places]).sum() <= len(places) / 2:
             continue
         if numbers is None:
             numbers = [read_loosely(each.take(places)) for each in numeric]
@@ -48,13 +48,15 @@ def find_totals(grid: Grid, sample: Sample, places: np.ndarray) -> Totals:
     return Totals(places[certain], places[doubtful & ~certain])
 
 
-def _named(column: pa.ChunkedArray) -> np.ndarray:
+def _named(cells: pa.Array) -> np.ndarray:
     """One search through all the cells at once is quicker than one in each, and mostly finds nothing."""
-    lists = (pa.LargeListArray.from_arrays([0, len(piece)], piece) for piece in column.chunks)
-    line = pa.scalar("\n", column.type)
-    if any(matching(pc.binary_join(each, line), f"(?m){_LABEL}").any() for each in lists):
-        return matching(column, _LABEL)
-    return np.zeros(len(column), bool)
+    letters, _ = bytes_of(cells)
+    if (
+        letters.max(initial=0) >= ord("A")
+        and matching(pa.array([letters.tobytes()], TEXT), f"(?i){_WORDS}")[0]
+    ):
+        return matching(cells, _LABEL)
+    return np.zeros(len(cells), bool)
 
 
 class _Sums:
