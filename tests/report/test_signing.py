@@ -57,7 +57,7 @@ def study(signed, tmp_path):
 
 def test_the_report_is_archival_and_carries_its_results(signed):
     reader = PdfReader(signed / "a.pdf")
-    assert reader.attachments["results.csv"][0] == (signed / "a.csv").read_bytes()
+    assert reader.attachments["results.csv"][0].decode("utf-8-sig") == (signed / "a.csv").read_text("utf-8")
     assert "the cases" in json.loads(reader.attachments["fingerprints.json"][0])["of"]
     assert b"<pdfaid:part>3" in reader.xmp_metadata.stream.get_data()
     titles = " ".join(each.title for each in reader.outline if not isinstance(each, list))

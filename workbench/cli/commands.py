@@ -159,6 +159,8 @@ def _replace_cases(study: Study, options: Namespace) -> None:
     joined = [read_other(path, reading) for path in options.join]
     setup = next_file.with_next_files(study, study.setup, table, joined, renamed_in(options))
     task_for(study.cases(setup))
+    if _is_at(study, options.source) and (kept := overwriting.keep_last_review(study.file, setup)):
+        tell(kept, "note")
     study.change(setup)
 
 
@@ -272,7 +274,7 @@ def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
     if options.results == "-":
         write_out(as_csv(exporting.figures_of(study)))
     elif options.results:
-        exporting.save_results(study, Path(options.results))
+        exporting.save_results(study, Path(options.results), for_programs=True)
     if options.answers:
         exporting.save_answers(study, options.answers)
     layout: dict[str, object] = {"full": False} if options.summary else {}

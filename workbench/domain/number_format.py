@@ -22,6 +22,8 @@ def shown(value: float, unit: Unit) -> str:
             and 1e-9 < abs(number) % whole < whole - 1e-9
         ):
             decimals += 1
+        if unit == "index" and round(abs(number), decimals) in (0, whole):
+            decimals = 3  # Five noughts say no more than three.
         text = f"{round(number, decimals) + 0.0:.{decimals}f}{'%' if unit == 'share' else ''}"
     return text.replace("-", "−", 1) if text.startswith("-") else text
 

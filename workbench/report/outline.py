@@ -42,6 +42,17 @@ _QUOTING = ("responses", "ratings", "judges", "audit")
 
 
 @dataclass(frozen=True)
+class Emphasis:
+    """How a kind of review shapes its report. Both lists name `SECTIONS`."""
+
+    title: str = "Model evaluation"
+    first: tuple[str, ...] = ()
+    """What its readers look for, straight after the criteria and what was tested."""
+    aside: tuple[str, ...] = ()
+    """Kept for the full tables, unless they hold a concern."""
+
+
+@dataclass(frozen=True)
 class ReportContext:
     """All that the sections of a report are written from."""
 
@@ -51,6 +62,7 @@ class ReportContext:
     selection: Selection
     out_of_date: bool
     layout: Layout
+    emphasis: Emphasis = Emphasis()
 
     @cached_property
     def overview(self) -> Overview:
@@ -180,14 +192,22 @@ def _full_tables(written: dict[str, list[Block]]) -> Iterable[Block]:
                 yield blocks.paragraph(each["text"], "subtitle") if each["kind"] == "heading" else each
 
 
+_OPENING = ("purpose", "criteria", "responses", "tested")
+
+
+def _written(m: ReportContext, key: str) -> list[Block]:
+    found = [each for each in SECTIONS[key].write(m) if not blocks.is_empty(each)]
+    told = (item for each in found if each["kind"] == "findings" for item in each["items"])
+    if key in m.emphasis.aside and not any(each["level"] in ("problem", "caution") for each in told):
+        found = blocks.details(*found[1:])  # The appendix has its own heading.
+    return found if key in _QUOTING else list(m.reworded(found))
+
+
 def _body(m: ReportContext) -> list[Block]:
     layout = m.layout
     left_out = [key for key, each in SECTIONS.items() if each.optional and key in layout.left_out]
-    written = {
-        key: found if key in _QUOTING else m.reworded(found)
-        for key, each in SECTIONS.items()
-        if key not in left_out and (found := [b for b in each.write(m) if not blocks.is_empty(b)])
-    }
+    order = dict.fromkeys((*_OPENING, *m.emphasis.first, *SECTIONS))
+    written = {key: found for key in order if key not in left_out and (found := _written(m, key))}
     parts = {key: kept for key, found in written.items() if (kept := [b for b in found if "detail" not in b])}
     extra = {}
     if TABLES in layout.appendices:
@@ -217,7 +237,7 @@ def report(m: ReportContext) -> Block:
     what = f"{counted(len(evaluation.models), 'model')} on {counted(evaluation.cases.count, 'case')}"
     document = {
         "title": evaluation.setup.title,
-        "kind": "Model evaluation report" if layout.full else "Model evaluation summary",
+        "kind": f"{m.emphasis.title} {'report' if layout.full else 'summary'}",
         "byline": f"{m.reworded(what)}. Run on {day(evaluation.run.finished)}.",
         "paper": layout.paper,
         "logo": layout.logo,

@@ -26,6 +26,16 @@ def as_csv(table: pd.DataFrame) -> str:
     return str(safe.to_csv(index=False, lineterminator="\n"))
 
 
+def for_people(csv: str) -> str:
+    """Excel takes a CSV file for UTF-8 only after a byte-order mark. ASCII needs none."""
+    return csv if csv.isascii() else f"\ufeff{csv}"
+
+
+def as_file(table: pd.DataFrame, suffix: str) -> bytes:
+    """For a person to open: a workbook for .xlsx, and otherwise CSV."""
+    return as_excel(table) if suffix.lower() == ".xlsx" else for_people(as_csv(table)).encode()
+
+
 def as_excel(table: pd.DataFrame) -> bytes:
     """The table as an Excel workbook, in which text is never a formula."""
     import xlsxwriter

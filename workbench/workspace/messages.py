@@ -4,12 +4,18 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
-from workbench.domain.message import Message, Private, caution, problem
+from workbench.domain.message import Message, Private, caution, note, problem
 from workbench.domain.wording import counted, listed, quoted
 
 Work = Literal[
     "ratings", "panels", "judges", "marks", "review", "audit", "returned", "runs", "probes", "settings"
 ]
+
+
+@note
+def last_review_kept(file: Private[str]) -> str:
+    where = quoted(file) if file else "a copy"
+    return f"New cases need a new decision. The last review is kept whole in {where}, beside this study."
 
 
 @problem

@@ -2,11 +2,14 @@
 
 from collections.abc import Hashable
 from contextlib import closing, suppress
+from datetime import date
+from itertools import count
 from pathlib import Path
 
 from workbench.domain.errors import InputError
 from workbench.domain.hand_edits import HandEdits
 from workbench.domain.hosted_watch import Watch
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.rating.judges import Judges
 from workbench.domain.setup import Setup
 from workbench.storage import lock
@@ -64,8 +67,20 @@ def check_replaceable(path: Path, new: StudyFile | None, *, overwrite: bool = Fa
     except InputError as error:
         raise InputError(messages.would_lose_unknown(error.message)) from error
     kept = _work_in(new, with_latest=True) if new else {}
-    if lost := {kind: count for kind in held if (count := len(held[kind] - kept.get(kind, set())))}:
+    if lost := {kind: n for kind in held if (n := len(held[kind] - kept.get(kind, set())))}:
         raise InputError(messages.would_lose_work(path.name, lost))
+
+
+def keep_last_review(file: StudyFile, new: Setup) -> Message:
+    """New cases clear the summary and the decision, so a study that has them is first copied."""
+    last = file.setting("setup", Setup).review
+    if last.for_next_review() == last or new.review.for_next_review() != new.review:
+        return NO_MESSAGE
+    stem = f"{file.path.stem} until {date.today()}"
+    names = (file.path.with_stem(stem + f" {number}" * (number > 1)) for number in count(1))
+    check_writable(path := next(name for name in names if not name.exists()))
+    file.copy_to(path)
+    return messages.last_review_kept(path.name)
 
 
 def take_unfinished_answers(path: Path, new: StudyFile) -> None:

@@ -1,6 +1,7 @@
 """Review templates, and the files of a next review. All the cases are synthetic."""
 
 import json
+from codecs import BOM_UTF8
 from datetime import date
 
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 import workbench
 from tests.messages import of_kind, refused
 from tests.tasks.examples import example_of
+from workbench.charts import fairness
 from workbench.domain.answer_review import AnswerReview
 from workbench.domain.language_scenario import LanguageScenario, Translation, Trap
 from workbench.domain.rating.rubric import Rubric, RubricQuestion
@@ -18,11 +20,15 @@ from workbench.domain.review_settings import Layout, Pin, SavedSlice
 from workbench.domain.selection import InGroups, Selection
 from workbench.domain.setup import MarkingJudge, ModelSpec, Scenario
 from workbench.domain.task_traits import TASK_TRAITS
+from workbench.report import outline, pdf
 from workbench.workspace.cases.edit_cases import as_table, with_outcome
 from workbench.workspace.cases.messages import new_cases_lack_columns
 from workbench.workspace.cases.next_file import MissingColumns
+from workbench.workspace.messages import last_review_kept
 from workbench.workspace.models.found_models import with_saved
 from workbench.workspace.rating import edit_panel
+from workbench.workspace.report import exporting
+from workbench.workspace.report.verifying.embedded import read_embedded
 from workbench.workspace.start import given_files, opening, review_kinds, review_templates
 from workbench.workspace.start import template_messages as messages
 from workbench.workspace.study import Study
@@ -175,10 +181,80 @@ def test_a_kind_says_who_benefits_only_where_the_outcome_is_plainly_its_event(ou
     pd.read_csv(quarters / "q1.csv").rename(columns={"bad": outcome}).to_csv(quarters / "q1.csv", index=False)
     with opened(quarters / "q1.csv") as study:
         setup = review_kinds.with_kind(study, with_outcome(study, study.setup, outcome), "credit")
-        assert (setup.favourable, bool(setup.naming.outcomes)) == (favourable, bool(favourable))
+        assert (setup.favourable, bool(setup.naming.decisions)) == (favourable, bool(favourable))
         other = review_kinds.with_kind(study, setup, "clinical")
-    assert (other.favourable, other.naming.outcomes, other.naming.cases) == (None, {}, "patients")
+    assert (other.favourable, other.naming.decision(1), other.naming.cases) == (None, "flagged", "patients")
+    assert other.naming.outcome(1) != "defaulted"
     assert "impact_ratio" not in [each.metric for each in other.review.criteria]
+
+
+@pytest.mark.parametrize(
+    ("kind", "outcome", "said"),
+    [
+        ("clinical", "was_readmitted", ("readmitted", "not readmitted", "flagged")),
+        ("clinical", "sepsis", ("sepsis", "no sepsis", "flagged")),
+        ("clinical", "died", ("died", "survived", "flagged")),
+        ("clinical", "target", ("event", "no event", "flagged")),
+        ("clinical", "no_event", ("1", "0", "flagged")),
+        ("hiring", "hired", ("hired", "not hired", "selected")),
+        ("hiring", "rejected", ("rejected", "not rejected", "rejected")),
+    ],
+)
+def test_a_kind_finds_words_for_1_and_0(kind, outcome, said, quarters):
+    pd.read_csv(quarters / "q1.csv").rename(columns={"bad": outcome}).to_csv(quarters / "q1.csv", index=False)
+    with opened(quarters / "q1.csv") as study:
+        naming = review_kinds.with_kind(study, with_outcome(study, study.setup, outcome), kind).naming
+    assert (naming.outcome(1), naming.outcome(0), naming.decision(1)) == said
+
+
+@pytest.mark.slow
+def test_a_kind_puts_its_own_questions_first_in_the_report(command, quarters):
+    command(f"{FIRST} --study a.study", quarters)
+    with Study.open(quarters / "a.study") as study:
+
+        def headings(kind):
+            study.change(study.setup.with_review(kind=kind))
+            found = outline.report(exporting._context(study))["blocks"]
+            return [each["text"] for each in found if each.get("level") == 1]
+
+        credit, hiring = headings("credit"), headings("hiring")
+    assert credit.index("How well does it do?") < credit.index(fairness.TITLE)
+    assert hiring.index("How well does it do?") > hiring.index(fairness.TITLE)
+    named = {
+        key for each in review_kinds.kinds().values() for key in (*each.report.first, *each.report.aside)
+    }
+    assert named <= set(outline.SECTIONS)
+
+
+@pytest.mark.slow
+def test_new_cases_in_the_only_file_leave_the_signed_review_beside_it(command, quarters):
+    command(f"{FIRST} --study a.study", quarters)
+    with Study.open(quarters / "a.study") as study:
+        study.change(study.setup.with_review(decision="Deploy prob", summary="Sound."))
+    command("export a.study --report signed.pdf", quarters)
+    ran = command("run a.study --cases q2.csv --join vendor2.csv --results -", quarters)
+    (kept,) = quarters.glob("a until *.study")
+    assert of_kind(ran.messages, last_review_kept)[0].fields["file"] == kept.name
+    with Study.open(kept, writable=False) as last, Study.open(quarters / "a.study", writable=False) as now:
+        assert (last.setup.review.decision, now.setup.review.decision) == ("Deploy prob", "")
+    assert command(f"verify signed.pdf '{kept.name}'", quarters).status == 0
+    command("run a.study --cases q1.csv --join vendor1.csv --results -", quarters)
+    assert list(quarters.glob("a until *.study")) == [kept]
+
+
+@pytest.mark.slow
+def test_csv_for_people_tells_excel_its_encoding_and_results_stay_plain_for_programs(saved, tmp_path):
+    columns = {
+        "y": ["sí", "no"] * 30,
+        "said": ["sí", "no", "no"] * 20,
+        "town": ["Zürich", "Bern", "Bern"] * 20,
+    }
+    outputs = "--no-baselines --results r.csv --answers a.csv --report r.pdf"
+    saved(columns, "--positive sí --predictions said --group town", outputs)
+    assert (tmp_path / "r.csv").read_bytes().startswith(b"model,")
+    assert (tmp_path / "a.csv").read_bytes().startswith(BOM_UTF8 + b"case,")
+    assert pdf.attachments((tmp_path / "r.pdf").read_bytes())[pdf.RESULTS].startswith(BOM_UTF8)
+    assert not read_embedded(tmp_path / "r.pdf").results_altered
 
 
 @pytest.mark.slow

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from workbench.domain.errors import InputError, Question
+from workbench.domain.message import NO_MESSAGE, joined
 from workbench.domain.setup import Setup
 from workbench.domain.table import ReadOptions, Table
 from workbench.intake import typed_questions
@@ -19,6 +20,7 @@ from workbench.ui.widgets import files
 from workbench.ui.widgets.forms import Dialog, Form
 from workbench.workspace.cases import edit_cases, next_file
 from workbench.workspace.cases.messages import new_cases_lack_columns
+from workbench.workspace.overwriting import keep_last_review
 from workbench.workspace.start import review_templates, template_messages
 
 _READING = (
@@ -74,17 +76,26 @@ class Sources:
     def _replace(self, path: Path, options: ReadOptions | None = None, *, checked: bool = False) -> None:
         """With `options`, the file is read afresh, and otherwise as the last one was."""
 
+        kept = NO_MESSAGE
+
         def use(setup: Setup, table: Table) -> Setup:
-            return (next_file.with_next_files if checked else edit_cases.with_new_cases)(
+            nonlocal kept
+            new = (next_file.with_next_files if checked else edit_cases.with_new_cases)(
                 self._study, setup, table
             )
+            kept = kept or keep_last_review(self._study.file, new)
+            return new
 
         self._session.source = path
         before = {column.name for column in self._session.setup.columns if column.role == "answers"}
 
         def warn() -> None:
             if lost := sorted(before - {column.name for column in self._session.setup.columns}):
-                self._session.tell("caution", messages.saved_answers_lost(lost), ("Undo", self._session.undo))
+                self._session.tell(
+                    "caution", joined(messages.saved_answers_lost(lost), kept), ("Undo", self._session.undo)
+                )
+            elif kept:
+                self._session.tell("note", kept)
 
         read = read_table if options else partial(next_file.read_next, self._session.setup)
         read_into(self._session, path, use, options, warn, read, partial(self._replace, path))

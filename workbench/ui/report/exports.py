@@ -48,8 +48,7 @@ class Exports:
             self._session.tell("note", f"Writing {quoted(path.name)}…", ("Cancel", self._tables.cancel))
             note_totals_seen(self._study)
             self._tables.start(
-                lambda stop, _: save(self._study, path, stop.check, for_excel=True),
-                lambda _: self._saved(path),
+                lambda stop, _: save(self._study, path, stop.check), lambda _: self._saved(path)
             )
 
     def copy(self) -> None:

@@ -12,7 +12,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.selection import Picked, Selection
 from workbench.domain.setup import Setup, TableRef
 from workbench.domain.table import Table
-from workbench.report.spreadsheet import as_csv, as_excel
+from workbench.report.spreadsheet import as_file
 from workbench.results.audit import item_axes, parallel_versions, row_matching
 from workbench.results.audit.audited_items import AuditedItems
 from workbench.results.audit.item_tables import items_frame
@@ -161,7 +161,4 @@ def with_versions(study: Study, setup: Setup, how: Parallel, added: Sequence[Tab
 
 def save_items(path: Path, audit: ItemAudit) -> None:
     """Writes each item's figures, as Excel or CSV by the file's suffix."""
-    table = items_frame(audit)
-    write_bytes(
-        path, as_excel(table) if path.suffix.lower() == ".xlsx" else as_csv(table).encode("utf-8-sig")
-    )
+    write_bytes(path, as_file(items_frame(audit), path.suffix))

@@ -223,6 +223,4 @@ def save_ratings(study: Study, path: Path) -> None:
     """Every rating, unblinded, as a table."""
     if (panel := study.evaluation().panel) is None:
         raise InputError(messages.rating_not_started())
-    table = rating_tables.every_rating(panel)
-    excel = path.suffix.lower() == ".xlsx"
-    write_bytes(path, spreadsheet.as_excel(table) if excel else spreadsheet.as_csv(table).encode())
+    write_bytes(path, spreadsheet.as_file(rating_tables.every_rating(panel), path.suffix))

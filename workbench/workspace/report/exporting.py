@@ -20,6 +20,7 @@ from workbench.workspace.report import messages
 from workbench.workspace.report.pooling import has_small_groups, pooled
 from workbench.workspace.report.verifying import fingerprints
 from workbench.workspace.results.history import history_of, summary_of
+from workbench.workspace.start.review_kinds import kinds
 from workbench.workspace.study import Study
 
 _EXCEL_ROWS = 1_048_576
@@ -39,8 +40,15 @@ def _context(study: Study, layout: Mapping[str, Any] | None = None) -> outline.R
         shown = pooled(study, evaluation)
         unrated, evaluation = shown.unrated, shown.evaluation
     past = history_of(study, latest=unrated)
+    kind = kinds().get(evaluation.setup.review.kind)
     return outline.ReportContext(
-        evaluation, summary_of(study, evaluation, past), past, study.selection, stale, chosen
+        evaluation,
+        summary_of(study, evaluation, past),
+        past,
+        study.selection,
+        stale,
+        chosen,
+        kind.report if kind else outline.Emphasis(),
     )
 
 
@@ -69,7 +77,7 @@ def save_report(study: Study, path: Path, layout: Mapping[str, Any] | None = Non
         # Otherwise a setting changed meanwhile, and they might disagree.
         if (context.evaluation.unpooled or context.evaluation) is study.evaluation():
             break
-    results = spreadsheet.as_csv(table)
+    results = spreadsheet.for_people(spreadsheet.as_csv(table))
     made = pdf.as_pdf(outline.report(context), results, fingerprints(context.evaluation, results))
     write_bytes(path, made.data)
     return made.warnings
@@ -89,30 +97,33 @@ def _figures(study: Study, evaluation: Evaluation, check: Callable[[], None] = l
 
 
 def save_results(
-    study: Study, path: Path, check: Callable[[], None] = lambda: None, *, for_excel: bool = False
+    study: Study, path: Path, check: Callable[[], None] = lambda: None, *, for_programs: bool = False
 ) -> None:
-    """Writes the results table, as Excel or CSV by the file's suffix."""
+    """Writes the results table, as Excel or CSV by the file's suffix.
+
+    To a program that reads plain UTF-8, a byte-order mark would be part of the first column's name.
+    """
     _check(study, path)
-    _save_table(figures_of(study, check), path, for_excel)
+    table = figures_of(study, check)
+    if for_programs and path.suffix.lower() != ".xlsx":
+        write_bytes(path, spreadsheet.as_csv(table).encode())
+    else:
+        _save_table(table, path)
 
 
-def save_answers(
-    study: Study, path: Path, check: Callable[[], None] = lambda: None, *, for_excel: bool = False
-) -> None:
+def save_answers(study: Study, path: Path, check: Callable[[], None] = lambda: None) -> None:
     """Writes every answer with its mark, likewise."""
     _check(study, path)
     evaluation = study.evaluation()
     if evaluation.task.numeric and not evaluation.setup.probes:
         raise InputError(no_marked_answers())
-    _save_table(answers_table(evaluation, check), path, for_excel)
+    _save_table(answers_table(evaluation, check), path)
 
 
-def _save_table(table: pd.DataFrame, path: Path, for_excel: bool) -> None:
-    if (excel := path.suffix.lower() == ".xlsx") and len(table) >= _EXCEL_ROWS:
+def _save_table(table: pd.DataFrame, path: Path) -> None:
+    if path.suffix.lower() == ".xlsx" and len(table) >= _EXCEL_ROWS:
         raise InputError(too_many_for_excel(len(table)))
-    # Excel reads a CSV file as UTF-8 only where it starts with the mark that says so.
-    encoding = "utf-8-sig" if for_excel else "utf-8"
-    write_bytes(path, spreadsheet.as_excel(table) if excel else spreadsheet.as_csv(table).encode(encoding))
+    write_bytes(path, spreadsheet.as_file(table, path.suffix))
 
 
 def save_copy(study: Study, path: Path, *, overwrite: bool = False) -> None:

@@ -1,7 +1,9 @@
 """Kinds of review, each with the words, criteria, scenarios and report sections to start from."""
 
+import re
 import tomllib
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
 
@@ -13,6 +15,7 @@ from workbench.domain.frozen import Frozen
 from workbench.domain.naming import one_and_several
 from workbench.domain.setup import Scenario, Setup
 from workbench.intake.column_guesses import words
+from workbench.report.outline import Emphasis
 from workbench.scenarios import templates
 from workbench.sdk import Scorer
 from workbench.tasks import task_for
@@ -24,6 +27,10 @@ from workbench.workspace.scenarios import edit_language_scenarios, edit_scenario
 from workbench.workspace.study import Study
 
 _DENYING = {"no", "not", "non", "never", "good"}
+_TRUE, _FALSE = ("1", "yes", "y", "true"), ("0", "no", "n", "false")
+_VAGUE = words("outcome target label class y status result truth true actual decision diagnosis performance")
+"""Under such a name, nothing says what 1 stands for."""
+_LONGEST_NAME = 30
 
 
 class ReviewKind(Frozen):
@@ -34,11 +41,14 @@ class ReviewKind(Frozen):
     events: frozenset[str] = frozenset()
     outcomes: tuple[str, ...] = ()
     decisions: tuple[str, ...] = ()
+    any_outcomes: tuple[str, ...] = ()
+    any_decisions: tuple[str, ...] = ()
     favoured: Literal["yes", "no"] | None = None
     criteria: tuple[str, ...] = ()
     scenarios: tuple[str, ...] = ()
     language_scenarios: tuple[str, ...] = ()
     cut_off_table: Literal["credit", "clinical"] | None = None
+    report: Emphasis = Emphasis()
     appendices: tuple[str, ...] = ()
     exposures: frozenset[str] = frozenset()
 
@@ -50,15 +60,44 @@ def kinds() -> dict[str, ReviewKind]:
     return {name: ReviewKind(**entry) for name, entry in entries.items()}
 
 
-def _yes_and_no(study: Study, setup: Setup, kind: ReviewKind) -> tuple[str, ...]:
-    """The two outcomes, where it is plain that "yes" is the event that this kind of review is about."""
+@dataclass(frozen=True)
+class _Words:
+    """What a kind brings to a study of two outcomes, by their values."""
+
+    outcomes: dict[str, str] = field(default_factory=dict)
+    decisions: dict[str, str] = field(default_factory=dict)
+    favourable: str | None = None
+
+
+def _after_column(column: str) -> tuple[str, ...]:
+    """For 1 and 0, which hold whichever of them is the good one: "readmitted" and "not readmitted"."""
+    name = re.sub(r"(?i)^(is|was|has|had) | flag$", "", " ".join(column.replace("_", " ").split()))
+    if not words(name) or words(name) & (_VAGUE | _DENYING - {"good"}) or len(name) > _LONGEST_NAME:
+        return ()
+    if name.casefold() in ("died", "dead", "death", "deceased"):
+        return "died", "survived"
+    adjective = re.search(r"(?i)(\w\wed|able|ant|ive|aid|good|bad)\b", name)
+    return name, f"{'not' if adjective else 'no'} {name}"
+
+
+def _words(study: Study, setup: Setup, kind: ReviewKind) -> _Words:
     classes = study.cases(setup).classes if setup.traits.positive_class and setup.outcome else None
     if classes is None or len(classes.names) != 2 or (place := classes.find(setup.positive)) is None:
-        return ()
-    yes, no = classes.names[place], classes.names[1 - place]
-    flag = yes.casefold() in ("1", "yes", "y", "true")
+        return _Words()
+    yes, no = pair = classes.names[place], classes.names[1 - place]
+    flag = yes.casefold() in _TRUE
     said = words(str(setup.outcome) if flag else yes)
-    return (yes, no) if said & kind.events and not said & _DENYING else ()
+    plain = said & kind.events and not said & _DENYING
+    outcomes = kind.outcomes if plain else ()
+    if not outcomes and flag and no.casefold() in _FALSE:
+        outcomes = _after_column(str(setup.outcome)) or (() if said & _DENYING else kind.any_outcomes)
+    elif not outcomes and yes.casefold() in _FALSE and no.casefold() in _TRUE:
+        outcomes = _after_column(str(setup.outcome))[::-1]
+    return _Words(
+        outcomes=dict(zip(pair, outcomes, strict=False)),
+        decisions=dict(zip(pair, kind.decisions if plain else kind.any_decisions, strict=False)),
+        favourable=pair[kind.favoured == "no"] if plain and kind.favoured else None,
+    )
 
 
 def _scenarios(study: Study, setup: Setup, kind: ReviewKind) -> list[Scenario]:
@@ -82,14 +121,18 @@ def _without(study: Study, setup: Setup, kind: ReviewKind) -> Setup:
         setup = edit_criteria.without_criterion(study, setup, each)
     for scenario in (each for each in _scenarios(study, setup, kind) if each in setup.scenarios):
         setup = edit_scenarios.without_scenario(setup, scenario.name)
-    naming, layout = setup.naming, setup.review.layout
+    naming, layout, given = setup.naming, setup.review.layout, _words(study, setup, kind)
     naming = naming.but(
-        outcomes={value: name for value, name in naming.outcomes.items() if name not in kind.outcomes},
-        decisions={value: name for value, name in naming.decisions.items() if name not in kind.decisions},
+        outcomes={
+            value: name for value, name in naming.outcomes.items() if name not in given.outcomes.values()
+        },
+        decisions={
+            value: name for value, name in naming.decisions.items() if name not in given.decisions.values()
+        },
         **({"case": "", "cases": ""} if naming.cases == kind.case else {}),
     )
-    if kind.favoured and (pair := _yes_and_no(study, setup, kind)):
-        setup = setup.but(favourable=None) if setup.favourable == pair[kind.favoured == "no"] else setup
+    if setup.favourable == given.favourable:
+        setup = setup.but(favourable=None)
     appendices = tuple(each for each in layout.appendices if each not in kind.appendices)
     return setup.with_review(naming=naming, layout=layout.but(appendices=appendices))
 
@@ -99,12 +142,11 @@ def _with_words(study: Study, setup: Setup, kind: ReviewKind) -> Setup:
     if not naming.case:
         case, cases = one_and_several(kind.case)
         setup = setup.with_review(naming=(naming := naming.but(case=case, cases=cases)))
-    if not (pair := _yes_and_no(study, setup, kind)):
+    if (given := _words(study, setup, kind)) == _Words():
         return setup
-    outcomes = naming.outcomes or dict(zip(pair, kind.outcomes, strict=False))
-    decisions = naming.decisions or dict(zip(pair, kind.decisions, strict=False))
-    setup = with_naming(setup, pair, outcomes, decisions, f"{naming.case}/{naming.cases}")
-    return setup.but(favourable=setup.favourable or pair[kind.favoured == "no"]) if kind.favoured else setup
+    named = naming.outcomes or given.outcomes, naming.decisions or given.decisions
+    setup = with_naming(setup, study.cases(setup).classes.names, *named, f"{naming.case}/{naming.cases}")
+    return setup.but(favourable=setup.favourable or given.favourable)
 
 
 def with_kind(study: Study, setup: Setup, name: str) -> Setup:
