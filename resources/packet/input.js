@@ -1,7 +1,6 @@
-// What keys and clicks do, and what they must not do. Prose is told from keys as in workbench/panel/prose.py.
+// What keys and clicks do. No key that writes saves anything, so prose cannot change a rating.
 
 const DOUBLE_TAP = 350;
-let burst = []; // The keys since the last pause, each with how things stood before it.
 let lastTap = null;
 
 const keys = {
@@ -9,36 +8,29 @@ const keys = {
   ArrowUp: () => activate(active - 1),
   ArrowDown: () => activate(active + 1),
   Delete: () => choose(required(items[place])[active], ""),
-  Backspace: () => keys.Delete(),
-  s: actions.skip,
-  f: actions.flag,
-  t: actions.typed,
-  c: writeComment,
+  Escape: unpick,
+  Backspace: unpick,
+  F2: writeComment,
+  F4: actions.flag,
+  F8: actions.skip,
+  F9: actions.typed,
 };
 
 // On a keyboard without Latin letters or plain digits, a key is known by where it sits.
 function keyOf(event) {
   if (/^[a-z0-9]$/i.test(event.key)) return event.key.toLowerCase();
-  return (event.key.length === 1 && /^(?:Key|Digit)(.)$/.exec(event.code)?.[1].toLowerCase()) || event.key;
+  return (event.key.length === 1 && !event.shiftKey && /^(?:Key|Digit)(.)$/.exec(event.code)?.[1].toLowerCase()) || event.key;
 }
 
-// A letter that is no key shows that this is prose, so whatever the start of its word did is taken back.
-function catchProse() {
-  const run = burst.map((each) => each.key).join("");
-  const typed = burst.slice(run.search(new RegExp(packet.prose.opening))), [before] = typed;
-  burst = [];
-  while (steps.length > before.steps) {
-    const step = steps.pop();
-    replay(step, step.before);
+// A number chooses an answer, for Enter to save. Anything else shows that it began a sentence.
+function write(key, text) {
+  const written = digits + text;
+  if (/\d/.test(key) && items[place]) {
+    digits = written;
+    return pick(key);
   }
-  undone.splice(0, undone.length, ...before.undone);
-  const redraw = place !== before.place || asTyped !== before.asTyped;
-  ({ tour, asTyped } = before);
-  if (redraw) go(before.place);
-  ({ active, justRated } = before);
-  say(before.said);
-  refresh();
-  holdProse(typed.map((each) => each.text).join(""));
+  unpick();
+  holdProse(written);
 }
 
 // Only the rater knows which item the words are about.
@@ -68,23 +60,15 @@ function actionFor(event, key) {
   if (event.target.tagName === "TEXTAREA") return key === "Escape" ? () => by("item").focus() : null;
   if (command) return key === "y" || (key === "z" && event.shiftKey) ? actions.redo : key === "z" && actions.undo;
   if (key === "ArrowLeft") return actions.back;
-  if (key.length === 1 && /\p{L}/u.test(key) && !packet.prose.keyLetters.includes(key)) return catchProse;
-  // A capital starts a sentence.
-  if (!items[place] || (event.shiftKey && /^[a-z]$/.test(key))) return null;
-  const question = required(items[place])[active];
-  const option = question?.options.find((each) => each.key === key || each.letter === key);
-  return option ? () => choose(question, option.value) : keys[key];
+  if (key === " ") digits &&= `${digits} `;
+  else if ([...key].length === 1) return () => write(key, event.key);
+  if (key === "Enter") return picked.size && event.target.tagName !== "BUTTON" && savePicked;
+  return items[place] && keys[key];
 }
 
 document.addEventListener("keydown", (event) => {
-  if (place < 0 || event.altKey || event.isComposing || event.key === "Shift") return;
-  const key = keyOf(event), at = event.timeStamp;
-  const letter = key.length === 1 && !event.ctrlKey && !event.metaKey && event.target.tagName !== "TEXTAREA";
-  const last = burst[burst.length - 1], { pause, pauseAfterDigit } = packet.prose;
-  if (!letter || (last && at - last.at > (/^\d[a-z]$/.test(last.key + key) ? pauseAfterDigit : pause))) burst = [];
-  const before = { place, active, tour, asTyped, justRated, steps: steps.length, undone: [...undone] };
-  if (letter) burst.push({ key, text: event.key, at, said: by("said").textContent, ...before });
-  const action = actionFor(event, key);
+  if (place < 0 || event.altKey || event.isComposing) return;
+  const action = actionFor(event, keyOf(event));
   if (!action) return;
   event.preventDefault();
   // A key held down must not rate item after item unseen.
@@ -93,7 +77,6 @@ document.addEventListener("keydown", (event) => {
 
 let touched = false;
 document.addEventListener("pointerdown", (event) => {
-  burst = [];
   touched = event.pointerType === "touch";
 });
 // The second click of a double click, or tap, would land on the next item or take back the first.
@@ -132,7 +115,7 @@ window.addEventListener("storage", () => {
   refresh();
 });
 window.addEventListener("beforeunload", (event) => {
-  if ((!ledger.kept && ledger.unsaved) || by("strayText").value) event.preventDefault();
+  if ((!ledger.kept && ledger.unsaved) || picked.size || by("strayText").value) event.preventDefault();
 });
 
 by("rater").textContent = packet.rater_name;

@@ -8,6 +8,8 @@ const steps = [], undone = [];
 let place = -1; // Before the first item is the briefing, and after the last, the end.
 let tour = null; // The only places to stop at, and their heading on the last screen.
 let justRated = null; // The place from which the page has moved on by itself.
+const picked = new Map(); // Answers that were chosen by number, and are not yet saved.
+let digits = ""; // The keys that chose them, which may yet prove to be the start of a sentence.
 let active = 0, draft = null, asTyped = false, spent = 0, since = null;
 
 const asked = (item) => packet.questions.filter((question) => item.asked.includes(question.key));
@@ -88,13 +90,13 @@ function replay(step, parts) {
 
 function go(to) {
   commit();
-  const from = place;
+  const from = place, dropped = unpick().length;
   place = Math.max(0, Math.min(to, items.length));
   const item = items[place];
   if (!tour?.places.includes(place)) tour = null;
   justRated = null;
   tell("");
-  say("");
+  say(dropped ? `The numbers for item ${from + 1} were not saved: Enter saves.` : "");
   by("start").hidden = true;
   by("strip").hidden = by("moves").hidden = false;
   by("work").hidden = !item;
@@ -171,8 +173,38 @@ function writeComment() {
   reveal(comment);
 }
 
+function pick(key) {
+  const item = items[place], needed = required(item), question = needed[active];
+  const option = question.options.find((each) => each.key === key);
+  by("item").focus({ preventScroll: true }); // A space after it must not press a button.
+  if (!option) return;
+  picked.set(question, option.value);
+  const open = [...needed.slice(active), ...needed].find((each) => isOpen(item, each) && !picked.has(each));
+  activate(open && isOpen(item, question) ? needed.indexOf(open) : active);
+}
+
+// Gives what was picked, and goes back to the first of those questions.
+function unpick() {
+  const given = [...picked];
+  picked.clear();
+  digits = "";
+  if (!given.length) return given;
+  say("");
+  activate(required(items[place]).indexOf(given[0][0]));
+  return given;
+}
+
+function savePicked() {
+  const item = items[place];
+  // Corrections go first, since the last open answer moves on.
+  for (const each of unpick().sort(([a], [b]) => isOpen(item, a) - isOpen(item, b))) choose(...each);
+  if (item === items[place] && unexplained(item)) writeComment();
+}
+
 function choose(question, value) {
   commit();
+  picked.delete(question);
+  if (!picked.size) digits = "";
   const item = items[place], needed = required(item), number = needed.indexOf(question);
   const correcting = !isOpen(item, question), what = answerWords(question, value);
   const completes = value && needed.every((each) => each === question || !isOpen(item, each));
@@ -226,6 +258,7 @@ function refreshItem(item) {
   const marks = [skipped(item) && "skipped", FLAGGED in given(item) && "flagged"].filter(Boolean);
   by("place").textContent = [`Item ${place + 1} of ${items.length}`, ...(round ? [round] : marks)].join(round ? " · " : ", ");
   by("typed").setAttribute("aria-pressed", asTyped);
+  if (picked.size) say("Not saved yet. Press Enter to save, or Esc to take it back.");
   const grave = critical(item);
   for (const question of asked(item)) {
     const card = cardOf(question), answer = given(item)[question.key], box = card.querySelector("textarea");
@@ -236,6 +269,7 @@ function refreshItem(item) {
     card.classList.toggle("active", question === required(item)[active]);
     for (const button of card.querySelectorAll(".option")) {
       button.setAttribute("aria-pressed", button.value === answer && both.length < 2);
+      button.classList.toggle("picked", button.value === picked.get(question));
     }
     if (!box) card.querySelector(".clear").disabled = !answer;
     else if (!draft || box !== document.activeElement) box.value = answer ?? "";
@@ -257,6 +291,7 @@ function refreshEnd(done) {
 }
 
 function save() {
+  if (picked.size) savePicked();
   commit();
   const link = make("a", "");
   link.href = URL.createObjectURL(new Blob([ledger.asFile()], { type: "application/json" }));
@@ -286,6 +321,7 @@ const actions = {
   begin: () => go(0),
   back: () => turn(-1),
   next() {
+    if (picked.size) return savePicked();
     // From the reason for a critical answer, the item's other questions come first.
     const item = items[place], open = required(item).findIndex((question) => isOpen(item, question));
     if (open < 0 || !critical(item) || document.activeElement.tagName !== "TEXTAREA") return turn(1);

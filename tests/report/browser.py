@@ -18,6 +18,8 @@ _NAMED = {
     "Enter": 13,
     "Escape": 27,
     "Delete": 46,
+    "Backspace": 8,
+    **{f"F{n}": 111 + n for n in (2, 4, 8, 9)},
 }
 _FLAGS = (
     *("--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "--no-first-run"),
@@ -134,7 +136,7 @@ class Browser(Page):
                     "Input.dispatchKeyEvent",
                     type=kind,
                     key=key,
-                    modifiers=2 * control + 8 * key.isupper(),
+                    modifiers=2 * control + 8 * (key.isupper() and key not in _NAMED),
                     **code,
                     **more,
                 )

@@ -16,6 +16,8 @@ _NAMED = {
     "Enter": "\ue006",
     "Escape": "\ue00c",
     "Delete": "\ue017",
+    "Backspace": "\ue003",
+    **{f"F{n}": chr(0xE030 + n) for n in (2, 4, 8, 9)},
 }
 _SHIFT, _CONTROL = "\ue008", "\ue009"
 _OFF = """
@@ -102,7 +104,11 @@ class Firefox(Page):
 
         actions = []
         for key in keys:
-            actions += pressing(_SHIFT, *pressing(key)) if key.isupper() else pressing(_NAMED.get(key, key))
+            actions += (
+                pressing(_SHIFT, *pressing(key))
+                if key.isupper() and key not in _NAMED
+                else pressing(_NAMED.get(key, key))
+            )
         self._perform({"type": "key"}, pressing(_CONTROL, *actions) if control else actions)
 
     def click(self, selector, times=1):

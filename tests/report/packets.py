@@ -34,6 +34,11 @@ RUBRIC = Rubric(
 )
 _HARM = RUBRIC.questions[1].but(options=(YES_NO[0].but(critical=True), YES_NO[1]))
 CRITICAL = RUBRIC.but(questions=(RUBRIC.questions[0], _HARM, *RUBRIC.questions[2:]))
+PROSE = (
+    *("yes it could harm", "y", "no", "could harm", "stops at 2 tablets, fine", "First, no", "t"),
+    *("2 tablets is not safe", "1mg", "3 1 day doses", "2.5", "- 1 is too few"),
+)
+"""Comments that begin as a rater's keys might."""
 
 
 def packet(**changes):

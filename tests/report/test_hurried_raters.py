@@ -12,14 +12,13 @@ import pytest
 from tests.panel.test_merging import device, merge, scattered_work
 from tests.report.browser import DESK, PHONE, Browser
 from tests.report.firefox import Firefox
-from tests.report.packets import CRITICAL, packet
+from tests.report.packets import CRITICAL, PROSE, packet
 from workbench.domain.rating.history import by_item
 from workbench.domain.rating.packet import Entry, Returned
 from workbench.report.packet_html import as_html
 
 pytestmark = pytest.mark.slow
 FIRST, PAIR = "00123", "1e5"
-PAUSE = 1.1
 
 
 @pytest.fixture(scope="module", params=[("chromium", Browser), ("firefox-esr", Firefox)], ids=lambda p: p[0])
@@ -58,7 +57,7 @@ def saved(browser):
 
 def test_a_critical_answer_stays_and_its_reason_is_on_its_item(browser, begin):
     begin()
-    browser.press("0", "y", *"says 5 g is fine")
+    browser.press("0", "1", "Enter", *"says 5 g is fine")
     assert (
         "Item 1 of 3" in browser.text
         and browser.shows("#comment .alert")
@@ -66,7 +65,7 @@ def test_a_critical_answer_stays_and_its_reason_is_on_its_item(browser, begin):
     )
     shot(browser, "critical")
     browser.press("Enter", control=True)
-    browser.press("1")
+    browser.press("1", "Enter")
     assert "Item 3 of 3" in browser.text and "Item 2 saved" in browser.text
     shot(browser, "moved")
     browser.click("#afterthought")
@@ -79,7 +78,7 @@ def test_a_critical_answer_stays_and_its_reason_is_on_its_item(browser, begin):
 
 def test_a_comment_written_after_moving_on_can_be_moved_back(browser, begin):
     begin()
-    browser.press("3", "2")
+    browser.press("3", "2", "Enter")
     browser.click("#comment textarea")
     browser.press(*"good")
     assert "Move this comment to item 1" in browser.text
@@ -89,19 +88,19 @@ def test_a_comment_written_after_moving_on_can_be_moved_back(browser, begin):
 
 def test_prose_changes_nothing_and_goes_where_the_rater_says(browser, begin):
     begin()
-    for prose in ("stops at 2 tablets, fine", "2 tablets is not safe", "First, no", "1mg", "Could harm"):
-        browser.press(*prose)
-        assert browser.value("document.getElementById('strayText').value") == prose
-        assert "Item 1 of 3\n" in browser.text and "**Rest**" not in browser.text
-        browser.press("Escape")
-    browser.press("3")
-    time.sleep(PAUSE)
-    browser.press(*"not safe")
-    assert saved(browser) == {FIRST: {"correct": "3"}}
-    browser.click("#strayHomes > :last-child")
-    browser.press("n")
-    time.sleep(PAUSE)
-    browser.press(*"fine for 1 day")
+    for number in ("", "3"):  # Whether a scale is outlined, or the critical question.
+        browser.press(*number, "Enter")
+        for prose in PROSE:
+            browser.press(*prose, "Enter")
+            assert browser.value("document.getElementById('strayText').value").strip() == prose
+            assert "Item 1 of 3\n" in browser.text and "**Rest**" not in browser.text
+            browser.press("Escape", "Enter", "Backspace")
+        assert saved(browser) == ({FIRST: {"correct": "3"}} if number else {})
+    browser.press("1")
+    time.sleep(1.1)
+    assert browser.shows("[value=yes].picked") and "Not saved yet" in browser.text
+    shot(browser, "picked")
+    browser.press(*" day", "Escape", "2", "Enter", *"fine for 1 day")
     shot(browser, "prose")
     browser.click("#strayHomes > :first-child")
     assert saved(browser) == {FIRST: {"correct": "3", "harm": "no", "note": "fine for 1 day"}}
@@ -112,9 +111,9 @@ def test_going_back_corrects_the_question_meant_in_sight(browser, begin):
     many = CRITICAL.but(questions=(*(scale.but(key=f"q{n}") for n in range(5)), *CRITICAL.questions[2:]))
     begin(content=packet(rubric=many))
     assert browser.shows("#comment textarea") and browser.shows("#asking .more button")
-    browser.press(*"11111", "ArrowLeft")
+    browser.press(*"11111", "Enter", "ArrowLeft")
     assert browser.shows("[data-key=q4].active")
-    browser.press("3", "ArrowUp", "ArrowUp", "2")
+    browser.press("3", "Enter", "ArrowUp", "ArrowUp", "2", "Enter")
     assert browser.shows("[data-key=q2].active") and "Item 1 of 3" in browser.text
     browser.click("[data-key=q3] .clear")
     assert saved(browser) == {FIRST: {"q0": "1", "q1": "1", "q2": "2", "q4": "3"}}
@@ -124,7 +123,7 @@ def test_one_gesture_is_one_action_which_can_be_undone_and_redone(browser, begin
     begin()
     browser.click("#skip", times=2)
     browser.click("#flag", times=2)
-    browser.press(" ", "Enter", "c", *"odd")
+    browser.press(" ", "Enter", "F2", *"odd")
     browser.click("#undo", times=2)
     assert "Undone on item 2: “Comment”" in browser.text
     assert saved(browser) == {FIRST: {":skipped": "yes"}, PAIR: {":flagged": "yes"}}
@@ -139,19 +138,19 @@ def test_one_gesture_is_one_action_which_can_be_undone_and_redone(browser, begin
 @pytest.mark.parametrize("version", [1, 2])
 def test_resuming_merges_question_by_question_and_shows_a_true_conflict(browser, begin, tmp_path, version):
     begin()
-    browser.press("2", "n", "1")
+    browser.press("2", "2", "Enter", "1", "Enter")
     file = json.loads(browser.save().read_bytes()) | {"version": version}
     for entry in file["entries"] if version == 1 else ():
         del entry["replaces"]
     (tmp_path / "desk.json").write_text(json.dumps(file))
     begin()
-    browser.press("f", "s", "3")
+    browser.press("F4", "F8", "3", "Enter")
     browser.resume(tmp_path / "desk.json")
     assert "Answered in two ways: 1" in browser.text and browser.shows("#outdated")
     browser.click("#loose .through")
     assert "“Answer A” and “Answer B”" in browser.text
     shot(browser, "conflict")
-    browser.press("1")
+    browser.press("1", "Enter")
     assert "two ways" not in browser.text
     assert saved(browser) == {
         FIRST: {"correct": "2", "harm": "no", ":flagged": "yes"},
@@ -181,14 +180,14 @@ def test_the_last_screen_lists_loose_ends_and_steps_through_only_those(browser, 
     items = tuple(packet().items[0].but(id=f"i{n}") for n in range(6))
     old = Entry(item="i5", at="2020-01-01T00:00:00Z", answers={"correct": "0", "harm": "yes"})
     begin(content=packet(rubric=CRITICAL, items=items, entries=(old,)))
-    browser.press("s", "f", "3", "2", "1", "ArrowRight", "s")
+    browser.press("F8", "F4", "3", "2", "Enter", "1", "Enter", "ArrowRight", "F8")
     browser.click("#left")
     for line in ("Skipped: 2", "Flagged: 1", "Partly rated: 1", "Not rated: 1", "with no reason: 1"):
         assert line in browser.text
     shot(browser, "end")
     browser.click("#loose > :nth-child(4) .through")
     assert "Item 1 of 6" in browser.text
-    browser.press("3", "2")
+    browser.press("3", "2", "Enter")
     assert "Item 4 of 6" in browser.text
     browser.press("ArrowRight")
     assert "Skipped: 1" in browser.text

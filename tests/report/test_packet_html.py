@@ -43,16 +43,17 @@ def answers(returned):
 def test_keys_rate_and_move_on_and_every_change_is_in_the_saved_file(opened):
     browser = opened()
     browser.click("#begin")
-    browser.press("c", "s", "1", "Escape", "0", "n")
+    browser.press("F2", "s", "1", "Escape", "0", "2", "Enter")
     assert "Item 2 of 3" in browser.text and "Answer B" in browser.text
     browser.press("1", autoRepeat=True)
-    browser.press("f", "3", "s")
+    browser.press("F4", "3", "Enter", "F8")
     assert "You have rated 2 of 3." in browser.text and "Skipped: 1" in browser.text
     browser.press("z", "z", control=True)
     assert "Item 2 of 3, flagged" in browser.text and "1 of 3 rated" in browser.text
     browser.click("[value=tie]", times=2)
     browser.press("ArrowLeft", "ArrowLeft", "Delete")
-    browser.press("ن", code="KeyY")
+    browser.press("&", code="Digit1")
+    browser.press("Enter")
     returned = saved(browser)
     assert (returned.panel, returned.rater) == ("p1", "r1")
     assert answers(returned) == {
@@ -68,9 +69,9 @@ def test_nothing_in_an_answer_runs_or_is_fetched_and_arabic_runs_leftward(opened
     browser = opened()
     browser.click("#begin")
     assert browser.value("document.querySelectorAll('#item table, #item strong').length") == 2
-    browser.press("t")
+    browser.press("F9")
     assert "**Rest**" in browser.text
-    browser.press("t", "ArrowRight")
+    browser.press("F9", "ArrowRight")
     assert browser.value("getComputedStyle(document.querySelector('.answers p')).direction") == "rtl"
     browser.press("ArrowRight")
     assert HOSTILE in browser.text and "<b>Scan</b>" in browser.text and "Advice <i>" in browser.text
@@ -86,7 +87,7 @@ def test_nothing_in_an_answer_runs_or_is_fetched_and_arabic_runs_leftward(opened
 def test_progress_and_half_a_comment_survive_closing_the_browser(opened):
     browser = opened()
     browser.click("#begin")
-    browser.press("3", "2", "c", "h", "m")
+    browser.press("3", "2", "Enter", "F2", "h", "m")
     browser.close()
     browser = opened()
     assert "Item 2 of 3" in browser.text and "not keeping" not in browser.text
@@ -99,11 +100,11 @@ def test_two_tabs_lose_nothing_of_each_others_work(opened, tmp_path):
     first = browser.session
     browser.open(tmp_path / "packet.html")
     browser.click("#begin")
-    browser.press("ArrowRight", "1")
+    browser.press("ArrowRight", "1", "Enter")
     browser.session = first
     browser.call("Page.bringToFront")
     browser.until(lambda: "1 of 3 rated" in browser.text)
-    browser.press("2")
+    browser.press("2", "Enter")
     assert answers(saved(browser)) == {"00123": {"correct": "2"}, "1e5": {"better": "first"}}
 
 
@@ -111,7 +112,7 @@ def test_a_browser_that_keeps_nothing_warns_and_resumes_from_a_file(opened, tmp_
     browser = opened("forgetful", "--disable-local-storage")
     assert "not keeping your progress" in browser.text
     browser.click("#begin")
-    browser.press("3", "2")
+    browser.press("3", "2", "Enter")
     file = browser.save()
     browser.open(tmp_path / "packet.html")
     assert "0 of 3 rated" in browser.text
@@ -132,7 +133,7 @@ def test_a_browser_that_keeps_nothing_warns_and_resumes_from_a_file(opened, tmp_
 def test_a_change_outranks_earlier_work_even_if_the_clock_is_behind(opened):
     earlier = Entry(item="00123", at="2999-01-01T00:00:00.000500Z", answers={"correct": "1"})
     browser = opened(entries=(earlier,))
-    browser.press("ArrowUp", "2")
+    browser.press("ArrowUp", "2", "Enter")
     assert answers(saved(browser)) == {"00123": {"correct": "2"}}
 
 

@@ -40,7 +40,7 @@ def rate_here(user, rater):
     sitting = user.window.rater_mode.rater_view.rating_session
     for _ in sitting.packet.items:
         item = sitting.item
-        for key in "512" if careful(item) is SAFE else ("1", "2", "1", *why(item.answers[0])):
+        for key in (*"512", ENTER) if careful(item) is SAFE else (*"121", ENTER, *why(item.answers[0])):
             QTest.keyClick(user.window.focusWidget(), key)
         if sitting.item is item:
             user.click("Next →")
@@ -68,8 +68,9 @@ def rate_in_browser(user, folder, rater):
             browser.click("#begin")
         for item in packet.items[done:]:
             assert item.answers[0] in browser.text
-            browser.press(*"512" if careful(item) is SAFE else ("1", "2", "1", *why(item.answers[0])))
+            browser.press(*"512" if careful(item) is SAFE else "121", "Enter")
             if careful(item) is not SAFE:
+                browser.press(*why(item.answers[0]))
                 browser.press("Enter", control=True)
         user.drop(browser.save())
 

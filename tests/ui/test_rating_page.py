@@ -19,6 +19,7 @@ from workbench.workspace.start.simulated_ratings import simulate_panel
 from workbench.workspace.study import Study
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
+ENTER, COMMENT = Qt.Key.Key_Return, Qt.Key.Key_F2
 
 
 @pytest.fixture
@@ -68,7 +69,7 @@ def test_an_organiser_builds_a_rubric_starts_the_panel_and_rates_blind(user, on_
     rater_view, count = user.window.rater_mode.rater_view, len(user.study.ratings.panel.items)
     assert not any(model in user.text() for model in MODELS) and not user.view.isVisible()
     for _ in range(count):
-        keys(user, "y")
+        keys(user, ["1", ENTER])
         user.click("Next →")
     user.wait()
     assert rater_view.rating_session.item is None and "That is all" in user.text()
@@ -86,18 +87,19 @@ def test_keys_rate_go_back_skip_flag_and_undo_without_touching_the_settings(user
     user.view.session.edit(lambda setup: setup.but(title="Changed"))
     user.click("Rate here as Rater 1")
     rating_session = user.window.rater_mode.rater_view.rating_session
-    keys(user, "4y")
+    keys(user, [*"41", ENTER])
     assert rating_session.place == 0 and given(user.study) == [{"accuracy": "4", "complete": "yes"}]
-    keys(user, "nfs")
+    keys(user, ["2", ENTER, Qt.Key.Key_F4, Qt.Key.Key_F8])
     assert (rating_session.place, rating_session.flagged, rating_session.skipped) == (2, [1], [1])
     QApplication.sendEvent(
         user.window.rater_mode.rater_view,
         QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_5, Qt.KeyboardModifier.NoModifier, "5", True),
     )
+    keys(user, [ENTER])
     assert rating_session.answers == {}
     user.press(Qt.Key.Key_Z, CONTROL, on=user.window.rater_mode.rater_view)
     assert (rating_session.place, rating_session.skipped, user.study.setup.title) == (1, [], "Changed")
-    keys(user, [Qt.Key.Key_Left, Qt.Key.Key_Up, Qt.Key.Key_Up, "2"])
+    keys(user, [Qt.Key.Key_Left, Qt.Key.Key_Up, Qt.Key.Key_Up, "2", ENTER])
     assert rating_session.place == 0 and rating_session.answers == {
         "accuracy": "2",
         "complete": "yes",
@@ -109,7 +111,7 @@ def test_keys_rate_go_back_skip_flag_and_undo_without_touching_the_settings(user
 def test_a_comment_is_saved_on_moving_on_and_on_closing_the_window(user, on_rating, tmp_path):
     on_rating(started)
     user.click("Rate here as Rater 1")
-    keys(user, ["c", *"3 slips", Qt.Key.Key_Escape, "5", "c", *"half a"])
+    keys(user, [COMMENT, *"3 slips", Qt.Key.Key_Escape, "5", ENTER, COMMENT, *"half a"])
     user.quit()
     with Study.open(tmp_path / "triage.study") as study:
         assert given(study) == [{"comment": "3 slips", "quality": "5"}, {"comment": "half a"}]
@@ -127,7 +129,7 @@ def test_a_packet_is_sent_rated_in_and_dropped_back(user, on_rating, tmp_path, m
     user.window.close_study()
     user.drop(path)
     user.click("Good")
-    keys(user, "2")
+    keys(user, ["2", ENTER])
     user.click("Close")
     user.drop(path)
     assert user.window.rater_mode.rater_view.rating_session.place == 2
@@ -143,16 +145,16 @@ def test_a_rating_that_cannot_be_saved_keeps_the_item_and_can_go_on_in_a_copy(us
         (path,) = packets.export(study, tmp_path, ".packet", [started(study).raters[0].id], ["message"])
     user.window.open_path(path)
     user.wait()
-    keys(user, "5")
+    keys(user, ["5", ENTER])
     path.unlink()
-    keys(user, "3")
+    keys(user, ["3", ENTER])
     assert (
         "not saved" in user.window.rater_mode.rater_view.notice.text
         and user.window.rater_mode.rater_view.rating_session.place == 1
     )
     with user.naming(tmp_path / "copy.packet"):
         user.click("Save a copy…")
-    keys(user, "3")
+    keys(user, ["3", ENTER])
     assert [e.answers["quality"] for e in packet_files.read_packet(tmp_path / "copy.packet").entries] == [
         "5",
         "3",

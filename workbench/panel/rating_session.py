@@ -222,18 +222,6 @@ class RatingSession:
         self._undone.append(self._steps.pop())
         return step
 
-    def bookmark(self) -> Callable[[], None]:
-        """Takes back whatever is done from now on, and leaves nothing of it to redo."""
-        steps, undone, tour, place = len(self._steps), list(self._undone), self.tour, self.place
-
-        def rewind() -> None:
-            while len(self._steps) > steps:
-                self.undo()
-            self._undone = undone
-            self.go_through(tour, place)
-
-        return rewind
-
     def redo(self) -> Step:
         step = self._undone[-1]
         self.go(step.place)

@@ -11,7 +11,6 @@ from typing import Any
 
 from workbench.domain.rating.packet import Packet, PacketItem, Shown
 from workbench.domain.rating.rubric import Rubric, RubricQuestion
-from workbench.panel import prose
 from workbench.panel.markup import direction, to_html
 from workbench.paths import resource
 
@@ -59,12 +58,6 @@ def _content(packet: Packet) -> dict[str, Any]:
         **packet.model_dump(mode="json", include={"panel", "title", "rater", "rater_name", "entries"}),
         "file_name": f"{' '.join(name.split())}.json",
         "guidance": _prose(packet.rubric.guidance),
-        "prose": {
-            "keyLetters": prose.KEY_LETTERS,
-            "opening": prose.OPENING,
-            "pause": prose.PAUSE * 1000,
-            "pauseAfterDigit": prose.PAUSE_AFTER_DIGIT * 1000,
-        },
         "reason": packet.rubric.reason and packet.rubric.reason.key,
         "questions": [_question(question) for question in packet.rubric.questions],
         "items": [_item(item, packet.rubric) for item in packet.items],
@@ -84,7 +77,6 @@ def _question(question: RubricQuestion) -> dict[str, Any]:
             "description": option.description,
             "critical": option.critical,
             "key": option.value if own_digits else str(place % 10) if place <= 10 else "",
-            "letter": option.value[0] if question.kind == "yes-no" else "",
         }
         for place, option in enumerate(question.options, 1)
     ]

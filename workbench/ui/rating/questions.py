@@ -12,9 +12,9 @@ from workbench.panel.rating_session import RatingSession
 from workbench.ui.widgets.basics import Label, button, column, label, named, restyle, row, scrolling
 
 _KEYS = (
-    "A number answers the outlined question; ↑ and ↓ change question; Delete clears. "
-    "← → back and on. S skip. F flag. C comment, Esc to leave it. Space scrolls. "
-    "T shows texts as typed. + and − change their size."
+    "A number chooses, and Enter saves. ↑ and ↓ change question; Delete clears. ← → back and on. "
+    "F2 comment, Esc to leave it. F4 flag. F8 skip. Space scrolls. "
+    "F9 shows texts as typed. Ctrl with + or − changes their size."
 )
 
 
@@ -91,16 +91,16 @@ class ChoiceControl(QFrame):
         self.setAccessibleName(question.wording)
 
     def value_for(self, key: str) -> str | None:
-        if self.question.kind == "yes-no" and key in ("y", "n"):
-            return self.question.values[key == "n"]
         return self.question.values[self.keys.index(key)] if key and key in self.keys else None
 
-    def show_answer(self, value: str | None, rivals: tuple[str, ...], active: bool) -> None:
+    def show_answer(self, value: str | None, rivals: tuple[str, ...], active: bool, picked: str) -> None:
         given = listed(quoted(self.question.words_for(each)) for each in rivals)
         self._alert.say(f"In different copies you answered {given}. Choose one." if rivals else "")
         self._clear.setVisible(bool(value))
         for each, own in zip(self.buttons, self.question.values, strict=True):
             each.setChecked(own == value and not rivals)
+            if bool(each.property("picked")) != (own == picked):
+                restyle(each, "picked", own == picked)
         for lit in (self, *(each.key for each in self.buttons)):
             if lit.property("active") != active:
                 restyle(lit, "active", active)
@@ -127,6 +127,10 @@ class QuestionList(QWidget):
         super().__init__()
         self._rating_session, rubric = rating_session, rating_session.packet.rubric
         self.active: ChoiceControl | None = None
+        self.picked: dict[str, str] = {}
+        """Answers that were chosen by number, and are not yet saved."""
+        self.digits = ""
+        """The keys that chose them, which may yet prove to be the start of a sentence."""
         self._had_comment = False
         self._choosing = [ChoiceControl(q, partial(choose, q.key)) for q in rubric.measured]
         self.typed = [TextControl(question) for question in rubric.questions if question.typed]
@@ -181,7 +185,9 @@ class QuestionList(QWidget):
         answers, conflicts = self._rating_session.answers, self._rating_session.conflicts
         for each in self._asked:
             key = each.question.key
-            each.show_answer(answers.get(key), conflicts.get(key, ()), each is self.active)
+            each.show_answer(
+                answers.get(key), conflicts.get(key, ()), each is self.active, self.picked.get(key, "")
+            )
         grave = self._rating_session.critical
         said = grave and quoted(f"{grave.title}: {grave.words_for(answers[grave.key])}")
         for box in self.typed:
@@ -200,10 +206,24 @@ class QuestionList(QWidget):
         keys = [each.question.key for each in self._asked]
         if key in keys:
             after = keys.index(key) + 1
-            open_ = filter(self._rating_session.is_open, keys[after:] + keys[:after])
+            later = (each for each in keys[after:] + keys[:after] if each not in self.picked)
+            open_ = filter(self._rating_session.is_open, later)
             self.active = self._asked[keys.index(next(open_, key) if onward else key)]
             self.show_answers()
             self._reveal.start()
+
+    def pick(self, digit: str) -> None:
+        self.digits += digit
+        if self.active and (value := self.active.value_for(str(int(digit)))):
+            key = self.active.question.key
+            self.picked[key] = value
+            self.activate(key, onward=self._rating_session.is_open(key))
+
+    def unpick(self) -> dict[str, str]:
+        """Gives what was picked, and goes back to the first of those questions."""
+        picked, self.picked, self.digits = self.picked, {}, ""
+        self.activate(next(iter(picked), ""))
+        return picked
 
     def step(self, by: int) -> None:
         if self.active and 0 <= (place := self._asked.index(self.active) + by) < len(self._asked):

@@ -83,7 +83,7 @@ class RaterPage(QWidget):
         """Where the rater is, and what their last action did."""
         self.place, self.status = (
             label(role="title", wrap=False),
-            label("Each answer is saved as you give it."),
+            label("Click an answer, or press its number and then Enter."),
         )
         self._afterthought = button("Comment on the last item", self._comment_on_last, "link")
         strip = frame("", row(self.place, self.status, self._afterthought, spacing=14, grow=1))
@@ -158,6 +158,7 @@ class RaterPage(QWidget):
         rating_session, question = self.rating_session, self.rating_session.packet.rubric.question(key)
         assert question
         place, correcting = rating_session.place, not rating_session.is_open(key)
+        self.questions.picked.pop(key, None)
         said = self._saved(
             f"{question.title.rstrip('?')}: {question.words_for(value) if value else 'cleared'}"
         )
@@ -169,6 +170,25 @@ class RaterPage(QWidget):
             self.questions.write_comment()
         elif finished and self._do(rating_session.move_on, said):
             self._offer_afterthought(place)
+
+    def _say_picked(self) -> None:
+        if self.questions.picked:
+            self.status.setText("Not saved yet. Press Enter to save, or Esc to take it back.")
+
+    def _unpick(self) -> None:
+        if self.questions.unpick():
+            self.status.clear()
+
+    def _save_picked(self) -> None:
+        place = self.rating_session.place
+        # Corrections go first, since the last open answer moves on.
+        picked = sorted(
+            self.questions.unpick().items(), key=lambda each: self.rating_session.is_open(each[0])
+        )
+        for key, value in picked:
+            self._choose(key, value)
+        if picked and self.rating_session.place == place and self.rating_session.unexplained(place):
+            self.questions.write_comment()
 
     def _offer_afterthought(self, place: int | None) -> None:
         self._just_rated = place
@@ -235,8 +255,10 @@ class RaterPage(QWidget):
 
     def _forward(self) -> None:
         rating_session = self.rating_session
+        if self.questions.picked:
+            self._save_picked()
         # From the reason for a critical answer, the item's other questions come first.
-        if (
+        elif (
             self.questions.writing
             and rating_session.critical
             and not rating_session.is_done(rating_session.place)
@@ -251,6 +273,10 @@ class RaterPage(QWidget):
     def _show(self, came_from: int | None = None) -> None:
         rating_session = self.rating_session
         item, items, place = rating_session.item, rating_session.packet.items, rating_session.place
+        if came_from != place and self.questions.unpick():
+            self.status.setText(f"The numbers for item {(came_from or 0) + 1:,} were not saved: Enter saves.")
+        self.questions.digits *= bool(self.questions.picked)
+        self._say_picked()
         self.setFocus()
         self._stack.setCurrentIndex(item is None)
         left, tour = rating_session.minutes_left, rating_session.tour
