@@ -106,8 +106,11 @@ class Prefix:
     def _tell_server(self, option: str) -> None:
         subprocess.run(["wineserver", option], env=self.environment(), check=False)
 
+    def end_programs(self) -> None:
+        self._tell_server("--kill")
+
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._tell_server("--kill")
+        self.end_programs()
