@@ -41,14 +41,11 @@ def run(arguments: list[str], variables: dict[str, str]) -> int:
         # Bytecode names its source file, so Linux and Windows must not share it.
         "PYTHONPYCACHEPREFIX": windows_path(FOLDER / "bytecode"),
     }
-    with Prefix.prepare(FOLDER / "prefix", runtime.WORK) as prefix:
-        # Through a pipe, since Python under Wine cannot start with its output sent to a file.
-        with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as relay:
-            output = {"stdout": relay.stdin, "stderr": relay.stdin}
-            try:
-                return prefix.run(python, "-P", *arguments, variables=variables, **output).returncode
-            finally:
-                prefix.end_programs()
+    prefix = Prefix.prepare(FOLDER / "prefix", runtime.WORK)
+    # Through a pipe, since Python under Wine cannot start with its output sent to a file.
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as relay, prefix:
+        output = {"stdout": relay.stdin, "stderr": relay.stdin}
+        return prefix.run(python, "-P", *arguments, variables=variables, **output).returncode
 
 
 def test(arguments: list[str]) -> int:

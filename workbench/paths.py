@@ -1,12 +1,33 @@
-"""Where bundled folders and the user's own folders are."""
+"""Where bundled folders and the user's own folders are, and which names every system accepts."""
 
 import os
+import re
+import sys
 from pathlib import Path
 
 import platformdirs
 
 _APP = "Evaluation Workbench"
 _PACKAGE = Path(__file__).resolve().parent
+_LONGEST = 240
+"""Windows stops at 260 characters, or 248 for a folder, and SQLite adds an ending for its journal."""
+_UNLIMITED = "\\\\?\\"
+_DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³])(?= *(\.|$))", re.IGNORECASE)
+
+
+def reachable(path: Path) -> Path:
+    """The same file. On Windows a long path gets the form that works without an administrator's setting."""
+    if sys.platform == "win32":
+        whole = os.path.abspath(path)  # noqa: PTH100
+        if len(whole) > _LONGEST and not whole.startswith(_UNLIMITED):
+            return Path(_UNLIMITED + (f"UNC{whole[1:]}" if whole.startswith("\\\\") else whole))
+    return path
+
+
+def file_stem(title: str, longest: int = 60) -> str:
+    """A title as the name of a file that Windows, too, can hold. It may be empty."""
+    stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", title).strip(" .")[:longest].rstrip(" .")
+    return f"_{stem}" if _DEVICE.match(stem) else stem
 
 
 def bundled(name: str) -> Path:

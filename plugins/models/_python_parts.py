@@ -13,7 +13,7 @@ _MOST_FILES = 5_000
 _LARGEST_SETTINGS = 200_000
 _SETTINGS = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".txt")
 # These change with every run, and are no part of a model.
-_WRITTEN = (".log", ".pyc", ".study", ".pdf")
+_WRITTEN = (".log", ".pyc", ".study", ".study-lock", ".study-journal", ".pdf")
 _GAP = re.compile(r"\{[^{}]*\}|%\d*[sd]")
 # Only such endings claim a file by themselves. Others may be results, or what the model writes as it runs.
 _PATTERN = re.compile(

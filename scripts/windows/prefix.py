@@ -76,6 +76,10 @@ class Prefix:
                 if link.is_symlink():
                     link.unlink()
                     link.mkdir()
+            # As on Windows, the network reaches the drive as \\localhost\c$.
+            (server := folder / "dosdevices" / "unc" / "localhost").mkdir(parents=True, exist_ok=True)
+            (server / "c$").unlink(missing_ok=True)
+            (server / "c$").symlink_to("../../../drive_c")
             finished.touch()
         return prefix
 
@@ -106,11 +110,8 @@ class Prefix:
     def _tell_server(self, option: str) -> None:
         subprocess.run(["wineserver", option], env=self.environment(), check=False)
 
-    def end_programs(self) -> None:
-        self._tell_server("--kill")
-
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.end_programs()
+        self._tell_server("--kill")

@@ -114,6 +114,14 @@ def test_an_export_that_does_not_fit_says_so_and_leaves_every_file_as_it_was(stu
 
 
 @posix
+def test_a_write_that_the_disk_refused_is_not_taken_for_someone_elses_change(study):
+    with refused(messages.disk_failed), no_file_beyond(study.file.path.stat().st_size):
+        study.change(study.setup.but(title="x" * 50_000))
+    study.change(study.setup.but(title="Shorter"))
+    assert study.setup.title == "Shorter"
+
+
+@posix
 def test_a_rating_that_only_half_fits_in_a_packet_spoils_no_other(study, tmp_path):
     (path,) = packets.export(study, tmp_path, ".packet", [started(study).raters[0].id], ["message"])
     rating_session = RatingSession(packet_files.read_packet(path), partial(packet_files.add_entry, path))
@@ -150,10 +158,12 @@ def test_a_draft_that_a_killed_program_left_goes_with_a_later_save(study, tmp_pa
         killed.setattr(Path, "replace", lambda *_: None)
         killed.setattr(Path, "unlink", lambda *_, **__: None)
         exporting.save_copy(study, tmp_path / "copy.study")
-    (draft,) = tmp_path.glob(".*.part")
-    os.utime(draft, (0, 0))
+    drafts = list(tmp_path.glob(".*.part"))
+    assert drafts
+    for draft in drafts:
+        os.utime(draft, (0, 0))
     exporting.save_copy(study, tmp_path / "copy.study")
-    assert sorted(contents(tmp_path)) == ["copy.study", "triage.study"]
+    assert sorted(contents(tmp_path)) == ["copy.study", "triage.study", "triage.study-lock"]
 
 
 def test_a_full_disk_elsewhere_is_not_called_a_fault_of_the_program():

@@ -21,6 +21,8 @@ def pytest_pycollect_makemodule(module_path, parent):
 @pytest.fixture
 def user(qtbot, monkeypatch):
     """Drives a window. The test fails on any fault of the program's own, or on a leaked thread or process."""
+    from PySide6.QtCore import QCoreApplication, Qt
+
     from tests.ui.driver import User
     from workbench.domain.errors import InputError
     from workbench.ui import theme
@@ -35,6 +37,7 @@ def user(qtbot, monkeypatch):
 
     monkeypatch.setattr(unexpected_errors, "message_for", recorded)
     threads, children = set(threading.enumerate()), set(psutil.Process().children())
+    QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)  # They cannot be typed in.
     theme.apply("light")
     driver = User(qtbot)
     yield driver

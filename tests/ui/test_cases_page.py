@@ -97,7 +97,7 @@ def test_a_bad_file_is_named_and_leaves_the_open_study_alone(user, loans, tmp_pa
     user.wait()
     assert name in user.window.notice.text and cause in user.window.notice.text
     assert user.study.setup.cases.rows == 400
-    assert [path.name for path in paths.studies_folder().iterdir()] == ["loans.study"]
+    assert [path.name for path in paths.studies_folder().glob("*.study")] == ["loans.study"]
 
 
 def test_a_training_file_that_holds_test_cases_leaves_them_out(user, loans, tmp_path):

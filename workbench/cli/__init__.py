@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from workbench.cli import messages, tools
 from workbench.cli.arguments import COMMANDS, parser, window_parser
+from workbench.cli.terminal import explained, prepare_streams, tell
 from workbench.domain.errors import InputError
 
 
@@ -15,6 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from workbench.engine.host.child_process import serve
 
         return serve()
+    prepare_streams()
     try:
         if given and given[0] in (*COMMANDS, "-h", "--help", "--version"):
             options = parser().parse_args(given)
@@ -29,14 +31,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise InputError(messages.unknown_command(given[0], COMMANDS))
         return open_window(window_parser().parse_args(given).study)
     except InputError as error:
-        from workbench.cli.terminal import explained, tell
-
         tell(explained(error), "error")
         return 2
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        from workbench.cli.terminal import tell
         from workbench.workspace.unexpected_errors import message_for
 
         tell(message_for(error), "error")

@@ -2,9 +2,10 @@
 
 import argparse
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import workbench
+from workbench import paths
 from workbench.cli import messages, tools
 from workbench.domain.errors import InputError
 from workbench.domain.review_settings import TIME_LIMIT
@@ -15,6 +16,10 @@ COMMANDS = ("demo", "evaluate", "run", "export", *tools.TOOLS)
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("type", Path, lambda name: paths.reachable(Path(name)))
+
     def error(self, message: str) -> NoReturn:
         raise InputError(messages.bad_arguments(message, self.prog))
 

@@ -1,10 +1,10 @@
 """What the commands tell their user."""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
 from workbench.domain.message import Message, Private, caution, note, problem
+from workbench.domain.shell import shell_word
 from workbench.domain.wording import listed, quoted
 
 
@@ -13,13 +13,13 @@ def question(asked: Message, option: str, answers: Private[Sequence[str]]) -> st
     flag = f"--{option.replace('_', '-')}"
     if option == "header":
         return f"{asked} Say which with --header or --no-header."
-    flags = [flag] if answers is None else [f"{flag} {shlex.quote(answer)}" for answer in answers]
+    flags = [flag] if answers is None else [f"{flag} {shell_word(answer)}" for answer in answers]
     return f"{asked} Say which with {listed(flags, last='or')}."
 
 
 @problem
 def unmatched_labels(model: str, reason: Message, labels: Private[Sequence[str]]) -> str:
-    flags = (f"--match {shlex.quote(f'{label}=OUTCOME')}" for label in labels or ("LABEL",))
+    flags = (f"--match {shell_word(f'{label}=OUTCOME')}" for label in labels or ("LABEL",))
     return f"{model}: {reason} Add {listed(flags, most=4)}."
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import os
 import re
 import sys
 import textwrap
@@ -21,6 +23,15 @@ if TYPE_CHECKING:
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
+def prepare_streams() -> None:
+    """No character stops a command, and a file or pipe gets UTF-8 whatever the system's code page."""
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:  # Started by pythonw. A library may still print.
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
 def plain(text: str) -> str:
     """As the terminal shows it: a message in full, and no control characters."""
     return _CONTROL.sub(" ", in_full(text))
@@ -28,8 +39,7 @@ def plain(text: str) -> str:
 
 def tell(text: str, label: str = "") -> None:
     """A line on standard error, after a label such as “warning”."""
-    if sys.stderr:
-        print(f"{label}: {plain(text)}" if label else plain(text), file=sys.stderr, flush=True)
+    print(f"{label}: {plain(text)}" if label else plain(text), file=sys.stderr, flush=True)
 
 
 def write_out(text: str) -> None:

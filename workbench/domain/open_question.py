@@ -3,7 +3,6 @@
 Questions are worked out afresh by the finders in `results.questions`. Only their answers are stored.
 """
 
-import shlex
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
@@ -11,12 +10,13 @@ from workbench.domain import messages
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.run import BASELINE
 from workbench.domain.setup import Setup
+from workbench.domain.shell import shell_word
 
 
 def flag(name: str, value: str) -> str:
     """As it is typed in a shell. A leading minus, except of a plain number, would begin another option."""
     joined = value.startswith("-") and not value[1:].replace(".", "", 1).isdecimal()
-    return f"--{name}{'=' if joined else ' '}{shlex.quote(value)}"
+    return f"--{name}{'=' if joined else ' '}{shell_word(value)}"
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,9 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlsplit
 
-from workbench.sdk import messages
+from workbench.sdk import _keyring, messages
 from workbench.sdk.errors import ModelError
 
-SERVICE = "Evaluation Workbench"
 _PORTS = {"http": 80, "https": 443}
 HIDDEN = "[hidden]"
 _USUAL_VARIABLES = (
@@ -78,9 +77,7 @@ def checked(access: Access) -> Access:
 
 def _stored(origin: str) -> Access:
     try:
-        import keyring
-
-        return Access(**json.loads(keyring.get_password(SERVICE, origin) or "{}"))
+        return Access(**json.loads(_keyring.read(origin) or "{}"))
     except Exception:  # There is no keyring here, or it is locked. The server will ask for its key.
         return Access()
 
@@ -103,9 +100,7 @@ def remember(address: str, given: Access) -> None:
     old = _stored(origin)
     secret = json.dumps(vars(checked(Access(given.key or old.key, given.headers or old.headers))))
     try:
-        import keyring
-
-        keyring.set_password(SERVICE, origin, secret)
+        _keyring.keep(origin, secret)
     except Exception:
         raise ModelError(
             messages.no_keyring(variable_for(address), variable_for(address, "HEADERS"))
@@ -116,6 +111,4 @@ def forget(address: str) -> None:
     """Remove that server's key and headers from the keyring."""
     origin = origin_of(address)
     with contextlib.suppress(Exception):  # Nothing was kept.
-        import keyring
-
-        keyring.delete_password(SERVICE, origin)
+        _keyring.remove(origin)

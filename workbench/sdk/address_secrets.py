@@ -6,7 +6,8 @@ import os
 import re
 from urllib.parse import urlsplit
 
-from workbench.sdk.access import SERVICE, variable_for
+from workbench.sdk import _keyring
+from workbench.sdk.access import variable_for
 
 _PLAIN = re.compile(r"(api-version|version|v|model|stage|format)=[^&]*", re.I)
 """Any other part of a query may be a secret, whatever it is called."""
@@ -64,9 +65,7 @@ def remember_secrets(stored: str) -> bool:
     for digits in _MARK.findall(stored):
         if (name := _variable(stored, digits)) in _typed:
             try:
-                import keyring
-
-                keyring.set_password(SERVICE, name, _typed[name])
+                _keyring.keep(name, _typed[name])
             except Exception:
                 return False
     return True
@@ -75,9 +74,7 @@ def remember_secrets(stored: str) -> bool:
 def _secret(name: str) -> str | None:
     secret = _typed.get(name) or os.environ.get(name)
     with contextlib.suppress(Exception):  # There is no keyring here, or it is locked.
-        import keyring
-
-        secret = secret or keyring.get_password(SERVICE, name)
+        secret = secret or _keyring.read(name)
     return secret
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from workbench.domain.message import Message, Private, note, problem
-from workbench.domain.wording import counted, quoted
+from workbench.domain.wording import counted, quoted, shortened
 
 
 @note
@@ -57,6 +57,24 @@ def open_elsewhere(name: str) -> str:
 
 
 @problem
+def held_by_another(name: str, user: Private[str], computer: Private[str]) -> str:
+    who = shortened(user, 40) if user else "someone else"
+    where = f" on the computer {quoted(shortened(computer, 40))}" if computer else ""
+    return (
+        f"{quoted(name)} is being worked on by {who}{where}. Only one person can change a study at a time. "
+        "Ask them to close it, or work on a copy."
+    )
+
+
+@problem
+def changed_elsewhere(name: str) -> str:
+    return (
+        f"Someone else has changed {quoted(name)} since you opened it, so your last change was not saved. "
+        "Close the study and open it again."
+    )
+
+
+@problem
 def change_did_not_fit(name: str) -> str:
     return f"The disk is full, so the last change to {quoted(name)} was not saved. The rest is intact."
 
@@ -78,12 +96,16 @@ def busy(name: str) -> str:
 
 @problem
 def disk_failed(name: str) -> str:
-    return f"The disk that holds {quoted(name)} failed or is full. The last change was not saved."
+    return (
+        f"The disk that holds {quoted(name)} failed, is full or was disconnected. The last change was not "
+        "saved. If it is a network drive, reconnect and open the study again."
+    )
 
 
 @problem
 def cannot_save(name: str, cause: Message) -> str:
-    return f"{quoted(name)} cannot be saved: {cause}. Choose another place."
+    remedy = "Close it there, or choose another name" if cause.has(file_protected) else "Choose another place"
+    return f"{quoted(name)} cannot be saved: {cause}. {remedy}."
 
 
 def _folder(folder: Path | None) -> str:

@@ -12,11 +12,13 @@ from typing import Self, TypeVar
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from workbench import paths
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import Frozen
 from workbench.domain.rating.panel import Panel, PanelRecord, Rating
 from workbench.domain.run import Run
 from workbench.storage import lock, messages, migrations
+from workbench.storage.database import connect, error_name
 from workbench.storage.migrations import FORMAT
 from workbench.storage.writing import APPLICATION_ID, replacing
 
@@ -57,32 +59,44 @@ F = TypeVar("F", bound=Frozen)
 
 def _settle(path: Path) -> None:
     """Before a study is replaced. The journal that a killed program left would be applied to the new file."""
-    journal = Path(f"{path.resolve()}-journal")
+    journal = paths.reachable(Path(f"{path.resolve()}-journal"))
     if journal.exists():
-        with (
-            suppress(sqlite3.Error),
-            closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=rw", uri=True)) as db,
-        ):
+        with suppress(sqlite3.Error), closing(connect(path.resolve())) as db:
             db.execute("PRAGMA user_version")  # Reading makes the old file whole.
         journal.unlink(missing_ok=True)
+
+
+@contextmanager
+def _replacing_study(path: Path) -> Iterator[Path]:
+    """Never one that somebody has open."""
+    held = lock.claim(path) if paths.reachable(path).is_file() else lock.Claim()
+    with closing(held), replacing(path) as draft:
+        _settle(path)
+        yield draft
+
+
+def _version(db: sqlite3.Connection) -> int:
+    """It moves when any other connection changes the file."""
+    return int(db.execute("PRAGMA data_version").fetchone()[0])
 
 
 class StudyFile:
     """Safe to use from several threads. A study opened with `writable` off is never changed."""
 
     def __init__(self, path: Path, *, writable: bool = True) -> None:
-        self.path = path.absolute()
+        self.path = paths.reachable(path.absolute())
         self._lock = threading.RLock()
-        if not path.is_file():
+        if not self.path.is_file():
             raise InputError(messages.study_not_found(path))
         with self._plain_errors():
-            address = f"{self.path.as_uri()}?mode=rw"
-            self._connection = sqlite3.connect(address, uri=True, check_same_thread=False, timeout=10)
+            self._connection = connect(self.path, timeout=10)
+        self._claim = lock.Claim()
         try:
+            if writable:
+                self._claim = lock.claim(self.path)
             self._check(writable)
-            self._claim = lock.claim(self.path) if writable else None
         except BaseException:
-            self._connection.close()
+            self.close()
             raise
 
     def _check(self, writable: bool) -> None:
@@ -96,6 +110,10 @@ class StudyFile:
                 raise InputError(messages.damaged(name))
             if (found := migrations.format_of(db)) > FORMAT:
                 raise InputError(messages.newer_study(name, found, FORMAT))
+            if writable and db.execute("PRAGMA journal_mode").fetchone()[0] == "wal":
+                # Another tool turned it on. It relies on shared memory, which two computers lack.
+                db.execute("PRAGMA journal_mode = DELETE")
+            self._seen = _version(db)
             if found < FORMAT:
                 try:
                     migrations.migrate_in_memory(db)
@@ -105,10 +123,9 @@ class StudyFile:
 
     @classmethod
     def create(cls, path: Path) -> Self:
-        with replacing(path) as draft:
-            _settle(path)
+        with _replacing_study(path) as draft:
             try:
-                with closing(sqlite3.connect(draft)) as db:
+                with closing(connect(draft, "rwc")) as db:
                     db.executescript(_SCHEMA)
             except sqlite3.Error as error:
                 cause = messages.system_refused(str(error))
@@ -118,20 +135,16 @@ class StudyFile:
     def close(self) -> None:
         with self._lock:
             self._connection.close()
-            if self._claim:
-                self._claim.close()
+            self._claim.close()
 
     def copy_to(self, path: Path) -> None:
-        if free := path.exists() and lock.claim(path):
-            free.close()
-        with replacing(path) as draft, self._lock:
-            _settle(path)
+        with _replacing_study(path) as draft, self._lock:
             try:
-                with closing(sqlite3.connect(draft)) as copy:
+                with closing(connect(draft, "rwc")) as copy:
                     copy.execute("PRAGMA journal_mode = OFF")  # A draft that fails is thrown away.
                     self._connection.backup(copy)
             except sqlite3.Error as error:
-                if getattr(error, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):
+                if error_name(error) in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):
                     raise InputError(
                         messages.cannot_save(path.name, messages.disk_full_or_failed())
                     ) from error
@@ -145,7 +158,8 @@ class StudyFile:
             if path.is_file():  # Not a device.
                 copy = StudyFile(path)
                 self.close()
-                self.path, self._connection, self._claim = copy.path, copy._connection, copy._claim
+                self.path, self._connection = copy.path, copy._connection
+                self._claim, self._seen = copy._claim, copy._seen
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:
@@ -153,7 +167,7 @@ class StudyFile:
         try:
             yield
         except sqlite3.Error as error:
-            code = getattr(error, "sqlite_errorname", "")
+            code = error_name(error)
             cause = next(
                 (kind for start, kind in _CAUSES.items() if code.startswith(start)), messages.damaged
             )
@@ -170,9 +184,21 @@ class StudyFile:
 
     @contextmanager
     def _changing(self) -> Iterator[sqlite3.Connection]:
-        with self._using() as db:
-            migrations.migrate_file(db)
-            yield db
+        """Refused once another program has changed the file, as it can where a drive upholds no locks."""
+        with self._lock:
+            current = False
+            try:
+                with self._using() as db:
+                    db.execute("BEGIN IMMEDIATE")
+                    if not (current := _version(db) == self._seen):
+                        raise InputError(messages.changed_elsewhere(self.path.name))
+                    migrations.migrate_file(db)
+                    yield db
+            except InputError:
+                if current:  # A write of our own that fails moves the version too.
+                    with suppress(sqlite3.Error):
+                        self._seen = _version(self._connection)
+                raise
 
     def setting(self, name: str, kind: type[F]) -> F:
         with self._using() as db:

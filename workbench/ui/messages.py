@@ -7,6 +7,12 @@ from workbench.domain.message import Private, caution, good, note, problem
 from workbench.domain.wording import counted, listed, quoted
 
 
+@note
+def working_on_copy(original: str, copy: Private[Path]) -> str:
+    kept = f", kept in {quoted(copy.parent)}" if copy else ""
+    return f"This is your own copy{kept}. What you do here does not reach {quoted(original)}."
+
+
 @caution
 def model_file_changed(models: Sequence[str]) -> str:
     return (

@@ -12,8 +12,11 @@ from PySide6.QtCore import QByteArray, QEvent, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from workbench.domain.errors import InputError
 from workbench.domain.table import Table
 from workbench.domain.wording import quoted, shortened
+from workbench.paths import reachable
+from workbench.storage.messages import held_by_another, open_elsewhere
 from workbench.ui import menus, messages
 from workbench.ui.file_opening import Opening, question_about
 from workbench.ui.jobs import JobRunner
@@ -150,7 +153,22 @@ class Window(QMainWindow):
         if path.suffix.lower() == PACKET:
             self.rater_mode.open_packet(path)
         elif self.view is None or self.view.session.study.file.path.resolve() != path.resolve():
-            self._open(f"Opening {quoted(path.name)}…", lambda: _opening().existing(path), self._show_study)
+            opening, failed = f"Opening {quoted(path.name)}…", partial(self._not_opened, path)
+            self._open(opening, lambda: _opening().existing(path), self._show_study, failed)
+
+    def _not_opened(self, path: Path, error: Exception) -> None:
+        def show(copy: Study) -> None:
+            self._show_study(copy)
+            self.tell("note", messages.working_on_copy(path.name, copy.file.path))
+
+        def copy() -> None:
+            self._open(f"Copying {quoted(path.name)}…", lambda: _opening().as_copy(path), show)
+
+        if isinstance(error, InputError) and error.message.has(held_by_another, open_elsewhere):
+            choices = [("Try again", lambda: self.open_study(path)), ("Work on a copy", copy)]
+            self.tell("caution", error.message, choices)
+        else:
+            self.show_error(error)
 
     def _tell_organiser(self, level: str, text: str, actions: Sequence[tuple[str, Action]] = ()) -> None:
         """News of the study may name a model, so it waits until the rater has left."""
@@ -317,7 +335,7 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        paths = [reachable(Path(url.toLocalFile())) for url in event.mimeData().urls() if url.isLocalFile()]
         if not paths or (self.rater_mode.rater_view and self.view):
             return
         event.acceptProposedAction()

@@ -1,7 +1,6 @@
 """The open study: the only mutable state in the program."""
 
 import contextlib
-import re
 import threading
 from collections.abc import Sequence
 from functools import partial
@@ -50,7 +49,7 @@ def new_study_path(title: str) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(messages.no_studies_folder(folder, error.strerror)) from error
-    stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", title).strip(" .")[:60] or "Study"
+    stem = paths.file_stem(title) or "Study"
     names = (folder / f"{stem}{f' {number}' if number > 1 else ''}{SUFFIX}" for number in range(1, 100_000))
     return next(name for name in names if not name.exists())
 

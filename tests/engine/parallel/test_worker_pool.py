@@ -25,7 +25,7 @@ from workbench.workspace.report import exporting
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="it sends signals")]
+pytestmark = pytest.mark.slow
 WHOLE_SET = "len(cases) == 400"
 
 
@@ -63,7 +63,7 @@ def folder(tmp_path, notes, monkeypatch):
 def test_results_are_the_same_for_any_number_of_workers_when_one_is_killed(
     command, folder, notes, alone, workers
 ):
-    write_model(folder, mischief=f"if {WHOLE_SET} and first_to('die'): os.kill(os.getpid(), signal.SIGKILL)")
+    write_model(folder, mischief=f"if {WHOLE_SET} and first_to('die'): os.kill(os.getpid(), 9)")
     ran = command(f"evaluate cases.csv --model m.py {OPTIONS} --workers {workers}", folder)
     assert (ran.status, ran.out) == (0, alone) and (notes / "die").exists()
     assert len({pid for pid, *_ in calls()}) >= max(workers, 2)
@@ -121,8 +121,8 @@ def test_cancel_ends_every_worker_and_the_next_run_goes_on(folder, notes, alone)
 
 def test_no_process_outlives_a_killed_program_even_in_a_c_call(folder):
     helper = (
-        "import subprocess; print(subprocess.Popen(['sleep', '300']).pid, 0, 0, 0, file=(NOTES / "
-        "'calls').open('a'), flush=True)"
+        "import subprocess, sys; helper = subprocess.Popen([sys.executable, '-c', 'import time; "
+        "time.sleep(300)']); print(helper.pid, 0, 0, 0, file=(NOTES / 'calls').open('a'), flush=True)"
     )
     write_model(folder, mischief=f"{helper}; sum(range(10**11))")
     line = [sys.executable, "-m", "workbench", "evaluate", "cases.csv", "--model", "m.py", *OPTIONS.split()]

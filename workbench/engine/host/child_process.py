@@ -4,6 +4,7 @@ import os
 import pickle
 import queue
 import signal
+import sys
 import threading
 from functools import cache
 from typing import IO, Any
@@ -30,6 +31,13 @@ def serve() -> int:
     null = os.open(os.devnull, os.O_RDWR)
     os.dup2(null, 0)
     os.dup2(null, 1)
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        # Under pythonw, Windows is not told of that, and would hand closed handles to what a model starts.
+        for stream, number in ((-10, 0), (-11, 1)):
+            ctypes.windll.kernel32.SetStdHandle(stream, ctypes.c_void_p(msvcrt.get_osfhandle(number)))
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     from workbench.engine.host.memory_watch import give_back

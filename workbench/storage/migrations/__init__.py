@@ -53,12 +53,9 @@ def migrate_in_memory(db: sqlite3.Connection) -> None:
 
 
 def migrate_file(db: sqlite3.Connection) -> None:
-    """Before a change, if the study is still read through a copy. The caller commits or rolls back both."""
+    """Before a change, if the study is still read through a copy. Both are in the caller's transaction."""
     if copies := _tables(db, "temp"):
-        db.execute("BEGIN IMMEDIATE")
         for table in copies:
             db.execute(f"DROP TABLE temp.{table}")
-        # From the file as it is now, since a program on another computer may have changed it.
-        if format_of(db) < FORMAT:
-            _migrate(db)
-            db.execute(f"PRAGMA main.user_version = {FORMAT}")
+        _migrate(db)
+        db.execute(f"PRAGMA main.user_version = {FORMAT}")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from workbench import paths
 from workbench.workspace import preferences
 
 _TABLE_PATTERNS = (
@@ -27,7 +28,7 @@ def _start(name: str = "") -> str:
 def _remembered(name: str) -> Path | None:
     if name:
         preferences.put("folder", str(Path(name).parent))
-    return Path(name) if name else None
+    return paths.reachable(Path(name)) if name else None
 
 
 def to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
@@ -49,7 +50,7 @@ def folder(parent: QWidget, title: str) -> Path | None:
 def to_save(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -> Path | None:
     """`kinds` maps each suffix to its wording. The chosen one is added to a name that has none."""
     filters = {f"{wording} (*{suffix})": suffix for suffix, wording in kinds.items()}
-    plain = "".join(" " if letter in '<>:"/\\|?*' else letter for letter in name).strip()[:60]
+    plain = paths.file_stem(name)
     chosen, kind = QFileDialog.getSaveFileName(
         parent, title, _start(plain + next(iter(kinds))), ";;".join(filters)
     )

@@ -21,7 +21,7 @@ def existing(path: Path) -> Study:
     return study
 
 
-def _new(title: str, fill: Callable[[Study], None], copy_of: Study | None = None) -> Study:
+def _new(title: str, fill: Callable[[Study], object], copy_of: Study | None = None) -> Study:
     path = new_study_path(title)
     if copy_of:
         save_copy(copy_of, path)
@@ -33,6 +33,12 @@ def _new(title: str, fill: Callable[[Study], None], copy_of: Study | None = None
         study.file.path.unlink()
         raise
     return study
+
+
+def as_copy(path: Path) -> Study:
+    """For someone who finds a study in use. The copy is among their own studies."""
+    with Study.open(path, writable=False) as original:
+        return _new(f"Copy of {path.stem}", Study.cases, original)
 
 
 def from_files(given: given_files.Given, last: Study | None = None) -> tuple[Study, given_files.Sorted]:
