@@ -57,8 +57,7 @@ def check_replaceable(path: Path, new: StudyFile | None, *, overwrite: bool = Fa
     check_writable(path)
     if not is_study(path):
         return
-    if free := lock.claim(path):
-        free.close()
+    lock.claim(path).close()
     if overwrite:
         return
     try:
