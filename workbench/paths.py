@@ -24,6 +24,14 @@ def reachable(path: Path) -> Path:
     return path
 
 
+def resolved(path: Path) -> Path:
+    """With links followed, where the drive can say. On Windows some virtual and network drives cannot."""
+    try:
+        return reachable(reachable(path).resolve())
+    except OSError:
+        return reachable(path.absolute())
+
+
 def file_stem(title: str, longest: int = 60) -> str:
     """A title as the name of a file that Windows, too, can hold. It may be empty."""
     stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", title).strip(" .")[:longest].rstrip(" .")

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -12,13 +13,17 @@ import pytest
 from tests.messages import has, refused
 from workbench import paths
 from workbench.domain.open_question import flag
+from workbench.engine.host import timing
+from workbench.sdk import ModelInfo
 from workbench.storage import messages, writing
 from workbench.workspace.report import exporting
 from workbench.workspace.study import Study
 
 STUDY = Path(__file__).parents[1] / "storage" / "fixtures" / "format-1.study"
 CHATTY_MODEL = """
-import subprocess, sys
+import pathlib, subprocess, sys
+
+assert pathlib.Path(__file__).with_name("words.txt").read_text() == "Größe"
 
 def predict(cases):
     print("Größe 女性")
@@ -76,6 +81,12 @@ def test_only_a_long_path_is_put_in_the_form_without_a_limit(start, long):
     assert str(paths.reachable(Path(f"{start}s.study"))) == f"{start}s.study"
 
 
+def test_a_model_too_quick_for_the_processors_clock_still_uses_energy(monkeypatch):
+    monkeypatch.setattr(timing.time, "process_time", lambda: 1.0)
+    model = SimpleNamespace(info=ModelInfo("probabilities"), predict=len)
+    assert timing.measure(lambda: model, pd.DataFrame({"x": range(9)})).joules_per_case > 0
+
+
 def test_a_suggested_option_is_quoted_as_the_command_prompt_needs():
     assert flag("keep", "annual income") == '--keep "annual income"'
 
@@ -83,6 +94,7 @@ def test_a_suggested_option_is_quoted_as_the_command_prompt_needs():
 @pytest.mark.slow
 def test_a_model_runs_with_no_console_as_when_started_from_the_start_menu(share, figures):
     (share / "модель.py").write_text(CHATTY_MODEL, encoding="utf-8")
+    (share / "words.txt").write_text("Größe", encoding="utf-8")
     pd.DataFrame({"x": [0.1, 0.9, 0.2, 0.4] * 10, "y": [0, 1] * 20}).to_csv(share / "c.csv", index=False)
     program = Path(sys.executable).with_name("pythonw.exe")
     line = [program, "-m", "workbench", "evaluate", share / "c.csv", "--model", share / "модель.py"]

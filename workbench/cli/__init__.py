@@ -12,11 +12,11 @@ from workbench.domain.errors import InputError
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a command or opens the window, and returns the exit status."""
     given = list(sys.argv[1:] if arguments is None else arguments)
+    prepare_streams()
     if given == ["_worker"]:
         from workbench.engine.host.child_process import serve
 
         return serve()
-    prepare_streams()
     try:
         if given and given[0] in (*COMMANDS, "-h", "--help", "--version"):
             options = parser().parse_args(given)

@@ -76,7 +76,7 @@ def _refusal(study: Path, lock: sqlite3.Connection) -> InputError:
 
 def claim(study: Path) -> Claim:
     """Raises InputError, naming the holder, if another program has the study open in order to change it."""
-    path = paths.reachable(Path(f"{study.resolve()}-lock"))
+    path = paths.reachable(Path(f"{paths.resolved(study)}-lock"))
     for _ in range(5):
         lock, overtaken = None, False
         try:

@@ -59,9 +59,9 @@ F = TypeVar("F", bound=Frozen)
 
 def _settle(path: Path) -> None:
     """Before a study is replaced. The journal that a killed program left would be applied to the new file."""
-    journal = paths.reachable(Path(f"{path.resolve()}-journal"))
+    journal = paths.reachable(Path(f"{paths.resolved(path)}-journal"))
     if journal.exists():
-        with suppress(sqlite3.Error), closing(connect(path.resolve())) as db:
+        with suppress(sqlite3.Error), closing(connect(paths.resolved(path))) as db:
             db.execute("PRAGMA user_version")  # Reading makes the old file whole.
         journal.unlink(missing_ok=True)
 

@@ -49,7 +49,7 @@ def check_writable(path: Path) -> None:
         if _is_stream(target):
             return
         # Not with tempfile, which on Windows takes a refusal for a name that is taken, and tries for ever.
-        (trial := _draft_for(path.resolve())).touch(exist_ok=False)
+        (trial := _draft_for(paths.resolved(path))).touch(exist_ok=False)
         folder_is_open = True
         with suppress(OSError):
             trial.unlink()
@@ -115,11 +115,11 @@ def replacing(path: Path) -> Iterator[Path]:
     check_writable(path)
     # A pipe or device is written to, never replaced; a link keeps pointing where it did.
     direct = _is_stream(path)
-    draft = path if direct else _draft_for(path.resolve())
+    draft = path if direct else _draft_for(paths.resolved(path))
     try:
         yield draft
         if not direct:
-            _put_in_place(draft, paths.reachable(path.resolve()))
+            _put_in_place(draft, paths.resolved(path))
     except OSError as error:
         raise _cannot_write(path, error, folder_is_open=True) from error
     finally:

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 from workbench.domain.errors import InputError
 from workbench.domain.table import Table
 from workbench.domain.wording import quoted, shortened
-from workbench.paths import reachable
+from workbench.paths import reachable, resolved
 from workbench.storage.messages import held_by_another, open_elsewhere
 from workbench.ui import menus, messages
 from workbench.ui.file_opening import Opening, question_about
@@ -152,7 +152,7 @@ class Window(QMainWindow):
     def open_study(self, path: Path) -> None:
         if path.suffix.lower() == PACKET:
             self.rater_mode.open_packet(path)
-        elif self.view is None or self.view.session.study.file.path.resolve() != path.resolve():
+        elif self.view is None or resolved(self.view.session.study.file.path) != resolved(path):
             opening, failed = f"Opening {quoted(path.name)}…", partial(self._not_opened, path)
             self._open(opening, lambda: _opening().existing(path), self._show_study, failed)
 

@@ -19,6 +19,8 @@ _BATCH = 250
 _SECONDS = 1.5
 _FOR_A_TAIL = 80
 """A range for the 95th percentile needs 72 timings, which are worth a longer wait."""
+_TOO_FEW_TICKS = 0.3
+"""Windows counts processor time in 64ths of a second, so a quick model would seem to use none."""
 
 
 def _peak_bytes() -> int:
@@ -76,6 +78,8 @@ def measure(load: Callable[[], Model], cases: pd.DataFrame) -> Cost:
     before, processor = _counted_joules(), time.process_time()
     batch = _timed(model.predict, batches, 6, 100, patience=20)
     processor, after = time.process_time() - processor, _counted_joules()
+    if sys.platform == "win32" and sum(batch) < _TOO_FEW_TICKS:
+        processor = sum(batch)
     counted = after - before if before is not None and after is not None and after > before else None
     return Cost(
         single_ms=tuple(1_000 * each for each in single),

@@ -37,6 +37,11 @@ from workbench.sdk.booster_training import Unrecorded
 COMMAND = "_worker"
 _TIMING_SECONDS = 60
 """Measuring a model's cost asks it again and again."""
+# Idle maths threads otherwise spin, and take the processor from the window.
+_VARIABLES = {"OMP_WAIT_POLICY": "PASSIVE"}
+if sys.platform == "win32":
+    # A model that opens its word list in the system's code page would misread it, and answer wrongly.
+    _VARIABLES["PYTHONUTF8"] = "1"
 
 
 def _command() -> list[str]:
@@ -158,8 +163,7 @@ class Worker:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=subprocess.DEVNULL,
-                    # Idle maths threads otherwise spin, and take the processor from the window.
-                    env={"OMP_WAIT_POLICY": "PASSIVE", **os.environ},
+                    env={**_VARIABLES, **os.environ},
                 )
                 _widen(process)
                 self._process, self._replies = process, queue.Queue()

@@ -11,6 +11,7 @@ from PySide6.QtGui import QDesktopServices
 from workbench.domain.errors import InputError
 from workbench.domain.rating.packet import Entry, Packet
 from workbench.panel.rating_session import RatingSession
+from workbench.paths import resolved
 from workbench.storage import packets
 from workbench.ui import messages
 from workbench.ui.rating.rater_view import RaterView
@@ -21,9 +22,9 @@ _ATTACHMENT_FOLDERS = ("content.outlook", "inetcache", "mail downloads")
 
 def _fleeting(path: Path) -> bool:
     """Mail programs open an attachment in a folder that they later empty."""
-    place = path.resolve()
+    place = resolved(path)
     mailed = any(name in str(place).casefold() for name in _ATTACHMENT_FOLDERS)
-    return mailed or place.is_relative_to(Path(tempfile.gettempdir()).resolve())
+    return mailed or place.is_relative_to(resolved(Path(tempfile.gettempdir())))
 
 
 def packet_view(
