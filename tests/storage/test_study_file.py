@@ -10,6 +10,7 @@ import pytest
 
 from tests.messages import refused, the
 from workbench.domain.selection import Selection
+from workbench.domain.setup import Setup
 from workbench.intake.reading import from_frame
 from workbench.storage import messages, study_file, tables
 from workbench.storage.study_file import StudyFile
@@ -154,3 +155,23 @@ def test_a_format_1_review_opens_whole_and_its_report_still_verifies(command, tm
         "amount is over 10000",
     )
     assert [each for each in wanted if each not in pdf_text(tmp_path / "full.pdf")] == []
+
+
+def test_what_was_deleted_is_not_in_a_copy(tmp_path):
+    with closing(StudyFile.create(tmp_path / "a.study")) as file:
+        file.save(setup=Setup(title="Zebediah " * 5), selection=Selection())
+        file.append("kept", 0, pa.table({"x": [1.5]}))
+        file.append("Quillfeather", 0, pa.table({"Quillfeather": [2.5]}))
+        file.save(setup=Setup(title="A"))
+        file.discard("Quillfeather")
+        file.copy_to(tmp_path / "b.study")
+    copy = (tmp_path / "b.study").read_bytes()
+    assert b"kept" in copy and b"Zebediah" not in copy and b"Quillfeather" not in copy
+
+
+def test_rounded_numbers_in_several_parts_come_back_bit_for_bit(tmp_path, monkeypatch):
+    monkeypatch.setattr(study_file, "_PART_BYTES", 80_000)
+    numbers = np.random.default_rng(0).choice([0.0, -0.0, 0.1, np.nan, np.inf], 35_000)
+    with closing(StudyFile.create(tmp_path / "a.study")) as file:
+        file.append("key", 0, pa.table({"x": numbers}))
+        assert file.read("key")["x"].to_numpy().tobytes() == numbers.tobytes()

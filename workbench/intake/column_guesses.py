@@ -84,7 +84,8 @@ def guess_outcome(frame: pd.DataFrame, columns: tuple[Column, ...]) -> str | Non
         by_name = -1 if weight_names.plain(name) else by_name
         # The outcome is usually last, unless saved scores follow it.
         ends = place == candidates[-1] and not words(name) & {"score", "p"} and not words(name) & _GROUPS
-        return by_name, ends or (frame[name].nunique() == 2 and not words(name) & _GROUPS), place
+        two_values = frame[name].head(1_000).nunique() <= 2 and frame[name].nunique() == 2
+        return by_name, ends or (two_values and not words(name) & _GROUPS), place
 
     candidates = [
         place

@@ -4,12 +4,14 @@ import io
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from itertools import accumulate
 from pathlib import Path
 from typing import Self, TypeVar
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from workbench import paths
@@ -26,7 +28,9 @@ SUFFIX = ".study"
 _APPLICATION_ID = int.from_bytes(APPLICATION_ID, "big")
 # Small enough that another thread never waits long for the file.
 _PART_BYTES = 16_000_000
+_TELLING_ROWS = 4096
 _SCHEMA = f"""
+PRAGMA page_size = 16384;
 PRAGMA auto_vacuum = FULL;
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
@@ -80,6 +84,29 @@ def _version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA data_version").fetchone()[0])
 
 
+def _repeats(column: pa.ChunkedArray) -> bool:
+    """Whether a dictionary pays. For rounded measurements it is both quicker and smaller."""
+    if not pa.types.is_floating(column.type):
+        return True
+    return len(column) > _TELLING_ROWS and len(pc.unique(column[:_TELLING_ROWS])) < 0.9 * _TELLING_ROWS
+
+
+def _as_parquet(part: pa.Table) -> bytes:
+    data = io.BytesIO()
+    pq.write_table(
+        part,
+        data,
+        compression="zstd",
+        use_dictionary=[
+            name for name, column in zip(part.column_names, part.columns, strict=True) if _repeats(column)
+        ],
+        write_statistics=False,
+        # Without it, a flipped bit reads as another number.
+        write_page_checksum=True,
+    )
+    return data.getvalue()
+
+
 class StudyFile:
     """Safe to use from several threads. A study opened with `writable` off is never changed."""
 
@@ -103,6 +130,8 @@ class StudyFile:
         name = self.path.name
         with self._using() as db:
             db.execute("PRAGMA trusted_schema = OFF")
+            # A copy is made page by page, so what was deleted must not stay in a page's unused part.
+            db.execute("PRAGMA secure_delete = ON")
             if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
                 raise InputError(messages.not_a_study(name))
             # SQLite would read the missing end of its last page as zeros.
@@ -141,7 +170,8 @@ class StudyFile:
         with _replacing_study(path) as draft, self._lock:
             try:
                 with closing(connect(draft, "rwc")) as copy:
-                    copy.execute("PRAGMA journal_mode = OFF")  # A draft that fails is thrown away.
+                    # A draft that fails is thrown away, and a whole one is synced before it is renamed.
+                    copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
                     self._connection.backup(copy)
             except sqlite3.Error as error:
                 if error_name(error) in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):
@@ -258,21 +288,14 @@ class StudyFile:
 
     def append(self, key: str, start: int, table: pa.Table) -> None:
         step = max(1, len(table) * _PART_BYTES // max(table.nbytes, _PART_BYTES))
-        for offset in range(0, len(table), step):
-            part, data = table.slice(offset, step), io.BytesIO()
-            worded = [f.name for f in part.schema if not pa.types.is_floating(f.type)]
-            pq.write_table(
-                part,
-                data,
-                compression="zstd",
-                use_dictionary=worded,
-                write_statistics=False,
-                # Without it, a flipped bit reads as another number.
-                write_page_checksum=True,
-            )
-            with self._changing() as db:
-                values = (key, start + offset, len(part), data.getvalue())
-                db.execute("INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?)", values)
+        parts = {start + offset: table.slice(offset, step) for offset in range(0, len(table), step)}
+        with ThreadPoolExecutor(2) as pool:
+            packed = (pool.map if len(parts) > 1 else map)(_as_parquet, parts.values())
+            for (first, part), data in zip(parts.items(), packed, strict=True):
+                with self._changing() as db:
+                    db.execute(
+                        "INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?)", (key, first, len(part), data)
+                    )
 
     def read(self, key: str) -> pa.Table:
         with self._using() as db:

@@ -320,15 +320,24 @@ class Window(QMainWindow):
             self._save_as(self.view.session, path)
 
     def _save_as(self, session: Session, path: Path, *, overwrite: bool = False) -> None:
-        from workbench.workspace.report.exporting import save_copy
+        from workbench.workspace.overwriting import check_replaceable
 
-        def copy() -> Study:
-            save_copy(session.study, path, overwrite=overwrite)
-            return _opening().existing(path)
+        file = session.study.file
 
-        if not (path.exists() and path.samefile(session.study.file.path)):
+        def move(*_: object) -> None:
+            """The study stays open, so that nothing is read or worked out again."""
+            check_replaceable(path, file, overwrite=overwrite)
+            file.move_to(path)
+
+        def moved(_: object) -> None:
+            self.notice.hide()
+            preferences.remember_study(file.path)
+            session.changed.emit()
+
+        if not (path.exists() and path.samefile(file.path)):
+            self.tell("note", f"Saving {quoted(path.name)}…")
             failed = session.offer_to_replace(lambda: self._save_as(session, path, overwrite=True))
-            self._open(f"Saving {quoted(path.name)}…", copy, self._show_study, failed)
+            session.job_runner(must_finish=True).start(move, moved, failed)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
