@@ -10,7 +10,15 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.engine.parallel.studies import OPTIONS, calls, living, write_cases, write_model
+from tests.engine.parallel.studies import (
+    OPTIONS,
+    TASKS,
+    calls,
+    living,
+    results_with_and_without,
+    write_cases,
+    write_model,
+)
 from tests.messages import of_kind, the
 from workbench.engine.parallel import dask_cluster, messages
 from workbench.engine.run.messages import kept_in_one_process
@@ -83,6 +91,14 @@ def test_the_results_are_those_of_one_process_and_nothing_stays_behind(command, 
     assert {parent for _, parent, *_ in away} == {each.pid for each in workers}
     assert not any(file.is_relative_to(folder) or file.exists() for *_, file in away)
     assert not living(pid for pid, *_ in away)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_each_kind_of_study_has_the_results_of_one_process(command, folder, cluster, task):
+    alone, together = results_with_and_without(command, folder, task, f"--cluster {cluster[0]}")
+    assert together == alone
+    # A model that writes is always asked from this computer.
+    assert task == "judged answers" or any(parent != os.getpid() for _, parent, *_ in calls())
 
 
 def test_a_file_that_is_not_trusted_is_not_sent(command, folder, cluster):

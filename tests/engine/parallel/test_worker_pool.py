@@ -10,7 +10,15 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from tests.engine.parallel.studies import OPTIONS, calls, living, write_cases, write_model
+from tests.engine.parallel.studies import (
+    OPTIONS,
+    TASKS,
+    calls,
+    living,
+    results_with_and_without,
+    write_cases,
+    write_model,
+)
 from tests.messages import of_kind, the
 from workbench.domain.errors import Cancelled
 from workbench.engine.host import memory_watch
@@ -67,6 +75,14 @@ def test_results_are_the_same_for_any_number_of_workers_when_one_is_killed(
     ran = command(f"evaluate cases.csv --model m.py {OPTIONS} --workers {workers}", folder)
     assert (ran.status, ran.out) == (0, alone) and (notes / "die").exists()
     assert len({pid for pid, *_ in calls()}) >= max(workers, 2)
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_each_kind_of_study_has_the_results_of_one_process(command, folder, task):
+    alone, together = results_with_and_without(command, folder, task, "--workers 2")
+    assert together == alone
+    # A model that writes is always asked from one process.
+    assert task == "judged answers" or len({pid for pid, *_ in calls()}) > 2
 
 
 def test_a_model_that_crashes_on_one_set_every_time_fails_there_alone(command, folder):
