@@ -40,6 +40,22 @@ def loss(world: World, rate: float, tail: float) -> bool | None:
     return holds(means.mean(lost, world.design, bounds=(0, inf)), rate) if lost.any() else None
 
 
+def loss_rate(world: World, rate: float, tail: float, lean: float) -> bool | None:
+    """Amounts are log-normal, and go with the risk by a correlation of `lean`."""
+    size, risk = world.pair(lean)
+    found = back_test.loss_rate(risk > -ndtri(rate), np.exp(tail * size), world.design, 0.45)
+    return holds(found, 0.45 * ndtr(ndtri(rate) + lean * tail))
+
+
+def worst_grade(world: World, stated: tuple[float, ...], factors: tuple[float, ...]) -> bool | None:
+    """Each grade's risk is its factor times the stated chance. Thin grades are joined, and lose their own."""
+    codes, chances = world.pick(np.ones(len(stated))), np.array(stated)
+    if len(set(factors)) > 1 and np.bincount(codes, minlength=len(stated)).min() < 30:
+        return None
+    bad = world.happens((chances * factors)[codes])
+    return holds(back_test.worst_ratio(chances[codes], bad, codes, world.design), max(factors))
+
+
 def observed(bad: np.ndarray, codes: np.ndarray, design: Design) -> list[Estimate]:
     found = back_test.rates_and_sizes(bad, codes, codes.max(initial=0) + 1, design)
     return proportions.share_estimates(*found, np.bincount(codes, minlength=1))
@@ -80,6 +96,11 @@ CREDIT_INTERVALS = {
     "Rate of a grade": (grade_rate, [(0.02, 0.1, 0.3), (0.3, 0.05, 0.1)]),
     "PSI": (psi, [(0,), (0.3,), (0.7,)]),
     "Loss in money": (loss, [(0.05, 0.5), (0.2, 1)]),
+    "Loss rate": (loss_rate, [(0.05, 0.5, 0), (0.05, 1, 0.3), (0.2, 1, -0.3)]),
+    "Worst grade": (
+        worst_grade,
+        [*((tuple(each.tolist()), (1,)) for each in SCALES.values()), ((0.1, 0.2), (0.5, 2))],
+    ),
 }
 CREDIT_ALARMS = {
     "Models differ: KS": (lambda *study: paired_ks(*study) is False, [(0.5, 0.7, 0.7), (0.1, 0.85, 0.85)]),

@@ -1,14 +1,15 @@
-"""Whether each rating grade's default rate stays within its stated chance, and rises with the grade."""
+"""Whether each grade's default rate stays within its stated chance and rises with the grade; and loss."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import betainc
+from scipy.special import betainc, betaincinv
 
+from workbench.analysis import messages
 from workbench.analysis.intervals import mover, proportions
-from workbench.analysis.intervals.common import ALPHA
+from workbench.analysis.intervals.common import ALPHA, TAIL, bounded, wilson
 from workbench.analysis.intervals.effective_sample import cells, divide, effective_sizes, sums
 from workbench.analysis.intervals.group_comparisons import holm
 from workbench.analysis.intervals.sampling_design import Design
@@ -16,6 +17,14 @@ from workbench.domain.estimate import Estimate
 
 _ENOUGH = 10
 """Rows of one outcome, from which it shows what its weights usually are."""
+_BANDS, _FEWEST_IN_GRADE, _LEAST_CHANCE = 10, 30, 1e-6
+
+
+def band_tops(scores: np.ndarray, design: Design) -> np.ndarray:
+    """The highest score in each of up to ten bands that hold equal parts of the cases."""
+    if len(tops := np.unique(scores)) <= _BANDS:
+        return tops
+    return np.unique(design.quantile(scores, np.arange(1, _BANDS + 1) / _BANDS, "lower"))
 
 
 def _kept_by_units(bad: np.ndarray, codes: np.ndarray, rates: np.ndarray, design: Design) -> np.ndarray:
@@ -77,3 +86,40 @@ def inversions(rates: Sequence[Estimate]) -> np.ndarray:
     falls = (mover.difference(*pair) for pair in pairwise(rates))
     p_values = [(each.p or 0) / 2 if (each.value or 0) > 0 else 1.0 for each in falls]
     return np.array([False, *(p < ALPHA for p in holm(p_values))])
+
+
+def loss_rate(bad: np.ndarray, amounts: np.ndarray, design: Design, loss_share: float) -> Estimate:
+    """The share of the total amount that is lost: a bad rate in which the amounts are weights."""
+    found = proportions.share(bad, replace(design, weights=design.weigh(amounts)))
+    value, low, high = (None if x is None else loss_share * x for x in (found.value, found.low, found.high))
+    return replace(found, value=value, low=low, high=high)
+
+
+def _without_thin(chance: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """New codes, by which a thin grade is joined to the next riskier. No outcome has a say in that."""
+    rows = sums(codes, None)
+    joined, code, held, left = np.zeros(len(rows), np.intp), 0, 0.0, len(codes)
+    for grade in np.argsort(divide(sums(codes, chance), rows), kind="stable"):
+        if min(held, left) >= _FEWEST_IN_GRADE:
+            code, held = code + 1, 0
+        joined[grade], held, left = code, held + rows[grade], left - rows[grade]
+    return joined[codes]
+
+
+def worst_ratio(chance: np.ndarray, bad: np.ndarray, codes: np.ndarray, design: Design) -> Estimate:
+    """The highest ratio, in any grade, of the observed rate to the stated chance.
+
+    It is under a limit if every grade's range is. It is over it if one grade's exact limit is, allowing for
+    their number: Wilson's would fail a safe grade on one default.
+    """
+    if design.total(len(bad)) <= 0:
+        return Estimate.undefined(messages.no_cases(), len(bad))
+    codes = _without_thin(chance, codes.astype(np.intp))
+    count = int(codes.max()) + 1
+    rates, sizes = rates_and_sizes(bad, codes, count, design)
+    stated = divide(sums(codes, design.weigh(chance)), sums(codes, design.weights)).clip(_LEAST_CHANCE)
+    sizes = sizes.clip(1e-9)
+    events = (rates * sizes).clip(1e-9)
+    lows = betaincinv(events, (sizes - events).clip(0) + 1, TAIL / count)
+    value, low, high = (float((each / stated).max()) for each in (rates, lows, wilson(rates, sizes)[1]))
+    return bounded(value, low, high, len(bad), (0, np.inf))

@@ -5,6 +5,7 @@ from workbench.charts.chart_types import DotChart, DotRow, axis_over, ends
 from workbench.charts.comparison import DIRECTION
 from workbench.charts.mark_labels import mark
 from workbench.domain.message import NO_MESSAGE
+from workbench.domain.run import BASELINE
 from workbench.domain.selection import InGroups
 from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.measures import Measure, measures
@@ -32,6 +33,7 @@ def group_measures(evaluation: Evaluation) -> dict[str, Term]:
         name
         for name, each in known.items()
         if each.per_group and not each.needs_scenario and (evaluation.setup.protected or not each.relative)
+        if models or each.relative or each.has_row(scored_set, scored_set.case_set, BASELINE)
     )
     return {
         name: known[name].words

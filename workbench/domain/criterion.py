@@ -15,7 +15,9 @@ MAIN = "main"
 """In place of a metric: the study's main measure, whichever that is."""
 EVERY_SCENARIO = "*"
 
-Subject = Literal["outcome", "main", "positive", "favourable", "current", "rivals", "groups", "scenario"]
+Subject = Literal[
+    "outcome", "main", "positive", "favourable", "current", "rivals", "groups", "scenario", "exposure"
+]
 
 
 class Referent(Frozen):

@@ -9,7 +9,7 @@ from workbench.domain.frozen import Frozen
 from workbench.domain.input_doubt import InputDoubts
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.row_matches import RowMatches
-from workbench.domain.score_mix import Reference, ScoreMix
+from workbench.domain.score_mix import InputPsi, Reference, ScoreMix
 from workbench.domain.setup import ModelFacts, Setup, TableRef
 from workbench.domain.shuffle_record import Shuffled
 
@@ -103,6 +103,8 @@ class Run(Frozen):
     """The cases against which stability is measured."""
     score_mixes: dict[str, dict[Reference, ScoreMix]] = Field(default_factory=dict)
     """Each model's scores on them, where those are known."""
+    input_psi: dict[str, InputPsi] = Field(default_factory=dict)
+    """In a reduced copy, by `stability.input_key`."""
     judged: JudgeRecord = JudgeRecord()
     sampled_from: TableRef | None = None
     """For a quick check: the whole table, of which `setup.cases` is a sample."""

@@ -35,6 +35,25 @@ class Gini(Frozen):
     outcome: str
 
 
+class GroupMix(Frozen):
+    """Of one group of the reference, in bins of its own."""
+
+    column: str
+    group: str
+    bins: Bins
+    mix: Mix
+
+
+class InputPsi(Frozen):
+    """The figure of the input that moved most, as a reduced copy keeps it in place of the inputs."""
+
+    column: str
+    value: float
+    low: float
+    high: float
+    rows: int
+
+
 class ScoreMix(Frozen):
     """Kept with a run, so that the figure needs neither the model nor the reference's cases again."""
 
@@ -43,3 +62,4 @@ class ScoreMix(Frozen):
     positive: str | None = None
     """The outcome that the scores spoke of, where they depend on that."""
     gini: Gini | None = None
+    groups: tuple[GroupMix, ...] = ()

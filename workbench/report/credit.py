@@ -73,6 +73,9 @@ def population(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
     ) + f" Leaves out {counted(len(found) - most, 'input')} that moved less." * (len(found) > most)
     yield blocks.paragraph(about, "before")
     yield blocks.table(stability.moves_grid(evaluation, found[:most]), (1.7, 1.2, 0.9, 1.6, 0.8, 0.8))
+    if (by_group := stability.groups_grid(scored_set)).rows:
+        caption = blocks.paragraph("Each group’s scores against the same group’s then.", "before")
+        yield from blocks.details(caption, blocks.table(by_group))
     credit, first = portfolio.is_credit(evaluation.setup, evaluation.run), portfolio.champion(scored_set)
     for each in found:
         wanted = each.psi.above(MOVED) or (credit and first in (None, each.who))

@@ -66,7 +66,8 @@ def _of_model(scored_set: ScoredSet, case_set: CaseSet, name: str, grouped: bool
             if label not in scored_set.groups(outcome).names:
                 untested = Estimate.undefined(class_not_tested(label))
                 yield Figure(name, "accuracy", untested, group_by=outcome, group=label)
-    by_group = [each for each in known if each.per_group and not each.needs_scenario]
+    listed = (each for each in known if each.relative or each.has_row(scored_set, case_set, name))
+    by_group = [each for each in listed if each.per_group and not each.needs_scenario]
     for column in setup.groups if grouped else ():
         groups = {each.name: each.by_group(scored_set, name, column) for each in by_group}
         for place, group in enumerate(scored_set.groups(column).names):

@@ -22,6 +22,7 @@ from workbench.sdk import Scorer
 from workbench.tasks import messages
 from workbench.tasks.classification import ClassTask, Reading, between_0_and_1, read_confidence
 from workbench.tasks.clinical_metrics import clinical_metrics
+from workbench.tasks.credit_metrics import credit_metrics, in_use, with_credit_columns
 from workbench.tasks.favourable_rate import favourable_rate
 from workbench.tasks.label_matching import match
 from workbench.tasks.metrics import Auc, FromCounts, Gini, Ks, Metric, Precision, Share
@@ -135,7 +136,7 @@ class Binary(ClassTask):
         if reading.strays:
             notes += (messages.strays_unanswered(reading.strays),)
         happened = self.truth[rows] == self.positive
-        return Scored(
+        scored = Scored(
             truth=self.truth[rows],
             known=self.known[rows],
             answered=answered,
@@ -151,6 +152,7 @@ class Binary(ClassTask):
             lacks=lacks,
             notes=notes,
         )
+        return with_credit_columns(scored, self.cases, spec, rows)
 
     def _refuse_scores_as_labels(self, spec: ModelSpec, answers: Answers) -> None:
         names = answers.labels.names if answers.labels else ()
@@ -317,6 +319,7 @@ class Binary(ClassTask):
             *self._calibration(),
             *risk_metrics(self),
             *clinical_metrics(self, yes),
+            *(each for each in credit_metrics(self) if each.name in in_use(self.setup)),
         ]
 
 

@@ -46,5 +46,5 @@ def term(name: str, **labels: str) -> Term:
 
 
 def refers_to(name: str) -> list[str]:
-    """The settings on which a measure's meaning depends: any of "positive", "favourable" and "groups"."""
+    """The settings on which a measure's meaning depends: such as "positive" or "groups"."""
     return entries().get(name, {}).get("refers_to", [])

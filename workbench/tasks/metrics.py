@@ -70,6 +70,10 @@ class Metric:
             return self.covered(scored)
         return scored.usable if self.needs_outcome else scored.decided
 
+    def sees_all(self, scored: Scored) -> bool:
+        """Whether it speaks only of cases that have outcomes, however many others lack one."""
+        return False
+
     def estimate(self, scored: Scored, rows: Rows) -> Estimate:
         if reason := self.lacking(scored):
             return Estimate.undefined(reason)

@@ -67,6 +67,9 @@ class Scored:
     """Whether the event that `chance` and `score` speak of came true."""
     outcome_chance: np.ndarray | None = None
     """`true_chance`, where it does not follow from `chance`."""
+    exposure: np.ndarray | None = None
+    grades: np.ndarray | None = None
+    """Codes of its rating grades. Both are given only where a measure needs them."""
     low: np.ndarray | None = None
     high: np.ndarray | None = None
     reply: np.ndarray | None = None

@@ -33,6 +33,8 @@ def _meanings(criterion: Criterion, setup: Setup) -> Iterator[tuple[Subject, obj
     # Until it is known there is no figure, so saying which it is moves nothing.
     if "favourable" in settings and setup.favourable is not None:
         yield "favourable", "", label_key(setup.favourable)
+    if "exposure" in settings and setup.review.exposure:
+        yield "exposure", "", (setup.review.exposure, setup.review.loss_share)
     if criterion.form == "current":
         yield "current", "", [plan.identity(spec)[1:] for spec in setup.models if spec.current]
     # A further rival, group or scenario only raises the bar, so each is followed on its own.

@@ -1,12 +1,16 @@
 """The fixed references of a run, for stability: the development sample, and the study's earlier reviews."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+
+import numpy as np
 
 from workbench.analysis import population_stability
 from workbench.analysis.intervals.sampling_design import Design
+from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.run import Run
-from workbench.domain.score_mix import Gini, Reference, ScoreMix
+from workbench.domain.score_mix import Gini, GroupMix, Reference, ScoreMix
 from workbench.domain.setup import ModelSpec
 from workbench.engine.host.protocol import ModelFailed, StopSignal
 from workbench.engine.models.trial import ask
@@ -17,7 +21,7 @@ from workbench.scenarios.case_sets import sample_rows
 from workbench.sdk import Scorer
 from workbench.tasks import task_for
 from workbench.tasks.assumed_answers import assumed
-from workbench.tasks.scored import ALL, Scored, Unscorable
+from workbench.tasks.scored import ALL, Rows, Scored, Unscorable, split, within
 from workbench.workspace.effective_setup import renamed
 from workbench.workspace.study import Study
 
@@ -37,17 +41,34 @@ def _gini(scored: Scored, evaluation: Evaluation) -> Gini | None:
     return Gini(value=found.value, low=found.low, high=found.high, rows=found.n, outcome=outcome)
 
 
-def _mix(spec: ModelSpec, evaluation: Evaluation, scored: Scored, design: Design) -> ScoreMix | None:
-    if scored.score is None or scored.decided.sum() < population_stability.FEWEST:
-        return None
-    scores, design = scored.score[scored.decided], design.take(scored.decided)
-    if design.total(len(scores)) <= 0:
+def _spread(scored: Scored, design: Design, rows: Rows) -> ScoreMix | None:
+    kept = within(rows, scored.decided)
+    scores, design = np.empty(0) if scored.score is None else scored.score[kept], design.take(kept)
+    if len(scores) < population_stability.FEWEST or design.total(len(scores)) <= 0:
         return None
     bins = population_stability.bins_of(scores, design)
     codes, count = population_stability.bin_codes(bins, scores), population_stability.bin_count(bins)
-    positive = None if spec.loader == "saved-scores" else evaluation.setup.positive
-    mix = population_stability.mix_of(codes, count, design)
-    return ScoreMix(bins=bins, mix=mix, positive=positive, gini=_gini(scored, evaluation))
+    return ScoreMix(bins=bins, mix=population_stability.mix_of(codes, count, design))
+
+
+def _of_groups(scored: Scored, design: Design, cases: Cases, rows: Rows) -> Iterator[GroupMix]:
+    for column in cases.setup.groups:
+        labels = cases.groups(column)
+        for name, part in zip(labels.names, split(ALL, labels.codes[rows], len(labels.names)), strict=True):
+            if found := _spread(scored, design, part):
+                yield GroupMix(column=column, group=name, bins=found.bins, mix=found.mix)
+
+
+def _mix(
+    spec: ModelSpec, evaluation: Evaluation, scored: Scored, design: Design, cases: Cases, rows: Rows = ALL
+) -> ScoreMix | None:
+    """`scored` has those rows of `cases`, which is the reference with today's groups."""
+    found = _spread(scored, design, ALL)
+    return found and found.but(
+        positive=None if spec.loader == "saved-scores" else evaluation.setup.positive,
+        gini=_gini(scored, evaluation),
+        groups=tuple(_of_groups(scored, design, cases, rows)),
+    )
 
 
 def _remembers(then: Scored, now: Scored, evaluation: Evaluation) -> bool:
@@ -82,7 +103,7 @@ def _in_development(study: Study, now: Evaluation, spec: ModelSpec, stop: StopSi
             answers = assumed(ask(ready.for_cases(training), training.frame.iloc[rows], stop), spec, setup)
             scored, own = task_for(training).score(spec, answers, rows), now.supplied.ungated(spec.name)
             if isinstance(own, Scored) and not _remembers(scored, own, now):
-                return _mix(spec, now, scored, design_of(training).take(rows))
+                return _mix(spec, now, scored, design_of(training).take(rows), training, rows)
     return None
 
 
@@ -133,7 +154,10 @@ def with_references(study: Study, run: Run, stop: StopSignal) -> Run:
             # Another version's scores would move without any change in the population.
             same = any((m.name, m.fingerprint) == (spec.name, spec.fingerprint) for m in then.setup.models)
             if same and isinstance(scored := then.supplied.ungated(spec.name), Scored):
-                found[reference] = _mix(spec, then, scored, scored.design)
+                table = then.setup.cases
+                assert table
+                cases = now.cases.in_table(table, study.frame(table))
+                found[reference] = _mix(spec, then, scored, scored.design, cases)
         mixes[spec.name] = {reference: mix for reference, mix in found.items() if mix}
     tables = {"development": setup.training} | {each: then.setup.cases for each, then in earlier.items()}
     return run.but(

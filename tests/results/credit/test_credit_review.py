@@ -263,7 +263,9 @@ def test_later_reviews_are_held_against_the_first_or_the_previous(build):
 def test_exposure_weights_nothing_and_bad_amounts_name_their_row(build, review):
     plain = build(BOOK, thresholds=[640], **OPTIONS | {"exposure": None}).evaluation()
     values = [
-        results_table(each).query("model == 'Champion' and versus == '' and metric != 'psi'").value.to_numpy()
+        results_table(each)
+        .query("model == 'Champion' and versus == '' and metric not in ['psi', 'bad_rate', 'loss_rate']")
+        .value.to_numpy()
         for each in (plain, review._study.evaluation())
     ]
     np.testing.assert_array_equal(*values)
@@ -335,8 +337,10 @@ def test_the_input_that_moved_most_can_be_a_criterion(build, figures, tmp_path):
         each for each in overview(evaluation, summarise(evaluation)).concerns if each.title.has(has_moved)
     )
     assert moved.finding.message.has(said.inputs_moved) and moved.title.fields["model"] is None
-    with refused(reduced_copy.messages.figures_differ):
-        reduced_copy.save_reduced(study, reduced_copy.contents(study), tmp_path / "copy.study")
+    reduced_copy.save_reduced(study, reduced_copy.contents(study), tmp_path / "copy.study")
+    with Study.open(tmp_path / "copy.study") as copy:
+        assert "limit_used" not in copy.evaluation().cases.frame
+        assert figures(results_table(copy.evaluation()))("input_psi", "Champion").value == approx(wanted)
     alone = build(BOOK, **options).evaluation()
     assert {each.standing for each in check_criteria(alone)[alone.models[0]]} == {"cannot be tested"}
 

@@ -15,6 +15,7 @@ _SUBJECTS: dict[Subject, str] = {
     "main": "the main measure",
     "positive": "the outcome that is looked for",
     "favourable": "the favourable decision",
+    "exposure": "the exposure or the share lost",
     "current": "the current model",
     "rivals": "the simple methods",
     "groups": "its groups",

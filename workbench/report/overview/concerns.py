@@ -141,6 +141,8 @@ def _of_criterion(
     elif measure.name in (PSI, INPUT_PSI) and not under:
         own = who if measure.name == PSI else None
         title, chart = messages.has_moved(own.title if own else None), concern_charts.moved(scored_set, own)
+        if look.column:
+            chart = concern_charts.groups(scored_set, who, measure, look.column, look.group, limit)
     elif look.column:
         group = look.group or concern_charts.worst_group(scored_set, who, measure, look.column)
         # Where every group fails, the fault is not one group's.

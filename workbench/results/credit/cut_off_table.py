@@ -14,10 +14,11 @@ from workbench.results.evaluation import ScoredSet
 from workbench.results.performance.decision_tables import number_to_evaluate, outcomes
 from workbench.results.performance.decisions import ThresholdedScores
 from workbench.results.tables import Cell, Grid, cell
+from workbench.tasks.credit_metrics import FEW_UNSEEN
 from workbench.tasks.scored import ALL, Rows, within
 
 TITLE = "What would other cut-offs do?"
-_MOST, _FEW_UNSEEN = 9, 0.01
+_MOST = 9
 _SHARES = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.98)
 _USUAL_CHANCES = np.array([0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 20, 30, 40, 50, 60, 70, 80, 90, 95, 99]) / 100
 
@@ -96,7 +97,7 @@ class CutOffTable:
             evaluation.selective_labels
         ):  # Those declined at the time were never seen, and are the likely bads.
             taken, declined = found.calls(self.decided, cut) == turned, {}
-            if taken.any() and 1 - found.scored.known[self.decided][taken].mean() > _FEW_UNSEEN:
+            if taken.any() and 1 - found.scored.known[self.decided][taken].mean() > FEW_UNSEEN:
                 bad_rate = Estimate.undefined(messages.outcomes_unseen())
         line = {
             f"Scores {approve}": Cell(rule[2 * inclusive + upward]),

@@ -25,9 +25,8 @@ from workbench.results.credit.portfolio import (
 from workbench.results.evaluation import ModelEntry, ScoredSet
 from workbench.results.messages import too_few_people
 from workbench.results.tables import Cell, Grid, cell
+from workbench.tasks.credit_metrics import MOST_GRADES, score_bands
 from workbench.tasks.scored import ALL, Rows, Scored, once, within
-
-_MOST_GRADES, _BANDS = 40, 10
 
 
 @dataclass(frozen=True)
@@ -72,14 +71,9 @@ class BackTest:
 
 
 def _bands(scored: Scored) -> tuple[np.ndarray, tuple[str, ...]]:
-    """Of all the cases, so that a selection keeps the same bands."""
     assert scored.score is not None
-    given, design = scored.score[scored.usable], scored.design.take(scored.usable)
-    tops = np.unique(given)
-    if len(tops) > _BANDS:
-        tops = np.unique(design.quantile(given, np.arange(1, _BANDS + 1) / _BANDS, "lower"))
-    codes = np.searchsorted(tops[:-1], np.nan_to_num(scored.score))
-    ends = (given[codes[scored.usable] == code] for code in range(len(tops)))
+    given, codes = scored.score[scored.usable], score_bands(scored)
+    ends = (given[codes[scored.usable] == code] for code in range(codes[scored.usable].max() + 1))
     written = ((label_text(float(f"{end:.4g}")) for end in (each.min(), each.max())) for each in ends)
     return codes, tuple(" to ".join(dict.fromkeys(pair)) for pair in written)
 
@@ -93,13 +87,13 @@ def _tested(scored_set: ScoredSet, who: ModelEntry, scored: Scored, rows: Rows) 
     # Scores that came back for stressed cases have left the saved grades behind.
     if column not in evaluation.cases.frame.columns or scored_set.changed_columns:
         column = None
-    if column and (count := len(scored_set.groups(column).names)) > _MOST_GRADES:
+    if column and (count := len(scored_set.groups(column).names)) > MOST_GRADES:
         note = messages.too_many_grades(str(column), count)
         column = None
     codes, names = (
         (scored_set.groups(column).codes, scored_set.groups(column).names)
         if column
-        else scored.memo("score bands", _bands)
+        else scored.memo("named score bands", _bands)
     )
     turned, design, amounts = yes_is_good(evaluation), scored.design.take(kept), exposures(scored_set)
     bad = scored.happened[kept] != turned

@@ -27,6 +27,19 @@ def inputs_not_kept() -> str:
 
 
 @note
+def no_earlier_group(fewest: int) -> str:
+    return (
+        f"The reference has no scores for {fewest} cases of this group. If the groups were chosen after the "
+        "last run, run again."
+    )
+
+
+@note
+def too_few_to_compare(fewest: int) -> str:
+    return f"It takes {fewest} cases to tell whether they have moved."
+
+
+@note
 def moved_most(column: str) -> str:
     return f"{quoted(column)} moved most."
 

@@ -17,10 +17,8 @@ from workbench.domain.wording import amount
 from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.messages import too_few_people
 from workbench.results.performance.decision_tables import calls, outcomes
-
-
-def grade_column(spec: ModelSpec) -> str | None:
-    return spec.settings.get("grades") if spec.saved else None
+from workbench.tasks.credit_metrics import approves_yes
+from workbench.tasks.credit_metrics import grade_column as grade_column
 
 
 def _gives_points(setup: Setup, run: Run, spec: ModelSpec) -> bool:
@@ -46,8 +44,7 @@ def has_back_test(setup: Setup, run: Run) -> bool:
 
 def yes_is_good(evaluation: Evaluation) -> bool:
     """Where the study looks for those who repay, "yes" approves, and the bad outcome is "no"."""
-    setup = evaluation.setup
-    return is_credit(setup, evaluation.run) and label_key(setup.favourable) == label_key(setup.positive)
+    return is_credit(evaluation.setup, evaluation.run) and approves_yes(evaluation.setup)
 
 
 def bad_name(evaluation: Evaluation) -> str:

@@ -1,6 +1,7 @@
 """Every figure that can be a criterion, a chart and a row of the results table, behind one interface."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from workbench.results.evaluation import ScoredSet
 from workbench.results.measures.measure import Measure
@@ -8,6 +9,7 @@ from workbench.results.measures.metric_measure import MetricMeasure
 from workbench.results.measures.run_measures import run_measures
 from workbench.results.measures.scenario_measures import scenario_measures
 from workbench.results.model_entry import ModelEntry
+from workbench.tasks.credit_metrics import credit_metrics
 from workbench.tasks.language_scenarios import scenario_metrics
 from workbench.tasks.task import Task
 
@@ -17,9 +19,12 @@ __all__ = ["Measure", "main_measure", "measures", "usable_measures"]
 def measures(task: Task) -> dict[str, Measure]:
     """All that a study of this task has, by name."""
     elsewhere = (each for each in scenario_metrics(task.setup) if each.name not in task.metrics)
+    # These are worked out once a criterion asks for them, and offered where some decision is an approval.
+    unused = (MetricMeasure.of(each) for each in credit_metrics(task) if each.name not in task.metrics)
     found = (
         *map(MetricMeasure.of, task.metrics.values()),
         *(MetricMeasure.of(each, needs_scenario=True) for each in elsewhere),
+        *(replace(each, offered=task.favourable is not None) for each in unused),
         *scenario_measures(task.setup),
         *run_measures(task),
     )

@@ -26,3 +26,8 @@ def not_paired() -> str:
 @note
 def only_by_group() -> str:
     return "It sets groups against each other, so it has no figure for all cases together."
+
+
+@note
+def one_column_at_a_time() -> str:
+    return "It is worked out for the groups of one column at a time."

@@ -10,7 +10,7 @@ from workbench.domain.run import AS_SUPPLIED, BASELINE, CaseSet
 from workbench.domain.setup import Setup
 from workbench.domain.wording import quoted
 from workbench.results.answers import reply_costs
-from workbench.results.credit.stability import INPUT_PSI, PSI, input_psi, score_psi
+from workbench.results.credit.stability import INPUT_PSI, PSI, Group, input_psi, parts_by_group, score_psi
 from workbench.results.evaluation import ScoredSet
 from workbench.results.measures import messages
 from workbench.results.measures.measure import Measure
@@ -65,9 +65,34 @@ class _FlipRate(Measure):
         return 0.0 if found and found.counterfactual else task.tolerance
 
 
-class _Psi(Measure):
-    def _estimate(self, scored_set: ScoredSet, model: str, rows: Rows) -> Estimate:
-        return score_psi(scored_set, model, rows)
+class _Stability(Measure):
+    """Each group is held against the same group of the reference."""
+
+    def _estimate(
+        self, scored_set: ScoredSet, model: str, rows: Rows, group: Group | None = None
+    ) -> Estimate:
+        raise NotImplementedError
+
+    def by_group(
+        self, scored_set: ScoredSet, model: str, columns: Columns, rows: Rows = ALL
+    ) -> list[Estimate]:
+        count = len(scored_set.groups(columns).names)
+        if not isinstance(columns, str):
+            return [Estimate.undefined(messages.one_column_at_a_time())] * count
+
+        def compute(_: object) -> list[Estimate]:
+            return [
+                self._estimate(scored_set, model, *each) for each in parts_by_group(scored_set, columns, rows)
+            ]
+
+        return scored_set.figures(self.name, [model], compute, count=count, columns=columns)
+
+
+class _Psi(_Stability):
+    def _estimate(
+        self, scored_set: ScoredSet, model: str, rows: Rows, group: Group | None = None
+    ) -> Estimate:
+        return score_psi(scored_set, model, rows, group)
 
     def has_row(self, scored_set: ScoredSet, at: CaseSet, model: str) -> bool:
         evaluation = scored_set.evaluation
@@ -78,11 +103,13 @@ class _Psi(Measure):
         return MOVED
 
 
-class _InputPsi(Measure):
+class _InputPsi(_Stability):
     """The same for every model, so it is shown only as a criterion. The Stability tab has each input."""
 
-    def _estimate(self, scored_set: ScoredSet, model: str, rows: Rows) -> Estimate:
-        return input_psi(scored_set, rows)
+    def _estimate(
+        self, scored_set: ScoredSet, model: str, rows: Rows, group: Group | None = None
+    ) -> Estimate:
+        return input_psi(scored_set, rows, group)
 
     def usable(self, scored_set: ScoredSet, model: str) -> bool:
         return False
@@ -116,9 +143,8 @@ def run_measures(task: Task) -> Iterator[Measure]:
             rests_on=FAVOURABLE_RATE,
         )
     if task.traits.positive_class:
-        # A group differs from the whole reference without having moved.
         for kind, name in ((_Psi, PSI), (_InputPsi, INPUT_PSI)):
-            yield kind(name=name, words=term(name), unit="index", better=-1, bounds=(0, inf), per_group=False)
+            yield kind(name=name, words=term(name), unit="index", better=-1, bounds=(0, inf))
     yield _ChangedShare(
         name="changed_share",
         words=term("changed_share"),

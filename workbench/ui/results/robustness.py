@@ -48,10 +48,15 @@ def _view(evaluation: Evaluation, scenario: object, measure: object) -> _View | 
     scored_set = evaluation.scored_set(stress_tables.strongest(evaluation, chosen.name))
     shown = known.get(str(measure)) or main_measure(scored_set)
     overview = stress_tables.overview_grid(evaluation, evaluation.models or evaluation.baselines[2:])
+    names = [who.name for who in evaluation.model_entries]
     return _View(
         [(each.name, each.title) for each in setup.scenarios],
         chosen.name,
-        [each for each in known.values() if each.per_group and not each.relative and each.given(scored_set)],
+        [
+            each
+            for each in known.values()
+            if each.per_group and any(each.has_row(scored_set, scored_set.case_set, name) for name in names)
+        ],
         shown,
         catalogue.draw(
             Selected(evaluation.supplied, Selection()), "stress", scenario=chosen.name, measure=shown.name

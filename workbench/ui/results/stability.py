@@ -16,7 +16,7 @@ from workbench.ui.widgets.basics import Choice, column, label, scrolling
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.tables import Table
 
-_View = tuple[Selected, DotChart, Grid, Grid, str | None]
+_View = tuple[Selected, DotChart, Grid, Grid, Grid, str | None]
 
 
 def _view(evaluation: Evaluation, selection: Selection, name: str | None) -> _View:
@@ -29,6 +29,7 @@ def _view(evaluation: Evaluation, selection: Selection, name: str | None) -> _Vi
         selected,
         catalogue.labelled(credit.moves_chart(scored_set.evaluation, found), selected, "stability"),
         stability.moves_grid(evaluation, found),
+        stability.groups_grid(scored_set, selected.rows()),
         stability.bands_grid(scored_set, who, selected.rows()) if who else Grid((), ()),
         who.name if who else None,
     )
@@ -50,7 +51,9 @@ class StabilityTab(Tab):
         self.chart = ChartCard(DotPlot(), label("Compare with", "quiet", wrap=False), self._against)
         self.chart.plot.setMinimumHeight(300)
         self.moves, self.bands = Table("Stability of scores and inputs"), Table("Scores then and now")
+        self.groups = Table("Stability of scores in each group")
         self.chart.body.addWidget(self.moves)
+        self.chart.body.addWidget(self.groups)
         self._bands = Card("Where have the scores moved?", "", self._model)
         self._bands.body.addWidget(self.bands)
         page = column(self._filters, scrolling(column(self.chart, self._bands, None, spacing=10)))
@@ -66,14 +69,15 @@ class StabilityTab(Tab):
         self.compute(lambda evaluation: _view(evaluation, selection, name), self._show)
 
     def _show(self, view: _View) -> None:
-        selected, chart, moves, bands, name = view
+        selected, chart, moves, groups, bands, name = view
         evaluation = selected.scored_set.evaluation
         self._filters.show_selection(selected.scored_set, selected.selection, selected.count)
         titles = ((each, stability.TITLES[each].capitalize()) for each in evaluation.run.references)
         self._against.offer(titles, stability.reference_for(evaluation))
         self._model.offer(((each, each) for each in evaluation.run.score_mixes), name)
         self.chart.show_chart(chart)
-        self.moves.show_grid(moves)
-        self.moves.setVisible(bool(moves.rows))
+        for table, grid in ((self.moves, moves), (self.groups, groups)):
+            table.show_grid(grid)
+            table.setVisible(bool(grid.rows))
         self.bands.show_grid(bands)
         self._bands.setVisible(name is not None)

@@ -6,6 +6,7 @@ import pandas as pd
 
 from workbench.domain.cases import Cases, people
 from workbench.domain.labels import label_text
+from workbench.domain.score_mix import ScoreMix
 from workbench.domain.setup import Column
 from workbench.domain.small_groups import stand_in, stand_ins
 from workbench.results.groups.membership import blanks
@@ -37,6 +38,7 @@ class GroupAliases:
             ),
         }
         tables = [Cases(frame, contents.setup) for frame in frames]
+        self._groups = contents.setup.groups
         self._names: dict[str, dict[str, str]] = {}
         for column in (name for name in contents.whole if _only_groups(contents, name)):
             small, public = dict[str, str](), set(typed)
@@ -60,6 +62,11 @@ class GroupAliases:
             return values.map(lambda each: self.of(name, label_text(each)), na_action="ignore").astype("str")
 
         return frame.assign(**{name: renamed(name) for name in self._names if name in frame.columns})
+
+    def in_mix(self, mix: ScoreMix) -> ScoreMix:
+        """Without the reference's groups whose names the copy does not hold."""
+        shown = (each for each in mix.groups if each.column in self._groups)
+        return mix.but(groups=tuple(each for each in shown if self.of(each.column, each.group) == each.group))
 
     def in_column(self, column: Column) -> Column:
         if column.name not in self._names:

@@ -15,6 +15,7 @@ from workbench.domain.run import changes_key
 from workbench.domain.setup import TableRef
 from workbench.domain.table import Table
 from workbench.findings import summarise
+from workbench.results.credit.stability import input_figures
 from workbench.results.evaluation import Evaluation
 from workbench.results.judges.scores import judges_of
 from workbench.results.results_table import AS_RATED, COLUMNS, results_table
@@ -23,6 +24,7 @@ from workbench.storage.study_file import StudyFile
 from workbench.storage.tables import keep_table
 from workbench.storage.writing import replacing
 from workbench.workspace.overwriting import check_replaceable
+from workbench.workspace.report.pooling import pooled
 from workbench.workspace.report.reduced_copy import messages, settings
 from workbench.workspace.report.reduced_copy.answer_aliases import Aliases
 from workbench.workspace.report.reduced_copy.contents import Contents
@@ -43,7 +45,7 @@ def save_reduced(
     with replacing(path) as draft:
         file = StudyFile.create(draft)
         try:
-            aliases = _fill(file, contents, check)
+            aliases = _fill(file, study, contents, check)
         finally:
             file.close()
         with Study.open(draft, study.registry, writable=False) as copy:
@@ -56,7 +58,7 @@ def save_reduced(
                 raise InputError(messages.no_verdict(error.message)) from error
 
 
-def _fill(file: StudyFile, contents: Contents, check: Check) -> GroupAliases:
+def _fill(file: StudyFile, study: Study, contents: Contents, check: Check) -> GroupAliases:
     evaluation, setup = contents.evaluation, contents.setup
 
     def keep(original: TableRef, frame: pd.DataFrame) -> TableRef:
@@ -76,7 +78,13 @@ def _fill(file: StudyFile, contents: Contents, check: Check) -> GroupAliases:
     reduced = settings.reduced_setup(contents, tables)
     reduced = reduced.but(columns=tuple(map(aliases.in_column, reduced.columns)))
     matches = {tables[table].fingerprint: found for table, found in evaluation.all_matches.items()}
-    file.save(settings.reduced_run(evaluation.run, reduced, matches), setup=reduced)
+    run = settings.reduced_run(evaluation.run, reduced, matches)
+    mixes = {
+        name: {reference: aliases.in_mix(mix) for reference, mix in own.items()}
+        for name, own in run.score_mixes.items()
+    }
+    moved = input_figures(evaluation) | input_figures(pooled(study, evaluation).evaluation)
+    file.save(run.but(score_mixes=mixes, input_psi=moved), setup=reduced)
     if contents.panel:
         panel, ratings = settings.reduced_panel(contents.panel, reduced)
         file.save_panel(panel.id, panel, ratings)
