@@ -83,7 +83,7 @@ def test_only_a_long_path_is_put_in_the_form_without_a_limit(start, long):
 
 def test_a_model_too_quick_for_the_processors_clock_still_uses_energy(monkeypatch):
     monkeypatch.setattr(timing.time, "process_time", lambda: 1.0)
-    model = SimpleNamespace(info=ModelInfo("probabilities"), predict=len)
+    model = SimpleNamespace(info=ModelInfo(), predict=len)
     assert timing.measure(lambda: model, pd.DataFrame({"x": range(9)})).joules_per_case > 0
 
 
