@@ -57,7 +57,8 @@ def test(arguments: list[str]) -> int:
     part = [line for line in _PART.read_text("utf-8").splitlines() if line and not line.startswith("#")]
     return run(
         ["-m", "pytest", "-p", "no:cacheprovider", "-m", "", *(arguments or part)],
-        {"QT_QPA_PLATFORM": "windows", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
+        # Wine hands on a variable of Qt's only if its name has WINE before it.
+        {"WINEQT_QPA_PLATFORM": "windows", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
     )
 
 

@@ -88,8 +88,8 @@ class Prefix:
         return self.folder / "drive_c"
 
     def environment(self) -> dict[str, str]:
-        """Without the variables that would lead Windows programs to this computer's Python or Qt."""
-        kept = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "QT_"))}
+        """Without the variables that would lead Windows programs to this computer's Python."""
+        kept = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
         return kept | {
             "WINEPREFIX": str(self.folder),
             "WINEDEBUG": os.environ.get("WINEDEBUG", "-all"),
