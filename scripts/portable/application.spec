@@ -20,7 +20,7 @@ found = Analysis(
     hiddenimports=contents.modules(),
     datas=contents.data(),
     binaries=contents.libraries(),
-    excludes=list(contents.LEFT_OUT),
+    excludes=list(layout.LEFT_OUT),
 )
 archive = PYZ(found.pure)
 # UTF-8 mode, so that a message with typographic quotes prints under any locale.

@@ -9,8 +9,8 @@ from pathlib import Path
 from PyInstaller.utils import hooks
 
 from launching import ROOT
+from portable.layout import LEFT_OUT, bundled_files
 
-_BUNDLED = ("plugins", "resources", "sample_models", "docs")
 # A user's pickle or Python file may name any part of these.
 _WHOLE = (
     "sklearn",
@@ -26,21 +26,6 @@ _WHOLE = (
     "cloudpickle",
 )
 _NEVER_NEEDED = {"tests", "testing", "conftest", "f2py", "distutils", "_pyinstaller", "spark", "dask"}
-LEFT_OUT = (
-    *("torch", "transformers", "huggingface_hub", "catboost", "plotly", "graphviz"),
-    *("dask", "distributed", "nltk", "rouge_score"),
-    *("pip", "setuptools", "PyInstaller", "skl2onnx", "pytest"),
-    *("tkinter", "_tkinter", "turtle", "turtledemo", "idlelib", "ensurepip", "venv", "lib2to3", "distutils"),
-    # readline is under the GPL, and the last two act when imported.
-    *("readline", "antigravity", "this"),
-)
-
-
-def _bundled_files() -> Iterator[Path]:
-    for name in _BUNDLED:
-        for path in sorted((ROOT / name).rglob("*")):
-            if path.is_file() and "__pycache__" not in path.parts:
-                yield path
 
 
 def _imported_by(path: Path) -> Iterator[str]:
@@ -66,7 +51,7 @@ def _by_file(package: str) -> Iterator[str]:
 
 def modules() -> list[str]:
     # Plugins and recipes are loaded by path, so they travel as data and their imports go unseen.
-    found = {name for path in _bundled_files() if path.suffix == ".py" for name in _imported_by(path)}
+    found = {name for path in bundled_files() if path.suffix == ".py" for name in _imported_by(path)}
     found |= {name for name in sys.stdlib_module_names if importlib.util.find_spec(name)}
     # Parts of chardet and pyreadstat are compiled, which hides what they import.
     found.update(
@@ -81,7 +66,7 @@ def modules() -> list[str]:
 def data() -> list[tuple[str, str]]:
     """Pairs of a file or folder, and the folder that it goes to."""
     found = [
-        (str(path), str("workbench/_bundled" / path.parent.relative_to(ROOT))) for path in _bundled_files()
+        (str(path), str("workbench/_bundled" / path.parent.relative_to(ROOT))) for path in bundled_files()
     ]
     for package in ("workbench", "sklearn", "skops", "xgboost", "lightgbm", "py3langid", "chardet"):
         found += hooks.collect_data_files(package, excludes=["**/tests", "**/*.pyx", "**/*.pxd"])

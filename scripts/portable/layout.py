@@ -1,6 +1,7 @@
-"""Where the portable application is built, and what its programs are called."""
+"""What the portable application and the Windows installer hold, and what their programs are called."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from environment import Environment
@@ -10,6 +11,23 @@ NAME = "Evaluation Workbench"
 # On Windows one program cannot both open without a console and print to one.
 WINDOWED, CONSOLE = NAME, "workbench"
 FOLDER = ROOT / "dist" / (f"{NAME}.app" if sys.platform == "darwin" else NAME)
+EXTRAS = ("onnx", "xgboost", "lightgbm")
+_BUNDLED = ("plugins", "resources", "sample_models", "docs")
+LEFT_OUT = (
+    *("torch", "transformers", "huggingface_hub", "catboost", "plotly", "graphviz"),
+    *("dask", "distributed", "nltk", "rouge_score"),
+    *("pip", "setuptools", "PyInstaller", "skl2onnx", "pytest"),
+    *("tkinter", "_tkinter", "turtle", "turtledemo", "idlelib", "ensurepip", "venv", "lib2to3", "distutils"),
+    # readline is under the GPL, and the last two act when imported.
+    *("readline", "antigravity", "this"),
+)
+
+
+def bundled_files() -> Iterator[Path]:
+    for name in _BUNDLED:
+        for path in sorted((ROOT / name).rglob("*")):
+            if path.is_file() and "__pycache__" not in path.parts:
+                yield path
 
 
 def program(folder: Path, name: str) -> Path:
@@ -20,4 +38,4 @@ def program(folder: Path, name: str) -> Path:
 
 def build_python() -> Path:
     """Apart from .venv, since PyInstaller takes in any optional package that happens to be installed."""
-    return Environment(".venv-portable").prepare(["onnx", "xgboost", "lightgbm", "portable"])
+    return Environment(".venv-portable").prepare([*EXTRAS, "portable"])
