@@ -7,13 +7,12 @@ import argparse
 import shutil
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import supported_python  # noqa: F401
 
 # isort: split
-from launching import ROOT, Problem, run_script, tell
+from launching import ROOT, Problem, run_script
 from portable import checks, layout
 
 
@@ -33,20 +32,8 @@ def main() -> None:
     built = parser.parse_args().folder.resolve()
     if not layout.program(built, layout.CONSOLE).is_file():
         raise Problem(f"There is no application in {built}. Build it with: python3 scripts/build_portable.py")
-    failed = 0
     with tempfile.TemporaryDirectory(prefix="portable-", ignore_cleanup_errors=True) as scratch:
-        trial = _prepare(built, Path(scratch).resolve())
-        for check in checks.ALL:
-            title, started = check.__name__.replace("_", " "), time.monotonic()
-            try:
-                check(trial)
-            except (Problem, OSError, subprocess.TimeoutExpired) as problem:
-                failed += 1
-                tell(f"FAILED  {title}: {problem}")
-            else:
-                tell(f"ok      {title} ({time.monotonic() - started:.0f} s)")
-    if failed:
-        raise Problem(f"{failed} of {len(checks.ALL)} checks of the portable application failed.")
+        checks.run_all(checks.ALL, _prepare(built, Path(scratch).resolve()))
 
 
 if __name__ == "__main__":

@@ -104,7 +104,9 @@ def wheels(packages: Path) -> Iterator[Package]:
         yield Package(
             name,
             metadata["Version"],
-            next((each for each in declared if 0 < len(each) < 70 and "Copyright" not in each), "See the text"),
+            next(
+                (each for each in declared if 0 < len(each) < 70 and "Copyright" not in each), "See the text"
+            ),
             _texts(own, record) | _texts(within, packages),
             list(_parts(record)),
         )
@@ -127,7 +129,9 @@ def _standard_texts() -> Path:
 
 def gather(packages: Path) -> list[Package]:
     # conda's pip and Windows' own C runtime are not installed.
-    of_python = [each for each in conda_packages(runtime.windows_python()) if each.name not in ("pip", "ucrt")]
+    of_python = [
+        each for each in conda_packages(runtime.windows_python()) if each.name not in ("pip", "ucrt")
+    ]
     nsis = Package("nsis", "3", "Zlib", {"copyright": _read(_NSIS)} if _NSIS.exists() else {})
     found, standard = {each.name: each for each in (*wheels(packages), *of_python, nsis)}, _standard_texts()
     [engine] = conda_packages(runtime.conda_folder([_TYPST], "--no-deps"))
@@ -137,7 +141,9 @@ def gather(packages: Path) -> list[Package]:
             package.texts["NOTICE"] = _STATED[name]
         for added in _ADDED.get(name, ()):
             template = _read(standard / f"{added}.txt")
-            package.texts[added] = re.sub(r"<<var;[^>]*?original=(.*?);match=.*?>>|<<\w+Optional.*?>>", r"\1", template)
+            package.texts[added] = re.sub(
+                r"<<var;[^>]*?original=(.*?);match=.*?>>|<<\w+Optional.*?>>", r"\1", template
+            )
     return sorted(found.values(), key=lambda each: each.name)
 
 
@@ -163,7 +169,9 @@ def write(packages: list[Package], folder: Path, manual: Path) -> None:
     for package in packages:
         (folder / package.name).mkdir(parents=True)
         page = [f"# {package.name} {package.version}"]
-        for name, text in (package.texts | ({"Parts": "\n".join(package.parts)} if package.parts else {})).items():
+        for name, text in (
+            package.texts | ({"Parts": "\n".join(package.parts)} if package.parts else {})
+        ).items():
             file = folder / package.name / (name if name.lower().endswith(".txt") else f"{name}.txt")
             file.write_text(text, encoding="utf-8", newline="\r\n")
             where = f"This is too long to show here. It is in the program's folder, under `{folder.name}`."
@@ -174,4 +182,6 @@ def write(packages: list[Package], folder: Path, manual: Path) -> None:
         rows.append(f"| [{package.name}](../{target}) | {package.version} | {package.licence} |\n")
     table = "\n## In this installation\n\n| Package | Version | Licence |\n|---|---|---|\n" + "".join(rows)
     notices.write_text(_read(notices) + table, encoding="utf-8")
-    (folder / "README.txt").write_text(re.sub(r"\[(.*?)\]\(.*?\)", r"\1", _read(notices)), "utf-8", newline="\r\n")
+    (folder / "README.txt").write_text(
+        re.sub(r"\[(.*?)\]\(.*?\)", r"\1", _read(notices)), "utf-8", newline="\r\n"
+    )

@@ -179,7 +179,8 @@ Section
   ; This becomes the program's current folder.
   SetOutPath $PROFILE
   CreateShortcut "$SMPROGRAMS\${NAME}.lnk" "$INSTDIR\${WINDOWED}"
-  ExecWait '"$INSTDIR\${WINDOWED}" _path add'
+  nsExec::Exec /TIMEOUT=60000 '"$INSTDIR\${CONSOLE}" _path add'
+  Pop $0
   !insertmacro TellWindows
 SectionEnd
 

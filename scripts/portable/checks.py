@@ -7,12 +7,15 @@ import os
 import shutil
 import subprocess
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
-from launching import Problem
+from launching import Problem, tell
 from portable import layout, screen
 
+T = TypeVar("T")
 _HERE = Path(__file__).parent
 # All else is dropped, so that nothing leads to a Python or its libraries.
 _KEPT = ("SYSTEMROOT", "WINDIR", "TEMP", "TMP", "TMPDIR", "HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA")
@@ -38,7 +41,7 @@ class Trial:
             timeout=600,
         )
         said = ended.stderr.decode(errors="replace")
-        _expect(ended.returncode == status, f"It ended with status {ended.returncode}.\n{said}")
+        expect(ended.returncode == status, f"It ended with status {ended.returncode}.\n{said}")
         return said
 
     def evaluate(self, *models: str, program: str = layout.CONSOLE, status: int = 0) -> str:
@@ -52,18 +55,33 @@ class Trial:
         found = {row["model"]: float(row["value"] or "nan") for row in rows if row["metric"] == "brier"}
         for name, score in expected.items():
             close = math.isclose(found.get(name, math.nan), score, abs_tol=1e-5)
-            _expect(close, f"The Brier score of {name} is {found.get(name)}, and should be {score}.")
+            expect(close, f"The Brier score of {name} is {found.get(name)}, and should be {score}.")
 
 
-def _expect(holds: bool, otherwise: str) -> None:
+def expect(holds: bool, otherwise: str) -> None:
     if not holds:
         raise Problem(otherwise)
+
+
+def run_all(checks: Sequence[Callable[[T], None]], trial: T) -> None:
+    failed = 0
+    for check in checks:
+        title, started = check.__name__.replace("_", " "), time.monotonic()
+        try:
+            check(trial)
+        except (Problem, OSError, subprocess.TimeoutExpired) as problem:
+            failed += 1
+            tell(f"FAILED  {title}: {problem}")
+        else:
+            tell(f"ok      {title} ({time.monotonic() - started:.0f} s)")
+    if failed:
+        raise Problem(f"{failed} of {len(checks)} checks failed.")
 
 
 def the_sample_gives_a_pdf(trial: Trial) -> None:
     trial.run("demo", "--report", "sample.pdf", "--study", "sample.study", "--results", "sample.xlsx")
     report = (trial.folder / "sample.pdf").read_bytes()
-    _expect(report.startswith(b"%PDF") and len(report) > 20_000, "The report is no whole PDF.")
+    expect(report.startswith(b"%PDF") and len(report) > 20_000, "The report is no whole PDF.")
 
 
 def its_report_verifies(trial: Trial) -> None:
@@ -91,17 +109,17 @@ def a_users_plugin_runs_in_a_worker_of_the_windowed_program(trial: Trial) -> Non
     trial.evaluate("half.witness", program=layout.WINDOWED)
     trial.expect_brier({"half": 0.25})
     seen = json.loads((trial.folder / "seen.json").read_text(encoding="utf-8"))
-    _expect(seen["arguments"] == ["_worker"], "The model did not run in a worker.")
-    _expect(Path(seen["program"]).stem == layout.WINDOWED, f"The worker was {seen['program']}.")
+    expect(seen["arguments"] == ["_worker"], "The model did not run in a worker.")
+    expect(Path(seen["program"]).stem == layout.WINDOWED, f"The worker was {seen['program']}.")
     outside = [path for path in seen["search_path"] if trial.application not in Path(path).resolve().parents]
-    _expect(not outside, f"Modules are looked for outside the application: {outside}.")
+    expect(not outside, f"Modules are looked for outside the application: {outside}.")
 
 
 def a_torch_model_is_sent_to_the_python_install(trial: Trial) -> None:
-    (trial.folder / "network").mkdir()
+    (trial.folder / "network").mkdir(exist_ok=True)
     (trial.folder / "network" / "config.json").write_text('{"model_type": "bert"}', encoding="utf-8")
     said = trial.evaluate("network", status=2)
-    _expect("Use the Python install" in said, f"It said: {said}")
+    expect("Use the Python install" in said, f"It said: {said}")
 
 
 def _opens(trial: Trial, title: str, *arguments: str) -> None:
@@ -121,7 +139,7 @@ def _opens(trial: Trial, title: str, *arguments: str) -> None:
             window.kill()
             window.wait()
     said = log.read_text(encoding="utf-8", errors="replace")
-    _expect(shown and stayed and "Traceback" not in said, f"The window did not open cleanly.\n{said}")
+    expect(shown and stayed and "Traceback" not in said, f"The window did not open cleanly.\n{said}")
     # The window survives its own faults, a missing module among them, and only logs them.
     if (faults := trial.folder / "cache" / "errors.log").exists():
         raise Problem(f"The window logged a fault.\n{faults.read_text(encoding='utf-8')}")

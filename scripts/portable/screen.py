@@ -9,6 +9,9 @@ from collections.abc import Iterator
 
 from launching import Problem
 
+if sys.platform == "win32":
+    from windows import desktop
+
 # Titles need a permission on macOS, so this goes by size.
 _MACOS = """
 ObjC.import("CoreGraphics");
@@ -37,8 +40,8 @@ def display() -> Iterator[dict[str, str]]:
 
 def shows_window(process_id: int, title: str, screen: dict[str, str]) -> bool:
     if sys.platform == "win32":
-        command, sign = ["powershell", "-Command", f"(Get-Process -Id {process_id}).MainWindowTitle"], title
-    elif sys.platform == "darwin":
+        return any(each.process == process_id and title in each.title for each in desktop.windows())
+    if sys.platform == "darwin":
         script = _MACOS.replace("PROCESS", str(process_id))
         command, sign = ["osascript", "-l", "JavaScript", "-e", script], "true"
     else:

@@ -26,7 +26,7 @@ def packages_missing(title: str, missing: Sequence[str], extra: str, portable: b
     needs = f"{quoted(title)} needs {listed(missing)}"
     if portable:
         return (
-            f"{needs}, which the portable application does not hold. Use the Python install of "
+            f"{needs}, which this copy of the program does not hold. Use the Python install of "
             "Evaluation Workbench for this, or ask for the model's answers saved in a table."
         )
     if extra:

@@ -72,6 +72,8 @@ def show_terms(window: QWidget) -> None:
 def show_about(window: QWidget) -> None:
     text = (
         "It supports a review of a model. It does not certify one. "
-        "It sends no data about you or your use of it."
+        "It sends no data about you or your use of it.\n\n"
+        "It uses Qt and Qt for Python, © The Qt Company Ltd. and other contributors, under the GNU LGPL "
+        "version 3. Help > Licences has the terms of these and of its other parts."
     )
     Dialog(window, f"Evaluation Workbench {workbench.__version__}", text).open()

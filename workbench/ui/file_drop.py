@@ -9,7 +9,7 @@ from workbench.domain.wording import quoted
 from workbench.report.returned_sheet import is_packet_sheet
 from workbench.storage.packets import is_ratings
 from workbench.ui.cases.kinds import apply_template
-from workbench.ui.file_opening import Opening
+from workbench.ui.file_opening import SCENARIO_TEMPLATES, Opening
 from workbench.ui.study_view import StudyView
 from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import Action
@@ -40,7 +40,7 @@ def drop_on_study(
         view.rating.post.merge(paths)
     elif is_ratings(first):
         open_packet(first)
-    elif first.suffix.lower() == ".scenario":
+    elif first.suffix.lower() in SCENARIO_TEMPLATES:
         view.go("scenarios")
         view.scenarios.gallery.open_template(first)
     elif len(paths) == 1 and first.suffix.lower() == files.TEMPLATE:

@@ -17,6 +17,9 @@ from workbench.workspace.start import template_messages
 if TYPE_CHECKING:  # Too slow to import before the welcome page shows.
     from workbench.workspace.start.given_files import Given
 
+SCENARIO_TEMPLATES = (".scenario", ".items")
+"""These are added to a study, and cannot begin one."""
+
 
 @dataclass(frozen=True)
 class Opening:
@@ -61,6 +64,7 @@ def question_about(
             error, opening.renamed, lambda new: retry(replace(opening, renamed=new))
         )
         return asked, [*columns, ("In another file…", add_files)]
-    if isinstance(error, InputError) and error.message.has(template_messages.no_table_among_files):
+    lack_cases = (template_messages.no_table_among_files, template_messages.template_needs_cases)
+    if isinstance(error, InputError) and any(map(error.message.has, lack_cases)):
         return error.message, [("Choose the files…", add_files)]
     return None

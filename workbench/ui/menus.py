@@ -68,6 +68,7 @@ class Menus:
         self._add(help_menu, "A &first review", None, partial(self._manual, "credit.md"))
         self._add(help_menu, "For &raters", None, partial(self._manual, "raters.md"))
         self._add(help_menu, "&Terms explained", None, lambda: _dialogs().show_terms(window))
+        self._add(help_menu, "&Licences", None, partial(self._manual, "licences.md"))
         self._add(help_menu, "&About", None, lambda: _dialogs().show_about(window))
         self.apply_to(None)
 

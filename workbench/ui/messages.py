@@ -311,3 +311,8 @@ def saved(path: Private[Path]) -> str:
 @caution
 def marked_out_of_date() -> str:
     return "It is marked as out of date."
+
+
+@note
+def template_needs_study(file: str) -> str:
+    return f"{quoted(file)} is a template for a scenario. Which study is it to be added to?"

@@ -13,6 +13,7 @@ from workbench.domain.setup import Scenario, Setup
 from workbench.domain.table import Table
 from workbench.domain.wording import shortened
 from workbench.scenarios import templates
+from workbench.scenarios.language import template_files
 from workbench.scenarios.language.descriptions import OFFERED
 from workbench.scenarios.language.own_questions import ALL_WAYS
 from workbench.scenarios.templates import Template
@@ -165,9 +166,19 @@ class Gallery(QWidget):
 
     def open_template(self, path: Path) -> None:
         try:
-            self._ask_for_parts(templates.read_template(path))
+            if path.suffix.lower() == template_files.SUFFIX:
+                self._add_items(path)
+            else:
+                self._ask_for_parts(templates.read_template(path))
         except InputError as error:
             self._session.failed.emit(error)
+
+    def _add_items(self, path: Path) -> None:
+        """They wait in the list of templates: whether the scenario runs is left to the user."""
+        fresh = edit_language_scenarios.offered(self._session.setup, "generated-tests")
+        fresh = edit_language_scenarios.with_templates(fresh, template_files.read_file(path))
+        self._session.edit(lambda setup: edit_language_scenarios.with_language_scenario(setup, fresh))
+        self.choose(fresh.name)
 
     def _ask_for_parts(self, template: Template) -> None:
         setup = self._session.setup

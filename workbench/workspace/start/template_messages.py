@@ -32,6 +32,13 @@ def no_table_among_files() -> str:
 
 
 @problem
+def template_needs_cases(file: str) -> str:
+    return (
+        f"{quoted(file)} is a template for a review. Choose the cases to review, with any scores or models."
+    )
+
+
+@problem
 def file_has_no_part(file: str) -> str:
     return f"{quoted(file)} is neither scores for these cases nor a training file. Give one file of cases."
 
