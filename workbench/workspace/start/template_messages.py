@@ -33,9 +33,7 @@ def no_table_among_files() -> str:
 
 @problem
 def template_needs_cases(file: str) -> str:
-    return (
-        f"{quoted(file)} is a template for a review. Choose the cases to review, with any scores or models."
-    )
+    return f"{quoted(file)} is a template for a review. Choose the cases, with any scores or models."
 
 
 @problem
