@@ -1,7 +1,7 @@
 """Install the built installer, use the program as a user does, upgrade it and uninstall it.
 
-python3 scripts/check_installer.py                 on Linux: under Wine, in a clean prefix with no Python
-py scripts/check_installer.py --files FOLDER       on Windows, in an account that can be thrown away; needs Pillow
+python3 scripts/check_installer.py              on Linux: under Wine, in a clean prefix with no Python
+py scripts/check_installer.py --files FOLDER    on Windows, with Pillow, in an account that can be thrown away
 
 Screenshots and the exported report are left in build/windows/check/pictures.
 """

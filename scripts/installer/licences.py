@@ -21,6 +21,7 @@ _FILE_NAME = re.compile(r"(?i)licen[cs]e|copying|notice|^authors")
 _COPYLEFT = re.compile(
     r"\b([AL]?GPL|MPL|EPL|EUPL|CDDL)(\b|v\d)|(?i:(General|Mozilla|Eclipse)\s+Public\s+Licen)"
 )
+_SPDX_MARKUP = re.compile(r"<<var;[^>]*?original=(.*?);match=.*?>>|<<\w+Optional.*?>>")
 _QT = ("LGPL-3.0", "GPL-3.0")
 _WITHIN_QT = ("MIT", "BSD-2-Clause", "BSD-3-Clause", "Apache-2.0", "CC0-1.0", "MPL-2.0", "Zlib", "Libpng")
 # Texts that a package names, but does not bring.
@@ -54,7 +55,7 @@ _ONLY_MENTIONED = {
     "pyarrow",
     # A choice that includes MIT.
     "pydantic-core",
-    # Tools and plug-ins of theirs that are not installed.
+    # Parts of theirs that are not installed.
     *("liblzma", "nsis"),
 }
 _LONGEST_PAGE = 500_000
@@ -141,9 +142,7 @@ def gather(packages: Path) -> list[Package]:
             package.texts["NOTICE"] = _STATED[name]
         for added in _ADDED.get(name, ()):
             template = _read(standard / f"{added}.txt")
-            package.texts[added] = re.sub(
-                r"<<var;[^>]*?original=(.*?);match=.*?>>|<<\w+Optional.*?>>", r"\1", template
-            )
+            package.texts[added] = _SPDX_MARKUP.sub(r"\1", template)
     return sorted(found.values(), key=lambda each: each.name)
 
 
@@ -169,9 +168,8 @@ def write(packages: list[Package], folder: Path, manual: Path) -> None:
     for package in packages:
         (folder / package.name).mkdir(parents=True)
         page = [f"# {package.name} {package.version}"]
-        for name, text in (
-            package.texts | ({"Parts": "\n".join(package.parts)} if package.parts else {})
-        ).items():
+        parts = {"Parts": "\n".join(package.parts)} if package.parts else {}
+        for name, text in (package.texts | parts).items():
             file = folder / package.name / (name if name.lower().endswith(".txt") else f"{name}.txt")
             file.write_text(text, encoding="utf-8", newline="\r\n")
             where = f"This is too long to show here. It is in the program's folder, under `{folder.name}`."
@@ -182,6 +180,5 @@ def write(packages: list[Package], folder: Path, manual: Path) -> None:
         rows.append(f"| [{package.name}](../{target}) | {package.version} | {package.licence} |\n")
     table = "\n## In this installation\n\n| Package | Version | Licence |\n|---|---|---|\n" + "".join(rows)
     notices.write_text(_read(notices) + table, encoding="utf-8")
-    (folder / "README.txt").write_text(
-        re.sub(r"\[(.*?)\]\(.*?\)", r"\1", _read(notices)), "utf-8", newline="\r\n"
-    )
+    without_links = re.sub(r"\[(.*?)\]\(.*?\)", r"\1", _read(notices))
+    (folder / "README.txt").write_text(without_links, encoding="utf-8", newline="\r\n")

@@ -11,6 +11,7 @@ from portable import layout
 
 EARLIER = "earlier-setup.exe"
 OF_EARLIER = Path("runtime", "Lib", "dropped since", "module.py")
+_FOR_TEMPLATE = ("--model=skops.skops", "--trust", "--save-template=linux.review")
 _RELEASED = ROOT / "tests" / "storage" / "format_1"
 
 
@@ -20,16 +21,7 @@ def make(folder: Path, python: Path) -> None:
         (ROOT / "scripts" / "portable" / "make_models.py",),
         ("-m", "workbench", "demo", "--study", "linux.study", "--report", "linux.pdf", "--overwrite"),
         ("-m", "workbench", "export", "linux.study", "--results", "linux.csv"),
-        (
-            "-m",
-            "workbench",
-            "evaluate",
-            "cases.csv",
-            "--outcome=outcome",
-            "--model=skops.skops",
-            "--trust",
-            "--save-template=linux.review",
-        ),
+        ("-m", "workbench", "evaluate", "cases.csv", "--outcome=outcome", *_FOR_TEMPLATE),
     ):
         if subprocess.call([python, "-P", *arguments], cwd=folder, stdout=subprocess.DEVNULL):
             raise Problem("The files for the check could not be made.")

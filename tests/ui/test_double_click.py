@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 from PySide6.QtGui import QAction
 
-from workbench.scenarios import templates
 from workbench.scenarios.language import template_files
 from workbench.ui import messages
 from workbench.workspace.start import review_templates, template_messages
@@ -38,12 +37,9 @@ def test_a_scenario_template_asks_for_its_study(user, loans):
     assert user.sees(messages.template_needs_study, file="template.scenario") and user.view is None
     with user.naming(study):
         user.click("Choose a study…")
-    template = templates.read_template(RELEASED / "template.scenario")
-    if template.parts:
-        assert user.front.windowTitle() == template.title
-        user.front.close()
-    else:
-        assert user.study.setup.scenarios[-1].title == template.title
+    user.ok()
+    assert user.study.file.path == study
+    assert [each.title for each in user.study.setup.scenarios] == ["Entry errors"]
 
 
 def test_item_templates_join_those_of_the_last_study(user, tmp_path):
@@ -55,7 +51,7 @@ def test_item_templates_join_those_of_the_last_study(user, tmp_path):
     start_on(user, RELEASED / "template.items")
     user.click(f"Add to “{name}”")
     scenario = user.study.setup.probe("generated-tests")
-    assert set(template_files.read_file(RELEASED / "template.items")) <= set(scenario.templates)
+    assert all(each in scenario.templates for each in template_files.read_file(RELEASED / "template.items"))
     assert user.view.scenarios.gallery.name == "generated-tests" and not scenario.included
 
 

@@ -315,4 +315,7 @@ def marked_out_of_date() -> str:
 
 @note
 def template_needs_study(file: str) -> str:
-    return f"{quoted(file)} is a template for a scenario. Which study is it to be added to?"
+    return (
+        f"{quoted(file)} is a template for a scenario. Which study is it for? If that study is open in "
+        "another window, drop the file there."
+    )

@@ -18,7 +18,7 @@ from workbench.domain.wording import quoted, shortened
 from workbench.paths import reachable, resolved
 from workbench.storage.messages import held_by_another, open_elsewhere
 from workbench.ui import menus, messages
-from workbench.ui.file_opening import Opening, question_about
+from workbench.ui.file_opening import SCENARIO_TEMPLATES, Opening, question_about
 from workbench.ui.jobs import JobRunner
 from workbench.ui.rating.rater_mode import PACKET, RaterMode
 from workbench.ui.welcome import Welcome
@@ -146,26 +146,52 @@ class Window(QMainWindow):
             self.open_study(path)
         elif path.suffix.lower() == PACKET or is_ratings(path):
             self.rater_mode.open_packet(path)
+        elif path.suffix.lower() in SCENARIO_TEMPLATES:
+            self._ask_whose_template(path)
         else:
             self.open_table(path)
 
-    def open_study(self, path: Path) -> None:
+    def _ask_whose_template(self, template: Path) -> None:
+        def add(view: StudyView) -> None:
+            view.go("scenarios")
+            view.scenarios.gallery.open_template(template)
+
+        def open_and_add(path: Path | None) -> None:
+            if path:
+                self.open_study(path, then=add)
+
+        def choose() -> None:
+            open_and_add(files.to_open(self, "Choose the study", files.STUDIES))
+
+        last = [path for path in preferences.recent_studies() if path.suffix.lower() == ".study"][:1]
+        choices: list[tuple[str, Action]] = [
+            (f"Add to {quoted(path.stem)}", partial(open_and_add, path)) for path in last
+        ]
+        self.tell(
+            "question", messages.template_needs_study(template.name), [*choices, ("Choose a study…", choose)]
+        )
+
+    def open_study(self, path: Path, *, then: Callable[[StudyView], None] = lambda _: None) -> None:
         if path.suffix.lower() == PACKET:
             self.rater_mode.open_packet(path)
         elif self.view is None or resolved(self.view.session.study.file.path) != resolved(path):
-            opening, failed = f"Opening {quoted(path.name)}…", partial(self._not_opened, path)
-            self._open(opening, lambda: _opening().existing(path), self._show_study, failed)
+            opening, failed = f"Opening {quoted(path.name)}…", partial(self._not_opened, path, then)
+            self._open(
+                opening, lambda: _opening().existing(path), lambda new: then(self._show_study(new)), failed
+            )
+        else:
+            then(self.view)
 
-    def _not_opened(self, path: Path, error: Exception) -> None:
+    def _not_opened(self, path: Path, then: Callable[[StudyView], None], error: Exception) -> None:
         def show(copy: Study) -> None:
-            self._show_study(copy)
+            then(self._show_study(copy))
             self.tell("note", messages.working_on_copy(path.name, copy.file.path))
 
         def copy() -> None:
             self._open(f"Copying {quoted(path.name)}…", lambda: _opening().as_copy(path), show)
 
         if isinstance(error, InputError) and error.message.has(held_by_another, open_elsewhere):
-            choices = [("Try again", lambda: self.open_study(path)), ("Work on a copy", copy)]
+            choices = [("Try again", lambda: self.open_study(path, then=then)), ("Work on a copy", copy)]
             self.tell("caution", error.message, choices)
         else:
             self.show_error(error)

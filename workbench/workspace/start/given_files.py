@@ -91,11 +91,10 @@ def sort_files(given: Given, last: Setup | None = None) -> Sorted:
             )
         except Question as question:
             raise FileQuestion(path, question) from None
+    if templates and not tables:
+        raise InputError(messages.template_needs_cases(templates[0].name))
     if not tables:
-        lack = (
-            messages.template_needs_cases(templates[0].name) if template else messages.no_table_among_files()
-        )
-        raise InputError(lack)
+        raise InputError(messages.no_table_among_files())
 
     def likeness(path: Path) -> tuple[bool, int, int]:
         names = _names(tables[path])
