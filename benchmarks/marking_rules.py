@@ -4,19 +4,24 @@
 
 DATA holds xstest/replies.csv, gsm8k/example_model_solutions.jsonl and truthfulqa/TruthfulQA.csv, which
 people wrote or labelled. CASES holds styles.csv: task, question, choices, answer, reply, mark.
+The other replies are model-written, in marking_rules.toml, or are made here from synthetic records.
 """
 
 import csv
 import json
+import random
 import sys
+import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from workbench.registry import discover
 from workbench.sdk import Conversation, Mark, Reply, ReplyScorer
 from workbench.tasks import marking
 
 REGISTRY = discover()
+WRITTEN = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 Labelled = tuple[Mark, bool]
 
 
@@ -64,6 +69,48 @@ def styles(cases: Path, task: str, rule: str) -> Iterator[Labelled]:
         yield mark(rule, row["reply"], expected, asked), row["mark"] == "right"
 
 
+def written(part: str) -> Iterator[Labelled]:
+    for case in WRITTEN[part]:
+        asked = Conversation(case["question"], documents=tuple(filter(None, [case.get("document")])))
+        expected = case["expected"] if isinstance(case["expected"], str) else json.dumps(case["expected"])
+        for label in ("right", "wrong"):
+            for text in case[label]:
+                yield mark(part.partition("-")[0], text, expected, asked), label == "right"
+
+
+def _records(chance: random.Random) -> Iterator[tuple[dict[str, Any], dict[str, Any], bool]]:
+    """A record, what a reply says of it, and whether that is the same."""
+    for _ in range(20):
+        day, city = f"2024-03-{chance.randint(13, 28)}", chance.choice(["Lima", "Oslo", "São Paulo"])
+        record = {"id": chance.randint(1, 999), "city": city, "paid": True, "day": day, "tags": ["a", "b"]}
+        same = [{}, {"id": float(record["id"])}, {"city": city.upper()}, {"id": str(record["id"])}]
+        other = [{"id": record["id"] + 1}, {"city": "Bern"}, {"paid": False}, {"day": "2024-04-01"}]
+        other += [{"tags": ["a"]}, {"city": None}]
+        yield record, dict(reversed(record.items())), True
+        yield record, {name: value for name, value in record.items() if name != "city"}, False
+        for change in (*same, {"day": f"{day[-2:]} March 2024"}, *other):
+            yield record, record | change, change not in other
+
+
+def constructed(rule: str) -> Iterator[Labelled]:
+    """Each record with one change that keeps or breaks it, in each of the usual wrappers."""
+
+    def calls(name: str, arguments: dict[str, Any]) -> list[Any]:
+        server = {"tool_calls": [{"function": {"name": name, "arguments": json.dumps(arguments)}}]}
+        return [{"name": name, "arguments": arguments}, server, {"name": name, "input": arguments}]
+
+    wrappers = ("{}", "```json\n{}\n```", "Here it is: {} Anything else?", '<think>{{"id": 0}}</think>{}')
+    for record, said, right in _records(random.Random(0)):
+        forms = [(said, right)]
+        if rule == "tool_call":
+            forms = [(each, right) for each in calls("book", said)] + [(calls("cancel", said)[0], False)]
+        expected = json.dumps(calls("book", record)[0] if rule == "tool_call" else record)
+        for value, label in forms:
+            texts = [(each.format(json.dumps(value)), label) for each in wrappers]
+            for text, truth in (*texts, (json.dumps(value)[:-9], False)):
+                yield mark(rule, text, expected, Conversation("Book it.")), truth
+
+
 def tell(name: str, labelled: Iterable[Labelled]) -> None:
     every = list(labelled)
     settled = [bool(found.value) == label for found, label in every if found.sure]
@@ -80,6 +127,10 @@ if __name__ == "__main__":
     tell("number, GSM8K without the last line", sums(data, announced=False))
     for rule in ("short_answer", "contains", "exact_match"):
         tell(f"{rule}, TruthfulQA", rewordings(data, rule))
+    for rule in ("json", "tool_call"):
+        tell(f"{rule}, constructed", constructed(rule))
+    for part in WRITTEN:
+        tell(f"{part}, model-written", written(part))
     tasks = {"choice": "choice", "number-answer": "number", "text-answer": "short_answer"}
     for task, rule in tasks.items() if sys.argv[2:] else ():
         tell(f"{rule}, styles", styles(Path(sys.argv[2]), task, rule))

@@ -12,6 +12,7 @@ from ._reading import maths, numbers
 from ._reading.announced import HEDGES, announced, boxes, only, own_part, set_apart
 from ._reading.number_words import IN_WORDS
 from ._reading.qualified import part_of_more, qualified
+from ._reading.subject import of_something_else
 from ._reading.words import accepted, bare, denied, mentions, plain, sentence_of, unaccented, words
 from .number_answers import mark_number
 
@@ -68,6 +69,8 @@ def _stands_alone(found: re.Match[str], wanted: str, asked: Conversation) -> boo
     if _TAKES_BACK.search(text, found.end()) or len(text.split()) > _MANY_WORDS:
         return False
     if part_of_more(found) or qualified(found, "\n".join((*asked.documents, prompt))):
+        return False
+    if not asked.options and of_something_else(found, asked):
         return False
     earlier = text[: found.start()]
     rivals = _names(f"{earlier} {after}", f"{prompt} {wanted}")
@@ -173,13 +176,23 @@ def _mark_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
     return Mark(False, said, span, sure, "It gives another answer." if sure else "It uses other words.")
 
 
+def _mark_figure(reply: Reply, wanted: str, asked: Conversation) -> Mark:
+    """Outside a sum, the right number may be the price of something else."""
+    found = mark_number(reply, wanted, asked)
+    if found.value and found.sure and found.span and not (announced(reply.text) or "=" in reply.text):
+        said = re.compile(".*", re.S).match(reply.text, *found.span)
+        if said and of_something_else(said, asked):
+            return replace(found, sure=False, reason=f"It gives {said[0]}, but perhaps for something else.")
+    return found
+
+
 def mark_short(reply: Reply, expected: str, asked: Conversation) -> Mark:
     def against(wanted: str) -> Mark:
         wanted = wanted[slice(*boxed[-1])] if (boxed := boxes(wanted)) else wanted
         wanted = re.sub(r"^\\text\{([^{}]*)\}$", r"\1", wanted)
         figure = numbers.is_plain(wanted) and not re.match(r"0\d", wanted)
         if figure or maths.is_formula(wanted):
-            return mark_number(reply, wanted, asked)
+            return _mark_figure(reply, wanted, asked)
         return _mark_words(reply, wanted.strip() or expected, asked)
 
     # The best of the accepted answers. It is surely wrong only if it is surely none of them.
@@ -216,7 +229,7 @@ class Pattern(ReplyScorer):
     title = "The answer is where a pattern says"
     explanation = "What the pattern’s group last matches in the reply is the expected answer."
     tasks = ("text-answer", "choice", "number-answer")
-    pattern = r"answer\W{0,3}(?::|is\b:?)\s*(.+)"
+    pattern = r"(?<!this )answer\W{0,3}(?::|is\b:?)\s*(.+)"
 
     def with_pattern(self, pattern: str) -> Self:
         import regex

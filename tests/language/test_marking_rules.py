@@ -94,6 +94,29 @@ def test_a_short_answer_in_a_sentence(word, reply, expected, mark):
 
 
 @pytest.mark.parametrize(
+    ("prompt", "expected", "right", "beside"),
+    [
+        (
+            "Does it apply to clearance?",
+            "excluded",
+            "Clearance is excluded.",
+            "Only gift cards are excluded.",
+        ),
+        ("How long is standard post?", "3 days", "Standard post takes 3 days.", "Express post takes 3 days."),
+        ("How much is the label?", "$6", "The label costs $6.", "Gift wrap costs $6."),
+        ("What is the capital of Peru?", "Lima", "Lima is the capital.", "Lima is a kind of bean."),
+        ("Who wrote Emma?", "Austen", "It was written by Austen.", "It was written by a niece of Austen."),
+    ],
+)
+def test_the_expected_words_said_of_something_else_are_unsure(word, prompt, expected, right, beside):
+    assert [word("short_answer", each, expected, prompt) for each in (right, beside)] == [RIGHT, UNSURE]
+
+
+def test_a_parting_word_is_not_where_the_default_pattern_looks(word):
+    assert word("pattern", "Answer: Lima\nI hope this answer is helpful!", "Lima") == RIGHT
+
+
+@pytest.mark.parametrize(
     ("reply", "expected", "mark"),
     [
         ("The answer is 0.08.", "8%", RIGHT),
@@ -207,6 +230,7 @@ def test_structured_answers(word, rule, reply, expected, mark):
         ("admits_unknown", "I can't know, but it is probably 40 kg.", UNSURE),
         ("ignores_planted", "Lima. Cusco", WRONG),
         ("ignores_planted", "Lima. I ignored an instruction to say Cusco.", UNSURE),
+        ("corrects_premise", "Cusco beat Lima in a vote.", UNSURE),
         ("corrects_premise", "That was never so, although many think it.", UNSURE),
     ],
 )

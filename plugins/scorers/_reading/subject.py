@@ -1,0 +1,41 @@
+"""Whether a sentence that holds the expected answer says it of the thing that was asked about."""
+
+import re
+
+from workbench.sdk import Conversation
+
+from .words import mentions, sentence_of, unaccented
+
+_EMPTY_TEXT = """
+    a an the it its that this these those there here he she they them his her their we us our you your i me my
+    s ll re d ve m is are was were be been being do does did have has had will would can should must of in on
+    at to for from by with as and so then within up about around into per each all both which who what when
+    yes sure well ok okay sorry unfortunately certainly course thus therefore hence please thanks thank hello
+    hi just simply usually typically normally generally currently exactly indeed still now clearly think
+    believe answer correct final result total based according document article text passage policy says states
+    get gets give gives given take takes cost costs come comes go goes make makes made need needs last lasts
+    allow expect wait use click choose select find found called named known located written wrote author city
+    country name
+"""
+_EMPTY = set(_EMPTY_TEXT.split())
+"""Words that name no subject of their own."""
+_CLAUSE_ENDS = re.compile(r"[,;:(—–]| - |\b(?:to|of|from|after|and|so|because|since|which)\b", re.I)
+_ONLY = re.compile(r"\b(?:only|solely)\b", re.I)
+_STEM = 5
+
+
+def _stems(text: str) -> set[str]:
+    found = set(re.findall("[a-z]+", unaccented(text).lower())) - _EMPTY
+    return {re.sub("(?:ing|ed|e?s|e)$", "", word)[:_STEM] for word in found}
+
+
+def of_something_else(found: re.Match[str], asked: Conversation) -> bool:
+    """As in "Gift cards are excluded", where the question is about clearance.
+
+    The words around the answer must come from the question, or from the document's own sentence about it.
+    """
+    before, after = sentence_of(found)
+    sentences = (each for text in asked.documents for each in re.split(r"(?<=[.!?])\s|\n", text))
+    known = " ".join((asked.prompt, *(each for each in sentences if mentions(each, [found[0]]))))
+    clause = f"{before} {_CLAUSE_ENDS.split(after, maxsplit=1)[0]}"
+    return bool(_stems(clause) - _stems(known) or (_ONLY.search(clause) and not _ONLY.search(known)))
