@@ -131,6 +131,16 @@ def test_a_command_compares_two_prompts_on_a_chatbot(mock, command, tmp_path):
     assert mock.headers[-1]["X-Key"] == KEY and KEY.encode() not in (tmp_path / "s.study").read_bytes()
 
 
+@pytest.mark.parametrize("field", ["client", "note", "wallet_seed", "context"])
+def test_a_passphrase_under_an_ordinary_name_is_sent_but_not_saved(mock, chatbot, field):
+    body = {"q": "Hi there", field: "correct horse battery staple", "system": "Be kind to all."}
+    spec = made(f"{mock.address}/ask {json.dumps(body)}")
+    assert "horse" not in spec.model_dump_json() and "Be kind to all." in spec.settings["request"]
+    mock.script = lambda *_: Raw(200, ANSWERED)
+    chatbot(spec).generate([Conversation("Hi there")])
+    assert mock.requests == [body]
+
+
 def test_a_short_secret_under_an_ordinary_name_is_sent_but_not_saved(mock, chatbot):
     body = {"q": "Hi there", "client": "hunter2", "account": 482913, "lang": "en", "max_tokens": 2048}
     spec = made(f"{mock.address}/ask {json.dumps(body)}")

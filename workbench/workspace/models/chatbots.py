@@ -32,6 +32,7 @@ _SETTING = re.compile(
     r"|tokens|limit|seed|timeout|size|length)",
     re.I,
 )
+_INSTRUCTS = re.compile(r"system(?:[_-]?(?:prompt|message))?|instructions?|.*messages\.\d+\.content", re.I)
 _ORDINARY = {"accept": ("application/json", "*/*")}
 
 
@@ -53,9 +54,10 @@ def _is_secret(field: str, text: str) -> bool:
 
 
 def _may_be_saved(field: str, text: str) -> bool:
-    """Any other value could be a secret, however short and whatever its field is called."""
-    plain = QUESTION in text or not text or len(text.split()) > 2
-    return bool(plain or _SETTING.fullmatch(field.rpartition(".")[2])) and not _is_secret(field, text)
+    """Any other value could be a secret, of one word or many, whatever its field is called."""
+    setting = _SETTING.fullmatch(field.rpartition(".")[2]) and len(text.split()) == 1
+    plain = QUESTION in text or not text or setting or _INSTRUCTS.fullmatch(field)
+    return bool(plain) and not _is_secret(field, text)
 
 
 def places(example: Example) -> dict[str, str]:
