@@ -69,7 +69,7 @@ def _record(path: Path, before: State, output: bool) -> None:
 
 class OwnWrites:
     _watching: ClassVar[list["OwnWrites"]] = []
-    _hooked = False
+    _hooked = _torch_heard = False
     _busy = threading.local()
 
     def __init__(self, folder: Path) -> None:
@@ -97,7 +97,21 @@ class OwnWrites:
                     self._finish(*self._writing.popitem())
 
     @classmethod
+    def _listen_to_torch(cls) -> None:
+        """`torch.save` writes from compiled code, of which Python reports nothing."""
+        module = sys.modules["torch.serialization"]
+        if opener := vars(module).get("_open_zipfile_writer"):  # Not until its import has got that far.
+
+            def heard(file: Any) -> Any:
+                cls._hear("open", (file, "wb", os.O_WRONLY))
+                return opener(file)
+
+            vars(module)["_open_zipfile_writer"], cls._torch_heard = heard, True
+
+    @classmethod
     def _hear(cls, event: str, details: tuple[Any, ...]) -> None:
+        if cls._watching and not cls._torch_heard and "torch.serialization" in sys.modules:
+            cls._listen_to_torch()
         if not cls._watching or event not in ("open", "os.rename", "sqlite3.connect"):
             return
         if getattr(cls._busy, "on", False):

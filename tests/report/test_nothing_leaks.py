@@ -1,6 +1,7 @@
 """A marker is planted in every input, and searched for in every output. All the data is synthetic."""
 
 import re
+import zipfile
 from contextlib import closing
 
 import numpy as np
@@ -10,6 +11,7 @@ from pypdf import PdfReader
 
 from tests.chat_mock import Mock, Raw
 from tests.panel.panels import give, started
+from workbench.domain.wording import without_folder
 from workbench.sdk.access import variable_for
 from workbench.storage.study_file import StudyFile
 from workbench.workspace.models import vendor_exchange
@@ -46,6 +48,13 @@ def in_report(path):
         pdf.xmp_metadata.stream.get_data().decode(),
     ]
     return markers(" ".join(parts))
+
+
+def in_archive(path):
+    """A Word file or a workbook, with its properties and whatever else it holds beside the text."""
+    with zipfile.ZipFile(path) as archive:
+        parts = [archive.read(name).decode("latin-1") for name in archive.namelist()]
+    return markers(" ".join([*parts, *(re.sub("<[^>]*>", "", each) for each in parts if each[:1] == "<")]))
 
 
 def in_study(path):
@@ -121,7 +130,9 @@ def test_nothing_of_a_table_or_its_models_gets_out(command, tmp_path, home, suff
         f"--other-cases {folder}/later.csv --require 'accuracy>=0.5 in each region' "
         "--require 'impact_ratio>=0.8' --require 'recall>=0.5 in each sex'"
     )
-    ran = command(f"evaluate {cases} {options} --study s.study --results r.csv", tmp_path)
+    ran = command(
+        f"evaluate {cases} {options} --study s.study --results r.csv --save-template t.review", tmp_path
+    )
     assert ran.status == 1, ran.err
     (folder / "gone.py").write_text("open('/zqpath/weights.bin')")
     frame.assign(debt=frame.debt[::-1].to_numpy()).to_csv(folder / "zqfile4.csv", index=False)
@@ -139,6 +150,7 @@ def test_nothing_of_a_table_or_its_models_gets_out(command, tmp_path, home, suff
         )
         exporting.save_report(study, tmp_path / "asked.pdf", {"appendices": ("impact", "cases")})
         exporting.save_report(study, tmp_path / "impact.pdf", {"appendices": ("impact",)})
+        exporting.save_report(study, tmp_path / "r.docx", {"appendices": ("impact", "tables")})
     try:
         raise KeyError(f"zqerror {cases}")
     except KeyError as error:
@@ -146,6 +158,8 @@ def test_nothing_of_a_table_or_its_models_gets_out(command, tmp_path, home, suff
     found = {
         **{name: in_report(tmp_path / name) for name in ("first.pdf", "next.pdf", "impact.pdf")},
         "results": in_results(tmp_path / "r.csv"),
+        "word": in_archive(tmp_path / "r.docx"),
+        "template": markers((tmp_path / "t.review").read_text()),
         "copy": in_study(tmp_path / "copy.study"),
         "log": markers(next(home.rglob("errors.log")).read_text()),
         # Cases that are sent out for scoring hold the inputs, and nothing else.
@@ -188,3 +202,17 @@ def test_nothing_of_prompts_replies_or_raters_comments_gets_out(command, tmp_pat
     assert not in_study(tmp_path / "s.study") & {"zqtoken", "zqkey"}
     # Nothing can be marked without these, as the copy's dialog says.
     assert in_study(tmp_path / "copy.study") == {"zqtext", "zqreply", "zqtrue"}
+
+
+@pytest.mark.parametrize(
+    ("given", "name"),
+    [
+        ("/home/jo/models/tiny.gguf", "tiny.gguf"),
+        ("C:\\Users\\jo\\tiny\\", "tiny"),
+        ("vllm//home/jo/tiny", "tiny"),
+        ("models/jo/tiny.gguf", "tiny.gguf"),
+        ("owner/tiny-1.5", "owner/tiny-1.5"),
+    ],
+)
+def test_a_model_that_a_server_calls_by_its_path_goes_by_its_last_part(given, name):
+    assert without_folder(given) == name

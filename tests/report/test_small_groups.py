@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from workbench.domain.labels import BLANK, Labels
-from workbench.domain.small_groups import POOL, pooled, with_complements
+from workbench.domain.small_groups import POOL, pooled, singles_out, with_complements
 from workbench.report import pdf
 
 
@@ -20,7 +20,9 @@ def sizes_after(sizes, units=None):
 def test_a_pool_too_small_to_hide_anyone_takes_in_a_modest_group_or_else_joins_the_largest():
     assert sizes_after({"a": 90, "b": 3, "c": 4, "d": 5}) == {"a": 90, "d": 5, POOL: 7}
     assert sizes_after({"a": 90, "b": 1, "c": 20, "d": 8}) == {"a": 90, "c": 20, POOL: 9}
-    assert sizes_after({"a": 90, "b": 1, BLANK: 2}) == {"a": 91, BLANK: 2, POOL: 0}
+    assert sizes_after({"a": 90, "b": 1, BLANK: 2}) == {"a": 93, POOL: 0}
+    assert sizes_after({"a": 90, "b": 20, BLANK: 2}) == {"a": 92, "b": 20, POOL: 0}
+    assert sizes_after({"a": 90, BLANK: 5}) == {"a": 90, BLANK: 5}
     assert sizes_after({"a": 40, "b": 1, "c": 90, "d": 2}) == {"a": 40, "c": 93, POOL: 0}
 
 
@@ -46,10 +48,21 @@ def test_no_small_cell_of_a_crossed_table_follows_from_the_totals():
     assert kept > 200
 
 
+def test_a_selection_singles_out_whoever_would_follow_by_subtraction():
+    rows = np.arange(200)
+    first, second, groups = rows < 50, (rows >= 48) & (rows < 120), [rows // 40]
+    assert not singles_out(second, [first], groups) and not singles_out(rows % 17 == 0, [first], groups)
+    assert not singles_out(first, [first], groups) and not singles_out(rows < 45, [first], groups)
+    for chosen in (rows < 4, rows > 3, rows < 52, rows >= 53, (rows > 0) & (rows < 82)):
+        assert singles_out(chosen, [first], groups)
+    assert singles_out(rows < 120, [first, second], [])  # The two overlap in two rows.
+
+
 @pytest.mark.slow
-def test_a_report_is_the_same_whichever_of_two_people_the_model_refused(saved, tmp_path, pdf_text):
+@pytest.mark.parametrize("alone", ["Other", None])
+def test_a_report_is_the_same_whichever_of_two_people_the_model_refused(saved, tmp_path, pdf_text, alone):
     """One is the only person of her group, and the other is a man. No arithmetic can then tell."""
-    sex = ["Other"] + ["Male"] * 120 + ["Female"] * 80
+    sex = [alone] + ["Male"] * 120 + ["Female"] * 80
     options = (
         "--predictions said --favourable 1 --group sex --require impact_ratio>=0.5 "
         "--require 'favourable_rate>=0.1 in each sex'"

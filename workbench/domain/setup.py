@@ -141,6 +141,8 @@ class ModelSpec(Frozen):
     name: str
     loader: str
     source: str = ""
+    typed: str = ""
+    """A formula that was typed in. `source` is then only a copy in the cache, made anew on any computer."""
     settings: dict[str, Any] = Field(default_factory=dict)
     fingerprint: str | None = None
     saved: bool = False
@@ -167,6 +169,8 @@ class ModelSpec(Frozen):
     @property
     def shown_source(self) -> str:
         """A file by its name, a hub model with its owner, and an address without its query or login."""
+        if self.typed:
+            return "kept in the study"
         if "://" in self.source:
             return self.source.partition("?")[0].rpartition("@")[2]
         return self.source if self.fingerprint is None else self.source.replace("\\", "/").rpartition("/")[2]

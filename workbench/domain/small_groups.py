@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from workbench.domain.labels import BLANK, Labels
 
@@ -32,7 +33,7 @@ def too_few(labels: Labels, units: np.ndarray | None) -> np.ndarray:
 def pooled(
     labels: Labels, units: np.ndarray | None, set_aside: Collection[str]
 ) -> tuple[np.ndarray, tuple[str, ...]]:
-    """The codes and names with the small groups as one. Blanks are no name, and stay apart.
+    """The codes and names with the small groups as one. A few blanks are such a group too.
 
     A pool that is itself too small could be worked out from the total and the other groups, so it takes in
     the next smallest, where that is modest (complementary suppression). Otherwise its people are counted with
@@ -45,6 +46,7 @@ def pooled(
     spare = np.flatnonzero(~small & named & ~aside & (rows > 0) & (rows < _MODEST))
     if len(spare) and too_few(replace(labels, codes=pool[codes].astype(np.intp), names=("", POOL)), units)[1]:
         pool[spare[rows[spare].argmin()]] = True
+    pool |= small & ~aside  # No other group loses its name for the sake of blanks alone.
     new = [
         POOL if pool[code] else POOL_SET_ASIDE if small[code] and aside[code] else name
         for code, name in enumerate(names)
@@ -92,6 +94,25 @@ def with_complements(small: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     ends = inverse.diagonal()
     resistance = ends[:height, None] + ends[height:] - 2 * inverse[:height, height:]
     return sizes > 0 if (small & (resistance > 1 - 1e-6)).any() else hidden
+
+
+def singles_out(chosen: np.ndarray, shown: Sequence[np.ndarray], groups: Sequence[np.ndarray]) -> bool:
+    """Whether a figure on the `chosen` rows would give one on under five, by itself or by subtraction.
+
+    Figures are known for all rows, for each set in `shown`, and for each code in each of `groups`.
+    """
+    for codes in (np.zeros(len(chosen), np.intp), *groups, *shown):
+        inside, whole = np.bincount(codes, chosen), np.bincount(codes)
+        if 0 < np.minimum(inside, whole - inside).sum() < FEWEST_PEOPLE:
+            return True
+    # The sets cut the rows into parts. A part follows from the sets' sums just where its leverage is 1.
+    sets, parts = (np.ones(len(chosen), bool), *shown, chosen), np.zeros(len(chosen), np.intp)
+    for each in sets:
+        parts = pd.factorize(2 * parts + each)[0]
+    _, first, sizes = np.unique(parts, return_index=True, return_counts=True)
+    holds = np.column_stack([each[first] for each in sets]).astype(float)
+    leverage = (holds * np.linalg.pinv(holds, 1e-10).T).sum(axis=1)
+    return bool(((leverage > 1 - 1e-6) & (sizes < FEWEST_PEOPLE)).any())
 
 
 def stand_in(number: int) -> str:

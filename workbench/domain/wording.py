@@ -1,5 +1,6 @@
 """Small helpers that keep sentences grammatical."""
 
+import re
 from collections.abc import Iterable
 from datetime import date, datetime
 
@@ -62,3 +63,9 @@ def duration(seconds: float) -> str:
         if seconds % size == 0:
             return counted(int(seconds // size), unit)
     return f"{seconds:g} seconds"
+
+
+def without_folder(model: str) -> str:
+    """A local server or a log may call a model by its file's path. `owner/model` on a hub is no path."""
+    is_path = re.search(r"^[/~.]|\\|//|^[A-Za-z]:/|/.*\.(gguf|bin|safetensors)$", model)
+    return re.split(r"[/\\]", model.rstrip("/\\"))[-1] or model if is_path else model

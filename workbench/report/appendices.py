@@ -50,7 +50,8 @@ def impact_ratios(evaluation: Evaluation) -> Iterator[Block]:
         )
         return
     groups = {name: scored_set.groups(name) for name in setup.protected}
-    unknown = [f"{g.counts[blanks(evaluation.cases, name)].sum():,} for {name}" for name, g in groups.items()]
+    exact = (evaluation.unpooled or evaluation).cases
+    unknown = [f"{exact.groups(name).counts[blanks(exact, name)].sum():,} for {name}" for name in groups]
     tables: dict[str, Columns] = {name: name for name in groups}
     for first, second in combinations(groups, 2):
         if len(groups[first].names) * len(groups[second].names) <= _MOST_ROWS:

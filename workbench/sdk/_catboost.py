@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbench.domain.labels import label_text
+from workbench.domain.labels import label_key, label_text
 from workbench.sdk import library_messages, messages
+from workbench.sdk.booster_training import Unrecorded
+from workbench.sdk.boosters import without_offset
 from workbench.sdk.categories import as_numbers
 from workbench.sdk.errors import ModelError
 from workbench.sdk.loaders import ModelInfo, Prediction
@@ -18,6 +21,24 @@ if TYPE_CHECKING:
 _OF_CLASSES = ("Logloss", "CrossEntropy", "Focal", "MultiClass", "MultiClassOneVsAll")
 _OF_COUNTS = ("Poisson", "Tweedie")
 _OF_NUMBERS = ("RMSE", "MAE", "MAPE", "Quantile", "Expectile", "Huber", "Lq", "LogCosh", *_OF_COUNTS)
+_NEVER_SEEN = "(no such category)"
+_MOST_TRIED = 2_000
+
+
+def _as_truth(text: str) -> str:
+    return {"1": "True", "0": "False"}.get(label_key(text), text)
+
+
+_SPELLINGS: tuple[Callable[[str], str], ...] = (
+    str,
+    _as_truth,
+    lambda text: f"{text}.0" if text.removeprefix("-").isdecimal() else text,
+    label_key,
+    lambda text: _as_truth(text).lower(),
+    str.upper,
+    str.title,
+    lambda text: f" {text}",
+)
 
 
 def is_catboost(saved: Any) -> bool:
@@ -35,6 +56,8 @@ class Trees:
         names = list(trees.feature_names_)
         unnamed = names == [str(place) for place in range(len(names))]
         self._words = {*trees.get_cat_feature_indices(), *trees.get_text_feature_indices()}
+        self._tried = dict.fromkeys(trees.get_cat_feature_indices(), 0)
+        self._spellings: dict[int, Callable[[str], str]] = {}
         self.info = ModelInfo(
             description=f"CatBoost ({self._loss})",
             inputs=None if unnamed else names,
@@ -42,21 +65,57 @@ class Trees:
             classes=(np.asarray(trees.classes_).tolist() or [0, 1]) if self._loss in _OF_CLASSES else None,
         )
 
-    def predict(self, cases: pd.DataFrame) -> Prediction:
+    def _unrecorded(self, cases: pd.DataFrame) -> Unrecorded:
+        """A `baseline` leaves no trace in the file."""
+        return Unrecorded(had_offset=None, takes_offset=not self._loss.startswith("MultiClass"))
+
+    def _ask(self, table: pd.DataFrame, kind: str = "RawFormulaVal") -> np.ndarray:
         import catboost
 
+        return catboost.CatBoost.predict(self._trees, table, prediction_type=kind)
+
+    def _respell(self, table: pd.DataFrame, place: int, blank: np.ndarray) -> None:
+        """Categories are kept only as hashes of their text, and one spelt otherwise is ignored in silence.
+
+        So the model's spelling is the first that it answers differently from a category that it never saw.
+        """
+
+        def spelt(how: Callable[[str], str], rows: int | None = None) -> pd.Series:
+            texts = table.iloc[:rows, place]
+            return texts.where(blank[:rows], texts.map({text: how(text) for text in texts.unique()}))
+
+        def answers(texts: pd.Series) -> np.ndarray:
+            trial = table.head(len(texts)).copy()
+            trial.isetitem(place, texts)
+            return self._ask(trial)
+
+        if place not in self._spellings and (left := _MOST_TRIED - self._tried[place]) > 0:
+            self._tried[place] += int((~blank[:left]).sum())
+            unheard = answers(spelt(lambda _: _NEVER_SEEN, left))
+            heard = (how for how in _SPELLINGS if not np.array_equal(answers(spelt(how, left)), unheard))
+            if found := next(heard, None):
+                self._spellings[place] = found
+        if self._spellings.get(place, str) is not str:
+            table.isetitem(place, spelt(self._spellings[place]))
+
+    def predict(self, cases: pd.DataFrame) -> Prediction:
+        from scipy.special import expit
+
+        cases, offset = without_offset(cases)
         table = cases.copy()
         for place, (name, values) in enumerate(cases.items()):
-            # Categories are hashed as text, and a blank elsewhere in the column makes the code 1 into 1.0.
+            # A blank elsewhere in the column makes the code 1 into 1.0.
             words = place in self._words
             table[name] = values.astype(object).map(label_text) if words else as_numbers(values)
-
-        def ask(kind: str) -> np.ndarray:
-            return catboost.CatBoost.predict(self._trees, table, prediction_type=kind)
-
+        for place in self._tried:
+            self._respell(table, place, cases.iloc[:, place].isna().to_numpy())
         if self.info.classes is None:
-            return Prediction(numbers=ask("Exponent" if self._loss in _OF_COUNTS else "RawFormulaVal"))
-        chances = ask("Probability")
+            numbers = self._ask(table) + (0 if offset is None else offset)
+            return Prediction(numbers=np.exp(numbers) if self._loss in _OF_COUNTS else numbers)
+        if offset is not None:
+            chance = expit(self._ask(table) + offset)
+            return Prediction(probabilities=np.column_stack([1 - chance, chance]), classes=self.info.classes)
+        chances, labels = self._ask(table, "Probability"), self._ask(table, "Class").ravel()
         if self._loss == "MultiClassOneVsAll":
             chances = chances / chances.sum(axis=1, keepdims=True)
-        return Prediction(labels=ask("Class").ravel(), probabilities=chances, classes=self.info.classes)
+        return Prediction(labels=labels, probabilities=chances, classes=self.info.classes)

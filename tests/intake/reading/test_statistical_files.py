@@ -1,6 +1,8 @@
 """SPSS, Stata and SAS files of synthetic cases."""
 
+import gzip
 import struct
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -102,3 +104,21 @@ def test_other_contents_are_named(tmp_path, data, kind):
     (tmp_path / "cases.xpt").write_bytes(data)
     with refused(kind):
         read_table(tmp_path / "cases.xpt")
+
+
+def test_a_transport_file_that_ends_within_a_row_is_cut_short(tmp_path):
+    pyreadstat.write_xport(pd.concat([CASES] * 50), path := tmp_path / "cases.xpt")
+    path.write_bytes(path.read_bytes()[:-800])
+    with refused(messages.damaged):
+        read_table(path)
+
+
+def test_a_sas_table_gives_its_values_unless_it_is_cut_short(tmp_path):
+    """The file holds CASES, as ReadStat's own converter wrote them. No Python library writes this format."""
+    data = gzip.decompress(Path(__file__).with_name("cases.sas7bdat.gz").read_bytes())
+    (path := tmp_path / "cases.sas7bdat").write_bytes(data)
+    pd.testing.assert_frame_equal(read_table(path).frame.iloc[:, 1:], CASES.iloc[:, 1:])
+    assert read_table(path).frame.remark[2] == "é"
+    path.write_bytes(data[: len(data) // 2])
+    with refused(messages.damaged):
+        read_table(path)

@@ -93,6 +93,40 @@ def test_catboost_answers_as_catboost_does(load, loans, table, tmp_path, loss):
         load(tmp_path / "m")
 
 
+@pytest.mark.parametrize(
+    ("learnt", "given"),
+    [
+        ([False, True], [0, 1]),
+        (["1.0", "2.0"], [1, 2]),
+        (["0", "1"], [False, True]),
+        (["A", "B"], ["a", "b"]),
+    ],
+)
+def test_catboost_is_given_categories_as_it_learnt_them(load, table, tmp_path, learnt, given):
+    catboost = pytest.importorskip("catboost")
+    flag = np.where(np.arange(len(table)) % 5, table.y, 1 - table.y)
+    trained, cases = (table[["age"]].assign(flag=np.array(each)[flag]) for each in (learnt, given))
+    trees = catboost.CatBoostClassifier(8, thread_count=1, verbose=0, allow_writing_files=False)
+    trees.fit(trained, table.y, cat_features=["flag"]).save_model(str(tmp_path / "m"))
+    np.testing.assert_allclose(answers(load(tmp_path / "m"), cases), trees.predict_proba(trained))
+
+
+def test_catboost_trained_from_a_baseline_waits_for_its_column(command, tmp_path):
+    catboost = pytest.importorskip("catboost")
+    random = np.random.default_rng(0)
+    cases = pd.DataFrame({"age": random.normal(size=2_000), "years": random.lognormal(0, 1, 2_000)})
+    cases["y"] = random.poisson(3 * cases.years * np.exp(cases.age / 2)) + 0.0
+    pool = catboost.Pool(cases[["age"]], cases.y, baseline=np.log(cases.years))
+    quiet = {"thread_count": 1, "verbose": 0, "allow_writing_files": False}
+    trees = catboost.CatBoostRegressor(40, 0.2, loss_function="Poisson", **quiet).fit(pool)
+    trees.save_model(str(tmp_path / "m.cbm"))
+    cases.to_csv(tmp_path / "c.csv", index=False)
+    line = "evaluate c.csv --outcome y --task regression --model m.cbm --no-baselines --results -"
+    assert "offset:m" in command(line, tmp_path).err
+    found = command(f"{line} --assume offset:m=log(years)", tmp_path).figure("mae").value
+    assert found == pytest.approx(np.abs(trees.predict(pool) - cases.y).mean(), rel=1e-5)
+
+
 SAVE = """
 import sys
 sys.path.append(sys.argv[1])  # For the libraries that MLflow's own environment lacks.

@@ -42,3 +42,17 @@ def test_its_own_writing_is_no_change_but_anyone_elses_is(load, tmp_path, change
     with (folder / changed).open("a") as file:
         file.write(" ")
     assert PythonFile().fingerprint(source) != allowed
+
+
+@pytest.mark.slow
+def test_so_is_what_it_saves_with_torch(load, tmp_path):
+    pytest.importorskip("torch")
+    (folder := tmp_path / "model").mkdir()
+    (path := folder / "m.py").write_text(
+        "import torch\ndef predict(cases):\n    torch.save(torch.rand(3), 'last.pt')\n    return [0.5]"
+    )
+    allowed = PythonFile().fingerprint(str(path))
+    load(str(path)).predict(pd.DataFrame({"age": [1]}))
+    assert (folder / "last.pt").exists() and PythonFile().fingerprint(str(path)) == allowed
+    (folder / "last.pt").write_text("replaced")
+    assert PythonFile().fingerprint(str(path)) != allowed

@@ -132,7 +132,8 @@ def test_no_default_fails_no_grade_and_a_tiny_grade_stays_out_of_reports(build):
     assert has(summarise(study.evaluation()).findings, said.grades_hold)
     shown_in_report = pooled(study, study.evaluation()).evaluation.supplied
     rows = grades.grades_grid(shown_in_report, grades.back_tests(shown_in_report)[0]).rows
-    assert rows[2][0].text != "G7" and not any(cell.text.isdigit() for cell in rows[2])
+    assert [row[1].text for row in rows] == ["1,000", "1,003", "2,003"]
+    assert grades.back_tests(shown_in_report)[0].note.has(messages.holds_tiny_grades)
 
 
 @pytest.mark.slow

@@ -66,8 +66,8 @@ def which_offset() -> str:
 def offset_unrecorded(trees_show: bool) -> str:
     sign = "Its trees suggest so" if trees_show else "It does much better with one"
     return (
-        f"{sign}, but its file does not hold that value (base_margin or init_score). Ask its team. "
-        "If the cases lack it, ask for it, or for the model’s saved answers."
+        f"{sign}, but its file does not hold that value (base_margin, init_score or baseline). "
+        "Ask its team. If the cases lack it, ask for it, or for the model’s saved answers."
     )
 
 

@@ -20,6 +20,7 @@ from workbench.domain.message import NO_MESSAGE, Message, in_full
 from workbench.domain.review_settings import TIME_LIMIT
 from workbench.domain.run import Run
 from workbench.domain.setup import ModelFacts, ModelSpec, OwnPrompt
+from workbench.domain.wording import without_folder
 from workbench.engine.host.messages import token_missing
 from workbench.engine.host.model_host import IN_MEMORY, ModelHost
 from workbench.engine.host.protocol import Crashed, Host, LoadedInfo, LoadRequest, ModelFailed, StopSignal
@@ -31,6 +32,7 @@ from workbench.engine.models.input_columns import ModelInputs, Prompts, inputs_f
 from workbench.engine.models.kept_replies import KeptReplies, Stored
 from workbench.engine.models.replies_as_labels import with_decisions
 from workbench.engine.models.value_labels import with_labels_or_codes
+from workbench.paths import cache_folder
 from workbench.registry import Registry
 from workbench.sdk import Loader
 from workbench.sdk.address_secrets import lacking_variable, with_secrets
@@ -118,8 +120,10 @@ class OpenModel:
         if leaked := [name for name in self.feed.columns if name in withheld]:
             notes.append(messages.reads_withheld(leaked))
         known = scores is not None and not np.isnan(scores).all()
+        served = str(self.order.settings.get("model", ""))
         return ModelFacts(
-            description=self.opened.description + self._own_prompt(),
+            description=self.opened.description.replace(served, without_folder(served), 1)
+            + self._own_prompt(),
             inputs=self.feed.columns,
             names_inputs=bool(self.chat) or (self.opened.inputs is not None and self.opened.takes == "table"),
             generates=bool(self.chat),
@@ -128,6 +132,14 @@ class OpenModel:
             has_scores=any(name.startswith((columns.SCORE, columns.PROBABILITY_OF)) for name in names),
             notes=tuple(notes),
         )
+
+
+def _written_out(formula: str) -> str:
+    path = cache_folder() / "formulas" / content_key(formula)[:32] / "Typed.formula"
+    if not (path.is_file() and path.read_bytes() == formula.encode()):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(formula.encode())
+    return str(path)
 
 
 def _as_trained(
@@ -196,11 +208,12 @@ class ModelOpener:
         except InputError as error:
             raise Unreachable(error.message) from error
         source, name = spec.source, spec.source.replace("\\", "/").rstrip("/").rpartition("/")[2]
-        if loader.source_kind == "file" and not Path(source).exists():
+        if loader.source_kind == "file" and not (spec.typed or Path(source).exists()):
             if self.beside is None or not (self.beside / name).exists():
                 raise Unreachable(messages.file_moved(name))
             source = str(self.beside / name)
         try:
+            source = _written_out(spec.typed) if spec.typed else source
             return spec.but(source=source, fingerprint=loader.fingerprint(source))
         except OSError as error:
             raise Unreachable(messages.file_unreadable(name, error.strerror)) from error

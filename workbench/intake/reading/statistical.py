@@ -87,14 +87,21 @@ def _load(data: bytes, form: str, encoding: str | None, notes: list[Message]) ->
             raise Unreadable(messages.unknown_letters(_PROGRAMS[form])) from error
         notes.append(messages.read_as_western())
         return _load(data, form, "WINDOWS-1252", notes)
-    # A transport file does not count its rows, but is made of whole lines of 80 bytes.
-    if len(frame) < (declared.number_rows or 0) or (form == "xport" and len(data) % 80):
-        raise Unreadable(messages.damaged(_PROGRAMS[form]))
     if form == "xport" and len(re.findall(rb"HEADER RECORD\*{7}MEMB", data)) > 1:
         raise Unreadable(messages.several_tables())
+    short = len(frame) < (declared.number_rows or 0) or (form == "xport" and _ends_early(data, frame, about))
+    if short or not all(isinstance(name, str) for name in frame.columns):
+        raise Unreadable(messages.damaged(_PROGRAMS[form]))
     if frame.empty:
         raise Unreadable(messages.no_cases())
     return frame, about
+
+
+def _ends_early(data: bytes, frame: pd.DataFrame, about: Any) -> bool:
+    """A transport file does not count its rows. But it has whole lines of 80 bytes, filled up with spaces."""
+    width = sum(about.variable_storage_width.values())
+    rest = data[data.find(b"HEADER RECORD*******OBS") + 80 + len(frame) * width :]
+    return bool(len(data) % 80 or (len(rest) < width and rest.strip(b" \0")))
 
 
 def _from_catalogue(path: Path, form: str, about: Any, notes: list[Message]) -> dict[str, dict[Any, str]]:

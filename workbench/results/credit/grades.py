@@ -9,10 +9,10 @@ from workbench.analysis import back_test
 from workbench.analysis.intervals import proportions
 from workbench.analysis.intervals.effective_sample import divide, sums
 from workbench.domain.estimate import Estimate
-from workbench.domain.labels import BLANK, label_text
-from workbench.domain.message import NO_MESSAGE, Message
+from workbench.domain.labels import BLANK, Labels, label_text
+from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.number_format import shown
-from workbench.domain.small_groups import POOL
+from workbench.domain.small_groups import POOL, host_of, pooled
 from workbench.results.credit import messages
 from workbench.results.credit.portfolio import (
     bad_name,
@@ -95,6 +95,13 @@ def _tested(scored_set: ScoredSet, who: ModelEntry, scored: Scored, rows: Rows) 
         if column
         else scored.memo("named score bands", _bands)
     )
+    if evaluation.setup.review.pooled:  # A tiny grade would follow from the others and the total.
+        counted = np.isin(np.arange(len(codes)), kept)
+        codes, names = pooled(
+            Labels(np.where(counted, codes, codes[kept[0]]), names, counted), scored.design.units, ()
+        )
+        if (host := host_of(Labels(codes, names, counted))) is not None:
+            note = joined(note, messages.holds_tiny_grades(names[host]))
     turned, design, amounts = yes_is_good(evaluation), scored.design.take(kept), exposures(scored_set)
     bad = scored.happened[kept] != turned
     chance = None if scored.chance is None else np.abs(turned - scored.chance[kept].astype(float))
@@ -135,7 +142,7 @@ def _tested(scored_set: ScoredSet, who: ModelEntry, scored: Scored, rows: Rows) 
         ]
 
     [whole] = grades(np.zeros(len(kept), np.intp), ("All",))
-    note = note or scored_set.outcome_scope("accuracy", [who.name])
+    note = joined(note, scored_set.outcome_scope("accuracy", [who.name]))
     return BackTest(who, column, tuple(grades(codes[kept].astype(np.intp), names)), whole, note)
 
 

@@ -70,3 +70,8 @@ def no_rate_to_match(model: str) -> str:
         f"{model} can be cut at the same rate only if it has scores, and another model that makes decisions "
         "is in use. Name that one with --current."
     )
+
+
+@note
+def holds_tiny_grades(grade: str) -> str:
+    return f"{quoted(grade)} includes fewer than five people from others, who could otherwise be singled out."

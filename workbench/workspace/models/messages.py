@@ -224,8 +224,3 @@ def answers_taken(
         (f"{stray_rows:,} rows match no stressed case.", stray_rows),
     ]
     return " ".join(part for part, count in parts if count)
-
-
-@problem
-def formula_not_saved(cause: str | None) -> str:
-    return f"It could not be saved beside the study ({cause}). Save a copy of the study in another folder."

@@ -18,6 +18,7 @@ from workbench.domain.rating.judges import REASON, Judge, JudgeInput, JudgeKind,
 from workbench.domain.rating.panel import Panel
 from workbench.domain.rating.rubric import Rubric
 from workbench.domain.setup import Column, ModelSpec, Setup
+from workbench.domain.wording import without_folder
 from workbench.engine.host.protocol import ModelFailed, StopSignal
 from workbench.engine.models.opener import ModelOpener
 from workbench.intake.messages.ratings import some
@@ -74,7 +75,7 @@ def language_model(study: Study, source: str) -> ModelSpec:
 def as_judge(spec: ModelSpec) -> ModelSpec:
     """One of the study's models, without the prompt and whatever else belongs to its part under review."""
     settings = {name: value for name, value in spec.settings.items() if name not in ("system", "max_tokens")}
-    name = str(settings.get("model") or spec.name)
+    name = without_folder(str(settings.get("model") or spec.name))
     return ModelSpec(name=name, loader=spec.loader, source=spec.source, settings=settings, prices=spec.prices)
 
 

@@ -130,7 +130,7 @@ def set_up(study: Study, found: Sorted, renamed: next_file.Renamed) -> None:
     for path in found.models:
         spec = edit_models.from_source(study, str(path))
         if old := next((each for each in setup.models if each.name == spec.name and not each.saved), None):
-            newer = old.but(loader=spec.loader, source=spec.source, fingerprint=spec.fingerprint)
+            newer = old.but(loader=spec.loader, source=spec.source, fingerprint=spec.fingerprint, typed="")
             setup = setup.with_model(old.name, newer)
         else:
             setup = edit_models.with_model(

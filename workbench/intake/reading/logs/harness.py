@@ -8,6 +8,7 @@ from typing import Any
 from workbench.domain.language.conversation import Conversation
 from workbench.domain.language.prompts import as_list
 from workbench.domain.message import NO_MESSAGE, Message
+from workbench.domain.wording import without_folder
 from workbench.intake.reading import file_format
 from workbench.intake.reading.logs.record import Log, Sample
 from workbench.intake.reading.messages import logs as messages
@@ -123,4 +124,5 @@ def read_log(path: Path) -> Log:
         model = json.loads(file_format.load(totals)[0]).get("model_name") or model
     notes = () if way in (None, "none") else (messages.scores_of_filter(way),)
     samples = _samples([each for each in records if each.get("filter") == way])
-    return Log("lm-evaluation-harness", named["task"] if named else path.stem, str(model), samples, notes)
+    model = without_folder(str(model))
+    return Log("lm-evaluation-harness", named["task"] if named else path.stem, model, samples, notes)

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from workbench.domain.language.conversation import Status
 from workbench.domain.message import NO_MESSAGE
+from workbench.domain.wording import without_folder
 from workbench.intake.reading import file_format, limits
 from workbench.intake.reading.logs.record import Log, Sample
 from workbench.intake.reading.messages import logs as messages
@@ -98,4 +99,5 @@ def read_log(path: Path) -> Log:
     if status != "success":
         notes.append(messages.unfinished_run(path.name, status))
     samples = list(map(_sample, whole.get("samples") or ()))
-    return Log("Inspect", str(whole["eval"]["task"]), str(whole["eval"]["model"]), samples, tuple(notes))
+    model = without_folder(str(whole["eval"]["model"]))
+    return Log("Inspect", str(whole["eval"]["task"]), model, samples, tuple(notes))
