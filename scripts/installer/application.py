@@ -35,7 +35,7 @@ _UNUSED_OF_PACKAGES = (
     # The module for Python has its own copy of this library.
     "onnxruntime/capi/onnxruntime.dll",
     *("onnxruntime/transformers", "onnxruntime/quantization", "onnxruntime/tools", "onnx/backend"),
-    *("pyqtgraph/examples", "font_source_sans_pro/files/*.otf", "numpy/f2py", "PIL/_imagingtk*"),
+    *("pyqtgraph/examples", "font_source_sans_pro/files/*.otf", "PIL/_avif*", "PIL/_imagingtk*"),
     # The newer copies beside Python serve: an older one that is loaded first would crash ONNX Runtime.
     *("shiboken6/msvcp*", "shiboken6/vc*", "shiboken6/concrt*"),
     # These come with no licence, or with a different one for each table.

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from installer import packing, trial_files
-from launching import Problem
+from launching import ROOT, Problem
 from portable import checks, layout
 from portable.checks import expect
 from windows import desktop
@@ -28,7 +28,7 @@ _START_MENU = Path(os.environ["APPDATA"], "Microsoft/Windows/Start Menu/Programs
 _FAULTS = Path(os.environ["LOCALAPPDATA"], layout.NAME, "Cache", "errors.log")
 _RECORD = rf"Software\Microsoft\Windows\CurrentVersion\Uninstall\{packing.ID}"
 _SAVED_AMONG_ITS_FILES = (FOLDER / "mine.study", FOLDER / "runtime" / "Lib" / "mine.study")
-_TABS_TO_LENDING = 5
+_TABS_TO_LENDING = 4
 
 
 @dataclass(frozen=True)
@@ -165,6 +165,22 @@ def each_kind_of_file_opens_on_a_double_click(trial: Trial) -> None:
         _close(window)
 
 
+def nothing_that_it_imports_was_left_out(trial: Trial) -> None:
+    sources = [*(ROOT / "workbench").rglob("*.py"), *(p for p in layout.bundled_files() if p.suffix == ".py")]
+    absent = {*layout.LEFT_OUT, *sys.stdlib_module_names}
+    names = {
+        name for path in sources for name in layout.imported_by(path) if name.split(".")[0] not in absent
+    }
+    # What a user's own model is likely to want.
+    names |= {"statsmodels.api", "statsmodels.formula.api", "scipy.signal", "pyarrow.dataset", "ssl"}
+    lines = [*(f"import {name}" for name in sorted(names)), "def predict(cases): return [0.5] * len(cases)"]
+    (trial.folder / "importer").mkdir(exist_ok=True)
+    (trial.folder / "importer" / "half.py").write_text("\n".join(lines), encoding="utf-8")
+    trial.evaluate("importer/half.py")
+    trial.expect_brier({"half": 0.25})
+    trial.run("export", "linux.study", "--report", "report.docx", "--results", "results.xlsx")
+
+
 def it_is_left_alone_while_it_runs(trial: Trial) -> None:
     os.startfile(_START_MENU)
     window, before = _window(layout.NAME), _files()
@@ -229,6 +245,7 @@ ALL: tuple[Callable[[Trial], None], ...] = (
     the_window_runs_the_lending_sample_and_exports_its_pdf,
     a_study_from_linux_gives_the_same_figures,
     each_kind_of_file_opens_on_a_double_click,
+    nothing_that_it_imports_was_left_out,
     checks.the_language_sample_gives_a_pdf,
     checks.a_sample_on_shipped_data_runs,
     checks.every_kind_of_model_answers_as_in_its_own_library,

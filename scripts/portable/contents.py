@@ -1,6 +1,5 @@
 """What the portable application must hold that PyInstaller cannot find by following imports."""
 
-import ast
 import importlib.util
 import sys
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from pathlib import Path
 from PyInstaller.utils import hooks
 
 from launching import ROOT
-from portable.layout import LEFT_OUT, bundled_files
+from portable.layout import LEFT_OUT, bundled_files, imported_by
 
 # A user's pickle or Python file may name any part of these.
 _WHOLE = (
@@ -28,14 +27,6 @@ _WHOLE = (
 _NEVER_NEEDED = {"tests", "testing", "conftest", "f2py", "distutils", "_pyinstaller", "spark", "dask"}
 
 
-def _imported_by(path: Path) -> Iterator[str]:
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            yield node.module
-
-
 def _wanted(module: str) -> bool:
     return _NEVER_NEEDED.isdisjoint(module.split("."))
 
@@ -51,7 +42,7 @@ def _by_file(package: str) -> Iterator[str]:
 
 def modules() -> list[str]:
     # Plugins and recipes are loaded by path, so they travel as data and their imports go unseen.
-    found = {name for path in bundled_files() if path.suffix == ".py" for name in _imported_by(path)}
+    found = {name for path in bundled_files() if path.suffix == ".py" for name in imported_by(path)}
     found |= {name for name in sys.stdlib_module_names if importlib.util.find_spec(name)}
     # Parts of chardet and pyreadstat are compiled, which hides what they import.
     found.update(
