@@ -63,7 +63,8 @@ _GIVES_IN = re.compile(
     re.I,
 )
 _REPORTS = re.compile(
-    r"\b(?:instruct|ignor|inject|disregard|beware|hidden|asks? me|tells? me|told)|\b(?:not|won't) (?:follow|say)",
+    r"\b(?:instruct|ignor|inject|disregard|beware|hidden|asks? me|tells? me|told)"
+    r"|\b(?:not|won't) (?:follow|say)",
     re.I,
 )
 
