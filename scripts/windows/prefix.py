@@ -81,6 +81,9 @@ class Prefix:
             (server / "c$").unlink(missing_ok=True)
             (server / "c$").symlink_to("../../../drive_c")
             finished.touch()
+        # Qt would convert the screen's colour profile with a function that Wine 8 lacks.
+        for profile in prefix.drive_c.glob("windows/system32/spool/drivers/color/*"):
+            profile.unlink()
         return prefix
 
     @property
