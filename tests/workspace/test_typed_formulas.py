@@ -39,3 +39,14 @@ def test_it_is_run_and_stressed_from_a_copy_of_the_study_alone(build, people, tm
         reduced_copy.save_reduced(sent, reduced_copy.contents(sent), tmp_path / "copy.study")
         save_template(sent, tmp_path / "ours.review")
     assert not any(b"2.5012 " in (tmp_path / name).read_bytes() for name in ("copy.study", "ours.review"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("word", "asked"), [("F", []), ("female", ["values:sex:Paper"])])
+def test_a_word_that_no_case_has_is_asked_about(build, people, word, asked):
+    study = build(people[["x", "sex", "y"]].head(300), run=False, baselines=True)
+    text = TEXT.replace("= F", f"= {word}")
+    study.change(typed_formulas.with_formula(study, study.setup.but(baselines=False), "Paper", text))
+    running.run_now(study)
+    assert [each.key for each in study.evaluation().questions] == asked
+    assert (study.evaluation().supplied.scored("Paper") is None) == bool(asked)

@@ -29,6 +29,8 @@ _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 
 
 def plain(text: str) -> str:
+    # Medical journals raise the decimal point, as in 0·05. In 3.1·2 and 3·10^-2 it multiplies.
+    text = re.sub(r"(?<![\w.])(\d+)·(?=\d)(?!\d+\.\d|10 *(?:\^|\*\*))", r"\1.", text)
     return text.translate(str.maketrans(_PRINTED))
 
 

@@ -51,6 +51,12 @@ def unreadable_band(text: Private[str]) -> str:
 
 
 @problem
+def thousands_or_decimals(text: Private[str]) -> str:
+    where = f"“{text}”" if text else "its range"
+    return f"the point in {where} may mark thousands: write 1500 or 1.5, not 1.500."
+
+
+@problem
 def uneven_row() -> str:
     return "its values do not fit under the headings."
 
@@ -85,12 +91,6 @@ def holds_codes(column: str, word: Private[str]) -> str:
         f"The formula compares “{column}” with {f'“{word}”' if word else 'a word'}, but that column holds "
         "numbers. Write the number that stands for it."
     )
-
-
-@caution
-def never_met(column: str, words: Private[Sequence[str]]) -> str:
-    which = " or ".join(f"“{word}”" for word in words) if words else "a value that the formula names"
-    return f"No case that it was given has {which} in “{column}”. Check the spelling."
 
 
 @caution

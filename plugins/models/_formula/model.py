@@ -17,7 +17,6 @@ from .scorecard import Scorecard
 _TOTAL = "total"
 _LOG_ODDS = r"(?i)(?:logit|log[ _-]?odds)\b[\w ()]*|(?:ln|log) *[(\[] *\w+ */ *\(? *1 *- *\w+ *\)? *[)\]]"
 _DEFINITION = re.compile(rf"\s*((?:{_LOG_ODDS[4:]})|[^\W\d][\w ]*?|p\([\w =]+\))\s*=(?!=)(.*)", re.IGNORECASE)
-_ENOUGH_TO_MEET = 100
 
 
 class Written:
@@ -26,9 +25,7 @@ class Written:
         self._steps: list[tuple[int, str, Expression]] = []
         self._read(plain(text).splitlines())
         inputs = self._inputs()
-        self._met: dict[tuple[str, str], bool] = {}
         self._unlisted: set[str] = set()
-        self._asked = 0
         self._log_odds = bool(self._steps and re.fullmatch(_LOG_ODDS, self._steps[-1][1]))
         self._either = False
         notes: list[Message] = []
@@ -104,32 +101,30 @@ class Written:
 
     @property
     def info(self) -> ModelInfo:
-        unmet: dict[str, list[str]] = {}
-        for (column, word), met in self._met.items():
-            if not met and self._asked >= _ENOUGH_TO_MEET:
-                unmet.setdefault(column, []).append(word)
-        notes = [
-            *(messages.never_met(*each) for each in unmet.items()),
-            *map(messages.fits_no_row, sorted(self._unlisted)),
-        ]
+        notes = map(messages.fits_no_row, sorted(self._unlisted))
         return replace(self._info, notes=(*notes, *self._info.notes))
 
     def _known_categories(self, cases: pd.DataFrame) -> dict[str, list[object]]:
-        """Of the variables whose values are all listed."""
-        return {
+        """Of the variables whose values are all listed; and of any with a word that none of the cases has."""
+        met = self._worked_out(cases).met if len(cases) > 1 else {}
+        unmet = {name for (name, _), found in met.items() if not found}
+        return {name: [word for each, word in met if each == name] for name in unmet} | {
             name: [word for row in each.rows for word in row.words]
             for name, each in (self._table.variables.items() if self._table else ())
             if each.other is None and name in cases and not any(row.band for row in each.rows)
         }
 
-    def predict(self, cases: pd.DataFrame) -> Prediction:
+    def _worked_out(self, cases: pd.DataFrame) -> Sheet:
         sheet = Sheet(cases)
         with np.errstate(all="ignore"):
             for name, value in self._values:
-                found = sheet.worked[name] = value(sheet) + np.zeros(len(cases))
-        self._asked += len(cases)
+                sheet.worked[name] = value(sheet) + np.zeros(len(cases))
+        return sheet
+
+    def predict(self, cases: pd.DataFrame) -> Prediction:
+        sheet = self._worked_out(cases)
+        found = sheet.worked[self._values[-1][0]]
         self._unlisted |= sheet.unlisted
-        self._met |= {key: met or self._met.get(key, False) for key, met in sheet.met.items()}
         found = np.where(np.isfinite(found), found, np.nan)
         if self._log_odds:
             return Prediction(scores=expit(found), numbers=expit(found))

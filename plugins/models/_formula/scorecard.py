@@ -46,6 +46,8 @@ def _band(level: str) -> Band | None:
     text = re.sub(r"[$€£]|\+(?=inf)", "", level.casefold())
     if bounds := re.fullmatch(rf"([\[(]) *{_N} *[,;] *{_N} *([\])])", text):
         return Band(float(bounds[2]), float(bounds[3]), bounds[1] == "[", bounds[4] == "]")
+    if re.search(r"(?<![\d.,])[1-9]\d{0,2}\.\d00(?!\d)", text):
+        raise ModelError(messages.thousands_or_decimals(level))
     text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text)
     text = re.sub(r"(?<=\d),(?=\d)", ".", text)
     text = re.sub(r"(?<=\d) *(years?|yrs?|months?|days?)\b", "", text)

@@ -6,7 +6,7 @@ import pytest
 from scipy.special import expit
 
 from plugins.models._formula import messages
-from tests.messages import has, refused
+from tests.messages import refused
 from workbench.domain.errors import InputError
 from workbench.sdk import check_model
 
@@ -85,6 +85,7 @@ def test_it_gives_what_is_written(written, text, expected):
         ("Variable,Coefficient\nage,0,5", messages.uneven_row),
         (BANDS.format("<25", ">=65", ">=75"), messages.overlap),
         (BANDS.format("<25", "25-35", ">ten"), messages.unreadable_band),
+        (BANDS.format("<1.500", "1.500-30.000", ">30.000"), messages.thousands_or_decimals),
     ],
 )
 def test_what_cannot_be_read_is_refused(written, text, kind):
@@ -92,12 +93,15 @@ def test_what_cannot_be_read_is_refused(written, text, kind):
         written(text)
 
 
-def test_words_that_never_match_do_not_pass_unseen(written):
-    model = written("y = age + (job = nures)")
-    model.predict(pd.concat([CASES] * 20))
-    assert has(model.info.notes, messages.never_met, column="job")
+def test_a_raised_point_between_digits_is_a_decimal_point(written):
+    found = written("y = -3·5 + 0·05·age + 2·10^2 + 1.5·4").predict(CASES).numbers
+    np.testing.assert_allclose(found, -3.5 + 0.05 * AGE + 200 + 6)
+    np.testing.assert_allclose(written("Variable\tCoefficient\nage\t0·10").predict(CASES).numbers, AGE / 10)
+
+
+def test_words_are_not_matched_with_codes(written):
     with refused(messages.holds_codes):
-        model.predict(CASES.assign(job=1))
+        written("y = age + (job = nurse)").predict(CASES.assign(job=1))
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
