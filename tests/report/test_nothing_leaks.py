@@ -13,8 +13,10 @@ from tests.chat_mock import Mock, Raw
 from tests.panel.panels import give, started
 from workbench.domain.wording import without_folder
 from workbench.sdk.access import variable_for
+from workbench.storage.packets import read_packet
 from workbench.storage.study_file import StudyFile
 from workbench.workspace.models import vendor_exchange
+from workbench.workspace.rating import packets
 from workbench.workspace.report import exporting, reduced_copy
 from workbench.workspace.study import Study
 from workbench.workspace.unexpected_errors import message_for
@@ -194,6 +196,14 @@ def test_nothing_of_prompts_replies_or_raters_comments_gets_out(command, tmp_pat
         panel = started(study, cases=40)
         worst = {q.key: "zqcomment" if q.typed else q.values[0] for q in panel.rubric.questions}
         assert "zqcomment" in worst.values()
+        shown = [each.name for each in packets.shown_columns(study, panel)]
+        page, sheet, packet = (
+            packets.export(study, tmp_path, suffix, [panel.raters[0].id], shown)[0]
+            for suffix in (".html", ".xlsx", ".packet")
+        )
+        # A rater reads the prompts and the replies, and nothing else.
+        for found in (markers(page.read_text("utf-8")), in_archive(sheet), markers(str(read_packet(packet)))):
+            assert found == {"zqtext", "zqreply"}
         for rater in range(2):
             give(study, [worst] * len(panel.items), rater)
         reduced_copy.save_reduced(study, reduced_copy.contents(study), tmp_path / "copy.study")

@@ -42,6 +42,7 @@ def test_the_sample_shows_grades_stability_cut_offs_and_swaps(user):
     assert len(lines(results.back_test.grades)) == 8 and len(lines(results.back_test.ranking)) == 2
     user.tab("Stability")
     assert lines(results.stability.moves)["limit_used"]["Reading"] == "Moved"
+    assert len(lines(results.stability.groups)) == 2
     user.tab("Decisions")
     tab = results.decisions
     user.choose("Model", "Challenger")
