@@ -12,6 +12,7 @@ from PIL import Image, ImageOps
 from workbench.domain.errors import InputError
 from workbench.domain.table import Table
 from workbench.intake.messages import files as messages
+from workbench.paths import resolved
 
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp")
 
@@ -56,7 +57,7 @@ def _files(root: Path) -> list[Path]:
     waiting: list[tuple[Path, frozenset[Path]]] = [(root, frozenset())]
     while waiting:
         folder, above = waiting.pop()
-        if (real := folder.resolve()) in above:
+        if (real := resolved(folder)) in above:
             continue
         with os.scandir(folder) as entries:
             for entry in entries:
