@@ -28,7 +28,8 @@ from workbench.domain.review_template import ReviewTemplate
 from workbench.domain.table import ReadOptions, Table
 from workbench.domain.task_traits import HORIZON, ORDER
 from workbench.findings import limitations
-from workbench.intake.reading import from_frame, read_table
+from workbench.intake.reading import read_table
+from workbench.intake.reading.frames import cases_from_frame
 from workbench.report.outline import TABLES
 from workbench.results.answers.answer_sheet import answers_table
 from workbench.results.results_table import results_table
@@ -111,9 +112,7 @@ def _table(
     reading: Mapping[str, Any] | None,
     template: ReviewTemplate | None = None,
 ) -> Table:
-    if isinstance(source, pd.DataFrame):
-        return from_frame(source, name)
-    if not isinstance(source, str | os.PathLike):
+    if not isinstance(source, pd.DataFrame | str | os.PathLike):
         raise InputError(messages.not_a_table(name))
     names = [each.name for each in fields(ReadOptions)]
     try:
@@ -121,6 +120,8 @@ def _table(
     except (TypeError, ValueError):
         raise _wrong("reading", f"a dict of options for reading files: {', '.join(names)}") from None
     try:
+        if isinstance(source, pd.DataFrame):
+            return cases_from_frame(source, name, options)
         if template:
             return read_next(template.setup, Path(source), options, template.reading)
         return read_table(Path(source), options)

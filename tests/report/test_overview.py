@@ -11,7 +11,6 @@ import workbench
 from tests.messages import has, the
 from tests.report.models import SLOPE, glance, reviewed, scored
 from workbench.findings.messages import comparison, verdict
-from workbench.findings.messages.limitations import ranks_flawlessly
 from workbench.report.overview import messages
 from workbench.results.credit.cut_off_table import round_cuts
 from workbench.results.criteria.remedies import remedies
@@ -61,13 +60,6 @@ def test_a_cut_off_that_overturns_most_decisions_is_no_remedy():
     review = reviewed(["sound"], ["recall>=0.97"])
     evaluation = review._study.evaluation()
     assert remedies(evaluation, evaluation.models[0]) == []
-
-
-def test_scores_that_give_the_outcome_away_lead_the_concerns():
-    frame = scored().assign(peeked=lambda each: (each.y + each.sound) / 2)
-    found = glance(reviewed(["sound", "peeked"], ["auc>=0.7"], frame))
-    assert has(found.concerns[0].finding, ranks_flawlessly, model="peeked")
-    assert not has([each.finding for each in found.concerns], ranks_flawlessly, model="sound")
 
 
 def test_what_is_wrong_with_a_model_that_passes_comes_before_the_failures_of_others():

@@ -1,5 +1,6 @@
 """Columns of any kind as a matrix of numbers. Nothing here looks at the outcomes."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,7 @@ from workbench.domain.cases import as_floats, encode
 from workbench.domain.table import Kind
 from workbench.domain.wording import amount, quoted
 from workbench.intake.column_guesses import words
+from workbench.intake.reading.columns import as_numbers
 from workbench.intake.sentinels import codes_among
 
 _MOST_CATEGORIES = 100
@@ -19,6 +21,8 @@ _MOST_WORDS = 10_000
 _CODES = {"code", "cd", "id", "type", "category", "zip", "zipcode", "postcode", "drg", "mcc", "sic", "naics"}
 _CODES |= {"branch", "store", "site", "region", "district", "ward", "department", "dept", "queue", "channel"}
 _AMOUNTS = {"count", "n", "total", "size", "days", "age", "length", "visits", "per"}
+_FIGURE = re.compile(r"((?<![\w.])-)?\d+([.,'\s]\d{3}\b)*([.,]\d+)?")
+_FEWEST_AMOUNTS, _MOST_FORMS, _LONGEST_FORM, _COMMON = 12, 8, 16, 10
 _IMAGE_SIDE = 8
 _DENSE_UP_TO = 3
 """Features to a column. Up to here a plain matrix takes less memory and time than a sparse one."""
@@ -72,9 +76,10 @@ def _date(days: float) -> str:
     return str(np.datetime64(int(days), "D"))
 
 
-def _categories(name: str, values: pd.Series) -> _Part:
+def _categories(name: str, values: pd.Series, fewest: int = 0) -> _Part:
     labels = encode(values)
-    kept = [labels.names[code] for code in np.argsort(-labels.counts, kind="stable")[:_MOST_CATEGORIES]]
+    commonest = np.argsort(-labels.counts, kind="stable")[:_MOST_CATEGORIES]
+    kept = [labels.names[code] for code in commonest if labels.counts[code] >= fewest]
     places = {label: place for place, label in enumerate(kept)}
 
     def apply(values: pd.Series) -> Any:
@@ -130,13 +135,46 @@ def _pixels(name: str) -> _Part:
     return _Part(lambda paths: np.array([small(path) for path in paths]), wordings)
 
 
+def _together(*parts: _Part) -> _Part:
+    return _Part(
+        lambda values: sparse.hstack([sparse.csr_matrix(part.apply(values)) for part in parts]),
+        [wording for part in parts for wording in part.wordings],
+    )
+
+
 def _numbered(name: str, values: pd.Series) -> _Part:
     """Branch 140 is not more than branch 120. The size is kept too, since near codes are often alike."""
-    size, which = _scaled(name, as_floats, values, amount), _categories(name, values)
-    return _Part(
-        lambda values: sparse.hstack([sparse.csr_matrix(size.apply(values)), which.apply(values)]),
-        size.wordings + which.wordings,
-    )
+    return _together(_scaled(name, as_floats, values, amount), _categories(name, values))
+
+
+def _figures(values: pd.Series) -> tuple[np.ndarray, pd.Series]:
+    """The first number in each text, and the form around it, such as "€…" or "… months"."""
+    codes, distinct = pd.factorize(values)
+    texts = [*map(str, distinct), ""]
+    figures = pd.Series([found[0] if (found := _FIGURE.search(text)) else "" for text in texts], dtype="str")
+    forms = pd.Categorical([_FIGURE.sub("…", text) for text in texts])
+    return as_numbers(figures)[0].to_numpy()[codes], pd.Series(forms[codes])
+
+
+def _amounts(name: str, values: pd.Series) -> _Part | None:
+    """Numbers that were read as words, for their units, mixed currencies or strays such as "unknown"."""
+    sample = values.iloc[:: len(values) // 2_000 + 1].dropna()
+    numbers, forms = _figures(sample)
+    kinds = pd.Series(numbers).groupby(forms, observed=True).nunique().nlargest(_MOST_FORMS)
+    own = [form for form, count in kinds.items() if count >= _FEWEST_AMOUNTS and len(form) <= _LONGEST_FORM]
+    if not own or forms.isin(own).mean() < 1 / 3:
+        return None
+
+    def of_form(form: str | None) -> _Part:
+        def read(values: pd.Series) -> np.ndarray:
+            numbers, forms = _figures(values)
+            return np.where(forms == form, numbers, np.nan) if form else numbers
+
+        return _scaled(f"{name} ({form})" if form else name, read, values, amount)
+
+    # A euro is no yen, so each form has a scale of its own.
+    sizes = map(of_form, own if len(own) > 1 else [None])
+    return _together(*sizes, _categories(name, values, _COMMON))
 
 
 def _are_codes(name: str, values: pd.Series) -> bool:
@@ -154,6 +192,8 @@ def _part(name: str, kind: Kind, values: pd.Series) -> _Part:
             return _scaled(name, as_floats, values, amount)
         case "date":
             return _scaled(name, _days, values, _date)
+        case "text" | "category" if found := _amounts(name, values):
+            return found
         case "text":
             return _words(name, values)
         case "image":

@@ -25,6 +25,13 @@ _PLAIN = re.compile(
     r"|censor(ing)?|observation|event|to (event|death|relapse|recurrence|progression|failure|default|churn)"
     r"( or censor(ing)?)?)|to last follow ?up"
 )
+_ON_BOOKS = re.compile(
+    r"(\w+ )?(tenure|seasoning|lifetime)|mob|on (the )?(books?|file|risk|platform)|service|active|open|live"
+    r"|(account|acct|loan|policy|contract|subscription|membership|ticket|claim) age|age (account|loan|policy)"
+    r"|(as|with|at) (a )?(customer|member|client|company|bank|us)|subscribed|enrolled"
+    r"|since (orig\w*|open\w*|sign ?up|start|hire|issue|enrol\w*|discharge|booking|disburs\w*|join\w*|entry"
+    r"|diagnosis|surgery|sale)"
+)
 _LAST_SEEN = re.compile(
     r"((death|event) or )?(last (contact|follow ?up|fup?|(known )?alive)|censor(ed|ing)?"
     r"|(follow ?up|fup?) end|end (follow ?up|fup?))"
@@ -52,6 +59,14 @@ def named_as_follow_up(name: str) -> bool:
     timed = len(rest.split()) < len(words) or rest.startswith(("fo", "fu", "tte")) or rest.endswith("time")
     watched = not rest and len(words) > 1 and not {"observed", "obs"}.isdisjoint(words)
     return watched or (timed and bool(_PLAIN.fullmatch(rest)))
+
+
+def named_as_tenure(name: str) -> bool:
+    """Such as `months_on_book`. It may be an input known beforehand, or all the time that a case has had."""
+    words = _words(name)
+    rest = [word for word in words if word not in _FILLERS and not (len(word) > 1 and _unit(word))]
+    timed = len(rest) < len(words) or not {"service", "active", "open", "live", "enrolled"} & set(rest)
+    return timed and any(_ON_BOOKS.fullmatch(" ".join(each)) for each in (rest, words))
 
 
 def named_as_last_seen(name: str) -> bool:

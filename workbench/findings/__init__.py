@@ -27,7 +27,6 @@ from workbench.findings import (
     robustness,
     sampling_weights,
     survival,
-    too_good,
     verdict,
     weak_spots,
 )
@@ -57,7 +56,6 @@ _FIRST = (
 )
 """Among findings of one severity: what makes the figures unsafe, then harm to people, then the rest."""
 _TOPICS = (
-    too_good,
     *(
         replies,
         kept_replies,

@@ -26,6 +26,7 @@ from workbench.results.performance.model_ranking import (
     ranked,
     shared_rows,
 )
+from workbench.results.tuned_cut_offs import allowing_for_tuning
 from workbench.results.uneven_outcomes import lead_holds
 from workbench.tasks.scored import ALL, Rows
 
@@ -69,6 +70,14 @@ def _may_lead(scored_set: ScoredSet, name: str) -> bool:
     return not any(never_ahead(each) or (constant and each.value == 0) for each in leads)
 
 
+def _doubt(scored_set: ScoredSet, leader: str, rival: str, gap: Estimate, rows: Rows = ALL) -> Message:
+    """Why a lead that is beyond chance is not shown all the same."""
+    wide = allowing_for_tuning(scored_set, leader, scored_set.main.name, gap)
+    if wide is not gap and not wide.above(0):
+        return messages.lead_rests_on_cut_off()
+    return NO_MESSAGE if lead_holds(scored_set, leader, rival, rows) else messages.lead_rests_on_outcomes()
+
+
 def _verdict(
     scored_set: ScoredSet,
     model: ModelEntry,
@@ -79,8 +88,10 @@ def _verdict(
 ) -> Message:
     evaluation, main = scored_set.evaluation, scored_set.evaluation.main
     leads = {rival.name: lead(scored_set, model.name, rival.name) for rival, _ in rivals}
-    rival, value = min(rivals, key=lambda pair: clear(leads[pair[0].name]))
-    gap, sign = leads[rival.name], clear(leads[rival.name])
+    doubts = {who: _doubt(scored_set, model.name, who, gap) for who, gap in leads.items() if clear(gap) > 0}
+    signs = {who: 0 if doubts.get(who) else clear(gap) for who, gap in leads.items()}
+    rival, value = min(rivals, key=lambda pair: signs[pair[0].name])
+    gap, sign = leads[rival.name], signs[rival.name]
     assert own.value is not None
     alike = gap.note.part(within_fitting_noise) or NO_MESSAGE
     figures = joined(messages.figures(main, own.value, value, gap), own.note, alike)
@@ -89,6 +100,8 @@ def _verdict(
     if sign == 0:
         unproven = _may_lead(scored_set, model.name)
         level = messages.level_with_baseline(model.title, rival, unproven)
+        if doubt := doubts.get(rival.name):
+            return with_details(level, doubt, figures)
         lows = (each.low is not None and each.low > -_HAIR * abs(own.value) for each in leads.values())
         return with_details(level, messages.no_worse(_HAIR) if all(lows) else NO_MESSAGE, figures)
     if missing := [each for each in evaluation.baselines if each.name not in leads]:
@@ -188,7 +201,7 @@ def _best_of(scored_set: ScoredSet, order: list[tuple[ModelEntry, float]]) -> Me
         second
         for (first, second), gap, p in zip(pairs, leads, corrected, strict=True)
         if first == best.name
-        and not (p < ALPHA and clear(gap) > 0 and lead_holds(scored_set, first, second, rows))
+        and not (p < ALPHA and clear(gap) > 0 and not _doubt(scored_set, first, second, gap, rows))
     ]
     partial = any(_judged_rows(scored_set, name) is not ALL for name in names)
     found = messages.best_model(best.title, len(order), value, main.unit, level, partial)

@@ -115,17 +115,32 @@ def in_step(codes: np.ndarray, source: np.ndarray | None = None) -> np.ndarray:
     return np.flatnonzero(np.convolve(earlier[offset:], np.ones(length, dtype=int))[: len(codes)])
 
 
+def _homogeneity(ours: np.ndarray, theirs: np.ndarray, fewest: int) -> tuple[float, int, float]:
+    """Chi-square for the kinds of row that occur so often, its degrees of freedom and its standard error."""
+    kinds, share = max(ours.max(), theirs.max()) + 1, len(ours) / (len(ours) + len(theirs))
+    own = np.bincount(ours, minlength=kinds)
+    both = own + np.bincount(theirs, minlength=kinds)
+    own, both, spread = own[both >= fewest], both[both >= fewest], share * (1 - share)
+    squares = ((own - both * share) ** 2 / (both * spread)).sum()
+    variance = (2 + (1 - 6 * spread) / (both * spread)).sum()
+    return float(squares), len(both) - 1, float(np.sqrt(variance))
+
+
 def too_alike(ours: np.ndarray, theirs: np.ndarray) -> bool:
     """Whether two tables hold each kind of row in shares more alike than separate samples would.
 
     This is the lower tail of the chi-square test of homogeneity, by which Fisher doubted Mendel's peas.
     """
-    kinds, share = max(ours.max(), theirs.max()) + 1, len(ours) / (len(ours) + len(theirs))
-    own = np.bincount(ours, minlength=kinds)
-    both = own + np.bincount(theirs, minlength=kinds)
-    own, both, spread = own[both > 1], both[both > 1], share * (1 - share)
-    if len(both) < 50:  # So few may be the strata of a balanced split.
-        return False
-    squares = ((own - both * share) ** 2 / (both * spread)).sum()
-    variance = (2 + (1 - 6 * spread) / (both * spread)).sum()
-    return bool(squares - (len(both) - 1) < ndtri(_LEVEL) * np.sqrt(variance))
+    squares, freedom, error = _homogeneity(ours, theirs, 2)
+    # Few kinds may be the strata of a balanced split.
+    return bool(freedom >= 49 and squares - freedom < ndtri(_LEVEL) * error)
+
+
+def most_copied(ours: np.ndarray, theirs: np.ndarray) -> float:
+    """An upper limit for the share of our rows that were copied from theirs.
+
+    Copies lower the expected chi-square by twice their share of all the rows.
+    """
+    squares, freedom, error = _homogeneity(ours, theirs, 1)
+    lowered = 1 - (squares - 2 * error) / max(freedom, 1)
+    return float(np.clip(lowered * (len(ours) + len(theirs)) / (2 * len(ours)), 0, 1))

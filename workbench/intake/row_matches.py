@@ -1,5 +1,7 @@
 """Finding the copies among the cases, and the cases that stand in the training file."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
@@ -8,6 +10,7 @@ from workbench.domain.row_matches import Matched, RowMatches, RowSet
 from workbench.intake import chance_matches
 from workbench.intake.chance_matches import Reading
 from workbench.intake.column_guesses import words
+from workbench.intake.counted_rows import are_repeated
 from workbench.intake.duplicate_rows import by_content
 from workbench.intake.row_codes import any_equal, column_codes, combined, first_rows
 from workbench.intake.split_marks import marked_as_training
@@ -22,13 +25,39 @@ _MOST_OVER = 4
 _FEWEST_PEOPLE = 30
 
 
+@dataclass(frozen=True, eq=False)
+class PossibleLeak:
+    """Up to `share` of the cases may be copies of training rows, for all that their values show."""
+
+    share: float
+    training: pd.DataFrame
+    columns: list[np.ndarray]
+    cells: np.ndarray
+    """A code for each row's inputs, as `columns` has for each input: the cases, then the training rows."""
+
+
+def possible_leak(cases: Cases, training: pd.DataFrame) -> PossibleLeak | None:
+    """None where no rows are equal, or ids tell the two files apart."""
+    setup, tables, size = cases.setup, [cases.frame, training], len(cases)
+    inputs = [name for name in _inputs(cases) if name in training.columns]
+    if not inputs or setup.outcome not in training.columns or not any_equal(tables, inputs):
+        return None
+    if (name := setup.only("id")) in training.columns and not cases.frame[name].isin(training[name]).any():
+        return None
+    *columns, outcome = (column_codes([each[name] for each in tables]) for name in (*inputs, setup.outcome))
+    cells = combined(columns)
+    rows = combined([cells, outcome])
+    return PossibleLeak(chance_matches.most_copied(rows[:size], rows[size:]), training, columns, cells)
+
+
 def find_matches(cases: Cases, training: pd.DataFrame | None) -> RowMatches:
     inputs = _inputs(cases)
     trained_on = Matched() if training is None else _trained_on(cases, inputs, training)
     if len(marked := marked_as_training(cases)):  # What is plain must not wait for an answer.
         trained_on = Matched(left_out=RowSet.of(np.union1d(marked, trained_on.given(None).left_out.rows)))
-    copies = _copies(cases, inputs)
-    if cases.units is None and copies.count <= _FEW * len(cases):
+    counted = are_repeated(cases.setup)
+    copies = Matched() if counted else _copies(cases, inputs)
+    if cases.units is None and not counted and copies.count <= _FEW * len(cases):
         copies = _copies_but_for_dates(cases, inputs) or copies
     unit, rows = ("", np.zeros(0, dtype=int)) if training is None else _same_units(cases, training)
     same_units = Matched(left_out=RowSet.of(rows))

@@ -87,3 +87,8 @@ def too_few_people() -> str:
 @note
 def holds_small_groups() -> str:
     return "Includes fewer than five people from other groups, who could otherwise be singled out."
+
+
+@note
+def saw_the_outcomes() -> str:
+    return "It may have seen these outcomes, so they cannot test it. Supply cases that are new to it."

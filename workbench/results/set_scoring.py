@@ -17,7 +17,7 @@ from workbench.baselines import rule_of_thumb
 from workbench.baselines.last_values import Repeated
 from workbench.baselines.messages import no_series
 from workbench.domain.answers import LABEL, NUMBER, SCORE, Answers
-from workbench.domain.assumptions import NO
+from workbench.domain.assumptions import NO, UNSEEN
 from workbench.domain.baseline_names import REPEATING
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases, as_floats, people
@@ -211,6 +211,8 @@ class SetScoring:
             return NoResult(waiting, False)
         if isinstance(found, NoResult):
             return found
+        if self.evaluation.setup.assumptions.get(question_key(UNSEEN, name)) == NO:
+            return NoResult(messages.saw_the_outcomes(), False)
         withheld = [
             q.note for q in self.evaluation.questions if q.withholds.chances and q.withholds.concerns(name)
         ]

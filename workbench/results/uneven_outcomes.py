@@ -40,8 +40,9 @@ def evenings(scored_set: ScoredSet, scored: Scored) -> list[tuple[str, Scored, f
 
 def lead_holds(scored_set: ScoredSet, leader: str, rival: str, rows: Rows) -> bool:
     """Whether a clear lead on the main measure stays so, once missing outcomes are allowed for."""
-    first, second, main = scored_set.scored(leader), scored_set.scored(rival), scored_set.main
-    if first is None or second is None or not main.needs_outcome:
+    first, main = scored_set.scored(leader), scored_set.main
+    second = scored_set.for_measure(rival, main.name)
+    if first is None or not isinstance(second, Scored) or not main.needs_outcome:
         return True
     gaps = (
         main.compare(even, replace(second, design=even.design, _memo={}), rows)

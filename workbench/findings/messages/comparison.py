@@ -43,6 +43,16 @@ def no_worse(margin: float) -> str:
     return f"It is shown to be no worse than any of them, to within {margin:.0%}."
 
 
+@note
+def lead_rests_on_cut_off() -> str:
+    return "Picking its cut-off on these cases could explain its lead."
+
+
+@note
+def lead_rests_on_outcomes() -> str:
+    return "It leads on the cases with an outcome, but not clearly once the missing ones are allowed for."
+
+
 def _beats(model: str, partial: bool) -> str:
     return f"{model}, on the cases that it answered, beats" if partial else f"{model} beats"
 

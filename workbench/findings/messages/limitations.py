@@ -167,13 +167,3 @@ def no_attacks(traps_tried: bool) -> str:
 @note
 def no_costs() -> str:
     return "What the models cost to run, in time, memory and energy."
-
-
-@problem
-def ranks_flawlessly(model: str) -> str:
-    return f"{model} ranks every case rightly, as scores do that were worked out from the outcome itself."
-
-
-@note
-def ask_when_scored() -> str:
-    return "Before you sign, have its team show that the scores were made before the outcomes were known."

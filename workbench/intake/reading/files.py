@@ -30,6 +30,7 @@ from workbench.intake.reading.grid import Body, Grid
 from workbench.intake.reading.limits import Unreadable
 from workbench.intake.reading.messages import refusals
 from workbench.intake.reading.text_columns import as_text
+from workbench.intake.reading.typed_totals import without_totals
 
 _TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data")
 SUFFIXES = (
@@ -81,6 +82,7 @@ def _read(path: Path, options: ReadOptions, as_written: Collection[str]) -> Tabl
     columns: dict[str, tuple[pd.Series, Kind]]
     cells: Grid | Body
     types: dict[str, ColumnType] = {}
+    from_grid = False
     if package := statistical.format_of(data, suffix):
         columns, written, types = statistical.read_statistical(data, package, path, options.encoding, notes)
     elif (form := file_format.binary_format(data, suffix)) == "parquet":
@@ -94,7 +96,7 @@ def _read(path: Path, options: ReadOptions, as_written: Collection[str]) -> Tabl
             cells = delimited.read_grid(data, options.separator, options.skip_rows or 0, notes)
         del data
         if isinstance(cells, Grid):
-            cells = layout.find_body(cells, options, notes)
+            cells, from_grid = layout.find_body(cells, options, notes), True
         rest = {name: texts for name, texts in cells.columns.items() if name not in as_written}
         reader = ColumnReader(replace(cells, columns=rest), options, folder, notes)
         typed = reader.read_all()
@@ -110,7 +112,7 @@ def _read(path: Path, options: ReadOptions, as_written: Collection[str]) -> Tabl
         }
     frame = pd.DataFrame({name: values for name, (values, _) in columns.items()}, copy=False)
     kinds = {name: kind for name, (_, kind) in columns.items()}
-    return Table(
+    table = Table(
         frame,
         kinds,
         path.name,
@@ -121,3 +123,4 @@ def _read(path: Path, options: ReadOptions, as_written: Collection[str]) -> Tabl
         options=options,
         types=types,
     )
+    return without_totals(table, options, named_too=not from_grid)[0]

@@ -12,7 +12,7 @@ from workbench.intake.reading.numerals import looks_like_number, read_loosely
 
 _MOST_ROWS = 20
 SUMS = "totals?|totale|totaal|sum|summe|suma|somme|gesamt(summe|ergebnis)?|итого|всего|合计|总计|合計|합계"
-_TOTAL = re.compile(
+TOTAL = re.compile(
     rf"((grand|sub) ?)?({SUMS}|average|mean|overall|all)( général| general)?( \(.*\))? ?:?", re.IGNORECASE
 )
 _REMARK = re.compile(
@@ -35,7 +35,7 @@ def find_footer(grid: Grid, sample: Sample, places: np.ndarray) -> int:
         if not (
             _is_remark(rows[index], sample, index >= apart)
             or _is_total(rows[index], grid, sample, above)
-            or (tail[index] in grid.unsaved and any(map(_TOTAL.fullmatch, rows[index])))
+            or (tail[index] in grid.unsaved and any(map(TOTAL.fullmatch, rows[index])))
         ):
             break
         count += 1
@@ -56,7 +56,7 @@ def _is_remark(row: Row, sample: Sample, set_apart: bool) -> bool:
 def _is_total(row: Row, grid: Grid, sample: Sample, above: np.ndarray) -> bool:
     words = [place for place, cell in enumerate(row) if is_word(cell)]
     numbers = [place for place in sample.typed if looks_like_number(row[place])]
-    if not numbers or len(words) > 1 or (words and not _TOTAL.fullmatch(row[words[0]])):
+    if not numbers or len(words) > 1 or (words and not TOTAL.fullmatch(row[words[0]])):
         return False
     cases = [sampled for sampled in sample.rows if sampled != row and sample.values(sampled)][:-1]
     left_blank = any(not cell and all(case[place] for case in cases) for place, cell in enumerate(row))

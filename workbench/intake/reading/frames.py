@@ -1,5 +1,6 @@
 """Bringing columns that already have types, from Python or from Parquet, to the table's conventions."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +12,13 @@ from pandas.api import types
 from workbench.domain.column_type import ColumnType
 from workbench.domain.errors import InputError
 from workbench.domain.message import Message
-from workbench.domain.table import Kind, Table
+from workbench.domain.table import Kind, ReadOptions, Table
 from workbench.intake.reading import limits
 from workbench.intake.reading.grid import TEXT, matching, text_array, unique_names
 from workbench.intake.reading.messages import refusals
 from workbench.intake.reading.numerals import LARGEST_EXACT
 from workbench.intake.reading.text_columns import as_text, even_sample, image_paths, kind_of_words
+from workbench.intake.reading.typed_totals import without_totals
 
 _ISO_DATE = r"^\d{4}-\d\d-\d\d($|[T ]\d\d:\d\d)"
 
@@ -40,6 +42,12 @@ def from_frame(frame: pd.DataFrame, name: str) -> Table:
         if kind := type_of(values):
             own[label] = kind
     return Table(pd.DataFrame(columns), kinds, name, tuple(notes), types=own)
+
+
+def cases_from_frame(frame: pd.DataFrame, name: str, options: ReadOptions) -> Table:
+    """Less any totals. Their label or sum may have changed a column's type, so the rest is typed again."""
+    table, kept = without_totals(from_frame(frame, name), options, frame.index)
+    return table if kept is None else replace(from_frame(frame.iloc[kept], name), notes=table.notes)
 
 
 def type_of(values: pd.Series) -> ColumnType | None:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -67,7 +68,8 @@ def find_body(grid: Grid, options: ReadOptions, notes: list[Message]) -> Body:
     if count := find_footer(grid, sample, places):
         notes.append(structure.footer_left_out(_described(grid, places[-count:])))
         places = places[:-count]
-    places = _without_hidden(grid, _without_totals(grid, sample, places, options, notes), options, notes)
+    places = find_totals(grid, sample, places).kept(places, options, partial(_described, grid), notes)
+    places = _without_hidden(grid, places, options, notes)
     if len(grid.unsaved) and len(unsaved := places[np.isin(places, grid.unsaved)]):
         raise Unreadable(refusals.unsaved_formulas(int(unsaved[0]) + 1))
     if grid.lengths is not None:
@@ -90,23 +92,6 @@ def _rows(places: np.ndarray, text: str | None = None) -> Message:
 
 def _described(grid: Grid, places: np.ndarray) -> Message:
     return _rows(places, " ".join(cell for cell in grid.rows(places[0], places[0] + 1)[0] if cell))
-
-
-def _without_totals(
-    grid: Grid, sample: Sample, places: np.ndarray, options: ReadOptions, notes: list[Message]
-) -> np.ndarray:
-    totals = find_totals(grid, sample, places)
-    if len(totals.doubtful) and options.total_rows is None:
-        raise Question(
-            questions.total_rows(_described(grid, totals.doubtful)),
-            "total_rows",
-            [("skip", "A total: leave it out"), ("keep", "A case: keep it")],
-        )
-    left_out = np.union1d(totals.certain, totals.doubtful) if options.total_rows == "skip" else totals.certain
-    if not len(left_out):
-        return places
-    notes.append(structure.totals_left_out(_described(grid, left_out)))
-    return places[~np.isin(places, left_out)]
 
 
 def _without_hidden(grid: Grid, places: np.ndarray, options: ReadOptions, notes: list[Message]) -> np.ndarray:

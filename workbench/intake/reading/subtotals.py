@@ -1,13 +1,18 @@
 """Recognising totals among the cases. Counted as cases, their large numbers would flatter every model."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
+from workbench.domain.errors import Question
+from workbench.domain.message import Message
+from workbench.domain.table import ReadOptions
 from workbench.intake.reading.footer import SUMS
 from workbench.intake.reading.grid import TEXT, Grid, bytes_of, in_parallel, matching
 from workbench.intake.reading.header import Sample
+from workbench.intake.reading.messages import questions, structure
 from workbench.intake.reading.numerals import read_loosely
 
 # No word for an average: it is a common category, and a case often lies at its neighbours' mean.
@@ -26,19 +31,47 @@ class Totals:
     doubtful: np.ndarray
     """Named like totals, but their numbers do not bear it out."""
 
+    def kept(
+        self,
+        places: np.ndarray,
+        options: ReadOptions,
+        described: Callable[[np.ndarray], Message],
+        notes: list[Message],
+    ) -> np.ndarray:
+        """The places that hold cases. Raises Question while the doubtful ones have no answer."""
+        if len(self.doubtful) and options.total_rows is None:
+            raise Question(
+                questions.total_rows(described(self.doubtful)),
+                "total_rows",
+                [("skip", "A total: leave it out"), ("keep", "A case: keep it")],
+            )
+        left_out = np.union1d(self.certain, self.doubtful) if options.total_rows == "skip" else self.certain
+        if not len(left_out):
+            return places
+        notes.append(structure.totals_left_out(described(left_out)))
+        return places[~np.isin(places, left_out)]
+
 
 def find_totals(grid: Grid, sample: Sample, places: np.ndarray) -> Totals:
-    """A name alone proves nothing, as "Total loss" may be a category. The numbers must add up as well."""
     wordy = [column for place, column in enumerate(grid.columns) if not place or place not in sample.typed]
     numeric = [grid.columns[place] for place, kind in sample.typed.items() if kind == "number"]
+    return totals_among(
+        wordy if numeric else (), lambda: [read_loosely(n.take(places)) for n in numeric], places
+    )
+
+
+def totals_among(
+    wordy: Iterable[pa.ChunkedArray], read_numbers: Callable[[], list[np.ndarray]], places: np.ndarray
+) -> Totals:
+    """A name alone proves nothing, as "Total loss" may be a category. The numbers must add up as well."""
     certain, doubtful = np.zeros((2, len(places)), bool)
     numbers = None
-    for column in wordy if numeric else ():
-        named = np.concatenate(in_parallel(_named, column.chunks))
+    for column in wordy:
+        named = np.concatenate(in_parallel(named_like_totals, column.chunks))
         if not named.any() or not 0 < (named := named[places]).sum() <= len(places) / 2:
             continue
         if numbers is None:
-            numbers = [read_loosely(each.take(places)) for each in numeric]
+            numbers = read_numbers()
         certain[named] |= _Sums(numbers, named).adding_up()
         if named.sum() <= len(places) / 10:
             sizes = [(np.abs(n[named]), np.abs(np.nan_to_num(n[~named])).max()) for n in numbers]
@@ -48,7 +81,7 @@ def find_totals(grid: Grid, sample: Sample, places: np.ndarray) -> Totals:
     return Totals(places[certain], places[doubtful & ~certain])
 
 
-def _named(cells: pa.Array) -> np.ndarray:
+def named_like_totals(cells: pa.Array) -> np.ndarray:
     """One search through all the cells at once is quicker than one in each, and mostly finds nothing."""
     letters, _ = bytes_of(cells)
     if (

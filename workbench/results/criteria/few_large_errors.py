@@ -1,14 +1,15 @@
 """An average error that rests on a handful of errors, where no range can say how large the next will be."""
 
 import numpy as np
-from scipy.special import chdtri, stdtrit
+from scipy.special import chdtri, ndtr, ndtri, stdtrit
 
 from workbench.analysis.intervals.common import TAIL, Z
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.criterion import Criterion
+from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.results.evaluation import ScoredSet
-from workbench.results.performance.messages import rests_on_few_errors
+from workbench.results.performance.messages import rests_on_few_errors, rests_on_long_tail
 
 _ERRORS = ("rmse", "mae", "absolute_bias")
 _FEW, _FEW_CLAIMS = 10, 30
@@ -16,6 +17,9 @@ _FAR = 6
 """Times the figure seen: the least allowance, however alike a few large errors are."""
 _SKEWED = 1.25
 """The mean outcome over the median."""
+_LONG_TAIL = 1.1
+"""The spread of the logarithms, up to which a range allows for the tail by itself."""
+_FEWEST_IN_TAIL = 8
 
 
 def _log_reach(claims: np.ndarray, power: int) -> float:
@@ -46,8 +50,39 @@ def _few_claims(errors: np.ndarray, truth: np.ndarray, design: Design, room: flo
     return rests_on_few_errors(max(len(claims), 1))
 
 
+def _unseen(values: np.ndarray, power: int) -> float:
+    """What values beyond any seen would add to the mean of this power, if the upper half is log-normal."""
+    logs = np.log(np.sort(values[values > 0]))
+    if (half := (count := len(logs)) // 2) < _FEWEST_IN_TAIL:
+        return 0.0
+    logs, normal = logs[-half:], ndtri((np.arange(count - half, count) + 0.625) / (count + 0.25))
+    spread, top = (np.cov(normal[-n:], logs[-n:])[0] for n in (half, max(half // 2, _FEWEST_IN_TAIL)))
+    slope = spread[1] / spread[0]
+    # One leap from small errors up to large ones is no long tail.
+    upper = min(slope, 2 * top[1] / top[0]) * (1 + 1.5 / half**0.5)
+    if upper < _LONG_TAIL:
+        return 0.0
+    middle, reach = logs.mean() - slope * (normal.mean() - normal[0]) - upper * normal[0], power * upper
+    whole = np.exp(min(power * middle + reach**2 / 2, 700))
+    return float(whole * ndtr(reach + ndtri(1 / count)) * count / len(values))
+
+
+def _long_tail(errors: np.ndarray, truth: np.ndarray, power: int, high: float, limit: float) -> Message:
+    """Errors show their own tail late, since a small outcome errs by the size of its prediction."""
+    largest = np.argpartition(truth, -(count := int(len(truth) ** 0.5)))[-count:]
+    missed, sizes = ((np.abs(each[largest]) ** power).sum() for each in (errors, truth))
+    unseen = max(_unseen(np.abs(errors), power), _unseen(truth, power) * min(missed / (sizes or 1), 1))
+    return rests_on_long_tail() if unseen and high**power + unseen > limit**power else NO_MESSAGE
+
+
 def few_large_errors(
-    scored_set: ScoredSet, name: str, criterion: Criterion, metric: str, column: str, group: str
+    scored_set: ScoredSet,
+    name: str,
+    criterion: Criterion,
+    metric: str,
+    found: Estimate,
+    column: str,
+    group: str,
 ) -> Message:
     """Why a range below the limit does not show that it is met."""
     scored = scored_set.scored(name)
@@ -62,9 +97,10 @@ def few_large_errors(
     squares = errors**2
     if not design.weigh(squares).any() or criterion.limit <= 0:
         return NO_MESSAGE
+    long_tail = _long_tail(errors, truth, 2 if metric == "rmse" else 1, found.high or 0, criterion.limit)
     if metric != "rmse":
         figure = abs(design.average(np.abs(errors) if metric == "mae" else errors))
-        return _few_claims(errors, truth, design, criterion.limit - figure)
+        return _few_claims(errors, truth, design, criterion.limit - figure) or long_tail
     shares = design.weigh(squares) / design.weigh(squares).sum()
     # A sample may lack even one large claim, and then only its zeros give it away.
     count, claims = float(1 / (shares @ shares)), int(np.count_nonzero(truth))
@@ -75,4 +111,4 @@ def few_large_errors(
         reach = max(reach, _log_reach(truth[truth > 0], 2) / 2)
     if np.log(criterion.limit / design.average(squares) ** 0.5) < reach:
         return rests_on_few_errors(max(round(min(count, claims)), 1))
-    return NO_MESSAGE
+    return long_tail

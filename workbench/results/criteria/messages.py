@@ -136,3 +136,8 @@ def rests_on_who_has_outcomes(count: int, column: str) -> str:
         f"Which {count:,} cases lack an outcome goes with {cause}. "
         "Allowing for that, it is not shown to be met."
     )
+
+
+@caution
+def rests_on_tuned_cut_off() -> str:
+    return "Its cut-off was picked on these cases. Allowing for that, it is not shown to be met."

@@ -17,6 +17,8 @@ _CUT_OFFS = np.linspace(0.05, 0.95, 19)
 """As quantiles of the scores. A cut-off that decides nearly every case alike is no remedy."""
 _FURTHEST = 0.3
 """Nor is one that changes the decision for a larger share of the cases than this: it is another policy."""
+_EVEN = 0.3
+"""Nor does one mend a gap between groups by going further than this from a half: all then fare alike."""
 _MOST_TO_CHOOSE_ON = 20_000
 _NEEDS = {"chance": "chances", "true_chance": "chances", "answer": "decisions"}
 
@@ -38,9 +40,14 @@ def _rests_on(evaluation: Evaluation, result: CriterionResult) -> str:
     return _NEEDS.get(metric.needs, "") if metric else ""
 
 
-def _checked(evaluation: Evaluation, name: str, scored: Scored, criteria: list[Criterion]) -> list[bool]:
-    """Whether it would meet each, had it answered so."""
-    given = evaluation.cases, evaluation.run, evaluation.read, evaluation.scorers, evaluation.tables
+def _checked(
+    evaluation: Evaluation, name: str, scored: Scored, criteria: list[Criterion], tuned: float | None = None
+) -> list[bool]:
+    """Whether it would meet each, had it answered so, at the cut-off `tuned` if that is picked here."""
+    cases, setup = evaluation.cases, evaluation.setup
+    if tuned is not None:
+        cases = cases.under(setup.with_model(name, setup.model(name).but(threshold=tuned, tuned=True)))
+    given = cases, evaluation.run, evaluation.read, evaluation.scorers, evaluation.tables
     trial = Evaluation(
         *given, extras=evaluation.extras, task=evaluation.task, finder=lambda _: evaluation.all_questions
     )
@@ -112,11 +119,15 @@ def _other_cut_off(
         for each in results
         if _rests_on(evaluation, each) == "decisions" and not each.criterion.under
     ]
+    failed = (each for each in results if each.criterion in criteria and each.verdict != "met")
     units = np.arange(len(scored.known)) if scored.design.units is None else scored.design.units
     first = (np.random.default_rng(0).permutation(units.max() + 1) % 2 == 0)[units]
     design = scored.design.take(scored.decided)
     before = design.average(scored.said(positive)[scored.decided])
     near = _CUT_OFFS[np.abs(_CUT_OFFS - before) <= _FURTHEST]
+    between = (r.criterion.form == "gap" or (r.measure and r.measure.relative) for r in failed)
+    if any(between):
+        near = near[np.abs(near - 0.5) <= max(_EVEN, abs(before - 0.5)) + 1e-9]
     flagged = near[np.argsort(np.abs(near - before))]
     offered = design.quantile(
         scored.score[scored.decided], 1 - flagged if scored.sign > 0 else flagged, "lower"
@@ -136,13 +147,12 @@ def _other_cut_off(
     if (found := _remedy(evaluation, name, crossed, results, "decisions")) is None:
         return None
     # The one that is named must pass too, as it is printed.
-    named = float(f"{np.mean(cuts):.3g}")
-    at_named = _cut_at(scored, named, positive)
-    if not all(_checked(evaluation, name, at_named, criteria)):
-        return None
-    return replace(
-        found, cut_off=named, flagged=(before, design.average(at_named.said(positive)[scored.decided]))
-    )
+    for named in dict.fromkeys(float(f"{cut:.3g}") for cut in (np.mean(cuts), *cuts)):
+        at_named = _cut_at(scored, named, positive)
+        if all(_checked(evaluation, name, at_named, criteria, named)):
+            after = design.average(at_named.said(positive)[scored.decided])
+            return replace(found, cut_off=named, flagged=(before, after))
+    return None
 
 
 def remedies(evaluation: Evaluation, who: ModelEntry) -> list[Remedy]:

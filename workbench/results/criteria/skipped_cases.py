@@ -54,7 +54,7 @@ def met_by_skipping(
     rows: Rows = np.flatnonzero(labels.codes == labels.names.index(group)) if labels else ALL
 
     def holds(changed: Scored) -> bool:
-        if (other := scored_set.scored(rival) if rival else None) is None:
+        if not rival or not isinstance(other := scored_set.for_measure(rival, metric.name), Scored):
             return criterion.verdict(metric.estimate(changed, rows)) == "met"
         found = metric.compare(changed, replace(other, design=changed.design, _memo={}), rows)
         return criterion.verdict(found if metric.better >= 0 else found.negated()) == "met"

@@ -40,6 +40,7 @@ from workbench.results.measures import Measure, measures
 from workbench.results.messages import only_those_selected
 from workbench.results.performance.model_ranking import clear, never_ahead, one_answer_only
 from workbench.results.stress.messages import changes_not_read, nothing_changed
+from workbench.results.tuned_cut_offs import allowing_for_tuning
 from workbench.tasks.scored import ALL, Rows
 
 Standing = Literal["met", "not met", "too few cases", "cannot be tested", "needs your answer"]
@@ -225,6 +226,17 @@ def _lacks_cases(look: CriterionFigure, scored_set: ScoredSet, name: str, measur
     return found.defined and found.low is None and found.n < _FEW
 
 
+def _by_luck(
+    look: CriterionFigure, scored_set: ScoredSet, name: str, criterion: Criterion, measure: Measure
+) -> Message:
+    """Why a range on the right side of the limit may be too narrow to go by."""
+    found, level = look.estimate, criterion.form == "level" and not measure.relative
+    wide = allowing_for_tuning(scored_set, name, measure.rests_on, found, level=level)
+    if wide is not found and criterion.verdict(wide) != "met":
+        return messages.rests_on_tuned_cut_off()
+    return few_large_errors(scored_set, name, criterion, measure.name, found, look.column, look.group)
+
+
 def _looks(
     evaluation: Evaluation, name: str, criterion: Criterion, measure: Measure
 ) -> Iterator[CriterionFigure]:
@@ -265,9 +277,7 @@ def _looks(
             ):
                 decided = replace(decided, verdict="not enough evidence", why=blocked)
             untestable = decided.why and (blocked or not _lacks_cases(decided, scored_set, name, measure))
-            if decided.verdict == "met" and (
-                why := few_large_errors(scored_set, name, criterion, measure.name, look.column, look.group)
-            ):
+            if decided.verdict == "met" and (why := _by_luck(look, scored_set, name, criterion, measure)):
                 decided = replace(decided, verdict="not enough evidence", why=why)
             yield replace(decided, untestable=bool(untestable), stressed=stressed, in_time=in_time)
 

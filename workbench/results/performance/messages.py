@@ -40,3 +40,8 @@ def reference_period() -> str:
 @note
 def rests_on_few_errors(count: int) -> str:
     return f"It rests on about {counted(count, 'large error')}, too few to tell how large others will be."
+
+
+@note
+def rests_on_long_tail() -> str:
+    return "The errors have so long a tail that a few larger ones, not in this sample, could break the limit."

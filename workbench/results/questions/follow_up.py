@@ -1,17 +1,28 @@
 """Whether a yes/no outcome is the end of a follow-up that was, for some, too short to show the event."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from scipy.special import bdtr
 
 from workbench.domain.cases import Cases, as_floats
-from workbench.domain.follow_up import named_as_follow_up, named_as_last_seen, named_as_time, with_follow_up
+from workbench.domain.follow_up import (
+    named_as_follow_up,
+    named_as_last_seen,
+    named_as_tenure,
+    named_as_time,
+    with_follow_up,
+)
+from workbench.domain.message import Message
 from workbench.domain.open_question import Choice, OpenQuestion, flag
-from workbench.domain.setup import Column
-from workbench.domain.time_order import date_columns, moments
+from workbench.domain.setup import Column, Setup
+from workbench.domain.time_order import OF_BIRTH, date_columns, moments
 from workbench.intake.column_guesses import words
+from workbench.results.evaluation import Evaluation
 from workbench.results.questions import follow_up_messages as messages
+from workbench.tasks.scored import Scored
 
 _EVENTS = {
     "status",
@@ -26,6 +37,11 @@ _EVENTS = {
     "cens",
 }
 _FEWEST_EARLY, _MATERIAL = 5, 0.05
+_ENDS = (0.05, 0.1, 0.2, 0.4)
+"""The shares of the cases, from the newest or the oldest, in which events are counted."""
+_BY_TENURE, _BY_DATE = 0.002, 0.0001
+_MOST_LOOKED_AT = 50_000
+_FINAL = Choice("no", "Every outcome is final", messages.all_count_as_no())
 
 
 def _since_entry(cases: Cases, name: str) -> np.ndarray | None:
@@ -62,25 +78,89 @@ def _cut_short(cases: Cases, column: Column) -> tuple[int, int] | None:
     return early, len(others)
 
 
-def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
+def _free(setup: Setup) -> Iterator[Column]:
     """A column that the user kept as an input is answered for already."""
-    setup = cases.setup
     if setup.outcome is None or not setup.traits.positive_class or setup.traits.censored:
         return
     for column in setup.columns:
         free = column.role in ("withheld", "ignored", "follow_up") or (
             column.role == "input" and not column.chosen
         )
-        if free and column.kind in ("number", "date") and (found := _cut_short(cases, column)):
-            name = column.name
-            given = f"{flag('follow-up', name)} --horizon T"
-            yes = Choice(
-                "yes", "Allow for it", messages.needs_horizon(), given, partial(with_follow_up, name=name)
-            )
-            no = Choice("no", "Every outcome is final", messages.all_count_as_no())
-            evidence = messages.ended_early(*found)
-            asked, choices = messages.is_follow_up(name), [yes, no]
-            if column.kind == "date":
-                asked, choices = messages.ends_follow_up(name), [no]
-            yield OpenQuestion(f"follow-up:{name}", asked, tuple(choices), evidence=evidence)
+        if free and column.kind in ("number", "date"):
+            yield column
+
+
+def _is_follow_up(column: Column, evidence: Message) -> OpenQuestion:
+    name = column.name
+    given = f"{flag('follow-up', name)} --horizon T"
+    yes = Choice("yes", "Allow for it", messages.needs_horizon(), given, partial(with_follow_up, name=name))
+    asked, choices = messages.is_follow_up(name), [yes, _FINAL]
+    if column.kind == "date":
+        asked, choices = messages.ends_follow_up(name), [_FINAL]
+    return OpenQuestion(f"follow-up:{name}", asked, tuple(choices), evidence=evidence)
+
+
+def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
+    for column in _free(cases.setup):
+        if found := _cut_short(cases, column):
+            yield _is_follow_up(column, messages.ended_early(*found))
             return
+
+
+def _shortfall(scored: Scored, time: np.ndarray, event: np.ndarray, level: float) -> tuple[int, ...] | None:
+    """Where those with the lowest times have under half the events that the model's answers go with.
+
+    Gives how many they are, and their events: seen, and expected.
+    """
+    rows = np.flatnonzero(scored.usable & np.isfinite(time))
+    if (units := scored.design.units) is not None:
+        rows = rows[np.unique(units[rows], return_index=True)[1]]
+    rows = rows[:: len(rows) // _MOST_LOOKED_AT + 1]
+    said = scored.answer if scored.score is None else scored.score
+    if said is None or not event[rows].any():
+        return None
+    time, event, said, found = time[rows], event[rows], said[rows], None
+    bands = np.searchsorted(np.quantile(said, [0.2, 0.4, 0.6, 0.75, 0.85, 0.92, 0.97]), said)
+
+    def rates(among: np.ndarray) -> np.ndarray:
+        return np.bincount(bands, event & among) / np.bincount(bands, among).clip(1)
+
+    pooled = rates(np.ones(len(rows), dtype=bool))
+    for end in np.unique(np.quantile(time, _ENDS, method="lower")):
+        if (few := time <= end).mean() > 0.6:
+            break
+        count, seen, expected = int(few.sum()), int(event[few].sum()), rates(~few)[bands[few]].sum()
+        material = seen < expected / 2 and expected - seen > _MATERIAL / 2 * event.sum()
+        if material and bdtr(seen, count, pooled[bands[few]].mean()) < level:
+            found = count, seen, round(expected)
+    return found
+
+
+def in_answers(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    """Tenure is often an honest input, so it is suspect only where no model accounts for its effect."""
+    cases = evaluation.cases
+    columns = [
+        each
+        for each in _free(cases.setup)
+        if (named_as_tenure(each.name) if each.kind == "number" else not OF_BIRTH.search(each.name))
+    ]
+    if not columns or len(cases.classes.names) != 2 or any(in_cases(cases)):
+        return
+    models = list(filter(None, (evaluation.supplied.scored(who.name) for who in evaluation.models)))
+    rarer = int(cases.classes.counts.argmin())
+    event, outcome = cases.classes.codes == rarer, cases.setup.naming.outcome(cases.classes.names[rarer])
+    for column in columns if models else ():
+        values, dated = cases.frame[column.name], column.kind == "date"
+        age = (
+            (np.datetime64("2000") - moments(values)) / np.timedelta64(1, "D") if dated else as_floats(values)
+        )
+        # An event that ends the tenure leaves few events among the longest.
+        for newest in (True,) if dated else (True, False):
+            time, level = age if newest else -age, _BY_DATE if dated else _BY_TENURE
+            found = _shortfall(models[0], time, event, level)
+            if found and all(_shortfall(each, time, event, level) for each in models[1:]):
+                evidence = messages.fewer_events(found[0], outcome, found[1], found[2], newest)
+                asked, choices = messages.are_newest_final(column.name), (replace(_FINAL, value="yes"),)
+                unripe = OpenQuestion(f"final:{column.name}", asked, choices, evidence=evidence)
+                yield unripe if newest else _is_follow_up(column, evidence)
+                return

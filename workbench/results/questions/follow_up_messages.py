@@ -30,3 +30,19 @@ def ends_follow_up(column: str) -> str:
         f"Is {quoted(column)} when each case’s follow-up ended? If so, add a column of how long it was "
         "followed, and give that as the follow-up."
     )
+
+
+@caution
+def are_newest_final(column: str) -> str:
+    return (
+        f"Have the newest cases, by {quoted(column)}, had time for their outcomes? "
+        "If not, leave them out of the file."
+    )
+
+
+@note
+def fewer_events(cases: int, outcome: str, seen: int, expected: int, newest: bool) -> str:
+    return (
+        f"Of the {cases:,} {'newest' if newest else 'longest'}, {seen:,} are {quoted(outcome)}. "
+        f"Going by the others with like answers, about {expected:,} would be."
+    )

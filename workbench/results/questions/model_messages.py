@@ -2,6 +2,7 @@
 
 from workbench.domain.labels import label_text
 from workbench.domain.message import Message, note
+from workbench.domain.number_format import Unit, shown
 from workbench.domain.wording import amount, counted, quoted
 
 
@@ -83,3 +84,29 @@ def converted_chances_are_off() -> str:
 @note
 def calibration_is_judged() -> str:
     return "Its calibration then counts against it."
+
+
+@note
+def were_outcomes_unseen(model: str) -> str:
+    return f"{model}: did it answer without having seen these cases’ outcomes?"
+
+
+@note
+def nearly_flawless(measure: str, value: float, unit: Unit) -> str:
+    return (
+        f"Its {measure} is {shown(value, unit)}, as for a model that was trained on these very cases, or "
+        "that reads something recorded after the outcome. Ask its team."
+    )
+
+
+@note
+def copies_would_not_show() -> str:
+    return (
+        "It has learnt rows of the training file by heart. With so few different rows, cases copied from "
+        "there would not show, yet could change a verdict. An id column in both files would tell."
+    )
+
+
+@note
+def figures_stand() -> str:
+    return "Its figures stand."

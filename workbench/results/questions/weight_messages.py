@@ -31,3 +31,8 @@ def describe_the_population() -> str:
 @note
 def each_row_counts_once() -> str:
     return "Every row counts once."
+
+
+@note
+def each_is_a_case(cases: int) -> str:
+    return f"Each row is repeated that often, and the figures rest on {cases:,} cases."

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from workbench.domain.assumptions import key
 from workbench.domain.cases import Cases, as_floats
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.open_question import Choice, OpenQuestion, flag
@@ -12,6 +13,7 @@ from workbench.domain.sampling_weights import from_chances
 from workbench.domain.setup import Column, Setup
 from workbench.intake import weight_names
 from workbench.intake.column_guesses import words
+from workbench.intake.counted_rows import COUNTS, WEIGHT
 from workbench.intake.reading.messages.statistical import declared_weight
 from workbench.intake.row_codes import column_codes, combined
 from workbench.results.questions import weight_messages as messages
@@ -42,14 +44,14 @@ def _shaped_like_weights(cases: Cases, weights: np.ndarray) -> bool:
     return len(np.unique(weights)) <= min(_MOST_STRATA, max(len(weights) / _FEWEST_IN_STRATUM, 2))
 
 
-def _counts_rows(cases: Cases, name: str, counts: np.ndarray) -> bool:
+def _counts_rows(cases: Cases, name: str, counts: np.ndarray, *, by_outcome: bool = True) -> bool:
     """Whether it follows from the outcome, or each row is another cell of a cross table with the outcome."""
     setup = cases.setup
     if not (setup.has_classes and setup.outcome and (counts >= 0).all() and (counts % 1 == 0).all()):
         return False
     outcome = column_codes([cases.frame[setup.outcome]])
     if combined([outcome, column_codes([cases.frame[name]])]).max() == combined([outcome]).max():
-        return True
+        return by_outcome
     others = [c for c in setup.columns if c.name not in (name, setup.outcome) and c.role != "id"]
     codes = {c.name: column_codes([cases.frame[c.name]]) for c in others}
     if not codes or np.bincount(combined([outcome, *codes.values()])).max() > 1:
@@ -108,6 +110,12 @@ def _weighted_by(name: str, setup: Setup) -> Setup:
     return setup.with_column(name, role="weight", chosen=True)
 
 
+def _as_counts(cases: Cases, name: str, own: str) -> Iterator[Choice]:
+    if _counts_rows(cases, name, counts := as_floats(cases.frame[name]), by_outcome=False):
+        effect, given = messages.each_is_a_case(int(counts.sum())), flag("assume", f"{own}={COUNTS}")
+        yield Choice(COUNTS, "It counts real cases", effect, given, lambda setup: setup.assuming(own, COUNTS))
+
+
 def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
     """A role that the user gave the column is an answer already."""
     setup = cases.setup
@@ -126,4 +134,6 @@ def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
                 partial(_weighted_by, name),
             )
             no = Choice("no", "It is no sampling weight", messages.each_row_counts_once())
-            yield OpenQuestion(f"weight:{name}", messages.is_a_weight(name), (yes, no), evidence=evidence)
+            own = key(WEIGHT, name)
+            choices = (*_as_counts(cases, name, own), yes, no)
+            yield OpenQuestion(own, messages.is_a_weight(name), choices, evidence=evidence)

@@ -8,6 +8,7 @@ from workbench.domain.setup import Setup
 from workbench.results.criteria.verdicts import check_criterion
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.model_ranking import clear, lead
+from workbench.tasks.scored import Scored
 
 Conclusions = dict[tuple[object, ...], tuple[object, list[Estimate]]]
 """Each with its verdict and the figures behind it."""
@@ -18,6 +19,15 @@ def under(evaluation: Evaluation, setup: Setup) -> Evaluation:
     cases = Cases(evaluation.cases.frame, setup, evaluation.cases.cells_of)
     given = evaluation.run, evaluation.read, evaluation.scorers, evaluation.tables
     return Evaluation(cases, *given, extras=evaluation.extras)
+
+
+def answering(evaluation: Evaluation, name: str, scored: Scored) -> Evaluation:
+    """The same study, had that model answered so."""
+    given = evaluation.cases, evaluation.run, evaluation.read, evaluation.scorers, evaluation.tables
+    trial = Evaluation(*given, extras=evaluation.extras, task=evaluation.task)
+    trial.lock = evaluation.lock
+    trial.supplied.share_scoring(evaluation.supplied, {name: scored})
+    return trial
 
 
 def conclusions(evaluation: Evaluation) -> Conclusions:

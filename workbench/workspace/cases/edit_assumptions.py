@@ -9,10 +9,11 @@ from workbench.domain.message import joined
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld
 from workbench.domain.setup import Setup
 from workbench.intake.column_guesses import guess_task
+from workbench.intake.counted_rows import COUNTS, WEIGHT
 from workbench.results.questions import about_cases
 from workbench.tasks import task_for
 from workbench.tasks.task import Task
-from workbench.workspace.cases.edit_cases import with_task
+from workbench.workspace.cases.edit_cases import as_table, with_table, with_task
 from workbench.workspace.study import Study
 
 
@@ -26,7 +27,10 @@ def questions_of(study: Study, setup: Setup) -> Sequence[OpenQuestion]:
 
 def with_answer(study: Study, setup: Setup, question: OpenQuestion, choice: Choice) -> Setup:
     """The settings once that answer to an open question is given."""
-    return _guessed_again(study, setup, question.answered(setup, choice))
+    answered = question.answered(setup, choice)
+    if question.key.startswith(f"{WEIGHT}:") and choice.value == COUNTS:
+        answered = with_table(study, answered, as_table(study.cases(answered)))
+    return _guessed_again(study, setup, answered)
 
 
 def without_answer(study: Study, setup: Setup, key: str) -> Setup:

@@ -21,6 +21,7 @@ from workbench.domain.task_traits import BINARY, MULTICLASS, NUMBER_ANSWER, TEXT
 from workbench.findings.messages.limitations import about_training_file
 from workbench.intake import column_guesses
 from workbench.intake.conversations import EXPECTED, PARTS, QUESTION
+from workbench.intake.counted_rows import count_column, one_row_each
 from workbench.intake.prompt_guesses import (
     guess_language,
     guess_language_task,
@@ -39,11 +40,18 @@ _TITLE = "Model review"
 def with_table(study: Study, setup: Setup, table: Table) -> Setup:
     """Columns that the study already knows by name keep their meaning."""
     known = {column.name: column for column in setup.columns}
-    columns = []
-    for guess in column_guesses.guess_columns(table):
+    columns, counts = [], count_column(setup, table)
+    guesses = column_guesses.guess_columns(table)
+    table = one_row_each(table, counts)
+    for guess in guesses:
         old = known.get(guess.name)
         taken = guess.role in ("id", "unit") and setup.only(guess.role) in table.frame.columns
         columns.append(old.but(kind=guess.kind) if old else guess.but(role="ignored") if taken else guess)
+    if counts:  # An id there names a row of the cross table, and no case.
+        unused = (each.name == counts or each.role == "id" for each in columns)
+        columns = [
+            c.but(role="ignored", chosen=True) if off else c for c, off in zip(columns, unused, strict=True)
+        ]
     setup = _without_part(setup, *(name for name in known if name not in table.frame.columns))
     if setup.cases and setup.cases.file_hash != table.file_hash:  # No cut-off was picked on these cases.
         setup = setup.but(models=tuple(spec.but(tuned=False) for spec in setup.models))
@@ -337,4 +345,4 @@ def with_training(study: Study, setup: Setup, table: Table | None) -> Setup:
             read_times(frame, setup, encode(frame[setup.outcome], label_key))
         except InputError as error:
             raise InputError(about_training_file(error.message)) from error
-    return setup.but(training=study.keep(table))
+    return setup.but(training=study.keep(one_row_each(table, count_column(setup, table))))

@@ -264,3 +264,8 @@ def too_deep(most: int) -> str:
 @problem
 def out_of_memory() -> str:
     return "it needs more memory than is free. Use a sample of the rows."
+
+
+@problem
+def not_a_count(column: str, row: int) -> str:
+    return f"{quoted(column)} counts cases, so it needs whole numbers, not all 0. See case {row:,}."

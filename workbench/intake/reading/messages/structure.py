@@ -95,6 +95,11 @@ def totals_left_out(rows: Message) -> str:
 
 
 @note
+def rows_repeated(column: str, rows: int, cases: int) -> str:
+    return f"Each row was repeated as often as {quoted(column)} says: {rows:,} rows are {cases:,} cases."
+
+
+@note
 def hidden_left_out(rows: Message) -> str:
     return f"Left out as hidden or filtered out: {rows}."
 

@@ -20,11 +20,15 @@ from workbench import baselines
 from workbench.domain.answers import CONFIDENCE, Answers
 from workbench.domain.baseline_names import REPEATING
 from workbench.domain.labels import BLANK, label_key
+from workbench.domain.message import Kind
 from workbench.domain.rating.panel import METRIC
 from workbench.results.absent_classes import absent_classes
+from workbench.results.criteria import messages as guards
+from workbench.results.criteria.verdicts import check_criteria
 from workbench.results.evaluation import Evaluation
 from workbench.results.groups.membership import FEWEST_IN_REFERENCE, blanks
 from workbench.results.performance.impact_ratio import impact
+from workbench.results.performance.messages import rests_on_few_errors, rests_on_long_tail
 from workbench.tasks.clinical_metrics import CLINICAL
 from workbench.tasks.risk_metrics import INTERCEPT, OBSERVED_EXPECTED, SLOPE
 from workbench.tasks.scored import Scored
@@ -108,6 +112,17 @@ def _confidence_often_low(evaluation: Evaluation, model: str) -> bool:
         return False
     confidence = Answers(evaluation.read(entry.answers)).numbers(CONFIDENCE)
     return confidence is not None and bool((confidence < 0.5).mean() > 0.1)
+
+
+def _guarded(figure: Figure, evaluation: Evaluation, *reasons: Kind[...]) -> bool:
+    """Whether one of these now keeps a criterion on that model and measure from being met."""
+    return any(
+        look.why.has(*reasons)
+        for who, results in check_criteria(evaluation).items()
+        for result in results
+        if who.name == figure.model and result.measure and result.measure.name == figure.metric
+        for look in result.looks
+    )
 
 
 METHOD_CHANGES: list[MethodChange] = [
@@ -309,5 +324,35 @@ METHOD_CHANGES: list[MethodChange] = [
             or bool(evaluation.setup.probes)
             or any(each.generates for each in evaluation.run.facts.values())
         ),
+    ),
+    MethodChange(
+        why="A limit on errors must now also hold for large ones that the sample may lack.",
+        touches=VERDICT,
+        figures=lambda figure, evaluation: _guarded(
+            figure, evaluation, rests_on_few_errors, rests_on_long_tail
+        ),
+    ),
+    MethodChange(
+        why="A criterion must now also hold once unevenly missing outcomes are allowed for.",
+        touches=VERDICT,
+        studies=lambda evaluation: not evaluation.task.known.all(),
+        figures=lambda figure, evaluation: _guarded(figure, evaluation, guards.rests_on_who_has_outcomes),
+    ),
+    MethodChange(
+        why="A criterion is no longer met by leaving cases unanswered.",
+        touches=VERDICT,
+        figures=lambda figure, evaluation: _guarded(
+            figure, evaluation, guards.skips_hard_cases, guards.replies_lost
+        ),
+    ),
+    MethodChange(
+        why="A criterion now allows for a cut-off that was picked on the same cases.",
+        touches=VERDICT,
+        figures=lambda figure, evaluation: _guarded(figure, evaluation, guards.rests_on_tuned_cut_off),
+    ),
+    MethodChange(
+        why="A model that reads what will not be known in use now meets no criterion.",
+        touches=VERDICT,
+        figures=lambda figure, evaluation: _guarded(figure, evaluation, guards.reads_what_comes_later),
     ),
 ]

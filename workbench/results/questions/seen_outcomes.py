@@ -1,0 +1,124 @@
+"""Whether a model had seen the outcomes: trained on these very cases, or scored from what came after."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.domain.assumptions import NO, UNSEEN, YES, key
+from workbench.domain.cases import encode
+from workbench.domain.labels import label_key
+from workbench.domain.message import NO_MESSAGE, Message
+from workbench.domain.open_question import Choice, OpenQuestion, Withheld
+from workbench.intake.row_matches import PossibleLeak, possible_leak
+from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.messages import saw_the_outcomes
+from workbench.results.questions import model_messages as messages
+from workbench.results.questions.what_if import answering, conclusions
+from workbench.tasks.scored import Scored
+
+_FLAWLESS = {"auc": (0.995, 0.98), "accuracy": (0.995, 0.97), "r2": (0.999, 0.99)}
+"""For the first of these measures that a model has: the least figure, and lower limit, of a suspect."""
+_EASY = 0.9
+"""From here, a simple method shows the task to be easy."""
+_FEWEST = 100
+_MOST_CASES, _MOST_TRAINING = 20_000, 500_000
+"""Beyond these, copies too few to show flatter a model by next to nothing."""
+_FOLLOWS, _MATERIAL, _ROUNDS = 0.3, 0.005, 5
+
+
+def _too_good(evaluation: Evaluation, who: ModelEntry) -> Message:
+    supplied, metrics = evaluation.supplied, evaluation.task.metrics
+    figures = ((metrics[n], supplied.estimate(who.name, metrics[n])) for n in _FLAWLESS if n in metrics)
+    if (first := next((each for each in figures if each[1].defined), None)) is None:
+        return NO_MESSAGE
+    metric, found = first
+    least, low = _FLAWLESS[metric.name]
+    if (found.value or 0) < least or not found.above(low) or found.n < _FEWEST:
+        return NO_MESSAGE
+    if not evaluation.baselines and not (evaluation.setup.model(who.name).saved and metric.name == "auc"):
+        return NO_MESSAGE
+    # Always giving the commonest answer is accurate where the others are rare, yet the task is not easy.
+    fair = metrics.get("balanced_accuracy", metric) if metric.name == "accuracy" else metric
+    simple = [supplied.estimate(each.name, fair).value or 0 for each in evaluation.baselines]
+    if max(simple, default=0) >= _EASY or (supplied.estimate(who.name, fair).value or 0) < low:
+        return NO_MESSAGE
+    return messages.nearly_flawless(metric.words.inline, found.value or 0, metric.unit)
+
+
+def _beyond_columns(values: np.ndarray, columns: list[np.ndarray]) -> np.ndarray:
+    """What is left once each column has had its own effect, by backfitting."""
+    for codes in columns * _ROUNDS:
+        values = values - (np.bincount(codes, values) / np.bincount(codes).clip(1))[codes]
+    return values
+
+
+def _less_own_outcome(evaluation: Evaluation, scored: Scored, leak: PossibleLeak) -> Scored | None:
+    """Its chances, had that many copies not been in the training file. None where they hardly change.
+
+    A case that was trained on pulls its own chance as far as the model follows the luck of equal rows.
+    """
+    setup, size = evaluation.setup, len(scored.known)
+    outcomes = encode(leak.training[setup.outcome], label_key)
+    known = outcomes.codes >= 0
+    own, theirs = leak.cells[:size], leak.cells[size:][known]
+    counts = np.bincount(theirs, minlength=leak.cells.max() + 1)
+    events = np.bincount(theirs, outcomes.codes[known] == outcomes.find(setup.positive or ""), len(counts))
+    rows = np.flatnonzero(scored.usable & (counts[own] > 0))
+    if scored.chance is None or scored.happened is None or len(rows) < _FEWEST:
+        return None
+    columns, counts = [each[rows] for each in leak.columns], counts[own[rows]]
+    rates = events[own[rows]] / counts
+    luck, stated = (_beyond_columns(each, columns) for each in (rates, scored.chance[rows]))
+    follows = float(luck @ stated / max(luck @ luck, 1e-12))
+    pull = min(follows, 1) * min(leak.share * scored.usable.sum() / len(rows), 1) / counts
+    if follows < _FOLLOWS or pull.mean() < _MATERIAL:
+        return None
+    chance = scored.chance.astype(float)
+    chance[rows] = (chance[rows] - pull * (scored.happened[rows] - (rates - luck))).clip(0, 1)
+    answer, yes = scored.answer, evaluation.task.classes.index(setup.positive or "")
+    if scored.chance_cut_off is not None:
+        answer = np.where(scored.answered, np.where(chance >= scored.chance_cut_off, yes, 1 - yes), -1)
+    return replace(scored, chance=chance, score=chance, sign=1, answer=answer, _memo={})
+
+
+def _may_be_copies(evaluation: Evaluation, who: ModelEntry, scored: Scored) -> Message:
+    """In a coarse table a copy looks like any other case, and flatters a model that learnt rows by heart."""
+    setup, cases = evaluation.setup, evaluation.cases
+    table = setup.training
+    if not (table and setup.traits.positive_class) or setup.traits.censored or scored.chance is None:
+        return NO_MESSAGE
+    if len(cases) > _MOST_CASES or table.rows > _MOST_TRAINING:
+        return NO_MESSAGE
+    if any(each.trained_on.count for each in evaluation.all_matches.values()):  # Settled, or asked already.
+        return NO_MESSAGE
+    leak = evaluation.memo(
+        "possible leak", lambda: possible_leak(cases, cases.in_table(table, evaluation.tables(table)).frame)
+    )
+    if leak is None or (fair := _less_own_outcome(evaluation, scored, leak)) is None:
+        return NO_MESSAGE
+    then = conclusions(answering(evaluation, who.name, fair))
+    for subject, (now, _) in conclusions(evaluation).items():
+        favours = now in ("met", 1) or (subject[0] == "ranking" and now)
+        if favours and then.get(subject, (None,))[0] != now:
+            return messages.copies_would_not_show()
+    return NO_MESSAGE
+
+
+def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    """Only where something is concluded: with no criterion or rival, a figure is just a figure."""
+    setup = evaluation.setup
+    if setup.traits.language or not (setup.review.standing or len(evaluation.model_entries) > 1):
+        return
+    for who in evaluation.models:
+        own, scored = key(UNSEEN, who.name), evaluation.supplied.scored(who.name)
+        evidence = NO_MESSAGE
+        if scored and own not in setup.assumptions:
+            evidence = _too_good(evaluation, who) or _may_be_copies(evaluation, who, scored)
+        if evidence or own in setup.assumptions:
+            choices = (
+                Choice(YES, "It had not seen them", messages.figures_stand()),
+                Choice(NO, "It had, or may have", saw_the_outcomes()),
+            )
+            asked = messages.were_outcomes_unseen(who.title)
+            yield OpenQuestion(own, asked, choices, Withheld(models=[who.name]), evidence)
