@@ -7,22 +7,30 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from workbench.domain.cases import as_floats, encode
+from workbench.domain.labels import label_key, label_text
 from workbench.domain.table import Kind
 from workbench.domain.wording import amount, quoted
 from workbench.intake.column_guesses import words
 from workbench.intake.reading.columns import as_numbers
+from workbench.intake.reading.dates import DateTexts, looks_like_date
 from workbench.intake.sentinels import codes_among
 
 _MOST_CATEGORIES = 100
 _MOST_WORDS = 10_000
 _CODES = {"code", "cd", "id", "type", "category", "zip", "zipcode", "postcode", "drg", "mcc", "sic", "naics"}
 _CODES |= {"branch", "store", "site", "region", "district", "ward", "department", "dept", "queue", "channel"}
+_CODES |= {"area", "product", "segment", "agent", "team", "country", "state", "county", "city", "occupation"}
+_CODES |= {"industry", "sector", "reason", "purpose", "plan", "hospital", "clinic", "school", "diagnosis"}
 _AMOUNTS = {"count", "n", "total", "size", "days", "age", "length", "visits", "per"}
-_FIGURE = re.compile(r"((?<![\w.])-)?\d+([.,'\s]\d{3}\b)*([.,]\d+)?")
+_FIGURE = re.compile(r"((?<![\w.])-)?\d+([.,'\s]\d{3}\b)*([.,]\d+)?([eE][+-]\d\d)?")
 _FEWEST_AMOUNTS, _MOST_FORMS, _LONGEST_FORM, _COMMON = 12, 8, 16, 10
+_FAR = 5
+"""Times the width of the middle 90% of the values."""
+_CLOCK = re.compile(r"(?:(\d+) days?,? )?(\d+):(\d\d)(?::(\d\d)(?:\.\d+)?)?")
 _IMAGE_SIDE = 8
 _DENSE_UP_TO = 3
 """Features to a column. Up to here a plain matrix takes less memory and time than a sparse one."""
@@ -51,25 +59,40 @@ def _scaled(
 ) -> _Part:
     found = numbers(values)
     # A -999 would flatten every other value. As a feature of its own it loses nothing, whatever it means.
-    codes, blanks = codes_among(found), int(np.isnan(found).any())
+    codes, blanks = codes_among(found, zero_too=True), int(np.isnan(found).any())
     plain = found[~np.isnan(found) & ~np.isin(found, codes)]
     middle, spread = (np.median(plain), plain.std() or 1.0) if len(plain) else (0.0, 1.0)
+    # So would a few slips of the decimal point. The bulk then gets a feature too, in which they are ordinary.
+    reach = _FAR * np.ptp(np.quantile(plain, [0.05, 0.95])) if len(plain) else 0.0
+    bulk = plain[np.abs(plain - middle) <= reach].std() if len(plain) else 0.0
+    strays = int(0 < 2 * bulk < spread)
 
     def apply(values: pd.Series) -> np.ndarray:
         given = numbers(values)
         scaled = np.where(np.isin(given, codes), 0.0, np.nan_to_num((given - middle) / spread))
-        return np.column_stack([scaled, *[np.isnan(given)] * blanks, *(given == code for code in codes)])
+        near = [np.where(np.abs(scaled) * spread <= reach, scaled * spread / bulk, 0.0)] if strays else []
+        return np.column_stack([scaled, *near, *[np.isnan(given)] * blanks, *(given == c for c in codes)])
 
     def wording(cut: float, above: bool) -> str:
         return f"{name} is {'above' if above else 'at most'} {show(cut * spread + middle)}"
 
+    near = [lambda cut, above: wording(cut * bulk / spread, above)] * strays
     coded = (_either(f"{name} is {show(code)}", f"{name} is not {show(code)}") for code in codes)
-    return _Part(apply, [wording, *[_either(f"{name} is blank", f"{name} is filled in")] * blanks, *coded])
+    return _Part(
+        apply, [wording, *near, *[_either(f"{name} is blank", f"{name} is filled in")] * blanks, *coded]
+    )
 
 
 def _days(values: pd.Series) -> np.ndarray:
     dates = pd.to_datetime(values.astype("str"), errors="coerce", format="ISO8601", utc=True)
     return ((dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)).to_numpy(dtype=float, na_value=np.nan)
+
+
+def _packed_days(values: pd.Series) -> np.ndarray:
+    """Of dates that are written as numbers, such as 20240131."""
+    codes, distinct = pd.factorize(values)
+    texts = pd.Series([label_text(each) for each in distinct], dtype="str")
+    return np.append(_days(texts.where(texts.str.len() == 8)), np.nan)[codes]
 
 
 def _date(days: float) -> str:
@@ -80,11 +103,13 @@ def _categories(name: str, values: pd.Series, fewest: int = 0) -> _Part:
     labels = encode(values)
     commonest = np.argsort(-labels.counts, kind="stable")[:_MOST_CATEGORIES]
     kept = [labels.names[code] for code in commonest if labels.counts[code] >= fewest]
-    places = {label: place for place, label in enumerate(kept)}
+    # The training file may spell a label in other letters.
+    places = {text: place for spelt in (label_key, str) for place, text in enumerate(map(spelt, kept))}
 
     def apply(values: pd.Series) -> Any:
         given = encode(values)
-        place = np.array([*(places.get(label, -1) for label in given.names), len(kept)])[given.codes]
+        own = (places.get(label, places.get(label_key(label), -1)) for label in given.names)
+        place = np.array([*own, len(kept)])[given.codes]
         rows = np.flatnonzero(place >= 0)
         return sparse.csr_matrix(
             (np.ones(len(rows)), (rows, place[rows])), shape=(len(values), len(kept) + 1)
@@ -156,6 +181,36 @@ def _figures(values: pd.Series) -> tuple[np.ndarray, pd.Series]:
     return as_numbers(figures)[0].to_numpy()[codes], pd.Series(forms[codes])
 
 
+def _minutes(values: pd.Series) -> np.ndarray:
+    """Of times such as 08:30 or 2 days 01:15:00."""
+    codes, distinct = pd.factorize(values)
+    found = (_CLOCK.fullmatch(str(text)) for text in distinct)
+    minutes = (
+        np.dot(list(map(float, each.groups("0"))), [1440, 60, 1, 1 / 60]) if each else np.nan
+        for each in found
+    )
+    return np.array([*minutes, np.nan])[codes]
+
+
+def _times(name: str, values: pd.Series) -> _Part | None:
+    """Durations and dates that stayed words, for their strays or since they came from Python."""
+    sample = pd.Series(values.iloc[:: len(values) // 200 + 1].dropna().unique()).astype("str")
+    if len(sample) < _FEWEST_AMOUNTS:
+        return None
+    if np.isfinite(_minutes(sample)).mean() > 0.5:
+        return _scaled(f"{name} in minutes", _minutes, values, amount)
+    if sample.map(looks_like_date).mean() <= 0.5:
+        return None
+    month_first = DateTexts(pa.array(sample.tolist(), pa.large_string())).orders == {"mdy"}
+
+    def days(values: pd.Series) -> np.ndarray:
+        codes, distinct = pd.factorize(values)
+        dated = DateTexts(pa.array(list(map(str, distinct)), pa.large_string()))
+        return np.append(_days(dated.iso("mdy" if month_first else "dmy").to_pandas()), np.nan)[codes]
+
+    return _scaled(name, days, values, _date)
+
+
 def _amounts(name: str, values: pd.Series) -> _Part | None:
     """Numbers that were read as words, for their units, mixed currencies or strays such as "unknown"."""
     sample = values.iloc[:: len(values) // 2_000 + 1].dropna()
@@ -188,10 +243,14 @@ def _part(name: str, kind: Kind, values: pd.Series) -> _Part:
     match kind:
         case "number" if _are_codes(name, values):
             return _numbered(name, values)
+        case "number" if len(some := values.iloc[:200].dropna()) and np.isfinite(_packed_days(some)).all():
+            return _scaled(name, _packed_days, values, _date)
         case "number":
             return _scaled(name, as_floats, values, amount)
         case "date":
             return _scaled(name, _days, values, _date)
+        case "text" | "category" if found := _times(name, values):
+            return _together(found, _categories(name, values, _COMMON))
         case "text" | "category" if found := _amounts(name, values):
             return found
         case "text":

@@ -29,6 +29,7 @@ _ON_BOOKS = re.compile(
     r"(\w+ )?(tenure|seasoning|lifetime)|mob|on (the )?(books?|file|risk|platform)|service|active|open|live"
     r"|(account|acct|loan|policy|contract|subscription|membership|ticket|claim) age|age (account|loan|policy)"
     r"|(as|with|at) (a )?(customer|member|client|company|bank|us)|subscribed|enrolled"
+    r"|(on )?(study|trial|programme|program)|performing|survived|alive|monitored|tracked|retained"
     r"|since (orig\w*|open\w*|sign ?up|start|hire|issue|enrol\w*|discharge|booking|disburs\w*|join\w*|entry"
     r"|diagnosis|surgery|sale)"
 )
@@ -65,7 +66,7 @@ def named_as_tenure(name: str) -> bool:
     """Such as `months_on_book`. It may be an input known beforehand, or all the time that a case has had."""
     words = _words(name)
     rest = [word for word in words if word not in _FILLERS and not (len(word) > 1 and _unit(word))]
-    timed = len(rest) < len(words) or not {"service", "active", "open", "live", "enrolled"} & set(rest)
+    timed = len(rest) < len(words) or bool({"tenure", "seasoning", "mob", "age"} & set(rest))
     return timed and any(_ON_BOOKS.fullmatch(" ".join(each)) for each in (rest, words))
 
 

@@ -10,6 +10,7 @@ from workbench.domain.labels import label_key
 from workbench.intake.column_guesses import words
 
 _TRAINING = {"train", "training", "trn", "dev", "development", "build", "insample", "derivation"}
+_TRAINING |= {"fit", "fitting", "estimation", "learning", "modelling", "modeling"}
 _FRESH = {"test", "testing", "tst", "val", "valid", "validate", "validation", "eval", "evaluation"}
 _FRESH |= {"holdout", "heldout", "oot", "oos", "outoftime", "outofsample"}
 _OTHER = {"calibration", "cal", "tune", "tuning"}

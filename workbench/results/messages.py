@@ -91,4 +91,4 @@ def holds_small_groups() -> str:
 
 @note
 def saw_the_outcomes() -> str:
-    return "It may have seen these outcomes, so they cannot test it. Supply cases that are new to it."
+    return "Its answers and these outcomes may not be independent, so other cases are needed to test it."

@@ -144,6 +144,11 @@ class Scored:
         order = self.order and self.order.take(rows)
         return replace(self, **arrays, design=self.design.take(rows), order=order, extra=extra, _memo={})
 
+    def only(self, rows: np.ndarray) -> "Scored":
+        """As for copies, the cases for which `rows` is off stay in place but are in no figure."""
+        truth = np.where(rows, self.truth, np.nan if self.truth.dtype.kind == "f" else -1)
+        return replace(self, truth=truth, known=self.known & rows, counted=self.present & rows, _memo={})
+
     @cached_property
     def usable(self) -> np.ndarray:
         return self.known & self.answered

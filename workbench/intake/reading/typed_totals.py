@@ -1,5 +1,6 @@
 """Totals in a table whose columns have types, as `df.loc["Total"] = df.sum()` or a query's ROLLUP adds."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -13,39 +14,55 @@ from workbench.intake.reading.grid import TEXT
 from workbench.intake.reading.messages import structure
 from workbench.intake.reading.subtotals import named_like_totals, totals_among
 
-_FEWEST_TERMS = 5
+_FEWEST_TERMS, _MOST_LEVELS, _FIRST_ROWS = 5, 3, 1_000
 
 
-def _sums_up(numbers: list[np.ndarray], *, mean: bool) -> bool:
-    """Whether the last row holds the sums, or the means, of most columns."""
+def _sum_up(numbers: list[np.ndarray], rows: np.ndarray, kept: np.ndarray, *, mean: bool = False) -> bool:
+    """Whether those rows together hold the sums, or the means, of the others in most columns."""
+    first = np.setdiff1d(np.flatnonzero(kept[:_FIRST_ROWS]), rows[:_FIRST_ROWS])
+
+    def largest(values: np.ndarray) -> float:
+        return float(np.abs(np.nan_to_num(values)).max(initial=0))
+
+    # Most tables are cleared by their first rows.
+    if not (mean or any(largest(each[rows[:_FIRST_ROWS]]) > 2 * largest(each[first]) for each in numbers)):
+        return False
+    others = kept.copy()
+    others[rows] = False
     telling, agree, large = 0, 0, mean
     for each in numbers:
-        if np.isfinite(last := each[-1]) and (terms := np.count_nonzero(above := np.nan_to_num(each[:-1]))):
-            stated = above.sum() / (np.isfinite(each[:-1]).sum() if mean else 1)
-            fits = terms >= _FEWEST_TERMS and np.isclose(stated, last, rtol=1e-6, atol=0.006)
-            telling, agree = telling + 1, agree + fits
-            large = large or (fits and abs(last) > 1.2 * np.abs(above).max())
-    return bool(large and 2 * agree > telling)
+        if np.isfinite(each[rows]).any() and (terms := np.count_nonzero(rest := np.nan_to_num(each[others]))):
+            whole = rest.sum() / (np.isfinite(each[others]).sum() if mean else 1)
+            # Subtotals beside a grand total hold the sum twice over.
+            times = np.arange(min(len(rows), _MOST_LEVELS)) + 1
+            close = np.isclose(times * whole, np.nansum(each[rows]), rtol=1e-6, atol=0.006).any()
+            telling, agree = telling + 1, agree + (fits := bool(close and terms >= _FEWEST_TERMS))
+            large = large or (fits and largest(each[rows]) > 1.2 * largest(rest))
+    return large and 2 * agree > telling
 
 
-def _closing_rows(numbers: list[np.ndarray], words: list[pd.Series]) -> int:
-    """How many at the end sum up the others. A sum needs no name, but a case may well lie at the mean."""
-    for count in (2, 1):
-        size = len(numbers[0]) - count
+def _candidates(words: list[pd.Series]) -> Iterator[np.ndarray]:
+    """The rows of a column's blanks, or of a label such as "All"."""
+    for each in (each for each in words if isinstance(each.dtype, pd.CategoricalDtype)):
+        named = [bool(TOTAL.fullmatch(str(label).strip("()"))) for label in each.cat.categories[:_FIRST_ROWS]]
+        if any(named) or each.hasnans:
+            yield np.flatnonzero(each.isna() | each.cat.codes.isin(np.flatnonzero(named)))
 
-        def closes(row: int, size: int = size) -> bool:
-            named = any(TOTAL.fullmatch(str(each.iloc[row])) for each in words)
-            some = slice(min(size, 1_000))  # Most tables are cleared by their first rows.
-            if not (
-                named or any(abs(each[row]) > np.abs(np.nan_to_num(each[some])).max() for each in numbers)
-            ):
-                return False
-            own = [np.append(each[:size], each[row]) for each in numbers]
-            return _sums_up(own, mean=False) or (named and _sums_up(own, mean=True))
 
-        if size >= _FEWEST_TERMS and all(map(closes, range(size, size + count))):
-            return count
-    return 0
+def _cases(numbers: list[np.ndarray], words: list[pd.Series]) -> np.ndarray:
+    """Off for the rows that sum up the others. A sum needs no name, but a case may well lie at the mean."""
+    kept = np.ones(size := len(numbers[0]), dtype=bool)
+    ends = [size - 1, size - 2, 0] if size > _FEWEST_TERMS else []
+    for row in ends:
+        if any(TOTAL.fullmatch(str(each.iloc[row])) for each in words):
+            # The sum and the mean may stand together, in either order.
+            beside = kept & ~np.isin(np.arange(size), ends[:2])
+            own = np.array([row])
+            kept[row] = not any(_sum_up(numbers, own, among, mean=True) for among in (kept, beside))
+    for rows in (*(np.array([row]) for row in ends), *_candidates(words)):
+        if 0 < len(rows := rows[kept[rows]]) <= size / 2 and _sum_up(numbers, rows, kept):
+            kept[rows] = False
+    return kept
 
 
 def without_totals(
@@ -59,15 +76,16 @@ def without_totals(
     worded = (frame[name] for name, kind in table.kinds.items() if kind in ("category", "text"))
     words = [each for each in worded if not pd.api.types.is_bool_dtype(each)]
     levels = () if index is None else map(index.get_level_values, range(index.nlevels))
-    words += [pd.Series(each.astype("str")) for each in levels if each.dtype.kind not in "iufMmb"]
+    words += [
+        pd.Series(each.astype("str"), dtype="category") for each in levels if each.dtype.kind not in "iufMmb"
+    ]
 
     def described(places: np.ndarray) -> Message:
         return structure.some_rows((places[:4] + 1).tolist(), len(places))
 
-    places, notes = np.arange(len(frame)), list(table.notes)
-    if count := _closing_rows(numbers, words):
-        notes.append(structure.totals_left_out(described(places[-count:])))
-        places = places[:-count]
+    kept, notes = _cases(numbers, words), list(table.notes)
+    if len(places := np.flatnonzero(kept)) < len(frame):
+        notes.append(structure.totals_left_out(described(np.flatnonzero(~kept))))
     if named_too:
         texts = (pa.table({"": each.astype("str").fillna("")})[0].cast(TEXT) for each in _suspects(words))
         totals = totals_among(texts, lambda: [each[places].astype(float) for each in numbers], places)

@@ -9,9 +9,13 @@ from workbench.domain.criterion import Criterion
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.results.evaluation import ScoredSet
-from workbench.results.performance.messages import rests_on_few_errors, rests_on_long_tail
+from workbench.results.performance.messages import (
+    rests_on_few_errors,
+    rests_on_few_outcomes,
+    rests_on_long_tail,
+)
 
-_ERRORS = ("rmse", "mae", "absolute_bias")
+_ERRORS = ("rmse", "mae", "absolute_bias", "r2")
 _FEW, _FEW_CLAIMS = 10, 30
 _FAR = 6
 """Times the figure seen: the least allowance, however alike a few large errors are."""
@@ -20,6 +24,8 @@ _SKEWED = 1.25
 _LONG_TAIL = 1.1
 """The spread of the logarithms, up to which a range allows for the tail by itself."""
 _FEWEST_IN_TAIL = 8
+_GIANT = 0.15
+"""One case’s share of the variance."""
 
 
 def _log_reach(claims: np.ndarray, power: int) -> float:
@@ -75,6 +81,18 @@ def _long_tail(errors: np.ndarray, truth: np.ndarray, power: int, high: float, l
     return rests_on_long_tail() if unseen and high**power + unseen > limit**power else NO_MESSAGE
 
 
+def _few_outcomes(squares: np.ndarray, truth: np.ndarray, design: Design, criterion: Criterion) -> Message:
+    """A giant among the outcomes, such as a slip or a total, makes up the variance that R² is a share of."""
+    spread = design.weigh((truth - design.quantile(truth, 0.5)) ** 2)
+    rest = spread <= _GIANT * spread.sum()
+    if rest.all() or len(truth) < _FEW_CLAIMS:
+        return NO_MESSAGE
+    design, truth = design.take(rest), truth[rest]
+    variance = design.average((truth - design.average(truth)) ** 2)
+    holds = variance and criterion.allows(1 - design.average(squares[rest]) / variance)
+    return NO_MESSAGE if holds else rests_on_few_outcomes(int((~rest).sum()))
+
+
 def few_large_errors(
     scored_set: ScoredSet,
     name: str,
@@ -86,7 +104,8 @@ def few_large_errors(
 ) -> Message:
     """Why a range below the limit does not show that it is met."""
     scored = scored_set.scored(name)
-    if metric not in _ERRORS or criterion.form != "level" or criterion.at_least or scored is None:
+    wanted = criterion.form == "level" and criterion.at_least == (metric == "r2")
+    if metric not in _ERRORS or not wanted or scored is None:
         return NO_MESSAGE
     assert scored.answer is not None
     rows = scored.usable
@@ -97,6 +116,8 @@ def few_large_errors(
     squares = errors**2
     if not design.weigh(squares).any() or criterion.limit <= 0:
         return NO_MESSAGE
+    if metric == "r2":
+        return _few_outcomes(squares, truth, design, criterion)
     long_tail = _long_tail(errors, truth, 2 if metric == "rmse" else 1, found.high or 0, criterion.limit)
     if metric != "rmse":
         figure = abs(design.average(np.abs(errors) if metric == "mae" else errors))

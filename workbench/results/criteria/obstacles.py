@@ -11,6 +11,7 @@ from workbench.domain.run import CaseSet
 from workbench.results.criteria import messages
 from workbench.results.criteria.unrated_cases import unrated
 from workbench.results.evaluation import ScoredSet
+from workbench.results.give_aways import reads
 from workbench.results.groups.membership import membership
 from workbench.results.measures import Measure
 from workbench.results.performance.calibration import clearly_unsound, rarer_outcome
@@ -32,8 +33,7 @@ def untested(scored_set: ScoredSet, at: CaseSet, name: str, measure: Measure) ->
     if scored is None or not measure.of_cases:
         return NO_MESSAGE
     study = scored_set.clean.evaluation
-    read = facts.inputs if (facts := study.run.facts.get(name)) else ()
-    if later := [column for column in known_afterwards(study.setup) if column in read]:
+    if later := [column for column in known_afterwards(study.setup) if reads(study, name, column)]:
         return messages.reads_what_comes_later(later[0])
     if at.strength and (reason := robustness.untested(scored_set, name)):
         scenario = scored_set.clean.evaluation.setup.scenario(at.scenario)

@@ -102,12 +102,6 @@ def _cut_at(scored: Scored, cut: float | np.ndarray, positive: int) -> Scored:
     return replace(scored, answer=answer, chance_cut_off=None, _memo={})
 
 
-def _only(scored: Scored, rows: np.ndarray) -> Scored:
-    """As for copies, the other cases stay in place but are in no figure."""
-    truth = np.where(rows, scored.truth, -1)
-    return replace(scored, truth=truth, known=scored.known & rows, counted=scored.present & rows, _memo={})
-
-
 def _other_cut_off(
     evaluation: Evaluation, name: str, scored: Scored, results: list[CriterionResult]
 ) -> Remedy | None:
@@ -134,7 +128,7 @@ def _other_cut_off(
     )
     cuts = []
     for half in (first, ~first):
-        part = _only(scored, half & (np.cumsum(half) <= _MOST_TO_CHOOSE_ON))
+        part = scored.only(half & (np.cumsum(half) <= _MOST_TO_CHOOSE_ON))
         passing = (
             cut
             for cut in dict.fromkeys(offered.tolist())

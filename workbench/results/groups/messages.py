@@ -50,6 +50,11 @@ def many_blanks(column: str, blank: int, cases: int) -> str:
 
 
 @note
+def blanks_seldom_favoured(own: float, rest: float) -> str:
+    return f"Of those, {own:.0%} get the favourable decision, against {rest:.0%} of the rest."
+
+
+@note
 def blanks_left_out(rest: int) -> str:
     return f"Comparisons and criteria by group cover the other {counted(rest, 'case')}."
 

@@ -45,3 +45,8 @@ def rests_on_few_errors(count: int) -> str:
 @note
 def rests_on_long_tail() -> str:
     return "The errors have so long a tail that a few larger ones, not in this sample, could break the limit."
+
+
+@note
+def rests_on_few_outcomes(count: int) -> str:
+    return f"It is met only thanks to {counted(count, 'case')} with an outcome far from all the others."

@@ -24,6 +24,7 @@ from workbench.results.questions import (
     seen_units,
     stacked_models,
     tag_sets,
+    training_values,
     translations,
     weights,
 )
@@ -55,7 +56,9 @@ ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
     seen_outcomes.questions,
     follow_up.in_answers,
     groups.favourable_decision,
+    groups.blanks_fare_worse,
     known_beforehand.questions,
+    training_values.questions,
     forecast_horizon.questions,
     clusters.questions,
 )

@@ -22,6 +22,8 @@ _PLACES = {
     *("institution", "provider", "doctor", "physician", "surgeon", "school", "classroom", "teacher"),
     *("branch", "store", "shop", "office", "plant", "farm", "village", "household", "cluster", "batch"),
     *("trust", "org", "location", "outlet", "dealer", "depot", "factory", "warehouse", "scanner", "team"),
+    *("agent", "advisor", "adviser", "operator", "recruiter", "manager", "underwriter", "broker", "nurse"),
+    *("clinician", "radiologist", "assessor", "interviewer", "county", "district", "municipality", "town"),
 }
 _OF_A_CODE = {"id", "no", "nr", "num", "number", "code", "cd", "key"}
 _OF_TIME = {"year", "yr", "month", "mnth", "week", "day", "hour", "hr", "minute", "time"}
@@ -32,7 +34,7 @@ _LEVEL, _WIDER = 0.001, 1.3
 _MOST_LOOKED_AT, _MOST_TRIED = 50_000, 3
 
 
-def _names_a_place(column: Column) -> bool:
+def names_a_place(column: Column) -> bool:
     """A number such as `hospital_days` measures something."""
     own = {word.removesuffix("id") or word for word in words(column.name)}
     return bool(own & _PLACES) and (column.kind != "number" or own <= _PLACES | _OF_A_CODE)
@@ -108,7 +110,7 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
     fine = {}
     for name, column in columns.items():
         codes = _codes(frame[name].iloc[rows])
-        fewest = _FEWEST_PLACES if _names_a_place(column) else _FEWEST_VALUES
+        fewest = _FEWEST_PLACES if names_a_place(column) else _FEWEST_VALUES
         if fewest <= codes.max(initial=0) + 1 <= len(rows) / 1.5:
             fine[name] = codes
     if not fine:
@@ -128,7 +130,7 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
     ]
     found = []
     for name, codes in fine.items():
-        place, numbers = _names_a_place(columns[name]), columns[name].kind == "number"
+        place, numbers = names_a_place(columns[name]), columns[name].kind == "number"
         tried = [(usable, each.astype(float)) for usable, each in (*errors, *decisions * place)]
         strength, leaps = (
             max((_correlation(each, codes[usable], in_order=ordered) for usable, each in tried), default=0.0)

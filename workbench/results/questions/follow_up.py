@@ -1,5 +1,6 @@
 """Whether a yes/no outcome is the end of a follow-up that was, for some, too short to show the event."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -7,7 +8,7 @@ from functools import partial
 import numpy as np
 from scipy.special import bdtr
 
-from workbench.domain.cases import Cases, as_floats
+from workbench.domain.cases import Cases, as_floats, encode
 from workbench.domain.follow_up import (
     named_as_follow_up,
     named_as_last_seen,
@@ -41,6 +42,12 @@ _ENDS = (0.05, 0.1, 0.2, 0.4)
 """The shares of the cases, from the newest or the oldest, in which events are counted."""
 _BY_TENURE, _BY_DATE = 0.002, 0.0001
 _MOST_LOOKED_AT = 50_000
+_VINTAGES = {"vintage", "cohort", "origination", "originated", "opened", "issue", "signup", "intake"}
+_CENTURIES = ("19", "20")
+_WAITING = re.compile(
+    r"(?i)(still )?(open|pending|ongoing|current|in[ _-]?(progress|review)|under[ _]\w+|awaiting.*|immature"
+    r"|un(resolved|verified|reviewed|matured)|too[ _]early|not[ _]yet.*)"
+)
 _FINAL = Choice("no", "Every outcome is final", messages.all_count_as_no())
 
 
@@ -78,7 +85,7 @@ def _cut_short(cases: Cases, column: Column) -> tuple[int, int] | None:
     return early, len(others)
 
 
-def _free(setup: Setup) -> Iterator[Column]:
+def _free(setup: Setup, *kinds: str) -> Iterator[Column]:
     """A column that the user kept as an input is answered for already."""
     if setup.outcome is None or not setup.traits.positive_class or setup.traits.censored:
         return
@@ -86,7 +93,7 @@ def _free(setup: Setup) -> Iterator[Column]:
         free = column.role in ("withheld", "ignored", "follow_up") or (
             column.role == "input" and not column.chosen
         )
-        if free and column.kind in ("number", "date"):
+        if free and column.kind in kinds:
             yield column
 
 
@@ -101,7 +108,7 @@ def _is_follow_up(column: Column, evidence: Message) -> OpenQuestion:
 
 
 def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
-    for column in _free(cases.setup):
+    for column in _free(cases.setup, "number", "date"):
         if found := _cut_short(cases, column):
             yield _is_follow_up(column, messages.ended_early(*found))
             return
@@ -136,27 +143,43 @@ def _shortfall(scored: Scored, time: np.ndarray, event: np.ndarray, level: float
     return found
 
 
+def _ages(cases: Cases) -> Iterator[tuple[Column, np.ndarray]]:
+    """The columns that may say how long each case has had. A status gives 0 for the open ones."""
+    for column in _free(cases.setup, "number", "date", "category"):
+        values = cases.frame[column.name]
+        if column.kind == "number" and named_as_tenure(column.name):
+            yield column, as_floats(values)
+        elif column.kind == "date" and not OF_BIRTH.search(column.name):
+            yield column, (np.datetime64("2000") - moments(values)) / np.timedelta64(1, "D")
+        elif (
+            words(column.name) & _VINTAGES
+            and (labels := encode(values)).names
+            and labels.names[0][:2] in _CENTURIES
+        ):
+            # Such as 2024 or 2024-Q3, whose reading order is that of time.
+            yield column, np.where(values.isna(), np.nan, -labels.codes)
+        elif column.kind == "category" and words(column.name) & {"status", "state", "stage"}:
+            waiting = values.isin([each for each in values.unique() if _WAITING.fullmatch(str(each))])
+            # Where all the others had the event, the column only restates the outcome.
+            if (
+                waiting.any()
+                and len(np.unique(cases.classes.codes[~waiting & (cases.classes.codes >= 0)])) > 1
+            ):
+                yield column, (~waiting).to_numpy(float)
+
+
 def in_answers(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     """Tenure is often an honest input, so it is suspect only where no model accounts for its effect."""
-    cases = evaluation.cases
-    columns = [
-        each
-        for each in _free(cases.setup)
-        if (named_as_tenure(each.name) if each.kind == "number" else not OF_BIRTH.search(each.name))
-    ]
-    if not columns or len(cases.classes.names) != 2 or any(in_cases(cases)):
+    cases, setup = evaluation.cases, evaluation.setup
+    if not (ages := list(_ages(cases))) or len(cases.classes.names) != 2 or any(in_cases(cases)):
         return
     models = list(filter(None, (evaluation.supplied.scored(who.name) for who in evaluation.models)))
     rarer = int(cases.classes.counts.argmin())
-    event, outcome = cases.classes.codes == rarer, cases.setup.naming.outcome(cases.classes.names[rarer])
-    for column in columns if models else ():
-        values, dated = cases.frame[column.name], column.kind == "date"
-        age = (
-            (np.datetime64("2000") - moments(values)) / np.timedelta64(1, "D") if dated else as_floats(values)
-        )
+    event, outcome = cases.classes.codes == rarer, setup.naming.outcome(cases.classes.names[rarer])
+    for column, age in ages if models else ():
         # An event that ends the tenure leaves few events among the longest.
-        for newest in (True,) if dated else (True, False):
-            time, level = age if newest else -age, _BY_DATE if dated else _BY_TENURE
+        for newest in (True, False) if named_as_tenure(column.name) else (True,):
+            time, level = age if newest else -age, _BY_DATE if column.kind == "date" else _BY_TENURE
             found = _shortfall(models[0], time, event, level)
             if found and all(_shortfall(each, time, event, level) for each in models[1:]):
                 evidence = messages.fewer_events(found[0], outcome, found[1], found[2], newest)

@@ -35,7 +35,7 @@ def ends_follow_up(column: str) -> str:
 @caution
 def are_newest_final(column: str) -> str:
     return (
-        f"Have the newest cases, by {quoted(column)}, had time for their outcomes? "
+        f"Have the cases that are new or open, by {quoted(column)}, had time for their outcomes? "
         "If not, leave them out of the file."
     )
 
@@ -43,6 +43,6 @@ def are_newest_final(column: str) -> str:
 @note
 def fewer_events(cases: int, outcome: str, seen: int, expected: int, newest: bool) -> str:
     return (
-        f"Of the {cases:,} {'newest' if newest else 'longest'}, {seen:,} are {quoted(outcome)}. "
+        f"Of {'those' if newest else 'the longest'} {cases:,}, {seen:,} are {quoted(outcome)}. "
         f"Going by the others with like answers, about {expected:,} would be."
     )

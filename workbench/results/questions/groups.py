@@ -5,17 +5,45 @@ from dataclasses import replace
 from functools import partial
 from typing import cast
 
+import numpy as np
+
 from workbench.domain.cases import Cases
 from workbench.domain.estimate import Estimate
-from workbench.domain.message import NO_MESSAGE
+from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld, flag
 from workbench.domain.setup import Setup
 from workbench.domain.wording import quoted
 from workbench.results.evaluation import Evaluation
 from workbench.results.groups import messages
-from workbench.results.groups.membership import AS_A_GROUP, BLANKS, MOST_BLANK, blank_key, blanks, membership
+from workbench.results.groups.membership import (
+    AS_A_GROUP,
+    BLANKS,
+    FEWEST_IN_REFERENCE,
+    MOST_BLANK,
+    blank_key,
+    blanks,
+    membership,
+)
 from workbench.results.performance.impact_ratio import FAVOURABLE_RATE, IMPACT, ratios_of
 from workbench.tasks.metrics import Share
+
+
+def _blank_count(cases: Cases, name: str) -> int:
+    return int(cases.groups(name).counts[blanks(cases, name)].sum())
+
+
+def _about_blanks(cases: Cases, name: str, further: Message = NO_MESSAGE) -> OpenQuestion:
+    count = _blank_count(cases, name)
+    return OpenQuestion(
+        blank_key(name),
+        messages.compare_the_blanks(name),
+        (
+            Choice("leave-out", "Leave them out", messages.blanks_left_out(len(cases) - count)),
+            Choice(AS_A_GROUP, "Compare them as a group", messages.blanks_compared()),
+        ),
+        Withheld(measures=(IMPACT, BLANKS), columns=(name,)),
+        joined(messages.many_blanks(name, count, len(cases)), further),
+    )
 
 
 def blank_groups(cases: Cases) -> Iterator[OpenQuestion]:
@@ -23,18 +51,29 @@ def blank_groups(cases: Cases) -> Iterator[OpenQuestion]:
     setup = cases.setup
     covered = {each.column for each in setup.review.standing if each.group is None}
     for name in (name for name in setup.groups if name in setup.protected or name in covered):
-        count = int(cases.groups(name).counts[blanks(cases, name)].sum())
-        if MOST_BLANK * len(cases) < count < len(cases):
-            yield OpenQuestion(
-                blank_key(name),
-                messages.compare_the_blanks(name),
-                (
-                    Choice("leave-out", "Leave them out", messages.blanks_left_out(len(cases) - count)),
-                    Choice(AS_A_GROUP, "Compare them as a group", messages.blanks_compared()),
-                ),
-                Withheld(measures=(IMPACT, BLANKS), columns=(name,)),
-                messages.many_blanks(name, count, len(cases)),
+        if MOST_BLANK * len(cases) < _blank_count(cases, name) < len(cases):
+            yield _about_blanks(cases, name)
+
+
+def blanks_fare_worse(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    """Where a group is recorded less often for those turned down, even a few blanks can hide a gap."""
+    setup, cases, supplied = evaluation.setup, evaluation.cases, evaluation.supplied
+    limits = [each.limit for each in setup.review.standing if each.metric == IMPACT and each.at_least]
+    if not limits or (metric := evaluation.task.metrics.get(FAVOURABLE_RATE)) is None:
+        return
+    for name in setup.protected:
+        if not FEWEST_IN_REFERENCE <= _blank_count(cases, name) <= MOST_BLANK * len(cases):
+            continue
+        blank = blanks(cases, name)[cases.groups(name).codes]
+        for who in evaluation.models:
+            own, rest = (
+                supplied.estimate(who.name, metric, np.flatnonzero(each)) for each in (blank, ~blank)
             )
+            if own.below(max(limits) * (rest.value or 0)):
+                yield _about_blanks(
+                    cases, name, messages.blanks_seldom_favoured(own.value or 0, rest.value or 0)
+                )
+                break
 
 
 def _ratios(evaluation: Evaluation, decision: int) -> Iterator[tuple[Estimate, str]]:

@@ -7,13 +7,15 @@ import numpy as np
 
 from workbench.domain.assumptions import KNOWN, NO, key
 from workbench.domain.cases import as_floats
-from workbench.domain.message import Message, joined
+from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld, flag
 from workbench.intake import leakage
 from workbench.intake.messages import screening as messages
 from workbench.results.evaluation import Evaluation
+from workbench.results.give_aways import reads
 from workbench.results.performance.model_ranking import clear, lead
 from workbench.results.questions.horizon_messages import repeating_misses_by
+from workbench.results.questions.what_if import favoured
 from workbench.tasks.scored import ALL, Scored
 
 _NEARLY = 1.25
@@ -77,21 +79,27 @@ def _effect(evaluation: Evaluation, column: str, simple: Scored) -> Message:
 
 def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     for column in map(evaluation.setup.column, evaluation.setup.named("withheld")):
-        name = column.name
-        if column.caution.has(messages.leaks_outcome) and (found := _upset(evaluation, name)):
+        name, own = column.name, key(KNOWN, column.name)
+        if not column.caution.has(messages.leaks_outcome):
+            continue
+        found, answered = _upset(evaluation, name), own in evaluation.setup.assumptions
+        # A lead over the simple methods waits by itself. The rest matter only for those that read it.
+        favourites = favoured(evaluation, "criterion", "ranking")
+        readers = [who for who in favourites if reads(evaluation, who, name)]
+        if found or readers or answered:
             yield OpenQuestion(
-                key(KNOWN, name),
+                own,
                 messages.is_it_known_beforehand(name),
                 (
                     Choice(
                         "yes",
                         "Known beforehand",
-                        _effect(evaluation, name, found),
+                        _effect(evaluation, name, found) if found else NO_MESSAGE,
                         flag("keep", name),
                         lambda setup, name=name: setup.with_column(name, role="input", chosen=True),  # type: ignore[misc]
                     ),
                     Choice(NO, "Only afterwards", messages.baselines_go_without()),
                 ),
-                Withheld(baselines=True),
+                Withheld(readers, baselines=True),
                 column.caution,
             )

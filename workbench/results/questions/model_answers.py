@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.domain.assumptions import full_score
+from workbench.domain.assumptions import YES, full_score
 from workbench.domain.input_doubt import question_key
 from workbench.domain.labels import label_key, label_text
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld, flag
@@ -14,6 +14,7 @@ from workbench.domain.setup import ModelSpec, Setup
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions import model_messages as messages
 from workbench.results.questions.model_inputs import about_inputs
+from workbench.results.questions.training_values import apart
 from workbench.tasks.label_matching import NO_OUTCOME
 from workbench.tasks.messages import confidence_read_as
 from workbench.tasks.scored import Scored
@@ -23,7 +24,7 @@ _NO_ANSWER = {
     *("error", "failed", "timeout", "skip", "skipped", "none", "null", "n/a", "na", "?"),
 }
 _MOST_STRAYS = 3
-_FEWEST_CASES = 4
+_FEWEST_CASES, _MOST_LOOKED_AT = 4, 20_000
 _FAR_BELOW_CHANCE = 0.25
 """An AUC that is worth asking about even where the cases are too few to be sure."""
 
@@ -39,6 +40,22 @@ def about_answers(evaluation: Evaluation) -> Iterator[OpenQuestion]:
                 yield from _confidence(evaluation, spec, scored)
                 yield from _direction(evaluation, spec)
                 yield from _cut_off(evaluation, spec, scored)
+            elif evaluation.task.numeric and len(evaluation.models) > 1:
+                yield from _units(spec, scored)
+
+
+def _units(spec: ModelSpec, scored: Scored) -> Iterator[OpenQuestion]:
+    """Predictions in thousands, or logarithms, would make any rival the best."""
+    assert scored.answer is not None
+    said, truth = (each[scored.usable][:_MOST_LOOKED_AT] for each in (scored.answer, scored.truth))
+    if apart(said, truth) and truth.all() and np.ptp(said) and np.corrcoef(said, truth)[0, 1] > 0.3:
+        yield OpenQuestion(
+            question_key("units", spec.name),
+            messages.same_units(spec.name),
+            (Choice(YES, "Yes, it is that far off", messages.figures_stand()),),
+            Withheld(models=[spec.name]),
+            messages.follows_at_another_size(),
+        )
 
 
 def _setting(name: str, **changes: Any) -> Callable[[Setup], Setup]:

@@ -88,7 +88,7 @@ def calibration_is_judged() -> str:
 
 @note
 def were_outcomes_unseen(model: str) -> str:
-    return f"{model}: did it answer without having seen these cases’ outcomes?"
+    return f"{model}: were its answers and these outcomes made independently of each other?"
 
 
 @note
@@ -96,6 +96,15 @@ def nearly_flawless(measure: str, value: float, unit: Unit) -> str:
     return (
         f"Its {measure} is {shown(value, unit)}, as for a model that was trained on these very cases, or "
         "that reads something recorded after the outcome. Ask its team."
+    )
+
+
+@note
+def flawless_in_part(cases: int, column: str) -> str:
+    which = f" that share a value of {quoted(column)}" if column else ""
+    return (
+        f"It is flawless in {cases:,} cases{which}, as when outcomes are filled in from its answers, or it "
+        "was trained on them. A verdict rests on those. If so, leave them out of the file."
     )
 
 
@@ -110,3 +119,13 @@ def copies_would_not_show() -> str:
 @note
 def figures_stand() -> str:
     return "Its figures stand."
+
+
+@note
+def same_units(model: str) -> str:
+    return f"{model}: are its predictions in the outcome’s own units? If not, have them converted."
+
+
+@note
+def follows_at_another_size() -> str:
+    return "They rise and fall with the outcome but are of another size, as thousands or logarithms would be."

@@ -1,10 +1,12 @@
-"""Whether a model had seen the outcomes: trained on these very cases, or scored from what came after."""
+"""Whether a model had seen the outcomes, or they were filled in from its answers."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
+from workbench.analysis.intervals import roc_auc
 from workbench.domain.assumptions import NO, UNSEEN, YES, key
 from workbench.domain.cases import encode
 from workbench.domain.labels import label_key
@@ -14,7 +16,7 @@ from workbench.intake.row_matches import PossibleLeak, possible_leak
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.messages import saw_the_outcomes
 from workbench.results.questions import model_messages as messages
-from workbench.results.questions.what_if import answering, conclusions
+from workbench.results.questions.what_if import answering, in_favour
 from workbench.tasks.scored import Scored
 
 _FLAWLESS = {"auc": (0.995, 0.98), "accuracy": (0.995, 0.97), "r2": (0.999, 0.99)}
@@ -24,6 +26,7 @@ _EASY = 0.9
 _FEWEST = 100
 _MOST_CASES, _MOST_TRAINING = 20_000, 500_000
 """Beyond these, copies too few to show flatter a model by next to nothing."""
+_SIZEABLE, _MOST_KINDS, _SLIP, _OFTEN = 0.05, 20, 0.002, 0.05
 _FOLLOWS, _MATERIAL, _ROUNDS = 0.3, 0.005, 5
 
 
@@ -97,11 +100,54 @@ def _may_be_copies(evaluation: Evaluation, who: ModelEntry, scored: Scored) -> M
     )
     if leak is None or (fair := _less_own_outcome(evaluation, scored, leak)) is None:
         return NO_MESSAGE
-    then = conclusions(answering(evaluation, who.name, fair))
-    for subject, (now, _) in conclusions(evaluation).items():
-        favours = now in ("met", 1) or (subject[0] == "ranking" and now)
-        if favours and then.get(subject, (None,))[0] != now:
-            return messages.copies_would_not_show()
+    return messages.copies_would_not_show() if _matters(evaluation, who, fair) else NO_MESSAGE
+
+
+def _matters(evaluation: Evaluation, who: ModelEntry, instead: Scored) -> bool:
+    own = {each for each in in_favour(evaluation) if each[1] == who.name}
+    return bool(own) and not own <= set(in_favour(answering(evaluation, who.name, instead)))
+
+
+def _flawless_parts(evaluation: Evaluation, scored: Scored) -> Iterator[tuple[str, np.ndarray]]:
+    """Sizeable parts in which it never errs, though it often does elsewhere. Each has its column, if any."""
+    rows = np.flatnonzero(scored.usable)
+    rows = rows[:: len(rows) // _MOST_CASES + 1]
+    truth, least = scored.truth[rows], max(_FEWEST, _SIZEABLE * len(rows))
+    if len(rows) < 2 * _FEWEST:
+        return
+    if scored.answer is not None and evaluation.task.numeric:
+        misses = np.abs(scored.answer[rows] - truth)
+        exact = misses == 0
+        step = np.diff(np.unique(truth)).min(initial=np.inf)
+        # An honest model is just off about as often as it is exactly right.
+        beside = np.count_nonzero(~exact & (misses < 1.5 * step))
+        if least <= exact.sum() > 5 * beside and len(np.unique(truth[exact])) > _MOST_KINDS:
+            yield "", scored.answer == scored.truth
+        return
+
+    def flaws(inside: np.ndarray) -> float:
+        own = rows[inside]
+        if scored.score is not None and scored.happened is not None:
+            return 1 - (roc_auc.auc(scored.ranks[own], scored.happened[own]).value or 0)
+        return float(np.mean(scored.answer[own] != truth[inside])) if scored.answer is not None else 1.0
+
+    frame = evaluation.cases.frame
+    for column in evaluation.setup.columns:
+        if column.kind != "category" or column.role in ("outcome", "answers") or column.name not in frame:
+            continue
+        codes, values = pd.factorize(frame[column.name].iloc[rows], use_na_sentinel=False)
+        for code in np.flatnonzero((counts := np.bincount(codes)) >= least):
+            inside = codes == code
+            varied = counts[code] - np.bincount(truth[inside]).max() >= _FEWEST / 5
+            if varied and (~inside).sum() >= _FEWEST and flaws(inside) <= _SLIP and flaws(~inside) > _OFTEN:
+                yield column.name, frame[column.name].isin([values[code]]).to_numpy()
+
+
+def _filled_in(evaluation: Evaluation, who: ModelEntry, scored: Scored) -> Message:
+    """As where a suggested label stands unless someone checks it, or rejects get inferred outcomes."""
+    for column, part in _flawless_parts(evaluation, scored):
+        if _matters(evaluation, who, scored.only(~part)):
+            return messages.flawless_in_part(int((part & scored.usable).sum()), column)
     return NO_MESSAGE
 
 
@@ -114,11 +160,12 @@ def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
         own, scored = key(UNSEEN, who.name), evaluation.supplied.scored(who.name)
         evidence = NO_MESSAGE
         if scored and own not in setup.assumptions:
-            evidence = _too_good(evaluation, who) or _may_be_copies(evaluation, who, scored)
+            evidence = _too_good(evaluation, who) or _filled_in(evaluation, who, scored)
+            evidence = evidence or _may_be_copies(evaluation, who, scored)
         if evidence or own in setup.assumptions:
             choices = (
-                Choice(YES, "It had not seen them", messages.figures_stand()),
-                Choice(NO, "It had, or may have", saw_the_outcomes()),
+                Choice(YES, "Yes, independently", messages.figures_stand()),
+                Choice(NO, "No, or not sure", saw_the_outcomes()),
             )
             asked = messages.were_outcomes_unseen(who.title)
             yield OpenQuestion(own, asked, choices, Withheld(models=[who.name]), evidence)

@@ -102,3 +102,26 @@ def same_but_for_order(pair: Private[tuple[str, str]]) -> str:
 @note
 def agrees_in(column: str, share: float) -> str:
     return f"{quoted(column)} then matches it in {shown(share, 'share')} of the cases."
+
+
+@caution
+def is_it_alike_in_training(column: str) -> str:
+    return f"Has {quoted(column)} the same codes and units in the training file? If not, correct either file."
+
+
+@note
+def values_differ_in_training() -> str:
+    return "Its values there are unlike those of the cases, which would make the simple methods easy to beat."
+
+
+@note
+def baselines_stand() -> str:
+    return "The simple methods are compared as they were fitted."
+
+
+@note
+def zeros_are_ordinary(count: int, rate: float, beside: float) -> str:
+    return (
+        f"{appears(count)} The outcome follows in {rate:.0%} of those, "
+        f"and in {beside:.0%} of the cases with the nearest scores."
+    )

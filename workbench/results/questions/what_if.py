@@ -50,6 +50,22 @@ def conclusions(evaluation: Evaluation) -> Conclusions:
     return evaluation.memo("conclusions", made)
 
 
+def favoured(evaluation: Evaluation, *kinds: str) -> list[str]:
+    """The models that meet a criterion, lead another or beat the simple methods; or only of these kinds."""
+    return list(dict.fromkeys(name for kind, name, _ in in_favour(evaluation) if not kinds or kind in kinds))
+
+
+def in_favour(evaluation: Evaluation) -> list[tuple[object, str, object]]:
+    """The conclusions that speak for a model: each kind, model, and rival or place of the criterion."""
+    found = []
+    for (kind, name, *rest), (verdict, _) in conclusions(evaluation).items():
+        if verdict in ("met", 1):
+            found.append((kind, str(name), rest[0] if rest else None))
+        elif kind == "ranking" and verdict:
+            found.append((kind, str(rest[0]), name))
+    return found
+
+
 def changes(evaluation: Evaluation, setup: Setup) -> list[tuple[list[Estimate], list[Estimate]]]:
     """For each conclusion that those settings would change, its figures now and then."""
     if not (now := conclusions(evaluation)):

@@ -28,7 +28,11 @@ from workbench.results.criteria.verdicts import check_criteria
 from workbench.results.evaluation import Evaluation
 from workbench.results.groups.membership import FEWEST_IN_REFERENCE, blanks
 from workbench.results.performance.impact_ratio import impact
-from workbench.results.performance.messages import rests_on_few_errors, rests_on_long_tail
+from workbench.results.performance.messages import (
+    rests_on_few_errors,
+    rests_on_few_outcomes,
+    rests_on_long_tail,
+)
 from workbench.tasks.clinical_metrics import CLINICAL
 from workbench.tasks.risk_metrics import INTERCEPT, OBSERVED_EXPECTED, SLOPE
 from workbench.tasks.scored import Scored
@@ -354,5 +358,17 @@ METHOD_CHANGES: list[MethodChange] = [
         why="A model that reads what will not be known in use now meets no criterion.",
         touches=VERDICT,
         figures=lambda figure, evaluation: _guarded(figure, evaluation, guards.reads_what_comes_later),
+    ),
+    MethodChange(
+        why="A limit on R² is no longer met thanks only to a few outcomes far from all the others.",
+        touches=VERDICT,
+        figures=lambda figure, evaluation: _guarded(figure, evaluation, rests_on_few_outcomes),
+    ),
+    MethodChange(
+        why="A lead now allows for unevenly missing outcomes, and for a cut-off picked on the same cases.",
+        touches=frozenset(),
+        studies=lambda evaluation: (
+            not evaluation.task.known.all() or any(each.tuned for each in evaluation.setup.models)
+        ),
     ),
 ]

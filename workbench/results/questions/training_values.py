@@ -1,0 +1,63 @@
+"""Whether the training file writes an input as the cases do, so that the simple methods can learn it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from workbench.domain.assumptions import YES, key
+from workbench.domain.cases import as_floats
+from workbench.domain.labels import label_key
+from workbench.domain.open_question import Choice, OpenQuestion, Withheld
+from workbench.domain.setup import Column
+from workbench.results.evaluation import Evaluation
+from workbench.results.questions import value_messages as messages
+from workbench.results.questions.clusters import names_a_place
+from workbench.results.questions.what_if import favoured
+
+_MOST_LEVELS, _MOST_LOOKED_AT = 12, 2_000
+_TIMES = 2
+
+
+def apart(own: np.ndarray, other: np.ndarray) -> bool:
+    """Whether two sets of numbers hardly overlap and differ in size too, as in other units."""
+    sides = [each[np.isfinite(each) & (each != 0)] for each in (own, other)]
+    if min(map(len, sides)) < 20:
+        return False
+    small, large = sorted((np.quantile(np.abs(each), [0.1, 0.5, 0.9]) for each in sides), key=lambda q: q[1])
+    return bool(small[2] < large[0] and _TIMES * small[1] < large[1])
+
+
+def _differs(column: Column, own: pd.Series, theirs: pd.Series) -> bool:
+    own, theirs = (each.iloc[:: len(each) // _MOST_LOOKED_AT + 1].dropna() for each in (own, theirs))
+    if own.nunique() < 2 or theirs.empty:
+        return False
+    if column.kind == "number":
+        numbers = as_floats(theirs)
+        return bool(np.isnan(numbers).mean() > 0.5) or apart(as_floats(own), numbers)
+    if column.kind != "category" or own.nunique() > _MOST_LEVELS or names_a_place(column):
+        return False
+    known, counts = set(map(label_key, theirs.unique())), own.value_counts()
+    # Periods and batches, such as 2024Q1, are new by nature.
+    new = [label_key(each) not in known and not any(map(str.isdigit, str(each)[1:])) for each in counts.index]
+    return bool(counts[new].sum() > 0.4 * len(own))
+
+
+def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    """Only where a model beats them."""
+    setup, cases = evaluation.setup, evaluation.cases
+    if setup.training is None or not evaluation.baselines:
+        return
+    training = cases.in_table(setup.training, evaluation.tables(setup.training)).frame
+    for name in (each for each in setup.named("input") if each in training.columns):
+        if not _differs(setup.column(name), cases.frame[name], training[name]):
+            continue
+        if favoured(evaluation, "baselines"):
+            yield OpenQuestion(
+                key("alike", name),
+                messages.is_it_alike_in_training(name),
+                (Choice(YES, "Yes, the cases really differ", messages.baselines_stand()),),
+                Withheld(baselines=True),
+                messages.values_differ_in_training(),
+            )
+        return
