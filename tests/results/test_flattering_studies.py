@@ -96,6 +96,11 @@ TOTALS = {
     ),
     "with a mean": lambda f: _closed(f, Total=f.sum(numeric_only=True), Mean=f.mean(numeric_only=True)),
     "by shop": _subtotals,
+    "at the top": lambda f: pd.concat([f.sum(numeric_only=True).to_frame().T, f]),
+    "margins": lambda f: pd.concat([f, f.groupby("shop").sum().assign(shop="All")]),
+    "a query's rollup": lambda f: pd.concat(
+        [f, f.groupby("shop").sum(), f.sum(numeric_only=True).to_frame().T]
+    ),
 }
 
 
@@ -215,6 +220,8 @@ WRITTEN = {
     "currencies": lambda x, odd: [
         f"¥{v * 150:,.0f}" if flag else f"${v:,.2f}" for v, flag in zip(x, odd, strict=True)
     ],
+    "durations": lambda x, _: [str(pd.Timedelta(seconds=round(v * 60))) for v in x],
+    "dates": lambda x, _: pd.to_datetime(x.round(), unit="D").strftime("%m/%d/%Y"),
     "units": lambda x, _: [f"{v:.0f} kg" for v in x],
 }
 
@@ -264,3 +271,87 @@ def test_a_cross_table_gives_the_figures_of_its_cases():
     asked = run(table, predictions="pred")
     (question,), study = asked.questions, asked._study
     assert with_answer(study, study.setup, question, question.choices[0]).cases.rows == 1_000
+
+
+@pytest.mark.parametrize("slip", [lambda x: x * 1_000, lambda x: x * 0])
+def test_a_few_slips_in_an_input_do_not_hide_it_from_the_simple_methods(slip):
+    x = np.random.default_rng(0).normal(2_000, 5, 1_000)
+    frame = pd.DataFrame({"x": np.where(np.arange(1_000) < 10, slip(x), x)})
+    assert Features(frame, {"x": "number"}).matrix(frame)[10:].std(axis=0).max() == pytest.approx(1, abs=0.05)
+
+
+def test_one_giant_outcome_meets_no_limit_on_r2():
+    y, noise = np.random.default_rng(0).normal(100, 10, (2, 500))
+    for said, expected in ((noise, "too few cases"), (y + (noise - 100) / 10, "met")):
+        cases = pd.DataFrame({"y": [*y, 9e4], "pred": [*said, 8.99e4]}).sample(frac=1, random_state=0)
+        assert verdicts(run(cases, predictions="pred", require="r2>=0.8")) == [expected]
+
+
+def test_labels_that_nobody_checked_are_asked_about_where_a_verdict_rests_on_them():
+    random = np.random.default_rng(0)
+    y, unchecked = random.integers(4, size=1_500), random.random(1_500) < 0.65
+    said = np.where(random.random(1_500) < 0.72, y, (y + 1) % 4)
+    cases = pd.DataFrame(
+        {"checked": np.where(unchecked, "no", "yes"), "y": np.where(unchecked, said, y), "m": said}
+    )
+    assert keys(run(cases, predictions="m", require="accuracy>=0.85")) == ["unseen:m"]
+    assert verdicts(run(cases, predictions="m", require="accuracy>=0.6")) == ["met"]
+
+
+@pytest.mark.parametrize(
+    ("name", "labels"), [("status", ("Open", "Closed")), ("vintage", ("2024-Q4", "2022-Q1"))]
+)
+def test_cases_that_are_still_open_are_asked_about(name, labels):
+    random, _, cases = risks(2_000)
+    waiting = random.random(2_000) < 0.3
+    cases[name] = np.where(waiting, *labels)
+    assert not keys(run(cases, scores="risk"))
+    assert keys(run(cases.assign(y=cases.y * ~waiting), scores="risk")) == [f"final:{name}"]
+
+
+def test_saved_scores_that_follow_a_give_away_column_wait_for_whether_it_is_known():
+    random, odds, cases = risks(1_000)
+    flag = np.where(random.random(1_000) < 0.985, cases.y, 1 - cases.y)
+    cases = cases.assign(in_collections=flag, m=expit(5 * flag - 1.5 + odds))
+    options = {"scores": ["m", "risk"], "require": "auc>=0.7"}
+    assert verdicts(run(cases, **options)) == ["needs your answer", "met"]
+    assert verdicts(run(cases, **options, assume={"known:in_collections": "no"})) == [
+        "cannot be tested",
+        "met",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("change", "asked"),
+    [
+        ({"plan": lambda f: f.plan.str.upper()}, []),
+        ({"plan": lambda f: f.plan.str[0]}, ["alike:plan"]),
+        ({"bill": lambda f: f.bill * 100}, ["alike:bill"]),
+    ],
+)
+def test_a_training_file_in_other_codes_or_units_does_not_weaken_the_simple_methods(change, asked):
+    random = np.random.default_rng(0)
+    x, other, gold = *random.normal(size=(2, 3_000)), random.random(3_000) < 0.5
+    odds = x + other + 2 * gold - 1
+    rows = pd.DataFrame({"bill": 500 + 100 * x, "other": other, "plan": np.where(gold, "Gold", "Basic")})
+    rows = rows.assign(
+        y=(random.random(3_000) < expit(odds)) * 1, m=expit(odds + random.normal(0, 0.3, 3_000))
+    )
+    review = run(rows[:1_500], scores="m", train=rows[1_500:].assign(**change), baselines=True)
+    assert keys(review) == asked and not has(
+        list(comparison.against_baselines(review.evaluation)), beats_all_baselines
+    )
+
+
+def test_a_rival_that_answers_in_thousands_is_asked_about():
+    cases = sales().assign(rival=lambda f: (f.y + f.pred) / 2_000)
+    assert keys(run(cases, predictions=["pred", "rival"])) == ["units:rival"]
+    assert not keys(run(cases.assign(rival=cases.rival * 1_000), predictions=["pred", "rival"]))
+
+
+def test_a_few_blanks_that_are_nearly_all_turned_down_are_asked_about():
+    random, _, cases = risks(4_000, 0)
+    sex, blank = pd.Series(random.choice(["F", "M"], 4_000)), random.random(4_000) < 0.045
+    options = {"scores": "risk", "groups": "sex", "favourable": 1, "require": "impact_ratio>=0.8"}
+    assert verdicts(run(cases.assign(sex=sex.mask(blank)), **options)) == ["met"]
+    assert keys(run(cases.assign(sex=sex.mask(blank & (cases.risk < 0.5))), **options)) == ["blank-group:sex"]
