@@ -9,7 +9,7 @@ from workbench.domain.message import joined
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld
 from workbench.domain.setup import Setup
 from workbench.intake.column_guesses import guess_task
-from workbench.intake.counted_rows import COUNTS, WEIGHT
+from workbench.intake.counted_rows import COUNTS, are_repeated
 from workbench.results.questions import about_cases
 from workbench.tasks import task_for
 from workbench.tasks.task import Task
@@ -27,10 +27,14 @@ def questions_of(study: Study, setup: Setup) -> Sequence[OpenQuestion]:
 
 def with_answer(study: Study, setup: Setup, question: OpenQuestion, choice: Choice) -> Setup:
     """The settings once that answer to an open question is given."""
-    answered = question.answered(setup, choice)
-    if question.key.startswith(f"{WEIGHT}:") and choice.value == COUNTS:
-        answered = with_table(study, answered, as_table(study.cases(answered)))
-    return _guessed_again(study, setup, answered)
+    return _guessed_again(study, setup, with_counts(study, question.answered(setup, choice)))
+
+
+def with_counts(study: Study, setup: Setup) -> Setup:
+    """With a row for each case, once a column is said to count them."""
+    if not (setup.cases and COUNTS in setup.assumptions.values()) or are_repeated(setup):
+        return setup
+    return with_table(study, setup, as_table(study.cases(setup)))
 
 
 def without_answer(study: Study, setup: Setup, key: str) -> Setup:
