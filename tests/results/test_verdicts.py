@@ -84,7 +84,7 @@ def test_not_met_in_a_group_allows_for_the_number_of_groups(saved):
 
 
 def test_baselines_are_not_held_to_criteria(saved):
-    ran = saved(marked(200, 200), "--predictions m --require 'accuracy>=0.9'", "--results -")
+    ran = saved(marked(196, 200), "--predictions m --require 'accuracy>=0.9'", "--results -")
     assert ran.status == 0 and ran.figure("accuracy", "baseline:random").verdict == ""
 
 

@@ -12,6 +12,7 @@ from workbench.domain.cases import encode
 from workbench.domain.labels import label_key
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld
+from workbench.intake.messages.screening import leaks_outcome
 from workbench.intake.row_matches import PossibleLeak, possible_leak
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.messages import saw_the_outcomes
@@ -27,6 +28,7 @@ _FEWEST = 100
 _MOST_CASES, _MOST_TRAINING = 20_000, 500_000
 """Beyond these, copies too few to show flatter a model by next to nothing."""
 _SIZEABLE, _MOST_KINDS, _SLIP, _OFTEN = 0.05, 20, 0.002, 0.05
+_MOST_SOURCES = 4
 _FOLLOWS, _MATERIAL, _ROUNDS = 0.3, 0.005, 5
 
 
@@ -44,6 +46,9 @@ def _too_good(evaluation: Evaluation, who: ModelEntry) -> Message:
     # Always giving the commonest answer is accurate where the others are rare, yet the task is not easy.
     fair = metrics.get("balanced_accuracy", metric) if metric.name == "accuracy" else metric
     simple = [supplied.estimate(each.name, fair).value or 0 for each in evaluation.baselines]
+    # So does a column that nearly gives the outcome, which has a question of its own.
+    cautions = (each.caution.part(leaks_outcome) for each in evaluation.setup.columns)
+    simple += [each.fields["reached"] for each in cautions if each and each.fields["reached"] < least]
     if max(simple, default=0) >= _EASY or (supplied.estimate(who.name, fair).value or 0) < low:
         return NO_MESSAGE
     return messages.nearly_flawless(metric.words.inline, found.value or 0, metric.unit)
@@ -136,6 +141,8 @@ def _flawless_parts(evaluation: Evaluation, scored: Scored) -> Iterator[tuple[st
         if column.kind != "category" or column.role in ("outcome", "answers") or column.name not in frame:
             continue
         codes, values = pd.factorize(frame[column.name].iloc[rows], use_na_sentinel=False)
+        if len(values) > _MOST_SOURCES:  # Among many kinds of case, some are just easy.
+            continue
         for code in np.flatnonzero((counts := np.bincount(codes)) >= least):
             inside = codes == code
             varied = counts[code] - np.bincount(truth[inside]).max() >= _FEWEST / 5
