@@ -127,6 +127,8 @@ def the_window_runs_the_lending_sample_and_exports_its_pdf(trial: Trial) -> None
 
     dialog, report = _wait(export, "The end of the run"), trial.folder / "window.pdf"
     report.unlink(missing_ok=True)
+    dialog.press(desktop.HOME)
+    dialog.press(desktop.SHIFT, desktop.END)
     dialog.type(str(report))
     dialog.press(desktop.ENTER)
     _wait(report.exists, "The report")

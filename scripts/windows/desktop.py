@@ -10,7 +10,8 @@ from pathlib import Path
 assert sys.platform == "win32"
 
 TAB, ENTER, SHIFT, CONTROL, ALT, SPACE = 0x09, 0x0D, 0x10, 0x11, 0x12, 0x20
-_KEY_UP, _CLOSE = 2, 0x10
+END, HOME = 0x23, 0x24
+_EXTENDED, _KEY_UP, _CLOSE = 1, 2, 0x10
 _user = ctypes.WinDLL("user32")
 
 
@@ -28,9 +29,9 @@ class Window:
         """All at once, as in Ctrl+P."""
         _user.SetForegroundWindow(self.handle)
         for key in keys:
-            _user.keybd_event(key, 0, 0, 0)
+            _user.keybd_event(key, 0, _EXTENDED * (key in (END, HOME)), 0)
         for key in reversed(keys):
-            _user.keybd_event(key, 0, _KEY_UP, 0)
+            _user.keybd_event(key, 0, _EXTENDED * (key in (END, HOME)) | _KEY_UP, 0)
         time.sleep(0.05)
 
     def type(self, text: str) -> None:
