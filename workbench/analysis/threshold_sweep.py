@@ -9,6 +9,7 @@ from workbench.analysis import messages
 from workbench.analysis.intervals import mover
 from workbench.analysis.intervals.common import TAIL, Z, bounded
 from workbench.analysis.intervals.effective_sample import class_sizes, compact, divide, effective_sizes, sums
+from workbench.analysis.intervals.order_statistics import distinct_levels
 from workbench.analysis.intervals.proportions import tango
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
@@ -53,9 +54,11 @@ class Sweep:
         return np.unique(np.searchsorted(along, np.linspace(0, along[-1], most)).clip(max=len(along) - 1))
 
 
-def sweep(scores: np.ndarray, positive: np.ndarray, design: Design = PLAIN) -> Sweep:
+def sweep(
+    scores: np.ndarray, positive: np.ndarray, design: Design = PLAIN, *, ranks: np.ndarray | None = None
+) -> Sweep:
     """There must be at least one case."""
-    distinct, levels = np.unique(scores, return_inverse=True)
+    distinct, levels = distinct_levels(scores, ranks)
     hits, others = (
         sums(levels, design.weigh(side), len(distinct))[::-1].cumsum() for side in (positive, ~positive)
     )
@@ -66,10 +69,10 @@ def _widest(ranks: np.ndarray, positive: np.ndarray, design: Design) -> tuple[fl
     """KS, and which cases lie on the positives' side of its cut-off. None with only one outcome."""
     levels = compact(ranks).astype(np.intp)
     reached = sums(2 * levels + positive, design.weights, 2 * int(levels.max(initial=0)) + 2)
-    reached = reached.reshape(-1, 2).cumsum(axis=0)
-    if not reached[-1].all():
+    others, hits = reached[0::2].cumsum(), reached[1::2].cumsum()
+    if not (others[-1] and hits[-1]):
         return None
-    gaps = -np.diff(reached / reached[-1], axis=1)[:, 0]
+    gaps = others / others[-1] - hits / hits[-1]
     at = np.abs(gaps).argmax()
     return float(abs(gaps[at])), (levels > at) == (gaps[at] >= 0)
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.analysis.intervals.common import ALPHA
+from workbench.analysis.intervals.order_statistics import distinct_levels
 from workbench.baselines.messages import within_fitting_noise
 from workbench.domain.estimate import Estimate
 from workbench.tasks.metrics import Metric
@@ -30,7 +31,7 @@ def _distance(model: Scored, linear: Scored, metric: Metric) -> float:
         return np.inf
     theirs = linear.chance[rows].clip(1e-9, 1 - 1e-9)
     if metric.needs == "score":  # Only its order counts, so it is given the baseline's chances in that order.
-        ranks = np.unique(model.ranks[rows], return_inverse=True)[1]
+        ranks = distinct_levels(model.ranks[rows], model.ranks[rows])[1]
         own = (np.bincount(np.sort(ranks), np.sort(theirs)) / np.bincount(ranks))[ranks]
         if np.mean((own - theirs) ** 2) > 2 * (1 - _ALIKE) * theirs.var():
             return np.inf
@@ -46,6 +47,8 @@ def allowing_for_fit(difference: Estimate, model: Scored, linear: Scored, metric
     value, low, high, p = difference.value, difference.low, difference.high, difference.p
     if value is None or low is None or high is None or p is None or p >= ALPHA or value * metric.better <= 0:
         return difference
-    if _distance(model, linear, metric) > _NOISE:
+    # The memo holds the baseline, so that its id is never another's.
+    name = f"distance in {metric.needs} from {id(linear)}"
+    if model.memo(name, lambda _: (linear, _distance(model, linear, metric)))[1] > _NOISE:
         return difference
     return replace(difference, low=min(low, 0.0), high=max(high, 0.0), p=ALPHA).noted(within_fitting_noise())

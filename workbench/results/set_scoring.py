@@ -407,7 +407,10 @@ class SetScoring:
                 rows is not ALL and 0 < min(inside, scored.known.size - inside or inside) < FEWEST_PEOPLE
             ):
                 return Estimate.undefined(too_few_people())
-            found = once(scored, rows, f"{own.name} of all", lambda: own.estimate(scored, rows))
+            basis = own.basis
+            found = own.rescaled(
+                once(scored, rows, f"{basis.name} of all", lambda: basis.estimate(scored, rows))
+            )
             return found.noted(self.understated(own)) if found.defined else found
 
         return self.figure(own.name, [name], compute)
@@ -417,9 +420,14 @@ class SetScoring:
         codes, count = groups.codes, len(groups.names)
 
         def compute(scored: Scored) -> list[Estimate]:
-            return once(
-                scored, rows, f"{own.name} by {columns!r}", lambda: own.by_group(scored, rows, codes, count)
+            basis = own.basis
+            found = once(
+                scored,
+                rows,
+                f"{basis.name} by {columns!r}",
+                lambda: basis.by_group(scored, rows, codes, count),
             )
+            return list(map(own.rescaled, found))
 
         return self.figures(own.name, [name], compute, count=count, columns=columns)
 
@@ -427,10 +435,9 @@ class SetScoring:
         own = self.own(metric)
 
         def compute(one: Scored, other: Scored) -> Estimate:
-            def made() -> Estimate:
-                found = own.compare(one, other, rows)
-                return allowing_for_fit(found, one, other, own) if second == baselines.LINEAR else found
-
-            return once(one, rows, f"{own.name} against {second}", made)
+            basis = own.basis
+            found = once(one, rows, f"{basis.name} against {second}", lambda: basis.compare(one, other, rows))
+            found = own.rescaled(found, difference=True)
+            return allowing_for_fit(found, one, other, own) if second == baselines.LINEAR else found
 
         return self.figure(own.name, [first, second], compute)

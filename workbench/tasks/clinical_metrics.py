@@ -84,8 +84,8 @@ class _NetBenefit(Metric):
         return threshold / (1 - threshold)
 
     def _gains(self, scored: Scored, rows: Rows) -> np.ndarray:
-        worth = np.where(scored.truth[rows] == self.positive, 1.0, -self._odds(scored))
-        return worth * scored.said(self.positive)[rows]
+        alert, event = scored.said(self.positive)[rows], scored.truth[rows] == self.positive
+        return (alert & event) - self._odds(scored) * (alert & ~event)
 
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
         return means.mean(

@@ -56,6 +56,14 @@ class Metric:
     """It rests on people's ratings or a judge's scores, so only the rated cases are evidence."""
     problem: Callable[[Scored], Message] | None = None
 
+    @property
+    def basis(self) -> "Metric":
+        """The measure whose figures this one only `rescaled`, so that they are worked out once for both."""
+        return self
+
+    def rescaled(self, found: Estimate, *, difference: bool = False) -> Estimate:
+        return found
+
     def lacking(self, scored: Scored) -> Message:
         if not self.needs or scored.has(self.needs):
             return self.problem(scored) if self.problem else NO_MESSAGE
@@ -305,16 +313,20 @@ class Auc(Metric):
 class Gini(Auc):
     bounds: tuple[float, float] = (-1, 1)
 
+    @property
+    def basis(self) -> Metric:
+        return Auc(name="auc", words=self.words, needs=self.needs)
+
+    def rescaled(self, found: Estimate, *, difference: bool = False) -> Estimate:
+        ends = found.value, found.low, found.high
+        value, low, high = (None if x is None else 2 * x - (not difference) for x in ends)
+        return replace(found, value=value, low=low, high=high)
+
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
-        return _doubled(super()._estimate(scored, rows), less=1)
+        return self.rescaled(super()._estimate(scored, rows))
 
     def _compare(self, first: Scored, second: Scored, rows: Rows) -> Estimate:
-        return _doubled(super()._compare(first, second, rows), less=0)
-
-
-def _doubled(auc: Estimate, less: int) -> Estimate:
-    value, low, high = (None if x is None else 2 * x - less for x in (auc.value, auc.low, auc.high))
-    return replace(auc, value=value, low=low, high=high)
+        return self.rescaled(super()._compare(first, second, rows), difference=True)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -351,7 +363,10 @@ class BrierPart(Metric):
         def parts(scored: Scored) -> reliability.BrierParts:
             assert scored.chance is not None and scored.happened is not None
             return reliability.decompose_brier(
-                scored.chance[rows], scored.happened[rows], scored.design.take(rows)
+                scored.chance[rows],
+                scored.happened[rows],
+                scored.design.take(rows),
+                ranks=scored.chance_ranks[rows],
             )
 
         return getattr(

@@ -1,5 +1,6 @@
 """One model's answers read against the true outcomes."""
 
+import weakref
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
@@ -8,6 +9,7 @@ import numpy as np
 
 from workbench.analysis.calibration import reliability
 from workbench.analysis.intervals import roc_auc
+from workbench.analysis.intervals.effective_sample import rows_by_group
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.cached import cached_property
 from workbench.domain.errors import MessageError
@@ -168,6 +170,17 @@ class Scored:
         return roc_auc.ranks(np.where(self.answered, self.score * self.sign, 0.0))
 
     @cached_property
+    def chance_ranks(self) -> np.ndarray:
+        assert self.chance is not None
+        if (
+            self.score is not None
+            and self.sign == 1
+            and np.array_equal(self.chance, self.score, equal_nan=True)
+        ):
+            return self.ranks
+        return roc_auc.ranks(np.where(self.answered, self.chance, 0.0))
+
+    @cached_property
     def bins(self) -> np.ndarray:
         assert self.chance is not None
         return reliability.bin_codes(np.where(self.answered, self.chance, 0.0)).astype(np.int8)
@@ -188,10 +201,15 @@ def within(rows: Rows, keep: np.ndarray) -> Rows:
     return rows if kept.all() else rows.compress(kept)
 
 
+_splits: dict[tuple[int, int], list[np.ndarray]] = {}
+"""Of all the cases, for as long as the groups' codes live: every measure of every model asks for the same."""
+
+
 def split(rows: Rows, codes: np.ndarray, count: int) -> list[np.ndarray]:
-    """`rows` by group, where `codes` covers all cases."""
-    positions = np.arange(len(codes)) if isinstance(rows, slice) else rows
-    # Small integers get NumPy's radix sort.
-    own = codes[rows].astype(np.int16 if count < 2**15 else np.int32)
-    ends = np.bincount(own, minlength=count).cumsum()
-    return np.split(positions[np.argsort(own, kind="stable")], ends[:-1])
+    """`rows` by group, where `codes` covers all cases. Neither they nor the result may be changed."""
+    if not isinstance(rows, slice):
+        return [rows[part] for part in rows_by_group(codes[rows], count)]
+    if (key := (id(codes), count)) not in _splits:
+        _splits[key] = rows_by_group(codes, count)
+        weakref.finalize(codes, _splits.pop, key, None)
+    return _splits[key]

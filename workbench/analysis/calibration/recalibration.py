@@ -1,9 +1,12 @@
 """Restating a model's chances so that they match what happened."""
 
+from functools import lru_cache
+
 import numpy as np
 from scipy.special import expit, logit
 
 from workbench.analysis.intervals.effective_sample import sums
+from workbench.analysis.intervals.order_statistics import distinct_levels
 from workbench.analysis.intervals.sampling_design import Design
 
 FOLDS = 5
@@ -56,8 +59,18 @@ def _logistic(chance: np.ndarray, happened: np.ndarray, design: Design, new: np.
     return expit(intercept + slope * log_odds(new, best))
 
 
+@lru_cache(maxsize=1)
+def _folds(units: int) -> np.ndarray:
+    return (np.random.default_rng(0).permutation(units) % FOLDS).astype(np.int8)
+
+
 def cross_fitted(
-    chance: np.ndarray, happened: np.ndarray, design: Design, *, logistic: bool = False
+    chance: np.ndarray,
+    happened: np.ndarray,
+    design: Design,
+    *,
+    logistic: bool = False,
+    ranks: np.ndarray | None = None,
 ) -> np.ndarray | None:
     """Each case's chance, restated by a curve fitted without its unit. None on too few cases.
 
@@ -68,10 +81,7 @@ def cross_fitted(
     )
     if len(chance) < FEWEST or units.max() < 2 * FOLDS or min(happened.sum(), (~happened).sum()) < 10:
         return None
-    folds, restated = (
-        (np.random.default_rng(0).permutation(units.max() + 1) % FOLDS)[units],
-        np.empty(len(chance)),
-    )
+    folds, restated = _folds(int(units.max()) + 1)[units], np.empty(len(chance))
     if logistic or len(chance) < ISOTONIC_FROM:
         for fold in range(FOLDS):
             held, rest = folds == fold, np.flatnonzero(folds != fold)
@@ -79,13 +89,15 @@ def cross_fitted(
             restated[held] = _logistic(chance[rest], happened[rest], design.take(rest), chance[held])
         return restated
     # One sort serves every fold.
-    stated, levels = np.unique(chance, return_inverse=True)
+    stated, levels = distinct_levels(chance, ranks)
     cells = levels * FOLDS + folds
     weights, events = (
         sums(cells, each, len(stated) * FOLDS).reshape(-1, FOLDS)
         for each in (design.weights, design.weigh(happened))
     )
+    curves = np.empty((len(stated), FOLDS))
     for fold in range(FOLDS):
-        others, held = np.arange(FOLDS) != fold, folds == fold
-        restated[held] = np.interp(stated, *_corners(stated, weights @ others, events @ others))[levels[held]]
-    return restated
+        others = (np.arange(FOLDS) != fold).astype(float)
+        rest = (np.einsum("ij,j", each, others) for each in (weights, events))
+        curves[:, fold] = np.interp(stated, *_corners(stated, *rest))
+    return curves.ravel()[cells]

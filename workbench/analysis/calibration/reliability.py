@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.analysis import messages
-from workbench.analysis.intervals.common import ALPHA, bounded, generator, wilson
+from workbench.analysis.intervals.common import ALPHA, bounded, dot, generator, wilson
 from workbench.analysis.intervals.effective_sample import (
     compact,
     divide,
@@ -13,6 +13,7 @@ from workbench.analysis.intervals.effective_sample import (
     effective_sizes,
     sums,
 )
+from workbench.analysis.intervals.order_statistics import distinct_levels
 from workbench.analysis.intervals.proportions import share, shares_by
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
@@ -118,18 +119,20 @@ def check_calibration(
     return CalibrationCheck(float(errors[-round(ALPHA * (DRAWS + 1))]), p <= ALPHA, p)
 
 
-def decompose_brier(chance: np.ndarray, happened: np.ndarray, design: Design = PLAIN) -> BrierParts:
+def decompose_brier(
+    chance: np.ndarray, happened: np.ndarray, design: Design = PLAIN, *, ranks: np.ndarray | None = None
+) -> BrierParts:
     """The CORP decomposition, which recalibrates by isotonic regression and needs no bins."""
     from scipy.optimize import isotonic_regression  # Slow to import, and seldom needed.
 
     n = len(chance)
     if reason := _obstacle(chance, design):
         return BrierParts(*[Estimate.undefined(reason, n)] * 3)
-    levels = np.unique(chance, return_inverse=True)[1]
+    levels = distinct_levels(chance, ranks)[1]
     weights, events = sums(levels, design.weights), sums(levels, design.weigh(happened))
     weights, events = weights[weights > 0], events[weights > 0]
     fitted = isotonic_regression(events / weights, weights=weights).x
-    recalibrated = float(weights @ (fitted * (1 - fitted)) / weights.sum())
+    recalibrated = dot(weights, fitted * (1 - fitted)) / float(weights.sum())
     brier = design.average(np.subtract(chance, happened, dtype=float) ** 2)
 
     rate = share(happened, design)

@@ -6,34 +6,36 @@ import numpy as np
 
 from workbench.analysis import messages
 from workbench.analysis.intervals import means
-from workbench.analysis.intervals.common import Z, bounded, normal_p, wilson
-from workbench.analysis.intervals.effective_sample import cells, compact, divide, one_group, sums
+from workbench.analysis.intervals.common import Z, bounded, dot, normal_p, wilson
+from workbench.analysis.intervals.effective_sample import compact, divide, kish_size, sums
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
 
 
 def _per_case(ranks: np.ndarray, positive: np.ndarray, design: Design) -> np.ndarray:
     """Values whose mean is the average precision, and varies as it does."""
-    ranks = compact(ranks)
-    hits = sums(ranks, design.weigh(positive.astype(float)))
-    called = sums(ranks, design.weights)[::-1].cumsum()[::-1]
+    keys = 2 * compact(ranks).astype(np.intp) + positive
+    others, hits = sums(keys, design.weights, (int(keys.max()) | 1) + 1).reshape(-1, 2).T
+    called = (others + hits)[::-1].cumsum()[::-1]
     precision = divide(hits[::-1].cumsum()[::-1], called)
-    value, pull = hits @ precision / hits.sum(), divide(hits, called)
+    value, pull = dot(hits, precision) / hits.sum(), divide(hits, called)
     # A case counts in the precision at every positive case that is ranked no higher.
-    influence = positive * (precision - value + pull.cumsum())[ranks] - (pull * precision).cumsum()[ranks]
-    return (value + influence * called[0] / hits.sum()).round(12)
+    lowered = (pull * precision).cumsum()
+    influence = np.column_stack([-lowered, precision - value + pull.cumsum() - lowered]).ravel()
+    return (value + influence * (called[0] / hits.sum())).round(12)[keys]
 
 
 def _undefined(positive: np.ndarray, design: Design) -> Estimate | None:
-    if not design.weigh(positive).any():
+    counted = design.counted(positive)
+    if not counted.any():
         return Estimate.undefined(messages.no_positives(), len(positive))
-    if not design.weigh(~positive).any():
+    if counted.all():
         return Estimate.undefined(messages.constant_outcome(), len(positive))
     return None
 
 
 def _events(positive: np.ndarray, design: Design) -> float:
-    return float(cells(one_group(int(positive.sum())), 1, design.take(positive)).sizes()[0])
+    return kish_size(int(np.count_nonzero(positive)), design.take(positive))
 
 
 def average_precision(ranks: np.ndarray, positive: np.ndarray, design: Design = PLAIN) -> Estimate:

@@ -56,3 +56,8 @@ def bounded(
         if p >= ALPHA:
             low, high = min(low, 0.0), max(high, 0.0)
     return Estimate(float(value), float(low), float(high), int(n), p)
+
+
+def dot(first: np.ndarray, second: np.ndarray) -> float:
+    """The sum of the products. `@` would wake BLAS's threads, and wait long for them where cores are busy."""
+    return float(np.einsum("i,i", first, second, dtype=float))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from workbench.analysis.intervals.common import TAIL, Z
+from workbench.analysis.intervals.common import TAIL, Z, dot
 from workbench.analysis.intervals.sampling_design import Design
 
 # Rows of a unit are taken to move together until the data show otherwise. This is that belief's
@@ -13,6 +13,8 @@ from workbench.analysis.intervals.sampling_design import Design
 # beyond a few errors, or a handful of large sites would never be worth more than a few dozen cases.
 PRIOR_UNITS = 0.5
 FADING_ERRORS = 5
+FEW_GROUPS = 8
+"""Up to this many, it is quicker to take the groups one by one than to add up by code."""
 
 
 def divide(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
@@ -54,7 +56,12 @@ class Cells:
 
 def cells(codes: np.ndarray, count: int, design: Design) -> Cells:
     if design.units is None or len(codes) == 0:
-        return Cells(None, codes, design.weigh(np.ones(len(codes))), count)
+        return Cells(
+            None,
+            codes,
+            np.ones(len(codes)) if design.weights is None else np.asarray(design.weights, float),
+            count,
+        )
     of_row = compact(design.units).astype(np.intp)
     group = np.zeros(of_row.max() + 1, np.intp)
     if count > 1:
@@ -73,16 +80,24 @@ def one_group(rows: int) -> np.ndarray:
     return np.zeros(rows, np.intp)
 
 
+def rows_by_group(codes: np.ndarray, count: int) -> list[np.ndarray]:
+    """The places of each group's rows, in order."""
+    if count <= FEW_GROUPS:
+        return [np.flatnonzero(codes == code) for code in range(count)]
+    # Small integers get NumPy's radix sort.
+    order = np.argsort(codes.astype(np.int16 if count < 2**15 else np.int32), kind="stable")
+    return np.split(order, np.bincount(codes, minlength=count).cumsum()[:-1])
+
+
 def _of_numbers(values: np.ndarray, codes: np.ndarray, count: int, design: Design) -> tuple[np.ndarray, ...]:
     """For each group: its weight, Kish's numbers of rows and of units, the weighted sums of the deviations'
     squares and fourth powers, and the sum of the squares of the units' weighted deviations."""
-    # With two groups, a product takes a fraction of a bincount's time.
-    sides = np.stack([codes == 0, codes == 1]).astype(float) if count == 2 else None
+    if design.units is None and design.weights is not None and count <= 2:
+        parts = [slice(None)] if count == 1 else rows_by_group(codes, count)
+        return tuple(np.array([_of_one_group(values[rows], design.weights[rows]) for rows in parts]).T)
 
     def by_group(each: np.ndarray) -> np.ndarray:
-        if count == 1:
-            return each.sum(keepdims=True)
-        return sums(codes, each, count) if sides is None else sides @ each
+        return each.sum(keepdims=True) if count == 1 else sums(codes, each, count)
 
     weights = np.ones(len(codes)) if design.weights is None else np.asarray(design.weights, float)
     total = by_group(weights)
@@ -101,26 +116,41 @@ def _of_numbers(values: np.ndarray, codes: np.ndarray, count: int, design: Desig
     return total, row_count, unit_count, by_group(squares), by_group(squares * deviation * deviation), between
 
 
-def _of_flags(values: np.ndarray, codes: np.ndarray, count: int, design: Design) -> tuple[np.ndarray, ...]:
-    """The same for yes or no with weights alone, where two tables hold all there is to know."""
+def _of_one_group(values: np.ndarray, weights: np.ndarray) -> tuple[float, ...]:
+    """The same for rows with weights alone, in two arrays that are used again and again."""
+    total, squared = float(weights.sum()), dot(weights, weights)
+    if not squared:
+        return (0.0,) * 6
+    weighted = np.multiply(weights, values, dtype=float)
+    deviation = np.subtract(values, weighted.sum() / total, dtype=float)
+    np.multiply(weights, deviation, out=weighted)
+    between, size = dot(weighted, weighted), total * total / squared
+    weighted *= deviation
+    deviation *= deviation
+    return total, size, size, weighted.sum(), dot(weighted, deviation), between
+
+
+def has_weights_alone(design: Design) -> bool:
+    return design.weights is not None and design.units is None and design.times is None
+
+
+def weighted_flags(
+    flags: np.ndarray, codes: np.ndarray, count: int, design: Design
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each group's share of yes and its effective size, with weights alone, from two small tables."""
     weights = np.asarray(design.weights, float)
     if count == 1:
-        yes = weights * values
-        no = weights - yes
-        plain, squared = np.array([[no.sum()], [yes.sum()]]), np.array([[no @ no], [yes @ yes]])
+        side = weights * flags
+        yes = side.sum(), dot(side, side)
+        np.subtract(weights, side, out=side)
+        plain, squared = np.array([(side.sum(), dot(side, side)), yes]).T[:, :, None]
     else:
-        keys = 2 * codes.astype(np.intp, copy=False) + values
+        keys = 2 * codes.astype(np.intp, copy=False) + flags
         plain, squared = (sums(keys, each, 2 * count).reshape(-1, 2).T for each in (weights, weights**2))
     total = plain.sum(axis=0)
     squares, size = divide(plain[::-1], total) ** 2, divide(total**2, squared.sum(axis=0))
-    return (
-        total,
-        size,
-        size,
-        (plain * squares).sum(0),
-        (plain * squares**2).sum(0),
-        (squared * squares).sum(0),
-    )
+    moments = (plain * squares).sum(0), (plain * squares**2).sum(0), (squared * squares).sum(0)
+    return divide(plain[1], total), _sizes((total, size, size, *moments), design)
 
 
 def effective_sizes(values: np.ndarray, codes: np.ndarray, count: int, design: Design) -> np.ndarray:
@@ -131,10 +161,13 @@ def effective_sizes(values: np.ndarray, codes: np.ndarray, count: int, design: D
     design = design.blocked(values, codes)
     if design.plain:
         return sums(codes, None, count)
-    flags = values.dtype == bool and design.units is None
-    total, row_count, unit_count, second, fourth, between = (_of_flags if flags else _of_numbers)(
-        values, codes, count, design
-    )
+    if values.dtype == bool and has_weights_alone(design):
+        return weighted_flags(values, codes, count, design)[1]
+    return _sizes(_of_numbers(values, codes, count, design), design)
+
+
+def _sizes(moments: tuple[np.ndarray, ...], design: Design) -> np.ndarray:
+    total, row_count, unit_count, second, fourth, between = moments
     spread, variance = divide(second, total), divide(between, total**2)
     # The typical square of a deviation that matters: about 1 for a rare error, 1/4 for an even share.
     typical = divide(fourth, spread * total)
@@ -155,6 +188,11 @@ def effective_sizes(values: np.ndarray, codes: np.ndarray, count: int, design: D
     return np.maximum(measured * doubt, np.minimum(measured, unit_count))
 
 
+def kish_size(rows: int, design: Design) -> float:
+    """Kish's effective number of units."""
+    return float(rows if design.plain else cells(one_group(rows), 1, design).sizes()[0])
+
+
 def effective_size(values: np.ndarray, design: Design) -> float:
     """How many independent, equally weighted cases these are worth."""
     if design.plain:
@@ -170,11 +208,13 @@ def unit_totals(values: np.ndarray, design: Design) -> np.ndarray:
 
 def class_sizes(values: np.ndarray, positive: np.ndarray, design: Design) -> np.ndarray:
     """Effective numbers of negative and positive cases, for a figure that adds the two classes' means."""
-    codes = positive.astype(np.intp)
-    design = design.blocked(values, codes)
-    sizes = effective_sizes(values, codes, 2, design)
+    design = design.blocked(values, positive)
+    if design.plain:
+        return np.array([len(positive) - (count := np.count_nonzero(positive)), count], float)
     if design.units is None:
-        return sizes
+        return effective_sizes(values, positive, 2, design)
+    codes = positive.astype(np.intp)
+    sizes = effective_sizes(values, codes, 2, design)
     total = sums(codes, design.weights, 2)
     means = divide(sums(codes, design.weigh(values), 2), total)
     influence = (values - means[codes]) * divide(np.ones(2), total)[codes]

@@ -1,14 +1,14 @@
 """Mean losses, their roots, their paired differences and R²."""
 
 from dataclasses import replace
-from math import exp, hypot, inf, isfinite, log1p, sqrt
+from math import exp, hypot, inf, isfinite, log, log1p, sqrt
 
 import numpy as np
 from scipy.special import ndtri
 
 from workbench.analysis import messages
 from workbench.analysis.intervals.common import ALPHA, bounded, normal_p, wilson
-from workbench.analysis.intervals.effective_sample import cells, effective_size, one_group
+from workbench.analysis.intervals.effective_sample import effective_size, kish_size, one_group
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.analysis.intervals.skewed_means import Sample, margins, summarise
 from workbench.domain.estimate import Estimate
@@ -101,8 +101,10 @@ def log_loss(losses: np.ndarray, design: Design = PLAIN) -> Estimate:
     if found.value is None or found.high is None:
         return found
     # An outcome rare enough to be missing from the sample would cost what the other chances say.
+    unseen = 1 - ALPHA ** (1 / kish_size(len(losses), design))
+    if unseen * -log(SMALLEST_CHANCE) <= found.high - found.value:  # Among so many, even the dearest is lost.
+        return found
     otherwise = design.average(-np.log(np.maximum(-np.expm1(-losses), SMALLEST_CHANCE)))
-    unseen = 1 - ALPHA ** (1 / float(cells(one_group(len(losses)), 1, design).sizes()[0]))
     return replace(found, high=max(found.high, found.value + unseen * (otherwise - found.value)))
 
 

@@ -7,7 +7,15 @@ from scipy.special import betainc
 
 from workbench.analysis import messages
 from workbench.analysis.intervals.common import Z, bounded, edge, wilson
-from workbench.analysis.intervals.effective_sample import divide, effective_size, effective_sizes, sums
+from workbench.analysis.intervals.effective_sample import (
+    divide,
+    effective_size,
+    effective_sizes,
+    has_weights_alone,
+    one_group,
+    sums,
+    weighted_flags,
+)
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
 
@@ -17,6 +25,9 @@ def share(hits: np.ndarray, design: Design = PLAIN) -> Estimate:
     n = len(hits)
     if design.total(n) <= 0:
         return Estimate.undefined(messages.no_cases(), n)
+    if hits.dtype == bool and has_weights_alone(design):
+        (rate,), (size,) = weighted_flags(hits, one_group(0), 1, design)
+        return bounded(rate, *wilson(rate, size), n)
     rate = np.count_nonzero(hits) / n if design.weights is None else design.average(hits)
     return bounded(rate, *wilson(rate, effective_size(hits, design)), n)
 
@@ -35,6 +46,8 @@ def tally(
         misses, found = sums(2 * codes + hits, None, 2 * count).reshape(-1, 2).T
         return divide(found, found + misses), found + misses, found + misses
     rows = sums(codes, None, count)
+    if hits.dtype == bool and has_weights_alone(design):
+        return *weighted_flags(hits, codes, count, design), rows
     total = rows if design.weights is None else sums(codes, design.weights, count)
     rates = divide(sums(codes, design.weigh(hits), count), total)
     return rates, rows if design.plain else effective_sizes(hits, codes, count, design), rows

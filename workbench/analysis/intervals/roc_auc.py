@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from workbench.analysis import messages
-from workbench.analysis.intervals.common import TAIL, bounded, edge
+from workbench.analysis.intervals.common import TAIL, bounded, dot, edge
 from workbench.analysis.intervals.effective_sample import class_sizes, compact, sums
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
@@ -83,7 +83,7 @@ def paired_auc(
 
 
 def _obstacle(positive: np.ndarray, design: Design) -> Message:
-    counted = positive if design.weights is None else positive[design.weights > 0]
+    counted = design.counted(positive)
     if len(counted) == 0:
         return messages.no_cases()
     return messages.one_class_to_rank() if counted.all() or not counted.any() else NO_MESSAGE
@@ -117,7 +117,7 @@ class _Placements:
     def spreads(self) -> np.ndarray:
         """The variance of the places among the negative cases and among the positive ones."""
         squares = (self.places - self.area) ** 2
-        return np.array([squares[k::2] @ self.weights[k::2] / self.weights[k::2].sum() for k in (0, 1)])
+        return np.array([dot(squares[k::2], self.weights[k::2]) / self.weights[k::2].sum() for k in (0, 1)])
 
 
 def _placements(ranks: np.ndarray, positive: np.ndarray, design: Design) -> _Placements:
@@ -129,7 +129,7 @@ def _placements(ranks: np.ndarray, positive: np.ndarray, design: Design) -> _Pla
     all_positives, all_negatives = float(reached[-1]), float(beaten[-1])
     reached -= positives / 2
     beaten -= negatives / 2
-    area = min(float(positives @ beaten / (all_negatives * all_positives)), 1.0)
+    area = min(dot(positives, beaten) / (all_negatives * all_positives), 1.0)
     reached /= -all_positives
     reached += 1
     beaten /= all_negatives
@@ -231,7 +231,7 @@ def _newcombe(ranks: np.ndarray, positive: np.ndarray, design: Design) -> tuple[
     else:
         placed = _placements(ranks, positive, design)
         (value, places), spreads = placed.of_cases(), placed.spreads()
-        design = _blocked(places - value, positive, design)
+        design = design if design.times is None else _blocked(places - value, positive, design)
         jackknife = _jackknife([ranks], places, value, spreads, positive, design)
         if jackknife and jackknife.sizes.min() * min(value, 1 - value) < FEWEST_MISPLACED:
             least, jackknife = jackknife.sizes, None

@@ -8,9 +8,11 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 from workbench.analysis.intervals.common import TAIL
+from workbench.analysis.intervals.order_statistics import reaching
 from workbench.analysis.intervals.serial_correlation import serial_p, time_blocks
 
 _Method = Literal["linear", "lower", "higher"]
+_MOST_SORTED, _LARGEST = 50_000, 1e300
 _HINT = 0.5
 """The cases are known to go together, so it takes little for one figure's values to count as doing so."""
 
@@ -38,6 +40,8 @@ class Design:
         return self if self.sampled else PLAIN
 
     def take(self, rows: np.ndarray | slice) -> "Design":
+        if not self.plain and isinstance(rows, np.ndarray) and rows.dtype == bool:
+            rows = np.flatnonzero(rows)  # Several times as quick as a mask.
         return Design(
             None if self.weights is None else self.weights[rows],
             None if self.units is None else self.units[rows],
@@ -68,6 +72,10 @@ class Design:
     def weigh(self, values: np.ndarray) -> np.ndarray:
         return values if self.weights is None else values * self.weights
 
+    def counted(self, values: np.ndarray) -> np.ndarray:
+        """The values of the rows that have some weight."""
+        return values if self.weights is None or self.weights.min(initial=1) > 0 else values[self.weights > 0]
+
     def total(self, rows: int) -> float:
         return float(rows if self.weights is None else self.weights.sum())
 
@@ -78,9 +86,17 @@ class Design:
     def quantile(self, values: np.ndarray, at: ArrayLike, method: _Method = "linear") -> Any:
         """`method` is for equal weights. With others, it is always one of the values."""
         shares = np.asarray(at, dtype=float)
-        if self.weights is None or not self.weights.any():
-            return np.quantile(values, shares, method=method)
-        return np.quantile(values, shares, weights=self.weights, method="inverted_cdf")
+        weights = self.weights if self.weights is not None and self.weights.any() else None
+        many = len(values) > _MOST_SORTED and values.dtype == float
+        if not (many and -_LARGEST < values.min() <= values.max() < _LARGEST):
+            return np.quantile(
+                values, shares, weights=weights, method=method if weights is None else "inverted_cdf"
+            )
+        if weights is not None:
+            return reaching(values, weights, shares.ravel() * weights.sum()).reshape(shares.shape)[()]
+        places = shares * (len(values) - 1)
+        lower, higher = reaching(values, None, np.array([np.floor(places), np.ceil(places)]) + 1)
+        return {"lower": lower, "higher": higher, "linear": lower + (higher - lower) * (places % 1)}[method]
 
 
 def _reach(deviations: np.ndarray, units: np.ndarray | None) -> float:

@@ -9,6 +9,8 @@ from math import sqrt
 import numpy as np
 from scipy.special import gammaincc, ndtr
 
+from workbench.analysis.intervals.common import dot
+
 FEWEST_TIMES = 8
 _FEWEST_BLOCKS, _MOST_BLOCKS = 4, 20
 _MEMORIES_PER_BLOCK = 8
@@ -21,10 +23,12 @@ def _tamed(values: np.ndarray) -> np.ndarray:
     """Standardised, so that two wild values side by side prove nothing. All 0 where they do not vary."""
     for last in (False, False, True):
         values = values - values.mean()
-        spread = sqrt(values @ values / len(values))
+        spread = sqrt(dot(values, values) / len(values))
         if not 1e-12 < spread < np.inf:
             return np.zeros(len(values))
-        values = values / spread if last else (values / spread).clip(-_WILD, _WILD)
+        values /= spread
+        if not last:
+            values.clip(-_WILD, _WILD, out=values)
     return values
 
 
@@ -37,7 +41,7 @@ def _pairs_p(values: np.ndarray, products: float, pairs: float, triangles: float
     if not values.any() or not 0 < pairs < size * (size - 1) / 2:
         return 1.0
     z = (products + pairs / (size - 1)) / sqrt(pairs)
-    skew = (pairs * float((values * values) @ values / size) ** 2 + 6 * triangles) / pairs**1.5
+    skew = (pairs * (dot(values * values, values) / size) ** 2 + 6 * triangles) / pairs**1.5
     if skew < 1e-3:
         return float(ndtr(-z))
     return float(gammaincc(4 / skew**2, max(4 / skew**2 + 2 * z / skew, 0)))
@@ -51,12 +55,13 @@ def serial_p(values: np.ndarray, times: np.ndarray) -> float:
     values = np.asarray(values, float)
     values = _tamed(values / (np.abs(values).max() or 1.0))
     totals, counts = np.bincount(times, values)[counts > 0], counts[counts > 0]
-    pairs = counts * (counts - 1) / 2
-    within = (totals @ totals - values @ values) / 2
-    found = [_pairs_p(values, within, pairs.sum(), pairs @ (counts - 2) / 3)] if pairs.any() else []
+    found = []
+    if counts.max() > 1:
+        pairs, within = counts * (counts - 1) / 2, (dot(totals, totals) - dot(values, values)) / 2
+        found.append(_pairs_p(values, within, pairs.sum(), dot(pairs, counts - 2) / 3))
     while len(totals) >= FEWEST_TIMES:
         series = _tamed(totals / np.sqrt(counts))
-        found.append(_pairs_p(series, series[1:] @ series[:-1], len(series) - 1, 0))
+        found.append(_pairs_p(series, dot(series[1:], series[:-1]), len(series) - 1, 0))
         starts = np.arange(0, len(totals), _COARSER)
         totals, counts = np.add.reduceat(totals, starts), np.add.reduceat(counts, starts)
     # Bonferroni's correction, with half of the level for the shortest distance.

@@ -7,12 +7,20 @@ from math import sqrt
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from workbench.analysis.intervals.common import TAIL, generator
-from workbench.analysis.intervals.effective_sample import cells, divide, effective_sizes
+from workbench.analysis.intervals.common import TAIL, dot, generator
+from workbench.analysis.intervals.effective_sample import (
+    FEW_GROUPS,
+    cells,
+    divide,
+    effective_sizes,
+    one_group,
+    rows_by_group,
+)
 from workbench.analysis.intervals.sampling_design import Design
 
 BOOTSTRAP_UP_TO = 200
 RESAMPLES = 999
+_MANY = 5_000
 # A sample worth fewer units than this is in effect one unit, and shows nothing of its own spread.
 SMALLEST_SIZE = 1.5
 # A resample that misses a sample's one large value has almost no spread, and its t no limit. With this
@@ -43,11 +51,40 @@ class Sample:
 
 def summarise(values: np.ndarray, codes: np.ndarray, count: int, design: Design) -> list[Sample]:
     """`values` must be finite."""
-    codes = codes.astype(np.intp, copy=False)
     # Scaling keeps cubes from overflowing, and a power of two does it without rounding.
     scale = 2.0 ** (int(np.frexp(float(max(values.max(initial=0), -values.min(initial=0))))[1]) - 1)
-    values = values / scale
-    design = design.blocked(values, codes)
+    scaled = values / scale
+    design = design.blocked(scaled, codes)
+    if design.units is None and 1 < count <= FEW_GROUPS and len(values) > _MANY:
+        groups = rows_by_group(codes, count)
+        return [summarise(values[rows], one_group(len(rows)), 1, design.take(rows))[0] for rows in groups]
+    counted = len(values) if design.weights is None else np.count_nonzero(design.weights > 0)
+    if design.units is None and count == 1 and counted > _MANY:
+        return [_of_single_rows(scaled, scale, design.weights)]
+    return _of_units(scaled, scale, codes.astype(np.intp, copy=False), count, design)
+
+
+def _of_single_rows(values: np.ndarray, scale: float, weights: np.ndarray | None) -> Sample:
+    """`_of_units` for one group of many rows that are each a unit. It overwrites `values`."""
+    rows = len(values)
+    part = 1 / rows if weights is None else weights / weights.sum()
+    mean = float(values.mean() if weights is None else (part * values).sum())
+    values -= mean
+    values *= part
+    squares = values * values
+    total = float(squares.sum())
+    if isinstance(part, float):
+        size, error = float(rows), sqrt(total / (1 - part))
+    else:
+        size, error = 1 / dot(part, part), sqrt((squares / np.maximum(1 - part, 1e-12)).sum())
+    if error <= 1e-13 * abs(mean) or size < SMALLEST_SIZE or not (total**1.5):
+        return Sample(rows, size, size, mean * scale, 0.0, 0.0, None)
+    return Sample(rows, size, size, mean * scale, error * scale, dot(squares, values) / total**1.5, None)
+
+
+def _of_units(
+    values: np.ndarray, scale: float, codes: np.ndarray, count: int, design: Design
+) -> list[Sample]:
     units = cells(codes, count, design)
     totals = units.gather(design.weigh(values))
     weight = units.by_group(units.weight)

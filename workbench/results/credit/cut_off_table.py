@@ -53,7 +53,7 @@ class CutOffTable:
 
     scored_set: ScoredSet
     found: ThresholdedScores
-    decided: np.ndarray
+    decided: Rows
     """The rows with a score, whether or not their outcome is known."""
     credit: bool
     _lines: dict[float | None, dict[str, Cell]]
@@ -62,7 +62,7 @@ class CutOffTable:
     def of(cls, scored_set: ScoredSet, found: ThresholdedScores, rows: Rows = ALL) -> "CutOffTable":
         """`rows` are those that `found` was made for."""
         evaluation = scored_set.evaluation
-        decided = np.arange(scored_set.size)[within(rows, found.scored.decided)]
+        decided = within(rows, found.scored.decided)
         table = cls(scored_set, found, decided, portfolio.is_credit(evaluation.setup, evaluation.run), {})
         table._lines.update((cut, table._line(cut)) for cut in round_cuts(found, table._full))
         return table
@@ -145,7 +145,7 @@ class CutOffTable:
         if cut is None or not (0 < chance < 1 and 0 < cut < self._full):
             return line | {"Net benefit": Cell("")}
         odds = chance / (1 - chance)
-        benefit = means.mean(np.where(ill, 1.0, -odds) * yes, found.design, bounds=(-odds, 1))
+        benefit = means.mean((yes & ill) - odds * (yes & ~ill), found.design, bounds=(-odds, 1))
         return line | {"Net benefit": cell(benefit, "index")}
 
     def grid(self, tried: float | None = None) -> tuple[list[float | None], Grid]:
@@ -176,6 +176,6 @@ class CutOffTable:
                 review = evaluation.setup.review
                 part = "all" if review.loss_share == 1 else f"{review.loss_share * 100:g}%"
                 text += f" Loss is {part} of their {review.exposure}, before any income."
-        unknown = len(self.decided) - len(self.found.rows)
+        unknown = len(self.found.scored.known[self.decided]) - len(self.found.rows)
         text += f" The {unknown:,} with no outcome count only in the second column." * bool(unknown)
         return f"{text} {self.scored_set.outcome_scope('accuracy', [self.found.who.name])}".strip()

@@ -113,7 +113,8 @@ def too_few_to_show(scored_set: ScoredSet, design: Design, rows: int) -> bool:
 
 
 def rate_among(scored_set: ScoredSet, hits: np.ndarray, among: np.ndarray, design: Design) -> Estimate:
-    own = design.take(among)
-    if too_few_to_show(scored_set, own, int(among.sum())):
+    rows = np.flatnonzero(among)
+    own = design.take(rows)
+    if too_few_to_show(scored_set, own, len(rows)):
         return Estimate.undefined(too_few_people())
-    return proportions.share(hits[among], own)
+    return proportions.share(hits[rows], own)

@@ -14,13 +14,15 @@ from scipy.optimize import isotonic_regression
 
 from workbench.analysis.intervals import group_comparisons, mover
 from workbench.analysis.intervals.effective_sample import divide, sums
+from workbench.analysis.intervals.order_statistics import distinct_levels
+from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.estimate import Estimate
 from workbench.domain.labels import Labels
 from workbench.results.evaluation import ScoredSet
 from workbench.results.groups.membership import FEWEST_IN_REFERENCE, membership
 from workbench.tasks.followed import Followed
 from workbench.tasks.metrics import Metric, PerCase
-from workbench.tasks.scored import Scored
+from workbench.tasks.scored import ALL, Scored, within
 
 Pair = tuple[int, int]
 """Two groups by their codes, the higher first."""
@@ -50,9 +52,19 @@ def _clearest(figures: dict[int, Estimate], alpha: float) -> Pair | None:
     return pair if pair and tested[pair] * len(tested) < alpha else None
 
 
-def _large_enough(scored: Scored, labels: Labels) -> np.ndarray:
+def _among(codes: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
+    if len(groups) > 2:
+        return np.isin(np.arange(count), groups).take(codes)
+    return np.logical_or.reduce([codes == group for group in groups.tolist()] or [codes < 0])
+
+
+def _large_enough(scored: Scored, labels: Labels, column: str) -> np.ndarray:
+    return scored.memo(f"large enough by {column!r}", lambda _: _has_enough(scored, labels))
+
+
+def _has_enough(scored: Scored, labels: Labels) -> np.ndarray:
     def count(rows: np.ndarray) -> np.ndarray:
-        return np.bincount(labels.codes[rows & scored.usable], minlength=len(labels.names))
+        return np.bincount(labels.codes.compress(rows & scored.usable), minlength=len(labels.names))
 
     enough = count(scored.usable) >= FEWEST_IN_REFERENCE
     if isinstance(scored, Followed):
@@ -67,12 +79,12 @@ def measure_gaps(scored_set: ScoredSet, model: str, metric: Metric, column: str,
     scored, labels = scored_set.scored(model), scored_set.groups(column)
     if scored is None or metric.lacking(scored):
         return []
-    figures, enough = scored_set.by_group(model, metric, column), _large_enough(scored, labels)
+    figures, enough = scored_set.by_group(model, metric, column), _large_enough(scored, labels, column)
 
     def clearest(groups: np.ndarray, level: float) -> Pair | None:
         if not isinstance(metric, PerCase):
             return _clearest({g: figures[g] for g in groups.tolist() if enough[g]}, level)
-        rows = np.flatnonzero(np.isin(labels.codes, groups))
+        rows = within(ALL, _among(labels.codes, groups, len(labels.names)))
         return metric.clearest_gap(scored, rows, labels.codes, len(labels.names), level)
 
     if not any(each.defined for each in figures):
@@ -90,12 +102,11 @@ class CalibrationGap:
     """For a level, as a share of how common the rarer outcome is; for a slope, the difference of slopes."""
 
 
-def _pooled_curve(chance: np.ndarray, happened: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def _pooled_curve(chance: np.ndarray, ranks: np.ndarray, happened: np.ndarray, design: Design) -> np.ndarray:
     """How often each case's stated chance comes true, over all groups."""
-    distinct, place = np.unique(chance, return_inverse=True)
-    total = sums(place, weights, len(distinct))
-    rates = sums(place, weights * happened, len(distinct)) / total
-    return isotonic_regression(rates, weights=total).x[place]
+    place = distinct_levels(chance, ranks)[1]
+    total = sums(place, design.weights)
+    return isotonic_regression(sums(place, design.weigh(happened)) / total, weights=total).x[place]
 
 
 def calibration_gaps(scored_set: ScoredSet, model: str, column: str, alpha: float) -> list[CalibrationGap]:
@@ -107,25 +118,26 @@ def calibration_gaps(scored_set: ScoredSet, model: str, column: str, alpha: floa
     if scored is None or scored.chance is None or scored.happened is None:
         return []
     groups, count = compared_groups(scored_set, column), len(labels.names)
-    groups = groups[_large_enough(scored, labels)[groups]]
+    groups = groups[_large_enough(scored, labels, column)[groups]]
     if len(groups) < 2:
         return []
-    rows = np.flatnonzero(scored.usable & np.isin(labels.codes, groups))
+    rows = within(ALL, scored.usable & _among(labels.codes, groups, count))
     chance, happened, codes = scored.chance[rows], scored.happened[rows], labels.codes[rows].astype(np.intp)
     design = scored.design.take(rows)
-    weights = design.weigh(np.ones(len(rows)))
+    totals = sums(codes, design.weights, count)
 
     def by_group(values: np.ndarray) -> np.ndarray:
-        return divide(sums(codes, weights * values, count), sums(codes, weights, count))
+        return divide(sums(codes, design.weigh(values), count), totals)
 
-    excess, rate = happened - _pooled_curve(chance, happened, weights), design.average(happened)
+    excess = happened - _pooled_curve(chance, scored.chance_ranks[rows], happened, design)
+    rate = design.average(happened)
     centred = chance - by_group(chance)[codes]
 
     def gaps(
         kind: Literal["level", "slope"], values: np.ndarray, scale: np.ndarray | float
     ) -> list[CalibrationGap]:
         def clearest(among: np.ndarray, level: float) -> Pair | None:
-            kept = np.isin(codes, among)
+            kept = ALL if len(among) == len(groups) else np.flatnonzero(_among(codes, among, count))
             given = values[kept], codes[kept], count, design.take(kept)
             return group_comparisons.compare_means(*given, alpha=level).clearest
 

@@ -9,7 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from workbench.analysis.intervals.common import dot
+from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.assumptions import Reading, missing_codes
+from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases, as_floats
 from workbench.domain.errors import InputError
 from workbench.domain.labels import BLANK, Labels, label_key
@@ -21,7 +24,7 @@ from workbench.domain.wording import counted, shortened
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.follow_up import task_of
 from workbench.results.tables import Cell, Grid
-from workbench.tasks.scored import ALL, Rows
+from workbench.tasks.scored import ALL, Rows, within
 
 TITLE = "Who is in the data?"
 HIDDEN, OTHERS = "–", "(others)"
@@ -45,12 +48,20 @@ class _Sample:
         values = self.cases.frame[name]
         return Reading(missing_codes(self.cases.setup, name)).apply(values, values.copy)
 
+    @cached_property
+    def places(self) -> Rows:
+        return within(ALL, self.rows)
+
+    @cached_property
+    def design(self) -> Design:
+        """Of its own rows."""
+        return Design(self.weights).take(self.places)
+
     def count(self, among: np.ndarray) -> Cell:
-        inside = self.rows & among
-        part, whole = (
-            each.sum() if self.weights is None else self.weights @ each for each in (inside, self.rows)
-        )
-        return Cell(f"{inside.sum():,}", shown(part / whole, "share") if part else "")
+        inside = among[self.places]
+        count = np.count_nonzero(inside)
+        part = dot(self.design.weights, inside) if count and self.design.weights is not None else count
+        return Cell(f"{count:,}", shown(part / self.design.total(len(inside)), "share") if part else "")
 
 
 def _samples(evaluation: Evaluation, selected: Rows) -> list[list[_Sample]]:
@@ -85,12 +96,11 @@ def _samples(evaluation: Evaluation, selected: Rows) -> list[list[_Sample]]:
 
 
 def _quartiles(sample: _Sample, values: pd.Series) -> Cell:
-    numbers = as_floats(values)
-    kept = sample.rows & ~np.isnan(numbers)
-    if kept.sum() < _FEWEST_FOR_QUARTILES:
+    numbers = as_floats(values)[sample.places]
+    kept = within(ALL, ~np.isnan(numbers))
+    if len(numbers := numbers[kept]) < _FEWEST_FOR_QUARTILES:
         return Cell(HIDDEN)
-    how = {} if sample.weights is None else {"weights": sample.weights[kept], "method": "inverted_cdf"}
-    quartiles = np.quantile(numbers[kept], (0.25, 0.5, 0.75), **how)
+    quartiles = sample.design.take(kept).quantile(numbers, (0.25, 0.5, 0.75))
     low, middle, high = (shown(each, "amount") for each in quartiles)
     return Cell(middle, f"{low} to {high}")
 
@@ -131,19 +141,20 @@ def _level_cells(samples: list[_Sample], name: str, levels: list[str]) -> list[l
     others, missing = len(levels), len(levels) + 1
     if (values := samples[0].values(name)) is None:
         return [[Cell("")] * len(samples)] * (missing + 1)
-    codes = np.full(len(values), others)
+    codes = np.full(len(values), others, dtype=np.int8)
     if levels:
         labels, places = samples[0].cases.groups(name), {label_key(each): n for n, each in enumerate(levels)}
         lookup = [
             levels.index(each) if each in levels else places.get(label_key(each), others)
             for each in labels.names
         ]
-        codes = np.where(np.array(labels.names) == BLANK, missing, lookup)[labels.codes]
+        codes = np.where(np.array(labels.names) == BLANK, missing, lookup).astype(np.int8)[labels.codes]
     codes[values.isna().to_numpy()] = missing
-    counts = np.array([np.bincount(codes[each.rows], minlength=missing + 1) for each in samples]).T
+    masks = [codes == level for level in range(missing + 1)]
+    counts = np.array([[np.count_nonzero(mask & each.rows) for each in samples] for mask in masks])
     return [
-        [Cell(HIDDEN) if hide else each.count(codes == level) for each in samples]
-        for level, hide in enumerate(_hidden(counts))
+        [Cell(HIDDEN) if hide else each.count(mask) for each in samples]
+        for mask, hide in zip(masks, _hidden(counts), strict=True)
     ]
 
 

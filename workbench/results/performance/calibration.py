@@ -195,7 +195,10 @@ def recalibrated(scored: Scored, rows: Rows = ALL) -> Recalibrated | None:
         kinds = (
             (False, True) if recalibration.ISOTONIC_FROM <= len(chance) <= _MOST_FOR_TWO_CURVES else (False,)
         )
-        fits = (recalibration.cross_fitted(chance, happened, design, logistic=each) for each in kinds)
+        ranks = scored.chance_ranks[kept]
+        fits = (
+            recalibration.cross_fitted(chance, happened, design, logistic=each, ranks=ranks) for each in kinds
+        )
         if not (curves := [each for each in fits if each is not None]):
             return None
         restated = min(curves, key=lambda each: design.average((each - happened) ** 2))

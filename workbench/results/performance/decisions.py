@@ -38,7 +38,7 @@ class ThresholdedScores:
         edge = cut * self.scored.sign
         return self.scores > edge if self.strict else self.scores >= edge
 
-    def calls(self, rows: np.ndarray, cut: float | None) -> np.ndarray:
+    def calls(self, rows: Rows, cut: float | None) -> np.ndarray:
         """Its "yes" for any answered cases, with an outcome or without. With no cut-off, as it decides."""
         scored = self.scored
         assert scored.score is not None
@@ -101,7 +101,7 @@ def _decider(scored_set: ScoredSet, who: ModelEntry, scored: Scored, rows: Rows)
         scores,
         positive,
         design,
-        threshold_sweep.sweep(scores, positive, design),
+        threshold_sweep.sweep(scores, positive, design, ranks=scored.ranks[usable]),
         strict,
         cut,
         [label_key(each) for each in scored.names].index(label_key(setup.positive)),
