@@ -2,6 +2,8 @@
 
 import warnings
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -21,6 +23,7 @@ from workbench.sdk import Draws, Model, ModelInfo, Prediction
 _MOST_PROBABILITIES = 20_000_000
 _MOST_COEFFICIENTS = 1_000_000
 _CHANCES_AT_A_TIME = 2_000_000
+_TREES_AT_ONCE = 2
 _LEVELLING_CASES, _LEVELLING_ROUNDS = 2_000, 5
 
 
@@ -122,7 +125,16 @@ class _Fitted:
         self._training = training
         self._features = Features(training.inputs, training.kinds)
         matrix = self._features.matrix(training.inputs)
-        self._fits = {fold: self._fit(name, matrix, np.flatnonzero(training.fold != fold)) for fold in folds}
+        parts = [np.flatnonzero(training.fold != fold) for fold in folds]
+        parts += [np.arange(len(training.outcomes))] * (name == baselines.RULE)  # To be put in words.
+        # Trees use one core each and little memory. The linear fits use all cores already.
+        with (
+            warnings.catch_warnings(),
+            ThreadPoolExecutor(_TREES_AT_ONCE if name == baselines.RULE else 1) as pool,
+        ):
+            warnings.simplefilter("ignore")
+            fits = list(pool.map(partial(self._fit, name, matrix), parts))
+        self._fits = dict(zip(folds, fits, strict=False))
         self._median_fits = (
             {} if training.classes else {fold: self._fit_median(name, matrix, fold) for fold in folds}
         )
@@ -130,8 +142,7 @@ class _Fitted:
         notes: list[Message] = []
         if name == baselines.RULE:
             what = "A decision tree that asks at most three questions."
-            whole = self._fit(name, matrix, np.arange(len(training.outcomes)))
-            notes = self._rule_lines(whole, 0, []) if hasattr(whole, "tree_") else []
+            notes = self._rule_lines(fits[-1], 0, [])
         else:
             what = f"{'Logistic' if training.classes else 'Ridge'} regression"
             what += ", on word counts for text." if "text" in training.kinds.values() else "."
@@ -156,9 +167,7 @@ class _Fitted:
             estimator = LargeLogistic()
         else:
             estimator = linear_model.LogisticRegression(max_iter=200)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return estimator.fit(matrix[rows], outcomes, sample_weight=self._training.weights_of(rows))
+        return estimator.fit(matrix[rows], outcomes, sample_weight=self._training.weights_of(rows))
 
     def _common_level(self, matrix: Any) -> dict[int, np.ndarray]:
         """Factors for each fit's chances, which give all the fits the same average on the same cases.

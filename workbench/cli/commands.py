@@ -225,7 +225,9 @@ def _check_models(study: Study) -> None:
     for spec in study.setup.models:
         if study.opener.generates(spec) and study.opener.is_remote(spec):
             continue  # Each call may cost money.
-        check = edit_models.check_model(study, study.setup, spec, study.opener, StopSignal())
+        check = edit_models.check_model(
+            study, study.setup, spec, study.opener, StopSignal(), with_notes=False
+        )
         if check.unmatched:
             if open_about_cases(study.cases()) or assumptions.holds(
                 study.setup, assumptions.TAGS, str(study.setup.outcome)

@@ -73,6 +73,12 @@ class Cells:
             texts += own.categories.tolist()
         return _categories(pd.Series(texts, dtype="str"), codes, name)
 
+    def has_written(self, name: str, pattern: str) -> bool:
+        """Whether it is in the text of any cell that differs from the cell's reading. Quicker than `text`."""
+        return name in self.rewritten and bool(
+            self.load()[name].cat.categories.astype("str").str.contains(pattern).any()
+        )
+
     def column(self, name: str, use: Use) -> pd.Series:
         """The column as written, except where its reading is plainly what was meant."""
         read = self.read[name]

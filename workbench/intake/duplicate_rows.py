@@ -116,6 +116,14 @@ def duplicate_groups(cases: Cases, columns: Sequence[str], strata: np.ndarray) -
     return pd.factorize(units if chained else joined)[0]
 
 
+def dealing_order(draws: np.ndarray, *keys: np.ndarray) -> np.ndarray:
+    """By the last key, then the one before, and lastly by lot. Draws never tie, so need no slow stable sort."""
+    order = np.argsort(draws)
+    for key in (key for key in keys if key.min() < key.max()):
+        order = order[np.argsort(key[order], kind="stable")]
+    return order
+
+
 def folds(cases: Cases, columns: Sequence[str], strata: np.ndarray, count: int = 5) -> np.ndarray:
     """A fold per row, stratified, with each group in one fold.
 
@@ -128,7 +136,7 @@ def folds(cases: Cases, columns: Sequence[str], strata: np.ndarray, count: int =
     stratum = np.full(total, strata.min())
     np.maximum.at(stratum, group, strata)
     # Dealt like cards, large groups first within each outcome, so that folds match in size and mix.
-    order = np.lexsort((draw, -np.bincount(group), stratum))
+    order = dealing_order(draw, -np.bincount(group), stratum)
     fold = np.empty(total, dtype=np.int8)
     fold[order] = np.arange(total) % count
     return fold[group]

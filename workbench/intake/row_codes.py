@@ -10,6 +10,7 @@ from workbench.domain.labels import label_key
 
 _MOST_DECIMALS = 6
 _NUMBERS_IN_TEXT = 0.9
+_TELLING_COLUMNS = 6
 
 
 def _decimals(numbers: np.ndarray) -> int | None:
@@ -66,8 +67,25 @@ def combined(columns: Sequence[np.ndarray]) -> np.ndarray:
     return pd.factorize(codes)[0]
 
 
+def _plainly_distinct(table: pd.DataFrame, columns: Sequence[str]) -> bool:
+    """Whether a few measurements already tell all rows apart, even in single precision."""
+    hashes = np.zeros(len(table), dtype=np.uint64)
+    for name in [name for name in columns if table[name].dtype == "float64"][:_TELLING_COLUMNS]:
+        with np.errstate(over="ignore"):
+            single = table[name].to_numpy(np.float32) + np.float32(0)
+        if np.isinf(single).any():
+            return False
+        single[np.isnan(single)] = np.nan
+        hashes += single.view(np.uint32)
+        hashes *= np.uint64(0x9E3779B97F4A7C15)
+    hashes.sort()
+    return not (hashes[1:] == hashes[:-1]).any()
+
+
 def any_equal(tables: Sequence[pd.DataFrame], columns: Sequence[str]) -> bool:
     """Whether any two rows are equal. Quick, since each column is read only for rows that are still tied."""
+    if len(tables) == 1 and columns and _plainly_distinct(tables[0], columns):
+        return False
     rows = [np.arange(len(table)) for table in tables]
     tied = np.zeros(sum(map(len, rows)), dtype=np.int64)
     for name in sorted(columns, key=lambda name: not pd.api.types.is_float_dtype(tables[0][name])):

@@ -1,9 +1,10 @@
 """The report's sections on cut-offs, on time, and on the cases and charts that the reviewer chose."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from workbench.charts import catalogue, over_time
-from workbench.charts.decision_views import deciding, priced
+from workbench.charts.decision_views import priced
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.selection import Selection
 from workbench.domain.wording import quoted
@@ -15,7 +16,8 @@ from workbench.results.credit.cut_off_table import CutOffTable
 from workbench.results.credit.portfolio import is_credit
 from workbench.results.evaluation import Evaluation
 from workbench.results.measures import main_measure
-from workbench.results.performance.decisions import deciders
+from workbench.results.performance import decision_tables as tables
+from workbench.results.performance.decisions import ThresholdedScores, deciders
 from workbench.results.performance.model_ranking import ranked
 from workbench.results.performance.over_time import timeline
 from workbench.results.selected_rows import Selected, applicable
@@ -26,50 +28,49 @@ _MOST_IN_BODY = 2
 """Of the models' tables, with the one in use first and then the best; and of the charts."""
 
 
-def decisions(evaluation: Evaluation) -> Iterator[Block]:
+def decisions(evaluation: Evaluation, *, details: bool) -> Iterator[Block]:
     scored_set, everything = evaluation.supplied, Selected(evaluation.supplied, Selection())
     everyone = deciders(scored_set, ALL)
     lending = is_credit(evaluation.setup, evaluation.run) and bool(everyone)
     wanted = ("tradeoff",) if lending else ("tradeoff", "benefit", "deferral")
-    charts = [catalogue.draw(everything, name, view="roc") for name in wanted]
-    charts, (stakes, costs) = [each for each in charts if not each.empty], priced(scored_set, ALL, {})
+    drawn = (chart for name in wanted if not (chart := catalogue.draw(everything, name, view="roc")).empty)
+    charts, (stakes, costs) = (
+        list(islice(drawn, None if details else _MOST_IN_BODY)),
+        priced(scored_set, ALL, {}),
+    )
     if not (charts or costs.rows):
         return
     yield blocks.heading("What follows from its decisions?")
-    cut = {
-        each.who: deciding(scored_set, everyone, each.who.name, None)
-        for each in everyone
-        if each.own_cut is not None
-    }
     order = [who for who, _ in ranked(scored_set, evaluation.models)]
     foremost = sorted(order, key=lambda who: not evaluation.setup.model(who.name).current)[:_MOST_IN_BODY]
-    for each in everyone:
-        part, found = [blocks.heading(each.who.title, 2)], cut.get(each.who)
-        if found:
+    for each in (each for each in everyone if details or each.who in foremost):
+        part = [blocks.heading(each.who.title, 2)]
+        if (cut := each.own_cut) is not None:
             tuned = evaluation.setup.model(each.who.name).tuned
             said = " That cut-off was chosen after seeing these cases, which can flatter it." * tuned
-            said += f" {found.consequences}" * (not lending)
-            part.append(blocks.paragraph(f"With this model, {found.rule}.{said}", "before"))
+            said += "" if lending else f" {tables.sentence(evaluation, each, None, ALL)}"
+            rule = tables.cut_words(evaluation, each, cut)
+            part.append(blocks.paragraph(f"With this model, {rule}.{said}", "before"))
         table = CutOffTable.of(scored_set, each)
         part += credit.cut_offs(table.about, table.grid()[1])
         yield from part if each.who in foremost else blocks.details(*part)
-        if found and (evaluation.setup.protected if lending else evaluation.setup.groups):
+        if (
+            details
+            and cut is not None
+            and (evaluation.setup.protected if lending else evaluation.setup.groups)
+        ):
             title = blocks.heading(f"{each.who.title}, by group", 2)
-            yield from blocks.details(title, blocks.table(found.by_group))
+            yield from blocks.details(
+                title, blocks.table(tables.consequences_grid(scored_set, each, None, ALL))
+            )
     swaps = list(credit.swap_sets(scored_set, everyone)) if lending else []
     yield from swaps
     if costs.rows:
         yield blocks.heading("What do the mistakes cost?", 2)
         yield blocks.paragraph(stakes, "before")
         yield blocks.table(costs)
-    if (first := next(iter(cut.values()), None)) and first.equal_rate[1].rows and not swaps:
-        yield from blocks.details(
-            blocks.heading("Which model is better at the same rate?", 2),
-            blocks.paragraph(
-                f"{first.equal_rate[0]} Extra mistakes are against {first.focus.who.title}.", "before"
-            ),
-            blocks.table(first.equal_rate[1]),
-        )
+    if details and not swaps:
+        yield from blocks.details(*_at_same_rate(evaluation, everyone))
     for place, chart in enumerate(charts):
         part = [
             blocks.heading(chart.title, 2),
@@ -77,6 +78,17 @@ def decisions(evaluation: Evaluation) -> Iterator[Block]:
             blocks.paragraph(chart.explanation, "quiet"),
         ]
         yield from part if place < _MOST_IN_BODY else blocks.details(*part)
+
+
+def _at_same_rate(evaluation: Evaluation, everyone: list[ThresholdedScores]) -> Iterator[Block]:
+    first = next((each for each in everyone if each.own_cut is not None), None)
+    if first is None or (said := first.as_it_decides) is None:
+        return
+    about, grid = tables.equal_rate_grid(evaluation, everyone, first, said)
+    if grid.rows:
+        yield blocks.heading("Which model is better at the same rate?", 2)
+        yield blocks.paragraph(f"{about} Extra mistakes are against {first.who.title}.", "before")
+        yield blocks.table(grid)
 
 
 def time(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:

@@ -77,6 +77,11 @@ class ReportContext:
         """Whether single cases may be named and quoted."""
         return self.layout.full and SINGLE_CASES in self.layout.appendices
 
+    @property
+    def details(self) -> bool:
+        """Whether the blocks for the appendix of full tables are wanted. Some are slow to make."""
+        return TABLES in self.layout.appendices
+
     def reworded(self, part: Any) -> Any:
         words = rewording(self.evaluation.task)
         return blocks.reworded(part, words) if words else part
@@ -100,12 +105,15 @@ def _responses(m: ReportContext) -> Iterable[Block]:
 
 
 def _calibration(m: ReportContext) -> Iterable[Block]:
-    write = survival.calibration if m.evaluation.task.traits.censored else sections.reliability
-    return write(m.evaluation, m.summary)
+    if m.evaluation.task.traits.censored:
+        return survival.calibration(m.evaluation, m.summary)
+    return sections.reliability(m.evaluation, m.summary, details=m.details)
 
 
 def _decisions(m: ReportContext) -> Iterable[Block]:
-    return (survival.decisions if m.evaluation.task.traits.censored else decisions.decisions)(m.evaluation)
+    if m.evaluation.task.traits.censored:
+        return survival.decisions(m.evaluation)
+    return decisions.decisions(m.evaluation, details=m.details)
 
 
 SECTIONS = {
@@ -126,7 +134,7 @@ SECTIONS = {
     "calibration": Section("Calibration", _calibration),
     "back-test": Section("Ranking and back-test", lambda m: credit.back_test(m.evaluation, m.summary)),
     "classes": Section("Confusions between classes", lambda m: sections.classes(m.evaluation)),
-    "fairness": Section("Groups", lambda m: sections.groups(m.evaluation, m.summary)),
+    "fairness": Section("Groups", lambda m: sections.groups(m.evaluation, m.summary, details=m.details)),
     "decisions": Section("Decisions and cut-offs", _decisions),
     "weak-spots": Section("Weak spots", lambda m: weak_spots.section(m.evaluation)),
     "profile": Section("Language scenarios", lambda m: language_profile.section(m.evaluation)),
@@ -210,7 +218,7 @@ def _body(m: ReportContext) -> list[Block]:
     written = {key: found for key in order if key not in left_out and (found := _written(m, key))}
     parts = {key: kept for key, found in written.items() if (kept := [b for b in found if "detail" not in b])}
     extra = {}
-    if TABLES in layout.appendices:
+    if m.details:
         extra[TABLES] = list(_full_tables(written))
     if "impact" in layout.appendices:
         extra["impact"] = m.reworded(list(appendices.impact_ratios(m.evaluation)))

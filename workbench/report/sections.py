@@ -230,7 +230,7 @@ def _all_measures(evaluation: Evaluation) -> Iterator[Block]:
             yield from _measures(scored_set, evaluation.baselines)
 
 
-def reliability(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
+def reliability(evaluation: Evaluation, summary: Summary, *, details: bool) -> Iterator[Block]:
     everything, drawn = Selected(evaluation.supplied, Selection()), set[ModelEntry]()
     for who, bins in calibration.binned(evaluation.supplied).items():
         if who in drawn:
@@ -247,13 +247,13 @@ def reliability(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
             yield blocks.by_model(grid, range(min(len(grid.rows), _MOST_MEASURES if chart.bands else 3)))
             yield from blocks.concerns(summary.about("calibration"))
             grids = (calibration_grid(evaluation.supplied, some) for some in in_fours(evaluation.models))
-            yield from blocks.details(*map(blocks.table, grids))
+            yield from blocks.details(*map(blocks.table, grids)) if details else ()
             # A validator of a rating system looks for it by segment.
             by_group, graded = (
                 _calibration_by_group(evaluation),
                 any(map(grade_column, evaluation.setup.models)),
             )
-            yield from by_group if graded else blocks.details(*by_group)
+            yield from by_group if graded else blocks.details(*by_group) if details else ()
     if drawn:
         yield from blocks.concerns(summary.about("bias"))
 
@@ -270,7 +270,7 @@ def _with_reference(column: Column) -> str:
     return column.name + (f" (against {quoted(column.reference)})" if column.reference else "")
 
 
-def groups(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
+def groups(evaluation: Evaluation, summary: Summary, *, details: bool) -> Iterator[Block]:
     if not evaluation.setup.groups:
         return
     offered, everything = fairness.group_measures(evaluation), Selected(evaluation.supplied, Selection())
@@ -292,9 +292,9 @@ def groups(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
     troubled = (each.measure for each in summary.risks(has_criteria=True) if each.topic == "fairness")
     first = next((name for name in (*troubled, evaluation.main.name) if name in measures), measures[0])
     yield blocks.dots(fairness.fairness_chart(everything, first))
-    yield from blocks.details(
-        *_groups_in_full(evaluation, [name for name in measures if name != first], first)
-    )
+    if details:
+        others = [name for name in measures if name != first]
+        yield from blocks.details(*_groups_in_full(evaluation, others, first))
 
 
 def _groups_in_full(evaluation: Evaluation, measures: list[str], first: str) -> Iterator[Block]:

@@ -74,12 +74,20 @@ def p_higher(values: np.ndarray, inside: np.ndarray, design: Design) -> float:
 
 def _fisher(wrong: np.ndarray, inside: np.ndarray, design: Design) -> float:
     """Fisher's exact test, on what the cases are worth once the rows of a unit count together."""
-    from scipy.stats import hypergeom
-
     rates, sizes, _ = proportions.tally(wrong, inside, 2, design)
     sizes = np.maximum(sizes.round(), 1)
     counts = (rates * sizes).round()
-    return min(2 * float(hypergeom.sf(counts[1] - 1, sizes.sum(), counts.sum(), sizes[1])), 1.0)
+    return min(2 * hypergeometric_tail(counts[1], sizes.sum(), counts.sum(), sizes[1]), 1.0)
+
+
+def hypergeometric_tail(least: float, total: float, marked: float, drawn: float) -> float:
+    """The chance of drawing at least so many marked. Importing SciPy's takes as long as the whole search."""
+    found = np.arange(max(drawn + marked - total, 0), min(marked, drawn) + 1)
+    below = found[:-1]
+    ratios = (marked - below) * (drawn - below) / ((below + 1) * (total - marked - drawn + below + 1))
+    logs = np.append(0, np.log(ratios).cumsum())
+    chances = np.exp(logs - logs.max())
+    return float(chances[found >= least].sum() / chances.sum())
 
 
 def usual_loss(loss: np.ndarray, stated: np.ndarray, design: Design = PLAIN) -> np.ndarray:

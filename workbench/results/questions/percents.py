@@ -128,7 +128,7 @@ def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
         if frame[name].dtype.kind not in "iuf":
             continue
         if (
-            name in cases.cells.rewritten
+            cases.cells.has_written(name, "[%％]")
             and (signed := assumptions.has_percent_sign(cases.cells.text(name))).any()
         ):
             yield from _mixed(name, as_floats(frame[name]), signed, withheld)

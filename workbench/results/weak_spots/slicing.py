@@ -14,7 +14,7 @@ from workbench.domain.labels import BLANK, label_text
 from workbench.domain.selection import Clause, InGroups, InRange, Picked, Selection
 from workbench.domain.setup import Column
 from workbench.domain.wording import listed, quoted, shortened
-from workbench.intake.duplicate_rows import duplicate_groups
+from workbench.intake.duplicate_rows import dealing_order, duplicate_groups
 from workbench.sdk import Draws
 from workbench.tasks.scored import ALL, Rows
 from workbench.tasks.task import Task
@@ -82,7 +82,7 @@ class Slicer:
         np.minimum.at(luck, family, draws.uniform())
         # Dealt like cards, the largest first, so that a few large sites still give even halves.
         half = np.empty(len(luck), dtype=bool)
-        half[np.lexsort((luck, -np.bincount(family, known)))] = np.arange(len(luck)) % 2
+        half[dealing_order(luck, -np.bincount(family, known))] = np.arange(len(luck)) % 2
         most = min(MOST_SEARCHED, max(_MOST_SEARCHED_CELLS // max(len(self.columns), 1), 2_000))
 
         def sample(rows: np.ndarray, most: int) -> np.ndarray:
@@ -153,7 +153,7 @@ class Slicer:
         kind, values = self.columns[name].kind, self._column(name)
         show = _day if kind == "date" else _number
         least, most = self._ends(condition)
-        whole = not np.nansum(values % 1)
+        whole = np.array_equal(values, np.floor(values), equal_nan=True)
         if least == most:
             span = show(least)
         elif not isfinite(high):
@@ -168,7 +168,7 @@ class Slicer:
 
     def _ends(self, condition: Condition) -> tuple[float, float]:
         values = self._column(condition.feature)
-        inside = values[condition.holds(values)]
+        inside = values.compress(condition.holds(values))
         return float(inside.min()), float(inside.max())
 
     def selection(self, conditions: Slice) -> Selection:

@@ -236,7 +236,15 @@ def _greeting(cases: Cases) -> Cases:
     return Cases(cases.frame.head(1).assign(**{CONVERSATION: GREETING.to_json()}), cases.setup)
 
 
-def check_model(study: Study, setup: Setup, spec: ModelSpec, opener: ModelOpener, stop: StopSignal) -> Check:
+def check_model(
+    study: Study,
+    setup: Setup,
+    spec: ModelSpec,
+    opener: ModelOpener,
+    stop: StopSignal,
+    *,
+    with_notes: bool = True,
+) -> Check:
     """Tries a model on a few cases. One that the user has yet to trust is not opened."""
     cases = study.cases(setup)
     try:
@@ -269,6 +277,8 @@ def check_model(study: Study, setup: Setup, spec: ModelSpec, opener: ModelOpener
     if not scored.answered.any():
         cut = 0 if scored.status is None else int((scored.status == "cut off").sum())
         return Check(spec, trial.facts, problem=messages.no_usable_answer(cut))
+    if not with_notes:
+        return Check(spec, trial.facts)
     notes = [*trial.facts.notes, *scored.notes]
     if failed := int((~scored.answered).sum()):
         notes.append(messages.some_unanswered(failed, len(trial.rows), trial.answers.commonest_error))

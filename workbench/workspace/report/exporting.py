@@ -10,6 +10,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.message import Message
 from workbench.report import outline, pdf, responses, spreadsheet
 from workbench.report.overview import overview
+from workbench.results.ahead import figures_ahead
 from workbench.results.answers.answer_sheet import answers_table
 from workbench.results.evaluation import Evaluation
 from workbench.results.results_table import results_table
@@ -20,7 +21,6 @@ from workbench.workspace.report import messages
 from workbench.workspace.report.pooling import has_small_groups, pooled
 from workbench.workspace.report.verifying import fingerprints
 from workbench.workspace.results.history import history_of, summary_of
-from workbench.workspace.start.review_kinds import kinds
 from workbench.workspace.study import Study
 
 _EXCEL_ROWS = 1_048_576
@@ -32,23 +32,23 @@ def _check(study: Study, path: Path) -> None:
     check_not_study(path)
 
 
-def _context(study: Study, layout: Mapping[str, Any] | None = None) -> outline.ReportContext:
-    evaluation, stale = study.evaluation(), study.out_of_date
-    chosen = evaluation.setup.review.layout.but(**layout or {})
-    unrated = None
-    if has_small_groups(study, evaluation):
-        shown = pooled(study, evaluation)
-        unrated, evaluation = shown.unrated, shown.evaluation
-    past = history_of(study, latest=unrated)
-    kind = kinds().get(evaluation.setup.review.kind)
+def _shown(study: Study) -> tuple[Evaluation, Evaluation | None]:
+    """The results as a report shows them and, where it pools small groups, the same without ratings."""
+    if not has_small_groups(study, evaluation := study.evaluation()):
+        return evaluation, None
+    shown = pooled(study, evaluation)
+    return shown.evaluation, shown.unrated
+
+
+def _context(
+    study: Study,
+    layout: Mapping[str, Any] | None = None,
+    shown: tuple[Evaluation, Evaluation | None] | None = None,
+) -> outline.ReportContext:
+    (evaluation, unrated), stale = shown or _shown(study), study.out_of_date
+    chosen, past = evaluation.setup.review.layout.but(**layout or {}), history_of(study, latest=unrated)
     return outline.ReportContext(
-        evaluation,
-        summary_of(study, evaluation, past),
-        past,
-        study.selection,
-        stale,
-        chosen,
-        kind.report if kind else outline.Emphasis(),
+        evaluation, summary_of(study, evaluation, past), past, study.selection, stale, chosen
     )
 
 
@@ -72,20 +72,24 @@ def save_report(study: Study, path: Path, layout: Mapping[str, Any] | None = Non
         write_bytes(path, as_word(outline.report(_context(study, layout))))
         return ()
     while True:
-        context = _context(study, layout)
+        shown = _shown(study)
+        with figures_ahead(shown[0]):
+            document = outline.report(context := _context(study, layout, shown))
         table = _figures(study, context.evaluation)
         # Otherwise a setting changed meanwhile, and they might disagree.
         if (context.evaluation.unpooled or context.evaluation) is study.evaluation():
             break
     results = spreadsheet.for_people(spreadsheet.as_csv(table))
-    made = pdf.as_pdf(outline.report(context), results, fingerprints(context.evaluation, results))
+    made = pdf.as_pdf(document, results, fingerprints(context.evaluation, results))
     write_bytes(path, made.data)
     return made.warnings
 
 
 def figures_of(study: Study, check: Callable[[], None] = lambda: None) -> pd.DataFrame:
     """The reviewer's own table, which pools no group."""
-    return _figures(study, study.evaluation(), check)
+    with figures_ahead(evaluation := study.evaluation(), check):
+        pass
+    return _figures(study, evaluation, check)
 
 
 def _figures(study: Study, evaluation: Evaluation, check: Callable[[], None] = lambda: None) -> pd.DataFrame:
