@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from itertools import product
 from typing import Any
 
@@ -127,13 +126,20 @@ class _Fitted:
         matrix = self._features.matrix(training.inputs)
         parts = [np.flatnonzero(training.fold != fold) for fold in folds]
         parts += [np.arange(len(training.outcomes))] * (name == baselines.RULE)  # To be put in words.
+        estimators = [self._estimator(name, matrix, rows) for rows in parts]
+
+        def fitted(estimator: Any, rows: np.ndarray) -> Any:
+            return estimator.fit(
+                matrix[rows], training.outcomes[rows], sample_weight=training.weights_of(rows)
+            )
+
         # Trees use one core each and little memory. The linear fits use all cores already.
         with (
             warnings.catch_warnings(),
             ThreadPoolExecutor(_TREES_AT_ONCE if name == baselines.RULE else 1) as pool,
         ):
             warnings.simplefilter("ignore")
-            fits = list(pool.map(partial(self._fit, name, matrix), parts))
+            fits = list(pool.map(fitted, estimators, parts))
         self._fits = dict(zip(folds, fits, strict=False))
         self._median_fits = (
             {} if training.classes else {fold: self._fit_median(name, matrix, fold) for fold in folds}
@@ -150,7 +156,7 @@ class _Fitted:
             what += " For absolute error it is fitted to the median."
         self.info = ModelInfo(description=f"{what} {training.how}", inputs=tuple(training.kinds), notes=notes)
 
-    def _fit(self, name: str, matrix: Any, rows: np.ndarray) -> Any:
+    def _estimator(self, name: str, matrix: Any, rows: np.ndarray) -> Any:
         from sklearn import dummy, linear_model, tree
 
         outcomes, numeric = self._training.outcomes[rows], not self._training.classes
@@ -167,7 +173,7 @@ class _Fitted:
             estimator = LargeLogistic()
         else:
             estimator = linear_model.LogisticRegression(max_iter=200)
-        return estimator.fit(matrix[rows], outcomes, sample_weight=self._training.weights_of(rows))
+        return estimator
 
     def _common_level(self, matrix: Any) -> dict[int, np.ndarray]:
         """Factors for each fit's chances, which give all the fits the same average on the same cases.

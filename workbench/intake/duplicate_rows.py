@@ -117,7 +117,7 @@ def duplicate_groups(cases: Cases, columns: Sequence[str], strata: np.ndarray) -
 
 
 def dealing_order(draws: np.ndarray, *keys: np.ndarray) -> np.ndarray:
-    """By the last key, then the one before, and lastly by lot. Draws never tie, so need no slow stable sort."""
+    """By the last key, then the one before, and lastly by lot. Draws never tie, so any sort will do."""
     order = np.argsort(draws)
     for key in (key for key in keys if key.min() < key.max()):
         order = order[np.argsort(key[order], kind="stable")]
