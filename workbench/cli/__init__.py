@@ -1,12 +1,25 @@
 """Parse a command and start it. Everything heavy is imported late, so that the window opens quickly."""
 
+import gc
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 
 from workbench.cli import messages, tools
 from workbench.cli.arguments import COMMANDS, parser, window_parser
 from workbench.cli.terminal import explained, prepare_streams, tell
 from workbench.domain.errors import InputError
+
+
+@contextmanager
+def _lasting() -> Iterator[None]:
+    """What is made within lives as long as the process, so Python's collector need never look through it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -22,7 +35,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             options = parser().parse_args(given)
             if options.command in tools.TOOLS:
                 return tools.start(options)
-            from workbench.cli.commands import start
+            with _lasting() if arguments is None else nullcontext():
+                from workbench.cli.commands import start
 
             return start(options)
         from workbench.cli.window import open_window

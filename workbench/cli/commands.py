@@ -30,6 +30,7 @@ from workbench.report.outline import TABLES
 from workbench.report.spreadsheet import as_csv
 from workbench.results.criteria.verdicts import all_met
 from workbench.results.set_scoring import NoResult
+from workbench.storage.scratch_file import ScratchFile
 from workbench.storage.writing import check_not_study, check_writable
 from workbench.tasks import task_for
 from workbench.workspace import overwriting, running
@@ -166,7 +167,7 @@ def _replace_cases(study: Study, options: Namespace) -> None:
 
 def _study(options: Namespace, scratch: Path) -> Study:
     if options.command != "run":
-        return Study.create(scratch)
+        return Study.create(scratch) if options.study else Study(ScratchFile.create(scratch))
     if options.study is None or options.study.resolve() == options.source.resolve():
         return Study.open(options.source)
     with Study.open(options.source, writable=False) as original:

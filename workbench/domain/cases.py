@@ -45,11 +45,13 @@ def as_floats(values: pd.Series) -> np.ndarray:
         values = values.astype(object)
     plain = values.dtype in ("float64", "int64")
     numbers = (
-        values.to_numpy(float)
+        values.to_numpy(float, copy=True)
         if plain
-        else pd.to_numeric(values, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+        else pd.to_numeric(values, errors="coerce").to_numpy(dtype=float, na_value=np.nan, copy=True)
     )
-    return np.where(np.isfinite(numbers), numbers, np.nan)
+    if not (finite := np.isfinite(numbers)).all():
+        numbers[~finite] = np.nan
+    return numbers
 
 
 def band_names(cuts: Sequence[float], whole: bool) -> tuple[str, ...]:

@@ -62,13 +62,13 @@ def _balanced_accuracy(values: pd.Series, truth: np.ndarray, fold: np.ndarray) -
     classes, counts = int(truth.max()) + 1, np.bincount(truth)
     best = _best_cut(values, truth) if classes == 2 and pd.api.types.is_numeric_dtype(values) else 0.0
     for codes in _codings(values):
-        cells = (int(codes.max()) + 1) * classes
-        right = np.zeros(len(truth))
+        cells, keys = (int(codes.max()) + 1) * classes, codes * classes + truth
+        whole, right = np.bincount(keys, minlength=cells), np.zeros(classes)
         for held in range(_FOLDS):
-            test = fold == held
-            table = np.bincount((codes * classes + truth)[~test], minlength=cells).reshape(-1, classes)
-            right[test] = (table / counts).argmax(axis=1)[codes[test]] == truth[test]
-        best = max(best, float((np.bincount(truth, right) / counts).mean()))
+            test = np.bincount(keys.compress(fold == held), minlength=cells)
+            guess = ((whole - test).reshape(-1, classes) / counts).argmax(axis=1)
+            right += np.bincount(guess, test[np.arange(0, cells, classes) + guess], classes)
+        best = max(best, float((right / counts).mean()))
     return best
 
 
@@ -130,7 +130,9 @@ def fitted_classes(values: pd.Series, truth: np.ndarray) -> tuple[np.ndarray, np
 
 def restates(values: pd.Series, scores: pd.Series) -> bool:
     """Whether a column is just a score cut into ranges, as Low, Medium and High are of a decile."""
-    table = pd.DataFrame({"value": values, "score": as_floats(scores)}).head(_MOST_CASES).dropna()
+    table = pd.DataFrame(
+        {"value": values.head(_MOST_CASES), "score": as_floats(scores.head(_MOST_CASES))}
+    ).dropna()
     spans = table.groupby("value", observed=True)["score"].agg(["min", "max"]).sort_values("min")
     if len(table) < _FEWEST_CASES or not 2 <= len(spans) <= len(table) / 5:
         return False

@@ -67,7 +67,7 @@ def combined(columns: Sequence[np.ndarray]) -> np.ndarray:
     return pd.factorize(codes)[0]
 
 
-def _plainly_distinct(table: pd.DataFrame, columns: Sequence[str]) -> bool:
+def plainly_distinct(table: pd.DataFrame, columns: Sequence[str]) -> bool:
     """Whether a few measurements already tell all rows apart, even in single precision."""
     hashes = np.zeros(len(table), dtype=np.uint64)
     for name in [name for name in columns if table[name].dtype == "float64"][:_TELLING_COLUMNS]:
@@ -84,7 +84,7 @@ def _plainly_distinct(table: pd.DataFrame, columns: Sequence[str]) -> bool:
 
 def any_equal(tables: Sequence[pd.DataFrame], columns: Sequence[str]) -> bool:
     """Whether any two rows are equal. Quick, since each column is read only for rows that are still tied."""
-    if len(tables) == 1 and columns and _plainly_distinct(tables[0], columns):
+    if len(tables) == 1 and columns and plainly_distinct(tables[0], columns):
         return False
     rows = [np.arange(len(table)) for table in tables]
     tied = np.zeros(sum(map(len, rows)), dtype=np.int64)

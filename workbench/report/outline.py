@@ -35,6 +35,7 @@ from workbench.report.blocks import Block
 from workbench.report.overview import Overview, overview
 from workbench.results.case_words import rewording
 from workbench.results.evaluation import Evaluation
+from workbench.results.participants.characteristics import characteristics
 
 SINGLE_CASES, TABLES = "cases", "tables"
 _QUOTING = ("responses", "ratings", "judges", "audit")
@@ -237,6 +238,12 @@ def _body(m: ReportContext) -> list[Block]:
         *[{"kind": "appendices"}] * bool(extra),
         *(block for found in extra.values() for block in found),
     ]
+
+
+def slow_parts(evaluation: Evaluation, layout: Layout) -> list[Callable[[], object]]:
+    """What the body will ask for and the findings will not, for another thread to work out meanwhile."""
+    shown = layout.full and "participants" not in layout.left_out
+    return [lambda: characteristics(evaluation)] * shown
 
 
 def report(m: ReportContext) -> Block:

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import combinations
@@ -30,9 +30,13 @@ def _jobs(evaluation: Evaluation) -> Iterator[Callable[[], object]]:
 
 
 @contextmanager
-def figures_ahead(evaluation: Evaluation, check: Callable[[], None] = lambda: None) -> Iterator[None]:
+def figures_ahead(
+    evaluation: Evaluation,
+    check: Callable[[], None] = lambda: None,
+    first: Sequence[Callable[[], object]] = (),
+) -> Iterator[None]:
     """Begins on them while the block runs, and joins in when it ends."""
-    jobs = deque(_jobs(evaluation) if len(evaluation.cases) >= FEWEST_CASES else ())
+    jobs = deque((*first, *_jobs(evaluation)) if len(evaluation.cases) >= FEWEST_CASES else ())
 
     def work(take: Callable[[], Callable[[], object]], check: Callable[[], None] = lambda: None) -> None:
         while jobs:

@@ -11,6 +11,7 @@ from workbench.domain.setup import TableRef
 from workbench.domain.table import Table
 from workbench.intake.duplicate_rows import row_hashes
 from workbench.storage import messages
+from workbench.storage.scratch_file import ScratchFile
 from workbench.storage.study_file import StudyFile
 
 
@@ -63,7 +64,8 @@ def keep_table(file: StudyFile, table: Table) -> TableRef:
         if len(written.columns):
             file.discard(written_key(key))
             file.append(written_key(key), 0, _as_arrow(written))
-        file.append(key, 0, _as_arrow(frame))
+        if not isinstance(file, ScratchFile):
+            file.append(key, 0, _as_arrow(frame))
     return TableRef(
         name=table.name,
         fingerprint=key,

@@ -94,7 +94,7 @@ def _of_numbers(values: np.ndarray, codes: np.ndarray, count: int, design: Desig
     squares and fourth powers, and the sum of the squares of the units' weighted deviations."""
     if design.units is None and design.weights is not None and count <= 2:
         parts = [slice(None)] if count == 1 else rows_by_group(codes, count)
-        return tuple(np.array([_of_one_group(values[rows], design.weights[rows]) for rows in parts]).T)
+        return tuple(np.array([_of_one_group(values[rows], design.take(rows)) for rows in parts]).T)
 
     def by_group(each: np.ndarray) -> np.ndarray:
         return each.sum(keepdims=True) if count == 1 else sums(codes, each, count)
@@ -116,14 +116,13 @@ def _of_numbers(values: np.ndarray, codes: np.ndarray, count: int, design: Desig
     return total, row_count, unit_count, by_group(squares), by_group(squares * deviation * deviation), between
 
 
-def _of_one_group(values: np.ndarray, weights: np.ndarray) -> tuple[float, ...]:
+def _of_one_group(values: np.ndarray, design: Design) -> tuple[float, ...]:
     """The same for rows with weights alone, in two arrays that are used again and again."""
-    total, squared = float(weights.sum()), dot(weights, weights)
+    weights, total, squared = np.asarray(design.weights), design.sum_of_weights, design.sum_of_squares
     if not squared:
         return (0.0,) * 6
-    weighted = np.multiply(weights, values, dtype=float)
-    deviation = np.subtract(values, weighted.sum() / total, dtype=float)
-    np.multiply(weights, deviation, out=weighted)
+    deviation = np.subtract(values, dot(weights, values) / total, dtype=float)
+    weighted = weights * deviation
     between, size = dot(weighted, weighted), total * total / squared
     weighted *= deviation
     deviation *= deviation
@@ -134,16 +133,27 @@ def has_weights_alone(design: Design) -> bool:
     return design.weights is not None and design.units is None and design.times is None
 
 
+def _by_side(flags: np.ndarray, design: Design) -> np.ndarray:
+    """For no and for yes: the sums of the weights and of their squares."""
+
+    def sums_of(side: bool) -> np.ndarray:
+        weights = np.asarray(design.weights).compress(flags if side else ~flags)
+        return np.array([weights.sum(), dot(weights, weights)])
+
+    rarer = bool(2 * np.count_nonzero(flags) < len(flags))
+    whole, own = np.array([design.sum_of_weights, design.sum_of_squares]), sums_of(rarer)
+    # The other side's are what is left, unless that is so little that rounding would show.
+    rest = whole - own if (own < 0.99 * whole).all() else sums_of(not rarer)
+    return np.array([rest, own] if rarer else [own, rest])
+
+
 def weighted_flags(
     flags: np.ndarray, codes: np.ndarray, count: int, design: Design
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each group's share of yes and its effective size, with weights alone, from two small tables."""
     weights = np.asarray(design.weights, float)
     if count == 1:
-        side = weights * flags
-        yes = side.sum(), dot(side, side)
-        np.subtract(weights, side, out=side)
-        plain, squared = np.array([(side.sum(), dot(side, side)), yes]).T[:, :, None]
+        plain, squared = _by_side(flags, design).T[:, :, None]
     else:
         keys = 2 * codes.astype(np.intp, copy=False) + flags
         plain, squared = (sums(keys, each, 2 * count).reshape(-1, 2).T for each in (weights, weights**2))
@@ -190,7 +200,9 @@ def _sizes(moments: tuple[np.ndarray, ...], design: Design) -> np.ndarray:
 
 def kish_size(rows: int, design: Design) -> float:
     """Kish's effective number of units."""
-    return float(rows if design.plain else cells(one_group(rows), 1, design).sizes()[0])
+    if design.units is not None:
+        return float(cells(one_group(rows), 1, design).sizes()[0])
+    return float(rows) if design.weights is None else design.sum_of_weights**2 / (design.sum_of_squares or 1)
 
 
 def effective_size(values: np.ndarray, design: Design) -> float:

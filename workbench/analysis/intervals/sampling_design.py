@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-from workbench.analysis.intervals.common import TAIL
+from workbench.analysis.intervals.common import TAIL, dot
 from workbench.analysis.intervals.order_statistics import reaching
 from workbench.analysis.intervals.serial_correlation import serial_p, time_blocks
+from workbench.domain.cached import cached_property
 
 _Method = Literal["linear", "lower", "higher"]
 _MOST_SORTED, _LARGEST = 50_000, 1e300
@@ -17,7 +18,7 @@ _HINT = 0.5
 """The cases are known to go together, so it takes little for one figure's values to count as doing so."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Design:
     """`weights` are non-negative, on any scale. Rows with one code in `units` are one person or case.
 
@@ -40,7 +41,9 @@ class Design:
         return self if self.sampled else PLAIN
 
     def take(self, rows: np.ndarray | slice) -> "Design":
-        if not self.plain and isinstance(rows, np.ndarray) and rows.dtype == bool:
+        if self.plain or (isinstance(rows, slice) and rows == slice(None)):
+            return self
+        if isinstance(rows, np.ndarray) and rows.dtype == bool:
             rows = np.flatnonzero(rows)  # Several times as quick as a mask.
         return Design(
             None if self.weights is None else self.weights[rows],
@@ -74,10 +77,26 @@ class Design:
 
     def counted(self, values: np.ndarray) -> np.ndarray:
         """The values of the rows that have some weight."""
-        return values if self.weights is None or self.weights.min(initial=1) > 0 else values[self.weights > 0]
+        return values if self.weights is None or self.span[0] > 0 else values[self.weights > 0]
 
     def total(self, rows: int) -> float:
-        return float(rows if self.weights is None else self.weights.sum())
+        return float(rows) if self.weights is None else self.sum_of_weights
+
+    @cached_property
+    def sum_of_weights(self) -> float:
+        return float(np.asarray(self.weights).sum())
+
+    @cached_property
+    def sum_of_squares(self) -> float:
+        """Of the weights."""
+        return dot(np.asarray(self.weights), np.asarray(self.weights))
+
+    @cached_property
+    def span(self) -> tuple[float, float]:
+        """The least and the greatest weight."""
+        if self.weights is None or not len(self.weights):
+            return 1.0, 1.0
+        return float(self.weights.min()), float(self.weights.max())
 
     def average(self, values: np.ndarray) -> float:
         """The weighted mean. The total weight must be positive."""

@@ -21,6 +21,8 @@ from workbench.analysis.intervals.sampling_design import Design
 BOOTSTRAP_UP_TO = 200
 RESAMPLES = 999
 _MANY = 5_000
+_LIGHT = 1e-4
+"""For a row with no more of the weight than this part, 1 / (1 - part) is 1 + part to eight digits."""
 # A sample worth fewer units than this is in effect one unit, and shows nothing of its own spread.
 SMALLEST_SIZE = 1.5
 # A resample that misses a sample's one large value has almost no spread, and its t no limit. With this
@@ -58,28 +60,29 @@ def summarise(values: np.ndarray, codes: np.ndarray, count: int, design: Design)
     if design.units is None and 1 < count <= FEW_GROUPS and len(values) > _MANY:
         groups = rows_by_group(codes, count)
         return [summarise(values[rows], one_group(len(rows)), 1, design.take(rows))[0] for rows in groups]
-    counted = len(values) if design.weights is None else np.count_nonzero(design.weights > 0)
-    if design.units is None and count == 1 and counted > _MANY:
-        return [_of_single_rows(scaled, scale, design.weights)]
+    if design.units is None and count == 1 and len(values) > _MANY:
+        total = design.total(len(values))
+        if design.weights is None or (1e-50 < total < 1e50 and design.span[1] < _LIGHT * total):
+            return [_of_single_rows(scaled, scale, design)]
     return _of_units(scaled, scale, codes.astype(np.intp, copy=False), count, design)
 
 
-def _of_single_rows(values: np.ndarray, scale: float, weights: np.ndarray | None) -> Sample:
-    """`_of_units` for one group of many rows that are each a unit. It overwrites `values`."""
-    rows = len(values)
-    part = 1 / rows if weights is None else weights / weights.sum()
-    mean = float(values.mean() if weights is None else (part * values).sum())
+def _of_single_rows(values: np.ndarray, scale: float, design: Design) -> Sample:
+    """`_of_units` for one group of many light rows that are each a unit. It overwrites `values`."""
+    rows, weights, total = len(values), design.weights, design.total(len(values))
+    mean = (float(values.sum()) if weights is None else dot(weights, values)) / total
     values -= mean
-    values *= part
+    if weights is not None:
+        values *= weights
     squares = values * values
-    total = float(squares.sum())
-    if isinstance(part, float):
-        size, error = float(rows), sqrt(total / (1 - part))
+    second = float(squares.sum())
+    if weights is None:
+        size, error = total, sqrt(second / (1 - 1 / total)) / total
     else:
-        size, error = 1 / dot(part, part), sqrt((squares / np.maximum(1 - part, 1e-12)).sum())
-    if error <= 1e-13 * abs(mean) or size < SMALLEST_SIZE or not (total**1.5):
+        size, error = total**2 / design.sum_of_squares, sqrt(second + dot(squares, weights) / total) / total
+    if error <= 1e-13 * abs(mean) or not (second**1.5):
         return Sample(rows, size, size, mean * scale, 0.0, 0.0, None)
-    return Sample(rows, size, size, mean * scale, error * scale, dot(squares, values) / total**1.5, None)
+    return Sample(rows, size, size, mean * scale, error * scale, dot(squares, values) / second**1.5, None)
 
 
 def _of_units(

@@ -127,7 +127,9 @@ class _Beam:
     def inside(self, path: _Path) -> np.ndarray:
         inside = np.ones(len(self._values), dtype=bool)
         for place, slots in path:
-            inside &= np.isin(np.arange(_SLOTS), slots)[self._slots[:, place]]
+            allowed = np.zeros(_SLOTS, dtype=bool)
+            allowed[list(slots)] = True
+            inside &= allowed.take(self._slots[:, place])
         return inside
 
     def best(self) -> _Path:
@@ -194,28 +196,37 @@ class _Beam:
 
     def _extensions(self, path: _Path) -> Iterator[tuple[float, _Path]]:
         """The best further condition on each column that the path does not use."""
-        columns = np.setdiff1d(self._columns, [place for place, _ in path])
-        rows, width = np.flatnonzero(self.inside(path)), len(columns)
-        cells = (self._slots[rows][:, columns] + np.arange(width) * _SLOTS).ravel()
-        counts, totals = (
-            np.bincount(cells, weights, width * _SLOTS).reshape(width, _SLOTS)
-            for weights in (None, np.repeat(self._values[rows], width))
-        )
-        for place, count, total in zip(columns.tolist(), counts, totals, strict=True):
-            score, slots = (self._best_range if self._ordered[place] else self._best_set)(count, total)
+        columns = sorted({*self._columns.tolist()} - {place for place, _ in path})
+        if not columns:
+            return
+        rows = np.flatnonzero(self.inside(path))
+        values, slots = self._values[rows], self._slots.take(rows, axis=0)
+        counts, totals = np.empty((2, len(columns), _SLOTS))
+        for line, place in enumerate(columns):
+            own = slots[:, place].astype(np.intp)
+            counts[line], totals[line] = np.bincount(own, None, _SLOTS), np.bincount(own, values, _SLOTS)
+        ranges = self._best_ranges(counts, totals)
+        for place, count, total, in_range in zip(columns, counts, totals, ranges, strict=True):
+            score, allowed = in_range if self._ordered[place] else self._best_set(count, total)
             if score > -inf:
-                yield score, (*path, (place, slots))
+                yield score, (*path, (place, allowed))
 
-    def _best_range(self, counts: np.ndarray, totals: np.ndarray) -> tuple[float, tuple[int, ...]]:
-        below, running = (np.concatenate([[0], each[:_RARE].cumsum()]) for each in (counts, totals))
-        scores = self._score(below[_LAST + 1] - below[_FIRST], running[_LAST + 1] - running[_FIRST])
-        open_low, open_high = below[_FIRST] == 0, below[_LAST + 1] == below[-1]
+    def _best_ranges(self, counts: np.ndarray, totals: np.ndarray) -> Iterator[tuple[float, tuple[int, ...]]]:
+        """For each line of the tables, which is a column of the cases."""
+        below, running = np.zeros((2, len(counts), _RARE + 1))
+        below[:, 1:], running[:, 1:] = counts[:, :_RARE].cumsum(axis=1), totals[:, :_RARE].cumsum(axis=1)
+        before, through = below[:, _FIRST], below[:, _LAST + 1]
+        scores = self._score(through - before, running[:, _LAST + 1] - running[:, _FIRST])
+        open_low, open_high = before == 0, through == below[:, -1:]
         scores -= _PRICE_OF_PART * ~(open_low | open_high)
-        best, blank = int(scores.argmax()), float(self._score(counts[_BLANK], totals[_BLANK]))
-        if blank > scores[best]:
-            return blank, (_BLANK,)
-        first, last = 0 if open_low[best] else _FIRST[best], _RARE - 1 if open_high[best] else _LAST[best]
-        return float(scores[best]), tuple(range(first, last + 1))
+        blanks = self._score(counts[:, _BLANK], totals[:, _BLANK]).tolist()
+        for line, best in enumerate(scores.argmax(axis=1).tolist()):
+            first = 0 if open_low[line, best] else _FIRST[best]
+            last = _RARE - 1 if open_high[line, best] else _LAST[best]
+            if blanks[line] > (score := float(scores[line, best])):
+                yield blanks[line], (_BLANK,)
+            else:
+                yield score, tuple(range(first, last + 1))
 
     def _best_set(self, counts: np.ndarray, totals: np.ndarray) -> tuple[float, tuple[int, ...]]:
         counts, totals = counts[:_RARE], totals[:_RARE]

@@ -10,6 +10,7 @@ from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import columns_read
 from workbench.domain.message import Message, Severity
 from workbench.intake.duplicate_rows import by_content, row_hashes
+from workbench.intake.row_codes import plainly_distinct
 from workbench.intake.row_matches import find_matches
 from workbench.results.audit import row_matching
 from workbench.results.audit.audited_items import AuditedItems
@@ -79,10 +80,14 @@ def duplicates(subject: AuditedItems) -> Iterator[Flag]:
     kinds = {name: setup.column(name).kind for name in inputs}
     frame = by_content(cases.frame, setup)
     frame = frame.assign(**{n: row_matching.texts(frame[n], _plain) for n in inputs if kinds[n] == "text"})
+    content = [name for name in inputs if kinds[name] in ("text", "image")]
+    if not content and plainly_distinct(frame, inputs):
+        yield Flag(messages.no_duplicates())
+        return
     codes = pd.factorize(row_hashes(frame, inputs))[0]
     # Rows with nothing in them are alike, but they are not one item.
     twins = (np.bincount(codes)[codes] > 1) & frame[list(inputs)].notna().any(axis=1).to_numpy()
-    if content := [name for name in inputs if kinds[name] in ("text", "image")]:
+    if content:
         alike = pd.Series(row_hashes(frame, content)).duplicated(keep=False) & frame[content].notna().any(
             axis=1
         )

@@ -10,7 +10,6 @@ from itertools import combinations
 from typing import Literal
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
 from workbench.analysis.intervals import group_comparisons, mover
 from workbench.analysis.intervals.effective_sample import divide, sums
@@ -104,6 +103,8 @@ class CalibrationGap:
 
 def _pooled_curve(chance: np.ndarray, ranks: np.ndarray, happened: np.ndarray, design: Design) -> np.ndarray:
     """How often each case's stated chance comes true, over all groups."""
+    from scipy.optimize import isotonic_regression  # Slow to import.
+
     place = distinct_levels(chance, ranks)[1]
     total = sums(place, design.weights)
     return isotonic_regression(sums(place, design.weigh(happened)) / total, weights=total).x[place]

@@ -118,6 +118,8 @@ def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
     numbers = {name: as_floats(frame[name]) for name in (setup.outcome, *asked, *saved(cases, "predictions"))}
     codes = {name: codes_among(numbers[name], zero_too=not traits.numeric) for name in asked}
     for name, withheld in asked.items():
+        if not codes[name]:
+            continue
         real = [
             each[~np.isin(each, codes.get(other, []))] for other, each in numbers.items() if other != name
         ]

@@ -61,6 +61,7 @@ class Slicer:
             if each.kind != "image" and (each.role in ("input", "context") or each.name in task.setup.groups)
         }
         self._read: dict[str, np.ndarray] = {}
+        self._ends_of: dict[Condition, tuple[float, float]] = {}
 
     @cached_property
     def design(self) -> Design:
@@ -111,10 +112,14 @@ class Slicer:
         return SliceSearch(features, int(fewest))
 
     def _column(self, name: str, rows: Rows = ALL) -> np.ndarray:
-        if self.columns[name].kind == "number":  # Quick to read again, and large to keep.
-            return _values(self._cases, self.columns[name], rows)
         if name not in self._read:
-            self._read[name] = _values(self._cases, self.columns[name], ALL)
+            values, is_number = self._cases.frame[name], self.columns[name].kind == "number"
+            if is_number and values.dtype == "float64" and not np.isinf(values.to_numpy()).any():
+                self._read[name] = values.to_numpy()  # The table's own, so it takes no room.
+            elif is_number:  # Quick to read again, and large to keep.
+                return _values(self._cases, self.columns[name], rows)
+            else:
+                self._read[name] = _values(self._cases, self.columns[name], ALL)
         return self._read[name][rows]
 
     def inside(self, conditions: Slice, rows: Rows = ALL) -> np.ndarray:
@@ -153,7 +158,7 @@ class Slicer:
         kind, values = self.columns[name].kind, self._column(name)
         show = _day if kind == "date" else _number
         least, most = self._ends(condition)
-        whole = np.array_equal(values, np.floor(values), equal_nan=True)
+        whole = not ((values != np.floor(values)) & ~np.isnan(values)).any()
         if least == most:
             span = show(least)
         elif not isfinite(high):
@@ -167,9 +172,11 @@ class Slicer:
         return f"{name} is {span} characters long" if kind == "text" else f"{name} is {span}"
 
     def _ends(self, condition: Condition) -> tuple[float, float]:
-        values = self._column(condition.feature)
-        inside = values.compress(condition.holds(values))
-        return float(inside.min()), float(inside.max())
+        if condition not in self._ends_of:
+            values = self._column(condition.feature)
+            inside = values.compress(condition.holds(values))
+            self._ends_of[condition] = float(inside.min()), float(inside.max())
+        return self._ends_of[condition]
 
     def selection(self, conditions: Slice) -> Selection:
         """As filters that the user can take off one by one, where the conditions have such a form."""

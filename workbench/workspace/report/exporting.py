@@ -8,6 +8,7 @@ import pandas as pd
 
 from workbench.domain.errors import InputError
 from workbench.domain.message import Message
+from workbench.domain.review_settings import Layout
 from workbench.report import outline, pdf, responses, spreadsheet
 from workbench.report.overview import overview
 from workbench.results.ahead import figures_ahead
@@ -40,13 +41,17 @@ def _shown(study: Study) -> tuple[Evaluation, Evaluation | None]:
     return shown.evaluation, shown.unrated
 
 
+def _layout(evaluation: Evaluation, changes: Mapping[str, Any] | None) -> Layout:
+    return evaluation.setup.review.layout.but(**changes or {})
+
+
 def _context(
     study: Study,
     layout: Mapping[str, Any] | None = None,
     shown: tuple[Evaluation, Evaluation | None] | None = None,
 ) -> outline.ReportContext:
     (evaluation, unrated), stale = shown or _shown(study), study.out_of_date
-    chosen, past = evaluation.setup.review.layout.but(**layout or {}), history_of(study, latest=unrated)
+    chosen, past = _layout(evaluation, layout), history_of(study, latest=unrated)
     return outline.ReportContext(
         evaluation, summary_of(study, evaluation, past), past, study.selection, stale, chosen
     )
@@ -73,7 +78,7 @@ def save_report(study: Study, path: Path, layout: Mapping[str, Any] | None = Non
         return ()
     while True:
         shown = _shown(study)
-        with figures_ahead(shown[0]):
+        with figures_ahead(shown[0], first=outline.slow_parts(shown[0], _layout(shown[0], layout))):
             document = outline.report(context := _context(study, layout, shown))
         table = _figures(study, context.evaluation)
         # Otherwise a setting changed meanwhile, and they might disagree.
