@@ -1,10 +1,13 @@
 """Synthetic cases, and timing things side by side."""
 
 import contextlib
+import os
 import subprocess
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -29,6 +32,18 @@ def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def apart(home: Path | str) -> dict[str, str]:
+    """An environment in which a command keeps its settings in that folder, and sends no statistics of use."""
+    return os.environ | {"DO_NOT_TRACK": "1", "EVIDENTLY_DISABLE_TELEMETRY": "1", "WORKBENCH_HOME": str(home)}
+
+
+def quickest(commands: Sequence[Sequence[str]], home: Path | str, rounds: int = 2) -> list[float]:
+    """Each command's best seconds. They take turns, and nothing watches them, which would take a core."""
+    run = partial(subprocess.run, check=True, capture_output=True, env=apart(home))
+    times = [[seconds(partial(run, command)) for command in commands] for _ in range(rounds)]
+    return np.min(times, axis=0).tolist()
 
 
 @dataclass(frozen=True)

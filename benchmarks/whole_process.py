@@ -5,12 +5,11 @@ python -m benchmarks.whole_process [PYTHON]
 PYTHON is an interpreter that has Evidently, which needs pandas below 3. Without it, that line is left out.
 """
 
-import os
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.measuring import Usage, synthetic, usage
+from benchmarks.measuring import apart, quickest, synthetic, usage
 
 SIZE = 1_000_000
 EVIDENTLY = """
@@ -22,13 +21,6 @@ cases = Dataset.from_pandas(pd.read_csv(sys.argv[1]), data_definition=DataDefini
 Report([ClassificationPreset()]).run(cases).save_html(sys.argv[1] + ".html")
 """
 IDLE = "import time, typst, workbench.cli.commands; time.sleep(0.2)"
-
-
-def best(command: list[str], folder: Path, times: int = 2) -> Usage:
-    quiet = {"DO_NOT_TRACK": "1", "EVIDENTLY_DISABLE_TELEMETRY": "1", "WORKBENCH_HOME": str(folder)}
-    return min(
-        (usage(command, env=os.environ | quiet) for _ in range(times)), key=lambda found: found.seconds
-    )
 
 
 def evaluate(cases: Path, *options: str) -> list[str]:
@@ -43,23 +35,20 @@ def main() -> None:
         frame.to_csv(large, index=False)
         frame[: SIZE // 10].to_csv(usual, index=False)
         table = frame.memory_usage(deep=True).sum() / 1e6
-        idle = best([sys.executable, "-c", IDLE], folder).megabytes
-        own, small = (best(evaluate(cases, "--no-baselines"), folder) for cases in (large, usual))
-        print(f"A million cases with groups and a PDF: {own.seconds:.1f} s")
+        one, tenth = (evaluate(cases, "--no-baselines") for cases in (large, usual))
+        own, small = quickest([one, tenth], folder)
+        print(f"A million cases with groups and a PDF: {own:.1f} s")
         if len(sys.argv) > 1:
-            peer = best([sys.argv[1], "-c", EVIDENTLY, str(large)], folder)
-            print(f"Evidently {peer.seconds:.1f} s: ours is {peer.seconds / own.seconds:.1f} times faster")
-        full = best(evaluate(large, "--scores", "prob_b", "--scores", "prob_c"), folder, 1)
-        for work, found in (("One model", own), ("Three models and the baselines", full)):
-            above = found.megabytes - idle
-            print(
-                f"{work}: {found.seconds:.1f} s, {above:.0f} MB above idle, {above / table:.1f} times "
-                f"the table's {table:.0f} MB"
-            )
-        growth = own.seconds / small.seconds, (own.megabytes - idle) / (small.megabytes - idle)
+            (peer,) = quickest([[sys.argv[1], "-c", EVIDENTLY, str(large)]], folder, rounds=1)
+            print(f"Evidently {peer:.1f} s: ours is {peer / own:.1f} times faster")
+        full = evaluate(large, "--scores", "prob_b", "--scores", "prob_c")
+        idle = usage([sys.executable, "-c", IDLE]).megabytes
+        above = [usage(each, env=apart(folder)).megabytes - idle for each in (one, full, tenth)]
+        for work, used in zip(("One model", "Three models and the baselines"), above, strict=False):
+            print(f"{work}: {used:.0f} MB above idle, {used / table:.1f} times the table's {table:.0f} MB")
         print(
-            f"Ten times the cases: {growth[0]:.1f} times the time, {growth[1]:.1f} times the memory "
-            "above idle"
+            f"Ten times the cases: {own / small:.1f} times the time, {above[0] / above[2]:.1f} times the "
+            "memory above idle"
         )
 
 

@@ -81,6 +81,7 @@ def _of_single_rows(values: np.ndarray, scale: float, design: Design) -> Sample:
     else:
         size, error = total**2 / design.sum_of_squares, sqrt(second + dot(squares, weights) / total) / total
     if error <= 1e-13 * abs(mean) or not (second**1.5):
+        mean += float(values.sum()) / total  # The mean of equal values must be that value exactly.
         return Sample(rows, size, size, mean * scale, 0.0, 0.0, None)
     return Sample(rows, size, size, mean * scale, error * scale, dot(squares, values) / second**1.5, None)
 
