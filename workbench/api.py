@@ -5,7 +5,7 @@ import tempfile
 import warnings
 import weakref
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import fields
+from dataclasses import fields, replace
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Literal, cast
@@ -28,8 +28,9 @@ from workbench.domain.review_template import ReviewTemplate
 from workbench.domain.table import ReadOptions, Table
 from workbench.domain.task_traits import HORIZON, ORDER
 from workbench.findings import limitations
+from workbench.intake.column_guesses import guess_columns
 from workbench.intake.reading import read_table
-from workbench.intake.reading.frames import cases_from_frame
+from workbench.intake.reading.frames import cases_from_frame, index_columns
 from workbench.report.outline import TABLES
 from workbench.results.answers.answer_sheet import answers_table
 from workbench.results.results_table import results_table
@@ -132,6 +133,15 @@ def _table(
             question.option,
             question.choices,
         ) from None
+
+
+def _index_is_no_input(request: Request, cases: pd.DataFrame | _Path, table: Table) -> Request:
+    """The index may name people, days or splits. But no model was given it, unless the request says so."""
+    names = set(index_columns(cases)) & set(table.kinds) if isinstance(cases, pd.DataFrame) else set()
+    names -= {request.outcome, request.id, request.unit, request.weight, request.follow_up, request.input}
+    names -= {*request.keep, *request.scores, *request.predictions}
+    guesses = guess_columns(replace(table, frame=table.frame[sorted(names)])) if names else ()
+    return replace(request, ignore=[*request.ignore, *(c.name for c in guesses if c.role == "input")])
 
 
 def _wrong(argument: str, wanted: str) -> InputError:
@@ -368,13 +378,16 @@ def evaluate(
         template=start,
         renamed={str(old): str(new) for old, new in (renamed or {}).items()},
     )
+    ratings = ratings.reset_index(drop=True) if isinstance(ratings, pd.DataFrame) else ratings
     rated = None if ratings is None else _table(ratings, "table of ratings", None)
     said = _answers(ratings_good, "ratings_good"), _answers(ratings_critical, "ratings_critical")
     folder = tempfile.TemporaryDirectory(prefix="workbench-")
     study = Study.create(Path(folder.name) / "review.study")
     review = Review(study, folder)
     try:
-        fill(study, _table(cases, "table of cases", reading, start), request)
+        table = _table(cases, "table of cases", reading, start)
+        fill(study, table, _index_is_no_input(request, cases, table))
+        del table  # The study holds what it needs.
         check_percent_names(study.setup, _several(percent, "percent"))
         check_assumed(study.setup, assumed)
         study.change(running.with_time_limit(study.setup, float(time_limit)))

@@ -355,3 +355,13 @@ def test_a_few_blanks_that_are_nearly_all_turned_down_are_asked_about():
     options = {"scores": "risk", "groups": "sex", "favourable": 1, "require": "impact_ratio>=0.8"}
     assert verdicts(run(cases.assign(sex=sex.mask(blank)), **options)) == ["met"]
     assert keys(run(cases.assign(sex=sex.mask(blank & (cases.risk < 0.5))), **options)) == ["blank-group:sex"]
+
+
+def test_the_index_of_a_data_frame_may_name_people_and_splits_but_is_no_input():
+    cases = risks(300)[2].loc[np.repeat(np.arange(300), 2)].assign(x=np.arange(600) / 7)
+    cases = cases.assign(patient_id=cases.index, split=np.where(cases.index < 100, "train", "test"))
+    options = {"outcome": "y", "scores": "risk", "baselines": False}
+    indexed = workbench.evaluate(cases.set_index(["patient_id", "split"]), **options)
+    found, plain = figure(indexed, "auc"), figure(workbench.evaluate(cases, **options), "auc")
+    assert (found.n, found.low) == (400, pytest.approx(plain.low))
+    assert indexed._study.setup.named("input") == ("x",)

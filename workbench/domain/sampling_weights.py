@@ -12,7 +12,7 @@ from workbench.domain.labels import label_text
 from workbench.domain.setup import Setup
 
 _LARGEST_MEAN = 1e9
-_DRAWN = r"(samp(le|ling)?|incl(usion)?)"
+_DRAWN = r"((neg(ative)?)?(down|under|sub)?samp(le|ling)?|incl(usion)?|keep|kept)"
 _CHANCE = re.compile(
     rf"{_DRAWN}(prob(ability)?|frac(tion)?|rate|pct|percent(age)?)|p(rob(ability)?)?(of)?(inclusion|sampl(ed|ing))"
 )

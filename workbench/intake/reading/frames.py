@@ -44,8 +44,17 @@ def from_frame(frame: pd.DataFrame, name: str) -> Table:
     return Table(pd.DataFrame(columns), kinds, name, tuple(notes), types=own)
 
 
+def index_columns(frame: pd.DataFrame) -> dict[str, pd.Index]:
+    """What the index says beyond a row's place, such as whose row it is or of which day."""
+    levels = map(frame.index.get_level_values, range(frame.index.nlevels))
+    named = {each.name or "date" * isinstance(each, pd.DatetimeIndex): each for each in levels}
+    taken = {"", *map(str, frame.columns)}
+    return {name: each for name, each in named.items() if isinstance(name, str) and name not in taken}
+
+
 def cases_from_frame(frame: pd.DataFrame, name: str, options: ReadOptions) -> Table:
     """Less any totals. Their label or sum may have changed a column's type, so the rest is typed again."""
+    frame = frame.assign(**index_columns(frame))
     table, kept = without_totals(from_frame(frame, name), options, frame.index)
     return table if kept is None else replace(from_frame(frame.iloc[kept], name), notes=table.notes)
 

@@ -25,7 +25,8 @@ def _sum_up(numbers: list[np.ndarray], rows: np.ndarray, kept: np.ndarray, *, me
         return float(np.abs(np.nan_to_num(values)).max(initial=0))
 
     # Most tables are cleared by their first rows.
-    if not (mean or any(largest(each[rows[:_FIRST_ROWS]]) > 2 * largest(each[first]) for each in numbers)):
+    sizes = ((np.abs(np.nan_to_num(each[rows[:_FIRST_ROWS]])), largest(each[first])) for each in numbers)
+    if not (mean or any(own.max() > 2 * most and own.mean() > most / 5 for own, most in sizes)):
         return False
     others = kept.copy()
     others[rows] = False
