@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from workbench.domain.assumptions import LABELS, readings, saved_columns
 from workbench.domain.labels import BLANKS, label_text
@@ -16,6 +17,9 @@ from workbench.domain.table import Table
 Use = Literal["name", "label", "group", "amount", "answer", "part", "prompt"]
 """What a column's text is wanted for. A `part` is shown beside the prompt, as an option is, and an
 `amount` is an answer that will be marked as a number."""
+
+Keep = Callable[[str, int, Callable[[], pa.Table]], pa.Table]
+"""Gives the table of that key and length, and makes it only if the study does not hold it already."""
 
 _PLAINLY_WHOLE = r"-?(0|[1-9]\d*)([.,]0{1,2}|\.0+)?"
 _LOCAL_DIGITS = r"[^%]*([,(]|\.\d{3}$)[^%]*"
@@ -54,6 +58,7 @@ class Cells:
     read: pd.DataFrame
     rewritten: Collection[str] = ()
     load: Callable[[], Mapping[str, pd.Series]] = dict
+    keep: Keep | None = None
     _frames: dict[object, pd.DataFrame] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:

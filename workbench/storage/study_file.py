@@ -29,6 +29,8 @@ _APPLICATION_ID = int.from_bytes(APPLICATION_ID, "big")
 # Small enough that another thread never waits long for the file.
 _PART_BYTES = 16_000_000
 _TELLING_ROWS = 4096
+# A draft that fails is thrown away, and a whole one is synced before it is renamed.
+_DRAFT = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
 _SCHEMA = f"""
 PRAGMA page_size = 16384;
 PRAGMA auto_vacuum = FULL;
@@ -155,7 +157,7 @@ class StudyFile:
         with _replacing_study(path) as draft:
             try:
                 with closing(connect(draft, "rwc")) as db:
-                    db.executescript(_SCHEMA)
+                    db.executescript(_DRAFT + _SCHEMA)
             except sqlite3.Error as error:
                 cause = messages.system_refused(str(error))
                 raise InputError(messages.cannot_save(path.name, cause)) from error
@@ -166,12 +168,17 @@ class StudyFile:
             self._connection.close()
             self._claim.close()
 
+    @property
+    def is_older(self) -> bool:
+        """Whether the file has an earlier format, which its first change will end."""
+        with self._using() as db:
+            return migrations.format_of(db) < FORMAT
+
     def copy_to(self, path: Path) -> None:
         with _replacing_study(path) as draft, self._lock:
             try:
                 with closing(connect(draft, "rwc")) as copy:
-                    # A draft that fails is thrown away, and a whole one is synced before it is renamed.
-                    copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+                    copy.executescript(_DRAFT)
                     self._connection.backup(copy)
             except sqlite3.Error as error:
                 if error_name(error) in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -29,6 +30,7 @@ from workbench.domain.wording import shortened
 from workbench.sdk import ReplyScorer, Scorer
 from workbench.tasks import mark_messages, marking, messages, part_metrics
 from workbench.tasks.answer_key import AnswerKey
+from workbench.tasks.kept_marks import kept_marks
 from workbench.tasks.language_metrics import language_metrics
 from workbench.tasks.metrics import Metric
 from workbench.tasks.scored import Rows, Scored, Unscorable
@@ -113,7 +115,12 @@ class LanguageTask(Task):
     def score(self, spec: ModelSpec, answers: Answers, rows: Rows) -> Scored:
         if answers.replies is None:
             raise Unscorable(messages.scores_for_written_answers())
-        refusals = [marking.refused(each) for each in answers.replies]
+        refusals = kept_marks(
+            self.cases.cells.keep,
+            Mark,
+            lambda: list(map(marking.refused, answers.replies or ())),
+            answers.replies,
+        )
         replies, places = marking.with_refusals(answers.replies, refusals), np.arange(len(self.cases))[rows]
         expected = [self.answer_key.expected[row] for row in places]
         asked = [
@@ -236,7 +243,12 @@ class LanguageTask(Task):
         asked: Sequence[Conversation],
     ) -> list[sdk.Mark]:
         if not any(scorer.runs_code for scorer in scorers):
-            return marking.marks_of(scorers, replies, expected, asked)
+            # Nothing tells when someone else's scorer has changed.
+            built_in = all(type(each).__module__.startswith("workbench_builtin.") for each in set(scorers))
+            rules = [each.name for each in scorers], [self.setup.asking.pattern]
+            make = partial(marking.marks_of, scorers, replies, expected, asked)
+            keep = self.cases.cells.keep if built_in else None
+            return kept_marks(keep, sdk.Mark, make, replies, expected, asked, *rules)
         # Opening a study must run nothing, so these were marked during the run.
         if (passed := answers.numbers(columns.PASSED)) is None:
             raise Unscorable(messages.code_not_run())

@@ -36,6 +36,7 @@ from workbench.storage import tables
 from workbench.storage.study_file import SUFFIX, StudyFile
 from workbench.workspace import effective_setup, messages
 from workbench.workspace.criteria_record import on_record
+from workbench.workspace.kept_tables import KeptTables
 from workbench.workspace.overwriting import take_unfinished_answers
 from workbench.workspace.trust import Trust
 
@@ -84,6 +85,7 @@ class Study:
         self._future: list[Setup] = []
         self._lock = threading.RLock()
         self._cells: dict[str, Cells] = {}
+        self._kept = KeptTables(file)
         self._cases: Cases | None = None
         self._evaluation: Evaluation | None = None
         self._rated: tuple[tuple[object, ...], Evaluation] | None = None
@@ -186,7 +188,8 @@ class Study:
         return reference
 
     def _with_text(self, read: pd.DataFrame, reference: TableRef) -> Cells:
-        return Cells(read, reference.rewritten, partial(tables.load_written, self.file, reference))
+        written = partial(tables.load_written, self.file, reference)
+        return Cells(read, reference.rewritten, written, self._kept)
 
     def cells(self, reference: TableRef) -> Cells:
         if (found := self._cells.get(reference.fingerprint)) is None:
@@ -277,7 +280,7 @@ class Study:
         needed = {table.fingerprint for each in setups for table in each.tables}
         needed = needed.union(*(run.stored_keys() for run in self.file.runs()))
         needed |= {*map(tables.thumbnails_key, needed), *map(tables.written_key, needed)}
-        for key in set(self.file.keys()) - needed:
+        for key in set(self.file.keys()) - needed - set(self._kept.in_use):
             if not key.startswith("panel:"):
                 self.file.discard(key)
 
