@@ -19,7 +19,8 @@ THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "
 def main() -> None:
     extras, arguments = split_extras(sys.argv[1:])
     python = Environment().prepare(["test", *extras])
-    options = ["-n", "2"]
+    # Each worker takes a long run of neighbouring tests, so that few shared fixtures are built twice.
+    options = ["-n", "2", "--dist", "worksteal"]
     missing = missing_libraries_message(real_window=False)
     if missing:
         tell(f"{missing}\n\nUntil then, the window's tests are skipped.\n")

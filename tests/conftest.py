@@ -1,8 +1,13 @@
+import gc
+import importlib.metadata
 import io
 import os
 import shlex
+import sys
+import tempfile
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from unittest import mock
 
@@ -13,21 +18,42 @@ from workbench.domain.cached import cached_property
 from workbench.domain.message import Message, in_full
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# While tests are collected, so that neither the next run nor a child process compiles the sources again.
+_NO_BYTECODE, sys.dont_write_bytecode = sys.dont_write_bytecode, False
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """The libraries and the collected tests stay for good, so no collection need walk through them."""
+    sys.dont_write_bytecode = _NO_BYTECODE
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def entry_points_read_once():
+    """Every study looks for plugins among all the installed packages, which change only with the path."""
+    read = importlib.metadata.entry_points
+    known = cache(lambda _, **asked: read(**asked))
+    with mock.patch.object(
+        importlib.metadata, "entry_points", lambda **asked: known(tuple(sys.path), **asked)
+    ):
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)
 def home_of_shared_fixtures(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WORKBENCH_HOME", str(tmp_path_factory.mktemp("home")))
-        yield
+        yield tmp_path_factory.mktemp("homes")
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
+def home(home_of_shared_fixtures, monkeypatch):
     """No test reads or writes the real user's settings."""
-    folder = tmp_path_factory.mktemp("home")
+    folder = Path(tempfile.mkdtemp(dir=home_of_shared_fixtures))  # Numbering them would list them all.
     monkeypatch.setenv("WORKBENCH_HOME", str(folder))
     return folder
 

@@ -1,7 +1,7 @@
 """What differs between kinds of task, behind one interface."""
 
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -52,6 +52,8 @@ class Task:
     """What a model's stated chance is the chance of; empty where the task has no calibration."""
     tolerance = 0.0
     """How far a predicted number may move and still count as the same answer."""
+    known_measures: tuple[tuple[object, ...], Mapping[str, Any]] = (), {}
+    """What `results.measures` last made of it, after all that this rested on."""
     truth: np.ndarray
     known: np.ndarray
 

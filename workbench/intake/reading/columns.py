@@ -43,7 +43,7 @@ class ColumnReader:
 
     def read_all(self) -> dict[str, tuple[pd.Series, Kind]]:
         # The heavy step runs side by side; the rest goes in order, so that notes and questions do too.
-        prepared = in_parallel(self._prepared, list(self.body.columns))
+        prepared = in_parallel(self._prepared, list(self.body.columns), rows=len(self.body.row_numbers))
         return {name: self._read(name, each) for name, each in zip(self.body.columns, prepared, strict=True)}
 
     def written(self, columns: dict[str, tuple[pd.Series, Kind]]) -> dict[str, pd.Series]:
@@ -53,18 +53,15 @@ class ColumnReader:
             (read, kind), texts = columns[name], self.body.columns[name]
             if kind == "image":
                 return None
-            if (
-                name in self.body.spaced
-                and kind in ("category", "text")
-                and not pd.api.types.is_bool_dtype(read)
-            ):
+            words = kind in ("category", "text") and not pd.api.types.is_bool_dtype(read)
+            if words and name in self.body.spaced:
                 return lost_text(self.body.spaced[name], read)
             if name in self._repeating:
                 return lost_text_of(self._repeating[name], read)
             return lost_text(texts, read, plain=name in self._plain)
 
-        found = zip(columns, in_parallel(lost, list(columns)), strict=True)
-        return {name: texts for name, texts in found if texts is not None}
+        found = in_parallel(lost, list(columns), rows=len(self.body.row_numbers))
+        return {name: texts for name, texts in zip(columns, found, strict=True) if texts is not None}
 
     def _prepared(self, name: str) -> np.ndarray | DistinctValues:
         texts = self.body.columns[name]

@@ -21,6 +21,7 @@ TEXT = pa.large_string()
 T = TypeVar("T")
 R = TypeVar("R")
 
+_MANY_ROWS = 5_000
 _SPACES = " \t\r\n\v\f\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff"
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
@@ -51,7 +52,7 @@ class Grid:
     ) -> "Grid":
         """Without spaces around the values, and checked against the limit on length."""
         given = list(columns)
-        results = in_parallel(trimmed, given)
+        results = in_parallel(trimmed, given, rows=max(map(len, given), default=0))
         spaced = {place: given[place] for place, (_, changed) in enumerate(results) if changed}
         return cls([column for column, _ in results], lengths, separator, spaced)
 
@@ -130,8 +131,10 @@ def matching(texts: pa.Array | pa.ChunkedArray, pattern: str) -> np.ndarray:
     return np.asarray(pc.match_substring_regex(texts, pattern))
 
 
-def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """For work done inside Arrow, which lets go of the GIL."""
+def in_parallel(work: Callable[[T], R], items: Sequence[T], *, rows: int = _MANY_ROWS) -> list[R]:
+    """For work done inside Arrow, which lets go of the GIL. On few `rows`, threads save nothing."""
+    if len(items) < 2 or rows < _MANY_ROWS:
+        return list(map(work, items))
     with ThreadPoolExecutor(min(8, pa.cpu_count())) as pool:
         return list(pool.map(work, items))
 

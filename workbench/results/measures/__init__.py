@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import is_
 
 from workbench.results.evaluation import ScoredSet
 from workbench.results.measures.measure import Measure
@@ -18,6 +19,14 @@ __all__ = ["Measure", "main_measure", "measures", "usable_measures"]
 
 def measures(task: Task) -> dict[str, Measure]:
     """All that a study of this task has, by name."""
+    # A task gains metrics from ratings, and is copied under other settings.
+    basis, (earlier, known) = (task, task.setup, *task.metrics.values()), task.known_measures
+    if len(basis) != len(earlier) or not all(map(is_, basis, earlier)):
+        task.known_measures = basis, (known := _measures(task))
+    return dict(known)
+
+
+def _measures(task: Task) -> dict[str, Measure]:
     elsewhere = (each for each in scenario_metrics(task.setup) if each.name not in task.metrics)
     # These are worked out once a criterion asks for them, and offered where some decision is an approval.
     unused = (MetricMeasure.of(each) for each in credit_metrics(task) if each.name not in task.metrics)
