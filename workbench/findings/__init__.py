@@ -114,6 +114,18 @@ def _verdict_waits(evaluation: Evaluation) -> bool:
     )
 
 
+def caveats(evaluation: Evaluation, asked: tuple[Message, ...] = ()) -> tuple[Message, ...]:
+    """What no headline may be shown without. `asked` speaks of open questions."""
+    return (
+        language_scenarios.caveat(evaluation),
+        survival.caveat(evaluation),
+        ratings.caveat(evaluation),
+        *fairness.caveats(evaluation),
+        *asked,
+        sampling_weights.caveat(evaluation.task),
+    )
+
+
 def _summary(evaluation: Evaluation) -> Summary:
     against_baselines = list(comparison.against_baselines(evaluation))
     findings = (
@@ -130,14 +142,7 @@ def _summary(evaluation: Evaluation) -> Summary:
     findings = tuple(each for each in findings if not _waits(evaluation, each))
     asked = verdict.open_questions(evaluation)
     asked_first = _verdict_waits(evaluation)
-    caveats = (
-        language_scenarios.caveat(evaluation),
-        survival.caveat(evaluation),
-        ratings.caveat(evaluation),
-        *fairness.caveats(evaluation),
-        *asked * (not asked_first),
-        sampling_weights.caveat(evaluation.task),
-    )
+    beside = caveats(evaluation, asked * (not asked_first))
     sentences = (
         *asked * asked_first,
         verdict.headline(evaluation),
@@ -150,11 +155,11 @@ def _summary(evaluation: Evaluation) -> Summary:
             if evaluation.unmarked
             else [comparison.headline(evaluation, against_baselines), comparison.best_model(evaluation)]
         ),
-        *caveats,
+        *beside,
     )
     headline, *detail = filter(None, sentences)
     advice = (advised(evaluation, each) for each in findings)
-    return Summary(headline, joined(*detail), tuple(reconciled(evaluation, advice)), joined(*caveats))
+    return Summary(headline, joined(*detail), tuple(reconciled(evaluation, advice)), joined(*beside))
 
 
 def _in_own_words(summary: Summary, words: Rewording) -> Summary:

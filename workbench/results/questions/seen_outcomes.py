@@ -9,6 +9,7 @@ import pandas as pd
 from workbench.analysis.intervals import roc_auc
 from workbench.domain.assumptions import NO, UNSEEN, YES, key
 from workbench.domain.cases import encode
+from workbench.domain.estimate import Estimate
 from workbench.domain.labels import label_key
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld
@@ -18,6 +19,7 @@ from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.messages import saw_the_outcomes
 from workbench.results.questions import model_messages as messages
 from workbench.results.questions.what_if import answering, in_favour
+from workbench.tasks.metrics import Metric
 from workbench.tasks.scored import Scored
 
 _FLAWLESS = {"auc": (0.995, 0.98), "accuracy": (0.995, 0.97), "r2": (0.999, 0.99)}
@@ -32,15 +34,22 @@ _MOST_SOURCES = 4
 _FOLLOWS, _MATERIAL, _ROUNDS = 0.3, 0.005, 5
 
 
-def _too_good(evaluation: Evaluation, who: ModelEntry) -> Message:
+def nearly_flawless(evaluation: Evaluation, who: ModelEntry) -> tuple[Metric, Estimate] | None:
+    """Its figure, if that is so good that only the baselines can tell an easy task from a leak."""
     supplied, metrics = evaluation.supplied, evaluation.task.metrics
     figures = ((metrics[n], supplied.estimate(who.name, metrics[n])) for n in _FLAWLESS if n in metrics)
     if (first := next((each for each in figures if each[1].defined), None)) is None:
-        return NO_MESSAGE
+        return None
     metric, found = first
     least, low = _FLAWLESS[metric.name]
-    if (found.value or 0) < least or not found.above(low) or found.n < _FEWEST:
+    return first if (found.value or 0) >= least and found.above(low) and found.n >= _FEWEST else None
+
+
+def _too_good(evaluation: Evaluation, who: ModelEntry) -> Message:
+    if (first := nearly_flawless(evaluation, who)) is None:
         return NO_MESSAGE
+    supplied, metrics, (metric, found) = evaluation.supplied, evaluation.task.metrics, first
+    least, low = _FLAWLESS[metric.name]
     if not evaluation.baselines and not (evaluation.setup.model(who.name).saved and metric.name == "auc"):
         return NO_MESSAGE
     # Always giving the commonest answer is accurate where the others are rare, yet the task is not easy.
