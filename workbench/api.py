@@ -274,7 +274,7 @@ def evaluate(
     scenarios: str | Sequence[str] = (),
     require: str | Sequence[str] = (),
     time_limit: float = TIME_LIMIT,
-    seed: int = 0,
+    seed: int | None = None,
     title: str | None = None,
 ) -> Review:
     """Evaluate fitted models, given by name, and answers saved in columns.
@@ -289,9 +289,9 @@ def evaluate(
         hasattr(model, "predict") or hasattr(model, "generate") for model in models.values()
     ):
         raise InputError(messages.not_models())
-    if not isinstance(seed, Integral):
+    if not isinstance(seed, Integral | None):
         raise _wrong("seed", "a whole number")
-    if seed < 0:
+    if seed is not None and seed < 0:
         raise InputError(messages.negative_seed())
     if labels is not None and not isinstance(labels, Mapping):
         raise _wrong("labels", "a dict of a model's labels and the outcomes that they mean")
@@ -373,7 +373,7 @@ def evaluate(
         scenarios=[(name, None) for name in _several(scenarios, "scenarios")],
         require=_several(require, "require"),
         rated=ratings is not None,
-        seed=int(seed),
+        seed=None if seed is None else int(seed),
         title=title,
         template=start,
         renamed={str(old): str(new) for old, new in (renamed or {}).items()},

@@ -250,7 +250,7 @@ def _case_options(evaluate: argparse.ArgumentParser) -> None:
         help="* add saved answers from this file, by id",
     )
     add("--title", metavar="TEXT", help="the report's title")
-    add("--seed", type=int, default=0, metavar="N", help="default 0")
+    add("--seed", type=int, metavar="N", help="default 0, with fresh items new each time")
 
 
 def _rating_options(command: argparse.ArgumentParser) -> None:

@@ -172,7 +172,7 @@ def reading_from(options: Namespace) -> ReadOptions:
 
 
 def fill_from(study: Study, options: Namespace) -> None:
-    if options.seed < 0 or (options.skip_rows or 0) < 0:
+    if (options.seed or 0) < 0 or (options.skip_rows or 0) < 0:
         raise InputError(messages.negative_count())
     reading = reading_from(options)
     template = review_templates.read_template(options.template) if options.template else None

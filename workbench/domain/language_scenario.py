@@ -113,6 +113,8 @@ class LanguageScenario(Frozen):
     """The language of the cases that are translated."""
     redrawn: bool = False
     """Its items are drawn anew whenever a run asks afresh. Otherwise the seed alone decides them."""
+    first_draw: int = Field(default=0, ge=0)
+    """Where its draws begin. A script that names no seed begins anywhere, so that no two runs share items."""
     writer: str = ""
     """The model that rewords or translates the user's questions, by its name; or "judge"."""
     shuffle: bool = True

@@ -36,7 +36,7 @@ class CaseSet(Frozen):
     probe: bool = False
     """Made by a scenario for language models."""
     draw: int = 0
-    """How many times its items have been drawn anew, which decides them together with the seed."""
+    """Which draw of fresh items it is. That decides them, together with the seed."""
     changed_columns: tuple[str, ...] = ()
     failure: Message = NO_MESSAGE
     unfit: bool = False

@@ -81,8 +81,9 @@ def drawn(setup: Setup, chosen: CaseSet, earlier: Run | None, afresh: bool) -> C
     """Fresh items are drawn anew whenever a run asks afresh. Otherwise those of the last run stay."""
     probe = setup.probe(chosen.scenario)
     last = [each.draw for each in (earlier.sets if earlier else ()) if each.scenario == chosen.scenario]
-    fresh = probe and probe.redrawn and build_requests.from_templates(probe)
-    if not (fresh and last and (draw := last[0] + afresh)):
+    if not (probe and probe.redrawn and build_requests.from_templates(probe)):
+        return chosen
+    if not (draw := last[0] + afresh if last else probe.first_draw):
         return chosen
     return chosen.but(key=content_key(chosen.key, draw), draw=draw)
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from secrets import randbelow
 from typing import Any, Literal, cast
 
 from pandas.api.types import is_numeric_dtype
@@ -124,7 +125,8 @@ class Request:
     rated: bool = False
     """Ratings will be imported after the run."""
     rules: Sequence[str] = ()
-    seed: int = 0
+    seed: int | None = 0
+    """None is 0, except that fresh items are then new each time."""
     title: str | None = None
     question: str = ""
     origin: str = ""
@@ -139,7 +141,7 @@ def _from_template(
     again = (*request.scores, *request.predictions, *(name for name, _ in request.scenarios))
     given = given.but(
         assumptions=given.assumptions | dict(request.assumptions),
-        seed=request.seed or given.seed,
+        seed=given.seed if request.seed is None else request.seed,
         models=tuple(each for each in given.models if each.name not in again),
         scenarios=tuple(each for each in given.scenarios if each.name not in again),
     )
@@ -166,7 +168,7 @@ def fill(study: Study, table: Table, request: Request) -> None:
     if request.template:
         setup, request = _from_template(study, table, request, request.template)
     else:
-        blank = Setup(seed=request.seed, assumptions=dict(request.assumptions))
+        blank = Setup(seed=request.seed or 0, assumptions=dict(request.assumptions))
         setup = edit_cases.with_table(study, blank, table)
     if table.logged or (table.conversations and not request.outcome and setup.traits.language):
         request = replace(
@@ -269,6 +271,8 @@ def fill(study: Study, table: Table, request: Request) -> None:
         synthetic=request.synthetic,
     )
     setup = _with_scenarios(study, screened(study, setup).but(judge=judge), request)
+    first = 1 + randbelow(1_000_000) if request.seed is None else 0
+    setup = setup.but(probes=tuple(each.but(first_draw=first * each.redrawn) for each in setup.probes))
     setup = marking_judge.with_judge(study, setup, judge)
     for text in request.rules:
         setup = rules_of_thumb.with_rule(study, setup, text)

@@ -50,7 +50,7 @@ def _language_scenario(each: LanguageScenario) -> LanguageScenario:
     return _only(
         each,
         "kind name title included items templates resting languages difficulty distraction source original "
-        "writer shuffle repeats columns",
+        "redrawn writer shuffle repeats columns",
         traps=tuple(trap for trap in each.traps if trap.status == "built-in" or not trap.written_by),
     )
 
