@@ -9,6 +9,7 @@ import pytest
 import workbench
 from tests.chat_mock import Raw
 from tests.language.judged import Judge, accuracy, check, mark, sheet_of, support, verdict
+from tests.messages import has
 from workbench.analysis import check_messages
 from workbench.cli import main
 from workbench.domain.errors import InputError
@@ -55,7 +56,7 @@ def test_its_marks_give_accuracy_and_criteria_with_a_reason(judged):
     assert verdicts(study) == ["met", "not met"]
     first = sheet_of(study).answer(0, 0).marks["right"]
     assert (first.value, first.by, first.reason) == (False, "judge", "The number of days differs.")
-    assert mark_messages.not_checked.name in kinds(study)
+    assert mark_messages.met_on_judges_word.name in kinds(study)
 
 
 def test_it_is_asked_only_what_is_unsure_unless_told_to_mark_everything(judged):
@@ -172,7 +173,10 @@ def test_random_checks_correct_a_lenient_judge_and_its_verdict(judged):
     lenient = Judge(lambda prompt: verdict(prompt, mistaken=set(range(0, 160, 2))))
     study = judged(support(200, A=wrong, B=set()), lenient, require=["accuracy>=0.8"], groups=[])
     assert accuracy(study).value == 0.9 and verdicts(study)[0] == "met"
+    assert accuracy(study).note.has(check_messages.takes_judges_word)
+    assert has(summarise(study.evaluation()).about("criteria"), mark_messages.met_on_judges_word)
     check(study, 40)
+    assert mark_messages.met_on_judges_word.name not in kinds(study)
     found = accuracy(study)
     assert found.low < 0.5 < found.high < 0.8 and found.note.has(check_messages.corrected_by_checks)
     assert verdicts(study)[0] == "not met"

@@ -9,6 +9,11 @@ def corrected_by_checks(count: int) -> str:
     return f"Corrected by {counted(count, 'mark')} that a person checked at random."
 
 
+@note
+def takes_judges_word() -> str:
+    return "It takes the word of a judge that nobody has checked."
+
+
 @caution
 def check_more_marks() -> str:
     return "It depends on how often the marks are mistaken. Check more of them under Answers."

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
+from workbench.analysis.check_messages import takes_judges_word
 from workbench.analysis.intervals.checked_marks import FEWEST_CHECKS
 from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.wording import listed
+from workbench.findings.ratings import BESIDE_VERDICT
 from workbench.results.answers.answer_sheet import AnswerSheet, answer_sheet
+from workbench.results.criteria.verdicts import check_criteria
 from workbench.results.evaluation import Evaluation
 from workbench.results.marks import mark_messages as messages
 from workbench.results.marks.person_marks import JUDGE
@@ -29,12 +32,20 @@ def trust(sheet: AnswerSheet, *, you: bool = False) -> Message:
     return found.with_severity("caution") if short and any(each.by["judge"] for each in tallies) else found
 
 
+def _met_on_its_word(evaluation: Evaluation) -> bool:
+    met = (each for found in check_criteria(evaluation).values() for each in found if each.verdict == "met")
+    return any(look.estimate.note.has(takes_judges_word) for each in met for look in each.looks)
+
+
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
     judge = evaluation.setup.judge
     if not evaluation.task.answer_key or not (judge or evaluation.setup.review.answers):
         return
     sheet = answer_sheet(evaluation.supplied)
-    if checked := trust(sheet):
+    # A judge settles marks, but whoever signs for a criterion must know whose word it is.
+    if beside_verdict := judge is not None and _met_on_its_word(evaluation):
+        yield Finding(BESIDE_VERDICT, messages.met_on_judges_word(), page="answers")
+    if (checked := trust(sheet)) and not (beside_verdict and checked.has(messages.not_checked)):
         yield Finding("answers", checked, page="answers")
     if judge is None:
         return

@@ -8,12 +8,12 @@ from typing import TypeVar
 import numpy as np
 
 from workbench.analysis import messages
-from workbench.analysis.check_messages import widened_by_checks
+from workbench.analysis.check_messages import takes_judges_word, widened_by_checks
 from workbench.analysis.intervals import checked_marks, unsure_marks
 from workbench.analysis.intervals.group_comparisons import GroupMeans, GroupShares
 from workbench.analysis.intervals.unsure_marks import Hits
 from workbench.domain.estimate import Estimate
-from workbench.domain.marks import Marks
+from workbench.domain.marks import MARKERS, Marks
 from workbench.domain.message import Message
 from workbench.tasks.metrics import BrierPart, Ece, Mean, Metric, Share
 from workbench.tasks.scored import Rows, Scored, split, within
@@ -73,12 +73,16 @@ class MarkedShare(Share):
         return super()._failures(rows, *(each.memo(f"{self.name} heard", heard) for each in models))
 
     def _estimate(self, scored: Scored, rows: Rows) -> Estimate:
-        return checked_marks.share(
-            self.hits(scored).take(rows), self.checks(scored, rows), scored.design.take(rows)
-        )
+        marks, checks = self.marks(scored), self.checks(scored, rows)
+        found = checked_marks.share(self.hits(scored).take(rows), checks, scored.design.take(rows))
+        judged = marks is not None and ((marks.by == MARKERS.index("judge")) & ~marks.unsure)[rows].any()
+        checked = checks is not None and checks["doubt"].any()
+        return found.noted(takes_judges_word()) if judged and found.defined and not checked else found
 
     def by_group(self, scored: Scored, rows: Rows, codes: np.ndarray, count: int) -> list[Estimate]:
-        if not self.lacking(scored) and (scored.checks is not None or self.hits(scored).unsure.any()):
+        marks = self.marks(scored)
+        plain = scored.checks is None and (marks is None or not (marks.unsure.any() or marks.by.any()))
+        if not (self.lacking(scored) or plain):
             return Metric.by_group(self, scored, rows, codes, count)
         return super().by_group(scored, rows, codes, count)
 

@@ -42,6 +42,11 @@ def not_checked() -> str:
     return "Nobody has checked the judge, so the figures take its word."
 
 
+@caution
+def met_on_judges_word() -> str:
+    return "What is met rests on a judge that nobody has checked. Check ten of its marks under Answers."
+
+
 @note
 def checks_so_far(checked: int, compared: int, agreed: int, needed: int, you: bool = False) -> str:
     """`needed` is how many of each model's must be checked before they count, or 0 once they are."""
