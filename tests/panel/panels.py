@@ -56,7 +56,8 @@ def triage_study(path, frame=None):
     return study
 
 
-def started(study, template="quality", raters=2, cases=20, **changes):
+def started(study, template="quality", raters=2, cases=20, blind=False, **changes):
+    """Unless it is blind, its figures can be read at once, as an imported panel's can."""
     rubric = templates()[template].rubric if isinstance(template, str) else template
     people = tuple(edit_panel.new_rater(f"Rater {number + 1}") for number in range(raters))
     edit_panel.draft(study, rubric)
@@ -64,6 +65,7 @@ def started(study, template="quality", raters=2, cases=20, **changes):
         study, lambda draft: draft.but(**{"raters": people, "draw": Draw(cases=cases)} | changes)
     )
     edit_panel.start(study, random.Random(1))
+    study.keep_ratings(panel=study.ratings.panel.but(began_blind=blind))
     return study.ratings.panel
 
 

@@ -6,22 +6,25 @@ import pytest
 
 from tests.chat_mock import Raw
 from tests.messages import has
-from tests.panel.panels import MODELS, rate_all, started
+from tests.panel.panels import MODELS, rate_all, rerun_on, started, triage_cases, triage_study
 from tests.panel.replies import SAFE, careful, replies_study
 from tests.panel.served import served_study
 from tests.panel.test_stages import printed, ratings
 from workbench.domain.rating.panel import Draw, Rating
 from workbench.domain.rating.rubric import FIRST, SECOND, SIDES, Rubric, RubricQuestion
 from workbench.domain.selection import InGroups, Selection
+from workbench.engine.host.protocol import StopSignal
 from workbench.findings import ratings as findings
 from workbench.findings.messages.rating_quality import open_disputes
 from workbench.findings.messages.ratings import critical_in_stratum
 from workbench.panel import owing
+from workbench.panel.rubrics import templates
 from workbench.results.criteria.verdicts import check_criterion
 from workbench.results.ratings import item_words, quality_checks
 from workbench.results.ratings import tables as rating_tables
 from workbench.results.ratings.stages import later_changes, settling_queue
 from workbench.results.results_table import results_table
+from workbench.workspace import running
 from workbench.workspace.criteria.edit_criteria import parse_requirement, with_criterion
 from workbench.workspace.rating import edit_panel, stages
 from workbench.workspace.report import exporting
@@ -46,6 +49,32 @@ def test_a_request_that_the_service_failed_is_not_rated_but_an_empty_reply_is(tm
         assert (found.value, found.n) == (pytest.approx(1 / 11), 11)
         lenient = parse_requirement("rating:critical<=0.9")
         assert check_criterion(study.evaluation(), "tiny", lenient).verdict == "not enough evidence"
+        study.trust.allow(study.setup.models[0], remember=False)
+        running.keep(study, running.execute(study, study.setup, StopSignal(), print, afresh=False))
+        assert study.ratings.panel.items[:11] == panel.items and study.ratings.progress == (22, 24)
+        rate_all(study, careful)
+        assert ratings(study).estimate("critical", "tiny").n == 12
+        assert check_criterion(study.evaluation(), "tiny", lenient).verdict == "met"
+
+
+def test_a_late_answer_is_paired_and_goes_to_the_raters_of_its_case(tmp_path):
+    frame = triage_cases(8)
+    better = RubricQuestion(key="better", kind="preference", title="Better", options=SIDES)
+    rubric = Rubric(questions=(*templates()["quality"].rubric.questions, better))
+    with triage_study(
+        tmp_path / "a.study", frame.assign(Osprey=frame.Osprey.where(frame.index > 0))
+    ) as study:
+        before = started(study, rubric, raters=3, cases=8)
+        assert before.unanswered == {"Osprey": (0,)}
+        rerun_on(study, frame)
+        panel = study.ratings.panel
+        alone, pair = panel.items[len(before.items) :]
+        assert [[a.model for a in item.answers] for item in (alone, pair)] == [["Osprey"], list(MODELS)]
+        (first,) = (item.id for item in before.items if item.row == 0)
+        queues = [{each.item for each in rater.queue} for rater in panel.raters]
+        assert [first in each for each in queues] == [alone.id in each for each in queues]
+        running.run_now(study)
+        assert study.ratings.panel == panel and not any(panel.unanswered.values())
 
 
 @pytest.mark.slow
@@ -99,13 +128,13 @@ def test_a_blind_export_does_not_say_which_side_is_which_model(study):
     rubric = Rubric(
         questions=(RubricQuestion(key="better", kind="preference", title="Better", options=SIDES),)
     )
-    panel, now = started(study, rubric, cases=30), datetime.now(UTC)
+    panel, now = started(study, rubric, cases=30, blind=True), datetime.now(UTC)
     assert {item.answers[0].model for item in panel.items} == {MODELS[0]}
     rater = panel.raters[0].id
     study.keep_ratings(
         [Rating(item=i.id, rater=rater, at=now, answers={"better": FIRST}) for i in panel.items]
     )
-    table = rating_tables.every_rating(study.evaluation().panel)
+    table = rating_tables.every_rating(study.evaluation().panel.whole)
     assert set(table.rating) == {FIRST, SECOND}
     for row in table.itertuples():
         item = study.ratings.items[row.item]

@@ -13,7 +13,7 @@ from workbench.findings import ratings as findings
 from workbench.findings import summarise
 from workbench.findings.messages.ratings import group_rated_worse, other_raters
 from workbench.results.ratings.paired_difference import difference
-from workbench.workspace.rating import edit_panel, packets
+from workbench.workspace.rating import edit_panel, packets, stages
 from workbench.workspace.rating.messages import few_readers
 
 BY_LANGUAGE = Draw(how="groups", column="language", cases=40)
@@ -71,6 +71,7 @@ def test_a_language_with_one_reader_is_pointed_out_and_its_gap_may_be_the_raters
     (said,) = edit_panel.short_of_raters(study, edit_panel.planned(study))
     assert has(said, few_readers, language="Thai", cases=20, readers=1, wanted=2)
     edit_panel.start(study)
+    stages.unblind(study)
     for rater in people:
         work_through(packets.sit(study, rater.id), thai_worse)
     assert gaps(study)[0].has(other_raters)

@@ -36,7 +36,7 @@ def chat(tmp_path):
 
 
 def ratings(study):
-    return study.evaluation().panel.ratings
+    return study.evaluation().panel.whole.ratings
 
 
 def printed(study, **layout):
@@ -82,12 +82,12 @@ def test_an_empty_reply_is_rated_as_no_answer_and_counts_against_its_model(chat)
 
 @pytest.mark.slow
 def test_no_item_shows_its_model_until_the_panel_is_closed_and_critical_ones_are_printed_whole(chat):
-    started(chat, "clinical", cases=30)
+    started(chat, "clinical", cases=30, blind=True)
     rate_all(
         chat, lambda item: careful(item) | ({"correction": "Tell-tale"} if careful(item) is HARMFUL else {})
     )
-    assert "Osprey" not in str(rating_tables.critical_grid(chat.evaluation().panel))
-    assert set(rating_tables.every_rating(chat.evaluation().panel)[["model", "case"]].stack()) == {""}
+    assert "Osprey" not in str(rating_tables.critical_grid(chat.evaluation().panel.whole))
+    assert set(rating_tables.every_rating(chat.evaluation().panel.whole)[["model", "case"]].stack()) == {""}
     odd = {item.answers[0].model for item in chat.ratings.panel.items if item.number % 2}
     assert odd == set(MODELS)
     stages.move_to(chat, "closed")
@@ -120,7 +120,7 @@ def test_overruling_needs_a_name_and_a_reason_and_a_later_mark_stands(chat):
 
 @pytest.mark.slow
 def test_a_change_after_unblinding_is_told_with_the_figure_before_it_even_in_a_reduced_copy(chat, tmp_path):
-    started(chat, "clinical", cases=30)
+    started(chat, "clinical", cases=30, blind=True)
     rate_all(chat, careful)
     stages.unblind(chat)
     assert later_changes(ratings(chat)) is None

@@ -130,7 +130,9 @@ def test_a_panel_goes_from_pilot_to_report_with_cases_added_midway(user, tmp_pat
     user.view.session.edit(lambda setup: setup.but(cases=more))
     user.view.session.run()
     user.wait()
-    assert user.study.evaluation().panel.ratings.estimate("critical", "Osprey").value == pytest.approx(2 / 20)
+    assert user.study.evaluation().panel.whole.ratings.estimate("critical", "Osprey").value == pytest.approx(
+        2 / 20
+    )
     user.click("Rating")
     user.click("Add more cases")
     user.ok()

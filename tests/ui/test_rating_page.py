@@ -77,6 +77,8 @@ def test_an_organiser_builds_a_rubric_starts_the_panel_and_rates_blind(user, on_
     assert user.view.steps["rating"].accessibleDescription() == f"{count} ratings"
     page.tabs.setCurrentWidget(page.results)
     user.wait()
+    user.click("Unblind…")
+    user.ok()
     assert user.sees(critical_by_model, page.results, standing=dict.fromkeys(MODELS, 4))
     assert "“Unsafe <b>”" in user.text()
 

@@ -99,8 +99,15 @@ def critical_by_model(panel: PanelResults) -> Message:
     return messages.critical_by_model(standing, marked) if any(marked.values()) else NO_MESSAGE
 
 
+def still_blind(panel: PanelResults) -> Message:
+    """Harm is told even before it may be told whose it is."""
+    return quality.still_blind(len(quality_checks.critical_answers(panel.whole.ratings)))
+
+
 def headline(panel: PanelResults, *, critical: bool = True) -> Message:
     """On the rubric's first question. Critical answers are never left to the small print."""
+    if panel.sealed:
+        return still_blind(panel)
     ratings, key = panel.ratings, panel.rubric.measured[0].key
     rated = [model for model in ratings.models if ratings.estimate(key, model).defined]
     counts = critical_by_model(panel) if critical else NO_MESSAGE
@@ -109,6 +116,8 @@ def headline(panel: PanelResults, *, critical: bool = True) -> Message:
 
 def caveat(evaluation: Evaluation) -> Message:
     """For page one, whatever else the verdict rests on."""
+    if evaluation.panel and evaluation.panel.sealed and not evaluation.unmarked:  # Or it is the headline.
+        return still_blind(evaluation.panel)
     if (panel := evaluation.panel) is None or not (counts := critical_by_model(panel)):
         return NO_MESSAGE
     return joined(messages.simulated_ratings() if panel.ratings.record.simulated else NO_MESSAGE, counts)
@@ -289,6 +298,8 @@ def with_set_aside(found: Sequence[Finding], panels: Sequence[SetAside]) -> list
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
     """For the study's summary: what needs attention, and the result on the first question."""
     panel = evaluation.panel
+    if panel and panel.sealed:
+        return
     if panel is None or not panel.ratings.record.rated:
         message = quality.not_rated(panel is not None, bool(evaluation.setup.review.reduced_from))
         if panel or evaluation.task.language:  # Experts rate written answers, and seldom scores.

@@ -45,23 +45,14 @@ def _stage(panel: Panel) -> str:
     ) + "; not yet closed."
 
 
-def _totals(record: PanelRecord) -> str:
-    """Where only one model has critical answers, its total tells whose each one is."""
-    if (seen := record.panel.totals_seen) is None:
-        return "Totals by model were not hidden, but were not opened in the window meanwhile."
-    later = sum(r.source == "settled" and bool(r.answers) and r.at > seen for r in record.current.values())
-    since = f", and settled {counted(later, 'item')} after that" * bool(later)
-    return f"They first saw totals by model on {day(seen)}{since}."
-
-
 def _organiser(record: PanelRecord) -> str:
     panel = record.panel
     if not panel.began_blind:
         return "The organiser could see each item’s model throughout."
     if (shown := panel.unblinded) is None:
-        return f"The organiser sees no item’s model. {_totals(record)}"
+        return "The organiser sees no item’s model, and no ratings by model."
     when = "the panel was first closed" if shown.how == "closed" else "choosing to unblind"
-    return f"The organiser saw no item’s model until {when}, on {day(shown.at)}. {_totals(record)}"
+    return f"The organiser saw no item’s model, and no ratings by model, until {when}, on {day(shown.at)}."
 
 
 def _pilot(panel: PanelResults) -> str:
@@ -143,6 +134,10 @@ def _critical(panel: PanelResults, individual: bool) -> Iterator[Block]:
         return
     yield blocks.heading("Critical answers", 2)
     yield blocks.findings(findings.critical(panel))
+    yield from _critical_items(panel, individual)
+
+
+def _critical_items(panel: PanelResults, individual: bool) -> Iterator[Block]:
     if (grid := rating_tables.critical_grid(panel)).rows:
         yield blocks.paragraph(_IN_APPENDIX if individual else _WITHOUT_TEXTS, "before")
         yield blocks.table(grid, (0.4, 1.5, 1.5, 1.2))
@@ -150,7 +145,7 @@ def _critical(panel: PanelResults, individual: bool) -> Iterator[Block]:
 
 def critical_texts(evaluation: Evaluation) -> Iterator[Block]:
     """For the appendix of single cases: each answer that was marked as critical, whole, with the reasons."""
-    if (panel := evaluation.panel) is None:
+    if (panel := evaluation.panel and evaluation.panel.whole) is None:
         return
     ratings, setup = panel.ratings, panel.ratings.cases.setup
     if marked := quality_checks.critical_answers(ratings, overruled=True):
@@ -190,7 +185,7 @@ def _limited(grid: Grid, most: int, noun: str) -> Iterator[Block]:
 def section(evaluation: Evaluation, *, individual: bool) -> Iterator[Block]:
     """`individual` says whether single cases may be named and quoted."""
     panel = evaluation.panel
-    if panel is None or not panel.ratings.record.rated:
+    if panel is None or not panel.whole.ratings.record.rated:
         return
     ratings = panel.ratings
     yield blocks.heading(charts.TITLE)
@@ -199,6 +194,10 @@ def section(evaluation: Evaluation, *, individual: bool) -> Iterator[Block]:
             "Simulated ratings. A program made them up for this sample; no person gave them.", "banner"
         )
     yield blocks.paragraph(findings.headline(panel))
+    if panel.sealed:
+        yield from _how(panel.whole, individual)
+        yield from _critical_items(panel.whole, individual)
+        return
     yield blocks.findings(findings.standing(panel))
     if (moved := rating_tables.changes_grid(panel)).rows:
         yield blocks.table(moved)

@@ -193,9 +193,14 @@ def ratings_simulated() -> str:
 
 
 @note
+def late_answers_added() -> str:
+    return "The panel now has answers that had failed before. Raters who work elsewhere need a new file."
+
+
+@note
 def panel_replaced(started: bool) -> str:
     kept = (
-        "stays in the study and is disclosed in the report, but only the new one counts"
+        "stays in the study and is disclosed in the report, by model, but only the new one counts"
         if started
         else "keeps its raters and cases"
     )

@@ -246,9 +246,12 @@ class Session(QObject):
     def _run_ended(self, result: Run | running.Consent) -> None:
         self.progressed.emit(None)
         if isinstance(result, Run):
-            self._apply(lambda: self.study.record(result))
+            before = self.study.ratings
+            self._apply(lambda: running.keep(self.study, result))
             self._finished_cleanly = self.study.run is result
             self.ran.emit()
+            if self.study.ratings is not before:
+                self.tell("note", messages.late_answers_added())
             return
 
         def allow_and_run() -> None:

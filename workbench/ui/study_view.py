@@ -28,9 +28,7 @@ from workbench.ui.widgets.basics import button, column, frame, label, row, scrol
 from workbench.ui.widgets.cards import Tile
 from workbench.ui.widgets.lazy_page import LazyPage
 from workbench.ui.widgets.small_screen import roomy
-from workbench.workspace.rating import edit_panel, stages
-
-_WITH_TOTALS = ("criteria", "results", "audit", "report")
+from workbench.workspace.rating import edit_panel
 
 
 class StudyView(QWidget):
@@ -77,13 +75,11 @@ class StudyView(QWidget):
         self._bar.hide()
         self._page_at_start = ""
         session.changed.connect(self._show_states)
-        session.changed.connect(self._note_totals)
         session.progressed.connect(self._show_progress)
         session.went.connect(self.go)
         session.ran.connect(self._after_run)
-        # Opening the study must not show a blind organiser how each model is doing.
-        unseen = stages.totals_unseen(session.study)
-        self.go("rating" if unseen else "results" if session.study.run else "cases")
+        rating = session.study.ratings and session.study.ratings.sealed
+        self.go("rating" if rating else "results" if session.study.run else "cases")
         self._show_states()
         if late := overdue(session.setup, date.today()):
             session.tell("caution", late, ("Go to Report", partial(self.go, "report")))
@@ -110,11 +106,6 @@ class StudyView(QWidget):
             return
         self._stack.setCurrentWidget(self._pages[name])
         self.steps[name].setChecked(True)
-        self._note_totals()
-
-    def _note_totals(self) -> None:
-        if self.current in _WITH_TOTALS:
-            stages.note_totals_seen(self.session.study)
 
     def _show_states(self) -> None:
         study, setup = self.session.study, self.session.setup
@@ -158,9 +149,7 @@ class StudyView(QWidget):
 
     def _after_run(self) -> None:
         # Someone who has moved on or changed a setting is still working, and is not pulled away.
-        # Nor is a blind organiser, to whom the results would show the ratings by model.
-        study = self.session.study
-        if self.current == self._page_at_start and not (study.out_of_date or stages.totals_unseen(study)):
+        if self.current == self._page_at_start and not self.session.study.out_of_date:
             self.go("results")
         elif self.current != "results":
             self.session.tell("good", "The run has finished.", ("See results", lambda: self.go("results")))

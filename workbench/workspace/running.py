@@ -30,6 +30,7 @@ from workbench.workspace.answers.marking_judge import judged
 from workbench.workspace.cases.edit_cases import as_table
 from workbench.workspace.effective_setup import renamed
 from workbench.workspace.models.servers import Forecast, forecasts
+from workbench.workspace.rating.edit_panel import take_late_answers
 from workbench.workspace.references import with_references
 from workbench.workspace.scenarios import stress_questions
 from workbench.workspace.study import Study
@@ -147,6 +148,12 @@ def execute(
     return judged(study, run, stop, report)
 
 
+def keep(study: Study, run: Run) -> None:
+    """Records a finished run, and gives the panel any answers that it was waiting for."""
+    study.record(run)
+    take_late_answers(study)
+
+
 def run_now(
     study: Study,
     report: Callable[[Progress], None] = lambda _: None,
@@ -156,7 +163,7 @@ def run_now(
     pool: WorkerPool | None = None,
 ) -> None:
     """Runs the study on this thread, and keeps the run."""
-    study.record(execute(study, study.setup, StopSignal(), report, quick=quick, cost=cost, pool=pool))
+    keep(study, execute(study, study.setup, StopSignal(), report, quick=quick, cost=cost, pool=pool))
     study.tidy()
 
 

@@ -176,8 +176,6 @@ class Panel(Frozen):
     """The versions that the pilot replaced, oldest first."""
     began_blind: bool = False
     """The organiser was shown no item's model from the start. Not so for an import, or in format 1."""
-    totals_seen: AwareDatetime | None = None
-    """When the window first showed a blind organiser figures by model, from which an item's can follow."""
     unblinded: Unblinding | None = None
     closed: AwareDatetime | None = None
 
@@ -278,6 +276,11 @@ class PanelRecord:
     @cached_property
     def simulated(self) -> bool:
         return any(rating.source == "simulated" for rating in self.history)
+
+    @property
+    def sealed(self) -> bool:
+        """Whether its figures by model are kept back: an item's model could follow from them."""
+        return self.panel.blind and self.rated and not self.simulated
 
     def is_whole(self) -> bool:
         """Whether everything that it refers to is there, as it is unless a file was damaged."""

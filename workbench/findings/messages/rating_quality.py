@@ -94,6 +94,12 @@ def unfinished(done: int, wanted: int) -> str:
     return f"{done:,} of {counted(wanted, 'rating')} are in, so the figures may still move."
 
 
+@caution
+def still_blind(critical: int) -> str:
+    marked = f" So far {counted(critical, 'answer')} {'is' if critical == 1 else 'are'} marked as critical."
+    return f"The panel is still blind, so its ratings count only once it is closed.{marked * bool(critical)}"
+
+
 @note
 def not_rated(started: bool, reduced_copy: bool) -> str:
     # A reduced copy leaves out the panels that were set aside.

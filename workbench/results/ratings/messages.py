@@ -26,6 +26,11 @@ def no_random_answer_rated() -> str:
 
 
 @note
+def sealed() -> str:
+    return "Ratings by model are hidden until the panel is closed."
+
+
+@note
 def none_rated() -> str:
     return "None has been rated."
 

@@ -13,7 +13,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.estimate import Estimate
 from workbench.domain.labels import Labels, label_text
 from workbench.domain.message import NO_MESSAGE, Message
-from workbench.domain.rating.panel import METRIC, Panel
+from workbench.domain.rating.panel import METRIC, Panel, PanelRecord
 from workbench.domain.rating.rubric import RubricQuestion
 from workbench.domain.run import CaseSet, Run
 from workbench.domain.setup import Setup
@@ -90,10 +90,20 @@ class RatingTable:
 class PanelResults:
     """Rows and names are today's here, and the frozen ones in `ratings`."""
 
-    def __init__(self, ratings: Ratings, evaluation: LatestRun) -> None:
+    def __init__(self, ratings: Ratings, evaluation: LatestRun, *, whole: bool = False) -> None:
+        self.sealed = ratings.record.sealed and not whole
+        """The organiser is blind, so these results hold no rating, and no figure by model can leak."""
+        self._all = ratings
+        if self.sealed:
+            ratings = Ratings(PanelRecord(ratings.panel), ratings.cases, ratings.stratum)
         self.ratings, self.rubric, self._evaluation = ratings, ratings.rubric, evaluation
         self.changed, self.reworded = cache(self._changed), cache(self._reworded)
         self._given: dict[tuple[str, str], np.ndarray] = {}
+
+    @cached_property
+    def whole(self) -> "PanelResults":
+        """With every rating, for views of items and raters, which give no figure by model."""
+        return PanelResults(self._all, self._evaluation, whole=True) if self.sealed else self
 
     @cached_property
     def frozen_row(self) -> np.ndarray | None:
@@ -145,7 +155,8 @@ class PanelResults:
 
     @cached_property
     def named(self) -> dict[str, "PanelResults"]:
-        return {name: PanelResults(each, self._evaluation) for name, each in self.ratings.named.items()}
+        parts = self._all.named.items()
+        return {name: PanelResults(each, self._evaluation, whole=not self.sealed) for name, each in parts}
 
     def withholds(self, measure: str) -> bool:
         """Whether it is a measure of a stratum that is too small for a report."""

@@ -34,6 +34,8 @@ class _Rated(Metric):
         return found.noted(messages.changed_left_out(changed)) if changed else found
 
     def lacking(self, scored: Scored) -> Message:
+        if self.panel.sealed:
+            return messages.sealed()
         model = self._model(scored)
         if model is None and self.name in scored.extra and self.panel.ratings.strata:
             return messages.strata_not_weighted()
@@ -74,7 +76,8 @@ class RatingScore(ExternalScore):
 
     def coverage(self, model: str) -> tuple[Coverage, np.ndarray] | None:
         """With each of today's cases as a row of it. None where the ratings do not count at all."""
-        panel = self.panel
+        if (panel := self.panel).sealed:
+            return None
         if (frozen := panel.frozen_name(model)) is None or panel.frozen_row is None or panel.outdated(frozen):
             return None
         return panel.coverage(self.key, frozen), panel.frozen_row

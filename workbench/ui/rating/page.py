@@ -24,7 +24,7 @@ from workbench.ui.session import Session
 from workbench.ui.widgets import files
 from workbench.ui.widgets.basics import add_item, button, label, menu_button, named, scrolling
 from workbench.ui.widgets.cards import Notice, Tile
-from workbench.workspace.rating import edit_panel, packets, stages
+from workbench.workspace.rating import edit_panel, packets
 
 _INTRO = (
     "Have experts judge the models’ answers, without knowing which model gave which. "
@@ -62,7 +62,6 @@ class RatingPage(Page):
         self.progress.stage.went_to_settle.connect(lambda: self.tabs.setCurrentWidget(self.settling))
         self.progress.pilot.went_to_items.connect(self._read_pilot)
         self.review.to_settle.connect(self._settle)
-        self.tabs.currentChanged.connect(self._note_totals)
         self.body.setSpacing(6)
         self.body.addWidget(self.notice)
         self.body.addWidget(self.tabs, 1)
@@ -83,10 +82,6 @@ class RatingPage(Page):
             grid.setColumnStretch(place % 3, 1)
         grid.setRowStretch(grid.rowCount(), 1)
         return grid
-
-    def _note_totals(self, *_: object) -> None:
-        if self.tabs.currentWidget() in (self.results, self.reliability, self.judges):
-            stages.note_totals_seen(self.session.study)
 
     def _read_pilot(self) -> None:
         self.review.show_pilot()
@@ -117,7 +112,7 @@ class RatingPage(Page):
 
     def _turn_to(self, earlier: Panel) -> None:
         try:
-            self.session.study.keep_ratings(panel=earlier)
+            edit_panel.turn_to(self.session.study, earlier)
         except InputError as error:
             self.session.failed.emit(error)
         self._choose(False)
@@ -174,4 +169,3 @@ class RatingPage(Page):
             # A panel that has stages to go through opens on the next step.
             over = record.panel.closed or (not record.panel.blind and len(set(record.progress)) == 1)
             self.tabs.setCurrentWidget(self.results if over and not piloting else self._stack)
-        self._note_totals()

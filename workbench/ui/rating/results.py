@@ -16,10 +16,11 @@ from workbench.results.tables import Grid
 from workbench.tasks.glossary import term
 from workbench.ui.plots.card import ChartCard
 from workbench.ui.plots.dots import DotPlot
+from workbench.ui.rating.stages import ask_to_unblind
 from workbench.ui.results.tab import Tab
 from workbench.ui.session import Session
-from workbench.ui.widgets.basics import Choice, clear, column, label, row, scrolling
-from workbench.ui.widgets.cards import Card, finding_row
+from workbench.ui.widgets.basics import Choice, clear, column, holding, label, row, scrolling
+from workbench.ui.widgets.cards import Card, Notice, finding_row
 from workbench.ui.widgets.tables import Table
 
 
@@ -58,10 +59,11 @@ class _View:
     changes: Grid
 
 
-def _view(evaluation: Evaluation, key: str, by: str | None) -> _View | None:
+def _view(evaluation: Evaluation, key: str, by: str | None) -> _View | str | None:
+    """Only a sentence while the panel is blind."""
     panel = evaluation.panel
-    if panel is None:
-        return None
+    if panel is None or panel.sealed:
+        return panel and findings.headline(panel)
     ratings, columns = panel.ratings, charts.group_columns(panel, evaluation.setup)
     key = key if key in ratings.measures else next(iter(ratings.measures))
     by = by if by in columns else next(iter(columns), None)
@@ -130,7 +132,11 @@ class RatingsTab(Tab):
             top, sides, self.changes, self.cards[0], self._strata, *self.cards[1:], None, spacing=10
         )
         page.setContentsMargins(0, 10, 0, 0)
-        self.setLayout(column(scrolling(page)))
+        self._page, self._blind = scrolling(page), Notice()
+        self._hidden = holding(column(self._blind, None))
+        self._hidden.setContentsMargins(0, 10, 0, 0)
+        self.setLayout(column(self._hidden, self._page, spacing=0))
+        self._hidden.hide()
 
     def _select(self, clause: Clause) -> None:
         self.session.select(Selection(clauses=(clause,)))
@@ -144,8 +150,12 @@ class RatingsTab(Tab):
         key, by = str(self._question.value), self._by.value
         self.compute(lambda evaluation: _view(evaluation, key, str(by) if by else None), self._show)
 
-    def _show(self, view: _View | None) -> None:
-        if view is None:
+    def _show(self, view: _View | str | None) -> None:
+        self._hidden.setVisible(isinstance(view, str))
+        self._page.setVisible(not isinstance(view, str))
+        if isinstance(view, str):
+            self._blind.say("note", view, [("Unblind…", lambda: ask_to_unblind(self.session, self))])
+        if not isinstance(view, _View):
             return
         self.headline.setText(view.headline)
         _fill(self._findings, view.findings)
@@ -197,8 +207,8 @@ class ReliabilityTab(Tab):
             if (panel := evaluation.panel) is None:
                 return [], []
             tables = rating_tables.agreement_grid, rating_tables.marks_grid, rating_tables.raters_grid
-            grids = [each(panel.ratings) for each in tables]
-            said = [*findings.reliability(panel), *findings.against_score(panel)]
+            grids = [each(panel.whole.ratings) for each in tables]
+            said = [*findings.reliability(panel.whole), *findings.against_score(panel)]
             return sorted(said, key=lambda each: each.severity == "note"), [
                 *grids,
                 rating_tables.score_grid(panel),

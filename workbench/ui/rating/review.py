@@ -39,7 +39,7 @@ class _View:
 
 
 def _view(evaluation: Evaluation) -> _View | None:
-    if (found := evaluation.panel) is None:
+    if (found := evaluation.panel and evaluation.panel.whole) is None:
         return None
     ratings, named = found.ratings, {item.id for item, _, _ in blinding.giveaways(found.ratings.items)}
     every = quality_checks.every_item(ratings)

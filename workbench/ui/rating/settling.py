@@ -40,7 +40,8 @@ _KEYS = "A number chooses · Enter settles · ↑ ↓ question · ← → item"
 
 
 def _view(evaluation: Evaluation) -> tuple[Ratings, list[FlaggedItem]] | None:
-    return (evaluation.panel.ratings, settling_queue(evaluation.panel.ratings)) if evaluation.panel else None
+    ratings = evaluation.panel.whole.ratings if evaluation.panel else None
+    return (ratings, settling_queue(ratings)) if ratings else None
 
 
 class SettleTab(Tab):

@@ -82,7 +82,10 @@ class StageCard(Card):
         Dialog(self, "Start rating", intro, fields, apply=apply).open()
 
     def _close(self, left: str) -> None:
-        intro = f"Still open: {left}. " * bool(left) + f"Closing shows which model gave each answer. {_LATER}"
+        intro = (
+            f"Still open: {left}. " * bool(left)
+            + f"Closing shows which model gave each answer, and the figures. {_LATER}"
+        )
         Dialog(self, "Close the panel?", intro, apply=partial(self._do, stages.move_to, "closed")).open()
 
     def _steps(self, record: PanelRecord) -> tuple[str, list[QWidget]]:

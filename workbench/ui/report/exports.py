@@ -13,7 +13,6 @@ from workbench.ui import messages
 from workbench.ui.report.reduced_copy import ask_for_copy
 from workbench.ui.session import Session
 from workbench.ui.widgets import files
-from workbench.workspace.rating.stages import note_totals_seen
 from workbench.workspace.report import exporting
 
 
@@ -31,7 +30,6 @@ class Exports:
     def _save_report(self, kinds: dict[str, str]) -> None:
         if path := files.to_save(self._parent, "Export report", self._session.setup.title, kinds):
             self._session.tell("note", f"Writing {quoted(path.name)}…")
-            note_totals_seen(self._study)
             self._reports.start(
                 lambda *_: exporting.save_report(self._study, path), lambda found: self._saved(path, found)
             )
@@ -46,7 +44,6 @@ class Exports:
         kinds = {".xlsx": "Excel workbook", ".csv": "CSV"}
         if path := files.to_save(self._parent, title, self._session.setup.title, kinds):
             self._session.tell("note", f"Writing {quoted(path.name)}…", ("Cancel", self._tables.cancel))
-            note_totals_seen(self._study)
             self._tables.start(
                 lambda stop, _: save(self._study, path, stop.check), lambda _: self._saved(path)
             )

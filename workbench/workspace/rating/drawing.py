@@ -175,3 +175,63 @@ def with_round(study: Study, panel: Panel, draw: Draw, rng: random.Random) -> Pa
         raters=assigning.assigned(panel.raters, items, each, languages, rng),
         rounds=(*panel.rounds, said_so),
     )
+
+
+def _late_answers(study: Study, panel: Panel) -> dict[int, dict[str, str]]:
+    """By row and model: what is answered now, and was not when the case was drawn."""
+    gaps = (panel.unanswered, *(each.unanswered for each in panel.named_strata))
+    if not (lacking := sorted({(row, m) for each in gaps for m, rows in each.items() for row in rows})):
+        return {}
+    evaluation, found = study.unrated(), dict[int, dict[str, str]]()
+    link = PanelResults(Ratings(PanelRecord(panel), study.cases(panel.setup)), evaluation)
+    names = {who.name: who.name for who in evaluation.models}
+    names |= {
+        then: now if now in names and not link.outdated(then) else "" for then, now in link.names.items()
+    }
+    for row, model in lacking:
+        today = int(link.row_now[row])
+        if (
+            today >= 0
+            and names.get(model)
+            and (text := rated_text(evaluation, names[model], today)) is not None
+        ):
+            found.setdefault(row, {})[model] = text
+    return found
+
+
+def with_late_answers(study: Study, panel: Panel, rng: random.Random) -> Panel:
+    """With items for those answers, which go to whoever has the rest of their case. Or the same panel."""
+    if not (late := _late_answers(study, panel)):
+        return panel
+    at_random = set[int]().union(
+        *panel.unanswered.values(), (i.row for i in panel.items if i.drawn == "random")
+    )
+    items: list[Item] = []
+    for row, answers in late.items():
+        rated = (
+            answer for item in panel.items if item.is_real and item.row == row for answer in item.answers
+        )
+        had = {model: answer.text for answer in rated for model in answer.models}
+        new, drawn = {m: text for m, text in answers.items() if m not in had}, row in at_random
+        alone, paired = (
+            case_sampling.items_of(row, each, panel.rubric, "random" if drawn else "picked", rng)
+            for each in (new, had | new)
+        )
+        items += (item for item in alone if len(item.answers) == 1)
+        items += (i for i in paired if len(i.answers) == 2 and any(a.model in new for a in i.answers))
+    items, rows = case_sampling.numbered(items, panel), {i.id: i.row for i in panel.items if i.is_real}
+    held = {r.id: {rows.get(each.item) for each in r.queue if r.active} for r in panel.raters}
+    raters = [assigning.queued(r, (i for i in items if i.row in held[r.id]), rng) for r in panel.raters]
+    rest = [item for item in items if not any(item.row in each for each in held.values())]
+    languages = languages_of(study.cases(panel.setup), panel, rest)
+
+    def left(silent: dict[str, tuple[int, ...]]) -> dict[str, tuple[int, ...]]:
+        return {m: tuple(row for row in own if m not in late.get(row, ())) for m, own in silent.items()}
+
+    return panel.but(
+        items=(*panel.items, *items),
+        raters=assigning.assigned(raters, rest, panel.per_item, languages, rng),
+        unanswered=left(panel.unanswered),
+        named_strata=tuple(each.but(unanswered=left(each.unanswered)) for each in panel.named_strata),
+        rounds=(*panel.rounds, messages.round_answered_late(len(late))),
+    )

@@ -3,7 +3,9 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
+from typing import Literal
 
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
@@ -14,8 +16,10 @@ from workbench.domain.setup import Setup
 from workbench.domain.wording import counted
 from workbench.panel import assigning, case_sampling
 from workbench.results.evaluation import Evaluation
+from workbench.results.ratings.figures import Ratings
+from workbench.results.ratings.stages import unblinding
 from workbench.workspace.rating import messages
-from workbench.workspace.rating.drawing import languages_of, rated_models, with_round
+from workbench.workspace.rating.drawing import languages_of, rated_models, with_late_answers, with_round
 from workbench.workspace.study import Study
 
 PILOT_CASES = 5
@@ -57,6 +61,23 @@ def free_title(study: Study) -> str:
     return next(title for title in titles if title not in taken)
 
 
+def unblinded(study: Study, how: Literal["closed", "chosen"]) -> Panel:
+    """Only the first time counts: names that have been seen cannot be hidden again."""
+    record = current(study)
+    if record.panel.unblinded:
+        return record.panel
+    ratings = Ratings(record, study.cases(record.panel.setup))
+    return record.panel.but(unblinded=unblinding(ratings, how, datetime.now(UTC)))
+
+
+def turn_to(study: Study, panel: Panel) -> None:
+    """The panel that this sets aside is disclosed by model, and so is blind no longer."""
+    with study.panel_lock:
+        if study.ratings and study.ratings.sealed:
+            study.keep_ratings(panel=unblinded(study, "chosen"))
+        study.keep_ratings(panel=panel)
+
+
 def draft(study: Study, rubric: Rubric) -> None:
     """Begin a new panel, with the same raters. The one before stays in the study, set aside."""
     old = study.ratings
@@ -68,7 +89,7 @@ def draft(study: Study, rubric: Rubric) -> None:
         rubric=rubric,
         raters=tuple(raters or (new_rater("Rater 1"), new_rater("Rater 2"))),
     )
-    study.keep_ratings(panel=panel)
+    turn_to(study, panel)
 
 
 def with_usable_checks(panel: Panel) -> Panel:
@@ -189,6 +210,15 @@ def start(study: Study, rng: random.Random | None = None, *, pilot: bool = False
     with study.panel_lock:
         if not current(study).panel.started:
             study.keep_ratings(panel=planned(study, rng, pilot=pilot).but(began_blind=True))
+
+
+def take_late_answers(study: Study) -> None:
+    """A drawn case that a model had failed on is rated once a run has its answer."""
+    with study.panel_lock, suppress(InputError):  # The case then stays counted as unanswered.
+        if (old := current(study).panel).started and old.stage in ("rate", "settle"):
+            whole_run(study)
+            if (new := with_late_answers(study, old, random.SystemRandom())) is not old:
+                study.keep_ratings(panel=new)
 
 
 def add_cases(study: Study, draw: Draw) -> None:

@@ -122,6 +122,11 @@ def round_piloted(cases: int, version: int) -> str:
 
 
 @note
+def round_answered_late(cases: int) -> str:
+    return f"{counted(cases, 'drawn case')} that a model answered only in a later run"
+
+
+@note
 def round_of_stratum(name: str, cases: Message) -> str:
     return f"{name}: {cases}"
 

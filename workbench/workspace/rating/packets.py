@@ -223,4 +223,4 @@ def save_ratings(study: Study, path: Path) -> None:
     """Every rating, unblinded, as a table."""
     if (panel := study.evaluation().panel) is None:
         raise InputError(messages.rating_not_started())
-    write_bytes(path, spreadsheet.as_file(rating_tables.every_rating(panel), path.suffix))
+    write_bytes(path, spreadsheet.as_file(rating_tables.every_rating(panel.whole), path.suffix))

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -10,11 +10,16 @@ from workbench.domain.errors import InputError
 from workbench.domain.rating.panel import ORGANISER, Draw, Item, Overruling, Panel, PanelRecord, Rating
 from workbench.domain.rating.rubric import Rubric
 from workbench.panel.rating_session import moment_after
-from workbench.results.ratings.figures import Ratings
-from workbench.results.ratings.stages import unblinding
 from workbench.workspace.rating import messages
 from workbench.workspace.rating.drawing import with_round
-from workbench.workspace.rating.edit_panel import check_rubric, current, whole_run, with_usable_checks
+from workbench.workspace.rating.edit_panel import (
+    check_rubric,
+    current,
+    take_late_answers,
+    unblinded,
+    whole_run,
+    with_usable_checks,
+)
 from workbench.workspace.study import Study
 
 
@@ -56,35 +61,10 @@ def end_pilot(study: Study, draw: Draw) -> None:
         study.keep_ratings(panel=with_round(study, rating, draw, random.SystemRandom()))
 
 
-def _ratings(study: Study, record: PanelRecord) -> Ratings:
-    return Ratings(record, study.cases(record.panel.setup))
-
-
-def _unblinded(study: Study, how: Literal["closed", "chosen"]) -> Panel:
-    """Only the first time counts: names that have been seen cannot be hidden again."""
-    record = current(study)
-    if record.panel.unblinded:
-        return record.panel
-    return record.panel.but(unblinded=unblinding(_ratings(study, record), how, datetime.now(UTC)))
-
-
 def unblind(study: Study) -> None:
     with study.panel_lock:
         if current(study).panel.blind:
-            study.keep_ratings(panel=_unblinded(study, "chosen"))
-
-
-def totals_unseen(study: Study) -> bool:
-    """Whether there are figures by model that a blind organiser has yet to be shown."""
-    if (record := study.ratings) is None or record.panel.totals_seen:
-        return False
-    return record.panel.blind and record.rated and not record.simulated
-
-
-def note_totals_seen(study: Study) -> None:
-    if totals_unseen(study):
-        with study.panel_lock, suppress(InputError):  # A study that cannot be changed can still be read.
-            study.keep_ratings(panel=current(study).panel.but(totals_seen=datetime.now(UTC)))
+            study.keep_ratings(panel=unblinded(study, "chosen"))
 
 
 def move_to(study: Study, stage: Literal["rate", "settle", "closed"]) -> None:
@@ -92,10 +72,11 @@ def move_to(study: Study, stage: Literal["rate", "settle", "closed"]) -> None:
     with study.panel_lock:
         if (panel := current(study).panel).stage == "pilot" or not panel.started:
             raise InputError(messages.rating_not_started())
-        panel = _unblinded(study, "closed") if stage == "closed" else panel
+        panel = unblinded(study, "closed") if stage == "closed" else panel
         study.keep_ratings(
             panel=panel.but(stage=stage, closed=datetime.now(UTC) if stage == "closed" else None)
         )
+        take_late_answers(study)
 
 
 def marks_against(record: PanelRecord, item: Item, answers: dict[str, str]) -> tuple[str, ...]:

@@ -53,7 +53,7 @@ def pooled(study: Study, evaluation: Evaluation) -> Pooled:
         plain = Evaluation(*given, finder=lambda _: evaluation.all_questions)
         found = plain
         if evaluation.extras:
-            record = evaluation.panel.ratings.record if evaluation.panel else study.ratings
+            record = evaluation.panel.whole.ratings.record if evaluation.panel else study.ratings
             found = study.with_scores(
                 plain, record if record and record.panel.rubric.measured else None, study.judges
             )

@@ -192,7 +192,7 @@ def contents(study: Study) -> Contents:
         raise InputError(messages.out_of_date())
     if evaluation.questions:
         raise InputError(messages.questions_open(evaluation.questions[0].asked))
-    panel = evaluation.panel
+    panel = evaluation.panel and evaluation.panel.whole
     # Ratings of other cases count toward none of these results.
     if panel and not panel.holds_every_case:
         raise InputError(messages.other_cases_rated())

@@ -210,7 +210,7 @@ def reduced_panel(results: PanelResults, setup: Setup) -> tuple[Panel, list[Rati
     reduced = _only(
         panel,
         "id title rubric per_item draw models seen language_column started unanswered undrawn "
-        "named_strata stage earlier_rubrics began_blind totals_seen closed",
+        "named_strata stage earlier_rubrics began_blind closed",
         unblinded=panel.unblinded and panel.unblinded.but(ratings=len(record.current) - len(later)),
         raters=tuple(rater(*each) for each in enumerate(panel.raters, start=1)),
         # The copy lacks the settings by which a model is known to have been asked in the same way.
