@@ -189,7 +189,7 @@ def test_nothing_of_prompts_replies_or_raters_comments_gets_out(command, tmp_pat
         monkeypatch.setenv(variable_for(server.address), "zqkey")
         options = (
             "--outcome y --task text-answer --input prompt --group ward "
-            f"--server {server.address.replace('/v1', '/key/zqtoken/v1')}=tiny"
+            f"--server {server.address.replace('/v1', '/key/zqtoken/v1')}=/zqpath/tiny.gguf"
         )
         assert command(f"evaluate c.csv {options} --study s.study", tmp_path).status == 0
     with Study.open(tmp_path / "s.study") as study:

@@ -6,9 +6,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.scenarios.conftest import build
 from workbench.domain.labels import BLANK, Labels
+from workbench.domain.review_settings import Layout, Pin, SavedSlice
+from workbench.domain.selection import InRange, Selection
 from workbench.domain.small_groups import POOL, pooled, singles_out, with_complements
-from workbench.report import pdf
+from workbench.report import decisions, pdf
+from workbench.results.messages import too_few_people
+from workbench.workspace.report import pooling
+
+__all__ = ["build"]
 
 
 def sizes_after(sizes, units=None):
@@ -110,3 +117,19 @@ def test_pooling_changes_no_verdict_and_at_most_the_largest_groups_figure(
         else pd.read_csv(io.StringIO(attached)).query("group == @POOL").value.isna().all()
     )
     assert command("verify r.pdf s.study", tmp_path).status == 0
+
+
+def test_no_slice_pin_or_selection_is_shown_that_is_a_few_cases_from_another(build):
+    def up_to(age):
+        return Selection(clauses=(InRange(column="age", high=age),))
+
+    cases = pd.DataFrame({"age": np.arange(200), "p": np.arange(200) * 37 % 100 / 100, "y": [0, 1] * 100})
+    study = build(cases, scores=["p"])
+    slices = tuple(SavedSlice(name=str(age), selection=up_to(age)) for age in (60, 62, 90))
+    layout = Layout(pins=tuple(Pin(chart="tradeoff", selection=up_to(age)) for age in (2, 91, 150)))
+    study.change(study.setup.with_review(slices=slices, layout=layout))
+    found = list(decisions.chosen(pooling.pooled(study, study.evaluation()).evaluation, up_to(151)))
+    [table] = (str(each) for each in found if each["kind"] == "table")
+    assert "'61'" in table and "'63'" not in table and "'91'" in table
+    assert [each["kind"] for each in found].count("lines") == 1
+    assert sum(each.get("text") == too_few_people() for each in found) == 3

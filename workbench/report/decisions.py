@@ -16,11 +16,13 @@ from workbench.results.credit.cut_off_table import CutOffTable
 from workbench.results.credit.portfolio import is_credit
 from workbench.results.evaluation import Evaluation
 from workbench.results.measures import main_measure
+from workbench.results.messages import too_few_people
 from workbench.results.performance import decision_tables as tables
 from workbench.results.performance.decisions import ThresholdedScores, deciders
 from workbench.results.performance.model_ranking import ranked
 from workbench.results.performance.over_time import timeline
 from workbench.results.selected_rows import Selected, applicable
+from workbench.results.shown_selections import ShownSelections
 from workbench.results.tables import Cell, Grid, cell
 from workbench.tasks.scored import ALL
 
@@ -101,17 +103,18 @@ def time(evaluation: Evaluation, summary: Summary) -> Iterator[Block]:
         yield blocks.lines(over_time.stability_chart(everything, found))
 
 
-def _slices(evaluation: Evaluation) -> Iterator[Block]:
+def _slices(evaluation: Evaluation, shown: ShownSelections) -> Iterator[Block]:
     main, found = evaluation.main, []
     for saved in evaluation.setup.review.slices:
         scored_set, selection = evaluation.scored_set_under(saved.selection.under), saved.selection
         fits = applicable(selection, scored_set.evaluation) == selection and (
             scored_set is evaluation.supplied
         ) == (selection.under is None)
-        found.append((saved, Selected(scored_set, selection) if fits else None))
+        selected = Selected(scored_set, selection) if fits else None
+        found.append((saved, selected, selected is not None and shown.admit(selected)))
     for models in in_fours(evaluation.models) if found else ():
         lines = []
-        for saved, selected in found:
+        for saved, selected, admitted in found:
             under = (
                 f", under {quoted(evaluation.set_title(selected.scored_set.case_set))}"
                 if selected and saved.selection.under
@@ -125,6 +128,8 @@ def _slices(evaluation: Evaluation) -> Iterator[Block]:
             )
             if selected is None:
                 lines.append((name, Cell("not in these results"), *[Cell("")] * len(models)))
+            elif not admitted:
+                lines.append((name, Cell("not shown", note=too_few_people()), *[Cell("")] * len(models)))
             else:
                 figures = (
                     cell(selected.scored_set.estimate(who.name, main, selected.rows()), main.unit)
@@ -139,7 +144,21 @@ def _bias(selection: Selection) -> Message:
     return messages.no_fair_test() if selection.is_biased else NO_MESSAGE
 
 
-def _pins(evaluation: Evaluation) -> Iterator[Block]:
+def _admitted(
+    evaluation: Evaluation, selection: Selection, shown: ShownSelections, *, by_group: bool = False
+) -> bool:
+    scored_set = evaluation.scored_set_under(selection.under)
+    return shown.admit(Selected(scored_set, applicable(selection, scored_set.evaluation)), by_group=by_group)
+
+
+def _selected(evaluation: Evaluation, selection: Selection, shown: ShownSelections) -> Iterator[Block]:
+    if _admitted(evaluation, selection, shown):
+        yield from closer_look(evaluation, selection)
+    else:
+        yield from (blocks.heading("The selected cases", 2), blocks.paragraph(too_few_people()))
+
+
+def _pins(evaluation: Evaluation, shown: ShownSelections) -> Iterator[Block]:
     for pin in evaluation.setup.review.layout.pins:
         chart = catalogue.pinned(evaluation, pin)
         yield blocks.heading(chart.title, 2)
@@ -148,12 +167,20 @@ def _pins(evaluation: Evaluation) -> Iterator[Block]:
                 f"Cases where {pin.selection.describe(evaluation.setup.naming)}. {_bias(pin.selection)}",
                 "before",
             )
-        yield blocks.drawn(chart)
+        admitted = chart.empty or _admitted(
+            evaluation, pin.selection, shown, by_group=pin.chart == "fairness"
+        )
+        yield blocks.drawn(chart) if admitted else blocks.paragraph(too_few_people())
         if pin.comment:
             yield blocks.facts([("Reviewer’s comment", pin.comment)])
 
 
 def chosen(evaluation: Evaluation, selection: Selection) -> Iterator[Block]:
-    if found := [*_slices(evaluation), *_pins(evaluation), *closer_look(evaluation, selection)]:
+    shown = ShownSelections()
+    if found := [
+        *_slices(evaluation, shown),
+        *_pins(evaluation, shown),
+        *_selected(evaluation, selection, shown),
+    ]:
         yield blocks.heading("What the reviewer looked at more closely")
         yield from found

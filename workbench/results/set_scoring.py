@@ -287,6 +287,8 @@ class SetScoring:
             return NoResult(messages.no_usable_answer(), True)
         if self.counted is not None:
             scored = replace(scored, counted=self.counted)
+        if self.changed_columns:  # Scores that came back for stressed cases have left saved grades behind.
+            scored = replace(scored, grades=None)
         scored = scored if task.language else without_lost(scored, answers, task.numeric)
         if self.weights is not None:
             present = self.weights > 0
@@ -386,6 +388,7 @@ class SetScoring:
         if not (selective and metric and metric.needs and metric.needs_outcome):
             return NO_MESSAGE
         whole = isinstance(metric, Precision) and selective.complete.issuperset(models)
+        whole = whole or all((scored := self.scored(name)) and metric.sees_all(scored) for name in models)
         return NO_MESSAGE if whole else only_those_selected()
 
     def figure(

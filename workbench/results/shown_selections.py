@@ -18,7 +18,7 @@ class ShownSelections:
         """`by_group`: its figures are split by group."""
         scored_set = selected.scored_set
         setup, shown = scored_set.evaluation.setup, self._shown[scored_set.case_set.key]
-        if not (setup.review.pooled and selected.selection.clauses and scored_set.count):
+        if not (selected.selection.clauses and scored_set.count):
             return True
         chosen = np.zeros(scored_set.size, dtype=bool)
         chosen[selected.rows()] = True

@@ -139,3 +139,12 @@ def test_a_group_that_the_reference_lacks_is_not_held_against_the_whole(build):
     study = build(now, training=from_frame(then, "then"), scores=["p"], groups=["area"], baselines=False)
     east = measures(study.evaluation().task)["psi"].by_group(study.evaluation().supplied, "p", "area")[0]
     assert east.note.has(messages.no_earlier_group)
+
+
+@pytest.mark.slow
+def test_where_only_the_approved_have_outcomes_a_looser_cut_off_is_not_decided(build):
+    seen = BOOK.assign(outcome=BOOK.outcome.where(BOOK.Champion.gt(660)))
+    options = OPTIONS | {"require": ["bad_rate<=0.2", "loss_rate<=0.1", "worst_grade<=99"]}
+    for cut, wanted in ((660, "met"), (680, "met"), (640, "cannot be tested")):
+        study = build(seen, thresholds=[cut], assumptions={"blank:outcome": "unknown"}, **options)
+        assert standings(study) == [wanted, wanted, "cannot be tested"]

@@ -62,7 +62,8 @@ def met_by_skipping(
     if metric.needs and metric.needs_outcome and (lacking := int((scored.decided & ~scored.known).sum())):
         for by, even, unseen in evenings(scored_set, scored):
             # Precision needs no outcome of the cases that were turned down.
-            if (not by and unseen > _MOST_UNSEEN and not isinstance(metric, Precision)) or not holds(even):
+            spared = isinstance(metric, Precision) or metric.sees_all(scored)
+            if (not by and unseen > _MOST_UNSEEN and not spared) or not holds(even):
                 return messages.rests_on_who_has_outcomes(lacking, by)
     if metric.counts_failures or not metric.needs or (metric.needs == "answer" and not task.numeric):
         return NO_MESSAGE

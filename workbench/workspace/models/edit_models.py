@@ -17,6 +17,7 @@ from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.run import BASELINE
 from workbench.domain.setup import ModelFacts, ModelSpec, Setup
 from workbench.domain.table import endings_column
+from workbench.domain.wording import without_folder
 from workbench.engine.host.protocol import ModelFailed, NoModel, ReadsOutcome, StopSignal
 from workbench.engine.models.opener import ModelOpener, Unreachable
 from workbench.engine.models.trial import try_model
@@ -77,7 +78,7 @@ def from_server(study: Study, address: str, model: str, **settings: Any) -> Mode
     if not model.strip():
         raise InputError(messages.no_server_model())
     return ModelSpec(
-        name=model.strip(),
+        name=without_folder(model.strip()),
         loader=CHAT_SERVER,
         source=without_secrets(address),
         settings=settings | {"model": model.strip()},
