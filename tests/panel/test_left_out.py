@@ -18,7 +18,7 @@ from workbench.findings.messages.ratings import (
 from workbench.results.criteria.verdicts import check_criterion
 from workbench.results.ratings import messages as rating_messages
 from workbench.results.ratings.coverage import UNRATED, Coverage
-from workbench.workspace.rating import edit_panel, packets, stages
+from workbench.workspace.rating import edit_panel, packets
 from workbench.workspace.results.history import summary_of
 
 SAFE, HARMFUL = ({"agree": agree, "harm": harm} for agree, harm in (("yes", "no"), ("no", "yes")))
@@ -32,7 +32,7 @@ def by_language(study, **changes):
     settings = {"raters": people, "language_column": "language", "draw": Draw(cases=100)} | changes
     edit_panel.change_draft(study, lambda draft: draft.but(models=("Kestrel",), **settings))
     edit_panel.start(study)
-    stages.unblind(study)
+    study.keep_ratings(panel=study.ratings.panel.but(began_blind=False))
     english, thai = study.ratings.panel.raters
     work_through(packets.sit(study, english.id), lambda _: SAFE)
     return thai

@@ -63,7 +63,7 @@ def _view(evaluation: Evaluation, key: str, by: str | None) -> _View | str | Non
     """Only a sentence while the panel is blind."""
     panel = evaluation.panel
     if panel is None or panel.sealed:
-        return panel and findings.headline(panel)
+        return findings.headline(panel) if panel else None
     ratings, columns = panel.ratings, charts.group_columns(panel, evaluation.setup)
     key = key if key in ratings.measures else next(iter(ratings.measures))
     by = by if by in columns else next(iter(columns), None)
