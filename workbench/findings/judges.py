@@ -8,6 +8,7 @@ from workbench.findings.messages import judges as messages
 from workbench.results.evaluation import Evaluation
 from workbench.results.judges.audit import JudgeAudit
 from workbench.results.judges.tables import audits, simulated, unit_of
+from workbench.results.ratings.messages import sealed
 
 TOPIC = "judges"
 # Below this correlation, a judge's scores explain under a quarter of the variation in people's ratings.
@@ -18,6 +19,9 @@ Advised = Iterator[tuple[Message, Message]]
 
 def _agreement(audit: JudgeAudit) -> Advised:
     name = audit.judge.name
+    if audit.panel and audit.panel.sealed:
+        yield messages.unchecked(name, sealed()), NO_MESSAGE
+        return
     if audit.panel is None or not audit.agreement.defined:
         why = audit.agreement.note if audit.panel else messages.no_panel()
         yield messages.unchecked(name, why), messages.have_sample_rated()
