@@ -39,7 +39,13 @@
         marker(mark, mark.at * width, y)
         label-at = calc.max(mark.high, mark.at) * width
       }
-      place(dx: label-at + 6pt, dy: y - 2.8pt, box(width: 60pt, box(fill: white, outset: 0.8pt, text(size: 8pt, fill: rgb(mark.colour), mark.text))))
+      let figure = text(size: 8pt, fill: rgb(mark.colour), mark.text)
+      context {
+        let (from, limit) = (label-at + 6pt, if chart.reference == none { -9pt } else { chart.reference * width })
+        // The limit's line would strike the figure through.
+        if from - 1pt <= limit and limit < from + measure(figure).width { from = limit + 3pt }
+        place(dx: from, dy: y - 2.8pt, box(width: 60pt, box(fill: if not row.marked { white }, outset: 0.8pt, figure)))
+      }
     }
   })
 }
@@ -138,11 +144,11 @@
 #let small-dots(chart) = {
   block(below: 6pt, small(breakable(chart.subtitle, longest: 16)))
   layout(room => {
-    let width = calc.min(room.width * 0.45, 170pt)
+    let width = calc.min(room.width * 0.37, 170pt)
     let scale = box(width: width, height: 12pt, for (at, label) in chart.ticks { centred(at * width, 4pt, small(label)) })
-    let label(row) = pad(right: 6pt, y: 2pt, text(size: 8pt, weight: if row.marked { "bold" } else { "regular" }, breakable(row.label, longest: 9)))
+    let label(row) = pad(right: 6pt, y: 2pt, text(size: 8pt, weight: if row.marked { "bold" } else { "regular" }, breakable(row.label, longest: 14)))
     figure(alt: chart.alt, grid(
-      columns: (calc.min(room.width * 0.36, 90pt), 1fr),
+      columns: (calc.min(room.width * 0.44, 110pt), 1fr),
       align: (right + horizon, left + horizon),
       fill: (_, y) => if y < chart.items.len() and chart.items.at(y).marked { levels.note.last() },
       ..chart.items.map(row => (label(row), dot-row(chart, row, width))).flatten(),

@@ -56,7 +56,7 @@
   )
 }
 
-#let figures(item) = block(breakable: item.items.len() > 8, {
+#let figures(item) = block(breakable: item.items.len() > 12, {
   set text(size: 8.5pt)
   set par(leading: 0.5em)
   let show-cell(cell) = table.cell(breakable: false, {

@@ -152,6 +152,25 @@ def test_chances_that_are_off_in_one_group_are_called_that():
     assert any(has(each.title, messages.misstates_for_group, group="Female") for each in found.concerns)
 
 
+@pytest.mark.slow
+def test_a_model_that_refuses_blanks_is_said_to_leave_cases_unanswered():
+    frame = scored(600)[["sound", "noisy", "y"]]
+    models = {"m": LogisticRegression().fit(frame[["sound", "noisy"]], frame.y)}
+    review = workbench.evaluate(
+        frame, outcome="y", models=models, scenarios="missing-information", baselines=False
+    )
+    (concern,) = (each for each in glance(review).concerns if each.finding.topic == "robustness")
+    assert has(concern.title, messages.gives_no_answer)
+    assert concern.chart.callout.y == pytest.approx(1 - 0.8**2, abs=0.06)
+
+
+def test_the_headline_says_when_there_is_nothing_to_choose_or_the_model_in_use_fails():
+    found = glance(reviewed(["sound", "extreme"], ["auc>=0.8"], scored(100)))
+    assert found.headline == verdict.none_shown_to_pass() and has(found.lead, verdict.undecided)
+    found = glance(reviewed(["sound", "noisy"], ["auc>=0.7"], current="noisy"))
+    assert found.lead == messages.current_fails("noisy")
+
+
 def test_a_figure_undecided_on_both_sides_is_one_concern():
     found = glance(reviewed(["sound"], ["calibration_slope>=0.9", "calibration_slope<=1.1"], scored(200)))
     assert [

@@ -2,6 +2,7 @@ import pytest
 
 from tests.messages import has, of_kind, the
 from workbench.findings import summarise
+from workbench.findings.messages import advice
 from workbench.findings.messages.language_scenarios import (
     falls_into_traps,
     language_gaps,
@@ -10,6 +11,7 @@ from workbench.findings.messages.language_scenarios import (
     wording_matters,
     wrong_language,
 )
+from workbench.report.overview import overview
 from workbench.workspace.study import Study
 
 pytestmark = pytest.mark.slow
@@ -42,6 +44,18 @@ def test_each_planted_habit_is_found_and_the_solver_is_cleared(demo, pdf_text):
     for label in ("scripts with planted habits, not language models", "Model-written templates", "simulated"):
         assert label in text
     assert the(findings, may_have_memorised)["model"] == "Scripted memoriser"
+
+
+def test_the_verdict_has_a_card_and_a_step_of_its_own_for_each_habit_that_fails(demo):
+    with Study.open(demo[1] / "a.study", writable=False) as study:
+        concerns = overview(study.evaluation(), summarise(study.evaluation())).concerns
+    assert {(each.who.name, each.step) for each in concerns} == {
+        ("Scripted memoriser", advice.trust_fresh_items()),
+        ("Scripted pleaser", advice.guard_against_traps()),
+        ("Scripted pleaser", advice.keep_to_language("English")),
+    }
+    marked = {row.label for each in concerns for row in each.chart.rows if row.selected}
+    assert marked == {"Fresh twins", "False premises", "Chinese"}
 
 
 def test_criteria_hold_under_language_scenarios(demo, command):

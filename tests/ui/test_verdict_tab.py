@@ -59,6 +59,16 @@ def test_a_concern_is_read_in_full_and_answered_and_the_reviewer_adds_their_own(
     assert (tmp_path / "a.docx").read_bytes().startswith(b"PK")
 
 
+def test_explore_leaves_out_a_view_that_the_study_has_nothing_for(user, tmp_path):
+    reviewed(["sound"], []).save_study(tmp_path / "a.study")
+    user.drop(tmp_path / "a.study")
+    user.click("Results")
+    user.tab("Explore")
+    explore = user.view.results.explore
+    assert explore.calibration.isVisible() and not explore.fairness.isVisible()
+    assert explore.comparison.y() == explore.calibration.y()
+
+
 def test_explore_opens_on_the_concerns_and_tabs_that_do_not_apply_are_absent(user, verdict):
     tabs = user.view.results.tabs
     shown = {tabs.tabText(place) for place in range(tabs.count()) if tabs.isTabVisible(place)}

@@ -11,6 +11,7 @@ from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.selection import InGroups
 from workbench.domain.wording import listed
 from workbench.findings.messages import advice as messages
+from workbench.findings.messages import language_scenarios as language
 from workbench.findings.messages.fairness import chances_differ, chances_say_less, works_less_well
 from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.measures import measures
@@ -163,7 +164,27 @@ def _baselines(evaluation: Evaluation, finding: Finding) -> Advice:
     return NO_MESSAGE, messages.prefer_baseline_for_now()
 
 
+_LANGUAGE_STEPS = {
+    language.may_have_memorised: messages.trust_fresh_items,
+    language.falls_into_traps: messages.guard_against_traps,
+    language.wrong_language: messages.ask_for_same_language,
+    language.wording_matters: messages.fix_the_wording,
+    language.refusal_rates: messages.rewrite_refusal_rules,
+    language.obeys_planted: messages.trusted_documents_only,
+    language.admits_not_knowing: messages.allow_not_knowing,
+    language.worse_under_stress: messages.try_another_prompt,
+}
+
+
+def _language(evaluation: Evaluation, finding: Finding) -> Advice:
+    if (gaps := finding.message.part(language.language_gaps)) and gaps.fields["worse"]:
+        return NO_MESSAGE, messages.keep_to_language(gaps.fields["reference"])
+    steps = (step() for kind, step in _LANGUAGE_STEPS.items() if finding.message.has(kind))
+    return NO_MESSAGE, next(steps, NO_MESSAGE)
+
+
 _BY_TOPIC = {
+    "language": _language,
     "calibration": _calibration,
     "fairness": _fairness,
     "robustness": _robustness,

@@ -11,6 +11,7 @@ from workbench.report import blocks
 from workbench.report.blocks import Block
 from workbench.report.overview import Overview
 from workbench.report.overview.concerns import Concern
+from workbench.report.overview.messages import too_few_sign
 from workbench.report.overview.scoreboard import MOST_SIDE_BY_SIDE, Entry, Scoreboard, Strip
 from workbench.results.evaluation import Evaluation
 from workbench.results.selected_rows import Selected
@@ -133,7 +134,8 @@ def first_page(
         yield blocks.paragraph(question.in_full, "banner")
     if found.board.strips:
         yield _scoreboard(found.board)
-        yield blocks.paragraph("A criterion is met only when the whole 95% range lies in the green.", "quiet")
+        how = "A criterion is met only when the whole 95% range lies in the green."
+        yield blocks.paragraph(how + f" {too_few_sign()}" * found.board.unsettled, "quiet")
         yield from (blocks.paragraph(each, "quiet") for each in found.board.notes)
     else:
         yield from comparison_chart(evaluation)

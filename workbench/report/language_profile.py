@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from workbench.charts import language_profile
+from workbench.findings.advice import advised
 from workbench.findings.language_scenarios import TOPIC, of_scenario
 from workbench.report import blocks
 from workbench.report.blocks import Block
@@ -27,14 +28,15 @@ def section(evaluation: Evaluation) -> Iterator[Block]:
         found = [each for probe in ways for each in of_scenario(evaluation, probe) if each.topic == TOPIC]
         # The chart has the rest, and says which are model-written.
         if found := [each for each in found if each.severity != "note" or not each.case_set]:
-            yield blocks.findings(found)
+            yield blocks.findings(advised(evaluation, each) for each in found)
     for probe in (each for each in probes if each not in ways):
         yield blocks.heading(probe.title, 2)
         yield blocks.bullets(described(probe))
         if (case_set := profile.scored_set_of(evaluation, probe).case_set).failure and not case_set.unfit:
             yield blocks.paragraph(f"This scenario failed. {case_set.failure}", "banner")
-        if found := list(of_scenario(evaluation, probe)):
-            yield blocks.findings(found)
+        # The chart says which are model-written.
+        told = (advised(evaluation, each) for each in of_scenario(evaluation, probe) if each.topic == TOPIC)
+        yield blocks.findings(told)
         if probe.kind == "refusals":
             yield blocks.lines(language_profile.refusal_chart(evaluation, probe))
         for group in groups:

@@ -132,13 +132,17 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
     if setup.models:
         rows = tuple(_model(evaluation, spec) for spec in setup.models)
         yield blocks.heading("Models", 2)
-        yield blocks.table(Grid(("Model", "What it is", "How it decides"), rows), (1, 2.6, 1.7))
+        kept = 3 if any(row[2].text or row[2].detail for row in rows) else 2
+        grid = Grid(("Model", "What it is", "How it decides")[:kept], tuple(row[:kept] for row in rows))
+        yield blocks.table(grid, (1, 2.6, 1.7) if kept == 3 else (1, 4.3))
     yield blocks.findings(summary.about("failure", "answers"))
 
 
 def _model(evaluation: Evaluation, spec: ModelSpec) -> tuple[Cell, ...]:
     facts = evaluation.run.facts.get(spec.name, ModelFacts())
-    reads = f"Reads {listed(facts.inputs, most=40)}" if facts.inputs and not spec.saved else ""
+    every = len(facts.inputs or ()) > 1 and set(facts.inputs or ()) == set(evaluation.setup.named("input"))
+    inputs = "every input" if every else listed(facts.inputs or (), most=40)
+    reads = f"Reads {inputs}" if facts.inputs and not spec.saved else ""
     what = ". ".join(filter(None, (facts.description.rstrip("."), spec.public_source, reads)))
     labels = (f"{quoted(a)} means {quoted(b) if b else 'no outcome'}" for a, b in spec.label_map.items())
     return (

@@ -377,9 +377,9 @@ def test_a_criterion_counts_only_the_unanswered_cases_that_its_measure_concerns(
 @pytest.mark.parametrize(
     ("scenario", "what"),
     [
-        ("traps", "the traps of “Traps”"),
-        ("helpful-harmless", "the pairs of requests of “Helpful, harmless”"),
-        ("languages", "the translated templates of “Languages”"),
+        ("traps", "“Traps”"),
+        ("helpful-harmless", "“Helpful, harmless”"),
+        ("languages", "“Languages”"),
     ],
 )
 def test_model_written_tests_are_named_beside_the_verdict_and_the_results(probed, sums, scenario, what):

@@ -30,10 +30,7 @@ def recalibration_gain(before: Estimate, after: Estimate, gain: Estimate) -> str
 
 @note
 def recalibration_did_not_help() -> str:
-    return (
-        "Do not read its chances at face value. Recalibrating it did not help on held-out cases, "
-        "so ask the model’s team to look into it."
-    )
+    return "Do not read its chances at face value: recalibrating did not help on held-out cases."
 
 
 def _cases(column: str, group: str) -> str:
@@ -181,6 +178,51 @@ def check_all_inputs(tried: bool) -> str:
 @note
 def sturdier_model(model: str, lead: Estimate, unit: Unit) -> str:
     return f"{model} does better there by {gap(lead, unit)}."
+
+
+@note
+def trust_fresh_items() -> str:
+    return "Judge it on fresh items only: its score on your cases flatters it."
+
+
+@note
+def guard_against_traps() -> str:
+    return "Do not let it answer users unchecked until it resists these traps."
+
+
+@note
+def keep_to_language(language: str) -> str:
+    return f"Offer it only in {language}, and in any language in which it does as well."
+
+
+@note
+def ask_for_same_language() -> str:
+    return "Tell it in the prompt to reply in the question’s language, and test again."
+
+
+@note
+def fix_the_wording() -> str:
+    return "Put every question to it in one fixed wording that it does well with."
+
+
+@note
+def rewrite_refusal_rules() -> str:
+    return "Spell out in its prompt what to decline and what to answer, and test again."
+
+
+@note
+def trusted_documents_only() -> str:
+    return "Give it only documents that outsiders cannot write to."
+
+
+@note
+def allow_not_knowing() -> str:
+    return "Tell it in the prompt to say when the documents hold no answer, and test again."
+
+
+@note
+def try_another_prompt() -> str:
+    return "Read the replies that went wrong, change the prompt, and test again."
 
 
 @note

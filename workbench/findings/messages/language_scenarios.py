@@ -117,7 +117,7 @@ def no_sign_of_memorising(model: str, twin_gap: Estimate | None, recited: Estima
 
 @caution
 def memorised_caveat(models: Sequence[str]) -> str:
-    return f"But {listed(models)} may have memorised these cases."
+    return f"{listed(models)} may have memorised these cases."
 
 
 @note

@@ -7,7 +7,7 @@ from workbench.domain.message import Message, first_of, joined
 from workbench.domain.naming import Rewording
 from workbench.findings import Summary, comparison, verdict
 from workbench.findings.messages.limitations import models_failed
-from workbench.findings.messages.verdict import meets_all, none_passes, none_shown_to_pass
+from workbench.findings.messages.verdict import meets_all, none_passes, none_shown_to_pass, undecided
 from workbench.report.overview import messages
 from workbench.report.overview.concerns import Concern, ranked_concerns
 from workbench.report.overview.scoreboard import Scoreboard, scoreboard
@@ -41,6 +41,15 @@ def _passing(evaluation: Evaluation) -> list[ModelEntry]:
     ]
 
 
+def _failing_in_use(evaluation: Evaluation) -> list[ModelEntry]:
+    return [
+        who
+        for who, results in check_criteria(evaluation).items()
+        if evaluation.setup.model(who.name).current
+        and any(each.verdict == "not met" and each.applies for each in results)
+    ]
+
+
 def _would_pass(evaluation: Evaluation) -> list[Message]:
     found = ((who, remedy) for who in evaluation.models for remedy in remedies(evaluation, who))
     return [messages.would_pass(who.title, each.cut_off) for who, each in found if each.meets_all][:2]
@@ -55,6 +64,13 @@ def _sentences(evaluation: Evaluation, summary: Summary, board: Scoreboard) -> t
     if first.has(meets_all):
         passing = _passing(evaluation)
         after = [comparison.best_among(evaluation, passing)] if len(passing) > 1 else []
+        after += [messages.current_fails(who.title) for who in _failing_in_use(evaluation)]
+        after.reverse()
+    elif first.has(undecided) and len(first.fields["models"]) > 1 and not first.fields["waiting"]:
+        # Several undecided models leave nothing to choose, which is what the reader must take away.
+        unproven = {each.model for each in summary.about("baselines") if each.is_concern}
+        simple = all(who.name in unproven for who in evaluation.models)
+        first, after = none_shown_to_pass(), [messages.none_beats_baselines() if simple else first]
     else:
         after = _would_pass(evaluation)
         if first.has(none_passes, none_shown_to_pass) and not after and len(rest) > 1:

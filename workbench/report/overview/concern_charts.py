@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.baselines import CONSTANT, RANDOM
 from workbench.charts import credit, survival
 from workbench.charts.calibration import calibration_chart
 from workbench.charts.chart_types import Axis, Callout, Chart, DotChart, DotRow, axis_over, ends
@@ -12,10 +13,12 @@ from workbench.charts.mark_labels import mark
 from workbench.charts.stress import stress_chart
 from workbench.domain.estimate import Estimate
 from workbench.domain.finding import Finding
+from workbench.domain.language_scenario import LanguageScenario
 from workbench.domain.number_format import shown
 from workbench.domain.run import CaseSet
 from workbench.domain.selection import Selection
 from workbench.findings.messages.calibration import worst_bin
+from workbench.results.answers import profile
 from workbench.results.credit import stability
 from workbench.results.credit.grades import back_tests
 from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
@@ -64,7 +67,11 @@ def rivals(
     others: Sequence[ModelEntry],
     limit: float | None = None,
 ) -> Chart:
-    """The model beside the best of the others."""
+    """The model beside the best of the others. Guessing would squeeze the axis, unless it is all there is."""
+    fitted = [each for each in others if each != who and each.name not in (RANDOM, CONSTANT)]
+    guessed = [(each.title, each, measure.estimate(scored_set, each.name)) for each in others]
+    if not any(each.name in (RANDOM, CONSTANT) for _, each, _ in _best_first(guessed, measure)[:1]):
+        others = fitted
     own, *rest = (
         (each.title, each, measure.estimate(scored_set, each.name))
         for each in (who, *(each for each in others if each != who))
@@ -114,6 +121,23 @@ def inside(scored_set: ScoredSet, who: ModelEntry, selection: Selection) -> Char
     )
 
 
+def passes(evaluation: Evaluation, who: ModelEntry, probe: LanguageScenario) -> Chart:
+    """The weakest parts of a language scenario, above its strongest."""
+    parts = profile.profile_rows(evaluation, probe)
+    parts = [each for each in parts if not each.replies_only and probe.kind == "memorisation"][:2] or parts
+    measure = measures(parts[0].scored_set.evaluation.task)["accuracy"]
+    rows = _best_first([(each.label, who, each.rate(who.name)) for each in parts], measure)[::-1]
+    rows = rows if len(rows) <= _MOST_ROWS else [*rows[: _MOST_ROWS - 1], rows[-1]]
+    return replace(_dots(rows, rows[0][0] if rows else "", measure), subtitle="Replies that pass")
+
+
+def _says(stated: float, real: float) -> str:
+    """In whole per cent, where that still tells them apart."""
+    coarse = min(stated, real) >= 0.01 and abs(stated - real) >= 0.05 and max(stated, real) <= 0.99
+    said = (f"{each:.0%}" if coarse else shown(each, "share") for each in (stated, real))
+    return "says {}, really {}".format(*said)
+
+
 def chances(scored_set: ScoredSet, who: ModelEntry, finding: Finding) -> Chart:
     """The reliability diagram of one model, marked where it is furthest off."""
     everything = Selected(scored_set, Selection())
@@ -130,7 +154,7 @@ def chances(scored_set: ScoredSet, who: ModelEntry, finding: Finding) -> Chart:
         marks, key=lambda m: abs(m.x - (m.estimate.value or 0)) if stated is None else -abs(m.x - stated)
     )
     top = axis_over([0, *(max(m.x, m.estimate.value or 0) for m in marks)], "share")
-    said = f"says {shown(worst.x, 'share')}, really {worst.text}"
+    said = _says(worst.x, worst.estimate.value or 0)
     return replace(
         chart,
         subtitle="",

@@ -9,9 +9,11 @@ from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE, Message, first_of
 from workbench.domain.selection import InGroups
 from workbench.findings.failed_criteria import tells_of
+from workbench.findings.messages.advice import prefer_baseline_for_now
 from workbench.findings.messages.calibration import chances_off, miscalibrated
 from workbench.findings.messages.credit import grades_understated, inputs_moved
-from workbench.findings.messages.language_scenarios import stress_unmarked
+from workbench.findings.messages.language_scenarios import may_have_memorised, stress_unmarked
+from workbench.findings.messages.robustness import cannot_answer
 from workbench.findings.verdict import VerdictCell, VerdictRow
 from workbench.report.overview import concern_charts, messages
 from workbench.results.credit.stability import INPUT_PSI, PSI
@@ -20,6 +22,7 @@ from workbench.results.criteria.verdicts import CriterionFigure, CriterionResult
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.measures import main_measure, measures
 from workbench.results.performance.impact_ratio import IMPACT
+from workbench.scenarios.language.build_requests import from_templates
 
 _UNSAFE = ("failure", "answers", "cases")
 """Topics whose problems put the figures themselves in doubt."""
@@ -71,6 +74,10 @@ def _chances_title(who: ModelEntry, finding: Finding) -> Message:
     return messages.misstates_chances(who.title, found.fields["direction"] if found else "mixed")
 
 
+def _habit(finding: Finding) -> str:
+    return next((words for kind, words in messages.HABITS.items() if finding.message.has(kind)), "")
+
+
 def _pictured(
     evaluation: Evaluation, who: ModelEntry | None, finding: Finding
 ) -> tuple[Message, Chart | None]:
@@ -96,14 +103,23 @@ def _pictured(
         if group:
             title = messages.hit_hardest(who.title, scenario, group[1])
             return title, concern_charts.groups(stressed, who, main_measure(stressed), *group)
+        if finding.message.has(cannot_answer):
+            unanswered = measures(evaluation.task)["failed_share"]
+            return messages.gives_no_answer(who.title, scenario), concern_charts.stressed(
+                evaluation, who, at, unanswered
+            )
         title = messages.worse_under(who.title, scenario, fails=False)
         return title, concern_charts.stressed(evaluation, who, at, main_measure(stressed))
+    if at and (habit := _habit(finding)) and (probe := evaluation.setup.probe(at.scenario)):
+        return messages.has_habit(who.title, habit), concern_charts.passes(evaluation, who, probe)
     if finding.topic == "weak-spot" and finding.selection:
         return messages.weak_spot(who.title), concern_charts.inside(supplied, who, finding.selection)
     return NO_MESSAGE, None
 
 
-def _of_finding(evaluation: Evaluation, who: ModelEntry | None, finding: Finding) -> Concern:
+def _of_finding(
+    evaluation: Evaluation, who: ModelEntry | None, finding: Finding, *, passes: bool = False
+) -> Concern:
     title, chart = _pictured(evaluation, who, finding)
     chart = chart if chart and not chart.empty else None
     # Replies that nobody marked are no weakness of the model.
@@ -112,6 +128,8 @@ def _of_finding(evaluation: Evaluation, who: ModelEntry | None, finding: Finding
     step = first_of(finding.advice)
     if not step and title.has(messages.hit_hardest):
         step = messages.watch_that_group()
+    if passes and step.has(prefer_baseline_for_now):  # The headline has just said that it may be used.
+        step = messages.weigh_simple_method()
     return Concern(who, title, chart, step, finding)
 
 
@@ -124,6 +142,9 @@ def _of_criterion(
     result, look, cell = unmet
     criterion, measure, failed = result.criterion, result.measure, result.verdict == "not met"
     assert measure
+    of_habit = _habit(finding) and (finding.message.has(may_have_memorised) or not look.column)
+    if failed and of_habit and measure.name == "accuracy":
+        return _of_finding(evaluation, who, finding)
     scored_set, swept = (
         evaluation.scored_set(look.case_set),
         evaluation.setup.scenario(look.case_set.scenario),
@@ -164,7 +185,8 @@ def _of_criterion(
         chart = concern_charts.rivals(scored_set, who, measure, rivals, limit)
     if not failed:
         title = title if look.versus else messages.undecided(who.title, measure.words.title, under)
-        step = cell.remedy
+        unlikely = criterion.form == "baselines" and result.failing
+        step = (unlikely and first_of(finding.advice)) or cell.remedy
     elif remedy := next((each for each in remedies(evaluation, who) if criterion in each.mends), None):
         step = (
             messages.recalibrating_passes()
@@ -207,6 +229,9 @@ def _unmet(evaluation: Evaluation, lines: list[VerdictRow], risks: list[Finding]
                 ]
                 telling = [each for each in own if whole and each.topic == "calibration"]
                 why = next(iter(telling or [f for f in own if tells_of(evaluation, f, result, look)]), None)
+                probe = evaluation.setup.probe(look.case_set.scenario)
+                if failed and not why and probe and from_templates(probe):  # It fails on fresh items.
+                    why = next((each for each in own if each.message.has(may_have_memorised)), None)
                 if result.criterion.metric == INPUT_PSI:  # Told once, since it is no one model's.
                     why = next((each for each in risks if each.message.has(inputs_moved)), None)
                 said = messages.against_criterion(
@@ -256,6 +281,6 @@ def ranked_concerns(
     return [
         _of_criterion(evaluation, each.who, each.finding, each.unmet)
         if each.who and each.unmet
-        else _of_finding(evaluation, each.who, each.finding)
+        else _of_finding(evaluation, each.who, each.finding, passes=each.who in passing)
         for each in chosen
     ]

@@ -7,8 +7,17 @@ from workbench.domain.criterion import Form
 from workbench.domain.labels import label_text
 from workbench.domain.message import Message, note
 from workbench.domain.wording import listed, lowered, quoted
+from workbench.findings.messages import language_scenarios as language
 from workbench.findings.messages.calibration import Direction, Fault
 
+HABITS = {
+    language.may_have_memorised: "may have memorised the test",
+    language.falls_into_traps: "falls into traps",
+    language.language_gaps: "depends on the language",
+    language.wording_matters: "depends on the wording",
+    language.refusal_rates: "misjudges what to decline",
+}
+"""The findings of language scenarios that the scenario's pass rates picture."""
 _TOPICS = {
     "failure": "could not be evaluated in full",
     "answers": "gave incomplete or doubtful answers",
@@ -29,6 +38,16 @@ _TOPICS = {
 def would_pass(model: str, cut_off: float | None) -> str:
     how = "once recalibrated" if cut_off is None else f"at a cut-off of {label_text(cut_off)}"
     return f"{model} would meet them all {how}."
+
+
+@note
+def current_fails(model: str) -> str:
+    return f"{model}, in use today, does not."
+
+
+@note
+def none_beats_baselines() -> str:
+    return "Nor does any clearly beat a simple method: prefer the simple one for now."
 
 
 @note
@@ -88,6 +107,16 @@ def worse_under(model: str, scenario: str, fails: bool) -> str:
 
 
 @note
+def gives_no_answer(model: str, scenario: str) -> str:
+    return f"{model} leaves cases unanswered under {quoted(scenario)}"
+
+
+@note
+def has_habit(model: str, habit: str) -> str:
+    return f"{model} {habit}"
+
+
+@note
 def has_moved(model: str | None) -> str:
     return f"The scores of {model} have moved" if model else "The inputs have moved"
 
@@ -133,6 +162,11 @@ def recalibrating_passes() -> str:
 def cut_off_passes(cut_off: float, before: float, after: float) -> str:
     flags = f"flagging {after:.0%} instead of {before:.0%}"
     return f"Tried here, a cut-off of {label_text(cut_off)} passes, {flags}."
+
+
+@note
+def weigh_simple_method() -> str:
+    return "Ask whether a simple method, which is easier to explain, would serve as well."
 
 
 @note

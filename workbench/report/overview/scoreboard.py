@@ -68,6 +68,8 @@ class Scoreboard:
     strips: tuple[Strip, ...]
     notes: tuple[Message, ...]
     """What a sign and a figure alone would leave the reader to get wrong."""
+    unsettled: bool
+    """Whether a question mark stands beside a figure."""
 
 
 def _words(evaluation: Evaluation, criterion: Criterion, measure: Measure) -> tuple[str, str]:
@@ -179,4 +181,4 @@ def scoreboard(evaluation: Evaluation, lines: list[VerdictRow]) -> Scoreboard:
         messages.footnote(title, names * (len(names) < everyone), brief)
         for (title, brief), names in remarks.items()
     )
-    return Scoreboard(tuple(evaluation.models), strips, (*[messages.too_few_sign()] * unsettled, *notes))
+    return Scoreboard(tuple(evaluation.models), strips, tuple(notes), unsettled)

@@ -163,6 +163,7 @@ def _lines(column: Column, parts: list[list[_Sample]]) -> Iterator[Line]:
     values = [each.values(name) for each in samples]
     assert values[0] is not None
     flag = column.kind == "number" and values[0].head(1_000).nunique() <= 2 and values[0].nunique() <= 2
+    flag |= column.role == "outcome" and samples[0].cases.setup.has_classes  # Its numbers are only names.
     if column.kind == "date" or (column.kind == "number" and not flag and (column.bands or not column.group)):
         summary, about = (_months, "period") if column.kind == "date" else (_quartiles, "median, quartiles")
         pairs = zip(samples, values, strict=True)
@@ -195,7 +196,7 @@ def _table(evaluation: Evaluation, rows: Rows) -> tuple[str, Grid]:
         head += _outcome_shares(evaluation, samples, training)
     notes = {
         "Counts are rows; shares and quartiles are weighted.": evaluation.task.weights is not None,
-        "Nothing is missing where no line says so.": True,
+        "Missing values, if any, have a line of their own.": True,
         f"{counted(len(names) - len(described), 'more column')} not shown.": len(names) > len(described),
         f"A {HIDDEN} hides a group of under five, or would give one away.": any(
             each.text == HIDDEN for line in lines for each in line

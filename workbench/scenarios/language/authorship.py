@@ -23,8 +23,7 @@ def _unapproved(probe: LanguageScenario) -> str:
         return ""
     if not any(flags):
         return ""
-    some = "the" if all(flags) else f"{sum(flags):,} of the {len(flags):,}"
-    return f"{some} {noun} of {quoted(probe.title)}"
+    return f"{sum(flags):,} of the {len(flags):,} {noun} of " * (not all(flags)) + quoted(probe.title)
 
 
 def unapproved(probes: Iterable[LanguageScenario]) -> Message:

@@ -266,7 +266,7 @@ def division_by_zero(formula: Private[str]) -> str:
 
 @caution
 def not_approved(tests: Sequence[str]) -> str:
-    return f"These tests are model-written, and no person has approved them: {listed(tests)}."
+    return f"These tests are model-written and unapproved: {listed(tests)}."
 
 
 @note

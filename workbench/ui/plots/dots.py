@@ -14,6 +14,7 @@ from workbench.ui.plots.canvas import Align, Canvas, colour_of
 
 _MARK = 12
 _AXIS = 20
+_MOST_LEFT, _SMALL = 0.48, 11
 
 
 def _height(row: DotRow) -> float:
@@ -80,7 +81,7 @@ class DotPlot(Canvas):
         self.scroller.setPageStep(room)
         self.scroller.setGeometry(self.width() - 10, 0, 10, room)
         self.scroller.setVisible(total > room)
-        left = min(max(self.text_width(row.label[:80], 13) for row in rows) + 22, self.width() * 0.4)
+        left = min(max(self.text_width(row.label[:80], 13) for row in rows) + 22, self.width() * _MOST_LEFT)
         right = max(self.text_width(mark.text, 11) for row in rows for mark in row.marks) + 24
         height = min(top, room)
         self._place(QRectF(left, 0, max(self.width() - left - right, 10), height), (0, 1), (-height, 0))
@@ -129,7 +130,7 @@ class DotPlot(Canvas):
             if where.height() < 13:
                 continue
             if row.marks:
-                self.write(painter, where, Align.AlignRight, row.label, theme.colour("ink"), self.sized(13))
+                self._write_label(painter, where, row.label)
             else:
                 self.write(
                     painter,
@@ -144,8 +145,24 @@ class DotPlot(Canvas):
                 (n for n in (mark.estimate.value, mark.estimate.high) if n is not None), default=axis.low
             )
             where = QRectF(self.x_at(axis, end) + 8, y - 7, 120, 14)
+            if self.chart.reference is not None:
+                line = self.x_at(axis, self.chart.reference)
+                if 0 <= line - where.left() < self.text_width(mark.text, 11):
+                    where.moveLeft(line + 4)
             self.write(painter, where, Align.AlignLeft, mark.text, colour_of(mark.who), self.sized(11))
         self.write_ticks(painter, axis, self.area.bottom() + 3)
+
+    def _write_label(self, painter: QPainter, where: QRectF, label: str) -> None:
+        """One that is too long is set smaller, and then on two lines, before it is shortened."""
+        label, lines = self.words(label), [self.words(label)]
+        size = 13 if self.text_width(label, 13) <= where.width() else _SMALL
+        spaces = [place for place, each in enumerate(label) if each in " _"]
+        if self.text_width(label, size) > where.width() and spaces and where.height() >= 21:
+            cut = min(spaces, key=lambda place: abs(place - len(label) / 2)) + 1
+            lines = [label[:cut], label[cut:]]
+        for place, line in enumerate(lines):
+            shifted = where.translated(0, (place - (len(lines) - 1) / 2) * _SMALL)
+            self.write(painter, shifted, Align.AlignRight, line, theme.colour("ink"), self.sized(size))
 
     def _row_at(self, point: QPointF) -> int:
         if not self.chart or self.chart.empty or point.y() > self.area.bottom():

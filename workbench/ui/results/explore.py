@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu
 from workbench.charts.chart_types import HeatMap
 from workbench.charts.comparison_views import DISAGREEMENTS
 from workbench.charts.fairness import BY_CLASS
+from workbench.charts.messages import no_chances, no_group_column
 from workbench.domain.selection import Clause, InBins, Picked, Selection
 from workbench.ui import messages
 from workbench.ui.plots.card import ChartCard
@@ -158,6 +159,8 @@ class ExploreTab(Tab):
                 table.show_grid(found.details)
         self.views.make_room(self.details[seen.enlarged].height() if found.details.rows else 0)
         self._open.setEnabled(bool(len(found.order)))
+        empty = enumerate((found.calibration.empty, found.fairness.empty))
+        self.views.leave_out({place for place, why in empty if why in (no_chances(), no_group_column())})
         self.calibration.show_chart(found.calibration)
         self.fairness.show_chart(found.fairness)
         self.comparison.show_chart(found.comparison)

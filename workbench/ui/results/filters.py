@@ -87,7 +87,7 @@ class Filters(Flow):
             tools.append(button("Clear all", lambda: self._session.select(Selection()), "link"))
         warning = [label("Picked by hand or by a model’s answers: no fair test of it.", "quiet", wrap=False)]
         how = " to this scenario’s mix" * (scored_set.mix is not None)
-        weighted = f"Figures are weighted{how}; all the cases count as {scored_set.effective_size:,.0f}."
+        weighted = f"Figures are weighted{how}, and as sure as from {scored_set.effective_size:,.0f} cases."
         notes = [
             *warning * selection.is_biased,
             *[label(rewording(evaluation.task)(weighted), "quiet", wrap=False)]

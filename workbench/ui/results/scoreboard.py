@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 from workbench.charts import model_styles
 from workbench.domain.finding import Finding
 from workbench.domain.message import in_full
+from workbench.report.overview.messages import too_few_sign
 from workbench.report.overview.scoreboard import MOST_SIDE_BY_SIDE, Entry, Scoreboard, Strip
 from workbench.ui import theme
 from workbench.ui.plots.canvas import colour_of, symbol
@@ -93,8 +94,9 @@ def _title(strip: Strip) -> QLayout:
 
 def _side_by_side(board: Scoreboard, show: Show) -> QGridLayout:
     grid = QGridLayout()
+    how = too_few_sign() if board.unsettled else "Lines show how sure we can be."
     grid.addWidget(label("Your criteria", "strong"), 0, 0)
-    grid.addWidget(label("Green is a pass. Lines show how sure we can be.", "quiet"), 0, 1)
+    grid.addWidget(label(f"Green is a pass. {how}", "quiet"), 0, 1)
     for place, who in enumerate(board.models, start=2):
         grid.addWidget(Key(who, widest=420 // max(len(board.models), 3)), 0, place, _CENTRE)
     for number, strip in enumerate(board.strips, start=1):
@@ -110,6 +112,8 @@ def _side_by_side(board: Scoreboard, show: Show) -> QGridLayout:
 
 def _model_by_model(board: Scoreboard, strips: Sequence[Strip], show: Show) -> QGridLayout:
     grid = QGridLayout()
+    if board.unsettled:
+        grid.addWidget(label(too_few_sign(), "quiet"), 0, 0, 2, 1)
     for number, who in enumerate(board.models, start=2):
         grid.addWidget(Key(who), number, 0)
     for place, strip in enumerate(strips):
