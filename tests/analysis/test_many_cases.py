@@ -8,10 +8,11 @@ from scipy.stats import hypergeom
 
 from workbench.analysis.calibration import weak_calibration
 from workbench.analysis.intervals import means, proportions, skewed_means
-from workbench.analysis.intervals.effective_sample import effective_sizes
+from workbench.analysis.intervals.effective_sample import compact, effective_sizes
 from workbench.analysis.intervals.order_statistics import distinct_levels
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.analysis.slices.confirmation import hypergeometric_tail
+from workbench.tasks.scored import ALL, split
 
 SIZE = 60_000
 RANDOM = np.random.default_rng(0)
@@ -93,3 +94,16 @@ def test_the_calibration_line_is_statsmodels(design):
 def test_fishers_tail_is_scipys(table):
     least, *rest = table
     assert hypergeometric_tail(*table) == pytest.approx(hypergeom.sf(least - 1, *rest), rel=1e-8, abs=0)
+
+
+def test_a_group_of_cases_has_the_same_weights_each_time_and_no_other_groups():
+    design, parts = Design(WEIGHTS), split(ALL, np.arange(SIZE) % 3, 3)
+    for rows in (*parts, *parts):
+        assert np.array_equal(design.take(rows).weights, WEIGHTS[rows])
+
+
+@pytest.mark.parametrize("span", [1, 10, 100])
+def test_compact_codes_keep_their_order(span):
+    codes = RANDOM.integers(0, span * 5_000, 5_000)
+    assert compact(codes).max() < 12_000
+    assert np.array_equal(distinct_levels(compact(codes))[1], distinct_levels(codes)[1])

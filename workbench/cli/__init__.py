@@ -36,6 +36,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             if options.command in tools.TOOLS:
                 return tools.start(options)
             with _lasting() if arguments is None else nullcontext():
+                from workbench.cli.read_ahead import begin_reading
+
+                begin_reading(options)
                 from workbench.cli.commands import start
 
             return start(options)

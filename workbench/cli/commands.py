@@ -13,9 +13,9 @@ from workbench.cli.evaluate_options import (
     fill_from,
     ratings_from,
     read_other,
-    reading_from,
     renamed_in,
 )
+from workbench.cli.read_ahead import reading_from
 from workbench.cli.terminal import ProgressLine, summary_text, tell, write_out
 from workbench.domain import assumptions
 from workbench.domain.errors import InputError

@@ -1,13 +1,13 @@
 """The options of `evaluate`, as a study."""
 
 from argparse import Namespace
-from dataclasses import fields, replace
 from pathlib import Path
 
 import pandas as pd
 from pandas.api.types import is_integer_dtype
 
 from workbench.cli import messages
+from workbench.cli.read_ahead import read_cases, reading_from
 from workbench.cli.terminal import tell
 from workbench.domain import assumptions
 from workbench.domain.errors import InputError, Question
@@ -166,11 +166,6 @@ def renamed_in(options: Namespace) -> dict[str, str]:
     return dict(_pair(text, "--renamed", "OLD=NEW") for text in options.renamed)
 
 
-def reading_from(options: Namespace) -> ReadOptions:
-    reading = ReadOptions(**{each.name: getattr(options, each.name) for each in fields(ReadOptions)})
-    return replace(reading, separator="\t") if reading.separator in ("\\t", "tab") else reading
-
-
 def fill_from(study: Study, options: Namespace) -> None:
     if (options.seed or 0) < 0 or (options.skip_rows or 0) < 0:
         raise InputError(messages.negative_count())
@@ -179,7 +174,7 @@ def fill_from(study: Study, options: Namespace) -> None:
     if template:
         table = next_file.read_next(template.setup, options.cases, reading, template.reading)
     else:
-        table = read_table(options.cases, reading)
+        table = read_cases(options)
     outcome = options.outcome or (template.setup.outcome if template else None)
     outcomes = table.frame.get(outcome)
     bands = dict(_pair(text, "--bands", "COLUMN=30,45,60") for text in options.bands)

@@ -206,10 +206,13 @@ _splits: dict[tuple[int, int], list[np.ndarray]] = {}
 
 
 def split(rows: Rows, codes: np.ndarray, count: int) -> list[np.ndarray]:
-    """`rows` by group, where `codes` covers all cases. Neither they nor the result may be changed."""
+    """`rows` by group, where `codes` covers all cases. They must never be changed."""
     if not isinstance(rows, slice):
         return [rows[part] for part in rows_by_group(codes[rows], count)]
     if (key := (id(codes), count)) not in _splits:
-        _splits[key] = rows_by_group(codes, count)
+        parts = rows_by_group(codes, count)
+        for part in parts:
+            part.flags.writeable = False
+        _splits[key] = parts
         weakref.finalize(codes, _splits.pop, key, None)
     return _splits[key]

@@ -82,7 +82,7 @@ def _fit(
     line, total, (fitted, residual, gradient) = start, design.total(len(happened)), at(start)
     for _ in range(100):
         fitted *= 1 - fitted
-        spread = design.weigh(fitted)
+        spread = fitted if design.weights is None else np.multiply(fitted, design.weights, out=fitted)
         information = np.array([totals(spread)] if term is None else [totals(spread), totals(spread * term)])
         inverse = np.linalg.pinv(information)
         step = inverse @ gradient

@@ -29,8 +29,12 @@ def sums(codes: np.ndarray, values: np.ndarray | None, count: int = 0) -> np.nda
 
 def compact(codes: np.ndarray) -> np.ndarray:
     """Codes in the same order, small enough that a bincount costs about as much as the rows do."""
-    if len(codes) == 0 or codes.max() < 8 * len(codes) + 1024:
+    if len(codes) == 0 or (most := int(codes.max())) < 2 * len(codes) + 1024:
         return codes
+    if most < 32 * len(codes) + 1024:
+        held = np.zeros(most + 1, dtype=bool)
+        held[places := codes.astype(np.intp)] = True
+        return np.cumsum(held, dtype=np.int32).take(places).astype(np.intp) - 1
     return np.unique(codes, return_inverse=True)[1]
 
 

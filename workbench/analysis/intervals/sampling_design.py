@@ -13,7 +13,7 @@ from workbench.analysis.intervals.serial_correlation import serial_p, time_block
 from workbench.domain.cached import cached_property
 
 _Method = Literal["linear", "lower", "higher"]
-_MOST_SORTED, _LARGEST = 50_000, 1e300
+_MANY, _FEWEST_KEPT, _LARGEST = 50_000, 5_000, 1e300
 _HINT = 0.5
 """The cases are known to go together, so it takes little for one figure's values to count as doing so."""
 
@@ -43,8 +43,22 @@ class Design:
     def take(self, rows: np.ndarray | slice) -> "Design":
         if self.plain or (isinstance(rows, slice) and rows == slice(None)):
             return self
-        if isinstance(rows, np.ndarray) and rows.dtype == bool:
-            rows = np.flatnonzero(rows)  # Several times as quick as a mask.
+        if not isinstance(rows, np.ndarray):
+            return self._of(rows)
+        if rows.dtype == bool:
+            return self._of(np.flatnonzero(rows))  # Several times as quick as a mask.
+        if rows.flags.writeable or len(rows) < _FEWEST_KEPT:
+            return self._of(rows)
+        if id(rows) not in self._of_groups:
+            self._of_groups[id(rows)] = rows, self._of(rows)
+        return self._of_groups[id(rows)][1]
+
+    @cached_property
+    def _of_groups(self) -> "dict[int, tuple[np.ndarray, Design]]":
+        """By rows that were made read-only, as a group's are, which every measure asks for in turn."""
+        return {}
+
+    def _of(self, rows: np.ndarray | slice) -> "Design":
         return Design(
             None if self.weights is None else self.weights[rows],
             None if self.units is None else self.units[rows],
@@ -100,13 +114,15 @@ class Design:
 
     def average(self, values: np.ndarray) -> float:
         """The weighted mean. The total weight must be positive."""
+        if self.weights is not None and values.dtype == float and len(values) > _MANY:
+            return dot(self.weights, values) / self.sum_of_weights
         return float(self.weigh(values).sum(dtype=float)) / self.total(len(values))
 
     def quantile(self, values: np.ndarray, at: ArrayLike, method: _Method = "linear") -> Any:
         """`method` is for equal weights. With others, it is always one of the values."""
         shares = np.asarray(at, dtype=float)
         weights = self.weights if self.weights is not None and self.weights.any() else None
-        many = len(values) > _MOST_SORTED and values.dtype == float
+        many = len(values) > _MANY and values.dtype == float
         if not (many and -_LARGEST < values.min() <= values.max() < _LARGEST):
             return np.quantile(
                 values, shares, weights=weights, method=method if weights is None else "inverted_cdf"

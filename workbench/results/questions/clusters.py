@@ -79,6 +79,10 @@ def _correlation(values: np.ndarray, codes: np.ndarray, *, in_order: bool) -> fl
     return float((between - within) / (between + (usual - 1) * within))
 
 
+def _strongest(tried: list[tuple[np.ndarray, np.ndarray]], codes: np.ndarray, *, in_order: bool) -> float:
+    return max((_correlation(each, codes[usable], in_order=in_order) for usable, each in tried), default=0.0)
+
+
 def _companion(name: str, fine: dict[str, np.ndarray]) -> str | None:
     """Another column whose values repeat with this one's, as after a join that multiplied the rows."""
     own = fine[name]
@@ -132,11 +136,9 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
     for name, codes in fine.items():
         place, numbers = names_a_place(columns[name]), columns[name].kind == "number"
         tried = [(usable, each.astype(float)) for usable, each in (*errors, *decisions * place)]
-        strength, leaps = (
-            max((_correlation(each, codes[usable], in_order=ordered) for usable, each in tried), default=0.0)
-            for ordered in (False, numbers)
-        )
+        strength = _strongest(tried, codes, in_order=False)
         if strength > (0 if place else _STRONG):
+            leaps = _strongest(tried, codes, in_order=numbers)
             companion = None if place else _companion(name, fine)
             if place or companion or not numbers or (leaps > _STRONG and _may_be_codes(frame[name], name)):
                 found.append((not place, -strength, name, companion))
