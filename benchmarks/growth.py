@@ -17,6 +17,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin, which would count as work.
+
 import numpy as np
 import pandas as pd
 import psutil

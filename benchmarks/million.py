@@ -4,10 +4,12 @@ python -m benchmarks.million [CASES]
 """
 
 import os
+import shutil
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 from unittest import mock
@@ -21,13 +23,20 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.measuring import MODELS, REGIONS, seconds, synthetic
+from workbench.domain.criterion import Criterion
 from workbench.domain.selection import InGroups, Selection
-from workbench.ui import theme
+from workbench.ui import study_view, theme  # noqa: F401 (as for pandas, no import is timed)
 from workbench.ui.application import collect_on_this_thread
+from workbench.ui.results.first_verdict import FirstVerdictView
 from workbench.ui.widgets import files
 from workbench.ui.widgets.lazy_page import NextTurn
 from workbench.ui.window import Window
-from workbench.workspace.models import edit_models
+from workbench.workspace.start import opening  # noqa: F401
+
+CRITERIA = (
+    Criterion(metric="auc", limit=0.7),
+    Criterion(metric="recall", form="gap", limit=0.1, at_least=False),
+)
 
 
 def watched(start: Callable[[], object], done: Callable[[], object]) -> tuple[float, float]:
@@ -49,6 +58,11 @@ def watched(start: Callable[[], object], done: Callable[[], object]) -> tuple[fl
     return ticks[-1] - ticks[0], float(np.diff(ticks).max())
 
 
+def copy_to_disk(source: Path, target: Path) -> None:
+    with shutil.copyfile(source, target).open("r+b") as file:
+        os.fsync(file.fileno())
+
+
 def measure(window: Window, frame: pd.DataFrame, path: Path) -> None:
     def idle() -> bool:
         if window.opener.busy or (window.view and window.view.session.busy):
@@ -61,18 +75,24 @@ def measure(window: Window, frame: pd.DataFrame, path: Path) -> None:
         )
 
     reading = min(seconds(lambda: pd.read_csv(path)) for _ in range(2))
+    print(f"`read_csv` takes {reading:.2f} s")
     print("| Work | Time | Against | Longest stall |\n|---|---|---|---|")
-    line(
-        "Read, guess, screen and store", watched(lambda: window.open_table(path), idle), "`read_csv`", reading
-    )
+    opened = watched(lambda: window.open_table(path), idle)
+    line("Read, guess, screen and store", opened, "`read_csv`", reading)
     view = window.view
     assert view
-    for _, loader, settings in edit_models.suggestions(view.session.setup):
-        view.models.adding.add_saved(loader, settings)
-    watched(lambda: None, idle)
-    line(
-        "Run with baselines, until the verdict shows", watched(view.session.run, idle), "`read_csv`", reading
-    )
+    session = view.session
+
+    def tick_models() -> None:
+        for name in MODELS:
+            view.models.adding.add_saved("saved-scores", {"scores": name})
+        session.edit_later(lambda setup: setup.but(favourable="0").with_review(criteria=CRITERIA))
+
+    line("Tick three models and set criteria", watched(tick_models, idle), "`read_csv`", reading)
+    first = watched(session.run, lambda: view.results.findChild(FirstVerdictView) or idle())
+    line("Run, until the first verdict shows", first, "`read_csv`", reading)
+    line("Read and run, together", (opened[0] + first[0], max(opened[1], first[1])), "`read_csv`", reading)
+    line("Then the baselines and the whole verdict", watched(lambda: None, idle), "`read_csv`", reading)
     explore = view.results.explore
     watched(lambda: view.results.tabs.setCurrentWidget(explore.parentWidget()), idle)
     region, truth = frame.region.astype("category").cat.codes.to_numpy(), frame.label.to_numpy()
@@ -97,12 +117,16 @@ def measure(window: Window, frame: pd.DataFrame, path: Path) -> None:
     line("Select, until all four views have repainted", took, f"a bare pass and repaint, {bare:.3f} s", bare)
     view.session.select(Selection())
     watched(lambda: None, idle)
-    for work, name, start in (
-        ("Export the report", "report.pdf", view.exports.report),
-        ("Save a copy and go on there", "copy.study", window.save_as),
-    ):
-        with mock.patch.object(files, "to_save", return_value=path.with_name(name)):
-            line(work, watched(start, idle), "`read_csv`", reading)
+    with mock.patch.object(files, "to_save", return_value=path.with_name("report.pdf")):
+        line("Export the report", watched(view.exports.report, idle), "`read_csv`", reading)
+    saves, copies, original = [], [], session.study.file.path
+    for number in range(3):
+        copies.append(seconds(partial(copy_to_disk, original, path.with_name(f"plain {number}.study"))))
+        with mock.patch.object(files, "to_save", return_value=path.with_name(f"copy {number}.study")):
+            saves.append(watched(window.save_as, window.notice.isHidden))
+        watched(lambda: None, idle)
+    peer = f"copying its {original.stat().st_size / 1e6:.0f} MB to disk, {median(copies):.3f} s"
+    line("Save a copy and go on there", sorted(saves)[1], peer, median(copies))
 
 
 def main() -> None:

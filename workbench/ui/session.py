@@ -24,6 +24,7 @@ from workbench.workspace import preferences, running
 from workbench.workspace.cases.screening import screened
 from workbench.workspace.messages import is_overwrite_refusal
 from workbench.workspace.models.edit_models import with_current_files
+from workbench.workspace.results.first_verdict import FirstVerdict, first_verdict
 from workbench.workspace.study import Study
 
 Edit = Callable[[Setup], Setup]
@@ -37,6 +38,7 @@ class Session(QObject):
     selected = Signal()
     progressed = Signal(object)
     """A run's Progress, or None once it has ended in any way."""
+    first_verdict_came = Signal()
     ran = Signal()
     failed = Signal(object)
     told = Signal(str, object, object)
@@ -68,6 +70,7 @@ class Session(QObject):
         self._run_wanted = self._finished_cleanly = self._edited = False
         self._how: dict[str, bool] = {}
         self._agreed: Setup | None = None
+        self._first: FirstVerdict | None = None
 
     @property
     def setup(self) -> Setup:
@@ -76,6 +79,11 @@ class Session(QObject):
     @property
     def is_running(self) -> bool:
         return self._running.busy or self._run_wanted
+
+    @property
+    def first_verdict(self) -> FirstVerdict | None:
+        """Of the run that is under way, for as long as it holds."""
+        return self._first if self._first and self.is_running and self._first.setup == self.setup else None
 
     @property
     def is_editing(self) -> bool:
@@ -220,6 +228,7 @@ class Session(QObject):
 
     def _start_run(self) -> None:
         self._run_wanted = self._finished_cleanly = False
+        self._first = None
         study, setup, how, agreed = self.study, self.setup, self._how, self._agreed
         warnings: list[Message] = []
         if how["cost"]:
@@ -229,6 +238,8 @@ class Session(QObject):
             consent = running.consent_for(study, setup, quick=how["quick"], afresh=how["afresh"])
             if consent.risks or (consent.forecasts and setup != agreed):
                 return consent
+            if not how["quick"] and (first := first_verdict(study, setup, stop)):
+                report(first)
             with worker_pool.local(study.opener.worker, preferences.workers(), warnings.append) as pool:
                 return running.execute(study, setup, stop, report, pool=pool, **how)
 
@@ -241,7 +252,14 @@ class Session(QObject):
             self.progressed.emit(None)
             self.failed.emit(error)
 
-        self._running.start(work, ended, failed, self.progressed.emit)
+        def heard(news: Progress | FirstVerdict) -> None:
+            if isinstance(news, FirstVerdict):
+                self._first = news
+                self.first_verdict_came.emit()
+            else:
+                self.progressed.emit(news)
+
+        self._running.start(work, ended, failed, heard)
 
     def _run_ended(self, result: Run | running.Consent) -> None:
         self.progressed.emit(None)

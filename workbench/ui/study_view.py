@@ -77,6 +77,7 @@ class StudyView(QWidget):
         session.changed.connect(self._show_states)
         session.progressed.connect(self._show_progress)
         session.went.connect(self.go)
+        session.first_verdict_came.connect(self._show_first_verdict)
         session.ran.connect(self._after_run)
         rating = session.study.ratings and session.study.ratings.sealed
         self.go("rating" if rating else "results" if session.study.run else "cases")
@@ -146,6 +147,11 @@ class StudyView(QWidget):
             self.doing.setText(
                 " · ".join(filter(None, (shortened(progress.doing, 70), progress.time_left())))
             )
+
+    def _show_first_verdict(self) -> None:
+        if self.current == self._page_at_start and self.session.first_verdict:
+            self.go("results")
+            self._page_at_start = self.current
 
     def _after_run(self) -> None:
         # Someone who has moved on or changed a setting is still working, and is not pulled away.

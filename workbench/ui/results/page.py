@@ -25,6 +25,7 @@ from workbench.ui.results.cost import CostTab
 from workbench.ui.results.decisions import DecisionsTab
 from workbench.ui.results.explore import ExploreTab
 from workbench.ui.results.figures import FiguresTab
+from workbench.ui.results.first_verdict import FirstVerdictView
 from workbench.ui.results.follow_up import FollowUpTab
 from workbench.ui.results.history import HistoryTab
 from workbench.ui.results.language_profile import ProfileTab
@@ -36,10 +37,11 @@ from workbench.ui.results.tab import Tab
 from workbench.ui.results.verdict import VerdictTab
 from workbench.ui.results.weak_spots import WeakSpotsTab
 from workbench.ui.session import Session
-from workbench.ui.widgets.basics import Choice, button, column, holding, named, row
+from workbench.ui.widgets.basics import Choice, button, column, holding, named, refill, row
 from workbench.ui.widgets.cards import Card, Notice
 from workbench.ui.widgets.lazy_page import LazyPage
 from workbench.workspace.effective_setup import effective_setup
+from workbench.workspace.results.first_verdict import FirstVerdict
 
 _TABS: dict[str, tuple[str, Callable[..., Tab]]] = {
     "verdict": ("Verdict", VerdictTab),
@@ -85,11 +87,14 @@ class ResultsPage(Page):
         self.tabs.currentChanged.connect(self.invalidate)
         self._waiting = Card("", " ")
         self._waiting.body.addLayout(row(self.run_button(), None))
-        self._empty = holding(column(self._waiting, None))
+        self._empty, self._first = holding(column(self._waiting, None)), column()
+        self._first_shown: FirstVerdict | None = None
         self.body.setSpacing(4)
         for widget, stretch in ((self.stale, 0), (self._empty, 1), (self.tabs, 1)):
             self.body.addWidget(widget, stretch)
+        self.body.addLayout(self._first, 0)
         self._was_running = False
+        session.first_verdict_came.connect(self.invalidate)
         session.selected.connect(self.invalidate)
         session.progressed.connect(self._note_running)
 
@@ -119,7 +124,11 @@ class ResultsPage(Page):
     def refresh(self) -> None:
         study, running = self.session.study, self.session.is_running
         run = study.run
-        self._empty.setVisible(run is None)
+        if (first := self.session.first_verdict) is not self._first_shown:
+            self._first_shown = first
+            refill(self._first, [FirstVerdictView(first)] if first else [])
+            self.body.setStretchFactor(self._first, int(first is not None))
+        self._empty.setVisible(run is None and first is None)
         self.tabs.setVisible(run is not None)
         self._export.setEnabled(run is not None)
         self._next.setVisible(run is not None)

@@ -1,0 +1,24 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from workbench.domain.criterion import Criterion
+from workbench.engine.host.protocol import StopSignal
+from workbench.findings.messages.verdict import meets_all
+from workbench.intake.reading import from_frame
+from workbench.workspace.results import first_verdict
+from workbench.workspace.start.request import Request, fill
+from workbench.workspace.study import Study
+
+
+@pytest.mark.parametrize(("error", "shown"), [(0.5, True), (0.001, False)])
+def test_a_model_that_may_have_seen_the_outcomes_waits_for_the_baselines(tmp_path, monkeypatch, error, shown):
+    monkeypatch.setattr(first_verdict, "FEWEST_CASES", 100)
+    x, y, noise = np.random.default_rng(0).normal(size=(3, 500))
+    frame = pd.DataFrame({"x": x, "y": y, "said": y + error * noise})
+    with Study.create(tmp_path / "a.study") as study:
+        fill(study, from_frame(frame, "cases"), Request(outcome="y", predictions=["said"]))
+        setup = study.setup.with_review(criteria=(Criterion(metric="r2", limit=0.5),))
+        first = first_verdict.first_verdict(study, setup, StopSignal())
+        assert first.headline.has(meets_all) if shown else first is None
+        assert not study.runs
