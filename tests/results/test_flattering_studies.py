@@ -365,3 +365,18 @@ def test_the_index_of_a_data_frame_may_name_people_and_splits_but_is_no_input():
     found, plain = figure(indexed, "auc"), figure(workbench.evaluate(cases, **options), "auc")
     assert (found.n, found.low) == (400, pytest.approx(plain.low))
     assert indexed._study.setup.named("input") == ("x",)
+
+
+def test_a_zero_that_fills_in_for_no_answer_is_asked_about():
+    random, _, cases = risks(3_000)
+    assert not keys(run(cases.assign(risk=cases.risk.where(cases.risk > 0.1, 0)), scores="risk"))
+    filled = cases.assign(risk=cases.risk.where(random.random(3_000) > 0.2, 0))
+    assert keys(run(filled, scores="risk")) == ["missing:risk:0"]
+    forecasts = sales().assign(y=lambda f: f.y + 500, pred=lambda f: (f.pred + 500).mask(f.index < 20, 0))
+    assert keys(run(forecasts, predictions="pred")) == ["missing:pred:0"]
+
+
+def test_decisions_wait_while_a_cut_off_may_be_a_share_of_scores_up_to_100():
+    cases = risks(600)[2].assign(risk=lambda f: 100 * f.risk.round(3).clip(lower=0.004))
+    review = run(cases, scores="risk", threshold=0.5, require="recall>=0.9")
+    assert keys(review) == ["percent:risk"] and verdicts(review) == ["needs your answer"]

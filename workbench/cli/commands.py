@@ -36,7 +36,7 @@ from workbench.tasks import task_for
 from workbench.workspace import overwriting, running
 from workbench.workspace.cases import next_file
 from workbench.workspace.cases.assumed_keys import check_after_run, check_assumed
-from workbench.workspace.cases.edit_assumptions import check_percent_names, open_about_cases
+from workbench.workspace.cases.edit_assumptions import check_percent_names, open_about_cases, with_counts
 from workbench.workspace.criteria.edit_criteria import needs_costs
 from workbench.workspace.messages import is_overwrite_refusal
 from workbench.workspace.models import edit_models, hosted_watch
@@ -124,7 +124,7 @@ def _assume(study: Study, options: Namespace) -> None:
     )
     check_percent_names(setup, options.percent)
     check_assumed(setup, assumptions_in(options, None))
-    study.change(setup)
+    study.change(with_counts(study, setup))
 
 
 def _pool(study: Study, options: Namespace) -> AbstractContextManager[WorkerPool]:

@@ -37,8 +37,12 @@ def _rate(cases: Cases) -> float:
     return 0.0 if code is None else float(classes.counts[code] / classes.counts.sum())
 
 
-def _scale(name: str, scores: np.ndarray, rate: float | None, models: list[str]) -> Iterator[OpenQuestion]:
+def _scale(
+    setup: Setup, name: str, scores: np.ndarray, rate: float | None, models: list[str]
+) -> Iterator[OpenQuestion]:
     if _may_be_chances(name, scores, rate):
+        # A cut-off of 0.3 may then be meant as 30, so the decisions wait too.
+        small_cut = any(0 < (setup.model(each).threshold or 0) < 1 for each in models)
         yield OpenQuestion(
             assumptions.key(PERCENT, name),
             messages.are_chances(name),
@@ -51,7 +55,7 @@ def _scale(name: str, scores: np.ndarray, rate: float | None, models: list[str])
                 ),
                 Choice(NO, "No, only points", messages.no_calibration()),
             ),
-            Withheld(models, chances=True),
+            Withheld(models, chances=not small_cut),
             messages.runs_between(float(np.nanmin(scores)), float(np.nanmax(scores))),
         )
 
@@ -133,9 +137,9 @@ def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
         ):
             yield from _mixed(name, as_floats(frame[name]), signed, withheld)
         elif name in scores:
-            yield from _scale(name, as_floats(frame[name]), _rate(cases), scores[name])
+            yield from _scale(setup, name, as_floats(frame[name]), _rate(cases), scores[name])
         elif name in confidences:
-            yield from _scale(name, as_floats(frame[name]), None, confidences[name])
+            yield from _scale(setup, name, as_floats(frame[name]), None, confidences[name])
     for name, models in scores.items():
         for model in models:
             yield from _cut_off(setup, setup.model(model), as_floats(cases.frame[name]))
@@ -146,5 +150,5 @@ def in_answers(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     setup = evaluation.setup
     for spec in (each for each in setup.models if not each.saved and setup.traits.positive_class):
         if (scored := evaluation.supplied.scored(spec.name)) and scored.score is not None:
-            yield from _scale(spec.name, scored.score, _rate(evaluation.cases), [spec.name])
+            yield from _scale(setup, spec.name, scored.score, _rate(evaluation.cases), [spec.name])
             yield from _cut_off(setup, spec, scored.score)
