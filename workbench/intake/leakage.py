@@ -130,10 +130,13 @@ def fitted_classes(values: pd.Series, truth: np.ndarray) -> tuple[np.ndarray, np
 
 def restates(values: pd.Series, scores: pd.Series) -> bool:
     """Whether a column is just a score cut into ranges, as Low, Medium and High are of a decile."""
-    table = pd.DataFrame(
-        {"value": values.head(_MOST_CASES), "score": as_floats(scores.head(_MOST_CASES))}
-    ).dropna()
-    spans = table.groupby("value", observed=True)["score"].agg(["min", "max"]).sort_values("min")
-    if len(table) < _FEWEST_CASES or not 2 <= len(spans) <= len(table) / 5:
+    codes, numbers = pd.factorize(values.head(_MOST_CASES))[0], as_floats(scores.head(_MOST_CASES))
+    filled = (codes >= 0) & ~np.isnan(numbers)
+    codes, numbers = pd.factorize(codes[filled])[0], numbers[filled]
+    if len(codes) < _FEWEST_CASES or not 2 <= (count := codes.max() + 1) <= len(codes) / 5:
         return False
-    return bool((spans["min"].to_numpy()[1:] > spans["max"].to_numpy()[:-1]).all())
+    lows, highs = np.full(count, np.inf), np.full(count, -np.inf)
+    np.minimum.at(lows, codes, numbers)
+    np.maximum.at(highs, codes, numbers)
+    order = np.argsort(lows)
+    return bool((lows[order][1:] > highs[order][:-1]).all())
