@@ -7,7 +7,7 @@ import numpy as np
 from workbench.analysis.intervals import mover, proportions
 from workbench.baselines import CONSTANT, FITTED, RANDOM
 from workbench.domain.finding import Finding
-from workbench.domain.message import NO_MESSAGE, Message, joined
+from workbench.domain.message import NO_MESSAGE, Kind, Message, joined
 from workbench.domain.selection import InGroups
 from workbench.domain.wording import listed
 from workbench.findings.messages import advice as messages
@@ -164,7 +164,7 @@ def _baselines(evaluation: Evaluation, finding: Finding) -> Advice:
     return NO_MESSAGE, messages.prefer_baseline_for_now()
 
 
-_LANGUAGE_STEPS = {
+_LANGUAGE_STEPS: dict[Kind[...], Kind[...]] = {
     language.may_have_memorised: messages.trust_fresh_items,
     language.falls_into_traps: messages.guard_against_traps,
     language.wrong_language: messages.ask_for_same_language,

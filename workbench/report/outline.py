@@ -1,11 +1,14 @@
 """Which sections the report has, and in what order."""
 
+import tomllib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
+from workbench import paths
 from workbench.domain.cached import cached_property
+from workbench.domain.frozen import Frozen
 from workbench.domain.review_settings import Layout
 from workbench.domain.selection import Selection
 from workbench.domain.wording import counted, day
@@ -42,8 +45,7 @@ _QUOTING = ("responses", "ratings", "judges", "audit")
 """Sections that may hold other people's sentences, which must stay as they were written."""
 
 
-@dataclass(frozen=True)
-class Emphasis:
+class Emphasis(Frozen):
     """How a kind of review shapes its report. Both lists name `SECTIONS`."""
 
     title: str = "Model evaluation"
@@ -63,7 +65,11 @@ class ReportContext:
     selection: Selection
     out_of_date: bool
     layout: Layout
-    emphasis: Emphasis = Emphasis()
+
+    @cached_property
+    def emphasis(self) -> Emphasis:
+        kinds = tomllib.loads(paths.resource("review_kinds.toml").read_text(encoding="utf-8"))
+        return Emphasis(**kinds.get(self.evaluation.setup.review.kind, {}).get("report", {}))
 
     @cached_property
     def overview(self) -> Overview:

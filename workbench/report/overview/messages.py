@@ -5,12 +5,12 @@ from typing import get_args
 
 from workbench.domain.criterion import Form
 from workbench.domain.labels import label_text
-from workbench.domain.message import Message, note
+from workbench.domain.message import Kind, Message, note
 from workbench.domain.wording import listed, lowered, quoted
 from workbench.findings.messages import language_scenarios as language
 from workbench.findings.messages.calibration import Direction, Fault
 
-HABITS = {
+HABITS: dict[Kind[...], str] = {
     language.may_have_memorised: "may have memorised the test",
     language.falls_into_traps: "falls into traps",
     language.language_gaps: "depends on the language",

@@ -22,7 +22,6 @@ from workbench.workspace.report import messages
 from workbench.workspace.report.pooling import has_small_groups, pooled
 from workbench.workspace.report.verifying import fingerprints
 from workbench.workspace.results.history import history_of, summary_of
-from workbench.workspace.start.review_kinds import kinds
 from workbench.workspace.study import Study
 
 _EXCEL_ROWS = 1_048_576
@@ -53,10 +52,8 @@ def _context(
 ) -> outline.ReportContext:
     (evaluation, unrated), stale = shown or _shown(study), study.out_of_date
     chosen, past = _layout(evaluation, layout), history_of(study, latest=unrated)
-    kind = kinds().get(evaluation.setup.review.kind)
-    emphasis = kind.report if kind else outline.Emphasis()
     return outline.ReportContext(
-        evaluation, summary_of(study, evaluation, past), past, study.selection, stale, chosen, emphasis
+        evaluation, summary_of(study, evaluation, past), past, study.selection, stale, chosen
     )
 
 
