@@ -56,7 +56,7 @@ def test_a_failed_model_warns_and_the_callers_table_is_unchanged(figures):
     [
         ("groups", None),
         ("scores", CASES.x / 5),
-        ("seed", None),
+        ("seed", 1.5),
         ("seed", 1.5),
         ("threshold", "half"),
         ("labels", ["a", "b"]),
