@@ -57,7 +57,6 @@ def test_a_failed_model_warns_and_the_callers_table_is_unchanged(figures):
         ("groups", None),
         ("scores", CASES.x / 5),
         ("seed", 1.5),
-        ("seed", 1.5),
         ("threshold", "half"),
         ("labels", ["a", "b"]),
         ("positive", ["bad"]),
