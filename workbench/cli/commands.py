@@ -26,6 +26,7 @@ from workbench.engine.parallel.worker_pool import WorkerPool
 from workbench.findings import limitations
 from workbench.findings.history import overdue
 from workbench.findings.verdict import unmet
+from workbench.paths import resolved
 from workbench.report.outline import TABLES
 from workbench.report.spreadsheet import as_csv
 from workbench.results.criteria.verdicts import all_met
@@ -168,7 +169,7 @@ def _replace_cases(study: Study, options: Namespace) -> None:
 def _study(options: Namespace, scratch: Path) -> Study:
     if options.command != "run":
         return Study.create(scratch) if options.study else Study(ScratchFile.create(scratch))
-    if options.study is None or options.study.resolve() == options.source.resolve():
+    if options.study is None or resolved(options.study) == resolved(options.source):
         return Study.open(options.source)
     with Study.open(options.source, writable=False) as original:
         exporting.save_copy(original, scratch)
@@ -189,18 +190,18 @@ def _check_outputs(options: Namespace) -> None:
     ]
     if options.save_template:
         review_templates.check_name(options.save_template)
-    taken = {Path(name).resolve() for name in inputs if name}
+    taken = {resolved(Path(name)) for name in inputs if name}
     results = None if options.results in (None, "-") else Path(options.results)
     for path in filter(
         None, (options.study, options.report, results, options.answers, options.save_template)
     ):
         is_source = (
-            given.get("source") and path is not options.study and path.resolve() == options.source.resolve()
+            given.get("source") and path is not options.study and resolved(path) == resolved(options.source)
         )
-        if path.resolve() in taken or is_source:
+        if resolved(path) in taken or is_source:
             raise InputError(messages.output_taken(path))
         (check_writable if path is options.study else check_not_study)(path)
-        taken.add(path.resolve())
+        taken.add(resolved(path))
 
 
 def _allow(study: Study, options: Namespace) -> None:
