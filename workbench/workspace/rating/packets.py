@@ -15,6 +15,7 @@ from workbench.domain.setup import Column, Setup
 from workbench.domain.wording import shortened
 from workbench.panel import blinding, merging
 from workbench.panel.rating_session import RatingSession
+from workbench.paths import file_stem
 from workbench.report import spreadsheet
 from workbench.results.ratings import tables as rating_tables
 from workbench.storage import packets, tables
@@ -169,9 +170,7 @@ def export(
     fields = Fields(study, record.panel, columns)
     for rater in (_rater(record, id) for id in raters):
         title = f"{shortened(record.panel.title, 40)} - {shortened(rater.name, 40)}"
-        stem = "".join(" " if letter in '<>:"/\\|?*' or letter < " " else letter for letter in title).strip(
-            " ."
-        )
+        stem = file_stem(title, len(title))
         names = (folder / f"{stem}{f' ({number})' * (number > 1)}{suffix}" for number in range(1, 10_000))
         written.append(next(name for name in names if not name.exists()))
         write_bytes(written[-1], _as_file(blinding.packet_for(record, rater, fields.of), suffix))
