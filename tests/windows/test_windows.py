@@ -89,6 +89,7 @@ def test_a_model_too_quick_for_the_processors_clock_still_uses_energy(monkeypatc
 
 def test_a_suggested_option_is_quoted_as_the_command_prompt_needs():
     assert flag("keep", "annual income") == '--keep "annual income"'
+    assert flag("columns", "m=a,b") == "--columns m=a,b"
 
 
 @pytest.mark.slow

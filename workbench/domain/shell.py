@@ -9,4 +9,4 @@ def shell_word(value: str) -> str:
     """Quoted where that is needed. Windows' command prompt knows only double quotes."""
     if sys.platform != "win32":
         return shlex.quote(value)
-    return value if re.fullmatch(r"[\w=:./+-]+", value) else '"' + value.replace('"', '""') + '"'
+    return value if re.fullmatch(r"[\w=:,./+-]+", value) else '"' + value.replace('"', '""') + '"'
