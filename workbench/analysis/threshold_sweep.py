@@ -67,13 +67,15 @@ def sweep(
 
 def _widest(ranks: np.ndarray, positive: np.ndarray, design: Design) -> tuple[float, np.ndarray] | None:
     """KS, and which cases lie on the positives' side of its cut-off. None with only one outcome."""
-    levels = compact(ranks).astype(np.intp)
-    reached = sums(2 * levels + positive, design.weights, 2 * int(levels.max(initial=0)) + 2)
-    others, hits = reached[0::2].cumsum(), reached[1::2].cumsum()
-    if not (others[-1] and hits[-1]):
+    levels = compact(ranks)
+    reached = sums(2 * levels.astype(np.intp) + positive, design.weights, 2 * int(levels.max(initial=0)) + 2)
+    gaps, hits = (side.cumsum(out=side) for side in (reached[0::2], reached[1::2]))
+    if not (gaps[-1] and hits[-1]):
         return None
-    gaps = others / others[-1] - hits / hits[-1]
-    at = np.abs(gaps).argmax()
+    gaps /= gaps[-1]
+    hits /= hits[-1]
+    gaps -= hits
+    at = np.abs(gaps, out=hits).argmax()
     return float(abs(gaps[at])), (levels > at) == (gaps[at] >= 0)
 
 

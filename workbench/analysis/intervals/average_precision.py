@@ -7,7 +7,7 @@ import numpy as np
 from workbench.analysis import messages
 from workbench.analysis.intervals import means
 from workbench.analysis.intervals.common import Z, bounded, dot, normal_p, wilson
-from workbench.analysis.intervals.effective_sample import compact, divide, kish_size, sums
+from workbench.analysis.intervals.effective_sample import compact, kish_size, sums
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
 
@@ -15,14 +15,20 @@ from workbench.domain.estimate import Estimate
 def _per_case(ranks: np.ndarray, positive: np.ndarray, design: Design) -> np.ndarray:
     """Values whose mean is the average precision, and varies as it does."""
     keys = 2 * compact(ranks).astype(np.intp) + positive
-    others, hits = sums(keys, design.weights, (int(keys.max()) | 1) + 1).reshape(-1, 2).T
-    called = (others + hits)[::-1].cumsum()[::-1]
-    precision = divide(hits[::-1].cumsum()[::-1], called)
-    value, pull = dot(hits, precision) / hits.sum(), divide(hits, called)
+    table = sums(keys, design.weights, (int(keys.max()) | 1) + 1)
+    # Only the ranks that hold a positive case add to it.
+    held = np.flatnonzero(table[1::2])
+    hits, called = table[1::2][held], table[::-1].cumsum()[::-1][2 * held]
+    total, precision = table.sum(), hits[::-1].cumsum()[::-1] / called
+    value, pull = dot(hits, precision) / hits.sum(), hits / called
     # A case counts in the precision at every positive case that is ranked no higher.
-    lowered = (pull * precision).cumsum()
-    influence = np.column_stack([-lowered, precision - value + pull.cumsum() - lowered]).ravel()
-    return (value + influence * (called[0] / hits.sum())).round(12)[keys]
+    table[:] = 0
+    table[2 * held] = -pull * precision
+    table.cumsum(out=table)
+    table[2 * held + 1] += precision - value + pull.cumsum()
+    table *= total / hits.sum()
+    table += value
+    return table.round(12, out=table)[keys]
 
 
 def _undefined(positive: np.ndarray, design: Design) -> Estimate | None:
