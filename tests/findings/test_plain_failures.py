@@ -59,7 +59,8 @@ def triage():
 
 @pytest.mark.parametrize(("penalty", "word"), [(2_000, "Not met"), (0, "Met")])
 def test_a_small_penalty_for_every_woman_fails_the_counterfactual(build, salaries, penalty, word):
-    study = build(salaries, models={"m": Pay(penalty)}, require=["flip_rate<=0.01 under counterfactual"])
+    required = ["flip_rate<=0.01 under counterfactual"]
+    study = build(salaries, models={"m": Pay(penalty)}, keep=["x"], require=required)
     (finding,) = about(study, "robustness")
     assert ruling(study)[1].word == word and not has(ruling(study)[1].remark, without_stress)
     if penalty:

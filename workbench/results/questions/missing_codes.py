@@ -141,6 +141,10 @@ def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
     # A predicted 0 is suspect too where no outcome is 0.
     zero_too = not (traits.numeric and (numbers[setup.outcome] == 0).any())
     codes = {name: codes_among(numbers[name], zero_too=zero_too) for name in asked}
+    for name in saved(cases, "predictions") if traits.numeric and zero_too else ():
+        if not codes[name] and (numbers[name] == 0).sum() >= _FEWEST_ZEROS:
+            rest = numbers[name][np.abs(numbers[name]) > 0]
+            codes[name] = [0.0] if len(rest) and rest.min() > np.ptp(rest) / 5 else []
     for name, withheld in asked.items():
         if not codes[name]:
             continue
