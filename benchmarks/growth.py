@@ -80,7 +80,7 @@ SHAPES = {
     "plain": Shape(synthetic, SCORES, 500_000),
     "weights": Shape(weighted, f"{SCORES} --weight stands_for", 500_000),
     "time-to-event": Shape(followed, f"{SCORES} --task survival --positive 1 --follow-up years --horizon 5"),
-    "20-models": Shape(many_models, SCORES + "".join(f" --scores p{n}" for n in range(18)), 100_000),
+    "20-models": Shape(many_models, SCORES + "".join(f" --scores p{n}" for n in range(18)), 30_000),
     "200-groups": Shape(many_groups, SCORES),
     "written": Shape(
         written,
