@@ -2,6 +2,9 @@
 
 import datetime as dt
 import re
+from collections.abc import Callable
+from functools import partial
+from operator import call
 from pathlib import Path
 
 import numpy as np
@@ -36,15 +39,29 @@ class ColumnReader:
 
     def __init__(self, body: Body, options: ReadOptions, folder: Path, notes: list[Message]) -> None:
         self.body, self.options, self.folder, self.notes = body, options, folder, notes
-        self._plain: set[str] = set()
+        self._plain: dict[str, pd.Series | None] = {}
+        """The columns of bare numerals, with the text that they lose."""
         self._repeating: dict[str, DistinctValues] = {}
         self.orders_shown: set[Order] = set()
         """The orders of day and month that the columns of dates proved."""
 
     def read_all(self) -> dict[str, tuple[pd.Series, Kind]]:
-        # The heavy step runs side by side; the rest goes in order, so that notes and questions do too.
-        prepared = in_parallel(self._prepared, list(self.body.columns), rows=len(self.body.row_numbers))
-        return {name: self._read(name, each) for name, each in zip(self.body.columns, prepared, strict=True)}
+        names, rows = list(self.body.columns), len(self.body.row_numbers)
+        typed: dict[str, tuple[pd.Series, Kind]] = {}
+        prepared = dict(zip(names, in_parallel(self._prepared, names, rows=rows), strict=True))
+
+        def in_order() -> None:
+            """So that notes and questions come in order too."""
+            typed.update({name: self._read(name, each) for name, each in prepared.items()})
+
+        def keep_text(name: str) -> None:
+            self._plain[name] = lost_text(
+                self.body.columns[name], pd.Series(prepared[name], copy=False), plain=True
+            )
+
+        jobs: list[Callable[[], None]] = [in_order, *(partial(keep_text, name) for name in self._plain)]
+        in_parallel(call, jobs, rows=rows)
+        return typed
 
     def written(self, columns: dict[str, tuple[pd.Series, Kind]]) -> dict[str, pd.Series]:
         """The text that these readings lose. An image's path is only a way to the image."""
@@ -58,7 +75,7 @@ class ColumnReader:
                 return lost_text(self.body.spaced[name], read)
             if name in self._repeating:
                 return lost_text_of(self._repeating[name], read)
-            return lost_text(texts, read, plain=name in self._plain)
+            return self._plain[name] if name in self._plain else lost_text(texts, read)
 
         found = in_parallel(lost, list(columns), rows=len(self.body.row_numbers))
         return {name: texts for name, texts in zip(columns, found, strict=True) if texts is not None}
@@ -71,7 +88,7 @@ class ColumnReader:
         elif self._may_have_thousands(texts, numbers):
             numbers = None
         else:
-            self._plain.add(name)
+            self._plain[name] = None
         if numbers is not None:
             return numbers
         coded = texts.dictionary_encode().combine_chunks()

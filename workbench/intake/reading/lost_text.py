@@ -19,9 +19,11 @@ def lost_text(texts: pa.ChunkedArray, read: pd.Series, *, plain: bool = False) -
     if not lost.any():
         return None
     coded = texts.filter(pa.array(lost)).dictionary_encode().combine_chunks()
-    places, distinct = pd.factorize(pd.array(unmarked(coded.dictionary), dtype="str"))
+    if not (bare := unmarked(coded.dictionary)).equals(coded.dictionary):
+        coded = bare.take(coded.indices).dictionary_encode()
     codes = np.full(len(lost), -1, np.int32)
-    codes[lost] = places[np.asarray(coded.indices)]
+    codes[lost] = np.asarray(coded.indices)
+    distinct = pd.array(coded.dictionary, dtype="str")
     return pd.Series(pd.Categorical.from_codes(codes, distinct, validate=False), copy=False)
 
 
@@ -37,7 +39,9 @@ def _differing(texts: pa.ChunkedArray, read: pd.Series) -> np.ndarray:
     if isinstance(read.dtype, pd.StringDtype):
         shown = pa.array(read, TEXT)
     else:
-        codes, distinct = pd.factorize(read)
+        # No number is shown with a comma, so millions of them need not be written out to tell.
+        commas = np.asarray(pc.match_substring(texts, ",")) if read.dtype == float else None
+        codes, distinct = pd.factorize(read if commas is None else read.mask(commas))
         shown = text_array(list(map(label_text, distinct.tolist()))).take(pa.array(codes, mask=codes < 0))
     return np.asarray(pc.not_equal(texts, shown.fill_null("")))
 
