@@ -8,7 +8,7 @@ from workbench.domain.criterion import Criterion
 from workbench.engine.run.run_models import RunModels
 from workbench.findings.messages.verdict import meets_all
 from workbench.ui.results.first_verdict import FirstVerdictView
-from workbench.workspace.results import first_verdict, messages
+from workbench.workspace import first_verdict, messages
 
 LEVEL, AHEAD = Criterion(metric="auc", limit=0.6), Criterion(metric="auc", limit=0, form="baselines")
 

@@ -6,7 +6,7 @@ from workbench.domain.criterion import Criterion
 from workbench.engine.host.protocol import StopSignal
 from workbench.findings.messages.verdict import meets_all
 from workbench.intake.reading import from_frame
-from workbench.workspace.results import first_verdict
+from workbench.workspace import first_verdict
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
 

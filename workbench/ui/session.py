@@ -22,9 +22,9 @@ from workbench.ui import messages
 from workbench.ui.jobs import JobRunner
 from workbench.workspace import preferences, running
 from workbench.workspace.cases.screening import screened
+from workbench.workspace.first_verdict import FirstVerdict, first_verdict
 from workbench.workspace.messages import is_overwrite_refusal
 from workbench.workspace.models.edit_models import with_current_files
-from workbench.workspace.results.first_verdict import FirstVerdict, first_verdict
 from workbench.workspace.study import Study
 
 Edit = Callable[[Setup], Setup]

@@ -131,3 +131,14 @@ def bad_time_limit() -> str:
 
 def is_overwrite_refusal(message: Message) -> bool:
     return message.has(would_lose_work, would_lose_unknown)
+
+
+@note
+def verdict_waits_for_baselines() -> str:
+    return "The verdict is waiting for the simple methods."
+
+
+@caution
+def baselines_to_follow(criteria: int) -> str:
+    ruled = f" So will {counted(criteria, 'criterion', 'criteria')} that they decide." if criteria else ""
+    return f"Not final: the comparison with the simple methods, and any concerns, will follow.{ruled}"

@@ -7,7 +7,7 @@ from workbench.ui.plots.dots import DotPlot
 from workbench.ui.results.scoreboard import scoreboard_grids
 from workbench.ui.widgets.basics import Worded, column, label, scrolling
 from workbench.ui.widgets.cards import Card, finding_row
-from workbench.workspace.results.first_verdict import FirstVerdict
+from workbench.workspace.first_verdict import FirstVerdict
 
 
 class FirstVerdictView(QWidget):

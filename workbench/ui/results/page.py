@@ -41,7 +41,7 @@ from workbench.ui.widgets.basics import Choice, button, column, holding, named, 
 from workbench.ui.widgets.cards import Card, Notice
 from workbench.ui.widgets.lazy_page import LazyPage
 from workbench.workspace.effective_setup import effective_setup
-from workbench.workspace.results.first_verdict import FirstVerdict
+from workbench.workspace.first_verdict import FirstVerdict
 
 _TABS: dict[str, tuple[str, Callable[..., Tab]]] = {
     "verdict": ("Verdict", VerdictTab),

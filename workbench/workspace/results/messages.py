@@ -1,23 +1,11 @@
-"""Why an earlier run, an unfinished one or an edited case has nothing to show."""
+"""Why an earlier run, or an edited case, has nothing to show."""
 
 from workbench.domain.message import Message, caution, note, problem
-from workbench.domain.wording import counted
 
 
 @note
 def runs_not_comparable() -> str:
     return "That run had another outcome or kind of task, so it cannot be compared."
-
-
-@note
-def verdict_waits_for_baselines() -> str:
-    return "The verdict is waiting for the simple methods."
-
-
-@caution
-def baselines_to_follow(criteria: int) -> str:
-    ruled = f" So will {counted(criteria, 'criterion', 'criteria')} that they decide." if criteria else ""
-    return f"Not final: the comparison with the simple methods, and any concerns, will follow.{ruled}"
 
 
 @note

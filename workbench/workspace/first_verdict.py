@@ -19,8 +19,7 @@ from workbench.results.questions import find_questions
 from workbench.results.questions.seen_outcomes import nearly_flawless
 from workbench.results.selected_rows import Selected
 from workbench.sdk import Scorer
-from workbench.workspace import running
-from workbench.workspace.results import messages
+from workbench.workspace import messages, running
 from workbench.workspace.study import Study
 
 FEWEST_CASES = 50_000
