@@ -55,6 +55,13 @@ def test_roles_are_guessed_from_names_and_values():
     assert column_guesses.guess_groups(frame, columns) == ["age"]
 
 
+@pytest.mark.parametrize("last", ["old_risk_2y", "New PD", "score"])
+def test_a_risk_in_the_last_column_is_not_taken_for_the_outcome(last):
+    frame = pd.DataFrame({"egfr": range(60), "relapsed": np.arange(60) % 2, last: np.linspace(0, 1, 60)})
+    columns = column_guesses.guess_columns(from_frame(frame, "cases"))
+    assert column_guesses.guess_outcome(frame, columns) == "relapsed"
+
+
 def test_a_column_set_aside_for_its_name_is_mentioned(saved):
     ran = saved({"y": [1, 0], "p": [0.9, 0.2], "prob_of_rain": [0.1, 0.3]}, "--scores p", "")
     assert "not used by the simple methods: “prob_of_rain”." in ran.err

@@ -26,6 +26,7 @@ def test_it_has_the_pdfs_headings_tables_and_charts(tmp_path):
     assert AWKWARD in cells and any(each.startswith(f"{auc:.3f}") for each in cells)
     assert len(file.inline_shapes) > 3 and all(each._inline.docPr.get("descr") for each in file.inline_shapes)
     assert file.sections[0].footer.paragraphs[0].text == word.NOT_VERIFIABLE
+    assert 'w:instr="PAGE"' in file.sections[0].footer.paragraphs[1]._p.xml
     assert not file.core_properties.author
 
 

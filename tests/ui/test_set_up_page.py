@@ -4,7 +4,10 @@ import pandas as pd
 import pytest
 from pytest import approx
 
+from tests.tasks.test_survival import patients
 from tests.ui.driver import User
+from workbench.tasks import task_for
+from workbench.workspace.criteria.starting_sets import offers
 from workbench.workspace.start import review_templates, template_messages
 from workbench.workspace.study import Study
 
@@ -130,3 +133,32 @@ def test_a_probability_of_default_alone_is_offered_as_the_model(user, loans, tmp
     user.drop(tmp_path / "pd.csv")
     user.click("Test PD")
     assert user.study.setup.model("PD").settings == {"scores": "PD"}
+
+
+def test_what_a_kind_brought_follows_the_outcome_until_the_user_changes_it(user, tmp_path):
+    cases = patients(300).rename(columns={"true": "risk"}).drop(columns=["low", "noisy"])
+    cases.to_csv(tmp_path / "synthetic.csv", index=False)
+
+    def asked():
+        return [each.demand for each in user.study.setup.review.standing]
+
+    user.drop(tmp_path / "synthetic.csv")
+    user.choose("True outcome", "years")
+    user.click("Clinical risk")
+    of_a_number = asked()
+    assert "300 patients" in user.text()
+    user.choose("True outcome", "died")
+    of_yes_or_no = asked()
+    assert user.study.setup.naming.outcomes == {"1": "died", "0": "survived"}
+    user.choose("Outcome to look for", "0")
+    assert user.study.setup.naming.decisions == {"0": "flagged", "1": "not flagged"}
+    user.choose("Kind of outcome", "Time to an event")
+    assert user.find("Outcome to look for").currentText() == "1"
+    user.choose("Follow-up", "years")
+    user.type("Horizon", "5")
+    sets = {each.title: list(each.criteria) for each in offers(task_for(user.study.cases()), "sets")}
+    assert asked() == sets["Risk by a horizon"] and asked() != of_yes_or_no != of_a_number
+
+    user.view.session.edit(lambda setup: setup.with_review(criteria=setup.review.criteria[:1]))
+    user.choose("Kind of outcome", "Yes or no")
+    assert asked() == sets["Risk by a horizon"][:1]

@@ -9,7 +9,7 @@ from workbench.domain.wording import counted, listed, quoted, shortened
 @problem
 def no_follow_up_column() -> str:
     return (
-        "Say which column holds how long each case was followed: choose it under “Follow-up”, or give "
+        "Say which column holds how long each case was followed: choose it after “followed for”, or give "
         "--follow-up COLUMN."
     )
 

@@ -18,6 +18,7 @@ _BAND_ABOVE = 20
 
 _SURE_OUTCOME = {"outcome", "label", "target", "truth", "actual", "true", "class", "y", "gold", "observed"}
 _LIKELY_OUTCOME = {"default", "defaulted", "diagnosis", "churn", "fraud", "approved", "category", "result"}
+_LIKELY_OUTCOME |= {"died", "deceased"}
 _ANSWERS = {"pred", "preds", "prediction", "predictions", "predicted", "prob", "proba", "probability"} | {
     "probs", "confidence", "yhat", "logit"
 }  # fmt: skip
@@ -80,10 +81,12 @@ def guess_outcome(frame: pd.DataFrame, columns: tuple[Column, ...]) -> str | Non
 
     def merit(place: int) -> tuple[int, bool, int]:
         name = columns[place].name
-        by_name = 2 if words(name) & _SURE_OUTCOME else int(bool(words(name) & _LIKELY_OUTCOME))
+        said = words(re.sub(r"(?i)(?<=\d)y(?![a-z])", "", name))  # The y of "risk_5y" is years.
+        by_name = 2 if said & _SURE_OUTCOME else int(bool(said & _LIKELY_OUTCOME))
         by_name = -1 if weight_names.plain(name) else by_name
         # The outcome is usually last, unless saved scores follow it.
-        ends = place == candidates[-1] and not words(name) & {"score", "p"} and not words(name) & _GROUPS
+        scores = {"score", "p", "risk", "pd"} if columns[place].kind == "number" else {"score", "p"}
+        ends = place == candidates[-1] and not words(name) & (scores | _GROUPS)
         two_values = frame[name].head(1_000).nunique() <= 2 and frame[name].nunique() == 2
         return by_name, ends or (two_values and not words(name) & _GROUPS), place
 

@@ -8,6 +8,7 @@ from typing import Any
 import docx
 from docx.document import Document
 from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
 from docx.shared import Cm, Inches, Mm, Pt, RGBColor
 from docx.table import Table
 from docx.text.paragraph import Paragraph
@@ -152,6 +153,8 @@ def _blank(document: Block) -> Document:
     page.page_width, page.page_height = _PAPERS[document["paper"]]
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = _MARGIN
     page.footer.paragraphs[0].text = NOT_VERIFIABLE
+    number = page.footer.add_paragraph("Page ", "Footer")
+    number._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
     for name, size in (("Normal", 9.5), ("Caption", 8), ("Footer", 8), ("Title", 20)):
         file.styles[name].font.name, file.styles[name].font.size = "Calibri", Pt(size)
         file.styles[name].paragraph_format.space_after = Pt(4)

@@ -25,6 +25,7 @@ from workbench.workspace.cases.screening import screened
 from workbench.workspace.first_verdict import FirstVerdict, first_verdict
 from workbench.workspace.messages import is_overwrite_refusal
 from workbench.workspace.models.edit_models import with_current_files
+from workbench.workspace.start.review_kinds import refitted
 from workbench.workspace.study import Study
 
 Edit = Callable[[Setup], Setup]
@@ -189,7 +190,8 @@ class Session(QObject):
             self.changed.emit()
             self._next_edit()
 
-        self._editing.start(lambda *_: screened(self.study, edit(before)), done, failed)
+        study = self.study
+        self._editing.start(lambda *_: screened(study, refitted(study, before, edit(before))), done, failed)
 
     def select(self, selection: Selection) -> None:
         if selection != self.study.selection:

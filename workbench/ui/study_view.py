@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QProgressBar, QStackedWidget, QWidget
 
+from workbench.domain.naming import Rewording
 from workbench.domain.wording import counted, shortened
 from workbench.engine.run.progress import Progress
 from workbench.findings.criterion_text import scenario_titles
@@ -117,10 +118,9 @@ class StudyView(QWidget):
             results = "Out of date"
         else:
             results = "Quick check only" if study.run.sampled_from else "Up to date"
+        cases = setup.cases and counted(setup.cases.rows, "synthetic case" if setup.synthetic else "case")
         states = {
-            "cases": counted(setup.cases.rows, "synthetic case" if setup.synthetic else "case")
-            if setup.cases
-            else "None yet",
+            "cases": shortened(Rewording(setup.naming)(cases), 26) if cases else "None yet",
             "models": models,
             "scenarios": counted(scenarios, "scenario")
             if (scenarios := len(scenario_titles(setup)))

@@ -106,7 +106,15 @@ class Sources:
 
     def edit_questions(self) -> None:
         def use(table: Table) -> None:
-            self._session.edit_later(lambda setup: edit_cases.with_new_cases(self._study, setup, table))
+            kept = NO_MESSAGE
+
+            def edit(setup: Setup) -> Setup:
+                nonlocal kept
+                new = edit_cases.with_new_cases(self._study, setup, table)
+                kept = kept or keep_last_review(self._study.file, new)
+                return new
+
+            self._session.edit_later(edit, then=lambda: self._session.tell("note", kept))
 
         QuestionsDialog(self._parent, use, typed_questions.rows_of(self._study.cases().cells.read)).open()
 

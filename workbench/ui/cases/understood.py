@@ -49,7 +49,8 @@ class Understood(Card):
             for each in task_settings().values()
         }
         self._positive = Pick(
-            "Outcome to look for", lambda name: session.edit(lambda s: edit_cases.with_positive(s, name))
+            "Outcome to look for",
+            lambda name: session.edit_later(lambda s: edit_cases.with_positive(s, name)),
         )
         self._words = {
             (part, place): Word(part, partial(self._name, part, place))
@@ -59,7 +60,7 @@ class Understood(Card):
         self._naming = button("Your words…", self._name_classes, "link")
         self._favourable = Pick(
             "Decision that benefits the person",
-            lambda name: session.edit(lambda s: s.but(favourable=name)),
+            lambda name: session.edit_later(lambda s: s.but(favourable=name)),
             "Groups are compared on how often they get this decision.",
         )
         self._limit = Pick(
@@ -121,7 +122,7 @@ class Understood(Card):
             parts += ["followed for", self.follow_up.of(times.items(), timed)]
         for setting in traits.settings:
             typed = setup.task_settings.get(setting.name, "")
-            parts += [f"{setting.title}:", self._settings[setting].of(typed, setting.example)]
+            parts += [f"{setting.title}:", self._settings[setting].of(typed, f"such as {setting.example}")]
         return parts
 
     def _pair(self) -> tuple[str, ...]:
@@ -189,7 +190,7 @@ class Understood(Card):
         self._session.edit_later(lambda setup: edit(self._session.study, setup, *values))
 
     def _set(self, name: str, text: str) -> None:
-        self._session.edit(lambda setup: setup.with_task_setting(name, text))
+        self._session.edit_later(lambda setup: setup.with_task_setting(name, text))
 
     def _choose_outcome(self, name: str | None) -> None:
         if name is None and self._session.setup.outcome:

@@ -16,8 +16,7 @@ from workbench.ui.widgets.cards import Card
 from workbench.workspace.criteria import edit_criteria
 from workbench.workspace.report import edit_report
 
-_LINES = {
-    "title": ("Title", ""),
+_OF_STUDY = {
     "question": ("The question under review", "Should this model…?"),
     "origin": ("Where the cases come from", "Who collected them, and when"),
 }
@@ -63,12 +62,15 @@ class Paragraph(QPlainTextEdit):
 class ReviewerText:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._lines = {key: text_field(*words) for key, words in _LINES.items()}
-        self._lines["next_review"] = text_field("Next review", "Year-month-day, such as 2030-06-30")
+        self._lines = {
+            "title": text_field("Title"),
+            "next_review": text_field("Next review", "Year-month-day, such as 2030-06-30"),
+        }
         for key, line in self._lines.items():
             line.editingFinished.connect(partial(self._typed, key, line))
         self._paragraphs = {
-            key: Paragraph(*words, partial(self._keep, key)) for key, words in _PARAGRAPHS.items()
+            key: Paragraph(*words, partial(self._keep, key))
+            for key, words in (_OF_STUDY | _PARAGRAPHS).items()
         }
         self._current = Choice(
             "The model in use today", lambda name: session.edit(lambda s: edit_criteria.with_current(s, name))
@@ -79,8 +81,8 @@ class ReviewerText:
             self._card(
                 "What should the reader know?",
                 lines["title"],
-                lines["question"],
-                lines["origin"],
+                texts["question"],
+                texts["origin"],
                 texts["intended_use"],
                 texts["excluded_use"],
                 self._current,
@@ -103,7 +105,8 @@ class ReviewerText:
         return card
 
     def _keep(self, key: str, value: object) -> None:
-        self._session.edit(lambda setup: setup.with_review(**{key: value}))
+        change = Setup.but if key in _OF_STUDY else Setup.with_review
+        self._session.edit(lambda setup: change(setup, **{key: value}))
 
     def _decide(self, decision: str) -> None:
         self._session.edit(lambda setup: setup.with_review(decision=decision, decided_on=date.today()))
@@ -121,17 +124,17 @@ class ReviewerText:
         if key == "next_review":
             self._keep(key, day)
         else:
-            self._session.edit(lambda setup: setup.but(**{key: text or setup.title * (key == "title")}))
+            self._session.edit(lambda setup: setup.but(title=text or setup.title))
 
     def show_setup(self, setup: Setup) -> None:
         review = setup.review
         for key, line in self._lines.items():
-            text = str(review.next_review or "") if key == "next_review" else getattr(setup, key)
+            text = str(review.next_review or "") if key == "next_review" else setup.title
             if not line.isModified() and line.text() != text:
                 line.setText(text)
                 line.setCursorPosition(0)
         for key, box in self._paragraphs.items():
-            box.offer(getattr(review, key))
+            box.offer(getattr(setup if key in _OF_STUDY else review, key))
         current = next((spec.name for spec in setup.models if spec.current), None)
         self._current.offer(
             [(None, "None of these"), *((spec.name, spec.name) for spec in setup.models)], current

@@ -53,7 +53,10 @@ def overview(study: Study, setup: Setup) -> Overview:
         problem = messages.answer_under_marking(error.message) if asks else error.message
         # The labels stay on offer, since choosing another may be the remedy.
         names = cases.classes.names if setup.has_classes else ()
-        return Overview(*basics, classes=names[:_MOST_OFFERED], problem=problem)
+        positive, favourable = (
+            each if each in names else None for each in (setup.positive, setup.favourable)
+        )
+        return Overview(*basics, names[:_MOST_OFFERED], positive, favourable, problem=problem)
     findings = list(about_cases(task))
     if task.language:
         parts = {

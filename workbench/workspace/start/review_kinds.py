@@ -108,15 +108,19 @@ def _scenarios(study: Study, setup: Setup, kind: ReviewKind) -> list[Scenario]:
     return [each for each in fitted if each.steps]
 
 
-def _criteria(study: Study, setup: Setup, kind: ReviewKind) -> tuple[Criterion, ...]:
-    task = task_for(study.cases(setup), study.registry.ready(Scorer))
+def _criteria(study: Study, setup: Setup, kind: ReviewKind) -> tuple[Criterion, ...] | None:
+    """None while the cases cannot be scored, as when a horizon is yet to be typed."""
+    try:
+        task = task_for(study.cases(setup), study.registry.ready(Scorer))
+    except InputError:
+        return None
     sets = {each.title: each.criteria for each in offers(task, "sets")}
     return next((sets[title] for title in kind.criteria if title in sets), ())
 
 
 def _without(study: Study, setup: Setup, kind: ReviewKind) -> Setup:
     """Takes back what that kind brought, where the user has left it as it came."""
-    brought = _criteria(study, setup, kind)
+    brought = _criteria(study, setup, kind) or ()
     for each in (each for each in setup.review.standing if each.demand in brought):
         setup = edit_criteria.without_criterion(study, setup, each)
     for scenario in (each for each in _scenarios(study, setup, kind) if each in setup.scenarios):
@@ -165,7 +169,7 @@ def with_kind(study: Study, setup: Setup, name: str) -> Setup:
     if live and setup.traits.language and not setup.probes:
         wanted = [(each, None) for each in kind.language_scenarios]
         setup = edit_language_scenarios.with_requested(study, setup, wanted, {})[0]
-    for criterion in () if setup.review.standing else _criteria(study, setup, kind):
+    for criterion in () if setup.review.standing else _criteria(study, setup, kind) or ():
         setup = edit_criteria.with_criterion(study, setup, criterion)
     amounts = [each.name for each in setup.columns if words(each.name) & kind.exposures]
     if len(amounts) == 1 and not setup.review.exposure:
@@ -174,3 +178,37 @@ def with_kind(study: Study, setup: Setup, name: str) -> Setup:
     layout = setup.review.layout
     layout = layout.but(appendices=tuple(dict.fromkeys((*layout.appendices, *kind.appendices))))
     return setup.with_review(kind=name, cut_off_table=kind.cut_off_table, layout=layout)
+
+
+def _meaning(setup: Setup) -> tuple[object, ...]:
+    return setup.outcome, setup.task, setup.positive
+
+
+def _footing(setup: Setup) -> tuple[object, ...]:
+    """What decides which criteria suit a study."""
+    return *_meaning(setup), setup.only("follow_up"), setup.task_settings, setup.protected, setup.favourable
+
+
+def refitted(study: Study, before: Setup, after: Setup) -> Setup:
+    """The kind is chosen first and the outcome corrected next, so what it brought follows until a run.
+
+    Criteria that the user has changed in any way stay as they are.
+    """
+    kind = kinds().get(after.review.kind)
+    same = (before.review.kind, before.review.criteria) == (after.review.kind, after.review.criteria)
+    if not (kind and same) or study.runs or _footing(before) == _footing(after):
+        return after
+    if _meaning(before) != _meaning(after):
+        naming, given = after.naming, _words(study, before, kind)
+        # These words go with being looked for, whichever value that is.
+        if tuple(given.outcomes.values()) == kind.any_outcomes and naming.outcomes == given.outcomes:
+            naming = naming.but(outcomes={})
+        if tuple(given.decisions.values()) == kind.any_decisions and naming.decisions == given.decisions:
+            naming = naming.but(decisions={})
+        after = _with_words(study, after.with_review(naming=naming), kind)
+    standing, brought = {each.demand for each in after.review.standing}, _criteria(study, before, kind)
+    if standing == set(brought or ()) and standing != set(suited := _criteria(study, after, kind) or ()):
+        after = after.with_review(criteria=())
+        for criterion in suited:
+            after = edit_criteria.with_criterion(study, after, criterion)
+    return after
