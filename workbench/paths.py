@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import platformdirs
 
@@ -30,6 +30,14 @@ def resolved(path: Path) -> Path:
         return reachable(reachable(path).resolve())
     except OSError:
         return reachable(path.absolute())
+
+
+def network_host(path: str | Path) -> str:
+    """The computer in a Windows network path, or nothing. Merely looking there sends it the user's login."""
+    drive = PureWindowsPath(path).drive.lower().removeprefix(_UNLIMITED + "unc")
+    if sys.platform != "win32" or not drive.startswith("\\") or drive.endswith(":"):
+        return ""
+    return drive.lstrip("\\").partition("\\")[0]
 
 
 def file_stem(title: str, longest: int = 60) -> str:

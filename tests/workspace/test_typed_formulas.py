@@ -35,7 +35,7 @@ def test_it_is_run_and_stressed_from_a_copy_of_the_study_alone(build, people, tm
         )
         auc = evaluation.task.metrics["auc"]
         assert auc.compare(clean, stressed, slice(None)).above(0)
-        assert typed_formulas.text_of(sent.setup.model("Paper")) == TEXT and not sent.out_of_date
+        assert typed_formulas.text_of(sent, sent.setup.model("Paper")) == TEXT and not sent.out_of_date
         reduced_copy.save_reduced(sent, reduced_copy.contents(sent), tmp_path / "copy.study")
         save_template(sent, tmp_path / "ours.review")
     assert not any(b"2.5012 " in (tmp_path / name).read_bytes() for name in ("copy.study", "ours.review"))

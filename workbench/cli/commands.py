@@ -205,6 +205,8 @@ def _check_outputs(options: Namespace) -> None:
 
 
 def _allow(study: Study, options: Namespace) -> None:
+    for spec in study.setup.models if getattr(options, "trust", False) else ():
+        study.trust.allow_host(spec.source, remember=False)
     for spec, risk in running.awaiting_trust(study, study.setup):
         # Typing an address or a hub name is consent enough. Only one that a study carries needs more.
         typed = options.command == "evaluate" and not Path(spec.source).exists()

@@ -109,6 +109,7 @@ class Study:
             self.in_memory,
             self.file.path.parent,
             lambda: self.setup.review.time_limit,
+            knows_host=self.trust.knows_host,
         )
 
     def move_to(self, path: Path) -> None:

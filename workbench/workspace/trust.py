@@ -1,6 +1,7 @@
 """Which model files and addresses the user has allowed."""
 
 from workbench.domain.setup import ModelSpec
+from workbench.paths import network_host
 from workbench.workspace import preferences
 
 
@@ -20,3 +21,15 @@ class Trust:
         self._for_now.add(_token(spec))
         if remember:
             preferences.put("trusted", sorted({*map(str, preferences.get("trusted", [])), _token(spec)}))
+
+    def knows_host(self, host: str) -> bool:
+        return host in self._for_now or host in preferences.get("trusted_hosts", [])
+
+    def allow_host(self, path: str, *, remember: bool) -> None:
+        """Lets studies look for models on the computer that holds this file, if it is on a network."""
+        if host := network_host(path):
+            self._for_now.add(host)
+            if remember:
+                preferences.put(
+                    "trusted_hosts", sorted({*map(str, preferences.get("trusted_hosts", [])), host})
+                )

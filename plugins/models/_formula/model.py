@@ -108,7 +108,10 @@ class Written:
         """Of the variables whose values are all listed; and of any with a word that none of the cases has."""
         met = self._worked_out(cases).met if len(cases) > 1 else {}
         unmet = {name for (name, _), found in met.items() if not found}
-        return {name: [word for each, word in met if each == name] for name in unmet} | {
+        words: dict[str, list[object]] = {
+            name: [word for each, word in met if each == name] for name in unmet
+        }
+        return words | {
             name: [word for row in each.rows for word in row.words]
             for name, each in (self._table.variables.items() if self._table else ())
             if each.other is None and name in cases and not any(row.band for row in each.rows)

@@ -98,6 +98,6 @@ def cross_fitted(
     curves = np.empty((len(stated), FOLDS))
     for fold in range(FOLDS):
         others = (np.arange(FOLDS) != fold).astype(float)
-        rest = (np.einsum("ij,j", each, others) for each in (weights, events))
-        curves[:, fold] = np.interp(stated, *_corners(stated, *rest))
+        totals = (np.einsum("ij,j", each, others) for each in (weights, events))
+        curves[:, fold] = np.interp(stated, *_corners(stated, *totals))
     return curves.ravel()[cells]

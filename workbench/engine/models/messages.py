@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbench.domain.message import Message, caution, note, problem
+from workbench.domain.message import Message, Private, caution, note, problem
 from workbench.domain.wording import counted, listed, quoted
 
 
@@ -94,6 +94,14 @@ def not_stored() -> str:
 @problem
 def file_moved(name: str) -> str:
     return f"Its file {quoted(name)} is no longer where it was."
+
+
+@problem
+def on_strange_host(name: str, host: Private[str]) -> str:
+    return (
+        f"Its file {quoted(name)} is on a computer{f' ({host})' if host else ''} that you have not used for "
+        "models. If you know it, choose the file again, or add --trust."
+    )
 
 
 @problem

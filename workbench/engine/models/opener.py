@@ -32,7 +32,7 @@ from workbench.engine.models.input_columns import ModelInputs, Prompts, inputs_f
 from workbench.engine.models.kept_replies import KeptReplies, Stored
 from workbench.engine.models.replies_as_labels import with_decisions
 from workbench.engine.models.value_labels import with_labels_or_codes
-from workbench.paths import cache_folder
+from workbench.paths import cache_folder, network_host
 from workbench.registry import Registry
 from workbench.sdk import Loader
 from workbench.sdk.address_secrets import lacking_variable, with_secrets
@@ -196,6 +196,12 @@ class ModelOpener:
     """Where to look for a model file that has moved: the study's own folder."""
     time_limit: Callable[[], float] = lambda: TIME_LIMIT
     worker: Worker = field(default_factory=Worker)
+    knows_host: Callable[[str], bool] = lambda host: False
+
+    def strange_host(self, spec: ModelSpec) -> str:
+        """The computer that holds the model, unless it holds the study or a model that the user chose."""
+        host = network_host(spec.source)
+        return "" if host in ("", network_host(self.beside or "")) or self.knows_host(host) else host
 
     def located(self, spec: ModelSpec) -> ModelSpec:
         """The model as it is now: a file may have been moved or replaced under the same name."""
@@ -208,9 +214,10 @@ class ModelOpener:
         except InputError as error:
             raise Unreachable(error.message) from error
         source, name = spec.source, spec.source.replace("\\", "/").rstrip("/").rpartition("/")[2]
-        if loader.source_kind == "file" and not (spec.typed or Path(source).exists()):
+        host = self.strange_host(spec)
+        if not spec.typed and (host or (loader.source_kind == "file" and not Path(source).exists())):
             if self.beside is None or not (self.beside / name).exists():
-                raise Unreachable(messages.file_moved(name))
+                raise Unreachable(messages.on_strange_host(name, host) if host else messages.file_moved(name))
             source = str(self.beside / name)
         try:
             source = _written_out(spec.typed) if spec.typed else source
@@ -304,7 +311,7 @@ class ModelOpener:
         """Whether it is a language model, as far as is known without opening it."""
         if spec.loader == IN_MEMORY:
             return hasattr(self.in_memory.get(spec.name), "generate")
-        loader = self._loader(spec)
+        loader = None if self.strange_host(spec) else self._loader(spec)
         return bool((spec.facts and spec.facts.generates) or (loader and loader.generates(spec.source)))
 
     def is_remote(self, spec: ModelSpec) -> bool:

@@ -196,7 +196,7 @@ class ModelCard(QFrame):
         served = spec.loader in edit_models.SERVED
         for each in (self._prompt, self._twin):
             each.setVisible(served or bool(facts and facts.generates))
-        self._formula.setVisible(typed_formulas.text_of(spec) is not None)
+        self._formula.setVisible(typed_formulas.text_of(self._session.study, spec) is not None)
         self._server[0].setVisible(served)
         self._server[1].setVisible(spec.loader == edit_models.CHAT_SERVER)
         if spec.label_map:

@@ -29,7 +29,7 @@ def ask_for_formula(session: Session, parent: QWidget, spec: ModelSpec | None = 
     if spec:
         name.setText(spec.name)
         name.setEnabled(False)
-        text.setPlainText(typed_formulas.text_of(spec) or "")
+        text.setPlainText(typed_formulas.text_of(session.study, spec) or "")
     columns = label(f"Your columns: {listed(session.setup.named('input', 'withheld'), most=30)}.", "quiet")
 
     def apply() -> None:

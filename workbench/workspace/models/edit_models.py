@@ -59,6 +59,7 @@ def from_source(study: Study, source: str, name: str | None = None) -> ModelSpec
         source = without_secrets(source)
     elif Path(source).exists():
         source = str(Path(source).absolute())
+        study.trust.allow_host(source, remember=True)
     if loader.source_kind == "file" and not Path(source).exists():
         raise InputError(messages.file_not_found(source))
     try:

@@ -14,12 +14,11 @@ FORMULA = "formula"
 _SUFFIX = ".formula"
 
 
-def text_of(spec: ModelSpec) -> str | None:
+def text_of(study: Study, spec: ModelSpec) -> str | None:
     """None unless the model is a formula that can be edited here."""
+    readable = spec.source.endswith(_SUFFIX) and not study.opener.strange_host(spec)
     try:
-        return spec.typed or (
-            Path(spec.source).read_text("utf-8-sig") if spec.source.endswith(_SUFFIX) else None
-        )
+        return spec.typed or (Path(spec.source).read_text("utf-8-sig") if readable else None)
     except (OSError, UnicodeError):
         return None
 
