@@ -56,7 +56,7 @@ else:
             prefix = Prefix.prepare(_FOLDER / "prefix", runtime.WORK)
             # Windows 10 has this C runtime, so the installer leaves it out. NumPy cannot use Wine's.
             shutil.copy(python.with_name("ucrtbase.dll"), prefix.drive_c / "windows" / "system32")
-            command = (python, "-B", "-Xutf8", windows_path(Path(__file__)), *arguments)
+            command = (str(python), "-B", "-Xutf8", windows_path(Path(__file__)), *arguments)
             # Through a pipe, since Python under Wine cannot start with its output sent to a file.
             with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as relay, prefix:
                 ended = prefix.run(*command, variables=display, stdout=relay.stdin, stderr=relay.stdin)

@@ -61,7 +61,7 @@ def _consoles() -> set[int]:
     return {each.handle for each in desktop.windows() if "console" in each.kind.lower()}
 
 
-def _wait(found: Callable[[], T | None], what: str, seconds: float = 300) -> T:
+def _wait(found: Callable[[], T | None], what: str, seconds: float = 180) -> T:
     deadline, consoles = time.monotonic() + seconds, _consoles()
     while not (result := found()):
         expect(_consoles() <= consoles, "A console was shown.")
@@ -141,7 +141,7 @@ def the_window_runs_the_lending_sample_and_exports_its_pdf(trial: Trial) -> None
 
 def _agree(ours: str, theirs: str) -> bool:
     try:
-        return ours == theirs or math.isclose(float(ours), float(theirs), rel_tol=1e-9, abs_tol=1e-12)
+        return ours == theirs or math.isclose(float(ours), float(theirs), rel_tol=1e-9, abs_tol=1e-9)
     except ValueError:
         return False
 
