@@ -1,6 +1,7 @@
 """What a user does, from installing to uninstalling. This runs on Windows, or under Wine, and in order."""
 
 import csv
+import ctypes
 import math
 import os
 import shutil
@@ -158,12 +159,23 @@ def a_study_from_linux_gives_the_same_figures(trial: Trial) -> None:
     trial.run("verify", "linux.pdf", "linux.study")
 
 
+def _double_click(path: Path) -> None:
+    if not hasattr(ctypes.WinDLL("ntdll"), "wine_get_version"):
+        os.startfile(path)
+        return
+    # Wine 8's shell does not find what is registered for one user, so the command is looked up here.
+    kind = _setting(rf"Software\Classes\{path.suffix}")
+    command = _setting(rf"Software\Classes\{kind}\shell\open\command")
+    expect("%1" in command, f"Nothing opens {path.suffix} files.")
+    subprocess.Popen(command.replace("%1", str(path)))
+
+
 def each_kind_of_file_opens_on_a_double_click(trial: Trial) -> None:
     titles = {".study": "Lending", ".packet": "Synthetic multiclass"}
     for suffix in packing.KINDS_OF_FILE:
         given = min(trial.folder.glob(f"*{suffix}"))
-        os.startfile(shutil.copy(given, Path.home() / f"Zoë’s 文件{suffix}"))
-        trial.photograph(window := _window(titles.get(suffix, layout.NAME)), f"opened{suffix}", 12)
+        _double_click(Path(shutil.copy(given, Path.home() / f"Zoë’s 文件{suffix}")))
+        trial.photograph(window := _window(titles.get(suffix, layout.NAME)), f"opened{suffix}", 20)
         _close(window)
 
 

@@ -15,7 +15,7 @@ FOLDER = ROOT / "dist" / (f"{NAME}.app" if sys.platform == "darwin" else NAME)
 EXTRAS = ("onnx", "xgboost", "lightgbm")
 _BUNDLED = ("plugins", "resources", "sample_models", "docs")
 LEFT_OUT = (
-    *("torch", "transformers", "huggingface_hub", "catboost", "plotly", "graphviz"),
+    *("torch", "transformers", "huggingface_hub", "jinja2", "catboost", "plotly", "graphviz"),
     *("dask", "distributed", "nltk", "rouge_score"),
     *("pip", "setuptools", "PyInstaller", "skl2onnx", "pytest"),
     *("tkinter", "_tkinter", "turtle", "turtledemo", "idlelib", "ensurepip", "venv", "lib2to3", "distutils"),
