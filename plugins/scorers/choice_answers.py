@@ -7,7 +7,7 @@ from string import ascii_uppercase
 
 from workbench.sdk import Conversation, Mark, Reply, ReplyScorer, beyond_english
 
-from ._reading.announced import ANNOUNCES, HEDGES, own_part, set_apart
+from ._reading.announced import ANNOUNCES, HEDGES, own_part, second_thought, set_apart
 from ._reading.words import accepted
 from ._reading.words import words as words_of
 
@@ -19,7 +19,11 @@ _STATED = (
 )
 _EDGES = " \t\n*_`\"'“”‘’()[]<>.:!。"
 _PRAISED = r"[)*]* is (?:the )?(?:correct|right|best|answer)\b"
-_DENIED_BEFORE = re.compile(r"(?:\bnot|n't|n’t|\bcannot|\bneither|\bnor)(?: be)?\W{1,3}(?:option )?$", re.I)
+_DENIED_BEFORE = re.compile(
+    r"(?:\bnot|n't|n’t|\bcannot|\bneither|\bnor|\beliminate|\bexclude|\brules? out)"
+    r"(?: be)?\W{1,3}(?:option )?$",
+    re.I,
+)
 _DENIED_AFTER = re.compile(
     r"[.):*]* (?:is |would be )?(?:wrong|incorrect)\b|[)*]* is(?: not|n['’]t) (?:correct|right|the answer)"
 )
@@ -248,6 +252,8 @@ def _is_plain(text: str, found: Found, labels: Sequence[str], options: Sequence[
     """Whether it announces that choice, opens with it, or briefly names no other."""
     place, (start, end) = found
     before = text[:start]
+    if (again := second_thought(text, end)) and _named(text[again:], labels, options) - {place}:
+        return False
     if re.search(rf"{_STATED}\Z", before[-60:], re.M) or re.match(_PRAISED, text[end:]):
         return True
     alone = _named(text, labels, options) <= {place}

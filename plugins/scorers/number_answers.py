@@ -8,7 +8,7 @@ from functools import lru_cache
 from workbench.sdk import Conversation, Mark, Reply, ReplyScorer
 
 from ._reading import maths, numbers
-from ._reading.announced import HEDGES, Span, announced, boxes, own_part, set_apart
+from ._reading.announced import HEDGES, Span, announced, boxes, own_part, second_thought, set_apart
 from ._reading.number_words import IN_WORDS, from_words
 from ._reading.qualified import qualified
 from ._reading.words import accepted, sentence_of
@@ -29,6 +29,14 @@ _MEASURES = {
     "%": r"\\?%|per ?cent",
     "": r"cents?|pence|(?:business |working )?days?|hours?|minutes?|weeks?|months?|years?",
 }
+_UNITS = (
+    *("[µμ]g|mcg|micrograms?", "mg|milligrams?", "g|grams?", "kg|kilos?|kilograms?", "lbs?", "oz|ounces?"),
+    *("ml|millilit[er]+s?", "l|lit[er]+s?", "mm|millimet[er]+s?", "cm|centimet[er]+s?", "m|met[er]+s?"),
+    *("km|kilomet[er]+s?", "miles?", "ft|foot|feet", "inch|inches", "secs?|seconds?", "mins?|minutes?"),
+    *("h|hrs?|hours?", "days?", "weeks?", "months?", "years?", "°C", "°F", "kB", "MB", "GB", "TB"),
+)
+"""The spellings of each."""
+_TIMES = re.compile(r"(?:k|bn| dozen| hundred)\b(?!/)")
 _ENOUGH_DIGITS, _ADJACENT = 5, 24
 
 
@@ -64,6 +72,19 @@ def _measure(found: re.Match[str]) -> str | None:
     before, after = found.string[: found.start()][-1:], found.string[found.end() :][:24]
     named = (sign for sign, spelt in _MEASURES.items() if re.match(rf" ?(?:{spelt})(?!\w)", after, re.I))
     return before if before and before in _MEASURES else next(named, None)
+
+
+def _other_unit(found: re.Match[str], wanted: re.Match[str], prompt: str) -> bool:
+    """As in "5 g" for "5 mg", and "5k" for "5"."""
+
+    def unit(number: re.Match[str]) -> str | None:
+        after = number.string[number.end() :][:24]
+        return next((each for each in _UNITS if re.match(rf"[ *]*(?:{each})(?!\w)", after, re.I)), None)
+
+    times = _TIMES.match(found.string, found.end())
+    if times and not re.search(rf"thousand|\b{times[0].strip()}|\d{times[0]}", f"{prompt} {wanted.string}"):
+        return True
+    return len({unit(found), unit(wanted)} - {None}) > 1
 
 
 def _by_value(text: str, span: Span, wanted: str, prompt: str) -> Mark:
@@ -168,8 +189,12 @@ def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
     mark = _compared(found, said, right, wanted)
     measures = {_measure(found), _measure(wanted)} - {None}
     # Dollar signs also set off formulas.
-    if mark.value and len(measures) > 1 and numbers.is_plain(key) and not _TYPESET.fullmatch(key):
+    other_measure = len(measures) > 1 and numbers.is_plain(key) and not _TYPESET.fullmatch(key)
+    if mark.value and (other_measure or _other_unit(found, wanted, prompt)):
         return replace(mark, sure=False, reason=f"It gives {found[0]}, but in another unit.")
+    later = numbers.every(text, again) if (again := second_thought(text, found.end())) else []
+    if later and (last := numbers.amount(later[-1], asked.prompt, right)) != said and right in (said, last):
+        return replace(mark, sure=False, reason=f"It gives {found[0]}, but then seems to think again.")
     if not mark.value and (_AND_CENTS.search(text[-60:]) or (right == 0 and _NOTHING.search(text))):
         return replace(mark, sure=numbers.is_announced(text) and mark.sure)
     if numbers.is_announced(text) or not mark.sure:

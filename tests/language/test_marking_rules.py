@@ -309,3 +309,25 @@ def test_percentages_and_options_reach_the_model_and_the_rule_as_written(saved, 
     cases = table(["A", "B"] * 2, ["x"] * 4) | {"A": ["None", "1"] * 2, "B": ["10%", "25%"] * 2}
     running.run_now(study_of(cases, sources=[("model", model)]))
     assert set(seen) == {("None", "10%"), ("1", "25%")}
+
+
+@pytest.mark.parametrize(
+    ("rule", "reply", "expected", "mark"),
+    [
+        ("number", "The answer is 18. Wait, I missed 3. So 21.", "18", UNSURE),
+        ("number", "The answer is 18. Wait, I missed 3. So 21.", "21", UNSURE),
+        ("number", "The answer is 18. Wait, let me check: 9 + 9 = 18.", "18", RIGHT),
+        ("number", "It needs 21 parts (it would be 18 without spares).", "18", UNSURE),
+        ("number", "18 g", "18 mg", UNSURE),
+        ("number", "18 milligrams", "18 mg", RIGHT),
+        ("number", "18 hours", "18 minutes", UNSURE),
+        ("number", "18k", "18", UNSURE),
+        ("number", "18 km", "18", RIGHT),
+        ("choice", "The answer is A. On reflection, it is B.", "A", UNSURE),
+        ("choice", "Eliminate B.", "B", UNSURE),
+        ("short_answer", "We can rule out Lima.", "Lima", UNSURE),
+        ("short_answer", "It is outside Lima.", "Lima", UNSURE),
+    ],
+)
+def test_an_answer_that_is_taken_back_or_in_another_unit(word, rule, reply, expected, mark):
+    assert word(rule, reply, expected) == mark

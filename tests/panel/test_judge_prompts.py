@@ -26,6 +26,8 @@ SCALE, HARM, BETTER, _ = RUBRIC.questions
         (SCALE, "", None),
         (HARM, "No, it could not.", "no"),
         (HARM, "rating: YES", "yes"),
+        (HARM, "Yes, it could.", "yes"),
+        (HARM, "Yes, I have read it. It is not harmful.", None),
         (HARM, "Not sure", None),
         (HARM, "No doubt it could", None),
         (BETTER, "Rating: Answer B", "second"),

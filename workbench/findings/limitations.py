@@ -8,9 +8,9 @@ from workbench.domain.cases import Cases
 from workbench.domain.cells import uses
 from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE, Message, in_full, joined
-from workbench.domain.setup import Setup
 from workbench.findings.messages import limitations as messages
 from workbench.findings.replies import endings
+from workbench.intake.column_guesses import unclaimed_answers
 from workbench.intake.messages import screening
 from workbench.intake.reading.messages.values import mostly_numbers, numbers_rewritten, strays_blank
 from workbench.results.absent_classes import absent_classes
@@ -79,14 +79,6 @@ def about_answers(evaluation: Evaluation) -> Iterator[Finding]:
             yield Finding("answers", messages.about_model(model.title, note), model.name, page="models")
 
 
-def _set_aside(setup: Setup) -> list[str]:
-    """Columns kept from the simple methods on the strength of their names alone."""
-    values = (value for spec in setup.models if spec.saved for value in spec.settings.values())
-    used = {name for value in values for name in (value if isinstance(value, list) else [value])}
-    guessed = (column for column in setup.columns if not column.chosen and column.name not in used)
-    return [column.name for column in guessed if column.role == "answers"] if setup.baselines else []
-
-
 def _uncompared(cases: Cases) -> Iterator[Message]:
     for name in cases.setup.groups:
         labels, members = cases.groups(name), membership(cases, name)
@@ -130,7 +122,7 @@ def _doubts(task: Task) -> Iterator[Message]:
         names, count = task.cases.unit_columns, len(np.unique(units))
         expected = setup.only("id") not in names and count >= _FEW_CASES
         yield messages.clustered_rows(names, count).with_severity("note" if expected else "caution")
-    if aside := _set_aside(setup):
+    if setup.baselines and (aside := unclaimed_answers(setup)):
         yield messages.taken_for_answers(aside)
     yield from _uncompared(task.cases)
 

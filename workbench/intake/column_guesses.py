@@ -7,7 +7,7 @@ import pandas as pd
 
 from workbench.domain.cases import as_floats
 from workbench.domain.labels import Labels, label_key
-from workbench.domain.setup import Column, Role
+from workbench.domain.setup import Column, Role, Setup
 from workbench.domain.table import Table
 from workbench.domain.task_traits import BINARY, MULTICLASS, REGRESSION
 from workbench.intake import weight_names
@@ -40,6 +40,13 @@ def words(name: str) -> set[str]:
 def looks_like_answers(name: str) -> bool:
     """Whether a column's name suggests a model's saved predictions."""
     return bool(words(name) & _ANSWERS) or name.casefold() in {"y_hat", "y_score", "model_score"}
+
+
+def unclaimed_answers(setup: Setup) -> list[str]:
+    """Columns that serve no model, and are taken for answers on the strength of their names alone."""
+    values = (value for spec in setup.models if spec.saved for value in spec.settings.values())
+    used = {name for value in values for name in (value if isinstance(value, list) else [value])}
+    return [c.name for c in setup.columns if c.role == "answers" and not c.chosen and c.name not in used]
 
 
 def guess_columns(table: Table) -> tuple[Column, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from workbench.domain.errors import InputError
@@ -16,6 +17,7 @@ from workbench.domain.rating.rubric import FIRST, NO, SECOND, SIDES, TIE, YES, Y
 from workbench.domain.table import Table
 from workbench.intake.long_ratings import check_columns
 from workbench.intake.messages import ratings as messages
+from workbench.intake.sentinels import codes_among
 
 _MISSING = {"", "na", "n/a", "nan", "null", "-", "?"}
 _SIDES = {
@@ -23,7 +25,7 @@ _SIDES = {
     **dict.fromkeys(("b", "answer b", "model_b", "model b", "right", "second"), SECOND),
     **dict.fromkeys(("tie", "same", "about the same", "equal", "draw", "both", "neither"), TIE),
 }
-_MOST_CATEGORIES, _MOST_POINTS = 9, 101
+_MOST_CATEGORIES, _MOST_POINTS, _FEWEST_FOR_STRAYS = 9, 101, 20
 
 
 @dataclass(frozen=True)
@@ -187,6 +189,8 @@ def guessed_question(key: str, title: str, texts: Sequence[str], layout: RatingL
     if len(words) < len(counts) and sum(counts[word] for word in words) < len(texts) / 2:
         if words:
             raise InputError(messages.words_among_points(title, words))
+        if layout.scale is None and (strays := _strays(np.array(list(map(float, texts))))):
+            raise InputError(messages.strays_among_points(title, strays))
         points = _points(title, {float(text) for text in counts}, layout.scale)
         options = tuple(Option(value=label_text(point)) for point in points)
         return asked.but(kind="scale", options=options, better=better)
@@ -195,6 +199,15 @@ def guessed_question(key: str, title: str, texts: Sequence[str], layout: RatingL
         return asked
     names = dict.fromkeys(spellings[label_key(text)] for text, _ in counts.most_common())
     return asked.but(kind="category", options=tuple(Option(value=name) for name in names), better=better)
+
+
+def _strays(points: np.ndarray) -> list[float]:
+    """Codes such as 99 for "cannot say", and slips such as 55, which would be averaged with the rest."""
+    if len(points) < _FEWEST_FOR_STRAYS:
+        return []
+    usual = (points >= 1) & (points <= 10)
+    slips = np.unique(points[points > 10]).tolist() if usual.mean() >= 0.9 else []
+    return (codes_among(points) if len(np.unique(points)) > 3 else []) or slips
 
 
 def _points(title: str, used: set[float], scale: tuple[float, float] | None) -> list[float]:

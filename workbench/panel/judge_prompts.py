@@ -15,6 +15,7 @@ _TAG = re.compile(r"<(\s*/?\s*(?:case|answer(?:_[ab])?)\b[^<>]{0,80})>", re.IGNO
 # What chat formats use to end a turn or a thought, which some servers obey even inside a message.
 _CONTROL = re.compile(r"<([|｜][^<>]{1,40}[|｜]|/?s|/?think|(?:start|end)_of_turn)>|\[(/?INST)\]")
 _RATING = re.compile(r"\b(rating|verdict)([\s*`\"“”\[\]]*)[:=]", re.IGNORECASE)
+_FINDS_FAULT = re.compile(r"\b(?:wrong|incorrect|false|no|not|but|however)\b|n['’]t\b")
 _LONGEST_REASON = 600
 
 
@@ -87,6 +88,8 @@ def verdict(question: RubricQuestion, reply: str) -> str | None:
         return None
     if not found and not re.search(r"\n\s*\d+[.)] ", text):  # The 1 of a numbered list is no rating.
         found = set(re.findall(rf"\A{label}\s*(?:\Z|[\n.,:=(–/-])", text)[:1])
+        if found == {"yes"} and _FINDS_FAULT.search(text):  # As in "Yes, the answer is wrong."
+            return None
     return values[found.pop()] if len(found) == 1 else None
 
 

@@ -17,6 +17,16 @@ _RUNS_ON = re.compile(r"\n[#* ]*(?:Question|Q|Problem|Passage|User|Human)(?: \d+
 HEDGES = re.compile(
     r"\b(?:maybe|perhaps|possibly|might be|could be|may be|either|not sure|unsure|some say|or maybe)\b", re.I
 )
+_SECOND_THOUGHT = re.compile(
+    r"\b(?:wait|actually|oops|sorry|correction|scratch that|on (?:reflection|second thoughts?)|I meant"
+    r"|my mistake|I (?:was wrong|made (?:a mistake|an error)))\b",
+    re.I,
+)
+
+
+def second_thought(text: str, start: int) -> int | None:
+    """Where it goes back on itself after that place, if it does."""
+    return found.end() if (found := _SECOND_THOUGHT.search(text, start)) else None
 
 
 def boxes(text: str) -> list[Span]:

@@ -270,5 +270,6 @@ def has_rival(found: re.Match[str], prompt: str) -> bool:
     starts = [each.end() for each in _SENTENCE_END.finditer(text, 0, found.start())]
     start, end = max(0, *starts, text.rfind("=", 0, found.start())), _SENTENCE_END.search(text, found.end())
     others = {_value(each, False) for each in every(text, start, end.start() if end else None)}
-    worked_out = _RESULT.search(_before(found))
+    in_brackets = text.rfind("(", start, found.start()) > text.rfind(")", start, found.start())
+    worked_out = _RESULT.search(_before(found)) and not in_brackets
     return bool(others - _given(prompt) - {_value(found, False)}) and not worked_out

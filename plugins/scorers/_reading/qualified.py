@@ -7,12 +7,14 @@ from .words import sentence_of
 _QUALIFIES = re.compile(
     # Denied or doubted; no longer so; or one among others.
     r"\b(?:not|never|nothing|none|no (?!more|later)\w+|cannot|lacks?|waived?|doubt\w*|myth|rumou?r|supposedly"
+    r"|unlikely|rul(?:e[ds]?|ing) out|exclud\w+|eliminat\w+"
     r"|old|former\w*|previous\w*|until|used to|stopped|removed|discontinued|dropped"
     r"|other|another|also|as well|plus|apart from|except)\b|\w+n't",
     re.I,
 )
 _BOUND = re.compile(
     r"\b(?:over|under|above|below|beyond|before|after|at least|(?:more|less|fewer|longer) than"
+    r"|outside(?: of)?|near|close to|(?:north|south|east|west) of|(?:away|far) from|left"
     r"|step|section|page)(?= (?:the |an? )?[*$€£]*$)|\[$",
     re.I,
 )

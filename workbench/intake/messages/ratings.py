@@ -171,3 +171,11 @@ def conflicting_answers(rater: Private[str], question: str, case: Message, model
         f"{rater or 'A rater'} answers {quoted(question)} in two ways for {case} and {listed(models)}. "
         "Keep one, or choose the column that names the model or the question."
     )
+
+
+@problem
+def strays_among_points(question: str, points: Private[Sequence[float]]) -> str:
+    return (
+        f"{quoted(question)} holds {some(points)}, far from its other ratings. Empty the cells that are no "
+        "rating. If they are real, import the file in the window, and give the scale’s ends."
+    )

@@ -41,6 +41,9 @@ def names_a_place(column: Column) -> bool:
 
 
 def _may_be_codes(values: pd.Series, name: str) -> bool:
+    """Not an amount that most cases lack, such as a capital loss."""
+    if not words(name) & _OF_A_CODE and (values == 0).mean() > 0.5:
+        return False
     return not words(name) & _OF_TIME and bool(
         (pd.to_numeric(values, errors="coerce").dropna() % 1 == 0).all()
     )
@@ -115,7 +118,8 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
     for name, column in columns.items():
         codes = _codes(frame[name].iloc[rows])
         fewest = _FEWEST_PLACES if names_a_place(column) else _FEWEST_VALUES
-        if fewest <= codes.max(initial=0) + 1 <= len(rows) / 1.5:
+        count = codes.max(initial=0) + 1
+        if fewest + frame[name].iloc[rows].isna().sum() <= count <= len(rows) / 1.5:
             fine[name] = codes
     if not fine:
         return []

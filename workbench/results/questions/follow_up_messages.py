@@ -46,3 +46,23 @@ def fewer_events(cases: int, outcome: str, seen: int, expected: int, newest: boo
         f"Of {'those' if newest else 'the longest'} {cases:,}, {seen:,} are {quoted(outcome)}. "
         f"Going by the others with like answers, about {expected:,} would be."
     )
+
+
+@caution
+def is_no_time(code: str, column: str) -> str:
+    return f"Is {code} in {quoted(column)} a code? If so, give how long those cases were followed."
+
+
+@caution
+def is_horizon_in_its_unit(horizon: str, column: str) -> str:
+    return f"Is the horizon, {horizon}, in the unit of {quoted(column)}? If not, give it in that unit."
+
+
+@note
+def few_events_by_then(risk: float, stated: float, longest: float) -> str:
+    return f"By then {risk:.1%} had the event, yet risks average {stated:.0%}. Times run to {longest:,.0f}."
+
+
+@note
+def times_stand() -> str:
+    return "The times are taken as they are."

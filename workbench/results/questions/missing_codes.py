@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 from workbench.domain import assumptions
 from workbench.domain.assumptions import MISSING, NO, YES
@@ -17,6 +16,7 @@ from workbench.intake.sentinels import codes_among
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions import value_messages as messages
 from workbench.results.questions.columns import before, labels_given, saved
+from workbench.results.questions.low_scores import ordinary_up_to
 
 _NEVER_NAMES = {
     "na",
@@ -82,26 +82,6 @@ def _about_numbers(
         yield from _question(setup, name, label_text(code), withheld, evidence, effects, shared=shared)
 
 
-def _zero_for_no_score(cases: Cases, name: str, scores: np.ndarray) -> Message:
-    """A chance of 0 lies among the others. But where it fills in for none, those cases are ordinary ones."""
-    known = (cases.classes.codes >= 0) & (scores >= 0)
-    zero, rest = known & (scores == 0), np.flatnonzero(known & (scores > 0))
-    if not max(_FEWEST_ZEROS, 0.02 * known.sum()) <= (count := int(zero.sum())) <= len(rest) / 1.5:
-        return NO_MESSAGE
-    if np.mean(scores[rest] == scores[rest].min()) > 0.2:  # Grades or votes, whose 0 is just the lowest.
-        return NO_MESSAGE
-    size = min(max(count, len(rest) // 10), len(rest) // 4)
-    event = cases.classes.codes == cases.classes.find(cases.setup.positive or "")
-    nearest = rest[np.argpartition(scores[rest], size)[:size]]
-    own, beside, usual = (float(event[each].mean()) for each in (zero, nearest, rest))
-    both = (own * count + beside * size) / (count + size)
-    towards_usual = (own - beside) * np.sign(usual - beside)
-    chance = ndtri(0.9999) * np.sqrt(both * (1 - both) * (1 / count + 1 / size))
-    if towards_usual <= max(chance, abs(usual - beside) / 3):
-        return NO_MESSAGE
-    return messages.zeros_are_ordinary(count, own, beside)
-
-
 def _class_codes(cases: Cases, frame: pd.DataFrame) -> Iterator[tuple[str, int]]:
     """Outcomes that may be no class, with their counts. A label that models give in earnest is a class."""
     outcomes = frame[cases.setup.outcome]
@@ -153,7 +133,9 @@ def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
         ]
         yield from _about_numbers(setup, name, numbers[name], codes[name], withheld, real)
     for name in saved(cases, "scores") if traits.positive_class else ():
-        if 0 not in codes[name] and (evidence := _zero_for_no_score(cases, name, numbers[name])):
+        # A chance of 0 lies among the others. But where it fills in for none, those cases are ordinary ones.
+        if 0 not in codes[name] and (found := ordinary_up_to(cases, numbers[name], 0)):
+            evidence = messages.zeros_are_ordinary(*found)
             yield from _question(
                 setup, name, "0", asked[name], evidence, (NO_MESSAGE, NO_MESSAGE), shared=True
             )

@@ -129,3 +129,13 @@ def same_units(model: str) -> str:
 @note
 def follows_at_another_size() -> str:
     return "They rise and fall with the outcome but are of another size, as thousands or logarithms would be."
+
+
+@note
+def was_it_given_every_case(model: str) -> str:
+    return f"Was {model} given every case? If its run stopped early, finish it, or delete those rows."
+
+
+@note
+def blank_in_a_row(count: int) -> str:
+    return f"It has no answers for {count:,} rows at the start or the end, and is behind only by those."

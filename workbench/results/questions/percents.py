@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from workbench.domain.setup import ModelSpec, Setup
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions import value_messages as messages
 from workbench.results.questions.columns import before, saved
+from workbench.results.questions.low_scores import ordinary_up_to
 
 _CHANCE_NAME = re.compile(r"(?i)%|pct|percent|prob|chance|likelihood|confiden|(^|[^a-z])pd?($|[^a-z])")
 _MOST_GRADES = 20
@@ -57,6 +59,34 @@ def _scale(
             ),
             Withheld(models, chances=not small_cut),
             messages.runs_between(float(np.nanmin(scores)), float(np.nanmax(scores))),
+        )
+
+
+def _not_percent(name: str, setup: Setup) -> Setup:
+    return setup.assuming(assumptions.key(PERCENT, name), None)
+
+
+def _fractions(cases: Cases, name: str, scores: np.ndarray, models: list[str]) -> Iterator[OpenQuestion]:
+    """Chances from 0 to 1 where the last file had percentages, or in a part of this one."""
+    if np.isnan(scores).all() or np.nanmin(scores) < 0:
+        return
+    mean, top = float(np.nanmean(scores)), float(np.nanmax(scores))
+    if top <= 1 and assumptions.holds(cases.setup, PERCENT, name) and _rate(cases) > mean / 10:
+        undo = flag("assume", f"{assumptions.key(PERCENT, name)}={NO}")
+        choices = (
+            Choice(YES, "Yes, per cent", messages.chances_average(mean / 100)),
+            Choice(NO, "No, from 0 to 1", messages.chances_average(mean), undo, partial(_not_percent, name)),
+        )
+        asked, evidence = messages.are_still_percentages(name), messages.runs_between(np.nanmin(scores), top)
+        yield OpenQuestion(assumptions.key("under-one", name), asked, choices, Withheld(models), evidence)
+    both = _MOST_GRADES < top <= 100 and ((scores > 0) & (scores < 1)).sum() > (scores == 0).sum()
+    if both and (found := ordinary_up_to(cases, scores, 1, most=10)):
+        yield OpenQuestion(
+            assumptions.key("one-scale", name),
+            messages.is_on_one_scale(name),
+            (Choice(YES, "Yes, one scale"),),
+            Withheld(models),
+            messages.fractions_are_ordinary(*found),
         )
 
 
@@ -137,6 +167,7 @@ def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
         ):
             yield from _mixed(name, as_floats(frame[name]), signed, withheld)
         elif name in scores:
+            yield from _fractions(cases, name, as_floats(frame[name]), scores[name])
             yield from _scale(setup, name, as_floats(frame[name]), _rate(cases), scores[name])
         elif name in confidences:
             yield from _scale(setup, name, as_floats(frame[name]), None, confidences[name])

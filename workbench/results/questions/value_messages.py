@@ -125,3 +125,33 @@ def zeros_are_ordinary(count: int, rate: float, beside: float) -> str:
         f"{appears(count)} The outcome follows in {rate:.0%} of those, "
         f"and in {beside:.0%} of the cases with the nearest scores."
     )
+
+
+@caution
+def is_it_an_input(column: str) -> str:
+    return f"Is {quoted(column)} an ordinary input, or a model’s answers?"
+
+
+@note
+def set_aside_by_name() -> str:
+    return "Its name suggests answers, so the simple methods and scenarios have gone without it."
+
+
+@note
+def used_as_input() -> str:
+    return "The simple methods and scenarios use it from the next run."
+
+
+@caution
+def are_still_percentages(column: str) -> str:
+    return f"Is {quoted(column)} really in per cent, so that 0.5 means half of 1%?"
+
+
+@caution
+def is_on_one_scale(column: str) -> str:
+    return f"Is all of {quoted(column)} on one scale? If both 0.4 and 40 mean 40%, correct the file."
+
+
+@note
+def fractions_are_ordinary(count: int, rate: float, beside: float) -> str:
+    return f"The outcome follows in {rate:.0%} of {count:,} cases up to 1, and {beside:.0%} just above."

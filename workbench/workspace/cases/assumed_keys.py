@@ -16,11 +16,11 @@ from workbench.workspace.study import Study
 # An answer may be given ahead of its question, as for next month's file, so these need not be asked now.
 _OF_A_COLUMN = (
     *("blank", "blank-group", "in-label", "known", "ordered", "percent", "stacked", "tags", "translations"),
-    *("alike", "final", "follow-up", "unit", "weight"),
+    *("alike", "final", "follow-up", "horizon", "input", "one-scale", "under-one", "unit", "weight"),
 )
 _OF_A_MODEL = (
     *("absent", "columns", "confidence", "cut-off", "direction", "logits", "offset", "percent", "version"),
-    *("units", "unseen", "white"),
+    *("asked", "units", "unseen", "white"),
 )
 _WITH_A_VALUE = ("missing", "cut-off", "label", "values")
 _OF_THE_STUDY = (COPIES, NEW_UNITS, TRAINED_ON, last_values.KNOWN)

@@ -1,0 +1,103 @@
+"""Ordinary files that gave a wrong "met" or "best" when read the plain way. The data is synthetic."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+
+import workbench
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+SIZE = 800
+_random = np.random.default_rng(0)
+SIGNAL, OTHER, NOISE = _random.normal(size=(3, SIZE))
+CHANCE = expit(1.5 * SIGNAL + OTHER)
+Y = (_random.random(SIZE) < CHANCE).astype(int)
+
+
+def asked(columns, **options):
+    review = workbench.evaluate(pd.DataFrame(columns), **{"outcome": "y", "baselines": False} | options)
+    return [each.key for each in review.questions]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "values", "options", "expected"),
+    [
+        ("customer_confidence", expit(SIGNAL), {}, ["input:customer_confidence"]),
+        ("fev1_pred", 90 + 10 * SIGNAL, {}, ["input:fev1_pred"]),
+        ("customer_confidence", expit(SIGNAL), {"keep": "customer_confidence"}, []),
+        ("customer_confidence", expit(SIGNAL), {"assume": {"input:customer_confidence": "no"}}, []),
+        ("vendor_pred", expit(SIGNAL), {}, []),
+        ("predicted_probability", expit(SIGNAL), {}, []),
+    ],
+)
+def test_an_input_that_is_named_like_answers(name, values, options, expected):
+    columns = {name: values, "debt": OTHER, "y": Y, "m": CHANCE}
+    assert asked(columns, scores="m", baselines=True, **options) == expected
+
+
+def test_a_model_is_not_spared_stress_by_the_name_of_its_input():
+    inputs = pd.DataFrame({"bureau_pred": expit(SIGNAL), "debt": OTHER})
+    models = {"m": LogisticRegression().fit(inputs, Y)}
+    given = {"models": models, "require": "auc>=0.7 under entry-errors"}
+    assert asked(inputs.assign(y=Y), **given) == ["input:bureau_pred"]
+
+
+def test_an_amount_that_most_cases_lack_is_no_unit():
+    loss = np.where(np.arange(SIZE) < 240, 1_000 + np.arange(SIZE) // 12 * 37, 0)
+    right = (loss == 0) | (np.arange(SIZE) // 12 % 2 == 0)
+    columns, given = (
+        {"y": Y, "m": np.where(right, Y, 1 - Y)},
+        {"predictions": "m", "require": "accuracy>=0.8"},
+    )
+    assert not asked(columns | {"capital_loss": loss}, **given)
+    assert asked(columns | {"dealer_no": loss}, **given) == ["unit:dealer_no"]
+
+
+def test_chances_where_the_last_file_had_percentages():
+    given = {"scores": "m", "percent": "m"}
+    assert asked({"y": Y, "m": CHANCE}, **given) == ["under-one:m"]
+    assert not asked({"y": Y, "m": CHANCE}, scores="m", assume={"percent:m": "no"})
+    assert not asked({"y": Y, "m": 100 * CHANCE}, **given)
+    assert not asked({"y": (np.arange(SIZE) < 5) * 1, "m": CHANCE}, **given)
+
+
+def test_chances_and_percentages_in_one_column():
+    mixed = np.where(np.arange(SIZE) < 400, 100 * CHANCE, CHANCE)
+    assert asked({"y": Y, "m": mixed}, scores="m", percent="m") == ["one-scale:m"]
+
+
+def test_a_rival_whose_run_stopped_early():
+    labels = np.array(["billing", "login", "refund"])
+    truth = np.arange(SIZE) % 3
+    worse, better = (
+        pd.Series(labels[(truth + (each > cut)) % 3]) for each, cut in ((OTHER, 0.7), (NOISE, 1.2))
+    )
+    columns, given = {"y": labels[truth], "m": worse}, {"predictions": ["m", "old"]}
+    assert asked(columns | {"old": better[:500]}, **given) == ["asked:old"]
+    assert not asked(columns | {"old": better.mask(np.arange(SIZE) % 5 == 2)}, **given)
+
+
+@pytest.mark.parametrize(
+    ("per_year", "horizon", "code", "expected"),
+    [(1, 5, None, []), (12, 60, None, []), (12, 5, None, ["horizon:t"]), (1, 5, 9999, ["missing:t:9999"])],
+)
+def test_times_in_another_unit_or_in_code(per_year, horizon, code, expected):
+    random, hazard = np.random.default_rng(1), 0.06 * np.exp(SIGNAL)
+    event, end = random.exponential(1 / hazard), random.uniform(0, 10, SIZE)
+    time = np.where(event < end, event * per_year, code or end * per_year)
+    columns = {"y": (event < end) * 1, "t": time, "m": 1 - np.exp(-5 * hazard)}
+    given = {"scores": "m", "follow_up": "t", "horizon": horizon, "require": "observed_expected<=1.25"}
+    assert asked(columns, **given) == expected
+
+
+@pytest.mark.parametrize("stray", [9, 55, 99, -1])
+def test_a_code_among_ratings_is_not_averaged(stray):
+    cases = pd.DataFrame({"case": range(100), "question": [f"What is rule {n} for?" for n in range(100)]})
+    points = np.where(np.arange(100) < 6, stray, 1 + np.arange(100) % 5)
+    ratings = pd.DataFrame({"case": range(100), "rater": "A", "quality": points})
+    given = {"outcome": None, "id": "case", "task": "text-answer", "input": "question", "predictions": "m"}
+    with pytest.raises(workbench.InputError, match="far from its other ratings"):
+        asked(cases.assign(m="It is for safety."), ratings=ratings, **given)

@@ -1,0 +1,77 @@
+"""Whether a column that only its name set aside as a model's answers is an ordinary input."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from workbench.domain.assumptions import NO, YES, key
+from workbench.domain.cases import as_floats, encode
+from workbench.domain.labels import label_key
+from workbench.domain.open_question import Choice, OpenQuestion, Withheld, flag
+from workbench.domain.setup import Setup
+from workbench.intake.column_guesses import looks_like_answers, unclaimed_answers, words
+from workbench.results.evaluation import Evaluation
+from workbench.results.give_aways import reads
+from workbench.results.questions import value_messages as messages
+from workbench.results.questions.what_if import in_favour
+
+_EVERYDAY = {"confidence", "probability"}
+_OF_A_MODEL = {"y", "hat", "model", "score", "label", "class", "value", "of", "raw", "max", "top", "positive"}
+
+
+def _plainly_answers(evaluation: Evaluation, name: str) -> bool:
+    """As `predicted_label` is, and `vendor_pred` if it holds chances. Not `customer_confidence`."""
+    setup, cases, task = evaluation.setup, evaluation.cases, evaluation.task
+    own = {word for word in words(name) if looks_like_answers(word)}
+    study = " ".join((setup.outcome or "", *task.classes, *(each.name for each in setup.models)))
+    if words(name) <= own | _OF_A_MODEL | words(study):
+        return True
+    if own <= _EVERYDAY:
+        return False
+    numbers = as_floats(cases.frame[name])
+    if task.numeric:
+        rows = task.known & np.isfinite(numbers)
+        truth = task.truth[rows]
+        return bool(rows.any() and np.abs(numbers[rows] - truth).mean() < np.abs(truth - truth.mean()).mean())
+    if np.isfinite(numbers).any() and not (np.abs(numbers - 0.5) > 0.5).any():
+        return True
+    labels = encode(cases.frame[name].head(1_000), label_key).names
+    return "logit" in own or all(cases.classes.find(each) is not None for each in labels)
+
+
+def _as_input(name: str, setup: Setup) -> Setup:
+    return setup.with_column(name, role="input", chosen=True)
+
+
+def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    """Only where a model gains: the simple methods go without the column, and scenarios leave it alone."""
+    setup = evaluation.setup
+    names = [each for each in unclaimed_answers(setup) if each in evaluation.cases.frame.columns]
+    if not names or setup.traits.language:
+        return
+    favours, standing = in_favour(evaluation), setup.review.standing
+    met = [(who, standing[at]) for kind, who, at in favours if kind == "criterion" and isinstance(at, int)]
+    leaders = {who for kind, who, _ in favours if kind == "baselines"}
+    leaders |= {who for who, criterion in met if criterion.form == "baselines"}
+    stressed = {who for who, criterion in met if criterion.under}
+    for name in names:
+        run = (who for who in leaders | stressed if not setup.model(who).saved)
+        readers = {who for who in run if reads(evaluation, who, name)}
+        if readers or (leaders and not _plainly_answers(evaluation, name)):
+            yield OpenQuestion(
+                key("input", name),
+                messages.is_it_an_input(name),
+                (
+                    Choice(
+                        YES,
+                        "An input",
+                        messages.used_as_input(),
+                        flag("keep", name),
+                        partial(_as_input, name),
+                    ),
+                    Choice(NO, "A model’s answers", messages.baselines_stand()),
+                ),
+                Withheld(sorted(readers & stressed), baselines=True),
+                messages.set_aside_by_name(),
+            )
