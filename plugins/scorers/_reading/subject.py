@@ -15,7 +15,7 @@ _EMPTY_TEXT = """
     believe answer correct final result total based according document article text passage policy says states
     get gets give gives given take takes cost costs come comes go goes make makes made need needs last lasts
     allow expect wait use click choose select find found called named known located written wrote author city
-    country name
+    country name send sends back
 """
 _EMPTY = set(_EMPTY_TEXT.split())
 """Words that name no subject of their own."""
