@@ -65,6 +65,6 @@ def question_about(
         )
         return asked, [*columns, ("In another file…", add_files)]
     lack_cases = (template_messages.no_table_among_files, template_messages.template_needs_cases)
-    if isinstance(error, InputError) and any(map(error.message.has, lack_cases)):
+    if isinstance(error, InputError) and error.message.has(*lack_cases):
         return error.message, [("Choose the files…", add_files)]
     return None
