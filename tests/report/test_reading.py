@@ -66,3 +66,14 @@ def test_a_line_that_another_hides_is_named(build, people, printed):
     frame = people.assign(twin=people.p, other=people.p.to_numpy()[::-1])[:400]
     text = printed(build(frame, scores=["p", "twin", "other"]))
     assert "The line of twin lies under that of p." in text and "line of other lies" not in text
+
+
+def test_a_language_study_lists_as_inputs_only_what_models_are_shown(saved, tmp_path, pdf_text):
+    cases = {
+        "question": ["Are you open today?", "Where is the shop?"],
+        "channel": ["chat", "email"],
+        "y": ["Until six", "In town"],
+        "reply": ["Until six", "By the river"],
+    }
+    saved(cases, "--task text-answer --predictions reply", "--no-baselines --report review.pdf")
+    assert "Inputs question Not used" in pdf_text(tmp_path / "review.pdf")

@@ -68,7 +68,8 @@ def needs_answer(asked: Message, flags: Private[Sequence[tuple[str, str]]]) -> s
 
 @note
 def choice(words: str, flag: Private[str], effect: Message) -> str:
-    return (f"{words}: {flag}" if flag else f"“{words}”") + (f" ({effect.rstrip('.')})." if effect else ".")
+    answer = words if "“" in words else quoted(words)
+    return (f"{words}: {flag}" if flag else answer) + (f" ({effect.rstrip('.')})." if effect else ".")
 
 
 @caution

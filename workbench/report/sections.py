@@ -17,6 +17,7 @@ from workbench.charts import (
     smooth_calibration,
 )
 from workbench.domain.labels import label_text
+from workbench.domain.language.prompts import columns_read
 from workbench.domain.message import Message
 from workbench.domain.number_format import shown
 from workbench.domain.selection import Selection
@@ -93,6 +94,7 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
         each = (f"{quoted(name)} {total:,.0f} ({shown(share, 'share')})" for name, total, share in pairs)
         outcome += f" rows. Weighted: {listed(each, most=12)}"
     sampled = f", a stratified sample of its {run.sampled_from.rows:,}" if run.sampled_from else ""
+    inputs = columns_read(evaluation.cases) if task.language else setup.named("input")
     yield blocks.heading("What was tested")
     yield blocks.heading("Cases", 2)
     yield blocks.facts(
@@ -114,7 +116,7 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
                     "{} where a model predicts {}",
                 ),
             ),
-            ("Inputs", listed(setup.named("input"), most=40) or "None"),
+            ("Inputs", listed(inputs, most=40) or "None"),
             (
                 "Not used as inputs",
                 listed(setup.named("id", "unit", "answers", "withheld", "ignored"), most=40),
