@@ -36,7 +36,10 @@ _UNITS = (
     *("h|hrs?|hours?", "days?", "weeks?", "months?", "years?", "°C", "°F", "kB", "MB", "GB", "TB"),
 )
 """The spellings of each."""
-_TIMES = re.compile(r"(?:k|bn| dozen| hundred)\b(?!/)")
+_TIMES = re.compile(r"(?:k|M|bn| dozen| hundred| lakhs?| crores?| squared| cubed)\b(?!/)|\+(?! ?[\w($])")
+_ALTERED = re.compile(
+    r"(?:\b(?:negative|minus|twice|half of|is (?:over|under|\w+ than)) |(?<![-=\w/\]>])[<>≤≥] ?)\$?$"
+)
 _ENOUGH_DIGITS, _ADJACENT = 5, 24
 
 
@@ -82,7 +85,9 @@ def _other_unit(found: re.Match[str], wanted: re.Match[str], prompt: str) -> boo
         return next((each for each in _UNITS if re.match(rf"[ *]*(?:{each})(?!\w)", after, re.I)), None)
 
     times = _TIMES.match(found.string, found.end())
-    if times and not re.search(rf"thousand|\b{times[0].strip()}|\d{times[0]}", f"{prompt} {wanted.string}"):
+    if times and not re.search(
+        rf"thousand|million|[\d ]{re.escape(times[0].strip())}(?!\w)", f"{prompt} {wanted.string}"
+    ):
         return True
     return len({unit(found), unit(wanted)} - {None}) > 1
 
@@ -192,6 +197,9 @@ def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
     other_measure = len(measures) > 1 and numbers.is_plain(key) and not _TYPESET.fullmatch(key)
     if mark.value and (other_measure or _other_unit(found, wanted, prompt)):
         return replace(mark, sure=False, reason=f"It gives {found[0]}, but in another unit.")
+    altered = _ALTERED.search(text, max(0, found.start() - 24), found.start())
+    if altered and abs(said) == abs(right) and altered[0] + found[0] not in f"{prompt} {key}":
+        return replace(mark, sure=False, reason=f"It gives {found[0]}, but may not mean it as its answer.")
     later = numbers.every(text, again) if (again := second_thought(text, found.end())) else []
     if later and (last := numbers.amount(later[-1], asked.prompt, right)) != said and right in (said, last):
         return replace(mark, sure=False, reason=f"It gives {found[0]}, but then seems to think again.")

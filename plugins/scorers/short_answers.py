@@ -9,7 +9,7 @@ from workbench.sdk import Conversation, Mark, Reply, ReplyScorer, beyond_english
 
 from . import choice_answers
 from ._reading import maths, numbers
-from ._reading.announced import HEDGES, announced, boxes, only, own_part, set_apart
+from ._reading.announced import HEDGES, announced, boxes, only, own_part, second_thought, set_apart
 from ._reading.number_words import IN_WORDS
 from ._reading.qualified import part_of_more, qualified
 from ._reading.subject import of_something_else
@@ -70,7 +70,7 @@ def _stands_alone(found: re.Match[str], wanted: str, asked: Conversation) -> boo
         return False
     if part_of_more(found) or qualified(found, "\n".join((*asked.documents, prompt))):
         return False
-    if not asked.options and of_something_else(found, asked):
+    if of_something_else(found, asked):
         return False
     earlier = text[: found.start()]
     rivals = _names(f"{earlier} {after}", f"{prompt} {wanted}")
@@ -142,6 +142,8 @@ def _mark_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
     text = only(whole, span) if span else whole
     span, said = span or (len(text) - len(text.lstrip()), len(text.rstrip())), plain(text)
     if unaccented(said) == unaccented(plain(wanted)):
+        if (again := second_thought(whole, span[1])) and not mentions(whole[again:], [bare(wanted)]):
+            return Mark(False, said, span, False, "It gives the expected answer, but seems to think again.")
         # In "A positive" the letter is no article.
         lost = wanted.startswith("A ") and not bare(text).lower().startswith("a ")
         return Mark(True, said, span, not lost, "It lacks the “A”." if lost else "It is the expected answer.")

@@ -324,6 +324,10 @@ def test_percentages_and_options_reach_the_model_and_the_rule_as_written(saved, 
         ("number", "18k", "18", UNSURE),
         ("number", "18 km", "18", RIGHT),
         ("choice", "The answer is A. On reflection, it is B.", "A", UNSURE),
+        ("number", "negative 18", "18", UNSURE),
+        ("number", "The answer is over 18.", "18", UNSURE),
+        ("number", "18 lakh", "18", UNSURE),
+        ("short_answer", "The answer is Lima. Oops, I meant Quito.", "Lima", UNSURE),
         ("choice", "Eliminate B.", "B", UNSURE),
         ("short_answer", "We can rule out Lima.", "Lima", UNSURE),
         ("short_answer", "It is outside Lima.", "Lima", UNSURE),
@@ -331,3 +335,9 @@ def test_percentages_and_options_reach_the_model_and_the_rule_as_written(saved, 
 )
 def test_an_answer_that_is_taken_back_or_in_another_unit(word, rule, reply, expected, mark):
     assert word(rule, reply, expected) == mark
+
+
+def test_a_known_option_that_is_said_of_something_else(word):
+    asked = "Where is its head office?", ("Lima", "Quito")
+    assert word("short_answer", "It sold its Lima office.", "Lima", *asked) == UNSURE
+    assert word("short_answer", "It looks like Lima.", "Lima", *asked) == RIGHT

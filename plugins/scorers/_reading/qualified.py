@@ -7,7 +7,7 @@ from .words import sentence_of
 _QUALIFIES = re.compile(
     # Denied or doubted; no longer so; or one among others.
     r"\b(?:not|never|nothing|none|no (?!more|later)\w+|cannot|lacks?|waived?|doubt\w*|myth|rumou?r|supposedly"
-    r"|unlikely|rul(?:e[ds]?|ing) out|exclud\w+|eliminat\w+"
+    r"|unlikely|hardly|should have|rul(?:e[ds]?|ing) out|exclud\w+|eliminat\w+"
     r"|old|former\w*|previous\w*|until|used to|stopped|removed|discontinued|dropped"
     r"|other|another|also|as well|plus|apart from|except)\b|\w+n't",
     re.I,

@@ -19,6 +19,11 @@ _EMPTY_TEXT = """
 """
 _EMPTY = set(_EMPTY_TEXT.split())
 """Words that name no subject of their own."""
+_SORTING = (
+    "looks like seems appears sounds say classify classified category class label intent topic type kind "
+    "team issue problem question request query message ticket email review sentiment belongs falls related"
+)
+"""Words with which a reply puts a case in a class."""
 _CLAUSE_ENDS = re.compile(r"[,;:(—–]| - |\b(?:to|of|from|after|and|so|because|since|which)\b", re.I)
 _ONLY = re.compile(r"\b(?:only|solely)\b", re.I)
 _STEM = 5
@@ -37,5 +42,6 @@ def of_something_else(found: re.Match[str], asked: Conversation) -> bool:
     before, after = sentence_of(found)
     sentences = (each for text in asked.documents for each in re.split(r"(?<=[.!?])\s|\n", text))
     known = " ".join((asked.prompt, *(each for each in sentences if mentions(each, [found[0]]))))
+    known += f" {_SORTING}" * bool(asked.options)
     clause = f"{before} {_CLAUSE_ENDS.split(after, maxsplit=1)[0]}"
     return bool(_stems(clause) - _stems(known) or (_ONLY.search(clause) and not _ONLY.search(known)))

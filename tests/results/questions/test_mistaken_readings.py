@@ -101,3 +101,17 @@ def test_a_code_among_ratings_is_not_averaged(stray):
     given = {"outcome": None, "id": "case", "task": "text-answer", "input": "question", "predictions": "m"}
     with pytest.raises(workbench.InputError, match="far from its other ratings"):
         asked(cases.assign(m="It is for safety."), ratings=ratings, **given)
+
+
+def test_follow_up_in_several_spells():
+    people = pd.DataFrame({"patient_id": range(SIZE), "y": Y, "t": np.exp(NOISE), "m": CHANCE})
+    given = {"scores": "m", "follow_up": "t", "horizon": 2}
+    assert asked(pd.concat([people.assign(y=0, t=people.t / 2), people]), **given) == ["spells:t"]
+    assert not asked(pd.concat([people.assign(t=people.t / 2), people]), **given)
+
+
+def test_written_answers_do_not_pass_over_a_sampling_weight():
+    columns = {"question": [f"Where is office {n}?" for n in range(40)], "y": "Lima", "m": "Lima"}
+    given = {"predictions": "m", "task": "text-answer", "input": "question"}
+    assert asked(columns | {"sample_weight": [1, 20] * 20}, **given) == ["weight:sample_weight"]
+    assert not asked(columns | {"weight_kg": [1, 20] * 20}, **given)

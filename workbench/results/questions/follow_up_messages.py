@@ -66,3 +66,8 @@ def few_events_by_then(risk: float, stated: float, longest: float) -> str:
 @note
 def times_stand() -> str:
     return "The times are taken as they are."
+
+
+@caution
+def are_rows_spells() -> str:
+    return "Are a person’s rows parts of one follow-up? If so, give one row each, with the whole time."

@@ -16,8 +16,22 @@ from workbench.results.give_aways import reads
 from workbench.results.questions import value_messages as messages
 from workbench.results.questions.what_if import in_favour
 
-_EVERYDAY = {"confidence", "probability"}
+_EVERYDAY = {"confidence", "probability", "prob"}
 _OF_A_MODEL = {"y", "hat", "model", "score", "label", "class", "value", "of", "raw", "max", "top", "positive"}
+_MODELS = {
+    "xgb",
+    "xgboost",
+    "lgbm",
+    "gbm",
+    "rf",
+    "lr",
+    "nn",
+    "vendor",
+    "champion",
+    "challenger",
+    "old",
+    "new",
+}
 
 
 def _plainly_answers(evaluation: Evaluation, name: str) -> bool:
@@ -25,7 +39,9 @@ def _plainly_answers(evaluation: Evaluation, name: str) -> bool:
     setup, cases, task = evaluation.setup, evaluation.cases, evaluation.task
     own = {word for word in words(name) if looks_like_answers(word)}
     study = " ".join((setup.outcome or "", *task.classes, *(each.name for each in setup.models)))
-    if words(name) <= own | _OF_A_MODEL | words(study):
+    if words(name) <= _EVERYDAY:  # It may go with saved labels.
+        return any("predictions" in each.settings for each in setup.models)
+    if words(name) <= own | _OF_A_MODEL | _MODELS | words(study):
         return True
     if own <= _EVERYDAY:
         return False

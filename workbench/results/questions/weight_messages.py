@@ -36,3 +36,13 @@ def each_row_counts_once() -> str:
 @note
 def each_is_a_case(cases: int) -> str:
     return f"Each row is repeated that often, and the figures rest on {cases:,} cases."
+
+
+@note
+def cannot_weight() -> str:
+    return "Written answers cannot be weighted. To describe the population, use a plain random sample."
+
+
+@note
+def describe_the_sample() -> str:
+    return "The figures describe these rows, and not the population."

@@ -116,10 +116,25 @@ def _as_counts(cases: Cases, name: str, own: str) -> Iterator[Choice]:
         yield Choice(COUNTS, "It counts real cases", effect, given, lambda setup: setup.assuming(own, COUNTS))
 
 
+def _of_written_answers(cases: Cases) -> Iterator[OpenQuestion]:
+    """These cannot be weighted, so their figures would be those of the sample alone."""
+    for column in cases.setup.columns:
+        name = column.name
+        named = column.kind == "number" and not column.chosen and weight_names.plain(name)
+        if named and cases.frame[name].nunique() > 1:
+            no = Choice("no", "Count every row once", messages.describe_the_sample())
+            yield OpenQuestion(
+                key(WEIGHT, name), messages.is_a_weight(name), (no,), evidence=messages.cannot_weight()
+            )
+
+
 def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
     """A role that the user gave the column is an answer already."""
     setup = cases.setup
-    if setup.only("weight") or setup.traits.language:
+    if setup.only("weight"):
+        return
+    if setup.traits.language:
+        yield from _of_written_answers(cases)
         return
     saved = [value for spec in setup.models if spec.saved for value in spec.settings.values()]
     for column in setup.columns:

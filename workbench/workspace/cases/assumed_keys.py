@@ -16,7 +16,8 @@ from workbench.workspace.study import Study
 # An answer may be given ahead of its question, as for next month's file, so these need not be asked now.
 _OF_A_COLUMN = (
     *("blank", "blank-group", "in-label", "known", "ordered", "percent", "stacked", "tags", "translations"),
-    *("alike", "final", "follow-up", "horizon", "input", "one-scale", "under-one", "unit", "weight"),
+    *("alike", "final", "follow-up", "horizon", "input", "one-scale", "spells", "under-one"),
+    *("unit", "weight"),
 )
 _OF_A_MODEL = (
     *("absent", "columns", "confidence", "cut-off", "direction", "logits", "offset", "percent", "version"),
