@@ -203,7 +203,9 @@ def test_a_language_model_classifies_beside_ordinary_models(study_of):
         lambda asked: "Hm" if total(asked) < 3 else "I would refuse" if total(asked) > 29 else "A"
     )
     request = {"positive": "refuse", "baselines": False, "asking": {"template": "A loan of {amount}?"}}
-    evaluation = evaluated(study_of(columns, sources=[("m", model)], predictions=["old"], **request))
+    evaluation = evaluated(
+        study_of(columns, sources=[("m", model)], predictions=["old"], keep=["amount"], **request)
+    )
     assert [figure(evaluation, "accuracy", name).value for name in ("m", "old")] == [57 / 60, 0.5]
     assert figure(evaluation, "recall").value == 1
 
