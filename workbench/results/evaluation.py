@@ -223,10 +223,11 @@ class Evaluation:
             )
 
     def memo(self, name: str, make: Callable[[], T]) -> T:
-        """Worked out once, however many pages ask."""
-        if name not in self._memo:
-            self._memo[name] = make()
-        return self._memo[name]
+        """Worked out once, however many pages ask. Two threads at once both get the first result."""
+        return self._memo[name] if name in self._memo else self._memo.setdefault(name, make())
+
+    def remembers(self, name: str) -> bool:
+        return name in self._memo
 
     def scored_set(self, case_set: CaseSet) -> ScoredSet:
         return self.supplied if case_set.key == self.supplied.case_set.key else self._stressed(case_set)

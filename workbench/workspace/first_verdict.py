@@ -15,8 +15,9 @@ from workbench.findings import caveats, comparison, verdict
 from workbench.report.overview.scoreboard import Scoreboard, scoreboard
 from workbench.results.case_words import rewording
 from workbench.results.evaluation import Evaluation
-from workbench.results.questions import find_questions
-from workbench.results.questions.seen_outcomes import nearly_flawless
+from workbench.results.questions import find_questions, what_if
+from workbench.results.questions.ordered_classes import unused_order
+from workbench.results.questions.seen_outcomes import is_suspect
 from workbench.results.selected_rows import Selected
 from workbench.sdk import Scorer
 from workbench.workspace import messages, running
@@ -45,6 +46,15 @@ def _waits_only_for_baselines(study: Study, setup: Setup) -> bool:
     return large and saved and needs_worker(setup) and not (study.runs or study.judges.judges)
 
 
+def _may_yet_be_asked(ungated: Evaluation) -> bool:
+    """Some doubts are raised only if they change a conclusion, and the baselines will add conclusions."""
+    return (
+        what_if.consulted(ungated)
+        or bool(not ungated.setup.main_measure and unused_order(ungated.cases))
+        or any(is_suspect(ungated, who) for who in ungated.models)
+    )
+
+
 def first_verdict(study: Study, setup: Setup, stop: StopSignal) -> FirstVerdict | None:
     """The criteria that need no baseline. None where those might yet be withheld, or a model has failed.
 
@@ -56,10 +66,13 @@ def first_verdict(study: Study, setup: Setup, stop: StopSignal) -> FirstVerdict 
     without = setup.but(baselines=False).with_review(criteria=ready, rules=())
     run = running.execute(study, without, stop, lambda _: None)
     given = study.file.read, study.registry.ready(Scorer), partial(study.frame, setup=without)
-    evaluation = Evaluation(study.cases(run.setup), run, *given, finder=find_questions)
-    # The question whether a model saw the outcomes may have to wait for the baselines.
-    suspect = any(nearly_flawless(evaluation, who) for who in evaluation.models)
-    if suspect or evaluation.all_withheld or evaluation.failed_models():
+    ungated = Evaluation(study.cases(run.setup), run, *given)
+    questions = find_questions(ungated)
+    if _may_yet_be_asked(ungated):
+        return None
+    evaluation = Evaluation(ungated.cases, run, *given, task=ungated.task, finder=lambda _: questions)
+    evaluation.supplied.share_scoring(ungated.supplied)
+    if evaluation.all_withheld or evaluation.failed_models():
         return None
     stop.check()
     undecided = len(setup.review.standing) - len(ready)

@@ -66,6 +66,8 @@ def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     names = [each for each in unclaimed_answers(setup) if each in evaluation.cases.frame.columns]
     if not names or setup.traits.language:
         return
+    if not evaluation.baselines and all(spec.saved for spec in setup.models):
+        return
     favours, standing = in_favour(evaluation), setup.review.standing
     met = [(who, standing[at]) for kind, who, at in favours if kind == "criterion" and isinstance(at, int)]
     leaders = {who for kind, who, _ in favours if kind == "baselines"}

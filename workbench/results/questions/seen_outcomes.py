@@ -34,7 +34,7 @@ _MOST_SOURCES = 4
 _FOLLOWS, _MATERIAL, _ROUNDS = 0.3, 0.005, 5
 
 
-def nearly_flawless(evaluation: Evaluation, who: ModelEntry) -> tuple[Metric, Estimate] | None:
+def _nearly_flawless(evaluation: Evaluation, who: ModelEntry) -> tuple[Metric, Estimate] | None:
     """Its figure, if that is so good that only the baselines can tell an easy task from a leak."""
     supplied, metrics = evaluation.supplied, evaluation.task.metrics
     figures = ((metrics[n], supplied.estimate(who.name, metrics[n])) for n in _FLAWLESS if n in metrics)
@@ -46,7 +46,7 @@ def nearly_flawless(evaluation: Evaluation, who: ModelEntry) -> tuple[Metric, Es
 
 
 def _too_good(evaluation: Evaluation, who: ModelEntry) -> Message:
-    if (first := nearly_flawless(evaluation, who)) is None:
+    if (first := _nearly_flawless(evaluation, who)) is None:
         return NO_MESSAGE
     supplied, metrics, (metric, found) = evaluation.supplied, evaluation.task.metrics, first
     least, low = _FLAWLESS[metric.name]
@@ -157,6 +157,12 @@ def _flawless_parts(evaluation: Evaluation, scored: Scored) -> Iterator[tuple[st
             varied = counts[code] - np.bincount(truth[inside]).max() >= _FEWEST / 5
             if varied and (~inside).sum() >= _FEWEST and flaws(inside) <= _SLIP and flaws(~inside) > _OFTEN:
                 yield column.name, frame[column.name].isin([values[code]]).to_numpy()
+
+
+def is_suspect(evaluation: Evaluation, who: ModelEntry) -> bool:
+    """Whether it is nearly flawless, or flawless in part. The baselines may decide if that is asked about."""
+    scored = evaluation.supplied.scored(who.name)
+    return bool(_nearly_flawless(evaluation, who) or (scored and any(_flawless_parts(evaluation, scored))))
 
 
 def _filled_in(evaluation: Evaluation, who: ModelEntry, scored: Scored) -> Message:

@@ -12,6 +12,7 @@ from workbench.tasks.scored import Scored
 
 Conclusions = dict[tuple[object, ...], tuple[object, list[Estimate]]]
 """Each with its verdict and the figures behind it."""
+_CONCLUSIONS = "conclusions"
 
 
 def under(evaluation: Evaluation, setup: Setup) -> Evaluation:
@@ -47,7 +48,12 @@ def conclusions(evaluation: Evaluation) -> Conclusions:
                 found["criterion", name, place] = result.verdict, [look.estimate for look in result.looks]
         return found
 
-    return evaluation.memo("conclusions", made)
+    return evaluation.memo(_CONCLUSIONS, made)
+
+
+def consulted(evaluation: Evaluation) -> bool:
+    """Whether a finder had a doubt, and left it to the conclusions whether to ask."""
+    return evaluation.remembers(_CONCLUSIONS)
 
 
 def favoured(evaluation: Evaluation, *kinds: str) -> list[str]:
