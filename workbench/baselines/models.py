@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -121,9 +122,11 @@ class _Fitted:
     def __init__(self, name: str, training: TrainingData, folds: np.ndarray) -> None:
         from workbench.baselines.features import Features
 
-        self._training = training
+        self._training = replace(training, inputs=pd.DataFrame())  # Only the fitting needs them.
         self._features = Features(training.inputs, training.kinds)
         matrix = self._features.matrix(training.inputs)
+        if name == baselines.RULE and training.classes:
+            matrix = matrix.astype(np.float32)  # As each tree would, in a second copy of its own.
         parts = [np.flatnonzero(training.fold != fold) for fold in folds]
         parts += [np.arange(len(training.outcomes))] * (name == baselines.RULE)  # To be put in words.
         estimators = [self._estimator(name, matrix, rows) for rows in parts]

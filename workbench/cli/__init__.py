@@ -37,7 +37,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 return tools.start(options)
             with _lasting() if arguments is None else nullcontext():
                 from workbench.cli.read_ahead import begin_reading
+                from workbench.engine.host.memory_watch import reuse_freed
 
+                if arguments is None:  # Otherwise the process is the caller's.
+                    reuse_freed()
                 begin_reading(options)
                 from workbench.cli.commands import start
 

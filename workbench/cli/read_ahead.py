@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import fields, replace
 
 from workbench.domain.table import ReadOptions, Table
+from workbench.engine.host.memory_watch import give_back
 from workbench.intake.reading import read_table
 
 FEWEST_BYTES = 10_000_000
@@ -29,4 +30,6 @@ def begin_reading(options: Namespace) -> None:
 
 def read_cases(options: Namespace) -> Table:
     begun: Future[Table] | None = vars(options).pop("being_read", None)
-    return begun.result() if begun else read_table(options.cases, reading_from(options))
+    table = begun.result() if begun else read_table(options.cases, reading_from(options))
+    give_back()  # The file's text took several times the room of the table.
+    return table

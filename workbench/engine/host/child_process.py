@@ -55,5 +55,6 @@ def serve() -> int:
         except ModelFailed as error:
             result = error
         send(replies, result)
+        del arguments, result
         if action == "open":
             give_back()

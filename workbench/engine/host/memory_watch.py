@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import psutil
+import pyarrow as pa
 
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.engine.host import messages
@@ -18,12 +19,27 @@ _RESERVE_SHARE, _LEAST_RESERVE, _MOST_RESERVE = 0.05, 300e6, 2e9
 # A smaller process is not why memory is short, and ending it would not help.
 _LARGE = 1e9
 _CONTAINER = Path("/sys/fs/cgroup")
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+
+
+def _glibc(function: str, *arguments: int) -> None:
+    if sys.platform == "linux" and (found := getattr(ctypes.CDLL(None), function, None)):
+        found(*arguments)
+
+
+def reuse_freed() -> None:
+    """Has glibc keep freed arrays, in one heap for all threads, until `give_back`.
+
+    Otherwise the system clears fresh pages for most of a large study's arrays, in a sixth of its time.
+    """
+    for option, value in ((_M_ARENA_MAX, 1), (_M_MMAP_THRESHOLD, 32 << 20), (_M_TRIM_THRESHOLD, 200 << 20)):
+        _glibc("mallopt", option, value)
 
 
 def give_back() -> None:
-    """glibc keeps freed arrays for its own process, while another of ours needs the room."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    """Arrow and glibc each keep what is freed, while the other or another process needs the room."""
+    pa.default_memory_pool().release_unused()
+    _glibc("malloc_trim", 0)
 
 
 def _total_and_free() -> tuple[float, float]:

@@ -9,6 +9,7 @@ import pandas as pd
 from workbench.domain.errors import InputError
 from workbench.domain.message import Message
 from workbench.domain.review_settings import Layout
+from workbench.engine.host.memory_watch import give_back
 from workbench.report import outline, pdf, responses, spreadsheet
 from workbench.report.overview import overview
 from workbench.results.ahead import figures_ahead
@@ -85,6 +86,7 @@ def save_report(study: Study, path: Path, layout: Mapping[str, Any] | None = Non
         if (context.evaluation.unpooled or context.evaluation) is study.evaluation():
             break
     results = spreadsheet.for_people(spreadsheet.as_csv(table))
+    give_back()
     made = pdf.as_pdf(document, results, fingerprints(context.evaluation, results))
     write_bytes(path, made.data)
     return made.warnings
