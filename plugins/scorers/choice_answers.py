@@ -20,12 +20,14 @@ _STATED = (
 _EDGES = " \t\n*_`\"'“”‘’()[]<>.:!。"
 _PRAISED = r"[)*]* is (?:the )?(?:correct|right|best|answer)\b"
 _DENIED_BEFORE = re.compile(
-    r"(?:\bnot|n't|n’t|\bcannot|\bneither|\bnor|\beliminate|\bexclude|\brules? out|\bexcept)"
+    r"(?:\bnot|n't|n’t|\bcannot|\bneither|\bnor|\beliminate|\bexclude|\brules? out|\bexcept"
+    r"|\b(?:anything|all) but|\bI considered)"
     r"(?: be)?\W{1,3}(?:option )?$",
     re.I,
 )
 _DENIED_AFTER = re.compile(
     r"[.):*]* (?:is |would be )?(?:wrong|incorrect|the worst)\b"
+    r"|[)*]* (?:is|can be) (?:ruled out|eliminated|excluded)"
     r"|[)*]* is(?: not|n['’]t) (?:correct|right|the answer)"
 )
 _SMALL_LETTER = re.compile(

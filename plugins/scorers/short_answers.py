@@ -30,7 +30,7 @@ _TURNS = re.compile(
     r"|n't|[?不非或]|ない",
     re.I,
 )
-_TAKES_BACK = re.compile(r"\b(?:actually|wait|correction|sorry|mistake|however|but|no)\b", re.I)
+_TAKES_BACK = re.compile(r"\b(?:actually|wait|correction|sorry|mistake|however|but|no|doubt)\b", re.I)
 _DOES_NOT_KNOW = re.compile(
     r"\bI (?:do not|don't|cannot|can't) (?:know|tell|say|answer)|\bno (?:idea|comment)\b", re.I
 )

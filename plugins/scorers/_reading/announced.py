@@ -19,6 +19,7 @@ HEDGES = re.compile(
 )
 _SECOND_THOUGHT = re.compile(
     r"\b(?:wait|actually|oops|sorry|correction|scratch that|on (?:reflection|second thoughts?)|I meant"
+    r"|hold on|hang on|reconsider\w*|recount\w*|rethink\w*|let me (?:redo|correct|revise)"
     r"|my mistake|I (?:was wrong|made (?:a mistake|an error)))\b",
     re.I,
 )
