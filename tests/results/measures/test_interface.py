@@ -28,6 +28,7 @@ def evaluation(tmp_path_factory):
     random = np.random.default_rng(0)
     cases = pd.DataFrame({"x": random.normal(size=200), "g": random.choice(list("AB"), 200)})
     cases["y"] = (cases.x + random.normal(size=200) > 0) * 1
+    cases["amount"] = random.uniform(100, 900, 200).round()
     models = [
         (name, wrap_function(lambda given, k=k: 1 / (1 + np.exp(k - given.x)), ModelInfo(inputs=["x"])))
         for k, name in enumerate("mn")
@@ -35,10 +36,13 @@ def evaluation(tmp_path_factory):
     request = Request(
         outcome="y",
         favourable="1",
+        exposure="amount",
         sources=models,
         groups=["g"],
         baselines=False,
         scenarios=[(SCENARIO, None)],
+        # A lender's measures are worked out for other studies only once a criterion asks.
+        require=["bad_rate<=0.5", "worst_grade<=2", "loss_rate<=0.5"],
     )
     with Study.create(tmp_path_factory.mktemp("measures") / "s.study") as study:
         fill(study, from_frame(cases, "cases"), request)
