@@ -75,7 +75,7 @@ def _line(who: ModelEntry, scored: Scored, rows: Rows, axis: Axis) -> Line | Non
     if (curve := calibration.smooth(scored, rows)) is None:
         return None
     places = np.linspace(axis.place(curve.span[0]), axis.place(curve.span[1]), _POINTS)
-    stated, n = np.array([*map(axis.value_at, places)]), int(scored.usable[rows].sum())
+    stated, n = np.array([*map(axis.value_at, places)]), int(np.count_nonzero(scored.usable[rows]))
     marks = (
         mark(who, Estimate(rate, low, high, n), "share", f"where it says {shown(x, 'share')}", x)
         for x, rate, low, high in np.column_stack([stated, *curve.at(stated)]).tolist()

@@ -81,13 +81,14 @@ def _fit(terms: np.ndarray, totals: np.ndarray, events: np.ndarray) -> tuple[np.
 
     line, ridge = np.zeros(terms.shape[1]), np.r_[0, np.full(terms.shape[1] - 1, _RIDGE)]
     line[0] = logit(events.sum() / totals.sum())
+    before = loss(line)
     for _ in range(100):
         fitted = expit(terms @ line)
         inverse = np.linalg.pinv((terms.T * (totals * fitted * (1 - fitted))) @ terms + np.diag(ridge))
-        step, before = inverse @ (terms.T @ (events - totals * fitted) - ridge * line), loss(line)
-        while loss(line + step) > before and np.abs(step).max() > 1e-7:
+        step = inverse @ (terms.T @ (events - totals * fitted) - ridge * line)
+        while (after := loss(line + step)) > before and np.abs(step).max() > 1e-7:
             step /= 2
-        line = line + step
+        line, before = line + step, after
         if np.abs(step).max() < 1e-6:
             break
     return line, inverse

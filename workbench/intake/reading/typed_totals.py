@@ -17,6 +17,10 @@ from workbench.intake.reading.subtotals import named_like_totals, totals_among
 _FEWEST_TERMS, _MOST_LEVELS, _FIRST_ROWS = 5, 3, 1_000
 
 
+def _filled(values: np.ndarray) -> np.ndarray:
+    return values if np.isfinite(values).all() else np.nan_to_num(values)
+
+
 def _sum_up(numbers: list[np.ndarray], rows: np.ndarray, kept: np.ndarray, *, mean: bool = False) -> bool:
     """Whether those rows together hold the sums, or the means, of the others in most columns."""
     first = np.setdiff1d(np.flatnonzero(kept[:_FIRST_ROWS]), rows[:_FIRST_ROWS])
@@ -31,8 +35,10 @@ def _sum_up(numbers: list[np.ndarray], rows: np.ndarray, kept: np.ndarray, *, me
     others = kept.copy()
     others[rows] = False
     telling, agree, large = 0, 0, mean
-    for each in numbers:
-        if np.isfinite(each[rows]).any() and (terms := np.count_nonzero(rest := np.nan_to_num(each[others]))):
+    for place, each in enumerate(numbers):
+        if agree + len(numbers) - place <= telling - agree:  # The remaining columns cannot make a majority.
+            return False
+        if np.isfinite(each[rows]).any() and (terms := np.count_nonzero(rest := _filled(each[others]))):
             whole = rest.sum() / (np.isfinite(each[others]).sum() if mean else 1)
             # Subtotals beside a grand total hold the sum twice over.
             times = np.arange(min(len(rows), _MOST_LEVELS)) + 1
