@@ -18,8 +18,9 @@ def _per_case(ranks: np.ndarray, positive: np.ndarray, design: Design) -> np.nda
     table = sums(keys, design.weights, (int(keys.max()) | 1) + 1)
     # Only the ranks that hold a positive case add to it.
     held = np.flatnonzero(table[1::2])
-    hits, called = table[1::2][held], table[::-1].cumsum()[::-1][2 * held]
-    total, precision = table.sum(), hits[::-1].cumsum()[::-1] / called
+    hits, total = table[1::2][held], table.sum()
+    called = table[::-1].cumsum(out=table[::-1])[::-1][2 * held]
+    precision = hits[::-1].cumsum()[::-1] / called
     value, pull = dot(hits, precision) / hits.sum(), hits / called
     # A case counts in the precision at every positive case that is ranked no higher.
     table[:] = 0

@@ -32,7 +32,7 @@ def reuse_freed() -> None:
 
     Otherwise the system clears fresh pages for most of a large study's arrays, in a sixth of its time.
     """
-    for option, value in ((_M_ARENA_MAX, 1), (_M_MMAP_THRESHOLD, 32 << 20), (_M_TRIM_THRESHOLD, 200 << 20)):
+    for option, value in ((_M_ARENA_MAX, 1), (_M_MMAP_THRESHOLD, 12 << 20), (_M_TRIM_THRESHOLD, 200 << 20)):
         _glibc("mallopt", option, value)
 
 

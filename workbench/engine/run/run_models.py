@@ -46,9 +46,9 @@ class RunModels:
             stop,
             history[-1] if history else None,
         )
-        self._history, self._language = history, cases.setup.traits.language
+        self._history, self._language = history, (language := cases.setup.traits.language)
         self._training_data = cache(
-            lambda: gather_answers(cases) if self._language else gather(cases, training, numeric)
+            lambda: gather_answers(cases) if language else gather(cases, training, numeric)
         )
         self.setup = cases.setup
         """With each model's file and fingerprint as they were found."""
@@ -101,9 +101,8 @@ class RunModels:
             key = content_key(key, setup.asking.first_option)
         order = LoadRequest(key, name, self._numeric, payload=self._training_data(), repeatable=True)
         # The two that look at no input take less time than a child process takes to start.
-        host: Host = (
-            self._opener.worker if name in baselines.FITTED else ModelHost(lambda: self._opener.registry)
-        )
+        opener = self._opener
+        host: Host = opener.worker if name in baselines.FITTED else ModelHost(lambda: opener.registry)
         opened = host.open(order, self._stop)
         if self._language:
             return OpenModel(host, order, opened, prompts_for(self._cases))

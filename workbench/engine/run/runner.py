@@ -23,6 +23,7 @@ from workbench.domain.setup import Scenario, Setup, TableRef
 from workbench.domain.wording import quoted
 from workbench.engine.doubts import find_doubts
 from workbench.engine.doubts.experiment import Experiment
+from workbench.engine.host.memory_watch import give_back
 from workbench.engine.host.model_host import IN_MEMORY
 from workbench.engine.host.protocol import ModelFailed, StopSignal
 from workbench.engine.models.kept_replies import given_before
@@ -71,8 +72,9 @@ class Runner:
     ) -> None:
         earlier = history[-1] if history else None
         self._task, self._setup = task, task.setup
-        self._cases_in = lambda table: task.cases.in_table(table, tables(table))
-        self._tables = lambda table: self._cases_in(table).frame
+        # Neither refers to the runner, so that what it holds is freed as soon as the run ends.
+        self._cases_in = cases_in = lambda table: task.cases.in_table(table, tables(table))
+        self._tables = lambda table: cases_in(table).frame
         self._opener, self._store, self._stop, self._earlier = opener, store, stop, earlier
         training = self._tables(task.setup.training) if task.setup.training else None
         self._run_models = RunModels(task.cases, training, task.numeric, opener, stop, history, store, afresh)
@@ -286,6 +288,7 @@ class Runner:
         return entry.but(attack=key)
 
     def _review(self, name: str, key: str) -> None:
+        give_back()
         answers, ready = Answers(self._store.read(key)), self._run_models.ready[name]
         self._run_models.facts[name] = ready.facts(
             answers,

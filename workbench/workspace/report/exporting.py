@@ -81,6 +81,7 @@ def save_report(study: Study, path: Path, layout: Mapping[str, Any] | None = Non
         shown = _shown(study)
         with figures_ahead(shown[0], first=outline.slow_parts(shown[0], _layout(shown[0], layout))):
             document = outline.report(context := _context(study, layout, shown))
+            give_back()
         table = _figures(study, context.evaluation)
         # Otherwise a setting changed meanwhile, and they might disagree.
         if (context.evaluation.unpooled or context.evaluation) is study.evaluation():
