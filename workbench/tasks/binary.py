@@ -131,7 +131,7 @@ class Binary(ClassTask):
                 lacks |= {"answer": messages.no_threshold()} if cut is None else {}
             else:
                 answered &= labels >= 0
-                answer = np.where(answered, labels, -1)
+                answer = np.where(answered, labels, -1).astype(np.int8)
         notes += reading.notes
         if reading.strays:
             notes += (messages.strays_unanswered(reading.strays),)
