@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
 
 import numpy as np
 
@@ -73,7 +72,7 @@ def shared_rows(scored_set: ScoredSet, names: Sequence[str], metric: Metric, row
 def abstainers(scored_set: ScoredSet, names: Sequence[str], metric: Metric) -> list[str]:
     """Those that leave out more than a few of the cases which the others answer."""
     answered = _answered(scored_set, names, metric)
-    least = (1 - FEW_UNANSWERED) * np.count_nonzero(reduce(np.logical_or, answered.values(), False))
+    least = (1 - FEW_UNANSWERED) * np.count_nonzero(np.logical_or.reduce(list(answered.values())))
     return [name for name, each in answered.items() if np.count_nonzero(each) < least]
 
 
