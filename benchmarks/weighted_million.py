@@ -32,7 +32,9 @@ def cpu_seconds(frame: pd.DataFrame, *options: str) -> float:
 
 if __name__ == "__main__":
     cases = synthetic(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
-    plain = cpu_seconds(cases)
-    weighted = cpu_seconds(cases.assign(stands_for=np.where(cases.label, 1, 5)), "--weight", "stands_for")
+    sample = cases.assign(stands_for=np.where(cases.label, 1, 5))
+    # In turns, since one run's time varies by more than the aim's margin.
+    turns = [(cpu_seconds(cases), cpu_seconds(sample, "--weight", "stands_for")) for _ in range(3)]
+    plain, weighted = np.median(turns, axis=0)
     print(f"Unweighted {plain:.1f} s, weighted {weighted:.1f} s: {weighted / plain:.2f} times")
     sys.exit(weighted > MOST * plain)
