@@ -254,6 +254,17 @@ def uninstalling_leaves_the_studies_and_nothing_else(trial: Trial) -> None:
     expect(not listed, "Windows still lists it.")
 
 
+def a_chosen_folder_keeps_files_that_are_named_like_ours(trial: Trial) -> None:
+    (chosen := trial.folder / "my programs").mkdir(exist_ok=True)
+    (theirs := layout.program(chosen, layout.CONSOLE)).write_bytes(b"another program")
+    subprocess.call(f'"{trial.folder / trial_files.EARLIER}" /S /D={chosen}')
+    expect((chosen / layout.NAME / trial_files.OF_EARLIER).exists(), "It made no folder of its own.")
+    subprocess.call(_setting(_RECORD, "QuietUninstallString"))
+    _wait(lambda: not installed_version(), "The end of the silent uninstaller", 60)
+    expect(list(chosen.iterdir()) == [theirs], f"The folder holds {list(chosen.iterdir())}.")
+    expect(theirs.read_bytes() == b"another program", "The user's file has changed.")
+
+
 ALL: tuple[Callable[[Trial], None], ...] = (
     it_installs_silently,
     the_window_runs_the_lending_sample_and_exports_its_pdf,
@@ -269,4 +280,5 @@ ALL: tuple[Callable[[Trial], None], ...] = (
     another_version_replaces_every_file_but_no_study,
     the_wizard_upgrades_it,
     uninstalling_leaves_the_studies_and_nothing_else,
+    a_chosen_folder_keeps_files_that_are_named_like_ours,
 )

@@ -134,6 +134,15 @@ FunctionEnd
 !macroend
 
 Section
+  ; Among the user's own files, one with a name like ours would be replaced, and later removed.
+  ${DirState} $INSTDIR $0
+  ${GetFileName} $INSTDIR $1
+  ${If} $0 == 1
+  ${AndIf} $1 != "${NAME}"
+  ${AndIfNot} ${FileExists} "$INSTDIR\${UNINSTALLER}"
+    StrCpy $INSTDIR "$INSTDIR\${NAME}"
+  ${EndIf}
+
   ; All that could stop it is tried before anything is removed.
   StrLen $0 $INSTDIR
   ${If} $0 > ${LONGEST_FOLDER}
