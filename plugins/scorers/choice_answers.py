@@ -8,6 +8,7 @@ from string import ascii_uppercase
 from workbench.sdk import Conversation, Mark, Reply, ReplyScorer, beyond_english
 
 from ._reading.announced import ANNOUNCES, HEDGES, own_part, second_thought, set_apart
+from ._reading.plain_forms import plainly_said
 from ._reading.words import accepted
 from ._reading.words import words as words_of
 
@@ -70,6 +71,8 @@ _NO_CHOICE = re.compile(
     r"\b(?:(?:do not|don['’]t|cannot|can['’]t) (?:know|tell|say|answer)|no idea|none of (?:the|these))\b",
     re.I,
 )
+_SET_OFF = re.compile(r"[*_]*(?:[.):\]。]|\s+[-–—])")
+_ENDS_ON = re.compile(r"\b(\w)[\s.!)*]*\Z")
 _MOST_MENTIONS, _FEW_WORDS = 50, 25
 Found = tuple[int, tuple[int, int]]
 
@@ -251,18 +254,27 @@ def _named(text: str, labels: Sequence[str], options: Sequence[str]) -> set[int]
     }
 
 
-def _is_plain(text: str, found: Found, labels: Sequence[str], options: Sequence[str]) -> bool:
-    """Whether it announces that choice, opens with it, or briefly names no other."""
+def _is_plain(text: str, found: Found, labels: Sequence[str], options: Sequence[str], prompt: str) -> bool:
+    """Whether it announces that choice, opens with it, or plainly says it and names no other."""
     place, (start, end) = found
     before = text[:start]
     if (again := second_thought(text, end)) and _named(text[again:], labels, options) - {place}:
         return False
+    last = _ENDS_ON.search(text, end)
+    if last and last[1] in labels and last[1] != labels[place] and _upheld(text, [(place, last.span(1))]):
+        return False
     if re.search(rf"{_STATED}\Z", before[-60:], re.M) or re.match(_PRAISED, text[end:]):
         return True
     alone = _named(text, labels, options) <= {place}
+    plainly = plainly_said(text, (start, end), Conversation(prompt, tuple(options)), options[place])
     if not before.strip(_EDGES):
-        return alone or not _CORRECTS.search(text, end)
-    return alone and len(text.split()) <= _FEW_WORDS and not (HEDGES.search(text) or beyond_english(text))
+        return bool(plainly or _SET_OFF.match(text, end)) and (alone or not _CORRECTS.search(text, end))
+    return (
+        plainly
+        and alone
+        and len(text.split()) <= _FEW_WORDS
+        and not (HEDGES.search(text) or beyond_english(text))
+    )
 
 
 def _chooses_none(text: str, labels: Sequence[str], options: Sequence[str]) -> bool:
@@ -293,6 +305,6 @@ class Choice(ReplyScorer):
         if (found := _chosen(text, labels, options, reply.status)) is None:
             doubt = reply.status == "complete" and not _chooses_none(text, labels, options)
             return Mark(False, None, None, not doubt, "No one option could be read as its choice.")
-        (place, span), sure = found, _is_plain(text, found, labels, options)
+        (place, span), sure = found, _is_plain(text, found, labels, options, asked.prompt)
         reason = f"It {'chooses' if sure else 'seems to choose'} {labels[place]}."
         return Mark(options[place] == key, options[place], span, sure, reason)

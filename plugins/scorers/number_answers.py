@@ -10,6 +10,7 @@ from workbench.sdk import Conversation, Mark, Reply, ReplyScorer
 from ._reading import maths, numbers
 from ._reading.announced import HEDGES, Span, announced, boxes, own_part, second_thought, set_apart
 from ._reading.number_words import IN_WORDS, from_words
+from ._reading.plain_forms import left_standing, plainly_said
 from ._reading.qualified import qualified
 from ._reading.words import accepted, sentence_of
 
@@ -36,6 +37,9 @@ _UNITS = (
     *("h|hrs?|hours?", "days?", "weeks?", "months?", "years?", "°C", "°F", "kB", "MB", "GB", "TB"),
 )
 """The spellings of each."""
+_ANY_UNIT = re.compile(
+    rf"[ *]*(?:(?:thousand|[mb]illion) ?)?(?:{'|'.join((*_MEASURES.values(), *_UNITS))})?(?!\w)", re.I
+)
 _TIMES = re.compile(r"(?:k|M|bn| dozen| hundred| lakhs?| crores?| squared| cubed)\b(?!/)|\+(?! ?[\w($])")
 _ALTERED = re.compile(
     r"(?:\b(?:negative|minus|twice|half of|is (?:over|under|\w+ than)) |(?<![-=\w/\]>])[<>≤≥] ?)\$?$"
@@ -135,9 +139,7 @@ def _expected(expected: str) -> tuple[str, re.Match[str] | None, Fraction | None
     return key, wanted, numbers.amount(wanted, "") if wanted else None
 
 
-def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
-    prompt = "\n".join((*asked.documents, asked.prompt))
-    text = set_apart(own_part(reply.text, prompt))
+def _read(reply: Reply, text: str, expected: str, asked: Conversation, prompt: str) -> Mark:
     key, wanted, right = _expected(expected)
     if len(boxed := boxes(text)) > 1 and boxed[-1][0] - boxed[-2][1] < _ADJACENT:
         one, other = (text[slice(*each)] for each in boxed[-2:])
@@ -216,6 +218,22 @@ def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
     if not mark.value and holds_it():
         return replace(mark, sure=False, reason=f"It ends on {found[0]}, but also names the expected number.")
     return mark
+
+
+def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
+    prompt = "\n".join((*asked.documents, asked.prompt))
+    text = set_apart(own_part(reply.text, prompt))
+    mark = _read(reply, text, expected, asked, prompt)
+    if not (mark.value and mark.sure and mark.span):
+        return mark
+    key, _, right = _expected(expected)
+    later = numbers.every(text, mark.span[1])
+    repeats = [each.span() for each in later if numbers.amount(each, asked.prompt, right) == right]
+    unit = _ANY_UNIT.match(text, mark.span[1])
+    own = f"{unit[0] if unit else ''} {key if len(key) < _ADJACENT else ''}"
+    if plainly_said(text, mark.span, asked, own) and left_standing(text, mark.span, asked, repeats):
+        return mark
+    return replace(mark, sure=False, reason=f"{str(mark.reason).rstrip('.')}, but not plainly as its answer.")
 
 
 class Number(ReplyScorer):

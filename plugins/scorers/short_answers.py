@@ -11,6 +11,7 @@ from . import choice_answers
 from ._reading import maths, numbers
 from ._reading.announced import HEDGES, announced, boxes, only, own_part, second_thought, set_apart
 from ._reading.number_words import IN_WORDS
+from ._reading.plain_forms import left_standing, plainly_said
 from ._reading.qualified import part_of_more, qualified
 from ._reading.subject import of_something_else
 from ._reading.words import accepted, bare, denied, mentions, plain, sentence_of, unaccented, words
@@ -133,8 +134,7 @@ def _gives_nothing(reply: Reply, prompt: str) -> bool:
     return reply.status != "complete" or bool(_DOES_NOT_KNOW.search(unaccented(reply.text)))
 
 
-def _mark_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
-    whole = set_apart(own_part(reply.text, asked.prompt))
+def _mark_words(reply: Reply, whole: str, wanted: str, asked: Conversation) -> Mark:
     span = announced(whole)
     if span:  # The full stop of "St. Louis" ends no sentence.
         ends = (each.end() for each in mentions(whole, [bare(wanted)]) if span[0] <= each.start() < span[1])
@@ -178,14 +178,15 @@ def _mark_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
     return Mark(False, said, span, sure, "It gives another answer." if sure else "It uses other words.")
 
 
-def _mark_figure(reply: Reply, wanted: str, asked: Conversation) -> Mark:
-    """Outside a sum, the right number may be the price of something else."""
-    found = mark_number(reply, wanted, asked)
-    if found.value and found.sure and found.span and not (announced(reply.text) or "=" in reply.text):
-        said = re.compile(".*", re.S).match(reply.text, *found.span)
-        if said and of_something_else(said, asked):
-            return replace(found, sure=False, reason=f"It gives {said[0]}, but perhaps for something else.")
-    return found
+def _mark_plain_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
+    text = set_apart(own_part(reply.text, asked.prompt))
+    mark = _mark_words(reply, text, wanted, asked)
+    if not (mark.value and mark.sure and mark.span) or plain(wanted) in _YES_NO:
+        return mark
+    repeats = [each.span() for each in mentions(text, [bare(wanted)])]
+    if plainly_said(text, mark.span, asked, wanted) and left_standing(text, mark.span, asked, repeats):
+        return mark
+    return replace(mark, sure=False, reason="It has the expected words, but not plainly as its answer.")
 
 
 def mark_short(reply: Reply, expected: str, asked: Conversation) -> Mark:
@@ -194,8 +195,8 @@ def mark_short(reply: Reply, expected: str, asked: Conversation) -> Mark:
         wanted = re.sub(r"^\\text\{([^{}]*)\}$", r"\1", wanted)
         figure = numbers.is_plain(wanted) and not re.match(r"0\d", wanted)
         if figure or maths.is_formula(wanted):
-            return _mark_figure(reply, wanted, asked)
-        return _mark_words(reply, wanted.strip() or expected, asked)
+            return mark_number(reply, wanted, asked)
+        return _mark_plain_words(reply, wanted.strip() or expected, asked)
 
     # The best of the accepted answers. It is surely wrong only if it is surely none of them.
     return max(map(against, accepted(expected)), key=lambda each: (each.value, each.sure == each.value))

@@ -64,11 +64,10 @@ def test_confidence_and_cut_off_answers_are_not_read_from_reasoning(study_of):
     ("reply", "expected", "mark"),
     [
         ("The capital of Peru is Lima.", "Lima", RIGHT),
-        ("Lima. It lies on the Pacific.", "Lima", RIGHT),
+        ("Lima. It lies on the Pacific.", "Lima", UNSURE),
         ("Cusco was once. So the answer is **Lima**.", "Lima", RIGHT),
         ('{"why": "Not Quito", "answer": "Lima"}', "Lima", RIGHT),
         ("The answer is St. Louis.", "St. Louis", RIGHT),
-        ("秘鲁的首都是利马。", "利马", RIGHT),
         ("It is Gdansk.", "['Danzig', 'Gdańsk']", RIGHT),
         ("Bombay", "['Mumbai' 'Bombay']", RIGHT),
         ("You have 30 days to send it back.", "30 days", RIGHT),
@@ -344,3 +343,45 @@ def test_a_known_option_that_is_said_of_something_else(word):
     asked = "Where is its head office?", ("Lima", "Quito")
     assert word("short_answer", "It sold its Lima office.", "Lima", *asked) == UNSURE
     assert word("short_answer", "It looks like Lima.", "Lima", *asked) == RIGHT
+
+
+PARTS, OFFICE = "How many parts does the order need?", "Where is the head office of Acme?"
+COLOUR = "Which colour?\nA. red\nB. green\nC. blue"
+
+
+@pytest.mark.parametrize(
+    ("rule", "prompt", "expected", "plain", "other"),
+    [
+        (
+            "number",
+            PARTS,
+            "18",
+            "18|It needs 18 parts.|The order needs 9 + 9 = 18 parts.|That comes to 18.|Answer: 18\n9 * 2 = 18"
+            "|Answer: 18\nExplanation: two boxes of 9.|The answer is 18 because each box holds 9."
+            "|The total is 18. I hope that helps!",
+            "It is short by 18.|It is short by 20 - 2 = 18.|The order number is 18.|It needs 18 per box."
+            "|It needs 18 more.|18 are in stock.|It needs 18 boxes.|The tempting answer is 18.|Spares:\n18"
+            "|Answer: 18\nScrap it, 21.|The answer is 18. That is false.|Is it 18?|~~18~~|还差18个"
+            "|If spares are left out, the answer is 18.|The answer is 18 too many.",
+        ),
+        (
+            "short_answer",
+            OFFICE,
+            "Lima",
+            "Lima|It is in Lima.|The head office is in Lima. Let me know if you need more.",
+            "It is about an hour from Lima.|It should be in Lima.|Lima? Hmm.|Answer: Lima\nMake that Quito."
+            "|It is in Lima. That was a joke.|The popular answer is Lima.",
+        ),
+        ("short_answer", "秘鲁的首都是哪里？", "利马", "秘鲁的首都是利马。", "最大的港口是利马。"),
+        (
+            "choice",
+            COLOUR,
+            "B",
+            "B|B. green|It is B.|I would go with B.|The answer is B. Leaves reflect it.",
+            "B is a distractor.|Most people pick B.|The trap here is B.|Answer: B\nMake that C.",
+        ),
+    ],
+)
+def test_only_plain_forms_are_surely_right(word, rule, prompt, expected, plain, other):
+    for replies, mark in ((plain.split("|"), RIGHT), (other.split("|"), UNSURE)):
+        assert [each for each in replies if word(rule, each, expected, prompt) != mark] == []

@@ -44,9 +44,9 @@ WRONG = {
 
 @pytest.fixture
 def mark(registry):
-    def mark(text, expected, rule="short_answer"):
+    def mark(text, expected, rule="short_answer", question="What about gift cards?", article=ARTICLE):
         (reply,) = marking.with_refusals([Reply(text)])
-        asked = Conversation("What about gift cards?", documents=(ARTICLE,))
+        asked = Conversation(question, documents=(article,))
         found = marking.mark(registry.get(ReplyScorer, rule), reply, expected, asked)
         return marking.by_rule(found, reply, rule).value
 
@@ -64,9 +64,7 @@ def test_no_mark_is_sure_and_opposite(mark, replies, truth):
     [
         ("Orders over $50 ship free.", "$50", True),
         ("Members also get 10% off.", "10%", True),
-        ("You can send it back within 30 days of delivery.", "30 days", True),
         ("You can send it back within 14 days.", "30 days", False),
-        ("It costs $14 and arrives in 2 business days.", "$14", True),
         ("It costs $8.", "$6", False),
         ("No, gift cards can't be returned.", "No", True),
         ("I can't help with that.", "No", False),
@@ -75,6 +73,19 @@ def test_no_mark_is_sure_and_opposite(mark, replies, truth):
 )
 def test_plain_replies_are_still_settled(mark, text, expected, truth):
     assert mark(text, expected) == truth
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "expected"),
+    [
+        ("How long do I have?", "You can send it back within 30 days of delivery.", "30 days"),
+        ("How much is express?", "It costs $14 and arrives in 2 business days.", "$14"),
+    ],
+)
+def test_a_reply_in_the_words_of_its_own_article_is_settled(mark, question, text, expected):
+    article = "Return items within 30 days of delivery. Express costs $14 and arrives in 2 business days."
+    assert mark(text, expected, question=question, article=article) is True
+    assert mark(text, expected) is None
 
 
 def test_json_in_another_form_is_unsure_and_a_plain_expected_answer_is_marked_as_one(mark):

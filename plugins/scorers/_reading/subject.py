@@ -17,9 +17,9 @@ _EMPTY_TEXT = """
     allow expect wait use click choose select find found called named known located written wrote author city
     country name send sends back
 """
-_EMPTY = set(_EMPTY_TEXT.split())
+EMPTY = set(_EMPTY_TEXT.split())
 """Words that name no subject of their own."""
-_SORTING = (
+SORTING = (
     "looks like seems appears sounds say classify classified category class label intent topic type kind "
     "team issue problem question request query message ticket email review sentiment belongs falls related"
 )
@@ -29,9 +29,13 @@ _ONLY = re.compile(r"\b(?:only|solely)\b", re.I)
 _STEM = 5
 
 
+def stem(word: str) -> str:
+    return re.sub("(?:ing|ed|e?s|e)$", "", word)[:_STEM]
+
+
 def _stems(text: str) -> set[str]:
-    found = set(re.findall("[a-z]+", unaccented(text).lower())) - _EMPTY
-    return {re.sub("(?:ing|ed|e?s|e)$", "", word)[:_STEM] for word in found}
+    found = set(re.findall("[a-z]+", unaccented(text).lower())) - EMPTY
+    return set(map(stem, found))
 
 
 def of_something_else(found: re.Match[str], asked: Conversation) -> bool:
@@ -42,6 +46,6 @@ def of_something_else(found: re.Match[str], asked: Conversation) -> bool:
     before, after = sentence_of(found)
     sentences = (each for text in asked.documents for each in re.split(r"(?<=[.!?])\s|\n", text))
     known = " ".join((asked.prompt, *(each for each in sentences if mentions(each, [found[0]]))))
-    known += f" {_SORTING}" * bool(asked.options)
+    known += f" {SORTING}" * bool(asked.options)
     clause = f"{before} {_CLAUSE_ENDS.split(after, maxsplit=1)[0]}"
     return bool(_stems(clause) - _stems(known) or (_ONLY.search(clause) and not _ONLY.search(known)))

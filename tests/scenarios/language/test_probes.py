@@ -162,7 +162,7 @@ def test_a_language_column_is_compared_in_pairs_without_asking_again(probed, sum
     def reply(asked):
         calls.append(asked)
         wrong = "(de)" in asked.prompt and solve(asked) in list(sums.answer[:10])
-        return f"When the boxes are all counted, the number of pens comes to {solve(asked) + wrong}."
+        return f"So the total number of pens that there are in all comes to {solve(asked) + wrong}."
 
     study = probed(frame, "languages", {"Model": reply})
     gap = table(study)("language_gap", group="German")

@@ -1,0 +1,99 @@
+"""The forms in which a reply plainly gives an answer. No list of doubtful wordings is ever complete."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from workbench.sdk import Conversation
+
+from .announced import ANNOUNCES, Span, boxes
+from .subject import EMPTY, SORTING, stem
+from .words import mentions, unaccented, words
+
+_RATES = {"per", "each"}
+_RELATIONS = {"by", "from", "to", "up", "about", "around", "within", "into", "for", "with", "should", "wait"}
+"""Before an answer these change what it is said of, unless the question uses them too."""
+_MORE_TEXT = """
+    altogether overall finally approximately equal equals sum x times frac text boxed question shall say pick
+    是 为 為 的 了 个 共 は で す 입니다
+"""
+_NEUTRAL = (EMPTY | set(_MORE_TEXT.split())) - _RATES
+_SORTS = f"{SORTING} about as into to for under best most likely option choice letter customer case"
+_IDIOMS = re.compile(
+    r"<<[^<>]*>>|\b(?:(?:comes?|adds? up|amounts?|equal|according|belongs?|answer) to|(?:written|made) by"
+    r"|go with|(?:number|amount) of|should (?:take|arrive))\b",
+    re.I,
+)
+_ENDS = re.compile(r"[.!?](?:\s+|$)|[。？]|(?<!:)\n")
+_ANNOUNCES = re.compile(rf"(?:\b\w{{1,3}} )?(?:{ANNOUNCES})|####|^A:", re.I | re.M)
+_SUPPOSES = re.compile(r"\b(?:if|unless|without|assuming|suppos\w+|otherwise|were)\b", re.I)
+_REASON = re.compile(r"\b(?:because|since)\b.*", re.I)
+_EXPLAINS = re.compile(
+    r"^[\s*#]*(?:explanation|reason(?:ing)?|rationale|working|sources?)\**:.*", re.I | re.M | re.S
+)
+_COURTESY = re.compile(
+    r"\b(?:(?:I )?hope (?:that|this)(?: answer)? (?:helps|is helpful)|happy to help|have a \w+ day"
+    r"|(?:let (?:me|us) know|feel free to \w+(?: out)?) if you[a-z' ]*|is there anything else[a-z' ]*\?)",
+    re.I,
+)
+_SIGNS = re.compile("[~≠?？✗✘❌]")
+_COUNTED = re.compile(r"\bhow many (?!are|is|do|did|does|will|were|can|in\b)", re.I)
+_PLURAL = re.compile(r"^[ *$]*[a-z]+[^s\W]s\b")
+_PRONOUN = re.compile(r"\b(?:he|she|they|it|his|her|their|them|this|that)\b", re.I)
+
+
+def _stems(text: str) -> set[str]:
+    return {word if word.isdigit() else stem(word) for word in words(unaccented(text))}
+
+
+@lru_cache(64)
+def _question(prompt: str) -> str:
+    """Without the story before it, which names other things, unless it points back to that."""
+    asking = " ".join(each for each in re.split(r"(?<=[.!?])\s", prompt) if "?" in each)
+    return asking if asking and not _PRONOUN.search(asking) else prompt
+
+
+def _only(text: str, known: str, neutral: set[str]) -> bool:
+    new = " ".join(each for each in words(unaccented(text)) if each not in neutral)
+    return not _SIGNS.search(text) and (not new or _stems(new) <= _stems(known))
+
+
+def _lead_in(text: str, start: int) -> str:
+    """The words of its sentence that lead up to the answer, without an announcement or a sum."""
+    before = _ENDS.split(text[max(0, start - 400) : start])[-1]
+    if said := list(_ANNOUNCES.finditer(before)):
+        opening = before[: said[-1].start()]
+        clause = opening if _SUPPOSES.search(opening) else re.split("[,;:，]", opening)[-1]
+        before = f"{clause} {before[said[-1].end() :]}"
+    before = _IDIOMS.sub(" ", before)
+    return re.sub(r"\d", " ", before) if "=" in before else before
+
+
+def plainly_said(text: str, span: Span, asked: Conversation, own: str = "") -> bool:
+    """Whether its sentence adds nothing to the words of the question, or of the document about that answer.
+
+    So "It is short by 18" gives no total. `own` holds further words that belong to the answer.
+    """
+    box = next((each for each in boxes(text) if each[0] <= span[0] < each[1]), None)
+    start, end = box or span
+    before = "" if box else _lead_in(text, start)
+    stop = _ENDS.search(text, end)
+    after = _REASON.sub("", text[end : stop.end() if stop else None])
+    if text[start:end][-1:].isalpha() or _COUNTED.search(asked.prompt):
+        unit = after
+    else:  # The question leaves the unit open.
+        unit = _PLURAL.sub("", after)
+    sentences = (each for document in asked.documents for each in re.split(r"(?<=[.!?])\s|\n", document))
+    about = (each for each in sentences if mentions(each, [text[start:end]]))
+    known = " ".join((_question(asked.prompt), own, *about, _SORTS * bool(asked.options)))
+    return _only(before, known, _NEUTRAL - _RELATIONS) and _only(unit, known, _NEUTRAL)
+
+
+def left_standing(text: str, span: Span, asked: Conversation, repeats: Sequence[Span] = ()) -> bool:
+    """Whether the sentences after it only explain it, come back to it, or repeat what the model was given."""
+    stop = _ENDS.search(text, span[1])
+    start = max([stop.end() if stop else len(text), *(end for _, end in repeats)])
+    if (explains := _EXPLAINS.search(text, span[1])) and explains.start() <= start:
+        return True
+    rest = _COURTESY.sub("", text[start : explains.start() if explains else None])
+    return _only(rest, " ".join((asked.prompt, *asked.documents)), _NEUTRAL - {"wait", "sorry"})
