@@ -45,6 +45,27 @@ def test_a_model_is_not_spared_stress_by_the_name_of_its_input():
     assert asked(inputs.assign(y=Y), **given) == ["input:bureau_pred"]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "options", "expected"),
+    [
+        ("usage", {}, []),
+        ("usage", {"ignore": "usage"}, ["reliable:usage"]),
+        ("usage", {"id": "usage"}, ["reliable:usage"]),
+        ("usage", {"unit": "usage"}, ["reliable:usage"]),
+        ("usage", {"ignore": "usage", "assume": {"reliable:usage": "yes"}}, []),
+        ("usage", {"ignore": "usage", "require": "auc>=0.7"}, []),
+        ("usage", {"ignore": "unread"}, []),
+        ("bureau_pred", {"assume": {"input:bureau_pred": "no"}}, ["reliable:bureau_pred"]),
+    ],
+)
+def test_nor_by_the_role_of_a_column_that_it_reads(name, options, expected):
+    inputs = pd.DataFrame({name: expit(SIGNAL), "debt": OTHER})
+    models = {"m": LogisticRegression().fit(inputs, Y)}
+    given = {"models": models, "require": "auc>=0.7 under entry-errors"}
+    assert asked(inputs.assign(y=Y, unread=NOISE), **given | options) == expected
+
+
 def test_an_amount_that_most_cases_lack_is_no_unit():
     loss = np.where(np.arange(SIZE) < 240, 1_000 + np.arange(SIZE) // 12 * 37, 0)
     right = (loss == 0) | (np.arange(SIZE) // 12 % 2 == 0)

@@ -29,6 +29,7 @@ from workbench.results.questions import (
     training_values,
     translations,
     unfinished_runs,
+    unstressed_inputs,
     weights,
 )
 
@@ -61,6 +62,7 @@ ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
     time_units.questions,
     unfinished_runs.questions,
     named_as_answers.questions,
+    unstressed_inputs.questions,
     groups.favourable_decision,
     groups.blanks_fare_worse,
     known_beforehand.questions,

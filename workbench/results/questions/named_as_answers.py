@@ -56,7 +56,7 @@ def _plainly_answers(evaluation: Evaluation, name: str) -> bool:
     return "logit" in own or all(cases.classes.find(each) is not None for each in labels)
 
 
-def _as_input(name: str, setup: Setup) -> Setup:
+def as_input(name: str, setup: Setup) -> Setup:
     return setup.with_column(name, role="input", chosen=True)
 
 
@@ -86,7 +86,7 @@ def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
                         "An input",
                         messages.used_as_input(),
                         flag("keep", name),
-                        partial(_as_input, name),
+                        partial(as_input, name),
                     ),
                     Choice(NO, "A model’s answers", messages.baselines_stand()),
                 ),

@@ -143,6 +143,21 @@ def used_as_input() -> str:
 
 
 @caution
+def is_always_right(column: str) -> str:
+    return f"Will {quoted(column)} always be present and right when the model is used?"
+
+
+@note
+def read_but_not_stressed() -> str:
+    return "A model reads it, but scenarios leave it alone, as it is not set as an input."
+
+
+@note
+def scenarios_stand() -> str:
+    return "The figures under scenarios stand."
+
+
+@caution
 def are_still_percentages(column: str) -> str:
     return f"Is {quoted(column)} really in per cent, so that 0.5 means half of 1%?"
 

@@ -71,10 +71,15 @@ def fitted(study: Study, setup: Setup, template: Template, parts: Mapping[str, s
     scenario, plugins = templates.as_scenario(template, parts, study.registry), step_plugins(study.registry)
     stresser = Stresser(study.cases(setup), study.registry)
 
+    # A column that is named or read may yet be made an input, and its step must then be there.
+    wanted, widened = {*parts.values(), *(n for m in setup.models if m.facts for n in m.facts.inputs)}, setup
+    for name in wanted.intersection(setup.named("id", "ignored")):
+        widened = widened.with_column(name, role="input")
+
     def usable(step: Step) -> Step | None:
         plugin = plugins.get(step.plugin)
         if not isinstance(plugin, Shift):
-            return step if plugin is None or touched_columns(setup, step, plugin) else None
+            return step if plugin is None or touched_columns(widened, step, plugin) else None
         try:
             return step.but(settings={k: v for k, v in stresser.settings(step).items() if v is not None})
         except StepError:
