@@ -27,6 +27,7 @@ def auc(name, seen, fresh, **options):
         ("split", "train", "test"),
         ("part", "Training set", "Hold-out"),
         ("sample", "1_DEV", "2_OOT"),
+        ("period", "In-sample", "Out-of-sample"),
         ("is_train", True, False),
         ("holdout_flag", 0, 1),
     ],

@@ -372,6 +372,13 @@ COLOUR = "Which colour?\nA. red\nB. green\nC. blue"
             "It is about an hour from Lima.|It should be in Lima.|Lima? Hmm.|Answer: Lima\nMake that Quito."
             "|It is in Lima. That was a joke.|The popular answer is Lima.",
         ),
+        (
+            "number",
+            "What is the balance?",
+            "$18",
+            "The balance is $18.|18 dollars",
+            "The balance was $18.|The balance will be $18.|You need $18.|($18)|18 points",
+        ),
         ("short_answer", "秘鲁的首都是哪里？", "利马", "秘鲁的首都是利马。", "最大的港口是利马。"),
         (
             "choice",

@@ -36,7 +36,9 @@ def _training_labels(name: str, labels: list[object]) -> list[object]:
     if not parts & _FRESH or parts - _TRAINING - _FRESH - _OTHER:
         return []
     # Beside "train", "dev" is held out. Without it, "dev" and "test" may be a support team's servers.
-    training = parts & {"train", "training", "trn"} or (_TRAINING if named & _SPLITS else set())
+    training = parts & {"train", "training", "trn"} or (
+        _TRAINING if named & _SPLITS else {"insample", "derivation"}
+    )
     return [each for each in labels if _part(each) in training]
 
 

@@ -11,8 +11,11 @@ from .subject import EMPTY, SORTING, stem
 from .words import mentions, unaccented, words
 
 _RATES = {"per", "each"}
-_RELATIONS = {"by", "from", "to", "up", "about", "around", "within", "into", "for", "with", "should", "wait"}
+_RELATIONS = {"by", "from", "to", "up", "about", "around", "within", "into", "for", "with"}
+_RELATIONS |= {"should", "will", "wait", "need", "needs", "allow", "expect", "use", "last"}
 """Before an answer these change what it is said of, unless the question uses them too."""
+_PAST = {"was", "were", "had"}
+_OF_THE_PAST = re.compile(r"\b(?:was|were|had|did|who|\w{3,}ed)\b", re.I)
 _MORE_TEXT = """
     altogether overall finally approximately equal equals sum x times frac text boxed question shall say pick
     是 为 為 的 了 个 共 は で す 입니다
@@ -43,7 +46,7 @@ _PRONOUN = re.compile(r"\b(?:he|she|they|it|his|her|their|them|this|that)\b", re
 
 
 def _stems(text: str) -> set[str]:
-    return {word if word.isdigit() else stem(word) for word in words(unaccented(text))}
+    return {word if word.isdigit() else stem(re.sub("eds$", "ed", word)) for word in words(unaccented(text))}
 
 
 @lru_cache(64)
@@ -79,14 +82,15 @@ def plainly_said(text: str, span: Span, asked: Conversation, own: str = "") -> b
     before = "" if box else _lead_in(text, start)
     stop = _ENDS.search(text, end)
     after = _REASON.sub("", text[end : stop.end() if stop else None])
-    if text[start:end][-1:].isalpha() or _COUNTED.search(asked.prompt):
-        unit = after
-    else:  # The question leaves the unit open.
-        unit = _PLURAL.sub("", after)
+    if text.endswith(("($", "(£", "(€"), 0, start):  # In accounts, brackets are a minus.
+        return False
+    if not (text[start:end][-1:].isalpha() or _COUNTED.search(asked.prompt) or re.search("[$£€%]", own)):
+        after = _PLURAL.sub("", after)  # The unit was left open.
     sentences = (each for document in asked.documents for each in re.split(r"(?<=[.!?])\s|\n", document))
     about = (each for each in sentences if mentions(each, [text[start:end]]))
     known = " ".join((_question(asked.prompt), own, *about, _SORTS * bool(asked.options)))
-    return _only(before, known, _NEUTRAL - _RELATIONS) and _only(unit, known, _NEUTRAL)
+    leading = _NEUTRAL - _RELATIONS - (set() if _OF_THE_PAST.search(known) else _PAST)
+    return _only(before, known, leading) and _only(after, known, _NEUTRAL)
 
 
 def left_standing(text: str, span: Span, asked: Conversation, repeats: Sequence[Span] = ()) -> bool:
@@ -96,4 +100,8 @@ def left_standing(text: str, span: Span, asked: Conversation, repeats: Sequence[
     if (explains := _EXPLAINS.search(text, span[1])) and explains.start() <= start:
         return True
     rest = _COURTESY.sub("", text[start : explains.start() if explains else None])
-    return _only(rest, " ".join((asked.prompt, *asked.documents)), _NEUTRAL - {"wait", "sorry"})
+    given = [each for source in (asked.prompt, *asked.documents) for each in _ENDS.split(source)]
+    return all(
+        any(_only(said, each, _NEUTRAL - {"wait", "sorry"}) for each in given)
+        for said in re.split(r"(?<=[.!?])\s|\n", rest)
+    )

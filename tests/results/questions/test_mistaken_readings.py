@@ -66,6 +66,31 @@ def test_nor_by_the_role_of_a_column_that_it_reads(name, options, expected):
     assert asked(inputs.assign(y=Y, unread=NOISE), **given | options) == expected
 
 
+@pytest.mark.parametrize(
+    ("score", "expected"),
+    [
+        (np.where((Y == 1) & (NOISE > 0), 1, expit(OTHER)), ["unseen:m"]),
+        (np.where((Y == 0) & (NOISE > 0), 0, expit(OTHER)), ["unseen:m"]),
+        (CHANCE.clip(0.05, 0.95), []),
+        (CHANCE.round(1), []),
+    ],
+)
+def test_scores_that_were_overwritten_once_the_outcome_was_known(score, expected):
+    assert asked({"debt": OTHER, "y": Y, "m": score}, scores="m", require="auc>=0.75") == expected
+
+
+@pytest.mark.parametrize(
+    ("limit", "assume", "expected"),
+    [(0.8, {}, ["every-row:loan"]), (0.8, {"every-row:loan": "yes"}, []), (0.6, {}, [])],
+)
+def test_a_join_that_repeats_the_cases_that_a_model_gets_right(limit, assume, expected):
+    said = (CHANCE > 0.5).astype(int)
+    rows = np.repeat(np.arange(SIZE), np.where((said == Y) & (NOISE > 0), 5, 1))
+    columns = {"loan": rows, "pledge": np.sqrt(np.arange(len(rows))), "y": Y[rows], "m": said[rows]}
+    given = {"unit": "loan", "require": f"accuracy>={limit}", "assume": assume}
+    assert asked(columns, predictions="m", **given) == expected
+
+
 def test_an_amount_that_most_cases_lack_is_no_unit():
     loss = np.where(np.arange(SIZE) < 240, 1_000 + np.arange(SIZE) // 12 * 37, 0)
     right = (loss == 0) | (np.arange(SIZE) // 12 % 2 == 0)

@@ -26,6 +26,19 @@ def rows_stand_alone() -> str:
 
 
 @caution
+def does_every_row_count(column: str) -> str:
+    return f"Should a {quoted(column)} with more rows count for more? If not, keep one row for each."
+
+
+@note
+def rows_only_repeat(rows: int, units: int) -> str:
+    return (
+        f"The {rows:,} rows repeat the outcomes and answers of {units:,}, some more often than others, "
+        "as after a join. A verdict rests on the repeats."
+    )
+
+
+@caution
 def are_models_stacked(column: str) -> str:
     return f"Does {quoted(column)} name different models? If so, give each its own column of answers."
 

@@ -18,7 +18,7 @@ from workbench.intake.row_matches import PossibleLeak, possible_leak
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.messages import saw_the_outcomes
 from workbench.results.questions import model_messages as messages
-from workbench.results.questions.what_if import answering, in_favour
+from workbench.results.questions.what_if import rests_on
 from workbench.tasks.metrics import Metric
 from workbench.tasks.scored import Scored
 
@@ -31,6 +31,7 @@ _MOST_CASES, _MOST_TRAINING = 20_000, 500_000
 """Beyond these, copies too few to show flatter a model by next to nothing."""
 _SIZEABLE, _MOST_KINDS, _SLIP, _OFTEN = 0.05, 20, 0.002, 0.05
 _MOST_SOURCES = 4
+_FEWEST_IN_PILE, _FINE, _FEWEST_MISSES = 30, 10, 10
 _FOLLOWS, _MATERIAL, _ROUNDS = 0.3, 0.005, 5
 
 
@@ -114,12 +115,19 @@ def _may_be_copies(evaluation: Evaluation, who: ModelEntry, scored: Scored) -> M
     )
     if leak is None or (fair := _less_own_outcome(evaluation, scored, leak)) is None:
         return NO_MESSAGE
-    return messages.copies_would_not_show() if _matters(evaluation, who, fair) else NO_MESSAGE
+    return messages.copies_would_not_show() if rests_on(evaluation, who.name, fair) else NO_MESSAGE
 
 
-def _matters(evaluation: Evaluation, who: ModelEntry, instead: Scored) -> bool:
-    own = {each for each in in_favour(evaluation) if each[1] == who.name}
-    return bool(own) and not own <= set(in_favour(answering(evaluation, who.name, instead)))
+def _pile(ranks: np.ndarray, foretold: np.ndarray) -> bool:
+    """Whether many cases share the top of a fine scale and all come true, as those just below often do not.
+
+    So it is where a score is overwritten afterwards, as a lender's is set to 1 on default.
+    """
+    top = ranks == ranks.max()
+    if top.sum() < _FEWEST_IN_PILE or not foretold[top].all():
+        return False
+    below = np.flatnonzero(~top)[np.argsort(-ranks[~top], kind="stable")[: min(top.sum(), _FEWEST)]]
+    return bool(len(np.unique(ranks[below])) >= _FINE and (~foretold[below]).sum() >= _FEWEST_MISSES)
 
 
 def _flawless_parts(evaluation: Evaluation, scored: Scored) -> Iterator[tuple[str, np.ndarray]]:
@@ -138,6 +146,12 @@ def _flawless_parts(evaluation: Evaluation, scored: Scored) -> Iterator[tuple[st
         if least <= exact.sum() > 5 * beside and len(np.unique(truth[exact])) > _MOST_KINDS:
             yield "", scored.answer == scored.truth
         return
+
+    if scored.score is not None and scored.happened is not None:
+        for sign in (1, -1):
+            ranks = sign * scored.ranks[rows]
+            if _pile(ranks, scored.happened[rows] == (sign > 0)):
+                yield "", scored.ranks == sign * ranks.max()
 
     def flaws(inside: np.ndarray) -> float:
         own = rows[inside]
@@ -168,7 +182,7 @@ def is_suspect(evaluation: Evaluation, who: ModelEntry) -> bool:
 def _filled_in(evaluation: Evaluation, who: ModelEntry, scored: Scored) -> Message:
     """As where a suggested label stands unless someone checks it, or rejects get inferred outcomes."""
     for column, part in _flawless_parts(evaluation, scored):
-        if _matters(evaluation, who, scored.only(~part)):
+        if rests_on(evaluation, who.name, scored.only(~part)):
             return messages.flawless_in_part(int((part & scored.usable).sum()), column)
     return NO_MESSAGE
 

@@ -72,6 +72,12 @@ def in_favour(evaluation: Evaluation) -> list[tuple[object, str, object]]:
     return found
 
 
+def rests_on(evaluation: Evaluation, name: str, instead: Scored) -> bool:
+    """Whether a conclusion in that model's favour would go, had it answered so."""
+    own = {each for each in in_favour(evaluation) if each[1] == name}
+    return bool(own) and not own <= set(in_favour(answering(evaluation, name, instead)))
+
+
 def changes(evaluation: Evaluation, setup: Setup) -> list[tuple[list[Estimate], list[Estimate]]]:
     """For each conclusion that those settings would change, its figures now and then."""
     if not (now := conclusions(evaluation)):
