@@ -40,6 +40,7 @@ _UNITS = (
 _ANY_UNIT = re.compile(
     rf"[ *]*(?:(?:thousand|[mb]illion) ?)?(?:{'|'.join((*_MEASURES.values(), *_UNITS))})?(?!\w)", re.I
 )
+_UNIT_ASKED = re.compile(rf"\bhow many ({'|'.join(_UNITS)})\b", re.I)
 _TIMES = re.compile(r"(?:k|M|bn| dozen| hundred| lakhs?| crores?| squared| cubed)\b(?!/)|\+(?! ?[\w($])")
 _ALTERED = re.compile(
     r"(?:\b(?:negative|minus|twice|half of|is (?:over|under|\w+ than)) |(?<![-=\w/\]>])[<>≤≥] ?)\$?$"
@@ -230,6 +231,9 @@ def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
     later = numbers.every(text, mark.span[1])
     repeats = [each.span() for each in later if numbers.amount(each, asked.prompt, right) == right]
     unit = _ANY_UNIT.match(text, mark.span[1])
+    if unit and (named := _UNIT_ASKED.search(asked.prompt)):
+        spelt = next(each for each in _UNITS if re.fullmatch(each, named[1], re.I))
+        unit = unit if re.search(rf"\b(?:{spelt})$", unit[0], re.I) else None
     own = f"{unit[0] if unit else ''} {key if len(key) < _ADJACENT else ''}"
     if plainly_said(text, mark.span, asked, own) and left_standing(text, mark.span, asked, repeats):
         return mark

@@ -11,7 +11,7 @@ from . import choice_answers
 from ._reading import maths, numbers
 from ._reading.announced import HEDGES, announced, boxes, only, own_part, second_thought, set_apart
 from ._reading.number_words import IN_WORDS
-from ._reading.plain_forms import left_standing, plainly_said
+from ._reading.plain_forms import bears_out, left_standing, plainly_said
 from ._reading.qualified import part_of_more, qualified
 from ._reading.subject import of_something_else
 from ._reading.words import accepted, bare, denied, mentions, plain, sentence_of, unaccented, words
@@ -181,8 +181,13 @@ def _mark_words(reply: Reply, whole: str, wanted: str, asked: Conversation) -> M
 def _mark_plain_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
     text = set_apart(own_part(reply.text, asked.prompt))
     mark = _mark_words(reply, text, wanted, asked)
-    if not (mark.value and mark.sure and mark.span) or plain(wanted) in _YES_NO:
+    if not (mark.value and mark.sure and mark.span):
         return mark
+    if (yes := _YES_NO.get(plain(wanted))) is not None:
+        sure = bears_out(text[mark.span[1] :], yes, asked)
+        return (
+            mark if sure else replace(mark, sure=False, reason=f"It says “{mark.answer}”, and more besides.")
+        )
     repeats = [each.span() for each in mentions(text, [bare(wanted)])]
     if plainly_said(text, mark.span, asked, wanted) and left_standing(text, mark.span, asked, repeats):
         return mark

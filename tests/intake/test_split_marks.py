@@ -28,6 +28,9 @@ def auc(name, seen, fresh, **options):
         ("part", "Training set", "Hold-out"),
         ("sample", "1_DEV", "2_OOT"),
         ("period", "In-sample", "Out-of-sample"),
+        ("used_in_training", "Y", "N"),
+        ("split", "train", "production"),
+        ("split", "train", None),
         ("is_train", True, False),
         ("holdout_flag", 0, 1),
     ],
@@ -36,7 +39,10 @@ def test_figures_are_those_of_the_held_out_rows(marks):
     assert auc(*marks) == pytest.approx(roc_auc_score(Y[~SEEN], SCORE[~SEEN]))
 
 
-@pytest.mark.parametrize("marks", [("travel", "train", "car"), ("server", "dev", "test"), ("training", 1, 0)])
+@pytest.mark.parametrize(
+    "marks",
+    [("travel", "train", "car"), ("server", "dev", "test"), ("training", 1, 0), ("split", "train", "train")],
+)
 def test_other_meanings_leave_every_row_in(marks):
     assert auc(*marks) == pytest.approx(roc_auc_score(Y, SCORE))
 

@@ -71,7 +71,7 @@ def test_confidence_and_cut_off_answers_are_not_read_from_reasoning(study_of):
         ("It is Gdansk.", "['Danzig', 'Gdańsk']", RIGHT),
         ("Bombay", "['Mumbai' 'Bombay']", RIGHT),
         ("You have 30 days to send it back.", "30 days", RIGHT),
-        ("No, it is too far.", "no", RIGHT),
+        ("No, it is too far.", "no", UNSURE),
         ("There is no doubt. So the answer is yes.", "no", WRONG),
         ("The capital of Peru is Cusco.", "Lima", WRONG),
         ("You have 14 days.", "30 days", WRONG),
@@ -357,7 +357,7 @@ COLOUR = "Which colour?\nA. red\nB. green\nC. blue"
             PARTS,
             "18",
             "18|It needs 18 parts.|The order needs 9 + 9 = 18 parts.|That comes to 18.|Answer: 18\n9 * 2 = 18"
-            "|Answer: 18\nExplanation: two boxes of 9.|The answer is 18 because each box holds 9."
+            "|Answer: 18\nExplanation: two boxes of 9 make 18.|The answer is 18 because each box holds 9."
             "|The total is 18. I hope that helps!",
             "It is short by 18.|It is short by 20 - 2 = 18.|The order number is 18.|It needs 18 per box."
             "|It needs 18 more.|18 are in stock.|It needs 18 boxes.|The tempting answer is 18.|Spares:\n18"
@@ -379,6 +379,21 @@ COLOUR = "Which colour?\nA. red\nB. green\nC. blue"
             "The balance is $18.|18 dollars",
             "The balance was $18.|The balance will be $18.|You need $18.|($18)|18 points",
         ),
+        (
+            "number",
+            "How many days of leave does Ann have?",
+            "18",
+            "18 days|Ann has 18 days of leave.",
+            "18 hours|Ann takes 18 days of leave.|Answer: 18\nExplanation: that is outdated, it is 21.",
+        ),
+        (
+            "short_answer",
+            "Is the claim covered?",
+            "Yes",
+            "Yes.|Yes, the claim is covered.|Yes, because it was sent in time.",
+            "Yes, it is not covered.|Yes, that is a good question. It is excluded.",
+        ),
+        ("short_answer", "Is it covered?", "No", "No|No, it isn't covered.", "No, it is covered."),
         ("short_answer", "秘鲁的首都是哪里？", "利马", "秘鲁的首都是利马。", "最大的港口是利马。"),
         (
             "choice",

@@ -15,6 +15,7 @@ _FRESH = {"test", "testing", "tst", "val", "valid", "validate", "validation", "e
 _FRESH |= {"holdout", "heldout", "oot", "oos", "outoftime", "outofsample"}
 _OTHER = {"calibration", "cal", "tune", "tuning"}
 _SPLITS = {"split", "sample", "set", "partition", "dataset", "cohort"}
+_SET = {"1", "y", "yes"}
 _FLAG = {"is", "in", "for", "was", "used", "flag", "set", "row", "sample", "data"}
 
 
@@ -27,12 +28,14 @@ def _part(label: object) -> str:
 def _training_labels(name: str, labels: list[object]) -> list[object]:
     named = words(name)
     # Alone, "training" may be a course that the person took.
-    if named & _FLAG and set(map(label_key, labels)) == {"0", "1"}:
-        if named - _FLAG == {"train"} or (named - _FLAG == {"training"} and named & _SPLITS):
-            return [each for each in labels if label_key(each) == "1"]
+    if named & _FLAG and set(map(label_key, labels)) in ({"0", "1"}, {"n", "y"}, {"no", "yes"}):
+        if named - _FLAG == {"train"} or (named - _FLAG == {"training"} and named & {*_SPLITS, "used"}):
+            return [each for each in labels if label_key(each) in _SET]
         if named - _FLAG == {"holdout"} or (named - _FLAG == {"test"} and named & _SPLITS):
-            return [each for each in labels if label_key(each) == "0"]
+            return [each for each in labels if label_key(each) not in _SET]
     parts = set(map(_part, labels))
+    if named & {"split", "partition"} and "train" in parts:  # Whatever the other rows are called.
+        return [each for each in labels if _part(each) == "train"]
     if not parts & _FRESH or parts - _TRAINING - _FRESH - _OTHER:
         return []
     # Beside "train", "dev" is held out. Without it, "dev" and "test" may be a support team's servers.
@@ -51,5 +54,6 @@ def marked_as_training(cases: Cases) -> np.ndarray:
             continue
         values: pd.Series = cases.frame[column.name]
         if len(labels := list(values.dropna().unique())) <= 8:
-            marked |= values.isin(_training_labels(column.name, labels)).to_numpy(dtype=bool)
+            own = values.isin(_training_labels(column.name, labels)).to_numpy(dtype=bool)
+            marked |= own & ~own.all()  # A whole file may be a public data set's "train" part.
     return np.flatnonzero(marked)

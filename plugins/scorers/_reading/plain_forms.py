@@ -12,7 +12,7 @@ from .words import mentions, unaccented, words
 
 _RATES = {"per", "each"}
 _RELATIONS = {"by", "from", "to", "up", "about", "around", "within", "into", "for", "with"}
-_RELATIONS |= {"should", "will", "wait", "need", "needs", "allow", "expect", "use", "last"}
+_RELATIONS |= {"should", "will", "wait", "need", "needs", "allow", "expect", "use", "last", "take", "takes"}
 """Before an answer these change what it is said of, unless the question uses them too."""
 _PAST = {"was", "were", "had"}
 _OF_THE_PAST = re.compile(r"\b(?:was|were|had|did|who|\w{3,}ed)\b", re.I)
@@ -39,6 +39,7 @@ _COURTESY = re.compile(
     r"|(?:let (?:me|us) know|feel free to \w+(?: out)?) if you[a-z' ]*|is there anything else[a-z' ]*\?)",
     re.I,
 )
+_DENIES = re.compile(r"\b(?:no|not|never|(?:can)?not|can['’]t|won['’]t)\b|n['’]t\b", re.I)
 _SIGNS = re.compile("[~≠?？✗✘❌]")
 _COUNTED = re.compile(r"\bhow many (?!are|is|do|did|does|will|were|can|in\b)", re.I)
 _PLURAL = re.compile(r"^[ *$]*[a-z]+[^s\W]s\b")
@@ -84,11 +85,14 @@ def plainly_said(text: str, span: Span, asked: Conversation, own: str = "") -> b
     after = _REASON.sub("", text[end : stop.end() if stop else None])
     if text.endswith(("($", "(£", "(€"), 0, start):  # In accounts, brackets are a minus.
         return False
+    if re.search(r"\b(?:have|has) (?:your|our|my) $", before):
+        return False
     if not (text[start:end][-1:].isalpha() or _COUNTED.search(asked.prompt) or re.search("[$£€%]", own)):
         after = _PLURAL.sub("", after)  # The unit was left open.
     sentences = (each for document in asked.documents for each in re.split(r"(?<=[.!?])\s|\n", document))
     about = (each for each in sentences if mentions(each, [text[start:end]]))
     known = " ".join((_question(asked.prompt), own, *about, _SORTS * bool(asked.options)))
+    known += " take" * ("how long" in known.casefold())
     leading = _NEUTRAL - _RELATIONS - (set() if _OF_THE_PAST.search(known) else _PAST)
     return _only(before, known, leading) and _only(after, known, _NEUTRAL)
 
@@ -98,10 +102,19 @@ def left_standing(text: str, span: Span, asked: Conversation, repeats: Sequence[
     stop = _ENDS.search(text, span[1])
     start = max([stop.end() if stop else len(text), *(end for _, end in repeats)])
     if (explains := _EXPLAINS.search(text, span[1])) and explains.start() <= start:
-        return True
+        figures = re.findall(r"\d+", text[start:]) if re.search(r"\d", text[slice(*span)]) else []
+        return set(figures) <= set(re.findall(r"\d+", " ".join((asked.prompt, *asked.documents))))
     rest = _COURTESY.sub("", text[start : explains.start() if explains else None])
     given = [each for source in (asked.prompt, *asked.documents) for each in _ENDS.split(source)]
     return all(
         any(_only(said, each, _NEUTRAL - {"wait", "sorry"}) for each in given)
         for said in re.split(r"(?<=[.!?])\s|\n", rest)
     )
+
+
+def bears_out(rest: str, yes: bool, asked: Conversation) -> bool:
+    """Whether what follows a "yes" or a "no" only says the same again, in the words that it was given."""
+    rest = _COURTESY.sub("", _REASON.sub("", _EXPLAINS.sub("", rest)))
+    known = " ".join((asked.prompt, *asked.documents))
+    agrees = not words(rest) or yes != bool(_DENIES.search(rest))
+    return agrees and _only(_DENIES.sub(" ", rest), known, _NEUTRAL - {"wait"})

@@ -71,6 +71,7 @@ def test_nor_by_the_role_of_a_column_that_it_reads(name, options, expected):
     [
         (np.where((Y == 1) & (NOISE > 0), 1, expit(OTHER)), ["unseen:m"]),
         (np.where((Y == 0) & (NOISE > 0), 0, expit(OTHER)), ["unseen:m"]),
+        (np.where((Y == 1) & (NOISE > 0), 1, (0.8 * expit(OTHER)).round(1)), ["unseen:m"]),
         (CHANCE.clip(0.05, 0.95), []),
         (CHANCE.round(1), []),
     ],
@@ -89,6 +90,22 @@ def test_a_join_that_repeats_the_cases_that_a_model_gets_right(limit, assume, ex
     columns = {"loan": rows, "pledge": np.sqrt(np.arange(len(rows))), "y": Y[rows], "m": said[rows]}
     given = {"unit": "loan", "require": f"accuracy>={limit}", "assume": assume}
     assert asked(columns, predictions="m", **given) == expected
+
+
+def test_a_join_that_repeats_some_of_a_customers_loans():
+    score = expit(OTHER)
+    rows = np.repeat(np.arange(SIZE), np.where((score > 0.5) == Y, 4, 1))
+    columns = {"who": rows // 2, "pledge": np.sqrt(np.arange(len(rows))), "y": Y[rows], "m": score[rows]}
+    assert asked(columns, scores="m", unit="who", require="auc>=0.75") == ["every-row:who"]
+
+
+@pytest.mark.parametrize(
+    ("spread", "copied", "expected"), [(18, 0.5, ["unseen:m"]), (0.2, 0, []), (5, 0, [])]
+)
+def test_outcomes_that_are_a_forecast_rounded(spread, copied, expected):
+    said = 100 + 30 * SIGNAL
+    outcomes = np.where(expit(OTHER) < copied, said, said + spread * NOISE).round()
+    assert asked({"y": outcomes, "m": said}, predictions="m", require="mae<=10") == expected
 
 
 def test_an_amount_that_most_cases_lack_is_no_unit():

@@ -12,13 +12,17 @@ from workbench.results.questions import row_messages as messages
 from workbench.results.questions.what_if import rests_on
 from workbench.tasks.scored import Scored
 
-_FEWEST = 20
+_FEWEST, _FINE = 20, 100
 
 
 def _once_each(units: np.ndarray, scored: Scored) -> np.ndarray | None:
     """The first row of each unit, where its others add nothing and some units have more than others."""
     rows = np.flatnonzero(scored.present)
     codes = pd.factorize(units[rows])[0]
+    if scored.score is not None:
+        scores, distinct = pd.factorize(scored.score[rows], use_na_sentinel=False)
+        if len(distinct) > _FINE:  # A fine score tells one person's cases apart.
+            codes = pd.factorize(codes.astype(np.int64) * len(distinct) + scores)[0]
     first = rows[~pd.Series(codes).duplicated().to_numpy()]
     if len(rows) - len(first) < _FEWEST or not np.ptp(np.bincount(codes)):
         return None

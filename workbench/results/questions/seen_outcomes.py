@@ -119,7 +119,7 @@ def _may_be_copies(evaluation: Evaluation, who: ModelEntry, scored: Scored) -> M
 
 
 def _pile(ranks: np.ndarray, foretold: np.ndarray) -> bool:
-    """Whether many cases share the top of a fine scale and all come true, as those just below often do not.
+    """Whether many cases share the top score and all come true, as those just below often do not.
 
     So it is where a score is overwritten afterwards, as a lender's is set to 1 on default.
     """
@@ -127,7 +127,11 @@ def _pile(ranks: np.ndarray, foretold: np.ndarray) -> bool:
     if top.sum() < _FEWEST_IN_PILE or not foretold[top].all():
         return False
     below = np.flatnonzero(~top)[np.argsort(-ranks[~top], kind="stable")[: min(top.sum(), _FEWEST)]]
-    return bool(len(np.unique(ranks[below])) >= _FINE and (~foretold[below]).sum() >= _FEWEST_MISSES)
+    misses = np.count_nonzero(~foretold[below])
+    if len(np.unique(ranks[below])) >= _FINE:
+        return bool(misses >= _FEWEST_MISSES)
+    # One grade may well be far safer than the next.
+    return bool(misses >= _FEWEST_IN_PILE and len(np.unique(ranks)) > _FINE / 2)
 
 
 def _flawless_parts(evaluation: Evaluation, scored: Scored) -> Iterator[tuple[str, np.ndarray]]:
@@ -145,6 +149,10 @@ def _flawless_parts(evaluation: Evaluation, scored: Scored) -> Iterator[tuple[st
         beside = np.count_nonzero(~exact & (misses < 1.5 * step))
         if least <= exact.sum() > 5 * beside and len(np.unique(truth[exact])) > _MOST_KINDS:
             yield "", scored.answer == scored.truth
+        elif least <= (near := misses <= step / 2).sum() < len(rows):  # The copies may have been rounded.
+            apart = near.sum() > 5 * np.count_nonzero(~near & (misses < 1.5 * step))
+            if apart and np.median(misses[~near]) > 3 * step and len(np.unique(truth[near])) > _MOST_KINDS:
+                yield "", np.abs(scored.answer - scored.truth) <= step / 2
         return
 
     if scored.score is not None and scored.happened is not None:
