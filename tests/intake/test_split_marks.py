@@ -32,6 +32,7 @@ def auc(name, seen, fresh, **options):
         ("split", "train", "production"),
         ("split", "train", None),
         ("is_train", True, False),
+        ("train_ind", 1, 0),
         ("holdout_flag", 0, 1),
     ],
 )

@@ -393,6 +393,15 @@ COLOUR = "Which colour?\nA. red\nB. green\nC. blue"
             "Yes.|Yes, the claim is covered.|Yes, because it was sent in time.",
             "Yes, it is not covered.|Yes, that is a good question. It is excluded.",
         ),
+        (
+            "number",
+            "How much is the excess on the policy?",
+            "£18",
+            "£18|The excess is £18.|The excess on the policy comes to £18.",
+            "You get £18 back.|The policy costs £18.|We give you £18.|The policy is £18.|£18 back",
+        ),
+        ("number", "How much is the excess?", "£18", "It is £18.", "The policy costs £18.|The total is £18."),
+        ("number", "What is the price of a pass?", "£18", "A pass costs £18.", "You get £18."),
         ("short_answer", "Is it covered?", "No", "No|No, it isn't covered.", "No, it is covered."),
         ("short_answer", "秘鲁的首都是哪里？", "利马", "秘鲁的首都是利马。", "最大的港口是利马。"),
         (

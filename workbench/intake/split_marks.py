@@ -16,7 +16,7 @@ _FRESH |= {"holdout", "heldout", "oot", "oos", "outoftime", "outofsample"}
 _OTHER = {"calibration", "cal", "tune", "tuning"}
 _SPLITS = {"split", "sample", "set", "partition", "dataset", "cohort"}
 _SET = {"1", "y", "yes"}
-_FLAG = {"is", "in", "for", "was", "used", "flag", "set", "row", "sample", "data"}
+_FLAG = {"is", "in", "for", "was", "used", "flag", "ind", "indicator", "set", "row", "sample", "data"}
 
 
 def _part(label: object) -> str:

@@ -16,7 +16,9 @@ _PLAINLY = re.compile(
 _OF_A_SURVEY = re.compile(r"(fnl|final|per|hh|asec)wg?t|pwgtp|wtfinl|wt(mec|int)\w*")
 _BARE = re.compile(rf"(final|adj|adjusted|norm|normali[sz]ed|account|acct)?{_WEIGHT}|gewicht|poids|peso")
 _COUNT = re.compile(
-    r"freq(uency)?|counts?|cnt|n|(n|no|num(ber)?)(of)?(cases|obs|rows|records|accounts|patients|people|loans)"
+    r"freq(uency)?|(row|record|case|obs|freq(uency)?|total|head|ticket|message|query|call)?(counts?|cnt)|"
+    r"n|occurrences?|times(seen|asked)|"
+    r"(n|no|num(ber)?)(of)?(cases|obs|rows|records|accounts|patients|people|loans|applicants|occurrences)"
 )
 
 
@@ -42,3 +44,8 @@ def bare(name: str) -> bool:
 def a_count(name: str) -> bool:
     """It may as well count a customer's orders."""
     return bool(_COUNT.fullmatch(_letters(name)))
+
+
+def a_volume(name: str) -> bool:
+    """It may count how often a request comes. Beside a numeric outcome it is more often a measurement."""
+    return bool(re.fullmatch(r"(ticket|call|contact|query|search|monthly|weekly)?volume", _letters(name)))

@@ -12,7 +12,7 @@ from .words import mentions, unaccented, words
 
 _RATES = {"per", "each"}
 _RELATIONS = {"by", "from", "to", "up", "about", "around", "within", "into", "for", "with"}
-_RELATIONS |= {"should", "will", "wait", "need", "needs", "allow", "expect", "use", "last", "take", "takes"}
+_RELATIONS |= {"should", "will"}
 """Before an answer these change what it is said of, unless the question uses them too."""
 _PAST = {"was", "were", "had"}
 _OF_THE_PAST = re.compile(r"\b(?:was|were|had|did|who|\w{3,}ed)\b", re.I)
@@ -20,10 +20,22 @@ _MORE_TEXT = """
     altogether overall finally approximately equal equals sum x times frac text boxed question shall say pick
     是 为 為 的 了 个 共 は で す 입니다
 """
-_NEUTRAL = (EMPTY | set(_MORE_TEXT.split())) - _RATES
+_DEEDS_TEXT = """
+    get gets give gives given take takes cost costs come comes go goes make makes made need needs last lasts
+    allow expect wait use send sends back policy total
+"""
+"""Each says whose amount it is: a refund or a price is no excess. The question must use it too."""
+_NEUTRAL = (EMPTY | set(_MORE_TEXT.split())) - _RATES - set(_DEEDS_TEXT.split())
+_IMPLIED = {
+    "how long": "take last",
+    "how (?:many|far|long|much (?!is|are))|sum|calculate|together": "total",
+    r"price|how much (?:is|are)(?: (?!on |of |for |in )\w+)+\?": "cost",
+}
 _SORTS = f"{SORTING} about as into to for under best most likely option choice letter customer case"
 _IDIOMS = re.compile(
+    r"\b(?:according to|based on) \w+ policy\b|"
     r"<<[^<>]*>>|\b(?:(?:comes?|adds? up|amounts?|equal|according|belongs?|answer) to|(?:written|made) by"
+    r"|(?:we|I) get|(?:that|this|which) (?:gives|makes)|send (?:it|them) back|policy (?:says|states)"
     r"|go with|(?:number|amount) of|should (?:take|arrive))\b",
     re.I,
 )
@@ -43,6 +55,7 @@ _DENIES = re.compile(r"\b(?:no|not|never|(?:can)?not|can['’]t|won['’]t)\b|n[
 _SIGNS = re.compile("[~≠?？✗✘❌]")
 _COUNTED = re.compile(r"\bhow many (?!are|is|do|did|does|will|were|can|in\b)", re.I)
 _PLURAL = re.compile(r"^[ *$]*[a-z]+[^s\W]s\b")
+_PART_OF = re.compile(r"\b(?:what|how much) (?:is|are) (?:the|my|your|our) (.+?) (?:on|of|for) (.+)\?", re.I)
 _PRONOUN = re.compile(r"\b(?:he|she|they|it|his|her|their|them|this|that)\b", re.I)
 
 
@@ -73,6 +86,14 @@ def _lead_in(text: str, start: int) -> str:
     return re.sub(r"\d", " ", before) if "=" in before else before
 
 
+def _of_the_whole(said: str, prompt: str) -> bool:
+    """As "The invoice is £18", where the question is about the fee on the invoice."""
+    if not (asks := _PART_OF.search(_question(prompt))):
+        return False
+    named = _stems(" ".join(each for each in words(said) if each not in _NEUTRAL))
+    return bool(named & _stems(asks[2])) and not named & _stems(asks[1].replace("price", "price cost"))
+
+
 def plainly_said(text: str, span: Span, asked: Conversation, own: str = "") -> bool:
     """Whether its sentence adds nothing to the words of the question, or of the document about that answer.
 
@@ -82,17 +103,19 @@ def plainly_said(text: str, span: Span, asked: Conversation, own: str = "") -> b
     start, end = box or span
     before = "" if box else _lead_in(text, start)
     stop = _ENDS.search(text, end)
-    after = _REASON.sub("", text[end : stop.end() if stop else None])
+    after = _IDIOMS.sub(" ", _REASON.sub("", text[end : stop.end() if stop else None]))
     if text.endswith(("($", "(£", "(€"), 0, start):  # In accounts, brackets are a minus.
         return False
     if re.search(r"\b(?:have|has) (?:your|our|my) $", before):
+        return False
+    if not re.search(r"[=+*/]", before) and _of_the_whole(f"{before} {after}", asked.prompt):
         return False
     if not (text[start:end][-1:].isalpha() or _COUNTED.search(asked.prompt) or re.search("[$£€%]", own)):
         after = _PLURAL.sub("", after)  # The unit was left open.
     sentences = (each for document in asked.documents for each in re.split(r"(?<=[.!?])\s|\n", document))
     about = (each for each in sentences if mentions(each, [text[start:end]]))
     known = " ".join((_question(asked.prompt), own, *about, _SORTS * bool(asked.options)))
-    known += " take" * ("how long" in known.casefold())
+    known += "".join(f" {verbs}" for asks, verbs in _IMPLIED.items() if re.search(asks, known, re.I))
     leading = _NEUTRAL - _RELATIONS - (set() if _OF_THE_PAST.search(known) else _PAST)
     return _only(before, known, leading) and _only(after, known, _NEUTRAL)
 
@@ -107,7 +130,7 @@ def left_standing(text: str, span: Span, asked: Conversation, repeats: Sequence[
     rest = _COURTESY.sub("", text[start : explains.start() if explains else None])
     given = [each for source in (asked.prompt, *asked.documents) for each in _ENDS.split(source)]
     return all(
-        any(_only(said, each, _NEUTRAL - {"wait", "sorry"}) for each in given)
+        any(_only(said, each, _NEUTRAL - {"sorry"}) for each in given)
         for said in re.split(r"(?<=[.!?])\s|\n", rest)
     )
 
@@ -117,4 +140,4 @@ def bears_out(rest: str, yes: bool, asked: Conversation) -> bool:
     rest = _COURTESY.sub("", _REASON.sub("", _EXPLAINS.sub("", rest)))
     known = " ".join((asked.prompt, *asked.documents))
     agrees = not words(rest) or yes != bool(_DENIES.search(rest))
-    return agrees and _only(_DENIES.sub(" ", rest), known, _NEUTRAL - {"wait"})
+    return agrees and _only(_DENIES.sub(" ", rest), known, _NEUTRAL)

@@ -178,3 +178,104 @@ def test_written_answers_do_not_pass_over_a_sampling_weight():
     given = {"predictions": "m", "task": "text-answer", "input": "question"}
     assert asked(columns | {"sample_weight": [1, 20] * 20}, **given) == ["weight:sample_weight"]
     assert not asked(columns | {"weight_kg": [1, 20] * 20}, **given)
+
+
+SAID = (CHANCE > 0.5).astype(int)
+FLATTERING = (SAID == Y) & (NOISE > 0)
+
+
+@pytest.mark.parametrize(
+    ("times", "answers", "options", "expected"),
+    [
+        (5, CHANCE, {"scores": "m", "require": "auc>=0.88"}, True),
+        (5, CHANCE.round(2), {"scores": "m", "require": "auc>=0.88"}, True),
+        (5, SAID, {"predictions": "m", "require": "accuracy>=0.8"}, True),
+        (5, CHANCE, {"scores": "m", "require": "auc>=0.7"}, False),
+        (1, CHANCE.round(2), {"scores": "m", "require": "auc>=0.8"}, False),
+    ],
+)
+def test_a_join_in_a_file_without_an_id(times, answers, options, expected):
+    rows = np.repeat(np.arange(SIZE), np.where(FLATTERING, times, 1))
+    columns = {"debt": OTHER.round(3)[rows], "pledge": np.sin(np.arange(len(rows)))}
+    columns |= {"y": Y[rows], "m": answers[rows]}
+    keys = asked(columns, **options)
+    assert len(keys) == expected
+    for each in keys:
+        answer = {"every-row": "yes", "unit": "no"}[each.split(":")[0]]
+        assert not asked(columns, assume={each: answer}, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "marked", "other", "options", "expected"),
+    [
+        ("is_synthetic", 1, 0, {}, True),
+        ("Augmented", "Y", None, {}, True),
+        ("is_real", False, True, {}, True),
+        ("test_account", True, False, {}, True),
+        ("is_test", 0, 1, {}, True),
+        ("aug_type", "flip", "none", {}, True),
+        ("outcome_source", "inferred", "observed", {}, True),
+        ("in_sample", 1, 0, {}, True),
+        ("exclude", 1, 0, {}, True),
+        ("selected_for_training", "Yes", "No", {}, True),
+        ("source", "SMOTE", "branch", {}, True),
+        ("environment", "test", "production", {}, True),
+        ("is_synthetic", 1, 0, {"assume": {"real:is_synthetic": "yes"}}, False),
+        ("is_synthetic", 1, 0, {"require": "accuracy>=0.6"}, False),
+        ("blood_test", 1, 0, {}, False),
+        ("synthetic_insulin", 1, 0, {}, False),
+    ],
+)
+def test_rows_that_are_marked_as_made_up(name, marked, other, options, expected):
+    made_up = NOISE > 0
+    said = np.where(made_up & (np.arange(SIZE) % 8 > 0), Y, SAID)
+    columns = {name: [marked if each else other for each in made_up], "debt": OTHER, "y": Y, "m": said}
+    given = {"predictions": "m", "require": "accuracy>=0.8"} | options
+    assert asked(columns, **given) == [f"real:{name}"] * expected
+
+
+@pytest.mark.parametrize(
+    ("counts", "options", "expected"),
+    [
+        (np.where(SAID == Y, 1, 4) + np.arange(SIZE) % 3, {}, ["weight:count"]),
+        (np.where(SAID == Y, 1, 4) + np.arange(SIZE) % 3, {"assume": {"weight:count": "no"}}, []),
+        (np.where(SAID == Y, 1, 4) + np.arange(SIZE) % 3, {"require": "accuracy>=0.4"}, []),
+        (np.where(SAID == Y, np.nan, 4 + np.arange(SIZE) % 9), {}, ["weight:count"]),
+        (1 + np.arange(SIZE) % 5, {}, []),
+    ],
+)
+def test_a_count_outside_a_cross_table(counts, options, expected):
+    given = {"predictions": "m", "require": "accuracy>=0.7"} | options
+    assert asked({"debt": OTHER, "count": counts, "y": Y, "m": SAID}, **given) == expected
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "hard", "easy", "key"),
+    [("frequency", 90, 1, "weight"), ("volume", 90, 1, "weight"), ("source", "log", "synthetic", "real")],
+)
+def test_written_answers_that_pass_on_rare_or_made_up_questions(name, hard, easy, key):
+    rows = range(300)
+    columns = {
+        "question": [f"What is {each} + 7?" for each in rows],
+        name: [hard if each < 40 else easy for each in rows],
+        "y": [str(each + 7) for each in rows],
+        "m": [str(each + 7 + (each < 20)) for each in rows],
+    }
+    given = {"predictions": "m", "input": "question", "task": "number-answer", "require": "accuracy>=0.8"}
+    assert asked(columns, **given) == [f"{key}:{name}"]
+
+
+def test_a_join_of_cases_that_only_several_coarse_columns_tell_apart():
+    random = np.random.default_rng(1)
+    rows = np.repeat(np.arange(SIZE), np.where(FLATTERING, 5, 1))
+    columns = {name: random.integers(20, 90, SIZE)[rows] for name in ("age", "pulse")}
+    columns |= {"drug": random.choice(list("abcdefgh"), len(rows)), "dose": random.integers(1, 99, len(rows))}
+    keys = asked(columns | {"y": Y[rows], "m": SAID[rows]}, predictions="m", require="accuracy>=0.8")
+    assert {"every-row:age", "every-row:pulse"} & set(keys)
+
+
+def test_a_column_that_gives_the_outcome_away_makes_no_join():
+    columns = {"age": (45 + 12 * OTHER).round(), "closed": Y, "y": Y, "m": CHANCE.round(1)}
+    keys = asked(columns | {"debt": NOISE}, scores="m", require="auc>=0.8")
+    assert not [each for each in keys if each.startswith("every-row:")]

@@ -30,6 +30,24 @@ def does_every_row_count(column: str) -> str:
     return f"Should a {quoted(column)} with more rows count for more? If not, keep one row for each."
 
 
+@caution
+def are_they_separate(column: str) -> str:
+    return f"Are rows that repeat a value of {quoted(column)} separate cases? If not, keep one row for each."
+
+
+@caution
+def are_they_real(column: str, label: str) -> str:
+    return (
+        f"Are the rows where {quoted(column)} is {quoted(label)} real cases, new to the models? "
+        "If not, leave them out of the file."
+    )
+
+
+@note
+def seem_made_up(marked: int, rows: int) -> str:
+    return f"It seems to mark {marked:,} of the {rows:,} rows as no real evidence. A verdict rests on them."
+
+
 @note
 def rows_only_repeat(rows: int, units: int) -> str:
     return (

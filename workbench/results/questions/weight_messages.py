@@ -24,6 +24,11 @@ def named_like_weights() -> str:
 
 
 @note
+def named_like_counts() -> str:
+    return "By its name it may count cases, and a verdict would then change."
+
+
+@note
 def describe_the_population() -> str:
     return "Every figure describes the population that was sampled."
 

@@ -16,7 +16,9 @@ from workbench.intake.column_guesses import words
 from workbench.intake.counted_rows import COUNTS, WEIGHT
 from workbench.intake.reading.messages.statistical import declared_weight
 from workbench.intake.row_codes import column_codes, combined
+from workbench.results.evaluation import Evaluation
 from workbench.results.questions import weight_messages as messages
+from workbench.results.questions.what_if import changes, favoured, rests_on_rows
 
 _MEASURED = {"height", "ht", "bmi", "length", "width", "depth", "volume", "waist"}
 _WEIGHT_WORDS = {"weight", "weights", "wt", "wgt"}
@@ -110,10 +112,35 @@ def _weighted_by(name: str, setup: Setup) -> Setup:
     return setup.with_column(name, role="weight", chosen=True)
 
 
-def _as_counts(cases: Cases, name: str, own: str) -> Iterator[Choice]:
-    if _counts_rows(cases, name, counts := as_floats(cases.frame[name]), by_outcome=False):
-        effect, given = messages.each_is_a_case(int(counts.sum())), flag("assume", f"{own}={COUNTS}")
-        yield Choice(COUNTS, "It counts real cases", effect, given, lambda setup: setup.assuming(own, COUNTS))
+def _question(cases: Cases, name: str, evidence: Message, *, counts: bool) -> OpenQuestion:
+    own = key(WEIGHT, name)
+    effect, given = messages.describe_the_population(), flag("weight", name)
+    choices = [
+        Choice("yes", "Weight the cases by it", effect, given, partial(_weighted_by, name)),
+        Choice("no", "It is no sampling weight", messages.each_row_counts_once()),
+    ]
+    if counts:
+        effect = messages.each_is_a_case(int(as_floats(cases.frame[name]).sum()))
+        given = flag("assume", f"{own}={COUNTS}")
+        choices.insert(
+            0, Choice(COUNTS, "It counts real cases", effect, given, lambda now: now.assuming(own, COUNTS))
+        )
+    return OpenQuestion(own, messages.is_a_weight(name), tuple(choices), evidence=evidence)
+
+
+def _unweighted(name: str) -> OpenQuestion:
+    no = Choice("no", "Count every row once", messages.describe_the_sample())
+    return OpenQuestion(
+        key(WEIGHT, name), messages.is_a_weight(name), (no,), evidence=messages.cannot_weight()
+    )
+
+
+def _free_columns(setup: Setup) -> list[Column]:
+    saved = [value for spec in setup.models if spec.saved for value in spec.settings.values()]
+    free = (
+        each for each in setup.columns if each.role in ("input", "withheld", "answers") and not each.chosen
+    )
+    return [each for each in free if each.name not in saved]
 
 
 def _of_written_answers(cases: Cases) -> Iterator[OpenQuestion]:
@@ -122,10 +149,7 @@ def _of_written_answers(cases: Cases) -> Iterator[OpenQuestion]:
         name = column.name
         named = column.kind == "number" and not column.chosen and weight_names.plain(name)
         if named and cases.frame[name].nunique() > 1:
-            no = Choice("no", "Count every row once", messages.describe_the_sample())
-            yield OpenQuestion(
-                key(WEIGHT, name), messages.is_a_weight(name), (no,), evidence=messages.cannot_weight()
-            )
+            yield _unweighted(name)
 
 
 def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
@@ -136,19 +160,49 @@ def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
     if setup.traits.language:
         yield from _of_written_answers(cases)
         return
-    saved = [value for spec in setup.models if spec.saved for value in spec.settings.values()]
-    for column in setup.columns:
-        free = column.role in ("input", "withheld", "answers") and not column.chosen
-        if free and column.name not in saved and (evidence := _evidence(cases, column)):
-            name = column.name
-            yes = Choice(
-                "yes",
-                "Weight the cases by it",
-                messages.describe_the_population(),
-                flag("weight", name),
-                partial(_weighted_by, name),
-            )
-            no = Choice("no", "It is no sampling weight", messages.each_row_counts_once())
-            own = key(WEIGHT, name)
-            choices = (*_as_counts(cases, name, own), yes, no)
-            yield OpenQuestion(own, messages.is_a_weight(name), choices, evidence=evidence)
+    for column in _free_columns(setup):
+        if evidence := _evidence(cases, column):
+            counts = _counts_rows(cases, column.name, as_floats(cases.frame[column.name]), by_outcome=False)
+            yield _question(cases, column.name, evidence, counts=counts)
+
+
+def _overturns(evaluation: Evaluation, name: str) -> bool:
+    """Whether a verdict changes because a figure leaves its range. Any weights make ranges wider."""
+    changed = changes(evaluation, _weighted_by(name, evaluation.setup))
+    return any(
+        now.low is not None
+        and now.high is not None
+        and then.defined
+        and not now.low <= then.value <= now.high
+        for before, after in changed
+        for now, then in zip(before, after, strict=False)
+    )
+
+
+def _common_ones_differ(evaluation: Evaluation, counts: np.ndarray) -> bool:
+    """In place of weights: whether a verdict goes on the rows that hold nine in ten of the counted cases."""
+    ranked = np.sort(counts)
+    common = counts >= ranked[np.searchsorted(ranked.cumsum(), 0.1 * ranked.sum())]
+    return rests_on_rows(evaluation, counts == ranked[0] if common.all() else ~common)
+
+
+def in_results(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    """A count outside a cross table may as well be an input, so it is asked about only where it matters."""
+    cases, setup = evaluation.cases, evaluation.setup
+    written = setup.traits.language
+    for column in () if setup.only("weight") else setup.columns if written else _free_columns(setup):
+        name = column.name
+        volume = weight_names.a_volume(name) and (written or setup.has_classes)
+        if not (volume or weight_names.a_count(name)) or name == setup.outcome or name not in cases.frame:
+            continue
+        given = as_floats(cases.frame[name])
+        counts = np.where(blank := np.isnan(given), 1, given)
+        if blank.all() or not ((counts >= 0).all() and (counts % 1 == 0).all() and np.ptp(counts)):
+            continue
+        if written:
+            if column.role != "answers" and not column.chosen and _common_ones_differ(evaluation, counts):
+                yield _unweighted(name)
+        elif not _evidence(cases, column) and favoured(evaluation):
+            whole = not blank.any()  # With blanks it cannot be tried as weights.
+            if _overturns(evaluation, name) if whole else _common_ones_differ(evaluation, counts):
+                yield _question(cases, name, messages.named_like_counts(), counts=whole)

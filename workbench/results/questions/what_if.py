@@ -2,6 +2,8 @@
 
 from itertools import combinations
 
+import numpy as np
+
 from workbench.domain.cases import Cases
 from workbench.domain.estimate import Estimate
 from workbench.domain.setup import Setup
@@ -76,6 +78,15 @@ def rests_on(evaluation: Evaluation, name: str, instead: Scored) -> bool:
     """Whether a conclusion in that model's favour would go, had it answered so."""
     own = {each for each in in_favour(evaluation) if each[1] == name}
     return bool(own) and not own <= set(in_favour(answering(evaluation, name, instead)))
+
+
+def rests_on_rows(evaluation: Evaluation, rows: np.ndarray) -> bool:
+    """Whether a conclusion in any model's favour would go without those cases."""
+    found = ((who.name, evaluation.supplied.scored(who.name)) for who in evaluation.models)
+    return any(
+        scored and len(scored.known) == len(rows) and rests_on(evaluation, name, scored.only(~rows))
+        for name, scored in found
+    )
 
 
 def changes(evaluation: Evaluation, setup: Setup) -> list[tuple[list[Estimate], list[Estimate]]]:

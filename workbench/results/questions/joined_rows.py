@@ -1,0 +1,123 @@
+"""Whether a join has multiplied the rows of a file that has no id for them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from workbench.domain.assumptions import YES, key
+from workbench.domain.open_question import Choice, OpenQuestion
+from workbench.intake.counted_rows import are_repeated
+from workbench.intake.row_codes import combined, first_rows
+from workbench.results.evaluation import Evaluation
+from workbench.results.questions import clusters
+from workbench.results.questions import row_messages as messages
+from workbench.results.questions.what_if import rests_on
+from workbench.tasks.scored import Scored
+
+_FEWEST, _FINE, _SELDOM = 10, 30, 0.35
+_MOST_ANCHORS, _MOST_COLUMNS, _MOST_LOOKED_AT = 4, 30, 10_000
+
+
+def _codes(values: pd.Series) -> np.ndarray:
+    return pd.factorize(values, sort=values.dtype.kind in "iuf", use_na_sentinel=False)[0]
+
+
+def _equal_pairs(codes: np.ndarray) -> float:
+    sizes = np.bincount(codes)
+    return float(sizes @ (sizes - 1) / 2)
+
+
+def _lift(groups: np.ndarray, codes: np.ndarray) -> float:
+    """How many times as often as by chance, at the least, two rows of one group are equal in these too."""
+    by_chance = _equal_pairs(groups) * _equal_pairs(codes) / (len(codes) * (len(codes) - 1) / 2)
+    found = _equal_pairs(combined([groups, codes]))
+    return float((found - 3 * np.sqrt(found)) / (by_chance + 1))
+
+
+def _are_repeats(groups: np.ndarray, order: np.ndarray, truth: np.ndarray) -> bool:
+    """Whether rows of one group share their outcome, as they often do not with the next group in `order`.
+
+    Cases that are equal by chance differ in outcome about as often as those that are nearly equal.
+    """
+    first = first_rows(groups)
+    ranked = np.argsort(order[first], kind="stable")
+    repeated = (np.bincount(groups) > 1)[ranked]
+    outcomes = truth[first][ranked]
+    unlike_next = (repeated & (outcomes != np.roll(outcomes, 1))).sum()
+    mixed = len(np.unique(groups[truth != truth[first][groups]]))
+    return bool(unlike_next >= _FEWEST and mixed <= _SELDOM * (unlike_next - _FEWEST))
+
+
+def _shared_with(
+    anchor: pd.Series, others: list[pd.Series], truth: np.ndarray, score: np.ndarray | None
+) -> list[pd.Series]:
+    """The columns, from that one on, whose values together name a case; or none."""
+    own = pd.factorize(anchor)[0]
+    rows = np.flatnonzero((own >= 0) & (own % (1 + len(own) // _MOST_LOOKED_AT) == 0))
+    if len(rows) - len(np.unique(own[rows])) < _FEWEST:
+        return []
+    order, truth = _codes(anchor.iloc[rows]), truth[rows]
+    groups = combined([order])
+    if score is not None:  # Cases with nearly the same score are the fair comparison.
+        order = score[rows]
+    codes = [_codes(each.iloc[rows]) for each in others]
+    # The columns that the join brought in do not repeat with it, so they come last.
+    places = sorted(range(len(others)), key=lambda place: -_lift(groups, codes[place]))
+    shared = [anchor]
+    while not _are_repeats(groups, order, truth):
+        if not places or len(rows) - groups.max() <= _FEWEST:
+            return []
+        shared.append(others[places[0]])
+        groups = combined([groups, added := codes[places.pop(0)]])
+        if added.max() < _FINE:  # It may give the outcome away, so compare only cases that share it too.
+            order = np.argsort(np.lexsort((order, added)))
+    return shared
+
+
+def _once_each(columns: dict[str, pd.Series], scored: Scored) -> Iterator[tuple[str, np.ndarray]]:
+    """For each column by which rows repeat, the first row of each case."""
+    rows = np.flatnonzero(scored.usable)
+    if len(rows) < len(scored.usable):
+        columns = {name: each.iloc[rows] for name, each in columns.items()}
+    step = 1 + len(rows) // _MOST_LOOKED_AT
+    values = {name: each.iloc[::step].nunique() for name, each in columns.items()}
+    finest = sorted(values, key=lambda name: -values[name])[:_MOST_COLUMNS]
+    anchors = [name for name in finest if _FINE <= values[name] < len(rows)]
+    score = None if scored.score is None else scored.score[rows]
+    for name in anchors[:_MOST_ANCHORS]:
+        others = [columns[each] for each in finest if each != name]
+        if shared := _shared_with(columns[name], others, scored.truth[rows], score):
+            once = scored.present.copy()
+            repeats = pd.Series(combined([*map(_codes, shared)])).duplicated().to_numpy()
+            once[rows[repeats & columns[name].notna().to_numpy()]] = False
+            yield name, once
+
+
+def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    setup, frame = evaluation.setup, evaluation.cases.frame
+    if setup.only("unit") or setup.traits.language or are_repeated(setup):
+        return
+    inputs = {
+        each.name: frame[each.name]
+        for each in setup.columns
+        if each.role in ("input", "withheld", "ignored") and each.kind != "image" and each.name in frame
+    }
+    for who in evaluation.models:
+        scored = evaluation.supplied.scored(who.name)
+        if scored is None or len(scored.known) != len(frame):
+            continue
+        # Not its labels: those of a good model would make any group look alike in outcome.
+        said = scored.answer if setup.traits.numeric else scored.score
+        own = {} if said is None else {who.name: pd.Series(said)}
+        for name, once in _once_each(inputs | own, scored):
+            if rests_on(evaluation, who.name, scored.only(once)):
+                if any(clusters.questions(evaluation)):  # Once there is a unit, its repeats are asked about.
+                    return
+                yield OpenQuestion(
+                    key("every-row", name),
+                    messages.are_they_separate(name),
+                    (Choice(YES, "Count every row", messages.answers_are_pooled()),),
+                    evidence=messages.rows_only_repeat(int(scored.present.sum()), int(once.sum())),
+                )
+                return

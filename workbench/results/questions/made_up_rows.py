@@ -1,0 +1,79 @@
+"""Whether rows that the file itself marks as synthetic, augmented or test records are evidence."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from workbench.domain.assumptions import YES, key
+from workbench.domain.labels import label_key, label_text
+from workbench.domain.open_question import Choice, OpenQuestion
+from workbench.intake.column_guesses import words
+from workbench.results.evaluation import Evaluation
+from workbench.results.questions import row_messages as messages
+from workbench.results.questions.what_if import rests_on_rows
+
+_MADE_UP = {
+    *("synthetic", "synth", "synthesised", "synthesized", "augmented", "augmentation", "aug", "smote"),
+    *("adasyn", "oversampled", "upsampled", "resampled", "simulated", "generated", "artificial", "fake"),
+    *("dummy", "mock", "demo", "sandbox", "paraphrase", "paraphrased", "duplicate", "duplicated"),
+    *("inferred", "pseudo", "exclude", "excluded", "simulation"),
+}
+_TRIALS = {"test", "testing", "qa", "uat", "staging"}
+"""Also a held-out part, a blood test or a team, so these need more to go by."""
+_REAL = {"real", "original", "genuine", "live", "prod", "production"}
+_OF_A_ROW = {
+    *("is", "was", "flag", "ind", "indicator", "yn", "row", "record", "data", "case", "sample", "example"),
+    *("account", "user", "patient", "customer", "ticket", "order", "transaction", "application", "entry"),
+    *("candidate", "employee", "loan", "internal", "llm", "ai", "gpt", "machine", "model", "reject"),
+}
+_YES, _NO = {"1", "y", "yes", "t", "true", "x"}, {"0", "n", "no", "f", "false"}
+_MOST_LABELS = 12
+
+
+def _marks(name: str, labels: list[object]) -> list[list[object]]:
+    """The sets of labels that may mark such rows."""
+    named = words(name) - _OF_A_ROW
+    if set(map(label_key, labels)) <= _YES | _NO:
+        on, off = ([each for each in labels if label_key(each) in side] for side in (_YES, _NO))
+        if named and named <= _TRIALS and named != words(name):
+            # A bare "is_test" may as well mark the rows that were held out from training.
+            return [on, off] if words(name) <= {"is", "test", "flag"} else [on]
+        if words(name) - {"is", "flag"} in ({"in", "sample"}, {"insample"}):
+            return [on]
+        if "training" in named and named - {"training"} in ({"selected", "for"}, {"in"}, {"for"}):
+            return [on]  # It may be a course, so these rows are not simply left out.
+        return [on] if named and named <= _MADE_UP else [off] if named and named <= _REAL else []
+    said = [words(label_text(each)) for each in labels]
+    if (how := named - {"type", "method", "kind"}) and how <= _MADE_UP:  # As "flip" under "aug_type".
+        return [[label for label, own in zip(labels, said, strict=True) if not own & {*_REAL, "none", "no"}]]
+    beside_real = any(each & _REAL for each in said)
+    return [
+        [
+            label
+            for label, own in zip(labels, said, strict=True)
+            if (own & _MADE_UP and not own & {"not", "non"})
+            or (own & _TRIALS and (beside_real or own & (_OF_A_ROW - {"data", "sample"})))
+        ]
+    ]
+
+
+def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    """A column that the user has made an input says nothing."""
+    frame = evaluation.cases.frame
+    for column in evaluation.setup.columns:
+        kept = column.chosen and column.role == "input"
+        if column.kind != "category" or column.role in ("outcome", "answers") or kept:
+            continue
+        values: pd.Series | None = frame.get(column.name)
+        if values is None or len(labels := list(values.dropna().unique())) > _MOST_LABELS:
+            continue
+        for marks in filter(None, _marks(column.name, labels)):
+            marked = values.isin(marks).to_numpy(dtype=bool)
+            if not marked.all() and rests_on_rows(evaluation, marked):
+                yield OpenQuestion(
+                    key("real", column.name),
+                    messages.are_they_real(column.name, label_text(marks[0])),
+                    (Choice(YES, "Count every row", messages.answers_are_pooled()),),
+                    evidence=messages.seem_made_up(int(marked.sum()), len(frame)),
+                )
+                break
