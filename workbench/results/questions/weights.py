@@ -172,7 +172,7 @@ def _overturns(evaluation: Evaluation, name: str) -> bool:
     return any(
         now.low is not None
         and now.high is not None
-        and then.defined
+        and then.value is not None
         and not now.low <= then.value <= now.high
         for before, after in changed
         for now, then in zip(before, after, strict=False)
