@@ -54,6 +54,16 @@ def blanks_seldom_favoured(own: float, rest: float) -> str:
     return f"Of those, {own:.0%} get the favourable decision, against {rest:.0%} of the rest."
 
 
+@caution
+def split_the_ends(column: str) -> str:
+    return f"Should those with the lowest or highest {column} be compared as groups of their own?"
+
+
+@note
+def fails_in_finer_bands(model: str, cuts: str) -> str:
+    return f"{model} meets a criterion in the wide bands, but fails it in bands that start at {cuts}."
+
+
 @note
 def blanks_left_out(rest: int) -> str:
     return f"Comparisons and criteria by group cover the other {counted(rest, 'case')}."

@@ -6,6 +6,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.open_question import OpenQuestion
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions import (
+    band_ends,
     blank_outcomes,
     clusters,
     confidence_or_chance,
@@ -72,6 +73,7 @@ ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
     unstressed_inputs.questions,
     groups.favourable_decision,
     groups.blanks_fare_worse,
+    band_ends.questions,
     known_beforehand.questions,
     training_values.questions,
     forecast_horizon.questions,

@@ -17,7 +17,7 @@ from workbench.workspace.study import Study
 _OF_A_COLUMN = (
     *("blank", "blank-group", "in-label", "known", "ordered", "percent", "stacked", "tags", "translations"),
     *("alike", "final", "follow-up", "horizon", "input", "one-scale", "spells", "under-one"),
-    *("unit", "weight"),
+    *("bands", "unit", "weight"),
 )
 _OF_A_MODEL = (
     *("absent", "columns", "confidence", "cut-off", "direction", "logits", "offset", "percent", "version"),

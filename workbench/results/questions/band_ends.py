@@ -1,0 +1,70 @@
+"""Whether the bands that the program chose hide a few people, such as the oldest, who fare badly."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from workbench.domain.cases import as_floats
+from workbench.domain.criterion import Criterion
+from workbench.domain.labels import label_text
+from workbench.domain.open_question import Choice, OpenQuestion, Withheld, flag
+from workbench.domain.setup import Setup
+from workbench.intake.column_guesses import guess_bands
+from workbench.results.criteria.verdicts import check_criterion
+from workbench.results.evaluation import Evaluation
+from workbench.results.groups import messages
+from workbench.results.groups.membership import BLANKS, FEWEST_IN_REFERENCE
+from workbench.results.performance.impact_ratio import IMPACT
+from workbench.results.questions.what_if import under
+
+_ENDS = (0.1, 0.05, 0.02)
+
+
+def _finer(numbers: np.ndarray, cuts: tuple[float, ...]) -> Iterator[tuple[float, ...]]:
+    """The same bands, with ever fewer cases split off at both ends."""
+    for share in _ENDS:
+        low, high = (float(f"{each:.2g}") for each in np.nanquantile(numbers, [share, 1 - share]))
+        below = (low,) if low < cuts[0] and (numbers < low).sum() >= FEWEST_IN_REFERENCE else ()
+        above = (high,) if high > cuts[-1] and (numbers >= high).sum() >= FEWEST_IN_REFERENCE else ()
+        if below or above:
+            yield *below, *cuts, *above
+
+
+def _met_by(evaluation: Evaluation, column: str) -> Iterator[tuple[str, Criterion]]:
+    for criterion in evaluation.setup.review.standing:
+        for who in evaluation.models if criterion.group is None else ():
+            result = check_criterion(evaluation, who.name, criterion)
+            if result.verdict == "met" and any(look.column == column for look in result.looks):
+                yield who.name, criterion
+
+
+def _banded(setup: Setup, *, column: str, cuts: tuple[float, ...]) -> Setup:
+    return setup.with_column(column, bands=cuts)
+
+
+def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    """Asked only where a criterion that is met would then be shown to fail."""
+    setup = evaluation.setup
+    for name in setup.protected:
+        cuts, values = setup.column(name).bands, evaluation.cases.frame[name]
+        if not (cuts and (met := list(_met_by(evaluation, name))) and cuts == guess_bands(values)):
+            continue
+        for finer in dict.fromkeys(_finer(as_floats(values), cuts)):
+            change = partial(_banded, column=name, cuts=finer)
+            trial = under(evaluation, change(setup))
+            if failing := [
+                who for who, each in met if check_criterion(trial, who, each).verdict == "not met"
+            ]:
+                typed = flag("bands", f"{name}={','.join(map(label_text, finer))}")
+                yield OpenQuestion(
+                    f"bands:{name}",
+                    messages.split_the_ends(name),
+                    (
+                        Choice("split", "Compare them too", flag=typed, change=change),
+                        Choice("keep", "Keep the wide bands"),
+                    ),
+                    Withheld(measures=(IMPACT, BLANKS), columns=(name,)),
+                    messages.fails_in_finer_bands(failing[0], ", ".join(map(label_text, finer))),
+                )
+                break
