@@ -29,8 +29,8 @@ from workbench.engine.models.input_columns import ModelInputs
 from workbench.engine.parallel import worker_pool
 from workbench.engine.run import plan
 from workbench.engine.run.progress import Progress
-from workbench.engine.run.set_builder import SetBuilder
 from workbench.intake.reading import read_table
+from workbench.scenarios.case_sets import sample_rows
 from workbench.scenarios.stress import Stresser
 from workbench.workspace import running
 from workbench.workspace.start.request import Request, fill
@@ -74,9 +74,9 @@ def prepare(path: Path, cases: Path, models: dict[str, Pipeline]) -> list[pd.Dat
             study.trust.allow(spec, remember=True)
         names, stresser = tuple(models["linear"].feature_names_in_), Stresser(study.cases(), study.registry)
         sets = plan.case_sets(study.setup, study.registry)[1:]
-        return [
-            ModelInputs(names, names).frame(SetBuilder(each, stresser, study.frame).frame) for each in sets
-        ]
+        rows = sample_rows(stresser.cases, sets[0].size)
+        stressed = (stresser.apply(study.setup.scenario(each.scenario), each.strength, rows) for each in sets)
+        return [ModelInputs(names, names).frame(each.frame) for each in stressed]
 
 
 def processor_seconds() -> float:

@@ -9,6 +9,8 @@ from tests.messages import of_kind, the
 from workbench.engine.run.messages import case_not_marked
 from workbench.sdk import Conversation, Reply, ReplyScorer
 
+pytestmark = pytest.mark.slow
+
 TESTS = "assert add(2, 3) == 5"
 CHECK = "def check(candidate):\n    assert candidate(2, 3) == 5"
 GOOD = "def add(a, b):\n    return a + b"
@@ -105,7 +107,6 @@ REPLIES = {
 
 
 @pytest.mark.parametrize("name", REPLIES)
-@pytest.mark.slow
 def test_the_program_is_found_however_the_reply_is_laid_out(ending, name):
     assert told_apart(ending, REPLIES[name])
 
@@ -159,7 +160,6 @@ SOUND = {
 
 
 @pytest.mark.parametrize("name", SOUND)
-@pytest.mark.slow
 def test_sound_tests_pass_right_code_and_fail_wrong_code(ending, name):
     assert told_apart(ending, GOOD, SOUND[name])
 
@@ -226,7 +226,6 @@ def test_code_reaches_neither_files_nor_the_network(ending, tmp_path, mock, monk
     assert ending(call) == "stopped with URLError" and not mock.requests
 
 
-@pytest.mark.slow
 def test_time_and_memory_are_limited(ending, scorer, monkeypatch):
     assert ending("x = bytearray(2 << 30)") == "ran out of memory"
     assert ending("import os; os.fork()") == "stopped with PermissionError"

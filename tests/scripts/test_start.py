@@ -8,10 +8,11 @@ from pathlib import Path
 import psutil
 import pytest
 
+pytestmark = pytest.mark.slow
+
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 
 
-@pytest.mark.slow
 def test_a_later_start_is_silent_and_passes_on_arguments_folder_and_status(ready):
     ended = ready.run("evaluate", "my cases.csv", "--results", "-", "--", "--extra", TOY_STATUS="3")
     assert (ended.returncode, ended.stderr) == (3, "")
@@ -21,7 +22,6 @@ def test_a_later_start_is_silent_and_passes_on_arguments_folder_and_status(ready
     assert list(ready.root.glob("workbench/__pycache__/__main__.*.pyc"))
 
 
-@pytest.mark.slow
 def test_the_callers_files_do_not_stand_in_for_libraries(ready, tmp_path):
     (tmp_path / "workbench.py").write_text("raise SystemExit(9)")
     elsewhere = dataclasses.replace(ready, caller=tmp_path)
@@ -60,7 +60,6 @@ def test_an_extra_that_cannot_be_fetched_leaves_the_program_working(ready):
     assert ready.run("demo").stderr == ""
 
 
-@pytest.mark.slow
 def test_an_extra_outlasts_new_pins_an_interruption_and_a_move(fresh, tmp_path):
     both = [fresh.begin("--extra", "onnx", "demo"), fresh.begin("demo", "--extra=onnx")]
     both = [fresh.finish(process) for process in both]

@@ -17,6 +17,8 @@ from workbench.workspace.criteria.menus import menus_for
 from workbench.workspace.report import reduced_copy
 from workbench.workspace.study import Study
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module", params=TASKS)
 def example(request, command, tmp_path_factory):
@@ -33,7 +35,6 @@ def test_each_declared_task_has_a_class():
     assert {name: task.traits for name, task in TASKS.items()} == TASK_TRAITS
 
 
-@pytest.mark.slow
 def test_what_it_declares_exists(study):
     evaluation = study.evaluation()
     task = evaluation.task
@@ -106,7 +107,6 @@ def test_every_criterion_on_offer_is_decided_or_says_why_not(study):
         assert found.looks or found.why, criterion
 
 
-@pytest.mark.slow
 def test_the_reopened_study_gives_the_same_figures_and_a_report(study, example, command, pdf_text, tmp_path):
     shutil.copy(example.study, tmp_path)
     again = command("export example.study --results - --report report.pdf", tmp_path)

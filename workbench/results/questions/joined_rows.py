@@ -109,6 +109,8 @@ def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
             continue
         # Not its labels: those of a good model would make any group look alike in outcome.
         said = scored.answer if setup.traits.numeric else scored.score
+        if said is not None and setup.traits.numeric:  # Nor numbers that are exactly right, for that reason.
+            said = np.where(said == scored.truth, np.nan, said)
         own = {} if said is None else {who.name: pd.Series(said)}
         for name, once in _once_each(inputs | own, scored):
             if rests_on(evaluation, who.name, scored.only(once)):
