@@ -44,6 +44,14 @@ class Page:
         return self.value("document.body.innerText")
 
     def middle_of(self, selector):
+        """Once it has come to rest: a box that takes the focus is scrolled to a moment later."""
+        earlier = None
+        while (now := self._middle(selector)) != earlier:
+            earlier = now
+            time.sleep(0.1)
+        return now
+
+    def _middle(self, selector):
         return self.value(
             f"{{ const it = document.querySelector({json.dumps(selector)});"
             "it.scrollIntoView({block: 'nearest'});"

@@ -219,6 +219,7 @@ def test_on_a_phone_answers_are_stacked_buttons_are_large_and_moves_stay_in_reac
     browser.tap("[value=yes]")
     browser.until(lambda: browser.shows("#comment textarea"))
     shot(browser, "phone-why")
+    time.sleep(0.7)  # So that it cannot count as the second half of a double tap.
     browser.tap("[data-key=harm] .clear")
     browser.until(lambda: "Harm: cleared" in browser.text)
     time.sleep(0.4)
