@@ -1,8 +1,10 @@
 """From dropped files to a report, and on to the next review."""
 
+import joblib
 import pandas as pd
 import pytest
 from pytest import approx
+from sklearn.linear_model import LogisticRegression
 
 from tests.tasks.test_survival import patients
 from tests.ui.driver import User
@@ -133,6 +135,25 @@ def test_a_probability_of_default_alone_is_offered_as_the_model(user, loans, tmp
     user.drop(tmp_path / "pd.csv")
     user.click("Test PD")
     assert user.study.setup.model("PD").settings == {"scores": "PD"}
+
+
+def test_only_a_model_that_needs_a_cut_off_is_shown_as_lacking_one(user, loans, tmp_path):
+    cases = pd.read_csv(loans)
+    joblib.dump(LogisticRegression().fit(cases[["debt"]], cases.outcome), tmp_path / "linear.joblib")
+    user.drop(loans, tmp_path / "linear.joblib")
+    user.click("Test credit_score")
+    user.click("Test prob_new")
+    user.view.go("models")
+    user.wait()
+    user.click("Allow")
+    user.view.session.run()
+    user.until(lambda: user.study.run)
+    user.wait()
+    user.view.go("cases")
+    user.wait()
+    names = ("linear", "prob_new", "credit_score")
+    shown = [user.find(f"Cut-off of {name}").placeholderText() for name in names]
+    assert shown == ["its own", "0.5", "cut-off"]
 
 
 def test_what_a_kind_brought_follows_the_outcome_until_the_user_changes_it(user, tmp_path):

@@ -82,7 +82,9 @@ class _ModelLine(QWidget):
         else:
             parts.append(shortened(spec.shown_source, 50))
         if setup.traits.positive_class and (scores or (spec.facts and spec.facts.has_scores)):
-            usual = "its own" if "decisions" in spec.settings else "cut-off" if points else f"{full / 2:g}"
+            # A model with no range of scores gives a chance for each class, and so needs no cut-off.
+            decides = "decisions" in spec.settings or not (scores or span)
+            usual = "its own" if decides else "cut-off" if points else f"{full / 2:g}"
             meant = shortened(setup.naming.decision(spec.score_of or setup.positive or ""), 20)
             parts += [
                 f"{meant} at" if setup.naming.decisions else f"says {meant} at",
