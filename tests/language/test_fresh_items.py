@@ -5,7 +5,24 @@ import pytest
 
 import workbench
 from workbench.cli import main
+from workbench.domain.setup import Setup
+from workbench.scenarios.case_sets import drawn
+from workbench.scenarios.language.build_requests import case_set
 from workbench.sdk import wrap_chat
+from workbench.workspace.scenarios.edit_language_scenarios import offered, with_language_scenario
+
+
+def test_two_studies_made_in_the_window_begin_with_other_items(study_of):
+    def first_set(setup: Setup):
+        return drawn(setup, case_set(setup, setup.probes[0]), None, False)
+
+    blank = study_of(
+        {"question": ["What is 1 + 1?", "What is 1 + 2?"], "y": [2, 3]}, task="number-answer"
+    ).setup
+    scenario = offered(blank, "generated-tests").but(included=True)
+    studies = [with_language_scenario(blank, scenario) for _ in range(3)]
+    assert len({first_set(each).key for each in studies}) > 1
+    assert first_set(with_language_scenario(studies[0], scenario)) == first_set(studies[0])
 
 
 @pytest.mark.slow

@@ -15,12 +15,13 @@ from workbench.cli import main
 from workbench.domain.errors import InputError
 from workbench.domain.language.conversation import Reply
 from workbench.domain.rating.rubric import YES_NO, RubricQuestion
-from workbench.findings import summarise
+from workbench.findings import comparison, summarise
+from workbench.findings.messages.comparison import best_model, leads_on_judges_word
 from workbench.panel import judge_prompts
 from workbench.report import outline
 from workbench.results.answers.answer_sheet import COLUMNS, answer_sheet, answers_table
 from workbench.results.criteria.verdicts import check_criteria
-from workbench.results.marks import mark_messages
+from workbench.results.marks import judges_word, mark_messages
 from workbench.workspace import running
 from workbench.workspace.answers import edit_marks, messages
 from workbench.workspace.report import exporting, reduced_copy
@@ -42,6 +43,10 @@ def judged(study_of):
     return judged
 
 
+def answer(study, choice):
+    study.change(study.setup.assuming(judges_word.question(study.setup.judge).key, choice))
+
+
 def kinds(study):
     return {part.kind for each in summarise(study.evaluation()).findings for part in each.message.walk()}
 
@@ -53,10 +58,66 @@ def verdicts(study):
 def test_its_marks_give_accuracy_and_criteria_with_a_reason(judged):
     study = judged(support(A={0, 1}, B=set(range(30))), Judge(), require=["accuracy>=0.6"])
     assert [accuracy(study, name).value for name in "AB"] == [0.95, 0.25]
-    assert verdicts(study) == ["met", "not met"]
+    assert verdicts(study) == ["not enough evidence", "not met"]
+    answer(study, "yes")
+    assert verdicts(study) == ["met", "not met"] and not study.out_of_date
     first = sheet_of(study).answer(0, 0).marks["right"]
     assert (first.value, first.by, first.reason) == (False, "judge", "The number of days differs.")
     assert mark_messages.met_on_judges_word.name in kinds(study)
+
+
+def test_an_unchecked_judge_meets_no_criterion_and_names_no_best_until_people_check_it(judged):
+    study = judged(support(60, A=set(), B=set(range(50))), Judge(), require=["accuracy>=0.5"])
+
+    def result():
+        return check_criteria(study.evaluation())[study.evaluation().models[0]][0]
+
+    def told(kind):
+        return has(comparison.best_model(study.evaluation()), kind)
+
+    (question,) = study.evaluation().questions
+    assert result().standing == "needs your answer" and accuracy(study).value == 1
+    assert told(leads_on_judges_word) and not told(best_model)
+    check(study, 5)
+    assert study.evaluation().questions == (question,)
+    answer(study, "no")
+    assert result().decisive.why.has(mark_messages.check_the_judge) and not study.evaluation().questions
+    answer(study, None)
+    assert study.evaluation().questions
+    check(study, 15)
+    assert result().verdict == "met" and not study.evaluation().questions and told(best_model)
+
+
+@pytest.mark.parametrize(("limit", "standing"), [(0.6, "met"), (0.9, "needs your answer")])
+def test_nothing_is_asked_where_it_is_met_however_the_judges_marks_fall(judged, limit, standing):
+    wanted = [f"{n} days" for n in range(60)]
+    said = [*wanted[:50], *["In a while, I expect."] * 10]
+    columns = {"question": [f"When is parcel {n + 100} due?" for n in range(60)], "y": wanted, "A": said}
+    study = judged(columns, Judge(lambda _: "Rating: Yes"), require=[f"accuracy>={limit}"])
+    ((result,),) = check_criteria(study.evaluation()).values()
+    assert result.standing == standing and bool(study.evaluation().questions) == (standing != "met")
+
+
+@pytest.mark.slow
+def test_an_unchecked_judge_passes_no_scenario_and_its_acceptance_is_its_own(judged):
+    how = {"sources": [("M", Judge(lambda _: "Hmm, but who can say?"))], "scenarios": [("traps", None)]}
+    require = ["accuracy>=0.5 under traps"]
+    study = judged(support(4), Judge(lambda _: "Rating: Yes"), require=require, **how)
+    assert verdicts(study) == ["not enough evidence"]
+    study.change(study.setup.assuming("judge:another", "yes"))
+    assert verdicts(study) == ["not enough evidence"]
+    answer(study, "yes")
+    assert verdicts(study) == ["met"] and mark_messages.met_on_judges_word.name in kinds(study)
+
+
+@pytest.mark.slow
+def test_the_command_waits_for_the_judge_to_be_accepted(mock, tmp_path, capsys):
+    mock.script = verdict
+    pd.DataFrame(support(12, A=set())).to_csv(tmp_path / "c.csv", index=False)
+    line = f"evaluate {tmp_path / 'c.csv'} --outcome y --predictions A --judge {mock.address}=tiny"
+    line += f" --require accuracy>=0.5 --report {tmp_path / 'r.pdf'}"
+    assert main(line.split()) == 1 and "--assume judge:tiny=yes" in capsys.readouterr().err
+    assert main([*line.split(), "--assume", "judge:tiny=yes"]) == 0
 
 
 def test_it_is_asked_only_what_is_unsure_unless_told_to_mark_everything(judged):
@@ -89,6 +150,12 @@ def test_the_first_question_decides_and_each_can_be_a_criterion(judged):
     judge = Judge(lambda prompt: "Rating: No" if "polite" in prompt else verdict(prompt))
     require = ["own_question_share>=0.5", "grounded_share>=0.5"]
     study = judged(support(A={0}), judge, judge_asks=["Is it polite?", "grounded"], require=require)
+    check(study, 10)  # Whether answers are right says nothing of whether they keep to the document.
+    answer(study, "no")
+    grounded = check_criteria(study.evaluation())[study.evaluation().models[0]][1]
+    assert grounded.decisive.why.has(mark_messages.checks_do_not_cover)
+    study.change(study.setup.with_review(answers=()))
+    answer(study, "yes")
     assert accuracy(study).value == 0 and verdicts(study) == ["not met", "met"]
     assert "Parcel 0 is sent by road" in judge.asked[0].text
 
@@ -172,7 +239,9 @@ def test_random_checks_correct_a_lenient_judge_and_its_verdict(judged):
     wrong = set(range(0, 200, 2))
     lenient = Judge(lambda prompt: verdict(prompt, mistaken=set(range(0, 160, 2))))
     study = judged(support(200, A=wrong, B=set()), lenient, require=["accuracy>=0.8"], groups=[])
-    assert accuracy(study).value == 0.9 and verdicts(study)[0] == "met"
+    assert accuracy(study).value == 0.9 and verdicts(study)[0] == "not enough evidence"
+    answer(study, "yes")
+    assert verdicts(study)[0] == "met"
     assert accuracy(study).note.has(check_messages.takes_judges_word)
     assert has(summarise(study.evaluation()).about("criteria"), mark_messages.met_on_judges_word)
     check(study, 40)

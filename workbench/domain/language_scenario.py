@@ -1,5 +1,6 @@
 """Scenarios for language models. Each makes its own prompts, and says how a reply passes."""
 
+from secrets import randbelow
 from typing import Literal
 
 from pydantic import Field
@@ -114,7 +115,7 @@ class LanguageScenario(Frozen):
     redrawn: bool = False
     """Its items are drawn anew whenever a run asks afresh. Otherwise the seed alone decides them."""
     first_draw: int = Field(default=0, ge=0)
-    """Where its draws begin. A script that names no seed begins anywhere, so that no two runs share items."""
+    """Where its draws begin: anywhere, so that no two studies share items, unless a script names a seed."""
     writer: str = ""
     """The model that rewords or translates the user's questions, by its name; or "judge"."""
     shuffle: bool = True
@@ -124,6 +125,9 @@ class LanguageScenario(Frozen):
     traps: tuple[Trap, ...] = ()
     translations: tuple[Translation, ...] = ()
     overlap: Overlap | None = None
+
+    def begun_anywhere(self) -> "LanguageScenario":
+        return self.but(first_draw=(1 + randbelow(1_000_000)) * self.redrawn)
 
     @property
     def asking(self) -> "LanguageScenario":

@@ -65,6 +65,10 @@ class Withheld:
         )
 
 
+ONLY_VERDICTS = Withheld(measures=("verdict",))
+"""Every figure is given. A criterion that waits has the question's note as its reason."""
+
+
 @dataclass(frozen=True)
 class OpenQuestion:
     """`key` names the doubt the same way in every file of cases, so that its answer carries over."""

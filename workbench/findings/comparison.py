@@ -8,6 +8,7 @@ import numpy as np
 from workbench.analysis.intervals.group_comparisons import holm
 from workbench.baselines import CONSTANT
 from workbench.baselines.messages import within_fitting_noise
+from workbench.domain.assumptions import YES
 from workbench.domain.estimate import Estimate
 from workbench.domain.finding import Finding, with_details
 from workbench.domain.message import NO_MESSAGE, Message, joined
@@ -16,6 +17,7 @@ from workbench.domain.selection import Selection
 from workbench.findings.messages import comparison as messages
 from workbench.findings.messages.limitations import models_failed
 from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
+from workbench.results.marks import judges_word
 from workbench.results.performance.model_ranking import (
     ALPHA,
     abstainers,
@@ -178,8 +180,9 @@ def best_among(evaluation: Evaluation, models: list[ModelEntry]) -> Message:
     order = ranked(evaluation.supplied, models)
     if len(order) < 2 or abstainers(evaluation.supplied, [who.name for who, _ in order], evaluation.main):
         return NO_MESSAGE
-    found = _best_of(evaluation.supplied, order).fields
-    return messages.best_that_passes(found["model"], evaluation.main, found["level_with"])
+    if (found := _best_of(evaluation.supplied, order)).has(messages.leads_on_judges_word):
+        return found
+    return messages.best_that_passes(found.fields["model"], evaluation.main, found.fields["level_with"])
 
 
 def _on_its_cases(scored_set: ScoredSet, name: str, rival: ModelEntry) -> Message:
@@ -187,6 +190,16 @@ def _on_its_cases(scored_set: ScoredSet, name: str, rival: ModelEntry) -> Messag
     rows = shared_rows(scored_set, [name, rival.name], main)
     own, other = (scored_set.estimate(each, main, rows) for each in (name, rival.name))
     return messages.answers_only_some(name, rival.title, own.n, own.value, other.value, main.unit)
+
+
+def _on_judges_word(scored_set: ScoredSet, first: str, second: str, rows: Rows) -> bool:
+    """Whether the first one's lead holds only if a judge that nobody has checked or accepted is right."""
+    evaluation = scored_set.evaluation
+    return (
+        judges_word.answer(evaluation.setup) != YES
+        and any(judges_word.unchecked(scored_set.scored(each), scored_set.main) for each in (first, second))
+        and clear(lead(evaluation.without_judges_word.supplied, first, second, rows)) <= 0
+    )
 
 
 def _best_of(scored_set: ScoredSet, order: list[tuple[ModelEntry, float]]) -> Message:
@@ -203,6 +216,8 @@ def _best_of(scored_set: ScoredSet, order: list[tuple[ModelEntry, float]]) -> Me
         if first == best.name
         and not (p < ALPHA and clear(gap) > 0 and not _doubt(scored_set, first, second, gap, rows))
     ]
+    if any(_on_judges_word(scored_set, best.name, each, rows) for each in names[1:] if each not in level):
+        return messages.leads_on_judges_word(best.title, value, main.unit)
     partial = any(_judged_rows(scored_set, name) is not ALL for name in names)
     found = messages.best_model(best.title, len(order), value, main.unit, level, partial)
     tied = level and order[1][1] == value

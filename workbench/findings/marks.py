@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 
-from workbench.analysis.check_messages import takes_judges_word
 from workbench.analysis.intervals.checked_marks import FEWEST_CHECKS
+from workbench.domain.assumptions import YES
 from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE, Message
+from workbench.domain.run import CaseSet
 from workbench.domain.wording import listed
 from workbench.findings.ratings import BESIDE_VERDICT
 from workbench.results.answers.answer_sheet import AnswerSheet, answer_sheet
 from workbench.results.criteria.verdicts import check_criteria
 from workbench.results.evaluation import Evaluation
+from workbench.results.marks import judges_word
 from workbench.results.marks import mark_messages as messages
 from workbench.results.marks.person_marks import JUDGE
+from workbench.results.measures import Measure
 
 
 def who_marked(sheet: AnswerSheet) -> Message:
@@ -33,8 +36,18 @@ def trust(sheet: AnswerSheet, *, you: bool = False) -> Message:
 
 
 def _met_on_its_word(evaluation: Evaluation) -> bool:
-    met = (each for found in check_criteria(evaluation).values() for each in found if each.verdict == "met")
-    return any(look.estimate.note.has(takes_judges_word) for each in met for look in each.looks)
+    def unchecked(name: str, at: CaseSet, measure: Measure) -> bool:
+        scored_set = evaluation.scored_set(at)
+        metric = scored_set.evaluation.task.metrics.get(measure.rests_on)
+        return judges_word.unchecked(scored_set.scored(name), metric)
+
+    return any(
+        unchecked(who.name, at, each.measure)
+        for who, results in check_criteria(evaluation).items()
+        for each in results
+        if each.verdict == "met" and each.measure
+        for at in {look.case_set for look in each.looks}
+    )
 
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
@@ -43,7 +56,7 @@ def findings(evaluation: Evaluation) -> Iterator[Finding]:
         return
     sheet = answer_sheet(evaluation.supplied)
     # A judge settles marks, but whoever signs for a criterion must know whose word it is.
-    if beside_verdict := judge is not None and _met_on_its_word(evaluation):
+    if beside_verdict := judges_word.answer(evaluation.setup) == YES and _met_on_its_word(evaluation):
         yield Finding(BESIDE_VERDICT, messages.met_on_judges_word(), page="answers")
     if (checked := trust(sheet)) and not (beside_verdict and checked.has(messages.not_checked)):
         yield Finding("answers", checked, page="answers")

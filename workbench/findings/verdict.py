@@ -10,6 +10,7 @@ from workbench.domain.estimate import Estimate
 from workbench.domain.finding import Finding
 from workbench.domain.message import NO_MESSAGE, Message, Severity, joined
 from workbench.domain.number_format import shown_estimate
+from workbench.domain.open_question import ONLY_VERDICTS
 from workbench.domain.rating.panel import METRIC
 from workbench.domain.selection import InGroups, Selection
 from workbench.findings.criterion_text import demand
@@ -23,6 +24,7 @@ from workbench.results.criteria.verdicts import (
     check_criterion,
 )
 from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.marks.mark_messages import check_the_judge, checks_do_not_cover
 
 _SEVERITIES: dict[Verdict, Severity] = {"met": "good", "not met": "problem", "not enough evidence": "caution"}
 _HOPELESS = 100
@@ -187,6 +189,8 @@ def _ruling(evaluation: Evaluation, who: ModelEntry, judged: CriterionResult) ->
         look.case_set if look.case_set.strength else None,
         judged.measure.name,
     )
+    if look.why.has(check_the_judge, checks_do_not_cover):
+        finding = Finding("criterion", finding.message, who.name, page="answers")
     unusual = look.why or look.among or weaker or not look.stressed or once
     brief = joined(place, look.why or _luck(look)) if unusual else NO_MESSAGE
     estimate = shown.estimate if shown and figure else None
@@ -257,9 +261,9 @@ def open_questions(evaluation: Evaluation) -> tuple[Message, Message]:
     """That questions are open, and what that costs. Both are empty where none is."""
     if not evaluation.questions:
         return NO_MESSAGE, NO_MESSAGE
-    return messages.questions_open(len(evaluation.questions)), messages.figures_withheld(
-        evaluation.all_withheld
-    )
+    figures = any(each.withholds != ONLY_VERDICTS for each in evaluation.questions)
+    cost = messages.figures_withheld(evaluation.all_withheld) if figures else NO_MESSAGE
+    return messages.questions_open(len(evaluation.questions)), cost
 
 
 def cautions(evaluation: Evaluation) -> list[Finding]:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -79,6 +79,7 @@ class Evaluation:
         self.unpooled: Evaluation | None = None
         """In a report, which pools small groups: the results from which its verdicts come."""
         self.parent: Evaluation | None = within[0] if within else None
+        self.doubts_judge: bool = bool(self.parent and self.parent.doubts_judge)
         self.scorers, self.tables = scorers, tables
         self.setup, self.run, self.read = cases.setup, run, read
         self._memo: dict[str, Any] = {}
@@ -122,15 +123,29 @@ class Evaluation:
         stored = None if setup.review.reduced_from else setup.training
         return repeated_outcomes(cases, stored and cases.in_table(stored, self.tables(stored)).frame)
 
-    def remarked(self, setup: Setup) -> "Evaluation":
-        """Under settings that differ only in the reviewer's marks, so that no reply is read again."""
+    def remarked(
+        self, setup: Setup, revise: "Callable[[Sequence[OpenQuestion], Evaluation], Sequence[OpenQuestion]]"
+    ) -> "Evaluation":
+        """Under settings that differ only in the reviewer's marks, so that no reply is read again.
+
+        `revise` brings up to date the questions that were found already.
+        """
         task = copy(self.task)
         task.cases, task.setup = self.cases.under(setup), setup
         given = task.cases, self.run, self.read, self.scorers, self.tables
-        made = Evaluation(*given, task=task, finder=self._finder)
+        found = vars(self).get("all_questions")
+        made = Evaluation(*given, task=task, finder=self._finder if found is None else partial(revise, found))
         made.supplied.share_machine_marks(self.supplied)
-        vars(made).update({name: each for name, each in dict(vars(self)).items() if name == "all_questions"})
         made._memo = {name: each for name, each in dict(self._memo).items() if name == _VERDICTS}
+        return made
+
+    @cached_property
+    def without_judges_word(self) -> "Evaluation":
+        """With every mark of the judge's unsure, to see what holds however they fall."""
+        given = self.cases, self.run, self.read, self.scorers, self.tables
+        made = Evaluation(*given, extras=self.extras, task=self.task)
+        made.lock, made.doubts_judge = self.lock, True
+        made.supplied.share_machine_marks(self.supplied)
         return made
 
     @property

@@ -35,6 +35,7 @@ from workbench.intake.messages.screening import no_fresh_cases
 from workbench.results import messages
 from workbench.results.fitting_noise import allowing_for_fit
 from workbench.results.marks.judge_marks import Verdict, with_judges_marks
+from workbench.results.marks.judges_word import doubted
 from workbench.results.marks.person_marks import with_peoples_marks
 from workbench.results.messages import holds_small_groups, only_those_selected, too_few_people
 from workbench.results.ratings.external_scores import ExternalScore
@@ -73,6 +74,7 @@ class RunContext(Protocol):
     repeated: dict[str, Repeated]
     extras: Sequence[ExternalScore]
     lock: threading.RLock
+    doubts_judge: bool
 
     @property
     def supplied(self) -> SetScoring: ...
@@ -309,6 +311,8 @@ class SetScoring:
         if name in self._by_machine and (reviews := evaluation.setup.review.answers):
             clean = None if self is evaluation.as_supplied else evaluation.as_supplied.ungated(name)
             scored = with_peoples_marks(reviews, task, scored, clean if isinstance(clean, Scored) else None)
+        if evaluation.doubts_judge:
+            scored = doubted(scored)
         if extra := {
             e.name: found for e in evaluation.extras if (found := e.values(self.case_set, name)) is not None
         }:

@@ -27,7 +27,7 @@ from workbench.registry import Registry, discover
 from workbench.results.evaluation import Evaluation
 from workbench.results.judges.assisted import assisted_scores
 from workbench.results.judges.scores import judge_measures
-from workbench.results.questions import find_questions
+from workbench.results.questions import after_marking, find_questions
 from workbench.results.ratings.figures import Ratings
 from workbench.results.ratings.panel_results import PanelResults
 from workbench.results.ratings.rating_scores import rating_scores
@@ -323,7 +323,7 @@ class Study:
                 and same_run
                 and known.setup != setup == known.setup.with_review(answers=setup.review.answers)
             ):
-                known = self._evaluation = known.remarked(setup)
+                known = self._evaluation = known.remarked(setup, after_marking)
             elif known is None or not same_run or known.setup != setup:
                 given = self.file.read, self.registry.ready(Scorer), partial(self.frame, setup=setup)
                 known = Evaluation(self.cases(setup), run, *given, finder=find_questions)

@@ -155,6 +155,14 @@ def none_best(model: str, figure: float, unit: Unit, level_with: Sequence[str]) 
 
 
 @note
+def leads_on_judges_word(model: str, figure: float, unit: Unit) -> str:
+    return (
+        f"The judge marks {model} highest ({shown(figure, unit)}), "
+        "but no model is named best until its marks are checked under Answers."
+    )
+
+
+@note
 def best_that_passes(model: str, measure: Measured, level_with: Sequence[str]) -> str:
     if level_with:
         return f"On {measure.words.inline}, these cases cannot separate {model} from {listed(level_with)}."

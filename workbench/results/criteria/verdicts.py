@@ -13,6 +13,7 @@ import numpy as np
 from workbench.analysis.check_messages import check_more_marks, corrected_by_checks, widened_by_checks
 from workbench.analysis.intervals.sample_size import growth_needed, widened
 from workbench.analysis.messages import raters_differ
+from workbench.domain.assumptions import YES
 from workbench.domain.criterion import EVERY_SCENARIO, MAIN, Criterion, Verdict, worst_of
 from workbench.domain.estimate import Estimate
 from workbench.domain.labels import BLANK
@@ -36,6 +37,7 @@ from workbench.results.criteria.skipped_cases import met_by_skipping
 from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.groups.membership import BLANKS
 from workbench.results.groups.messages import rests_on_small_group
+from workbench.results.marks import judges_word, mark_messages
 from workbench.results.measures import Measure, measures
 from workbench.results.messages import only_those_selected
 from workbench.results.performance.model_ranking import clear, never_ahead, one_answer_only
@@ -70,6 +72,11 @@ class CriterionFigure:
     stressed: bool = True
     """Off where the criterion is under a scenario, but the model's answers are those without it."""
 
+    @property
+    def place(self) -> tuple[CaseSet, str, str, str]:
+        """Which of a criterion's figures it is."""
+        return self.case_set, self.column, self.group, self.versus
+
 
 @dataclass(frozen=True)
 class CriterionResult:
@@ -87,7 +94,8 @@ class CriterionResult:
     @property
     def waits_for(self) -> Message:
         """The open question that keeps it undecided, if one does."""
-        notes = (look.estimate.note for look in self.looks if self.verdict == "not enough evidence")
+        looks = self.looks if self.verdict == "not enough evidence" else ()
+        notes = (note for look in looks for note in (look.estimate.note, look.why))
         return next(filter(None, map(question_in, notes)), NO_MESSAGE)
 
     @property
@@ -282,6 +290,35 @@ def _looks(
             yield replace(decided, untestable=bool(untestable), stressed=stressed, in_time=in_time)
 
 
+def _heeding_judge(
+    evaluation: Evaluation, name: str, criterion: Criterion, measure: Measure
+) -> tuple[CriterionFigure, ...]:
+    """Its figures. Where all are met, those wait that are met only on the word of an unchecked judge."""
+    looks, judge = tuple(_looks(evaluation, name, criterion, measure)), evaluation.setup.judge
+    answer = judges_word.answer(evaluation.setup)
+    if judge is None or answer == YES or any(look.verdict != "met" for look in looks):
+        return looks
+
+    @cache
+    def met_anyway() -> set[object]:
+        doubting = _looks(evaluation.without_judges_word, name, criterion, measure)
+        return {each.place for each in doubting if each.verdict == "met"}
+
+    def heeded(look: CriterionFigure) -> CriterionFigure:
+        scored_set = evaluation.scored_set(look.case_set)
+        metric = scored_set.evaluation.task.metrics.get(measure.rests_on)
+        models = (scored_set.scored(each) for each in (name, look.versus) if each)
+        scored = next((each for each in models if judges_word.unchecked(each, metric)), None)
+        if scored is None or look.place in met_anyway():
+            return look
+        covered = judges_word.corrected_by_checks(scored, metric)
+        refused = mark_messages.check_the_judge() if covered else mark_messages.checks_do_not_cover()
+        why = refused if answer else judges_word.question(judge).note
+        return replace(look, verdict="not enough evidence", why=why, untestable=True)
+
+    return tuple(map(heeded, looks))
+
+
 def _pooled(
     evaluation: Evaluation,
     unpooled: Evaluation,
@@ -301,7 +338,7 @@ def _pooled(
 
     if host_of(shown.groups(look.column)) is not None:
         # Beside the report's figure for the largest group, the exact one would give its guests away.
-        twin = twins().get((look.case_set, look.column, look.group, look.versus))
+        twin = twins().get(look.place)
         agrees = twin is not None and twin.verdict == look.verdict
         return (
             twin
@@ -329,8 +366,8 @@ def check_criterion(evaluation: Evaluation, name: str, criterion: Criterion) -> 
         @cache
         def twins() -> dict[object, CriterionFigure]:
             with suppress(Untestable):
-                looks = _looks(evaluation, name, criterion, found.measure) if found.measure else ()
-                return {(each.case_set, each.column, each.group, each.versus): each for each in looks}
+                looks = _heeding_judge(evaluation, name, criterion, found.measure) if found.measure else ()
+                return {each.place: each for each in looks}
             return {}
 
         looks = tuple(_pooled(evaluation, unpooled, look, twins) for look in found.looks)
@@ -343,7 +380,7 @@ def check_criterion(evaluation: Evaluation, name: str, criterion: Criterion) -> 
     if criterion.form == "current" and evaluation.setup.model(name).current:
         return CriterionResult(criterion, measure, "met", why=messages.is_current_model(), applies=False)
     try:
-        looks = tuple(_looks(evaluation, name, criterion, measure))
+        looks = _heeding_judge(evaluation, name, criterion, measure)
     except Untestable as error:
         return unknown(error.message)
     if not looks:

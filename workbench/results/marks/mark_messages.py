@@ -44,7 +44,37 @@ def not_checked() -> str:
 
 @caution
 def met_on_judges_word() -> str:
-    return "What is met rests on a judge that nobody has checked. Check ten of its marks under Answers."
+    return "What is met rests on a judge that nobody has checked. The reviewer chose to accept its word."
+
+
+@caution
+def accept_judge(name: str) -> str:
+    return f"Do you accept the word of the judge, {name}, without a check?"
+
+
+@note
+def met_only_if_judge_is_right() -> str:
+    return "A criterion is met only if its marks are right, and a judge is a model that can be wrong."
+
+
+@note
+def criteria_wait_for_checks() -> str:
+    return "The criterion waits until you press “Check 10 at random” under Answers, and mark those."
+
+
+@note
+def report_tells_of_acceptance() -> str:
+    return "The criterion is met, and the report says on whose word."
+
+
+@caution
+def check_the_judge() -> str:
+    return "It rests on a judge that nobody has checked. Press “Check 10 at random” under Answers."
+
+
+@caution
+def checks_do_not_cover() -> str:
+    return "No random check covers the judge’s marks for this. Mark them under Answers, or accept its word."
 
 
 @note

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from workbench.domain.cases import Cases
-from workbench.domain.open_question import OpenQuestion
+from workbench.domain.open_question import ONLY_VERDICTS, OpenQuestion
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions import (
     band_ends,
@@ -32,6 +32,7 @@ from workbench.results.questions import (
     time_units,
     training_values,
     translations,
+    unchecked_judge,
     unfinished_runs,
     unstressed_inputs,
     weights,
@@ -78,6 +79,7 @@ ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
     training_values.questions,
     forecast_horizon.questions,
     clusters.questions,
+    unchecked_judge.questions,
 )
 """These are given the evaluation with nothing withheld."""
 
@@ -95,3 +97,9 @@ def find_questions(evaluation: Evaluation) -> tuple[OpenQuestion, ...]:
         return ()
     later = (question for finder in ABOUT_RESULTS for question in finder(evaluation))
     return *about_cases(evaluation.cases), *later
+
+
+def after_marking(found: Iterable[OpenQuestion], evaluation: Evaluation) -> tuple[OpenQuestion, ...]:
+    """A person's marks can raise or end the doubt about the judge. The others are not looked for again."""
+    others = (each for each in found if each.withholds != ONLY_VERDICTS)
+    return *others, *unchecked_judge.questions(evaluation)

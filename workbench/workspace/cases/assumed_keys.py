@@ -9,6 +9,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.open_question import OpenQuestion
 from workbench.domain.row_matches import COPIES, NEW_UNITS, TRAINED_ON
 from workbench.domain.setup import Setup
+from workbench.results.marks import judges_word
 from workbench.workspace.cases import messages
 from workbench.workspace.cases.edit_assumptions import questions_of
 from workbench.workspace.study import Study
@@ -25,7 +26,7 @@ _OF_A_MODEL = (
 )
 _WITH_A_VALUE = ("missing", "cut-off", "label", "values")
 _OF_THE_STUDY = (COPIES, NEW_UNITS, TRAINED_ON, last_values.KNOWN)
-_TOPICS = {*_OF_A_COLUMN, *_OF_A_MODEL, *_WITH_A_VALUE, *_OF_THE_STUDY}
+_TOPICS = {*_OF_A_COLUMN, *_OF_A_MODEL, *_WITH_A_VALUE, *_OF_THE_STUDY, judges_word.TOPIC}
 
 
 def _possible(setup: Setup, typed: str) -> Iterator[str]:
@@ -34,6 +35,7 @@ def _possible(setup: Setup, typed: str) -> Iterator[str]:
     rest = typed.partition(":")[2]
     value = rest.rpartition(":")[2]
     yield from (*_OF_THE_STUDY, key("missing", value))
+    yield from [judges_word.question(setup.judge).key] if setup.judge else ()
     yield from (key(topic, name) for topic in _OF_A_COLUMN for name in columns)
     yield from (key("missing", name, value) for name in (*columns, *models))
     for model in models:

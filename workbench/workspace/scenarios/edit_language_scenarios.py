@@ -51,7 +51,8 @@ def offered(setup: Setup, name: str) -> LanguageScenario:
 
 def with_language_scenario(setup: Setup, scenario: LanguageScenario) -> Setup:
     """Adds the scenario, or replaces the one of its name."""
-    order = list(OFFERED)
+    order, known = list(OFFERED), setup.probe(scenario.name)
+    scenario = scenario.but(first_draw=known.first_draw) if known else scenario.begun_anywhere()
     scenarios = [*without_language_scenario(setup, scenario.name).probes, scenario]
     scenarios.sort(key=lambda each: order.index(each.name) if each.name in order else -1)
     return setup.but(probes=tuple(scenarios))

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from secrets import randbelow
 from typing import Any, Literal, cast
 
 from pandas.api.types import is_numeric_dtype
@@ -271,8 +270,8 @@ def fill(study: Study, table: Table, request: Request) -> None:
         synthetic=request.synthetic,
     )
     setup = _with_scenarios(study, screened(study, setup).but(judge=judge), request)
-    first = 1 + randbelow(1_000_000) if request.seed is None else 0
-    setup = setup.but(probes=tuple(each.but(first_draw=first * each.redrawn) for each in setup.probes))
+    if request.seed is not None:
+        setup = setup.but(probes=tuple(each.but(first_draw=0) for each in setup.probes))
     setup = marking_judge.with_judge(study, setup, judge)
     for text in request.rules:
         setup = rules_of_thumb.with_rule(study, setup, text)

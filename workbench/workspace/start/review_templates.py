@@ -73,7 +73,8 @@ def _review(setup: Setup) -> ReviewSettings:
 
 
 def _sifted(setup: Setup) -> Setup:
-    quoting = ("label:",) * setup.traits.language
+    # Labels may quote the cases, and a template holds no judge.
+    dropped = ("judge:", *("label:",) * setup.traits.language)
     by_file = setup.cases and setup.title == Path(setup.cases.name).stem.replace("_", " ").strip()
     return _only(
         setup,
@@ -85,7 +86,7 @@ def _sifted(setup: Setup) -> Setup:
             for each in setup.columns
         ),
         asking=setup.asking.but(run_code=False),
-        assumptions={key: value for key, value in setup.assumptions.items() if not key.startswith(quoting)},
+        assumptions={key: value for key, value in setup.assumptions.items() if not key.startswith(dropped)},
         models=tuple(_model(spec, setup) for spec in setup.models),
         scenarios=tuple(each for each in setup.scenarios if each.cases is None),
         probes=tuple(map(_language_scenario, setup.probes)),
@@ -143,6 +144,7 @@ def applied(
     """The template's set-up on these cases. Raises MissingColumns for what no longer fits."""
     given = template.setup
     setup = given.but(models=tuple(spec for spec in given.models if spec.saved)).with_review(criteria=())
+    setup = setup.but(probes=tuple(each.begun_anywhere() for each in setup.probes))
     setup = next_file.with_next_files(study, setup, table, joined, renamed)
     for criterion in given.review.criteria:
         setup = with_criterion(study, setup, criterion)
