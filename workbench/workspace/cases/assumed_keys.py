@@ -18,11 +18,11 @@ from workbench.workspace.study import Study
 _OF_A_COLUMN = (
     *("blank", "blank-group", "in-label", "known", "ordered", "percent", "stacked", "tags", "translations"),
     *("alike", "final", "follow-up", "horizon", "input", "one-scale", "spells", "under-one"),
-    *("bands", "unit", "weight"),
+    *("bands", "every-row", "real", "reliable", "unit", "weight"),
 )
 _OF_A_MODEL = (
     *("absent", "columns", "confidence", "cut-off", "direction", "logits", "offset", "percent", "version"),
-    *("asked", "units", "unseen", "white"),
+    *("asked", "every-row", "units", "unseen", "white"),
 )
 _WITH_A_VALUE = ("missing", "cut-off", "label", "values")
 _OF_THE_STUDY = (COPIES, NEW_UNITS, TRAINED_ON, last_values.KNOWN)
