@@ -113,6 +113,14 @@ def test_a_transport_file_that_ends_within_a_row_is_cut_short(tmp_path):
         read_table(path)
 
 
+def test_a_transport_file_that_counts_its_rows_is_cut_short_even_at_the_end_of_one(tmp_path):
+    pyreadstat.write_xport(pd.DataFrame({"a": range(100), "b": 0.5}), path := tmp_path / "cases.xpt")
+    assert len(read_table(path).frame) == 100
+    path.write_bytes(path.read_bytes()[:-80])
+    with refused(messages.damaged):
+        read_table(path)
+
+
 def test_a_sas_table_gives_its_values_unless_it_is_cut_short(tmp_path):
     """The file holds CASES, as ReadStat's own converter wrote them. No Python library writes this format."""
     data = gzip.decompress(Path(__file__).with_name("cases.sas7bdat.gz").read_bytes())

@@ -23,8 +23,9 @@ def lost_text(texts: pa.ChunkedArray, read: pd.Series, *, plain: bool = False) -
         coded = bare.take(coded.indices).dictionary_encode()
     codes = np.full(len(lost), -1, np.int32)
     codes[lost] = np.asarray(coded.indices)
-    distinct = pd.array(coded.dictionary, dtype="str")
-    return pd.Series(pd.Categorical.from_codes(codes, distinct, validate=False), copy=False)
+    # The public way checks that they are distinct by making each a Python string, which stalls the window.
+    distinct = pd.CategoricalDtype._from_fastpath(pd.Index(pd.array(coded.dictionary, dtype="str")), False)
+    return pd.Series(pd.Categorical.from_codes(codes, dtype=distinct, validate=False), copy=False)
 
 
 def lost_text_of(column: DistinctValues, read: pd.Series) -> pd.Series | None:

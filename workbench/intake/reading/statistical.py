@@ -98,9 +98,12 @@ def _load(data: bytes, form: str, encoding: str | None, notes: list[Message]) ->
 
 
 def _ends_early(data: bytes, frame: pd.DataFrame, about: Any) -> bool:
-    """A transport file does not count its rows. But it has whole lines of 80 bytes, filled up with spaces."""
-    width = sum(about.variable_storage_width.values())
-    rest = data[data.find(b"HEADER RECORD*******OBS") + 80 + len(frame) * width :]
+    """A transport file has whole lines of 80 bytes, filled up with spaces. Only version 8 counts its rows."""
+    width, header = sum(about.variable_storage_width.values()), data.find(b"HEADER RECORD*******OBS")
+    count = data[header + 48 : header + 63].strip()
+    if count.isdigit() and header + 80 + int(count) * width > len(data):
+        return True
+    rest = data[header + 80 + len(frame) * width :]
     return bool(len(data) % 80 or (len(rest) < width and rest.strip(b" \0")))
 
 
