@@ -9,6 +9,8 @@ from workbench.domain.labels import label_text
 _CODE = re.compile(
     r"-[1-9]|-?(9+(\.9+)?|9+[5-8]|([178])\3+|10{3,})|255|-32768|-?32767|65535|-?214748364[78]|4294967295"
 )
+_USUAL_CODES = (-1, -9, 99.9, 999.9, *(sign * (10**n - 1) for n in range(2, 8) for sign in (1, -1)))
+_FEWEST_PILED = 8
 _ENORMOUS = 1e15
 _MOST_CODES = 4
 _MANY_VALUES = 10
@@ -43,8 +45,26 @@ def _stands_apart(code: float, count: int, rest: np.ndarray, counts: np.ndarray)
     return bool(gap > (0.1 if piled else 0.5 if count > 1 else 1))
 
 
-def codes_among(numbers: np.ndarray, *, zero_too: bool = False) -> list[float]:
-    """Values that are written like a code and lie apart from all the others. One code can hide another."""
+def _piled_inside(values: np.ndarray, counts: np.ndarray) -> list[float]:
+    """Codes within the range, which far more cases have than any other value but 0, or the ends.
+
+    Where prices end in 99, the other prices pile up too.
+    """
+    places = np.searchsorted(values, _USUAL_CODES)
+    places = places[(places >= _MANY_VALUES) & (places < len(values) - _MANY_VALUES)]
+    places = np.unique(places[np.isin(values[places], _USUAL_CODES) & (counts[places] >= _FEWEST_PILED)])
+    if not len(places):
+        return []
+    rest = np.where(values == 0, 0, counts)
+    rest[[0, -1, *places]] = 0
+    return [float(values[each]) for each in places if counts[each] >= 5 * rest.max()]
+
+
+def codes_among(numbers: np.ndarray, *, zero_too: bool = False, inside: bool = False) -> list[float]:
+    """Values that are written like a code and lie apart from all the others. One code can hide another.
+
+    `inside`: also those that are piled up among the others.
+    """
     values, counts = np.unique(numbers[np.isfinite(numbers)], return_counts=True)
     found: list[float] = []
     for side in (-1, 1):
@@ -62,4 +82,4 @@ def codes_among(numbers: np.ndarray, *, zero_too: bool = False) -> list[float]:
             ):
                 found += ordered[:taken]
                 break
-    return found
+    return found + (_piled_inside(values, counts) if inside else [])

@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.domain.labels import label_key, label_text
 from workbench.sdk import library_messages, messages
-from workbench.sdk.booster_training import Unrecorded
+from workbench.sdk.booster_training import Unrecorded, catboost_had_offset
 from workbench.sdk.boosters import without_offset
 from workbench.sdk.categories import as_numbers
 from workbench.sdk.errors import ModelError
@@ -66,8 +66,10 @@ class Trees:
         )
 
     def _unrecorded(self, cases: pd.DataFrame) -> Unrecorded:
-        """A `baseline` leaves no trace in the file."""
-        return Unrecorded(had_offset=None, takes_offset=not self._loss.startswith("MultiClass"))
+        return Unrecorded(
+            had_offset=catboost_had_offset(self._trees, self._loss),
+            takes_offset=not self._loss.startswith("MultiClass"),
+        )
 
     def _ask(self, table: pd.DataFrame, kind: str = "RawFormulaVal") -> np.ndarray:
         import catboost

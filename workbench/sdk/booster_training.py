@@ -112,3 +112,30 @@ def lightgbm_had_offset(text: str, objective: str) -> bool | None:
         return False
     # An average of exactly 0 is not added either.
     return None if abs(numbers("internal_value")[0]) < 1e-12 else True
+
+
+def catboost_had_offset(trees: Any, loss: str) -> bool | None:
+    """Without one, CatBoost starts from the average where the loss allows it, and otherwise from 0."""
+    settings, recorded = trees.get_all_params(), dict(trees.get_metadata())
+    if settings.get("boost_from_average"):
+        return False
+    if loss in ("RMSE", "MAE", "MAPE", "Quantile"):
+        given = json.loads(recorded.get("params", "{}")).get("flat_params")
+        return True if given and "boost_from_average" not in given else None
+    history = json.loads(recorded.get("training", "{}")).get("metrics", {}).get("learn_metrics_history")
+    leaves = trees.get_tree_leaf_counts()[0]
+    steps, weights = trees.get_leaf_values()[:leaves], trees.get_leaf_weights()[:leaves]
+    if not history or (first := history[0].get(loss)) is None or not weights.any():
+        return None
+    # The loss that was recorded after the first tree must be within that tree's reach of the loss at 0.
+    if loss in ("Logloss", "CrossEntropy"):
+        least, most = np.logaddexp(0, -np.abs(steps).max()) - 0.005, math.log(2) + 0.005
+    elif loss == "Poisson" and np.abs(steps).max() < 5:
+        # A leaf steps towards the log of its average count. Large counts are beyond one tree's steps.
+        counts = np.exp(np.minimum(steps / settings["learning_rate"], 50))
+        least = np.average(np.exp(steps) - 3 * counts * np.maximum(steps, 0), weights=weights) - 0.02
+        least = least if counts.max() < 5 else -np.inf
+        most = np.average(np.exp(np.abs(steps)), weights=weights) + 0.02
+    else:
+        return None
+    return None if least <= first <= most else True

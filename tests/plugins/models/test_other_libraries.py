@@ -13,6 +13,7 @@ import pytest
 from plugins.models import messages
 from tests.messages import refused
 from workbench.sdk import check_model, library_messages
+from workbench.sdk.booster_training import catboost_had_offset
 
 pytestmark = pytest.mark.slow
 
@@ -125,6 +126,25 @@ def test_catboost_trained_from_a_baseline_waits_for_its_column(command, tmp_path
     assert "offset:m" in command(line, tmp_path).err
     found = command(f"{line} --assume offset:m=log(years)", tmp_path).figure("mae").value
     assert found == pytest.approx(np.abs(trees.predict(pool) - cases.y).mean(), rel=1e-5)
+
+
+@pytest.mark.parametrize("loss", ["RMSE", "MAE", "Logloss", "Poisson"])
+@pytest.mark.parametrize("trained_from_one", [False, True])
+def test_catboost_shows_a_baseline_that_is_not_among_the_cases(tmp_path, loss, trained_from_one):
+    catboost = pytest.importorskip("catboost")
+    random = np.random.default_rng(0)
+    age, start = random.normal(size=1_000), np.log(random.uniform(0.1, 1, 1_000))
+    y = {
+        "Logloss": age + start > random.logistic(size=1_000),
+        "Poisson": random.poisson(np.exp(age / 2 + start - 1)),
+    }
+    pool = catboost.Pool(
+        age[:, None], y.get(loss, age + start) * 1, baseline=start if trained_from_one else None
+    )
+    quiet = {"thread_count": 1, "verbose": 0, "allow_writing_files": False}
+    trees = catboost.CatBoost({"iterations": 3, "learning_rate": 0.05, "loss_function": loss} | quiet)
+    trees.fit(pool).save_model(path := str(tmp_path / "m.cbm"))
+    assert bool(catboost_had_offset(catboost.CatBoost().load_model(path), loss)) == trained_from_one
 
 
 SAVE = """

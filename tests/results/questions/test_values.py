@@ -218,3 +218,19 @@ def test_a_code_among_inputs_does_not_weaken_the_simple_methods():
         "model == 'baseline:linear' and metric == 'mae' and versus == ''"
     ).value.item()
     assert not review.questions and linear < 1.1 * value(review, "mae")
+
+
+def test_a_code_that_piles_up_among_real_values_is_asked_about():
+    real = np.random.default_rng(0).lognormal(6.5, 0.6, 300).round()
+    columns = {"y": np.where(SOME, 999, real), "said": real + FORECAST - AMOUNT}
+    [question] = evaluate(columns, predictions="said").questions
+    assert question.evidence.has(value_messages.piles_up)
+    answered = evaluate(columns, predictions="said", missing=[999])
+    assert value(answered, "mae") == pytest.approx(np.abs(FORECAST - AMOUNT)[~SOME & (real != 999)].mean())
+
+
+def test_prices_and_counts_that_reach_a_code_are_not_piled_up():
+    random = np.random.default_rng(0)
+    prices = np.r_[random.choice([49, 99, 199, 499, 999], 300), random.uniform(1, 2_000, 700)]
+    for numbers in (prices, random.poisson(99, 5_000), random.normal(0, 8, 5_000).round()):
+        assert not codes_among(numbers.astype(float), inside=True)

@@ -73,7 +73,8 @@ def _about_numbers(
     for code in codes:
         rest = numbers[~np.isnan(numbers) & ~np.isin(numbers, codes)]
         count = int((numbers == code).sum())
-        evidence = messages.lies_apart(count, float(rest.min()), float(rest.max()))
+        low, high = float(rest.min()), float(rest.max())
+        evidence = messages.piles_up(count) if low < code < high else messages.lies_apart(count, low, high)
         effects = (
             messages.average_is(float(rest.mean())),
             messages.average_is(float((rest.sum() + code * count) / (len(rest) + count))),
@@ -120,7 +121,7 @@ def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
     numbers = {name: as_floats(frame[name]) for name in (setup.outcome, *asked, *saved(cases, "predictions"))}
     # A predicted 0 is suspect too where no outcome is 0.
     zero_too = not (traits.numeric and (numbers[setup.outcome] == 0).any())
-    codes = {name: codes_among(numbers[name], zero_too=zero_too) for name in asked}
+    codes = {name: codes_among(numbers[name], zero_too=zero_too, inside=True) for name in asked}
     for name in saved(cases, "predictions") if traits.numeric and zero_too else ():
         if not codes[name] and (numbers[name] == 0).sum() >= _FEWEST_ZEROS:
             rest = numbers[name][np.abs(numbers[name]) > 0]

@@ -16,6 +16,11 @@ def appears(count: int) -> str:
 
 
 @note
+def piles_up(count: int) -> str:
+    return f"{appears(count)} No value near it is nearly as common."
+
+
+@note
 def lies_apart(count: int, low: Private[float], high: Private[float]) -> str:
     rest = "well away" if low is None or high is None else f"between {amount(low)} and {amount(high)}"
     return f"{appears(count)} The other values lie {rest}."
