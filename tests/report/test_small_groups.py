@@ -1,6 +1,7 @@
 """A report pools groups of under five people, and its verdicts are still the window's."""
 
 import io
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,8 @@ from tests.scenarios.conftest import build
 from workbench.domain.labels import BLANK, Labels
 from workbench.domain.review_settings import Layout, Pin, SavedSlice
 from workbench.domain.selection import InRange, Selection
-from workbench.domain.small_groups import POOL, pooled, singles_out, with_complements
-from workbench.report import decisions, pdf
+from workbench.domain.small_groups import POOL, people_behind, pooled, singles_out, with_complements
+from workbench.report import appendices, decisions, pdf
 from workbench.results.messages import too_few_people
 from workbench.workspace.report import pooling
 
@@ -57,12 +58,49 @@ def test_no_small_cell_of_a_crossed_table_follows_from_the_totals():
 
 def test_a_selection_singles_out_whoever_would_follow_by_subtraction():
     rows = np.arange(200)
-    first, second, groups = rows < 50, (rows >= 48) & (rows < 120), [rows // 40]
-    assert not singles_out(second, [first], groups) and not singles_out(rows % 17 == 0, [first], groups)
-    assert not singles_out(first, [first], groups) and not singles_out(rows < 45, [first], groups)
+    first, second = rows < 50, (rows >= 48) & (rows < 120)
+    known = [first, rows // 40]
+    for chosen in (rows % 17 == 0, first, rows < 45):
+        assert not singles_out(chosen, known, rows)
     for chosen in (rows < 4, rows > 3, rows < 52, rows >= 53, (rows > 0) & (rows < 82)):
-        assert singles_out(chosen, [first], groups)
-    assert singles_out(rows < 120, [first, second], [])  # The two overlap in two rows.
+        assert singles_out(chosen, known, rows)
+    assert singles_out(rows < 120, [first, second], rows)  # The two overlap in two rows.
+    assert not singles_out(second, [first], rows) and singles_out(second, known, rows)  # By three steps.
+    # One slice and one group, but for a row at each end.
+    assert singles_out((rows < 51) | (rows > 160), known, rows)
+
+
+def test_a_selection_counts_people_but_a_site_is_no_person():
+    rows = np.arange(200)
+    for chosen in (rows < 12, rows % 50 == 0):
+        assert singles_out(np.tile(chosen, 2), [], people_behind(np.tile(rows // 4, 2), 400))
+    assert not singles_out(rows < 20, [], people_behind(rows // 4, 200))
+    assert not singles_out(rows < 12, [], people_behind(rows // 50, 200))
+
+
+def test_singling_out_agrees_with_trying_every_few_people():
+    random, found = np.random.default_rng(0), []
+    for _ in range(60):
+        people = random.permutation(np.arange(18) // 2)
+        chosen, *known = random.random((random.integers(2, 9), 18)) < 0.5
+        sets = np.column_stack([np.ones(18), *known, chosen]).astype(float)
+        kept = np.array([~np.isin(people, few) for few in ((), *combinations(range(9), 4))])[..., None] * sets
+        follows = np.linalg.matrix_rank(kept) == np.linalg.matrix_rank(kept[..., :-1])
+        found.append(singles_out(chosen, known, people))
+        assert found[-1] == (follows.any() and not follows[0])
+    assert 10 < sum(found) < 50
+
+
+@pytest.mark.parametrize(("size", "blank"), [(57, 3), (407, 3), (407, 6)])
+def test_a_report_does_not_count_a_few_blanks(build, size, blank):
+    rows = np.arange(size)
+    sex = np.where(rows < blank, None, np.where(rows % 2, "Female", "Male"))
+    cases = pd.DataFrame({"sex": sex, "p": rows * 37 % size / size, "y": rows // 2 % 2})
+    study = build(cases, scores=["p"], groups=["sex"], favourable="1")
+    evaluation = pooling.pooled(study, study.evaluation()).evaluation
+    said = str([*appendices.impact_ratios(evaluation), *(each.in_full for each in evaluation.questions)])
+    assert f"{'6' if blank > 4 else 'too few to print'} for sex" in said
+    assert "3 of 57" not in said and "other 54" not in said
 
 
 @pytest.mark.slow

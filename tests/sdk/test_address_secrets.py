@@ -5,10 +5,14 @@ import pytest
 
 from tests.messages import of_kind, the
 from tests.plugins.models.test_http_model import answer, serving
+from workbench.domain.table import ReadOptions
 from workbench.engine.host.messages import token_missing
+from workbench.intake.reading.frames import cases_from_frame
 from workbench.sdk import address_secrets
 from workbench.sdk.address_secrets import lacking_variable, with_secrets, without_secrets
 from workbench.workspace.models.messages import password_in_address
+from workbench.workspace.start.request import Request, fill
+from workbench.workspace.study import Study
 
 TOKEN = "MARKER0123456789"
 
@@ -81,3 +85,12 @@ def test_it_is_sent_but_not_stored_and_a_later_run_takes_it_from_a_variable(comm
         assert command("run s.study --trust", tmp_path).status == 0
         assert {path for path, _ in server.requests} == {f"/invocations?token={TOKEN}"}
     assert TOKEN.encode() not in (tmp_path / "s.study").read_bytes()
+
+
+def test_a_served_model_is_named_by_its_host_alone(tmp_path):
+    """A password of plain words cannot be told from the rest of a path."""
+    sources = [(None, f"http://127.0.0.1:1/{each}/invocations") for each in ("horse-battery", "staple")]
+    cases = cases_from_frame(pd.DataFrame({"x": range(20), "y": [0, 1] * 10}), "cases", ReadOptions())
+    with Study.create(tmp_path / "s.study") as study:
+        fill(study, cases, Request(outcome="y", sources=sources))
+        assert [each.name for each in study.setup.models] == ["127.0.0.1:1", "127.0.0.1:1 (2)"]

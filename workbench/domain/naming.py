@@ -23,6 +23,8 @@ _IDIOMS = (
     "worst case",
     "use case",
 )
+ANY_OUTCOMES = ("event", "no event")
+"""For 1 and 0, where nothing says what they stand for."""
 _IRREGULAR = {"people": "person", "children": "child", "women": "woman", "men": "man"}
 
 
@@ -52,6 +54,11 @@ class Naming(Frozen):
 
     def decision(self, label: object) -> str:
         return _called(self.decisions, label) or self.outcome(label)
+
+    def choice(self, label: object) -> str:
+        """A decision, for someone who must say whether it is the good one. "Event" would not tell them."""
+        words = self.decision(label)
+        return f"{words} ({label_text(label)})" if words in ANY_OUTCOMES else words
 
     def value(self, column: str | None, label: str) -> str:
         """Of any column."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -96,23 +97,55 @@ def with_complements(small: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return sizes > 0 if (small & (resistance > 1 - 1e-6)).any() else hidden
 
 
-def singles_out(chosen: np.ndarray, shown: Sequence[np.ndarray], groups: Sequence[np.ndarray]) -> bool:
-    """Whether a figure on the `chosen` rows would give one on under five, by itself or by subtraction.
+def people_behind(units: np.ndarray | None, size: int) -> np.ndarray:
+    """A number for each row's person. A unit with many rows is taken for a site, whose rows are people."""
+    rows = np.arange(size)
+    return rows if units is None else np.where(np.bincount(units)[units] < _MODEST, size + units, rows)
 
-    Figures are known for all rows, for each set in `shown`, and for each code in each of `groups`.
+
+def singles_out(chosen: np.ndarray, known: Sequence[np.ndarray], people: np.ndarray) -> bool:
+    """Whether a figure on the `chosen` rows would give one on under five people, alone or by subtraction.
+
+    Figures are known for all rows, and for each code in each of `known`. So it would just where, but for a
+    few people, the chosen rows are a linear combination of those sets. The search for them is exhaustive.
     """
-    for codes in (np.zeros(len(chosen), np.intp), *groups, *shown):
-        inside, whole = np.bincount(codes, chosen), np.bincount(codes)
-        if 0 < np.minimum(inside, whole - inside).sum() < FEWEST_PEOPLE:
-            return True
-    # The sets cut the rows into parts. A part follows from the sets' sums just where its leverage is 1.
-    sets, parts = (np.ones(len(chosen), bool), *shown, chosen), np.zeros(len(chosen), np.intp)
-    for each in sets:
-        parts = pd.factorize(2 * parts + each)[0]
-    _, first, sizes = np.unique(parts, return_index=True, return_counts=True)
-    holds = np.column_stack([each[first] for each in sets]).astype(float)
-    leverage = (holds * np.linalg.pinv(holds, 1e-10).T).sum(axis=1)
-    return bool(((leverage > 1 - 1e-6) & (sizes < FEWEST_PEOPLE)).any())
+    known, cells = (np.zeros(len(chosen), np.intp), *known), np.zeros(len(chosen), np.intp)
+    for codes in known:
+        cells = pd.factorize(cells * (int(codes.max()) + 1) + codes)[0]
+    _, first, parts = np.unique(2 * cells + chosen, return_index=True, return_inverse=True)
+    pairs = pd.DataFrame({"part": parts, "person": people}).drop_duplicates()
+    sizes = np.bincount(pairs.part)
+
+    @cache
+    def follows_without(few: frozenset[int]) -> bool:
+        left = np.unique(pairs.part[~pairs.person.isin(few)])
+        rows = first[left]
+        if len(split := np.flatnonzero(np.diff(cells[rows]) == 0)):
+            place = split[np.minimum(sizes[left[split]], sizes[left[split + 1]]).argmax()]
+            clash = left[[place, place + 1]]
+        elif not len(rows) or not len(clash := left[_clash(chosen[rows], [each[rows] for each in known])]):
+            return bool(few)
+        more = (few.union(pairs.person[pairs.part == each]) for each in clash if sizes[each] < FEWEST_PEOPLE)
+        return any(follows_without(each) for each in more if len(each) < FEWEST_PEOPLE)
+
+    return follows_without(frozenset())
+
+
+def _clash(chosen: np.ndarray, known: Sequence[np.ndarray]) -> np.ndarray:
+    """A few rows on which no combination of the known sets fits `chosen`. Empty if one fits them all."""
+    from scipy.linalg import qr, solve_triangular
+
+    sets = np.vstack([np.c_[np.unique(codes)] == codes for codes in known]).astype(float)
+    triangle, order = qr(sets, mode="r", pivoting=True)
+    rank = np.count_nonzero(np.abs(triangle.diagonal()) > 1e-9)
+    basis, others = order[:rank], order[rank:]
+    # Each other row is made up of rows of the basis, and must be chosen as they make it.
+    made_of = solve_triangular(triangle[:rank, :rank], triangle[:rank, rank:])
+    unfit, uses = np.flatnonzero(np.abs(chosen[basis] @ made_of - chosen[others]) > 1e-6), abs(made_of) > 1e-9
+    if not len(unfit):
+        return unfit
+    row = unfit[uses[:, unfit].sum(axis=0).argmin()]
+    return np.append(basis[uses[:, row]], others[row])
 
 
 def stand_in(number: int) -> str:

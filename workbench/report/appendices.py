@@ -14,7 +14,7 @@ from workbench.report import blocks
 from workbench.report.blocks import Block
 from workbench.report.ratings import critical_texts
 from workbench.results.evaluation import Evaluation, ScoredSet
-from workbench.results.groups.membership import FEWEST_IN_REFERENCE, blanks, membership
+from workbench.results.groups.membership import FEWEST_IN_REFERENCE, blanks_to_tell, membership
 from workbench.results.performance.impact_ratio import impact
 from workbench.results.set_scoring import Columns
 from workbench.results.tables import Cell, Grid, cell
@@ -51,7 +51,8 @@ def impact_ratios(evaluation: Evaluation) -> Iterator[Block]:
         return
     groups = {name: scored_set.groups(name) for name in setup.protected}
     exact = (evaluation.unpooled or evaluation).cases
-    unknown = [f"{exact.groups(name).counts[blanks(exact, name)].sum():,} for {name}" for name in groups]
+    counts = {name: blanks_to_tell(exact, name) for name in groups}
+    unknown = [f"{'too few to print' if n is None else f'{n:,}'} for {name}" for name, n in counts.items()]
     tables: dict[str, Columns] = {name: name for name in groups}
     for first, second in combinations(groups, 2):
         if len(groups[first].names) * len(groups[second].names) <= _MOST_ROWS:

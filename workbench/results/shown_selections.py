@@ -1,10 +1,11 @@
 """Which of the reviewer's selections a report can show, without giving a figure on under five people."""
 
 from collections import defaultdict
+from itertools import combinations
 
 import numpy as np
 
-from workbench.domain.small_groups import FEWEST_PEOPLE, singles_out
+from workbench.domain.small_groups import people_behind, singles_out, too_few
 from workbench.results.selected_rows import Selected
 
 
@@ -23,9 +24,22 @@ class ShownSelections:
         chosen = np.zeros(scored_set.size, dtype=bool)
         chosen[selected.rows()] = True
         counted = slice(None) if scored_set.counted is None else scored_set.counted
-        chosen, groups = chosen[counted], [scored_set.groups(name).codes[counted] for name in setup.groups]
-        sizes = (np.bincount(2 * codes + chosen) for codes in groups if by_group)
-        if singles_out(chosen, shown, groups) or any(each[each > 0].min() < FEWEST_PEOPLE for each in sizes):
-            return False
-        shown.append(chosen)
+        units = scored_set.evaluation.cases.units
+        units = None if units is None else units[scored_set.rows]
+        chosen, people = chosen[counted], people_behind(units, scored_set.size)[counted]
+        groups = [scored_set.groups(name).codes[counted] for name in setup.groups]
+        # Of crossed groups, the small cells are known only together.
+        crossed = [
+            np.where(too_few(each, units)[each.codes], 0, each.codes + 1)[counted]
+            for each in map(scored_set.groups, combinations(setup.groups, 2))
+        ]
+        cells = (
+            chosen & (codes == code) for codes in groups if by_group for code in np.unique(codes[chosen])
+        )
+        added: list[np.ndarray] = []
+        for each in (chosen, *cells):
+            if singles_out(each, [*groups, *crossed, *shown, *added], people):
+                return False
+            added.append(each)
+        shown += added
         return True

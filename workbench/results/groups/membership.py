@@ -44,6 +44,12 @@ def blanks(cases: Cases, column: str) -> np.ndarray:
     )
 
 
+def blanks_to_tell(cases: Cases, column: str) -> int | None:
+    """How many cases have no recorded group. None where that would count a group of under five."""
+    blank = blanks(cases, column)
+    return None if small_groups(cases, column)[blank].any() else int(cases.groups(column).counts[blank].sum())
+
+
 def is_tiny(labels: Labels, code: int) -> bool:
     """Whether a group is small enough, in number or in share, to be set aside."""
     return bool(labels.counts[code] < max(FEWEST_IN_REFERENCE, TINY_SHARE * len(labels.codes)))

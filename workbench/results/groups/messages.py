@@ -44,7 +44,9 @@ def compare_the_blanks(column: str) -> str:
 
 
 @note
-def many_blanks(column: str, blank: int, cases: int) -> str:
+def many_blanks(column: str, blank: int | None, cases: int) -> str:
+    if blank is None:
+        return f"{quoted(column)} is not recorded for some of the cases."
     share = shown(blank / cases, "share")
     return f"{quoted(column)} is not recorded for {blank:,} of {counted(cases, 'case')}, {share}."
 
@@ -65,8 +67,8 @@ def fails_in_finer_bands(model: str, cuts: str) -> str:
 
 
 @note
-def blanks_left_out(rest: int) -> str:
-    return f"Comparisons and criteria by group cover the other {counted(rest, 'case')}."
+def blanks_left_out(rest: int | None) -> str:
+    return f"Comparisons and criteria by group cover the other {counted(rest, 'case') if rest else 'cases'}."
 
 
 @note

@@ -22,6 +22,7 @@ from workbench.results.groups.membership import (
     MOST_BLANK,
     blank_key,
     blanks,
+    blanks_to_tell,
     membership,
 )
 from workbench.results.performance.impact_ratio import FAVOURABLE_RATE, IMPACT, ratios_of
@@ -33,12 +34,12 @@ def _blank_count(cases: Cases, name: str) -> int:
 
 
 def _about_blanks(cases: Cases, name: str, further: Message = NO_MESSAGE) -> OpenQuestion:
-    count = _blank_count(cases, name)
+    count = blanks_to_tell(cases, name)
     return OpenQuestion(
         blank_key(name),
         messages.compare_the_blanks(name),
         (
-            Choice("leave-out", "Leave them out", messages.blanks_left_out(len(cases) - count)),
+            Choice("leave-out", "Leave them out", messages.blanks_left_out(count and len(cases) - count)),
             Choice(AS_A_GROUP, "Compare them as a group", messages.blanks_compared()),
         ),
         Withheld(measures=(IMPACT, BLANKS), columns=(name,)),
@@ -112,7 +113,7 @@ def favourable_decision(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     choices = tuple(
         Choice(
             name,
-            f"Being called {quoted(setup.naming.decision(name))}",
+            f"Being called {quoted(setup.naming.choice(name))}",
             messages.lowest_ratio_would_be(*found) if found else NO_MESSAGE,
             flag("favourable", name),
             partial(_benefiting, decision=name),

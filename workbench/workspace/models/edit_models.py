@@ -44,8 +44,8 @@ SERVED = (CHAT_SERVER, CHATBOT)
 
 def _name_of(source: str) -> str:
     if "://" in source:
-        parts = urlsplit(source)
-        return parts.netloc.rpartition("@")[2] + parts.path.removesuffix("/invocations").rstrip("/") or source
+        # Reports print a name, and any part of a path may be a secret.
+        return urlsplit(source).netloc or "Server"
     path = Path(source).parent if Path(source).name == "MLmodel" else Path(source)
     return Path(path.name.removesuffix(".gz")).stem if path.is_file() else path.name
 

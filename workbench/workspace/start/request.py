@@ -411,7 +411,10 @@ def _models(study: Study, setup: Setup, request: Request) -> list[ModelSpec]:
     files = []
     for name, source in request.sources:
         if isinstance(source, str):
-            files.append(edit_models.from_source(study, source, name))
+            spec = edit_models.from_source(study, source, name)
+            if "://" in source and not name:  # One host may serve several models.
+                spec = spec.but(name=edit_models.free_name(setup.but(models=tuple(files)), spec.name))
+            files.append(spec)
         else:
             study.in_memory[str(name)] = source
             files.append(ModelSpec(name=str(name), loader=IN_MEMORY))
