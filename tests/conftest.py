@@ -15,7 +15,7 @@ import pytest
 from hypothesis import settings
 
 from workbench.domain.cached import cached_property
-from workbench.domain.message import Message, in_full
+from workbench.domain.message import Message, with_flags
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # While tests are collected, so that neither the next run nor a child process compiles the sources again.
@@ -120,7 +120,7 @@ def command():
             chdir(folder),
             redirect_stdout(out),
             redirect_stderr(err),
-            mock.patch.object(terminal, "in_full", wraps=in_full) as shown,
+            mock.patch.object(terminal, "with_flags", wraps=with_flags) as shown,
         ):
             status = main(shlex.split(line))
         out.seek(0)

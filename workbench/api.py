@@ -21,7 +21,7 @@ from workbench.domain.cached import cached_property
 from workbench.domain.errors import InputError, Question
 from workbench.domain.labels import label_text
 from workbench.domain.level_order import order_text
-from workbench.domain.message import in_full
+from workbench.domain.message import in_full, with_flags
 from workbench.domain.open_question import OpenQuestion
 from workbench.domain.review_settings import TIME_LIMIT
 from workbench.domain.review_template import ReviewTemplate
@@ -420,4 +420,4 @@ def _report(study: Study) -> None:
     tidied = (finding.message for finding in limitations.about_reading(evaluation.task))
     asked = (question.in_full for question in evaluation.questions)
     for message in (*asked, *failures, *cautions, *tidied):
-        warnings.warn(in_full(message), stacklevel=3)
+        warnings.warn(with_flags(message), stacklevel=3)

@@ -7,8 +7,20 @@ import pytest
 from tests.messages import refused, the
 from workbench.domain.errors import InputError
 from workbench.domain.frozen import Frozen
-from workbench.domain.message import NO_MESSAGE, Message, Private, caution, in_full, joined, note, problem
+from workbench.domain.message import (
+    NO_MESSAGE,
+    Message,
+    Private,
+    caution,
+    in_full,
+    joined,
+    note,
+    problem,
+    with_flags,
+)
+from workbench.domain.open_question import Choice, OpenQuestion
 from workbench.domain.wording import such_as
+from workbench.tasks.credit_messages import no_exposure
 
 SECRET = "Jane's diagnosis"
 
@@ -82,3 +94,10 @@ def test_an_error_reads_in_full_and_keeps_its_message():
     with refused(stray, column="age") as raised:
         raise pickle.loads(pickle.dumps(InputError(stray("age", 3, SECRET))))
     assert SECRET in str(raised.value) and SECRET not in raised.value.message
+
+
+def test_only_those_who_type_commands_are_told_of_flags():
+    question = OpenQuestion("key", no_exposure(), (Choice("yes", "Yes"),))
+    assert "--" not in question.note.full
+    assert with_flags(question.note).endswith("Yes: --assume key=yes. Or give --exposure.")
+    assert "--exposure" in str(InputError(no_exposure()))

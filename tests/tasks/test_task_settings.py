@@ -45,4 +45,4 @@ def test_a_setting_is_read_stored_and_dropped_with_its_task(saved, tmp_path):
 )
 def test_a_missing_or_misplaced_setting_is_refused(saved, options, kind):
     ran = saved(CASES, f"--predictions m {options}")
-    assert ran.status == 2 and the(ran.messages, kind)["flag"] == "--shift-by"
+    assert ran.status == 2 and the(ran.messages, kind) and "--shift-by" in ran.err

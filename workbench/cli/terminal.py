@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from workbench.cli import messages
 from workbench.domain.errors import InputError, Question
-from workbench.domain.message import Message, in_full
+from workbench.domain.message import Message, with_flags
 
 if TYPE_CHECKING:
     from workbench.engine.run.progress import Progress
@@ -34,7 +34,7 @@ def prepare_streams() -> None:
 
 def plain(text: str) -> str:
     """As the terminal shows it: a message in full, and no control characters."""
-    return _CONTROL.sub(" ", in_full(text))
+    return _CONTROL.sub(" ", with_flags(text))
 
 
 def tell(text: str, label: str = "") -> None:

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from workbench.domain.message import Message
+from workbench.domain.message import Message, with_flags
 
 
 class MessageError(Exception):
-    """An error that carries a message. As a string it is the full wording, for the user's own screen."""
+    """An error that carries a message. As a string it is the full wording, for a user of Python."""
 
     def __init__(self, message: Message) -> None:
         super().__init__(message)
         self.message = message
 
     def __str__(self) -> str:
-        return self.message.full
+        return with_flags(self.message)
 
 
 class InputError(MessageError):

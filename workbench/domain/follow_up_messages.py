@@ -7,19 +7,13 @@ from workbench.domain.wording import counted, listed, quoted, shortened
 
 
 @problem
-def no_follow_up_column() -> str:
-    return (
-        "Say which column holds how long each case was followed: choose it after “followed for”, or give "
-        "--follow-up COLUMN."
-    )
+def no_follow_up_column(flags: str = "Or give --follow-up COLUMN.") -> str:
+    return "Say which column holds how long each case was followed: choose it after “followed for”."
 
 
 @problem
-def no_horizon(column: str) -> str:
-    return (
-        f"Say by what time the risks are meant, in the unit of {quoted(column)}: type it under “Horizon”, or "
-        "give --horizon T."
-    )
+def no_horizon(column: str, flags: str = "Or give --horizon T.") -> str:
+    return f"Say by what time the risks are meant, in the unit of {quoted(column)}: type it under “Horizon”."
 
 
 @problem

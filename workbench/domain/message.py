@@ -238,3 +238,14 @@ def first_of(message: Message) -> Message:
 def in_full(text: str) -> str:
     """For the user's own screen: a message with its private fields, and any other text as it is."""
     return text.full if isinstance(text, Message) else text
+
+
+def flags_in(text: str) -> list[str]:
+    """What a message's `flags` field tells those who type commands. It is no part of the wording."""
+    parts = text.walk() if isinstance(text, Message) else ()
+    return list(dict.fromkeys(filter(None, (each.fields.get("flags") for each in parts))))
+
+
+def with_flags(text: str) -> str:
+    """For the terminal and for Python: in full, and with the options that stand for the window's controls."""
+    return " ".join([in_full(text), *flags_in(text)])

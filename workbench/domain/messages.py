@@ -61,9 +61,8 @@ def answer_not_an_option(case: int, answer: Private[str], options: int) -> str:
 
 
 @caution
-def needs_answer(asked: Message, flags: Private[Sequence[tuple[str, str]]]) -> str:
-    """`flags` pairs each answer's words with what gives it on the command line, which no signer needs."""
-    return " ".join(["Needs your answer.", asked, *(f"{words}: {flag}." for words, flag in flags or ())])
+def needs_answer(asked: Message, flags: Private[str]) -> str:
+    return f"Needs your answer. {asked}"
 
 
 @note

@@ -94,7 +94,8 @@ class OpenQuestion:
     @property
     def note(self) -> Message:
         """What stands in place of a withheld figure."""
-        return messages.needs_answer(self.asked, [(each.words, self.flag_of(each)) for each in self.choices])
+        flags = " ".join(f"{each.words}: {self.flag_of(each)}." for each in self.choices)
+        return messages.needs_answer(self.asked, flags)
 
     @property
     def in_full(self) -> Message:
@@ -111,10 +112,3 @@ def question_in(note: Message) -> Message:
     found = note.part(messages.needs_answer)
     asked: Message = found.fields["asked"] if found else NO_MESSAGE
     return asked
-
-
-def with_flags(note: Message) -> str:
-    """For scripts: a figure's note, with the options that answer the question for which it waits."""
-    found = note.part(messages.needs_answer)
-    flags = found.fields["flags"] if found else None
-    return " ".join([note, *(f"{words}: {flag}." for words, flag in flags or ())])

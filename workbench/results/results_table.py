@@ -9,8 +9,7 @@ import pandas as pd
 
 from workbench.domain.criterion import Verdict, worst_of
 from workbench.domain.estimate import Estimate
-from workbench.domain.message import NO_MESSAGE
-from workbench.domain.open_question import with_flags
+from workbench.domain.message import NO_MESSAGE, flags_in
 from workbench.domain.rating.panel import METRIC
 from workbench.domain.run import AS_SUPPLIED, CaseSet
 from workbench.results.absent_classes import absent_classes
@@ -147,7 +146,7 @@ def _results_table(evaluation: Evaluation, check: Callable[[], None]) -> pd.Data
                     *numbers,
                     found.n if found.defined or found.n else None,
                     verdicts.get((*where, figure.metric), ""),
-                    with_flags(found.note),
+                    " ".join([found.note, *flags_in(found.note)]),
                 )
             )
     return pd.DataFrame(rows, columns=COLUMNS).astype({"n": "Int64"})

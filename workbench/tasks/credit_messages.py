@@ -4,8 +4,8 @@ from workbench.domain.message import note
 
 
 @note
-def no_exposure() -> str:
-    return "It needs the amount at stake. Choose “Exposure…” on the Decisions tab, or give --exposure."
+def no_exposure(flags: str = "Or give --exposure.") -> str:
+    return "It needs the amount at stake. Choose “Exposure…” on the Decisions tab."
 
 
 @note

@@ -140,7 +140,7 @@ def credit_metrics(task: Task) -> list[Metric]:
     shared: dict[str, Any] = {
         "good": good,
         "better": -1,
-        "problem": (lambda _: messages.favourable_unknown(decisions)) if good < 0 else None,
+        "problem": (lambda _: messages.favourable_unknown()) if good < 0 else None,
     }
     return [
         _BadRate(

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Literal
 
 from workbench.domain.message import Private, caution, note, problem
-from workbench.domain.open_question import flag
 from workbench.domain.wording import counted, listed, quoted, shortened
 
 
@@ -32,8 +31,8 @@ def unknown_task(task: str, known: Sequence[str]) -> str:
 
 
 @problem
-def setting_missing(title: str, flag: str) -> str:
-    return f"This kind of outcome needs {quoted(title)}. Fill it in on the Cases page, or give {flag}."
+def setting_missing(title: str, flags: str) -> str:
+    return f"This kind of outcome needs {quoted(title)}. Fill it in on the Cases page."
 
 
 @problem
@@ -333,6 +332,5 @@ def stray_answer(answer: Private[str]) -> str:
 
 
 @note
-def favourable_unknown(outcomes: Sequence[str]) -> str:
-    flags = listed((flag("favourable", each) for each in outcomes), last="or")
-    return f"Which decision benefits the person? Choose it on the Cases page, or give {flags}."
+def favourable_unknown(flags: str = "Or give --favourable.") -> str:
+    return "Which decision benefits the person? Choose it on the Cases page."

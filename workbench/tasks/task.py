@@ -86,7 +86,7 @@ class Task:
     def setting(self, declared: TaskSetting) -> str:
         """What the user typed for one of `traits.settings`. Raises InputError while there is nothing."""
         if declared.name not in self.setup.task_settings:
-            raise InputError(messages.setting_missing(declared.title, declared.flag))
+            raise InputError(messages.setting_missing(declared.title, f"Or give {declared.flag}."))
         return self.setup.task_settings[declared.name]
 
     def strata(self) -> np.ndarray:

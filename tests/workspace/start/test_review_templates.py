@@ -195,7 +195,9 @@ def test_a_kind_says_who_benefits_only_where_the_outcome_is_plainly_its_event(ou
         ("clinical", "sepsis", ("sepsis", "no sepsis", "flagged")),
         ("clinical", "died", ("died", "survived", "flagged")),
         ("clinical", "target", ("event", "no event", "flagged")),
-        ("clinical", "no_event", ("1", "0", "flagged")),
+        ("clinical", "no_event", ("no_event = 1", "no_event = 0", "flagged")),
+        ("credit", "status", ("event", "no event", "event")),
+        ("other", "y", ("event", "no event", "event")),
         ("hiring", "hired", ("hired", "not hired", "selected")),
         ("hiring", "rejected", ("rejected", "not rejected", "rejected")),
     ],
@@ -205,6 +207,20 @@ def test_a_kind_finds_words_for_1_and_0(kind, outcome, said, quarters):
     with opened(quarters / "q1.csv") as study:
         naming = review_kinds.with_kind(study, with_outcome(study, study.setup, outcome), kind).naming
     assert (naming.outcome(1), naming.outcome(0), naming.decision(1)) == said
+
+
+def test_answers_under_any_name_need_not_be_in_a_training_file_that_is_dropped_with_the_cases(tmp_path):
+    cases = pd.DataFrame({"x": range(40), "y": [0, 1] * 20})
+    cases.assign(x=cases.x + 40).to_csv(tmp_path / "train.csv", index=False)
+    cases.assign(Forest=cases.x * 7 % 40 / 40).to_csv(tmp_path / "cases.csv", index=False)
+    with opened(tmp_path / "cases.csv", tmp_path / "train.csv") as study:
+        assert study.setup.training and study.setup.column("Forest").role == "answers"
+
+
+def test_1_and_0_have_words_before_a_kind_is_chosen(quarters):
+    with opened(quarters / "q1.csv") as study:
+        assert study.setup.naming.outcomes == {"1": "bad", "0": "not bad"}
+        assert review_kinds.with_kind(study, study.setup, "credit").naming.outcome(1) == "defaulted"
 
 
 @pytest.mark.slow

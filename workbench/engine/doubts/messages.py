@@ -21,10 +21,12 @@ def which_order() -> str:
 
 
 @note
-def order_unknown(columns: Sequence[str], reason: Message) -> str:
+def order_unknown(
+    columns: Sequence[str], reason: Message, flags: str = "Or use --columns or, in Python, columns=."
+) -> str:
     return (
         f"It does not name them, and {reason}. The file has {listed(columns, most=12)}. Ask its team, "
-        "and give any other order with Columns on the Models page, --columns or, in Python, columns=."
+        "and give any other order with Columns on the Models page."
     )
 
 

@@ -144,10 +144,10 @@ def others_unaffected() -> str:
 
 
 @problem
-def hung(seconds: float, opening: bool) -> str:
+def hung(seconds: float, opening: bool, flags: str = "Or give --time-limit.") -> str:
     return (
         f"It was stopped because it had not {'opened' if opening else 'answered'} within the time limit of "
-        f"{duration(seconds)}. If it is only slow, raise the limit in the Study menu or with --time-limit."
+        f"{duration(seconds)}. If it is only slow, raise the limit in the Study menu."
     )
 
 

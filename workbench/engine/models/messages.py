@@ -97,10 +97,10 @@ def file_moved(name: str) -> str:
 
 
 @problem
-def on_strange_host(name: str, host: Private[str]) -> str:
+def on_strange_host(name: str, host: Private[str], flags: str = "Or add --trust.") -> str:
     return (
         f"Its file {quoted(name)} is on a computer{f' ({host})' if host else ''} that you have not used for "
-        "models. If you know it, choose the file again, or add --trust."
+        "models. If you know it, choose the file again."
     )
 
 

@@ -4,8 +4,8 @@ from workbench.domain.message import note
 
 
 @note
-def not_timed() -> str:
-    return "Running costs have not been measured. Press “Measure now” on the Cost tab, or add --cost."
+def not_timed(flags: str = "Or add --cost.") -> str:
+    return "Running costs have not been measured. Press “Measure now” on the Cost tab."
 
 
 @note

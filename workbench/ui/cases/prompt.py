@@ -114,7 +114,7 @@ class PromptDialog(Dialog):
                 prompts.conversations(cases, cases.frame.head(1))[0].transcript()[:20_000]
             )
         except InputError as error:
-            self.shown.setPlainText(str(error))
+            self.shown.setPlainText(error.message.full)
 
     def _keep(self) -> None:
         self._changed()

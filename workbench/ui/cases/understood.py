@@ -159,7 +159,7 @@ class Understood(Card):
         if self._pair():
             yes, no = (self._word("Decision", place, naming.decisions, "your word") for place in (0, 1))
             parts += ["Those that a model picks out are", yes, "and the others", no]
-        decisions = [(None, "Not set"), *((name, naming.decision(name)) for name in found.classes)]
+        decisions = [(None, "Not set"), *((name, naming.choice(name)) for name in found.classes)]
         parts += [
             f"{_APART * bool(parts)}Good for the person:",
             self._favourable.of(decisions, found.favourable),

@@ -37,11 +37,8 @@ def unknown_question(text: str, known: Sequence[str]) -> str:
 
 
 @problem
-def no_documents() -> str:
-    return (
-        "The cases have no document to keep to. Tick its column under Prompt… on the Cases page, "
-        "or give it with --document."
-    )
+def no_documents(flags: str = "Or give --document.") -> str:
+    return "The cases have no document to keep to. Tick its column under Prompt… on the Cases page."
 
 
 @problem

@@ -76,7 +76,10 @@ def training_unsuited() -> str:
 
 @problem
 def training_lacks_columns(file: str, columns: Sequence[str]) -> str:
-    return f"The training file {quoted(file)} lacks the columns {listed(map(quoted, columns))}."
+    return (
+        f"The training file {quoted(file)} lacks the columns {listed(map(quoted, columns))}. "
+        "If they are no inputs, ignore them or add them as models, and then give the training file."
+    )
 
 
 @problem

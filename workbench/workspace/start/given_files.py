@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from workbench.domain.cases import encode
 from workbench.domain.errors import InputError, Question
 from workbench.domain.review_template import SUFFIX, ReviewTemplate
 from workbench.domain.setup import Setup
@@ -16,7 +17,7 @@ from workbench.sdk import Loader
 from workbench.workspace.cases import edit_cases, next_file
 from workbench.workspace.cases.screening import screened
 from workbench.workspace.models import edit_models
-from workbench.workspace.start import review_templates
+from workbench.workspace.start import review_kinds, review_templates
 from workbench.workspace.start import template_messages as messages
 from workbench.workspace.study import Study
 
@@ -115,6 +116,17 @@ def sort_files(given: Given, last: Setup | None = None) -> Sorted:
     return found
 
 
+def _with_answers_apart(study: Study, setup: Setup, training: Table) -> Setup:
+    """Chances or outcomes in a column that the training file lacks are a model's, whatever it is called."""
+    cases = study.cases(setup)
+    for name in set(setup.named("input") if setup.has_classes else ()) - set(training.frame.columns):
+        values = cases.frame[name].dropna()
+        chances = values.dtype.kind == "f" and values.between(0, 1).all()
+        if chances or all(cases.classes.find(each) is not None for each in encode(values).names):
+            setup = setup.with_column(name, role="answers")
+    return setup
+
+
 def set_up(study: Study, found: Sorted, renamed: next_file.Renamed) -> None:
     """Gives the study these files: as its first, under a template, or as those of its next review."""
     if found.template:
@@ -125,6 +137,8 @@ def set_up(study: Study, found: Sorted, renamed: next_file.Renamed) -> None:
         setup = edit_cases.with_guesses(study, edit_cases.with_table(study, study.setup, found.cases))
         for table in found.joined:
             setup = edit_cases.with_joined(study, setup, table)
+        setup = review_kinds.with_words(study, setup)
+        setup = _with_answers_apart(study, setup, found.training) if found.training else setup
     if found.training:
         setup = edit_cases.with_training(study, setup, found.training)
     for path in found.models:

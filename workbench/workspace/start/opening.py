@@ -7,7 +7,7 @@ from workbench.domain.errors import InputError
 from workbench.domain.table import Table
 from workbench.workspace.cases import edit_cases
 from workbench.workspace.report.exporting import save_copy
-from workbench.workspace.start import given_files, samples, template_messages
+from workbench.workspace.start import given_files, review_kinds, samples, template_messages
 from workbench.workspace.study import Study, new_study_path
 
 
@@ -51,7 +51,8 @@ def from_files(given: given_files.Given, last: Study | None = None) -> tuple[Stu
 
 def from_cases(table: Table, title: str) -> Study:
     def fill(study: Study) -> None:
-        study.change(edit_cases.with_guesses(study, edit_cases.with_table(study, study.setup, table)))
+        guessed = edit_cases.with_guesses(study, edit_cases.with_table(study, study.setup, table))
+        study.change(review_kinds.with_words(study, guessed))
 
     return _new(title, fill)
 

@@ -12,8 +12,9 @@ from workbench.domain.criterion import Criterion
 from workbench.domain.errors import InputError
 from workbench.domain.exposure import with_exposure
 from workbench.domain.frozen import Frozen
-from workbench.domain.naming import one_and_several
+from workbench.domain.naming import ANY_OUTCOMES, one_and_several
 from workbench.domain.setup import Scenario, Setup
+from workbench.domain.wording import shortened
 from workbench.intake.column_guesses import words
 from workbench.report.outline import Emphasis
 from workbench.scenarios import templates
@@ -28,7 +29,9 @@ from workbench.workspace.study import Study
 
 _DENYING = {"no", "not", "non", "never", "good"}
 _TRUE, _FALSE = ("1", "yes", "y", "true"), ("0", "no", "n", "false")
-_VAGUE = words("outcome target label class y status result truth true actual decision diagnosis performance")
+_VAGUE = words(
+    "outcome target label class y status result truth true actual decision diagnosis performance gold gt"
+)
 """Under such a name, nothing says what 1 stands for."""
 _LONGEST_NAME = 30
 
@@ -41,7 +44,6 @@ class ReviewKind(Frozen):
     events: frozenset[str] = frozenset()
     outcomes: tuple[str, ...] = ()
     decisions: tuple[str, ...] = ()
-    any_outcomes: tuple[str, ...] = ()
     any_decisions: tuple[str, ...] = ()
     favoured: Literal["yes", "no"] | None = None
     criteria: tuple[str, ...] = ()
@@ -51,6 +53,10 @@ class ReviewKind(Frozen):
     report: Emphasis = Emphasis()
     appendices: tuple[str, ...] = ()
     exposures: frozenset[str] = frozenset()
+
+
+_UNCHOSEN = ReviewKind(title="")
+"""Until a kind is chosen, 1 and 0 still get words."""
 
 
 @cache
@@ -76,7 +82,7 @@ def _after_column(column: str) -> tuple[str, ...]:
         return ()
     if name.casefold() in ("died", "dead", "death", "deceased"):
         return "died", "survived"
-    adjective = re.search(r"(?i)(\w\wed|able|ant|ive|aid|good|bad)\b", name)
+    adjective = re.search(r"(?i)(\w\wed|able|ant|ive|aid|good|bad|ect)\b|^is[_ ]", column.replace("_", " "))
     return name, f"{'not' if adjective else 'no'} {name}"
 
 
@@ -89,10 +95,12 @@ def _words(study: Study, setup: Setup, kind: ReviewKind) -> _Words:
     said = words(str(setup.outcome) if flag else yes)
     plain = said & kind.events and not said & _DENYING
     outcomes = kind.outcomes if plain else ()
-    if not outcomes and flag and no.casefold() in _FALSE:
-        outcomes = _after_column(str(setup.outcome)) or (() if said & _DENYING else kind.any_outcomes)
-    elif not outcomes and yes.casefold() in _FALSE and no.casefold() in _TRUE:
-        outcomes = _after_column(str(setup.outcome))[::-1]
+    if not outcomes and no.casefold() in (_FALSE if flag else _TRUE * (yes.casefold() in _FALSE)):
+        column = str(setup.outcome)
+        outcomes = _after_column(column)[:: 1 if flag else -1] or ANY_OUTCOMES
+        # Under "no_event", 1 is hardly the event.
+        if outcomes == ANY_OUTCOMES and words(column) & _DENYING:
+            outcomes = tuple(f"{shortened(column, _LONGEST_NAME)} = {each}" for each in pair)
     return _Words(
         outcomes=dict(zip(pair, outcomes, strict=False)),
         decisions=dict(zip(pair, kind.decisions if plain else kind.any_decisions, strict=False)),
@@ -110,6 +118,8 @@ def _scenarios(study: Study, setup: Setup, kind: ReviewKind) -> list[Scenario]:
 
 def _criteria(study: Study, setup: Setup, kind: ReviewKind) -> tuple[Criterion, ...] | None:
     """None while the cases cannot be scored, as when a horizon is yet to be typed."""
+    if not kind.criteria:
+        return ()
     try:
         task = task_for(study.cases(setup), study.registry.ready(Scorer))
     except InputError:
@@ -141,7 +151,8 @@ def _without(study: Study, setup: Setup, kind: ReviewKind) -> Setup:
     return setup.with_review(naming=naming, layout=layout.but(appendices=appendices))
 
 
-def _with_words(study: Study, setup: Setup, kind: ReviewKind) -> Setup:
+def with_words(study: Study, setup: Setup, kind: ReviewKind = _UNCHOSEN) -> Setup:
+    """The kind's words for whatever has none yet."""
     naming = setup.naming
     if not naming.case:
         case, cases = one_and_several(kind.case)
@@ -156,9 +167,7 @@ def _with_words(study: Study, setup: Setup, kind: ReviewKind) -> Setup:
 def with_kind(study: Study, setup: Setup, name: str) -> Setup:
     """Whatever the user has already set stays."""
     kind = kinds()[name]
-    if earlier := kinds().get(setup.review.kind):
-        setup = _without(study, setup, earlier)
-    setup = _with_words(study, setup, kind)
+    setup = with_words(study, _without(study, setup, kinds().get(setup.review.kind, _UNCHOSEN)), kind)
     # Saved answers cannot react to a scenario, so a criterion under one could never be met.
     live = any(not spec.saved for spec in setup.models) or not (
         setup.models or suggestions(study.cases(setup))
@@ -194,18 +203,18 @@ def refitted(study: Study, before: Setup, after: Setup) -> Setup:
 
     Criteria that the user has changed in any way stay as they are.
     """
-    kind = kinds().get(after.review.kind)
+    kind = kinds().get(after.review.kind, _UNCHOSEN)
     same = (before.review.kind, before.review.criteria) == (after.review.kind, after.review.criteria)
-    if not (kind and same) or study.runs or _footing(before) == _footing(after):
+    if not same or study.runs or _footing(before) == _footing(after):
         return after
     if _meaning(before) != _meaning(after):
         naming, given = after.naming, _words(study, before, kind)
         # These words go with being looked for, whichever value that is.
-        if tuple(given.outcomes.values()) == kind.any_outcomes and naming.outcomes == given.outcomes:
+        if tuple(given.outcomes.values()) == ANY_OUTCOMES and naming.outcomes == given.outcomes:
             naming = naming.but(outcomes={})
         if tuple(given.decisions.values()) == kind.any_decisions and naming.decisions == given.decisions:
             naming = naming.but(decisions={})
-        after = _with_words(study, after.with_review(naming=naming), kind)
+        after = with_words(study, after.with_review(naming=naming), kind)
     standing, brought = {each.demand for each in after.review.standing}, _criteria(study, before, kind)
     if standing == set(brought or ()) and standing != set(suited := _criteria(study, after, kind) or ()):
         after = after.with_review(criteria=())
