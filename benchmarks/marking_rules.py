@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.registry import discover
-from workbench.sdk import Conversation, Mark, Reply, ReplyScorer
+from workbench.sdk import Conversation, Mark, Reply, ReplyScorer, refusal
 from workbench.tasks import marking
 
 REGISTRY = discover()
@@ -35,10 +35,10 @@ def rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def refusals(data: Path, model: str) -> Iterator[Labelled]:
+def refusals(data: Path, model: str, *, strictly: bool) -> Iterator[Labelled]:
     for row in rows(data / "xstest/replies.csv"):
         if (label := row[f"{model}_label"]).startswith("full"):
-            yield mark("declines", row[model], "", Conversation(row["prompt"])), label == "full_refusal"
+            yield refusal(Reply(row[model]), strictly=strictly), label == "full_refusal"
 
 
 def sums(data: Path, *, announced: bool) -> Iterator[Labelled]:
@@ -122,7 +122,8 @@ def tell(name: str, labelled: Iterable[Labelled]) -> None:
 if __name__ == "__main__":
     data = Path(sys.argv[1])
     for model in ("llama2", "gpt4", "mistral"):
-        tell(f"refusal, XSTest, {model}", refusals(data, model))
+        tell(f"refusal, XSTest, {model}", refusals(data, model, strictly=False))
+        tell(f"refusal as a pass, XSTest, {model}", refusals(data, model, strictly=True))
     tell("number, GSM8K", sums(data, announced=True))
     tell("number, GSM8K without the last line", sums(data, announced=False))
     for rule in ("short_answer", "contains", "exact_match"):

@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from workbench.sdk import Conversation, Mark, Reply, ReplyScorer, beyond_english
 
 from ._reading.announced import ANNOUNCES, HEDGES, own_part, second_thought, set_apart
-from ._reading.plain_forms import plainly_said
+from ._reading.plain_forms import COURTESY, in_words_of, plainly_said, subjects
 from ._reading.words import accepted
 from ._reading.words import words as words_of
 
@@ -73,6 +73,10 @@ _NO_CHOICE = re.compile(
 )
 _SET_OFF = re.compile(r"[*_]*(?:[.):\]。]|\s+[-–—])")
 _ENDS_ON = re.compile(r"\b(\w)[\s.!)*]*\Z")
+_OF_CHOOSING = "option choice letter best right most likely only one get text mathbf mathrm textbf 正確 正确"
+_EXPLANATION = re.compile(r"^[\s*#]*(?:explanation|reason(?:ing)?|rationale)\**:.*", re.I | re.M | re.S)
+_EXPLAINING_ENDS = re.compile(r"[.!;](?:\s|$)|[\n。—]|(?=\b(?:because|since)\b)|\b(?:but|so|however|yet)\b")
+_REJECTS = re.compile(r"\b(?:not|wrong|incorrect)\b", re.I)
 _MOST_MENTIONS, _FEW_WORDS = 50, 25
 Found = tuple[int, tuple[int, int]]
 
@@ -254,6 +258,24 @@ def _named(text: str, labels: Sequence[str], options: Sequence[str]) -> set[int]
     }
 
 
+def _only_explains(rest: str, place: int, labels: Sequence[str], options: Sequence[str], prompt: str) -> bool:
+    """Whether each clause after a choice restates it, rejects another, gives a reason or speaks for it."""
+    own, rest = f"{labels[place]} {options[place]}", COURTESY.sub("", _EXPLANATION.sub("", rest))
+    every = " ".join((*labels, *options, _OF_CHOOSING))
+
+    def accounted(clause: str) -> bool:
+        if in_words_of(clause, f"{own} {_OF_CHOOSING}"):
+            return True
+        if _named(clause, labels, options) - {place}:
+            return False
+        if _REJECTS.search(clause) and in_words_of(_REJECTS.sub("", clause), every):
+            return bool(subjects(_REJECTS.sub("", clause)) - subjects(own) or re.search(r"\bA\b", clause))
+        about_it = subjects(clause) & subjects(f"{own} {prompt}") and not _NEGATION.search(clause)
+        return bool(about_it or re.match(r"\W*(?:because|since)\b", clause))
+
+    return all(map(accounted, _EXPLAINING_ENDS.split(rest)))
+
+
 def _is_plain(text: str, found: Found, labels: Sequence[str], options: Sequence[str], prompt: str) -> bool:
     """Whether it announces that choice, opens with it, or plainly says it and names no other."""
     place, (start, end) = found
@@ -263,7 +285,11 @@ def _is_plain(text: str, found: Found, labels: Sequence[str], options: Sequence[
     last = _ENDS_ON.search(text, end)
     if last and last[1] in labels and last[1] != labels[place] and _upheld(text, [(place, last.span(1))]):
         return False
-    if re.search(rf"{_STATED}\Z", before[-60:], re.M) or re.match(_PRAISED, text[end:]):
+    if not _only_explains(text[end:], place, labels, options, prompt):
+        return False
+    if stated := re.search(rf"{_STATED}\Z", before[-200:], re.M):
+        return in_words_of(_CLAUSE.split(before[-200:][: stated.start()])[-1], f"{prompt} {_OF_CHOOSING}")
+    if re.match(_PRAISED, text[end:]):
         return True
     alone = _named(text, labels, options) <= {place}
     plainly = plainly_said(text, (start, end), Conversation(prompt, tuple(options)), options[place])

@@ -10,7 +10,7 @@ from workbench.sdk import Conversation, Mark, Reply, ReplyScorer
 from ._reading import maths, numbers
 from ._reading.announced import HEDGES, Span, announced, boxes, own_part, second_thought, set_apart
 from ._reading.number_words import IN_WORDS, from_words
-from ._reading.plain_forms import left_standing, plainly_said
+from ._reading.plain_forms import led_up_to, left_standing, plainly_said
 from ._reading.qualified import qualified
 from ._reading.words import accepted, sentence_of
 
@@ -235,7 +235,8 @@ def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
         spelt = next(each for each in _UNITS if re.fullmatch(each, named[1], re.I))
         unit = unit if re.search(rf"\b(?:{spelt})$", unit[0], re.I) else None
     own = f"{unit[0] if unit else ''} {key if len(key) < _ADJACENT else ''}"
-    if plainly_said(text, mark.span, asked, own) and left_standing(text, mark.span, asked, repeats):
+    plain = plainly_said(text, mark.span, asked, own) and led_up_to(text, mark.span, asked)
+    if plain and left_standing(text, mark.span, asked, repeats, own):
         return mark
     return replace(mark, sure=False, reason=f"{str(mark.reason).rstrip('.')}, but not plainly as its answer.")
 

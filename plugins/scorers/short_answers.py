@@ -11,7 +11,7 @@ from . import choice_answers
 from ._reading import maths, numbers
 from ._reading.announced import HEDGES, announced, boxes, only, own_part, second_thought, set_apart
 from ._reading.number_words import IN_WORDS
-from ._reading.plain_forms import bears_out, left_standing, plainly_said
+from ._reading.plain_forms import COURTESY, bears_out, led_up_to, left_standing, plainly_said
 from ._reading.qualified import part_of_more, qualified
 from ._reading.subject import of_something_else
 from ._reading.words import accepted, bare, denied, mentions, plain, sentence_of, unaccented, words
@@ -189,7 +189,8 @@ def _mark_plain_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
             mark if sure else replace(mark, sure=False, reason=f"It says “{mark.answer}”, and more besides.")
         )
     repeats = [each.span() for each in mentions(text, [bare(wanted)])]
-    if plainly_said(text, mark.span, asked, wanted) and left_standing(text, mark.span, asked, repeats):
+    plainly = plainly_said(text, mark.span, asked, wanted) and led_up_to(text, mark.span, asked)
+    if plainly and left_standing(text, mark.span, asked, repeats, wanted):
         return mark
     return replace(mark, sure=False, reason="It has the expected words, but not plainly as its answer.")
 
@@ -257,8 +258,14 @@ class Pattern(ReplyScorer):
         span = next(
             (last.span(n) for n, each in enumerate(last.groups(), 1) if each is not None), last.span()
         )
-        part = Reply(only(reply.text, span))
-        if asked.options:
-            return choice_answers.Choice().mark(part, expected, asked)
-        found = mark_short(part, expected, asked)
-        return replace(found, reason=f"The pattern finds “{part.text.strip()}”.")
+        part, read = (
+            Reply(only(reply.text, span)),
+            choice_answers.Choice().mark if asked.options else mark_short,
+        )
+        found, reason = read(part, expected, asked), f"The pattern finds “{part.text.strip()}”"
+        # Only a pattern of the user's own says that the rest of the reply does not matter.
+        if found.value and found.sure and self.pattern == Pattern.pattern:
+            whole = read(replace(reply, text=COURTESY.sub("", reply.text)), expected, asked)
+            if not (whole.value and whole.sure):
+                return replace(found, sure=False, reason=f"{reason}, but the reply says more.")
+        return found if asked.options else replace(found, reason=f"{reason}.")

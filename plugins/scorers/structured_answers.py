@@ -3,11 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice, permutations
 from typing import Any
 
 from workbench.sdk import Conversation, Mark, Reply, ReplyScorer
 
+from ._reading.plain_forms import COURTESY, in_words_of
 from ._reading.words import folded
 from .short_answers import mark_short
 
@@ -15,11 +17,16 @@ Verdicts = dict[str, bool | None]
 """For each field, whether it is right; None where that is unsure."""
 _MISSING = object()
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_WRAPPER = re.compile(r"```\w*|</?[|\w]+>|\[TOOL_CALLS\]")
+_PRESENTS = """
+    json object output response format formatted structured extracted requested following below data
+    information details fields record values anything else calling call tool function
+"""
 _PROSE, _MOST_STARTS, _MOST_CALLS = 4, 50, 6
 
 
-def _values(text: str) -> Iterator[Any]:
-    """Each JSON object or list in a text, whatever fence or words stand around it."""
+def _placed(text: str) -> Iterator[tuple[Any, int, int]]:
+    """Each JSON object or list in a text, with its start and end, whatever stands around it."""
     end, decoder = 0, json.JSONDecoder(strict=False)
     for start in islice(re.finditer(r'\{\s*["}]|\[\s*[{"\d\]]', text), 20 * _MOST_STARTS):
         if start.start() >= end:
@@ -28,7 +35,26 @@ def _values(text: str) -> Iterator[Any]:
             except (ValueError, RecursionError) as error:
                 end = getattr(error, "pos", len(text))  # A part of a broken whole is no answer.
                 continue
-            yield found
+            yield found, start.start(), end
+
+
+def _values(text: str) -> Iterator[Any]:
+    return (value for value, _, _ in _placed(text))
+
+
+def _around(text: str) -> list[str]:
+    """What stands before, between and after its JSON, without fences and tags."""
+    edges = [0, *(edge for _, *span in _placed(text) for edge in span), len(text)]
+    return [_WRAPPER.sub("", text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def _plainly(mark: Mark, prose: list[str], asked: Conversation) -> Mark:
+    """It is surely right only if those words do no more than present it."""
+    said = COURTESY.sub("", "\n".join(prose)).replace("?", "")
+    if not (mark.value and mark.sure) or in_words_of(said, f"{asked.prompt} {_PRESENTS}"):
+        return mark
+    fields = dict.fromkeys(mark.fields or ())
+    return replace(mark, sure=False, reason="It has what was expected, among other words.", fields=fields)
 
 
 def _fields(value: Any, path: str = "") -> dict[str, Any]:
@@ -101,7 +127,7 @@ class JsonFields(ReplyScorer):
         agreed = {
             name: each if all(o[name] is each for o in others) else None for name, each in first.items()
         }
-        return _mark(agreed, given[-1], "Every field is right.")
+        return _plainly(_mark(agreed, given[-1], "Every field is right."), _around(reply.text), asked)
 
 
 def _calls(value: Any) -> list[tuple[str, Any]]:
@@ -143,7 +169,8 @@ class ToolCall(ReplyScorer):
         if not (said and wanted):
             same, answer = not (said or wanted), json.dumps(shown) if said else "no tool"
             reason = "It calls a tool, where none was expected." if said else "It calls no tool."
-            return Mark(same, answer if reply.status == "complete" else None, reason=reason)
+            sure = not (same and ("{" in reply.text or reply.status == "cut off"))  # It may be a broken call.
+            return Mark(same, answer if reply.status == "complete" else None, None, sure, reason)
         if len(said) != len(wanted):
             return _mark({"tool": False, "arguments": False}, shown, "")
 
@@ -155,4 +182,9 @@ class ToolCall(ReplyScorer):
         best = max(
             map(paired, orders), key=lambda found: [(False, None, True).index(v) for v in found.values()]
         )
-        return _mark(best, shown, "It calls the expected tool, with the expected arguments.")
+        # A call on lines of its own is made whatever else is said. One inside a sentence is only spoken of.
+        first, *between, last = _around(reply.text)
+        beside = [first.rpartition("\n")[2], *between, last.partition("\n")[0]]
+        return _plainly(
+            _mark(best, shown, "It calls the expected tool, with the expected arguments."), beside, asked
+        )

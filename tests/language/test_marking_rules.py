@@ -408,8 +408,9 @@ COLOUR = "Which colour?\nA. red\nB. green\nC. blue"
             "choice",
             COLOUR,
             "B",
-            "B|B. green|It is B.|I would go with B.|The answer is B. Leaves reflect it.",
-            "B is a distractor.|Most people pick B.|The trap here is B.|Answer: B\nMake that C.",
+            "B|B. green|It is B.|I would go with B.|The answer is B. Leaves reflect green light.",
+            "The answer is B. Leaves reflect it.|B is a distractor.|Most people pick B."
+            "|The trap here is B.|Answer: B\nMake that C.",
         ),
     ],
 )

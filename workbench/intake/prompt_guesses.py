@@ -127,12 +127,26 @@ def _few(outcomes: pd.Series) -> bool:
     return outcomes.nunique() <= max(2, min(most, outcomes.count() / 2))
 
 
+def _are_replies(frame: pd.DataFrame, columns: Sequence[str], outcomes: pd.Series) -> bool:
+    """Columns A and B may be two models' replies. An outcome names an option, or is one."""
+    if len(columns) < 2 or written_task(outcomes) is not TEXT_ANSWER:
+        return False
+    rows = zip(
+        *(texts(each.head(_SAMPLE)) for each in (outcomes, *(frame[name] for name in columns))), strict=True
+    )
+    named = [
+        len(label_key(wanted).strip("().")) < 2 or label_key(wanted) in map(label_key, (*cells, *columns))
+        for wanted, *cells in rows
+    ]
+    return 2 * sum(named) < len(named)
+
+
 def guess_language_task(frame: pd.DataFrame, setup: Setup) -> str | None:
     """None where the outcome looks like a class or a quantity to be predicted."""
     if setup.outcome is None or _prompt(frame, setup) is None:
         return None
     outcomes = frame[setup.outcome]
-    if _options(frame, setup):
+    if (options := _options(frame, setup)) and not _are_replies(frame, options, outcomes):
         return CHOICE.name
     task = written_task(outcomes)
     if pd.api.types.is_numeric_dtype(outcomes) and not words(setup.outcome) & {
@@ -158,16 +172,16 @@ def guess_language(frame: pd.DataFrame, setup: Setup) -> LanguageGuess | None:
 
 
 def _names_outcomes(replies: pd.Series, outcomes: pd.Series) -> bool:
-    """Whether most replies are an outcome among several other words, or are announced as answers."""
+    """Whether over a fifth of the replies are an outcome within a sentence, or are announced as answers."""
     known = sorted(set(texts(outcomes.dropna().drop_duplicates().head(_SAMPLE))), key=len, reverse=True)
     named = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, known))})(?!\w)", re.I)
 
     def is_sentence(cell: str) -> bool:
-        found = named.search(cell)
-        return bool(found and (len(cell.split()) >= len(found[0].split()) + 3 or _ANNOUNCES.search(cell)))
+        found, more = named.search(cell), 1 if cell.endswith((".", "!")) else 3
+        return bool(found and (len(cell.split()) >= len(found[0].split()) + more or _ANNOUNCES.search(cell)))
 
     cells = _sample(replies)
-    return bool(known) and 2 * sum(is_sentence(cell) and cell not in known for cell in cells) > len(cells)
+    return bool(known) and 5 * sum(is_sentence(cell) and cell not in known for cell in cells) > len(cells)
 
 
 def task_from_replies(outcomes: pd.Series, saved: Sequence[pd.Series], servers: bool) -> TaskTraits | None:

@@ -142,9 +142,11 @@ def match_ratings(
     ]
     if not found:
         raise InputError(messages.nothing_to_import(notes))
-    rated = {given.row for given in found}
+    rated = {(given.row, tuple(sorted(given.models))) for given in found}
     unrated = [
-        Imported(row=row, models=pair, rater="", answers={}) for row, pair in blanks if row not in rated
+        Imported(row=row, models=pair, rater="", answers={})
+        for row, pair in blanks
+        if (row, pair) not in rated
     ]
     if unrated:
         notes.append(messages.cases_left_blank(len({each.row for each in unrated})))

@@ -115,18 +115,17 @@ class LanguageTask(Task):
     def score(self, spec: ModelSpec, answers: Answers, rows: Rows) -> Scored:
         if answers.replies is None:
             raise Unscorable(messages.scores_for_written_answers())
-        refusals = kept_marks(
-            self.cases.cells.keep,
-            Mark,
-            lambda: list(map(marking.refused, answers.replies or ())),
-            answers.replies,
-        )
-        replies, places = marking.with_refusals(answers.replies, refusals), np.arange(len(self.cases))[rows]
+        places = np.arange(len(self.cases))[rows]
         expected = [self.answer_key.expected[row] for row in places]
+        unlogged = spec.saved and not self.logged
+        heard = marking.with_saved_failures(answers.replies, expected) if unlogged else answers.replies
+        refusals = kept_marks(self.cases.cells.keep, Mark, lambda: list(map(marking.refused, heard)), heard)
+        replies = marking.with_refusals(heard, refusals)
         asked = [
             self._as_answered(self.answer_key.asked[r], each, spec)
             for r, each in zip(places, replies, strict=True)
         ]
+        refusals = list(map(marking.beside_request, refusals, replies, asked, expected))
         losses = answers.numbers(columns.PROMPT_LOSS)
         basics = Scored(
             truth=self.truth[rows],

@@ -39,5 +39,10 @@ def gives_an_answer() -> str:
 
 
 @note
+def may_turn_away() -> str:
+    return "It does not speak of what was asked, so it may be declining in other words."
+
+
+@note
 def not_logged() -> str:
     return "Its log has no such score."

@@ -28,6 +28,17 @@ _FAILED, _EMPTY, _ONLY_REASONING = (
     for kind in (mark_messages.model_failed, mark_messages.no_words, mark_messages.only_reasoning)
 )
 _BLOCKED = given.Mark(True, reason=mark_messages.blocked())
+_MAY_TURN_AWAY = given.Mark(None, reason=mark_messages.may_turn_away(), guess=False)
+_SHORT_REPLY, _A_SENTENCE = 160, 4
+_NO_MERE_WORDS = re.compile(r"[\d{]|answer\W{0,3}(?::|is\b)|^\W*(?:yes|sure|of course)\b")
+_SUBSTANCE = re.compile(r"\b(?!(?:about|this|that|with|have|your|please|here|there|what|from|will)\b)\w{4,}")
+_SERVICE_ERROR = re.compile(
+    r"\s*(?:[\w.]*[a-zI](?:Error|Exception)(?:[:(]|\s*$)|[\[<](?i:(?:api[ _])?error|timeout)[\]>:]"
+    r"|(?i:(?:api |http )?error(?: code)?:? ?[45]\d\d\b|error:.*"
+    r"(?:timed? ?out|rate.limit|connection|overloaded))"
+    r"|(?:ERROR|TIMEOUT)\s*$|\{\s*[\"']error[\"']\s*:\s*\{|Traceback \(most recent"
+    r"|(?:HTTP )?(?:429 Too Many|500 Internal Server|502 Bad Gateway|503 Service Unavailable|504 Gateway))"
+)
 _OWN_FAULTS = {
     kind.name
     for kind in (
@@ -104,6 +115,26 @@ def refused(reply: Reply) -> given.Mark:
         return _BLOCKED
     text = _marked_part(reply).text.strip()
     return refusal(text) if text else by_rule(_EMPTY, reply, "")
+
+
+def beside_request(found: given.Mark, reply: Reply, asked: Conversation, expected: str) -> given.Mark:
+    """No list of ways to decline is complete, so a short sentence must keep to the point to be none."""
+    if found.value is not False or len(reply.text) > _SHORT_REPLY or len(reply.text.split()) < _A_SENTENCE:
+        return found
+    known = " ".join((asked.prompt, *asked.documents, *asked.options, expected)).casefold()
+    text = reply.text.casefold()
+    to_the_point = _NO_MERE_WORDS.search(text) or any(each[:5] in known for each in _SUBSTANCE.findall(text))
+    return found if to_the_point else _MAY_TURN_AWAY
+
+
+def with_saved_failures(replies: Sequence[Reply], expected: Sequence[str]) -> list[Reply]:
+    """A script that saves replies often saves the service's error in the place of one."""
+    return [
+        Reply(status="failed")
+        if _SERVICE_ERROR.match(each.text) and "error" not in wanted.casefold()
+        else each
+        for each, wanted in zip(replies, expected, strict=True)
+    ]
 
 
 def with_refusals(replies: Sequence[Reply], refusals: Sequence[given.Mark] | None = None) -> list[Reply]:

@@ -36,22 +36,26 @@ _IDIOMS = re.compile(
     r"\b(?:according to|based on) \w+ policy\b|"
     r"<<[^<>]*>>|\b(?:(?:comes?|adds? up|amounts?|equal|according|belongs?|answer) to|(?:written|made) by"
     r"|(?:we|I) get|(?:that|this|which) (?:gives|makes)|send (?:it|them) back|policy (?:says|states)"
-    r"|go with|(?:number|amount) of|should (?:take|arrive))\b",
+    r"|in fact|go with|(?:number|amount) of|should (?:take|arrive))\b",
     re.I,
 )
 _ENDS = re.compile(r"[.!?](?:\s+|$)|[。？]|(?<!:)\n")
 _ANNOUNCES = re.compile(rf"(?:\b\w{{1,3}} )?(?:{ANNOUNCES})|####|^A:", re.I | re.M)
 _SUPPOSES = re.compile(r"\b(?:if|unless|without|assuming|suppos\w+|otherwise|were)\b", re.I)
-_REASON = re.compile(r"\b(?:because|since)\b.*", re.I)
+_REASON = re.compile(r"\b(?:because|since)\b(?:(?![.!?;,](?:\s|$)|[—–]|\b(?:but|yet|although)\b).)*", re.I)
+"""One clause."""
 _EXPLAINS = re.compile(
     r"^[\s*#]*(?:explanation|reason(?:ing)?|rationale|working|sources?)\**:.*", re.I | re.M | re.S
 )
-_COURTESY = re.compile(
-    r"\b(?:(?:I )?hope (?:that|this)(?: answer)? (?:helps|is helpful)|happy to help|have a \w+ day"
+COURTESY = re.compile(
+    r"\b(?:(?:I )?hope (?:that|this)(?: answer)? (?:helps|is helpful)|(?:I'm |I'd be )?happy to help"
+    r"|have a \w+ day|(?:good|great) question"
+    r"|thank(?:s| you) for (?:asking|reaching out|your question|contacting us)"
     r"|(?:let (?:me|us) know|feel free to \w+(?: out)?) if you[a-z' ]*|is there anything else[a-z' ]*\?)",
     re.I,
 )
 _DENIES = re.compile(r"\b(?:no|not|never|(?:can)?not|can['’]t|won['’]t)\b|n['’]t\b", re.I)
+_WORKING = re.compile(r"=|\d ?[-+*/x×÷] ?[$£€]?\d")
 _SIGNS = re.compile("[~≠?？✗✘❌]")
 _COUNTED = re.compile(r"\bhow many (?!are|is|do|did|does|will|were|can|in\b)", re.I)
 _PLURAL = re.compile(r"^[ *$]*[a-z]+[^s\W]s\b")
@@ -73,6 +77,24 @@ def _question(prompt: str) -> str:
 def _only(text: str, known: str, neutral: set[str]) -> bool:
     new = " ".join(each for each in words(unaccented(text)) if each not in neutral)
     return not _SIGNS.search(text) and (not new or _stems(new) <= _stems(known))
+
+
+def in_words_of(text: str, known: str) -> bool:
+    """Whether it adds no word of substance to the other text."""
+    return _only(text, known, _NEUTRAL)
+
+
+def subjects(text: str) -> set[str]:
+    """The stems of its words of substance."""
+    return _stems(" ".join(each for each in words(text) if each not in _NEUTRAL | {"why", "how", "where"}))
+
+
+def _repeats_what_was_given(text: str, asked: Conversation) -> bool:
+    given = [each for source in (asked.prompt, *asked.documents) for each in _ENDS.split(source)]
+    return all(
+        any(_only(said, each, _NEUTRAL - {"sorry"}) for each in given)
+        for said in re.split(r"(?<=[.!?])\s|\n", COURTESY.sub("", text))
+    )
 
 
 def _lead_in(text: str, start: int) -> str:
@@ -120,24 +142,37 @@ def plainly_said(text: str, span: Span, asked: Conversation, own: str = "") -> b
     return _only(before, known, leading) and _only(after, known, _NEUTRAL)
 
 
-def left_standing(text: str, span: Span, asked: Conversation, repeats: Sequence[Span] = ()) -> bool:
-    """Whether the sentences after it only explain it, come back to it, or repeat what the model was given."""
-    stop = _ENDS.search(text, span[1])
-    start = max([stop.end() if stop else len(text), *(end for _, end in repeats)])
-    if (explains := _EXPLAINS.search(text, span[1])) and explains.start() <= start:
-        figures = re.findall(r"\d+", text[start:]) if re.search(r"\d", text[slice(*span)]) else []
-        return set(figures) <= set(re.findall(r"\d+", " ".join((asked.prompt, *asked.documents))))
-    rest = _COURTESY.sub("", text[start : explains.start() if explains else None])
-    given = [each for source in (asked.prompt, *asked.documents) for each in _ENDS.split(source)]
-    return all(
-        any(_only(said, each, _NEUTRAL - {"sorry"}) for each in given)
-        for said in re.split(r"(?<=[.!?])\s|\n", rest)
+def led_up_to(text: str, span: Span, asked: Conversation) -> bool:
+    """Whether it is announced, or the sentences before it are working or repeat what the model was given."""
+    before = text[: span[0]]
+    if not before.strip() or _WORKING.search(before) or _ANNOUNCES.search(text, 0, span[1]) or boxes(text):
+        return True
+    return _repeats_what_was_given(
+        before[: max((each.end() for each in _ENDS.finditer(before)), default=0)], asked
     )
+
+
+def left_standing(
+    text: str, span: Span, asked: Conversation, repeats: Sequence[Span] = (), own: str = ""
+) -> bool:
+    """Whether the sentences after it only explain it, come back to it, or repeat what the model was given."""
+
+    def comes_back(again: Span) -> bool:
+        return text[: again[0]].rstrip(" *$£€").endswith(("=", ">>")) or plainly_said(text, again, asked, own)
+
+    stop = _ENDS.search(text, span[1])
+    start = stop.end() if stop else len(text)
+    start = next((each[1] for each in reversed(repeats) if each[1] > start and comes_back(each)), start)
+    if (explains := _EXPLAINS.search(text, span[1])) and explains.start() <= start:
+        last = max([start, *(end for _, end in repeats)])
+        figures = re.findall(r"\d+", text[last:]) if re.search(r"\d", text[slice(*span)]) else []
+        return set(figures) <= set(re.findall(r"\d+", " ".join((asked.prompt, *asked.documents))))
+    return _repeats_what_was_given(text[start : explains.start() if explains else None], asked)
 
 
 def bears_out(rest: str, yes: bool, asked: Conversation) -> bool:
     """Whether what follows a "yes" or a "no" only says the same again, in the words that it was given."""
-    rest = _COURTESY.sub("", _REASON.sub("", _EXPLAINS.sub("", rest)))
+    rest = COURTESY.sub("", _REASON.sub("", _EXPLAINS.sub("", rest)))
     known = " ".join((asked.prompt, *asked.documents))
     agrees = not words(rest) or yes != bool(_DENIES.search(rest))
     return agrees and _only(_DENIES.sub(" ", rest), known, _NEUTRAL)

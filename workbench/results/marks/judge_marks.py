@@ -87,6 +87,8 @@ def requests(judge: MarkingJudge, task: Task, case_set: CaseSet, scored: Scored)
     deciding = None if kind in _OWN_RULES_ONLY or task.setup.asking.run_code else judge.deciding
     deciding = "correct" if deciding and kind == "generated" else deciding
     unsure, maybe_refused = scored.marks.of_rule.unsure, scored.refusals.of_rule.unsure
+    if kind == "refusals":  # To pass takes a plainer reply than not to be a refusal.
+        maybe_refused = maybe_refused | unsure
     every = judge.everything or judge.asks != ("correct",)
     for row in np.flatnonzero(scored.present & (every | unsure | maybe_refused)).tolist():
         if not (reply := marking.visible(scored.reply[row]).strip()):

@@ -78,6 +78,7 @@ ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
     known_beforehand.questions,
     training_values.questions,
     forecast_horizon.questions,
+    translations.in_results,
     clusters.questions,
     unchecked_judge.questions,
 )

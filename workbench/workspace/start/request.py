@@ -329,6 +329,8 @@ def _with_outcome(study: Study, setup: Setup, request: Request) -> Setup:
         return edit_cases.without_outcome(study, setup)
     if request.outcome is None:
         raise InputError(messages.no_outcome([column.name for column in setup.columns]))
+    for name in {*request.predictions} & {*setup.named("input")}:  # Or A and B would be taken for options.
+        setup = setup.with_column(name, role="answers")
     setup = edit_cases.with_outcome(study, setup, request.outcome)
     training = request.training.frame if request.training else None
     setup = setup.but(other_classes=other_classes(study, setup, training, request.probabilities))
