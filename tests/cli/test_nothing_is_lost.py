@@ -123,7 +123,7 @@ def test_a_model_that_hangs_is_stopped_and_the_others_finish(saved, tmp_path, op
     cases = {"x": range(20), "y": [0, 1] * 10, "score": [0.2, 0.8] * 10}
     ran = saved(cases, "--keep x --scores score --model stuck.py --trust --time-limit 2")
     assert ran.status == 3 and ran.figure("accuracy", "score").value == 1
-    assert of_kind(ran.messages, hung)[0].fields == {"seconds": 2, "opening": opening}
+    assert of_kind(ran.messages, hung)[0].fields == hung(2, opening).fields and "--time-limit" in ran.err
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no alarm signal")

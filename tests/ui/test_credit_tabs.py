@@ -63,7 +63,7 @@ def test_two_quarters_of_card_accounts_give_their_known_figures(user, shared_dat
     assert user.study.setup.outcome == "BAD_FLAG" and user.sees(is_a_weight)
     user.click("Weight the cases by it")
     user.choose("Exposure", "EAD")
-    user.choose("Decision that benefits the person", "0")
+    user.choose("Decision that benefits the person", "not BAD")
     user.click("Next: Models")
     user.click("Add saved answers…")
     for field, name in (("Column of scores", "SCORE"), ("Its chances", "PD")):
@@ -107,7 +107,7 @@ def test_two_quarters_of_card_accounts_give_their_known_figures(user, shared_dat
 
 def test_understated_chances_fail_the_starting_criteria(user, shared_data):
     user.drop(shared_data / "credit_cards" / "understated.csv")
-    user.choose("Decision that benefits the person", "0")
+    user.choose("Decision that benefits the person", "not defaulted")
     user.click("Next: Models")
     user.click("Add saved answers…")
     user.choose("Column of scores", "PD")
