@@ -1,5 +1,6 @@
 """Synthetic cases, and timing things side by side."""
 
+import compileall
 import contextlib
 import os
 import subprocess
@@ -41,6 +42,8 @@ def apart(home: Path | str) -> dict[str, str]:
 
 def quickest(commands: Sequence[Sequence[str]], home: Path | str, rounds: int = 2) -> list[float]:
     """Each command's best seconds. They take turns, and nothing watches them, which would take a core."""
+    for package in ("workbench", "plugins"):  # As installing does, and as the peers' libraries are.
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=2)
     run = partial(subprocess.run, check=True, capture_output=True, env=apart(home))
     times = [[seconds(partial(run, command)) for command in commands] for _ in range(rounds)]
     return np.min(times, axis=0).tolist()

@@ -41,3 +41,12 @@ def test_a_fault_met_beforehand_is_met_again_by_the_table(fresh, monkeypatch):
         pass
     with pytest.raises(ZeroDivisionError):
         results_table(evaluation)
+
+
+def test_figures_worked_out_beforehand_are_still_withheld_by_a_question(build, people, monkeypatch):
+    monkeypatch.setattr(ahead, "FEWEST_CASES", 0)
+    evaluation = build(people.head(300).assign(p=lambda each: 1 - each.p), scores=["p"]).evaluation()
+    with ahead.figures_ahead(evaluation):
+        pass
+    assert evaluation.questions
+    assert results_table(evaluation).query("model == 'p'").value.isna().all()

@@ -6,6 +6,7 @@ from math import log, sqrt
 import numpy as np
 
 from workbench.analysis import messages
+from workbench.analysis.holding import held
 from workbench.analysis.intervals import mover
 from workbench.analysis.intervals.common import TAIL, Z, bounded
 from workbench.analysis.intervals.effective_sample import class_sizes, compact, divide, effective_sizes, sums
@@ -65,6 +66,7 @@ def sweep(
     return Sweep(distinct[::-1], hits, others)
 
 
+@held
 def _widest(ranks: np.ndarray, positive: np.ndarray, design: Design) -> tuple[float, np.ndarray] | None:
     """KS, and which cases lie on the positives' side of its cut-off. None with only one outcome."""
     levels = compact(ranks)
@@ -84,7 +86,7 @@ def ks(ranks: np.ndarray, positive: np.ndarray, design: Design = PLAIN) -> Estim
     if (widest := _widest(ranks, positive, design)) is None:
         return Estimate.undefined(messages.one_class_to_rank(), len(ranks))
     value, beyond = widest
-    scale = sqrt(float((1 / effective_sizes(beyond, positive.astype(np.intp), 2, design)).sum()))
+    scale = sqrt(float((1 / effective_sizes(beyond, positive.astype(np.int8), 2, design)).sum()))
     return bounded(value, value - sqrt(-log(TAIL) / 2) * scale, value + Z / 2 * scale, len(ranks))
 
 
@@ -98,11 +100,11 @@ def paired_ks(
     n, (one, other) = len(positive), (_widest(each, positive, design) for each in (first, second))
     if one is None or other is None:
         return Estimate.undefined(messages.one_class_to_rank(), n)
-    change, codes = one[1].astype(np.int8) - other[1].astype(np.int8), positive.astype(np.intp)
+    change, codes = one[1].astype(np.int8) - other[1].astype(np.int8), positive.astype(np.int8)
     shares = sums(3 * codes + change + 1, design.weights, 6).reshape(2, 3)
     shares /= shares.sum(axis=1, keepdims=True)
     # Signed, since the classes are subtracted: a unit's errors then add up where they run opposite ways.
-    sizes = class_sizes(np.where(positive, change, -change), positive, design)
+    sizes = class_sizes(change * (2 * codes - 1), positive, design)
     gains = [
         Estimate(won - lost, *tango(won, lost, size))
         for (lost, _, won), size in zip(shares.tolist(), sizes.tolist(), strict=True)

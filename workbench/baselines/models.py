@@ -77,7 +77,8 @@ def _class_prediction(
 
 def _scaled(chances: np.ndarray, factors: np.ndarray) -> np.ndarray:
     scaled = chances * factors
-    return scaled / scaled.sum(axis=1, keepdims=True)
+    scaled /= np.einsum("ij->i", scaled)[:, None]  # Several times as quick as `sum` over few classes.
+    return scaled
 
 
 class _Blind:
@@ -104,12 +105,13 @@ class _Blind:
         folds = training.folds_of(rows)
         if not self._random:
             if training.classes:
-                return _class_prediction(training, len(rows), lambda part: self._usual[folds[part]])
+                return _class_prediction(training, len(rows), lambda part: self._usual.take(folds[part], 0))
             return Prediction(numbers=self._usual[folds, 0], medians=self._usual[folds, 1])
         draws = Draws(training.keys_of(rows), f"guess {training.seed}").uniform()
         guess = np.zeros(len(rows), dtype=training.outcomes.dtype)
         for fold, outcomes in self._outcomes.items():
-            guess[folds == fold] = outcomes[(draws[folds == fold] * len(outcomes)).astype(int)]
+            own = np.flatnonzero(folds == fold)
+            guess[own] = outcomes[(draws[own] * len(outcomes)).astype(int)]
         if not training.classes:
             return Prediction(numbers=guess)
         labels = pd.Categorical.from_codes(guess, training.classes)

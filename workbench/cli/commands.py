@@ -242,6 +242,23 @@ def _check_models(study: Study) -> None:
             raise InputError(messages.unusable_model(spec.name, check.problem))
 
 
+def _save_outputs(study: Study, options: Namespace) -> tuple[Message, ...]:
+    """Returns the report's warnings. The report comes first, since it keeps all the cores at work."""
+    layout: dict[str, object] = {"full": False} if options.summary else {}
+    if options.full_tables:
+        layout["appendices"] = (*study.setup.review.layout.appendices, TABLES)
+    if options.paper:
+        layout["paper"] = "us-letter" if options.paper == "letter" else "a4"
+    warnings = exporting.save_report(study, options.report, layout) if options.report else ()
+    if options.results == "-":
+        write_out(as_csv(exporting.figures_of(study)))
+    elif options.results:
+        exporting.save_results(study, Path(options.results), for_programs=True)
+    if options.answers:
+        exporting.save_answers(study, options.answers)
+    return warnings
+
+
 def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
     only_copy = options.study and not (options.report or options.results or options.answers or study.run)
     if options.study:
@@ -251,9 +268,10 @@ def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
     if only_copy or (options.save_template and not (study.run or options.report or options.results)):
         return 0
     evaluation = study.evaluation()
-    for model in evaluation.models if options.command == "evaluate" else ():
+    for model in evaluation.failed_models() if options.command == "evaluate" else ():
         if isinstance(result := evaluation.supplied.result(model.name), NoResult) and result.unmatched:
             raise InputError(messages.unmatched_labels(model.name, result.reason, result.unmatched))
+    report_warnings = _save_outputs(study, options)
     if study.out_of_date:
         tell(messages.out_of_date(), "warning")
     for finding in (*limitations.about_cases(evaluation.task), *limitations.about_answers(evaluation)):
@@ -277,18 +295,7 @@ def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
     failures = limitations.breakdowns(evaluation)
     for line in failures:
         tell(line, "failed")
-    if options.results == "-":
-        write_out(as_csv(exporting.figures_of(study)))
-    elif options.results:
-        exporting.save_results(study, Path(options.results), for_programs=True)
-    if options.answers:
-        exporting.save_answers(study, options.answers)
-    layout: dict[str, object] = {"full": False} if options.summary else {}
-    if options.full_tables:
-        layout["appendices"] = (*study.setup.review.layout.appendices, TABLES)
-    if options.paper:
-        layout["paper"] = "us-letter" if options.paper == "letter" else "a4"
-    for warning in exporting.save_report(study, options.report, layout) if options.report else ():
+    for warning in report_warnings:
         tell(warning, "warning")
     if not (options.study or options.report or options.results or options.answers):
         write_out(summary_text(evaluation, history.summary_of(study)))

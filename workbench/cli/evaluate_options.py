@@ -17,6 +17,7 @@ from workbench.domain.setup import Prices
 from workbench.domain.table import ReadOptions, Table
 from workbench.domain.task_traits import task_settings
 from workbench.intake.reading import read_table
+from workbench.results.ahead import FEWEST_CASES
 from workbench.workspace.cases import next_file
 from workbench.workspace.cases.edit_assumptions import check_percent_names
 from workbench.workspace.cases.edit_cases import parse_bands
@@ -175,6 +176,8 @@ def fill_from(study: Study, options: Namespace) -> None:
         table = next_file.read_next(template.setup, options.cases, reading, template.reading)
     else:
         table = read_cases(options)
+    if len(table.frame) >= FEWEST_CASES and not options.no_baselines:
+        study.opener.worker.start()  # It gets ready while the cases are screened.
     outcome = options.outcome or (template.setup.outcome if template else None)
     outcomes = table.frame.get(outcome)
     bands = dict(_pair(text, "--bands", "COLUMN=30,45,60") for text in options.bands)

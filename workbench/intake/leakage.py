@@ -5,6 +5,7 @@ import pandas as pd
 
 from workbench.domain.cases import Cases, as_floats
 from workbench.intake.duplicate_rows import folds
+from workbench.intake.reading.grid import in_parallel
 
 LIMIT_BALANCED_ACCURACY = 0.95
 LIMIT_R_SQUARED = 0.9
@@ -29,8 +30,10 @@ def find_leakage(cases: Cases, columns: list[str], *, numbers: bool) -> dict[str
     fold = folds(sample, columns, np.zeros(len(rows), dtype=int) if numbers else truth, _FOLDS)
     reach = _r_squared if numbers else _balanced_accuracy
     limit = LIMIT_R_SQUARED if numbers else LIMIT_BALANCED_ACCURACY
-    reached = {name: reach(sample.frame[name], truth, fold) for name in columns}
-    return {name: value for name, value in reached.items() if value >= limit}
+    reached = in_parallel(
+        lambda values: reach(values, truth, fold), [sample.frame[name] for name in columns], rows=len(rows)
+    )
+    return {name: value for name, value in zip(columns, reached, strict=True) if value >= limit}
 
 
 def _sample(truth: np.ndarray, numbers: bool) -> np.ndarray:
@@ -38,11 +41,10 @@ def _sample(truth: np.ndarray, numbers: bool) -> np.ndarray:
     if numbers or not len(order):
         return np.sort(order[:_MOST_CASES])
     # Capped per class, so that a rare outcome keeps all its cases. A class of a few proves nothing.
-    classes = pd.Series(truth[order])
-    counts = np.bincount(classes)
-    place = classes.groupby(classes).cumcount().to_numpy()
-    room = max(_MOST_CASES // len(counts), 20)
-    return np.sort(order[(place < room) & (counts[classes] >= _FEWEST_PER_CLASS)])
+    counts = np.bincount(classes := truth[order])
+    order = order[np.argsort(classes.astype(np.min_scalar_type(len(counts))), kind="stable")]
+    room, parts = max(_MOST_CASES // len(counts), 20), np.split(order, counts.cumsum()[:-1])
+    return np.sort(np.concatenate([own[: room * (len(own) >= _FEWEST_PER_CLASS)] for own in parts]))
 
 
 def _codings(values: pd.Series) -> list[np.ndarray]:

@@ -39,6 +39,7 @@ from workbench.report.overview import Overview, overview
 from workbench.results.case_words import rewording
 from workbench.results.evaluation import Evaluation
 from workbench.results.participants.characteristics import characteristics
+from workbench.results.weak_spots import confirmed_slices
 
 SINGLE_CASES, TABLES = "cases", "tables"
 _QUOTING = ("responses", "ratings", "judges", "audit")
@@ -247,9 +248,9 @@ def _body(m: ReportContext) -> list[Block]:
 
 
 def slow_parts(evaluation: Evaluation, layout: Layout) -> list[Callable[[], object]]:
-    """What the body will ask for and the findings will not, for another thread to work out meanwhile."""
+    """What the report will ask for late, for another thread to work out meanwhile."""
     shown = layout.full and "participants" not in layout.left_out
-    return [lambda: characteristics(evaluation)] * shown
+    return [*[lambda: characteristics(evaluation)] * shown, lambda: confirmed_slices.weak_spots(evaluation)]
 
 
 def report(m: ReportContext) -> Block:

@@ -8,40 +8,56 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import combinations
 
-from workbench.results.evaluation import Evaluation
+from workbench.analysis.holding import holding
+from workbench.results.evaluation import Evaluation, ScoredSet
+from workbench.tasks.metrics import Metric
 
 FEWEST_CASES = 50_000
 """With fewer, the time goes on Python itself, which runs on one thread at a time."""
 _MOST_HELPERS = 2
 """Each needs several arrays as long as the table."""
+Job = Callable[[], object]
 
 
-def _jobs(evaluation: Evaluation) -> Iterator[Callable[[], object]]:
-    """The figures of the results table on the cases as supplied."""
-    supplied, metrics = evaluation.supplied, evaluation.task.metrics.values()
-    names = [who.name for who in evaluation.model_entries]
-    for name in reversed(names):  # The findings begin with the first.
-        for metric in metrics:
-            yield partial(supplied.estimate, name, metric)
-            for column in evaluation.setup.groups if metric.per_group else ():
-                yield partial(supplied.by_group, name, metric, column)
-    for pair in combinations(names, 2):
-        yield from (partial(supplied.compare, *pair, metric) for metric in metrics if metric.paired)
+def _of_model(supplied: ScoredSet, name: str, metric: Metric) -> None:
+    supplied.estimate(name, metric)
+    for column in supplied.evaluation.setup.groups if metric.per_group else ():
+        supplied.by_group(name, metric, column)
+
+
+def _of_pairs(supplied: ScoredSet, metric: Metric) -> None:
+    for first, second in combinations(supplied.evaluation.model_entries, 2) if metric.paired else ():
+        supplied.compare(first.name, second.name, metric)
+
+
+def _jobs(evaluation: Evaluation, also: Sequence[Job]) -> Iterator[Job]:
+    """The figures of the results table on the cases as supplied, those that every verdict needs first.
+
+    They do not wait for the open questions, which decide only whether they are shown.
+    """
+    supplied, metrics = evaluation.ungated.supplied, evaluation.task.metrics.values()
+    # The questions and findings begin with the first model.
+    names = [who.name for who in (*reversed(evaluation.models), *evaluation.baselines)]
+    for name in names if len(names) > 1 else ():
+        yield partial(lambda name: supplied.estimate(name, supplied.main), name)
+    yield lambda: _of_pairs(supplied, supplied.main)
+    yield from also
+    yield from (partial(_of_pairs, supplied, metric) for metric in metrics)
+    yield from (partial(_of_model, supplied, name, metric) for name in names for metric in metrics)
 
 
 @contextmanager
 def figures_ahead(
-    evaluation: Evaluation,
-    check: Callable[[], None] = lambda: None,
-    first: Sequence[Callable[[], object]] = (),
+    evaluation: Evaluation, check: Callable[[], None] = lambda: None, also: Sequence[Job] = ()
 ) -> Iterator[None]:
     """Begins on them while the block runs, and joins in when it ends."""
-    jobs = deque((*first, *_jobs(evaluation)) if len(evaluation.cases) >= FEWEST_CASES else ())
+    jobs = deque(_jobs(evaluation, also) if len(evaluation.cases) >= FEWEST_CASES else ())
 
-    def work(take: Callable[[], Callable[[], object]], check: Callable[[], None] = lambda: None) -> None:
+    def work(take: Callable[[], Job], check: Callable[[], None] = lambda: None) -> None:
         while jobs:
             check()
-            with suppress(Exception):  # Nothing is kept of it, so whoever needs the figure meets it again.
+            # Nothing is kept of a fault, so whoever needs the figure meets it again.
+            with suppress(Exception), holding():
                 take()()
 
     spare = min((os.cpu_count() or 1) - 1, _MOST_HELPERS, len(jobs))
@@ -50,7 +66,7 @@ def figures_ahead(
         helper.start()
     try:
         yield
-        work(jobs.pop, check)  # From the far end, so that no two need the same thing at once.
+        work(jobs.pop, check)  # From the far end, so that no two hold all the models' arrays at once.
     finally:
         jobs.clear()
         for helper in helpers:

@@ -83,6 +83,7 @@ class Evaluation:
         self.scorers, self.tables = scorers, tables
         self.setup, self.run, self.read = cases.setup, run, read
         self._memo: dict[str, Any] = {}
+        self._turns: dict[str, threading.RLock] = {}
         self.task = task or task_for(cases.with_matches(self._matches(cases)), scorers)
         self.cases = self.task.cases
         self.extras, self.panel = extras, panel
@@ -187,11 +188,16 @@ class Evaluation:
         """Open or answered."""
         if self.parent or self._finder is None:
             return self.parent.all_questions if self.parent else ()
+        return self.slow_memo("questions", partial(self._finder, self.ungated))
+
+    @cached_property
+    def ungated(self) -> "Evaluation":
+        """The same with no question asked, and so nothing withheld. No figure may be shown from it."""
         given = self.cases, self.run, self.read, self.scorers, self.tables
         ungated = Evaluation(*given, extras=self.extras, task=self.task)
         ungated.lock = self.lock
         ungated.supplied.share_scoring(self.supplied)
-        return self._finder(ungated)
+        return ungated
 
     @cached_property
     def questions(self) -> tuple[OpenQuestion, ...]:
@@ -240,6 +246,11 @@ class Evaluation:
     def memo(self, name: str, make: Callable[[], T]) -> T:
         """Worked out once, however many pages ask. Two threads at once both get the first result."""
         return self._memo[name] if name in self._memo else self._memo.setdefault(name, make())
+
+    def slow_memo(self, name: str, make: Callable[[], T]) -> T:
+        """The same, but a second thread waits for the first. It must not hold `lock` meanwhile."""
+        with self._turns.setdefault(name, threading.RLock()):
+            return self.memo(name, make)
 
     def remembers(self, name: str) -> bool:
         return name in self._memo

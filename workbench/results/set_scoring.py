@@ -186,6 +186,8 @@ class SetScoring:
         """
         self._found = {**other._found, **instead} if instead else other._found
         self.share_machine_marks(other)
+        if self.evaluation.cases is other.evaluation.cases:
+            self._groups = other._groups
 
     def share_machine_marks(self, other: SetScoring) -> None:
         """The same, where only a person's marks differ."""
@@ -200,10 +202,9 @@ class SetScoring:
 
     def result(self, name: str) -> Scored | NoResult:
         """Less what waits for an answer, so that nothing made from it can show a withheld figure."""
-        with self.evaluation.lock:
-            if name not in self._gated:
-                self._gated[name] = self._gate(name, self.ungated(name))
-            return self._gated[name]
+        if name not in self._gated:
+            self._gated.setdefault(name, self._gate(name, self.ungated(name)))
+        return self._gated[name]
 
     def _gate(self, name: str, found: Scored | NoResult) -> Scored | NoResult:
         if isinstance(found, NoResult) and not found.unmatched:

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
-from itertools import accumulate
+from itertools import accumulate, repeat
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -93,12 +93,12 @@ def _repeats(column: pa.ChunkedArray) -> bool:
     return len(column) > _TELLING_ROWS and len(pc.unique(column[:_TELLING_ROWS])) < 0.9 * _TELLING_ROWS
 
 
-def _as_parquet(part: pa.Table) -> bytes:
+def _as_parquet(part: pa.Table, compression: str) -> bytes:
     data = io.BytesIO()
     pq.write_table(
         part,
         data,
-        compression="zstd",
+        compression=compression,
         use_dictionary=[
             name for name, column in zip(part.column_names, part.columns, strict=True) if _repeats(column)
         ],
@@ -111,6 +111,8 @@ def _as_parquet(part: pa.Table) -> bytes:
 
 class StudyFile:
     """Safe to use from several threads. A study opened with `writable` off is never changed."""
+
+    _COMPRESSION = "zstd"
 
     def __init__(self, path: Path, *, writable: bool = True) -> None:
         self.path = paths.reachable(path.absolute())
@@ -297,7 +299,9 @@ class StudyFile:
         step = max(1, len(table) * _PART_BYTES // max(table.nbytes, _PART_BYTES))
         parts = {start + offset: table.slice(offset, step) for offset in range(0, len(table), step)}
         with ThreadPoolExecutor(2) as pool:
-            packed = (pool.map if len(parts) > 1 else map)(_as_parquet, parts.values())
+            packed = (pool.map if len(parts) > 1 else map)(
+                _as_parquet, parts.values(), repeat(self._COMPRESSION)
+            )
             for (first, part), data in zip(parts.items(), packed, strict=True):
                 with self._changing() as db:
                     db.execute(

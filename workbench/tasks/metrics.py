@@ -7,13 +7,14 @@ import numpy as np
 
 from workbench.analysis import threshold_sweep
 from workbench.analysis.calibration import reliability
+from workbench.analysis.holding import held
 from workbench.analysis.intervals import confusion_metrics, group_comparisons, means, proportions, roc_auc
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.number_format import Unit
 from workbench.tasks import messages
 from workbench.tasks.glossary import Term
-from workbench.tasks.scored import MOST_KEPT, Rows, Scored, split, within
+from workbench.tasks.scored import ALL, MOST_KEPT, Rows, Scored, split, within
 from workbench.tasks.serial_errors import paired_design
 
 NO_CASES = messages.no_scored_cases()
@@ -21,7 +22,9 @@ NO_CASES = messages.no_scored_cases()
 
 def _without_rounding(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """One model's last digits vary with the other cases in its batch. That is no difference."""
-    return (first, first) if np.abs(first - second).max() <= 1e-10 * np.abs(first).mean() else (first, second)
+    rounding = 1e-10 * np.abs(first).mean()
+    alike = all(np.abs(first[part] - second[part]).max() <= rounding for part in (slice(100), ALL))
+    return (first, first) if alike else (first, second)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -189,7 +192,7 @@ class Mean(PerCase):
     """The mean of a number that each case has, such as its error."""
 
     def values(self, scored: Scored) -> np.ndarray:
-        return super().values(scored) if len(scored.truth) <= MOST_KEPT else self.value(scored)
+        return super().values(scored) if len(scored.truth) <= MOST_KEPT else held(self.value)(scored)
 
     def by_group(self, scored: Scored, rows: Rows, codes: np.ndarray, count: int) -> list[Estimate]:
         if self.lacking(scored):

@@ -126,7 +126,7 @@ class Scored:
         if self.outcome_chance is not None or not self.has("true_chance"):
             return self.outcome_chance
         assert self.chance is not None and self.happened is not None
-        return np.where(self.happened, self.chance, 1 - self.chance)
+        return np.abs(~self.happened - self.chance)
 
     def marks_of(self, aspect: Aspect) -> Marks | None:
         return {"right": self.marks, "refused": self.refusals, **self.other_marks}.get(aspect)

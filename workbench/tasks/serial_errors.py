@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.analysis.holding import held
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.analysis.intervals.serial_correlation import serial_p
 from workbench.domain.time_order import TimeOrder
@@ -46,26 +47,39 @@ def _p(values: np.ndarray, order: TimeOrder) -> float:
             return 1.0
         # One shop may be harder than the next, which says nothing about time.
         values = values / np.abs(values).max()
-        counts = np.maximum(np.bincount(order.runs), 1)
-        values = values - (np.bincount(order.runs, values) / counts)[order.runs]
-        values = values / np.sqrt(np.bincount(order.runs, values**2) / counts).clip(1e-9)[order.runs]
+        if order.runs[0] != order.runs[-1]:
+            counts = np.maximum(np.bincount(order.runs), 1)
+            values = values - (np.bincount(order.runs, values) / counts)[order.runs]
+            values = values / np.sqrt(np.bincount(order.runs, values**2) / counts).clip(1e-9)[order.runs]
     return serial_p(values, order.times)
+
+
+@held
+def _looked_at(usable: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """Of many cases, a stretch from the middle or, where times are few, some cases from each."""
+    rows = np.flatnonzero(usable)
+    if len(rows) <= _MOST_CASES:
+        return rows
+    last = (times := times.compress(usable)).max()
+    middle = np.abs(times - last // 2) <= int(last * (_MOST_CASES / 2 / len(rows)))
+    return rows.compress(middle) if last > _MOST_CASES / 10 else rows[:: len(rows) // _MOST_CASES]
+
+
+@held
+def _series(scored: Scored, rows: np.ndarray) -> dict[str, np.ndarray]:
+    return dict(case_errors(scored, rows))
 
 
 def _correlated(first: Scored, second: Scored | None = None) -> bool:
     assert first.order is not None
-    rows = np.flatnonzero(first.usable if second is None else first.usable & second.usable)
-    if len(rows) > _MOST_CASES:  # A stretch from the middle or, where times are few, some cases from each.
-        times = first.order.times[rows]
-        middle = np.abs(times - times.max() // 2) <= times.max() * (_MOST_CASES / 2 / len(rows))
-        rows = rows[middle] if times.max() > _MOST_CASES / 10 else rows[:: len(rows) // _MOST_CASES]
+    rows = _looked_at(first.usable if second is None else first.usable & second.usable, first.order.times)
     if not len(rows):
         return False
-    order, series = first.order.take(rows), dict(case_errors(first, rows))
+    order, series = first.order.take(rows), _series(first, rows)
     if second is not None:
-        series = {name: series[name] - values for name, values in case_errors(second, rows) if name in series}
+        series = {name: series[name] - each for name, each in _series(second, rows).items() if name in series}
     levels = _LEVELS["dates" if order.runs is None else "rows"]
-    level = levels[int(np.count_nonzero(np.bincount(order.times)) >= _SHORT)]
+    level = levels[int(np.count_nonzero(np.bincount(order.times - order.times.min())) >= _SHORT)]
     return any(_p(values, order) < level / len(series) for values in series.values())
 
 

@@ -166,7 +166,7 @@ class _Bins:
         self.parts = weights / self.total
         self.stated = divide(sums(self.codes, design.weigh(chance)), weights).clip(0, 1)
         self.gaps = divide(sums(self.codes, design.weigh(self.residual)), weights)
-        self.sizes = effective_sizes(happened, self.codes, len(weights), design)
+        self.sizes = weights if design.plain else effective_sizes(happened, self.codes, len(weights), design)
         self.error = float(self.parts @ np.abs(self.gaps))
 
     def covariance(self) -> np.ndarray:

@@ -55,7 +55,8 @@ class SmoothCurve:
 
 
 def _log_odds(chance: np.ndarray) -> np.ndarray:
-    return logit(np.clip(np.nan_to_num(chance).astype(float), expit(-_REACH), expit(_REACH)))
+    chance = np.fmax(np.minimum(chance, expit(_REACH), dtype=float), expit(-_REACH))
+    return np.log(chance / (1 - chance))
 
 
 def _spline(odds: np.ndarray, knots: np.ndarray) -> np.ndarray:
@@ -77,11 +78,13 @@ def _fit(terms: np.ndarray, totals: np.ndarray, events: np.ndarray) -> tuple[np.
 
     def loss(line: np.ndarray) -> float:
         odds = terms @ line
-        return float(totals @ np.logaddexp(0, odds) - events @ odds + ridge @ line**2 / 2)
+        return float(
+            totals @ (np.log1p(np.exp(-np.abs(odds))) + odds.clip(0)) - events @ odds + ridge @ line**2 / 2
+        )
 
-    line, ridge = np.zeros(terms.shape[1]), np.r_[0, np.full(terms.shape[1] - 1, _RIDGE)]
-    line[0] = logit(events.sum() / totals.sum())
-    before = loss(line)
+    (flat, as_stated), ridge = np.eye(terms.shape[1])[:2], np.r_[0, np.full(terms.shape[1] - 1, _RIDGE)]
+    starts = flat * logit(events.sum() / totals.sum()), as_stated
+    before, line = min(((loss(each), each) for each in starts), key=lambda pair: pair[0])
     for _ in range(100):
         fitted = expit(terms @ line)
         inverse = np.linalg.pinv((terms.T * (totals * fitted * (1 - fitted))) @ terms + np.diag(ridge))

@@ -49,7 +49,7 @@ def observed_expected(chance: np.ndarray, happened: np.ndarray, design: Design =
 
 def _odds_against(chance: np.ndarray) -> np.ndarray:
     """An exact 0 or 1, as a forest gives, is put halfway to the nearest other chance."""
-    inside = chance[(chance > 0) & (chance < 1)]
+    inside = chance.compress((chance > 0) & (chance < 1))
     low, high = (inside.min(), 1 - inside.max()) if len(inside) else (0.01, 0.01)
     chance = np.clip(chance, max(low / 2, _NEAREST), 1 - max(high / 2, _NEAREST))
     return (1 - chance) / chance
@@ -132,7 +132,9 @@ def intercept(chance: np.ndarray, happened: np.ndarray, design: Design = PLAIN) 
 
 
 def _on_line(odds: np.ndarray, line: np.ndarray) -> np.ndarray:
-    return expit(line[0] + line[1] * odds)
+    fitted = odds * line[1]
+    fitted += line[0]
+    return expit(fitted, out=fitted)
 
 
 def _in_steps(odds: np.ndarray, start: np.ndarray, happened: np.ndarray, design: Design) -> np.ndarray:

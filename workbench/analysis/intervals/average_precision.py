@@ -5,6 +5,7 @@ from math import hypot
 import numpy as np
 
 from workbench.analysis import messages
+from workbench.analysis.holding import held
 from workbench.analysis.intervals import means
 from workbench.analysis.intervals.common import Z, bounded, dot, normal_p, wilson
 from workbench.analysis.intervals.effective_sample import compact, kish_size, sums
@@ -12,21 +13,22 @@ from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
 
 
+@held
 def _per_case(ranks: np.ndarray, positive: np.ndarray, design: Design) -> np.ndarray:
     """Values whose mean is the average precision, and varies as it does."""
     keys = 2 * compact(ranks).astype(np.intp) + positive
     table = sums(keys, design.weights, (int(keys.max()) | 1) + 1)
     # Only the ranks that hold a positive case add to it.
-    held = np.flatnonzero(table[1::2])
-    hits, total = table[1::2][held], table.sum()
-    called = table[::-1].cumsum(out=table[::-1])[::-1][2 * held]
+    found = np.flatnonzero(table[1::2])
+    hits, total = table[1::2][found], table.sum()
+    called = table[::-1].cumsum(out=table[::-1])[::-1][2 * found]
     precision = hits[::-1].cumsum()[::-1] / called
     value, pull = dot(hits, precision) / hits.sum(), hits / called
     # A case counts in the precision at every positive case that is ranked no higher.
     table[:] = 0
-    table[2 * held] = -pull * precision
+    table[2 * found] = -pull * precision
     table.cumsum(out=table)
-    table[2 * held + 1] += precision - value + pull.cumsum()
+    table[2 * found + 1] += precision - value + pull.cumsum()
     table *= total / hits.sum()
     table += value
     return table.round(12, out=table)[keys]

@@ -4,6 +4,7 @@ import numpy as np
 
 from workbench.analysis import messages
 from workbench.analysis.intervals import dirichlet, macro_averages
+from workbench.analysis.intervals.effective_sample import sums
 from workbench.analysis.intervals.proportions import paired_shares, share
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
@@ -41,7 +42,7 @@ def _measure(
         return Estimate.undefined(messages.no_cases(), n)
 
     if metric == "balanced_accuracy":
-        present = np.flatnonzero(np.bincount(truth, design.weights))
+        present = np.flatnonzero(sums(truth, design.weights))
         if len(present) < 2:
             return Estimate.undefined(messages.one_class_to_balance(), n)
         if len(present) > 2:

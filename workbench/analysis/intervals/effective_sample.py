@@ -15,6 +15,7 @@ PRIOR_UNITS = 0.5
 FADING_ERRORS = 5
 FEW_GROUPS = 8
 """Up to this many, it is quicker to take the groups one by one than to add up by code."""
+_MANY = 5_000
 
 
 def divide(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
@@ -24,6 +25,10 @@ def divide(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
 
 def sums(codes: np.ndarray, values: np.ndarray | None, count: int = 0) -> np.ndarray:
     """The total of the values for each code, or the count of each code where there are no values."""
+    if values is None and codes.itemsize == 1 and len(codes) > _MANY and codes.min() >= 0:
+        count = max(count, int(codes.max()) + 1)
+        if count <= 2 * FEW_GROUPS:  # Comparing bytes is thirty times as quick as counting by code.
+            return np.array([np.count_nonzero(codes.view(np.int8) == k) for k in range(count)], float)
     return np.bincount(codes, values, count).astype(float, copy=False)
 
 
@@ -81,7 +86,7 @@ def cells(codes: np.ndarray, count: int, design: Design) -> Cells:
 
 
 def one_group(rows: int) -> np.ndarray:
-    return np.zeros(rows, np.intp)
+    return np.broadcast_to(np.intp(0), rows) if rows > _MANY else np.zeros(rows, np.intp)
 
 
 def rows_by_group(codes: np.ndarray, count: int) -> list[np.ndarray]:

@@ -32,6 +32,13 @@ def share(hits: np.ndarray, design: Design = PLAIN) -> Estimate:
     return bounded(rate, *wilson(rate, effective_size(hits, design)), n)
 
 
+def share_of(hits: int, cases: int) -> Estimate:
+    """The same from counts of plain cases."""
+    if not cases:
+        return Estimate.undefined(messages.no_cases(), 0)
+    return bounded(hits / cases, *wilson(hits / cases, cases), cases)
+
+
 def shares_by(hits: np.ndarray, codes: np.ndarray, count: int, design: Design = PLAIN) -> list[Estimate]:
     """The share of hits with its interval for each of `count` groups."""
     return share_estimates(*tally(hits, codes, count, design))
@@ -41,10 +48,11 @@ def tally(
     hits: np.ndarray, codes: np.ndarray, count: int, design: Design
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each group's rate, effective size and number of rows."""
-    codes = codes.astype(np.intp, copy=False)
     if design.plain and hits.dtype == bool:  # One pass counts both.
-        misses, found = sums(2 * codes + hits, None, 2 * count).reshape(-1, 2).T
+        keys = 2 * codes.astype(np.int8 if count < 64 else np.intp, copy=False) + hits
+        misses, found = sums(keys, None, 2 * count).reshape(-1, 2).T
         return divide(found, found + misses), found + misses, found + misses
+    codes = codes.astype(np.intp, copy=False)
     rows = sums(codes, None, count)
     if hits.dtype == bool and has_weights_alone(design):
         return *weighted_flags(hits, codes, count, design), rows

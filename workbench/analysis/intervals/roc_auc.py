@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from workbench.analysis import messages
+from workbench.analysis.holding import held
 from workbench.analysis.intervals.common import TAIL, bounded, dot, edge
 from workbench.analysis.intervals.effective_sample import class_sizes, compact, sums
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
@@ -57,14 +58,12 @@ def paired_auc(
     if _tied(first_ranks):
         return paired_auc(second_ranks, first_ranks, positive, design).negated()
 
-    # One at a time, since each is several times the size of the scores.
-    value, change = _placements(first_ranks, positive, design).of_cases()
-    area, places = _placements(second_ranks, positive, design).of_cases()
-    value -= area
-    change -= places
-    del places
-    design, codes = _blocked(change - value, positive, design), positive.astype(np.intp)
-    spreads = sums(codes, design.weigh((change - value) ** 2), 2) / sums(codes, design.weights, 2)
+    (area, one), (other_area, other) = (_places(r, positive, design) for r in (first_ranks, second_ranks))
+    value, change = area - other_area, one - other
+    del one, other
+    design = _blocked(deviations := change - value, positive, design)
+    deviations *= deviations
+    spreads = sums(positive, design.weigh(deviations), 2) / sums(positive, design.weights, 2)
     jackknife = _jackknife([first_ranks, second_ranks], change, value, spreads, positive, design)
     sizes = class_sizes(change, positive, design) if jackknife is None else jackknife.sizes
     freedoms = np.maximum(sizes - 1, 1)
@@ -134,6 +133,11 @@ def _placements(ranks: np.ndarray, positive: np.ndarray, design: Design) -> _Pla
     reached += 1
     beaten /= all_negatives
     return _Placements(area, keys, table, places)
+
+
+@held
+def _places(ranks: np.ndarray, positive: np.ndarray, design: Design) -> tuple[float, np.ndarray]:
+    return _placements(ranks, positive, design).of_cases()
 
 
 def _by_sorting(ranks: np.ndarray, positive: np.ndarray) -> tuple[float, np.ndarray]:

@@ -116,6 +116,8 @@ class Design:
         """The weighted mean. The total weight must be positive."""
         if self.weights is not None and values.dtype == float and len(values) > _MANY:
             return dot(self.weights, values) / self.sum_of_weights
+        if self.weights is None and values.dtype == bool:
+            return np.count_nonzero(values) / len(values)
         return float(self.weigh(values).sum(dtype=float)) / self.total(len(values))
 
     def quantile(self, values: np.ndarray, at: ArrayLike, method: _Method = "linear") -> Any:

@@ -47,14 +47,25 @@ def _pairs_p(values: np.ndarray, products: float, pairs: float, triangles: float
     return float(gammaincc(4 / skew**2, max(4 / skew**2 + 2 * z / skew, 0)))
 
 
+def _coarser(values: np.ndarray) -> np.ndarray:
+    totals = values[::_COARSER].copy()
+    for place in range(1, _COARSER):
+        part = values[place::_COARSER]
+        totals[: len(part)] += part
+    return totals
+
+
 def serial_p(values: np.ndarray, times: np.ndarray) -> float:
     """The p-value of no positive correlation: within a time, or between neighbouring times or stretches."""
+    times = np.subtract(times, times.min() if len(times) else 0, dtype=np.intp)
     counts = np.bincount(times).astype(float)
     if np.count_nonzero(counts) < FEWEST_TIMES:
         return 1.0
     values = np.asarray(values, float)
     values = _tamed(values / (np.abs(values).max() or 1.0))
-    totals, counts = np.bincount(times, values)[counts > 0], counts[counts > 0]
+    totals = np.bincount(times, values)
+    if not counts.all():
+        totals, counts = totals[counts > 0], counts[counts > 0]
     found = []
     if counts.max() > 1:
         pairs, within = counts * (counts - 1) / 2, (dot(totals, totals) - dot(values, values)) / 2
@@ -62,8 +73,7 @@ def serial_p(values: np.ndarray, times: np.ndarray) -> float:
     while len(totals) >= FEWEST_TIMES:
         series = _tamed(totals / np.sqrt(counts))
         found.append(_pairs_p(series, dot(series[1:], series[:-1]), len(series) - 1, 0))
-        starts = np.arange(0, len(totals), _COARSER)
-        totals, counts = np.add.reduceat(totals, starts), np.add.reduceat(counts, starts)
+        totals, counts = _coarser(totals), _coarser(counts)
     # Bonferroni's correction, with half of the level for the shortest distance.
     return min(1.0, 2 * found[0], *(2 * p * (len(found) - 1) for p in found[1:]))
 

@@ -53,13 +53,13 @@ class Sample:
 
 def summarise(values: np.ndarray, codes: np.ndarray, count: int, design: Design) -> list[Sample]:
     """`values` must be finite."""
-    # Scaling keeps cubes from overflowing, and a power of two does it without rounding.
-    scale = 2.0 ** (int(np.frexp(float(max(values.max(initial=0), -values.min(initial=0))))[1]) - 1)
-    scaled = values / scale
-    design = design.blocked(scaled, codes)
+    design = design.blocked(values, codes)
     if design.units is None and 1 < count <= FEW_GROUPS and len(values) > _MANY:
         groups = rows_by_group(codes, count)
         return [summarise(values[rows], one_group(len(rows)), 1, design.take(rows))[0] for rows in groups]
+    # Scaling keeps cubes from overflowing, and a power of two does it without rounding.
+    scale = 2.0 ** (int(np.frexp(float(max(values.max(initial=0), -values.min(initial=0))))[1]) - 1)
+    scaled = values / scale
     if design.units is None and count == 1 and len(values) > _MANY:
         total = design.total(len(values))
         if design.weights is None or (1e-50 < total < 1e50 and design.span[1] < _LIGHT * total):

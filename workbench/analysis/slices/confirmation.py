@@ -59,7 +59,7 @@ def tamed(loss: np.ndarray) -> np.ndarray:
 
 def contrast(loss: np.ndarray, inside: np.ndarray, design: Design) -> Contrast:
     """Whether the loss is higher inside than in the rest."""
-    here, rest = (average(loss[part], design.take(part)) for part in (inside, ~inside))
+    here, rest = (average(loss.compress(part), design.take(part)) for part in (inside, ~inside))
     if not (here.defined and rest.defined):
         return Contrast(here, rest, 1.0)
     p = _fisher(loss, inside, design) if loss.dtype == bool else p_higher(tamed(loss), inside, design)
@@ -68,7 +68,7 @@ def contrast(loss: np.ndarray, inside: np.ndarray, design: Design) -> Contrast:
 
 def p_higher(values: np.ndarray, inside: np.ndarray, design: Design) -> float:
     """The p-value for a higher mean inside the slice than outside it."""
-    here, rest = (means.mean(values[part], design.take(part)) for part in (inside, ~inside))
+    here, rest = (means.mean(values.compress(part), design.take(part)) for part in (inside, ~inside))
     return p_above_zero(difference(here, rest))
 
 

@@ -59,8 +59,9 @@ def _probabilities(prediction: Prediction, classes: list[str], size: int) -> dic
     matrix = np.array(prediction.probabilities, dtype=float)
     if matrix.shape != (size, len(classes)) or len(set(classes)) != len(classes):
         raise ModelError(messages.probabilities_misshapen())
-    matrix[~np.isfinite(matrix).all(axis=1)] = np.nan
-    sums = matrix.sum(axis=1)
+    sums = np.einsum("ij->i", matrix)
+    if (unanswered := ~np.isfinite(sums)).any():
+        matrix[unanswered] = sums[unanswered] = np.nan
     if (matrix < -1e-6).any() or (matrix > 1 + 1e-6).any():
         raise ModelError(messages.probabilities_out_of_range())
     if (off := np.abs(sums - 1) > _SUM_TOLERANCE).any():

@@ -1,6 +1,8 @@
 """The models of one run: opened once each, or known to be broken or out of reach."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
@@ -57,6 +59,7 @@ class RunModels:
         self.doubts: dict[str, InputDoubts] = {}
         self.broken: dict[str, Message] = {}
         self.unreachable: dict[str, Message] = {}
+        self._fitting: dict[str, Future[OpenModel]] = {}
 
     def tried(self, name: str) -> bool:
         return name in self.ready or name in self.broken or name in self.unreachable
@@ -67,9 +70,18 @@ class RunModels:
         except InputError as error:
             raise ModelFailed(error.message) from error
 
+    def begin_fitting(self, name: str) -> None:
+        """Has the child process fit that baseline while this one goes on. A fault waits for `open`."""
+        with suppress(ModelFailed):
+            if self.fittable():
+                pool = ThreadPoolExecutor(1)
+                self._fitting[name] = pool.submit(self._open_baseline, name)
+                pool.shutdown(wait=False)
+
     def open(self, name: str) -> None:
         if name in baselines.ALL:
-            self.ready[name] = self._open_baseline(name)
+            begun = self._fitting.pop(name, None)
+            self.ready[name] = begun.result() if begun else self._open_baseline(name)
             return
         try:
             spec = self._opener.located(self.setup.model(name))

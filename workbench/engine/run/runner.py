@@ -48,6 +48,7 @@ from workbench.tasks import task_for
 from workbench.tasks.task import Task
 
 Steps = Generator[Progress, None, RunEntry]
+_SLOW_TO_FIT = 50_000
 
 
 class RunStore(Store, Protocol):
@@ -102,6 +103,9 @@ class Runner:
         run_models, began = self._run_models, datetime.now(UTC)
         if needs_worker(self._setup):
             self._opener.worker.start()
+            fitted = [name for name in self._names if name in baselines.FITTED]
+            if fitted and len(self._task.cases) >= _SLOW_TO_FIT and all(s.saved for s in self._setup.models):
+                run_models.begin_fitting(fitted[0])
         with closing(self._queue) as line:
             for key, case_set in self._distinct.items():
                 builder = SetBuilder(case_set, self._stresser, self._tables, self._tools)

@@ -9,7 +9,7 @@ from workbench.domain.message import Message
 from workbench.intake.reading.limits import Unreadable
 from workbench.intake.reading.messages import refusals, structure
 
-_ENOUGH = 1 << 20
+_ENOUGH = 1 << 17
 
 
 def to_utf8(data: bytes, given: str | None, notes: list[Message]) -> bytes:

@@ -62,8 +62,10 @@ def _large_enough(scored: Scored, labels: Labels, column: str) -> np.ndarray:
 
 
 def _has_enough(scored: Scored, labels: Labels) -> np.ndarray:
+    codes = labels.codes.astype(np.min_scalar_type(-len(labels.names)))
+
     def count(rows: np.ndarray) -> np.ndarray:
-        return np.bincount(labels.codes.compress(rows & scored.usable), minlength=len(labels.names))
+        return sums(codes.compress(rows & scored.usable), None, len(labels.names))
 
     enough = count(scored.usable) >= FEWEST_IN_REFERENCE
     if isinstance(scored, Followed):

@@ -58,10 +58,10 @@ class _Sample:
         return Design(self.weights).take(self.places)
 
     def count(self, among: np.ndarray) -> Cell:
-        inside = among[self.places]
-        count = np.count_nonzero(inside)
-        part = dot(self.design.weights, inside) if count and self.design.weights is not None else count
-        return Cell(f"{count:,}", shown(part / self.design.total(len(inside)), "share") if part else "")
+        count, weights = np.count_nonzero(among & self.rows), self.design.weights
+        part = dot(weights, among[self.places]) if count and weights is not None else count
+        whole = self.design.total(np.count_nonzero(self.rows))
+        return Cell(f"{count:,}", shown(part / whole, "share") if part else "")
 
 
 def _samples(evaluation: Evaluation, selected: Rows) -> list[list[_Sample]]:
@@ -96,7 +96,7 @@ def _samples(evaluation: Evaluation, selected: Rows) -> list[list[_Sample]]:
 
 
 def _quartiles(sample: _Sample, values: pd.Series) -> Cell:
-    numbers = as_floats(values)[sample.places]
+    numbers = as_floats(pd.Series(values.array[sample.places], copy=False))
     kept = within(ALL, ~np.isnan(numbers))
     if len(numbers := numbers[kept]) < _FEWEST_FOR_QUARTILES:
         return Cell(HIDDEN)

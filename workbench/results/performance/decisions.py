@@ -44,7 +44,8 @@ class ThresholdedScores:
         assert scored.score is not None
         if cut is None:
             return scored.said(self.yes)[rows]
-        scores, edge = scored.score[rows] * scored.sign, cut * scored.sign
+        scores = scored.score[rows] if scored.sign == 1 else scored.score[rows] * scored.sign
+        edge = cut * scored.sign
         return scores > edge if self.strict else scores >= edge
 
     @property

@@ -75,7 +75,7 @@ class WeakSpots:
 
 def weak_spots(evaluation: Evaluation) -> WeakSpots:
     """The slices on which models do worst, confirmed on held-out cases. Worked out once."""
-    return evaluation.memo("weak spots", lambda: _find(evaluation))
+    return evaluation.slow_memo("weak spots", lambda: _find(evaluation))
 
 
 def _obstacle(evaluation: Evaluation, slicer: Slicer) -> Message:

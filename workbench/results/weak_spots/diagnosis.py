@@ -51,7 +51,7 @@ class Losses:
         return None if values is None else cls(who, scored, values, scored.known & np.isfinite(values))
 
     def within(self, rows: np.ndarray) -> np.ndarray:
-        return rows[self.counted[rows]]
+        return rows if self.counted.all() else rows.compress(self.counted[rows])
 
     def stated(self, rows: np.ndarray) -> np.ndarray | None:
         stated = stated_error(self.scored, rows)
@@ -84,7 +84,7 @@ class Diagnosis:
         self._evaluation, self._slicer, self.own, self._rivals = evaluation, slicer, own, rivals
         self.conditions, self.rows = conditions, own.within(rows)
         self.inside = slicer.inside(conditions, self.rows)
-        self.here = self.rows[self.inside]
+        self.here = self.rows.compress(self.inside)
         self._tried = own.within(slicer.searched[slicer.inside(conditions, slicer.searched)])
 
     def _design(self, rows: np.ndarray) -> Design:

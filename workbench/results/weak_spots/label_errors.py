@@ -32,7 +32,7 @@ def stated_error(scored: Scored, rows: Rows = ALL) -> np.ndarray | None:
         return 1 - chance
     # With two outcomes the chance is that of "yes", whichever the answer.
     said_yes = (scored.answer[rows] == scored.truth[rows]) == scored.happened[rows]
-    return np.where(said_yes, 1 - chance, chance)
+    return np.abs(said_yes - chance)
 
 
 def suspected_labels(evaluation: Evaluation) -> SuspectedLabels:

@@ -158,7 +158,7 @@ class Slicer:
         kind, values = self.columns[name].kind, self._column(name)
         show = _day if kind == "date" else _number
         least, most = self._ends(condition)
-        whole = not ((values != np.floor(values)) & ~np.isnan(values)).any()
+        whole = not any((part > np.floor(part)).any() for part in (values[:1_000], values))
         if least == most:
             span = show(least)
         elif not isfinite(high):
