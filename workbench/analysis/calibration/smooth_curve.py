@@ -78,9 +78,7 @@ def _fit(terms: np.ndarray, totals: np.ndarray, events: np.ndarray) -> tuple[np.
 
     def loss(line: np.ndarray) -> float:
         odds = terms @ line
-        return float(
-            totals @ (np.log1p(np.exp(-np.abs(odds))) + odds.clip(0)) - events @ odds + ridge @ line**2 / 2
-        )
+        return float(totals @ np.logaddexp(0, odds) - events @ odds + ridge @ line**2 / 2)
 
     (flat, as_stated), ridge = np.eye(terms.shape[1])[:2], np.r_[0, np.full(terms.shape[1] - 1, _RIDGE)]
     starts = flat * logit(events.sum() / totals.sum()), as_stated

@@ -100,6 +100,13 @@ class ModelInputs:
         return replace(self, written={name: each for name, each in found.items() if each})
 
 
+class AsRead(ModelInputs):
+    """For the baselines, which were fitted on the table's own columns."""
+
+    def column(self, cases: pd.DataFrame, column: str, name: str) -> pd.Series:
+        return cases[column]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Prompts(ModelInputs):
     """Each case as a conversation."""

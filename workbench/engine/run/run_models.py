@@ -22,7 +22,7 @@ from workbench.domain.run import Run, RunEntry
 from workbench.domain.setup import ModelFacts
 from workbench.engine.host.model_host import ModelHost
 from workbench.engine.host.protocol import Host, LoadRequest, ModelFailed, StopSignal
-from workbench.engine.models.input_columns import ModelInputs, Prompts, prompts_for
+from workbench.engine.models.input_columns import AsRead, Prompts, prompts_for
 from workbench.engine.models.kept_replies import Stored
 from workbench.engine.models.opener import ModelOpener, OpenModel, Unreachable
 from workbench.engine.run import plan
@@ -118,7 +118,7 @@ class RunModels:
         opened = host.open(order, self._stop)
         if self._language:
             return OpenModel(host, order, opened, prompts_for(self._cases))
-        return OpenModel(host, order, opened, ModelInputs(opened.inputs or (), opened.inputs or ()))
+        return OpenModel(host, order, opened, AsRead(opened.inputs or (), opened.inputs or ()))
 
     def key(self, name: str, inputs: str) -> str:
         """Where this model's answers to these inputs are stored."""
