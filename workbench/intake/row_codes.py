@@ -73,9 +73,10 @@ def plainly_distinct(table: pd.DataFrame, columns: Sequence[str]) -> bool:
     for name in [name for name in columns if table[name].dtype == "float64"][:_TELLING_COLUMNS]:
         with np.errstate(over="ignore"):
             single = table[name].to_numpy(np.float32) + np.float32(0)
-        if np.isinf(single).any():
-            return False
-        single[np.isnan(single)] = np.nan
+        if not np.isfinite(single).all():
+            if np.isinf(single).any():
+                return False
+            single[np.isnan(single)] = np.nan
         hashes += single.view(np.uint32)
         hashes *= np.uint64(0x9E3779B97F4A7C15)
     hashes.sort()

@@ -62,27 +62,20 @@ def page_digests(data: bytes) -> list[str]:
     return [hashlib.sha256(b"" if each is None else each.get_data()).hexdigest() for each in contents]
 
 
-class Pages:
-    """The report set as PDF/A, which can be done before its results table is ready."""
+def as_pdf(document: Block, results: str, fingerprints: dict[str, Any]) -> Pdf:
+    """Sets the report as PDF/A, with the results table and the fingerprints attached."""
+    import typst
 
-    def __init__(self, document: Block) -> None:
-        import typst
-
-        self._typeset, self._options = _typesetter(document), {"pdf_standards": "a-3b"}
-        self._warnings: tuple[Message, ...] = ()
-        try:
-            bare = self._typeset({}, **self._options)
-        except typst.TypstError as error:
-            # The archival standard refuses a character that no font has. Any other fault recurs below.
-            missing = dict.fromkeys(re.findall(r'text [`"]+(.+?)[`"]+ could not be displayed', str(error)))
-            self._warnings = (messages.missing_font(tuple(missing)),)
-            bare, self._options = self._typeset({}), {}
-        self._digests = page_digests(bare)
-
-    def as_pdf(self, results: str, fingerprints: dict[str, Any]) -> Pdf:
-        """With the results table and the fingerprints attached."""
-        prints = json.dumps(fingerprints | {"pages": self._digests}, indent=1)
-        return Pdf(self._typeset({RESULTS: results, FINGERPRINTS: prints}, **self._options), self._warnings)
+    typeset, options, warnings = _typesetter(document), {"pdf_standards": "a-3b"}, []
+    try:
+        bare = typeset({}, **options)
+    except typst.TypstError as error:
+        # The archival standard refuses a character that no font has. Any other fault recurs below.
+        missing = dict.fromkeys(re.findall(r'text [`"]+(.+?)[`"]+ could not be displayed', str(error)))
+        warnings.append(messages.missing_font(tuple(missing)))
+        bare, options = typeset({}), {}
+    prints = json.dumps(fingerprints | {"pages": page_digests(bare)}, indent=1)
+    return Pdf(typeset({RESULTS: results, FINGERPRINTS: prints}, **options), tuple(warnings))
 
 
 def as_pictures(document: Block, pixels_per_inch: float) -> list[bytes]:

@@ -28,7 +28,10 @@ def reaching(values: np.ndarray, weights: np.ndarray | None, totals: np.ndarray)
     A histogram shows in which step each one lies, and only those steps are sorted.
     """
     low, high = np.quantile(values[:: len(values) // _LOOKED_AT + 1], (0.01, 0.99), method="nearest")
-    steps = ((values.clip(low, high) - low) / (high - low or 1) * _STEPS).astype(np.int16)
+    places = values.clip(low, high)
+    places -= low
+    places /= high - low or 1
+    steps = np.multiply(places, _STEPS, out=places).astype(np.int16)
     through = np.append(0, np.bincount(steps, weights).cumsum())
     totals = totals.clip(np.finfo(float).tiny, through[-1])
     holding, found = np.searchsorted(through, totals) - 1, np.empty(totals.shape)

@@ -94,7 +94,9 @@ def bins_of(scored: Scored, task: Task, equal_counts: bool = False) -> Bins | No
 def bins_between(scored: Scored, edges: np.ndarray) -> Bins:
     def make(scored: Scored) -> Bins:
         assert scored.chance is not None
-        codes = np.searchsorted(edges[1:-1], scored.chance).astype(np.int8)
+        codes = np.full(len(scored.chance), len(edges) - 2, np.int8)
+        for edge in edges[1:-1]:  # For so few edges, several times as quick as a search.
+            codes -= scored.chance <= edge
         return Bins("chance", scored.chance, codes, edges, fitted=True)
 
     return scored.memo(f"bins between {edges.tolist()}", make)

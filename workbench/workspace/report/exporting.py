@@ -82,13 +82,13 @@ def save_report(study: Study, path: Path, layout: Mapping[str, Any] | None = Non
         with figures_ahead(shown[0], also=outline.slow_parts(shown[0], _layout(shown[0], layout))):
             document = outline.report(context := _context(study, layout, shown))
             give_back()
-            pages = pdf.Pages(document)
         table = _figures(study, context.evaluation)
         # Otherwise a setting changed meanwhile, and they might disagree.
         if (context.evaluation.unpooled or context.evaluation) is study.evaluation():
             break
     results = spreadsheet.for_people(spreadsheet.as_csv(table))
-    made = pages.as_pdf(results, fingerprints(context.evaluation, results))
+    give_back()
+    made = pdf.as_pdf(document, results, fingerprints(context.evaluation, results))
     write_bytes(path, made.data)
     return made.warnings
 
