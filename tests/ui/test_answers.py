@@ -17,11 +17,13 @@ from workbench.workspace.study import Study
 pytestmark = pytest.mark.slow
 
 
-def opened(user, folder, judge):
+def opened(user, folder, judge, **more):
     columns = support(A={0, 1}, B={1, 2, 3}) | {"topic": ["Road", "Rail"] * 20}
     columns["B"][0] += " <img src='x.png'> <b>bold</b>"
     asking = {"documents": ("article",)}
-    request = Request(outcome="y", task="text-answer", predictions=["A", "B"], asking=asking, judge=judge)
+    request = Request(
+        outcome="y", task="text-answer", predictions=["A", "B"], asking=asking, judge=judge, **more
+    )
     with Study.create(folder / "s.study") as study:
         fill(study, from_frame(pd.DataFrame(columns), "cases"), request)
         running.run_now(study)
@@ -69,6 +71,14 @@ def test_a_random_check_hides_each_mark_until_the_reviewer_has_given_theirs(user
     user.click("Check 10 more")
     user.click("Stop checking")
     assert len(tab.cases.rows) == 40
+
+
+def test_a_criterion_waits_beside_the_verdict_until_the_judge_is_accepted(user, tmp_path):
+    opened(user, tmp_path, Judge(), require=["accuracy>=0.6"])
+    user.tab("Verdict")
+    assert user.sees(mark_messages.accept_judge) and "Check 10 at random" in user.text()
+    user.click("Accept its word")
+    assert user.sees(mark_messages.met_on_judges_word) and not user.study.evaluation().questions
 
 
 def test_a_judge_is_set_up_in_five_clicks_and_nothing_is_sent_before_consent(user, tmp_path):
