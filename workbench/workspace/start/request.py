@@ -410,7 +410,7 @@ def _each(values: Sequence[Any], count: int, what: str) -> list[Any]:
 
 
 def _models(study: Study, setup: Setup, request: Request) -> list[ModelSpec]:
-    files = []
+    files: list[ModelSpec] = []
     for name, source in request.sources:
         if isinstance(source, str):
             spec = edit_models.from_source(study, source, name)
