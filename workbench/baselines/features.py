@@ -19,7 +19,8 @@ from workbench.intake.reading.columns import as_numbers
 from workbench.intake.reading.dates import DateTexts, looks_like_date
 from workbench.intake.sentinels import codes_among
 
-_MOST_CATEGORIES = 100
+_FIRST_CATEGORIES, _MOST_CATEGORIES, _FEWEST_IN_CATEGORY = 100, 1_000, 5
+"""Past the first, only those with enough cases to learn from."""
 _MOST_WORDS = 10_000
 _CODES = {"code", "cd", "id", "type", "category", "zip", "zipcode", "postcode", "drg", "mcc", "sic", "naics"}
 _CODES |= {"branch", "store", "site", "region", "district", "ward", "department", "dept", "queue", "channel"}
@@ -102,7 +103,8 @@ def _date(days: float) -> str:
 def _categories(name: str, values: pd.Series, fewest: int = 0) -> _Part:
     labels = encode(values)
     commonest = np.argsort(-labels.counts, kind="stable")[:_MOST_CATEGORIES]
-    kept = [labels.names[code] for code in commonest if labels.counts[code] >= fewest]
+    needed = np.where(np.arange(len(commonest)) < _FIRST_CATEGORIES, fewest, max(fewest, _FEWEST_IN_CATEGORY))
+    kept = [labels.names[code] for code in commonest[labels.counts[commonest] >= needed]]
     # The training file may spell a label in other letters.
     places = {text: place for spelt in (label_key, str) for place, text in enumerate(map(spelt, kept))}
 

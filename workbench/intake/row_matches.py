@@ -14,7 +14,7 @@ from workbench.intake.counted_rows import are_repeated
 from workbench.intake.duplicate_rows import by_content
 from workbench.intake.row_codes import any_equal, column_codes, combined, first_rows
 from workbench.intake.split_marks import marked_as_training
-from workbench.intake.unit_guess import names_a_person
+from workbench.intake.unit_guess import behaves_as_one, names_a_person
 
 _NUMBERING = {"id", "no", "nr", "num", "number", "ref", "key", "row", "record", "case", "mrn", "serial"}
 _FEWEST_DISTINCT = 20
@@ -73,7 +73,12 @@ def _same_units(cases: Cases, training: pd.DataFrame) -> tuple[str, np.ndarray]:
     names = (*setup.named("id", "ignored", "input"), *setup.named("unit"))
     for name in (each for each in names if each in training.columns):
         parts, is_unit = [cases.frame[name], training[name]], name == setup.only("unit")
-        if not (is_unit or names_a_person(name, parts)):
+        unnamed = setup.outcome in training.columns and setup.column(name).kind != "date"
+        if not (
+            is_unit
+            or names_a_person(name, parts)
+            or (unnamed and behaves_as_one(parts[1], training[setup.outcome]))
+        ):
             continue
         codes = column_codes(parts)
         seen = np.isin(codes[:size], codes[size:]) & parts[0].notna().to_numpy()

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from workbench.domain.setup import Column
@@ -14,7 +15,8 @@ _THINGS = {"account", "acct", "loan", "policy", "card", "claim", "application", 
 _THINGS |= {"conversation", "ticket", "session", "thread", "encounter", "admission", "stay", "visit"}
 _NAMES_ALONE = {"mrn", "ssn", "email", "e mail", "email address", "iban", "username"}
 _NUMBERED = re.compile(r"(.+?) ?(id|uuid|guid|no|nr|nbr|num|number|ref|key|hash|name|email|mrn)")
-_FEWEST = 10
+_FEWEST, _MANY, _MOST_ROWS, _MOST_LOOKED_AT = 10, 50, 30, 10_000
+_CODE = r"\S*[\d@]\S*"
 
 
 def _merit(name: str, values: pd.Series) -> int:
@@ -28,7 +30,7 @@ def _merit(name: str, values: pd.Series) -> int:
     is_number = pd.api.types.is_numeric_dtype(values)
     if not _FEWEST <= len(distinct) < values.count() or (is_number and (distinct % 1 != 0).any()):
         return 0
-    coded = not is_number and distinct.head(200).astype("str").str.fullmatch(r"\S*[\d@]\S*").all()
+    coded = not is_number and distinct.head(200).astype("str").str.fullmatch(_CODE).all()
     if whose in _THINGS:
         # A "loan" may be an amount, and a "visit number" counts each person's visits from 1.
         counts = is_number and how not in ("id", "key") and (not how or distinct.min() <= 1)
@@ -53,3 +55,27 @@ def with_guessed_unit(frame: pd.DataFrame, columns: tuple[Column, ...]) -> tuple
 def names_a_person(name: str, parts: list[pd.Series]) -> bool:
     """Whether one column of several tables, taken together, would be guessed as the unit."""
     return bool(_merit(name, pd.concat(parts, ignore_index=True)))
+
+
+def behaves_as_one(values: pd.Series, outcomes: pd.Series) -> bool:
+    """Under any name: codes with a few rows each, which share their outcome far more often than by chance."""
+    if pd.api.types.is_float_dtype(values):
+        return False
+    rows = pd.DataFrame(
+        {"code": values.iloc[:_MOST_LOOKED_AT], "outcome": outcomes.iloc[:_MOST_LOOKED_AT]}
+    ).dropna()
+    if not max(_MANY, len(rows) / _MOST_ROWS) <= rows.code.nunique() < len(rows) - _MANY:
+        return False
+    if (
+        not pd.api.types.is_integer_dtype(values)
+        and not rows.code.head(200).astype("str").str.fullmatch(_CODE).all()
+    ):
+        return False
+    # The next code is the fair comparison, since outcomes change smoothly with a measurement.
+    rows = rows.sort_values("code", kind="stable")
+    same = (rows.code == rows.code.shift()).to_numpy(dtype=bool, na_value=False)[1:]
+    if pd.api.types.is_numeric_dtype(outcomes) and rows.outcome.nunique() > _FEWEST:
+        steps = rows.outcome.rank().diff().to_numpy(dtype=float)[1:] ** 2
+    else:
+        steps = np.diff(pd.factorize(rows.outcome)[0]) != 0
+    return bool(steps[~same].sum() >= _FEWEST and steps[same].mean() < steps[~same].mean() / 2)

@@ -11,7 +11,8 @@ _OF_SAMPLING = (
 )
 _PLAINLY = re.compile(
     rf"(final|adj|adjusted|norm)?{_OF_SAMPLING}+{_WEIGHT}(factor|final|adj\w*)?|{_WEIGHT}{_OF_SAMPLING}|ip[st]?w|"
-    r"(expansion|grossing(up)?|raising|weight(ing)?|sampling)factor|stichprobengewicht"
+    r"(expansion|grossing(up)?|raising|weight(ing)?|sampling)factor|"
+    r"stichprobengewicht|(hochrechnungs|gewichtungs)faktor|fac?tor(de)?expans(i[oó]n|[aã]o)|pond[eé]ra(tion|ci[oó]n|dor)"
 )
 _OF_A_SURVEY = re.compile(r"(fnl|final|per|hh|asec)wg?t|pwgtp|wtfinl|wt(mec|int)\w*")
 _BARE = re.compile(rf"(final|adj|adjusted|norm|normali[sz]ed|account|acct)?{_WEIGHT}|gewicht|poids|peso")

@@ -229,7 +229,8 @@ def test_a_join_in_a_file_without_an_id(times, answers, options, expected):
 def test_rows_that_are_marked_as_made_up(name, marked, other, options, expected):
     made_up = NOISE > 0
     said = np.where(made_up & (np.arange(SIZE) % 8 > 0), Y, SAID)
-    columns = {name: [marked if each else other for each in made_up], "debt": OTHER, "y": Y, "m": said}
+    columns = {name: [marked if each else other for each in made_up], "y": Y, "m": said}
+    columns["debt"] = OTHER + made_up  # They differ in their inputs, so only the words can tell.
     given = {"predictions": "m", "require": "accuracy>=0.8"} | options
     assert asked(columns, **given) == [f"real:{name}"] * expected
 

@@ -1,6 +1,7 @@
 """Whether a column is the unit: errors cluster by it, and a verdict rests on their being independent."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,10 +11,11 @@ from scipy.special import fdtrc
 from workbench.domain.estimate import Estimate
 from workbench.domain.open_question import Choice, OpenQuestion, flag
 from workbench.domain.setup import Column, Setup
+from workbench.domain.time_order import OF_BIRTH
 from workbench.intake.column_guesses import words
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions import row_messages as messages
-from workbench.results.questions.what_if import changes
+from workbench.results.questions.what_if import changes, rests_on
 from workbench.tasks.scored import Scored
 from workbench.tasks.serial_errors import case_errors
 
@@ -27,11 +29,15 @@ _PLACES = {
 }
 _OF_A_CODE = {"id", "no", "nr", "num", "number", "code", "cd", "key"}
 _OF_TIME = {"year", "yr", "month", "mnth", "week", "day", "hour", "hr", "minute", "time"}
-_FEWEST_VALUES, _FEWEST_PLACES = 15, 8
+_FEWEST_VALUES, _FEWEST_PLACES = 15, 5
+_OFTEN = 0.3
+_MANY_VALUES = 25
+"""From here, a column's labels are a sample of such labels, as places are, whatever it is called."""
+_STEM = r"^(.*?\d+)\D+\d"
 _STRONG = 0.3
 """An intraclass correlation. Any input makes some cases a little harder, which does not make it a unit."""
 _LEVEL, _WIDER = 0.001, 1.3
-_MOST_LOOKED_AT, _MOST_TRIED = 50_000, 3
+_MOST_LOOKED_AT, _STEMS_LOOKED_AT, _MOST_TRIED = 50_000, 10_000, 3
 
 
 def names_a_place(column: Column) -> bool:
@@ -40,9 +46,14 @@ def names_a_place(column: Column) -> bool:
     return bool(own & _PLACES) and (column.kind != "number" or own <= _PLACES | _OF_A_CODE)
 
 
+def _often_none(values: pd.Series, name: str, share: float) -> bool:
+    coded = words(name) & _OF_A_CODE and not name.casefold().startswith(("num", "no_of"))
+    return not coded and bool((values == 0).mean() > share)
+
+
 def _may_be_codes(values: pd.Series, name: str) -> bool:
-    """Not an amount that most cases lack, such as a capital loss."""
-    if not words(name) & _OF_A_CODE and (values == 0).mean() > 0.5:
+    """Not an amount that many cases lack, such as a capital loss."""
+    if _often_none(values, name, _OFTEN):
         return False
     return not words(name) & _OF_TIME and bool(
         (pd.to_numeric(values, errors="coerce").dropna() % 1 == 0).all()
@@ -75,6 +86,7 @@ def _correlation(values: np.ndarray, codes: np.ndarray, *, in_order: bool) -> fl
         steps = np.diff(np.bincount(codes, values)[counts > 0] / held) ** 2 / (1 / held[1:] + 1 / held[:-1])
         if steps.mean() < between / 2:
             return 0.0
+        between = min(between, steps.mean())
     within = max(((values - means) ** 2).sum() / (size - count), 1e-24)
     if fdtrc(count - 1, size - count, between / within) > _LEVEL:
         return 0.0
@@ -105,18 +117,21 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
         rows = np.sort(rows[np.unique(units[rows], return_index=True)[1]])
     if len(rows) > _MOST_LOOKED_AT:
         rows = np.sort(np.random.default_rng(0).choice(rows, _MOST_LOOKED_AT, replace=False))
-    # Dates are allowed for as time. A column that the user kept as an input is answered for already.
+    # Other dates are allowed for as time. A column that the user kept as an input is answered for already.
     columns = {
         each.name: each
         for each in evaluation.setup.columns
         if each.role in ("input", "withheld", "context", "ignored")
         and not (each.chosen and each.role == "input")
-        and each.kind not in ("date", "image")
+        and each.kind != "image"
+        and (each.kind != "date" or OF_BIRTH.search(each.name))
         and each.name in frame.columns
     }
     fine = {}
     for name, column in columns.items():
         codes = _codes(frame[name].iloc[rows])
+        if names_a_place(column) and _often_none(frame[name].iloc[rows], name, 2 * _OFTEN):
+            continue  # Stays in hospital, and not the hospital.
         fewest = _FEWEST_PLACES if names_a_place(column) else _FEWEST_VALUES
         count = codes.max(initial=0) + 1
         if fewest + frame[name].iloc[rows].isna().sum() <= count <= len(rows) / 1.5:
@@ -141,10 +156,13 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
         place, numbers = names_a_place(columns[name]), columns[name].kind == "number"
         tried = [(usable, each.astype(float)) for usable, each in (*errors, *decisions * place)]
         strength = _strongest(tried, codes, in_order=False)
-        if strength > (0 if place else _STRONG):
+        values = len(np.unique(codes[frame[name].iloc[rows].notna().to_numpy()])) if strength else 0
+        # Less than this would not make a range much wider.
+        least = _STRONG if values < _MANY_VALUES else min(_STRONG, (_WIDER**2 - 1) / (len(rows) / values - 1))
+        if strength > (0 if place else least):
             leaps = _strongest(tried, codes, in_order=numbers)
-            companion = None if place else _companion(name, fine)
-            if place or companion or not numbers or (leaps > _STRONG and _may_be_codes(frame[name], name)):
+            companion = _companion(name, fine) if strength > _STRONG and not place else None
+            if place or companion or not numbers or (leaps > least and _may_be_codes(frame[name], name)):
                 found.append((not place, -strength, name, companion))
     return [(name, companion) for _, _, name, companion in sorted(found)[:_MOST_TRIED]]
 
@@ -167,6 +185,37 @@ def _widening(evaluation: Evaluation, column: str) -> float:
     return max((_width(then) / _width(now) for now, then in pairs if _width(now)), default=0.0)
 
 
+def _by_stem(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    """An id such as `patient12_slice3` may be all that shows the unit."""
+    cases = evaluation.cases
+    if cases.units is not None or not (name := cases.setup.only("id")) or name not in cases.frame:
+        return
+
+    def stems(rows: np.ndarray) -> pd.Series:
+        return cases.frame[name].iloc[rows].astype("str").str.extract(_STEM)[0]
+
+    if stems(np.arange(min(len(cases), 20))).isna().any():
+        return
+    rows = np.arange(0, len(cases), len(cases) // _STEMS_LOOKED_AT + 1)
+    if not _FEWEST_VALUES <= (codes := _codes(stems(rows))).max() + 1 <= len(rows) / 1.5:
+        return
+    for who in evaluation.models:
+        scored = evaluation.supplied.scored(who.name)
+        if not (scored and len(scored.known) == len(cases) and (usable := scored.usable[rows]).any()):
+            continue
+        if _strongest(
+            [(usable, each) for _, each in case_errors(scored, rows[usable])], codes, in_order=False
+        ):
+            design = replace(scored.design, units=(units := _codes(stems(np.arange(len(cases))))))
+            if rests_on(evaluation, who.name, replace(scored, design=design, _memo={})):
+                evidence = messages.errors_cluster(len(cases), int(units.max()) + 1, None)
+                apart = Choice("no", "Separate cases", messages.rows_stand_alone())
+                yield OpenQuestion(
+                    f"unit:{name}", messages.is_its_start_the_unit(name), (apart,), evidence=evidence
+                )
+                return
+
+
 def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     """At most one, since a study has one unit. It may take the place of a finer one, as a site a person's."""
     cases = evaluation.cases
@@ -187,3 +236,4 @@ def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
                 evidence=messages.errors_cluster(len(cases), int(cases.frame[name].nunique()), companion),
             )
             return
+    yield from _by_stem(evaluation)

@@ -23,6 +23,8 @@ from workbench.domain.time_order import OF_BIRTH, date_columns, moments
 from workbench.intake.column_guesses import words
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions import follow_up_messages as messages
+from workbench.results.questions import parts
+from workbench.results.questions.what_if import rests_on_rows
 from workbench.tasks.scored import Scored
 
 _EVENTS = {
@@ -171,12 +173,20 @@ def _ages(cases: Cases) -> Iterator[tuple[Column, np.ndarray]]:
 def in_answers(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     """Tenure is often an honest input, so it is suspect only where no model accounts for its effect."""
     cases, setup = evaluation.cases, evaluation.setup
-    if not (ages := list(_ages(cases))) or len(cases.classes.names) != 2 or any(in_cases(cases)):
+    if not any(_free(setup, "number", "date", "category")) or len(cases.classes.names) != 2:
         return
     models = list(filter(None, (evaluation.supplied.scored(who.name) for who in evaluation.models)))
     rarer = int(cases.classes.counts.argmin())
     event, outcome = cases.classes.codes == rarer, setup.naming.outcome(cases.classes.names[rarer])
-    for column, age in ages if models else ():
+    if not models or len(models[0].known) != len(cases):
+        return
+    ages = list(_ages(cases))
+    ages += [
+        (setup.column(name), (~part).astype(float))
+        for name, part in parts.eventless(evaluation, models[0], event)
+        if _shortfall(models[0], (~part).astype(float), event, _BY_DATE) and rests_on_rows(evaluation, part)
+    ]
+    for column, age in ages if ages and not any(in_cases(cases)) else ():
         # An event that ends the tenure leaves few events among the longest.
         for newest in (True, False) if named_as_tenure(column.name) else (True,):
             time, level = age if newest else -age, _BY_DATE if column.kind == "date" else _BY_TENURE

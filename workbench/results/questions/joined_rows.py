@@ -1,6 +1,7 @@
 """Whether a join has multiplied the rows of a file that has no id for them."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -10,12 +11,12 @@ from workbench.domain.open_question import Choice, OpenQuestion
 from workbench.intake.counted_rows import are_repeated
 from workbench.intake.row_codes import combined, first_rows
 from workbench.results.evaluation import Evaluation
-from workbench.results.questions import clusters
+from workbench.results.questions import clusters, stacked_models
 from workbench.results.questions import row_messages as messages
 from workbench.results.questions.what_if import rests_on
 from workbench.tasks.scored import Scored
 
-_FEWEST, _FINE, _SELDOM = 10, 30, 0.35
+_FEWEST, _FINE, _SELDOM, _SOME = 10, 30, 0.35, 0.05
 _MOST_ANCHORS, _MOST_COLUMNS, _MOST_LOOKED_AT = 4, 30, 10_000
 
 
@@ -94,6 +95,48 @@ def _once_each(columns: dict[str, pd.Series], scored: Scored) -> Iterator[tuple[
             yield name, once
 
 
+def _stays(codes: np.ndarray, among: np.ndarray | slice = slice(None)) -> float:
+    """The share of rows that equal the one before, beyond chance (as Cohen's kappa); or of some of them."""
+    before, after = codes[:-1][among], codes[1:][among]
+    if len(before) < _FEWEST:
+        return np.nan
+    shares = [np.bincount(each, minlength=codes.max() + 1) / len(each) for each in (before, after)]
+    if (
+        np.abs(shares[0] - shares[1]).max() > _SELDOM
+    ):  # A sorted column falls from its last value to its first.
+        return np.nan
+    chance = float(shares[0] @ shares[1])
+    return float(np.mean(before == after) - chance) / (1 - chance) if chance < 1 else np.nan
+
+
+def _in_runs(columns: dict[str, pd.Series], scored: Scored) -> Iterator[tuple[str, np.ndarray]]:
+    """The first row of each case, where a join has left its rows together. This needs no fine column.
+
+    The outcome and some inputs then stay the same from row to row, and all start afresh at once. In a series
+    or a sorted file, one of them stays while another changes.
+    """
+    rows = np.flatnonzero(scored.present)
+    some = rows[:_MOST_LOOKED_AT]
+    truth = _codes(pd.Series(scored.truth[some]))
+    least = max(_SOME, 5 / np.sqrt(len(some) + 1))
+    if not (repeats := _stays(truth)) > least:
+        return
+    shared = []
+    for name in list(columns)[:_MOST_COLUMNS]:
+        codes = _codes(columns[name].iloc[some])
+        restates = combined([codes, truth]).max() == truth.max()
+        if (own_repeats := _stays(codes)) > least and not restates:
+            afresh = abs(_stays(codes, np.diff(truth) != 0)) < max(own_repeats / 3, 2 * _SOME)
+            if afresh and abs(_stays(truth, np.diff(codes) != 0)) < repeats / 3:
+                shared.append(name)
+    if shared:
+        own = (pd.Series(each) for each in (scored.truth, scored.answer, scored.score) if each is not None)
+        cases = combined([_codes(each.iloc[rows]) for each in (*own, *map(columns.__getitem__, shared))])
+        once = scored.present.copy()
+        once[rows[1:][np.diff(cases) == 0]] = False
+        yield shared[0], once
+
+
 def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     setup, frame = evaluation.setup, evaluation.cases.frame
     if setup.only("unit") or setup.traits.language or are_repeated(setup):
@@ -112,9 +155,11 @@ def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
         if said is not None and setup.traits.numeric:  # Nor numbers that are exactly right, for that reason.
             said = np.where(said == scored.truth, np.nan, said)
         own = {} if said is None else {who.name: pd.Series(said)}
-        for name, once in _once_each(inputs | own, scored):
+        for name, once in chain(_once_each(inputs | own, scored), _in_runs(inputs, scored)):
             if rests_on(evaluation, who.name, scored.only(once)):
                 if any(clusters.questions(evaluation)):  # Once there is a unit, its repeats are asked about.
+                    return
+                if any(not each.chosen(setup) for each in stacked_models.in_cases(evaluation.cases)):
                     return
                 yield OpenQuestion(
                     key("every-row", name),

@@ -1,4 +1,4 @@
-"""Whether rows that the file itself marks as synthetic, augmented or test records are evidence."""
+"""Whether rows that a column marks as made up or trained on, by its words or their results, are evidence."""
 
 from collections.abc import Iterator
 
@@ -6,11 +6,13 @@ import pandas as pd
 
 from workbench.domain.assumptions import YES, key
 from workbench.domain.labels import label_key, label_text
+from workbench.domain.message import Message
 from workbench.domain.open_question import Choice, OpenQuestion
 from workbench.intake.column_guesses import words
 from workbench.results.evaluation import Evaluation
+from workbench.results.questions import parts, stacked_models
 from workbench.results.questions import row_messages as messages
-from workbench.results.questions.what_if import rests_on_rows
+from workbench.results.questions.what_if import rests_on, rests_on_rows
 
 _MADE_UP = {
     *("synthetic", "synth", "synthesised", "synthesized", "augmented", "augmentation", "aug", "smote"),
@@ -57,7 +59,7 @@ def _marks(name: str, labels: list[object]) -> list[list[object]]:
     ]
 
 
-def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+def _by_words(evaluation: Evaluation) -> Iterator[tuple[str, object, Message]]:
     """A column that the user has made an input says nothing."""
     frame = evaluation.cases.frame
     for column in evaluation.setup.columns:
@@ -70,10 +72,30 @@ def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
         for marks in filter(None, _marks(column.name, labels)):
             marked = values.isin(marks).to_numpy(dtype=bool)
             if not marked.all() and rests_on_rows(evaluation, marked):
-                yield OpenQuestion(
-                    key("real", column.name),
-                    messages.are_they_real(column.name, label_text(marks[0])),
-                    (Choice(YES, "Count every row", messages.answers_are_pooled()),),
-                    evidence=messages.seem_made_up(int(marked.sum()), len(frame)),
-                )
+                yield column.name, marks[0], messages.seem_made_up(int(marked.sum()), len(frame))
                 break
+
+
+def _by_results(evaluation: Evaluation) -> Iterator[tuple[str, object, Message]]:
+    """Not for written answers, whose subjects differ in difficulty and in no other column."""
+    frame = evaluation.cases.frame
+    for who in () if evaluation.setup.traits.language else evaluation.models:
+        if (scored := evaluation.supplied.scored(who.name)) and len(scored.known) == len(frame):
+            for name, value in parts.flattering(evaluation, who.name, scored):
+                marked = frame[name].isin([value]).to_numpy(dtype=bool)
+                stacked = (each.key for each in stacked_models.in_cases(evaluation.cases))
+                if key("stacked", name) not in stacked and rests_on(
+                    evaluation, who.name, scored.only(~marked)
+                ):
+                    yield name, value, messages.far_better_on(who.title, int(marked.sum()))
+
+
+def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    found = {name: (value, why) for name, value, why in (*_by_results(evaluation), *_by_words(evaluation))}
+    for name, (value, evidence) in found.items():
+        yield OpenQuestion(
+            key("real", name),
+            messages.are_they_real(name, "" if pd.isna(value) else label_text(value)),
+            (Choice(YES, "Count every row", messages.answers_are_pooled()),),
+            evidence=evidence,
+        )

@@ -127,8 +127,18 @@ def same_units(model: str) -> str:
 
 
 @note
+def same_labels(model: str) -> str:
+    return f"{model}: do its labels mean the same as the outcome’s? If not, have them converted."
+
+
+@note
+def label_goes_with(label: str, outcome: str) -> str:
+    return f"It mostly says {quoted(label)} where the outcome is {quoted(outcome)}, as if they were swapped."
+
+
+@note
 def follows_at_another_size() -> str:
-    return "They rise and fall with the outcome but are of another size, as thousands or logarithms would be."
+    return "They follow the outcome closely but on another scale, as thousands or logarithms would."
 
 
 @note

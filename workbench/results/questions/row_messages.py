@@ -9,6 +9,14 @@ def is_the_unit(column: str) -> str:
     return f"Are rows with the same {quoted(column)} one person, site or case?"
 
 
+@caution
+def is_its_start_the_unit(column: str) -> str:
+    return (
+        f"Are rows whose {quoted(column)} starts with the same number one person, site or case? "
+        "If so, give that number a column, and make it the unit."
+    )
+
+
 @note
 def errors_cluster(rows: int, values: int, companion: str | None) -> str:
     together = f", which repeat together with {quoted(companion)}" if companion else ""
@@ -38,14 +46,19 @@ def are_they_separate(column: str) -> str:
 @caution
 def are_they_real(column: str, label: str) -> str:
     return (
-        f"Are the rows where {quoted(column)} is {quoted(label)} real cases, new to the models? "
-        "If not, leave them out of the file."
+        f"Are the rows where {quoted(column)} is {quoted(label) if label else 'blank'} real cases, "
+        "new to the models? If not, leave them out of the file."
     )
 
 
 @note
 def seem_made_up(marked: int, rows: int) -> str:
     return f"It seems to mark {marked:,} of the {rows:,} rows as no real evidence. A verdict rests on them."
+
+
+@note
+def far_better_on(model: str, rows: int) -> str:
+    return f"A verdict rests on these {rows:,}. They look like the others, yet {model} does far better."
 
 
 @note

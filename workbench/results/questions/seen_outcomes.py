@@ -177,7 +177,9 @@ def _flawless_parts(evaluation: Evaluation, scored: Scored) -> Iterator[tuple[st
         for code in np.flatnonzero((counts := np.bincount(codes)) >= least):
             inside = codes == code
             varied = counts[code] - np.bincount(truth[inside]).max() >= _FEWEST / 5
-            if varied and (~inside).sum() >= _FEWEST and flaws(inside) <= _SLIP and flaws(~inside) > _OFTEN:
+            flawless = varied and (~inside).sum() >= _FEWEST and flaws(inside) <= _SLIP
+            # Where it is wrong on all the others, the column only says whether it was right.
+            if flawless and _OFTEN < flaws(~inside) < 1 - _SLIP:
                 yield column.name, frame[column.name].isin([values[code]]).to_numpy()
 
 

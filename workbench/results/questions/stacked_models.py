@@ -33,14 +33,33 @@ def _same_cases(cases: Cases, codes: pd.Series) -> bool:
     return len(counts) > 1 and bool((counts.nunique(axis=1) == 1).all())
 
 
+def _only_difference(cases: Cases) -> str | None:
+    """The one input in which the rows of a case differ, though their answers do too."""
+    setup, frame = cases.setup, cases.frame
+    if setup.traits.language or (name := setup.only("id") or setup.only("unit")) not in frame.columns:
+        return None
+    ids = frame[name]
+    if setup.outcome not in frame.columns or ids.isin(ids.iloc[:1]).sum() < 2:
+        return None
+    some = frame[ids.isin(ids.iloc[:200])]
+    differs = (some.groupby(name, observed=True).nunique() > 1).mean()
+    inputs = [each for each in setup.named("input", "withheld") if each in differs]
+    differing = [each for each in inputs if differs[each]]
+    answers_differ = any(differs.get(each) for each in setup.named("answers"))
+    if len(differing) == 1 < len(inputs) and answers_differ and not differs[setup.outcome]:
+        return differing[0] if setup.column(differing[0]).kind != "date" else None
+    return None
+
+
 def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
     if not any(spec.saved for spec in cases.setup.models):
         return
+    alone = _only_difference(cases)
     for column in cases.setup.columns:
         name = column.name
         if column.role not in ("input", "withheld", "context", "ignored") or name not in cases.frame.columns:
             continue
-        named = bool(words(name) & _HEADINGS)
+        named = name == alone or bool(words(name) & _HEADINGS)
         if column.kind == "image" or not (named or column.kind == "category"):
             continue
         codes, distinct = pd.factorize(cases.frame[name])

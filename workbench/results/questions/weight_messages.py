@@ -29,6 +29,11 @@ def named_like_counts() -> str:
 
 
 @note
+def shaped_like_weights() -> str:
+    return "Its values are like counts or sampling weights, and a verdict would then change."
+
+
+@note
 def describe_the_population() -> str:
     return "Every figure describes the population that was sampled."
 

@@ -24,6 +24,7 @@ _MEASURED = {"height", "ht", "bmi", "length", "width", "depth", "volume", "waist
 _WEIGHT_WORDS = {"weight", "weights", "wt", "wgt"}
 _MOST_STRATA, _FEWEST_IN_STRATUM = 12, 10
 _MATERIAL = 0.1
+_MOST_LOOKED_AT = 5_000
 
 
 def _shares(cases: Cases, weights: np.ndarray) -> tuple[str, float, float] | None:
@@ -186,6 +187,32 @@ def _common_ones_differ(evaluation: Evaluation, counts: np.ndarray) -> bool:
     return rests_on_rows(evaluation, counts == ranked[0] if common.all() else ~common)
 
 
+def _shaped_so(evaluation: Evaluation, column: Column) -> bool:
+    """Under any name: the counts of a cross table, weights that average 1, or one for each answer given."""
+    cases = evaluation.cases
+    if column.kind != "number" or column.role == "answers":
+        return False
+    rows = np.arange(0, len(cases), len(cases) // _MOST_LOOKED_AT + 1)
+    some = as_floats(cases.frame[column.name].iloc[rows])
+    if not ((some > 0).all() and some.max() > 2 * some.min()):
+        return False
+    if abs(some.mean() - 1) < _MATERIAL and abs(as_floats(cases.frame[column.name]).mean() - 1) < 1e-4:
+        return True
+    if not cases.setup.has_classes:
+        return False
+    values, strata = np.unique(some, return_inverse=True)
+    for who in evaluation.models if len(values) <= _MOST_STRATA and (np.diff(values) != 1).all() else ():
+        if (scored := evaluation.supplied.scored(who.name)) and scored.answer is not None:
+            cells = combined([scored.answer[rows] + 1, scored.truth[rows] + 1])
+            # What is the same for every right answer is the cost of a mistake.
+            drawn = len(np.unique(some[scored.answer[rows] == scored.truth[rows]])) > 1
+            if drawn and combined([cells, strata]).max() == cells.max() < len(rows) / _FEWEST_IN_STRATUM:
+                return (as_floats(cases.frame[column.name]) > 0).all().item()
+    # Some cell holds one case, or a few, and the counts have a long tail.
+    tailed = len(rows) == len(cases) and values[0] == 1 and len(values) > 5
+    return bool(tailed and _counts_rows(cases, column.name, some, by_outcome=False))
+
+
 def in_results(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     """A count outside a cross table may as well be an input, so it is asked about only where it matters."""
     cases, setup = evaluation.cases, evaluation.setup
@@ -193,7 +220,13 @@ def in_results(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     for column in () if setup.only("weight") else setup.columns if written else _free_columns(setup):
         name = column.name
         volume = weight_names.a_volume(name) and (written or setup.has_classes)
-        if not (volume or weight_names.a_count(name)) or name == setup.outcome or name not in cases.frame:
+        if name == setup.outcome or name not in cases.frame:
+            continue
+        if not (volume or weight_names.a_count(name)):
+            shaped = not written and _shaped_so(evaluation, column) and not _evidence(cases, column)
+            if shaped and favoured(evaluation) and _overturns(evaluation, name):
+                whole = not (as_floats(cases.frame[name]) % 1).any()
+                yield _question(cases, name, messages.shaped_like_weights(), counts=whole)
             continue
         given = as_floats(cases.frame[name])
         counts = np.where(blank := np.isnan(given), 1, given)

@@ -1,0 +1,147 @@
+"""Parts of the cases that stand out by their values, whatever their column is called."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
+
+from workbench.domain.cases import as_floats
+from workbench.domain.setup import Column
+from workbench.intake.column_guesses import guess_groups, names_a_protected_trait
+from workbench.results.evaluation import Evaluation
+from workbench.results.give_aways import reads
+from workbench.results.questions.clusters import names_a_place
+from workbench.tasks.scored import Scored
+from workbench.tasks.serial_errors import case_errors
+
+_MOST_LOOKED_AT, _MOST_VALUES, _MOST_COMPARED = 10_000, 6, 30
+_FEWEST = 50
+_CLEARLY, _BETTER = 4.5, 0.25
+"""In standard errors; and in standard deviations, as between AUCs of 0.85 and 0.75."""
+_LEVEL, _RELATED, _DERIVED, _DRIFTING = 0.001, 0.1, 0.7, 0.25
+_GOOD_SIDE = {"wrong": -1, "size": -1, "place": 1}
+
+
+def _looked_at(scored: Scored) -> np.ndarray:
+    rows = np.flatnonzero(scored.usable)
+    return rows[:: len(rows) // _MOST_LOOKED_AT + 1]
+
+
+def _free(evaluation: Evaluation) -> list[Column]:
+    return [
+        each
+        for each in evaluation.setup.columns
+        if each.role in ("input", "withheld", "ignored")
+        and each.kind in ("number", "category")
+        and each.name in evaluation.cases.frame
+    ]
+
+
+def _markers(evaluation: Evaluation, rows: np.ndarray) -> Iterator[tuple[str, np.ndarray, pd.Index]]:
+    """Columns of a few values, with their codes. What the user named, or a person's trait, marks nothing."""
+    for column in _free(evaluation):
+        if column.group or (column.chosen and column.role == "input") or names_a_protected_trait(column.name):
+            continue
+        own = evaluation.cases.frame[column.name]
+        if own.iloc[:200].nunique() <= _MOST_VALUES:
+            codes, values = pd.factorize(own.iloc[rows], use_na_sentinel=False)
+            if 1 < len(values) <= _MOST_VALUES:
+                yield column.name, codes, values
+
+
+def _lead(values: np.ndarray, inside: np.ndarray) -> tuple[float, float]:
+    """How far their mean inside is above that outside: in standard deviations, and in standard errors."""
+    sides = values[inside], values[~inside]
+    if min(map(len, sides)) < _FEWEST or not np.isfinite(values).all():
+        return 0.0, 0.0
+    if not (error := np.sqrt(sum(each.var() / len(each) for each in sides))):
+        return 0.0, 0.0
+    lead = sides[0].mean() - sides[1].mean()
+    return float(lead / values.std()), float(lead / error)
+
+
+def _related(values: pd.Series, inside: np.ndarray, least: float = _RELATED) -> bool:
+    """Whether they differ between the two sides, beyond chance and materially (Cramér's V)."""
+    if values.dtype.kind in "iuf" and values.nunique() > _MOST_VALUES:
+        numbers = as_floats(values)
+        values = pd.Series(np.searchsorted(np.nanquantile(numbers, [0.1, 0.3, 0.5, 0.7, 0.9]), numbers))
+    codes = pd.factorize(values, use_na_sentinel=False)[0]
+    counts, share = np.bincount(codes), inside.mean()
+    statistic = ((np.bincount(codes, inside) - share * counts) ** 2 / counts).sum() / (share * (1 - share))
+    free = len(counts) - 1
+    return bool(free and chdtrc(free, statistic) < _LEVEL and statistic - free > least**2 * len(codes))
+
+
+def _restates(merits: np.ndarray, codes: np.ndarray) -> bool:
+    """As a column such as "correct" does: one of its values has only the best answers."""
+    worst = pd.Series(merits).groupby(codes).agg(["min", "size"])
+    sizeable = worst[worst["size"] >= _FEWEST]
+    return any(each >= np.quantile(merits[codes != code], 0.99) for code, each in sizeable["min"].items())
+
+
+def _checked_unevenly(evaluation: Evaluation, scored: Scored, name: str) -> bool:
+    """Outcomes are sought more often for one real kind of case than another."""
+    rows = np.flatnonzero(scored.present)[:: len(scored.known) // _MOST_LOOKED_AT + 1]
+    return not scored.known[rows].all() and _related(
+        evaluation.cases.frame[name].iloc[rows], scored.known[rows]
+    )
+
+
+def _is_a_kind(evaluation: Evaluation, name: str, rows: np.ndarray, inside: np.ndarray) -> bool:
+    """A real kind of case differs from the others in its outcomes, or in a fair share of its inputs."""
+    frame, setup = evaluation.cases.frame, evaluation.setup
+    if names_a_place(column := setup.column(name)) or guess_groups(frame.iloc[rows], (column,)):
+        return True
+    if setup.training and len(evaluation.tables(setup.training).get(name, pd.Series()).unique()) > 1:
+        return True
+    answers = (each for each in setup.named("answers") if each in frame)
+    if any(_related(frame[each].iloc[rows], inside, _DERIVED) for each in answers):  # A band of confidence.
+        return True
+    others = [each.name for each in _free(evaluation) if each.name != name][:_MOST_COMPARED]
+    related = sum(_related(frame[each].iloc[rows], inside) for each in others)
+    return related > _DRIFTING * len(others) or _related(frame[setup.outcome].iloc[rows], inside)
+
+
+def flattering(evaluation: Evaluation, model: str, scored: Scored) -> Iterator[tuple[str, object]]:
+    """Each column and value whose cases are like the others, except that the model does far better on them.
+
+    So it is with the rows that it was trained on, and with those that were made up to resemble them.
+    """
+    if len(rows := _looked_at(scored)) < 2 * _FEWEST:
+        return
+    merits = [_GOOD_SIDE[kind] * each for kind, each in case_errors(scored, rows) if kind in _GOOD_SIDE]
+    if not merits:  # For the time to an event.
+        merits = [-np.abs(each) for _, each in case_errors(scored, rows)]
+    for name, codes, values in _markers(evaluation, rows):
+        for code, value in enumerate(values):
+            inside, like = codes == code, np.ones(len(rows), dtype=bool)
+            if evaluation.setup.has_classes and not np.ptp(own := scored.truth[rows[inside]]):
+                like = scored.truth[rows] == own[0]  # Rows that were made up to balance the classes.
+            leads = (_lead(each[like], inside[like]) for each in merits)
+            if any(size > _BETTER and sureness > _CLEARLY for size, sureness in leads):
+                if any(_restates(each, codes) for each in merits):
+                    break
+                is_input = not evaluation.setup.model(model).saved and reads(evaluation, model, name)
+                if not (
+                    is_input
+                    or _checked_unevenly(evaluation, scored, name)
+                    or _is_a_kind(evaluation, name, rows[like], inside[like])
+                ):
+                    yield name, value
+
+
+def eventless(evaluation: Evaluation, scored: Scored, event: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
+    """Each column with a part in which no event is recorded, though the answers show that some had one.
+
+    A mere consequence of the outcome also has such a part, but its answers are those of others with no event.
+    """
+    said = scored.answer if scored.score is None else scored.score
+    if said is None or len(rows := _looked_at(scored)) < 2 * _FEWEST:
+        return
+    event = event[rows]
+    for name, codes, values in _markers(evaluation, rows):
+        if (none := np.bincount(codes, event) == 0).any() and not none.all():
+            places = pd.Series(said[rows]).rank().to_numpy()
+            if np.sign(_lead(places, event)[1]) * _lead(places[~event], none[codes][~event])[1] > 2:
+                yield name, evaluation.cases.frame[name].isin(values[none]).to_numpy(dtype=bool)
