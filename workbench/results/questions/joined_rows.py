@@ -18,6 +18,7 @@ from workbench.tasks.scored import Scored
 
 _FEWEST, _FINE, _SELDOM, _SOME = 10, 30, 0.35, 0.05
 _MOST_ANCHORS, _MOST_COLUMNS, _MOST_LOOKED_AT = 4, 30, 10_000
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def _codes(values: pd.Series) -> np.ndarray:
@@ -54,9 +55,11 @@ def _shared_with(
     anchor: pd.Series, others: list[pd.Series], truth: np.ndarray, score: np.ndarray | None
 ) -> list[pd.Series]:
     """The columns, from that one on, whose values together name a case; or none."""
-    own = pd.factorize(anchor)[0]
-    rows = np.flatnonzero((own >= 0) & (own % (1 + len(own) // _MOST_LOOKED_AT) == 0))
-    if len(rows) - len(np.unique(own[rows])) < _FEWEST:
+    # All the rows of some values. A product mixes a number's bits, far quicker than numbering the values.
+    fine = anchor.dtype == "float64"
+    own = anchor.to_numpy().view(np.uint64) * _MIXER >> np.uint64(32) if fine else pd.factorize(anchor)[0]
+    rows = np.flatnonzero((own.astype(np.uint32) % (1 + len(own) // _MOST_LOOKED_AT) == 0) & anchor.notna())
+    if len(rows) - anchor.iloc[rows].nunique() < _FEWEST:
         return []
     order, truth = _codes(anchor.iloc[rows]), truth[rows]
     groups = combined([order])

@@ -371,4 +371,14 @@ METHOD_CHANGES: list[MethodChange] = [
             not evaluation.task.known.all() or any(each.tuned for each in evaluation.setup.models)
         ),
     ),
+    MethodChange(
+        why="The simple methods now tell up to 1,000 labels of a column apart, in place of 100.",
+        touches=VALUE | INTERVAL,
+        studies=lambda evaluation: any(
+            each.kind == "category" and evaluation.cases.frame[each.name].nunique() > 100
+            for each in evaluation.setup.columns
+            if each.role == "input" and each.name in evaluation.cases.frame
+        ),
+        figures=lambda figure, evaluation: bool({figure.model, figure.versus} & set(baselines.FITTED)),
+    ),
 ]
