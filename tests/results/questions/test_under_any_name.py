@@ -62,12 +62,6 @@ def test_columns_that_were_worked_out_from_the_answers_mark_no_part():
     assert not asked(columns, scores="m", require="accuracy>=0.8")
 
 
-def test_rows_that_were_made_up_to_balance_the_classes():
-    made = PART & (Y == 1)
-    columns = {"origen": np.where(made, "b", "a"), "x": X, "y": Y, "m": expit(NOISE + 0.7 * Y + 1.5 * made)}
-    assert asked(columns, scores="m", require="auc>=0.78") == ["real:origen"]
-
-
 def test_outcomes_that_are_yet_to_come_but_not_a_consequence_of_the_outcome():
     chance = expit(1.5 * X - 2.5)
     event = expit(1.5 * X - 1.8) > LUCK
@@ -97,6 +91,13 @@ def test_many_codes_whose_rows_err_a_little_alike(name, values):
     assert asked(columns | {"m": said(EASE)}, require=JUST_MET) == [f"unit:{name}"]
     assert not asked(columns | {"m": said(EASE)}, require=JUST_MET, assume={f"unit:{name}": "no"})
     assert not asked(columns | {"m": said(EASE.mean())}, require=JUST_MET)
+
+
+def test_a_measurement_whose_ends_are_hard_is_no_unit():
+    pressure = (130 + 20 * X).round()
+    answers = said(np.where(abs(X) > 1.5, 0.3 + 0.7 * (pressure % 2), 0.9))
+    limit = f"accuracy>={(answers == Y).mean() - 0.021:.3f}"
+    assert not asked({"pressure": pressure, "y": Y, "m": answers}, require=limit)
 
 
 def test_stays_in_hospital_are_no_site():

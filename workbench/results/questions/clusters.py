@@ -68,6 +68,11 @@ def _codes(values: pd.Series) -> np.ndarray:
     return codes
 
 
+def _thin_out(sizes: np.ndarray) -> bool:
+    """Whether neighbouring values are about equally common, as along a measurement, and far ones are not."""
+    return bool(np.mean(np.diff(np.sqrt(sizes)) ** 2) < np.sqrt(sizes).var())
+
+
 def _correlation(values: np.ndarray, codes: np.ndarray, *, in_order: bool) -> float:
     """The intraclass correlation by analysis of variance; 0 where chance could explain it.
 
@@ -86,7 +91,8 @@ def _correlation(values: np.ndarray, codes: np.ndarray, *, in_order: bool) -> fl
         steps = np.diff(np.bincount(codes, values)[counts > 0] / held) ** 2 / (1 / held[1:] + 1 / held[:-1])
         if steps.mean() < between / 2:
             return 0.0
-        between = min(between, steps.mean())
+        # By the upper quartile, which for squared noise is 1.32, so that a few steep steps do not count.
+        between = min(between, np.quantile(steps, 0.75) / 1.32)
     within = max(((values - means) ** 2).sum() / (size - count), 1e-24)
     if fdtrc(count - 1, size - count, between / within) > _LEVEL:
         return 0.0
@@ -156,7 +162,8 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
         place, numbers = names_a_place(columns[name]), columns[name].kind == "number"
         tried = [(usable, each.astype(float)) for usable, each in (*errors, *decisions * place)]
         strength = _strongest(tried, codes, in_order=False)
-        values = len(np.unique(codes[frame[name].iloc[rows].notna().to_numpy()])) if strength else 0
+        sizes = np.bincount(codes[frame[name].iloc[rows].notna().to_numpy()])
+        values = 0 if numbers and _thin_out(sizes) else len(sizes)
         # Less than this would not make a range much wider.
         least = _STRONG if values < _MANY_VALUES else min(_STRONG, (_WIDER**2 - 1) / (len(rows) / values - 1))
         if strength > (0 if place else least):

@@ -115,10 +115,8 @@ def flattering(evaluation: Evaluation, model: str, scored: Scored) -> Iterator[t
         merits = [-np.abs(each) for _, each in case_errors(scored, rows)]
     for name, codes, values in _markers(evaluation, rows):
         for code, value in enumerate(values):
-            inside, like = codes == code, np.ones(len(rows), dtype=bool)
-            if evaluation.setup.has_classes and not np.ptp(own := scored.truth[rows[inside]]):
-                like = scored.truth[rows] == own[0]  # Rows that were made up to balance the classes.
-            leads = (_lead(each[like], inside[like]) for each in merits)
+            inside = codes == code
+            leads = (_lead(each, inside) for each in merits)
             if any(size > _BETTER and sureness > _CLEARLY for size, sureness in leads):
                 if any(_restates(each, codes) for each in merits):
                     break
@@ -126,7 +124,7 @@ def flattering(evaluation: Evaluation, model: str, scored: Scored) -> Iterator[t
                 if not (
                     is_input
                     or _checked_unevenly(evaluation, scored, name)
-                    or _is_a_kind(evaluation, name, rows[like], inside[like])
+                    or _is_a_kind(evaluation, name, rows, inside)
                 ):
                     yield name, value
 
