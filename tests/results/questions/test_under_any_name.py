@@ -172,6 +172,15 @@ def test_a_rival_that_numbers_the_classes_in_another_order(order, expected):
     assert asked(columns, predictions=["m", "old"], require=[]) == expected
 
 
+def test_a_rival_whose_missing_scores_were_filled_in():
+    better, given = expit(1.6 * Y + NOISE), {"scores": ["m", "old"]}
+    columns = {"y": Y, "m": expit(1.3 * Y + X), "old": np.where(PART, 0.5, better)}
+    assert asked(columns, **given) == ["missing:old:0.5"]
+    for answer in ("yes", "no"):
+        assert not asked(columns, assume={"missing:old:0.5": answer}, **given)
+    assert not asked(columns | {"old": np.where(PART, 0.5, expit(NOISE))}, **given)
+
+
 def test_the_simple_methods_tell_hundreds_of_products_apart():
     products = pd.DataFrame({"item": [chr(65 + n % 15) + chr(65 + n // 15 % 20) for n in range(SIZE)]})
     matrix = Features(products, {"item": "category"}).matrix(products).toarray()

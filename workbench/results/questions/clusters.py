@@ -36,6 +36,8 @@ _MANY_VALUES = 25
 _STEM = r"^(.*?\d+)\D+\d"
 _STRONG = 0.3
 """An intraclass correlation. Any input makes some cases a little harder, which does not make it a unit."""
+_FAINT = 0.03
+"""Below this, noise makes a measurement's smooth effect seem to leap."""
 _LEVEL, _WIDER = 0.001, 1.3
 _MOST_LOOKED_AT, _STEMS_LOOKED_AT, _MOST_TRIED = 50_000, 10_000, 3
 
@@ -166,6 +168,7 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
         values = 0 if numbers and _thin_out(sizes) else len(sizes)
         # Less than this would not make a range much wider.
         least = _STRONG if values < _MANY_VALUES else min(_STRONG, (_WIDER**2 - 1) / (len(rows) / values - 1))
+        least = max(least, _FAINT * numbers)
         if strength > (0 if place else least):
             leaps = _strongest(tried, codes, in_order=numbers)
             companion = _companion(name, fine) if strength > _STRONG and not place else None

@@ -17,7 +17,9 @@ from workbench.results.evaluation import Evaluation
 from workbench.results.questions import value_messages as messages
 from workbench.results.questions.columns import before, labels_given, saved
 from workbench.results.questions.low_scores import ordinary_up_to
+from workbench.results.questions.what_if import answering, in_favour
 
+_MOST_LOOKED_AT, _FINE, _PILE = 5_000, 30, 0.1
 _NEVER_NAMES = {
     "na",
     "n/a",
@@ -145,9 +147,43 @@ def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
         yield from _question(setup, setup.outcome, label, Withheld(), messages.appears(count), effects)
 
 
+def _stand_ins(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    """A score such as 0.5 that fills in for none, in a column of fine scores, hands the lead to a rival."""
+    cases, setup = evaluation.cases, evaluation.setup
+    frame, step = before(cases, MISSING), len(cases) // _MOST_LOOKED_AT + 1
+    scores = {name: frame[name].iloc[::step] for name in saved(cases, "scores")}
+    for name, own in scores.items():
+        counts = own.value_counts()
+        if len(counts) < _FINE or counts.iloc[0] < max(_PILE * len(own), 10 * counts.iloc[1]):
+            continue
+        value, models = counts.index[0], saved(cases, "scores")[name]
+        # Where the rivals too give these cases one score, the cases are just alike.
+        if all(each[own == value].nunique() < _FINE for each in scores.values()):
+            continue
+        code, pile = label_text(value), frame[name].isin([value]).to_numpy(dtype=bool)
+        answered = assumptions.key(MISSING, name, label_key(code)) in setup.assumptions
+        inside = (
+            as_floats(own.dropna()).min() < as_floats(pd.Series([value]))[0] < as_floats(own.dropna()).max()
+        )
+        if inside and (answered or _lead_rests_on(evaluation, models[0], pile)):
+            evidence, effects = messages.appears(int(pile.sum())), (NO_MESSAGE, NO_MESSAGE)
+            yield from _question(setup, name, code, Withheld(models), evidence, effects, shared=True)
+
+
+def _lead_rests_on(evaluation: Evaluation, behind: str, rows: np.ndarray) -> bool:
+    ahead = (name for kind, name, rival in in_favour(evaluation) if (kind, rival) == ("ranking", behind))
+    return any(
+        (scored := evaluation.supplied.scored(name))
+        and ("ranking", name, behind) not in in_favour(answering(evaluation, name, scored.only(~rows)))
+        for name in ahead
+    )
+
+
 def in_answers(evaluation: Evaluation) -> Iterator[OpenQuestion]:
-    """Of models that are run. Saved answers are columns of the cases."""
+    """Of models that are run; and of saved answers, what takes the results to tell."""
     task = evaluation.task
+    if task.traits.positive_class and len(evaluation.models) > 1:
+        yield from _stand_ins(evaluation)
     for spec in (each for each in evaluation.setup.models if not (each.saved or task.language)):
         scored = evaluation.supplied.scored(spec.name)
         if scored and (numbers := scored.answer if task.numeric else scored.score) is not None:
