@@ -70,7 +70,9 @@ def _scaled(
 
     def apply(values: pd.Series) -> np.ndarray:
         given = numbers(values)
-        scaled = np.where(np.isin(given, codes), 0.0, np.nan_to_num((given - middle) / spread))
+        if not np.isfinite(scaled := (given - middle) / spread).all():
+            scaled = np.nan_to_num(scaled)
+        scaled[np.isin(given, codes)] = 0.0
         near = [np.where(np.abs(scaled) * spread <= reach, scaled * spread / bulk, 0.0)] if strays else []
         return np.column_stack([scaled, *near, *[np.isnan(given)] * blanks, *(given == c for c in codes)])
 
