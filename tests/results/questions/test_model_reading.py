@@ -69,7 +69,7 @@ def test_python_refuses_one_too_but_takes_an_answer_ahead_of_its_question():
 
 
 def test_a_script_keeps_its_answers_in_a_month_when_no_verdict_rests_on_them():
-    answers = dict.fromkeys(("every-row:x", "every-row:p", "real:x", "reliable:x"), "yes")
+    answers = dict.fromkeys(("every-row:x", "every-row:p", "labels:p", "real:x", "reliable:x"), "yes")
     cases = CASES.assign(p=expit(2 * X))
     assert not workbench.evaluate(cases, outcome="y", scores="p", baselines=False, assume=answers).questions
 

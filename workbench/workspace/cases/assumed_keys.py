@@ -22,7 +22,7 @@ _OF_A_COLUMN = (
 )
 _OF_A_MODEL = (
     *("absent", "columns", "confidence", "cut-off", "direction", "logits", "offset", "percent", "version"),
-    *("asked", "every-row", "units", "unseen", "white"),
+    *("asked", "every-row", "labels", "units", "unseen", "white"),
 )
 _WITH_A_VALUE = ("missing", "cut-off", "label", "values")
 _OF_THE_STUDY = (COPIES, NEW_UNITS, TRAINED_ON, last_values.KNOWN)
