@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.analysis.holding import held, holding
+from workbench.analysis.intervals.holding import held, holding
 from workbench.analysis.intervals.sampling_design import Design
 
 

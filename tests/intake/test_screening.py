@@ -4,6 +4,7 @@ import pytest
 
 from tests.intake.test_row_matches import coarse, fine
 from workbench.intake import column_guesses
+from workbench.intake.duplicate_rows import row_hashes
 from workbench.intake.reading import from_frame
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
@@ -65,3 +66,9 @@ def test_a_risk_in_the_last_column_is_not_taken_for_the_outcome(last):
 def test_a_column_set_aside_for_its_name_is_mentioned(saved):
     ran = saved({"y": [1, 0], "p": [0.9, 0.2], "prob_of_rain": [0.1, 0.3]}, "--scores p", "")
     assert "not used by the simple methods: “prob_of_rain”." in ran.err
+
+
+def test_a_rows_hash_is_the_same_in_a_table_that_several_threads_hash():
+    frame = pd.DataFrame({"x": np.random.default_rng(0).normal(size=70_000), "n": np.arange(70_000)})
+    some = [0, 32_767, 32_768, 69_999]
+    assert row_hashes(frame, ["x", "n"])[some].tolist() == row_hashes(frame.iloc[some], ["x", "n"]).tolist()

@@ -6,10 +6,10 @@ from math import log, sqrt
 import numpy as np
 
 from workbench.analysis import messages
-from workbench.analysis.holding import held
 from workbench.analysis.intervals import mover
 from workbench.analysis.intervals.common import TAIL, Z, bounded
 from workbench.analysis.intervals.effective_sample import class_sizes, compact, divide, effective_sizes, sums
+from workbench.analysis.intervals.holding import held
 from workbench.analysis.intervals.order_statistics import distinct_levels
 from workbench.analysis.intervals.proportions import tango
 from workbench.analysis.intervals.sampling_design import PLAIN, Design

@@ -4,12 +4,15 @@ from argparse import Namespace
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import fields, replace
+from importlib import import_module
 
 from workbench.domain.table import ReadOptions, Table
 from workbench.engine.host.memory_watch import give_back
 from workbench.intake.reading import read_table
 
 FEWEST_BYTES = 10_000_000
+_NEEDED_LATER = ("scipy.optimize", "pypdf")
+"""By a report. Imported then, they would hold up every thread."""
 
 
 def reading_from(options: Namespace) -> ReadOptions:
@@ -30,6 +33,8 @@ def begin_reading(options: Namespace) -> None:
 
 def read_cases(options: Namespace) -> Table:
     begun: Future[Table] | None = vars(options).pop("being_read", None)
+    for name in _NEEDED_LATER if begun and options.report else ():
+        import_module(name)
     table = begun.result() if begun else read_table(options.cases, reading_from(options))
     give_back()  # The file's text took several times the room of the table.
     return table

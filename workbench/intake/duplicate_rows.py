@@ -10,6 +10,7 @@ import pandas as pd
 
 from workbench.domain.cases import Cases, as_floats
 from workbench.domain.setup import Setup
+from workbench.intake.reading.grid import in_parallel
 from workbench.intake.row_codes import any_equal, column_codes, combined, first_rows
 from workbench.sdk import Draws
 
@@ -20,12 +21,17 @@ _BLOCK, _STRIDE = 32_768, np.uint64(1_000_003)
 
 def _mix_into(hashes: np.ndarray, numbers: np.ndarray) -> None:
     """As pandas hashes numbers, but a block at a time, which stays in the processor's cache."""
-    for start in range(0, len(numbers), _BLOCK):
-        block = numbers[start : start + _BLOCK] + 0.0
-        block[~np.isfinite(block)] = np.nan
-        own = hashes[start : start + _BLOCK]
-        own *= _STRIDE
-        own += pd.util.hash_array(block)
+
+    def mix(starts: range) -> None:
+        for start in starts:
+            block = numbers[start : start + _BLOCK] + 0.0
+            block[~np.isfinite(block)] = np.nan
+            own = hashes[start : start + _BLOCK]
+            own *= _STRIDE
+            own += pd.util.hash_array(block)
+
+    starts = range(0, len(numbers), _BLOCK)
+    in_parallel(mix, [each for each in (starts[0::2], starts[1::2]) if each])
 
 
 def row_hashes(frame: pd.DataFrame, columns: Sequence[str]) -> np.ndarray:

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import combinations
 
-from workbench.analysis.holding import holding
+from workbench.analysis.intervals.holding import holding
 from workbench.results.evaluation import Evaluation, ScoredSet
 from workbench.tasks.metrics import Metric
 

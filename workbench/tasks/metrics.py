@@ -7,8 +7,8 @@ import numpy as np
 
 from workbench.analysis import threshold_sweep
 from workbench.analysis.calibration import reliability
-from workbench.analysis.holding import held
 from workbench.analysis.intervals import confusion_metrics, group_comparisons, means, proportions, roc_auc
+from workbench.analysis.intervals.holding import held
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.number_format import Unit

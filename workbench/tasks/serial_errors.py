@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.analysis.holding import held
+from workbench.analysis.intervals.holding import held
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.analysis.intervals.serial_correlation import serial_p
 from workbench.domain.time_order import TimeOrder

@@ -5,10 +5,10 @@ from math import hypot
 import numpy as np
 
 from workbench.analysis import messages
-from workbench.analysis.holding import held
 from workbench.analysis.intervals import means
 from workbench.analysis.intervals.common import Z, bounded, dot, normal_p, wilson
 from workbench.analysis.intervals.effective_sample import compact, kish_size, sums
+from workbench.analysis.intervals.holding import held
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
 

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from workbench.analysis import messages
-from workbench.analysis.holding import held
 from workbench.analysis.intervals.common import TAIL, bounded, dot, edge
 from workbench.analysis.intervals.effective_sample import class_sizes, compact, sums
+from workbench.analysis.intervals.holding import held
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 from workbench.domain.estimate import Estimate
 from workbench.domain.message import NO_MESSAGE, Message

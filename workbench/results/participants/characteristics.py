@@ -149,7 +149,10 @@ def _level_cells(samples: list[_Sample], name: str, levels: list[str]) -> list[l
             for each in labels.names
         ]
         codes = np.where(np.array(labels.names) == BLANK, missing, lookup).astype(np.int8)[labels.codes]
-    codes[values.isna().to_numpy()] = missing
+    blank = values.isna().to_numpy()
+    if not (levels or blank.any()):
+        return [[Cell("0")] * len(samples)] * (missing + 1)
+    codes[blank] = missing
     masks = [codes == level for level in range(missing + 1)]
     counts = np.array([[np.count_nonzero(mask & each.rows) for each in samples] for mask in masks])
     return [
