@@ -65,7 +65,7 @@ def test_a_saved_slice_follows_a_renamed_model_and_lapses_when_the_other_outcome
 
 def test_a_dragged_range_of_numbers_keeps_its_meaning_when_the_answers_change(saved, tmp_path):
     truth = np.random.default_rng(0).normal(100, 20, 300).round(5)
-    frame = pd.DataFrame({"y": truth, "old": truth + 1, "new": truth / 2 + 55})
+    frame = pd.DataFrame({"y": truth, "old": truth + 1, "new": truth / 2 + 55 + np.resize([-5, 0, 5], 300)})
     saved(frame, "--predictions old --predictions new", "--no-baselines --study s.study")
     with Study.open(tmp_path / "s.study") as study:
         scored_set = study.evaluation().supplied

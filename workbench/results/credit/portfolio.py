@@ -113,9 +113,9 @@ def too_few_to_show(scored_set: ScoredSet, design: Design, rows: int) -> bool:
 
 
 def rate_among(scored_set: ScoredSet, hits: np.ndarray, among: np.ndarray, design: Design) -> Estimate:
-    own, count = design.take(among), np.count_nonzero(among)
+    own, count = design.take(among), int(np.count_nonzero(among))
     if too_few_to_show(scored_set, own, count):
         return Estimate.undefined(too_few_people())
     if own.plain:
-        return proportions.share_of(np.count_nonzero(hits & among), count)
+        return proportions.share_of(int(np.count_nonzero(hits & among)), count)
     return proportions.share(hits.compress(among), own)

@@ -60,7 +60,7 @@ class _Sample:
     def count(self, among: np.ndarray) -> Cell:
         count, weights = np.count_nonzero(among & self.rows), self.design.weights
         part = dot(weights, among[self.places]) if count and weights is not None else count
-        whole = self.design.total(np.count_nonzero(self.rows))
+        whole = self.design.total(int(np.count_nonzero(self.rows)))
         return Cell(f"{count:,}", shown(part / whole, "share") if part else "")
 
 
