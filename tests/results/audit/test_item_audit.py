@@ -34,7 +34,7 @@ def specialists():
     }
 
 
-SPECIALISTS = "--id id --predictions quiz --predictions medic"
+SPECIALISTS = "--id id --predictions quiz --predictions medic --assume real:topic=yes"
 # Four items: rising steadily, rising noisily, level, and falling.
 SERIES = {
     "y": [1, 1, 1, 0],
@@ -68,7 +68,9 @@ def test_a_series_with_seeds_gives_slopes_variances_a_frontier_and_weights(audit
 def test_for_numbers_an_item_improves_as_its_error_falls(audited):
     columns = {"y": np.arange(30) * 1.5, "old": np.arange(30) * 2.5, "new": np.arange(30) * 1.5 - 1}
     study = audited(
-        columns, "--task regression --predictions old --predictions new", series={"old": 1, "new": 2}
+        columns,
+        "--task regression --predictions old --predictions new --assume units:old=yes",
+        series={"old": 1, "new": 2},
     )
     assert items.item_audit(study).axes["improvability"].figures.value == pytest.approx(np.arange(30) - 1)
 
