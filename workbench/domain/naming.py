@@ -47,7 +47,10 @@ class Naming(Frozen):
 
     def of(self, outcome: str | None) -> Self:
         """Another column's 1 means something else."""
-        return self if outcome == self.column else self.but(column=outcome, outcomes={}, decisions={})
+        if outcome == self.column:
+            return self
+        # Not `but`, which validates: a table asks for every cell that it paints.
+        return self.model_copy(update={"column": outcome, "outcomes": {}, "decisions": {}})
 
     def outcome(self, label: object) -> str:
         return _called(self.outcomes, label) or label_text(label)

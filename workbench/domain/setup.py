@@ -299,7 +299,7 @@ class Setup(Frozen):
         return tuple(column.name for column in self.columns if column.role in roles)
 
     def only(self, role: Role) -> str | None:
-        return next(iter(self.named(role)), None)
+        return next((column.name for column in self.columns if column.role == role), None)
 
     @property
     def outcome(self) -> str | None:

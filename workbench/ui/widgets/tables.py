@@ -55,7 +55,7 @@ class Cells(QAbstractTableModel):
         return None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role not in _ROLES_SERVED:
+        if role not in _ROLES_SERVED or (role == Role.DecorationRole and not self.thumbnails):
             return None
         text, flagged = self.cell(index.row(), index.column())
         if role == Role.ForegroundRole:

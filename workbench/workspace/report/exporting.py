@@ -79,7 +79,8 @@ def save_report(study: Study, path: Path, layout: Mapping[str, Any] | None = Non
         return ()
     while True:
         shown = _shown(study)
-        with figures_ahead(shown[0], also=outline.slow_parts(shown[0], _layout(shown[0], layout))):
+        also = give_back, *outline.slow_parts(shown[0], _layout(shown[0], layout))
+        with figures_ahead(shown[0], also=also):
             document = outline.report(context := _context(study, layout, shown))
             give_back()
         table = _figures(study, context.evaluation)

@@ -125,7 +125,7 @@ def _details(selected: Selected, seen: ViewChoices) -> Grid:
 def explore(
     study: Study, scored_set: ScoredSet, selection: Selection, asked: ViewChoices, last: Exploration | None
 ) -> Iterator[Exploration]:
-    """The comparison is the slow view. It has a thread of its own, and the others go ahead if it lags."""
+    """Each chart has a thread. The comparison is the slow one, and the others go ahead if it lags."""
     evaluation = scored_set.evaluation
     assert evaluation.setup.cases
     asked = _foremost(scored_set, asked)
@@ -139,14 +139,15 @@ def explore(
     sort = asked.sort if (asked.sort[0] or 0) < len(table.header) else (None, False)
     seen = ViewChoices(**chosen, sort=sort, enlarged=asked.enlarged)
     selected.rows("comparison")
-    helper = ThreadPoolExecutor(1)
+    helper = ThreadPoolExecutor(2)
     compared = helper.submit(
         draw, selected, "comparison", view=chosen["comparison_view"], measure=chosen["measure"]
     )
+    crossing = _crossings(scored_set).get(chosen["group_view"], {})
+    by_group = helper.submit(draw, selected, "fairness", measure=chosen["group_measure"], **crossing)
     helper.shutdown(wait=False)
     others = selected.selection.without("cases")
     unmoved = last and same_set and last.choices.sort == sort and last.selection.without("cases") == others
-    crossing = _crossings(scored_set).get(chosen["group_view"], {})
     quick = Exploration(
         scored_set=scored_set,
         selection=selected.selection,
@@ -155,7 +156,7 @@ def explore(
         binned=calibration_views.drag_bins(scored_set, seen.focus, chosen["calibration_view"]),
         offers=offers,
         calibration=draw(selected, "calibration", model=chosen["focus"], view=chosen["calibration_view"]),
-        fairness=draw(selected, "fairness", measure=chosen["group_measure"], **crossing),
+        fairness=by_group.result(),
         comparison=DotChart(title=comparison.TITLE, empty="Working out the figures…"),
         details=Grid((), ()),
         table=table,
