@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
+from workbench.analysis.intervals.holding import holding
 from workbench.charts import (
     calibration_views,
     comparison_views,
@@ -133,7 +134,8 @@ def labelled(chart: C, selected: Selected, name: str, **choices: str) -> C:
 
 def draw(selected: Selected, name: str, **choices: str) -> Chart:
     """The chart of that name, with the pin by which it can be drawn again."""
-    return labelled(_CHARTS[name](selected, choices), selected, name, **choices)
+    with holding():
+        return labelled(_CHARTS[name](selected, choices), selected, name, **choices)
 
 
 def pinned(evaluation: Evaluation, pin: Pin) -> Chart:

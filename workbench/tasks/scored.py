@@ -10,6 +10,7 @@ import numpy as np
 from workbench.analysis.calibration import reliability
 from workbench.analysis.intervals import roc_auc
 from workbench.analysis.intervals.effective_sample import rows_by_group
+from workbench.analysis.intervals.holding import held
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.cached import cached_property
 from workbench.domain.errors import MessageError
@@ -205,10 +206,15 @@ _splits: dict[tuple[int, int], list[np.ndarray]] = {}
 """Of all the cases, for as long as the groups' codes live: every measure of every model asks for the same."""
 
 
+@held
+def _split_some(rows: np.ndarray, codes: np.ndarray, count: int) -> list[np.ndarray]:
+    return [rows[part] for part in rows_by_group(codes[rows], count)]
+
+
 def split(rows: Rows, codes: np.ndarray, count: int) -> list[np.ndarray]:
     """`rows` by group, where `codes` covers all cases. They must never be changed."""
     if not isinstance(rows, slice):
-        return [rows[part] for part in rows_by_group(codes[rows], count)]
+        return _split_some(rows, codes, count)
     if (key := (id(codes), count)) not in _splits:
         parts = rows_by_group(codes, count)
         for part in parts:

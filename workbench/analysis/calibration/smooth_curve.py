@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit, stdtrit
 
-from workbench.analysis.intervals.common import TAIL
+from workbench.analysis.intervals.common import TAIL, dot
 from workbench.analysis.intervals.effective_sample import sums, unit_totals
 from workbench.analysis.intervals.sampling_design import PLAIN, Design
 
@@ -62,11 +62,12 @@ def _log_odds(chance: np.ndarray) -> np.ndarray:
 def _spline(odds: np.ndarray, knots: np.ndarray) -> np.ndarray:
     """A column for each term. With under three knots it is a straight line."""
     terms = [np.ones(len(odds)), odds]
-    for knot in knots[:-2]:
-        own, before, last = (np.maximum(odds - each, 0) ** 3 for each in (knot, *knots[-2:]))
-        tails = (last * (knots[-2] - knot) - before * (knots[-1] - knot)) / (knots[-1] - knots[-2])
+    beyond = np.maximum(odds - knots[:, None], 0)
+    cubes = beyond * beyond * beyond
+    for knot, own in zip(knots[:-2], cubes, strict=False):
+        tails = (cubes[-1] * (knots[-2] - knot) - cubes[-2] * (knots[-1] - knot)) / (knots[-1] - knots[-2])
         terms.append((own + tails) / (knots[-1] - knots[0]) ** 2)
-    return np.column_stack(terms)
+    return np.array(terms).T
 
 
 def _quantiles(values: np.ndarray, weights: np.ndarray, shares: tuple[float, ...]) -> np.ndarray:
@@ -77,16 +78,17 @@ def _fit(terms: np.ndarray, totals: np.ndarray, events: np.ndarray) -> tuple[np.
     """The coefficients, and the inverse of their information."""
 
     def loss(line: np.ndarray) -> float:
-        odds = terms @ line
-        return float(totals @ np.logaddexp(0, odds) - events @ odds + ridge @ line**2 / 2)
+        odds = np.einsum("ij,j", terms, line)
+        return dot(totals, np.logaddexp(0, odds)) - dot(events, odds) + float(ridge @ line**2) / 2
 
     (flat, as_stated), ridge = np.eye(terms.shape[1])[:2], np.r_[0, np.full(terms.shape[1] - 1, _RIDGE)]
     starts = flat * logit(events.sum() / totals.sum()), as_stated
     before, line = min(((loss(each), each) for each in starts), key=lambda pair: pair[0])
     for _ in range(100):
-        fitted = expit(terms @ line)
-        inverse = np.linalg.pinv((terms.T * (totals * fitted * (1 - fitted))) @ terms + np.diag(ridge))
-        step = inverse @ (terms.T @ (events - totals * fitted) - ridge * line)
+        fitted = expit(np.einsum("ij,j", terms, line))  # Not `@`, for the reason that `dot` gives.
+        information = np.einsum("ji,ik", terms.T * (totals * fitted * (1 - fitted)), terms)
+        inverse = np.linalg.pinv(information + np.diag(ridge))
+        step = inverse @ (np.einsum("ij,i", terms, events - totals * fitted) - ridge * line)
         while (after := loss(line + step)) > before and np.abs(step).max() > 1e-7:
             step /= 2
         line, before = line + step, after

@@ -16,7 +16,8 @@ from workbench.domain.estimate import Estimate
 @held
 def _per_case(ranks: np.ndarray, positive: np.ndarray, design: Design) -> np.ndarray:
     """Values whose mean is the average precision, and varies as it does."""
-    keys = 2 * compact(ranks).astype(np.intp) + positive
+    keys = np.multiply(compact(ranks), 2, dtype=np.intp)
+    keys += positive
     table = sums(keys, design.weights, (int(keys.max()) | 1) + 1)
     # Only the ranks that hold a positive case add to it.
     found = np.flatnonzero(table[1::2])
@@ -31,7 +32,7 @@ def _per_case(ranks: np.ndarray, positive: np.ndarray, design: Design) -> np.nda
     table[2 * found + 1] += precision - value + pull.cumsum()
     table *= total / hits.sum()
     table += value
-    return table.round(12, out=table)[keys]
+    return table.round(12, out=table).take(keys)
 
 
 def _undefined(positive: np.ndarray, design: Design) -> Estimate | None:

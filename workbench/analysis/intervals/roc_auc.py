@@ -97,7 +97,7 @@ def _blocked(deviations: np.ndarray, positive: np.ndarray, design: Design) -> De
 
 
 def _tied(ranks: np.ndarray) -> bool:
-    return bool(ranks.min() == ranks.max())
+    return bool(ranks[0] == ranks[-1] and ranks.min() == ranks.max())
 
 
 @dataclass(frozen=True, slots=True)

@@ -102,12 +102,17 @@ def bins_between(scored: Scored, edges: np.ndarray) -> Bins:
     return scored.memo(f"bins between {edges.tolist()}", make)
 
 
+def _steps(scored: Scored) -> smooth_curve.Steps:
+    return smooth_curve.Steps.of(np.asarray(scored.chance))
+
+
 def smooth(scored: Scored, rows: Rows = ALL) -> smooth_curve.SmoothCurve | None:
     """None where those cases are too few for a curve."""
 
     def compute() -> smooth_curve.SmoothCurve | None:
         assert scored.happened is not None
-        steps = scored.memo("log odds", lambda each: smooth_curve.Steps.of(np.asarray(each.chance)))
+        # Only selections need them again.
+        steps = _steps(scored) if isinstance(rows, slice) else scored.memo("log odds", _steps)
         kept = within(rows, scored.usable)
         return smooth_curve.smooth_curve(steps.take(kept), scored.happened[kept], scored.design.take(kept))
 
