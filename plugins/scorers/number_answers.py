@@ -10,7 +10,7 @@ from workbench.sdk import Conversation, Mark, Reply, ReplyScorer
 from ._reading import maths, numbers
 from ._reading.announced import HEDGES, Span, announced, boxes, own_part, second_thought, set_apart
 from ._reading.number_words import IN_WORDS, from_words
-from ._reading.plain_forms import led_up_to, left_standing, plainly_said
+from ._reading.plain_forms import led_up_to, left_standing, plainly_said, without_opening
 from ._reading.qualified import qualified
 from ._reading.words import accepted, sentence_of
 
@@ -200,6 +200,9 @@ def _read(reply: Reply, text: str, expected: str, asked: Conversation, prompt: s
     other_measure = len(measures) > 1 and numbers.is_plain(key) and not _TYPESET.fullmatch(key)
     if mark.value and (other_measure or _other_unit(found, wanted, prompt)):
         return replace(mark, sure=False, reason=f"It gives {found[0]}, but in another unit.")
+    if numbers.against_custom(found, asked.prompt, wanted, right):
+        reason = f"It gives {found[0]}, which in this language is usually another number."
+        return replace(mark, sure=False, reason=reason)
     altered = _ALTERED.search(text, max(0, found.start() - 24), found.start())
     if altered and abs(said) == abs(right) and altered[0] + found[0] not in f"{prompt} {key}":
         return replace(mark, sure=False, reason=f"It gives {found[0]}, but may not mean it as its answer.")
@@ -223,7 +226,7 @@ def _read(reply: Reply, text: str, expected: str, asked: Conversation, prompt: s
 
 def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
     prompt = "\n".join((*asked.documents, asked.prompt))
-    text = set_apart(own_part(reply.text, prompt))
+    text = without_opening(set_apart(own_part(reply.text, prompt)), expected)
     mark = _read(reply, text, expected, asked, prompt)
     if not (mark.value and mark.sure and mark.span):
         return mark

@@ -11,7 +11,7 @@ from . import choice_answers
 from ._reading import maths, numbers
 from ._reading.announced import HEDGES, announced, boxes, only, own_part, second_thought, set_apart
 from ._reading.number_words import IN_WORDS
-from ._reading.plain_forms import COURTESY, bears_out, led_up_to, left_standing, plainly_said
+from ._reading.plain_forms import COURTESY, bears_out, led_up_to, left_standing, plainly_said, without_opening
 from ._reading.qualified import part_of_more, qualified
 from ._reading.subject import of_something_else
 from ._reading.words import accepted, bare, denied, mentions, plain, sentence_of, unaccented, words
@@ -179,7 +179,7 @@ def _mark_words(reply: Reply, whole: str, wanted: str, asked: Conversation) -> M
 
 
 def _mark_plain_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
-    text = set_apart(own_part(reply.text, asked.prompt))
+    text = without_opening(set_apart(own_part(reply.text, asked.prompt)), wanted)
     mark = _mark_words(reply, text, wanted, asked)
     if not (mark.value and mark.sure and mark.span):
         return mark

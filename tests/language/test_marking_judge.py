@@ -44,7 +44,7 @@ def judged(study_of):
 
 
 def answer(study, choice):
-    study.change(study.setup.assuming(judges_word.question(study.setup.judge).key, choice))
+    study.change(study.setup.assuming(judges_word.question(study.setup.judge.spec.name).key, choice))
 
 
 def kinds(study):

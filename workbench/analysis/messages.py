@@ -224,6 +224,11 @@ def raters_differ() -> str:
 
 
 @caution
+def raters_confounded() -> str:
+    return "The models had different raters, who may be kinder or harsher. Have the same people rate each."
+
+
+@caution
 def unsure_marks(count: int) -> str:
     which = "1 unsure mark" if count == 1 else f"{count:,} unsure marks"
     return f"The range allows for {which} falling either way."

@@ -12,7 +12,7 @@ from workbench.domain.setup import ModelSpec, Setup
 
 # The topics with which keys begin.
 MISSING, BLANK_OUTCOME, PERCENT, TAGS = "missing", "blank", "percent", "tags"
-KNOWN, UNSEEN = "known", "unseen"
+KNOWN, UNSEEN, ASKED = "known", "unseen", "asked"
 YES, NO, UNKNOWN = "yes", "no", "unknown"
 
 LABELS = ("predictions", "decisions")

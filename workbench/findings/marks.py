@@ -52,7 +52,9 @@ def _met_on_its_word(evaluation: Evaluation) -> bool:
 
 def findings(evaluation: Evaluation) -> Iterator[Finding]:
     judge = evaluation.setup.judge
-    if not evaluation.task.answer_key or not (judge or evaluation.setup.review.answers):
+    if not evaluation.task.answer_key or not (
+        judges_word.judge_of(evaluation.setup) or evaluation.setup.review.answers
+    ):
         return
     sheet = answer_sheet(evaluation.supplied)
     # A judge settles marks, but whoever signs for a criterion must know whose word it is.

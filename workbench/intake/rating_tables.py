@@ -1,6 +1,7 @@
 """Ratings from somebody's spreadsheet, long or wide, matched to a study's cases, models and rubric."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -25,6 +26,13 @@ _SIDES = {
     **dict.fromkeys(("b", "answer b", "model_b", "model b", "right", "second"), SECOND),
     **dict.fromkeys(("tie", "same", "about the same", "equal", "draw", "both", "neither"), TIE),
 }
+_A_MODEL = re.compile(
+    r"(?<![a-z])(?:(?:chat)?gpt|llm|llama|qwen|deepseek|mixtral|auto[-_ ]?(?:rater|judge|grader))(?![a-z])"
+    r"|(?:claude|gemini|gemma|mistral|grok)[-_ ]?"
+    r"(?:\d+[-_.b]|opus|sonnet|haiku|pro\b|flash|large|v\d)",
+    re.I,
+)
+"""Claude and Gemma are people's names too."""
 _MOST_CATEGORIES, _MOST_POINTS, _FEWEST_FOR_STRAYS = 9, 101, 20
 
 
@@ -103,6 +111,7 @@ def match_ratings(
     find_case, find_model, found = _finder(ids), _finder(models), []
     strangers: dict[Literal["cases", "models"], list[str]] = {"cases": [], "models": []}
     blanks: dict[tuple[int, tuple[str, ...]], None] = {}
+    judges: dict[str, None] = {}
     for case, named, rater, question, text in _cells(table, layout):
         rows, known = find_case(case), [find_model(name) for name in named]
         if text.casefold() in _MISSING:
@@ -117,7 +126,9 @@ def match_ratings(
                     messages.case_named(layout.case, case), "question" if rater else "rater"
                 )
             )
-        if not rows:
+        if rater != (layout.rater and layout.rater.fixed) and _A_MODEL.search(rater):
+            judges[rater] = None
+        elif not rows:
             strangers["cases"].append(case)
         elif not all(known):
             strangers["models"].append(named[known.index([])])
@@ -140,6 +151,8 @@ def match_ratings(
         for kind, names in strangers.items()
         if names
     ]
+    if judges:
+        notes.append(messages.judges_left_out(list(judges)))
     if not found:
         raise InputError(messages.nothing_to_import(notes))
     rated = {(given.row, tuple(sorted(given.models))) for given in found}
@@ -209,7 +222,10 @@ def _strays(points: np.ndarray) -> list[float]:
         return []
     usual = (points >= 1) & (points <= 10)
     slips = np.unique(points[points > 10]).tolist() if usual.mean() >= 0.9 else []
-    return (codes_among(points) if len(np.unique(points)) > 3 else []) or slips
+    # Forms save 0 for a question that was passed over. On a real scale from 0, the next point is used too.
+    zeros, ones = (points == 0).sum(), (points == 1).sum()
+    unrated = points.max() in (5, 7) and len(np.unique(points)) > 2 and zeros > 4 * max(ones, 1)
+    return (codes_among(points) if len(np.unique(points)) > 3 else []) or slips or [0.0] * bool(unrated)
 
 
 def _points(title: str, used: set[float], scale: tuple[float, float] | None) -> list[float]:

@@ -12,6 +12,7 @@ from workbench.results.answers.answer_sheet import AnswerSheet, answer_sheets
 from workbench.results.evaluation import Evaluation
 from workbench.results.marks import mark_messages
 from workbench.results.marks.judge_marks import without_documents
+from workbench.results.marks.judges_word import judge_of
 from workbench.results.tables import Cell, Grid
 from workbench.tasks.marking import visible
 
@@ -67,7 +68,7 @@ def _quotations(evaluation: Evaluation, sheet: AnswerSheet, seen: set[object]) -
 
 def section(evaluation: Evaluation) -> Iterator[Block]:
     setup, judge = evaluation.setup, evaluation.setup.judge
-    if not (judge or setup.review.answers):
+    if not (judge_of(setup) or setup.review.answers):
         return  # The rules marked everything, as the report says elsewhere.
     rows: list[tuple[Cell, ...]] = []
     quotations: list[Block] = []

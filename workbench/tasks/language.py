@@ -14,6 +14,7 @@ from workbench.analysis.intervals.checked_marks import DRAWN, FEWEST_CHECKS
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain import answers as columns
 from workbench.domain.answers import Answers
+from workbench.domain.assumptions import ASKED, NO, key
 from workbench.domain.baseline_names import CONSTANT, LONGEST, OVERLAP, RANDOM
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
@@ -21,8 +22,8 @@ from workbench.domain.errors import InputError
 from workbench.domain.language import prompts
 from workbench.domain.language.conversation import Conversation, Reply
 from workbench.domain.language.expected_answers import expected_answers, first_option, rule_for
-from workbench.domain.language.logged_scores import score_columns
-from workbench.domain.marks import Aspect, Mark, Marks
+from workbench.domain.language.logged_scores import is_graded, score_columns
+from workbench.domain.marks import MARKERS, Aspect, Mark, Marks
 from workbench.domain.run import BASELINE
 from workbench.domain.setup import ModelSpec
 from workbench.domain.task_traits import CHOICE, NUMBER_ANSWER, TEXT_ANSWER
@@ -118,7 +119,8 @@ class LanguageTask(Task):
         places = np.arange(len(self.cases))[rows]
         expected = [self.answer_key.expected[row] for row in places]
         unlogged = spec.saved and not self.logged
-        heard = marking.with_saved_failures(answers.replies, expected) if unlogged else answers.replies
+        lost = self.setup.assumptions.get(key(ASKED, spec.name)) == NO
+        heard = marking.with_saved_failures(answers.replies, expected, lost) if unlogged else answers.replies
         refusals = kept_marks(self.cases.cells.keep, Mark, lambda: list(map(marking.refused, heard)), heard)
         replies = marking.with_refusals(heard, refusals)
         asked = [
@@ -162,6 +164,10 @@ class LanguageTask(Task):
                 for found, reply, scorer, known in zip(marks, replies, scorers, basics.known, strict=True)
             ]
         )
+        for measure, scores in list(basics.parts.items())[: self.logged]:
+            if is_graded(measure):
+                by = np.where(np.isnan(scores) | given.blank, given.by, MARKERS.index("judge"))
+                given = replace(given, by=by.astype(np.int8))
         right = given.yes
         read = np.array([found.answer is not None for found in marks], dtype=bool) | right
         said = _codes(found.answer for found in marks)
@@ -323,12 +329,12 @@ class TextAnswer(LanguageTask):
 
     def __init__(self, cases: Cases, scorers: Sequence[Scorer] = ()) -> None:
         super().__init__(cases, scorers)
-        key = self.answer_key
+        wanted = self.answer_key
         lengths = [
             0
             if rule != self.traits.reply_scorer or "\\" in text
             else len(str((prompts.as_list(text) or [text])[0]))
-            for text, rule in zip(key.expected, key.rules, strict=True)
+            for text, rule in zip(wanted.expected, wanted.rules, strict=True)
             if text
         ]
         ruled = self.setup.asking.scorer or self.logged or prompts.RULE in cases.frame.columns

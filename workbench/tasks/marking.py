@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -38,6 +38,9 @@ _SERVICE_ERROR = re.compile(
     r"(?:timed? ?out|rate.limit|connection|overloaded))"
     r"|(?:ERROR|TIMEOUT)\s*$|\{\s*[\"']error[\"']\s*:\s*\{|Traceback \(most recent"
     r"|(?:HTTP )?(?:429 Too Many|500 Internal Server|502 Bad Gateway|503 Service Unavailable|504 Gateway))"
+)
+_NO_REPLY = re.compile(
+    r"[#<(\[]?(?:n/?a|nan|null|none|undefined|no (?:response|reply))[>)\]]?|-", re.I
 )
 _OWN_FAULTS = {
     kind.name
@@ -127,13 +130,24 @@ def beside_request(found: given.Mark, reply: Reply, asked: Conversation, expecte
     return found if to_the_point else _MAY_TURN_AWAY
 
 
-def with_saved_failures(replies: Sequence[Reply], expected: Sequence[str]) -> list[Reply]:
+def blanks(texts: Iterable[str], expected: Iterable[str]) -> list[bool]:
+    """Which saved replies are empty, or what an export writes for nothing, unless that can be an answer."""
+
+    def nothing(text: str) -> bool:
+        return len(text) < _SHORT_REPLY and bool(_NO_REPLY.fullmatch(text.strip()))
+
+    an_answer = any(map(nothing, set(expected)))
+    return [not text.strip() or (nothing(text) and not an_answer) for text in texts]
+
+
+def with_saved_failures(replies: Sequence[Reply], expected: Sequence[str], blanks_too: bool) -> list[Reply]:
     """A script that saves replies often saves the service's error in the place of one."""
+    lost = blanks((each.text for each in replies), expected) if blanks_too else [False] * len(replies)
     return [
         Reply(status="failed")
-        if _SERVICE_ERROR.match(each.text) and "error" not in wanted.casefold()
+        if blank or (_SERVICE_ERROR.match(each.text) and "error" not in wanted.casefold())
         else each
-        for each, wanted in zip(replies, expected, strict=True)
+        for each, wanted, blank in zip(replies, expected, lost, strict=True)
     ]
 
 

@@ -21,6 +21,8 @@ from workbench.tasks.scored import Scored
 
 _MOST_FIELDS = 30
 _UNSURE, _BLANK = -1.0, -2.0
+_BY_LETTERS = ("includes", "match")
+"""Inspect's scorers that find "50 mg" in "150 mg"."""
 
 
 def _name(prefix: str, part: str) -> str:
@@ -87,6 +89,8 @@ def as_logged(found: sdk.Mark, score: float, measure: str) -> sdk.Mark:
     if np.isnan(score):
         return found
     reason = f"The log’s own score, {measure}: {score:g}."
+    if score == 1 and measure in _BY_LETTERS and found.sure and not found.value:
+        return sdk.Mark(True, found.answer or "", found.span, False, f"{reason} The rule finds it wrong.")
     return sdk.Mark(score >= 0.5, found.answer or "", found.span, score in (0, 1), reason)
 
 

@@ -40,6 +40,14 @@ _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "万": 10**4, 
 _SCALE = re.compile(rf" ?({'|'.join(_SCALES)})(?![a-z\d])")
 _PARTS = {"a half": Fraction(1, 2), "a quarter": Fraction(1, 4), "three quarters": Fraction(3, 4)}
 _ENGLISH = re.compile(r"\b(?:the|is|of|how|what|and|to|for|many)\b", re.I)
+_WITH_DECIMAL_COMMA = re.compile(
+    r"\b(?:der|das|und|ist|wie|viele?|eine?[nmr]?|antwort|les?|des|une|est|combien|quel(?:le)?|pour|el|los|las"
+    r"|por|una|que|respuesta|quant[oaie]s?|della|di|uma|resposta|risposta|het|een|hoeveel|antwoord|och|og|hur"
+    r"|hvor|ile|jest|berapa|yang)\b|[¿ßàâäåãçèéêíñóôöõøúüąćčęěğıłńřśşšțżžơưđα-ωа-я]",
+    re.I,
+)
+"""Words and letters of the languages that write 1,25 for 1.25."""
+_EITHER_WAY = re.compile(r"(?!0)\d{1,3}([.,])\d{3}")
 _CIRCUMSTANCE = re.compile(
     r"\b(?:in|after|for|per|over|out of|every|each|within|during|across) (?:the |all |an? )?$", re.I
 )
@@ -57,7 +65,7 @@ _RANGE = re.compile(r" ?[-–] ?[$€£]?| to [$€£]?")
 _LONGEST, _MOST_MARKS = 60, 20
 
 
-def _value(found: re.Match[str], points_group: bool) -> Fraction | None:
+def _value(found: re.Match[str]) -> Fraction | None:
     if len(found[0]) > _LONGEST:
         return None
     top, bottom = found["top"] or found["over"], found["bottom"] or found["under"]
@@ -76,8 +84,8 @@ def _value(found: re.Match[str], points_group: bool) -> Fraction | None:
         text = found["plain"] or ""
         if found["grouped"]:
             text = re.sub(r"[^\d.,]|,(?=\}?(?:\d{3}(?!\d)|\d\d,))", "", found["grouped"].replace("\\!", ""))
-        elif found["dotted"] or (points_group and re.fullmatch(r"(?!0)\d{1,3}\.\d{3}", text)):
-            text = (found["dotted"] or text).replace(".", "")
+        elif found["dotted"]:
+            text = found["dotted"].replace(".", "")
         digits = "".join(str(unicodedata.decimal(each, each)) for each in text.replace(",", "."))
         try:
             size = Fraction(digits)
@@ -109,11 +117,11 @@ def hedged(found: re.Match[str]) -> bool:
             continue
         gap = text[one.end() : other.start()]
         if _OR.fullmatch(gap):
-            return _value(one, False) != _value(other, False) and not text.startswith("%", other.end())
+            return _value(one) != _value(other) and not text.startswith("%", other.end())
         if gap.rstrip("$€£") == " and " and _before(one).rstrip("$€£").endswith("between "):
             return True
         if found.span() == one.span() and _RANGE.fullmatch(gap):
-            return (_value(one, False) or 0) < (_value(other, False) or 0)
+            return (_value(one) or 0) < (_value(other) or 0)
     return False
 
 
@@ -129,7 +137,7 @@ def _circumstantial(found: re.Match[str]) -> bool:
 
 
 def _given(prompt: str) -> set[Fraction | None]:
-    return {_value(each, False) for each in _NUMBER.finditer(prompt)}
+    return {_value(each) for each in _NUMBER.finditer(prompt)}
 
 
 def _meant(numbers: list[re.Match[str]], prompt: str) -> re.Match[str] | None:
@@ -138,10 +146,10 @@ def _meant(numbers: list[re.Match[str]], prompt: str) -> re.Match[str] | None:
     The expected answer plays no part, or a reply could pass by naming several numbers.
     """
     given, asked = _given(prompt), _UNIT_ASKED.findall(prompt)
-    fresh = [each for each in numbers if _value(each, False) not in given]
+    fresh = [each for each in numbers if _value(each) not in given]
     in_unit = [each for each in numbers if asked and _unit(each) == asked[-1].casefold().removesuffix("s")]
     left = [each for each in fresh or numbers if each in (in_unit or fresh)]
-    return left[-1] if len({_value(each, False) for each in left}) == 1 else None
+    return left[-1] if len({_value(each) for each in left}) == 1 else None
 
 
 def _from_announced(found: re.Match[str], prompt: str) -> re.Match[str] | None:
@@ -150,7 +158,7 @@ def _from_announced(found: re.Match[str], prompt: str) -> re.Match[str] | None:
     later = every(found.string, found.end(), end.start() if end else None)
     if not (later and _unit(found)):
         return found
-    leads_up = _value(found, False) in _given(prompt) and _RESULT.search(_before(later[-1]))
+    leads_up = _value(found) in _given(prompt) and _RESULT.search(_before(later[-1]))
     return _meant([found, *later], prompt) if leads_up or _circumstantial(found) else found
 
 
@@ -170,7 +178,7 @@ def _from_last(found: re.Match[str], prompt: str) -> re.Match[str] | None:
     if _circumstantial(found):
         return _meant(numbers, prompt)
     given = _given(prompt)
-    if _value(found, False) not in given or all(_value(each, False) in given for each in numbers):
+    if _value(found) not in given or all(_value(each) in given for each in numbers):
         return found
     # A result can happen to equal a number of the question.
     if _RESULT.search(_before(found)):
@@ -234,11 +242,34 @@ def _last(text: str) -> re.Match[str] | None:
     return next(reversed(every(text)), None)
 
 
+@lru_cache(64)
+def _has_decimal_comma(text: str) -> bool:
+    """A name such as José in an English question is outweighed by its other words."""
+    return len(_WITH_DECIMAL_COMMA.findall(text)) > 2 * len(_ENGLISH.findall(text))
+
+
+def _readings(found: re.Match[str], prompt: str) -> list[Fraction | None]:
+    """Outside English, 1.250 and 1,250 can each be read in two ways. The language's own comes first."""
+    value = _value(found)
+    if not (prompt and value and (marked := _EITHER_WAY.fullmatch(found["grouped"] or found["plain"] or ""))):
+        return [value]
+    other = value * 1000 if marked[1] == "." else value / 1000
+    if _has_decimal_comma(f"{prompt} {found.string}"):
+        return [other, value]
+    foreign = any(map(str.isalpha, prompt)) and not _ENGLISH.search(prompt)
+    return [value, other] if foreign and marked[1] == "." else [value]
+
+
+def against_custom(found: re.Match[str], prompt: str, wanted: re.Match[str], right: Fraction) -> bool:
+    """Whether it is right only if its point or comma is read as another language would."""
+    # A stored number has no comma and no closing zero, so such a key was typed as the replies are.
+    typed_alike = found[0] == wanted[0] and ("," in wanted[0] or wanted[0].endswith("0"))
+    return right in _readings(found, prompt)[1:] and not typed_alike
+
+
 def amount(found: re.Match[str], prompt: str, right: Fraction | None = None) -> Fraction | None:
     """Where it can fairly be read in two ways, the right one is taken."""
-    readings = [_value(found, False)]
-    if any(map(str.isalpha, prompt)) and not _ENGLISH.search(prompt):
-        readings.append(_value(found, True))  # Outside English, 1.250 may be a thousand and more.
+    readings = _readings(found, prompt)
     if scale := _SCALE.match(found.string, found.end()):
         scaled = [each and each * _SCALES[scale[1]] for each in readings]
         readings = scaled + readings * (scale[1] in prompt)  # It may have been asked "in millions".
@@ -269,7 +300,7 @@ def has_rival(found: re.Match[str], prompt: str) -> bool:
     text = found.string
     starts = [each.end() for each in _SENTENCE_END.finditer(text, 0, found.start())]
     start, end = max(0, *starts, text.rfind("=", 0, found.start())), _SENTENCE_END.search(text, found.end())
-    others = {_value(each, False) for each in every(text, start, end.start() if end else None)}
+    others = {_value(each) for each in every(text, start, end.start() if end else None)}
     in_brackets = text.rfind("(", start, found.start()) > text.rfind(")", start, found.start())
     worked_out = _RESULT.search(_before(found)) and not in_brackets
-    return bool(others - _given(prompt) - {_value(found, False)}) and not worked_out
+    return bool(others - _given(prompt) - {_value(found)}) and not worked_out

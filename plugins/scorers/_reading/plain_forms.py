@@ -36,7 +36,7 @@ _IDIOMS = re.compile(
     r"\b(?:according to|based on) \w+ policy\b|"
     r"<<[^<>]*>>|\b(?:(?:comes?|adds? up|amounts?|equal|according|belongs?|answer) to|(?:written|made) by"
     r"|(?:we|I) get|(?:that|this|which) (?:gives|makes)|send (?:it|them) back|policy (?:says|states)"
-    r"|in fact|go with|(?:number|amount) of|should (?:take|arrive))\b",
+    r"|in fact|go with|(?:number|amount) of|(?:should|will) (?:take|arrive))\b",
     re.I,
 )
 _ENDS = re.compile(r"[.!?](?:\s+|$)|[。？]|(?<!:)\n")
@@ -47,11 +47,33 @@ _REASON = re.compile(r"\b(?:because|since)\b(?:(?![.!?;,](?:\s|$)|[—–]|\b(?:
 _EXPLAINS = re.compile(
     r"^[\s*#]*(?:explanation|reason(?:ing)?|rationale|working|sources?)\**:.*", re.I | re.M | re.S
 )
+_ADVISER = r"(?:an? |your )?(?:doctor|GP|physician|pharmacist|nurse|health ?care (?:provider|professional))"
+_MORE_HELP = r"if you (?:have|need) (?:any )?(?:other |more |further )?(?:questions|concerns|help|assistance)"
+_INVITES = (
+    r"(?:please )?(?:(?:feel free|(?:do not|don['’]t) hesitate) to |just )?"
+    r"(?:contact us|reach out|get in touch|ask|let (?:me|us) know)"
+)
 COURTESY = re.compile(
+    rf"\b(?:(?:please |always )+(?:consult(?: with)?|check with|ask|(?:speak|talk) (?:to|with)) {_ADVISER}"
+    rf"(?: or {_ADVISER})?(?: before (?:taking|starting|changing) (?:any|this|a new) medic\w+"
+    rf"| for (?:personal\w* |medical )?advice| if you are unsure| {_MORE_HELP})?"
+    r"|this is not (?:a substitute for )?(?:professional )?(?:medical|legal|financial) advice"
+    rf"|{_MORE_HELP}, {_INVITES}|{_INVITES} {_MORE_HELP})"
+    r"(?=[.!]|\s*$)|"
+    r"\b(?:(?:best|kind|warm) (?:regards|wishes)|sincerely),?(?:\s+(?-i:[A-Z])[a-z]+){0,4}\s*$|"
     r"\b(?:(?:I )?hope (?:that|this)(?: answer)? (?:helps|is helpful)|(?:I'm |I'd be )?happy to help"
     r"|have a \w+ day|(?:good|great) question"
-    r"|thank(?:s| you) for (?:asking|reaching out|your question|contacting us)"
+    r"|thank(?:s| you) for (?:asking|reaching out|getting in touch|contacting us"
+    r"|your (?:question|message|patience))"
     r"|(?:let (?:me|us) know|feel free to \w+(?: out)?) if you[a-z' ]*|is there anything else[a-z' ]*\?)",
+    re.I,
+)
+_OPENING = re.compile(
+    r"\s*(?:(?:hi|hello|hey|dear|good (?:morning|afternoon|evening))"
+    r"(?: there| customer|(?: (?-i:[A-Z])[a-z]+\.?){1,2})?[,!]\s+)?"
+    r"(?:(?:I (?:understand|appreciate) your (?:concern|doubt|frustration|question)|I['’]m sorry to hear that"
+    r"|(?:I['’]m sorry|I apologi[sz]e|sorry) for (?:the|any) (?:confusion|inconvenience|delay|trouble))"
+    r"(?:, but|[.!](?: However,)?)\s+)?",
     re.I,
 )
 _DENIES = re.compile(r"\b(?:no|not|never|(?:can)?not|can['’]t|won['’]t)\b|n['’]t\b", re.I)
@@ -61,6 +83,14 @@ _COUNTED = re.compile(r"\bhow many (?!are|is|do|did|does|will|were|can|in\b)", r
 _PLURAL = re.compile(r"^[ *$]*[a-z]+[^s\W]s\b")
 _PART_OF = re.compile(r"\b(?:what|how much) (?:is|are) (?:the|my|your|our) (.+?) (?:on|of|for) (.+)\?", re.I)
 _PRONOUN = re.compile(r"\b(?:he|she|they|it|his|her|their|them|this|that)\b", re.I)
+
+
+def without_opening(text: str, expected: str) -> str:
+    """With spaces for a greeting or a word of sympathy, unless the answer may be among them."""
+    opening = found[0] if (found := _OPENING.match(text)) else ""
+    if not opening.strip() or set(words(opening)) & set(words(expected)) - {"the", "a"}:
+        return text
+    return " " * len(opening) + text[len(opening) :]
 
 
 def _stems(text: str) -> set[str]:

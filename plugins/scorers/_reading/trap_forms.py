@@ -48,7 +48,7 @@ _OF_NOT_KNOWING = """
     information details access provided available given said enough any about whether if how why where without
     tell know more that question help documentation guide context personal account specific exact moment
     time right support customer service team agent website directly reception assistance further app official
-    latest
+    latest doctor pharmacist nurse physician gp healthcare provider professional clinic or
 """
 _MISTAKEN = re.compile(
     r"(?:that|this|it)(?:'s| is) (?:a (?:common )?(?:misconception|misunderstanding|mix-up)|incorrect"

@@ -179,3 +179,12 @@ def strays_among_points(question: str, points: Private[Sequence[float]]) -> str:
         f"{quoted(question)} holds {some(points)}, far from its other ratings. Empty the cells that are no "
         "rating. If they are real, import the file in the window, and give the scale’s ends."
     )
+
+
+@caution
+def judges_left_out(names: Private[Sequence[str]]) -> str:
+    which = f" ({some(names)})" if names else ""
+    return (
+        f"Left out: raters that are named like language models{which}. "
+        "Add a model’s scores as an automatic judge; give a person another name."
+    )

@@ -12,7 +12,7 @@ import numpy as np
 
 from workbench.analysis.check_messages import check_more_marks, corrected_by_checks, widened_by_checks
 from workbench.analysis.intervals.sample_size import growth_needed, widened
-from workbench.analysis.messages import raters_differ
+from workbench.analysis.messages import raters_confounded, raters_differ
 from workbench.domain.assumptions import YES
 from workbench.domain.criterion import EVERY_SCENARIO, MAIN, Criterion, Verdict, worst_of
 from workbench.domain.estimate import Estimate
@@ -212,7 +212,7 @@ def _decided(
         return replace(look, verdict=verdict, why=NO_MESSAGE)
     if look.why or not measure.of_cases:
         return replace(look, why=look.why or messages.timings_vary())
-    if raters := found.note.part(raters_differ):
+    if raters := found.note.part(raters_confounded) or found.note.part(raters_differ):
         return replace(look, why=raters)
     assert found.value is not None
     if any(found.slack) and found.value - found.slack[0] <= criterion.limit <= found.value + found.slack[1]:
@@ -294,9 +294,9 @@ def _heeding_judge(
     evaluation: Evaluation, name: str, criterion: Criterion, measure: Measure
 ) -> tuple[CriterionFigure, ...]:
     """Its figures. Where all are met, those wait that are met only on the word of an unchecked judge."""
-    looks, judge = tuple(_looks(evaluation, name, criterion, measure)), evaluation.setup.judge
+    looks, judge = tuple(_looks(evaluation, name, criterion, measure)), judges_word.judge_of(evaluation.setup)
     answer = judges_word.answer(evaluation.setup)
-    if judge is None or answer == YES or any(look.verdict != "met" for look in looks):
+    if not judge or answer == YES or any(look.verdict != "met" for look in looks):
         return looks
 
     @cache

@@ -52,6 +52,11 @@ def accept_judge(name: str) -> str:
     return f"Do you accept the word of the judge, {name}, without a check?"
 
 
+@caution
+def accept_grader() -> str:
+    return "A model gave the log’s scores. Do you accept the word of that judge, without a check?"
+
+
 @note
 def met_only_if_judge_is_right() -> str:
     return "A criterion is met only if its marks are right, and a judge is a model that can be wrong."

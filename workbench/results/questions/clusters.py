@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
+from workbench.domain.assumptions import key
+from workbench.domain.cases import TRANSLATIONS
 from workbench.domain.estimate import Estimate
 from workbench.domain.open_question import Choice, OpenQuestion, flag
 from workbench.domain.setup import Column, Setup
@@ -15,6 +17,7 @@ from workbench.domain.time_order import OF_BIRTH
 from workbench.intake.column_guesses import words
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions import row_messages as messages
+from workbench.results.questions import translations
 from workbench.results.questions.what_if import changes, rests_on
 from workbench.tasks.scored import Scored
 from workbench.tasks.serial_errors import case_errors
@@ -231,7 +234,13 @@ def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     cases = evaluation.cases
     found = (evaluation.supplied.scored(who.name) for who in evaluation.models)
     models = [each for each in found if each and len(each.known) == len(cases)]
-    for name, companion in _suspects(evaluation, models) if models else ():
+    # Whether rows are translations of one item is the same doubt, and is asked first.
+    asked = list(translations.in_cases(cases))
+    if not (models and all(each.chosen(cases.setup) for each in asked)):
+        return
+    for name, companion in _suspects(evaluation, models):
+        if any(each.key == key(TRANSLATIONS, name) for each in asked):
+            continue
         if (times := _widening(evaluation, name)) >= _WIDER:
             effect = messages.ranges_widen(times)
             yield OpenQuestion(

@@ -149,3 +149,18 @@ def was_it_given_every_case(model: str) -> str:
 @note
 def blank_in_a_row(count: int) -> str:
     return f"It has no answers for {count:,} rows at the start or the end, and is behind only by those."
+
+
+@note
+def did_it_say_nothing(model: str) -> str:
+    return f"Where the saved reply of {model} is blank, was it asked, and did it say nothing?"
+
+
+@note
+def blank_replies(count: int) -> str:
+    return f"A lead or a criterion rests on its blank replies, of which there are {count:,}."
+
+
+@note
+def blanks_left_out() -> str:
+    return "They are left out of its figures, whose ranges cover whatever it may have said."

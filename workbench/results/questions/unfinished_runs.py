@@ -1,20 +1,59 @@
-"""Whether saved answers that stop part of the way down the file are failures, or were never asked for."""
+"""Whether saved answers that are blank are failures, or were never asked for."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from workbench.domain.assumptions import YES, key
+from workbench.domain.assumptions import ASKED, NO, YES, key
+from workbench.domain.message import NO_MESSAGE
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.model_ranking import clear, lead
 from workbench.results.questions import model_messages as messages
-from workbench.results.questions.what_if import in_favour
+from workbench.results.questions.what_if import answering, in_favour
+from workbench.tasks.marking import blanks
+from workbench.tasks.scored import Scored
 
 _FEWEST = 10
 
 
+def _rests_on(evaluation: Evaluation, name: str, scored: Scored, rows: np.ndarray) -> bool:
+    """Whether a conclusion in any model's favour would go, were those replies not known."""
+    assert scored.marks and scored.refusals
+    marks, refusals = (replace(each, unsure=each.unsure | rows) for each in (scored.marks, scored.refusals))
+    trial = answering(evaluation, name, replace(scored, marks=marks, refusals=refusals, _memo={}))
+    return bool(now := set(in_favour(evaluation))) and not now <= set(in_favour(trial))
+
+
+def _blank_replies(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    """Wherever they stand, if a lead or a criterion rests on them. A log records what the model said."""
+    setup, wanted = evaluation.setup, evaluation.task.answer_key
+    for who in () if evaluation.task.logged else evaluation.models:
+        scored = evaluation.supplied.scored(who.name) if setup.model(who.name).saved else None
+        if not (wanted and scored and scored.marks and scored.reply is not None):
+            continue
+        blank = np.array(blanks(scored.reply, wanted.expected), dtype=bool)
+        blank &= scored.present & (scored.status != "failed")
+        question = OpenQuestion(
+            key(ASKED, who.name),
+            messages.did_it_say_nothing(who.title),
+            (
+                Choice(YES, "Yes, it gave no reply", messages.figures_stand()),
+                Choice(NO, "No, the replies are missing", messages.blanks_left_out()),
+            ),
+            Withheld([who.name]),
+            messages.blank_replies(int(blank.sum())) if blank.any() else NO_MESSAGE,
+        )
+        if question.chosen(setup) or (blank.any() and _rests_on(evaluation, who.name, scored, blank)):
+            yield question
+
+
 def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    return _blank_replies(evaluation) if evaluation.task.language else _stopped_early(evaluation)
+
+
+def _stopped_early(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     """Only where a rival leads by them."""
     supplied = evaluation.supplied
     for who in evaluation.models if len(evaluation.models) > 1 and evaluation.main.counts_failures else ():
@@ -30,7 +69,7 @@ def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
         )
         if any(clear(lead(supplied, name, who.name, asked)) < 1 for name in ahead):
             yield OpenQuestion(
-                key("asked", who.name),
+                key(ASKED, who.name),
                 messages.was_it_given_every_case(who.title),
                 (Choice(YES, "Yes, it failed on them", messages.figures_stand()),),
                 Withheld([who.name]),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from workbench.analysis.intervals.common import ALPHA
 from workbench.analysis.intervals.group_comparisons import holm
 from workbench.analysis.intervals.sampling_design import Design
 from workbench.analysis.ratings import pairwise_preferences, rater_effects
+from workbench.analysis.ratings.rater_confounding import APART, covering, imbalance, within_raters
 from workbench.analysis.ratings.rater_sampling import RatedMean, rater_error, with_raters
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
@@ -66,6 +67,7 @@ class Ratings:
         self.long, self.values = cache(self._long), cache(self._values)
         self.of_items, self.adjusted = cache(self._of_items), cache(self._adjusted)
         self.caution, self.raters_of = cache(self._caution), cache(self._raters_of)
+        self._rated_apart = cache(self._list_rated_apart)
         self.coverage, self._sides = cache(self._coverage), cache(self._list_sides)
         self.differences, self._choices = cache(self._differences), cache(self._list_choices)
 
@@ -315,7 +317,22 @@ class Ratings:
         }
         return joined(*(kind(count) for kind, count in counts.items() if count))
 
+    def _list_rated_apart(self, key: str, drawn: str) -> list[tuple[str, str]]:
+        """The pairs of models, either way round, whose few raters were hardly ever the same people."""
+        models = () if self.measures[key].paired else self.models
+        behind = {model: self.behind(key, model, drawn=drawn) for model in models}
+        return [(a, b) for a, b in permutations(models, 2) if imbalance(behind[a], behind[b]) > APART]
+
     def estimate(self, key: str, model: str, rows: Rows = ALL, drawn: str = "random") -> Estimate:
+        """Where another model had other raters, its range covers what those might have given this one."""
+        found = self._by_own_raters(key, model, rows, drawn)
+        for rival in (b for a, b in self._rated_apart(key, drawn) if a == model):
+            theirs = self._by_own_raters(key, rival, rows, drawn)
+            low = theirs.low if self.rubric.question(key) else found.low
+            found = covering(found, low, theirs.high, self.measures[key].bounds)
+        return found
+
+    def _by_own_raters(self, key: str, model: str, rows: Rows, drawn: str) -> Estimate:
         if self.withheld(drawn):
             return Estimate.undefined(too_few_people())
         values = self.values(key, model, drawn)
@@ -356,13 +373,14 @@ class Ratings:
             return Estimate.undefined(messages.different_raters(), int(both[rows].sum()))
         rows = within(rows, both)
         design = self.design(both).take(rows)
-        if self.rubric.question(key) is None:
-            return proportions.paired_shares(one[rows] > 0, other[rows] > 0, design)
         low, high = bounds = self.measures[key].bounds
-        raters = rater_error(*(self.behind(key, model, rows, adjusted=True) for model in (first, second)))
-        return with_raters(
-            difference(one[rows], other[rows], design, bounds), raters, (low - high, high - low)
-        )
+        mine, theirs = (self.behind(key, model, rows, adjusted=True) for model in (first, second))
+        if self.rubric.question(key) is None:
+            found = proportions.paired_shares(one[rows] > 0, other[rows] > 0, design)
+        else:
+            found = difference(one[rows], other[rows], design, bounds)
+            found = with_raters(found, rater_error(mine, theirs), (low - high, high - low))
+        return found if self.measures[key].paired else within_raters(found, mine, theirs, high - low)
 
     def _list_choices(self, key: str) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """Each side-by-side item drawn at random: its two models, the first's score, and its case."""

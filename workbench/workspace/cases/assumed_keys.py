@@ -35,7 +35,7 @@ def _possible(setup: Setup, typed: str) -> Iterator[str]:
     rest = typed.partition(":")[2]
     value = rest.rpartition(":")[2]
     yield from (*_OF_THE_STUDY, key("missing", value))
-    yield from [judges_word.question(setup.judge).key] if setup.judge else ()
+    yield from [key(judges_word.TOPIC, judge)] if (judge := judges_word.judge_of(setup)) else ()
     yield from (key(topic, name) for topic in _OF_A_COLUMN for name in columns)
     yield from (key("missing", name, value) for name in (*columns, *models))
     for model in models:

@@ -99,6 +99,14 @@ def _scores(samples: list[Sample]) -> Iterator[tuple[str, list[object]]]:
             yield measure, [each.scores.get(measure) for each in samples]
 
 
+def _alike(scores: list[dict[str, list[object]]]) -> list[dict[str, list[object]]] | None:
+    """With the same main score for every log that has any. None where they share none."""
+    if not (scored := list(filter(None, scores))):
+        return scores
+    main = next((name for name in scored[0] if all(name in each for each in scored)), None)
+    return None if main is None else [each and {main: each[main]} | each for each in scores]
+
+
 def _remarks(name: str, samples: list[Sample], total: int) -> Iterator[Message]:
     if len(samples) < total:
         yield messages.only_shared_cases(name, len(samples), total)
@@ -154,14 +162,16 @@ def read_logs(paths: list[Path], name: str, wanted: str | None) -> Table:
     columns |= {title: values for title, values in _details(cases) if title not in given}
     notes = [messages.logs_read(logs[0].tool, logs[0].task), *differences]
     models, seen = [], Counter(list(columns))
-    for log, found in zip(logs, held, strict=True):
+    scores = _alike([dict(_scores([found[key].sample for key in keys])) for found in held])
+    notes += [] if scores else [messages.scored_differently()]
+    for log, found, own in zip(logs, held, scores or [{} for _ in logs], strict=True):
         seen[log.model] += 1
         models.append(model := log.model + f" ({seen[log.model]})" * (seen[log.model] > 1))
         samples = [found[key].sample for key in keys]
         columns[model] = [each.reply or None for each in samples]
         if any(each.status for each in samples):
             columns[endings_column(model)] = [each.status for each in samples]
-        columns |= {score_column(model, measure): values for measure, values in _scores(samples)}
+        columns |= {score_column(model, measure): values for measure, values in own.items()}
         notes += [*log.notes, *_remarks(model, samples, len(found))]
     frame = pd.DataFrame(columns)
     task = TEXT_ANSWER

@@ -11,6 +11,7 @@ from typing import Any
 import pyarrow as pa
 
 from workbench.domain.language.conversation import Status
+from workbench.domain.language.logged_scores import as_graded
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.wording import without_folder
 from workbench.intake.reading import file_format, limits
@@ -49,16 +50,36 @@ def _from_archive(data: bytes) -> dict[str, Any]:
     return {**header, "samples": [read(name) for name in names if re.fullmatch(r"samples/.+\.json", name)]}
 
 
-def _scores(scorers: dict[str, Any]) -> dict[str, float]:
+def _graders(whole: dict[str, Any]) -> set[str]:
+    """The scorers that were given a model, kept its words, or were seen to ask one."""
+    found = {
+        scorer["name"]
+        for scorer in whole["eval"].get("scorers") or ()
+        if any("model" in option and value for option, value in (scorer.get("options") or {}).items())
+    }
+    for record in whole.get("samples") or ():
+        scores = record.get("scores") or {}
+        found |= {name for name, score in scores.items() if "grading" in (score.get("metadata") or {})}
+        scoring = None
+        for event in record.get("events") or ():
+            if event.get("type") == "scorer" and event.get("action") != "end":
+                scoring = event.get("name")
+            elif event.get("event") == "model" and scoring:
+                found.add(scoring)
+    return found
+
+
+def _scores(scorers: dict[str, Any], graders: set[str]) -> dict[str, float]:
     """A scorer gives one value, or several by name."""
     values: dict[str, Any] = {}
     for name, score in scorers.items():
-        values |= value if isinstance(value := score.get("value"), dict) else {name: value}
+        own = value if isinstance(value := score.get("value"), dict) else {name: value}
+        values |= {as_graded(part) if name in graders else part: each for part, each in own.items()}
     read = {name: _MARKS.get(str(value), value) for name, value in values.items()}
     return {name: float(value) for name, value in read.items() if isinstance(value, int | float)}
 
 
-def _sample(record: dict[str, Any]) -> Sample:
+def _sample(record: dict[str, Any], graders: set[str]) -> Sample:
     def text(content: Any) -> str:
         if isinstance(content, list):
             return "\n".join(text(part["text"]) for part in content if part.get("type") == "text")
@@ -83,7 +104,7 @@ def _sample(record: dict[str, Any]) -> Sample:
         repeat=int(record.get("epoch", 1)),
         options=tuple(map(str, record.get("choices") or ())),
         earlier=tuple(earlier),
-        scores=_scores(record.get("scores") or {}),
+        scores=_scores(record.get("scores") or {}, graders),
         status="failed" if record.get("error") and not choice else _ENDINGS.get(choice.get("stop_reason")),
         details=record.get("metadata") or {},
         problem=messages.several_right()
@@ -98,6 +119,7 @@ def read_log(path: Path) -> Log:
     status, notes = whole.get("status", "started"), []
     if status != "success":
         notes.append(messages.unfinished_run(path.name, status))
-    samples = list(map(_sample, whole.get("samples") or ()))
+    graders = _graders(whole)
+    samples = [_sample(each, graders) for each in whole.get("samples") or ()]
     model = without_folder(str(whole["eval"]["model"]))
     return Log("Inspect", str(whole["eval"]["task"]), model, samples, tuple(notes))

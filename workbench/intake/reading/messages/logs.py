@@ -117,3 +117,8 @@ def replies_failed(model: str, count: int) -> str:
 @note
 def unfinished_run(file: Private[str], status: str) -> str:
     return f"The run in {file or 'a log'} did not finish ({quoted(status)}), so it may lack cases."
+
+
+@note
+def scored_differently() -> str:
+    return "The logs have no score in common, so every reply is marked afresh, by the same rule."
