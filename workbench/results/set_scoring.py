@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
@@ -444,7 +445,14 @@ class SetScoring:
 
         def compute(one: Scored, other: Scored) -> Estimate:
             basis = own.basis
-            found = once(one, rows, f"{basis.name} against {second}", lambda: basis.compare(one, other, rows))
+            # A question may try other answers under the rival's name, beside the same `one`.
+            rival, found = once(
+                one,
+                rows,
+                f"{basis.name} against {second} {id(other)}",
+                lambda: (weakref.ref(other), basis.compare(one, other, rows)),
+            )
+            found = found if rival() is other else basis.compare(one, other, rows)
             found = own.rescaled(found, difference=True)
             return allowing_for_fit(found, one, other, own) if second == baselines.LINEAR else found
 
