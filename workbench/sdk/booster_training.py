@@ -24,6 +24,10 @@ class Unrecorded:
     had_offset: bool | None = False
     """Whether its trees suggest that each case started from its own value. None where they cannot show it."""
     takes_offset: bool = False
+    training_rows: int = 0
+    """Of scikit-learn's trees, which count them."""
+    holds_training_rows: bool = False
+    """Whether those rows seem to be among the cases."""
 
 
 def _xgboost_parts(booster: Any) -> tuple[dict[str, Any], list[dict[str, Any]]]:

@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from workbench.sdk import _catboost, _gradients, _statsmodels, _torch, boosters, messages, pipelines
+from workbench.sdk import (
+    _catboost,
+    _gradients,
+    _statsmodels,
+    _torch,
+    _tree_counts,
+    boosters,
+    messages,
+    pipelines,
+)
 from workbench.sdk.booster_training import Unrecorded
 from workbench.sdk.categories import as_numbers, match_categories
 from workbench.sdk.errors import ModelError
@@ -106,7 +115,13 @@ class _Estimator:
     def _unrecorded(self, cases: pd.DataFrame) -> Unrecorded:
         last = pipelines.decider(self._estimator)
         if not (booster := boosters.booster_of(last)):
-            return Unrecorded()
+            trees = _tree_counts.trees_of(last)
+            held = 0 < (rows := _tree_counts.training_rows(trees)) <= len(cases) and (
+                _tree_counts.hold_training_rows(
+                    trees, pipelines.prepared(self._estimator, self._table(cases))
+                )
+            )
+            return Unrecorded(training_rows=rows, holds_training_rows=held)
         # Its scikit-learn interface, unlike its file, records a code for missing values.
         missing = getattr(last, "missing", None)
         found = booster.unrecorded(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from workbench.domain.input_doubt import InputDoubt
-from workbench.engine.doubts import boosters, categories, column_order, image_depth
+from workbench.engine.doubts import boosters, categories, column_order, image_depth, trained_on
 from workbench.engine.doubts.experiment import Experiment
 
 
@@ -17,3 +17,4 @@ def find_doubts(
         yield from column_order.doubts(experiment, training_columns, remote)
         yield from boosters.doubts(experiment)
         yield from categories.doubts(experiment)
+        yield from trained_on.doubts(experiment)

@@ -91,3 +91,8 @@ def written_as_in_training(column: str) -> str:
 @note
 def if_respelt(unknown: Message) -> str:
     return f"{unknown} If they are other names for what it knows, correct the file."
+
+
+@note
+def leaves_hold_training_rows() -> str:
+    return "The counts in its trees show that it was trained on these cases. Add its training file."

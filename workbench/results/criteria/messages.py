@@ -100,6 +100,11 @@ def limit_cannot_fail(frequency: float, ratio: float | None, slope: float | None
 
 
 @caution
+def limit_in_another_unit(largest: float) -> str:
+    return f"No outcome is beyond {largest:,.4g}, so any model keeps to this limit. Give it in their unit."
+
+
+@caution
 def class_not_tested(name: str) -> str:
     return f"No {quoted(name)} case was tested."
 

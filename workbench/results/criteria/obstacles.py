@@ -25,6 +25,7 @@ from workbench.tasks.scored import ALL, Rows, Scored
 _MOST_LEFT_OUT = 0.01
 _MOST_LEFT_OUT_OF_A_GROUP = 0.05
 """Higher, since one case is over 1% of a small group."""
+_IN_OUTCOME_UNITS, _FAR_BEYOND = ("mae", "rmse", "absolute_bias", "mean_error"), 10
 
 
 def untested(scored_set: ScoredSet, at: CaseSet, name: str, measure: Measure) -> Message:
@@ -46,8 +47,15 @@ def untested(scored_set: ScoredSet, at: CaseSet, name: str, measure: Measure) ->
 def cannot_fail(
     scored_set: ScoredSet, name: str, criterion: Criterion, measure: Measure, column: str, group: str
 ) -> Message:
-    """Giving every case a chance of 0 meets any limit on ECE above the outcome's own frequency."""
+    """Giving every case a chance of 0 meets any limit on ECE above the outcome's own frequency.
+
+    So does any model a limit in pounds, where the outcomes are logarithms or thousands.
+    """
     metrics, scored = scored_set.evaluation.task.metrics, scored_set.scored(name)
+    if scored and criterion.form == "level" and not criterion.at_least and measure.name in _IN_OUTCOME_UNITS:
+        largest = scored.memo("largest outcome", lambda _: np.abs(scored.truth[scored.known]).max(initial=0))
+        if 0 < _FAR_BEYOND * largest < criterion.limit:
+            return messages.limit_in_another_unit(float(largest))
     if criterion.at_least or not isinstance(metrics.get(measure.rests_on), Ece) or SLOPE not in metrics:
         return NO_MESSAGE
     rows: Rows = ALL

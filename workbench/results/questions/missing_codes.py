@@ -35,6 +35,7 @@ _NEVER_NAMES = {
     ".",
     "?",
     "\\n",
+    *("(not set)", "not set", "(blank)", "(none)", "(null)", "(empty)", "undefined"),
 }
 _SELDOM_NAMES = {"unknown", "unk", "not known", "pending", "tbd", "not recorded", "unlabelled", "unlabeled"}
 _FEWEST_ZEROS = 20
@@ -98,7 +99,12 @@ def _class_codes(cases: Cases, frame: pd.DataFrame) -> Iterator[tuple[str, int]]
         if key in _NEVER_NAMES:
             columns = (frame[each][labels.codes == code] for each in saved(cases, "predictions"))
             found = [(each.map(label_key) == key).mean() for each in columns]
-            doubtful = too_many or (max(found) < 0.25 if found else key not in said)
+            # A model that gives it to every such case, and to no other, only shares the gap in the records.
+            given = (encode(frame[each], label_key) for each in saved(cases, "predictions"))
+            shared = labels.counts[code] >= _FINE and any(
+                np.array_equal(each.codes == each.find(name), labels.codes == code) for each in given
+            )
+            doubtful = too_many or shared or (max(found) < 0.25 if found else key not in said)
         elif number in apart:
             doubtful = unsaid or (not said and abs(number) >= 95)
         else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from workbench.domain.assumptions import UNSEEN
 from workbench.domain.input_doubt import InputChoice, InputDoubt, question_key
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld, flag
 from workbench.domain.setup import Setup
@@ -15,6 +16,8 @@ def about_inputs(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     for model in evaluation.models:
         doubts, withholds = evaluation.run.doubts.get(model.name), Withheld(models=[model.name])
         for doubt in doubts.found if doubts and evaluation.supplied.scored(model.name) else ():
+            if doubt.topic == UNSEEN:  # `seen_outcomes` asks, where a verdict rests on it.
+                continue
             key, asked = question_key(doubt.topic, model.name), messages.about(model.title, doubt.asked)
             choices = tuple(_choice(model.name, doubt, each) for each in doubt.choices)
             yield OpenQuestion(key, asked, choices, withholds, doubt.evidence)
