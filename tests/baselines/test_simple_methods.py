@@ -81,7 +81,8 @@ def test_a_baseline_decides_at_its_best_for_the_main_measure(cases_of, main):
     given = Answers(tabulate(answers(baselines.LINEAR, cases), (), len(cases), False))
     plain = task.score(ModelSpec(name="", loader=""), given, ALL)
     before, after = (
-        task.metrics[main].estimate(s, ALL).value for s in (plain, task.fitted_for(main, plain, given))
+        task.metrics[main].estimate(s, ALL).value
+        for s in (plain, task.fitted_for(main, plain, lambda: given))
     )
     assert after > before + 0.1
 

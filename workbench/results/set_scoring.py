@@ -331,9 +331,12 @@ class SetScoring:
         if not (refitted and isinstance(found, Scored) and measure in task.main_choices):
             return found
 
+        def answers() -> Answers:
+            stored = self._stored(name)
+            assert isinstance(stored, Answers)
+            return stored
+
         def refit(scored: Scored) -> Scored | None:
-            answers = self._stored(name)
-            assert isinstance(answers, Answers)
             version = task.fitted_for(measure, scored, answers)
             return None if version is scored else version
 
@@ -411,11 +414,10 @@ class SetScoring:
         own = self.own(metric)
 
         def compute(scored: Scored) -> Estimate:
-            inside = scored.known[rows].size
-            if self.evaluation.setup.review.pooled and (
-                rows is not ALL and 0 < min(inside, scored.known.size - inside or inside) < FEWEST_PEOPLE
-            ):
-                return Estimate.undefined(too_few_people())
+            if self.evaluation.setup.review.pooled and rows is not ALL:
+                inside = scored.known[rows].size
+                if 0 < min(inside, scored.known.size - inside or inside) < FEWEST_PEOPLE:
+                    return Estimate.undefined(too_few_people())
             basis = own.basis
             found = own.rescaled(
                 once(scored, rows, f"{basis.name} of all", lambda: basis.estimate(scored, rows))

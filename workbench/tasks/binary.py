@@ -234,7 +234,7 @@ class Binary(ClassTask):
             messages.confidence_read_as(meant if meant in chances else None),
         )
 
-    def fitted_for(self, measure: str, baseline: Scored, answers: Answers) -> Scored:
+    def fitted_for(self, measure: str, baseline: Scored, answers: Callable[[], Answers]) -> Scored:
         if measure not in ("balanced_accuracy", "f1") or baseline.chance is None:
             return baseline
         # At 0.5 it would hardly ever name a rare outcome, and any model would beat it.

@@ -1,6 +1,6 @@
 """Outcomes that are one of several classes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -88,10 +88,10 @@ class Multiclass(ClassTask):
             notes=notes,
         )
 
-    def fitted_for(self, measure: str, baseline: Scored, answers: Answers) -> Scored:
+    def fitted_for(self, measure: str, baseline: Scored, answers: Callable[[], Answers]) -> Scored:
         if measure != "balanced_accuracy":
             return baseline
-        probabilities = self._read(ModelSpec(name="", loader=""), answers).probabilities
+        probabilities = self._read(ModelSpec(name="", loader=""), answers()).probabilities
         counts = self.class_counts
         weighed = {
             code: values / counts[code]

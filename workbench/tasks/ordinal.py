@@ -1,6 +1,6 @@
 """Classes in an order, such as triage levels, where a far miss is worse than a near one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -85,11 +85,11 @@ class Ordinal(Multiclass):
         answer = np.where(outside, -1, scored.answer)
         return replace(scored, answer=answer, answered=scored.answered & ~outside)
 
-    def fitted_for(self, measure: str, baseline: Scored, answers: Answers) -> Scored:
+    def fitted_for(self, measure: str, baseline: Scored, answers: Callable[[], Answers]) -> Scored:
         """Kappa is highest when cases are ranked by expected level, and each level is given its share."""
         if measure != KAPPA:
             return super().fitted_for(measure, baseline, answers)
-        given = self._read(ModelSpec(name="", loader=""), answers).probabilities
+        given = self._read(ModelSpec(name="", loader=""), answers()).probabilities
         chances = {code: values for code, values in given.items() if code < len(self.classes)}
         if not chances or not baseline.answered.any():
             return baseline

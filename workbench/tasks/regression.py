@@ -1,6 +1,6 @@
 """Outcomes that are numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -102,8 +102,8 @@ class Regression(Task):
         least = max(SKEWED, 2 / len(known) ** 0.5)  # The second is what chance alone can do.
         return "rmse" if abs(design.average(apart)) > least * design.average(np.abs(apart)) else "mae"
 
-    def fitted_for(self, measure: str, baseline: Scored, answers: Answers) -> Scored:
-        medians = answers.numbers(columns.MEDIAN) if measure == "mae" else None
+    def fitted_for(self, measure: str, baseline: Scored, answers: Callable[[], Answers]) -> Scored:
+        medians = answers().numbers(columns.MEDIAN) if measure == "mae" else None
         return baseline if medians is None else replace(baseline, answer=medians, _memo={})
 
     def mistakes(self, scored: Scored) -> np.ndarray:

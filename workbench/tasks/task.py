@@ -1,6 +1,6 @@
 """What differs between kinds of task, behind one interface."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -101,7 +101,7 @@ class Task:
         """With a judge's or a person's marks laid over its own. Only written answers have marks."""
         return scored
 
-    def fitted_for(self, measure: str, baseline: Scored, answers: Answers) -> Scored:
+    def fitted_for(self, measure: str, baseline: Scored, answers: Callable[[], Answers]) -> Scored:
         """The version of a baseline that is at its best on that measure."""
         return baseline
 
