@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.domain.cases import Cases, as_floats
-from workbench.domain.time_order import moments, row_order, time_column
+from workbench.domain.time_order import moments, row_order, shuffled_counters, time_column
 from workbench.intake.column_guesses import words
 from workbench.intake.row_codes import column_codes, combined
 
@@ -149,7 +149,11 @@ def find_series(cases: Cases, training: pd.DataFrame | None) -> Layout | None:
     clock = _clock(cases)
     if clock and (found := _by(cases, training, clock)):
         return found
-    return _by(cases, None, []) if time_column(cases.setup) is None and row_order(cases) else None
+    if time_column(cases.setup) is None and row_order(cases) and (found := _by(cases, None, [])):
+        return found
+    # An id is more likely the order in which cases were filed.
+    counters = (name for name, _ in shuffled_counters(cases) if cases.setup.column(name).role != "id")
+    return next(filter(None, (_by(cases, training, [name]) for name in counters if [name] != clock)), None)
 
 
 def _by(cases: Cases, training: pd.DataFrame | None, clock: list[str]) -> Layout | None:

@@ -1,6 +1,7 @@
 """The order of the cases in time: by their dates, or else as the file has them."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +20,8 @@ TIMES, RUNS = "(order in time)", "(stretch of rows)"
 _MOST_LOOKED_AT = 20_000
 _SORTED = 0.9
 """The share of its steps that go one way, in a column that the file is sorted by, perhaps after another."""
-_FEWEST_STEPS = 10
+_FEWEST_STEPS, _FEWEST_COUNTED = 10, 30
+_FULL = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +101,10 @@ def time_order(cases: Cases, *, by_rows: bool) -> TimeOrder | None:
 
 def row_order(cases: Cases) -> TimeOrder | None:
     """The file's own order, unless it was sorted by something else than time."""
-    setup, frame = cases.setup, cases.frame
+    return _row_order(cases.setup, cases.frame)
+
+
+def _row_order(setup: Setup, frame: pd.DataFrame) -> TimeOrder | None:
     rows, starts = np.arange(len(frame), dtype=np.int32), np.zeros(len(frame), dtype=bool)
     if setup.review.reduced_from:
         return TimeOrder(rows, frame[RUNS].to_numpy(np.int32) if RUNS in frame.columns else rows * 0)
@@ -111,6 +116,35 @@ def row_order(cases: Cases) -> TimeOrder | None:
                 return None
             starts[1:] |= changes
     return TimeOrder(rows, np.cumsum(starts, dtype=np.int32))
+
+
+def _counted(values: pd.Series) -> np.ndarray | None:
+    """From 0, if they are whole numbers out of order, and most in their range come once for each series."""
+    head = as_floats(values.iloc[:200])
+    if len(head) < _FEWEST_COUNTED or (head % 1 != 0).any() or np.ptp(head) < _FEWEST_COUNTED:
+        return None
+    if np.mean(np.diff(head) >= 0) > _SORTED or np.ptp(head) > len(values) / _FULL:
+        return None
+    numbers = as_floats(values)
+    numbers -= numbers.min()
+    if not numbers.max() <= len(values) / _FULL:
+        return None
+    counts = np.bincount(times := numbers.astype(np.int32))
+    return times if np.mean(counts == counts.max()) >= _FULL else None
+
+
+def shuffled_counters(cases: Cases) -> Iterator[tuple[str, np.ndarray]]:
+    """In a file with no dates, the columns that may count days or weeks under any name, with their times."""
+    setup, frame = cases.setup, cases.frame
+    for column in () if time_column(setup) else setup.columns:
+        free = column.role in ("input", "withheld", "ignored", "id") and column.name in frame.columns
+        if not free or frame[column.name].dtype.kind not in "iuf":
+            continue
+        if (times := _counted(frame[column.name])) is not None:
+            first = np.flatnonzero(times <= int(times.max()) * _MOST_LOOKED_AT // len(times))
+            in_order = frame.iloc[first[np.argsort(times[first], kind="stable")]].drop(columns=column.name)
+            if _row_order(setup, in_order):  # Or it is a rank.
+                yield column.name, times
 
 
 def as_columns(cases: Cases, *, by_rows: bool) -> dict[str, np.ndarray]:

@@ -13,6 +13,10 @@ from workbench.results.evaluation import Evaluation, ModelEntry
 
 _MODELS_ACROSS = 4
 NOT_STATED = "Not stated by the reviewer."
+ASSUMED = (
+    "Unless this report says otherwise, each row is taken for a real, separate case with a final outcome, "
+    "drawn at random from those that the model will meet. The file cannot always show where that is untrue."
+)
 
 
 def uses(setup: Setup) -> Block:
@@ -64,6 +68,7 @@ def criteria(evaluation: Evaluation) -> Iterator[Block]:
 def not_tested(summary: Summary) -> Iterator[Block]:
     yield blocks.heading("What was not tested")
     yield blocks.bullets(finding.message for finding in summary.about("untested"))
+    yield blocks.paragraph(ASSUMED)
 
 
 def plan(setup: Setup) -> Block:

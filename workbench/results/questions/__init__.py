@@ -34,6 +34,7 @@ from workbench.results.questions import (
     translations,
     unchecked_judge,
     unfinished_runs,
+    unripe_outcomes,
     unstressed_inputs,
     weights,
 )
@@ -67,7 +68,7 @@ ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
     made_up_rows.questions,
     weights.in_results,
     seen_outcomes.questions,
-    follow_up.in_answers,
+    unripe_outcomes.questions,
     time_units.questions,
     unfinished_runs.questions,
     named_as_answers.questions,

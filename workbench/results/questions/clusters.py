@@ -1,24 +1,25 @@
 """Whether a column is the unit: errors cluster by it, and a verdict rests on their being independent."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtrc
 
 from workbench.domain.assumptions import key
 from workbench.domain.cases import TRANSLATIONS
+from workbench.analysis.intervals.intraclass import WIDER, intraclass_correlation, least_that_widens
 from workbench.domain.estimate import Estimate
 from workbench.domain.open_question import Choice, OpenQuestion, flag
 from workbench.domain.setup import Column, Setup
 from workbench.domain.time_order import OF_BIRTH
 from workbench.intake.column_guesses import words
 from workbench.results.evaluation import Evaluation
+from workbench.results.questions import hidden_clusters
 from workbench.results.questions import row_messages as messages
 from workbench.results.questions import translations
-from workbench.results.questions.what_if import changes, rests_on
+from workbench.results.questions.columns import unit_codes
+from workbench.results.questions.what_if import changes, scored_models
 from workbench.tasks.scored import Scored
 from workbench.tasks.serial_errors import case_errors
 
@@ -36,13 +37,12 @@ _FEWEST_VALUES, _FEWEST_PLACES = 15, 5
 _OFTEN = 0.3
 _MANY_VALUES = 25
 """From here, a column's labels are a sample of such labels, as places are, whatever it is called."""
-_STEM = r"^(.*?\d+)\D+\d"
 _STRONG = 0.3
 """An intraclass correlation. Any input makes some cases a little harder, which does not make it a unit."""
 _FAINT = 0.03
 """Below this, noise makes a measurement's smooth effect seem to leap."""
-_LEVEL, _WIDER = 0.001, 1.3
-_MOST_LOOKED_AT, _STEMS_LOOKED_AT, _MOST_TRIED = 50_000, 10_000, 3
+_NEARLY_ALL, _GOES_WITH = 0.8, 0.3
+_MOST_LOOKED_AT, _MOST_TRIED = 50_000, 3
 
 
 def names_a_place(column: Column) -> bool:
@@ -65,48 +65,30 @@ def _may_be_codes(values: pd.Series, name: str) -> bool:
     )
 
 
-def _codes(values: pd.Series) -> np.ndarray:
-    """Each blank stands alone, as it does in a unit column."""
-    codes, distinct = pd.factorize(values, sort=values.dtype.kind in "iuf")
-    blank = codes < 0
-    codes[blank] = len(distinct) + np.arange(blank.sum())
-    return codes
-
-
 def _thin_out(sizes: np.ndarray) -> bool:
     """Whether neighbouring values are about equally common, as along a measurement, and far ones are not."""
     return bool(np.mean(np.diff(np.sqrt(sizes)) ** 2) < np.sqrt(sizes).var())
 
 
-def _correlation(values: np.ndarray, codes: np.ndarray, *, in_order: bool) -> float:
-    """The intraclass correlation by analysis of variance; 0 where chance could explain it.
+def _peaks(values: pd.Series) -> bool:
+    """As years of school do. Sites that are numbered by their size fall away to one side only."""
+    sizes = values.value_counts().sort_index().to_numpy()
+    return _thin_out(sizes) and values.min() != 1 and 5 * max(sizes[0], sizes[-1]) < sizes.max()
 
-    With `in_order`, also 0 unless neighbours differ about as any two do (von Neumann, 1941). Errors change
-    smoothly with a measurement such as age, and leap from one site's number to the next.
-    """
-    size, counts = len(values), np.bincount(codes)
-    count = np.count_nonzero(counts)
-    if not (1 < count < size and np.isfinite(values).all() and np.ptp(values)):
-        return 0.0
-    values = values / np.abs(values).max()
-    means = (np.bincount(codes, values) / np.maximum(counts, 1))[codes]
-    between = ((means - values.mean()) ** 2).sum() / (count - 1)
-    if in_order:
-        held = counts[counts > 0]
-        steps = np.diff(np.bincount(codes, values)[counts > 0] / held) ** 2 / (1 / held[1:] + 1 / held[:-1])
-        if steps.mean() < between / 2:
-            return 0.0
-        # By the upper quartile, which for squared noise is 1.32, so that a few steep steps do not count.
-        between = min(between, np.quantile(steps, 0.75) / 1.32)
-    within = max(((values - means) ** 2).sum() / (size - count), 1e-24)
-    if fdtrc(count - 1, size - count, between / within) > _LEVEL:
-        return 0.0
-    usual = (size - counts @ counts / size) / (count - 1)
-    return float((between - within) / (between + (usual - 1) * within))
+
+def _is_a_quantity(values: pd.Series, models: list[Scored], rows: np.ndarray) -> bool:
+    """Whether outcomes rise or fall with it, from value to value too, as they do not with a site's number."""
+    outcomes = pd.Series(models[0].truth[rows], values.index).where(models[0].known[rows])
+    means = outcomes.groupby(values).mean().dropna().rank().to_numpy()
+    if len(means) < _FEWEST_PLACES or not np.ptp(means):
+        return False
+    by_value = abs(np.corrcoef(means, np.arange(len(means)))[0, 1])
+    return bool(by_value * np.sqrt(len(means)) > 3 and abs(values.rank().corr(outcomes.rank())) > _GOES_WITH)
 
 
 def _strongest(tried: list[tuple[np.ndarray, np.ndarray]], codes: np.ndarray, *, in_order: bool) -> float:
-    return max((_correlation(each, codes[usable], in_order=in_order) for usable, each in tried), default=0.0)
+    found = (intraclass_correlation(each, codes[usable], in_order=in_order) for usable, each in tried)
+    return max(found, default=0.0)
 
 
 def _companion(name: str, fine: dict[str, np.ndarray]) -> str | None:
@@ -140,12 +122,15 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
     }
     fine = {}
     for name, column in columns.items():
-        codes = _codes(frame[name].iloc[rows])
-        if names_a_place(column) and _often_none(frame[name].iloc[rows], name, 2 * _OFTEN):
-            continue  # Stays in hospital, and not the hospital.
-        fewest = _FEWEST_PLACES if names_a_place(column) else _FEWEST_VALUES
-        count = codes.max(initial=0) + 1
-        if fewest + frame[name].iloc[rows].isna().sum() <= count <= len(rows) / 1.5:
+        codes, place = unit_codes(own := frame[name].iloc[rows]), names_a_place(column)
+        fewest = _FEWEST_PLACES if place else _FEWEST_VALUES
+        if not fewest + own.isna().sum() <= codes.max(initial=0) + 1 <= len(rows) / 1.5:
+            continue
+        if place:  # Not stays in hospital, nor years of school.
+            counts = _often_none(own, name, 2 * _OFTEN) or (column.kind == "number" and _peaks(own))
+            if not counts:
+                fine[name] = codes
+        elif np.bincount(codes).max() < _NEARLY_ALL * len(rows):
             fine[name] = codes
     if not fine:
         return []
@@ -170,12 +155,17 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
         sizes = np.bincount(codes[frame[name].iloc[rows].notna().to_numpy()])
         values = 0 if numbers and _thin_out(sizes) else len(sizes)
         # Less than this would not make a range much wider.
-        least = _STRONG if values < _MANY_VALUES else min(_STRONG, (_WIDER**2 - 1) / (len(rows) / values - 1))
+        least = _STRONG if values < _MANY_VALUES else min(_STRONG, least_that_widens(len(rows), values))
         least = max(least, _FAINT * numbers)
         if strength > (0 if place else least):
             leaps = _strongest(tried, codes, in_order=numbers)
             companion = _companion(name, fine) if strength > _STRONG and not place else None
-            if place or companion or not numbers or (leaps > least and _may_be_codes(frame[name], name)):
+            coded = not numbers or (
+                leaps > least
+                and _may_be_codes(frame[name], name)
+                and not _is_a_quantity(frame[name].iloc[rows], models, rows)
+            )
+            if place or companion or coded:
                 found.append((not place, -strength, name, companion))
     return [(name, companion) for _, _, name, companion in sorted(found)[:_MOST_TRIED]]
 
@@ -198,42 +188,9 @@ def _widening(evaluation: Evaluation, column: str) -> float:
     return max((_width(then) / _width(now) for now, then in pairs if _width(now)), default=0.0)
 
 
-def _by_stem(evaluation: Evaluation) -> Iterator[OpenQuestion]:
-    """An id such as `patient12_slice3` may be all that shows the unit."""
-    cases = evaluation.cases
-    if cases.units is not None or not (name := cases.setup.only("id")) or name not in cases.frame:
-        return
-
-    def stems(rows: np.ndarray) -> pd.Series:
-        return cases.frame[name].iloc[rows].astype("str").str.extract(_STEM)[0]
-
-    if stems(np.arange(min(len(cases), 20))).isna().any():
-        return
-    rows = np.arange(0, len(cases), len(cases) // _STEMS_LOOKED_AT + 1)
-    if not _FEWEST_VALUES <= (codes := _codes(stems(rows))).max() + 1 <= len(rows) / 1.5:
-        return
-    for who in evaluation.models:
-        scored = evaluation.supplied.scored(who.name)
-        if not (scored and len(scored.known) == len(cases) and (usable := scored.usable[rows]).any()):
-            continue
-        if _strongest(
-            [(usable, each) for _, each in case_errors(scored, rows[usable])], codes, in_order=False
-        ):
-            design = replace(scored.design, units=(units := _codes(stems(np.arange(len(cases))))))
-            if rests_on(evaluation, who.name, replace(scored, design=design, _memo={})):
-                evidence = messages.errors_cluster(len(cases), int(units.max()) + 1, None)
-                apart = Choice("no", "Separate cases", messages.rows_stand_alone())
-                yield OpenQuestion(
-                    f"unit:{name}", messages.is_its_start_the_unit(name), (apart,), evidence=evidence
-                )
-                return
-
-
 def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     """At most one, since a study has one unit. It may take the place of a finer one, as a site a person's."""
-    cases = evaluation.cases
-    found = (evaluation.supplied.scored(who.name) for who in evaluation.models)
-    models = [each for each in found if each and len(each.known) == len(cases)]
+    cases, models = evaluation.cases, list(scored_models(evaluation).values())
     # Whether rows are translations of one item is the same doubt, and is asked first.
     asked = list(translations.in_cases(cases))
     if not (models and all(each.chosen(cases.setup) for each in asked)):
@@ -241,7 +198,7 @@ def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     for name, companion in _suspects(evaluation, models):
         if any(each.key == key(TRANSLATIONS, name) for each in asked):
             continue
-        if (times := _widening(evaluation, name)) >= _WIDER:
+        if (times := _widening(evaluation, name)) >= WIDER:
             effect = messages.ranges_widen(times)
             yield OpenQuestion(
                 f"unit:{name}",
@@ -255,4 +212,4 @@ def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
                 evidence=messages.errors_cluster(len(cases), int(cases.frame[name].nunique()), companion),
             )
             return
-    yield from _by_stem(evaluation)
+    yield from hidden_clusters.questions(evaluation)

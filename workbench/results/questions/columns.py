@@ -1,5 +1,6 @@
 """The columns that questions about values are asked of."""
 
+import numpy as np
 import pandas as pd
 
 from workbench.domain import assumptions
@@ -24,3 +25,11 @@ def labels_given(cases: Cases, frame: pd.DataFrame) -> set[str]:
     columns = (frame[name].dropna().unique() for name in saved(cases, *assumptions.LABELS))
     tried = (spec.facts.labels for spec in cases.setup.models if spec.facts and not spec.saved)
     return {label_key(label) for labels in (*columns, *tried) for label in labels}
+
+
+def unit_codes(values: pd.Series) -> np.ndarray:
+    """Each blank stands alone, as it does in a unit column."""
+    codes, distinct = pd.factorize(values, sort=values.dtype.kind in "iuf")
+    blank = codes < 0
+    codes[blank] = len(distinct) + np.arange(blank.sum())
+    return codes

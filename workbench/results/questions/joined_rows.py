@@ -17,6 +17,8 @@ from workbench.results.questions.what_if import rests_on
 from workbench.tasks.scored import Scored
 
 _FEWEST, _FINE, _SELDOM, _SOME = 10, 30, 0.35, 0.05
+_LESS_OFTEN = 0.6
+"""In place of `_SELDOM`, where there are groups enough to be sure."""
 _MOST_ANCHORS, _MOST_COLUMNS, _MOST_LOOKED_AT = 4, 30, 10_000
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -48,7 +50,9 @@ def _are_repeats(groups: np.ndarray, order: np.ndarray, truth: np.ndarray) -> bo
     outcomes = truth[first][ranked]
     unlike_next = (repeated & (outcomes != np.roll(outcomes, 1))).sum()
     mixed = len(np.unique(groups[truth != truth[first][groups]]))
-    return bool(unlike_next >= _FEWEST and mixed <= _SELDOM * (unlike_next - _FEWEST))
+    surely = _LESS_OFTEN * unlike_next - 2 * np.sqrt(unlike_next) - _FEWEST
+    most = max(_SELDOM * (unlike_next - _FEWEST), surely)
+    return bool(unlike_next >= _FEWEST and mixed <= most)
 
 
 def _shared_with(
@@ -112,6 +116,16 @@ def _stays(codes: np.ndarray, among: np.ndarray | slice = slice(None)) -> float:
     return float(np.mean(before == after) - chance) / (1 - chance) if chance < 1 else np.nan
 
 
+def _staying_with(pace: np.ndarray, others: dict[str, np.ndarray], least: float) -> Iterator[str]:
+    """The columns that stay while that one does, and start afresh when it does."""
+    repeats = _stays(pace)
+    for name, codes in others.items() if repeats > least else ():
+        if (own_repeats := _stays(codes)) > least and combined([codes, pace]).max() > pace.max():
+            afresh = abs(_stays(codes, np.diff(pace) != 0)) < max(own_repeats / 3, 2 * _SOME)
+            if afresh and abs(_stays(pace, np.diff(codes) != 0)) < repeats / 3:
+                yield name
+
+
 def _in_runs(columns: dict[str, pd.Series], scored: Scored) -> Iterator[tuple[str, np.ndarray]]:
     """The first row of each case, where a join has left its rows together. This needs no fine column.
 
@@ -122,16 +136,17 @@ def _in_runs(columns: dict[str, pd.Series], scored: Scored) -> Iterator[tuple[st
     some = rows[:_MOST_LOOKED_AT]
     truth = _codes(pd.Series(scored.truth[some]))
     least = max(_SOME, 5 / np.sqrt(len(some) + 1))
-    if not (repeats := _stays(truth)) > least:
+    by_outcome = len(some) > 0 and np.count_nonzero(np.diff(truth)) == truth.max() < _FEWEST
+    if not (by_outcome or _stays(truth) > least):
         return
-    shared = []
-    for name in list(columns)[:_MOST_COLUMNS]:
-        codes = _codes(columns[name].iloc[some])
-        restates = combined([codes, truth]).max() == truth.max()
-        if (own_repeats := _stays(codes)) > least and not restates:
-            afresh = abs(_stays(codes, np.diff(truth) != 0)) < max(own_repeats / 3, 2 * _SOME)
-            if afresh and abs(_stays(truth, np.diff(codes) != 0)) < repeats / 3:
-                shared.append(name)
+    codes = {name: _codes(columns[name].iloc[some]) for name in list(columns)[:_MOST_COLUMNS]}
+    if by_outcome:  # The file is sorted by it, so the input that repeats most stands in.
+        repeats = {name: found for name, each in codes.items() if least < (found := _stays(each)) < 1 - _SOME}
+        paces = sorted(repeats, key=lambda name: -repeats[name])[:1]
+        shared = [each for name in paces for each in _staying_with(codes[name], codes, least)]
+        shared += paces * bool(shared)
+    else:
+        shared = list(_staying_with(truth, codes, least))
     if shared:
         own = (pd.Series(each) for each in (scored.truth, scored.answer, scored.score) if each is not None)
         cases = combined([_codes(each.iloc[rows]) for each in (*own, *map(columns.__getitem__, shared))])

@@ -12,7 +12,7 @@ from workbench.intake.column_guesses import words
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions import parts, stacked_models
 from workbench.results.questions import row_messages as messages
-from workbench.results.questions.what_if import rests_on, rests_on_rows
+from workbench.results.questions.what_if import rests_on, rests_on_rows, scored_models
 
 _MADE_UP = {
     *("synthetic", "synth", "synthesised", "synthesized", "augmented", "augmentation", "aug", "smote"),
@@ -59,7 +59,13 @@ def _marks(name: str, labels: list[object]) -> list[list[object]]:
     ]
 
 
-def _by_words(evaluation: Evaluation) -> Iterator[tuple[str, object, Message]]:
+def _are_real(name: str, values: list[object]) -> Message:
+    """Several values are a range of folds."""
+    ends = ("" if pd.isna(each) else label_text(each) for each in (values[0], values[-1]))
+    return messages.are_they_real(name, " to ".join(dict.fromkeys(ends)))
+
+
+def _by_words(evaluation: Evaluation) -> Iterator[tuple[str, Message, Message]]:
     """A column that the user has made an input says nothing."""
     frame = evaluation.cases.frame
     for column in evaluation.setup.columns:
@@ -72,30 +78,35 @@ def _by_words(evaluation: Evaluation) -> Iterator[tuple[str, object, Message]]:
         for marks in filter(None, _marks(column.name, labels)):
             marked = values.isin(marks).to_numpy(dtype=bool)
             if not marked.all() and rests_on_rows(evaluation, marked):
-                yield column.name, marks[0], messages.seem_made_up(int(marked.sum()), len(frame))
+                evidence = messages.seem_made_up(int(marked.sum()), len(frame))
+                yield column.name, _are_real(column.name, marks[:1]), evidence
                 break
 
 
-def _by_results(evaluation: Evaluation) -> Iterator[tuple[str, object, Message]]:
+def _by_results(evaluation: Evaluation) -> Iterator[tuple[str, Message, Message]]:
     """Not for written answers, whose subjects differ in difficulty and in no other column."""
-    frame = evaluation.cases.frame
-    for who in () if evaluation.setup.traits.language else evaluation.models:
-        if (scored := evaluation.supplied.scored(who.name)) and len(scored.known) == len(frame):
-            for name, value in parts.flattering(evaluation, who.name, scored):
-                marked = frame[name].isin([value]).to_numpy(dtype=bool)
-                stacked = (each.key for each in stacked_models.in_cases(evaluation.cases))
-                if key("stacked", name) not in stacked and rests_on(
-                    evaluation, who.name, scored.only(~marked)
-                ):
-                    yield name, value, messages.far_better_on(who.title, int(marked.sum()))
+    frame, setup = evaluation.cases.frame, evaluation.setup
+    models = {} if setup.traits.language else scored_models(evaluation)
+    for who in (each for each in evaluation.models if each.name in models):
+        scored, found = models[who.name], []
+        for name, values in parts.flattering(evaluation, who.name, scored):
+            if key("stacked", name) not in (each.key for each in stacked_models.in_cases(evaluation.cases)):
+                marked = frame[name].isin(values).to_numpy(dtype=bool)
+                found.append((name, _are_real(name, values), marked))
+        if setup.has_classes and (last := parts.appended(scored)) is not None and scored.known[-1]:
+            outcome = setup.naming.outcome(evaluation.task.classes[int(scored.truth[-1])])
+            found.append((str(setup.outcome), messages.are_the_last_real(int(last.sum()), outcome), last))
+        for name, asked, marked in found:
+            if rests_on(evaluation, who.name, scored.only(~marked)):
+                yield name, asked, messages.far_better_on(who.title, int(marked.sum()))
 
 
 def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
-    found = {name: (value, why) for name, value, why in (*_by_results(evaluation), *_by_words(evaluation))}
-    for name, (value, evidence) in found.items():
-        yield OpenQuestion(
-            key("real", name),
-            messages.are_they_real(name, "" if pd.isna(value) else label_text(value)),
-            (Choice(YES, "Count every row", messages.answers_are_pooled()),),
-            evidence=evidence,
-        )
+    marked = list(_by_words(evaluation))
+    # The last rows need no question of their own where a column says what they are.
+    others = (
+        each for each in _by_results(evaluation) if not (marked and each[0] == evaluation.setup.outcome)
+    )
+    for name, (asked, evidence) in {name: rest for name, *rest in (*others, *marked)}.items():
+        counted = Choice(YES, "Count every row", messages.answers_are_pooled())
+        yield OpenQuestion(key("real", name), asked, (counted,), evidence=evidence)

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from workbench.domain.assumptions import YES, full_score
+from workbench.domain.assumptions import full_score
 from workbench.domain.input_doubt import question_key
 from workbench.domain.labels import label_key, label_text
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld, flag
 from workbench.domain.setup import ModelSpec, Setup
 from workbench.results.evaluation import Evaluation
+from workbench.results.questions import mismatches
 from workbench.results.questions import model_messages as messages
 from workbench.results.questions.model_inputs import about_inputs
-from workbench.results.questions.training_values import apart
 from workbench.tasks.label_matching import NO_OUTCOME
 from workbench.tasks.messages import confidence_read_as
 from workbench.tasks.scored import Scored
@@ -24,9 +24,7 @@ _NO_ANSWER = {
     *("error", "failed", "timeout", "skip", "skipped", "none", "null", "n/a", "na", "?"),
 }
 _MOST_STRAYS = 3
-_FEWEST_CASES, _MOST_LOOKED_AT = 4, 20_000
-_FEWEST_COMPARED, _MOST_CLASSES = 20, 200
-_OTHER_SCALE, _MOSTLY = 1.5, 0.6
+_FEWEST_CASES = 4
 _FAR_BELOW_CHANCE = 0.25
 """An AUC that is worth asking about even where the cases are too few to be sure."""
 
@@ -42,58 +40,9 @@ def about_answers(evaluation: Evaluation) -> Iterator[OpenQuestion]:
                 yield from _confidence(evaluation, spec, scored)
                 yield from _direction(evaluation, spec)
                 yield from _cut_off(evaluation, spec, scored)
-            elif evaluation.task.numeric and len(evaluation.models) > 1:
-                yield from _units(spec, scored)
-            if evaluation.task.traits.classes and len(evaluation.models) > 1:
-                yield from _swapped(evaluation, spec, scored)
-
-
-def _units(spec: ModelSpec, scored: Scored) -> Iterator[OpenQuestion]:
-    """Predictions in thousands, pounds or logarithms, or of the other sign, would make any rival the best."""
-    assert scored.answer is not None
-    said, truth = (each[scored.usable][:_MOST_LOOKED_AT] for each in (scored.answer, scored.truth))
-    if len(said) < _FEWEST_COMPARED or not (np.ptp(said) and np.ptp(truth)):
-        return
-    follows, (slope, level) = np.corrcoef(said, truth)[0, 1], np.polyfit(said, truth, 1)
-    converted = np.abs(level + slope * said - truth).mean() < np.abs(said - truth).mean() / 3
-    other_scale = converted and abs(follows) > 0.5 and not 1 / _OTHER_SCALE < slope < _OTHER_SCALE
-    if other_scale or (apart(said, truth) and truth.all() and follows > 0.3):
-        yield OpenQuestion(
-            question_key("units", spec.name),
-            messages.same_units(spec.name),
-            (Choice(YES, "Yes, it is that far off", messages.figures_stand()),),
-            Withheld(models=[spec.name]),
-            messages.follows_at_another_size(),
-        )
-
-
-def _swapped(evaluation: Evaluation, spec: ModelSpec, scored: Scored) -> Iterator[OpenQuestion]:
-    """Labels that are given for one another's cases, as where classes were numbered in another order."""
-    classes = evaluation.task.classes
-    if scored.answer is None or scored.score is not None or len(classes) > _MOST_CLASSES:
-        return
-    rows = np.flatnonzero(scored.usable)
-    rows = rows[:: len(rows) // _MOST_LOOKED_AT + 1]
-    rows, size = rows[(scored.answer[rows] >= 0) & (scored.answer[rows] < len(classes))], len(classes)
-    counts = np.bincount(scored.truth[rows] * size + scored.answer[rows], minlength=size**2).reshape(
-        size, size
-    )
-    # An outcome nearly always gets one wrong label, and that label is seldom given for anything else.
-    moved = (
-        (counts >= _FEWEST_COMPARED)
-        & (counts > _MOSTLY * counts.sum(0))
-        & (_MOSTLY * counts.sum(1) < counts.T).T
-    )
-    np.fill_diagonal(moved, False)
-    if moved.sum() > 1:
-        outcome, label = (classes[each] for each in np.argwhere(moved)[0])
-        yield OpenQuestion(
-            question_key("labels", spec.name),
-            messages.same_labels(spec.name),
-            (Choice(YES, "Yes, it is that far off", messages.figures_stand()),),
-            Withheld(models=[spec.name]),
-            messages.label_goes_with(label, outcome),
-        )
+            if len(evaluation.models) > 1:
+                yield from mismatches.of_a_rival(evaluation, spec, scored)
+    yield from mismatches.among_outcomes(evaluation)
 
 
 def _setting(name: str, **changes: Any) -> Callable[[Setup], Setup]:

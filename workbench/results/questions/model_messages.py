@@ -142,6 +142,34 @@ def follows_at_another_size() -> str:
 
 
 @note
+def on_their_own_rows(model: str) -> str:
+    return f"{model}: is each of its answers on its own case’s row? If not, have them matched by an id."
+
+
+@note
+def follows_other_rows(shifted: bool) -> str:
+    how = "follow those of the row above or below" if shifted else "are in order, as if sorted alone"
+    return f"They say nothing of their own rows’ outcomes, and {how}."
+
+
+@note
+def outcomes_in_one_unit(column: str) -> str:
+    return (
+        f"Are the outcomes in one unit or currency for every {quoted(column)}? If not, have them converted."
+    )
+
+
+@note
+def holds_only_pooled() -> str:
+    return "Some are many times as large as others. A verdict holds for them together, and for none alone."
+
+
+@note
+def outcomes_are_pooled() -> str:
+    return "The figures give credit for telling the large from the small."
+
+
+@note
 def was_it_given_every_case(model: str) -> str:
     return f"Was {model} given every case? If its run stopped early, finish it, or delete those rows."
 

@@ -16,7 +16,8 @@ from workbench.tasks.scored import Scored
 from workbench.tasks.serial_errors import case_errors
 
 _MOST_LOOKED_AT, _MOST_VALUES, _MOST_COMPARED = 10_000, 6, 30
-_FEWEST = 50
+_FEWEST, _MOST_FOLDS = 50, 12
+_ANOTHER_UNIT = 5
 _CLEARLY, _BETTER = 4.5, 0.25
 """In standard errors; and in standard deviations, as between AUCs of 0.85 and 0.75."""
 _LEVEL, _RELATED, _DERIVED, _DRIFTING = 0.001, 0.1, 0.7, 0.25
@@ -38,15 +39,17 @@ def _free(evaluation: Evaluation) -> list[Column]:
     ]
 
 
-def _markers(evaluation: Evaluation, rows: np.ndarray) -> Iterator[tuple[str, np.ndarray, pd.Index]]:
+def _markers(
+    evaluation: Evaluation, rows: np.ndarray, most: int = _MOST_VALUES
+) -> Iterator[tuple[str, np.ndarray, pd.Index]]:
     """Columns of a few values, with their codes. What the user named, or a person's trait, marks nothing."""
     for column in _free(evaluation):
         if column.group or (column.chosen and column.role == "input") or names_a_protected_trait(column.name):
             continue
         own = evaluation.cases.frame[column.name]
-        if own.iloc[:200].nunique() <= _MOST_VALUES:
+        if own.iloc[:200].nunique() <= most:
             codes, values = pd.factorize(own.iloc[rows], use_na_sentinel=False)
-            if 1 < len(values) <= _MOST_VALUES:
+            if 1 < len(values) <= most:
                 yield column.name, codes, values
 
 
@@ -103,21 +106,39 @@ def _is_a_kind(evaluation: Evaluation, name: str, rows: np.ndarray, inside: np.n
     return related > _DRIFTING * len(others) or _related(frame[setup.outcome].iloc[rows], inside)
 
 
-def flattering(evaluation: Evaluation, model: str, scored: Scored) -> Iterator[tuple[str, object]]:
-    """Each column and value whose cases are like the others, except that the model does far better on them.
+def _merits(scored: Scored, rows: np.ndarray) -> list[np.ndarray]:
+    merits = [_GOOD_SIDE[kind] * each for kind, each in case_errors(scored, rows) if kind in _GOOD_SIDE]
+    return merits or [-np.abs(each) for _, each in case_errors(scored, rows)]  # For the time to an event.
+
+
+def _far_better(merits: list[np.ndarray], inside: np.ndarray) -> bool:
+    leads = (_lead(each, inside) for each in merits)
+    return any(size > _BETTER and sureness > _CLEARLY for size, sureness in leads)
+
+
+def _sides(codes: np.ndarray, values: pd.Index, merits: np.ndarray) -> list[np.ndarray]:
+    """The codes of each part: one of a few values; or, of numbered folds, the better side of the best cut."""
+    if len(values) <= _MOST_VALUES:
+        return list(np.arange(len(values))[:, None])
+    sizes = np.bincount(codes)
+    if values.dtype.kind not in "iuf" or values.hasnans or sizes.max() > 2 * sizes.min():
+        return []
+    order = values.argsort()
+    above, before = np.bincount(codes, merits - merits.mean())[order].cumsum(), sizes[order].cumsum()
+    cut = (above**2 / (before * (len(codes) - before)).clip(1))[:-1].argmax()
+    return [order[: cut + 1] if above[cut] > 0 else order[cut + 1 :]]
+
+
+def flattering(evaluation: Evaluation, model: str, scored: Scored) -> Iterator[tuple[str, list[object]]]:
+    """Each column and values whose cases are like the others, except that the model does far better on them.
 
     So it is with the rows that it was trained on, and with those that were made up to resemble them.
     """
-    if len(rows := _looked_at(scored)) < 2 * _FEWEST:
+    if len(rows := _looked_at(scored)) < 2 * _FEWEST or not (merits := _merits(scored, rows)):
         return
-    merits = [_GOOD_SIDE[kind] * each for kind, each in case_errors(scored, rows) if kind in _GOOD_SIDE]
-    if not merits:  # For the time to an event.
-        merits = [-np.abs(each) for _, each in case_errors(scored, rows)]
-    for name, codes, values in _markers(evaluation, rows):
-        for code, value in enumerate(values):
-            inside = codes == code
-            leads = (_lead(each, inside) for each in merits)
-            if any(size > _BETTER and sureness > _CLEARLY for size, sureness in leads):
+    for name, codes, values in _markers(evaluation, rows, _MOST_FOLDS):
+        for side in _sides(codes, values, merits[-1]):
+            if _far_better(merits, inside := np.isin(codes, side)):
                 if any(_restates(each, codes) for each in merits):
                     break
                 is_input = not evaluation.setup.model(model).saved and reads(evaluation, model, name)
@@ -126,7 +147,45 @@ def flattering(evaluation: Evaluation, model: str, scored: Scored) -> Iterator[t
                     or _checked_unevenly(evaluation, scored, name)
                     or _is_a_kind(evaluation, name, rows, inside)
                 ):
-                    yield name, value
+                    yield name, list(values[side])
+
+
+def appended(scored: Scored) -> np.ndarray | None:
+    """The last rows, if all have a rarer outcome and get far better answers than the others that have it.
+
+    That is where SMOTE and its kin put the rows that they make up. A sorted file has no such sudden start.
+    """
+    truth = scored.truth
+    if (
+        len(truth) < 4 * _FEWEST
+        or (truth[-_FEWEST:] != truth[-1]).any()
+        or (same := truth == truth[-1]).all()
+    ):
+        return None
+    start = int(np.flatnonzero(~same)[-1]) + 1
+    before = same[max(start - 4 * _FEWEST, 0) : start]
+    if before.mean() > 0.4 or np.count_nonzero(np.diff(before)) < 4:
+        return None
+    rows = np.flatnonzero(same & scored.usable)
+    rows = rows[:: len(rows) // _MOST_LOOKED_AT + 1]
+    found = len(rows) and _far_better(_merits(scored, rows), rows >= start)
+    return np.arange(len(truth)) >= start if found else None
+
+
+def on_other_scales(evaluation: Evaluation, scored: Scored) -> Iterator[tuple[str, list[np.ndarray]]]:
+    """Each column, with its parts, where one's outcomes are many times another's, as yen are dollars."""
+    if len(rows := _looked_at(scored)) < 2 * _FEWEST:
+        return
+    sizes = np.abs(scored.truth[rows])
+    for name, codes, values in _markers(evaluation, rows):
+        kept = np.flatnonzero(np.bincount(codes) >= _FEWEST)
+        if evaluation.setup.column(name).kind != "category" or values.dtype.kind in "iuf" or len(kept) < 2:
+            continue
+        low, middle, high = np.transpose(
+            [np.quantile(sizes[codes == each], [0.25, 0.5, 0.75]) for each in kept]
+        )
+        if 0 < _ANOTHER_UNIT * middle.min() < middle.max() and high.min() < low.max():
+            yield name, [evaluation.cases.frame[name].isin([each]).to_numpy(bool) for each in values[kept]]
 
 
 def eventless(evaluation: Evaluation, scored: Scored, event: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:

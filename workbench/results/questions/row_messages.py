@@ -17,6 +17,24 @@ def is_its_start_the_unit(column: str) -> str:
     )
 
 
+@caution
+def are_both_the_unit(column: str, other: str) -> str:
+    return (
+        f"Are rows with the same {quoted(column)} and {quoted(other)} one person, site or case? "
+        "If so, join the two in one column, and make it the unit."
+    )
+
+
+@caution
+def is_the_time(column: str) -> str:
+    return f"Is {quoted(column)} the order of the cases in time? If so, sort the file by it."
+
+
+@note
+def neighbours_err_alike() -> str:
+    return "Rows that are close in it err alike. A verdict rests on their being separate evidence."
+
+
 @note
 def errors_cluster(rows: int, values: int, companion: str | None) -> str:
     together = f", which repeat together with {quoted(companion)}" if companion else ""
@@ -48,6 +66,14 @@ def are_they_real(column: str, label: str) -> str:
     return (
         f"Are the rows where {quoted(column)} is {quoted(label) if label else 'blank'} real cases, "
         "new to the models? If not, leave them out of the file."
+    )
+
+
+@caution
+def are_the_last_real(rows: int, outcome: str) -> str:
+    return (
+        f"Are the last {rows:,} rows, all {quoted(outcome)}, real cases? If they were made up to balance "
+        "the outcomes, leave them out of the file."
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.analysis.intervals import roc_auc
+from workbench.analysis.intervals.intraclass import beyond_columns
 from workbench.domain.assumptions import NO, UNSEEN, YES, key
 from workbench.domain.cases import encode
 from workbench.domain.estimate import Estimate
@@ -32,7 +33,7 @@ _MOST_CASES, _MOST_TRAINING = 20_000, 500_000
 _SIZEABLE, _MOST_KINDS, _SLIP, _OFTEN = 0.05, 20, 0.002, 0.05
 _MOST_SOURCES = 4
 _FEWEST_IN_PILE, _FINE, _FEWEST_MISSES = 30, 10, 10
-_FOLLOWS, _MATERIAL, _ROUNDS = 0.3, 0.005, 5
+_FOLLOWS, _MATERIAL = 0.3, 0.005
 
 
 def _nearly_flawless(evaluation: Evaluation, who: ModelEntry) -> tuple[Metric, Estimate] | None:
@@ -64,13 +65,6 @@ def _too_good(evaluation: Evaluation, who: ModelEntry) -> Message:
     return messages.nearly_flawless(metric.words.inline, found.value or 0, metric.unit)
 
 
-def _beyond_columns(values: np.ndarray, columns: list[np.ndarray]) -> np.ndarray:
-    """What is left once each column has had its own effect, by backfitting."""
-    for codes in columns * _ROUNDS:
-        values = values - (np.bincount(codes, values) / np.bincount(codes).clip(1))[codes]
-    return values
-
-
 def _less_own_outcome(evaluation: Evaluation, scored: Scored, leak: PossibleLeak) -> Scored | None:
     """Its chances, had that many copies not been in the training file. None where they hardly change.
 
@@ -87,7 +81,7 @@ def _less_own_outcome(evaluation: Evaluation, scored: Scored, leak: PossibleLeak
         return None
     columns, counts = [each[rows] for each in leak.columns], counts[own[rows]]
     rates = events[own[rows]] / counts
-    luck, stated = (_beyond_columns(each, columns) for each in (rates, scored.chance[rows]))
+    luck, stated = (beyond_columns(each, columns) for each in (rates, scored.chance[rows]))
     follows = float(luck @ stated / max(luck @ luck, 1e-12))
     pull = min(follows, 1) * min(leak.share * scored.usable.sum() / len(rows), 1) / counts
     if follows < _FOLLOWS or pull.mean() < _MATERIAL:

@@ -10,6 +10,14 @@ def is_a_weight(column: str) -> str:
     return f"Does {quoted(column)} say how many cases each row stands for?"
 
 
+@caution
+def is_a_chance_of_being_drawn(column: str) -> str:
+    return (
+        f"Is {quoted(column)} each case’s chance of being in the sample? If so, add a column of 1 divided "
+        "by it, and give that as the weight."
+    )
+
+
 @note
 def would_move_share(outcome: str, plain: float, weighted: float) -> str:
     return (

@@ -1,6 +1,7 @@
 """Whether a column holds sampling weights, without which every figure would describe only the sample."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,19 +13,21 @@ from workbench.domain.open_question import Choice, OpenQuestion, flag
 from workbench.domain.sampling_weights import from_chances
 from workbench.domain.setup import Column, Setup
 from workbench.intake import weight_names
-from workbench.intake.column_guesses import words
 from workbench.intake.counted_rows import COUNTS, WEIGHT
 from workbench.intake.reading.messages.statistical import declared_weight
-from workbench.intake.row_codes import column_codes, combined
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions import weight_messages as messages
-from workbench.results.questions.what_if import changes, favoured, rests_on_rows
+from workbench.results.questions import weight_shapes
+from workbench.results.questions.what_if import (
+    changes,
+    favoured,
+    leaves_its_range,
+    overturned,
+    rests_on_rows,
+    scored_models,
+)
 
-_MEASURED = {"height", "ht", "bmi", "length", "width", "depth", "volume", "waist"}
-_WEIGHT_WORDS = {"weight", "weights", "wt", "wgt"}
-_MOST_STRATA, _FEWEST_IN_STRATUM = 12, 10
 _MATERIAL = 0.1
-_MOST_LOOKED_AT = 5_000
 
 
 def _shares(cases: Cases, weights: np.ndarray) -> tuple[str, float, float] | None:
@@ -38,51 +41,6 @@ def _shares(cases: Cases, weights: np.ndarray) -> tuple[str, float, float] | Non
     return labels.names[code], float(plain[code]), float(weighted[code])
 
 
-def _shaped_like_weights(cases: Cases, weights: np.ndarray) -> bool:
-    """A measured weight takes many values. Sampling weights have one for each stratum, or are normalised."""
-    if abs(weights.mean() - 1) < 1e-3 or abs(weights.sum() - 1) < 1e-3:
-        return True
-    if any(words(column.name) & _MEASURED for column in cases.setup.columns):
-        return False
-    return len(np.unique(weights)) <= min(_MOST_STRATA, max(len(weights) / _FEWEST_IN_STRATUM, 2))
-
-
-def _counts_rows(cases: Cases, name: str, counts: np.ndarray, *, by_outcome: bool = True) -> bool:
-    """Whether it follows from the outcome, or each row is another cell of a cross table with the outcome."""
-    setup = cases.setup
-    if not (setup.has_classes and setup.outcome and (counts >= 0).all() and (counts % 1 == 0).all()):
-        return False
-    outcome = column_codes([cases.frame[setup.outcome]])
-    if combined([outcome, column_codes([cases.frame[name]])]).max() == combined([outcome]).max():
-        return by_outcome
-    others = [c for c in setup.columns if c.name not in (name, setup.outcome) and c.role != "id"]
-    codes = {c.name: column_codes([cases.frame[c.name]]) for c in others}
-    if not codes or np.bincount(combined([outcome, *codes.values()])).max() > 1:
-        return False
-    # A saved label may differ within a cell. A fine score that does so shows that the rows are single cases.
-    inputs = [codes[c.name] for c in others if c.role != "answers" or codes[c.name].max() > _MOST_STRATA]
-    cells = combined(inputs or list(codes.values()))
-    return bool((np.bincount(cells)[cells] > 1).mean() > 0.5)
-
-
-def _by_outcome(cases: Cases, name: str, numbers: np.ndarray) -> bool:
-    """Under any name: a few values, each of one outcome, from 1 up. Mere codes count in steps of 1."""
-    if not cases.setup.has_classes or not (numbers > 0).all():
-        return False
-    values, strata = np.unique(numbers, return_inverse=True)
-    whole = np.unique(cases.classes.codes[numbers == 1])
-    if len(whole) == 1 and values[0] == 1 and len(values) > 1 and values[1] > 2:
-        # Every case of one outcome was kept, however the others were drawn.
-        return bool((numbers[cases.classes.codes == whole[0]] == 1).all())
-    if not 1 < len(values) <= min(_MOST_STRATA, len(numbers) / _FEWEST_IN_STRATUM):
-        return False
-    known = cases.classes.codes >= 0
-    if not known.any() or combined([strata[known], cases.classes.codes[known]]).max() >= len(values):
-        return False
-    apart = values[0] == 1 or values[-1] > 2 * values[0] > 2
-    return bool(words(name) & _WEIGHT_WORDS or (apart and values[1] - values[0] != 1))
-
-
 def _evidence(cases: Cases, column: Column) -> Message:
     """Empty where the column does not look like sampling weights."""
     name = column.name
@@ -94,8 +52,8 @@ def _evidence(cases: Cases, column: Column) -> Message:
     if numbers is not None and (inverse := from_chances(name, numbers)) is not None:
         plainly, numbers = True, inverse
     elif numbers is not None and not plainly:
-        counts = weight_names.a_count(name) and _counts_rows(cases, name, numbers)
-        plainly = counts or _by_outcome(cases, name, numbers)
+        counts = weight_names.a_count(name) and weight_shapes.counts_rows(cases, name, numbers)
+        plainly = counts or weight_shapes.by_outcome(cases, name, numbers)
     if not (plainly or survey or weight_names.bare(name)):
         return NO_MESSAGE
     numbers = as_floats(cases.frame[name]) if numbers is None else numbers
@@ -104,7 +62,7 @@ def _evidence(cases: Cases, column: Column) -> Message:
         return NO_MESSAGE
     shares = _shares(cases, np.where(usable, numbers, 0))
     matters = survey and shares and abs(shares[2] - shares[1]) > _MATERIAL * shares[1]
-    if not (plainly or matters or _shaped_like_weights(cases, numbers[usable])):
+    if not (plainly or matters or weight_shapes.few_or_normalised(cases, numbers[usable])):
         return NO_MESSAGE
     return messages.would_move_share(*shares) if shares else messages.named_like_weights()
 
@@ -163,21 +121,14 @@ def in_cases(cases: Cases) -> Iterator[OpenQuestion]:
         return
     for column in _free_columns(setup):
         if evidence := _evidence(cases, column):
-            counts = _counts_rows(cases, column.name, as_floats(cases.frame[column.name]), by_outcome=False)
+            counts = weight_shapes.counts_rows(
+                cases, column.name, as_floats(cases.frame[column.name]), or_follows=False
+            )
             yield _question(cases, column.name, evidence, counts=counts)
 
 
 def _overturns(evaluation: Evaluation, name: str) -> bool:
-    """Whether a verdict changes because a figure leaves its range. Any weights make ranges wider."""
-    changed = changes(evaluation, _weighted_by(name, evaluation.setup))
-    return any(
-        now.low is not None
-        and now.high is not None
-        and then.value is not None
-        and not now.low <= then.value <= now.high
-        for before, after in changed
-        for now, then in zip(before, after, strict=False)
-    )
+    return any(leaves_its_range(*each) for each in changes(evaluation, _weighted_by(name, evaluation.setup)))
 
 
 def _common_ones_differ(evaluation: Evaluation, counts: np.ndarray) -> bool:
@@ -187,30 +138,21 @@ def _common_ones_differ(evaluation: Evaluation, counts: np.ndarray) -> bool:
     return rests_on_rows(evaluation, counts == ranked[0] if common.all() else ~common)
 
 
-def _shaped_so(evaluation: Evaluation, column: Column) -> bool:
-    """Under any name: the counts of a cross table, weights that average 1, or one for each answer given."""
-    cases = evaluation.cases
-    if column.kind != "number" or column.role == "answers":
-        return False
-    rows = np.arange(0, len(cases), len(cases) // _MOST_LOOKED_AT + 1)
-    some = as_floats(cases.frame[column.name].iloc[rows])
-    if not ((some > 0).all() and some.max() > 2 * some.min()):
-        return False
-    if abs(some.mean() - 1) < _MATERIAL and abs(as_floats(cases.frame[column.name]).mean() - 1) < 1e-4:
-        return True
-    if not cases.setup.has_classes:
-        return False
-    values, strata = np.unique(some, return_inverse=True)
-    for who in evaluation.models if len(values) <= _MOST_STRATA and (np.diff(values) != 1).all() else ():
-        if (scored := evaluation.supplied.scored(who.name)) and scored.answer is not None:
-            cells = combined([scored.answer[rows] + 1, scored.truth[rows] + 1])
-            # What is the same for every right answer is the cost of a mistake.
-            drawn = len(np.unique(some[scored.answer[rows] == scored.truth[rows]])) > 1
-            if drawn and combined([cells, strata]).max() == cells.max() < len(rows) / _FEWEST_IN_STRATUM:
-                return (as_floats(cases.frame[column.name]) > 0).all().item()
-    # Some cell holds one case, or a few, and the counts have a long tail.
-    tailed = len(rows) == len(cases) and values[0] == 1 and len(values) > 5
-    return bool(tailed and _counts_rows(cases, column.name, some, by_outcome=False))
+def _chances_of_being_drawn(evaluation: Evaluation, column: Column) -> Iterator[OpenQuestion]:
+    """Under any name. Only a name can make them weights, so the user has to turn them over."""
+    cases, name = evaluation.cases, column.name
+    rows = weight_shapes.looked_at(cases)
+    some = as_floats(cases.frame[name].iloc[rows])
+    if not (0 < 2 * some.min() < some.max() <= 1 and weight_shapes.by_stratum(evaluation, rows, 1 / some)):
+        return
+    if ((chances := as_floats(cases.frame[name])) > 0).all() and not _evidence(cases, column):
+        for model, scored in scored_models(evaluation).items():
+            design = replace(scored.design, weights=1 / chances, sampled=True)
+            if overturned(evaluation, model, replace(scored, design=design, _memo={})):
+                no = Choice("no", "It is no such chance", messages.each_row_counts_once())
+                asked, evidence = messages.is_a_chance_of_being_drawn(name), messages.shaped_like_weights()
+                yield OpenQuestion(key(WEIGHT, name), asked, (no,), evidence=evidence)
+                return
 
 
 def in_results(evaluation: Evaluation) -> Iterator[OpenQuestion]:
@@ -223,10 +165,16 @@ def in_results(evaluation: Evaluation) -> Iterator[OpenQuestion]:
         if name == setup.outcome or name not in cases.frame:
             continue
         if not (volume or weight_names.a_count(name)):
-            shaped = not written and _shaped_so(evaluation, column) and not _evidence(cases, column)
+            shaped = (
+                not written
+                and weight_shapes.under_any_name(evaluation, column)
+                and not _evidence(cases, column)
+            )
             if shaped and favoured(evaluation) and _overturns(evaluation, name):
                 whole = not (as_floats(cases.frame[name]) % 1).any()
                 yield _question(cases, name, messages.shaped_like_weights(), counts=whole)
+            elif not written and column.kind == "number" and column.role != "answers":
+                yield from _chances_of_being_drawn(evaluation, column)
             continue
         given = as_floats(cases.frame[name])
         counts = np.where(blank := np.isnan(given), 1, given)

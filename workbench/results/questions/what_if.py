@@ -63,15 +63,17 @@ def favoured(evaluation: Evaluation, *kinds: str) -> list[str]:
     return list(dict.fromkeys(name for kind, name, _ in in_favour(evaluation) if not kinds or kind in kinds))
 
 
+def _speaks_for(about: tuple[object, ...], verdict: object) -> tuple[object, str, object] | None:
+    kind, name, *rest = about
+    if verdict in ("met", 1):
+        return kind, str(name), rest[0] if rest else None
+    return (kind, str(rest[0]), name) if kind == "ranking" and verdict else None
+
+
 def in_favour(evaluation: Evaluation) -> list[tuple[object, str, object]]:
     """The conclusions that speak for a model: each kind, model, and rival or place of the criterion."""
-    found = []
-    for (kind, name, *rest), (verdict, _) in conclusions(evaluation).items():
-        if verdict in ("met", 1):
-            found.append((kind, str(name), rest[0] if rest else None))
-        elif kind == "ranking" and verdict:
-            found.append((kind, str(rest[0]), name))
-    return found
+    found = (_speaks_for(about, verdict) for about, (verdict, _) in conclusions(evaluation).items())
+    return list(filter(None, found))
 
 
 def rests_on(evaluation: Evaluation, name: str, instead: Scored) -> bool:
@@ -96,3 +98,37 @@ def changes(evaluation: Evaluation, setup: Setup) -> list[tuple[list[Estimate], 
     then = conclusions(under(evaluation, setup))
     pairs = ((own, then.get(key, (None, []))) for key, own in now.items())
     return [(own[1], other[1]) for own, other in pairs if own[0] != other[0]]
+
+
+def leaves_its_range(now: list[Estimate], then: list[Estimate]) -> bool:
+    """Fewer rows, or any weights, make ranges wider. A figure that moves this far shows more than that."""
+    return any(
+        own.low is not None
+        and own.high is not None
+        and other.value is not None
+        and not own.low <= other.value <= own.high
+        for own, other in zip(now, then, strict=False)
+    )
+
+
+def overturned(evaluation: Evaluation, name: str, *instead: Scored) -> bool:
+    """As `rests_on`, for a weaker doubt: a figure must leave its range, under each of those answers."""
+    own = {
+        about: found
+        for about, found in conclusions(evaluation).items()
+        if (favour := _speaks_for(about, found[0])) and favour[1] == name
+    }
+    for scored in instead:
+        then = conclusions(answering(evaluation, name, scored)) if own else {}
+        own = {
+            about: (verdict, figures)
+            for about, (verdict, figures) in own.items()
+            if about in then and then[about][0] != verdict and leaves_its_range(figures, then[about][1])
+        }
+    return bool(own)
+
+
+def scored_models(evaluation: Evaluation) -> dict[str, Scored]:
+    """By name, the models that have an entry for each case."""
+    found = ((who.name, evaluation.supplied.scored(who.name)) for who in evaluation.models)
+    return {name: each for name, each in found if each and len(each.known) == len(evaluation.cases)}
