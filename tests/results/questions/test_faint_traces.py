@@ -97,7 +97,7 @@ def test_a_coarse_join_that_was_sorted_by_the_outcome():
 
 def test_a_coarse_join_that_was_shuffled():
     random = np.random.default_rng(4)
-    columns = {name: random.integers(count, size=SIZE) for name, count in (("a", 60), ("b", 6), ("c", 6))}
+    columns = {name: random.integers(count, size=SIZE) for name, count in (("a", 60), ("b", 6), ("c", 8))}
     cases = pd.DataFrame(columns | {"y": Y, "m": said(0.78)})
     assert asked(shuffled(joined(cases))) == ["every-row:a"]
     assert not asked(cases.assign(m=said(0.87), fee=X))

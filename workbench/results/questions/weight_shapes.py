@@ -8,6 +8,7 @@ from workbench.intake.column_guesses import words
 from workbench.intake.row_codes import column_codes, combined
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions.what_if import scored_models
+from workbench.tasks.scored import Scored
 from workbench.tasks.serial_errors import case_errors
 
 _MEASURED = {"height", "ht", "bmi", "length", "width", "depth", "volume", "waist"}
@@ -67,6 +68,14 @@ def by_outcome(cases: Cases, name: str, numbers: np.ndarray) -> bool:
     return bool(words(name) & _WEIGHT_WORDS or (apart and values[1] - values[0] != 1))
 
 
+def _follows_the_answers(scored: Scored, rows: np.ndarray, strata: np.ndarray) -> bool:
+    """Whether each pair of an answer and an outcome has one value."""
+    if scored.answer is None:
+        return False
+    cells = combined([scored.answer[rows] + 1, scored.truth[rows] + 1])
+    return bool(combined([cells, strata]).max() == cells.max() < len(rows) / _FEWEST_IN_STRATUM)
+
+
 def by_stratum(evaluation: Evaluation, rows: np.ndarray, weights: np.ndarray) -> bool:
     """Whether each value of a category has its own weight, and the weights would move a model's errors.
 
@@ -81,6 +90,8 @@ def by_stratum(evaluation: Evaluation, rows: np.ndarray, weights: np.ndarray) ->
         return False
     for scored in scored_models(evaluation).values():
         if (usable := scored.usable[rows]).any() and np.ptp(own := weights[usable]):
+            if cases.setup.has_classes and _follows_the_answers(scored, rows, strata):
+                continue
             for _, errors in case_errors(scored, rows[usable]):
                 if np.ptp(errors) and abs(np.corrcoef(own, errors)[0, 1]) * np.sqrt(len(own)) > _CLEARLY:
                     return True
@@ -105,10 +116,9 @@ def under_any_name(evaluation: Evaluation, column: Column) -> bool:
     values, strata = np.unique(some, return_inverse=True)
     for who in evaluation.models if len(values) <= _MOST_STRATA and (np.diff(values) != 1).all() else ():
         if (scored := evaluation.supplied.scored(who.name)) and scored.answer is not None:
-            cells = combined([scored.answer[rows] + 1, scored.truth[rows] + 1])
             # What is the same for every right answer is the cost of a mistake.
             drawn = len(np.unique(some[scored.answer[rows] == scored.truth[rows]])) > 1
-            if drawn and combined([cells, strata]).max() == cells.max() < len(rows) / _FEWEST_IN_STRATUM:
+            if drawn and _follows_the_answers(scored, rows, strata):
                 return (as_floats(cases.frame[column.name]) > 0).all().item()
     # Some cell holds one case, or a few, and the counts have a long tail.
     tailed = len(rows) == len(cases) and values[0] == 1 and len(values) > 5
