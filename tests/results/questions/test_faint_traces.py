@@ -30,6 +30,8 @@ def test_a_follow_up_under_any_name():
     savings = -np.log(LOT)
     chance = expit(X - 1.5 * savings)
     assert not asked({"Guthaben": savings, "y": (chance > LUCK) * 1, "m": chance}, **given)
+    unread = {"Guthaben": savings, "y": (chance > LUCK) * 1, "m": expit(0.85 * X - 1.3)}
+    assert not asked(unread, **given)
 
 
 def test_the_term_of_a_loan_is_no_follow_up():
@@ -97,7 +99,7 @@ def test_a_coarse_join_that_was_sorted_by_the_outcome():
 
 def test_a_coarse_join_that_was_shuffled():
     random = np.random.default_rng(4)
-    columns = {name: random.integers(count, size=SIZE) for name, count in (("a", 60), ("b", 6), ("c", 8))}
+    columns = {name: random.integers(count, size=SIZE) for name, count in (("a", 60), ("b", 6), ("c", 10))}
     cases = pd.DataFrame(columns | {"y": Y, "m": said(0.78)})
     assert asked(shuffled(joined(cases))) == ["every-row:a"]
     assert not asked(cases.assign(m=said(0.87), fee=X))

@@ -6,18 +6,17 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from workbench.analysis.intervals.intraclass import WIDER, intraclass_correlation, least_that_widens
 from workbench.domain.assumptions import key
 from workbench.domain.cases import TRANSLATIONS
-from workbench.analysis.intervals.intraclass import WIDER, intraclass_correlation, least_that_widens
 from workbench.domain.estimate import Estimate
 from workbench.domain.open_question import Choice, OpenQuestion, flag
 from workbench.domain.setup import Column, Setup
 from workbench.domain.time_order import OF_BIRTH
 from workbench.intake.column_guesses import words
 from workbench.results.evaluation import Evaluation
-from workbench.results.questions import hidden_clusters
+from workbench.results.questions import hidden_clusters, translations
 from workbench.results.questions import row_messages as messages
-from workbench.results.questions import translations
 from workbench.results.questions.columns import unit_codes
 from workbench.results.questions.what_if import changes, scored_models
 from workbench.tasks.scored import Scored

@@ -21,7 +21,7 @@ from workbench.results.questions import follow_up_messages as messages
 from workbench.results.questions.what_if import overturned, rests_on_rows, scored_models
 from workbench.tasks.scored import Scored
 
-_MATERIAL = 0.05
+_MATERIAL, _TAILED = 0.05, 3.5
 _ENDS = (0.05, 0.1, 0.2, 0.4)
 """The shares of the cases, from the newest or the oldest, in which events are counted."""
 _BY_TENURE, _BY_DATE = 0.002, 0.0001
@@ -89,7 +89,10 @@ def _ages(cases: Cases) -> Iterator[tuple[Column, np.ndarray]]:
 
 
 def _lengths(cases: Cases, event: np.ndarray) -> Iterator[tuple[Column, np.ndarray]]:
-    """Under any name: numbers that run from next to nothing, of which the highest have few events."""
+    """Under any name: numbers that run from next to nothing, of which the highest have few events.
+
+    A study's end cuts follow-up off, while a protective amount, such as savings, has a long tail.
+    """
     rows = slice(None, None, len(cases) // _GLANCED_AT + 1)
     for column in follow_up.free_columns(cases.setup, "number"):
         some = as_floats(cases.frame[column.name].iloc[rows])
@@ -97,7 +100,10 @@ def _lengths(cases: Cases, event: np.ndarray) -> Iterator[tuple[Column, np.ndarr
             continue
         low, middle, high = np.quantile(some, [0.02, 0.5, 0.9])
         fewer = event[rows][some >= high].mean() < 0.6 * event[rows].mean()
-        if fewer and low < middle / 5 and len(np.unique(some)) >= _FEWEST_TIMES:
+        if not (fewer and low < middle / 5 and len(np.unique(some)) >= _FEWEST_TIMES):
+            continue
+        usual, longest = np.quantile(some[~event[rows]], [0.5, 0.99])
+        if longest < _TAILED * usual:
             yield column, as_floats(cases.frame[column.name])
 
 
