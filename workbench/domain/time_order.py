@@ -133,6 +133,15 @@ def _counted(values: pd.Series) -> np.ndarray | None:
     return times if np.mean(counts == counts.max()) >= _FULL else None
 
 
+def _in_series(setup: Setup, frame: pd.DataFrame, times: np.ndarray) -> bool:
+    """Whether other columns tell apart the rows of one time, as they do not the rows of one site."""
+    if (series := int(np.bincount(times).max())) == 1:
+        return True
+    inputs = (each.name for each in setup.columns if each.role not in ("outcome", "answers"))
+    labels = [frame[name].to_numpy() for name in inputs if name in frame and frame[name].nunique() <= series]
+    return bool(pd.DataFrame(dict(enumerate([times, *labels]))).duplicated().mean() < 1 - _SORTED)
+
+
 def shuffled_counters(cases: Cases) -> Iterator[tuple[str, np.ndarray]]:
     """In a file with no dates, the columns that may count days or weeks under any name, with their times."""
     setup, frame = cases.setup, cases.frame
@@ -142,8 +151,10 @@ def shuffled_counters(cases: Cases) -> Iterator[tuple[str, np.ndarray]]:
             continue
         if (times := _counted(frame[column.name])) is not None:
             first = np.flatnonzero(times <= int(times.max()) * _MOST_LOOKED_AT // len(times))
-            in_order = frame.iloc[first[np.argsort(times[first], kind="stable")]].drop(columns=column.name)
-            if _row_order(setup, in_order):  # Or it is a rank.
+            first = first[np.argsort(times[first], kind="stable")]
+            in_order = frame.iloc[first].drop(columns=column.name)
+            # A rank sorts the file by something else.
+            if _row_order(setup, in_order) and _in_series(setup, in_order, times[first]):
                 yield column.name, times
 
 
