@@ -63,7 +63,8 @@ def _by_stem(cases: Cases, models: dict[str, Scored], rows: np.ndarray) -> Itera
 
 def _by_pair(cases: Cases, models: dict[str, Scored], rows: np.ndarray) -> Iterator[_Doubt]:
     """As a first and a last name. Two real inputs would also have effects of their own."""
-    frame, codes = cases.frame, {}
+    frame = cases.frame
+    codes: dict[str, np.ndarray] = {}
     for column in cases.setup.columns:
         free = column.role in ("withheld", "ignored") or (column.role == "input" and not column.chosen)
         wanted = free and column.kind == "category" and column.name in frame and len(codes) < _MOST_PAIRED
@@ -74,7 +75,8 @@ def _by_pair(cases: Cases, models: dict[str, Scored], rows: np.ndarray) -> Itera
         cells = combined([codes[name] for name in pair])
         if not _FEWEST_PAIRS <= (count := int(cells.max()) + 1) <= len(rows) / 1.5:
             continue
-        least, found = least_that_widens(len(rows), count), []
+        least = least_that_widens(len(rows), count)
+        found: list[str] = []
         for model, usable, each in errors:
             if (together := intraclass_correlation(each, cells[usable])) > least:
                 left = beyond_columns(each, [codes[name][usable] for name in pair])
