@@ -6,6 +6,8 @@ from workbench.domain.cases import Cases
 from workbench.domain.open_question import ONLY_VERDICTS, OpenQuestion
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions import (
+    answer_origins,
+    at_risk,
     band_ends,
     blank_outcomes,
     clusters,
@@ -27,6 +29,7 @@ from workbench.results.questions import (
     repeated_units,
     seen_outcomes,
     seen_units,
+    selected_cases,
     stacked_models,
     tag_sets,
     time_units,
@@ -70,6 +73,9 @@ ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
     seen_outcomes.questions,
     unripe_outcomes.questions,
     time_units.questions,
+    at_risk.questions,
+    selected_cases.questions,
+    answer_origins.questions,
     unfinished_runs.questions,
     named_as_answers.questions,
     unstressed_inputs.questions,

@@ -24,7 +24,7 @@ _LEVEL, _RELATED, _DERIVED, _DRIFTING = 0.001, 0.1, 0.7, 0.25
 _GOOD_SIDE = {"wrong": -1, "size": -1, "place": 1}
 
 
-def _looked_at(scored: Scored) -> np.ndarray:
+def looked_at(scored: Scored) -> np.ndarray:
     rows = np.flatnonzero(scored.usable)
     return rows[:: len(rows) // _MOST_LOOKED_AT + 1]
 
@@ -39,7 +39,7 @@ def _free(evaluation: Evaluation) -> list[Column]:
     ]
 
 
-def _markers(
+def markers(
     evaluation: Evaluation, rows: np.ndarray, most: int = _MOST_VALUES
 ) -> Iterator[tuple[str, np.ndarray, pd.Index]]:
     """Columns of a few values, with their codes. What the user named, or a person's trait, marks nothing."""
@@ -116,6 +116,11 @@ def _far_better(merits: list[np.ndarray], inside: np.ndarray) -> bool:
     return any(size > _BETTER and sureness > _CLEARLY for size, sureness in leads)
 
 
+def does_far_better(scored: Scored, rows: np.ndarray, inside: np.ndarray) -> bool:
+    """Whether, among those rows, its answers are clearly and materially better inside."""
+    return len(rows) >= 2 * _FEWEST and _far_better(_merits(scored, rows), inside)
+
+
 def _sides(codes: np.ndarray, values: pd.Index, merits: np.ndarray) -> list[np.ndarray]:
     """The codes of each part: one of a few values; or, of numbered folds, the better side of the best cut."""
     if len(values) <= _MOST_VALUES:
@@ -134,9 +139,9 @@ def flattering(evaluation: Evaluation, model: str, scored: Scored) -> Iterator[t
 
     So it is with the rows that it was trained on, and with those that were made up to resemble them.
     """
-    if len(rows := _looked_at(scored)) < 2 * _FEWEST or not (merits := _merits(scored, rows)):
+    if len(rows := looked_at(scored)) < 2 * _FEWEST or not (merits := _merits(scored, rows)):
         return
-    for name, codes, values in _markers(evaluation, rows, _MOST_FOLDS):
+    for name, codes, values in markers(evaluation, rows, _MOST_FOLDS):
         for side in _sides(codes, values, merits[-1]):
             if _far_better(merits, inside := np.isin(codes, side)):
                 if any(_restates(each, codes) for each in merits):
@@ -174,10 +179,10 @@ def appended(scored: Scored) -> np.ndarray | None:
 
 def on_other_scales(evaluation: Evaluation, scored: Scored) -> Iterator[tuple[str, list[np.ndarray]]]:
     """Each column, with its parts, where one's outcomes are many times another's, as yen are dollars."""
-    if len(rows := _looked_at(scored)) < 2 * _FEWEST:
+    if len(rows := looked_at(scored)) < 2 * _FEWEST:
         return
     sizes = np.abs(scored.truth[rows])
-    for name, codes, values in _markers(evaluation, rows):
+    for name, codes, values in markers(evaluation, rows):
         kept = np.flatnonzero(np.bincount(codes) >= _FEWEST)
         if evaluation.setup.column(name).kind != "category" or values.dtype.kind in "iuf" or len(kept) < 2:
             continue
@@ -194,10 +199,10 @@ def eventless(evaluation: Evaluation, scored: Scored, event: np.ndarray) -> Iter
     A mere consequence of the outcome also has such a part, but its answers are those of others with no event.
     """
     said = scored.answer if scored.score is None else scored.score
-    if said is None or len(rows := _looked_at(scored)) < 2 * _FEWEST:
+    if said is None or len(rows := looked_at(scored)) < 2 * _FEWEST:
         return
     event = event[rows]
-    for name, codes, values in _markers(evaluation, rows):
+    for name, codes, values in markers(evaluation, rows):
         if (none := np.bincount(codes, event) == 0).any() and not none.all():
             places = pd.Series(said[rows]).rank().to_numpy()
             if np.sign(_lead(places, event)[1]) * _lead(places[~event], none[codes][~event])[1] > 2:

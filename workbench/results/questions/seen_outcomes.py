@@ -1,7 +1,8 @@
 """Whether a model had seen the outcomes, or they were filled in from its answers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from operator import methodcaller
 
 import numpy as np
 import pandas as pd
@@ -19,9 +20,9 @@ from workbench.intake.row_matches import PossibleLeak, possible_leak
 from workbench.results.evaluation import Evaluation, ModelEntry
 from workbench.results.messages import saw_the_outcomes
 from workbench.results.questions import model_messages as messages
-from workbench.results.questions.what_if import rests_on
+from workbench.results.questions.what_if import favoured_on, rests_on
 from workbench.tasks.metrics import Metric
-from workbench.tasks.scored import Scored
+from workbench.tasks.scored import ALL, Rows, Scored
 
 _FLAWLESS = {"auc": (0.995, 0.98), "accuracy": (0.995, 0.97), "r2": (0.999, 0.99)}
 """For the first of these measures that a model has: the least figure, and lower limit, of a suspect."""
@@ -31,7 +32,7 @@ _FEWEST = 100
 _MOST_CASES, _MOST_TRAINING = 20_000, 500_000
 """Beyond these, copies too few to show flatter a model by next to nothing."""
 _SIZEABLE, _MOST_KINDS, _SLIP, _OFTEN = 0.05, 20, 0.002, 0.05
-_MOST_SOURCES = 4
+_MOST_SOURCES, _GLANCED_AT, _CLOSER = 4, 2_000, 20
 _FEWEST_IN_PILE, _FINE, _FEWEST_MISSES = 30, 10, 10
 _FOLLOWS, _MATERIAL = 0.3, 0.005
 
@@ -128,6 +129,34 @@ def _pile(ranks: np.ndarray, foretold: np.ndarray) -> bool:
     return bool(misses >= _FEWEST_IN_PILE and len(np.unique(ranks)) > _FINE / 2)
 
 
+def _sources(
+    evaluation: Evaluation, scored: Scored, rows: np.ndarray
+) -> Iterator[tuple[str, Callable[[Rows], np.ndarray]]]:
+    """Parts whose outcomes or answers may have another source: each one's column, and what marks its rows."""
+    frame = evaluation.cases.frame
+
+    def marking(
+        name: str, test: Callable[[pd.Series], pd.Series]
+    ) -> tuple[str, Callable[[Rows], np.ndarray]]:
+        return name, lambda some: test(frame[name].iloc[some]).to_numpy(dtype=bool)
+
+    for column in evaluation.setup.columns:
+        if column.role in ("outcome", "answers") or (name := column.name) not in frame:
+            continue
+        values = frame[name].iloc[rows[:: len(rows) // _GLANCED_AT + 1]]
+        if column.kind == "category" and values.nunique(dropna=False) <= _MOST_SOURCES:
+            # Among many kinds of case, some are just easy.
+            yield from (marking(name, methodcaller("isin", [each])) for each in values.unique())
+        elif values.hasnans:  # Such as the date of a check, or who made it.
+            yield from (marking(name, methodcaller(each)) for each in ("isna", "notna"))
+        elif column.kind == "number" and values.nunique() <= 2 * _MOST_SOURCES:  # A count of tries.
+            yield marking(name, methodcaller("gt", values.min()))
+    if scored.score is None and scored.answer is not None and (sure := scored.chance) is not None:
+        # Where it is least sure, a person often decides in its place.
+        first_miss = sure[rows][~scored.said(scored.truth)[rows]].min(initial=np.inf)
+        yield "", lambda some: sure[some] < first_miss
+
+
 def _flawless_parts(evaluation: Evaluation, scored: Scored) -> Iterator[tuple[str, np.ndarray]]:
     """Sizeable parts in which it never errs, though it often does elsewhere. Each has its column, if any."""
     rows = np.flatnonzero(scored.usable)
@@ -147,7 +176,6 @@ def _flawless_parts(evaluation: Evaluation, scored: Scored) -> Iterator[tuple[st
             apart = near.sum() > 5 * np.count_nonzero(~near & (misses < 1.5 * step))
             if apart and np.median(misses[~near]) > 3 * step and len(np.unique(truth[near])) > _MOST_KINDS:
                 yield "", np.abs(scored.answer - scored.truth) <= step / 2
-        return
 
     if scored.score is not None and scored.happened is not None:
         for sign in (1, -1):
@@ -161,20 +189,26 @@ def _flawless_parts(evaluation: Evaluation, scored: Scored) -> Iterator[tuple[st
             return 1 - (roc_auc.auc(scored.ranks[own], scored.happened[own]).value or 0)
         return float(np.mean(scored.answer[own] != truth[inside])) if scored.answer is not None else 1.0
 
-    frame = evaluation.cases.frame
-    for column in evaluation.setup.columns:
-        if column.kind != "category" or column.role in ("outcome", "answers") or column.name not in frame:
-            continue
-        codes, values = pd.factorize(frame[column.name].iloc[rows], use_na_sentinel=False)
-        if len(values) > _MOST_SOURCES:  # Among many kinds of case, some are just easy.
-            continue
-        for code in np.flatnonzero((counts := np.bincount(codes)) >= least):
-            inside = codes == code
-            varied = counts[code] - np.bincount(truth[inside]).max() >= _FEWEST / 5
-            flawless = varied and (~inside).sum() >= _FEWEST and flaws(inside) <= _SLIP
-            # Where it is wrong on all the others, the column only says whether it was right.
-            if flawless and _OFTEN < flaws(~inside) < 1 - _SLIP:
-                yield column.name, frame[column.name].isin([values[code]]).to_numpy()
+    def flawless(inside: np.ndarray) -> bool:
+        varied = inside.sum() - np.bincount(truth[inside]).max() >= _FEWEST / 5
+        # Where it is wrong on all the others, the column only says whether it was right.
+        return bool(varied and flaws(inside) <= _SLIP and _OFTEN < flaws(~inside) < 1 - _SLIP)
+
+    def all_but_exact(inside: np.ndarray) -> bool:
+        """As where an open claim's cost is the model's own estimate, with a loading."""
+        assert scored.answer is not None
+        said, within = scored.answer[rows], truth[inside]
+        if len(np.unique(within)) <= _MOST_KINDS or not np.ptp(said[inside]) or not np.ptp(truth[~inside]):
+            return False
+        slope, level = np.polyfit(said[inside], within, 1)
+        left = np.abs(level + slope * said[inside] - within).mean()
+        return bool(_CLOSER * left < min(within.std(), np.median(np.abs(said - truth)[~inside])))
+
+    suspect = all_but_exact if evaluation.task.numeric else flawless
+    for name, marks in _sources(evaluation, scored, rows):
+        inside = marks(rows)
+        if least <= inside.sum() <= len(rows) - _FEWEST and suspect(inside):
+            yield name, marks(ALL)
 
 
 def is_suspect(evaluation: Evaluation, who: ModelEntry) -> bool:
@@ -191,6 +225,13 @@ def _filled_in(evaluation: Evaluation, who: ModelEntry, scored: Scored) -> Messa
     return NO_MESSAGE
 
 
+def _on_record(evaluation: Evaluation, who: ModelEntry) -> Message:
+    """What the run found in the model's own file."""
+    doubts = evaluation.run.doubts.get(who.name)
+    found = next((each.evidence for each in (doubts.found if doubts else ()) if each.topic == UNSEEN), None)
+    return found if found and favoured_on(evaluation, who.name) else NO_MESSAGE
+
+
 def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     """Only where something is concluded: with no criterion or rival, a figure is just a figure."""
     setup = evaluation.setup
@@ -201,7 +242,7 @@ def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
         evidence = NO_MESSAGE
         if scored and own not in setup.assumptions:
             evidence = _too_good(evaluation, who) or _filled_in(evaluation, who, scored)
-            evidence = evidence or _may_be_copies(evaluation, who, scored)
+            evidence = evidence or _may_be_copies(evaluation, who, scored) or _on_record(evaluation, who)
         if evidence or own in setup.assumptions:
             choices = (
                 Choice(YES, "Yes, independently", messages.figures_stand()),

@@ -7,7 +7,7 @@ import numpy as np
 from workbench.domain.cases import Cases
 from workbench.domain.estimate import Estimate
 from workbench.domain.setup import Setup
-from workbench.results.criteria.verdicts import check_criterion
+from workbench.results.criteria.verdicts import check_criterion, measure_of
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.model_ranking import clear, lead
 from workbench.tasks.scored import Scored
@@ -74,6 +74,19 @@ def in_favour(evaluation: Evaluation) -> list[tuple[object, str, object]]:
     """The conclusions that speak for a model: each kind, model, and rival or place of the criterion."""
     found = (_speaks_for(about, verdict) for about, (verdict, _) in conclusions(evaluation).items())
     return list(filter(None, found))
+
+
+def favoured_on(evaluation: Evaluation, name: str) -> set[str]:
+    """The measures on which that model meets a criterion or leads another."""
+    criteria, found = list(evaluation.setup.review.standing), set()
+    for kind, model, place in in_favour(evaluation):
+        if model == name and kind == "ranking":
+            found.add(evaluation.main.name)
+        elif (
+            model == name and isinstance(place, int) and (measure := measure_of(evaluation, criteria[place]))
+        ):
+            found.add(measure.name)
+    return found
 
 
 def rests_on(evaluation: Evaluation, name: str, instead: Scored) -> bool:
