@@ -73,7 +73,9 @@ def shared_rows(scored_set: ScoredSet, names: Sequence[str], metric: Metric, row
 def abstainers(scored_set: ScoredSet, names: Sequence[str], metric: Metric) -> list[str]:
     """Those that leave out more than a few of the cases which the others answer."""
     answered = _answered(scored_set, names, metric)
-    least = (1 - FEW_UNANSWERED) * np.count_nonzero(reduce(np.logical_or, answered.values(), np.False_))
+    least = (1 - FEW_UNANSWERED) * np.count_nonzero(
+        reduce(np.logical_or, answered.values(), np.zeros(1, bool))
+    )
     return [name for name, each in answered.items() if np.count_nonzero(each) < least]
 
 
