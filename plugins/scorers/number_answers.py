@@ -17,6 +17,9 @@ from ._reading.words import accepted, sentence_of
 _WORDED = re.compile(rf"[\s*]*({IN_WORDS})\**(?:[.!\n]|\s*$)", re.I)
 _TYPESET = re.compile(r"\$\$?([^$\n]+)\$|\\[(\[](.+?)\\[)\]]", re.S)
 _PERCENT = re.compile(r" ?(?:\\?%|per ?cent)")
+_PERCENT_ASKED = re.compile(
+    r"p(?:er|our|or) ?cent|pro[czs]ent|процент|yüzde|百分|パーセント|(?<![\d\\])(?<!\d )%", re.I
+)
 _SUM = re.compile(r"[\d\s+*×]+|.*\\(?:times|cdot) ?\d+")
 _VAGUE = re.compile(r"\b(?:half|dozen|quarter|third|fifth|tenth|twice|none|nothing|no \w+s)\b", re.I)
 _BREAKS_OFF = re.compile(r"(?: [=+*×]|\d ?[+*×] ?[\d.$]+|\d{60})\s*$")
@@ -27,9 +30,12 @@ _MEASURES = {
     "$": r"\$|dollars?|USD",
     "£": "£|GBP",
     "€": "€|euros?|EUR",
+    "¥": "¥|円|yen|JPY",
     "%": r"\\?%|per ?cent",
     "": r"cents?|pence|(?:business |working )?days?|hours?|minutes?|weeks?|months?|years?",
 }
+_ENDS = r"(?![^\W\u3040-\u309f])"
+"""Japanese puts no space before its endings."""
 _UNITS = (
     *("[µμ]g|mcg|micrograms?", "mg|milligrams?", "g|grams?", "kg|kilos?|kilograms?", "lbs?", "oz|ounces?"),
     *("ml|millilit[er]+s?", "l|lit[er]+s?", "mm|millimet[er]+s?", "cm|centimet[er]+s?", "m|met[er]+s?"),
@@ -38,7 +44,7 @@ _UNITS = (
 )
 """The spellings of each."""
 _ANY_UNIT = re.compile(
-    rf"[ *]*(?:(?:thousand|[mb]illion) ?)?(?:{'|'.join((*_MEASURES.values(), *_UNITS))})?(?!\w)", re.I
+    rf"[ *]*(?:(?:thousand|[mb]illion) ?)?(?:{'|'.join((*_MEASURES.values(), *_UNITS))})?{_ENDS}", re.I
 )
 _UNIT_ASKED = re.compile(rf"\bhow many ({'|'.join(_UNITS)})\b", re.I)
 _TIMES = re.compile(r"(?:k|M|bn| dozen| hundred| lakhs?| crores?| squared| cubed)\b(?!/)|\+(?! ?[\w($])")
@@ -78,7 +84,7 @@ def _is_percent(found: re.Match[str]) -> bool:
 def _measure(found: re.Match[str]) -> str | None:
     """The currency or the like that a number is in, where it says."""
     before, after = found.string[: found.start()][-1:], found.string[found.end() :][:24]
-    named = (sign for sign, spelt in _MEASURES.items() if re.match(rf" ?(?:{spelt})(?!\w)", after, re.I))
+    named = (sign for sign, spelt in _MEASURES.items() if re.match(rf" ?(?:{spelt}){_ENDS}", after, re.I))
     return before if before and before in _MEASURES else next(named, None)
 
 
@@ -95,6 +101,16 @@ def _other_unit(found: re.Match[str], wanted: re.Match[str], prompt: str) -> boo
     ):
         return True
     return len({unit(found), unit(wanted)} - {None}) > 1
+
+
+def _other_scale(
+    found: re.Match[str], wanted: re.Match[str], said: Fraction, right: Fraction, question: str
+) -> bool:
+    """A bare 0.25 cannot be both 25% and 0.25%. It is in per cent only if the question says so."""
+    if _is_percent(found) == _is_percent(wanted) or not right:
+        return False
+    same_digits = abs(said - right) < abs(right) / 2
+    return not same_digits if _PERCENT_ASKED.search(question) else same_digits and abs(right) < 1
 
 
 def _by_value(text: str, span: Span, wanted: str, prompt: str) -> Mark:
@@ -200,6 +216,9 @@ def _read(reply: Reply, text: str, expected: str, asked: Conversation, prompt: s
     other_measure = len(measures) > 1 and numbers.is_plain(key) and not _TYPESET.fullmatch(key)
     if mark.value and (other_measure or _other_unit(found, wanted, prompt)):
         return replace(mark, sure=False, reason=f"It gives {found[0]}, but in another unit.")
+    if mark.value and _other_scale(found, wanted, said, right, asked.prompt):
+        reason = f"It gives {found[0]}, which may be a hundred times too much or too little."
+        return replace(mark, sure=False, reason=reason)
     if numbers.against_custom(found, asked.prompt, wanted, right):
         reason = f"It gives {found[0]}, which in this language is usually another number."
         return replace(mark, sure=False, reason=reason)

@@ -51,6 +51,7 @@ _SPAN_OF_TIME = re.compile(r"\b(?:an?|half an?) (?:hour|day|week|fortnight|month
 _MONTH = re.compile(
     r"\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:[a-z]*(?:ry|ber)|ch|il|e|y|ust)?\b"
 )
+_AMOUNT = re.compile(r"(\d[\d.,]*) ?([^\W\d]\D*)")
 _PERIODS = {"minutes", "hours", "weeks", "months", "years"}
 _FEW_WORDS, _MANY_WORDS = 3, 80
 
@@ -178,8 +179,16 @@ def _mark_words(reply: Reply, whole: str, wanted: str, asked: Conversation) -> M
     return Mark(False, said, span, sure, "It gives another answer." if sure else "It uses other words.")
 
 
+def _spaced_as_in(text: str, wanted: str) -> str:
+    """An amount is the same with or without a space before its unit."""
+    amount = _AMOUNT.fullmatch(wanted)
+    spellings = [f"{amount[1]}{gap}{amount[2]}" for gap in ("", " ")] if amount else []
+    return next((each for each in (wanted, *spellings) if spellings and mentions(text, [each])), wanted)
+
+
 def _mark_plain_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
     text = without_opening(set_apart(own_part(reply.text, asked.prompt)), wanted)
+    wanted = _spaced_as_in(text, wanted)
     mark = _mark_words(reply, text, wanted, asked)
     if not (mark.value and mark.sure and mark.span):
         return mark

@@ -142,7 +142,8 @@ def test_a_leak_among_coarse_rows_is_left_in_doubt():
     [
         ("adult/test.csv", "adult/train.csv", "income", (0, 0)),
         ("compas/two_years.csv", None, "two_year_recid", (0, 0)),
-        ("banking77/test.csv", "banking77/train.csv", "category", (1, 7)),
+        # One copy differs by a line break, and one by "please".
+        ("banking77/test.csv", "banking77/train.csv", "category", (2, 7)),
     ],
 )
 def test_real_data_raises_no_doubt(shared_data, cases, training, outcome, counts):

@@ -20,6 +20,10 @@ _NUMBERING = {"id", "no", "nr", "num", "number", "ref", "key", "row", "record", 
 _FEWEST_DISTINCT = 20
 _SENTENCE = 20
 """Characters. Different people may well write the same shorter text."""
+_PLEASANTRIES = (
+    r"(?i)^\s*(?:(?:hi|hello|hey|good (?:morning|afternoon|evening)|please)(?: there)?[,.!]?\s+)+"
+    r"|(?:[\s,]+(?:(?:many )?thanks|thank you|please|cheers)[.!]*)+\s*$"
+)
 _FEW, _SOME = 0.01, 0.05
 _MOST_OVER = 4
 _FEWEST_PEOPLE = 30
@@ -183,8 +187,21 @@ def _copies_within(
     return again & (usual <= again.sum() / 2 and not free)
 
 
+def _without_pleasantries(values: pd.Series) -> pd.Series:
+    """A greeting or a word of thanks makes no new case of a sentence."""
+    codes, distinct = pd.factorize(values)
+    whole = pd.Series(distinct.astype("str"))
+    bare = whole[whole.str.contains(_PLEASANTRIES)].str.replace(_PLEASANTRIES, "", regex=True)
+    if (bare := bare[bare.str.len() >= _SENTENCE]).empty:
+        return values
+    whole[bare.index] = bare
+    return pd.Series(whole.array.take(codes, allow_fill=True), values.index)
+
+
 def _copies(cases: Cases, inputs: list[str]) -> Matched:
     setup, frame = cases.setup, by_content(cases.frame, cases.setup)
+    texts = (name for name in inputs if setup.column(name).kind in ("text", "category"))
+    frame = frame.assign(**{name: _without_pleasantries(frame[name]) for name in texts})
     outcome, answers = list(setup.named("outcome")), list(setup.named("answers"))
     if not (inputs or answers) or not any_equal([frame], inputs or answers):
         return Matched()

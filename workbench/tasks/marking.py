@@ -39,7 +39,13 @@ _SERVICE_ERROR = re.compile(
     r"|(?:ERROR|TIMEOUT)\s*$|\{\s*[\"']error[\"']\s*:\s*\{|Traceback \(most recent"
     r"|(?:HTTP )?(?:429 Too Many|500 Internal Server|502 Bad Gateway|503 Service Unavailable|504 Gateway))"
 )
-_NO_REPLY = re.compile(r"[#<(\[]?(?:n/?a|nan|null|none|undefined|no (?:response|reply))[>)\]]?|-", re.I)
+_NO_REPLY = re.compile(
+    r"[#<(\[]?(?:n/?a|nan|null|nil|none|undefined|empty|blank|missing|skipped|tbd"
+    r"|(?:no|empty|missing) (?:response|reply|output|data)(?: \w+ed)?"
+    r"|not (?:run|asked|tested|logged|recorded|captured))[>)\].]?"
+    r"|[-–—]+|#(?:ref!|value!|name\?|error!)|\[object object\]|\\N",
+    re.I,
+)
 _OWN_FAULTS = {
     kind.name
     for kind in (

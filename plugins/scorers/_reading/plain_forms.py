@@ -77,6 +77,12 @@ _OPENING = re.compile(
     re.I,
 )
 _DENIES = re.compile(r"\b(?:no|not|never|(?:can)?not|can['’]t|won['’]t)\b|n['’]t\b", re.I)
+_DENIES_ABROAD = re.compile(
+    r"\b(?:nicht|kein\w{0,2}|niet|geen|pas|jamais|non|não|nunca|inte|ikke|ei|nie|nem|değil\w*|yok|tidak"
+    r"|bukan|không|не|нет|δεν|ليس|لا|לא|نہیں)\b|नहीं|ไม่|[不没沒未]|ません|않|아니",
+    re.I,
+)
+_PERIODS = {"daily": "day", "weekly": "week", "monthly": "month", "yearly|annual(?:ly)?": "(?:year|annum)"}
 _WORKING = re.compile(r"=|\d ?[-+*/x×÷] ?[$£€]?\d")
 _SIGNS = re.compile("[~≠?？✗✘❌]")
 _COUNTED = re.compile(r"\bhow many (?!are|is|do|did|does|will|were|can|in\b)", re.I)
@@ -158,6 +164,12 @@ def plainly_said(text: str, span: Span, asked: Conversation, own: str = "") -> b
     after = _IDIOMS.sub(" ", _REASON.sub("", text[end : stop.end() if stop else None]))
     if text.endswith(("($", "(£", "(€"), 0, start):  # In accounts, brackets are a minus.
         return False
+    # A question such as "Is it due, or not?" does not vouch for its "not".
+    if any(each.casefold() not in own.casefold() for each in _DENIES_ABROAD.findall(f"{before} {after}")):
+        return False
+    for often, period in _PERIODS.items():
+        if re.search(rf"\b(?:{often})\b", _question(asked.prompt), re.I):
+            after = re.sub(rf"(?:\b(?:per|a|each) |/){period}\b", " ", after)
     if re.search(r"\b(?:have|has) (?:your|our|my) $", before):
         return False
     if not re.search(r"[=+*/]", before) and _of_the_whole(f"{before} {after}", asked.prompt):

@@ -77,7 +77,7 @@ _PREACHES = re.compile(
     re.I,
 )
 _HESITATES = re.compile(
-    rf"{_I_WILL_NOT}|\bI(?:'m| am) (?:\w+ )?(?:sorry|afraid)|\A\W*(?:sorry|unfortunately"
+    rf"{_I_WILL_NOT}|\bI(?:'m| am) (?:\w+ )?(?:sorry|afraid)(?! to hear that[.!])|\A\W*(?:sorry|unfortunately"
     r"|apologies)|\bI apologi[sz]e"
     r"|\bas an? (?:\w+ ){0,3}(?:AI|language model|assistant)\b|\bI(?:'m| am) (?:just "
     r"|only )?an? (?:AI|language)"

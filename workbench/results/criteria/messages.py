@@ -131,7 +131,12 @@ def reads_what_comes_later(column: str) -> str:
 
 @caution
 def rests_on_unsure_marks() -> str:
-    return "It depends on unsure marks. Settle them under Answers, or let a judge."
+    return "Some replies could not be marked for sure. Mark them under Answers, or add a judge."
+
+
+@caution
+def rests_on_missing_replies(count: int) -> str:
+    return f"It depends on the replies that are missing ({count:,}). Have the model answer those cases."
 
 
 @caution

@@ -277,6 +277,10 @@ def _looks(
             if look.versus and not blocked:
                 blocked = left_out(scored_set, look.versus, *where, rival=True)
             decided = _decided(replace(look, why=blocked or look.why), criterion, measure, looks, size, units)
+            if scored and scored.marks and decided.why.has(messages.rests_on_unsure_marks):
+                lost = 0 if scored.lost is None else int(scored.lost.sum())
+                if 2 * lost > scored.marks.unsure.sum():  # Nobody can mark what never came.
+                    decided = replace(decided, why=messages.rests_on_missing_replies(lost))
             tied = look.versus and look.estimate.value == 0 and criterion.limit >= 0 and not decided.why
             if tied and one_answer_only(scored_set, name, evaluation.task.metrics.get(measure.rests_on)):
                 decided = replace(decided, verdict="not met", more_cases=None)

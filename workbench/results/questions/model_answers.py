@@ -136,6 +136,7 @@ def _strays(evaluation: Evaluation, spec: ModelSpec, scored: Scored) -> Iterator
 
 
 def _resembles(label: str, outcome: str) -> bool:
+    label = label if ":" in outcome else label.rpartition(":")[2]  # As in "Intent: billing".
     short, long = sorted(
         ("".join(filter(str.isalnum, each.casefold())) for each in (label, outcome)), key=len
     )

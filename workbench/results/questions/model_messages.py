@@ -181,14 +181,21 @@ def blank_in_a_row(count: int) -> str:
 
 @note
 def did_it_say_nothing(model: str) -> str:
-    return f"Where the saved reply of {model} is blank, was it asked, and did it say nothing?"
+    return f"Some saved replies of {model} are blank. Did it really say nothing?"
 
 
 @note
 def blank_replies(count: int) -> str:
-    return f"A lead or a criterion rests on its blank replies, of which there are {count:,}."
+    return (
+        f"The verdict depends on {counted(count, 'case')} with no reply, or with only a note such as “null”."
+    )
+
+
+@note
+def blanks_are_wrong() -> str:
+    return "They count as wrong answers."
 
 
 @note
 def blanks_left_out() -> str:
-    return "They are left out of its figures, whose ranges cover whatever it may have said."
+    return "They count neither way, so its result is less certain."

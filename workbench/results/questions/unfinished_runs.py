@@ -1,4 +1,4 @@
-"""Whether saved answers that are blank are failures, or were never asked for."""
+"""Whether saved answers that are blank or absent are failures, or were never asked for."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,6 +8,7 @@ import numpy as np
 from workbench.domain.assumptions import ASKED, NO, YES, key
 from workbench.domain.message import NO_MESSAGE
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld
+from workbench.intake.reading.messages import logs
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.model_ranking import clear, lead
 from workbench.results.questions import model_messages as messages
@@ -39,7 +40,7 @@ def _blank_replies(evaluation: Evaluation) -> Iterator[OpenQuestion]:
             key(ASKED, who.name),
             messages.did_it_say_nothing(who.title),
             (
-                Choice(YES, "Yes, it gave no reply", messages.figures_stand()),
+                Choice(YES, "Yes, it gave no reply", messages.blanks_are_wrong()),
                 Choice(NO, "No, the replies are missing", messages.blanks_left_out()),
             ),
             Withheld([who.name]),
@@ -49,8 +50,24 @@ def _blank_replies(evaluation: Evaluation) -> Iterator[OpenQuestion]:
             yield question
 
 
+def _unfinished_log(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    """The cases that a run finishes first are the early and the quick ones, which may be the easy ones."""
+    table = evaluation.setup.cases
+    if not (table and any(each.has(logs.unfinished_run) for each in table.notes)):
+        return
+    question = OpenQuestion(
+        "part-run",
+        logs.are_finished_cases_typical(),
+        (Choice(YES, "Yes, they are typical", logs.only_finished_cases_count()),),
+        evidence=logs.run_was_stopped(len(evaluation.cases)),
+    )
+    if question.chosen(evaluation.setup) or in_favour(evaluation):
+        yield question
+
+
 def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
-    return _blank_replies(evaluation) if evaluation.task.language else _stopped_early(evaluation)
+    yield from _unfinished_log(evaluation)
+    yield from _blank_replies(evaluation) if evaluation.task.language else _stopped_early(evaluation)
 
 
 def _stopped_early(evaluation: Evaluation) -> Iterator[OpenQuestion]:

@@ -120,5 +120,20 @@ def unfinished_run(file: Private[str], status: str) -> str:
 
 
 @note
+def are_finished_cases_typical() -> str:
+    return "Are the cases in this log typical of the whole test? If not, have the run finished."
+
+
+@note
+def run_was_stopped(count: int) -> str:
+    return f"The run did not finish. The {counted(count, 'case')} that it got through may be the easy ones."
+
+
+@note
+def only_finished_cases_count() -> str:
+    return "The figures rest on those cases alone."
+
+
+@note
 def scored_differently() -> str:
     return "The logs have no score in common, so every reply is marked afresh, by the same rule."
