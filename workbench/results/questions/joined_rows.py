@@ -60,24 +60,24 @@ def _shared_with(
 ) -> list[pd.Series]:
     """The columns, from that one on, whose values together name a case; or none."""
     # All the rows of some values. A product mixes a number's bits, far quicker than numbering the values.
-    fine = anchor.dtype == "float64"
-    own = anchor.to_numpy().view(np.uint64) * _MIXER >> np.uint64(32) if fine else pd.factorize(anchor)[0]
-    rows = np.flatnonzero((own.astype(np.uint32) % (1 + len(own) // _MOST_LOOKED_AT) == 0) & anchor.notna())
+    own = anchor.to_numpy() if anchor.dtype == "float64" else pd.factorize(anchor)[0].astype(np.int64)
+    rows = np.flatnonzero(own.view(np.uint64) * _MIXER <= (2**64 - 1) // (1 + len(own) // _MOST_LOOKED_AT))
+    rows = rows[anchor.iloc[rows].notna().to_numpy()]
     if len(rows) - anchor.iloc[rows].nunique() < _FEWEST:
         return []
     order, truth = _codes(anchor.iloc[rows]), truth[rows]
     groups = combined([order])
     if score is not None:  # Cases with nearly the same score are the fair comparison.
         order = score[rows]
-    codes = [_codes(each.iloc[rows]) for each in others]
+    codes = [pd.factorize(each.array[rows], use_na_sentinel=False)[0] for each in others]
     # The columns that the join brought in do not repeat with it, so they come last.
     places = sorted(range(len(others)), key=lambda place: -_lift(groups, codes[place]))
     shared = [anchor]
     while not _are_repeats(groups, order, truth):
         if not places or len(rows) - groups.max() <= _FEWEST:
             return []
-        shared.append(others[places[0]])
-        groups = combined([groups, added := codes[places.pop(0)]])
+        shared.append(others[places.pop(0)])
+        groups = combined([groups, added := _codes(shared[-1].iloc[rows])])
         if added.max() < _FINE:  # It may give the outcome away, so compare only cases that share it too.
             order = np.argsort(np.lexsort((order, added)))
     return shared
@@ -108,9 +108,8 @@ def _stays(codes: np.ndarray, among: np.ndarray | slice = slice(None)) -> float:
     if len(before) < _FEWEST:
         return np.nan
     shares = [np.bincount(each, minlength=codes.max() + 1) / len(each) for each in (before, after)]
-    if (
-        np.abs(shares[0] - shares[1]).max() > _SELDOM
-    ):  # A sorted column falls from its last value to its first.
+    # A sorted column falls from its last value to its first.
+    if np.abs(shares[0] - shares[1]).max() > _SELDOM:
         return np.nan
     chance = float(shares[0] @ shares[1])
     return float(np.mean(before == after) - chance) / (1 - chance) if chance < 1 else np.nan
