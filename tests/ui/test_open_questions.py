@@ -2,8 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 
+from workbench.domain.open_question import Choice, OpenQuestion
+from workbench.domain.setup import Setup
 from workbench.results.questions import value_messages
+from workbench.ui import open_questions
 
 
 @pytest.mark.slow
@@ -23,3 +27,14 @@ def test_a_question_is_answered_beside_the_verdict_and_taken_back_with_the_cases
     user.wait()
     user.menu("Your answers", "Take back")
     assert user.sees(value_messages.is_missing_code, code="-999")
+
+
+def test_a_question_with_one_button_says_what_to_do_otherwise(qtbot):
+    def texts(*choices):
+        cards = open_questions.QuestionCards(None)
+        qtbot.addWidget(cards)
+        cards.show_questions([OpenQuestion("k", value_messages.is_missing_code("9", "x"), choices)], Setup())
+        return [each.text() for each in cards.findChildren(QLabel)]
+
+    assert open_questions.OTHERWISE in texts(Choice("yes", "Yes"))
+    assert open_questions.OTHERWISE not in texts(Choice("yes", "Yes"), Choice("no", "No"))
