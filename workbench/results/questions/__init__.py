@@ -12,6 +12,7 @@ from workbench.results.questions import (
     blank_outcomes,
     clusters,
     confidence_or_chance,
+    curbed_outcomes,
     follow_up,
     forecast_horizon,
     groups,
@@ -27,6 +28,7 @@ from workbench.results.questions import (
     ordered_classes,
     percents,
     repeated_units,
+    reversed_leads,
     seen_outcomes,
     seen_units,
     selected_cases,
@@ -76,6 +78,7 @@ ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
     at_risk.questions,
     selected_cases.questions,
     answer_origins.questions,
+    curbed_outcomes.questions,
     unfinished_runs.questions,
     named_as_answers.questions,
     unstressed_inputs.questions,
@@ -104,7 +107,8 @@ def find_questions(evaluation: Evaluation) -> tuple[OpenQuestion, ...]:
     if evaluation.setup.review.reduced_from:  # It was made with none open, and lacks the columns to tell.
         return ()
     later = (question for finder in ABOUT_RESULTS for question in finder(evaluation))
-    return *about_cases(evaluation.cases), *later
+    found = *about_cases(evaluation.cases), *later
+    return *found, *reversed_leads.questions(evaluation, found)
 
 
 def after_marking(found: Iterable[OpenQuestion], evaluation: Evaluation) -> tuple[OpenQuestion, ...]:

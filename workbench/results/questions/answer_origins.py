@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.analysis.intervals.sample_size import widened
 from workbench.domain.assumptions import NO, YES, key
-from workbench.domain.cases import encode
+from workbench.domain.cases import as_floats, encode
 from workbench.domain.open_question import Choice, OpenQuestion
 from workbench.domain.time_order import OF_BIRTH, date_columns, moments
 from workbench.intake.column_guesses import words
@@ -15,7 +15,7 @@ from workbench.results.evaluation import Evaluation
 from workbench.results.questions import parts, stacked_models
 from workbench.results.questions import selection_messages as messages
 from workbench.results.questions.row_messages import answers_are_pooled, far_better_on
-from workbench.results.questions.what_if import overturned, rests_on, scored_models
+from workbench.results.questions.what_if import in_favour, overturned, rests_on, scored_models
 from workbench.tasks.scored import Scored
 
 _OF_ANSWERING = {
@@ -24,6 +24,8 @@ _OF_ANSWERING = {
     *("snapshot", "asof", "refreshed"),
 }
 _OF_VERSIONS = {"version", "ver", "vers", "release", "revision", "build", "generation"}
+_OF_STARTING = {*_OF_ANSWERING, "index", "baseline", "landmark", "enrolment", "enrollment"}
+_OF_LEAD_TIMES = {"ahead", "horizon", "lead", "lag"}
 _MOST_VERSIONS, _LOOKS = 12, 5
 
 
@@ -48,6 +50,60 @@ def _late(evaluation: Evaluation, models: dict[str, Scored]) -> Iterator[OpenQue
                     evidence=far_better_on(evaluation.title(model), int(late.sum())),
                 )
                 break
+
+
+def _before_the_start(evaluation: Evaluation, models: dict[str, Scored]) -> Iterator[OpenQuestion]:
+    """Events that are dated before the prediction, as of patients who had the diagnosis already."""
+    frame = evaluation.cases.frame
+    dates = [name for name in date_columns(evaluation.setup) if name in frame and not OF_BIRTH.search(name)]
+    first = next(iter(models.values()))
+    if not (starts := [name for name in dates if words(name) & _OF_STARTING]) or first.happened is None:
+        return
+    event = first.happened[rows := parts.looked_at(first)]
+    for name in dates:
+        # Only an event has a date of its event.
+        if not np.array_equal(frame[name].iloc[rows].notna(), event):
+            continue
+        for start in starts:
+            early = moments(frame[name]) < moments(frame[start])
+            if 0 < early[rows].sum() < event.sum() and any(
+                overturned(evaluation, model, scored.only(~early)) for model, scored in models.items()
+            ):
+                yield OpenQuestion(
+                    key("real", name),
+                    messages.do_earlier_events_count(name, start),
+                    (Choice(YES, "Count every row", answers_are_pooled()),),
+                    evidence=messages.verdict_rests_on(int(early.sum())),
+                )
+                break
+
+
+def _lead_times(evaluation: Evaluation, models: dict[str, Scored]) -> Iterator[OpenQuestion]:
+    """A forecast for next week beats a better model's for two months ahead."""
+    frame = evaluation.cases.frame
+    named = [each.name for each in evaluation.setup.columns if each.kind in ("number", "category")]
+    named = [name for name in named if words(name) & _OF_LEAD_TIMES and name in frame and name not in models]
+    own = {
+        model: name
+        for name in named
+        for model in models
+        if [each for each in models if _tokens(each) & _tokens(name)] == [model]
+    }
+    for kind, model, rival in in_favour(evaluation) if len(own) > 1 else ():
+        if kind == "ranking" and model in own and rival in own:
+            near, far = own[model], own[str(rival)]
+            if np.mean(as_floats(frame[near]) < as_floats(frame[far])) > 0.5:
+                yield OpenQuestion(
+                    key("horizon", near),
+                    messages.are_lead_times_as_in_use(near, far),
+                    (Choice(YES, "Yes", answers_are_pooled()),),
+                    evidence=messages.leader_looks_less_far(evaluation.title(model)),
+                )
+                return
+
+
+def _tokens(name: str) -> set[str]:
+    return words(name) | set(re.findall(r"\d+", name))
 
 
 def _differs(evaluation: Evaluation, scored: Scored, inside: np.ndarray) -> bool:
@@ -93,3 +149,6 @@ def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     if models := {name: scored for name, scored in found.items() if setup.model(name).saved}:
         yield from _late(evaluation, models)
         yield from _versions(evaluation, models)
+        yield from _lead_times(evaluation, models)
+    if found and setup.traits.positive_class:
+        yield from _before_the_start(evaluation, found)

@@ -1,6 +1,7 @@
 """Answers and outcomes that may not match: in their units, their labels or their rows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,14 +9,16 @@ from workbench.domain.assumptions import YES, key
 from workbench.domain.input_doubt import question_key
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld
 from workbench.domain.setup import ModelSpec
+from workbench.intake.column_guesses import words
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions import model_messages as messages
 from workbench.results.questions import parts
 from workbench.results.questions.training_values import apart
-from workbench.results.questions.what_if import in_favour, overturned, scored_models
+from workbench.results.questions.what_if import in_favour, loses_its_lead, overturned, scored_models
 from workbench.tasks.scored import Scored
 
 _FEWEST_COMPARED, _MOST_LOOKED_AT, _MOST_CLASSES = 20, 20_000, 200
+_OF_TAX = {"vat", "gst", "tax", "gross", "net", "incl", "excl"}
 _OTHER_SCALE, _MOSTLY = 1.5, 0.6
 _BY_CHANCE, _CLEARLY, _FOLLOWS = 3, 5, 0.2
 """Two in standard errors, and a correlation."""
@@ -24,23 +27,44 @@ _BY_CHANCE, _CLEARLY, _FOLLOWS = 3, 5, 0.2
 def of_a_rival(evaluation: Evaluation, spec: ModelSpec, scored: Scored) -> Iterator[OpenQuestion]:
     """Faults that would make any other model the best."""
     if evaluation.task.numeric:
-        yield from _units(spec, scored)
+        yield from _units(evaluation, spec, scored)
     elif evaluation.task.traits.classes:
         yield from _swapped(evaluation, spec, scored)
     if spec.saved and not evaluation.setup.traits.language:
         yield from _misaligned(evaluation, spec, scored)
 
 
-def _units(spec: ModelSpec, scored: Scored) -> Iterator[OpenQuestion]:
-    """Predictions in thousands, pounds or logarithms, or of the other sign, would make any rival the best."""
-    assert scored.answer is not None
-    said, truth = (each[scored.usable][:_MOST_LOOKED_AT] for each in (scored.answer, scored.truth))
+def _on_another_scale(said: np.ndarray, truth: np.ndarray) -> bool:
     if len(said) < _FEWEST_COMPARED or not (np.ptp(said) and np.ptp(truth)):
-        return
+        return False
     follows, (slope, level) = np.corrcoef(said, truth)[0, 1], np.polyfit(said, truth, 1)
     converted = np.abs(level + slope * said - truth).mean() < np.abs(said - truth).mean() / 3
     other_scale = converted and abs(follows) > 0.5 and not 1 / _OTHER_SCALE < slope < _OTHER_SCALE
-    if other_scale or (apart(said, truth) and truth.all() and follows > 0.3):
+    return bool(other_scale or (apart(said, truth) and truth.all() and follows > 0.3))
+
+
+def seems_misread(scored: Scored, rows: np.ndarray) -> bool:
+    """Whether on those rows its scores run backwards, or its numbers are in another unit."""
+    if scored.score is not None and scored.happened is not None:
+        follows = _follows(scored.sign * scored.score[rows].astype(float), scored.happened[rows] * 1.0)
+        return bool(follows < -_BY_CHANCE / np.sqrt(len(rows)))
+    said = scored.answer
+    return said is not None and said.dtype.kind == "f" and _on_another_scale(said[rows], scored.truth[rows])
+
+
+def _units(evaluation: Evaluation, spec: ModelSpec, scored: Scored) -> Iterator[OpenQuestion]:
+    """Predictions in thousands, pounds or logarithms, or of the other sign, would make any rival the best.
+
+    Tax is too small a factor to tell from a model's own bias, unless the names speak of it.
+    """
+    assert scored.answer is not None
+    said, truth = (each[scored.usable][:_MOST_LOOKED_AT] for each in (scored.answer, scored.truth))
+    other = _on_another_scale(said, truth)
+    own, wanted = (words(str(each)) & _OF_TAX for each in (spec.name, evaluation.setup.outcome))
+    if not other and own - {"net"} and own != wanted and said.sum() * truth.sum() > 0:
+        converted = replace(scored, answer=scored.answer * (truth.sum() / said.sum()), _memo={})
+        other = loses_its_lead(evaluation, {spec.name: converted})
+    if other:
         yield OpenQuestion(
             question_key("units", spec.name),
             messages.same_units(spec.name),

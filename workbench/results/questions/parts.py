@@ -29,7 +29,7 @@ def looked_at(scored: Scored) -> np.ndarray:
     return rows[:: len(rows) // _MOST_LOOKED_AT + 1]
 
 
-def _free(evaluation: Evaluation) -> list[Column]:
+def free(evaluation: Evaluation) -> list[Column]:
     return [
         each
         for each in evaluation.setup.columns
@@ -43,7 +43,7 @@ def markers(
     evaluation: Evaluation, rows: np.ndarray, most: int = _MOST_VALUES
 ) -> Iterator[tuple[str, np.ndarray, pd.Index]]:
     """Columns of a few values, with their codes. What the user named, or a person's trait, marks nothing."""
-    for column in _free(evaluation):
+    for column in free(evaluation):
         if column.group or (column.chosen and column.role == "input") or names_a_protected_trait(column.name):
             continue
         own = evaluation.cases.frame[column.name]
@@ -53,7 +53,7 @@ def markers(
                 yield column.name, codes, values
 
 
-def _lead(values: np.ndarray, inside: np.ndarray) -> tuple[float, float]:
+def lead_inside(values: np.ndarray, inside: np.ndarray) -> tuple[float, float]:
     """How far their mean inside is above that outside: in standard deviations, and in standard errors."""
     sides = values[inside], values[~inside]
     if min(map(len, sides)) < _FEWEST or not np.isfinite(values).all():
@@ -72,8 +72,10 @@ def _related(values: pd.Series, inside: np.ndarray, least: float = _RELATED) -> 
     codes = pd.factorize(values, use_na_sentinel=False)[0]
     counts, share = np.bincount(codes), inside.mean()
     statistic = ((np.bincount(codes, inside) - share * counts) ** 2 / counts).sum() / (share * (1 - share))
-    free = len(counts) - 1
-    return bool(free and chdtrc(free, statistic) < _LEVEL and statistic - free > least**2 * len(codes))
+    degrees = len(counts) - 1
+    return bool(
+        degrees and chdtrc(degrees, statistic) < _LEVEL and statistic - degrees > least**2 * len(codes)
+    )
 
 
 def _restates(merits: np.ndarray, codes: np.ndarray) -> bool:
@@ -101,9 +103,28 @@ def _is_a_kind(evaluation: Evaluation, name: str, rows: np.ndarray, inside: np.n
     answers = (each for each in setup.named("answers") if each in frame)
     if any(_related(frame[each].iloc[rows], inside, _DERIVED) for each in answers):  # A band of confidence.
         return True
-    others = [each.name for each in _free(evaluation) if each.name != name][:_MOST_COMPARED]
+    others = [each.name for each in free(evaluation) if each.name != name][:_MOST_COMPARED]
     related = sum(_related(frame[each].iloc[rows], inside) for each in others)
     return related > _DRIFTING * len(others) or _related(frame[setup.outcome].iloc[rows], inside)
+
+
+def sorted_by_kind(evaluation: Evaluation, rows: np.ndarray, inside: np.ndarray) -> bool:
+    """Whether a stretch has other outcomes than the rest, or is one shop's, as in a sorted file."""
+    frame = evaluation.cases.frame
+    kinds = (frame[name].iloc[rows] for name, _, _ in markers(evaluation, rows, _MOST_COMPARED))
+    outcomes = frame[evaluation.setup.outcome].iloc[rows]
+    return _related(outcomes, inside, _DRIFTING) or any(_related(each, inside, _DERIVED) for each in kinds)
+
+
+def gains(first: Scored, second: Scored, rows: np.ndarray) -> np.ndarray | None:
+    """What each case adds to the first's lead. Scores go by rank, since their scales may differ."""
+    if first.score is not None and second.score is not None and first.happened is not None:
+        scores = first.sign * first.score[rows], second.sign * second.score[rows]
+        own, other = (pd.Series(each).rank().to_numpy() for each in scores)
+        return np.asarray((own - other) * (first.happened[rows] - first.happened[rows].mean()))
+    if first.answer is None or second.answer is None:
+        return None
+    return np.asarray(_merits(first, rows)[0] - _merits(second, rows)[0])
 
 
 def _merits(scored: Scored, rows: np.ndarray) -> list[np.ndarray]:
@@ -112,7 +133,7 @@ def _merits(scored: Scored, rows: np.ndarray) -> list[np.ndarray]:
 
 
 def _far_better(merits: list[np.ndarray], inside: np.ndarray) -> bool:
-    leads = (_lead(each, inside) for each in merits)
+    leads = (lead_inside(each, inside) for each in merits)
     return any(size > _BETTER and sureness > _CLEARLY for size, sureness in leads)
 
 
@@ -205,5 +226,8 @@ def eventless(evaluation: Evaluation, scored: Scored, event: np.ndarray) -> Iter
     for name, codes, values in markers(evaluation, rows):
         if (none := np.bincount(codes, event) == 0).any() and not none.all():
             places = pd.Series(said[rows]).rank().to_numpy()
-            if np.sign(_lead(places, event)[1]) * _lead(places[~event], none[codes][~event])[1] > 2:
+            if (
+                np.sign(lead_inside(places, event)[1]) * lead_inside(places[~event], none[codes][~event])[1]
+                > 2
+            ):
                 yield name, evaluation.cases.frame[name].isin(values[none]).to_numpy(dtype=bool)

@@ -1,7 +1,7 @@
 """Whether some cases have far fewer events than the answers go with, as where they have had less time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -63,6 +63,15 @@ def _shortfall(scored: Scored, time: np.ndarray, event: np.ndarray, level: float
     return found
 
 
+def open_cases(cases: Cases, columns: Iterable[Column]) -> Iterator[tuple[Column, np.ndarray]]:
+    """Each status, with the cases that it calls open."""
+    for column in columns:
+        if column.kind == "category" and words(column.name) & {"status", "state", "stage"}:
+            values = cases.frame[column.name]
+            if waiting := [each for each in values.unique() if _WAITING.fullmatch(str(each))]:
+                yield column, values.isin(waiting).to_numpy(bool)
+
+
 def _ages(cases: Cases) -> Iterator[tuple[Column, np.ndarray]]:
     """The columns that may say how long each case has had. A status gives 0 for the open ones."""
     for column in follow_up.free_columns(cases.setup, "number", "date", "category"):
@@ -78,14 +87,10 @@ def _ages(cases: Cases) -> Iterator[tuple[Column, np.ndarray]]:
         ):
             # Such as 2024 or 2024-Q3, whose reading order is that of time.
             yield column, np.where(values.isna(), np.nan, -labels.codes)
-        elif column.kind == "category" and words(column.name) & {"status", "state", "stage"}:
-            waiting = values.isin([each for each in values.unique() if _WAITING.fullmatch(str(each))])
-            # Where all the others had the event, the column only restates the outcome.
-            if (
-                waiting.any()
-                and len(np.unique(cases.classes.codes[~waiting & (cases.classes.codes >= 0)])) > 1
-            ):
-                yield column, (~waiting).to_numpy(float)
+    for column, waiting in open_cases(cases, follow_up.free_columns(cases.setup, "category")):
+        # Where all the others had the event, the column only restates the outcome.
+        if len(np.unique(cases.classes.codes[~waiting & (cases.classes.codes >= 0)])) > 1:
+            yield column, (~waiting).astype(float)
 
 
 def _lengths(cases: Cases, event: np.ndarray) -> Iterator[tuple[Column, np.ndarray]]:

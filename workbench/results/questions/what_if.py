@@ -95,6 +95,15 @@ def rests_on(evaluation: Evaluation, name: str, instead: Scored) -> bool:
     return bool(own) and not own <= set(in_favour(answering(evaluation, name, instead)))
 
 
+def loses_its_lead(evaluation: Evaluation, instead: dict[str, Scored]) -> bool:
+    """Whether one that leads would fall clearly behind, had the models answered so."""
+    leads = [(name, rival) for kind, name, rival in in_favour(evaluation) if kind == "ranking"]
+    trial = evaluation
+    for name, scored in instead.items() if leads else ():
+        trial = answering(trial, name, scored)
+    return any(clear(lead(trial.supplied, name, str(rival))) < 0 for name, rival in leads)
+
+
 def rests_on_rows(evaluation: Evaluation, rows: np.ndarray) -> bool:
     """Whether a conclusion in any model's favour would go without those cases."""
     found = ((who.name, evaluation.supplied.scored(who.name)) for who in evaluation.models)

@@ -18,11 +18,12 @@ from workbench.workspace.study import Study
 _OF_A_COLUMN = (
     *("blank", "blank-group", "in-label", "known", "ordered", "percent", "stacked", "tags", "translations"),
     *("alike", "final", "follow-up", "horizon", "input", "one-scale", "spells", "under-one"),
-    *("at-risk", "checked", "share"),
+    *("at-risk", "ceiling", "checked", "share"),
     *("bands", "every-row", "real", "reliable", "unit", "units", "weight"),
 )
 _OF_A_MODEL = (
     *("absent", "columns", "confidence", "cut-off", "direction", "logits", "offset", "percent", "version"),
+    *("throughout", "untouched"),
     *("aligned", "asked", "every-row", "labels", "units", "unseen", "white", "whole"),
 )
 _WITH_A_VALUE = ("missing", "cut-off", "label", "values")
