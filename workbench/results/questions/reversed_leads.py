@@ -28,13 +28,13 @@ def _stands_out(gains: np.ndarray, inside: np.ndarray) -> bool:
     return parts.lead_inside(gains, inside)[1] > _STANDS_OUT and gains[~inside].mean() < 0
 
 
-def _best_stretch(gains: np.ndarray, places: np.ndarray) -> tuple[np.generic, np.generic] | None:
+def _best_stretch(gains: np.ndarray, places: np.ndarray) -> np.ndarray | None:
     """The first and last place of the stretch that adds most to the lead, if it stands out."""
     order = np.argsort(places, kind="stable")
     sums = np.append(0, (gains[order] - gains.mean()).cumsum())
     end = int((sums - np.minimum.accumulate(sums)).argmax())
     first, last = places[order[[int(sums[: end or 1].argmin()), end - 1]]]
-    return (first, last) if _stands_out(gains, (places >= first) & (places <= last)) else None
+    return np.array([first, last]) if _stands_out(gains, (places >= first) & (places <= last)) else None
 
 
 def _stretches(
@@ -44,11 +44,11 @@ def _stretches(
     frame = evaluation.cases.frame
     if (name := time_column(evaluation.setup)) and name in frame:
         dated = ~np.isnat(some := moments(frame[name].iloc[rows]))
-        if dated.sum() >= _FEWEST and (ends := _best_stretch(gains[dated], some[dated])):
+        if dated.sum() >= _FEWEST and (ends := _best_stretch(gains[dated], some[dated])) is not None:
             dates = moments(frame[name])
             first, last = (str(each)[:10] for each in ends)
             yield messages.rows_dated(name, first, last), (dates >= ends[0]) & (dates <= ends[1])
-    if ends := _best_stretch(gains, rows):
+    if (ends := _best_stretch(gains, rows)) is not None:
         places = np.arange(len(frame))
         where = messages.rows_numbered(*(each.item() + 1 for each in ends))
         yield where, (places >= ends[0]) & (places <= ends[1])
