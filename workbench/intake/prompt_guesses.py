@@ -129,7 +129,7 @@ def _few(outcomes: pd.Series) -> bool:
 
 def _are_replies(frame: pd.DataFrame, columns: Sequence[str], outcomes: pd.Series) -> bool:
     """Columns A and B may be two models' replies. An outcome names an option, or is one."""
-    if len(columns) < 2 or written_task(outcomes) is not TEXT_ANSWER:
+    if len(columns) < 2 or (task := written_task(outcomes)).options or task.asks_for_number:
         return False
     rows = zip(
         *(texts(each.head(_SAMPLE)) for each in (outcomes, *(frame[name] for name in columns))), strict=True
