@@ -37,4 +37,4 @@ if __name__ == "__main__":
     turns = [(cpu_seconds(cases), cpu_seconds(sample, "--weight", "stands_for")) for _ in range(3)]
     plain, weighted = np.median(turns, axis=0)
     print(f"Unweighted {plain:.1f} s, weighted {weighted:.1f} s: {weighted / plain:.2f} times")
-    sys.exit(weighted > MOST * plain)
+    sys.exit(bool(weighted > MOST * plain))

@@ -23,13 +23,6 @@ def _lasting() -> Iterator[None]:
         gc.enable()
 
 
-def _share_the_cores() -> None:
-    # A thread that is back from NumPy or Arrow would wait 5 ms for Python's lock, longer than it was away.
-    sys.setswitchinterval(2e-4)
-    # Idle maths threads otherwise spin for a tenth of a second. It must be set before NumPy is imported.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
-
-
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a command or opens the window, and returns the exit status."""
     given = list(sys.argv[1:] if arguments is None else arguments)
@@ -44,7 +37,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             if options.command in tools.TOOLS:
                 return tools.start(options)
             if arguments is None:
-                _share_the_cores()
+                # Idle maths threads otherwise spin for a tenth of a second. NumPy reads it when imported.
+                os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
             with _lasting() if arguments is None else nullcontext():
                 from workbench.cli.read_ahead import begin_reading
                 from workbench.engine.host.memory_watch import reuse_freed

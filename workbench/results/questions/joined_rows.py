@@ -35,7 +35,7 @@ def _equal_pairs(codes: np.ndarray) -> float:
 def _lift(groups: np.ndarray, codes: np.ndarray) -> float:
     """How many times as often as by chance, at the least, two rows of one group are equal in these too."""
     by_chance = _equal_pairs(groups) * _equal_pairs(codes) / (len(codes) * (len(codes) - 1) / 2)
-    found = _equal_pairs(combined([groups, codes]))
+    found = _equal_pairs(np.cumsum(np.diff(np.sort(groups * len(codes) + codes), prepend=-1) > 0))
     return float((found - 3 * np.sqrt(found)) / (by_chance + 1))
 
 
@@ -55,23 +55,37 @@ def _are_repeats(groups: np.ndarray, order: np.ndarray, truth: np.ndarray) -> bo
     return bool(unlike_next >= _FEWEST and mixed <= most)
 
 
+class _Sample:
+    """All the rows of some of a column's values. It serves every model that answered the same cases."""
+
+    def __init__(self, anchor: pd.Series) -> None:
+        # A product mixes a number's bits, far quicker than numbering the values.
+        own = anchor.to_numpy() if anchor.dtype == "float64" else pd.factorize(anchor)[0].astype(np.int64)
+        most = (2**64 - 1) // (1 + len(own) // _MOST_LOOKED_AT)
+        rows = np.flatnonzero(own.view(np.uint64) * _MIXER <= most)
+        self.anchor, self.rows = anchor, rows[anchor.iloc[rows].notna().to_numpy()]
+        self.order = _codes(anchor.iloc[self.rows])
+        self.groups = combined([self.order])
+        self._lifts: dict[int, tuple[pd.Series, float]] = {}
+
+    def lift(self, other: pd.Series) -> float:
+        if id(other) not in self._lifts:  # It holds the column, so that the id is never another's.
+            codes = pd.factorize(other.array[self.rows], use_na_sentinel=False)[0]
+            self._lifts[id(other)] = other, _lift(self.groups, codes)
+        return self._lifts[id(other)][1]
+
+
 def _shared_with(
-    anchor: pd.Series, others: list[pd.Series], truth: np.ndarray, score: np.ndarray | None
+    sample: _Sample, others: list[pd.Series], truth: np.ndarray, score: np.ndarray | None
 ) -> list[pd.Series]:
-    """The columns, from that one on, whose values together name a case; or none."""
-    # All the rows of some values. A product mixes a number's bits, far quicker than numbering the values.
-    own = anchor.to_numpy() if anchor.dtype == "float64" else pd.factorize(anchor)[0].astype(np.int64)
-    rows = np.flatnonzero(own.view(np.uint64) * _MIXER <= (2**64 - 1) // (1 + len(own) // _MOST_LOOKED_AT))
-    rows = rows[anchor.iloc[rows].notna().to_numpy()]
-    if len(rows) - anchor.iloc[rows].nunique() < _FEWEST:
+    """The columns, from the sample's on, whose values together name a case; or none."""
+    anchor, rows, groups = sample.anchor, sample.rows, sample.groups
+    if len(rows) - (groups.max(initial=-1) + 1) < _FEWEST:
         return []
-    order, truth = _codes(anchor.iloc[rows]), truth[rows]
-    groups = combined([order])
-    if score is not None:  # Cases with nearly the same score are the fair comparison.
-        order = score[rows]
-    codes = [pd.factorize(each.array[rows], use_na_sentinel=False)[0] for each in others]
+    # Cases with nearly the same score are the fair comparison.
+    order, truth = sample.order if score is None else score[rows], truth[rows]
     # The columns that the join brought in do not repeat with it, so they come last.
-    places = sorted(range(len(others)), key=lambda place: -_lift(groups, codes[place]))
+    places = sorted(range(len(others)), key=lambda place: -sample.lift(others[place]))
     shared = [anchor]
     while not _are_repeats(groups, order, truth):
         if not places or len(rows) - groups.max() <= _FEWEST:
@@ -83,7 +97,9 @@ def _shared_with(
     return shared
 
 
-def _once_each(columns: dict[str, pd.Series], scored: Scored) -> Iterator[tuple[str, np.ndarray]]:
+def _once_each(
+    columns: dict[str, pd.Series], scored: Scored, samples: dict[str, _Sample]
+) -> Iterator[tuple[str, np.ndarray]]:
     """For each column by which rows repeat, the first row of each case."""
     rows = np.flatnonzero(scored.usable)
     if len(rows) < len(scored.usable):
@@ -92,10 +108,12 @@ def _once_each(columns: dict[str, pd.Series], scored: Scored) -> Iterator[tuple[
     values = {name: each.iloc[::step].nunique() for name, each in columns.items()}
     finest = sorted(values, key=lambda name: -values[name])[:_MOST_COLUMNS]
     anchors = [name for name in finest if _FINE <= values[name] < len(rows)]
-    score = None if scored.score is None else scored.score[rows]
+    truth, score = scored.truth[rows], None if scored.score is None else scored.score[rows]
     for name in anchors[:_MOST_ANCHORS]:
         others = [columns[each] for each in finest if each != name]
-        if shared := _shared_with(columns[name], others, scored.truth[rows], score):
+        if name not in samples or samples[name].anchor is not columns[name]:
+            samples[name] = _Sample(columns[name])
+        if shared := _shared_with(samples[name], others, truth, score):
             once = scored.present.copy()
             repeats = pd.Series(combined([*map(_codes, shared)])).duplicated().to_numpy()
             once[rows[repeats & columns[name].notna().to_numpy()]] = False
@@ -163,6 +181,7 @@ def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
         for each in setup.columns
         if each.role in ("input", "withheld", "ignored") and each.kind != "image" and each.name in frame
     }
+    samples: dict[str, _Sample] = {}
     for who in evaluation.models:
         scored = evaluation.supplied.scored(who.name)
         if scored is None or len(scored.known) != len(frame):
@@ -172,7 +191,7 @@ def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
         if said is not None and setup.traits.numeric:  # Nor numbers that are exactly right, for that reason.
             said = np.where(said == scored.truth, np.nan, said)
         own = {} if said is None else {who.name: pd.Series(said)}
-        for name, once in chain(_once_each(inputs | own, scored), _in_runs(inputs, scored)):
+        for name, once in chain(_once_each(inputs | own, scored, samples), _in_runs(inputs, scored)):
             if rests_on(evaluation, who.name, scored.only(once)):
                 if any(clusters.questions(evaluation)):  # Once there is a unit, its repeats are asked about.
                     return
