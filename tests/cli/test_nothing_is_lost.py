@@ -13,11 +13,12 @@ import workbench
 from tests.chat_mock import Mock
 from tests.messages import of_kind, refused, the
 from tests.panel.panels import give, started, triage_cases, triage_study
+from workbench.domain.errors import InputError
 from workbench.engine.host.messages import hung
 from workbench.storage import writing
-from workbench.storage.messages import is_a_study
+from workbench.storage.messages import disk_full, is_a_study
 from workbench.workspace import messages, running
-from workbench.workspace.report import reduced_copy
+from workbench.workspace.report import exporting, reduced_copy
 from workbench.workspace.study import Study
 
 EVALUATE = "evaluate c.csv --outcome need --predictions Kestrel --no-baselines"
@@ -63,6 +64,17 @@ def test_no_other_output_takes_a_studys_place(command, folder):
         assert the(command(f"{EVALUATE} {flag} rated.study", folder).messages, is_a_study)
     with Study.open(folder / "plain.study") as study, refused(messages.would_lose_work):
         reduced_copy.save_reduced(study, reduced_copy.contents(study), folder / "rated.study")
+
+
+def test_a_report_that_fails_leaves_the_tables(command, folder, monkeypatch):
+    def fail(*_):
+        raise InputError(disk_full())
+
+    monkeypatch.setattr(exporting, "save_report", fail)
+    ran = command(f"{EVALUATE} --report r.pdf --results r.csv --answers a.csv", folder)
+    assert ran.status == 2 and ran.messages == [disk_full()]
+    assert "accuracy" in set(pd.read_csv(folder / "r.csv").metric)
+    assert len(pd.read_csv(folder / "a.csv")) == len(triage_cases())
 
 
 def test_python_refuses_too_and_a_study_that_cannot_be_read_is_kept(folder):

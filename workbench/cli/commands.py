@@ -242,6 +242,15 @@ def _check_models(study: Study) -> None:
             raise InputError(messages.unusable_model(spec.name, check.problem))
 
 
+def _save_tables(study: Study, options: Namespace) -> None:
+    if options.results == "-":
+        write_out(as_csv(exporting.figures_of(study)))
+    elif options.results:
+        exporting.save_results(study, Path(options.results), for_programs=True)
+    if options.answers:
+        exporting.save_answers(study, options.answers)
+
+
 def _save_outputs(study: Study, options: Namespace) -> tuple[Message, ...]:
     """Returns the report's warnings. The report comes first, since it keeps all the cores at work."""
     layout: dict[str, object] = {"full": False} if options.summary else {}
@@ -249,13 +258,12 @@ def _save_outputs(study: Study, options: Namespace) -> tuple[Message, ...]:
         layout["appendices"] = (*study.setup.review.layout.appendices, TABLES)
     if options.paper:
         layout["paper"] = "us-letter" if options.paper == "letter" else "a4"
-    warnings = exporting.save_report(study, options.report, layout) if options.report else ()
-    if options.results == "-":
-        write_out(as_csv(exporting.figures_of(study)))
-    elif options.results:
-        exporting.save_results(study, Path(options.results), for_programs=True)
-    if options.answers:
-        exporting.save_answers(study, options.answers)
+    try:
+        warnings = exporting.save_report(study, options.report, layout) if options.report else ()
+    except Exception:  # With no study saved, the tables are all that is left of the run.
+        _save_tables(study, options)
+        raise
+    _save_tables(study, options)
     return warnings
 
 
