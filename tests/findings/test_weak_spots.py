@@ -36,6 +36,8 @@ from workbench.results.weak_spots.slicing import Slicer
 from workbench.sdk import ModelInfo, Prediction
 from workbench.tasks.messages import no_threshold
 
+pytestmark = pytest.mark.slow
+
 
 def random(seed=0):
     return np.random.default_rng(seed)

@@ -25,6 +25,8 @@ from workbench.workspace.report.verifying import messages as verifying
 from workbench.workspace.report.verifying import verify
 from workbench.workspace.study import Study
 
+pytestmark = pytest.mark.slow
+
 OPTIONS = (
     "--outcome y --favourable 1 --id id --scores p --group sex --group town --no-baselines "
     "--require 'accuracy>=0.6'"
@@ -104,7 +106,6 @@ def test_a_report_verifies_after_a_later_run_with_the_names_and_groups_chosen_af
     assert verify(tmp_path / "b.pdf", study).lines[1:] == (verifying.run_again(),)
 
 
-@pytest.mark.slow
 def test_an_earlier_run_is_verified_with_its_ratings(tmp_path):
     with triage_study(tmp_path / "a.study") as study:
         exporting.save_report(study, tmp_path / "unrated.pdf")
@@ -126,7 +127,6 @@ def test_an_earlier_run_is_verified_with_its_ratings(tmp_path):
         assert not found.verified and found.lines[0].fields["figure"].metric == "rating:fit"
 
 
-@pytest.mark.slow
 def test_altered_or_missing_pages_and_foreign_files_do_not_verify(signed, command):
     def verdict(change):
         change(writer := PdfWriter(clone_from=signed / "a.pdf"))
@@ -212,7 +212,6 @@ def test_the_index_of_frameworks_names_only_real_sections():
     }
 
 
-@pytest.mark.slow
 def test_a_model_that_meets_its_criterion_but_trails_a_simple_method_is_a_main_risk(command, tmp_path):
     x, noise = np.random.default_rng(0).normal(size=(2, 600)).round(3)
     y, right = x + noise / 2 > 0, np.arange(600) % 10 < 7

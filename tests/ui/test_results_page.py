@@ -27,6 +27,8 @@ from workbench.ui.plots.lines import LinePlot
 from workbench.ui.widgets import files
 from workbench.workspace.messages import would_lose_work
 
+pytestmark = pytest.mark.slow
+
 CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 AWKWARD = ["女性", "عربي", "हिन्दी", "age<30 <i>", '#read("x")', "=1+1", "R&D"]
 
@@ -105,7 +107,6 @@ def test_users_text_stays_text_on_screen_and_when_copied(user, loans):
     assert worded and all(each.textFormat() == Qt.TextFormat.PlainText for each in worded)
 
 
-@pytest.mark.slow
 def test_the_lending_sample_leads_from_each_finding_to_its_cases(user, tmp_path, pdf_text):
     user.click("Lending (synthetic)")
     results = user.view.results
@@ -162,7 +163,6 @@ def test_exports_to_a_missing_folder_say_so_and_lose_nothing(user, loans, tmp_pa
     assert "does not exist" in user.window.notice.text and user.study.run
 
 
-@pytest.mark.slow
 def test_save_as_goes_on_in_the_new_file(user, loans, tmp_path):
     run_saved(user, loans)
     with user.naming(tmp_path / "mine"):

@@ -39,6 +39,8 @@ from workbench.workspace.scenarios.item_template_form import BLANK
 from workbench.workspace.scenarios.messages import nothing_drafted, number_lost, other_language
 from workbench.workspace.study import Study
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def table(figures):
@@ -81,7 +83,6 @@ def test_a_planted_memoriser_is_flagged_and_an_honest_solver_is_not(probed, sums
     assert (figure("accuracy", "Solver").value, figure("accuracy", "Solver").n) == (1, 40)
 
 
-@pytest.mark.slow
 def test_honest_solvers_that_err_at_random_are_flagged_in_at_most_one_study_in_twenty(
     probed, sums, solve, said
 ):
