@@ -418,6 +418,6 @@ def _report(study: Study) -> None:
     failures = map(messages.failed, limitations.breakdowns(evaluation))
     cautions = (finding.message for finding in findings if finding.severity != "note")
     tidied = (finding.message for finding in limitations.about_reading(evaluation.task))
-    asked = (question.in_full for question in evaluation.questions)
+    asked = (question.in_full for question in evaluation.withholding)
     for message in (*asked, *failures, *cautions, *tidied):
         warnings.warn(with_flags(message), stacklevel=3)

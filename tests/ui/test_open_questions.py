@@ -2,12 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
 
-from workbench.domain.open_question import Choice, OpenQuestion
-from workbench.domain.setup import Setup
-from workbench.results.questions import value_messages
-from workbench.ui import open_questions
+from workbench.domain import messages
+from workbench.results.questions import row_messages, value_messages
 
 
 @pytest.mark.slow
@@ -29,12 +26,18 @@ def test_a_question_is_answered_beside_the_verdict_and_taken_back_with_the_cases
     assert user.sees(value_messages.is_missing_code, code="-999")
 
 
-def test_a_question_with_one_button_says_what_to_do_otherwise(qtbot):
-    def texts(*choices):
-        cards = open_questions.QuestionCards(None)
-        qtbot.addWidget(cards)
-        cards.show_questions([OpenQuestion("k", value_messages.is_missing_code("9", "x"), choices)], Setup())
-        return [each.text() for each in cards.findChildren(QLabel)]
-
-    assert open_questions.OTHERWISE in texts(Choice("yes", "Yes"))
-    assert open_questions.OTHERWISE not in texts(Choice("yes", "Yes"), Choice("no", "No"))
+@pytest.mark.slow
+def test_a_fault_that_the_user_confirms_ends_the_question_and_still_gives_no_figure(user, tmp_path):
+    random = np.random.default_rng(0)
+    one = pd.DataFrame({"case_id": range(100), "outcome": random.integers(2, size=100)})
+    both = pd.concat(
+        one.assign(model=name, prob=(one.outcome + 2 * random.random(100)) / 3) for name in ("xgb", "glm")
+    )
+    both.to_csv(tmp_path / "synthetic.csv", index=False)
+    user.drop(tmp_path / "synthetic.csv")
+    user.click("prob")
+    user.press(Qt.Key.Key_R, Qt.KeyboardModifier.ControlModifier)
+    assert user.sees(row_messages.are_models_stacked, column="model")
+    user.click("Yes")
+    assert user.sees(messages.ruled_out, answer="Yes")
+    assert user.study.evaluation().all_withheld and not user.study.evaluation().questions

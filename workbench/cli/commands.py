@@ -309,8 +309,8 @@ def _finish(study: Study, options: Namespace, *, ran: bool) -> int:
         write_out(summary_text(evaluation, history.summary_of(study)))
     for line in unmet(evaluation):
         tell(line)
-    for question in evaluation.questions:
-        tell(question.in_full, "question")
+    for question in evaluation.withholding:
+        tell(question.in_full, "warning" if question.ruled_out_by else "question")
     if evaluation.all_withheld:
         return 2
     return 3 if failures and ran else 0 if all_met(evaluation) else 1

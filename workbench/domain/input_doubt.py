@@ -7,6 +7,8 @@ from workbench.domain.message import NO_MESSAGE, Message
 
 LOGITS = "logits"
 """The topic of the question whether a network's raw outputs may be turned into chances."""
+OTHER = "other"
+"""The answer that the model needs something which is not on offer."""
 
 
 def question_key(topic: str, model: str) -> str:

@@ -65,6 +65,21 @@ def needs_answer(asked: Message, flags: Private[str]) -> str:
     return f"Needs your answer. {asked}"
 
 
+@caution
+def must_be_put_right() -> str:
+    return "A fault in the test must be put right first."
+
+
+@caution
+def ruled_out(asked: Message, answer: str) -> str:
+    return f"The answer to this was {quoted(answer)}: {asked}"
+
+
+@note
+def no_verdict_until_corrected() -> str:
+    return "What depends on it cannot be tested until that is put right."
+
+
 @note
 def choice(words: str, flag: Private[str], effect: Message) -> str:
     answer = words if "“" in words else quoted(words)

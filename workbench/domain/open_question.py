@@ -4,9 +4,10 @@ Questions are worked out afresh by the finders in `results.questions`. Only thei
 """
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workbench.domain import messages
+from workbench.domain.assumptions import NO, YES
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.run import BASELINE
 from workbench.domain.setup import Setup
@@ -32,6 +33,8 @@ class Choice:
     """What gives it on the command line, where that is not `--assume KEY=VALUE`."""
     change: Callable[[Setup], Setup] | None = None
     """In place of recording an assumption: a setting with a flag of its own, which ends the doubt."""
+    rules_out: bool = False
+    """It confirms a fault that only a corrected file or model can end, so the figures stay withheld."""
 
     def __post_init__(self) -> None:
         assert self.flag or not self.change
@@ -79,11 +82,26 @@ class OpenQuestion:
     withholds: Withheld = Withheld()
     evidence: Message = NO_MESSAGE
     """What raised the doubt."""
+    ruled_out_by: Choice | None = None
+    """Set by `withholding`, once that answer is given."""
+
+    def __post_init__(self) -> None:
+        """Where only one answer lets the figures stand, the true one may still be the other."""
+        if len(self.choices) == 1:
+            value, words = (YES, "Yes") if self.choices[0].value == NO else (NO, "No")
+            other = Choice(value, words, messages.no_verdict_until_corrected(), rules_out=True)
+            object.__setattr__(self, "choices", (*self.choices, other))
 
     def chosen(self, setup: Setup) -> Choice | None:
         """A choice that changes a setting is not made by naming it."""
         answer = setup.assumptions.get(self.key)
         return next((each for each in self.choices if each.value == answer and not each.change), None)
+
+    def withholding(self, setup: Setup) -> "OpenQuestion | None":
+        """The question as it stands, unless its answer lets the figures be shown."""
+        if (chosen := self.chosen(setup)) is None:
+            return self
+        return replace(self, ruled_out_by=chosen) if chosen.rules_out else None
 
     def answered(self, setup: Setup, choice: Choice) -> Setup:
         return choice.change(setup) if choice.change else setup.assuming(self.key, choice.value)
@@ -94,12 +112,16 @@ class OpenQuestion:
     @property
     def note(self) -> Message:
         """What stands in place of a withheld figure."""
+        if self.ruled_out_by:
+            return messages.must_be_put_right()
         flags = " ".join(f"{each.words}: {self.flag_of(each)}." for each in self.choices)
         return messages.needs_answer(self.asked, flags)
 
     @property
     def in_full(self) -> Message:
         """With its evidence and what each answer would do."""
+        if self.ruled_out_by:
+            return messages.ruled_out(self.asked, self.ruled_out_by.words)
         return messages.open_question(
             self.asked,
             self.evidence,

@@ -109,8 +109,10 @@ def _verdict_waits(evaluation: Evaluation) -> bool:
     """Whether an open question withholds a criterion or the main measure, and not only a side matter."""
     main = (evaluation.supplied.estimate(who.name, evaluation.main) for who in evaluation.model_entries)
     checked = (each for found in check_criteria(evaluation).values() for each in found)
-    return bool(evaluation.questions) and (
-        any(question_in(each.note) for each in main) or any(each.waits_for for each in checked)
+    return bool(evaluation.withholding) and (
+        evaluation.all_withheld
+        or any(question_in(each.note) for each in main)
+        or any(each.waits_for for each in checked)
     )
 
 

@@ -258,11 +258,13 @@ def headline(evaluation: Evaluation) -> Message:
 
 
 def open_questions(evaluation: Evaluation) -> tuple[Message, Message]:
-    """That questions are open, and what that costs. Both are empty where none is."""
-    if not evaluation.questions:
+    """That questions are open or have shown a fault, and what that costs. Both are empty where none has."""
+    if not evaluation.withholding:
         return NO_MESSAGE, NO_MESSAGE
-    figures = any(each.withholds != ONLY_VERDICTS for each in evaluation.questions)
+    figures = any(each.withholds != ONLY_VERDICTS for each in evaluation.withholding)
     cost = messages.figures_withheld(evaluation.all_withheld) if figures else NO_MESSAGE
+    if faults := [each for each in evaluation.withholding if each.ruled_out_by]:
+        return faults[0].note, joined(cost, *(each.in_full for each in faults))
     return messages.questions_open(len(evaluation.questions)), cost
 
 

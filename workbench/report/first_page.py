@@ -107,10 +107,11 @@ def _rest(evaluation: Evaluation, found: Overview) -> str:
     counts = (
         (len(found.further), "further concern", ""),
         (still_open, "open action", ""),
+        (len(evaluation.answered), "answer", " taken on the reviewer’s word"),
         (len(found.untested), "thing", " not tested"),
     )
     parts = [counted(count, noun) + after for count, noun, after in counts if count]
-    quiet = "The tests raised no further concern. " * (not found.further and not evaluation.questions)
+    quiet = "The tests raised no further concern. " * (not found.further and not evaluation.withholding)
     return quiet + f"Inside: {', '.join(parts)}." * bool(parts)
 
 

@@ -10,6 +10,7 @@ from workbench.findings.verdict import VerdictRow, criterion_history
 from workbench.report import blocks
 from workbench.report.blocks import Block
 from workbench.results.evaluation import Evaluation, ModelEntry
+from workbench.results.tables import Cell, Grid
 
 _MODELS_ACROSS = 4
 NOT_STATED = "Not stated by the reviewer."
@@ -63,6 +64,17 @@ def criteria(evaluation: Evaluation) -> Iterator[Block]:
     yield blocks.bullets(
         f"{demand(each, evaluation.task, evaluation.main)}. {criterion_history(each)}" for each in withdrawn
     )
+
+
+def answered_questions(evaluation: Evaluation) -> Iterator[Block]:
+    """Those who sign must see which doubts were settled by somebody's word."""
+    rows = tuple(
+        (Cell(question.asked, question.evidence), Cell(choice.words))
+        for question, choice in evaluation.answered
+    )
+    if rows:
+        yield blocks.heading("Taken on the reviewer’s word", 2)
+        yield blocks.table(Grid(("The program asked", "The answer"), rows), (3.5, 1))
 
 
 def not_tested(summary: Summary) -> Iterator[Block]:

@@ -130,7 +130,11 @@ SECTIONS = {
     "responses": Section("Responses to findings", _responses, optional=False),
     "tested": Section(
         "Models and data",
-        lambda m: (*sections.what_was_tested(m.evaluation, m.summary), *participants.flow(m.evaluation)),
+        lambda m: (
+            *sections.what_was_tested(m.evaluation, m.summary),
+            *framing.answered_questions(m.evaluation),
+            *participants.flow(m.evaluation),
+        ),
         optional=False,
     ),
     "participants": Section("Who is in the data", lambda m: participants.section(m.evaluation)),
@@ -177,6 +181,7 @@ def _second_page(m: ReportContext) -> list[Block]:
         framing.plan(evaluation.setup),
         *(first_page.comparison_chart(evaluation) if evaluation.setup.review.standing else ()),
         *_responses(m),
+        *framing.answered_questions(evaluation),
         *framing.not_tested(m.summary),
     ]
 

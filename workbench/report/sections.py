@@ -16,6 +16,7 @@ from workbench.charts import (
     intersections,
     smooth_calibration,
 )
+from workbench.domain.assumptions import missing_codes
 from workbench.domain.labels import label_text
 from workbench.domain.language.prompts import columns_read
 from workbench.domain.message import Message
@@ -95,6 +96,7 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
         outcome += f" rows. Weighted: {listed(each, most=12)}"
     sampled = f", a stratified sample of its {run.sampled_from.rows:,}" if run.sampled_from else ""
     inputs = columns_read(evaluation.cases) if task.language else setup.named("input")
+    missing = {code for each in (*setup.columns, *setup.models) for code in missing_codes(setup, each.name)}
     yield blocks.heading("What was tested")
     yield blocks.heading("Cases", 2)
     yield blocks.facts(
@@ -105,6 +107,7 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
             ("Fingerprint", setup.review.reduced_from or setup.cases.fingerprint),
             ("Sampling weights", weighting),
             ("True outcome", outcome),
+            ("Read as missing", listed(map(quoted, sorted(missing)), most=12)),
             ("Follow-up", setup.only("follow_up") or ""),
             *((each.title, setup.task_settings.get(each.name, "")) for each in setup.traits.settings),
             ("Outcome looked for", task.chance_of if setup.traits.positive_class else ""),

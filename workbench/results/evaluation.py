@@ -17,7 +17,7 @@ from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.message import NO_MESSAGE, Message
-from workbench.domain.open_question import OpenQuestion
+from workbench.domain.open_question import Choice, OpenQuestion
 from workbench.domain.row_matches import RowMatches
 from workbench.domain.run import AS_SUPPLIED, CaseSet, Run, changes_key
 from workbench.domain.setup import Setup, TableRef
@@ -200,18 +200,30 @@ class Evaluation:
         return ungated
 
     @cached_property
+    def withholding(self) -> tuple[OpenQuestion, ...]:
+        """Those whose answer rules figures out, then those that are open."""
+        found = filter(None, (each.withholding(self.setup) for each in self.all_questions))
+        return tuple(sorted(found, key=lambda each: not each.ruled_out_by))
+
+    @property
     def questions(self) -> tuple[OpenQuestion, ...]:
-        """Those that are open, and so withhold figures."""
-        return tuple(each for each in self.all_questions if not each.chosen(self.setup))
+        """Those that are open."""
+        return tuple(each for each in self.withholding if not each.ruled_out_by)
+
+    @property
+    def answered(self) -> list[tuple[OpenQuestion, Choice]]:
+        """The questions on whose answers the figures rest."""
+        pairs = ((each, each.chosen(self.setup)) for each in self.all_questions)
+        return [(question, choice) for question, choice in pairs if choice and not choice.rules_out]
 
     def withheld(self, measure: str | None, models: Sequence[str], columns: Iterable[str] = ()) -> Message:
         """The question that such a figure waits for, if any."""
-        waiting = (each for each in self.questions if each.withholds.covers(measure, models, columns))
+        waiting = (each for each in self.withholding if each.withholds.covers(measure, models, columns))
         return next((each.note for each in waiting), NO_MESSAGE)
 
     @property
     def all_withheld(self) -> bool:
-        return bool(self.questions) and all(self.withheld(None, [who.name]) for who in self.model_entries)
+        return bool(self.withholding) and all(self.withheld(None, [who.name]) for who in self.model_entries)
 
     def failed_models(self) -> list[ModelEntry]:
         """Those with no results, for another reason than an open question."""

@@ -87,7 +87,7 @@ class RunContext(Protocol):
     def as_supplied(self) -> SetScoring: ...
 
     @property
-    def questions(self) -> tuple[OpenQuestion, ...]: ...
+    def withholding(self) -> tuple[OpenQuestion, ...]: ...
 
     @property
     def selective_labels(self) -> SelectiveLabels | None: ...
@@ -218,7 +218,7 @@ class SetScoring:
         if self.evaluation.setup.assumptions.get(question_key(UNSEEN, name)) == NO:
             return NoResult(messages.saw_the_outcomes(), False)
         withheld = [
-            q.note for q in self.evaluation.questions if q.withholds.chances and q.withholds.concerns(name)
+            q.note for q in self.evaluation.withholding if q.withholds.chances and q.withholds.concerns(name)
         ]
         if self.evaluation.setup.assumptions.get(question_key(LOGITS, name)) == NO:
             withheld.append(scores_not_probabilities())

@@ -23,7 +23,6 @@ from workbench.ui.widgets.cards import Card
 from workbench.workspace.cases.edit_assumptions import with_answer, without_answer
 
 _ACROSS = 2
-OTHERWISE = "Leave this unanswered until it is put right. No verdict rests on it meanwhile."
 
 
 class QuestionCards(QWidget):
@@ -60,9 +59,6 @@ class QuestionCards(QWidget):
             answer = button(choice.words, partial(self._answer, question, choice))
             answer.setAccessibleDescription(in_full(question.asked))
             answers.addLayout(column(answer, label(choice.effect, "quiet"), None, spacing=3), 1)
-        if len(question.choices) == 1:  # A lone button would look like the only way on.
-            otherwise = label("If that is not so", "strong"), label(OTHERWISE, "quiet")
-            answers.addLayout(column(*otherwise, None, spacing=3), 1)
         card.body.addLayout(answers)
         return card
 

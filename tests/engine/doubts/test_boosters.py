@@ -72,6 +72,8 @@ def test_an_offset_is_asked_about_and_then_given(asked):
         brier = pytest.approx(((chances - Y) ** 2).mean(), abs=1e-6)
         assert asked(model, cases, "brier", assume={"offset:m": "logit(earlier)"}) == (brier, {})
         assert list(asked(model, X.assign(y=Y))[1]) == ["offset:m"]
+    value, questions = asked(model, X.assign(y=Y), assume={"offset:m": "other"})
+    assert np.isnan(value) and not questions
 
 
 def test_counts_are_predicted_for_their_exposure(asked):

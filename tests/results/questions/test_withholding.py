@@ -85,3 +85,34 @@ def test_a_criterion_on_a_withheld_figure_needs_an_answer(asking):
 def test_an_answer_that_is_no_choice_is_refused(asking):
     with refused(no_such_answer, answer="maybe"):
         asking(Withheld(), assume={"doubt": "maybe"}, baselines=False)
+
+
+@pytest.fixture
+def one_way(monkeypatch):
+    def one_way(answer):
+        asked = messages.first_option_unclear("y")
+        question = OpenQuestion("doubt", asked, (Choice("yes", "Count every row"),), Withheld(models=["B"]))
+        monkeypatch.setattr(questions, "ABOUT_RESULTS", (lambda _: [question],))
+        given = {"scores": ["A", "B"], "require": "auc>=0.3", "baselines": False, "assume": {"doubt": answer}}
+        return workbench.evaluate(_cases(), outcome="y", **given), asked
+
+    return one_way
+
+
+def test_a_confirmed_fault_cannot_be_tested_and_needs_no_answer(one_way):
+    review, _ = one_way("no")
+    (line,) = verdict.lines(evaluation := review._study.evaluation())
+    assert [cell.standing for cell in line.rulings.values()] == ["met", "cannot be tested"]
+    assert not review.questions and review.results.query("model == 'B'").value.isna().all()
+    summary = summarise(evaluation)
+    said = joined(summary.headline, summary.detail)
+    assert said.has(messages.ruled_out) and not said.has(questions_open, models_failed)
+
+
+@pytest.mark.slow
+def test_the_report_tells_what_was_taken_on_the_reviewers_word(one_way, tmp_path, pdf_text):
+    review, asked = one_way("yes")
+    review.save_report(tmp_path / "r.pdf")
+    text = pdf_text(tmp_path / "r.pdf")
+    assert "1 answer taken on the reviewer’s word" in text
+    assert asked[:30] in text and "Count every row" in text

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.domain.cases import Cases
-from workbench.domain.input_doubt import question_key
+from workbench.domain.input_doubt import OTHER, question_key
 from workbench.domain.labels import label_text
 from workbench.domain.setup import Setup
 from workbench.engine.host.protocol import LoadedInfo, ModelFailed
@@ -62,7 +62,8 @@ def with_offset(feed: ModelInputs, offset: str, setup: Setup) -> ModelInputs:
 
 def as_assumed(feed: ModelInputs, opened: LoadedInfo, model: str, cases: Cases) -> ModelInputs:
     def answer(topic: str) -> str:
-        return cases.setup.assumptions.get(question_key(topic, model), NONE)
+        given = cases.setup.assumptions.get(question_key(topic, model), NONE)
+        return NONE if given == OTHER else given
 
     def number(topic: str) -> float | None:
         try:

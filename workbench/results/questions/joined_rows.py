@@ -195,7 +195,7 @@ def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
             if rests_on(evaluation, who.name, scored.only(once)):
                 if any(clusters.questions(evaluation)):  # Once there is a unit, its repeats are asked about.
                     return
-                if any(not each.chosen(setup) for each in stacked_models.in_cases(evaluation.cases)):
+                if any(each.withholding(setup) for each in stacked_models.in_cases(evaluation.cases)):
                     return
                 yield OpenQuestion(
                     key("every-row", name),

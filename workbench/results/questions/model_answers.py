@@ -31,7 +31,7 @@ _FAR_BELOW_CHANCE = 0.25
 
 def about_answers(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     # A model that may be given the wrong values says nothing by its answers.
-    unsettled = (each for each in about_inputs(evaluation) if not each.chosen(evaluation.setup))
+    unsettled = (each for each in about_inputs(evaluation) if each.withholding(evaluation.setup))
     waiting = {name for each in unsettled for name in each.withholds.models}
     for spec in evaluation.setup.models:
         if spec.name not in waiting and (scored := evaluation.supplied.scored(spec.name)):

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from workbench.domain.assumptions import UNSEEN
-from workbench.domain.input_doubt import InputChoice, InputDoubt, question_key
+from workbench.domain.input_doubt import OTHER, InputChoice, InputDoubt, question_key
+from workbench.domain.messages import no_verdict_until_corrected
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld, flag
 from workbench.domain.setup import Setup
 from workbench.results.evaluation import Evaluation
@@ -20,6 +21,8 @@ def about_inputs(evaluation: Evaluation) -> Iterator[OpenQuestion]:
                 continue
             key, asked = question_key(doubt.topic, model.name), messages.about(model.title, doubt.asked)
             choices = tuple(_choice(model.name, doubt, each) for each in doubt.choices)
+            if len(choices) == 1:
+                choices += (Choice(OTHER, "Something else", no_verdict_until_corrected(), rules_out=True),)
             yield OpenQuestion(key, asked, choices, withholds, doubt.evidence)
             if doubt.needs_run(model.name, evaluation.setup.assumptions):
                 yield OpenQuestion(f"run:{key}", messages.run_again(model.title), (), withholds)

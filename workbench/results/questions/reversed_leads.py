@@ -95,7 +95,7 @@ def questions(evaluation: Evaluation, others: Sequence[OpenQuestion]) -> Iterato
     Any of the `others` that is open and withholds the lead says more about the cause.
     """
     setup, asked_of = evaluation.setup, set()
-    waiting = [each for each in others if not each.chosen(setup)]
+    waiting = [each for each in others if each.withholding(setup)]
     models = {} if setup.traits.language or not evaluation.main.paired else scored_models(evaluation)
     for pair in combinations(models, 2):
         if any(each.withholds.covers(evaluation.main.name, pair) for each in waiting):

@@ -57,7 +57,7 @@ def was_it_known_by_then(made: str, other: str) -> str:
 
 @caution
 def are_versions_one_model(column: str) -> str:
-    return f"Is one model judged, whatever the {quoted(column)}? If not, keep the rows of the one to be used."
+    return f"Does {quoted(column)} name different models? If so, keep the rows of the one to be used."
 
 
 @note

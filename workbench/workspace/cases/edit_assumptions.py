@@ -50,9 +50,8 @@ def check_percent_names(setup: Setup, names: Iterable[str]) -> None:
 
 def open_about_cases(cases: Cases) -> list[OpenQuestion]:
     """Those that withhold every figure."""
-    return [
-        each for each in about_cases(cases) if each.withholds == Withheld() and not each.chosen(cases.setup)
-    ]
+    found = (each.withholding(cases.setup) for each in about_cases(cases))
+    return [each for each in found if each and each.withholds == Withheld()]
 
 
 def task_or_question(cases: Cases) -> Task:

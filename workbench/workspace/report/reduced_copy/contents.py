@@ -190,8 +190,8 @@ def contents(study: Study) -> Contents:
     evaluation = study.evaluation()
     if study.out_of_date or evaluation.run.sampled_from:
         raise InputError(messages.out_of_date())
-    if evaluation.questions:
-        raise InputError(messages.questions_open(evaluation.questions[0].asked))
+    if evaluation.withholding:
+        raise InputError(messages.questions_open(evaluation.withholding[0].asked))
     panel = evaluation.panel and evaluation.panel.whole
     # Ratings of other cases count toward none of these results.
     if panel and not panel.holds_every_case:

@@ -167,4 +167,4 @@ def answers_rated(drawn: int, picked: int) -> str:
 
 @problem
 def questions_open(asked: Message) -> str:
-    return f"A copy would lack what is needed to answer this, so answer it first. {asked}"
+    return f"A copy would lack what is needed to settle this, so settle it first. {asked}"
