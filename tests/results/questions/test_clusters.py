@@ -30,6 +30,17 @@ def test_sites_are_asked_about(name, values):
     assert asked(table(SITE < 33, **{name: values})) == [f"unit:{name}"]
 
 
+def test_a_dozen_numbered_labels_under_any_name_unless_they_rank_the_outcomes():
+    dozen = np.arange(1_200) // 100
+    right = np.random.default_rng(3).random(1_200) < np.where(dozen % 3, 0.92, 0.66)
+    frame = table(right, osasto=[f"K{n:02}" for n in dozen])
+    assert asked(frame, 0.8) == ["unit:osasto"]
+    y = (np.random.default_rng(4).random(1_200) < (dozen + 1) / 13) * 1
+    assert not asked(
+        frame.sort_index().assign(y=y, p=np.where(right, y, 1 - y)).sample(frac=1, random_state=0), 0.8
+    )
+
+
 @pytest.mark.parametrize("options", [{"unit": "site"}, {"assume": {"unit:site": "no"}}, {"limit": 0.5}])
 def test_not_once_answered_nor_where_the_verdict_stands(options):
     assert not asked(table(SITE < 33, site=SITE), **options)
@@ -50,7 +61,7 @@ def test_few_levels_a_measurement_and_sites_that_are_alike_raise_nothing():
 
 def test_numbers_under_any_name_that_leap_as_codes_do():
     codes = np.random.default_rng(2).permutation(40)[SITE] + 100
-    assert asked(table(SITE < 22, krankenhaus=codes), 0.5) == ["unit:krankenhaus"]
+    assert asked(table(SITE < 22, sairaala=codes), 0.5) == ["unit:sairaala"]
 
 
 def test_sites_above_the_patients_that_are_the_unit():

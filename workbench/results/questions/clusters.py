@@ -29,10 +29,13 @@ _PLACES = {
     *("trust", "org", "location", "outlet", "dealer", "depot", "factory", "warehouse", "scanner", "team"),
     *("agent", "advisor", "adviser", "operator", "recruiter", "manager", "underwriter", "broker", "nurse"),
     *("clinician", "radiologist", "assessor", "interviewer", "county", "district", "municipality", "town"),
+    *("klinik", "krankenhaus", "zentrum", "standort", "filiale", "praxis", "ziekenhuis", "vestiging"),
+    *("hopital", "hôpital", "agence", "magasin", "centro", "sucursal", "tienda", "ospedale", "sede"),
 }
 _OF_A_CODE = {"id", "no", "nr", "num", "number", "code", "cd", "key"}
 _OF_TIME = {"year", "yr", "month", "mnth", "week", "day", "hour", "hr", "minute", "time"}
-_FEWEST_VALUES, _FEWEST_PLACES = 15, 5
+_FEWEST_VALUES, _FEWEST_NUMBERED, _FEWEST_PLACES = 15, 8, 5
+_IN_STEP = 0.75
 _OFTEN = 0.3
 _MANY_VALUES = 25
 """From here, a column's labels are a sample of such labels, as places are, whatever it is called."""
@@ -48,6 +51,16 @@ def names_a_place(column: Column) -> bool:
     """A number such as `hospital_days` measures something."""
     own = {word.removesuffix("id") or word for word in words(column.name)}
     return bool(own & _PLACES) and (column.kind != "number" or own <= _PLACES | _OF_A_CODE)
+
+
+def _numbered(values: pd.Series, outcomes: np.ndarray) -> bool:
+    """Labels such as H01 to H12, which tell things apart and, unlike grades, do not rank their outcomes."""
+    means = pd.Series(outcomes).groupby(values.to_numpy()).mean().dropna()
+    parts = means.index.astype("str").str.extract(r"^(\D+)(\d{1,9})$")
+    if len(means) < _FEWEST_NUMBERED or parts[0].nunique(dropna=False) > 1 or parts[0].hasnans:
+        return False
+    ranks = pd.DataFrame({"number": parts[1].astype(int), "mean": means.to_numpy()}).corr("spearman")
+    return not (words(f"{values.name} {parts[0][0]}") & _OF_TIME or abs(ranks.iloc[0, 1]) > _IN_STEP)
 
 
 def _often_none(values: pd.Series, name: str, share: float) -> bool:
@@ -119,9 +132,12 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
         and (each.kind != "date" or OF_BIRTH.search(each.name))
         and each.name in frame.columns
     }
-    fine = {}
+    fine, places = {}, set()
+    outcomes = np.where(models[0].known[rows], models[0].truth[rows], np.nan)
     for name, column in columns.items():
         codes, place = unit_codes(own := frame[name].iloc[rows]), names_a_place(column)
+        if column.kind == "category" and _FEWEST_NUMBERED <= codes.max(initial=0) + 1 < _MANY_VALUES:
+            place = place or _numbered(own, outcomes)
         fewest = _FEWEST_PLACES if place else _FEWEST_VALUES
         if not fewest + own.isna().sum() <= codes.max(initial=0) + 1 <= len(rows) / 1.5:
             continue
@@ -129,6 +145,7 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
             counts = _often_none(own, name, 2 * _OFTEN) or (column.kind == "number" and _peaks(own))
             if not counts:
                 fine[name] = codes
+                places.add(name)
         elif np.bincount(codes).max() < _NEARLY_ALL * len(rows):
             fine[name] = codes
     if not fine:
@@ -148,7 +165,7 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
     ]
     found = []
     for name, codes in fine.items():
-        place, numbers = names_a_place(columns[name]), columns[name].kind == "number"
+        place, numbers = name in places, columns[name].kind == "number"
         tried = [(usable, each.astype(float)) for usable, each in (*errors, *decisions * place)]
         strength = _strongest(tried, codes, in_order=False)
         sizes = np.bincount(codes[frame[name].iloc[rows].notna().to_numpy()])
