@@ -33,9 +33,8 @@ def test_each_measure_works_everywhere(build, people, kind):
     cases, names, options = study_of(kind, people)
     women = cases[cases.sex == "F"].reset_index(drop=True)
     require = [f"{name}>=0.01 in each sex under women" for name in names]
-    evaluation = build(
-        cases, require=require, other_cases=[from_frame(women, "women")], **options
-    ).evaluation()
+    other = {"other_cases": [from_frame(women, "women")], "assumptions": {"fewer-groups:sex": "yes"}}
+    evaluation = build(cases, require=require, **other, **options).evaluation()
     alone, supplied = build(women, **options).evaluation().supplied, evaluation.supplied
     for name in names:
         metric = evaluation.task.metrics[name]

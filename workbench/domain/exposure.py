@@ -3,12 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from workbench.domain.cases import as_floats
+from workbench.domain.cases import Cases, as_floats
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_text
 from workbench.domain.message import Private, problem
 from workbench.domain.setup import Setup
 from workbench.domain.wording import quoted, shortened
+
+_FEWEST_ZEROS, _MORE_ZEROS = 5, 0.1
 
 
 @problem
@@ -16,6 +18,14 @@ def not_an_exposure(column: str, row: int, count: int, blank: bool, value: Priva
     holds = "is blank" if blank else f"holds {quoted(shortened(value, 30))}" if value else "is not"
     others = f" In all, {count:,} rows need correcting." * (count > 1)
     return f"Each exposure in {quoted(column)} must be an amount, 0 or more, but row {row:,} {holds}.{others}"
+
+
+@problem
+def exposure_written_off(column: str, own: float, others: float) -> str:
+    return (
+        f"{quoted(column)} is 0 for {own:.0%} of one outcome’s cases and {others:.0%} of the others, "
+        "as balances are once written off. Give the amount that was at stake before the outcome."
+    )
 
 
 @problem
@@ -38,6 +48,20 @@ def read_exposure(frame: pd.DataFrame, setup: Setup) -> np.ndarray | None:
         value = frame[name].iloc[wrong[0]]
         written = "" if pd.isna(value) else label_text(value)
         raise InputError(not_an_exposure(name, int(wrong[0]) + 1, len(wrong), not written, written))
+    return amounts
+
+
+def at_stake(cases: Cases) -> np.ndarray | None:
+    """The exposures, unless the rarer outcome has wiped out many of them, which would hide its loss."""
+    if (amounts := read_exposure(cases.frame, cases.setup)) is None:
+        return None
+    outcomes, zero = cases.classes, amounts == 0
+    if len(outcomes.names) != 2 or not zero.any() or not outcomes.counts.min():
+        return amounts
+    rarer = outcomes.codes == outcomes.counts.argmin()
+    own, others = float(zero[rarer].mean()), float(zero[~rarer].mean())
+    if zero[rarer].sum() >= _FEWEST_ZEROS and own > 2 * others + _MORE_ZEROS:
+        raise InputError(exposure_written_off(str(cases.setup.review.exposure), own, others))
     return amounts
 
 

@@ -52,16 +52,25 @@ class Withheld:
     """Figures for the groups of these columns."""
     chances: bool = False
     """Whatever reads scores as chances, such as calibration."""
+    scenario: str | None = None
+    """Only for the cases of that scenario's own file."""
 
     def concerns(self, model: str) -> bool:
         if not (self.models or self.baselines):
             return True
         return model in self.models or (self.baselines and model.startswith(BASELINE))
 
-    def covers(self, measure: str | None, models: Iterable[str], columns: Iterable[str] = ()) -> bool:
+    def covers(
+        self,
+        measure: str | None,
+        models: Iterable[str],
+        columns: Iterable[str] = (),
+        scenario: str | None = None,
+    ) -> bool:
         """A measure of None stands for what is said of no one measure."""
         return (
             not self.chances
+            and self.scenario in (None, scenario)
             and any(map(self.concerns, models))
             and (not self.measures or measure in self.measures)
             and (not self.columns or any(column in self.columns for column in columns))

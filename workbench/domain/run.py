@@ -103,6 +103,8 @@ class Run(Frozen):
     """The cases against which stability is measured."""
     score_mixes: dict[str, dict[Reference, ScoreMix]] = Field(default_factory=dict)
     """Each model's scores on them, where those are known."""
+    earlier_groups: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """By column, the groups and classes of the study's last review, which these cases may lack."""
     input_psi: dict[str, InputPsi] = Field(default_factory=dict)
     """In a reduced copy, by `stability.input_key`."""
     judged: JudgeRecord = JudgeRecord()

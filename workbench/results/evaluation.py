@@ -218,7 +218,8 @@ class Evaluation:
 
     def withheld(self, measure: str | None, models: Sequence[str], columns: Iterable[str] = ()) -> Message:
         """The question that such a figure waits for, if any."""
-        waiting = (each for each in self.withholding if each.withholds.covers(measure, models, columns))
+        figure = measure, models, columns, self.supplied.case_set.scenario
+        waiting = (each for each in self.withholding if each.withholds.covers(*figure))
         return next((each.note for each in waiting), NO_MESSAGE)
 
     @property

@@ -9,7 +9,7 @@ from workbench.analysis import back_test
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.estimate import Estimate
-from workbench.domain.exposure import read_exposure
+from workbench.domain.exposure import at_stake
 from workbench.domain.labels import label_key
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.setup import ModelSpec, Setup
@@ -55,7 +55,7 @@ def with_credit_columns(scored: Scored, cases: Cases, spec: ModelSpec, rows: Row
     used, column = in_use(cases.setup), grade_column(spec)
     if LOSS_RATE in used:
         try:
-            amounts, fault = read_exposure(cases.frame, cases.setup), credit_messages.no_exposure()
+            amounts, fault = at_stake(cases), credit_messages.no_exposure()
         except InputError as error:
             amounts, fault = None, error.message
         lacks = scored.lacks | {"exposure": fault} if amounts is None else scored.lacks

@@ -17,6 +17,7 @@ from workbench.engine.models.trial import ask
 from workbench.results.credit.stability import design_of
 from workbench.results.evaluation import Evaluation
 from workbench.results.history import same_cases
+from workbench.results.questions.absent_groups import sizeable_groups
 from workbench.scenarios.case_sets import sample_rows
 from workbench.sdk import Scorer
 from workbench.tasks import task_for
@@ -138,9 +139,22 @@ def _earlier_reviews(study: Study, now: Evaluation) -> dict[Reference, Evaluatio
     return found
 
 
+def _earlier_groups(study: Study, run: Run) -> dict[str, tuple[str, ...]]:
+    setup = run.setup
+    tables = (each.setup.cases for each in reversed(study.runs) if not each.sampled_from)
+    table = next((each for each in tables if each and each not in (setup.cases, run.sampled_from)), None)
+    names = (*setup.groups, *(setup.named("outcome") if setup.has_classes else ()))
+    if table is None or not (names and setup.review.standing):
+        return {}
+    then = study.cases(setup).in_table(table, study.frame(table))
+    return {name: sizeable_groups(then, name) for name in names if name in then.frame.columns}
+
+
 def with_references(study: Study, run: Run, stop: StopSignal) -> Run:
     """For a run that has yet to be recorded."""
     setup = run.setup
+    with suppress(InputError):
+        run = run.but(earlier_groups=_earlier_groups(study, run))
     if not (setup.traits.positive_class and setup.has_classes and (setup.training or study.runs)):
         return run
     now = _read(study, run)

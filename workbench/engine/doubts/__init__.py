@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from workbench.domain.input_doubt import InputDoubt
-from workbench.engine.doubts import boosters, categories, column_order, image_depth, trained_on
+from workbench.engine.doubts import boosters, categories, column_order, image_depth, neighbours, trained_on
 from workbench.engine.doubts.experiment import Experiment
+
+_PYTHON_FILE = "python-file"
 
 
 def find_doubts(
@@ -18,3 +20,5 @@ def find_doubts(
         yield from boosters.doubts(experiment)
         yield from categories.doubts(experiment)
         yield from trained_on.doubts(experiment)
+        if experiment.spec.loader == _PYTHON_FILE:  # Fitted estimators answer each row alone.
+            yield from neighbours.doubts(experiment)

@@ -96,3 +96,13 @@ def if_respelt(unknown: Message) -> str:
 @note
 def leaves_hold_training_rows() -> str:
     return "The counts in its trees show that it was trained on these cases. Add its training file."
+
+
+@note
+def are_later_rows_known() -> str:
+    return "In use, will it be given the later rows too, when it answers a case? If not, correct the model."
+
+
+@note
+def reads_later_rows() -> str:
+    return "Its answers change when the later rows are cut off, and are clearly worse in another order."

@@ -7,7 +7,7 @@ from workbench.analysis.intervals.sampling_design import Design
 from workbench.domain.assumptions import full_score
 from workbench.domain.errors import InputError
 from workbench.domain.estimate import Estimate
-from workbench.domain.exposure import read_exposure
+from workbench.domain.exposure import at_stake
 from workbench.domain.labels import label_key
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.run import Run
@@ -81,7 +81,7 @@ def champion(scored_set: ScoredSet) -> ModelEntry | None:
 def _exposure(evaluation: Evaluation) -> tuple[np.ndarray | None, Message]:
     def read() -> tuple[np.ndarray | None, Message]:
         try:
-            return read_exposure(evaluation.cases.frame, evaluation.setup), NO_MESSAGE
+            return at_stake(evaluation.cases), NO_MESSAGE
         except InputError as error:  # Later cases may be at fault, which costs only the figures in money.
             return None, error.message
 

@@ -151,3 +151,16 @@ def rests_on_who_has_outcomes(count: int, column: str) -> str:
 @caution
 def rests_on_tuned_cut_off() -> str:
     return "Its cut-off was picked on these cases. Allowing for that, it is not shown to be met."
+
+
+@note
+def holds_earlier_cases(share: float) -> str:
+    return (
+        f"{share:.0%} of these cases are also among those that they are set against, which hides any change. "
+        "Supply the new cases alone."
+    )
+
+
+@note
+def reads_a_twin(column: str, changed: str) -> str:
+    return f"The model also reads {quoted(column)}, which follows from {quoted(changed)} and was not changed."

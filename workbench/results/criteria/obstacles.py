@@ -3,11 +3,14 @@
 from math import ceil
 
 import numpy as np
+import pandas as pd
 
 from workbench.domain.assumptions import known_afterwards
+from workbench.domain.cases import Cases
 from workbench.domain.criterion import Criterion
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.run import CaseSet
+from workbench.results.credit.stability import INPUT_PSI, PSI, reference_for
 from workbench.results.criteria import messages
 from workbench.results.criteria.unrated_cases import unrated
 from workbench.results.evaluation import ScoredSet
@@ -25,7 +28,52 @@ from workbench.tasks.scored import ALL, Rows, Scored
 _MOST_LEFT_OUT = 0.01
 _MOST_LEFT_OUT_OF_A_GROUP = 0.05
 """Higher, since one case is over 1% of a small group."""
+_MOST_SHARED, _FEW_EQUAL, _MOST_LOOKED_AT = 0.25, 0.05, 5_000
 _IN_OUTCOME_UNITS, _FAR_BEYOND = ("mae", "rmse", "absolute_bias", "mean_error"), 10
+
+
+def _shared_rows(cases: Cases, other: Cases) -> float:
+    """The share of the counted cases that the other table has too, with the same answers and outcome."""
+    names = [name for name in cases.frame.columns if name in other.frame.columns]
+    own, theirs = (pd.util.hash_pandas_object(each.frame[names], index=False) for each in (cases, other))
+    own = own if cases.counted is None else own[cases.counted]
+    if own.empty or own.duplicated().mean() >= _FEW_EQUAL:  # Coarse rows are equal by chance.
+        return 0.0
+    share = float(own.isin(theirs).mean())
+    # A part of the other table, such as one region, has no new cases to hide.
+    return 0.0 if share == 1 and len(cases) < len(other) else share
+
+
+def _seen_before(scored_set: ScoredSet, measure: Measure) -> Message:
+    """A file that was only added to is mostly the cases that it is meant to differ from."""
+    evaluation, study = scored_set.evaluation, scored_set.clean.evaluation
+    cases, table = evaluation.cases, None
+    if measure.name in (PSI, INPUT_PSI) and (reference := reference_for(study)):
+        table = study.run.references[reference]
+    elif scored_set.case_set.other and not scored_set.case_set.probe:
+        table = study.setup.cases
+    if table is None or study.setup.review.reduced_from:
+        return NO_MESSAGE
+    share = evaluation.memo(
+        f"rows shared with {table.fingerprint}",
+        lambda: _shared_rows(cases, cases.in_table(table, study.tables(table))),
+    )
+    return messages.holds_earlier_cases(share) if share > _MOST_SHARED else NO_MESSAGE
+
+
+def _told_twice(scored_set: ScoredSet, at: CaseSet, name: str) -> Message:
+    """Changing `sex` shows nothing while the model also reads `is_female`."""
+    study = scored_set.clean.evaluation
+    scenario, facts, frame = study.setup.scenario(at.scenario), study.run.facts.get(name), study.cases.frame
+    if not (at.strength and scenario and scenario.counterfactual and facts):
+        return NO_MESSAGE
+    some = frame.iloc[:: len(frame) // _MOST_LOOKED_AT + 1]
+    changed = [each for each in at.changed_columns if each in some and some[each].nunique() < len(some) / 10]
+    for other in (each for each in facts.inputs if each in some and each not in at.changed_columns):
+        for column in changed if some[other].nunique() > 1 else ():
+            if some.groupby(column, observed=True)[other].nunique().max() == 1:
+                return messages.reads_a_twin(other, column)
+    return NO_MESSAGE
 
 
 def untested(scored_set: ScoredSet, at: CaseSet, name: str, measure: Measure) -> Message:
@@ -36,6 +84,8 @@ def untested(scored_set: ScoredSet, at: CaseSet, name: str, measure: Measure) ->
     study = scored_set.clean.evaluation
     if later := [column for column in known_afterwards(study.setup) if reads(study, name, column)]:
         return messages.reads_what_comes_later(later[0])
+    if why := _seen_before(scored_set, measure) or _told_twice(scored_set, at, name):
+        return why
     if at.strength and (reason := robustness.untested(scored_set, name)):
         scenario = scored_set.clean.evaluation.setup.scenario(at.scenario)
         # A model that never reads a sensitive column passes the test of changing it.

@@ -1,9 +1,11 @@
 """Why a group is not compared, and whom a figure describes."""
 
+from collections.abc import Sequence
+
 from workbench.domain.estimate import Estimate
-from workbench.domain.message import caution, note
+from workbench.domain.message import Private, caution, note
 from workbench.domain.number_format import shown
-from workbench.domain.wording import counted, quoted
+from workbench.domain.wording import counted, listed, quoted
 
 
 @note
@@ -63,7 +65,24 @@ def split_the_ends(column: str) -> str:
 
 @note
 def fails_in_finer_bands(model: str, cuts: str) -> str:
-    return f"{model} meets a criterion in the wide bands, but fails it in bands that start at {cuts}."
+    where = f"in bands that start at {cuts}" if cuts else "for a single value"
+    return f"{model} meets a criterion in the wide bands, but fails it {where}."
+
+
+@caution
+def compare_each_value(column: str) -> str:
+    return f"Should each value of {column} be a group of its own, as it must where the numbers are codes?"
+
+
+@caution
+def may_groups_be_absent(column: str) -> str:
+    return f"May a criterion on each {column} leave out those that have no case here? If not, add such cases."
+
+
+@note
+def groups_have_no_case(column: str, groups: Private[Sequence[str]]) -> str:
+    named = f": {listed(map(quoted, groups))}" if groups else ""
+    return f"Some values of {column} are only in training rows, an earlier review or another file{named}."
 
 
 @note

@@ -6,6 +6,7 @@ from workbench.domain.cases import Cases
 from workbench.domain.open_question import ONLY_VERDICTS, OpenQuestion
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions import (
+    absent_groups,
     answer_origins,
     at_risk,
     band_ends,
@@ -26,6 +27,7 @@ from workbench.results.questions import (
     model_reading,
     named_as_answers,
     ordered_classes,
+    other_files,
     percents,
     repeated_units,
     reversed_leads,
@@ -85,6 +87,7 @@ ABOUT_RESULTS: tuple[Callable[[Evaluation], Iterable[OpenQuestion]], ...] = (
     groups.favourable_decision,
     groups.blanks_fare_worse,
     band_ends.questions,
+    absent_groups.questions,
     known_beforehand.questions,
     training_values.questions,
     forecast_horizon.questions,
@@ -108,7 +111,8 @@ def find_questions(evaluation: Evaluation) -> tuple[OpenQuestion, ...]:
         return ()
     later = (question for finder in ABOUT_RESULTS for question in finder(evaluation))
     found = *about_cases(evaluation.cases), *later
-    return *found, *reversed_leads.questions(evaluation, found)
+    found = *found, *reversed_leads.questions(evaluation, found)
+    return *found, *other_files.questions(evaluation, found, find_questions)
 
 
 def after_marking(found: Iterable[OpenQuestion], evaluation: Evaluation) -> tuple[OpenQuestion, ...]:

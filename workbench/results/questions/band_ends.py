@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from workbench.domain.cases import as_floats
-from workbench.domain.criterion import Criterion
 from workbench.domain.labels import label_text
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld, flag
 from workbench.domain.setup import Setup
@@ -16,27 +16,22 @@ from workbench.results.evaluation import Evaluation
 from workbench.results.groups import messages
 from workbench.results.groups.membership import BLANKS, FEWEST_IN_REFERENCE
 from workbench.results.performance.impact_ratio import IMPACT
-from workbench.results.questions.what_if import under
+from workbench.results.questions.what_if import met_in_groups, under
 
-_ENDS = (0.1, 0.05, 0.02)
+_ENDS, _MOST_CODES = (0.1, 0.05, 0.02), 100
 
 
 def _finer(numbers: np.ndarray, cuts: tuple[float, ...]) -> Iterator[tuple[float, ...]]:
-    """The same bands, with ever fewer cases split off at both ends."""
+    """The same bands, with ever fewer cases split off at both ends. Then none, as codes need."""
     for share in _ENDS:
         low, high = (float(f"{each:.2g}") for each in np.nanquantile(numbers, [share, 1 - share]))
         below = (low,) if low < cuts[0] and (numbers < low).sum() >= FEWEST_IN_REFERENCE else ()
         above = (high,) if high > cuts[-1] and (numbers >= high).sum() >= FEWEST_IN_REFERENCE else ()
         if below or above:
             yield *below, *cuts, *above
-
-
-def _met_by(evaluation: Evaluation, column: str) -> Iterator[tuple[str, Criterion]]:
-    for criterion in evaluation.setup.review.standing:
-        for who in evaluation.models if criterion.group is None else ():
-            result = check_criterion(evaluation, who.name, criterion)
-            if result.verdict == "met" and any(look.column == column for look in result.looks):
-                yield who.name, criterion
+    distinct = pd.unique(numbers[~np.isnan(numbers)])
+    if len(distinct) <= _MOST_CODES and not (distinct % 1).any():
+        yield ()
 
 
 def _banded(setup: Setup, *, column: str, cuts: tuple[float, ...]) -> Setup:
@@ -46,20 +41,20 @@ def _banded(setup: Setup, *, column: str, cuts: tuple[float, ...]) -> Setup:
 def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     """Asked only where a criterion that is met would then be shown to fail."""
     setup = evaluation.setup
-    for name in setup.protected:
+    for name in setup.groups:
         cuts, values = setup.column(name).bands, evaluation.cases.frame[name]
-        if not (cuts and (met := list(_met_by(evaluation, name))) and cuts == guess_bands(values)):
+        if not (cuts and (met := list(met_in_groups(evaluation, name))) and cuts == guess_bands(values)):
             continue
         for finer in dict.fromkeys(_finer(as_floats(values), cuts)):
             change = partial(_banded, column=name, cuts=finer)
             trial = under(evaluation, change(setup))
             if failing := [
-                who for who, each in met if check_criterion(trial, who, each).verdict == "not met"
+                who for who, each in met if check_criterion(trial, who, each.criterion).verdict == "not met"
             ]:
                 typed = flag("bands", f"{name}={','.join(map(label_text, finer))}")
                 yield OpenQuestion(
                     f"bands:{name}",
-                    messages.split_the_ends(name),
+                    messages.split_the_ends(name) if finer else messages.compare_each_value(name),
                     (
                         Choice("split", "Compare them too", flag=typed, change=change),
                         Choice("keep", "Keep the wide bands"),

@@ -1,4 +1,4 @@
-"""Whether the training file writes an input as the cases do, so that the simple methods can learn it."""
+"""Whether the training file is enough like the cases for the simple methods to learn from it."""
 
 from collections.abc import Iterator
 
@@ -8,15 +8,19 @@ import pandas as pd
 from workbench.domain.assumptions import YES, key
 from workbench.domain.cases import as_floats
 from workbench.domain.labels import label_key
+from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.open_question import Choice, OpenQuestion, Withheld
 from workbench.domain.setup import Column
 from workbench.results.evaluation import Evaluation
+from workbench.results.performance.model_ranking import clear
 from workbench.results.questions import value_messages as messages
 from workbench.results.questions.clusters import names_a_place
-from workbench.results.questions.what_if import favoured
+from workbench.results.questions.what_if import beats_baselines, favoured
+from workbench.results.refitted_baselines import refitted, rows_to_refit
+from workbench.tasks.scored import Scored
 
 _MOST_LEVELS, _MOST_LOOKED_AT = 12, 2_000
-_TIMES = 2
+_TIMES, _SURE = 2, 0.01
 
 
 def apart(own: np.ndarray, other: np.ndarray) -> bool:
@@ -43,21 +47,40 @@ def _differs(column: Column, own: pd.Series, theirs: pd.Series) -> bool:
     return bool(counts[new].sum() > 0.4 * len(own))
 
 
+def _better_without_it(evaluation: Evaluation, winners: list[str]) -> Message:
+    """Whether a winner's lead is only what the training file costs the simple methods, for whatever cause."""
+    if (rows := rows_to_refit(evaluation)) is None:
+        return NO_MESSAGE
+    main, supplied = evaluation.main, evaluation.supplied
+    found = (supplied.for_measure(who.name, main.name) for who in evaluation.baselines)
+    rivals = [each for each in found if isinstance(each, Scored) and main.estimate(each, rows).defined]
+    for again in refitted(evaluation, rows) if rivals else ():
+        if any(clear(main.compare(each, again, rows), _SURE) != -main.better for each in rivals):
+            continue
+        for name in winners:
+            if (own := supplied.scored(name)) and clear(main.compare(own, again, rows)) != main.better:
+                return messages.better_without_training_file(name)
+    return NO_MESSAGE
+
+
+def _question(column: str, asked: Message, evidence: Message) -> OpenQuestion:
+    choice = Choice(YES, "Yes, the cases really differ", messages.baselines_stand())
+    return OpenQuestion(key("alike", column), asked, (choice,), Withheld(baselines=True), evidence)
+
+
 def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     """Only where a model beats them."""
     setup, cases = evaluation.setup, evaluation.cases
-    if setup.training is None or not evaluation.baselines:
+    if setup.training is None or setup.outcome is None or not evaluation.baselines:
         return
     training = cases.in_table(setup.training, evaluation.tables(setup.training)).frame
-    for name in (each for each in setup.named("input") if each in training.columns):
-        if not _differs(setup.column(name), cases.frame[name], training[name]):
-            continue
-        if favoured(evaluation, "baselines"):
-            yield OpenQuestion(
-                key("alike", name),
-                messages.is_it_alike_in_training(name),
-                (Choice(YES, "Yes, the cases really differ", messages.baselines_stand()),),
-                Withheld(baselines=True),
-                messages.values_differ_in_training(),
-            )
-        return
+    names = setup.named("input", "outcome") if evaluation.task.numeric else setup.named("input")
+    for name in (each for each in names if each in training.columns):
+        if _differs(setup.column(name), cases.frame[name], training[name]):
+            if favoured(evaluation, "baselines"):
+                asked = messages.is_it_alike_in_training(name)
+                yield _question(name, asked, messages.values_differ_in_training())
+            return
+    winners = [who.name for who in evaluation.models if beats_baselines(evaluation, who.name)]
+    if winners and (evidence := _better_without_it(evaluation, winners)):
+        yield _question(setup.outcome, messages.is_training_file_fair(), evidence)

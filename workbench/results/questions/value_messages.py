@@ -119,6 +119,19 @@ def values_differ_in_training() -> str:
     return "Its values there are unlike those of the cases, which would make the simple methods easy to beat."
 
 
+@caution
+def is_training_file_fair() -> str:
+    return (
+        "Is the training file a full and fair sample, neither balanced nor cut down, with its outcomes "
+        "recorded as in the cases? If not, correct it or leave it out."
+    )
+
+
+@note
+def better_without_training_file(model: str) -> str:
+    return f"The simple methods do clearly better without it, and {model} is then not shown to beat them."
+
+
 @note
 def baselines_stand() -> str:
     return "The simple methods are compared as they were fitted."

@@ -1,5 +1,6 @@
 """What a study would conclude under another answer, so that a question is asked only where it matters."""
 
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from workbench.domain.cases import Cases
 from workbench.domain.estimate import Estimate
 from workbench.domain.setup import Setup
-from workbench.results.criteria.verdicts import check_criterion, measure_of
+from workbench.results.criteria.verdicts import CriterionResult, check_criterion, measure_of
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.model_ranking import clear, lead
 from workbench.tasks.scored import Scored
@@ -61,6 +62,23 @@ def consulted(evaluation: Evaluation) -> bool:
 def favoured(evaluation: Evaluation, *kinds: str) -> list[str]:
     """The models that meet a criterion, lead another or beat the simple methods; or only of these kinds."""
     return list(dict.fromkeys(name for kind, name, _ in in_favour(evaluation) if not kinds or kind in kinds))
+
+
+def beats_baselines(evaluation: Evaluation, name: str) -> bool:
+    """Without working out the other conclusions."""
+    rivals = evaluation.baselines if evaluation.main.paired else ()
+    leads = (lead(evaluation.supplied, name, who.name) for who in rivals)
+    return min((clear(each) for each in leads if each.defined), default=0) > 0
+
+
+def met_in_groups(evaluation: Evaluation, column: str) -> Iterator[tuple[str, CriterionResult]]:
+    """Each model, with each criterion that it meets in every group of that column."""
+    for criterion in evaluation.setup.review.standing:
+        covered = criterion.group is None and criterion.column in (None, column)
+        for who in evaluation.models if covered else ():
+            result = check_criterion(evaluation, who.name, criterion)
+            if result.verdict == "met" and any(look.column == column for look in result.looks):
+                yield who.name, result
 
 
 def _speaks_for(about: tuple[object, ...], verdict: object) -> tuple[object, str, object] | None:

@@ -19,11 +19,11 @@ _OF_A_COLUMN = (
     *("blank", "blank-group", "in-label", "known", "ordered", "percent", "stacked", "tags", "translations"),
     *("alike", "final", "follow-up", "horizon", "input", "one-scale", "spells", "under-one"),
     *("at-risk", "ceiling", "checked", "share"),
-    *("bands", "every-row", "real", "reliable", "unit", "units", "weight"),
+    *("bands", "every-row", "fewer-groups", "real", "reliable", "unit", "units", "weight"),
 )
 _OF_A_MODEL = (
     *("absent", "columns", "confidence", "cut-off", "direction", "logits", "offset", "percent", "version"),
-    *("throughout", "untouched"),
+    *("neighbours", "throughout", "untouched"),
     *("aligned", "asked", "every-row", "labels", "units", "unseen", "white", "whole"),
 )
 _WITH_A_VALUE = ("missing", "cut-off", "label", "values")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from workbench.domain.assumptions import key
 from workbench.domain.cases import Cases
 from workbench.domain.cells import Cells
 from workbench.domain.errors import InputError
@@ -10,6 +11,9 @@ from workbench.domain.labels import label_key
 from workbench.domain.run import AS_SUPPLIED
 from workbench.domain.setup import Scenario, Setup, Step
 from workbench.domain.table import Table
+from workbench.intake.column_guesses import guess_columns
+from workbench.intake.split_marks import marked_as_training
+from workbench.results.questions import weights
 from workbench.scenarios import templates
 from workbench.scenarios.language.descriptions import OFFERED
 from workbench.scenarios.language.own_questions import WAYS
@@ -90,6 +94,27 @@ def fitted(study: Study, setup: Setup, template: Template, parts: Mapping[str, s
     return scenario.but(steps=steps[:1] if template.alternatives else steps)
 
 
+def _unheeded(setup: Setup, table: Table) -> str | None:
+    """A column that only this table has, by which its rows are not each one fresh case."""
+    known = {each.name: each for each in setup.columns}
+    guesses = guess_columns(table)
+    if setup.traits.language or all(each.name in known for each in guesses):
+        return None
+    for extra in (each for each in guesses if each.name not in known):
+        if extra.role in ("id", "unit") and setup.only(extra.role):
+            continue
+        own = setup.but(columns=tuple(each for each in known.values() if each.name in table.frame.columns))
+        wider = own.but(columns=(*own.columns, extra))
+        without, cases = (Cases(Cells.of(table).frame(each), each) for each in (own, wider))
+        if (
+            (extra.name in cases.unit_columns and not without.unit_columns)
+            or len(marked_as_training(cases)) > len(marked_as_training(without))
+            or any(each.key == key("weight", extra.name) for each in weights.in_cases(cases))
+        ):
+            return extra.name
+    return None
+
+
 def other_cases(study: Study, setup: Setup, table: Table) -> Scenario:
     """A scenario made of real cases from elsewhere, which are kept in the study."""
     if missing := [
@@ -106,6 +131,8 @@ def other_cases(study: Study, setup: Setup, table: Table) -> Scenario:
     ours = task_for(study.cases(setup)).classes
     if theirs and not set(map(label_key, theirs)) & set(map(label_key, ours)):
         raise InputError(messages.other_outcomes_differ(table.name, theirs))
+    if column := _unheeded(setup, table):
+        raise InputError(messages.other_cases_have_a_design(table.name, column))
     stem = Path(table.name).stem
     made = Scenario(
         name=stem,

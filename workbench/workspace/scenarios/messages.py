@@ -94,6 +94,15 @@ def other_cases_unfit(file: str, reason: Message) -> str:
 
 
 @problem
+def other_cases_have_a_design(file: str, column: str) -> str:
+    return (
+        f"In {quoted(file)}, {quoted(column)} seems to weight the rows, repeat a person or mark training "
+        "rows. The cases lack that column, so it would be ignored. Review that file as a study of "
+        "its own, or remove the column if it means none of these."
+    )
+
+
+@problem
 def other_outcomes_differ(file: str, outcomes: Private[Sequence[str]]) -> str:
     return f"{quoted(file)} spells its outcomes differently: {listed(map(quoted, outcomes or ['…']))}."
 

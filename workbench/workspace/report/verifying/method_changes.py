@@ -314,6 +314,14 @@ METHOD_CHANGES: list[MethodChange] = [
         figures=lambda figure, evaluation: figure.metric == "rmse",
     ),
     MethodChange(
+        why="A file that repeats the cases, or a change that leaves its column's twin, meets no criterion.",
+        touches=VERDICT,
+        figures=lambda figure, evaluation: bool(
+            (scenario := evaluation.setup.scenario(figure.scenario))
+            and (scenario.cases or scenario.counterfactual)
+        ),
+    ),
+    MethodChange(
         why="Gini and KS are now given by group, and compared between models.",
         touches=ROW,
         figures=lambda figure, evaluation: (
