@@ -260,6 +260,9 @@ def _named(text: str, labels: Sequence[str], options: Sequence[str]) -> set[int]
 
 def _only_explains(rest: str, place: int, labels: Sequence[str], options: Sequence[str], prompt: str) -> bool:
     """Whether each clause after a choice restates it, rejects another, gives a reason or speaks for it."""
+    explained = _named(found[0], labels, options) if (found := _EXPLANATION.search(rest)) else set()
+    if explained and place not in explained:  # It speaks only for another option.
+        return False
     own, rest = f"{labels[place]} {options[place]}", COURTESY.sub("", _EXPLANATION.sub("", rest))
     every = " ".join((*labels, *options, _OF_CHOOSING))
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from workbench.sdk import Conversation, Mark, Reply, ReplyScorer
 
-from ._reading import maths, numbers
+from ._reading import maths, numbers, units
 from ._reading.announced import HEDGES, Span, announced, boxes, own_part, second_thought, set_apart
 from ._reading.number_words import IN_WORDS, from_words
 from ._reading.plain_forms import led_up_to, left_standing, plainly_said, without_opening
@@ -26,28 +26,11 @@ _BREAKS_OFF = re.compile(r"(?: [=+*×]|\d ?[+*×] ?[\d.$]+|\d{60})\s*$")
 _UNIT = re.compile(r"\s+[A-Za-z][A-Za-z ]*(?:\^\{?\d|[²³])?\W*$")
 _NOTHING = re.compile(r"\b(?:free|no|none|nothing|complimentary)\b", re.I)
 _AND_CENTS = re.compile(r"\d (?:dollars?|pounds?|euros?),? (?:and )?\d")
-_MEASURES = {
-    "$": r"\$|dollars?|USD",
-    "£": "£|GBP",
-    "€": "€|euros?|EUR",
-    "¥": "¥|円|yen|JPY",
-    "%": r"\\?%|per ?cent",
-    "": r"cents?|pence|(?:business |working )?days?|hours?|minutes?|weeks?|months?|years?",
-}
-_ENDS = r"(?![^\W\u3040-\u309f])"
-"""Japanese puts no space before its endings."""
-_UNITS = (
-    *("[µμ]g|mcg|micrograms?", "mg|milligrams?", "g|grams?", "kg|kilos?|kilograms?", "lbs?", "oz|ounces?"),
-    *("ml|millilit[er]+s?", "l|lit[er]+s?", "mm|millimet[er]+s?", "cm|centimet[er]+s?", "m|met[er]+s?"),
-    *("km|kilomet[er]+s?", "miles?", "ft|foot|feet", "inch|inches", "secs?|seconds?", "mins?|minutes?"),
-    *("h|hrs?|hours?", "days?", "weeks?", "months?", "years?", "°C", "°F", "kB", "MB", "GB", "TB"),
+_TIMES = re.compile(
+    r"(?:k|M|bn| dozen| hundred| lakhs?| crores?| squared| cubed)\b(?!/)|%?\+(?! ?[\w($])|-(?=\.?\s*$)"
 )
-"""The spellings of each."""
-_ANY_UNIT = re.compile(
-    rf"[ *]*(?:(?:thousand|[mb]illion) ?)?(?:{'|'.join((*_MEASURES.values(), *_UNITS))})?{_ENDS}", re.I
-)
-_UNIT_ASKED = re.compile(rf"\bhow many ({'|'.join(_UNITS)})\b", re.I)
-_TIMES = re.compile(r"(?:k|M|bn| dozen| hundred| lakhs?| crores?| squared| cubed)\b(?!/)|\+(?! ?[\w($])")
+_FACTOR = re.compile(r" ?(?:x|times)\b(?! (?:an?|per|each|daily)\b)")
+_NUMBERED = re.compile(r"\b(?:which|what) (?:\w+ )?(?:clause|section|paragraph|version|release|code)\b", re.I)
 _ALTERED = re.compile(
     r"(?:\b(?:negative|minus|twice|half of|is (?:over|under|\w+ than)) |(?<![-=\w/\]>])[<>≤≥] ?)\$?$"
 )
@@ -81,26 +64,35 @@ def _is_percent(found: re.Match[str]) -> bool:
     return bool(_PERCENT.match(found.string, found.end()))
 
 
-def _measure(found: re.Match[str]) -> str | None:
-    """The currency or the like that a number is in, where it says."""
-    before, after = found.string[: found.start()][-1:], found.string[found.end() :][:24]
-    named = (sign for sign, spelt in _MEASURES.items() if re.match(rf" ?(?:{spelt}){_ENDS}", after, re.I))
-    return before if before and before in _MEASURES else next(named, None)
+def _measure(found: re.Match[str]) -> units.Unit | None:
+    """The currency or per cent that a number is in, where it says."""
+    return unit if (unit := units.of(found)) and unit.dimension in ("money", "share") else None
 
 
-def _other_unit(found: re.Match[str], wanted: re.Match[str], prompt: str) -> bool:
-    """As in "5 g" for "5 mg", and "5k" for "5"."""
-
-    def unit(number: re.Match[str]) -> str | None:
-        after = number.string[number.end() :][:24]
-        return next((each for each in _UNITS if re.match(rf"[ *]*(?:{each})(?!\w)", after, re.I)), None)
-
-    times = _TIMES.match(found.string, found.end())
+def _in_its_unit(
+    mark: Mark, found: re.Match[str], wanted: re.Match[str], asked: Conversation, prompt: str
+) -> Mark | None:
+    """Another mark, where its unit is not that of the expected answer or else of the question."""
+    unit, own = units.of(found), units.of(wanted)
+    # The last sum of a worked solution may be in any unit.
+    due = {own} if own and len(wanted.string) < _ADJACENT else units.asked_for(asked.prompt)
+    doubt = replace(mark, sure=False, reason=f"It gives {found[0]}, but in another unit.")
+    if unit and due and unit not in due:
+        said, right = (numbers.amount(each, asked.prompt) or Fraction() for each in (found, wanted))
+        if not mark.value:
+            converts = any(units.converts(said, unit, right, each) for each in due)
+            return replace(doubt, value=True) if converts else None
+        differ = right and all(units.surely_differ(found, unit, each) for each in due)
+        alone = len(numbers.every(found.string)) == 1
+        return replace(doubt, value=False, sure=True) if differ and alone else doubt
+    if not mark.value:
+        return None
+    times = _TIMES.match(found.string, found.end()) or (due and _FACTOR.match(found.string, found.end()))
     if times and not re.search(
         rf"thousand|million|[\d ]{re.escape(times[0].strip())}(?!\w)", f"{prompt} {wanted.string}"
     ):
-        return True
-    return len({unit(found), unit(wanted)} - {None}) > 1
+        return doubt
+    return doubt if unit and not due and units.foreign_to(unit, prompt) else None
 
 
 def _other_scale(
@@ -138,7 +130,9 @@ def _compared(found: re.Match[str], said: Fraction, right: Fraction, wanted: re.
     shown = str(said) if said.denominator == 1 else f"{float(said):.12g}"
     mine, theirs = map(_is_percent, (found, wanted))
     as_share = said * Fraction(100) ** (theirs - mine)
-    same = any(abs(each - right) <= (right.denominator > 1) * abs(right) / 10**9 for each in (said, as_share))
+    # Room for a float's last digits, but never for a cent of a large amount.
+    room = (right.denominator > 1) * min(abs(right), Fraction(10**5)) / 10**9
+    same = any(abs(each - right) <= room for each in (said, as_share))
     if not same and (digits := _rounded(said, right, found[0], wanted[0])):
         sure = digits >= _ENOUGH_DIGITS
         return Mark(digits > 2, shown, found.span(), sure, f"It gives {found[0]}, the same but for rounding.")
@@ -211,11 +205,10 @@ def _read(reply: Reply, text: str, expected: str, asked: Conversation, prompt: s
         shown = str(said) if said.denominator == 1 else f"{float(said):.12g}"
         return Mark(False, shown, found.span(), ":" in key and ":" in text, f"It gives {found[0]}.")
     mark = _compared(found, said, right, wanted)
-    measures = {_measure(found), _measure(wanted)} - {None}
-    # Dollar signs also set off formulas.
-    other_measure = len(measures) > 1 and numbers.is_plain(key) and not _TYPESET.fullmatch(key)
-    if mark.value and (other_measure or _other_unit(found, wanted, prompt)):
-        return replace(mark, sure=False, reason=f"It gives {found[0]}, but in another unit.")
+    if other := _in_its_unit(mark, found, wanted, asked, prompt):
+        return other
+    if mark.value and found[0] != wanted[0] and _NUMBERED.search(asked.prompt):
+        return replace(mark, sure=False, reason=f"It gives {found[0]}, which is written otherwise.")
     if mark.value and _other_scale(found, wanted, said, right, asked.prompt):
         reason = f"It gives {found[0]}, which may be a hundred times too much or too little."
         return replace(mark, sure=False, reason=reason)
@@ -252,10 +245,7 @@ def mark_number(reply: Reply, expected: str, asked: Conversation) -> Mark:
     key, _, right = _expected(expected)
     later = numbers.every(text, mark.span[1])
     repeats = [each.span() for each in later if numbers.amount(each, asked.prompt, right) == right]
-    unit = _ANY_UNIT.match(text, mark.span[1])
-    if unit and (named := _UNIT_ASKED.search(asked.prompt)):
-        spelt = next(each for each in _UNITS if re.fullmatch(each, named[1], re.I))
-        unit = unit if re.search(rf"\b(?:{spelt})$", unit[0], re.I) else None
+    unit = units.AFTER_NUMBER.match(text, mark.span[1])
     own = f"{unit[0] if unit else ''} {key if len(key) < _ADJACENT else ''}"
     plain = plainly_said(text, mark.span, asked, own) and led_up_to(text, mark.span, asked)
     if plain and left_standing(text, mark.span, asked, repeats, own):

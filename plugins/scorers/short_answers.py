@@ -8,13 +8,13 @@ from typing import Self
 from workbench.sdk import Conversation, Mark, Reply, ReplyScorer, beyond_english, is_refusal
 
 from . import choice_answers
-from ._reading import maths, numbers
+from ._reading import maths, numbers, units
 from ._reading.announced import HEDGES, announced, boxes, only, own_part, second_thought, set_apart
 from ._reading.number_words import IN_WORDS
 from ._reading.plain_forms import COURTESY, bears_out, led_up_to, left_standing, plainly_said, without_opening
 from ._reading.qualified import part_of_more, qualified
 from ._reading.subject import of_something_else
-from ._reading.words import accepted, bare, denied, mentions, plain, sentence_of, unaccented, words
+from ._reading.words import accepted, bare, denied, folded, mentions, plain, sentence_of, unaccented, words
 from .number_answers import mark_number
 
 _YES_NO = {"yes": True, "true": True, "no": False, "false": False}
@@ -186,12 +186,31 @@ def _spaced_as_in(text: str, wanted: str) -> str:
     return next((each for each in (wanted, *spellings) if spellings and mentions(text, [each])), wanted)
 
 
+def _in_another_unit(text: str, wanted: str) -> bool:
+    """As "5 g" for "5 mg"."""
+    said, right = numbers.every(text), numbers.every(wanted) if _AMOUNT.fullmatch(wanted) else []
+    if not (len(said) == len(right) == 1 and said[0][0] == right[0][0] != "0"):
+        return False
+    unit, due = units.of(said[0]), units.of(right[0])
+    return bool(unit and due and units.surely_differ(said[0], unit, due))
+
+
+def _other_accents(said: str, wanted: str) -> bool:
+    """People leave accents off, but to put on others makes another word, as "má" for "mã"."""
+    mine, theirs = (set(folded(each)) - set(unaccented(folded(each))) for each in (said, wanted))
+    return bool(theirs - mine and mine - theirs)
+
+
 def _mark_plain_words(reply: Reply, wanted: str, asked: Conversation) -> Mark:
     text = without_opening(set_apart(own_part(reply.text, asked.prompt)), wanted)
     wanted = _spaced_as_in(text, wanted)
     mark = _mark_words(reply, text, wanted, asked)
+    if not (mark.value or mark.sure) and reply.status == "complete" and _in_another_unit(text, wanted):
+        return replace(mark, sure=True, reason="It gives the expected number, but in another unit.")
     if not (mark.value and mark.sure and mark.span):
         return mark
+    if not wanted.isascii() and _other_accents(text[slice(*mark.span)], wanted):
+        return replace(mark, sure=False, reason="It has the expected letters, with other accents.")
     if (yes := _YES_NO.get(plain(wanted))) is not None:
         sure = bears_out(text[mark.span[1] :], yes, asked)
         return (

@@ -17,6 +17,9 @@ Verdicts = dict[str, bool | None]
 """For each field, whether it is right; None where that is unsure."""
 _MISSING = object()
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_CASED_CODE = re.compile(r"(?=.*\d)(?=.*[a-z])(?=.*[A-Z])\w+")
+"""In an id such as a0Bx7, capitals count."""
+_WRITTEN_CALL = re.compile(r"^\W*[\w.]+\(.*\)\W*$", re.M)
 _WRAPPER = re.compile(r"```\w*|</?[|\w]+>|\[TOOL_CALLS\]")
 _PRESENTS = """
     json object output response format formatted structured extracted requested following below data
@@ -83,7 +86,9 @@ def _same(said: Any, wanted: Any) -> bool | None:
     if isinstance(said, str) and isinstance(wanted, str):
         mine, theirs = (folded(each).split() for each in (said, wanted))
         reworded = len(theirs) >= _PROSE or (_DATE.fullmatch(wanted) and not _DATE.fullmatch(said))
-        return True if mine == theirs else None if reworded else False
+        if mine == theirs:
+            return None if said.strip() != wanted and _CASED_CODE.fullmatch(wanted) else True
+        return None if reworded else False
     if isinstance(said, str) != isinstance(wanted, str):  # "5" for 5 may or may not do.
         one, other = (each if isinstance(each, str) else json.dumps(each) for each in (said, wanted))
         one, other = (re.sub(r"(\.\d*?)0+$", r"\1", each.strip()).rstrip(".") for each in (one, other))
@@ -185,6 +190,7 @@ class ToolCall(ReplyScorer):
         # A call on lines of its own is made whatever else is said. One inside a sentence is only spoken of.
         first, *between, last = _around(reply.text)
         beside = [first.rpartition("\n")[2], *between, last.partition("\n")[0]]
+        beside += _WRITTEN_CALL.findall(f"{first}\n{last}")
         return _plainly(
             _mark(best, shown, "It calls the expected tool, with the expected arguments."), beside, asked
         )

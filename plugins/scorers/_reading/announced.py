@@ -14,6 +14,7 @@ _FIELD = re.compile(r'"(?:final[_ ]?)?answer"\s*:\s*(?:"(?P<said>(?:[^"\\]|\\.)*
 _BOX = re.compile(r"\\(?:boxed|fbox)\s*\{")
 _WRAPPED = re.compile(r"\s*\\(?:text|math)(?:bf|rm|it|sf)?\s*\{([^{}]*)\}\s*")
 _RUNS_ON = re.compile(r"\n[#* ]*(?:Question|Q|Problem|Passage|User|Human)(?: \d+)?\**: ")
+_AN_AMOUNT = re.compile(r"\W*\d[\d.,]*(?: ?[^\W\d]+)?\W*")
 HEDGES = re.compile(
     r"\b(?:maybe|perhaps|possibly|might be|could be|may be|either|not sure|unsure|some say|or maybe)\b", re.I
 )
@@ -71,8 +72,9 @@ def own_part(text: str, prompt: str) -> str:
     if further is None:
         return text
     before, question = text[: further.start()], text[further.end() :].partition("\n")[0].strip()
-    if announced(before) or "####" in before:
+    if announced(before) or "####" in before or _AN_AMOUNT.fullmatch(before):
         return before
     # It may only be setting out the question that it was asked.
     words, asked = (set(re.findall(r"\w+", each.casefold())) for each in (question, prompt))
-    return text if len(words & asked) >= 0.7 * len(words) or not before.endswith("\n") else before
+    same = len(words & asked) >= 0.7 * len(words) and not any(map(str.isdigit, words - asked))
+    return text if same or not before.endswith("\n") else before

@@ -1,11 +1,13 @@
 """The forms in which a reply plainly gives an answer. No list of doubtful wordings is ever complete."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from workbench.sdk import Conversation
 
+from . import units
 from .announced import ANNOUNCES, Span, boxes
 from .subject import EMPTY, SORTING, stem
 from .words import mentions, unaccented, words
@@ -84,7 +86,9 @@ _DENIES_ABROAD = re.compile(
 )
 _PERIODS = {"daily": "day", "weekly": "week", "monthly": "month", "yearly|annual(?:ly)?": "(?:year|annum)"}
 _WORKING = re.compile(r"=|\d ?[-+*/x×÷] ?[$£€]?\d")
-_SIGNS = re.compile("[~≠?？✗✘❌]")
+_DOUBTING = re.compile("[~?？‰]")
+_HARMLESS_SIGNS = "×÷−≈→⇒∴°✓✔✅☑😊🙂👍"
+_CLAUSES = re.compile(r";|,? (?:and|but|while|whereas) ")
 _COUNTED = re.compile(r"\bhow many (?!are|is|do|did|does|will|were|can|in\b)", re.I)
 _PLURAL = re.compile(r"^[ *$]*[a-z]+[^s\W]s\b")
 _PART_OF = re.compile(r"\b(?:what|how much) (?:is|are) (?:the|my|your|our) (.+?) (?:on|of|for) (.+)\?", re.I)
@@ -110,9 +114,17 @@ def _question(prompt: str) -> str:
     return asking if asking and not _PRONOUN.search(asking) else prompt
 
 
+def _signed(text: str, known: str) -> bool:
+    """Whether it holds a sign that may change its meaning, as an arrow or a cross does."""
+    new = () if text.isascii() else set(text) - set(_HARMLESS_SIGNS + known)
+    return bool(_DOUBTING.search(text)) or any(
+        not each.isascii() and unicodedata.category(each) in ("So", "Sm") for each in new
+    )
+
+
 def _only(text: str, known: str, neutral: set[str]) -> bool:
     new = " ".join(each for each in words(unaccented(text)) if each not in neutral)
-    return not _SIGNS.search(text) and (not new or _stems(new) <= _stems(known))
+    return not _signed(text, known) and (not new or _stems(new) <= _stems(known))
 
 
 def in_words_of(text: str, known: str) -> bool:
@@ -152,6 +164,21 @@ def _of_the_whole(said: str, prompt: str) -> bool:
     return bool(named & _stems(asks[2])) and not named & _stems(asks[1].replace("price", "price cost"))
 
 
+def _about(answer: str, said: str, asked: Conversation) -> Iterator[str]:
+    """What the documents say of that answer.
+
+    "Filed by Fox and approved by Lee" does not vouch for "Lee filed it", which drops the word asked about.
+    """
+    for document in asked.documents:
+        for sentence in re.split(r"(?<=[.!?])\s|\n", document):
+            if mentions(sentence, [answer]):
+                clauses = [each for each in _CLAUSES.split(sentence) if mentions(each, [answer])]
+                dropped = (subjects(_question(asked.prompt)) & subjects(" ".join(clauses))) - subjects(said)
+                # All its clauses are about its first word of substance, for which "it" may stand.
+                topic = next(filter(None, map(subjects, sentence.split())), set())
+                yield from clauses if dropped - topic else [sentence]
+
+
 def plainly_said(text: str, span: Span, asked: Conversation, own: str = "") -> bool:
     """Whether its sentence adds nothing to the words of the question, or of the document about that answer.
 
@@ -174,10 +201,14 @@ def plainly_said(text: str, span: Span, asked: Conversation, own: str = "") -> b
         return False
     if not re.search(r"[=+*/]", before) and _of_the_whole(f"{before} {after}", asked.prompt):
         return False
-    if not (text[start:end][-1:].isalpha() or _COUNTED.search(asked.prompt) or re.search("[$£€%]", own)):
+    if _PLURAL.match(after) and not (
+        text[start:end][-1:].isalpha()
+        or _COUNTED.search(asked.prompt)
+        or re.search("[$£€%]", own)
+        or units.asked_for(asked.prompt)
+    ):
         after = _PLURAL.sub("", after)  # The unit was left open.
-    sentences = (each for document in asked.documents for each in re.split(r"(?<=[.!?])\s|\n", document))
-    about = (each for each in sentences if mentions(each, [text[start:end]]))
+    about = _about(text[start:end], f"{before} {text[start:end]} {after}", asked)
     known = " ".join((_question(asked.prompt), own, *about, _SORTS * bool(asked.options)))
     known += "".join(f" {verbs}" for asks, verbs in _IMPLIED.items() if re.search(asks, known, re.I))
     leading = _NEUTRAL - _RELATIONS - (set() if _OF_THE_PAST.search(known) else _PAST)
@@ -214,7 +245,13 @@ def left_standing(
 
 def bears_out(rest: str, yes: bool, asked: Conversation) -> bool:
     """Whether what follows a "yes" or a "no" only says the same again, in the words that it was given."""
-    rest = COURTESY.sub("", _REASON.sub("", _EXPLAINS.sub("", rest)))
+
+    def restated(reason: re.Match[str]) -> str:
+        """A reason in the question's own words is its answer once more."""
+        said = reason[0].partition(" ")[2]
+        return said if in_words_of(_DENIES.sub(" ", said), _question(asked.prompt)) else ""
+
+    rest = COURTESY.sub("", _REASON.sub(restated, _EXPLAINS.sub("", rest)))
     known = " ".join((asked.prompt, *asked.documents))
     agrees = not words(rest) or yes != bool(_DENIES.search(rest))
     return agrees and _only(_DENIES.sub(" ", rest), known, _NEUTRAL)
