@@ -119,6 +119,14 @@ def test_codes_that_were_put_in_bands_do_not_hide_a_group(command):
     assert "not met" in command(f"{first} --bands origin=")[1]
 
 
+@pytest.mark.parametrize("codes", [False, True])
+def test_a_band_does_not_vouch_for_each_of_its_codes(command, codes):
+    values = np.sort(np.random.default_rng(0).choice(900, 24, replace=False)) if codes else np.arange(20, 44)
+    cases = loans(2_400).assign(area=np.tile(values, 100))
+    status, said = command(f"{EVALUATE} --require", "accuracy>=0.73 in each area", cases=cases)
+    assert status == codes and ("--bands area=" in said) == codes
+
+
 def test_balances_that_were_written_off_give_no_loss_rate(command):
     cases = loans().assign(balance=lambda f: 1_000 * ((f.y == 0) | (f.index % 3 == 0)))
     first = f"{EVALUATE} --threshold 0.3 --favourable 0 --exposure balance --require loss_rate<=0.07"

@@ -65,8 +65,8 @@ def split_the_ends(column: str) -> str:
 
 @note
 def fails_in_finer_bands(model: str, cuts: str) -> str:
-    where = f"in bands that start at {cuts}" if cuts else "for a single value"
-    return f"{model} meets a criterion in the wide bands, but fails it {where}."
+    where = f"fails it in bands that start at {cuts}" if cuts else "not for each value"
+    return f"{model} meets a criterion in the wide bands, but {where}."
 
 
 @caution

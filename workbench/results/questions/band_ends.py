@@ -18,7 +18,7 @@ from workbench.results.groups.membership import BLANKS, FEWEST_IN_REFERENCE
 from workbench.results.performance.impact_ratio import IMPACT
 from workbench.results.questions.what_if import met_in_groups, under
 
-_ENDS, _MOST_CODES = (0.1, 0.05, 0.02), 100
+_ENDS, _MOST_CODES, _FEWEST_OF_A_CODE = (0.1, 0.05, 0.02), 100, 10
 
 
 def _finer(numbers: np.ndarray, cuts: tuple[float, ...]) -> Iterator[tuple[float, ...]]:
@@ -34,12 +34,19 @@ def _finer(numbers: np.ndarray, cuts: tuple[float, ...]) -> Iterator[tuple[float
         yield ()
 
 
+def _plainly_codes(numbers: np.ndarray) -> bool:
+    """Whole numbers that are each common, though most of the steps between them never occur."""
+    distinct, counts = np.unique(numbers[~np.isnan(numbers)].astype(np.int64), return_counts=True)
+    steps = np.ptp(distinct) / np.gcd.reduce(np.diff(distinct))
+    return bool(counts.min() >= _FEWEST_OF_A_CODE and len(distinct) < steps / 2)
+
+
 def _banded(setup: Setup, *, column: str, cuts: tuple[float, ...]) -> Setup:
     return setup.with_column(column, bands=cuts)
 
 
 def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
-    """Asked only where a criterion that is met would then be shown to fail."""
+    """Asked only where a criterion that is met would then fail or, for plain codes, be undecided."""
     setup = evaluation.setup
     for name in setup.groups:
         cuts, values = setup.column(name).bands, evaluation.cases.frame[name]
@@ -48,9 +55,9 @@ def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
         for finer in dict.fromkeys(_finer(as_floats(values), cuts)):
             change = partial(_banded, column=name, cuts=finer)
             trial = under(evaluation, change(setup))
-            if failing := [
-                who for who, each in met if check_criterion(trial, who, each.criterion).verdict == "not met"
-            ]:
+            codes = not finer and _plainly_codes(as_floats(values))
+            verdicts = ((who, check_criterion(trial, who, each.criterion).verdict) for who, each in met)
+            if failing := [who for who, now in verdicts if now == "not met" or (codes and now != "met")]:
                 typed = flag("bands", f"{name}={','.join(map(label_text, finer))}")
                 yield OpenQuestion(
                     f"bands:{name}",
