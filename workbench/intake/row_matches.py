@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.domain.cases import Cases, as_floats
+from workbench.domain.language import prompts
 from workbench.domain.row_matches import Matched, RowMatches, RowSet
 from workbench.intake import chance_matches
 from workbench.intake.chance_matches import Reading
@@ -63,9 +64,31 @@ def find_matches(cases: Cases, training: pd.DataFrame | None) -> RowMatches:
     copies = Matched() if counted else _copies(cases, inputs)
     if cases.units is None and not counted and copies.count <= _FEW * len(cases):
         copies = _copies_but_for_dates(cases, inputs) or copies
+    if cases.setup.traits.language and copies.by_chance is None and not counted:
+        copies = _with_reruns(cases, copies)
     unit, rows = ("", np.zeros(0, dtype=int)) if training is None else _same_units(cases, training)
     same_units = Matched(left_out=RowSet.of(rows))
     return RowMatches(copies=copies, trained_on=trained_on, same_units=same_units, unit=unit)
+
+
+def _with_reruns(cases: Cases, copies: Matched) -> Matched:
+    """A column that the model is not shown, such as the number of a run, makes no new question."""
+    shown = [name for name in prompts.columns_read(cases) if name in cases.frame]
+    if not shown or set(_inputs(cases)) <= set(shown) or not any_equal([cases.frame], shown):
+        return copies
+    rows = np.setdiff1d(np.flatnonzero(_described(cases, shown)), copies.left_out.rows)
+    names = (*shown, *cases.setup.named("outcome"))
+    asked = combined([column_codes([cases.frame[name]])[rows] for name in names])
+    first = np.arange(len(cases))
+    first[copies.repeats.rows] = copies.repeated.rows
+    again = _place_among(asked) > 0
+    first[rows[again]] = first[rows[first_rows(asked)[asked[again]]]]
+    while (first[first] != first).any():
+        first = first[first]
+    repeats = np.flatnonzero(first != np.arange(len(cases)))
+    if again.sum() <= _FEW * len(cases):
+        return copies
+    return copies.but(repeats=RowSet.of(repeats), repeated=RowSet.of(first[repeats]))
 
 
 def _same_units(cases: Cases, training: pd.DataFrame) -> tuple[str, np.ndarray]:

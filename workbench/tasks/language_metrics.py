@@ -102,13 +102,21 @@ def _calibration(task: Task) -> list[Metric]:
 def judged_metrics(task: Task) -> list[Metric]:
     """The share of replies that pass each of the judge's further questions."""
 
+    def due(scored: Scored, aspect: Aspect) -> np.ndarray:
+        """A blank reply is never put to the judge. It is unsure, or silence would pass."""
+        if aspect not in scored.other_marks or scored.reply is None:
+            return scored.known & False
+        judged = scored.other_marks[aspect].by > 0
+        blank = np.array([not marking.visible(each).strip() for each in scored.reply], dtype=bool)
+        return judged | (blank & scored.present & judged.any())
+
     def metric(name: str, aspect: Aspect) -> Metric:
         return MarkedShare(
             name=name,
             words=task.words(name),
             value=lambda s: s.other_marks[aspect].yes,
             marks=lambda s: s.other_marks.get(aspect),
-            among=lambda s: s.other_marks[aspect].by > 0 if aspect in s.other_marks else s.known & False,
+            among=lambda s: s.memo(f"due {aspect}", lambda each: due(each, aspect)),
             problem=lambda s: NO_MESSAGE if aspect in s.other_marks else messages.not_given(),
             needs="",
         )

@@ -43,7 +43,8 @@ _NO_REPLY = re.compile(
     r"[#<(\[]?(?:n/?a|nan|null|nil|none|undefined|empty|blank|missing|skipped|tbd"
     r"|(?:no|empty|missing) (?:response|reply|output|data)(?: \w+ed)?"
     r"|not (?:run|asked|tested|logged|recorded|captured))[>)\].]?"
-    r"|[-–—]+|#(?:ref!|value!|name\?|error!)|\[object object\]|\\N",
+    r"|[-–—]+|#(?:ref!|value!|name\?|error!)|\[object object\]|\\N"
+    r"|\D*\b(?:try again (?:later|shortly)|something went wrong|an error (?:has )?occurred)\b\D*",
     re.I,
 )
 _OWN_FAULTS = {

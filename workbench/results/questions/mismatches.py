@@ -30,7 +30,7 @@ def of_a_rival(evaluation: Evaluation, spec: ModelSpec, scored: Scored) -> Itera
         yield from _units(evaluation, spec, scored)
     elif evaluation.task.traits.classes:
         yield from _swapped(evaluation, spec, scored)
-    if spec.saved and not evaluation.setup.traits.language:
+    if spec.saved:
         yield from _misaligned(evaluation, spec, scored)
 
 
@@ -114,18 +114,31 @@ def _follows(said: np.ndarray, truth: np.ndarray) -> float:
     return float((np.mean(said == truth) - chance) / (1 - chance))
 
 
-def _misaligned(evaluation: Evaluation, spec: ModelSpec, scored: Scored) -> Iterator[OpenQuestion]:
-    """Answers that say nothing of their own rows, and were sorted alone or pasted one row off."""
+def _answers_its_neighbours(scored: Scored) -> bool:
+    """Whether many wrong replies give what the row above expects, or else the row below."""
+    if scored.answer is None:
+        return False
+    wrong = scored.usable & (scored.answer != scored.truth)
+    above, below, *further = (
+        np.count_nonzero(wrong & (scored.answer == np.roll(scored.truth, step))) for step in (1, -1, 2, -2)
+    )
+    return bool(max(above, below) > _FEWEST_COMPARED + 2 * max(min(above, below), *further))
+
+
+def _out_of_step(evaluation: Evaluation, scored: Scored) -> tuple[bool, bool]:
+    """Whether answers that say nothing of their own rows are one row off, and whether sorted alone."""
+    if evaluation.setup.traits.language:
+        return _answers_its_neighbours(scored), False
     said, truth = scored.answer, scored.truth
     if scored.score is not None and scored.happened is not None and evaluation.task.traits.positive_class:
         said, truth = scored.score, scored.happened
     rows = np.flatnonzero(scored.usable[:_MOST_LOOKED_AT])
     if said is None or len(rows) < 2 * _FEWEST_COMPARED:
-        return
+        return False, False
     numbers, error = said.dtype.kind == "f", 1 / np.sqrt(len(rows))
     said, truth = (each[rows].astype(float if numbers else int) for each in (said, truth))
     if (not numbers and said.min() < 0) or not abs(_follows(said, truth)) < _BY_CHANCE * error:
-        return
+        return False, False
     # Repeating the last outcome is a forecast, and so is a straight line.
     beside = [(said[:-1], truth[1:])]
     if (said[1:] != truth[:-1]).any():
@@ -134,6 +147,11 @@ def _misaligned(evaluation: Evaluation, spec: ModelSpec, scored: Scored) -> Iter
     steps = np.diff(said)
     steps = steps[steps != 0] * np.sign(steps.sum())
     in_order = len(steps) >= _FEWEST_COMPARED and steps.min() > 0 and steps.std() > steps.mean() / 2
+    return shifted, bool(in_order)
+
+
+def _misaligned(evaluation: Evaluation, spec: ModelSpec, scored: Scored) -> Iterator[OpenQuestion]:
+    shifted, in_order = _out_of_step(evaluation, scored)
     if not (shifted or in_order):
         return
     if any((kind, rival) == ("ranking", spec.name) for kind, _, rival in in_favour(evaluation)):

@@ -100,6 +100,12 @@ def nearly_flawless(measure: str, value: float, unit: Unit) -> str:
 
 
 @note
+def flawless_replies(in_prompt: bool) -> str:
+    how = "the prompts end in the expected answers" if in_prompt else "its rivals often do"
+    return f"It all but never errs, and {how}. Was it shown those answers, or were they taken from it?"
+
+
+@note
 def flawless_in_part(cases: int, column: str) -> str:
     which = f" that share a value of {quoted(column)}" if column else ""
     return (
@@ -149,7 +155,7 @@ def on_their_own_rows(model: str) -> str:
 @note
 def follows_other_rows(shifted: bool) -> str:
     how = "follow those of the row above or below" if shifted else "are in order, as if sorted alone"
-    return f"They say nothing of their own rows’ outcomes, and {how}."
+    return f"Many say nothing of their own rows’ outcomes, and {how}."
 
 
 @note

@@ -136,5 +136,10 @@ def are_translations(column: str) -> str:
 
 
 @note
+def are_rewordings(column: str) -> str:
+    return f"Are rows with the same {quoted(column)} one question, put in other words?"
+
+
+@note
 def ranges_count_items(items: int) -> str:
     return f"The ranges then rest on at most {items:,} items."

@@ -66,6 +66,23 @@ def _too_good(evaluation: Evaluation, who: ModelEntry) -> Message:
     return messages.nearly_flawless(metric.words.inline, found.value or 0, metric.unit)
 
 
+def _flawless_replies(evaluation: Evaluation, who: ModelEntry) -> Message:
+    """A language model may well be flawless, but seldom where each of its rivals errs on a third."""
+    wanted = evaluation.task.answer_key
+    if not (wanted and (first := _nearly_flawless(evaluation, who)) and favoured_on(evaluation, who.name)):
+        return NO_MESSAGE
+    shown = (
+        answer and not asked.options and asked.prompt.rstrip(" .\n").endswith(f": {answer}")
+        for asked, answer in zip(wanted.asked[:_GLANCED_AT], wanted.expected, strict=False)
+    )
+    if np.mean(list(map(bool, shown))) > 0.5:
+        return messages.flawless_replies(in_prompt=True)
+    others = (each.name for each in evaluation.models if each.name != who.name)
+    rivals = [evaluation.supplied.estimate(name, first[0]).value or 0 for name in others]
+    saved = evaluation.setup.model(who.name).saved and not evaluation.task.logged
+    return messages.flawless_replies(False) if saved and rivals and max(rivals) < 2 / 3 else NO_MESSAGE
+
+
 def _less_own_outcome(evaluation: Evaluation, scored: Scored, leak: PossibleLeak) -> Scored | None:
     """Its chances, had that many copies not been in the training file. None where they hardly change.
 
@@ -235,12 +252,14 @@ def _on_record(evaluation: Evaluation, who: ModelEntry) -> Message:
 def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     """Only where something is concluded: with no criterion or rival, a figure is just a figure."""
     setup = evaluation.setup
-    if setup.traits.language or not (setup.review.standing or len(evaluation.model_entries) > 1):
+    if not (setup.review.standing or len(evaluation.model_entries) > 1):
         return
     for who in evaluation.models:
         own, scored = key(UNSEEN, who.name), evaluation.supplied.scored(who.name)
         evidence = NO_MESSAGE
-        if scored and own not in setup.assumptions:
+        if scored and own not in setup.assumptions and setup.traits.language:
+            evidence = _flawless_replies(evaluation, who)
+        elif scored and own not in setup.assumptions:
             evidence = _too_good(evaluation, who) or _filled_in(evaluation, who, scored)
             evidence = evidence or _may_be_copies(evaluation, who, scored) or _on_record(evaluation, who)
         if evidence or own in setup.assumptions:

@@ -12,11 +12,11 @@ from workbench.intake.reading.messages import logs
 from workbench.results.evaluation import Evaluation
 from workbench.results.performance.model_ranking import clear, lead
 from workbench.results.questions import model_messages as messages
-from workbench.results.questions.what_if import answering, in_favour
+from workbench.results.questions.what_if import answering, favoured, in_favour
 from workbench.tasks.marking import blanks
 from workbench.tasks.scored import Scored
 
-_FEWEST = 10
+_FEWEST, _MOST_OF = 10, 0.95
 
 
 def _rests_on(evaluation: Evaluation, name: str, scored: Scored, rows: np.ndarray) -> bool:
@@ -51,17 +51,25 @@ def _blank_replies(evaluation: Evaluation) -> Iterator[OpenQuestion]:
 
 
 def _unfinished_log(evaluation: Evaluation) -> Iterator[OpenQuestion]:
-    """The cases that a run finishes first are the early and the quick ones, which may be the easy ones."""
-    table = evaluation.setup.cases
-    if not (table and any(each.has(logs.unfinished_run) for each in table.notes)):
+    """The cases that a run finishes first are the early and the quick ones, which may be the easy ones.
+
+    So may those that several logs share. They are fair for a comparison, but not for a criterion.
+    """
+    notes = evaluation.setup.cases.notes if evaluation.setup.cases else ()
+    stopped = any(each.has(logs.unfinished_run) for each in notes)
+    parts = filter(None, (each.part(logs.only_shared_cases) for each in notes))
+    cut = next((each for each in parts if each.fields["used"] < _MOST_OF * each.fields["total"]), None)
+    if not (stopped or cut):
         return
     question = OpenQuestion(
         "part-run",
         logs.are_finished_cases_typical(),
         (Choice(YES, "Yes, they are typical", logs.only_finished_cases_count()),),
-        evidence=logs.run_was_stopped(len(evaluation.cases)),
+        evidence=cut if cut and not stopped else logs.run_was_stopped(len(evaluation.cases)),
     )
-    if question.chosen(evaluation.setup) or in_favour(evaluation):
+    if question.chosen(evaluation.setup) or (
+        in_favour(evaluation) if stopped else favoured(evaluation, "criterion")
+    ):
         yield question
 
 
