@@ -99,5 +99,5 @@ def test_an_error_reads_in_full_and_keeps_its_message():
 def test_only_those_who_type_commands_are_told_of_flags():
     question = OpenQuestion("key", no_exposure(), (Choice("yes", "Yes"),))
     assert "--" not in question.note.full
-    assert with_flags(question.note).endswith("Yes: --assume key=yes. Or give --exposure.")
+    assert with_flags(question.note).endswith("key=yes. No: --assume key=no. Or give --exposure.")
     assert "--exposure" in str(InputError(no_exposure()))

@@ -96,7 +96,8 @@ def what_was_tested(evaluation: Evaluation, summary: Summary) -> Iterator[Block]
         outcome += f" rows. Weighted: {listed(each, most=12)}"
     sampled = f", a stratified sample of its {run.sampled_from.rows:,}" if run.sampled_from else ""
     inputs = columns_read(evaluation.cases) if task.language else setup.named("input")
-    missing = {code for each in (*setup.columns, *setup.models) for code in missing_codes(setup, each.name)}
+    names = [each.name for each in setup.columns] + [each.name for each in setup.models]
+    missing = {code for name in names for code in missing_codes(setup, name)}
     yield blocks.heading("What was tested")
     yield blocks.heading("Cases", 2)
     yield blocks.facts(
