@@ -61,7 +61,8 @@ class LaterPeriod(Shift):
         if column is None:
             names = [name for name, kind in kinds.items() if kind == "date"]
             names += [name for name, kind in kinds.items() if kind == "number" and _TIME_NAME.fullmatch(name)]
-            for name in names:
+            # A date that only some cases have, such as of a default, would choose cases by their outcome.
+            for name in sorted(names, key=lambda name: population.cases[name].isna().mean() > 0.05):
                 fits = name != population.outcome and not _BIRTH_NAME.search(name)
                 if fits and _varies(_times(population, name)):
                     return {"column": name}

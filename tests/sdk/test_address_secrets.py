@@ -10,6 +10,7 @@ from workbench.engine.host.messages import token_missing
 from workbench.intake.reading.frames import cases_from_frame
 from workbench.sdk import address_secrets
 from workbench.sdk.address_secrets import lacking_variable, with_secrets, without_secrets
+from workbench.workspace.models.edit_models import from_source
 from workbench.workspace.models.messages import password_in_address
 from workbench.workspace.start.request import Request, fill
 from workbench.workspace.study import Study
@@ -54,6 +55,19 @@ def test_a_token_in_the_path_is_taken_out_and_put_back(part):
 )
 def test_an_ordinary_path_stays(path):
     assert without_secrets(f"http://127.0.0.1/{path}") == f"http://127.0.0.1/{path}"
+
+
+def test_plain_words_of_a_path_are_kept_in_the_settings_and_not_in_the_study(tmp_path, monkeypatch):
+    address = "http://127.0.0.1:1/swordfish/v2/models/churn/infer?version=2"
+    with Study.create(tmp_path / "s.study") as study:
+        stored, again = (from_source(study, address).source for _ in range(2))
+        assert from_source(study, stored).source == stored == again
+    assert "swordfish" not in stored and stored.endswith("/v2/models/churn/infer?version=2")
+    monkeypatch.setattr(address_secrets, "_typed", {})
+    assert with_secrets(stored) == address and "swordfish" not in with_secrets(stored.replace(":1/", ":2/"))
+    monkeypatch.setenv("WORKBENCH_HOME", str(tmp_path / "another user"))
+    monkeypatch.setenv(lacking_variable(with_secrets(stored)), "swordfish")
+    assert with_secrets(stored) == address
 
 
 @pytest.mark.parametrize("login", [TOKEN, f"me:{TOKEN}"])

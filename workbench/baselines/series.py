@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.domain.cases import Cases, as_floats
-from workbench.domain.time_order import moments, row_order, shuffled_counters, time_column
+from workbench.domain.time_order import moments, period_column, row_order, shuffled_counters, time_column
 from workbench.intake.column_guesses import words
 from workbench.intake.row_codes import column_codes, combined
 
@@ -80,7 +80,8 @@ def _clock(cases: Cases) -> list[str]:
             some = values.head(50).dropna()
             if values.dtype.kind in "iuf" or all(_PERIOD.fullmatch(str(each)) for each in some):
                 found.append((max(map(_CLOCK.index, own)), column.name))
-    return [*filter(None, [time_column(setup)]), *(name for _, name in sorted(found))]
+    clock = [*filter(None, [time_column(cases)]), *(name for _, name in sorted(found))]
+    return [periods[0]] if not clock and (periods := period_column(cases)) else clock
 
 
 def _times(tables: list[pd.DataFrame], clock: list[str], date: str | None) -> np.ndarray:
@@ -90,7 +91,7 @@ def _times(tables: list[pd.DataFrame], clock: list[str], date: str | None) -> np
         values = pd.concat([table[name] for table in tables], ignore_index=True)
         if name != date and values.dtype.kind not in "iuf":  # So that 2024-W10 follows 2024-W9.
             parts = values.astype("str").str.extract(r"(\d{4})\D*(\d+)").astype(float)
-            values = parts[0] * 100 + parts[1]
+            values = parts[0] * 10_000 + parts[1]
         codes = pd.factorize(moments(values) if name == date else values, sort=True)[0]
         joint = np.where((times < 0) | (codes < 0), np.nan, times * (codes.max() + 1) + codes)
         times = pd.factorize(joint, sort=True)[0]
@@ -149,7 +150,7 @@ def find_series(cases: Cases, training: pd.DataFrame | None) -> Layout | None:
     clock = _clock(cases)
     if clock and (found := _by(cases, training, clock)):
         return found
-    if time_column(cases.setup) is None and row_order(cases) and (found := _by(cases, None, [])):
+    if time_column(cases) is None and row_order(cases) and (found := _by(cases, None, [])):
         return found
     # An id is more likely the order in which cases were filed.
     counters = (name for name, _ in shuffled_counters(cases) if cases.setup.column(name).role != "id")
@@ -161,7 +162,7 @@ def _by(cases: Cases, training: pd.DataFrame | None, clock: list[str]) -> Layout
     setup, size, tables = cases.setup, len(cases), [cases.frame]
     if training is not None and {setup.outcome, *clock} <= set(training.columns):
         tables.append(training)
-    times = _times(tables, clock, time_column(setup)) if clock else np.arange(size)
+    times = _times(tables, clock, time_column(cases)) if clock else np.arange(size)
     outcomes = np.concatenate([as_floats(table[setup.outcome]) for table in tables])
     outcomes[times < 0] = np.nan
     judged = (np.arange(len(times)) < size) & ~np.isnan(outcomes)

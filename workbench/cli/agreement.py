@@ -19,6 +19,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         choices=("nominal", "ordinal", "interval", "ratio"),
         help="categories; ranks; equal steps; or equal steps from a true zero",
     )
+    add("--missing", action="append", default=[], metavar="VALUE", help="it means no rating; repeatable")
+    add(
+        "--keep",
+        action="append",
+        default=[],
+        metavar="VALUE",
+        help="it is a rating, though it looks like none",
+    )
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
 
 
@@ -36,7 +44,11 @@ def start(options: Namespace) -> int:
         ReadOptions(sheet=options.sheet, header=True),
         as_written=[*options.item, options.rater],
     )
-    found = long_ratings(table, options.item, options.rater, options.rating, options.level)
+    # R quotes NA only where it is a name.
+    kept = options.keep + ["NA"] * (options.ratings.is_file() and b'"NA"' in options.ratings.read_bytes())
+    found = long_ratings(
+        table, options.item, options.rater, options.rating, options.level, options.missing, kept
+    )
     for note in (*table.notes, *found.notes):
         tell(note, "note")
     alpha = krippendorff_alpha(found.items, found.values, options.level)

@@ -51,7 +51,12 @@ def label_key(value: object) -> str:
 def telling_apart(*columns: Iterable[object]) -> Callable[[object], str]:
     """`label_key`, except for the codes that one of these columns has in two forms: 250.1 and 250.10,
     01 and 1, or Aa and aa. Among whole numbers, 1.0 is still 1."""
-    texts = [{label_text(value).strip() for value in column} for column in columns]
+
+    def written(value: object) -> str:
+        text = label_text(value).strip()
+        return text.replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text
+
+    texts = [set(map(written, column)) for column in columns]
     whole = all(_WHOLE.fullmatch(text) or not _NUMBER.fullmatch(text) for each in texts for text in each)
 
     def code(text: str) -> str:
@@ -69,7 +74,7 @@ def telling_apart(*columns: Iterable[object]) -> Callable[[object], str]:
 
     def key(value: object) -> str:
         loose = label_key(value)
-        return f"{loose} as {code(label_text(value).strip())}" if loose in apart else loose
+        return f"{loose} as {code(written(value))}" if loose in apart else loose
 
     return key
 

@@ -8,9 +8,20 @@ import numpy as np
 import pandas as pd
 
 from workbench.domain.cases import Cases, as_floats
+from workbench.domain.labels import label_text
 from workbench.domain.setup import Column, Setup
 
-OF_BIRTH = re.compile(r"birth|(?<![a-z])(dob|born)(?![a-z])", re.IGNORECASE)
+OF_BIRTH = re.compile(
+    r"(?i:birth|geb(urt|oren|oorte|\.|_?dat)|naiss|na[sc]+i[mt]|urodz|född|fødsel|рожд|生年月日|出生|생년월일|"
+    r"(?<![a-z])(d\.?o\.?b|born|bday|(f|fec|fecha|dt|data)[_. ]*nas?c|née?[_ ]le|ddn)(?![a-z]))|DOB"
+)
+_OF_THE_OUTCOME = re.compile(
+    r"(?i)(?<![a-z])(outcome|death|died|censor(ed|ing)?|follow.?up|last.?(contact|seen)|exit|resolved)(?![a-z])"
+)
+_OF_THE_END = re.compile(r"(?i)(?<![a-z])(event|end|stop)(?![a-z])")
+_PERIOD = re.compile(
+    r"((?:19|20)\d\d)(?:[-/M]?(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])?|[- ]?(?:W([0-5]?\d)|Q([1-4])))"
+)
 _OF_TIME = re.compile(
     r"(?<![a-z])(t|time|timestamp|date|hour|day|week|month|quarter|year|yr|period|step)(?![a-z])",
     re.IGNORECASE,
@@ -42,9 +53,52 @@ def date_columns(setup: Setup) -> list[str]:
     return sorted(found, key=lambda name: bool(OF_BIRTH.search(name)))
 
 
-def time_column(setup: Setup) -> str | None:
-    """The dates by which earlier and later cases are told apart. Dates of birth cannot do that."""
-    return next((name for name in date_columns(setup) if not OF_BIRTH.search(name)), None)
+def _of_the_outcome(cases: Cases, name: str) -> bool:
+    """By its name, or since it is blank or a placeholder for just one outcome, as a date of default is."""
+    setup = cases.setup
+    named = _OF_THE_OUTCOME.search(name) or (setup.traits.censored and _OF_THE_END.search(name))
+    if named and not setup.traits.numeric:  # A forecast is for the date of its outcome.
+        return True
+    if setup.outcome not in cases.frame.columns or name not in cases.frame.columns:
+        return False
+    step = len(cases) // _MOST_LOOKED_AT + 1
+    dates, outcomes = (
+        pd.factorize(cases.frame[each].iloc[::step], use_na_sentinel=False)[0]
+        for each in (name, setup.outcome)
+    )
+    undated = dates == np.bincount(dates, minlength=1).argmax()
+    if undated.sum() < _FEWEST_STEPS or undated.all():
+        return False
+    usual = outcomes == np.bincount(outcomes[undated]).argmax()
+    return bool(usual[undated].mean() > _SORTED and usual[~undated].mean() < 1 - _SORTED)
+
+
+def time_column(cases: Cases) -> str | None:
+    """The dates by which earlier and later cases are told apart. Those of birth or of the outcome cannot."""
+    names = (name for name in date_columns(cases.setup) if not OF_BIRTH.search(name))
+    return next((name for name in names if not _of_the_outcome(cases, name)), None)
+
+
+def _by_periods(values: pd.Series) -> TimeOrder | None:
+    """Days, weeks, months or quarters that are not read as dates, such as 20240131, 2024-01 or 2024-W5."""
+    if not all(_PERIOD.fullmatch(label_text(each)) for each in values.iloc[:20].dropna()):
+        return None
+    codes, distinct = pd.factorize(values)
+    found = [each for each in map(_PERIOD.fullmatch, map(label_text, distinct)) if each]
+    if len(found) < max(len(distinct), _FEWEST_STEPS) or (codes < 0).any():
+        return None
+    keys = [int("".join(part.zfill(2) for part in each.groups("0"))) for each in found]
+    return TimeOrder(pd.factorize(np.array(keys), sort=True)[0].astype(np.int32)[codes])
+
+
+def period_column(cases: Cases) -> tuple[str, TimeOrder] | None:
+    """The first column of such periods."""
+    for column in cases.setup.columns:
+        name, free = column.name, column.role not in ("outcome", "answers", "unit") and column.kind != "date"
+        own = OF_BIRTH.search(name) or _OF_THE_OUTCOME.search(name)
+        if free and name in cases.frame.columns and not own and (order := _by_periods(cases.frame[name])):
+            return name, order
+    return None
 
 
 def moments(values: pd.Series) -> np.ndarray:
@@ -90,11 +144,13 @@ def _changes(values: pd.Series) -> np.ndarray | None:
 
 def time_order(cases: Cases, *, by_rows: bool) -> TimeOrder | None:
     """Without dates, it is that of the rows if `by_rows`, unless they were sorted by something else."""
-    setup, frame = cases.setup, cases.frame
+    frame = cases.frame
     if TIMES in frame.columns:
         return TimeOrder(frame[TIMES].to_numpy(np.int32))
-    if (name := time_column(setup)) in frame.columns and (dated := _by_dates(frame[name])):
+    if (name := time_column(cases)) in frame.columns and (dated := _by_dates(frame[name])):
         return dated
+    if periods := period_column(cases):
+        return periods[1]
     # Rows of one unit often stand together, and are allowed for already.
     return row_order(cases) if by_rows and cases.units is None else None
 
@@ -145,7 +201,7 @@ def _in_series(setup: Setup, frame: pd.DataFrame, times: np.ndarray) -> bool:
 def shuffled_counters(cases: Cases) -> Iterator[tuple[str, np.ndarray]]:
     """In a file with no dates, the columns that may count days or weeks under any name, with their times."""
     setup, frame = cases.setup, cases.frame
-    for column in () if time_column(setup) else setup.columns:
+    for column in () if time_column(cases) else setup.columns:
         free = column.role in ("input", "withheld", "ignored", "id") and column.name in frame.columns
         if not free or frame[column.name].dtype.kind not in "iuf":
             continue

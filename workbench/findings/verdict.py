@@ -29,6 +29,8 @@ from workbench.results.marks.mark_messages import check_the_judge, checks_do_not
 _SEVERITIES: dict[Verdict, Severity] = {"met": "good", "not met": "problem", "not enough evidence": "caution"}
 _HOPELESS = 100
 """Past this many times the cases, a figure is better described as lying at the limit."""
+_FEW_UNITS = 10
+"""With fewer sites, the range is wide however far from the limit the figure lies."""
 
 
 @dataclass(frozen=True)
@@ -144,14 +146,17 @@ def _remedy(evaluation: Evaluation, judged: CriterionResult, look: CriterionFigu
     if look.in_time and not evaluation.run.sampled_from:
         return joined(_luck(look), messages.longer_period_would_settle(leaning))
     more, whole = judged.more_cases, evaluation.run.sampled_from
-    if more is None or more > _HOPELESS * len(evaluation.cases):
+    rated = bool(judged.measure and judged.measure.rated)
+    cases, unit, present = evaluation.cases, evaluation.setup.only("unit") or "", 0
+    if unit in cases.unit_columns and cases.units is not None and not rated:
+        present = len(np.unique(cases.units))
+    if more is None or more > _HOPELESS * len(cases):
+        if 0 < present < _FEW_UNITS:
+            return messages.more_units_would_settle(None, unit, present, leaning)
         return messages.too_near_the_limit()
     if whole and whole.rows - len(evaluation.cases) >= more:
         return joined(_luck(look), messages.full_run_would_settle(leaning))
-    rated = bool(judged.measure and judged.measure.rated)
-    cases, unit = evaluation.cases, evaluation.setup.only("unit")
-    if unit and unit in cases.unit_columns and cases.units is not None and not rated:
-        present = len(np.unique(cases.units))
+    if present:
         further = -(-more * present // len(cases))
         return joined(_luck(look), messages.more_units_would_settle(further, unit, present, leaning))
     return joined(_luck(look), messages.more_cases_would_settle(more, rated, leaning))

@@ -4,10 +4,14 @@ import contextlib
 import hashlib
 import os
 import re
+import secrets
+from pathlib import Path
 from urllib.parse import urlsplit
 
+from workbench.paths import settings_folder
 from workbench.sdk import _keyring
-from workbench.sdk.access import variable_for
+from workbench.sdk.access import origin_of, variable_for
+from workbench.sdk.errors import ModelError
 
 _PLAIN = re.compile(r"(api-version|version|v|model|stage|format)=[^&]*", re.I)
 """Any other part of a query may be a secret, whatever it is called."""
@@ -15,6 +19,10 @@ _MARK = re.compile(r"(?<=[?&/])hidden-([0-9a-f]{6})(?=$|[/?])")
 _BEFORE_A_SECRET = re.compile(r"(api|access)?[-_]?(token|key|secret|auth|password|sig|(web)?hook)s?", re.I)
 _TOKEN = re.compile(
     r"[=;]|^(sk|pk|hf|ghp|tok|token|key|secret)[-_]|[0-9a-f]{8}(-[0-9a-f]{4}){3}|[a-z0-9]{20}", re.I
+)
+_BEFORE_A_NAME = re.compile(r"(serving-)?endpoints?|models?|deployments?|versions?", re.I)
+_OF_PROTOCOLS = re.compile(
+    rf"|v?\d{{1,2}}|api|invocations|infer(ence)?|predict(ions?)?|score|{_BEFORE_A_NAME.pattern}", re.I
 )
 _KINDS_OF_SIGN = re.compile(r"[A-Z][a-z]{2,}|[a-z]+|[A-Z]+|\d+")
 _typed: dict[str, str] = {}
@@ -60,6 +68,41 @@ def without_secrets(address: str) -> str:
     return "/".join([*steps[:3], *path]) + f"?{'&'.join(kept)}" * bool(kept)
 
 
+def _kept_words() -> Path:
+    return settings_folder() / "addresses"
+
+
+def without_plain_words(stored: str) -> str:
+    """A password of plain words looks like any other step of a path, so only a protocol's own steps stay.
+
+    Most of the others are no secret, and a scheduled run needs them: they go in the user's settings.
+    """
+
+    def hidden(word: str) -> str:
+        earlier = (each.name for each in _kept_words().glob(_variable(stored, "?" * 6)))
+        # Not a hash, from which a word can be guessed.
+        name = next(
+            (each for each in earlier if _secret(each) == word), _variable(stored, secrets.token_hex(3))
+        )
+        _typed[name] = word
+        with contextlib.suppress(OSError):
+            _kept_words().mkdir(0o700, parents=True, exist_ok=True)
+            (_kept_words() / name).write_text(word, "utf-8")
+        return f"hidden-{name[-6:].lower()}"
+
+    start, mark, query = stored.partition("?")
+    try:
+        origin_of(start)
+    except ModelError:  # A plugin's own kind of address, or a mistake that is named later.
+        return stored
+    steps = start.split("/")
+    for n, part in enumerate(steps[3:], 3):
+        named = n > 3 and _BEFORE_A_NAME.fullmatch(steps[n - 1])
+        if not (named or _OF_PROTOCOLS.fullmatch(part) or _MARK.fullmatch(f"/{part}", 1)):
+            steps[n] = hidden(part)
+    return "/".join(steps) + mark + query
+
+
 def remember_secrets(stored: str) -> bool:
     """In the system's keyring. False where there are some, and it cannot keep them."""
     for digits in _MARK.findall(stored):
@@ -73,6 +116,8 @@ def remember_secrets(stored: str) -> bool:
 
 def _secret(name: str) -> str | None:
     secret = _typed.get(name) or os.environ.get(name)
+    with contextlib.suppress(OSError, ValueError):
+        secret = secret or (_kept_words() / name).read_text("utf-8")
     with contextlib.suppress(Exception):  # There is no keyring here, or it is locked.
         secret = secret or _keyring.read(name)
     return secret

@@ -127,14 +127,22 @@ def catboost_had_offset(trees: Any, loss: str) -> bool | None:
         given = json.loads(recorded.get("params", "{}")).get("flat_params")
         return True if given and "boost_from_average" not in given else None
     history = json.loads(recorded.get("training", "{}")).get("metrics", {}).get("learn_metrics_history")
-    leaves = trees.get_tree_leaf_counts()[0]
-    steps, weights = trees.get_leaf_values()[:leaves], trees.get_leaf_weights()[:leaves]
-    if not history or (first := history[0].get(loss)) is None or not weights.any():
+    if not history or (first := history[0].get(loss)) is None:
         return None
+    leaves = trees.get_tree_leaf_counts()[0]
     # The loss that was recorded after the first tree must be within that tree's reach of the loss at 0.
-    if loss in ("Logloss", "CrossEntropy"):
-        least, most = np.logaddexp(0, -np.abs(steps).max()) - 0.005, math.log(2) + 0.005
-    elif loss == "Poisson" and np.abs(steps).max() < 5:
+    if loss == "MultiClass":
+        steps = trees.get_leaf_values()[: leaves * len(trees.classes_)].reshape(leaves, -1)
+        least = (np.logaddexp.reduce(steps, axis=1) - steps.max(axis=1)).min()
+        return None if least - 0.005 <= first <= math.log(steps.shape[1]) + 0.005 else True
+    if loss not in ("Logloss", "CrossEntropy", "Poisson"):
+        return None
+    steps, weights = trees.get_leaf_values()[:leaves], trees.get_leaf_weights()[:leaves]
+    if not weights.any():
+        return None
+    if loss != "Poisson":
+        least, most = _log_loss_from_even_odds(np.abs(steps[weights > 0]), weights[weights > 0], settings)
+    elif np.abs(steps).max() < 5:
         # A leaf steps towards the log of its average count. Large counts are beyond one tree's steps.
         counts = np.exp(np.minimum(steps / settings["learning_rate"], 50))
         least = np.average(np.exp(steps) - 3 * counts * np.maximum(steps, 0), weights=weights) - 0.02
@@ -143,3 +151,15 @@ def catboost_had_offset(trees: Any, loss: str) -> bool | None:
     else:
         return None
     return None if least <= first <= most else True
+
+
+def _log_loss_from_even_odds(steps: np.ndarray, weights: np.ndarray, settings: dict[str, Any]) -> list[float]:
+    """The least and the most after one tree. A leaf's step bounds the share of its commoner class."""
+    full = steps / settings["learning_rate"]
+    curvature = 0.25 if settings.get("leaf_estimation_method") == "Newton" else 1
+    # The penalty is scaled by the average weight of a case, which is not recorded.
+    penalty = settings.get("l2_leaf_reg", 3) * max(1, weights.min(), *settings.get("class_weights", ()))
+    shares = np.minimum(0.5 + (curvature + penalty / weights) * full, 1), 1 / (1 + np.exp(-full))
+    least, most = (np.average(np.logaddexp(0, steps) - share * steps, weights=weights) for share in shares)
+    slack = 0.003 + 0.15 * abs(math.log(2) - least)
+    return [least - slack, most + slack]

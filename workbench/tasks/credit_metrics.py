@@ -15,6 +15,7 @@ from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.setup import ModelSpec, Setup
 from workbench.tasks import credit_messages, messages
 from workbench.tasks.classification import ClassTask
+from workbench.tasks.favourable_rate import favourable_unknown
 from workbench.tasks.metrics import FromCounts, Metric, Share
 from workbench.tasks.scored import Rows, Scored
 from workbench.tasks.task import Task
@@ -140,7 +141,7 @@ def credit_metrics(task: Task) -> list[Metric]:
     shared: dict[str, Any] = {
         "good": good,
         "better": -1,
-        "problem": (lambda _: messages.favourable_unknown()) if good < 0 else None,
+        "problem": (lambda _: favourable_unknown(task)) if good < 0 else None,
     }
     return [
         _BadRate(

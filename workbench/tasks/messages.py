@@ -55,7 +55,12 @@ def one_outcome(column: str | None, outcome: Private[str] = None) -> str:
 
 
 @problem
-def not_two_outcomes(column: str | None, count: int, outcomes: Private[Sequence[str]]) -> str:
+def not_two_outcomes(
+    column: str | None,
+    count: int,
+    outcomes: Private[Sequence[str]],
+    flags: str = "If one means that the outcome is not known, give it as --missing VALUE.",
+) -> str:
     which = "" if outcomes is None else f": {_named(outcomes)}"
     return f"A yes/no task needs two outcomes, but {quoted(column)} has {count:,}{which}."
 
@@ -332,5 +337,5 @@ def stray_answer(answer: Private[str]) -> str:
 
 
 @note
-def favourable_unknown(flags: str = "Or give --favourable.") -> str:
+def favourable_unknown(flags: str) -> str:
     return "Which decision benefits the person? Choose it on the Cases page."

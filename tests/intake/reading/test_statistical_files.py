@@ -113,6 +113,17 @@ def test_a_transport_file_that_ends_within_a_row_is_cut_short(tmp_path):
         read_table(path)
 
 
+@pytest.mark.parametrize("first", [[0.0] * 100, [""] * 99 + ["x" * 190]])
+def test_a_version_5_file_is_cut_short_within_a_row_that_begins_with_nothing(tmp_path, first):
+    table = pd.DataFrame({"a": first, "b": range(100), "c": 0.5})
+    pyreadstat.write_xport(table, path := tmp_path / "cases.xpt", file_format_version=5)
+    assert len(read_table(path).frame) == 100
+    data = path.read_bytes()
+    path.write_bytes(data[: data.find(b"HEADER RECORD*******OBS") + 80 + 560])
+    with refused(messages.damaged):
+        read_table(path)
+
+
 def test_a_transport_file_that_counts_its_rows_is_cut_short_even_at_the_end_of_one(tmp_path):
     pyreadstat.write_xport(pd.DataFrame({"a": range(100), "b": 0.5}), path := tmp_path / "cases.xpt")
     assert len(read_table(path).frame) == 100

@@ -147,6 +147,28 @@ def test_catboost_shows_a_baseline_that_is_not_among_the_cases(tmp_path, loss, t
     assert bool(catboost_had_offset(catboost.CatBoost().load_model(path), loss)) == trained_from_one
 
 
+@pytest.mark.parametrize("trained_from_one", [False, True])
+def test_catboost_shows_a_baseline_that_lowers_the_loss_less_than_a_first_tree_might(trained_from_one):
+    catboost = pytest.importorskip("catboost")
+    age, start, luck = np.random.default_rng(0).normal(size=(3, 2_000))
+    trees = catboost.CatBoostClassifier(3, 0.3, thread_count=1, verbose=0, allow_writing_files=False)
+    trees.fit(age[:, None], (age + start + 1.7 * luck > 0) * 1, baseline=start if trained_from_one else None)
+    assert bool(catboost_had_offset(trees, "Logloss")) == trained_from_one
+
+
+def test_catboost_of_three_classes_is_evaluated():
+    catboost = pytest.importorskip("catboost")
+    from workbench import evaluate
+
+    age, luck = np.random.default_rng(0).normal(size=(2, 300))
+    cases = pd.DataFrame({"age": age, "y": np.digitize(age + luck, [-1, 1])})
+    trees = catboost.CatBoostClassifier(3, thread_count=1, verbose=0, allow_writing_files=False)
+    trees.fit(cases[["age"]], cases.y)
+    found = evaluate(cases, outcome="y", task="multiclass", models={"m": trees}, baselines=False).results
+    right = trees.predict(cases[["age"]]).ravel() == cases.y
+    assert found[found.metric == "accuracy"].value.item() == pytest.approx(right.mean())
+
+
 SAVE = """
 import sys
 sys.path.append(sys.argv[1])  # For the libraries that MLflow's own environment lacks.

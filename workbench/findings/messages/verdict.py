@@ -143,10 +143,13 @@ def _rounded_up(count: int) -> int:
 
 
 @note
-def more_units_would_settle(more: int, column: str, present: int, leaning: Verdict) -> str:
+def more_units_would_settle(more: int | None, column: str, present: int, leaning: Verdict) -> str:
+    needed = "These are too few to say how many"
+    if more is not None:
+        needed = f"About {_rounded_up(more):,} more would settle it"
     return (
         f"It needs more different values of {quoted(column)}, rather than more cases from these {present:,}. "
-        f"About {_rounded_up(more):,} more would settle it; it leans towards {leaning}."
+        f"{needed}; it leans towards {leaning}."
     )
 
 

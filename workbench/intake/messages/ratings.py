@@ -35,6 +35,11 @@ def column_used_twice(column: str) -> str:
 
 
 @problem
+def may_mean_unrated(column: str, word: str, flags: str) -> str:
+    return f"Does {quoted(word)} in {quoted(column)} mean that no rating was given?"
+
+
+@problem
 def empty_rating_column(column: str) -> str:
     return f"The column {quoted(column)} holds no ratings."
 

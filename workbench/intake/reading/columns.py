@@ -17,6 +17,7 @@ from workbench.domain.errors import Question
 from workbench.domain.labels import BLANKS
 from workbench.domain.message import Message
 from workbench.domain.table import Kind, ReadOptions
+from workbench.domain.time_order import OF_BIRTH
 from workbench.intake.reading import numerals
 from workbench.intake.reading.censored import at_limits
 from workbench.intake.reading.column_notes import blank_notes, has_strays, plain_number_notes, spelling_notes
@@ -28,10 +29,6 @@ from workbench.intake.reading.messages import questions
 from workbench.intake.reading.messages import values as value_notes
 from workbench.intake.reading.numerals import LARGEST_EXACT, Mark, NumberTexts, is_blank, looks_like_number
 from workbench.intake.reading.text_columns import as_text, even_sample, read_words
-
-_BIRTH = re.compile(
-    r"(?i:birth|geb(urt|oren|oorte|\.)|naiss|na[sc]+i[mt]|(^|[^a-z])(d\.?o\.?b|born|bday)($|[^a-z]))|DOB"
-)
 
 
 class ColumnReader:
@@ -223,7 +220,7 @@ class ColumnReader:
         )
 
     def _dates(self, column: DistinctValues) -> pa.Array | None:
-        dated = DateTexts(column.distinct, past=bool(_BIRTH.search(column.name)))
+        dated = DateTexts(column.distinct, past=bool(OF_BIRTH.search(column.name)))
         valid = dated.valid("dmy") | dated.valid("mdy")
         if not _few_strays(column, valid) and has_strays(column, valid, value_notes.mostly_dates, self.notes):
             return None

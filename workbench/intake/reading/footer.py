@@ -12,9 +12,8 @@ from workbench.intake.reading.numerals import looks_like_number, read_loosely
 
 _MOST_ROWS = 20
 SUMS = "totals?|totale|totaal|sum|summe|suma|somme|gesamt(summe|ergebnis)?|итого|всего|合计|总计|合計|합계"
-TOTAL = re.compile(
-    rf"((grand|sub) ?)?({SUMS}|average|mean|overall|all)( général| general)?( \(.*\))? ?:?", re.IGNORECASE
-)
+_MEANS = "average|avg|mean|overall|mittelwert|durchschnitt|moyenne|promedio|gemiddelde|среднее|平均值?|평균"
+TOTAL = re.compile(rf"((grand|sub) ?)?({SUMS}|{_MEANS}|all)( général| general)?( \(.*\))? ?:?", re.IGNORECASE)
 _REMARK = re.compile(
     r"©|\(?\d+ (rows?|records?)\b|(sources?|notes?|quelle|total \w+) ?:|"
     r"(generated|exported|printed) (on|by|at|from)\b|end of (report|file|data)",
@@ -67,7 +66,7 @@ def _is_total(row: Row, grid: Grid, sample: Sample, above: np.ndarray) -> bool:
         return False  # A label that cases have too.
     if words[0] in sample.typed or (left_blank and not any(map(is_value, row[: words[0]]))):
         return True
-    mean = label.lower().startswith(("mean", "average", "overall"))
+    mean = bool(re.match(_MEANS, label.lower()))
     return any(_sums_up(row[place], grid.columns[place], above, 2, mean=mean) for place in numbers)
 
 

@@ -22,6 +22,7 @@ _USUAL_NAME = re.compile(
 _TYPE_NAME = re.compile(
     r"(?i)[<(\[]?(u?int(eger)?|(big|small|tiny)int|long|float|double|dbl|real|decimal|num(eric|ber)?|continuous|"
     r"discrete|nominal|ordinal|binary|categor(y|ical)|factor|fctr?|enum|bool(ean)?|logical|lgl|bit|str(ing)?|text|"
+    r"texte|texto|testo|tekst|zeichen(kette)?|chaîne|cadena|"
     r"n?(var)?char(acter)?|chr|object|utf8|date(time)?|time(stamp)?|dttm)\d*(\([\d, ]+\)|\[.*\])?[>)\]]?"
 )
 _COLUMN_FLAG = re.compile(r'(?i)class|meta|ignore|weight|[cdstmi]|\{"ImportId".*')

@@ -104,7 +104,10 @@ def _ends_early(data: bytes, frame: pd.DataFrame, about: Any) -> bool:
     if count.isdigit() and header + 80 + int(count) * width > len(data):
         return True
     rest = data[header + 80 + len(frame) * width :]
-    return bool(len(data) % 80 or (len(rest) < width and rest.strip(b" \0")))
+    # Some programs fill up with zero bytes, but so begins a row whose first number is 0.
+    starts = range(header + 80, len(data) - len(rest), max(width, 1))[-1_000:]
+    zeros = rest[:1] == b"\0" and any(data.startswith(rest, start) for start in starts)
+    return bool(len(data) % 80 or (len(rest) < width and (len(rest) >= 80 or zeros or rest.strip(b" \0"))))
 
 
 def _from_catalogue(path: Path, form: str, about: Any, notes: list[Message]) -> dict[str, dict[Any, str]]:

@@ -13,6 +13,7 @@ from workbench.intake.reading.footer import TOTAL
 from workbench.intake.reading.grid import TEXT
 from workbench.intake.reading.messages import structure
 from workbench.intake.reading.subtotals import named_like_totals, totals_among
+from workbench.intake.reading.summary_rows import summary_rows
 
 _FEWEST_TERMS, _MOST_LEVELS, _FIRST_ROWS = 5, 3, 1_000
 
@@ -57,10 +58,11 @@ def _candidates(words: list[pd.Series]) -> Iterator[np.ndarray]:
 
 
 def _cases(numbers: list[np.ndarray], words: list[pd.Series]) -> np.ndarray:
-    """Off for the rows that sum up the others. A sum needs no name, but a case may well lie at the mean."""
+    """Off for the rows that sum up the others."""
     kept = np.ones(size := len(numbers[0]), dtype=bool)
+    kept[summary_rows(numbers, words)] = False
     ends = [size - 1, size - 2, 0] if size > _FEWEST_TERMS else []
-    for row in ends:
+    for row in filter(kept.__getitem__, ends):
         if any(TOTAL.fullmatch(str(each.iloc[row])) for each in words):
             # The sum and the mean may stand together, in either order.
             beside = kept & ~np.isin(np.arange(size), ends[:2])

@@ -50,7 +50,7 @@ class Periods:
 
 def timeline(evaluation: Evaluation) -> Periods | None:
     """The periods by which earlier and later cases are told apart."""
-    column = time_order.time_column(evaluation.setup)
+    column = time_order.time_column(evaluation.cases)
     return None if column is None else periods(evaluation, column)
 
 

@@ -37,7 +37,13 @@ _NEVER_NAMES = {
     "\\n",
     *("(not set)", "not set", "(blank)", "(none)", "(null)", "(empty)", "undefined"),
 }
-_SELDOM_NAMES = {"unknown", "unk", "not known", "pending", "tbd", "not recorded", "unlabelled", "unlabeled"}
+_SELDOM_NAMES = {
+    *("unknown", "unk", "not known", "pending", "tbd", "not recorded", "unlabelled", "unlabeled"),
+    *("k.a", "k. a", "keine angabe", "unbekannt", "fehlt", "n.v", "#nv", "onbekend", "n.v.t", "nvt", "okänd"),
+    *("n.d", "n/d", "#n/d", "s/d", "n.c", "inconnu", "non renseigné", "desconocido", "sin dato", "sin datos"),
+    *("pendiente", "desconhecido", "sconosciuto", "brak danych", "н/д", "#н/д", "нет данных", "неизвестно"),
+    *("不明", "未知", "缺失", "미상"),
+}
 _FEWEST_ZEROS = 20
 
 

@@ -42,7 +42,7 @@ def _stretches(
 ) -> Iterator[tuple[Message, np.ndarray]]:
     """Of time, and of the file."""
     frame = evaluation.cases.frame
-    if (name := time_column(evaluation.setup)) and name in frame:
+    if (name := time_column(evaluation.cases)) and name in frame:
         dated = ~np.isnat(some := moments(frame[name].iloc[rows]))
         if dated.sum() >= _FEWEST and (ends := _best_stretch(gains[dated], some[dated])) is not None:
             dates = moments(frame[name])

@@ -7,7 +7,7 @@ from functools import partial
 from workbench.charts import catalogue
 from workbench.charts.chart_types import Chart
 from workbench.domain.selection import Selection
-from workbench.domain.time_order import date_columns
+from workbench.domain.time_order import date_columns, time_column
 from workbench.results.evaluation import Evaluation
 from workbench.results.measures import usable_measures
 from workbench.results.performance.over_time import LENGTHS, Periods, periods
@@ -36,7 +36,8 @@ def _view(evaluation: Evaluation, selection: Selection, wanted: dict[str, str]) 
     if not (columns := date_columns(scored_set.evaluation.setup)):
         return None
     selected = Selected(scored_set, applicable(selection, scored_set.evaluation))
-    name = wanted["column"] if wanted.get("column") in columns else columns[0]
+    first = time_column(scored_set.evaluation.cases) or columns[0]
+    name = wanted["column"] if wanted.get("column") in columns else first
     found = periods(scored_set.evaluation, name, wanted.get("length"))
     measures = [(m.name, m.words.full) for m in usable_measures(scored_set, evaluation.model_entries)]
     offers = {

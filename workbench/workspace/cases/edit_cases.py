@@ -236,9 +236,11 @@ def with_group(
         raise InputError(messages.outcome_as_group(name))
     if bands and column.kind != "number":
         raise InputError(messages.bands_need_numbers(name))
-    values = study.cases(setup).frame[name]
+    values = (cases := study.cases(setup)).frame[name]
     if bands is None:
-        bands = column.bands or (column_guesses.guess_bands(values) if column.kind == "number" else ())
+        codes = values.nunique() <= column_guesses.MOST_GROUPS and cases.cells.are_codes(name)
+        amounts = column.kind == "number" and not codes
+        bands = column.bands or (column_guesses.guess_bands(values) if amounts else ())
     if not bands and (count := values.nunique()) > column_guesses.MOST_GROUPS:
         raise InputError(messages.too_many_groups(name, count, column_guesses.MOST_GROUPS))
     return setup.with_column(name, group=True, bands=tuple(sorted(set(bands))))

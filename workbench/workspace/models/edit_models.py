@@ -27,7 +27,7 @@ from workbench.results.credit.messages import no_rate_to_match
 from workbench.results.performance.decisions import deciders
 from workbench.sdk import Loader, ModelError, Scorer, Setting
 from workbench.sdk.access import is_local, origin_of
-from workbench.sdk.address_secrets import without_secrets
+from workbench.sdk.address_secrets import without_plain_words, without_secrets
 from workbench.sdk.errors import as_message
 from workbench.tasks import task_for
 from workbench.tasks.scored import ALL, UnmatchedLabels, Unscorable
@@ -56,7 +56,7 @@ def from_source(study: Study, source: str, name: str | None = None) -> ModelSpec
     if "://" in source:
         if "@" in urlsplit(source).netloc:
             raise InputError(messages.password_in_address())
-        source = without_secrets(source)
+        source = without_plain_words(without_secrets(source))
     elif Path(source).exists():
         source = str(Path(source).absolute())
         study.trust.allow_host(source, remember=True)

@@ -126,7 +126,7 @@ class Contents:
         return *own, *(Column(name=name, kind="number", role="ignored") for name in self._made)
 
     def _order(self, frame: pd.DataFrame) -> dict[str, np.ndarray]:
-        if time_order.time_column(self.setup) in self.whole:
+        if time_order.time_column(Cases(frame, self.setup)) in self.whole:
             return {}
         return time_order.as_columns(Cases(frame, self.setup), by_rows=not self.evaluation.task.language)
 
