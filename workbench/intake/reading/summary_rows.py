@@ -50,6 +50,7 @@ def _means_of_the_first(
     ]
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def summary_rows(numbers: list[np.ndarray], words: list[pd.Series]) -> list[int]:
     """A row of means that is no coincidence, and the rows of other statistics beside it."""
     size, numbers = len(numbers[0]), [each for each in numbers if each.dtype.kind in "iuf"][-_MOST_COLUMNS:]
