@@ -17,10 +17,15 @@ if TYPE_CHECKING:
 
 _BLANK = "(blank)"
 _FEWEST_PEOPLE, _ENOUGH = 5, 30
-_BAD = re.compile(r"\b(bad|default|delinq|charged?\W?off|writ\w+\W?off|arrears|fraud|unpaid|loss)")
-_GOOD = re.compile(r"\b(good|(re)?paid|performing|creditworthy|approved)")
-_NOT = re.compile(r"\b(no|not|non|never)\b")
-_YES_OR_NO = {"1": 1, "yes": 1, "y": 1, "true": 1, "0": -1, "no": -1, "n": -1, "false": -1}
+_BAD = re.compile(
+    r"\b(bad|default|delinq|charged?\W?off|writ\w+\W?off|arrears|fraud|unpaid|loss|"
+    r"schlecht|défaut|defaut|impay|mauvais|impag|moros|inadimpl|insolv|wanbetal)|ausfall|ausgefallen|дефолт|违约"
+)
+_GOOD = re.compile(r"\b(good|(re)?paid|performing|creditworthy|approved|gut|getilgt|rembours|pagad)")
+_NOT = re.compile(r"\b(no|not|non|never|nicht|keine?|sin|sans|sem)\b")
+_YES_OR_NO = dict.fromkeys(("1", "yes", "y", "true", "ja", "oui", "sí", "si", "sim"), 1) | dict.fromkeys(
+    ("0", "no", "n", "false", "nein", "non", "não"), -1
+)
 
 
 def _percent(share: float) -> str:

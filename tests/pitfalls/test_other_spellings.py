@@ -6,6 +6,7 @@ import pytest
 
 from tests.messages import has
 from workbench.domain.cases import Cases
+from workbench.domain.dated_title import undated
 from workbench.domain.labels import telling_apart
 from workbench.domain.setup import Column, Setup
 from workbench.domain.time_order import time_column
@@ -55,12 +56,12 @@ def test_a_bare_na_among_ratings_is_asked_about_unless_raters_agree_on_it(comman
 def test_shuffled_periods_give_the_range_that_dates_do(saved, step, form):
     days, errors = pd.date_range("1985-01-01", periods=400, freq=step), pd.Series(LUCK).ewm(alpha=0.1).mean()
     table = pd.DataFrame({"y": 50 + X, "p": 50 + X + errors}).sample(frac=1, random_state=0)
-    undated, dated, coded = (
+    plain, dated, coded = (
         saved(table.assign(**columns), "--predictions p").figure("mae")
         for columns in ({}, *({"Tag": pd.Series(days.strftime(each))} for each in ("%Y-%m-%d", form)))
     )
     assert (coded.low, coded.high) == (dated.low, dated.high)
-    assert coded.high - coded.low > 2 * (undated.high - undated.low)
+    assert coded.high - coded.low > 2 * (plain.high - plain.low)
 
 
 @pytest.mark.parametrize("name", ["fecha_nac", "gebdat", "né le", "生年月日"])
@@ -105,3 +106,29 @@ def test_the_note_on_the_favourable_decision_names_its_values(saved):
     columns = {"y": Y, "s": (ROWS % 4 + 0.5) / 4, "sex": ROWS // 200, "x": X}
     note = saved(columns, "--scores s --group sex").figure("impact_ratio", group="0").note
     assert "--favourable 0 or --favourable 1" in note
+
+
+@pytest.mark.parametrize(
+    ("title", "left"),
+    [
+        ("Prüfung vom 3. März 2025", "Prüfung"),
+        ("Revue du 31/01/2025", "Revue"),
+        ("Revisión de enero de 2025", "Revisión"),
+        ("2025年1月 审查", "审查"),
+        ("Review, Jan 25", "Review"),
+        ("Modelo de riesgo", "Modelo de riesgo"),
+    ],
+)
+def test_a_title_loses_its_date(title, left):
+    assert undated(title) == left
+
+
+@pytest.mark.parametrize(
+    ("name", "bad", "good"), [("Kreditausfall", "ja", "nein"), ("y", "impago", "pagado")]
+)
+def test_a_downturn_raises_defaults_where_they_are_already_the_most(command, tmp_path, name, bad, good):
+    table = pd.DataFrame({name: np.where(ROWS % 4, bad, good), "p": bad, "x": X})
+    table.to_csv(tmp_path / "c.csv", index=False)
+    options = f"--outcome {name} --positive {good} --predictions p --scenario lending=1 --no-baselines"
+    found = command(f"evaluate c.csv {options} --results -", tmp_path).figure
+    assert found("accuracy", scenario="lending", strength=1).value == pytest.approx(4.5 / 5.5)

@@ -2,28 +2,30 @@
 
 import re
 
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
-)
+from workbench.domain.months import MONTHS
+
+_MONTH = f"(?:{'|'.join(MONTHS)})"
 _SEASON = r"(?:spring|summer|autumn|fall|winter)"
 _PART = (
     r"(?:[QH][1-4]|[1-4][QH]|(?:first|second|third|fourth|[1-4](?:st|nd|rd|th)) (?:quarter|half)|week \d\d?)"
 )
-_YEAR, _DAY = r"(?:FY ?(?:\d\d){1,2}|(?:19|20)\d\d)(?:[-–/]\d\d(?:\d\d)?)?", r"\d\d?(?:st|nd|rd|th)?"
+_YEAR, _DAY = r"(?:FY ?(?:\d\d){1,2}|(?:19|20)\d\d)(?:[-–/]\d\d(?:\d\d)?)?", r"\d\d?(?:st|nd|rd|th|er|\.)?"
 _DATES = (
+    r"(?:19|20)\d\d[年년](?: ?\d\d?[月월](?: ?\d\d?[日일])?)?",
     r"(?:19|20)\d\d(?:[-./ ]?\d\d){2}",
     r"\d\d?[-./]\d\d?[-./](?:\d\d){1,2}",
     r"\d\d?[-./](?:19|20)\d\d",
-    rf"(?:{_DAY} )?(?:{_MONTH}\.?(?: {_DAY})?|{_SEASON}|{_PART})(?:,| of)?[-/ ]?(?:{_YEAR}|'\d\d)",
+    rf"(?:{_DAY} )?(?:{_MONTH}\.?(?: {_DAY})?|{_SEASON}|{_PART})(?:,| of| de)?[-/ ]?(?:{_YEAR}|'\d\d)",
     rf"{_YEAR}(?:[-/ ]?(?:{_PART}|{_MONTH}))?",
-    rf"{_DAY} {_MONTH}|{_PART}",
+    rf"{_DAY} {_MONTH}|{_MONTH}[- ]\d\d|{_PART}",
     # Alone, a short name or "may" is as likely to be an ordinary word.
     r"january|february|march|april|june|july|august|september|october|november|december|may(?=\W*$)",
 )
 _DATE = rf"(?:{'|'.join(_DATES)})"
+_BEFORE = "for|of|in|from|as of|as at|on|vom|für|im|du|de|del"
 _DATED = re.compile(
-    rf"(?:\b(?:for|of|in|from|as of|as at|on) )?(?<![\w.-]){_DATE}(?: ?(?:to|and|[-–]) ?{_DATE})?(?!\w)", re.I
+    rf"(?:\b(?:{_BEFORE}) )?(?<![\w.-]){_DATE}(?: ?(?:to|and|[-–]) ?{_DATE})?(?!\w)",
+    re.I,
 )
 
 

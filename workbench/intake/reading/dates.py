@@ -13,25 +13,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from workbench.domain.cached import cached_property
+from workbench.domain.months import MONTHS
 from workbench.intake.reading.grid import TEXT, lengths_of, text_array
 
 Order = Literal["dmy", "mdy"]
 
-_MONTH_NAMES = (
-    "jan january januar janvier janv enero ene gennaio janeiro januari",
-    "feb february februar février févr febrero febbraio fevereiro fev februari",
-    "mar march märz mär mrz mars marzo março maart",
-    "apr april avril avr abril abr aprile",
-    "may mai mayo maggio maio mei",
-    "jun june juni juin junio giugno junho",
-    "jul july juli juillet juil julio luglio julho",
-    "aug august août agosto ago augustus",
-    "sep sept september septembre septiembre settembre setembro",
-    "oct october oktober okt octobre octubre ottobre outubro",
-    "nov november novembre noviembre novembro",
-    "dec december dezember dez décembre déc diciembre dic dicembre dezembro",
-)
-_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _YEAR_FIRST = re.compile(r"(\d{4})(?:([-/.]) ?(\d\d?)\2 ?(\d\d?)\.?|[年년] ?(\d\d?)[月월] ?(\d\d?)[日일])")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
@@ -81,9 +67,9 @@ def _read_day(
     if found := _YEAR_FIRST.fullmatch(text):
         date = _iso(found[1], found[3] or found[5], found[4] or found[6])
     elif found := _DAY_MONTH.fullmatch(text):
-        date = iso(found[3], _MONTHS.get(found[2], 0), found[1])
+        date = iso(found[3], MONTHS.get(found[2], 0), found[1])
     elif found := _MONTH_DAY.fullmatch(text):
-        date = _iso(found[3], _MONTHS.get(found[1], 0), found[2])
+        date = _iso(found[3], MONTHS.get(found[1], 0), found[2])
     return date, date
 
 
