@@ -1,11 +1,14 @@
 """Studies whose cases go together, in time or by site, and skewed outcomes. All data are synthetic."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
 from scipy import stats
 
+import workbench
 from benchmarks.coverage_power import series
 from tests.messages import the
 from workbench.findings.messages import regression_bias, verdict
@@ -156,3 +159,13 @@ def test_bias_in_a_skewed_outcome_is_judged_by_the_mean(tmp_path, factor):
 
 def test_rows_of_a_site_that_match_by_chance_are_no_copies(saved):
     assert saved(sites(5, 400), "--scores p --unit site").figure("accuracy").n == 2_000
+
+
+def test_different_people_who_are_alike_within_a_site_are_no_copies():
+    random = np.random.default_rng(3)
+    site, age = random.integers(20, size=400), random.integers(15, 45, 400)
+    cases = pd.DataFrame({"site": site, "age": age, "children": (age - 15) // 6, "urban": site % 3})
+    cases = cases.assign(y=(age + random.normal(0, 3, 400) > 33) * 1, p=age / 50)
+    with warnings.catch_warnings(action="ignore"):
+        review = workbench.evaluate(cases, outcome="y", scores="p", unit="site", baselines=False)
+    assert review._study.evaluation().cases.count == 400

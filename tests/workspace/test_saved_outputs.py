@@ -141,3 +141,10 @@ def test_with_many_classes_the_outputs_make_one_offer(saved, tmp_path):
         with Study.open(tmp_path / "s.study") as study:
             offers = [each for each in suggestions(study.cases()) if each[0] != "pred"]
         assert len(offers) == 1 and wanted in offers[0][2]
+
+
+def test_an_input_that_lifts_the_scores_apart_is_not_the_models_decision(saved):
+    smoker = decided(0.3)
+    risk = (0.1 + 0.3 * smoker + 0.2 * np.random.default_rng(2).random(400)).round(4)
+    ran = saved({"y": Y, "smoker": smoker, "risk": risk}, "--scores risk")
+    assert ran.figure("recall").value == pytest.approx(recall_score(Y, risk >= 0.5))

@@ -207,7 +207,7 @@ def _copies_within(
         _repeats(combined([chance_matches.shuffled(units, 0), *columns])),
     )
     free = bool(outcome) and _outcome_is_free(combined([units, *inputs]), outcome[0])
-    return again & (usual <= again.sum() / 2 and not free)
+    return again & (usual <= again.sum() / 4 and not free)
 
 
 def _without_pleasantries(values: pd.Series) -> pd.Series:

@@ -27,7 +27,7 @@ _MOST_TIED = 0.02
 """Saved scores are rounded, so a few at the cut-off itself may fall on either side."""
 _CLEAR = 2.5
 """In standard errors."""
-_MOST_ROWS = 50_000
+_MOST_ROWS, _FEWEST_STEPS = 50_000, 4
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,12 @@ def _is_cut(scores: np.ndarray, yes: np.ndarray) -> bool:
     return bool(min((scores[~yes] == cut).sum(), (scores[yes] == cut).sum()) <= _MOST_TIED * len(scores))
 
 
+def _jumps(scores: np.ndarray, yes: np.ndarray) -> bool:
+    """Whether the scores leap between the labels, as where those are the model's strongest input."""
+    steps = np.diff(np.unique(scores))
+    return len(steps) < _FEWEST_STEPS or bool(scores[yes].min() - scores[~yes].max() >= steps.max())
+
+
 def _may_be_confidence(values: np.ndarray, yes: np.ndarray) -> bool:
     """With a rare outcome, every label may be "no"."""
     return _is_cut(np.where(yes, values, 1 - values), yes) if yes.any() else bool(values.min() >= 0.5)
@@ -140,7 +146,7 @@ def _pairings(
         yes = np.array(meant)[codes] == positive
         if _is_cut(ranks, yes):
             # Otherwise it may be an input and its band, such as an age and "over 65".
-            if (named or chances) and (pair in _H2O or _beyond_luck(yes)):
+            if (named or (chances and not _jumps(ranks, yes))) and (pair in _H2O or _beyond_luck(yes)):
                 yield np.inf, Pairing(name)
         elif fractions and not _is_cut(-ranks, yes) and _may_be_confidence(values, yes):
             # A confidence goes with "yes" where the label is "yes", and with "no" where it is "no".

@@ -129,7 +129,7 @@ def may_be_luck(among: int) -> str:
 
 @note
 def too_near_the_limit() -> str:
-    return "It lies so near the limit that no practical number of cases would settle it."
+    return "For so wide a range, it lies too near the limit for any practical number of cases to settle."
 
 
 @note
