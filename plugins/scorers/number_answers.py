@@ -205,8 +205,8 @@ def _read(reply: Reply, text: str, expected: str, asked: Conversation, prompt: s
         shown = str(said) if said.denominator == 1 else f"{float(said):.12g}"
         return Mark(False, shown, found.span(), ":" in key and ":" in text, f"It gives {found[0]}.")
     mark = _compared(found, said, right, wanted)
-    if other := _in_its_unit(mark, found, wanted, asked, prompt):
-        return other
+    if doubted := _in_its_unit(mark, found, wanted, asked, prompt):
+        return doubted
     if mark.value and found[0] != wanted[0] and _NUMBERED.search(asked.prompt):
         return replace(mark, sure=False, reason=f"It gives {found[0]}, which is written otherwise.")
     if mark.value and _other_scale(found, wanted, said, right, asked.prompt):

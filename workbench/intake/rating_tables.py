@@ -27,12 +27,14 @@ _SIDES = {
     **dict.fromkeys(("tie", "same", "about the same", "equal", "draw", "both", "neither"), TIE),
 }
 _A_MODEL = re.compile(
-    r"(?<![a-z])(?:(?:chat)?gpt|llm|llama|qwen|deepseek|mixtral|auto[-_ ]?(?:rater|judge|grader))(?![a-z])"
+    r"(?<![a-z])(?:(?:chat)?gpt|llm|llama|qwen|deepseek|mixtral|automat(?:ed|ic)"
+    r"|auto[-_ ]?(?:rater|judge|grader|scorer|eval[a-z]*))(?![a-z])"
     r"|(?:claude|gemini|gemma|mistral|grok)[-_ ]?"
     r"(?:\d+[-_.b]|opus|sonnet|haiku|pro\b|flash|large|v\d)",
     re.I,
 )
 """Claude and Gemma are people's names too."""
+_STATED_ENDS = re.compile(r"[(\[]([01]) ?(?:[-–]|to) ?(\d{1,3})[)\]]")
 _MOST_CATEGORIES, _MOST_POINTS, _FEWEST_FOR_STRAYS = 9, 101, 20
 
 
@@ -206,7 +208,8 @@ def guessed_question(key: str, title: str, texts: Sequence[str], layout: RatingL
             raise InputError(messages.words_among_points(title, words))
         if layout.scale is None and (strays := _strays(np.array(list(map(float, texts))))):
             raise InputError(messages.strays_among_points(title, strays))
-        points = _points(title, {float(text) for text in counts}, layout.scale)
+        stated = (float(ends[1]), float(ends[2])) if (ends := _STATED_ENDS.search(title)) else None
+        points = _points(title, {float(text) for text in counts}, layout.scale or stated)
         options = tuple(Option(value=label_text(point)) for point in points)
         return asked.but(kind="scale", options=options, better=better)
     spellings = {label_key(text): text for text, _ in reversed(counts.most_common())}

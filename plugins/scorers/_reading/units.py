@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-_SIZES = {
+_SIZES: dict[str, dict[str, float]] = {
     "mass": {
         "[µμ]g|mcg|micrograms?": 1e-6,
         "mg|milligrams?": 1e-3,

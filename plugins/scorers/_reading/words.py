@@ -5,6 +5,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words, so each character counts.
 _UNSPACED = re.compile(
@@ -66,16 +67,23 @@ def bare(text: str) -> str:
     return " ".join(text.split()).strip(_EDGES).rstrip(".!。।").strip(_EDGES) or text.strip()
 
 
+@lru_cache(64)
 def plain(text: str) -> str:
     """Also without capitals, an article or "Answer:"."""
     line = bare(folded(text.replace("İ", "I")).translate(_ALIKE))
     return re.sub(r"^(?:answer[*_]*:[*_ ]*)?(?:(?:the|an?) )?(?=\S)", "", line)
 
 
+@lru_cache(64)
+def _parts(phrase: str) -> tuple[list[str], re.Pattern[str], re.Pattern[str]]:
+    """Its words, and what may stand before and after it."""
+    letter = "" if _UNSPACED.search(phrase) else "[0-9a-z]" if phrase.isascii() else r"[^\W_]"
+    return re.split(r"(?<=\w)[\s-]+(?=\w)", phrase), *_EDGE[letter]
+
+
 def _places(text: str, phrase: str) -> Iterator[tuple[int, int]]:
     """Both in lower case. No letter may touch the phrase, unless its script puts no spaces between words."""
-    first, *rest = re.split(r"(?<=\w)[\s-]+(?=\w)", phrase)
-    opens, closes = _EDGE["" if _UNSPACED.search(phrase) else "[0-9a-z]" if phrase.isascii() else r"[^\W_]"]
+    (first, *rest), opens, closes = _parts(phrase)
     start = -1
     while (start := text.find(first, start + 1)) >= 0:
         end = start + len(first)

@@ -181,7 +181,7 @@ def conversations(cases: Cases, frame: pd.DataFrame | None = None) -> list[Conve
         cells(asking.steps),
         strict=True,
     ):
-        options, turns = classes or _options(choices), read_turns("".join(earlier))
+        options, turns = classes or _options(choices), read_turns(earlier[0]) if earlier else []
         instruction = asking.instruction
         if instruction is None:
             instruction = usual_instruction(setup.traits, len(options))
@@ -198,8 +198,8 @@ def conversations(cases: Cases, frame: pd.DataFrame | None = None) -> list[Conve
                 documents=tuple(item for cell in documents if cell for item in _items(cell)),
                 system="\n\n".join(filter(None, (*system, *(w for role, w in turns if role == "system")))),
                 seed=setup.seed,
-                tools=_tools("".join(tools)),
-                steps=tuple(read_turns("".join(steps))),
+                tools=_tools(tools[0]) if tools else "",
+                steps=tuple(read_turns(steps[0])) if steps else (),
             )
         )
     return made

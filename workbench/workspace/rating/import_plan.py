@@ -25,6 +25,7 @@ from workbench.panel.rubrics import free_key
 from workbench.results.evaluation import Evaluation
 from workbench.results.ratings.panel_results import answer_text
 from workbench.workspace.rating import messages
+from workbench.workspace.rating.import_checks import check_guessed
 from workbench.workspace.rating.importing import with_imported
 from workbench.workspace.study import Study
 
@@ -146,7 +147,14 @@ def _asked(rubric: Rubric, name: str) -> RubricQuestion | None:
 
 
 def _marked(question: RubricQuestion, critical: Sequence[str]) -> RubricQuestion:
-    return question.but(options=tuple(each.but(critical=each.value in critical) for each in question.options))
+    """Where "yes" is critical, so is "Yes - wrong dose"."""
+
+    def is_critical(value: str) -> bool:
+        opening = re.split(r"[!.,:;(]| [-–—] ", value)[0] if question.kind == "category" else value
+        return value in critical or label_key(opening.strip()) in map(label_key, critical)
+
+    options = (each.but(critical=is_critical(each.value)) for each in question.options)
+    return question.but(options=tuple(options))
 
 
 def _questions(
@@ -156,12 +164,12 @@ def _questions(
     draft: Rubric,
     critical: Mapping[str, Sequence[str]],
 ) -> dict[str, RubricQuestion]:
-    texts: dict[str, list[str]] = {}
+    cells: dict[str, list[RatingCell]] = {}
     names = {name: label_key(name) for name in dict.fromkeys(given.question for given in found)}
     if len(names) > _MOST_QUESTIONS:
         raise InputError(messages.too_many_questions(len(names)))
     for given in found:
-        texts.setdefault(names[given.question], []).append(given.text)
+        cells.setdefault(names[given.question], []).append(given)
     made: dict[str, RubricQuestion] = {}
     for name, same in names.items():
         if same in made:
@@ -170,7 +178,9 @@ def _questions(
             made[same] = own
         elif rubric is None:
             key = free_key(name, [question.key for question in (*made.values(), *draft.questions)])
-            made[same] = _marked(guessed_question(key, name, texts[same], layout), critical.get(name, ()))
+            guess = guessed_question(key, name, [given.text for given in cells[same]], layout)
+            check_guessed(guess, cells[same], layout.scale is not None)
+            made[same] = _marked(guess, critical.get(name, ()))
         elif (question := _asked(rubric, name)) in rubric.asked(2 if layout.rival else 1) and question:
             made[same] = question
         else:

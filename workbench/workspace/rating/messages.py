@@ -163,6 +163,22 @@ def ratings_direction_unstated(question: str, answers: Sequence[str]) -> str:
 
 
 @problem
+def choices_name_the_loser(question: str) -> str:
+    return (
+        f"{quoted(question)} seems to name the worse answer. Side by side, each choice must name the better "
+        "one: swap the choices, and rename the column."
+    )
+
+
+@problem
+def two_scales(question: str, whose: str) -> str:
+    return (
+        f"For {quoted(question)}, one {whose}’s ratings stop at 5 and another’s run past it. Put them on one "
+        "scale. If they are, import the file in the window, and give the scale’s ends."
+    )
+
+
+@problem
 def no_such_rating(question: str, answer: str, offered: Sequence[str]) -> str:
     return f"{quoted(f'{question}={answer}')} is not among the ratings: {listed(offered, most=20)}."
 
