@@ -10,6 +10,7 @@ from workbench.domain.dated_title import undated
 from workbench.domain.labels import telling_apart
 from workbench.domain.setup import Column, Setup
 from workbench.domain.time_order import time_column
+from workbench.intake.leakage import find_leakage
 from workbench.intake.messages.ratings import may_mean_unrated
 from workbench.intake.reading import read_table
 from workbench.results.questions.value_messages import is_missing_code
@@ -132,3 +133,11 @@ def test_a_downturn_raises_defaults_where_they_are_already_the_most(command, tmp
     options = f"--outcome {name} --positive {good} --predictions p --scenario lending=1 --no-baselines"
     found = command(f"evaluate c.csv {options} --results -", tmp_path).figure
     assert found("accuracy", scenario="lending", strength=1).value == pytest.approx(4.5 / 5.5)
+
+
+@pytest.mark.parametrize("dated", [0, 1])
+def test_a_date_that_only_one_outcome_has_gives_it_away(dated):
+    frame = pd.DataFrame({"am": DAYS.astype("str").where(dated == Y), "y": Y})
+    columns = Column(name="am", kind="date"), Column(name="y", kind="number", role="outcome")
+    cases = Cases(frame, Setup(task="binary", columns=columns))
+    assert find_leakage(cases, ["am"], numbers=False) == {"am": 1}

@@ -63,7 +63,9 @@ def _codings(values: pd.Series) -> list[np.ndarray]:
 def _balanced_accuracy(values: pd.Series, truth: np.ndarray, fold: np.ndarray) -> float:
     classes, counts = int(truth.max()) + 1, np.bincount(truth)
     best = _best_cut(values, truth) if classes == 2 and pd.api.types.is_numeric_dtype(values) else 0.0
-    for codes in _codings(values):
+    # A date of default tells by being there, though each of its values is too rare to learn.
+    blanks = [values.isna().to_numpy().astype(int)] if values.hasnans else []
+    for codes in (*_codings(values), *blanks):
         cells, keys = (int(codes.max()) + 1) * classes, codes * classes + truth
         whole, right = np.bincount(keys, minlength=cells), np.zeros(classes)
         for held in range(_FOLDS):
