@@ -1,9 +1,12 @@
 """A training file, another file or an earlier review must not flatter a model. The data is synthetic."""
 
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
 
 from tests.results.test_evidence import run
 from workbench.cli import main
@@ -39,16 +42,16 @@ NORTH = f"{EVALUATE} --other-cases north.csv"
 @pytest.mark.parametrize(
     ("change", "asked"),
     [
-        (lambda f: f, False),
-        (lambda f: f.assign(y=1 - f.y), True),
-        (lambda f: f.assign(y=f.y.to_numpy()[::-1]), True),
-        (lambda f: f.assign(debt=np.nan), True),
+        (lambda f: f, []),
+        (lambda f: f.assign(y=1 - f.y), ["alike:y"]),
+        (lambda f: f.assign(y=f.y.to_numpy()[::-1]), ["alike:y"]),
+        (lambda f: f.assign(debt=np.nan), ["alike:debt"]),
     ],
 )
 def test_a_lead_that_a_poor_training_file_gives_is_asked_about(change, asked):
     cases = loans().assign(risk=lambda f: f.risk * np.random.default_rng(1).lognormal(0, 0.5, len(f)) / 9)
     review = run(cases, scores="risk", train=change(loans(seed=1).drop(columns="risk")), baselines=True)
-    assert [each.key for each in review.questions] == ["alike:y"] * asked
+    assert [each.key for each in review.questions] == asked
 
 
 def test_a_model_that_is_really_better_is_not_asked_about_its_training_file():
@@ -152,3 +155,138 @@ def test_a_model_that_reads_the_next_row_is_asked_about(command, tmp_path, centr
     cases = pd.DataFrame({"y": level, "before": level.shift(1)})[1:]
     said = command("evaluate cases.csv --outcome y --model m.py --trust --no-baselines", cases=cases)[1]
     assert ("neighbours:m=yes" in said) == centred
+
+
+def numbered(frame):
+    return frame.assign(id=[f"L{row}" for row in range(len(frame))])
+
+
+JOINED = f"{EVALUATE} --id id --join second.csv --require auc>=0.7"
+
+
+@pytest.mark.parametrize(
+    ("marks", "said"),
+    [
+        ({"split": ["train"] * 1_970 + ["test"] * 30}, "1,970 of the 2,000 rows"),
+        ({"is_synthetic": [1] * 1_970 + [0] * 30}, "--assume real:is_synthetic=yes"),
+        ({"customer_id": [f"C{row % 400}" for row in range(2_000)]}, "same “customer_id” are not counted"),
+    ],
+)
+def test_a_file_of_scores_may_say_what_its_rows_are(command, marks, said):
+    rows = numbered(loans())
+    assert (
+        said
+        in command(JOINED, cases=rows.drop(columns="risk"), second=rows[["id", "risk"]].assign(**marks))[1]
+    )
+
+
+def test_scores_in_two_files_under_one_name_are_told_apart(command):
+    rows = numbered(loans())
+    poor = rows[["id"]].assign(risk=rows.risk.to_numpy()[::-1])
+    status, said = command(JOINED, cases=rows, second=poor)
+    assert status == 2 and "“second.risk”" in said
+    assert command(f"{JOINED} --ignore second.risk")[0] == 0
+    assert command(JOINED, second=rows[["id", "risk"]])[0] == 0
+    assert command(f"{JOINED} --study s.study", cases=rows.drop(columns="risk"))[0] == 0
+    status, said = command("run s.study --cases next.csv --join second.csv", next=rows[:1_500], second=poor)
+    assert status == 1 and "risk: not met" in said
+
+
+def test_a_rate_can_be_matched_again_on_new_cases(command):
+    first, later = loans().assign(points=lambda f: 500 * f.risk), loans(seed=1)
+    matched = "--scores points --current risk --same-rate points --require selection_rate<=0.2"
+    assert command(f"{EVALUATE} {matched} --study s.study", cases=first)[0] == 0
+    assert command("run s.study --cases next.csv", next=later.assign(points=150 + 500 * later.risk))[0] == 1
+    assert command("run s.study --same-rate points")[0] == 0
+
+
+def prices(seed, unit=1):
+    random = np.random.default_rng(seed)
+    price = random.lognormal(8, 0.7, 600)
+    return pd.DataFrame({"y": price, "guess": price + random.normal(0, 500, 600)}) / unit
+
+
+@pytest.mark.parametrize("table", ["training", "other", "next"])
+def test_a_limit_on_error_is_not_met_by_counting_in_thousands(command, table):
+    base = "evaluate cases.csv --outcome y --predictions guess --no-baselines"
+    pounds, thousands = prices(0), prices(1, 1_000)
+
+    def given(more=""):
+        if table == "training":
+            return command(f"{base} --train t.csv --require mae<=100 {more}", cases=thousands, t=pounds)
+        if table == "other":
+            line = f"{base} --other-cases o.csv {more} --require"
+            return command(line, "mae<=100 under o", cases=pounds, o=thousands)
+        command(f"{base} --require mae<=100 --study s.study --overwrite", cases=pounds)
+        return command(f"run s.study --cases n.csv {more}", n=thousands)
+
+    status, said = given()
+    assert status and "--assume units:y=yes" in said
+    assert given("--assume units:y=yes")[0] == 0
+
+
+def test_outcomes_known_only_to_pass_a_limit_are_asked_about(command):
+    rows, line = (
+        prices(0),
+        "evaluate cases.csv --outcome y --predictions guess --no-baselines --require mae<=600",
+    )
+    high = rows.assign(
+        y=rows.y.round().astype(str).where(rows.y < 7_000, ">7000"), guess=rows.guess.clip(0, 7_000)
+    )
+    assert "--assume ceiling:y=yes" in command(line, cases=high)[1]
+    assert command(f"{line} --assume ceiling:y=yes")[0] == 0
+    assert (
+        command(line, cases=rows.assign(y=rows.y.round().astype(str).where(rows.y > 1_000, "<1000")))[0] == 0
+    )
+
+
+def test_a_quick_check_that_misses_a_class_meets_no_criterion_on_each(command):
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame({"y": random.choice(list("abc"), 20_000), "size": random.normal(size=20_000)})
+    rows["said"] = rows.y.where(random.random(20_000) < 0.8, "a")
+    line = "evaluate cases.csv --outcome y --predictions said --no-baselines --quick --require"
+    assert command(line, "recall>=0.5 in each y", cases=rows)[0] == 0
+    rows.loc[7, "y"] = "d"
+    status, said = command(line, "recall>=0.5 in each y", cases=rows)
+    assert status == 1 and "It needs the full run" in said
+
+
+def test_a_quick_check_takes_the_last_value_from_all_the_cases(command):
+    random = np.random.default_rng(0)
+    sales = 100 + np.cumsum(random.normal(size=5_000))
+    rows = pd.DataFrame({"date": pd.date_range("2000-01-01", periods=5_000), "y": sales})
+    line = (
+        "evaluate cases.csv --outcome y --predictions guess --quick --assume last-value=yes --results r.csv"
+    )
+    command(line, cases=rows.assign(guess=sales + random.normal(0, 1.5, 5_000)))
+    found = pd.read_csv("r.csv").query("model == 'baseline:last' and metric == 'mae' and versus != versus")
+    assert found.value.item() == pytest.approx(np.abs(np.diff(sales)).mean(), rel=0.08)
+
+
+def test_a_group_of_few_rows_and_much_weight_is_not_left_out(command):
+    few = np.arange(2_000) < 25
+    rows, line = loans().assign(w=np.where(few, 40, 1)), f"{EVALUATE} --weight w --group sex --favourable 0"
+    assert "By weight they are 33.6%" in command(line, cases=rows.assign(sex=rows.sex.mask(few)))[1]
+    status, said = command(f"{line} --set-aside sex=X few", cases=rows.assign(sex=rows.sex.mask(few, "X")))
+    assert status == 2 and "can be set aside" in said
+
+
+def test_an_ignored_column_that_a_model_reads_gives_it_no_lead_and_no_stability(command):
+    training = loans(seed=1).drop(columns="risk")
+    joblib.dump(LogisticRegression().fit(training[["debt", "income"]], training.y), "m.joblib")
+    line = "evaluate cases.csv --outcome y --model m.joblib --trust --ignore debt --train t.csv"
+    moved = loans().drop(columns="risk").assign(debt=lambda f: f.debt + 1)
+    status, said = command(f"{line} --require input_psi<=0.1", cases=moved, t=training)
+    assert status == 1 and "m: not met" in said
+    assert "--assume input:debt=no" in said and "m beats" not in said
+    assert "m beats" in command(f"{line} --assume input:debt=no")[1]
+
+
+def test_a_model_that_is_flawless_on_another_file_is_asked_about(command):
+    north = loans(seed=1).drop(columns="risk")
+    joblib.dump(KNeighborsClassifier(1).fit(north[["debt", "income"]], north.y), "m.joblib")
+    line = "evaluate cases.csv --outcome y --model m.joblib --trust --no-baselines --other-cases north.csv"
+    status, said = command(
+        f"{line} --require", "auc>=0.9 under north", cases=loans()[north.columns], north=north
+    )
+    assert status == 1 and "--assume unseen:m=yes" in said

@@ -100,6 +100,13 @@ def parser() -> argparse.ArgumentParser:
         "--join", action="append", default=[], type=Path, metavar="FILE", help="scores for the new cases"
     )
     run.add_argument(
+        "--same-rate",
+        action="append",
+        default=[],
+        metavar="MODEL",
+        help="match its cut-off on these cases",
+    )
+    run.add_argument(
         "--stability-against",
         choices=("development", "first", "previous"),
         help="the training file, or an earlier review",

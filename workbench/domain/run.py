@@ -105,6 +105,8 @@ class Run(Frozen):
     """Each model's scores on them, where those are known."""
     earlier_groups: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """By column, the groups and classes of the study's last review, which these cases may lack."""
+    earlier_size: float = 0.0
+    """The average size of that review's outcomes, if they are numbers. These may be in another unit."""
     input_psi: dict[str, InputPsi] = Field(default_factory=dict)
     """In a reduced copy, by `stability.input_key`."""
     judged: JudgeRecord = JudgeRecord()

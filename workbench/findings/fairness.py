@@ -186,7 +186,7 @@ def caveats(evaluation: Evaluation) -> Iterator[Message]:
         yield messages.verdict_on_those_selected()
     for name in evaluation.setup.groups:
         labels = evaluation.cases.groups(name)
-        for code, reason in set_aside(labels, evaluation.setup.column(name)).items():
+        for code, reason in set_aside(evaluation.cases, name).items():
             yield group_set_aside(name, labels.names[code], int(labels.counts[code]), reason)
 
 

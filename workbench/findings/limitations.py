@@ -63,18 +63,13 @@ def about_answers(evaluation: Evaluation) -> Iterator[Finding]:
         scored, facts = scored_set.scored(model.name), evaluation.run.facts.get(model.name)
         if scored is None:
             continue
-        notes, spec = [*(facts.notes if facts else ()), *scored.notes], evaluation.setup.model(model.name)
+        notes = [*(facts.notes if facts else ()), *scored.notes]
         # What a service lost is no failure of the model, and is told with how its replies ended.
         lost = scored.marks is not None and scored.marks.blank & (scored.status == "failed")
         if unanswered := int((scored.known & ~(scored.answered | lost)).sum()):
             cases, error = int(scored.known.sum()), in_full(scored_set.errors[model.name])
             message = messages.unanswered(model.title, unanswered, cases, error)
             yield Finding("answers", message, model.name, measure="failed_share")
-        denied = [
-            name for name in (facts.inputs if facts else ()) if name in evaluation.setup.named("ignored")
-        ]
-        if denied and evaluation.baselines and not spec.saved:
-            notes.append(messages.reads_more_than_baselines(denied))
         for note in notes:
             yield Finding("answers", messages.about_model(model.title, note), model.name, page="models")
 
@@ -82,7 +77,7 @@ def about_answers(evaluation: Evaluation) -> Iterator[Finding]:
 def _uncompared(cases: Cases) -> Iterator[Message]:
     for name in cases.setup.groups:
         labels, members = cases.groups(name), membership(cases, name)
-        aside = set_aside(labels, cases.setup.column(name))
+        aside = set_aside(cases, name)
         for code, reason in aside.items():
             yield messages.group_set_aside(name, labels.names[code], int(labels.counts[code]), reason)
         unknown = np.flatnonzero(blanks(cases, name) & ~members.compared)

@@ -49,6 +49,17 @@ def unclaimed_answers(setup: Setup) -> list[str]:
     return [c.name for c in setup.columns if c.role == "answers" and not c.chosen and c.name not in used]
 
 
+def may_mark_rows(setup: Setup) -> list[Column]:
+    """Columns of labels that may say what a row is, also in a file of scores. Not one made an input."""
+    spare = {name for name in unclaimed_answers(setup) if not looks_like_answers(name)}
+    return [
+        c
+        for c in setup.columns
+        if c.kind == "category" and not (c.chosen and c.role == "input")
+        if c.role not in ("outcome", "answers") or c.name in spare
+    ]
+
+
 def guess_columns(table: Table) -> tuple[Column, ...]:
     """Kinds, and the roles that names and values make plain. Outcome and groups are guessed apart."""
     columns: list[Column] = []

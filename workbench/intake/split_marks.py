@@ -7,7 +7,7 @@ import pandas as pd
 
 from workbench.domain.cases import Cases
 from workbench.domain.labels import label_key
-from workbench.intake.column_guesses import words
+from workbench.intake.column_guesses import may_mark_rows, words
 
 _TRAINING = {"train", "training", "trn", "dev", "development", "build", "insample", "derivation"}
 _TRAINING |= {"fit", "fitting", "estimation", "learning", "modelling", "modeling"}
@@ -48,10 +48,7 @@ def _training_labels(name: str, labels: list[object]) -> list[object]:
 def marked_as_training(cases: Cases) -> np.ndarray:
     """Those rows. A column that the user has made an input says nothing, nor does a benchmark's own split."""
     marked = np.zeros(len(cases), dtype=bool)
-    for column in () if cases.setup.traits.language else cases.setup.columns:
-        kept = column.chosen and column.role == "input"
-        if column.kind != "category" or column.role in ("outcome", "answers") or kept:
-            continue
+    for column in () if cases.setup.traits.language else may_mark_rows(cases.setup):
         values: pd.Series = cases.frame[column.name]
         if len(labels := list(values.dropna().unique())) <= 8:
             own = values.isin(_training_labels(column.name, labels)).to_numpy(dtype=bool)

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any, TypeVar
 
@@ -57,6 +58,15 @@ class ScoredSet(SetScoring):
         evaluation = self.evaluation
         by_answers = self.case_set.attacked and evaluation.main.needs != "answer"
         return evaluation.task.metrics.get("accuracy", evaluation.main) if by_answers else evaluation.main
+
+
+def _places_in(whole: pd.DataFrame, sample: pd.DataFrame) -> list[int]:
+    """Where each row of a sample, which is in file order, stands in its table."""
+    rows, wanted = (pd.util.hash_pandas_object(each, index=False).tolist() for each in (whole, sample))
+    places = [-1]
+    for each in wanted:
+        places.append(rows.index(each, places[-1] + 1))
+    return places[1:]
 
 
 class Evaluation:
@@ -122,7 +132,15 @@ class Evaluation:
         if not (setup.baselines and setup.traits.numeric and setup.outcome in cases.frame.columns):
             return {}
         stored = None if setup.review.reduced_from else setup.training
-        return repeated_outcomes(cases, stored and cases.in_table(stored, self.tables(stored)).frame)
+        training = stored and cases.in_table(stored, self.tables(stored)).frame
+        table = self.run.sampled_from
+        if table is None or setup.cases is None or setup.cases != self.run.setup.cases:
+            return repeated_outcomes(cases, training)
+        # In a sample the row before is days old, which would be easy to beat.
+        whole = self.tables(table)
+        found = repeated_outcomes(cases.in_table(table, whole), training)
+        rows = _places_in(whole, self.tables(setup.cases)) if found else []
+        return {name: replace(each, values=each.values[rows]) for name, each in found.items()}
 
     def remarked(
         self, setup: Setup, revise: "Callable[[Sequence[OpenQuestion], Evaluation], Sequence[OpenQuestion]]"

@@ -18,6 +18,7 @@ from workbench.results.credit.stability import design_of
 from workbench.results.evaluation import Evaluation
 from workbench.results.history import same_cases
 from workbench.results.questions.absent_groups import sizeable_groups
+from workbench.results.questions.training_values import outcome_size
 from workbench.scenarios.case_sets import sample_rows
 from workbench.sdk import Scorer
 from workbench.tasks import task_for
@@ -139,22 +140,24 @@ def _earlier_reviews(study: Study, now: Evaluation) -> dict[Reference, Evaluatio
     return found
 
 
-def _earlier_groups(study: Study, run: Run) -> dict[str, tuple[str, ...]]:
+def _with_last_review(study: Study, run: Run) -> Run:
+    """What these cases may differ in: the groups and classes that it had, and the size of its outcomes."""
     setup = run.setup
     tables = (each.setup.cases for each in reversed(study.runs) if not each.sampled_from)
     table = next((each for each in tables if each and each not in (setup.cases, run.sampled_from)), None)
     names = (*setup.groups, *(setup.named("outcome") if setup.has_classes else ()))
-    if table is None or not (names and setup.review.standing):
-        return {}
+    if table is None or not ((names or setup.traits.numeric) and setup.review.standing):
+        return run
     then = study.cases(setup).in_table(table, study.frame(table))
-    return {name: sizeable_groups(then, name) for name in names if name in then.frame.columns}
+    groups = {name: sizeable_groups(then, name) for name in names if name in then.frame.columns}
+    return run.but(earlier_groups=groups, earlier_size=outcome_size(then) if setup.traits.numeric else 0.0)
 
 
 def with_references(study: Study, run: Run, stop: StopSignal) -> Run:
     """For a run that has yet to be recorded."""
     setup = run.setup
     with suppress(InputError):
-        run = run.but(earlier_groups=_earlier_groups(study, run))
+        run = _with_last_review(study, run)
     if not (setup.traits.positive_class and setup.has_classes and (setup.training or study.runs)):
         return run
     now = _read(study, run)

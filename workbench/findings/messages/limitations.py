@@ -40,14 +40,6 @@ def about_model(model: str, remark: Message) -> str:
 
 
 @caution
-def reads_more_than_baselines(columns: Sequence[str]) -> str:
-    return (
-        f"It reads {listed(map(quoted, columns))}, which the simple methods were not given, "
-        "so that comparison favours it."
-    )
-
-
-@caution
 def suspect_column_withheld(column: str, doubt: Message) -> str:
     return f"{doubt} It is left out of the simple methods."
 

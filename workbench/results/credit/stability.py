@@ -166,11 +166,14 @@ def _inputs(scored_set: ScoredSet, rows: Rows, group: Group | None = None) -> li
     designs = design_of(then).take(earlier), Design(weights, units, sampled=weights is not None)
     if min(len(earlier), len(own)) < population_stability.FEWEST:
         return []
-    found = []
+    found, inputs = [], set(evaluation.setup.named("input"))
+    run = (evaluation.run.facts.get(spec.name) for spec in evaluation.setup.models if not spec.saved)
+    read = {name for facts in run if facts for name in facts.inputs}
+    inputs |= read & set(evaluation.setup.named("ignored", "withheld", "answers"))
     for column in evaluation.setup.columns if designs[0].total(1) > 0 < designs[1].total(1) else ():
         name, kind = column.name, column.kind
         # A date always moves, and a scenario's changed values are not kept.
-        if column.role != "input" or kind not in ("number", "category") or name in scored_set.changed_columns:
+        if name not in inputs or kind not in ("number", "category") or name in scored_set.changed_columns:
             continue
         if name in then.frame.columns and (kind == "number" or cases.frame[name].nunique() <= MOST_VALUES):
             values = then.frame[name].iloc[earlier], cases.frame[name].iloc[own]

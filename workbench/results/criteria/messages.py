@@ -100,6 +100,11 @@ def limit_cannot_fail(frequency: float, ratio: float | None, slope: float | None
 
 
 @caution
+def sample_lacks_some(column: str) -> str:
+    return f"The quick check has no case of some rare value of {quoted(column)}. It needs the full run."
+
+
+@caution
 def limit_in_another_unit(largest: float) -> str:
     return f"No outcome is beyond {largest:,.4g}, so any model keeps to this limit. Give it in their unit."
 

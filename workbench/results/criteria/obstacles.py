@@ -8,6 +8,7 @@ import pandas as pd
 from workbench.domain.assumptions import known_afterwards
 from workbench.domain.cases import Cases
 from workbench.domain.criterion import Criterion
+from workbench.domain.labels import label_key
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.run import CaseSet
 from workbench.results.credit.stability import INPUT_PSI, PSI, reference_for
@@ -29,7 +30,7 @@ _MOST_LEFT_OUT = 0.01
 _MOST_LEFT_OUT_OF_A_GROUP = 0.05
 """Higher, since one case is over 1% of a small group."""
 _MOST_SHARED, _FEW_EQUAL, _MOST_LOOKED_AT = 0.25, 0.05, 5_000
-_IN_OUTCOME_UNITS, _FAR_BEYOND = ("mae", "rmse", "absolute_bias", "mean_error"), 10
+IN_OUTCOME_UNITS, _FAR_BEYOND = ("mae", "rmse", "absolute_bias", "mean_error"), 10
 
 
 def _shared_rows(cases: Cases, other: Cases) -> float:
@@ -76,6 +77,23 @@ def _told_twice(scored_set: ScoredSet, at: CaseSet, name: str) -> Message:
     return NO_MESSAGE
 
 
+def not_sampled(scored_set: ScoredSet, column: str) -> Message:
+    """A quick check may miss a rare group or class, which a criterion on each of them covers too."""
+    study = scored_set.clean.evaluation
+    if not (column and (table := study.run.sampled_from) and study.setup.cases == study.run.setup.cases):
+        return NO_MESSAGE
+
+    def missed() -> bool:
+        cases = study.cases.under(study.setup.with_review(pooled=False))
+        whole, own = cases.in_table(table, study.tables(table)), cases.groups(column)
+        there = whole.groups(column)
+        drawn = {label_key(own.names[code]) for code in np.unique(own.codes)}
+        compared = np.flatnonzero(membership(whole, column).compared & (there.counts > 0))
+        return any(label_key(there.names[code]) not in drawn for code in compared)
+
+    return messages.sample_lacks_some(column) if study.memo(f"not sampled {column}", missed) else NO_MESSAGE
+
+
 def untested(scored_set: ScoredSet, at: CaseSet, name: str, measure: Measure) -> Message:
     if isinstance(scored := scored_set.scored(name), Followed) and scored.too_short:
         return scored.too_short
@@ -102,7 +120,7 @@ def cannot_fail(
     So does any model a limit in pounds, where the outcomes are logarithms or thousands.
     """
     metrics, scored = scored_set.evaluation.task.metrics, scored_set.scored(name)
-    if scored and criterion.form == "level" and not criterion.at_least and measure.name in _IN_OUTCOME_UNITS:
+    if scored and criterion.form == "level" and not criterion.at_least and measure.name in IN_OUTCOME_UNITS:
         largest = scored.memo("largest outcome", lambda _: np.abs(scored.truth[scored.known]).max(initial=0))
         if 0 < _FAR_BEYOND * largest < criterion.limit:
             return messages.limit_in_another_unit(float(largest))

@@ -24,7 +24,7 @@ from workbench.domain.small_groups import POOL, host_of
 from workbench.results.absent_classes import absent_classes
 from workbench.results.criteria import messages
 from workbench.results.criteria.few_large_errors import few_large_errors
-from workbench.results.criteria.obstacles import cannot_fail, left_out, untested
+from workbench.results.criteria.obstacles import cannot_fail, left_out, not_sampled, untested
 from workbench.results.criteria.scope import (
     Untestable,
     by_class,
@@ -273,6 +273,7 @@ def _looks(
                 obstacle
                 or left_out(scored_set, name, *where)
                 or cannot_fail(scored_set, name, criterion, *where)
+                or (NO_MESSAGE if criterion.group or at.other else not_sampled(scored_set, look.column))
             )
             if look.versus and not blocked:
                 blocked = left_out(scored_set, look.versus, *where, rival=True)

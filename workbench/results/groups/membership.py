@@ -1,14 +1,16 @@
 """Which groups of a column are compared with each other, and which may be the reference."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
 from workbench.domain.cases import Cases, small_groups
+from workbench.domain.errors import InputError
 from workbench.domain.labels import BLANK, Labels
 from workbench.domain.message import NO_MESSAGE, Message
-from workbench.domain.setup import Column
+from workbench.domain.sampling_weights import read_weights
 from workbench.results.groups import messages
 from workbench.results.messages import too_few_people
 from workbench.results.set_scoring import Columns
@@ -50,15 +52,27 @@ def blanks_to_tell(cases: Cases, column: str) -> int | None:
     return None if small_groups(cases, column)[blank].any() else int(cases.groups(column).counts[blank].sum())
 
 
-def is_tiny(labels: Labels, code: int) -> bool:
-    """Whether a group is small enough, in number or in share, to be set aside."""
-    return bool(labels.counts[code] < max(FEWEST_IN_REFERENCE, TINY_SHARE * len(labels.codes)))
+def sizes(cases: Cases, column: str) -> np.ndarray:
+    """Each group's cases or, if that is more, its part of them by sampling weight."""
+    labels = cases.groups(column)
+    with suppress(InputError):  # Faulty weights are refused where they are set.
+        if (weights := read_weights(cases.frame, cases.setup)) is not None:
+            weights = weights if cases.counted is None else weights * cases.counted
+            totals = np.bincount(labels.codes, weights, len(labels.names))
+            return np.maximum(labels.counts, totals * cases.count / (totals.sum() or 1))
+    return labels.counts
 
 
-def set_aside(labels: Labels, column: Column) -> dict[int, str]:
+def tiny(cases: Cases, column: str) -> np.ndarray:
+    """For each group, whether it is small enough, in number or in share, to be set aside."""
+    return sizes(cases, column) < max(FEWEST_IN_REFERENCE, TINY_SHARE * len(cases))
+
+
+def set_aside(cases: Cases, column: str) -> dict[int, str]:
     """The reasons, by group. One that has outgrown its exemption in later cases is compared again."""
-    found = ((labels.find(each.group), each.reason) for each in column.set_aside)
-    return {code: reason for code, reason in found if code is not None and is_tiny(labels, code)}
+    labels = cases.groups(column)
+    found = ((labels.find(each.group), each.reason) for each in cases.setup.column(column).set_aside)
+    return {code: reason for code, reason in found if code is not None and tiny(cases, column)[code]}
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +107,7 @@ def membership(cases: Cases, columns: Columns) -> Membership:
         return Membership(left_out, np.outer(first & one.compared, second & other.compared).ravel())
     labels, column, blank = cases.groups(columns), cases.setup.column(columns), blanks(cases, columns)
     aside, blanks_count = (
-        set_aside(labels, column),
+        set_aside(cases, columns),
         cases.setup.assumptions.get(blank_key(columns)) == AS_A_GROUP,
     )
 

@@ -46,6 +46,11 @@ def compare_the_blanks(column: str) -> str:
 
 
 @note
+def blanks_weigh_more(share: float) -> str:
+    return f"By weight they are {shown(share, 'share')}."
+
+
+@note
 def many_blanks(column: str, blank: int | None, cases: int) -> str:
     if blank is None:
         return f"{quoted(column)} is not recorded for some of the cases."

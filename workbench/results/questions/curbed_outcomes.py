@@ -9,17 +9,19 @@ from scipy.stats import hypergeom
 from workbench.domain.assumptions import YES, key
 from workbench.domain.cases import as_floats
 from workbench.domain.open_question import Choice, OpenQuestion
+from workbench.intake.reading.messages.values import read_at_limit
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions import parts
 from workbench.results.questions import selection_messages as messages
 from workbench.results.questions.follow_up_messages import are_newest_final
 from workbench.results.questions.row_messages import answers_are_pooled
 from workbench.results.questions.unripe_outcomes import open_cases
+from workbench.results.questions.value_messages import errors_are_unknown, may_limits_stand_in
 from workbench.results.questions.what_if import favoured, loses_its_lead, overturned, scored_models
 from workbench.tasks.scored import Scored
 
 _FEWEST, _SIZEABLE, _FEWEST_CEILINGS = 50, 0.05, 3
-_SHORT, _CLEARLY = 0.85, 4.5
+_SHORT, _CLEARLY, _FEW_CUT_SHORT = 0.85, 4.5, 0.01
 _LEVEL, _FALL, _MOST_BESIDE = 1e-5, 0.7, 0.2
 
 
@@ -109,11 +111,29 @@ def _acted_on(evaluation: Evaluation, models: dict[str, Scored]) -> Iterator[Ope
         )
 
 
+def _cut_short(evaluation: Evaluation) -> Iterator[OpenQuestion]:
+    """An outcome written as ">10000" is read as 10000, which hides how far off a model is."""
+    setup, cases = evaluation.setup, evaluation.cases
+    told = (each.part(read_at_limit) for each in (setup.cases.notes if setup.cases else ()))
+    if not (setup.outcome and any(each and each.fields["column"] == setup.outcome for each in told)):
+        return
+    # Below a limit, as of detection, an outcome has little room to differ.
+    above = cases.cells.text(setup.outcome).str.contains(r"(?i)[>≥]|\+$|over|above|more", na=False).sum()
+    if above > _FEW_CUT_SHORT * len(cases) and favoured(evaluation):
+        yield OpenQuestion(
+            key("ceiling", setup.outcome),
+            may_limits_stand_in(setup.outcome),
+            (Choice(YES, "Yes, only that much matters"),),
+            evidence=errors_are_unknown(int(above)),
+        )
+
+
 def questions(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     traits = evaluation.setup.traits
     models = {} if traits.language or traits.censored else scored_models(evaluation)
     if models and evaluation.task.numeric:
         yield from _capped(evaluation, models)
         yield from _still_open(evaluation, models)
+        yield from _cut_short(evaluation)
     elif models and traits.positive_class:
         yield from _acted_on(evaluation, models)

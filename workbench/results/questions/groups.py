@@ -24,6 +24,7 @@ from workbench.results.groups.membership import (
     blanks,
     blanks_to_tell,
     membership,
+    sizes,
 )
 from workbench.results.performance.impact_ratio import FAVOURABLE_RATE, IMPACT, ratios_of
 from workbench.tasks.metrics import Share
@@ -52,8 +53,11 @@ def blank_groups(cases: Cases) -> Iterator[OpenQuestion]:
     setup = cases.setup
     covered = {each.column for each in setup.review.standing if each.group is None}
     for name in (name for name in setup.groups if name in setup.protected or name in covered):
-        if MOST_BLANK * len(cases) < _blank_count(cases, name) < len(cases):
+        count, by_weight = _blank_count(cases, name), float(sizes(cases, name)[blanks(cases, name)].sum())
+        if MOST_BLANK * len(cases) < count < len(cases):
             yield _about_blanks(cases, name)
+        elif count <= MOST_BLANK * len(cases) < by_weight:
+            yield _about_blanks(cases, name, messages.blanks_weigh_more(by_weight / cases.count))
 
 
 def blanks_fare_worse(evaluation: Evaluation) -> Iterator[OpenQuestion]:
@@ -63,7 +67,8 @@ def blanks_fare_worse(evaluation: Evaluation) -> Iterator[OpenQuestion]:
     if not limits or (metric := evaluation.task.metrics.get(FAVOURABLE_RATE)) is None:
         return
     for name in setup.protected:
-        if not FEWEST_IN_REFERENCE <= _blank_count(cases, name) <= MOST_BLANK * len(cases):
+        asked = sizes(cases, name)[blanks(cases, name)].sum() > MOST_BLANK * len(cases)
+        if asked or _blank_count(cases, name) < FEWEST_IN_REFERENCE:
             continue
         blank = blanks(cases, name)[cases.groups(name).codes]
         for who in evaluation.models:

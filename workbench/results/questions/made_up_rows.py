@@ -8,7 +8,7 @@ from workbench.domain.assumptions import YES, key
 from workbench.domain.labels import label_key, label_text
 from workbench.domain.message import Message
 from workbench.domain.open_question import Choice, OpenQuestion
-from workbench.intake.column_guesses import words
+from workbench.intake.column_guesses import may_mark_rows, words
 from workbench.results.evaluation import Evaluation
 from workbench.results.questions import parts, stacked_models
 from workbench.results.questions import row_messages as messages
@@ -66,12 +66,8 @@ def _are_real(name: str, values: list[object]) -> Message:
 
 
 def _by_words(evaluation: Evaluation) -> Iterator[tuple[str, Message, Message]]:
-    """A column that the user has made an input says nothing."""
     frame = evaluation.cases.frame
-    for column in evaluation.setup.columns:
-        kept = column.chosen and column.role == "input"
-        if column.kind != "category" or column.role in ("outcome", "answers") or kept:
-            continue
+    for column in may_mark_rows(evaluation.setup):
         values: pd.Series | None = frame.get(column.name)
         if values is None or len(labels := list(values.dropna().unique())) > _MOST_LABELS:
             continue

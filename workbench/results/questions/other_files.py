@@ -22,7 +22,7 @@ def _alone(evaluation: Evaluation, at: CaseSet) -> Evaluation | None:
     setup = cases.setup.but(scenarios=(), probes=(), main_measure=evaluation.main.name)
     setup = setup.with_review(criteria=tuple(each.but(under=None) for each in criteria))
     supplied = at.but(scenario=AS_SUPPLIED, strength=0.0, other=False)
-    run = evaluation.run.but(sets=(supplied,), doubts={}, earlier_groups={})
+    run = evaluation.run.but(sets=(supplied,), doubts={}, earlier_groups={}, earlier_size=0.0)
     return Evaluation(cases.under(setup), run, evaluation.read, evaluation.scorers, evaluation.tables)
 
 

@@ -53,7 +53,9 @@ def _too_good(evaluation: Evaluation, who: ModelEntry) -> Message:
         return NO_MESSAGE
     supplied, metrics, (metric, found) = evaluation.supplied, evaluation.task.metrics, first
     least, low = _FLAWLESS[metric.name]
-    if not evaluation.baselines and not (evaluation.setup.model(who.name).saved and metric.name == "auc"):
+    # A scenario's own file may well be the one that the model was trained on.
+    exposed = evaluation.setup.model(who.name).saved or evaluation.setup.cases != evaluation.run.setup.cases
+    if not evaluation.baselines and not (exposed and metric.name == "auc"):
         return NO_MESSAGE
     # Always giving the commonest answer is accurate where the others are rare, yet the task is not easy.
     fair = metrics.get("balanced_accuracy", metric) if metric.name == "accuracy" else metric

@@ -146,6 +146,36 @@ def zeros_are_ordinary(count: int, rate: float, beside: float) -> str:
 
 
 @caution
+def should_baselines_get(column: str) -> str:
+    return f"Should the simple methods be given {quoted(column)} too?"
+
+
+@note
+def read_but_ignored() -> str:
+    return "It is ignored, yet a model that beats them reads it."
+
+
+@caution
+def is_it_in_the_limits_unit(column: str) -> str:
+    return f"Is {quoted(column)} in the unit of the limit on error? If not, correct the file or the limit."
+
+
+@note
+def larger_elsewhere(times: float) -> str:
+    return f"It is about {times:,.0f} times as large in the training file, the last review or another file."
+
+
+@caution
+def may_limits_stand_in(column: str) -> str:
+    return f"May a value of {quoted(column)} such as “>100” count as 100? If not, supply the true numbers."
+
+
+@note
+def errors_are_unknown(cases: int) -> str:
+    return f"For {cases:,} cases only a limit is known, so the true error may be larger."
+
+
+@caution
 def is_it_an_input(column: str) -> str:
     return f"Is {quoted(column)} an ordinary input, or a model’s answers?"
 

@@ -303,7 +303,7 @@ def with_kind(study: Study, setup: Setup, name: str, kind: Kind) -> Setup:
 
 
 def with_joined(study: Study, setup: Setup, other: Table, ids: tuple[str, str] | None = None) -> Setup:
-    """Add a second file's columns by id. They are taken to be saved answers, never inputs."""
+    """Add a second file's columns by id. Except for a unit, they are taken to be saved answers."""
     from workbench.intake.join import join_by_id, likely_ids
 
     table = as_table(study.cases(setup))
@@ -316,7 +316,7 @@ def with_joined(study: Study, setup: Setup, other: Table, ids: tuple[str, str] |
     known = {column.name for column in setup.columns}
 
     def placed(column: Column) -> Column:
-        return column if column.name in known else column.but(role="answers")
+        return column if column.name in known or column.role == "unit" else column.but(role="answers")
 
     added = (column.name for column in joined.columns if column.name not in known)
     theirs = (name for name in other.frame.columns if name != ids[1])

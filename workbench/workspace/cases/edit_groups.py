@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.setup import SetAside, Setup
-from workbench.results.groups.membership import FEWEST_IN_REFERENCE, TINY_SHARE, blanks, is_tiny, set_aside
+from workbench.results.groups.membership import FEWEST_IN_REFERENCE, TINY_SHARE, blanks, set_aside, tiny
 from workbench.results.groups.messages import not_protected
 from workbench.workspace.cases import group_messages as messages
 from workbench.workspace.study import Study
@@ -26,13 +26,13 @@ class GroupEntry:
 def group_entries(cases: Cases, name: str) -> list[GroupEntry]:
     """Each group of a column, with its size and whether it can be the reference or is set aside."""
     labels, blank = cases.groups(name), blanks(cases, name)
-    reasons = set_aside(labels, cases.setup.column(name))
+    reasons, small = set_aside(cases, name), tiny(cases, name)
     return [
         GroupEntry(
             group,
             count,
             count >= FEWEST_IN_REFERENCE and not blank[code] and code not in reasons,
-            is_tiny(labels, code),
+            bool(small[code]),
             reasons.get(code, ""),
         )
         for code, (group, count) in enumerate(zip(labels.names, labels.counts.tolist(), strict=True))

@@ -23,7 +23,7 @@ def cannot_be_reference(column: str, fewest: int) -> str:
 @problem
 def too_large_to_set_aside(cases: int, fewest: int, share: float) -> str:
     tiny = f"under {fewest}, or under {share:.0%} of all"
-    return f"That group has {cases:,} cases. Only one of {tiny}, can be set aside."
+    return f"That group has {cases:,} cases. Only one of {tiny}, can be set aside. Any weights count too."
 
 
 @problem

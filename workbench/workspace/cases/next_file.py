@@ -110,7 +110,7 @@ def joins_for(setup: Setup, other: Table) -> list[Join]:
     return [each for each in setup.joins if names >= set(map(plain_name, (each.other_id, *each.columns)))]
 
 
-def _joined(setup: Setup, table: Table, other: Table) -> Table:
+def _joined(setup: Setup, table: Table, other: Table, own: set[str]) -> Table:
     fitting, theirs = joins_for(setup, other), {plain_name(name): name for name in other.frame.columns}
     ids = likely_ids(table, other)
     if fitting and fitting[0].cases_id in table.frame:
@@ -120,7 +120,12 @@ def _joined(setup: Setup, table: Table, other: Table) -> Table:
     names = {theirs[plain_name(old)]: ours for each in fitting for old, ours in each.columns.items()}
     if len(fitting) > 1:  # Two vendors' files look alike, and a guess could swap their scores.
         names = {name: f"{Path(other.name).stem}.{name}" for name in names}
-    return join_by_id(table, other.renamed(names), *ids)
+    other = other.renamed(names)
+    if fitting or not setup.joins:  # The cases may still carry old scores under the same name.
+        saved = {name for spec in setup.models if spec.saved for name in columns_in(spec.settings)}
+        stale = saved & own & set(other.frame.columns) & set(table.frame.columns)
+        table = table.renamed({name: f"{Path(table.name).stem}.{name}" for name in stale})
+    return join_by_id(table, other, *ids)
 
 
 def _without(setup: Setup, gone: set[str]) -> Setup:
@@ -144,7 +149,7 @@ def with_next_files(
     table = _under_known_names(table, setup)
     own = set(table.frame.columns)
     for other in joined:
-        table = _joined(setup, table, other)
+        table = _joined(setup, table, other, own)
     table = _under_known_names(table, setup)
     for new, old in names.items():
         if old not in known or old in table.frame or new not in table.frame:
@@ -157,7 +162,7 @@ def with_next_files(
         if left := [name for name in error.missing if name not in gone]:
             raise MissingColumns(error.file, left, error.candidates, error.outcome) from None
     changed = edit_cases.with_new_cases(study, _without(setup, gone), table)
-    for name in (each.name for each in changed.columns if each.name in added):
+    for name in (each.name for each in changed.columns if each.name in added and each.role != "unit"):
         changed = changed.with_column(name, role="answers")
     if setup.positive and changed.positive != setup.positive:
         raise InputError(messages.new_cases_lack_positive(table.name, setup.positive))

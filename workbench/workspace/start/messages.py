@@ -21,6 +21,14 @@ def unknown_meaning(label: str, meaning: str, outcomes: Sequence[str]) -> str:
 
 
 @problem
+def in_two_files(column: str, joined: str) -> str:
+    return (
+        f"Two files have {quoted(column)}, with different values. The joined one is now {quoted(joined)}: "
+        "name that as the model, or ignore it."
+    )
+
+
+@problem
 def empty_answers(column: str) -> str:
     return f"The column {quoted(column)} is empty, so it holds no answers."
 

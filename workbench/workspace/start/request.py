@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, cast
 
+import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from workbench.domain import follow_up_messages
@@ -225,6 +226,7 @@ def fill(study: Study, table: Table, request: Request) -> None:
     specs = [spec.but(label_map=dict(request.matches)) for spec in _models(study, setup, request)]
     for spec in saved_outputs.as_models(study.cases(setup), specs):
         setup = edit_models.with_model(study, setup, spec)
+    _check_told_apart(frame, setup, request)
     judge = marking_judge.requested(study, request.judge, request.judge_asks, everything=by_judge)
     for name, copy in request.duplicates:
         setup = model_prompts.with_duplicate(study, setup, name, copy)
@@ -280,6 +282,16 @@ def fill(study: Study, table: Table, request: Request) -> None:
     study.change(edit_criteria.with_required(study, setup, required, rated=request.rated))
     if request.template and not request.rated:
         review_templates.draft_panel(study, request.template)
+
+
+def _check_told_apart(frame: pd.DataFrame, setup: Setup, request: Request) -> None:
+    """A name that two files have means the first one's column, though the second is there to give answers."""
+    used = {name for spec in setup.models if spec.saved for name in saved_outputs.columns_in(spec.settings)}
+    for name, ours in (pair for each in setup.joins for pair in each.columns.items()):
+        if name in used and ours not in {*used, *request.ignore}:
+            both = frame[[name, ours]].dropna()
+            if (both[name].to_numpy(dtype=object) != both[ours].to_numpy(dtype=object)).any():
+                raise InputError(messages.in_two_files(name, ours))
 
 
 def _likely_task(cases: Cases, request: Request) -> TaskTraits:

@@ -389,4 +389,10 @@ METHOD_CHANGES: list[MethodChange] = [
         ),
         figures=lambda figure, evaluation: bool({figure.model, figure.versus} & set(baselines.FITTED)),
     ),
+    MethodChange(
+        why="A quick check that lacks a group or class no longer meets a criterion on each of them.",
+        touches=VERDICT,
+        studies=lambda evaluation: evaluation.run.sampled_from is not None,
+        figures=lambda figure, evaluation: _guarded(figure, evaluation, guards.sample_lacks_some),
+    ),
 ]
