@@ -10,7 +10,6 @@ from sklearn.metrics import recall_score, roc_auc_score
 from workbench.domain.errors import InputError
 from workbench.domain.selection import InBins, Picked, Selection
 from workbench.engine.host.protocol import ModelFailed, StopSignal
-from workbench.findings import summarise
 from workbench.intake.reading import from_frame
 from workbench.workspace import running
 from workbench.workspace.cases import edit_cases
@@ -150,7 +149,7 @@ def test_a_model_file_through_renaming_replacing_and_losing_it(study, loans, tmp
     assert figure(study, "Third", "auc") == pytest.approx(auc)
 
 
-def test_a_model_that_reads_what_the_baselines_were_denied_is_pointed_out(loans, tmp_path):
+def test_a_model_that_reads_what_the_baselines_were_denied_is_asked_about(loans, tmp_path):
     model = LogisticRegression().fit(loans[["decile"]], loans.y)
     with Study.create(tmp_path / "b.study") as study:
         fill(
@@ -159,4 +158,4 @@ def test_a_model_that_reads_what_the_baselines_were_denied_is_pointed_out(loans,
             Request(outcome="y", positive="bad", ignore=["decile"], sources=[("m", model)]),
         )
         running.run_now(study)
-        assert any("were not given" in each.message.full for each in summarise(study.evaluation()).concerns)
+        assert [each.key for each in study.evaluation().questions] == ["input:decile"]
