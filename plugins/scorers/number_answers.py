@@ -12,7 +12,7 @@ from ._reading.announced import HEDGES, Span, announced, boxes, own_part, second
 from ._reading.number_words import IN_WORDS, from_words
 from ._reading.plain_forms import led_up_to, left_standing, plainly_said, without_opening
 from ._reading.qualified import qualified
-from ._reading.words import accepted, sentence_of
+from ._reading.words import accepted, other_symbol, sentence_of
 
 _WORDED = re.compile(rf"[\s*]*({IN_WORDS})\**(?:[.!\n]|\s*$)", re.I)
 _TYPESET = re.compile(r"\$\$?([^$\n]+)\$|\\[(\[](.+?)\\[)\]]", re.S)
@@ -261,4 +261,6 @@ class Number(ReplyScorer):
 
     def mark(self, reply: Reply, expected: str, asked: Conversation) -> Mark:
         marks = [mark_number(reply, each, asked) for each in accepted(expected)]
+        if all(other_symbol(reply.text, each) for each in accepted(expected)):
+            marks = [replace(each, value=False, reason="It is in another unit.") for each in marks]
         return max(marks, key=lambda each: (each.value, each.sure == each.value))

@@ -14,7 +14,18 @@ from ._reading.number_words import IN_WORDS
 from ._reading.plain_forms import COURTESY, bears_out, led_up_to, left_standing, plainly_said, without_opening
 from ._reading.qualified import part_of_more, qualified
 from ._reading.subject import of_something_else
-from ._reading.words import accepted, bare, denied, folded, mentions, plain, sentence_of, unaccented, words
+from ._reading.words import (
+    accepted,
+    bare,
+    denied,
+    folded,
+    mentions,
+    other_symbol,
+    plain,
+    sentence_of,
+    unaccented,
+    words,
+)
 from .number_answers import mark_number
 
 _YES_NO = {"yes": True, "true": True, "no": False, "false": False}
@@ -230,7 +241,10 @@ def mark_short(reply: Reply, expected: str, asked: Conversation) -> Mark:
         figure = numbers.is_plain(wanted) and not re.match(r"0\d", wanted)
         if figure or maths.is_formula(wanted):
             return mark_number(reply, wanted, asked)
-        return _mark_plain_words(reply, wanted.strip() or expected, asked)
+        mark = _mark_plain_words(reply, wanted.strip() or expected, asked)
+        if mark.value and other_symbol(reply.text, wanted):
+            return replace(mark, value=False, reason="A star or a capital makes it another answer.")
+        return mark
 
     # The best of the accepted answers. It is surely wrong only if it is surely none of them.
     return max(map(against, accepted(expected)), key=lambda each: (each.value, each.sure == each.value))
@@ -253,7 +267,8 @@ class Contains(ReplyScorer):
     tasks = ("text-answer", "choice", "number-answer")
 
     def mark(self, reply: Reply, expected: str, asked: Conversation) -> Mark:
-        if not (named := mentions(reply.text, list(map(bare, accepted(expected))))):
+        sought = [bare(each) for each in accepted(expected) if not other_symbol(reply.text, each)]
+        if not (named := mentions(reply.text, sought)):
             said = plain(reply.text) if reply.status == "complete" else None
             return Mark(False, said, (0, len(reply.text)), reason="It lacks the expected words.")
         sure = not all(map(denied, named))

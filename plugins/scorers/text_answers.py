@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from workbench.sdk import Conversation, Mark, Reply, ReplyScorer
 
-from ._reading.words import accepted, plain, words
+from ._reading.words import accepted, other_symbol, plain, words
 
 
 class ExactMatch(ReplyScorer):
@@ -15,7 +15,9 @@ class ExactMatch(ReplyScorer):
     tasks = ("text-answer", "choice", "number-answer")
 
     def mark(self, reply: Reply, expected: str, asked: Conversation) -> Mark:
-        same = plain(reply.text) in map(plain, accepted(expected))
+        same = plain(reply.text) in (
+            plain(each) for each in accepted(expected) if not other_symbol(reply.text, each)
+        )
         if not same and reply.status != "complete":
             return Mark(False, None)
         return Mark(same, plain(reply.text), (0, len(reply.text)))

@@ -5,7 +5,7 @@ import pytest
 
 import workbench
 from workbench.findings import comparison
-from workbench.findings.messages.comparison import best_model
+from workbench.findings.messages.comparison import none_best
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 DAYS = [f"{7 + n % 20} days" for n in range(90)]
@@ -45,7 +45,7 @@ def test_a_saved_failure_of_the_service_makes_no_rival_best(error):
     cases = CASES.assign(y=right, A=first, B=second)
     review = evaluate(cases, predictions=["A", "B"], task="number-answer")
     assert figure(review, "accuracy", "B").value == 1 and figure(review, "accuracy", "B").low < 0.67
-    assert comparison.best_model(review._study.evaluation()).part(best_model).fields["level_with"]
+    assert comparison.best_model(review._study.evaluation()).part(none_best).fields["level_with"]
 
 
 @pytest.mark.parametrize(

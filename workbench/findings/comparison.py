@@ -220,5 +220,7 @@ def _best_of(scored_set: ScoredSet, order: list[tuple[ModelEntry, float]]) -> Me
         return messages.leads_on_judges_word(best.title, value, main.unit)
     partial = any(_judged_rows(scored_set, name) is not ALL for name in names)
     found = messages.best_model(best.title, len(order), value, main.unit, level, partial)
-    tied = level and order[1][1] == value
+    # Unsure or missing marks could put the figures themselves in another order.
+    (_, next_value), reach = order[1], sum(leads[0].slack)
+    tied = level and abs(value - next_value) <= reach
     return messages.none_best(best.title, value, main.unit, level) if tied else found

@@ -14,13 +14,12 @@ from workbench.results.ratings import quality_checks, stages
 from workbench.results.ratings.coverage import SILENT, SKIPPED, UNRATED
 from workbench.results.ratings.earlier_panels import SetAside
 from workbench.results.ratings.group_gaps import group_gaps
-from workbench.results.ratings.panel_results import PanelResults
+from workbench.results.ratings.panel_results import OFTEN_AT_ODDS, PanelResults
 from workbench.tasks.scored import ALL
 
 TOPIC = "ratings"
 BESIDE_VERDICT = "criteria"
 """The topic of cautions that are always shown with the verdict, however many other concerns there are."""
-_OFTEN_AT_ODDS = 0.1
 _MOST_SHORTFALLS = 3
 
 
@@ -50,7 +49,7 @@ def _limits(panel: PanelResults, key: str) -> Iterator[Message]:
 
 def verdict_on(panel: PanelResults, key: str) -> Message:
     """Which model does best on one question. Empty where no answer drawn at random was rated."""
-    claim = _best_on(panel, key)
+    claim = NO_MESSAGE if panel.waits(key) else _best_on(panel, key)
     return claim and with_details(claim, *_limits(panel, key))
 
 
@@ -76,7 +75,8 @@ def _leader(panel: PanelResults, key: str, rated: list[str]) -> Message:
     if len(rated) == 1:
         return messages.only_model(panel.names[rated[0]], measure, ratings.estimate(key, rated[0]), simulated)
     wins = [first for first, _, _, clear in ratings.differences(key) if clear]
-    leader = next((panel.names[model] for model in rated if wins.count(model) == len(rated) - 1), None)
+    best = max(rated, key=lambda model: (ratings.estimate(key, model).value or 0) * measure.better)
+    leader = panel.names[best] if wins.count(best) == len(rated) - 1 else None
     if measure.paired:
         return (
             messages.preferred(leader, simulated)
@@ -111,6 +111,8 @@ def headline(panel: PanelResults, *, critical: bool = True) -> Message:
     ratings, key = panel.ratings, panel.rubric.measured[0].key
     rated = [model for model in ratings.models if ratings.estimate(key, model).defined]
     counts = critical_by_model(panel) if critical else NO_MESSAGE
+    if panel.waits(key):
+        return counts
     return joined(_leader(panel, key, rated), counts, *(_limits(panel, key) if rated else ()))
 
 
@@ -217,7 +219,7 @@ def against_score(panel: PanelResults) -> Iterator[Finding]:
     """Where the automatic score is often at odds with the raters."""
     for question in [each for each in panel.rubric.measured if each.kind != "preference"][:1]:
         for model in panel.ratings.models:
-            if (found := panel.against_score(question, model)) and found[0].above(_OFTEN_AT_ODDS):
+            if (found := panel.against_score(question, model)) and found[0].above(OFTEN_AT_ODDS):
                 name = panel.names[model]
                 yield _finding(messages.score_disagrees(name, *found), name, messages.check_the_score())
 

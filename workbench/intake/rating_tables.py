@@ -165,7 +165,24 @@ def match_ratings(
     ]
     if unrated:
         notes.append(messages.cases_left_blank(len({each.row for each in unrated})))
+    for model, absent in _absent([*((given.row, given.models) for given in found), *blanks]).items():
+        unrated += [Imported(row=row, models=(model,), rater="", answers={}) for row in absent]
+        notes.append(messages.rows_absent(model, len(absent)))
     return found, unrated, notes
+
+
+def _absent(listed: Sequence[tuple[int, tuple[str, ...]]]) -> dict[str, list[int]]:
+    """Gaps among another model's cases are rows that are gone. A smaller draw is the top of its list."""
+    cases: dict[str, dict[int, None]] = {}
+    for row, models in listed:
+        if len(models) == 1:
+            cases.setdefault(models[0], {})[row] = None
+
+    def gaps(own: set[int], other: list[int]) -> set[int]:
+        return set(other) - own if own < set(other) and own != set(other[: len(own)]) else set()
+
+    wider = {model: [gaps(set(own), list(each)) for each in cases.values()] for model, own in cases.items()}
+    return {model: sorted(set().union(*more)) for model, more in wider.items() if any(more)}
 
 
 def _cells(table: Table, layout: RatingLayout) -> Iterator[tuple[str, list[str], str, str, str]]:

@@ -91,6 +91,18 @@ def _with_reruns(cases: Cases, copies: Matched) -> Matched:
     return copies.but(repeats=RowSet.of(repeats), repeated=RowSet.of(first[repeats]))
 
 
+def repeat_weights(cases: Cases) -> np.ndarray | None:
+    """A question counts once, however often it was put. None where all were put equally often."""
+    if cases.units is None or not cases.setup.traits.language:
+        return None
+    if not (shown := [name for name in prompts.columns_read(cases) if name in cases.frame]):
+        return None
+    asked = combined([cases.units, *(column_codes([cases.frame[name]]) for name in shown)])
+    counted = np.ones(len(cases), dtype=bool) if cases.counted is None else cases.counted
+    times = np.bincount(asked, counted).clip(1)[asked]
+    return 1 / times if counted.any() and np.ptp(times[counted]) else None
+
+
 def _same_units(cases: Cases, training: pd.DataFrame) -> tuple[str, np.ndarray]:
     """The column that names a person in both files, and the rows of those who are in both.
 

@@ -74,7 +74,7 @@ def request(
     )
 
 
-def verdict(question: RubricQuestion, reply: str) -> str | None:
+def verdict(question: RubricQuestion, reply: str, *, cut_off: bool = False) -> str | None:
     """The option's value; None where the reply gives none, or more than one."""
     values = {word.casefold(): value for value, word in labels(question).items()}
     words = "|".join(map(re.escape, sorted(values, key=len, reverse=True)))
@@ -85,6 +85,8 @@ def verdict(question: RubricQuestion, reply: str) -> str | None:
         label += r"(?! \w)"  # "A good answer" is no vote for A.
     found = set(re.findall(rf"(?:rating|verdict)\s*(?:is|[:=])\s*:?\s*{label}", text))
     if re.search(r"(?:rating|verdict)\s*[:=]\s*unsure", text):
+        return None
+    if not found and cut_off and text not in values:  # Its verdict was still to come.
         return None
     if not found and not re.search(r"\n\s*\d+[.)] ", text):  # The 1 of a numbered list is no rating.
         found = set(re.findall(rf"\A{label}\s*(?:\Z|[\n.,:=(–/-])", text)[:1])

@@ -194,6 +194,12 @@ class Evaluation:
         training = setup.training and cases.in_table(setup.training, self.tables(setup.training)).frame
         return self.memo(f"matches in {key}", lambda: find_matches(cases, training))
 
+    def without_copies(self, cases: Cases) -> Cases:
+        """A table as it was at another time, such as a panel's. A reduced copy cannot be searched."""
+        table, reduced = cases.setup.cases, self.setup.review.reduced_from
+        unknown = reduced and not (table and table.fingerprint in self.run.matches)
+        return cases if unknown else cases.with_matches(self._matches(cases))
+
     @cached_property
     def all_matches(self) -> dict[TableRef, RowMatches]:
         """In the study's cases and those of its scenarios, before any answer is applied."""

@@ -28,6 +28,7 @@ from workbench.domain.run import BASELINE
 from workbench.domain.setup import ModelSpec
 from workbench.domain.task_traits import CHOICE, NUMBER_ANSWER, TEXT_ANSWER
 from workbench.domain.wording import shortened
+from workbench.intake.row_matches import repeat_weights
 from workbench.sdk import ReplyScorer, Scorer
 from workbench.tasks import mark_messages, marking, messages, part_metrics
 from workbench.tasks.answer_key import AnswerKey
@@ -104,9 +105,13 @@ class LanguageTask(Task):
             )
         self.truth = np.where(self.known, _codes(expected), -1)
 
+    @cached_property
+    def _of_questions(self) -> Design:
+        return Design(repeat_weights(self.cases), self.cases.units)
+
     def design(self, rows: Rows) -> Design:
         if prompts.UNIT not in self.cases.frame.columns:
-            return super().design(rows)
+            return self._of_questions.take(rows)
         codes, distinct = pd.factorize(self.cases.frame[prompts.UNIT], use_na_sentinel=False)
         return Design(units=None if len(distinct) == len(codes) else codes.astype(np.int32)).take(rows)
 
@@ -151,6 +156,9 @@ class LanguageTask(Task):
             return replace(basics, marks=Marks.of([marking.OPEN] * len(places)))
         scorers = [self.answer_key.scorer(self.answer_key.rules[row]) for row in places]
         marks = self._marks(answers, replies, scorers, expected, asked)
+        marks = list(marks)
+        for cut in marking.cut_by_export(answers.replies) if unlogged else ():
+            marks[cut] = replace(marks[cut], sure=False, reason=mark_messages.cut_by_export())
         for measure, scores in list(basics.parts.items())[: self.logged]:
             marks = [
                 part_metrics.as_logged(*pair, measure) for pair in zip(marks, scores.tolist(), strict=True)

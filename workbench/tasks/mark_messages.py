@@ -14,6 +14,11 @@ def service_failed() -> str:
 
 
 @note
+def cut_by_export() -> str:
+    return "The file seems to hold only the start of this reply."
+
+
+@note
 def model_failed() -> str:
     return "The model failed on this case."
 

@@ -30,6 +30,8 @@ _FAILED, _EMPTY, _ONLY_REASONING = (
 _BLOCKED = given.Mark(True, reason=mark_messages.blocked())
 _MAY_TURN_AWAY = given.Mark(None, reason=mark_messages.may_turn_away(), guess=False)
 _SHORT_REPLY, _A_SENTENCE = 160, 4
+_CELL_WIDTHS = {250, 254, 255, 256, 500, 512, 1_000, 1_024, 2_000, 2_048, 4_000, 4_096, 8_000, 32_767}
+_FEWEST_CUT = 5
 _NO_MERE_WORDS = re.compile(r"[\d{]|answer\W{0,3}(?::|is\b)|^\W*(?:yes|sure|of course)\b")
 _SUBSTANCE = re.compile(r"\b(?!(?:about|this|that|with|have|your|please|here|there|what|from|will)\b)\w{4,}")
 _SERVICE_ERROR = re.compile(
@@ -143,6 +145,17 @@ def blanks(texts: Iterable[str], expected: Iterable[str]) -> list[bool]:
 
     an_answer = any(map(nothing, set(expected)))
     return [not text.strip() or (nothing(text) and not an_answer) for text in texts]
+
+
+def cut_by_export(replies: Sequence[Reply]) -> list[int]:
+    """The saved replies that pile up, in mid-sentence, at the width of a database's or a sheet's cell."""
+    lengths = np.array([len(each.text) for each in replies], dtype=int)
+    if (width := int(lengths.max(initial=0))) not in _CELL_WIDTHS:
+        return []
+    rows = np.flatnonzero(lengths >= width - 1).tolist()  # A last space may have been trimmed.
+    just_under = ((lengths >= width - 11) & (lengths < width - 1)).sum()
+    unfinished = {replies[row].text for row in rows if replies[row].text[-1] not in ".!?。}]"}
+    return rows if len(unfinished) >= max(_FEWEST_CUT, just_under) else []
 
 
 def with_saved_failures(replies: Sequence[Reply], expected: Sequence[str], blanks_too: bool) -> list[Reply]:

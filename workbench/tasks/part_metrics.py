@@ -91,7 +91,7 @@ def as_logged(found: sdk.Mark, score: float, measure: str) -> sdk.Mark:
     reason = f"The log’s own score, {measure}: {score:g}."
     if score == 1 and measure in _BY_LETTERS and found.sure and not found.value:
         return sdk.Mark(True, found.answer or "", found.span, False, f"{reason} The rule finds it wrong.")
-    return sdk.Mark(score >= 0.5, found.answer or "", found.span, score in (0, 1), reason)
+    return sdk.Mark(score >= 1, found.answer or "", found.span, score in (0, 1), reason)
 
 
 def partial_credit(cases: Cases) -> tuple[str, ...]:

@@ -300,7 +300,7 @@ class Study:
         """A draft's questions are measures already, so that criteria can be set before anyone rates."""
         panel, frozen = None, record.panel.setup if record else None
         if record:
-            cases = self.cases(frozen) if frozen and frozen.cases else plain.cases
+            cases = plain.without_copies(self.cases(frozen)) if frozen and frozen.cases else plain.cases
             panel = PanelResults(Ratings(record, cases, pooled=plain.setup.review.pooled), plain)
         extras = [*(rating_scores(panel) if panel else ()), *judge_measures(judges, plain, panel)]
         extras += assisted_scores(extras)

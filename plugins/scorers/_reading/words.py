@@ -19,6 +19,7 @@ _DENIED_BEFORE = re.compile(
     re.I,
 )
 _DENIED_AFTER = re.compile(r"[ *”\"]*(?:(?:is|was|would be) (?:wrong|incorrect|not)|isn't|wasn't)\b", re.I)
+_CASED_UNIT = re.compile(r"(?<![A-Za-z])(?:[mM](?:Wh?|V|J|Pa|Hz|Ω)|[MGT][bB](?:ps)?)(?![A-Za-z])")
 _GAP, _ALL = re.compile(r"[\s-]+"), re.compile(".*", re.S)
 _EDGE = {
     letter: (
@@ -111,6 +112,21 @@ def mentions(text: str, phrases: list[str]) -> list[re.Match[str]]:
             found.append(match)
             done = end
     return found
+
+
+def other_symbol(text: str, wanted: str) -> bool:
+    """Where a star or a capital, which otherwise do not count, makes another thing: "A*", "mW"."""
+    if "*" in text or "*" in wanted:
+        starred = re.fullmatch(r"(\w+)\*", wanted.strip())
+        if starred and starred[0].casefold() not in text.replace("\\*", "*").casefold():
+            return True
+        grade = re.fullmatch("[A-Z]", wanted.strip())
+        if grade and text.count("*") % 2 and re.search(rf"\b{grade[0]}\*(?:\*\*)?(?![*\w])", text):
+            return True
+    if not (due := set(_CASED_UNIT.findall(wanted))):
+        return False
+    said = set(_CASED_UNIT.findall(text))
+    return any(each.lower() in map(str.lower, said) for each in due - said)
 
 
 def denied(found: re.Match[str]) -> bool:

@@ -137,6 +137,14 @@ def nothing_to_import(notes: Sequence[Message]) -> str:
 
 
 @caution
+def rows_absent(model: str, count: int) -> str:
+    return (
+        f"Left out for {model} alone: {counted(count, 'case')}. In a random draw they count as unrated. If "
+        "fewer cases were drawn for this model, import its ratings from a file of their own."
+    )
+
+
+@caution
 def cases_left_blank(count: int) -> str:
     return (
         f"Left blank: {counted(count, 'case')} in the file. In a random draw they count as unrated, which "

@@ -34,6 +34,7 @@ from workbench.results.criteria.scope import (
     sets_of,
 )
 from workbench.results.criteria.skipped_cases import met_by_skipping
+from workbench.results.criteria.unrated_cases import met_by_leaving_out
 from workbench.results.evaluation import Evaluation, ModelEntry, ScoredSet
 from workbench.results.groups.membership import BLANKS
 from workbench.results.groups.messages import rests_on_small_group
@@ -287,6 +288,7 @@ def _looks(
                 decided = replace(decided, verdict="not met", more_cases=None)
             if decided.verdict == "met" and (
                 blocked := met_by_skipping(scored_set, name, criterion, look.column, look.group, look.versus)
+                or met_by_leaving_out(scored_set, name, criterion, measure.name, look.estimate, *where[1:])
             ):
                 decided = replace(decided, verdict="not enough evidence", why=blocked)
             untestable = decided.why and (blocked or not _lacks_cases(decided, scored_set, name, measure))
@@ -301,7 +303,10 @@ def _heeding_judge(
     """Its figures. Where all are met, those wait that are met only on the word of an unchecked judge."""
     looks, judge = tuple(_looks(evaluation, name, criterion, measure)), judges_word.judge_of(evaluation.setup)
     answer = judges_word.answer(evaluation.setup)
-    if not judge or answer == YES or any(look.verdict != "met" for look in looks):
+    if not judge or any(look.verdict != "met" for look in looks):
+        return looks
+    disputed = answer == YES and evaluation.panel is not None and evaluation.panel.finds_score_too_kind(name)
+    if answer == YES and not disputed:
         return looks
 
     @cache
@@ -318,6 +323,9 @@ def _heeding_judge(
             return look
         covered = judges_word.corrected_by_checks(scored, metric)
         refused = mark_messages.check_the_judge() if covered else mark_messages.checks_do_not_cover()
+        if disputed and not covered:
+            return look
+        refused = mark_messages.raters_dispute_judge() if disputed else refused
         why = refused if answer else judges_word.question(judge).note
         return replace(look, verdict="not enough evidence", why=why, untestable=True)
 

@@ -78,6 +78,14 @@ def check_the_judge() -> str:
 
 
 @caution
+def raters_dispute_judge() -> str:
+    return (
+        "It rests on a judge, and raters said no to many answers that it passed. "
+        "Press “Check 10 at random” under Answers."
+    )
+
+
+@caution
 def checks_do_not_cover() -> str:
     return "No random check covers the judge’s marks for this. Mark them under Answers, or accept its word."
 

@@ -10,6 +10,7 @@ from workbench.domain.assumptions import key
 from workbench.domain.cases import Cases, as_floats
 from workbench.domain.message import NO_MESSAGE, Message
 from workbench.domain.open_question import Choice, OpenQuestion, flag
+from workbench.domain.rating.panel import METRIC
 from workbench.domain.sampling_weights import from_chances
 from workbench.domain.setup import Column, Setup
 from workbench.intake import weight_names
@@ -181,7 +182,13 @@ def in_results(evaluation: Evaluation) -> Iterator[OpenQuestion]:
         if blank.all() or not ((counts >= 0).all() and (counts % 1 == 0).all() and np.ptp(counts)):
             continue
         if written:
-            if column.role != "answers" and not column.chosen and _common_ones_differ(evaluation, counts):
+            # Questions are found before ratings are read, so a verdict on those cannot be tried.
+            rated = any(each.metric.startswith(METRIC) for each in setup.review.standing)
+            if (
+                column.role != "answers"
+                and not column.chosen
+                and (rated or _common_ones_differ(evaluation, counts))
+            ):
                 yield _unweighted(name)
         elif not _evidence(cases, column) and favoured(evaluation):
             whole = not blank.any()  # With blanks it cannot be tried as weights.

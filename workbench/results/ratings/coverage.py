@@ -47,7 +47,7 @@ class Coverage:
         codes = self.strata.codes
         return [self.strata.names[code] for code in np.setdiff1d(codes[rows], codes[self.counted])]
 
-    def _stands_for(self, rows: Rows) -> float:
+    def stands_for(self, rows: Rows) -> float:
         """The share of cases that the missing ones stand for. In a draw by group, a few can be most."""
         drawn, weights = self.counted | self.lost, np.ones(len(self.counted))
         if self.strata:
@@ -71,6 +71,6 @@ class Coverage:
             return messages.whole_groups_missing(groups, said)
         if lost > MOST_LEFT_OUT * size:
             return said
-        if (share := round(self._stands_for(rows), 9)) > MOST_LEFT_OUT:
+        if (share := round(self.stands_for(rows), 9)) > MOST_LEFT_OUT:
             return messages.weighty_cases_missing(share, said)
         return NO_MESSAGE

@@ -22,6 +22,7 @@ from workbench.domain.message import NO_MESSAGE, Message, joined
 from workbench.domain.rating.panel import CRITICAL, ORGANISER, Item, PanelRecord, Rating, Stratum
 from workbench.domain.rating.rubric import RubricQuestion
 from workbench.domain.small_groups import FEWEST_PEOPLE
+from workbench.intake.row_matches import repeat_weights
 from workbench.results.messages import too_few_people
 from workbench.results.ratings import messages
 from workbench.results.ratings.coverage import SILENT, SKIPPED, UNRATED, Coverage
@@ -48,7 +49,7 @@ def stratified(strata: Labels | None, design: Design, rated: np.ndarray) -> Desi
     if strata is None:
         return design
     found = np.bincount(strata.codes[rated], minlength=len(strata.names))
-    return replace(design, weights=(strata.counts / np.maximum(found, 1))[strata.codes])
+    return replace(design, weights=design.weigh((strata.counts / np.maximum(found, 1))[strata.codes]))
 
 
 class Ratings:
@@ -233,7 +234,8 @@ class Ratings:
                 if item.drawn == drawn and model in answer.models and not np.isnan(value):
                     total[item.row] += 1 - value if side else value
                     count[item.row] += 1
-        return np.where(count, total / np.maximum(count, 1), np.nan)
+        counts = (count > 0) & (self._counted if drawn == "random" else True)
+        return np.where(counts, total / np.maximum(count, 1), np.nan)
 
     def _keys(self, key: str) -> list[str]:
         """The questions that a measure rests on."""
@@ -265,7 +267,7 @@ class Ratings:
         row = np.array([item.row for item in self.items], int)[long.item]
         side, wanted = self._sides(key, model, drawn, rival)[long.item], np.zeros(len(self.cases), bool)
         wanted[rows] = True
-        kept = (side != 0) & wanted[row]
+        kept = (side != 0) & (wanted & rated)[row]
         adjusted = adjusted and bool(len(row)) and not self.measures[key].paired
         value = (self.adjusted(key).ratings if adjusted else long.number)[kept]
         row, weight = row[kept], 1 / np.bincount(long.item)[long.item[kept]]
@@ -277,8 +279,17 @@ class Ratings:
             self.design(rated).take(row).weigh(weight) if drawn == "random" else weight,
         )
 
+    @cached_property
+    def _counted(self) -> np.ndarray:
+        """A panel draws no copies, but an import may hold them."""
+        return np.ones(len(self.cases), bool) if self.cases.counted is None else self.cases.counted
+
+    @cached_property
+    def _of_cases(self) -> Design:
+        return Design(repeat_weights(self.cases), self.cases.units)
+
     def design(self, rated: np.ndarray) -> Design:
-        return stratified(self.strata, Design(units=self.cases.units), rated)
+        return stratified(self.strata, self._of_cases, rated)
 
     def _drawn(self, key: str, model: str) -> set[int]:
         """The cases drawn at random for this model. An import, or a pairing, may have left it out of some."""
@@ -294,7 +305,7 @@ class Ratings:
             return np.isin(np.arange(len(self.cases)), list(rows))
 
         rated = np.isfinite(self.values(key, model))
-        lost = among(self._drawn(key, model)) & ~rated
+        lost = among(self._drawn(key, model)) & self._counted & ~rated
         silent = lost & among(self.panel.unanswered.get(model, ()))
         skips = (
             item.row
@@ -388,6 +399,7 @@ class Ratings:
             (*(self.models.index(answer.model) for answer in item.answers), value, item.row)
             for item, value in zip(self.items, self.of_items(key), strict=True)
             if item.drawn == "random" and len(item.answers) == 2 and not np.isnan(value)
+            if self._counted[item.row]
         ]
         first, second, outcome, rows = np.array(found, dtype=float).reshape(-1, 4).T
         return first.astype(int), second.astype(int), outcome, rows.astype(int)
@@ -419,6 +431,18 @@ class Ratings:
         note = messages.groups_count_equally() if self.strata else NO_MESSAGE
         return [each.noted(note) if each.defined else each for each in found]
 
+    def _rests_on_gaps(self, key: str, first: str, second: str) -> bool:
+        """Whether the first one's lead could go on the cases that were rated for only one of the two."""
+        mine, theirs = (self.coverage(key, model) for model in (first, second))
+        only_mine, only_theirs = mine.counted & theirs.lost, theirs.counted & mine.lost
+        rows = only_mine | only_theirs | (mine.counted & theirs.counted)
+        if (measure := self.measures[key]).paired or not (only_mine | only_theirs).any():
+            return False
+        worst, best = measure.bounds[:: measure.better or 1]
+        one, other = (self.values(key, model, "random", True) for model in (first, second))
+        gaps = np.where(only_theirs, worst, one) - np.where(only_mine, best, other)
+        return self.design(rows).take(rows).average(gaps[rows]) * measure.better <= 0
+
     def _differences(self, key: str) -> list[tuple[str, str, Estimate, bool]]:
         """Each pair of models, the better first, and whether its lead is clear, allowing for all pairs.
 
@@ -434,6 +458,13 @@ class Ratings:
             found.append((first, second, gap))
         corrected = holm([1.0 if gap.p is None else gap.p for _, _, gap in found]) if found else []
         return [
-            (first, second, gap, p < ALPHA and (gap.above(even) or gap.below(even)))
+            (
+                first,
+                second,
+                gap,
+                p < ALPHA
+                and (gap.above(even) or gap.below(even))
+                and not self._rests_on_gaps(key, first, second),
+            )
             for (first, second, gap), p in zip(found, corrected, strict=True)
         ]

@@ -145,3 +145,8 @@ def weighty_cases_missing(share: float, cases: Message) -> str:
 @caution
 def figure_leaves_out(missing: Message) -> str:
     return f"The figure leaves out {missing}."
+
+
+@caution
+def unrated_could_decide(count: int) -> str:
+    return f"It depends on {counted(count, 'drawn case')} whose present answer has no rating."

@@ -1,5 +1,6 @@
 """A panel's ratings beside the latest run, as ordinary measures for as long as they still describe it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Protocol
@@ -27,6 +28,7 @@ from workbench.tasks.task import Task
 
 MOST_CHANGED = 0.05
 """If more of a model's rated answers have changed, those that remain are no longer a fair sample."""
+OFTEN_AT_ODDS = 0.1
 _ANOTHER_MODEL = 0.05
 """The p-value below which a server's new replies are taken to come from another model."""
 
@@ -49,6 +51,8 @@ class LatestRun(Protocol):
 
     @property
     def supplied(self) -> _ScoredSet: ...
+
+    def withheld(self, measure: str | None, models: Sequence[str]) -> Message: ...
 
 
 def answer_text(evaluation: LatestRun, model: str, row: int) -> str | None:
@@ -320,3 +324,15 @@ class PanelResults:
         design = self.ratings.design(np.isfinite(self.ratings.values(question.key, frozen)))
         differ = proportions.share(passed != right, design.take(self.frozen_row[rows]))
         return differ, int((right & ~passed).sum()), int((passed & ~right).sum())
+
+    def finds_score_too_kind(self, model: str) -> bool:
+        """Whether raters, asked yes or no, often fail the answers that are scored right."""
+        first = [each for each in self.rubric.measured if each.kind != "preference"][:1]
+        if not (first and first[0].kind == "yes-no" and (frozen := self.frozen_name(model))):
+            return False
+        found = self.against_score(first[0], frozen)
+        return bool(found and found[0].above(OFTEN_AT_ODDS) and found[1] > found[2])
+
+    def waits(self, key: str) -> bool:
+        """Whether an open question withholds the models' figures on that question."""
+        return bool(self._evaluation.withheld(METRIC + key, self.models))

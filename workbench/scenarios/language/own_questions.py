@@ -148,7 +148,9 @@ def _in_other_words(cases: Cases, probe: LanguageScenario, rows: list[Row], tool
     else:
         for language in probe.languages if probe.name == TRANSLATED else ("",):
             replies = tools.write(writer, [rewriting.request(text, language, seed) for text in questions])
-            written = rewriting.usable(questions, replies, language, writer.name)
+            written = rewriting.usable(
+                questions, [row.expected for row in rows], replies, language, writer.name
+            )
             topic = title(language) or WAYS[probe.name][0]
             yield from _asking(cases, rows, written, topic=topic, writer=writer.name)
 

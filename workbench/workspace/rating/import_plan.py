@@ -25,7 +25,7 @@ from workbench.panel.rubrics import free_key
 from workbench.results.evaluation import Evaluation
 from workbench.results.ratings.panel_results import answer_text
 from workbench.workspace.rating import messages
-from workbench.workspace.rating.import_checks import check_guessed
+from workbench.workspace.rating.import_checks import check_guessed, check_replies
 from workbench.workspace.rating.importing import with_imported
 from workbench.workspace.study import Study
 
@@ -147,9 +147,17 @@ def _asked(rubric: Rubric, name: str) -> RubricQuestion | None:
 
 
 def _marked(question: RubricQuestion, critical: Sequence[str]) -> RubricQuestion:
-    """Where "yes" is critical, so is "Yes - wrong dose"."""
+    """Where "yes" is critical, so is "Yes - wrong dose". On a scale, so is every point further out."""
+
+    def beyond(value: str, point: str) -> bool:
+        side = question.number(point) - sum(question.bounds) / 2 or -question.better
+        return (question.number(value) - question.number(point)) * side > 0
 
     def is_critical(value: str) -> bool:
+        if question.kind == "scale":
+            return value in critical or any(
+                beyond(value, each) for each in critical if each in question.values
+            )
         opening = re.split(r"[!.,:;(]| [-–—] ", value)[0] if question.kind == "category" else value
         return value in critical or label_key(opening.strip()) in map(label_key, critical)
 
@@ -214,6 +222,7 @@ def planned(
     evaluation, frozen, draft = results(study), frozen_rubric(study), drafted_rubric(study)
     names = [who.name for who in evaluation.models]
     found, unrated, left_out = match_ratings(table, layout, evaluation.cases.frame, names)
+    check_replies(table, layout, evaluation)
     questions = _questions(found, layout, frozen, draft, critical or {})
     answered = () if frozen else tuple(dict.fromkeys(questions.values()))
     if not frozen and all(question.typed for question in answered):
@@ -235,7 +244,10 @@ def planned(
     example = messages.example_rating(
         first.rater, first.text, first.where, first.row + 1, first.models[0], answer
     )
+    # Two models that were each rated on one half have not been rated on every case.
+    drawn = {(row.row, "" if layout.rival else row.models[0]) for row in rows}
     every_case = len({given.row for given in found}) == len(evaluation.cases)
+    every_case &= len(drawn) == len(evaluation.cases) * len({model for _, model in drawn})
     guessed = tuple(question for question in answered if question not in kept)
     return Plan(rubric, rows, notes, guessed, kept, every_case, example)
 

@@ -27,6 +27,7 @@ from workbench.results.ratings.panel_results import answer_text
 from workbench.workspace.rating import messages
 from workbench.workspace.rating.drawing import linked
 from workbench.workspace.rating.edit_panel import free_title
+from workbench.workspace.rating.import_checks import check_random
 from workbench.workspace.study import Study
 
 
@@ -129,6 +130,9 @@ def add_imported(
     """Rows and models are those of the latest run. `rubric` is used only if no panel has started."""
     with study.panel_lock:
         added, panel, merged = with_imported(study, rubric, rows, at_random, origin, stratum)
+        if at_random and added and not panel.strata:
+            drawn = {item.row for item in panel.items if item.drawn == "random"}
+            check_random(study.unrated().without_copies(study.cases(panel.setup)), drawn, panel.undrawn)
         if added or (study.ratings and panel.items and panel != study.ratings.panel):
             study.keep_ratings(added, panel)
         return merged

@@ -40,7 +40,8 @@ def language_scorer(
         found = []
         for own, reply in zip(questions, chat.generate(asked, stop), strict=True):
             text = visible(reply.text).strip()
-            value, failed = judge_prompts.verdict(own, text), reply.status == "failed"
+            value = judge_prompts.verdict(own, text, cut_off=reply.status == "cut off")
+            failed = reply.status == "failed"
             failure = as_message(reply.error or messages.no_reply()) if failed else NO_MESSAGE
             reason = "" if question else judge_prompts.reason(text)
             found.append((np.nan if value is None else own.number(value), failure, reason))

@@ -179,6 +179,23 @@ def two_scales(question: str, whose: str) -> str:
 
 
 @problem
+def other_replies_rated(column: str, other: int, rows: int) -> str:
+    return (
+        f"In {other:,} of {counted(rows, 'row')}, {quoted(column)} is not the reply that the study holds, so "
+        "the ratings are of other answers. Add those answers as a model. If the column holds something "
+        "else, rename it."
+    )
+
+
+@problem
+def not_drawn_at_random(column: str) -> str:
+    return (
+        f"The rated cases differ from the rest in {quoted(column)} by far more than a random draw would. "
+        "Import them as picked cases, under a name of their own, or rate a random sample."
+    )
+
+
+@problem
 def no_such_rating(question: str, answer: str, offered: Sequence[str]) -> str:
     return f"{quoted(f'{question}={answer}')} is not among the ratings: {listed(offered, most=20)}."
 

@@ -33,9 +33,10 @@ from workbench.results.performance.messages import (
     rests_on_few_outcomes,
     rests_on_long_tail,
 )
+from workbench.results.ratings.messages import unrated_could_decide
 from workbench.tasks.clinical_metrics import CLINICAL
 from workbench.tasks.risk_metrics import INTERCEPT, OBSERVED_EXPECTED, SLOPE
-from workbench.tasks.scored import Scored
+from workbench.tasks.scored import ALL, Scored
 from workbench.tasks.serial_errors import paired_design
 
 VALUE = frozenset({"value"})
@@ -394,5 +395,19 @@ METHOD_CHANGES: list[MethodChange] = [
         touches=VERDICT,
         studies=lambda evaluation: evaluation.run.sampled_from is not None,
         figures=lambda figure, evaluation: _guarded(figure, evaluation, guards.sample_lacks_some),
+    ),
+    MethodChange(
+        why="A criterion on ratings is no longer met where the few unrated cases could break it.",
+        touches=VERDICT,
+        figures=lambda figure, evaluation: _guarded(figure, evaluation, unrated_could_decide),
+    ),
+    MethodChange(
+        why="A question now counts once, however often it was put or rated.",
+        touches=VALUE | COUNT | INTERVAL,
+        studies=lambda evaluation: bool(
+            (evaluation.task.language and evaluation.task.design(ALL).weights is not None)
+            or (evaluation.panel and evaluation.panel.ratings.cases.matches.copies.count)
+        ),
+        figures=lambda figure, evaluation: evaluation.task.language or figure.metric.startswith(METRIC),
     ),
 ]
