@@ -130,8 +130,8 @@ def test_cancel_ends_every_worker_and_the_next_run_goes_on(folder, notes, alone)
         (notes / "stall").unlink()
         before = len(calls())
         running.run_now(study)
-        # After the trial on opening. The cases as supplied would come 200 at a time.
-        assert next(size for _, _, size, _ in calls()[before:] if size > 20) == 400
+        # After the small trials on opening. The cases as supplied would come 200 at a time.
+        assert next(size for _, _, size, _ in calls()[before:] if size > 40) == 400
         assert as_csv(exporting.figures_of(study)) == alone
 
 
