@@ -4,13 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.language.judged import Judge, support
+from tests.language.judged import Judge, accuracy, check, support
 from tests.language.test_awkward_tables import evaluate, figure
 from tests.language.test_doubtful_evidence import DOSES, UNDECIDED, log, of_logs
 from tests.language.test_repeats_and_slips import HOW, SUMS, replies
+from workbench.results.criteria.verdicts import all_met
 from workbench.scenarios.language import rewriting
 from workbench.sdk import Conversation, Reply, ReplyScorer
 from workbench.tasks import marking
+from workbench.workspace.rating import judges
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 ACCEPTED = {"input": "question", "require": "accuracy>=0.8", "assume": {"judge:passed from Python": "yes"}}
@@ -99,3 +101,21 @@ def test_a_rewording_that_gives_the_answer_away_is_left_out():
     written = ["What do 20 and 7 make?", "Given that it is 27, what do 20 and 7 make?"]
     found = rewriting.usable(["What is 20 plus 7?"] * 2, ["27"] * 2, list(map(Reply, written)), "", "W")
     assert found == [written[0], ""]
+
+
+def test_checks_of_other_groups_do_not_vouch_for_a_small_one():
+    cases = pd.DataFrame(support(300, A=range(270, 300))).assign(language=["English"] * 260 + ["Welsh"] * 40)
+    how = {"input": "question", "require": "accuracy>=0.6 in each language"}
+    review = evaluate(cases, predictions="A", judge=Judge(lambda _: "Rating: Yes"), **how)
+    check(review._study, 40)
+    assert not all_met(review._study.evaluation())  # A quarter of the Welsh replies are right.
+
+
+def test_a_judges_scores_of_copies_count_once():
+    cases = pd.DataFrame(support(A=())).assign(points=[5, 1] * 20)
+    review = evaluate(
+        pd.concat([cases, *[cases[:1]] * 60]), predictions="A", input="question", task="text-answer"
+    )
+    judges.save(review._study, judges.blank("columns").but(name="saved", columns={"A": "points"}))
+    found = accuracy(review._study, metric="judge:saved")
+    assert (found.value, found.n) == (3, 40)

@@ -25,9 +25,10 @@ FEWEST_CHECKS = 10
 UNSEEN, DRAWN, PICKED, PICKED_LATER = range(4)
 """How a person came to mark an answer. The last is a pick made after the checks began."""
 TRUSTED = -1
-CHECKS = np.dtype([("seen", np.int8), ("kind", np.int8), ("doubt", float)])
+CHECKS = np.dtype([("seen", np.int8), ("kind", np.int8), ("doubt", float), ("room", float)])
 """For each answer: how a person came to mark it; the kind of mark that it had before, or TRUSTED where checks
-say nothing of it; and how likely, at most, marks of that kind are to be mistaken."""
+say nothing of it; how likely, at most, marks of that kind are to be mistaken; and how many of the unchecked
+ones that makes, among all the cases."""
 _DRAWS = 8_000
 
 
@@ -61,6 +62,15 @@ def bounds(hits: Hits, checks: np.ndarray, design: Design) -> tuple[float, float
     return design.average(checks["doubt"] * hits.yes), design.average(checks["doubt"] * ~hits.yes)
 
 
+def _gathered(checks: np.ndarray) -> np.ndarray:
+    """A marker's mistakes may all lie in this part of the cases, as in one language."""
+    checks = checks.copy()
+    for kind in np.unique(checks["kind"][checks["doubt"] > 0]):
+        own = (checks["kind"] == kind) & (checks["doubt"] > 0)
+        checks["doubt"][own] = np.clip(checks["room"][own] / own.sum(), checks["doubt"][own], 1)
+    return checks
+
+
 def _size(weights: np.ndarray) -> float:
     return float(weights.sum() ** 2 / (weights @ weights))
 
@@ -73,7 +83,7 @@ def correction(hits: Hits, checks: np.ndarray | None, design: Design) -> Correct
     drawn = (seen == DRAWN) & (weights > 0)
     if drawn.sum() < FEWEST_CHECKS:
         # A marker may err otherwise in a group or a scenario, so other answers' checks move no figure.
-        return Correction(hits, 0, 0, 0, *bounds(hits, checks, design))
+        return Correction(hits, 0, 0, 0, *bounds(hits, _gathered(checks), design))
     random, settled = generator(), np.zeros(len(checks), dtype=bool)
     shift, draws, repeated = 0.0, np.zeros(_DRAWS), 0.0
     for kind in np.unique(kinds[kinds != TRUSTED]):

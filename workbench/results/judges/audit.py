@@ -281,7 +281,9 @@ class JudgeAudit:
         if unfinished or not people.defined:
             why = messages.rated_answers_unscored() if unfinished else NO_MESSAGE
             return Combined(model, alone, Assisted(people.noted(why), people))
-        if weights is not None and (len(self.judged.drawn) < len(rated) or self._waiting):
+        if weights is not None and (
+            len(self.judged.drawn) < self.judged.evaluation.cases.count or self._waiting
+        ):
             return Combined(model, alone, Assisted(people.noted(messages.drawn_by_group()), people))
         design = replace(plain, weights=None if weights is None else weights[panel.frozen_row])
         found = assisted_mean(

@@ -75,10 +75,14 @@ class JudgeResults:
     @cached_property
     def drawn(self) -> np.ndarray:
         """The rows of the judge's random sample, in the order in which it scores them."""
-        size = len(self.evaluation.cases)
+        size, counted = len(self.evaluation.cases), self.evaluation.cases.counted
         if self.judge.kind == "columns":
-            return np.arange(size)
-        return np.random.default_rng([self.evaluation.setup.seed, 11]).permutation(size)[: self.judge.cases]
+            rows = np.arange(size)
+        else:
+            rows = np.random.default_rng([self.evaluation.setup.seed, 11]).permutation(size)[
+                : self.judge.cases
+            ]
+        return rows if counted is None else rows[counted[rows]]
 
     @cached_property
     def sent(self) -> np.ndarray:
@@ -169,6 +173,7 @@ class JudgeResults:
         if self.judge.kind == "columns" and not self.judge.side_by_side:
             replies = getattr(scored, "reply", None)
             asked = scored.answered if replies is None else np.array([bool(r and r.strip()) for r in replies])
+            asked = asked & scored.present
             return np.where(asked, self._saved(model), np.nan), asked
         rivals = [name for name in self.models if name != model]
         for row in self.rows.tolist():

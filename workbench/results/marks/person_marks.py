@@ -49,6 +49,10 @@ def before_people(marks: Marks) -> Marks:
     return marks
 
 
+def _doubt(checks: np.ndarray, rows: np.ndarray, limit: float) -> None:
+    checks["doubt"][rows], checks["room"][rows] = limit, limit * rows.sum()
+
+
 def _checks(task: Task, scored: Scored, marks: Marks, reviews: dict[int, AnswerReview]) -> np.ndarray:
     """`scored` has the machine's marks, and `marks` the person's over them."""
     machine, checks = scored.marks, np.zeros(len(marks), checked_marks.CHECKS)
@@ -72,7 +76,7 @@ def _checks(task: Task, scored: Scored, marks: Marks, reviews: dict[int, AnswerR
     for kind in range(_UNSURE) if (seen == DRAWN).sum() >= checked_marks.FEWEST_CHECKS else ():
         own = kinds == kind
         limit = checked_marks.most_mistaken(int((mistaken & own).sum()), int((own & (seen == DRAWN)).sum()))
-        checks["doubt"][own & (seen == UNSEEN)] = limit
+        _doubt(checks, own & (seen == UNSEEN), limit)
     return checks
 
 
@@ -88,7 +92,7 @@ def _borrowing(checks: np.ndarray, scored: Scored, supplied: Scored) -> None:
     for kind in range(_UNSURE):
         if (own := theirs["kind"] == kind).any():
             limit = checked_marks.most_mistaken(int((mistaken & own).sum()), int((drawn & own).sum()))
-            checks["doubt"][(kinds == kind) & (checks["seen"] == UNSEEN)] = limit
+            _doubt(checks, (kinds == kind) & (checks["seen"] == UNSEEN), limit)
 
 
 def with_peoples_marks(
