@@ -200,7 +200,7 @@ def test_only_what_changed_is_asked_again_and_the_expected_time_knows_it(build, 
         running.run_now(study)
         total = sum(map(int, (tmp_path / "asked.log").read_text().split()))
         asked = total - total % 1_000
-        assert total - asked <= 21  # On opening, a few cases show which form of values it can answer.
+        assert total - asked <= 175  # On opening, a few cases show what it takes, and if it reads ahead.
         assert expected == pytest.approx(asked, abs=5)
         return asked
 

@@ -53,14 +53,17 @@ def names_a_place(column: Column) -> bool:
     return bool(own & _PLACES) and (column.kind != "number" or own <= _PLACES | _OF_A_CODE)
 
 
-def _numbered(values: pd.Series, outcomes: np.ndarray) -> bool:
-    """Labels such as H01 to H12, which tell things apart and, unlike grades, do not rank their outcomes."""
-    means = pd.Series(outcomes).groupby(values.to_numpy()).mean().dropna()
-    parts = means.index.astype("str").str.extract(r"^(\D+)(\d{1,9})$")
-    if len(means) < _FEWEST_NUMBERED or parts[0].nunique(dropna=False) > 1 or parts[0].hasnans:
+def _numbered(values: pd.Series, scored: Scored, rows: np.ndarray) -> bool:
+    """Labels such as H01 to H12. Unlike grades, their numbers rank neither outcomes nor errors."""
+    usable = scored.usable[rows]
+    codes, labels = pd.factorize(values[usable])
+    parts = pd.Series(labels.astype("str")).str.extract(r"^(\D+)(\d{1,9})$")
+    if len(labels) < _FEWEST_NUMBERED or parts[0].nunique() > 1 or parts[0].hasnans:
         return False
-    ranks = pd.DataFrame({"number": parts[1].astype(int), "mean": means.to_numpy()}).corr("spearman")
-    return not (words(f"{values.name} {parts[0][0]}") & _OF_TIME or abs(ranks.iloc[0, 1]) > _IN_STEP)
+    series = [scored.truth[rows[usable]], *(each for _, each in case_errors(scored, rows[usable]))]
+    means = pd.DataFrame(np.column_stack(series)).groupby(codes).mean().reindex(parts.index)
+    in_step = means.assign(number=parts[1].astype(int)).corr("spearman")["number"].iloc[:-1].abs() > _IN_STEP
+    return not (words(f"{values.name} {parts[0][0]}") & _OF_TIME or in_step.any())
 
 
 def _often_none(values: pd.Series, name: str, share: float) -> bool:
@@ -133,11 +136,10 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
         and each.name in frame.columns
     }
     fine, places = {}, set()
-    outcomes = np.where(models[0].known[rows], models[0].truth[rows], np.nan)
     for name, column in columns.items():
         codes, place = unit_codes(own := frame[name].iloc[rows]), names_a_place(column)
         if column.kind == "category" and _FEWEST_NUMBERED <= codes.max(initial=0) + 1 < _MANY_VALUES:
-            place = place or _numbered(own, outcomes)
+            place = place or _numbered(own, models[0], rows)
         fewest = _FEWEST_PLACES if place else _FEWEST_VALUES
         if not fewest + own.isna().sum() <= codes.max(initial=0) + 1 <= len(rows) / 1.5:
             continue
