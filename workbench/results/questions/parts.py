@@ -108,6 +108,19 @@ def _is_a_kind(evaluation: Evaluation, name: str, rows: np.ndarray, inside: np.n
     return related > _DRIFTING * len(others) or _related(frame[setup.outcome].iloc[rows], inside)
 
 
+def _seen_as_another_kind(scored: Scored, rows: np.ndarray, inside: np.ndarray) -> bool:
+    """Whether its scores lean one way inside, whatever the outcome. On rows that it learnt, they part."""
+    if scored.score is None or scored.happened is None:
+        return False
+    places, event = pd.Series(scored.score[rows]).rank().to_numpy(), scored.happened[rows] == 1
+    common = event if event.mean() > 0.5 else ~event
+    lean, rare = lead_inside(places[common], inside[common])[0], places[~common]
+    within = inside[~common]
+    if abs(lean) <= _BETTER or within.all() or not within.any():
+        return False
+    return bool(np.sign(lean) * (rare[within].mean() - rare[~within].mean()) > _BETTER * rare.std())
+
+
 def sorted_by_kind(evaluation: Evaluation, rows: np.ndarray, inside: np.ndarray) -> bool:
     """Whether a stretch has other outcomes than the rest, or is one shop's, as in a sorted file."""
     frame = evaluation.cases.frame
@@ -170,6 +183,7 @@ def flattering(evaluation: Evaluation, model: str, scored: Scored) -> Iterator[t
                 is_input = not evaluation.setup.model(model).saved and reads(evaluation, model, name)
                 if not (
                     is_input
+                    or _seen_as_another_kind(scored, rows, inside)
                     or _checked_unevenly(evaluation, scored, name)
                     or _is_a_kind(evaluation, name, rows, inside)
                 ):
