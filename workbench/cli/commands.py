@@ -120,9 +120,10 @@ def _check_replaceable(study: Study, options: Namespace) -> None:
 
 
 def _assume(study: Study, options: Namespace) -> None:
-    setup = study.setup.but(
-        assumptions=study.setup.assumptions | assumptions_in(options, study.setup.outcome)
-    )
+    given = assumptions_in(options, study.setup.outcome)
+    # What is said now is said of the model files as they are now.
+    setup = edit_models.with_current_files(study, study.setup) if given else study.setup
+    setup = setup.but(assumptions=setup.assumptions | given)
     check_percent_names(setup, options.percent)
     check_assumed(setup, assumptions_in(options, None))
     study.change(with_counts(study, setup))
@@ -160,6 +161,9 @@ def _replace_cases(study: Study, options: Namespace) -> None:
     table = next_file.read_next(study.setup, options.cases, reading)
     joined = [read_other(path, reading) for path in options.join]
     setup = next_file.with_next_files(study, study.setup, table, joined, renamed_in(options))
+    for key, answer in assumptions_in(options, None).items():
+        if key.startswith(assumptions.UNSEEN):  # New cases end an earlier “no”, but not one said of them.
+            setup = setup.assuming(key, answer)
     task_for(study.cases(setup))
     if _is_at(study, options.source) and (kept := overwriting.keep_last_review(study.file, setup)):
         tell(kept, "note")

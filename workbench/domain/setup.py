@@ -26,6 +26,8 @@ Role = Literal[
 ]
 SINGLE_ROLES = ("outcome", "id", "unit", "weight", "follow_up")
 SWEEP = (0.0, 0.25, 0.5, 0.75, 1.0)
+_VOUCHED_FOR = ("unseen", "version", "neighbours", "throughout", "labels", "units")
+"""The topics of open questions whose answers are true of one model file, and say nothing of the next."""
 
 
 class SetAside(Frozen):
@@ -370,7 +372,15 @@ class Setup(Frozen):
         )
 
     def with_model(self, name: str, changed: ModelSpec) -> Self:
-        return self.but(models=tuple(changed if model.name == name else model for model in self.models))
+        before = next((model.fingerprint for model in self.models if model.name == name), None)
+        replaced = before and changed.fingerprint and before != changed.fingerprint
+        setup = self.not_vouching_for(name) if replaced else self
+        return setup.but(models=tuple(changed if model.name == name else model for model in self.models))
+
+    def not_vouching_for(self, *models: str) -> Self:
+        """Without what the user has said of those models' files, so that it is asked again if need be."""
+        ended = {f"{topic}:{name}" for topic in _VOUCHED_FOR for name in models}
+        return self.but(assumptions={key: each for key, each in self.assumptions.items() if key not in ended})
 
     @property
     def tables(self) -> list[TableRef]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.domain.assumptions import NO, UNSEEN, key
 from workbench.domain.criterion import EVERY_SCENARIO, Criterion, Verdict
 from workbench.domain.estimate import Estimate
 from workbench.domain.finding import Finding
@@ -231,11 +232,12 @@ def claims(evaluation: Evaluation) -> list[Message]:
 
     A criterion that a model could not be tested on counts against it as much as one that it fails.
     """
+    assumed = evaluation.setup.assumptions
     tallies = {
         who.title: counts
         for who, judged in check_criteria(evaluation).items()
         if (counts := Counter(each.standing for each in judged if each.applies))
-        and evaluation.supplied.scored(who.name)
+        and (evaluation.supplied.scored(who.name) or assumed.get(key(UNSEEN, who.name)) == NO)
     }
 
     def distance(name: str) -> tuple[int, int, int]:

@@ -67,6 +67,12 @@ def combined(columns: Sequence[np.ndarray]) -> np.ndarray:
     return pd.factorize(codes)[0]
 
 
+def mostly_shared(first: pd.DataFrame, second: pd.DataFrame, columns: Sequence[str]) -> bool:
+    """Whether most rows of each are in the other. Equal rows count once, since chance repeats coarse ones."""
+    rows = combined([column_codes([first[name], second[name]]) for name in columns])
+    return 2 * len(np.intersect1d(rows[: len(first)], rows[len(first) :])) > max(len(first), len(second))
+
+
 def plainly_distinct(table: pd.DataFrame, columns: Sequence[str]) -> bool:
     """Whether a few measurements already tell all rows apart, even in single precision."""
     hashes = np.zeros(len(table), dtype=np.uint64)

@@ -6,6 +6,7 @@ from math import inf, isfinite
 from workbench.charts.chart_types import Axis, ends
 from workbench.domain.criterion import EVERY_SCENARIO, Criterion
 from workbench.domain.message import Message
+from workbench.domain.messages import must_be_put_right
 from workbench.domain.number_format import shown, shown_gap
 from workbench.domain.wording import lowered, quoted
 from workbench.findings.criterion_text import limit_text, scenario_titles
@@ -180,5 +181,6 @@ def scoreboard(evaluation: Evaluation, lines: list[VerdictRow]) -> Scoreboard:
     notes = (
         messages.footnote(title, names * (len(names) < everyone), brief)
         for (title, brief), names in remarks.items()
+        if not brief.has(must_be_put_right)  # That is said once, above the criteria.
     )
     return Scoreboard(tuple(evaluation.models), strips, tuple(notes), unsettled)

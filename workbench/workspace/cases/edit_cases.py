@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from workbench.domain.assumptions import NO, UNSEEN, key
 from workbench.domain.cases import Cases, encode
 from workbench.domain.cells import Cells
 from workbench.domain.dated_title import undated
@@ -29,6 +30,7 @@ from workbench.intake.prompt_guesses import (
     tools_column,
     written_task,
 )
+from workbench.intake.row_codes import mostly_shared
 from workbench.intake.typed_questions import DOCUMENT
 from workbench.workspace.cases import messages
 from workbench.workspace.cases.screening import screened
@@ -53,7 +55,7 @@ def with_table(study: Study, setup: Setup, table: Table) -> Setup:
             c.but(role="ignored", chosen=True) if off else c for c, off in zip(columns, unused, strict=True)
         ]
     setup = _without_part(setup, *(name for name in known if name not in table.frame.columns))
-    if setup.cases and setup.cases.file_hash != table.file_hash:  # No cut-off was picked on these cases.
+    if any(spec.tuned for spec in setup.models) and not _much_the_same(study, setup, table):
         setup = setup.but(models=tuple(spec.but(tuned=False) for spec in setup.models))
     # Never the file's name, which may be a person's, and would be printed.
     title = _TITLE if not setup.cases and setup.title == Setup().title else setup.title
@@ -61,6 +63,17 @@ def with_table(study: Study, setup: Setup, table: Table) -> Setup:
     if table.conversations:
         return _as_conversations(study, setup, table, first=not known)
     return _as_logged(setup, table.logged) if table.logged else setup
+
+
+def _much_the_same(study: Study, setup: Setup, table: Table) -> bool:
+    """A cut-off stays tuned on cases that come again in another order, or with more rows or columns."""
+    if setup.cases is None or setup.cases.file_hash == table.file_hash:
+        return True
+    old = study.frame(setup.cases)
+    names = [each.name for each in setup.columns if each.name in old and each.name in table.frame]
+    # An id may only number the rows, and so change with their order.
+    without_id = [name for name in names if name != setup.only("id")]
+    return any(mostly_shared(old, table.frame, each) for each in (names, without_id) if each)
 
 
 def _as_conversations(study: Study, setup: Setup, table: Table, *, first: bool) -> Setup:
@@ -118,6 +131,9 @@ def with_new_cases(study: Study, setup: Setup, table: Table) -> Setup:
         named_by_file = setup.title == Path(setup.cases.name).stem.replace("_", " ").strip()
         title = "" if named_by_file else undated(setup.title)
         new = new.but(title=title or _TITLE, review=new.review.for_next_review())
+        for own in (key(UNSEEN, spec.name) for spec in new.models):
+            if new.assumptions.get(own) == NO:  # That answer called for other cases, and here they are.
+                new = new.assuming(own, None)
     return with_guesses(study, new)
 
 

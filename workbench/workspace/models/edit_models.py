@@ -173,7 +173,7 @@ def cut_at_same_rate(study: Study, names: Sequence[str]) -> None:
 
 def without_model(setup: Setup, name: str) -> Setup:
     """Removes a model. The others keep their colours."""
-    return setup.but(models=tuple(spec for spec in setup.models if spec.name != name))
+    return setup.not_vouching_for(name).but(models=tuple(spec for spec in setup.models if spec.name != name))
 
 
 def with_name(setup: Setup, old: str, new: str) -> Setup:

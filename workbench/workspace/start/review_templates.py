@@ -75,6 +75,7 @@ def _review(setup: Setup) -> ReviewSettings:
 def _sifted(setup: Setup) -> Setup:
     # Labels may quote the cases, and a template holds no judge.
     dropped = ("judge:", *("label:",) * setup.traits.language)
+    setup = setup.not_vouching_for(*(spec.name for spec in setup.models if not spec.saved))
     by_file = setup.cases and setup.title == Path(setup.cases.name).stem.replace("_", " ").strip()
     return _only(
         setup,

@@ -114,6 +114,12 @@ def about_dropped_column(about: Message, was_input: bool) -> str:
 
 
 @caution
+def taken_on_word(columns: Sequence[str]) -> str:
+    about = listed(map(quoted, columns))
+    return f"In the full study, a doubt about {about} was settled on the reviewer’s word. {WITHHELD}"
+
+
+@caution
 def found_in_full_study(topic: Literal["weak spot", "drift", "history"], model: str | None) -> str:
     what = {
         "weak spot": "a weak spot",

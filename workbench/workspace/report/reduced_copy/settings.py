@@ -106,6 +106,10 @@ def _cautions(contents: Contents) -> Iterator[Message]:
     for column in setup.columns:
         if column.caution and column.role in ("input", "withheld") and column.name not in kept:
             yield messages.about_dropped_column(column.caution, column.role == "input")
+    dropped = {column.name for column in setup.columns} - kept
+    subjects = (question.key.partition(":")[2] for question, _ in evaluation.answered)
+    if vouched := [name for name in dict.fromkeys(subjects) if name in dropped]:
+        yield messages.taken_on_word(vouched)
     for finding in audit_findings.about_items(AuditedItems.of(evaluation)):
         yield finding.message.with_severity("caution")
     for who in evaluation.models:
