@@ -87,4 +87,6 @@ class _Coded:
         # Any column beyond its own is an offset, in which 0 is a value like any other.
         own = cases.iloc[:, : self.info.input_count or len(self.info.inputs or ())]
         numbers = own.select_dtypes(["number", "bool"])
-        return self._model.predict(cases.assign(**dict(numbers.mask(numbers == self._missing).items())))
+        cases = cases.copy(deep=False)
+        cases[numbers.columns] = numbers.mask(numbers == self._missing)
+        return self._model.predict(cases)

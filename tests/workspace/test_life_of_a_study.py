@@ -95,3 +95,16 @@ def test_a_small_kind_of_case_that_the_model_knows_to_be_safe_raises_no_doubt():
     given = {"outcome": "y", "scores": "risk", "threshold": 0.25, "baselines": False}
     low = workbench.evaluate(cases, **given).results.query("metric == 'accuracy'").low.iloc[0]
     assert not keys(workbench.evaluate(cases, require=f"accuracy>={low - 0.001:.4f}", **given))
+
+
+def test_a_column_may_be_called_self(tmp_path):
+    random, odds, cases = risks(300)
+    cases = cases.assign(x=odds, own=random.choice(["yes", "no"], 300))
+
+    def figures(name):
+        given = {"scores": "risk", "groups": name, "favourable": 0, "baselines": False}
+        review = workbench.evaluate(cases.rename(columns={"own": name}), outcome="y", **given)
+        save_reduced(review._study, contents(review._study), tmp_path / f"{name}.study")
+        return review.results.value
+
+    pd.testing.assert_series_equal(figures("self"), figures("own"))

@@ -7,6 +7,7 @@ import numpy as np
 from workbench.domain.assumptions import key
 from workbench.domain.cases import as_floats
 from workbench.domain.errors import InputError
+from workbench.domain.frames import assigned
 from workbench.domain.setup import Setup
 from workbench.domain.table import Table
 from workbench.intake.reading import limits
@@ -41,7 +42,7 @@ def one_row_each(table: Table, name: str | None) -> Table:
     )
     return replace(
         cases,
-        frame=cases.frame.assign(**{name: 1}),
+        frame=assigned(cases.frame, {name: 1}),
         written={other: texts for other, texts in cases.written.items() if other != name},
         notes=(*table.notes, structure.rows_repeated(name, len(counts), len(cases.frame))),
     )

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.domain.cases import Cases, as_floats
+from workbench.domain.frames import assigned
 from workbench.domain.setup import Setup
 from workbench.intake.reading.grid import in_parallel
 from workbench.intake.row_codes import any_equal, column_codes, combined, first_rows
@@ -65,7 +66,7 @@ def by_content(frame: pd.DataFrame, setup: Setup) -> pd.DataFrame:
 
     images = [c.name for c in setup.columns if c.kind == "image" and c.name in frame.columns]
     return (
-        frame.assign(**{name: frame[name].astype(object).map(content) for name in images})
+        assigned(frame, {name: frame[name].astype(object).map(content) for name in images})
         if images
         else frame
     )

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.domain.cases import Cases, as_floats
+from workbench.domain.frames import assigned
 from workbench.domain.language import prompts
 from workbench.domain.row_matches import Matched, RowMatches, RowSet
 from workbench.intake import chance_matches
@@ -236,7 +237,7 @@ def _without_pleasantries(values: pd.Series) -> pd.Series:
 def _copies(cases: Cases, inputs: list[str]) -> Matched:
     setup, frame = cases.setup, by_content(cases.frame, cases.setup)
     texts = (name for name in inputs if setup.column(name).kind in ("text", "category"))
-    frame = frame.assign(**{name: _without_pleasantries(frame[name]) for name in texts})
+    frame = assigned(frame, {name: _without_pleasantries(frame[name]) for name in texts})
     outcome, answers = list(setup.named("outcome")), list(setup.named("answers"))
     if not (inputs or answers) or not any_equal([frame], inputs or answers):
         return Matched()

@@ -5,6 +5,8 @@ import re
 
 import pandas as pd
 
+from workbench.domain.frames import assigned
+
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 
@@ -17,11 +19,12 @@ def defused(text: str) -> str:
 def as_csv(table: pd.DataFrame) -> str:
     """The table as CSV, in which no text can run as a spreadsheet's formula."""
     words = table.select_dtypes(exclude="number").columns
-    safe = table.assign(
-        **{
+    safe = assigned(
+        table,
+        {
             name: table[name].astype(object).map(lambda v: defused(v) if isinstance(v, str) else v)
             for name in words
-        }
+        },
     )
     return str(safe.to_csv(index=False, lineterminator="\n"))
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from workbench.domain.frames import assigned
 from workbench.scenarios.stress import overlaid
 
 # These column names are part of the study file's format.
@@ -20,7 +21,7 @@ def attacked_frame(frame: pd.DataFrame, found: pa.Table, strength: float) -> pd.
     where = fooled(found, strength)
     names = [name.removeprefix(VALUE_OF) for name in found.column_names if name.startswith(VALUE_OF)]
     new = {name: found[VALUE_OF + name].to_pandas().set_axis(frame.index) for name in names}
-    return frame.assign(**{name: overlaid(frame[name], values, where) for name, values in new.items()})
+    return assigned(frame, {name: overlaid(frame[name], values, where) for name, values in new.items()})
 
 
 def change_words(case: pd.Series, found: pa.Table, place: int) -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 from workbench.domain import answers
 from workbench.domain.cases import Cases
 from workbench.domain.column_type import LABELLED
+from workbench.domain.frames import assigned
 from workbench.engine.host.protocol import Crashed, Host, LoadRequest, ModelFailed, StopSignal
 from workbench.engine.models.input_checks import spaced
 from workbench.engine.models.input_columns import ModelInputs
@@ -33,7 +34,7 @@ def with_labels_or_codes(
         way, found = replace(feed, labels=labels).as_written(cases), set()
         for code in pd.Series(cases.frame[column]).value_counts().index[:_VALUES_TRIED]:
             try:
-                attempt = host.attempt(order, way.frame(sample.assign(**{column: code})), None, stop)
+                attempt = host.attempt(order, way.frame(assigned(sample, {column: code})), None, stop)
             except Crashed:
                 raise
             except ModelFailed:

@@ -5,6 +5,7 @@ import pandas as pd
 import pyarrow as pa
 
 from workbench.domain.errors import Cancelled, MessageError
+from workbench.domain.frames import assigned
 from workbench.domain.setup import ModelSpec, Scenario
 from workbench.domain.wording import listed
 from workbench.engine.host.protocol import ModelFailed, StopSignal
@@ -39,7 +40,7 @@ class _Target:
 
     def _whole(self, versions: pd.DataFrame) -> pd.DataFrame:
         whole = self._frame.loc[versions.index]
-        return whole.assign(**{name: versions[name].array for name in versions.columns})
+        return assigned(whole, {name: versions[name].array for name in versions.columns})
 
     def _scored(self, frame: pd.DataFrame) -> Scored | None:
         answers = ask(self._ready, frame, self._stop)
@@ -90,7 +91,7 @@ class _Target:
         if slopes is None:
             return None
         # A number that the model takes as a word has no slope, which is not a slope of zero.
-        slopes = slopes.assign(**dict.fromkeys(ready.feed.written, np.nan))
+        slopes = assigned(slopes, dict.fromkeys(ready.feed.written, np.nan))
         slopes = slopes.rename(columns=dict(zip(ready.feed.names, ready.feed.columns, strict=True)))
         return (
             slopes.reindex(columns=versions.columns, fill_value=0.0)

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Sequence
 
 from workbench.domain.answers import Answers
+from workbench.domain.frames import assigned
 from workbench.domain.frozen import content_key
 from workbench.domain.run import CaseSet, Run, RunEntry
 from workbench.domain.shuffle_record import Shuffled
@@ -68,7 +69,7 @@ def _asked(
         scenario, rows = cases.setup.scenario(at.scenario), sample_rows(cases, size)
         assert scenario
         clean, stressed = cases.frame.iloc[rows], stresser.apply(scenario, at.strength, rows).frame
-        frames = (clean.assign(**{each: stressed[each]}).set_axis(rows) for each in columns)
+        frames = (assigned(clean, {each: stressed[each]}).set_axis(rows) for each in columns)
         try:
             parts = [ask_quickly(run_models.ready[name], frame, stop) for frame in frames]
         except ModelFailed as error:

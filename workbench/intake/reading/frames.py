@@ -11,6 +11,7 @@ from pandas.api import types
 
 from workbench.domain.column_type import ColumnType
 from workbench.domain.errors import InputError
+from workbench.domain.frames import assigned
 from workbench.domain.message import Message
 from workbench.domain.table import Kind, ReadOptions, Table
 from workbench.intake.reading import limits
@@ -54,7 +55,7 @@ def index_columns(frame: pd.DataFrame) -> dict[str, pd.Index]:
 
 def cases_from_frame(frame: pd.DataFrame, name: str, options: ReadOptions) -> Table:
     """Less any totals. Their label or sum may have changed a column's type, so the rest is typed again."""
-    frame = frame.assign(**index_columns(frame))
+    frame = assigned(frame, index_columns(frame))
     table, kept = without_totals(from_frame(frame, name), options, frame.index)
     return table if kept is None else replace(from_frame(frame.iloc[kept], name), notes=table.notes)
 

@@ -10,6 +10,7 @@ from workbench.analysis.intervals.checked_marks import DRAWN
 from workbench.domain.answer_review import AnswerId
 from workbench.domain.answers import Answers
 from workbench.domain.cached import cached_property
+from workbench.domain.frames import assigned
 from workbench.domain.language import prompts
 from workbench.domain.language.conversation import Conversation
 from workbench.domain.marks import ASPECTS, MARKERS, Aspect, Mark, Marks
@@ -107,7 +108,7 @@ class AnswerSheet:
     def asked(self, row: int) -> Conversation:
         if self._as_asked and self.scored_set.changed[row]:
             cells = {name: [values[row]] for name, values in self._as_asked.items()}
-            frame = self.task.cases.frame.iloc[[self.places[row]]].assign(**cells)
+            frame = assigned(self.task.cases.frame.iloc[[self.places[row]]], cells)
             return prompts.conversations(self.task.cases, frame)[0]
         if key := self.task.answer_key:
             return key.asked[self.places[row]]

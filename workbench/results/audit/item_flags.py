@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from workbench.domain.frames import assigned
 from workbench.domain.labels import label_key
 from workbench.domain.language.prompts import columns_read
 from workbench.domain.message import Message, Severity
@@ -79,7 +80,7 @@ def duplicates(subject: AuditedItems) -> Iterator[Flag]:
         return
     kinds = {name: setup.column(name).kind for name in inputs}
     frame = by_content(cases.frame, setup)
-    frame = frame.assign(**{n: row_matching.texts(frame[n], _plain) for n in inputs if kinds[n] == "text"})
+    frame = assigned(frame, {n: row_matching.texts(frame[n], _plain) for n in inputs if kinds[n] == "text"})
     content = [name for name in inputs if kinds[name] in ("text", "image")]
     if not content and plainly_distinct(frame, inputs):
         yield Flag(messages.no_duplicates())

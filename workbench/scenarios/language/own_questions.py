@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.domain.cases import Cases
+from workbench.domain.frames import assigned
 from workbench.domain.language import prompts
 from workbench.domain.language.conversation import Conversation, Reply
 from workbench.domain.language.expected_answers import expected_answers, rule_for, structured_rule
@@ -111,7 +112,7 @@ def _cases(cases: Cases, probe: LanguageScenario) -> list[Row]:
 
 def _asking(cases: Cases, rows: list[Row], questions: Sequence[str], **more: str) -> Iterator[Row]:
     """With other words for the question, inside the user's prompt. A blank or unchanged one is left out."""
-    frame = cases.frame.iloc[[row.source for row in rows]].assign(**{_question_column(cases): questions})
+    frame = assigned(cases.frame.iloc[[row.source for row in rows]], {_question_column(cases): questions})
     for row, asked, question in zip(rows, prompts.conversations(cases, frame), questions, strict=True):
         if question.strip() and asked != row.asked:
             yield replace(row, asked=asked, **more)  # type: ignore[arg-type]

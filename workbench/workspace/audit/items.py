@@ -9,6 +9,7 @@ import pandas as pd
 
 from workbench.domain.audit import AxisName, Parallel, Source
 from workbench.domain.errors import InputError
+from workbench.domain.frames import assigned
 from workbench.domain.selection import Picked, Selection
 from workbench.domain.setup import Setup, TableRef
 from workbench.domain.table import Table
@@ -115,7 +116,7 @@ def with_import(
             raise InputError(messages.no_row_matches(table.name, ids))
     elif len(values) != len(cases):
         raise InputError(messages.row_count_differs(table.name, len(values), len(cases)))
-    frame = table.frame[ids].assign(**{column: values})
+    frame = assigned(table.frame[ids], {column: values})
     frame = frame[~np.isnan(values)].reset_index(drop=True) if ids else frame
     source = Source(
         kind="file",

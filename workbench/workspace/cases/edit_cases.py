@@ -12,6 +12,7 @@ from workbench.domain.cells import Cells
 from workbench.domain.dated_title import undated
 from workbench.domain.errors import InputError
 from workbench.domain.follow_up import read_times, with_follow_up
+from workbench.domain.frames import assigned
 from workbench.domain.labels import label_key
 from workbench.domain.language.logged_scores import score_columns
 from workbench.domain.language.prompts import check_template
@@ -310,7 +311,7 @@ def with_kind(study: Study, setup: Setup, name: str, kind: Kind) -> Setup:
         table = as_table(cases)
         notes = (*table.notes, blanked_as_numbers(name, unread)) if unread else table.notes
         written = {**table.written, name: cases.cells.text(name)}
-        table = replace(table, frame=table.frame.assign(**{name: numbers}), notes=notes, written=written)
+        table = replace(table, frame=assigned(table.frame, {name: numbers}), notes=notes, written=written)
         setup = setup.but(cases=study.keep(table))
     elif kind in ("date", "image") and pd.api.types.is_numeric_dtype(values):
         raise InputError(messages.holds_numbers(name, kind))

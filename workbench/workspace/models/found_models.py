@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from workbench.domain.cases import Cases, as_floats
+from workbench.domain.frames import assigned
 from workbench.domain.setup import Setup
 from workbench.intake.column_guesses import words
 from workbench.intake.leakage import restates
@@ -23,7 +24,7 @@ def companions(cases: Cases, scores: str) -> dict[str, str]:
     def follows(name: str) -> bool:
         if setup.column(name).kind != "number":
             return restates(frame[name], frame[scores])
-        pair = frame[[name]].astype(float).assign(**{scores: points})
+        pair = assigned(frame[[name]].astype(float), {scores: points})
         if abs(pair.corr("spearman").iloc[0, 1]) > _SAME_ORDER:
             return True
         # Whole points that are rounded from chances share a value at the edge of two grades.

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.domain.errors import InputError
+from workbench.domain.frames import assigned
 from workbench.domain.labels import label_text
 from workbench.domain.message import in_full
 from workbench.domain.setup import Column, ModelSpec
@@ -105,8 +106,8 @@ def answers_to(
 ) -> Grid:
     """Raises InputError for a value that cannot be read. Servers and language models wait for `remote`."""
     cases, lines = evaluation.cases, []
-    edited = cases.frame.iloc[[row]].assign(
-        **{name: _typed(cases.frame[name], text).array for name, text in edits.items()}
+    edited = assigned(
+        cases.frame.iloc[[row]], {name: _typed(cases.frame[name], text).array for name, text in edits.items()}
     )
     for who in evaluation.models:
         spec, before = (

@@ -13,6 +13,7 @@ from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.finding import Finding
+from workbench.domain.frames import assigned
 from workbench.domain.labels import BLANK
 from workbench.domain.language import prompts
 from workbench.domain.language.logged_scores import score_columns
@@ -154,7 +155,7 @@ class Contents:
                 made[name] = cases.labels_of(name) if name in self.setup.groups else frame[name]
         repeated = self.evaluation.repeated_in(cases)
         earlier = {last_values.COLUMNS[name]: each.values for name, each in repeated.items()}
-        return pd.DataFrame(made).assign(**self._order(frame), **earlier)
+        return assigned(pd.DataFrame(made), self._order(frame) | earlier)
 
     def held(self) -> Iterator[Message]:
         """All that the copy will hold."""

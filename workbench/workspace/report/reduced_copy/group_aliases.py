@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from workbench.domain.cases import Cases, people
+from workbench.domain.frames import assigned
 from workbench.domain.labels import label_text
 from workbench.domain.score_mix import ScoreMix
 from workbench.domain.setup import Column
@@ -61,7 +62,7 @@ class GroupAliases:
             values = frame[name].astype(object)
             return values.map(lambda each: self.of(name, label_text(each)), na_action="ignore").astype("str")
 
-        return frame.assign(**{name: renamed(name) for name in self._names if name in frame.columns})
+        return assigned(frame, {name: renamed(name) for name in self._names if name in frame.columns})
 
     def in_mix(self, mix: ScoreMix) -> ScoreMix:
         """Without the reference's groups whose names the copy does not hold."""
