@@ -23,13 +23,17 @@ def rated(study, scenario="as-supplied"):
     return {(row.model, row.metric): (row.value, row.low, row.high, row.n) for row in rows.itertuples()}
 
 
-@pytest.mark.parametrize("swapped", [False, True])
+@pytest.mark.parametrize(
+    ("later", "swapped"),
+    [("Pay {fee}, {word}.", False), ("No idea, sorry.", True), ("Pay {other}, {word}.", True)],
+)
 @pytest.mark.slow
 def test_a_scheduled_run_keeps_the_ratings_which_count_unless_the_model_was_swapped(
-    tmp_path, command, swapped
+    tmp_path, command, later, swapped
 ):
     def reply(call):
-        return "No idea, sorry." if swapped and call >= 12 else f"Reply number {call + 100}."
+        word = "".join(random.Random(call).sample("abcdefghij", 5))
+        return (later if call >= 12 else "Pay {fee}, {word}.").format(fee=100, other=200 + call, word=word)
 
     with served_study(tmp_path / "a.study", 12, reply) as study:
         simulate_panel(study, "quality", cases=12)

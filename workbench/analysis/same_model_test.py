@@ -87,3 +87,9 @@ def compare_replies(before: Sequence[str], after: Sequence[str], expected: Seque
             drawn, seen = ((signs @ change) ** 2).sum(axis=1), (change.sum(axis=0) ** 2).sum()
             found.append((1 + np.count_nonzero(drawn >= seen - 1e-9)) / (_FLIPS + 1))
     return float(min(1.0, len(found) * min(found))) if found else 1.0
+
+
+def other_figures(before: Sequence[str], after: Sequence[str]) -> bool:
+    """Whether most replies now give one number in the place of another, which is more than rewording."""
+    pairs = ([set(re.findall(r"\d+", text)) for text in pair] for pair in zip(before, after, strict=True))
+    return 2 * sum(bool(old - new and new - old) for old, new in pairs) > len(before)

@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from workbench.analysis.intervals import proportions
-from workbench.analysis.same_model_test import compare_replies
+from workbench.analysis.same_model_test import compare_replies, other_figures
 from workbench.domain.cached import cached_property
 from workbench.domain.cases import Cases
 from workbench.domain.estimate import Estimate
@@ -235,7 +235,9 @@ class PanelResults:
         now = [answer_text(latest, self.names[frozen], row) or "" for row in rows]
         outcomes = latest.cases.frame.get(latest.setup.outcome)
         expected = [""] * len(rows) if outcomes is None else [label_text(outcomes.iat[row]) for row in rows]
-        return any(now) and compare_replies(list(rated.values()), now, expected) > _ANOTHER_MODEL
+        then = list(rated.values())
+        alike = any(now) and not other_figures(then, now)
+        return alike and compare_replies(then, now, expected) > _ANOTHER_MODEL
 
     def left_out(self, frozen: str) -> set[int]:
         """The frozen rows whose ratings no longer speak for the model."""
