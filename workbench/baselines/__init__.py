@@ -12,7 +12,7 @@ from workbench.domain.baseline_names import (
     SEASON,
 )
 
-VERSION = 3
+VERSION = 4
 """Raise it when a baseline's answers change, so that stored ones are not reused."""
 
 FITTED = (RULE, LINEAR)

@@ -28,6 +28,8 @@ _CODES |= {"area", "product", "segment", "agent", "team", "country", "state", "c
 _CODES |= {"industry", "sector", "reason", "purpose", "plan", "hospital", "clinic", "school", "diagnosis"}
 _AMOUNTS = {"count", "n", "total", "size", "days", "age", "length", "visits", "per"}
 _FIGURE = re.compile(r"((?<![\w.])-)?\d+([.,'\s]\d{3}\b)*([.,]\d+)?([eE][+-]\d\d)?")
+_LETTERED = re.compile(r"[^\W\d]+[-_]?…")
+"""The form of a code such as S140."""
 _FEWEST_AMOUNTS, _MOST_FORMS, _LONGEST_FORM, _COMMON = 12, 8, 16, 10
 _FAR = 5
 """Times the width of the middle 90% of the values."""
@@ -173,7 +175,7 @@ def _together(*parts: _Part) -> _Part:
 
 def _numbered(name: str, values: pd.Series) -> _Part:
     """Branch 140 is not more than branch 120. The size is kept too, since near codes are often alike."""
-    return _together(_scaled(name, as_floats, values, amount), _categories(name, values))
+    return _together(_scaled(name, as_floats, values, amount), _categories(name, values, _FEWEST_IN_CATEGORY))
 
 
 def _figures(values: pd.Series) -> tuple[np.ndarray, pd.Series]:
@@ -233,7 +235,8 @@ def _amounts(name: str, values: pd.Series) -> _Part | None:
 
     # A euro is no yen, so each form has a scale of its own.
     sizes = map(of_form, own if len(own) > 1 else [None])
-    return _together(*sizes, _categories(name, values, _COMMON))
+    coded = all(map(_LETTERED.fullmatch, own)) and values.nunique() <= values.count() / _FEWEST_IN_CATEGORY
+    return _together(*sizes, _categories(name, values, 0 if coded else _COMMON))
 
 
 def _are_codes(name: str, values: pd.Series) -> bool:
@@ -243,16 +246,24 @@ def _are_codes(name: str, values: pd.Series) -> bool:
     return 2 < values.nunique() <= values.count() / 5 and not (np.nan_to_num(as_floats(values)) % 1).any()
 
 
-def _part(name: str, kind: Kind, values: pd.Series) -> _Part:
+def _dated(name: str, days: Callable[[pd.Series], np.ndarray], values: pd.Series, trends: bool) -> _Part:
+    known = days(values)
+    if trends or not len(known := known[~np.isnan(known)]):
+        return _scaled(name, days, values, _date)
+    first, last = known.min(), known.max()
+    return _scaled(name, lambda given: days(given).clip(first, last), values, _date)
+
+
+def _part(name: str, kind: Kind, values: pd.Series, trends: bool) -> _Part:
     match kind:
         case "number" if _are_codes(name, values):
             return _numbered(name, values)
         case "number" if len(some := values.iloc[:200].dropna()) and np.isfinite(_packed_days(some)).all():
-            return _scaled(name, _packed_days, values, _date)
+            return _dated(name, _packed_days, values, trends)
         case "number":
             return _scaled(name, as_floats, values, amount)
         case "date":
-            return _scaled(name, _days, values, _date)
+            return _dated(name, _days, values, trends)
         case "text" | "category" if found := _times(name, values):
             return _together(found, _categories(name, values, _COMMON))
         case "text" | "category" if found := _amounts(name, values):
@@ -265,8 +276,9 @@ def _part(name: str, kind: Kind, values: pd.Series) -> _Part:
 
 
 class Features:
-    def __init__(self, inputs: pd.DataFrame, kinds: Mapping[str, Kind]) -> None:
-        self._parts = {name: _part(name, kind, inputs[name]) for name, kind in kinds.items()}
+    def __init__(self, inputs: pd.DataFrame, kinds: Mapping[str, Kind], trends: bool = True) -> None:
+        """Without `trends`, a later date is read as the last of these, so that no drift is carried on."""
+        self._parts = {name: _part(name, kind, inputs[name], trends) for name, kind in kinds.items()}
         self.wordings = [wording for part in self._parts.values() for wording in part.wordings]
 
     def matrix(self, frame: pd.DataFrame) -> Any:

@@ -81,6 +81,12 @@ def _scaled(chances: np.ndarray, factors: np.ndarray) -> np.ndarray:
     return scaled
 
 
+def _about_normal(errors: np.ndarray) -> bool:
+    """The mean is then the better estimate of the median too. Normal errors average 0.8 of their spread."""
+    middle, spread = np.median(errors), errors.std()
+    return bool(abs(middle) < 0.05 * spread and np.abs(errors - middle).mean() > 0.77 * spread)
+
+
 class _Blind:
     """The two that look at no input."""
 
@@ -125,7 +131,7 @@ class _Fitted:
         from workbench.baselines.features import Features
 
         self._training = replace(training, inputs=pd.DataFrame())  # Only the fitting needs them.
-        self._features = Features(training.inputs, training.kinds)
+        self._features = Features(training.inputs, training.kinds, trends=not training.classes)
         matrix = self._features.matrix(training.inputs)
         if name == baselines.RULE and training.classes:
             matrix = matrix.astype(np.float32)  # As each tree would, in a second copy of its own.
@@ -158,7 +164,7 @@ class _Fitted:
             what = f"{'Logistic' if training.classes else 'Ridge'} regression"
             what += ", on word counts for text." if "text" in training.kinds.values() else "."
         if not training.classes:
-            what += " For absolute error it is fitted to the median."
+            what += " For absolute error it estimates the median."
         self.info = ModelInfo(description=f"{what} {training.how}", inputs=tuple(training.kinds), notes=notes)
 
     def _estimator(self, name: str, matrix: Any, rows: np.ndarray) -> Any:
@@ -204,6 +210,8 @@ class _Fitted:
     def _fit_median(self, name: str, matrix: Any, fold: int) -> Any:
         rows = np.flatnonzero(self._training.fold != fold)
         given = matrix[rows], self._training.outcomes[rows], self._training.weights_of(rows)
+        if name == baselines.LINEAR and _about_normal(given[1] - self._fits[fold].predict(given[0])):
+            return self._fits[fold]
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             return (

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from workbench.analysis.intervals.intraclass import intraclass_correlation
 from workbench.baselines import messages
 from workbench.baselines.censoring import at_horizon
 from workbench.domain.cached import cached_property
@@ -18,6 +19,9 @@ from workbench.sdk import Draws
 
 FOLDS = 5
 MOST_CASES = 100_000
+_SEEN = 0.9
+_TELLING = 2
+"""The intraclass correlation times a unit's rows. Below it, their average is mostly noise."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,12 +92,26 @@ def gather(cases: Cases, training: pd.DataFrame | None, numeric: bool) -> Traini
         )
         how += f" A random {MOST_CASES:,} cases were used for fitting."
     kinds = {name: setup.column(name).kind for name in names}
-    inputs = source[names].iloc[rows].reset_index(drop=True)
+    if training is not None and (unit := _known_unit(cases, training.iloc[rows], outcomes[rows], numeric)):
+        kinds[unit] = "category"
+    inputs = source[list(kinds)].iloc[rows].reset_index(drop=True)
     if weights is not None:
         weights = weights[rows] / weights[rows].mean() if len(rows) else None
     return TrainingData(
         inputs, kinds, outcomes[rows], classes, fold[rows], case_folds, cases.keys, setup.seed, how, weights
     )
+
+
+def _known_unit(cases: Cases, training: pd.DataFrame, outcomes: np.ndarray, numeric: bool) -> str | None:
+    """The unit is an input where the same sites come again and differ, or each one's average would win."""
+    name = cases.setup.only("unit")
+    if not name or name not in training.columns or name not in cases.frame or training.empty:
+        return None
+    if cases.frame[name].isin(training[name].dropna().unique()).mean() < _SEEN:
+        return None
+    codes, sites = pd.factorize(training[name], use_na_sentinel=False)
+    values = outcomes if numeric else (outcomes == np.bincount(outcomes).argmax()).astype(float)
+    return name if intraclass_correlation(values, codes) * len(codes) > _TELLING * len(sites) else None
 
 
 def _strata(outcomes: np.ndarray, known: np.ndarray, numeric: bool) -> np.ndarray:

@@ -11,6 +11,7 @@ from workbench.domain.setup import Setup
 from workbench.domain.wording import quoted, shortened
 
 _FEWEST_ZEROS, _MORE_ZEROS = 5, 0.1
+_FEWEST_LOWER, _TIMES_LOWER = 20, 3
 
 
 @problem
@@ -25,6 +26,14 @@ def exposure_written_off(column: str, own: float, others: float) -> str:
     return (
         f"{quoted(column)} is 0 for {own:.0%} of one outcome’s cases and {others:.0%} of the others, "
         "as balances are once written off. Give the amount that was at stake before the outcome."
+    )
+
+
+@problem
+def exposure_written_down(column: str) -> str:
+    return (
+        f"{quoted(column)} is far lower for nearly all of one outcome’s cases than for the others, "
+        "as balances are once written down. Give the amount that was at stake before the outcome."
     )
 
 
@@ -52,16 +61,20 @@ def read_exposure(frame: pd.DataFrame, setup: Setup) -> np.ndarray | None:
 
 
 def at_stake(cases: Cases) -> np.ndarray | None:
-    """The exposures, unless the rarer outcome has wiped out many of them, which would hide its loss."""
+    """The exposures, unless the rarer outcome has wiped out or cut down many, which would hide its loss."""
     if (amounts := read_exposure(cases.frame, cases.setup)) is None:
         return None
     outcomes, zero = cases.classes, amounts == 0
-    if len(outcomes.names) != 2 or not zero.any() or not outcomes.counts.min():
+    if len(outcomes.names) != 2 or not outcomes.counts.min():
         return amounts
     rarer = outcomes.codes == outcomes.counts.argmin()
     own, others = float(zero[rarer].mean()), float(zero[~rarer].mean())
     if zero[rarer].sum() >= _FEWEST_ZEROS and own > 2 * others + _MORE_ZEROS:
         raise InputError(exposure_written_off(str(cases.setup.review.exposure), own, others))
+    if rarer.sum() >= _FEWEST_LOWER and (rest := amounts[~rarer & (outcomes.codes >= 0)]).size:
+        low, high = np.quantile(amounts[rarer], [0.5, 0.8]), np.quantile(rest, [0.5, 0.2])
+        if _TIMES_LOWER * low[0] < high[0] and low[1] < high[1]:
+            raise InputError(exposure_written_down(str(cases.setup.review.exposure)))
     return amounts
 
 

@@ -29,6 +29,7 @@ _PLEASANTRIES = (
 _FEW, _SOME = 0.01, 0.05
 _MOST_OVER = 4
 _FEWEST_PEOPLE = 30
+_OFTEN, _MOST_STOCK_ROWS = 10, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -293,6 +294,8 @@ def _copies_among(cases: Cases, rows: np.ndarray, inputs: list[str], codes: dict
     if verdict == "real" and worded != "real":
         short_texts = worded == "unsure" and len(inputs) == 1 and share > _SOME
         verdict = "chance" if free else "unsure" if short_texts else verdict
+    if verdict == "real" and worded != "real" and _has_stock_rows(cases, rows, whole):
+        return Matched(left_out=RowSet.of(rows[_place_among(whole) > 0]), by_chance=0)
     if verdict == "chance" and share > _FEW and _too_regular(times, numbers, outcome):
         verdict, by_chance = "unsure", 0.0
     if verdict == "chance":
@@ -317,6 +320,18 @@ def _copies_among(cases: Cases, rows: np.ndarray, inputs: list[str], codes: dict
         repeats=RowSet.of(rows[linked]),
         repeated=RowSet.of(rows[first_rows(asked)[asked[linked]]]),
     )
+
+
+def _has_stock_rows(cases: Cases, rows: np.ndarray, codes: np.ndarray) -> bool:
+    """Whether a few rows come very often, as a standard order or a form's defaults do.
+
+    No shuffle makes those, yet each may be a real case, unless they share an id as well.
+    """
+    times = np.bincount(codes)
+    if not 0 < np.count_nonzero(times >= _OFTEN) <= _MOST_STOCK_ROWS:
+        return False
+    name, stock = cases.setup.only("id"), rows[times[codes] >= _OFTEN]
+    return name not in cases.frame or 2 * cases.frame[name].iloc[stock].nunique() > len(stock)
 
 
 def _too_regular(times: np.ndarray, numbers: list[np.ndarray], outcome: np.ndarray) -> bool:
@@ -364,7 +379,7 @@ def _trained_on(cases: Cases, inputs: list[str], training: pd.DataFrame) -> Matc
     plain = in_both(chance_matches.all_shuffled(columns))
     free = len(names) > len(inputs) and _outcome_is_free(combined(columns[:-1]), columns[-1])
     if not free and chance_matches.reading(len(seen), by_chance, size, plain) == "real":
-        return found
+        return found.but(by_chance=0) if _has_stock_rows(cases, seen, ours[seen]) else found
     if (named := _same_ids(cases, training, codes)).count:
         return named
     # A new case finds a twin in the training file as often as that file's own rows do, however the

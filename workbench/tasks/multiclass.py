@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from workbench.tasks.metrics import FromCounts, Metric
 from workbench.tasks.scored import Rows, Scored, Unscorable
 
 MOST_CLASSES = 5_000
+_POWERS = (0, 0.25, 0.5, 0.75, 1)
+"""Of a class's count, by which its chance is divided."""
 
 
 def _most_probable(probabilities: Mapping[int, np.ndarray]) -> np.ndarray:
@@ -28,6 +31,16 @@ def _most_probable(probabilities: Mapping[int, np.ndarray]) -> np.ndarray:
         higher = values > best
         best[higher], chosen[higher] = values[higher], code
     return chosen
+
+
+def _expected_f1(probabilities: Mapping[int, np.ndarray], scored: Scored, answer: np.ndarray) -> float:
+    """Summed over classes. By the chances alone, since a choice on the outcomes would have seen the test."""
+    weights = scored.design.if_sampled.weigh(scored.answered.astype(float))
+    total = 0.0
+    for code, chances in probabilities.items():
+        expected, said = np.nan_to_num(chances) * weights, answer == code
+        total += 2 * expected[said].sum() / (weights[said].sum() + expected.sum() or 1.0)
+    return total
 
 
 def chance_given(probabilities: Mapping[int, np.ndarray], codes: np.ndarray) -> np.ndarray:
@@ -89,18 +102,19 @@ class Multiclass(ClassTask):
         )
 
     def fitted_for(self, measure: str, baseline: Scored, answers: Callable[[], Answers]) -> Scored:
-        if measure != "balanced_accuracy":
+        if measure not in ("balanced_accuracy", "f1"):
             return baseline
         probabilities = self._read(ModelSpec(name="", loader=""), answers()).probabilities
         counts = self.class_counts
-        weighed = {
-            code: values / counts[code]
-            for code, values in probabilities.items()
-            if code < len(counts) and counts[code]
-        }
-        if not weighed:
+        present = {code: each for code, each in probabilities.items() if code < len(counts) and counts[code]}
+        if not present:
             return baseline
-        answer = _most_probable(weighed)
+        # The likeliest class is hardly ever a rare one, and any model that favours those would win.
+        tried = [
+            _most_probable({code: each / counts[code] ** power for code, each in present.items()})
+            for power in (_POWERS if measure == "f1" else (1,))
+        ]
+        answer = max(tried, key=partial(_expected_f1, present, baseline)) if measure == "f1" else tried[0]
         chance = chance_given(probabilities, answer)
         return replace(baseline, answer=answer, chance=chance, happened=answer == baseline.truth, _memo={})
 

@@ -18,13 +18,24 @@ _OPPOSITES |= {no: yes for yes, no in _OPPOSITES.items()}
 _FEWEST_BLANKS = 5
 
 
+def _dashes(cases: Cases) -> int:
+    """A spreadsheet's accounting format writes 0 as a dash, with or without a currency sign."""
+    if (name := cases.setup.outcome) is None or name not in cases.cells.rewritten:
+        return 0
+    written = cases.cells.text(name)[cases.cells.read[name].isna()].value_counts()
+    return int(written[written.index.astype("str").str.fullmatch(r"\W*[-–—]\W*")].sum())
+
+
 def _likely_label(cases: Cases, frame: pd.DataFrame) -> str | None:
     """What a blank may stand for: an outcome that the column never names, though there should be one."""
     outcomes = frame[cases.setup.outcome]
     blank = outcomes.isna().to_numpy()
     if cases.setup.traits.numeric:
+        numbers = as_floats(outcomes)[~blank]
         # As with claims, which are entered only where there was one.
-        return "0" if blank.mean() >= 0.3 and (as_floats(outcomes)[~blank] > 0).all() else None
+        if blank.mean() >= 0.3 and (numbers > 0).all():
+            return "0"
+        return "0" if (numbers != 0).all() and _dashes(cases) >= _FEWEST_BLANKS else None
     named = encode(outcomes, label_key)
     for name in saved(cases, "predictions"):
         said = encode(frame[name][blank], label_key)

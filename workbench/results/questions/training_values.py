@@ -24,6 +24,7 @@ from workbench.tasks.scored import Scored
 
 _MOST_LEVELS, _MOST_LOOKED_AT = 12, 2_000
 _TIMES, _SURE, _FEWEST, _OTHER_UNIT = 2, 0.01, 20, 10
+_MORE_BLANKS = 0.5
 
 
 def apart(own: np.ndarray, other: np.ndarray) -> bool:
@@ -36,6 +37,8 @@ def apart(own: np.ndarray, other: np.ndarray) -> bool:
 
 
 def _differs(column: Column, own: pd.Series, theirs: pd.Series) -> bool:
+    if theirs.isna().mean() > own.isna().mean() + _MORE_BLANKS and own.nunique() >= 2:
+        return True
     own, theirs = (each.iloc[:: len(each) // _MOST_LOOKED_AT + 1].dropna() for each in (own, theirs))
     if own.nunique() < 2 or theirs.empty:
         return own.nunique() >= 2 and len(own) >= _FEWEST
