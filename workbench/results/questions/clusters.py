@@ -41,6 +41,8 @@ _MANY_VALUES = 25
 """From here, a column's labels are a sample of such labels, as places are, whatever it is called."""
 _STRONG = 0.3
 """An intraclass correlation. Any input makes some cases a little harder, which does not make it a unit."""
+_MARKED = 0.08
+"""For numbered labels, which may be sites, or only products that differ a little."""
 _FAINT = 0.03
 """Below this, noise makes a measurement's smooth effect seem to leap."""
 _NEARLY_ALL, _GOES_WITH = 0.8, 0.3
@@ -135,19 +137,19 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
         and (each.kind != "date" or OF_BIRTH.search(each.name))
         and each.name in frame.columns
     }
-    fine, places = {}, set()
+    fine, numbered = {}, set()
     for name, column in columns.items():
         codes, place = unit_codes(own := frame[name].iloc[rows]), names_a_place(column)
-        if column.kind == "category" and _FEWEST_NUMBERED <= codes.max(initial=0) + 1 < _MANY_VALUES:
-            place = place or _numbered(own, models[0], rows)
-        fewest = _FEWEST_PLACES if place else _FEWEST_VALUES
+        some = column.kind == "category" and _FEWEST_NUMBERED <= codes.max(initial=0) + 1 < _MANY_VALUES
+        if some and not place and _numbered(own, models[0], rows):
+            numbered.add(name)
+        fewest = _FEWEST_PLACES if place else _FEWEST_NUMBERED if name in numbered else _FEWEST_VALUES
         if not fewest + own.isna().sum() <= codes.max(initial=0) + 1 <= len(rows) / 1.5:
             continue
         if place:  # Not stays in hospital, nor years of school.
             counts = _often_none(own, name, 2 * _OFTEN) or (column.kind == "number" and _peaks(own))
             if not counts:
                 fine[name] = codes
-                places.add(name)
         elif np.bincount(codes).max() < _NEARLY_ALL * len(rows):
             fine[name] = codes
     if not fine:
@@ -167,14 +169,14 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
     ]
     found = []
     for name, codes in fine.items():
-        place, numbers = name in places, columns[name].kind == "number"
+        place, numbers = names_a_place(columns[name]), columns[name].kind == "number"
         tried = [(usable, each.astype(float)) for usable, each in (*errors, *decisions * place)]
         strength = _strongest(tried, codes, in_order=False)
         sizes = np.bincount(codes[frame[name].iloc[rows].notna().to_numpy()])
         values = 0 if numbers and _thin_out(sizes) else len(sizes)
         # Less than this would not make a range much wider.
         least = _STRONG if values < _MANY_VALUES else min(_STRONG, least_that_widens(len(rows), values))
-        least = max(least, _FAINT * numbers)
+        least = _MARKED if name in numbered else max(least, _FAINT * numbers)
         if strength > (0 if place else least):
             leaps = _strongest(tried, codes, in_order=numbers)
             companion = _companion(name, fine) if strength > _STRONG and not place else None
