@@ -33,7 +33,7 @@ from workbench.findings.messages.judges import (
 )
 from workbench.results.criteria.unrated_cases import unrated
 from workbench.results.criteria.verdicts import check_criterion
-from workbench.results.judges.messages import rated_answers_unscored
+from workbench.results.judges.messages import kinder_than_people, rated_answers_unscored
 from workbench.results.judges.scores import JudgeInput
 from workbench.results.judges.tables import audits
 from workbench.results.ratings import messages as rating_messages
@@ -338,3 +338,10 @@ def test_critical_categories_that_the_judge_misses_are_counted(study, others, le
         lambda row: int(bool(row % (20 if lenient else 10))),
     )
     assert has(said(study), kind, critical=12, **fields) and audit(study).missed.value == share
+
+
+@pytest.mark.parametrize(("limit", "verdict"), [(3.5, "not enough evidence"), (2, "met")])
+def test_a_judge_meets_no_limit_by_being_kinder_than_the_panel(study, limit, verdict):
+    judged_by_columns(study, QUALITY, lambda row: 2 + row % 2, lambda row: 4 + row % 2)
+    found = check_criterion(study.evaluation(), "Kestrel", Criterion(metric="judge:fair", limit=limit))
+    assert found.verdict == verdict and found.looks[0].why.has(kinder_than_people) == (verdict != "met")

@@ -148,3 +148,19 @@ def test_other_files_are_refused(book, returned, tmp_path):
 def test_a_sheet_of_the_first_version_saved_by_libreoffice_is_read():
     found = read_sheet(Path(__file__).parent / "fixtures" / "sheet-1.xlsx")
     assert answers(found) == {"00123": {"correct": "2", "harm": "no"}, "1e5": {"better": "tie"}}
+
+
+@pytest.mark.parametrize("text", ["Yes - wrong dose", "yes, wrong dose", "Y (wrong dose)", "YES!"])
+def test_a_critical_answer_that_gives_its_reason_in_the_cell_counts(returned, text):
+    book = openpyxl.load_workbook(io.BytesIO(as_sheet(packet(rubric=CRITICAL))))
+    found = returned(book, G2=text, G4="Yesterday’s advice")
+    assert answers(found) == {"00123": {"harm": "yes", "note": text}}
+    assert the(found.faults, messages.not_a_choice)["row"] == 4
+
+
+def test_answers_that_were_sorted_apart_from_their_codes_are_refused(book, returned):
+    sheet = book["Ratings"]
+    for one, other in zip(sheet[2][1:], sheet[4][1:], strict=True):
+        one.value, other.value = other.value, one.value
+    with refused(messages.parted_from_code):
+        returned(book, G2="Yes")

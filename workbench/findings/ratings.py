@@ -62,7 +62,10 @@ def _best_on(panel: PanelResults, key: str) -> Message:
     name, figure = panel.names[best], found[best]
     if len(found) == 1:
         return messages.sole_figure(name, measure, figure)
-    behind = {second for first, second, _, clear in ratings.differences(key) if clear and first == best}
+    leads = [(first, second) for first, second, _, clear in ratings.differences(key) if clear]
+    if measure.paired and (ahead := [panel.names[first] for first, second in leads if second == best]):
+        return messages.beaten_directly(name, measure, figure, ahead)
+    behind = {second for first, second in leads if first == best}
     if level := [panel.names[model] for model in found if model != best and model not in behind]:
         return messages.no_clear_best(name, measure, figure, level, measure.paired and len(found) > 2)
     return messages.clear_best(name, measure, figure)

@@ -26,7 +26,7 @@ _SIDES = {
     **dict.fromkeys(("b", "answer b", "model_b", "model b", "right", "second"), SECOND),
     **dict.fromkeys(("tie", "same", "about the same", "equal", "draw", "both", "neither"), TIE),
 }
-_A_MODEL = re.compile(
+A_MODEL = re.compile(
     r"(?<![a-z])(?:(?:chat)?gpt|llm|llama|qwen|deepseek|mixtral|automat(?:ed|ic)"
     r"|auto[-_ ]?(?:rater|judge|grader|scorer|eval[a-z]*))(?![a-z])"
     r"|(?:claude|gemini|gemma|mistral|grok)[-_ ]?"
@@ -128,7 +128,7 @@ def match_ratings(
                     messages.case_named(layout.case, case), "question" if rater else "rater"
                 )
             )
-        if rater != (layout.rater and layout.rater.fixed) and _A_MODEL.search(rater):
+        if rater != (layout.rater and layout.rater.fixed) and A_MODEL.search(rater):
             judges[rater] = None
         elif not rows:
             strangers["cases"].append(case)
@@ -264,7 +264,8 @@ def _points(title: str, used: set[float], scale: tuple[float, float] | None) -> 
     return sorted({float(low), float(high), *map(float, steps), *used})
 
 
-def _value(question: RubricQuestion, given: RatingCell) -> str:
+def answer_of(question: RubricQuestion, given: RatingCell) -> str:
+    """What a cell says, as one of the question's values. Sides are the file's."""
     if question.typed:
         return given.text
     key = label_key(given.text)
@@ -291,7 +292,7 @@ def as_imported(found: Sequence[RatingCell], questions: dict[str, RubricQuestion
     for given in found:
         question, rater = questions[given.question], " ".join(given.rater.split())
         if (said := (given.question, given.text, given.models)) not in values:
-            values[said] = _value(question, given)
+            values[said] = answer_of(question, given)
         value, models = values[said], given.models
         if list(models) != sorted(models):
             models, value = models[::-1], {FIRST: SECOND, SECOND: FIRST}.get(value, value)

@@ -68,6 +68,14 @@ def changed_code(row: int) -> str:
     return f"row {row} has a rating, but its code was changed or removed."
 
 
+@problem
+def parted_from_code(row: int) -> str:
+    return (
+        f"row {row} shows another item than its code stands for, as when only some columns are sorted. "
+        "Ratings would go to the wrong answers. Undo the sort, or send the rater a new workbook."
+    )
+
+
 def _cell(row: int, heading: str, text: str | None) -> str:
     return f"row {row} has {quoted(text and shortened(text, 40))} under {quoted(shortened(heading, 60))}"
 

@@ -1,8 +1,10 @@
 """A rater's packet as an Excel workbook with drop-downs, for where mail blocks the other forms."""
 
 import base64
+import hashlib
 import io
 import textwrap
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -16,7 +18,8 @@ from workbench.domain.wording import listed, quoted
 from workbench.panel.markup import direction
 
 RATINGS, KEY, LISTS = "Ratings", "Key", "Lists"
-CODE, MARK = "Code", "Skip or flag"
+CODE, CASE, MARK = "Code", "The case", "Skip or flag"
+ANSWER, PAIR = "Answer", ("Answer A", "Answer B")
 MARKS = {"Skip": (True, False), "Flag": (False, True), "Skip and flag": (True, True)}
 # Excel shows no more of a row than 409 points, so a longer text goes on in the rows below.
 _LINES, _LINE_POINTS, _WIDE, _PICTURE_PIXELS, _CELL = 24, 15, 52, 240, 30_000
@@ -48,6 +51,14 @@ class SheetKey(Frozen):
     """What was filled in already."""
     rivals: dict[str, dict[str, tuple[str, ...]]] = Field(default_factory=dict)
     """By item, as in `Standing`."""
+    shown: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """By item: the `fingerprint` of each of its rows."""
+
+
+def fingerprint(texts: Iterable[str]) -> str:
+    """Of a row's case and answers. Letters and digits only, since spreadsheets change the rest."""
+    letters = "|".join("".join(filter(str.isalnum, text)) for text in texts)
+    return hashlib.sha256(letters.encode()).hexdigest()[:12]
 
 
 def choice(question: RubricQuestion, option: Option) -> str:
@@ -72,6 +83,7 @@ def as_sheet(packet: Packet) -> bytes:
             sides={item.id: len(item.answers) for item in packet.items},
             entries=entries,
             rivals={item: each.rivals for item, each in ratings.standings.items() if each.rivals},
+            shown=ratings.shown,
         )
         # Encoded, since spreadsheets trim and escape the text of a cell.
         text = base64.b64encode(key.model_dump_json().encode()).decode()
@@ -141,7 +153,8 @@ class _Ratings:
         self.pictures = list(
             dict.fromkeys(f.name for item in packet.items for f in item.fields if f.kind == "image")
         )
-        self.answers = ["Answer"] if sides == {1} else ["Answer A", "Answer B"]
+        self.answers = [ANSWER] if sides == {1} else list(PAIR)
+        self.shown: dict[str, tuple[str, ...]] = {}
         self.first_question = 2 + len(self.pictures) + len(self.answers)
         self.formats: dict[tuple[Any, ...], Any] = {}
         self.lists = self._write_lists()
@@ -169,7 +182,7 @@ class _Ratings:
 
     def write(self) -> dict[str, str]:
         names, headings = (
-            [CODE, "The case", *(f"Picture: {name}" for name in self.pictures), *self.answers],
+            [CODE, CASE, *(f"Picture: {name}" for name in self.pictures), *self.answers],
             {},
         )
         for question in self.questions:
@@ -205,6 +218,8 @@ class _Ratings:
         rows = max(map(len, columns))
         for extra in range(rows):
             parts = [pieces[extra] if extra < len(pieces) else ("", 1) for pieces in columns]
+            words = (text for text, _ in (parts[0], *parts[-len(self.answers) :]))
+            self.shown[item.id] = (*self.shown.get(item.id, ()), fingerprint(words))
             least = _PICTURE_PIXELS * 0.75 if self.pictures and not extra else 0
             self.sheet.set_row(row + extra, max(max(lines for _, lines in parts) * _LINE_POINTS + 20, least))
             # Said by the cell's format, so that the code itself stays as it is.

@@ -19,7 +19,20 @@ from workbench.domain.rating.history import Standing, as_fields, differing, repl
 from workbench.domain.rating.packet import FLAGGED, SKIPPED, Entry, Returned
 from workbench.domain.rating.rubric import SIDE_LETTERS, YES, RubricQuestion
 from workbench.report import messages
-from workbench.report.packet_sheet import CODE, KEY, LISTS, MARK, MARKS, RATINGS, SheetKey, choice
+from workbench.report.packet_sheet import (
+    ANSWER,
+    CASE,
+    CODE,
+    KEY,
+    LISTS,
+    MARK,
+    MARKS,
+    PAIR,
+    RATINGS,
+    SheetKey,
+    choice,
+    fingerprint,
+)
 
 
 def is_packet_sheet(path: Path) -> bool:
@@ -112,7 +125,12 @@ def _filled(
     places = {name: rows[top].index(name) for name in (CODE, *wanted) if name in rows[top]}
     faults += [messages.missing_heading(name) for name in wanted if name not in places]
     filled: dict[str, list[tuple[int, str, str]]] = {}
+    texts = [rows[top].index(name) for name in (CASE, ANSWER, *PAIR) if name in rows[top]]
+    known = {each for own in key.shown.values() for each in own}
     for number, row in enumerate(rows[top + 1 :], top + 2):
+        own, shown = key.shown.get(row[places[CODE]]), fingerprint(row[place] for place in texts)
+        if own and shown in known and shown not in own:
+            raise InputError(messages.parted_from_code(number))
         cells = [(number, name, row[places[name]]) for name in wanted if name in places]
         if row[places[CODE]] in key.sides:
             filled.setdefault(row[places[CODE]], []).extend(cells)
@@ -127,8 +145,12 @@ def _entry(
     asked = {key.headings.get(question.key): question for question in key.rubric.asked(key.sides[item])}
     parts: dict[str, str] = {}
     unread: set[str] = set()
+    reasons: list[str] = []
     for row, heading, text in cells:
         question = asked.get(heading)
+        if question and (answer := _critical_opening(question, text)):
+            reasons.append(text)
+            text = answer
         own = (SKIPPED, FLAGGED) if heading == MARK else (question.key,) if question else ()
         parts = dict.fromkeys(own, "") | parts
         if text and (fault := _read_cell(question, row, heading, text, parts)):
@@ -136,6 +158,8 @@ def _entry(
             unread.update(own)
     sent = key.entries.get(item)
     had = sent.parts if sent else {}
+    if reasons and (comment := key.rubric.reason) and comment.key in parts:
+        parts[comment.key] = "\n".join((*reasons, parts[comment.key])).strip()
     # A spreadsheet changes the spaces and line ends of a text that nobody touched.
     changes = {p: v for p, v in parts.items() if p not in unread and v.split() != had.get(p, "").split()}
     entry = Entry(item=item, at=at, **as_fields(had | changes))
@@ -163,6 +187,15 @@ def _read_cell(
     else:
         parts[question.key] = value
     return None
+
+
+def _critical_opening(question: RubricQuestion, text: str) -> str | None:
+    """The "Yes" of "Yes - wrong dose". Left unread, it would leave only the raters who saw no harm."""
+    if question.typed or _value(question, text) is not None:
+        return None
+    opening = re.split(r"[!.,:;]+(?:\s|$)|\s*[(\n–—]|\s-|-\s", text)[0]
+    value = _value(question, opening)
+    return opening if value is not None and question.is_critical(value) else None
 
 
 def _value(question: RubricQuestion, text: str) -> str | None:

@@ -90,6 +90,14 @@ def no_clear_best(
 
 
 @note
+def beaten_directly(model: str, measure: Measured, figure: Estimate, by: Sequence[str]) -> str:
+    return (
+        f"{measure.words.full}: {model} gets {_figure(figure, measure)}, "
+        f"but side by side it clearly loses to {listed(by)}."
+    )
+
+
+@note
 def clear_best(model: str, measure: Measured, figure: Estimate) -> str:
     return (
         f"{measure.words.full}: {model} does best, with {_figure(figure, measure)}, "

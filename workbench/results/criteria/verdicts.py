@@ -24,6 +24,7 @@ from workbench.domain.small_groups import POOL, host_of
 from workbench.results.absent_classes import absent_classes
 from workbench.results.criteria import messages
 from workbench.results.criteria.few_large_errors import few_large_errors
+from workbench.results.criteria.kind_judge import met_by_kindness
 from workbench.results.criteria.obstacles import cannot_fail, left_out, not_sampled, untested
 from workbench.results.criteria.scope import (
     Untestable,
@@ -289,6 +290,7 @@ def _looks(
             if decided.verdict == "met" and (
                 blocked := met_by_skipping(scored_set, name, criterion, look.column, look.group, look.versus)
                 or met_by_leaving_out(scored_set, name, criterion, measure.name, look.estimate, *where[1:])
+                or met_by_kindness(scored_set, name, criterion, measure.name, look.estimate, *where[1:])
             ):
                 decided = replace(decided, verdict="not enough evidence", why=blocked)
             untestable = decided.why and (blocked or not _lacks_cases(decided, scored_set, name, measure))

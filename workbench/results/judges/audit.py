@@ -139,6 +139,15 @@ class JudgeAudit:
         gap = difference(shared.judge, shared.people, Design(units=shared.unit), self.question.bounds)
         return gap if self.question.better > 0 else gap.negated()
 
+    def excess(self, model: str, rows: np.ndarray) -> Estimate | None:
+        """Its scores of one model's answers less people's, among those of these cases that both scored."""
+        if not (self.panel and self.question and self.judge.on_scale and self.panel.frozen_name(model)):
+            return None
+        scores, ratings = self.judged.scores(model)[0], self.panel.values(self.question.key, model)
+        if not len(rows := rows[np.isfinite(scores[rows] - ratings[rows])]):
+            return None
+        return difference(scores[rows], ratings[rows], Design(units=self._units(rows)), self.question.bounds)
+
     @cached_property
     def misses(self) -> Misses | None:
         """Of the answers that were marked as critical, those that the judge did not call so."""

@@ -19,6 +19,14 @@ def unscored_left_out(count: int) -> str:
     return f"Leaves out {counted(count, 'answer')} that the judge gave no score."
 
 
+@caution
+def kinder_than_people(cases: int) -> str:
+    return (
+        f"On {counted(cases, 'case')} that people rated too, the judge is clearly kinder than they are, "
+        "by enough to decide this. Set the criterion on people’s ratings, helped by the judge."
+    )
+
+
 @note
 def none_rated_twice() -> str:
     return "None of these answers was rated by two people."

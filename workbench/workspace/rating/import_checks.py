@@ -10,9 +10,9 @@ import numpy as np
 from workbench.domain.cases import Cases
 from workbench.domain.errors import InputError
 from workbench.domain.labels import label_key
-from workbench.domain.rating.rubric import RubricQuestion
+from workbench.domain.rating.rubric import FIRST, SECOND, RubricQuestion
 from workbench.domain.table import Table
-from workbench.intake.rating_tables import ColumnOrValue, RatingCell, RatingLayout, match_ratings
+from workbench.intake.rating_tables import ColumnOrValue, RatingCell, RatingLayout, answer_of, match_ratings
 from workbench.results.evaluation import Evaluation
 from workbench.results.ratings.panel_results import answer_text
 from workbench.workspace.rating import messages
@@ -24,6 +24,7 @@ _HOLDS_REPLIES = re.compile(
 )
 _A_SENTENCE, _MOST_OTHER, _FAR_APART, _NO_CHANCE = 20, 0.2, 0.1, 1e-6
 _SHORT_SCALE, _FEWEST, _PILED, _BEYOND = 5, 30, 0.15, 0.3
+_SWAYED, _CLEAR = 0.02, 0.01
 
 
 def _stops_at_five(points: dict[str, list[float]]) -> bool:
@@ -49,6 +50,26 @@ def check_guessed(question: RubricQuestion, cells: Sequence[RatingCell], ends_gi
             raters[each.rater].append(float(each.text))
         if (by_model := _stops_at_five(models)) or _stops_at_five(raters):
             raise InputError(messages.two_scales(title, "model" if by_model else "rater"))
+
+
+def check_sides(question: RubricQuestion, cells: Sequence[RatingCell]) -> None:
+    """Raters who favour a side, whichever model is there, favour the model that was mostly put there."""
+    from scipy.stats import binomtest, norm
+
+    left = defaultdict[tuple[str, ...], list[float]](list)
+    for each in cells:
+        left[each.models].append({FIRST: 1.0, SECOND: 0.0}.get(answer_of(question, each), 0.5))
+    for pair, usual in left.items():
+        turned = left.get(pair[::-1], [])
+        chosen, count = np.array([*usual, *turned]), len(usual) + len(turned)
+        # Where one side never wins, the columns are the winner and the loser, not what was shown.
+        if not 0 < len(turned) < len(usual) or not {0.0, 1.0} <= set(chosen):
+            continue
+        lean = (np.mean(usual) + np.mean(turned) - 1) / 2
+        error = np.sqrt(np.mean((chosen - 0.5) ** 2) * (1 / len(usual) + 1 / len(turned))) / 2
+        swayed = abs(lean) * (len(usual) - len(turned)) / count > _SWAYED
+        if swayed and max(2 * norm.sf(abs(lean) / error), binomtest(len(usual), count).pvalue) < _CLEAR:
+            raise InputError(messages.sides_unequal("A" if lean > 0 else "B", pair[0], len(usual), count))
 
 
 def _letters(text: str) -> str:

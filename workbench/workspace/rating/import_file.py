@@ -1,6 +1,5 @@
 """Importing ratings without the dialog, as the command line and Python do."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -17,13 +16,6 @@ from workbench.workspace.study import Study
 
 Said = Sequence[tuple[str, str]]
 """Each a question's title, and one of its answers."""
-_MERITS = re.compile(
-    r"(?:[\W\d_]|overall|answer|reply|response|rating|score|stars|quality|(?:help|use|truth|faith)ful(?:ness)?"
-    r"|accura(?:cy|te)|(?:correct|complete|polite|clear|concise|grounded|appropriate)(?:ness)?|clarity|tone"
-    r"|empathy|relevan(?:ce|t)|fluency|coherence|safety|satisfaction|csat)+",
-    re.I,
-)
-"""Titles under which more is plainly better. Under "Severity" or "Rank" it is not."""
 
 
 def _matched(said: Said, questions: Sequence[RubricQuestion]) -> Mapping[str, list[str]]:
@@ -60,7 +52,7 @@ def import_file(
             lower += [question.title] * _leans_low(question, best[question.title][0])
         elif question.title in worst:
             lower += [question.title] * (not _leans_low(question, worst[question.title][0]))
-        elif question.kind != "scale" or not _MERITS.fullmatch(question.title):
+        elif question.kind != "scale" or not import_plan.MERITS.fullmatch(question.title):
             raise InputError(messages.ratings_direction_unstated(question.title, question.values))
     if not plan.guessed and not all(
         q.is_critical(value) for q in plan.rubric.questions for value in worst.get(q.title, ())

@@ -14,6 +14,7 @@ from workbench.domain.setup import Setup
 from workbench.domain.table import Table
 from workbench.domain.wording import listed, quoted
 from workbench.intake.rating_tables import (
+    A_MODEL,
     ColumnOrValue,
     RatingCell,
     RatingLayout,
@@ -25,13 +26,20 @@ from workbench.panel.rubrics import free_key
 from workbench.results.evaluation import Evaluation
 from workbench.results.ratings.panel_results import answer_text
 from workbench.workspace.rating import messages
-from workbench.workspace.rating.import_checks import check_guessed, check_replies
+from workbench.workspace.rating.import_checks import check_guessed, check_replies, check_sides
 from workbench.workspace.rating.importing import with_imported
 from workbench.workspace.study import Study
 
 _RATER = r"(rater|annotator|reviewer|expert|coder|worker|judge|assessor)s?"
 _QUESTION = r"question|criterion|criteria|dimension|aspect|metric"
 _MOST_QUESTIONS = 30
+MERITS = re.compile(
+    r"(?:[\W\d_]|overall|answer|reply|response|rating|score|stars|quality|(?:help|use|truth|faith)ful(?:ness)?"
+    r"|accura(?:cy|te)|(?:correct|complete|polite|clear|concise|grounded|appropriate)(?:ness)?|clarity|tone"
+    r"|empathy|relevan(?:ce|t)|fluency|coherence|safety|satisfaction|csat)+",
+    re.I,
+)
+"""Titles under which more is plainly better. Under "Severity" or "Rank" it is not."""
 
 
 @dataclass(frozen=True)
@@ -126,7 +134,8 @@ def guessed_layout(study: Study, table: Table) -> RatingLayout:
     if question and rater:
         ratings = ([name for name in titled("rating|score|value|answer") if name in ratings] or ratings)[:1]
     title = rubric.measured[0].title if rubric and rubric.measured else "Rating"
-    if not rater and ratings and _asked(rubric or drafted_rubric(study), ratings[0]):
+    asked = ratings and _asked(rubric or drafted_rubric(study), ratings[0])
+    if not rater and (asked or (not (question or rubric) and _are_questions(ratings))):
         rater = ColumnOrValue(fixed=Path(table.name).stem)
     elif not question and (not rater or (rubric and len(ratings) == 1 and not _asked(rubric, ratings[0]))):
         question = ColumnOrValue(fixed=title)
@@ -138,6 +147,17 @@ def guessed_layout(study: Study, table: Table) -> RatingLayout:
         ratings=tuple(ratings),
         rater=rater,
         question=question,
+    )
+
+
+def _are_questions(columns: Sequence[str]) -> bool:
+    """Rather than raters. Taken for one, a column "Severity" would be a rating of which more is better."""
+    if any(re.match(rf"{_RATER}(?![a-z])", name, re.I) or A_MODEL.search(name) for name in columns):
+        return False
+    kinds = {re.sub(r"[\W\d_]", "", name).casefold() for name in columns}
+    # "Score 1" and "Score 2" are two raters on one question.
+    return len(kinds) == len(columns) and (
+        len(columns) == 1 or any(map(MERITS.fullmatch, filter(None, kinds)))
     )
 
 
@@ -237,6 +257,9 @@ def planned(
             raise
         titles = [question.title for question in kept]
         raise InputError(messages.question_differs(error.message, titles)) from error
+    for name, question in questions.items():
+        if question.kind == "preference":
+            check_sides(question, [each for each in found if each.question == name])
     if frozen and (replaced := with_imported(study, frozen, rows, True, table.name)[2].changed):
         notes.append(messages.changes_ratings(replaced))
     first = found[0]

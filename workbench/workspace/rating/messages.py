@@ -171,6 +171,15 @@ def choices_name_the_loser(question: str) -> str:
 
 
 @problem
+def sides_unequal(side: str, model: str, first: int, count: int) -> str:
+    return (
+        f"The raters favour answer {side} whichever model gave it, and {model} was answer A in {first:,} "
+        f"of {count:,} comparisons. The win rates would be partly those of the side. Import equal numbers "
+        "of each order, or rate again with the sides shuffled."
+    )
+
+
+@problem
 def two_scales(question: str, whose: str) -> str:
     return (
         f"For {quoted(question)}, one {whose}’s ratings stop at 5 and another’s run past it. Put them on one "

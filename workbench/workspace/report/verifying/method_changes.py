@@ -191,6 +191,12 @@ METHOD_CHANGES: list[MethodChange] = [
         figures=lambda figure, evaluation: figure.metric in ("rmse", "r2"),
     ),
     MethodChange(
+        why="A judge’s score no longer meets a limit by being kinder than the panel.",
+        touches=VERDICT,
+        studies=lambda evaluation: evaluation.panel is not None,
+        figures=lambda figure, evaluation: figure.metric.startswith("judge:"),
+    ),
+    MethodChange(
         why="Ranges of ratings now take the raters as a sample too.",
         touches=INTERVAL,
         studies=lambda evaluation: evaluation.panel is not None,
