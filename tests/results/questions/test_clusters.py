@@ -41,6 +41,19 @@ def test_a_dozen_numbered_labels_under_any_name_unless_they_rank_the_outcomes():
     )
 
 
+def test_a_lenders_grades_and_their_rates_are_no_units():
+    random = np.random.default_rng(5)
+    grade = random.integers(35, size=4_000)
+    risk = 0.01 + grade / 70
+    bad = (random.random(4_000) < risk) * 1
+    names = [f"{'ABCDEFG'[each // 5]}{each % 5 + 1}" for each in grade]
+    cases = pd.DataFrame({"x": random.random(4_000), "sub": names, "rate": 5.31 + 0.67 * grade, "bad": bad})
+    cases["risk"] = risk + random.uniform(-0.005, 0.005, 4_000)
+    limit = f"brier<={((risk - bad) ** 2).mean() + 0.01:.3f}"
+    review = workbench.evaluate(cases, outcome="bad", scores="risk", require=limit, baselines=False)
+    assert not review.questions and "met" in set(review.results.verdict)
+
+
 @pytest.mark.parametrize("options", [{"unit": "site"}, {"assume": {"unit:site": "no"}}, {"limit": 0.5}])
 def test_not_once_answered_nor_where_the_verdict_stands(options):
     assert not asked(table(SITE < 33, site=SITE), **options)

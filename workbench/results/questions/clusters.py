@@ -35,7 +35,7 @@ _PLACES = {
 _OF_A_CODE = {"id", "no", "nr", "num", "number", "code", "cd", "key"}
 _OF_TIME = {"year", "yr", "month", "mnth", "week", "day", "hour", "hr", "minute", "time"}
 _FEWEST_VALUES, _FEWEST_NUMBERED, _FEWEST_PLACES = 15, 8, 5
-_IN_STEP = 0.75
+_IN_STEP, _MANY_ROWS = 0.75, 20
 _OFTEN = 0.3
 _MANY_VALUES = 25
 """From here, a column's labels are a sample of such labels, as places are, whatever it is called."""
@@ -101,6 +101,16 @@ def _is_a_quantity(values: pd.Series, models: list[Scored], rows: np.ndarray) ->
         return False
     by_value = abs(np.corrcoef(means, np.arange(len(means)))[0, 1])
     return bool(by_value * np.sqrt(len(means)) > 3 and abs(values.rank().corr(outcomes.rank())) > _GOES_WITH)
+
+
+def _is_a_grade(values: pd.Series, scored: Scored, rows: np.ndarray) -> bool:
+    """Whether the stated risks follow its order, as they do A1 to G5, or the rate of interest for each."""
+    if scored.score is None:
+        return False
+    means = pd.Series(scored.score[rows]).groupby(values.to_numpy()).mean().dropna().rank().to_numpy()
+    return (
+        len(means) >= _FEWEST_VALUES and abs(pd.Series(means).corr(pd.Series(range(len(means))))) > _IN_STEP
+    )
 
 
 def _strongest(tried: list[tuple[np.ndarray, np.ndarray]], codes: np.ndarray, *, in_order: bool) -> float:
@@ -185,7 +195,10 @@ def _suspects(evaluation: Evaluation, models: list[Scored]) -> list[tuple[str, s
                 and _may_be_codes(frame[name], name)
                 and not _is_a_quantity(frame[name].iloc[rows], models, rows)
             )
-            if place or companion or coded:
+            graded = len(rows) > _MANY_ROWS * len(sizes) and _is_a_grade(
+                frame[name].iloc[rows], models[0], rows
+            )
+            if place or ((companion or coded) and not graded):
                 found.append((not place, -strength, name, companion))
     return [(name, companion) for _, _, name, companion in sorted(found)[:_MOST_TRIED]]
 
