@@ -95,3 +95,11 @@ def test_answers_of_one_model_that_raters_left_blank_keep_it_from_meeting_a_crit
     given = {"outcome": None, "predictions": ["A", "B"], "id": "id", "task": "text-answer"}
     review = evaluate(cases, **given, ratings=pd.DataFrame(rows), require="rating:helpful>=3.5")
     assert [figure(review, "rating:helpful", name).verdict for name in "AB"] == ["not enough evidence", "met"]
+
+
+def test_the_simple_methods_need_not_write_in_the_models_pattern():
+    sums = [7 if n % 4 else n for n in range(100, 160)]
+    cases = pd.DataFrame({"question": [f"What is the total on invoice {n}?" for n in range(60)], "y": sums})
+    cases["A"] = [f"I add it up. Total = {each}" for each in sums]
+    review = evaluate(cases, predictions="A", task="number-answer", pattern=r"Total = (.+)", baselines=True)
+    assert [figure(review, "accuracy", name).value for name in ("A", "baseline:constant")] == [1, 0.75]

@@ -155,6 +155,10 @@ class LanguageTask(Task):
         if self.unruled:
             return replace(basics, marks=Marks.of([marking.OPEN] * len(places)))
         scorers = [self.answer_key.scorer(self.answer_key.rules[row]) for row in places]
+        if spec.name.startswith(BASELINE) and self.answer_key.rule == "pattern":
+            # It gives the bare answer, in which the models' pattern would find nothing.
+            whole = self.answer_key.scorer("pattern").with_pattern("(?s).+")
+            scorers = [whole if each.name == "pattern" else each for each in scorers]
         marks = self._marks(answers, replies, scorers, expected, asked)
         marks = list(marks)
         for cut in marking.cut_by_export(answers.replies) if unlogged else ():

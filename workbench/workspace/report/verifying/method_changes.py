@@ -197,6 +197,12 @@ METHOD_CHANGES: list[MethodChange] = [
         figures=lambda figure, evaluation: figure.metric.startswith("judge:"),
     ),
     MethodChange(
+        why="The simple methods’ bare answers need no longer match the pattern of the models’ replies.",
+        touches=VALUE | COUNT | INTERVAL | VERDICT,
+        studies=lambda evaluation: evaluation.setup.asking.scorer == "pattern",
+        figures=lambda figure, evaluation: "baseline:" in f"{figure.model} {figure.versus}",
+    ),
+    MethodChange(
         why="Ranges of ratings now take the raters as a sample too.",
         touches=INTERVAL,
         studies=lambda evaluation: evaluation.panel is not None,
