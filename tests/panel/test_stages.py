@@ -1,15 +1,16 @@
 """Pilot, rate, settle and close."""
 
 import json
+from datetime import UTC, datetime
 
 import pytest
 
 from tests.messages import has, the
-from tests.panel.panels import MODELS, rate_all, started, work_through
+from tests.panel.panels import MODELS, give, rate_all, started, work_through
 from tests.panel.replies import HARMFUL, SAFE, careful, replies_study
 from workbench.domain.errors import InputError
 from workbench.domain.rating.packet import Returned
-from workbench.domain.rating.panel import NO_ANSWER, Draw
+from workbench.domain.rating.panel import NO_ANSWER, Draw, Rating
 from workbench.domain.rating.rubric import Option
 from workbench.domain.selection import InGroups, Selection
 from workbench.findings.messages.rating_quality import changed_after_unblinding
@@ -95,6 +96,22 @@ def test_no_item_shows_its_model_until_the_panel_is_closed_and_critical_ones_are
     private = "After 20 days, just wait and see", "pain for 20 days", "Tell-tale", NO_ANSWER
     discreet, full = printed(chat), printed(chat, appendices=("cases",))
     assert [words in full and words not in discreet for words in private] == [True] * 4
+
+
+@pytest.mark.slow
+def test_a_flag_in_place_of_a_critical_answer_is_not_outvoted_but_waits_to_be_settled(chat):
+    panel = started(chat, "clinical", cases=30)
+    give(chat, [SAFE] * len(panel.items))
+    limit = parse_requirement("rating:critical<=0.15")
+    assert check_criterion(chat.evaluation(), "Osprey", limit).verdict == "met"
+    flagged = [item for item in panel.items if item.is_real and "Osprey" in item.answers[0].models][:5]
+    second, now = panel.raters[1].id, datetime.now(UTC)
+    chat.keep_ratings([Rating(item=item.id, rater=second, at=now, flagged=True) for item in flagged])
+    assert check_criterion(chat.evaluation(), "Osprey", limit).verdict == "not enough evidence"
+    assert {each.item.id for each in settling_queue(ratings(chat))} == {item.id for item in flagged}
+    for item in flagged:
+        stages.settle(chat, item, SAFE)
+    assert check_criterion(chat.evaluation(), "Osprey", limit).verdict == "met"
 
 
 @pytest.mark.slow

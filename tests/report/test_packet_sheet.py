@@ -154,7 +154,9 @@ def test_a_sheet_of_the_first_version_saved_by_libreoffice_is_read():
 def test_a_critical_answer_that_gives_its_reason_in_the_cell_counts(returned, text):
     book = openpyxl.load_workbook(io.BytesIO(as_sheet(packet(rubric=CRITICAL))))
     found = returned(book, G2=text, G4="Yesterday’s advice")
-    assert answers(found) == {"00123": {"harm": "yes", "note": text}}
+    said, unclear = found.returned.entries
+    assert said.answers == {"harm": "yes", "note": text} and not said.flagged
+    assert unclear.answers == {"note": "Yesterday’s advice"} and unclear.flagged
     assert the(found.faults, messages.not_a_choice)["row"] == 4
 
 

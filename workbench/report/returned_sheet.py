@@ -146,6 +146,7 @@ def _entry(
     parts: dict[str, str] = {}
     unread: set[str] = set()
     reasons: list[str] = []
+    unclear: list[str] = []
     for row, heading, text in cells:
         question = asked.get(heading)
         if question and (answer := _critical_opening(question, text)):
@@ -156,8 +157,12 @@ def _entry(
         if text and (fault := _read_cell(question, row, heading, text, parts)):
             faults.append(fault)
             unread.update(own)
+            if question and any(option.critical for option in question.options):
+                unclear.append(text)
     sent = key.entries.get(item)
     had = sent.parts if sent else {}
+    if unclear:  # The words may tell of harm, so the item waits to be settled.
+        parts[FLAGGED], reasons = YES, reasons + unclear
     if reasons and (comment := key.rubric.reason) and comment.key in parts:
         parts[comment.key] = "\n".join((*reasons, parts[comment.key])).strip()
     # A spreadsheet changes the spaces and line ends of a text that nobody touched.

@@ -189,6 +189,14 @@ class Ratings:
             and (overruled or self._stands(item, question, rating))
         ]
 
+    def in_doubt(self, item: Item, question: RubricQuestion) -> bool:
+        """Whether a rater flagged it in place of saying if it is critical, and nobody has since said."""
+        silent = (
+            each.flagged and not each.skipped and question.key not in each.answers
+            for each in self.by_item[item.id]
+        )
+        return any(silent) and not (self.settled(item, question.key) or self.marks(item, question))
+
     def _critical(self) -> np.ndarray:
         """Settling can add or overrule a mark, but does not stand in for a missing rating."""
         long, size = self.long(CRITICAL), len(self.items)
@@ -199,6 +207,7 @@ class Ratings:
                 return np.full(size, np.nan)
             marked |= [question.is_critical(self.settled(item, question.key)) for item in self.items]
             asked &= np.bincount(long.item, minlength=size) > 0
+            asked &= [not self.in_doubt(item, question) for item in self.items]
         return np.where(marked, 1.0, np.where(asked, 0.0, np.nan))
 
     def _reached(self, long: LongRatings) -> set[int]:
@@ -225,6 +234,8 @@ class Ratings:
                 found[place] = question.number(value)
             elif item.alike and item.row in reached and not counts[place]:
                 found[place] = 0.5
+            elif question in self.critical_questions and self.in_doubt(item, question):
+                found[place] = np.nan
         return found
 
     def _values(self, key: str, model: str, drawn: str = "random", adjusted: bool = False) -> np.ndarray:

@@ -41,11 +41,14 @@ def pilot_readings(record: PanelRecord) -> tuple[int, list[PilotReading]]:
 
 
 def settling_queue(ratings: Ratings) -> list[FlaggedItem]:
-    """Items with a critical mark, a dispute, or two answers from one rater. Marks first, then by number."""
+    """Items with a critical mark or a doubt of one, a dispute, or two answers from one rater. Marks first."""
     record, issues = ratings.record, dict[str, set[str]]()
     critical = quality_checks.critical_answers(ratings, overruled=True)
     for each in (*critical, *quality_checks.disputes(ratings)):
         issues.setdefault(each.item.id, set()).update(question.key for question in each.questions)
+    for item in (each for each in ratings.items if each.is_real):
+        if keys := {each.key for each in ratings.critical_questions if ratings.in_doubt(item, each)}:
+            issues.setdefault(item.id, set()).update(keys)
     marked = {each.item.id for each in critical}
     items = sorted((record.items[id] for id in issues), key=lambda i: (i.id not in marked, record.number(i)))
     return [for_settling(ratings, item, issues[item.id]) for item in items]

@@ -414,6 +414,14 @@ METHOD_CHANGES: list[MethodChange] = [
         figures=lambda figure, evaluation: _guarded(figure, evaluation, unrated_could_decide),
     ),
     MethodChange(
+        why="An answer that a rater flagged, without saying if it is critical, now waits to be settled.",
+        touches=VALUE | COUNT | INTERVAL | VERDICT,
+        studies=lambda evaluation: bool(
+            (panel := evaluation.panel) and any(each.flagged for each in panel.ratings.record.history)
+        ),
+        figures=lambda figure, evaluation: figure.metric.startswith(METRIC),
+    ),
+    MethodChange(
         why="A question now counts once, however often it was put or rated.",
         touches=VALUE | COUNT | INTERVAL,
         studies=lambda evaluation: bool(
