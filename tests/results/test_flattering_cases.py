@@ -15,7 +15,7 @@ from workbench.baselines.messages import within_fitting_noise
 from workbench.findings import summarise
 from workbench.findings.messages import comparison, verdict
 from workbench.results import messages
-from workbench.results.criteria.messages import class_not_tested
+from workbench.results.criteria.messages import class_not_tested, limit_is_everything
 from workbench.results.performance.messages import rests_on_few_errors
 from workbench.results.questions.horizon_messages import repeating_misses_by
 
@@ -98,6 +98,15 @@ def test_numbers_known_only_for_those_selected_settle_no_criterion(selected):
     (ruling,) = rulings(run(cases, predictions="pred", require="mae<=1"))
     assert ruling.verdict == ("not enough evidence" if selected else "met")
     assert has(ruling.remark, messages.only_those_selected) == selected
+
+
+@pytest.mark.parametrize(
+    ("limit", "standing"), [("1", "cannot be tested"), ("1%", "not met"), ("0.9", "met")]
+)
+def test_a_limit_of_1_on_a_share_may_mean_one_per_cent(limit, standing):
+    cases = people(800).assign(pred=lambda f: (f.a > 0) * 1)
+    (ruling,) = rulings(run(cases, predictions="pred", require=f"false_negative_rate<={limit}"))
+    assert ruling.standing == standing and has(ruling.remark, limit_is_everything) == (limit == "1")
 
 
 def test_outcomes_that_are_yet_to_come_were_not_selected():

@@ -110,6 +110,11 @@ def limit_in_another_unit(largest: float) -> str:
 
 
 @caution
+def limit_is_everything() -> str:
+    return "Any model keeps to a limit of 100%. If one in a hundred is meant, give 1% or 0.01."
+
+
+@caution
 def class_not_tested(name: str) -> str:
     return f"No {quoted(name)} case was tested."
 

@@ -117,10 +117,13 @@ def cannot_fail(
 ) -> Message:
     """Giving every case a chance of 0 meets any limit on ECE above the outcome's own frequency.
 
-    So does any model a limit in pounds, where the outcomes are logarithms or thousands.
+    So does any model a limit in pounds, where the outcomes are logarithms or thousands; or 1 typed for 1%.
     """
+    upper = criterion.form == "level" and not criterion.at_least
+    if upper and measure.unit == "share" and criterion.limit == measure.bounds[1] == 1:
+        return messages.limit_is_everything()
     metrics, scored = scored_set.evaluation.task.metrics, scored_set.scored(name)
-    if scored and criterion.form == "level" and not criterion.at_least and measure.name in IN_OUTCOME_UNITS:
+    if scored and upper and measure.name in IN_OUTCOME_UNITS:
         largest = scored.memo("largest outcome", lambda _: np.abs(scored.truth[scored.known]).max(initial=0))
         if 0 < _FAR_BEYOND * largest < criterion.limit:
             return messages.limit_in_another_unit(float(largest))

@@ -422,6 +422,13 @@ METHOD_CHANGES: list[MethodChange] = [
         figures=lambda figure, evaluation: figure.metric.startswith(METRIC),
     ),
     MethodChange(
+        why="A limit that no model could break is no longer met.",
+        touches=VERDICT,
+        figures=lambda figure, evaluation: _guarded(
+            figure, evaluation, guards.limit_is_everything, guards.limit_in_another_unit
+        ),
+    ),
+    MethodChange(
         why="A question now counts once, however often it was put or rated.",
         touches=VALUE | COUNT | INTERVAL,
         studies=lambda evaluation: bool(
