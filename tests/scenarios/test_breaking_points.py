@@ -107,6 +107,7 @@ def test_a_model_that_stops_answering_is_not_said_to_beat_the_simple_methods(bui
         models={"m": picky},
         baselines=True,
         ignore=["x", "twin", "p"],
+        assumptions={"input:x": "no"},
     )
     assert has(about(study, "breaking"), leaves_unanswered, strength=0.25)
 
